@@ -1,0 +1,116 @@
+//! Times the built-in scenes with plain instancing and with throng, by one method, and prints both with the ratio.
+
+// The yardstick borrows the library's Vulkan plumbing and the command's options, and nothing of how sprites are drawn.
+#[path = "../../src/gpu/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "only part of it is needed here")]
+mod gpu;
+#[path = "../../src/profile/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "only part of it is needed here")]
+mod profile;
+#[path = "../../src/bin/throng/scene_options.rs"]
+#[allow(unused_imports, reason = "its tests are not built here")]
+mod scene_options;
+
+mod instances;
+mod plain;
+
+use clap::Parser;
+use plain::Plain;
+use throng::bench::{Bench, Record, Subject, Workload, table};
+use throng::{Error, Headless, Result, demos};
+
+/// The pictures may differ by this many levels on average, for different sines and rounding.
+const SAME_PICTURE: f64 = 0.5;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Built-in scenes [default: all]
+    #[arg(value_parser = demos::ALL.map(|demo| demo.name))]
+    scenes: Vec<String>,
+    /// Time this many frames in each run
+    #[arg(long)]
+    frames: Option<usize>,
+    /// How many times to build each scene afresh and time it
+    #[arg(long)]
+    runs: Option<usize>,
+    /// A device's index, or part of its name
+    #[arg(long)]
+    device: Option<String>,
+    #[command(flatten)]
+    options: scene_options::SceneOptions,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// Whether a step changes any sprite.
+fn moves(mut workload: Workload) -> Result<bool> {
+    let group = workload.scene.groups()[0];
+    let before: Vec<_> = workload.scene.sprites(group)?.collect();
+    workload.advance()?;
+    Ok(workload.scene.sprites(group)?.ne(before))
+}
+
+/// The mean difference, in levels, between two renderers' pictures of the workload after a step.
+fn difference(mut workload: Workload, subjects: [&mut dyn Subject; 2]) -> Result<f64> {
+    workload.advance()?;
+    let [a, b] =
+        subjects.map(|subject| subject.draw(&mut workload.scene, &workload.camera).and_then(|_| subject.picture()));
+    let (a, b) = (a?, b?);
+    Ok(a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64)
+}
+
+fn cells(record: &Record) -> [String; 3] {
+    let spread = record.spread_percent.map_or("-".into(), |percent| format!("{percent:.1}%"));
+    [format!("{:.3}", record.frame_ms.mean), spread, format!("{:.3}", record.cpu_ms.mean)]
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let options = arguments.options.load()?;
+    let ours = throng::Gpu::new(&throng::GpuOptions { device: arguments.device.clone(), ..Default::default() })?;
+    let theirs = gpu::Gpu::new(&gpu::GpuOptions { device: arguments.device, ..Default::default() })?;
+    let mut bench = Bench::new(&ours);
+    (bench.plan.frames, bench.plan.runs) = (arguments.frames, arguments.runs);
+
+    let mut rows = Vec::new();
+    for demo in demos::ALL
+        .iter()
+        .filter(|demo| arguments.scenes.is_empty() || arguments.scenes.iter().any(|name| name == demo.name))
+    {
+        eprintln!("timing {}", demo.name);
+        let build = || demo.build(&options);
+        let moving = moves(build()?)?;
+        let open = |workload: &Workload| Plain::new(&theirs, &workload.scene, workload.camera.size, moving);
+
+        let workload = build()?;
+        let (mut plain, mut headless) = (open(&workload)?, Headless::on(&ours, workload.camera.size)?);
+        let difference = difference(workload, [&mut plain, &mut headless])?;
+        if difference > SAME_PICTURE {
+            return Err(Error::Invalid(format!("{}: the two pictures differ by {difference:.2} levels", demo.name)));
+        }
+        drop((plain, headless));
+
+        let (plain, throng) = (bench.run_with(build, open)?.record, bench.run(build)?.record);
+        let ratio = format!("{:.2}x", plain.frame_ms.mean / throng.frame_ms.mean);
+        let drawn = throng.counters.drawn.to_string();
+        rows.push(
+            [&[demo.name.into()][..], &cells(&plain), &cells(&throng), &[drawn, ratio, format!("{difference:.3}")]]
+                .concat(),
+        );
+    }
+    let header = [
+        "scene",
+        "plain ms",
+        "spread",
+        "cpu ms",
+        "throng ms",
+        "spread",
+        "cpu ms",
+        "drawn",
+        "ratio",
+        "picture difference",
+    ];
+    print!("{} ({})\n\n{}", ours.info().name, ours.info().driver, table(&header, rows));
+    Ok(())
+}

@@ -1,0 +1,32 @@
+#version 460
+// Turns visible places into quads, nearest first. Under occlusion, a quad that earlier rounds plainly hide is not
+// even written, and the others join the round's work list.
+#include "workgroup.glsl"
+
+layout(push_constant) uniform Push { RoundArgs args; };
+
+#include "sprite.glsl"
+#include "quad.glsl"
+#include "cells.glsl"
+
+void main() {
+    uint visible = args.visible.at[0].len;
+    uint behind = args.skip + thread_index();
+    if (thread_index() >= args.take || behind >= visible) return;
+    uint index = visible - 1 - behind;
+    Quad quad;
+    project(args.places.at[index], quad);
+    add_cost(COST_VISIBLE, quad, index);
+
+    if (args.occlude != 0) {
+        if (args.skip != 0 && plainly_hidden(quad, rank_of(index))) return;
+        // Appending loses the order, which the work list does not need: it only ever sets bits and takes maxima.
+        uint at = atomicAdd(args.work_length.at[0].len, 1);
+        args.work.at[args.skip + at] = index;
+        if (at % (WORKGROUP / WALK_LANES) == 0) {
+            uvec4 dispatch = dispatch_of(at / (WORKGROUP / WALK_LANES) + 1);
+            for (int axis = 0; axis < 3; axis++) atomicMax(args.work_length.at[0].each[axis], dispatch[axis]);
+        }
+    }
+    PASS.quads.at[index] = quad;
+}

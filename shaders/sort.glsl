@@ -1,0 +1,19 @@
+// What the sort's shaders share. It is a stable LSD radix sort, eight bits a pass: count, scan, scatter.
+#include "workgroup.glsl"
+
+layout(push_constant) uniform Push { SortArgs args; };
+
+#define KEY_COUNT args.list_length.at[0].len
+
+uint digit_of(uint key) {
+    return key >> args.shift & 255;
+}
+
+uint histogram_index(uint digit, uint tile) {
+    return 256 + digit * div_ceil(KEY_COUNT, SORT_TILE) + tile;
+}
+
+// Where in `places` the i-th key belongs.
+uint member(uint i) {
+    return args.subset != 0 ? args.members.at[i] : i;
+}

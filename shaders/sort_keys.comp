@@ -1,0 +1,30 @@
+#version 460
+// Pairs each place with its sprite's key; or, once those are sorted, with its group's.
+#include "sort.glsl"
+#include "sprite.glsl"
+
+// A word that orders as the float does. Negative zero and denormals, which devices may flush, count as zero.
+uint ordered(float key) {
+    uint bits = floatBitsToUint(key);
+    if ((bits & 0x7f800000u) == 0) return 0x80000000u;
+    return bits >> 31 != 0 ? ~bits : bits | 0x80000000u;
+}
+
+void main() {
+    uint i = thread_index();
+    if (i >= KEY_COUNT) return;
+    if (args.by_group != 0) {
+        args.source.at[i].x = span_of(args.source.at[i].y).sorted_before;
+        return;
+    }
+    uint place = args.places.at[member(i)];
+    Span span = span_of(place);
+    GroupRecord group = PASS.groups.at[span.group];
+    uint slot = place - span.first;
+    precise float key = (group.flags & GROUP_DEPTHS) != 0 ? group.depths.at[slot] : 0.0;
+    if ((group.flags & GROUP_KEY_Y) != 0) {
+        vec2 position = group.positions.at[slot];
+        key += (group.flags & GROUP_KEY_X) != 0 ? position.x + position.y : position.y;
+    }
+    args.source.at[i] = uvec2(ordered(key), place);
+}

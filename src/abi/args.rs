@@ -1,0 +1,104 @@
+//! The push constants of each shader, named after it.
+
+use super::{DrawCommand, GroupRecord, ImageRecord, Length, Mut, Pass, Quad, Ref};
+
+super::reflect::shared_structs! {
+    struct ScatterArgs {
+        /// Pairs of a word offset in `heap` and its new value.
+        edits: Ref<[u32; 2]>,
+        heap: Mut<u32>,
+        count: u32,
+        pad: u32,
+    }
+
+    struct SqueezeArgs {
+        /// For each 32 slots: which survive, and how many survive before them.
+        survivors: Ref<[u32; 2]>,
+        source: Ref<u32>,
+        target: Mut<u32>,
+        slots: u32,
+        /// Words in a slot.
+        width: u32,
+    }
+
+    struct CullArgs {
+        pass: Ref<Pass>,
+        /// One bit a place.
+        mask: Mut<u32>,
+    }
+
+    /// For `tally` and `compact`.
+    struct CompactArgs {
+        mask: Ref<u32>,
+        /// The number of bits in `mask`.
+        bits: Ref<u32>,
+        /// Set bits in each `WORKGROUP` words.
+        tallies: Mut<u32>,
+        /// Receives the index of each set bit.
+        list: Mut<u32>,
+        list_length: Mut<Length>,
+    }
+
+    /// For all `sort_` shaders.
+    struct SortArgs {
+        pass: Ref<Pass>,
+        /// The visible places, which the sort permutes.
+        places: Mut<u32>,
+        /// The length of the list that this dispatch covers.
+        list_length: Ref<Length>,
+        /// One bit a visible place: whether its group is sorted.
+        mask: Mut<u32>,
+        /// The indices in `places` that take part, when `subset` is set.
+        members: Ref<u32>,
+        /// Pairs of a key and a place.
+        source: Mut<[u32; 2]>,
+        target: Mut<[u32; 2]>,
+        /// For each digit its total, then for each digit its count in each tile.
+        histogram: Mut<u32>,
+        subset: u32,
+        /// Keys are the groups' order instead of the sprites'.
+        by_group: u32,
+        /// The digit's lowest bit.
+        shift: u32,
+        /// This scatter is the final one, and writes `places`.
+        last: u32,
+    }
+
+    /// For `project` and the `occlude_` shaders.
+    struct RoundArgs {
+        pass: Ref<Pass>,
+        places: Ref<u32>,
+        visible: Ref<Length>,
+        /// The quads that the coarse test could not rule out. A round's list starts at `skip`.
+        work: Mut<u32>,
+        work_length: Mut<Length>,
+        /// One bit a quad: whether it may show.
+        mask: Mut<u32>,
+        /// The round covers `take` quads, after the `skip` nearest.
+        skip: u32,
+        take: u32,
+        occlude: u32,
+        pad: u32,
+    }
+
+    struct CommandsArgs {
+        pass: Ref<Pass>,
+        visible: Ref<Length>,
+        drawn: Ref<Length>,
+        commands: Mut<DrawCommand>,
+        capacity: u32,
+        pad: u32,
+    }
+
+    struct DrawArgs {
+        quads: Ref<Quad>,
+        /// The quads to draw, when `listed` is set; otherwise all are drawn.
+        list: Ref<u32>,
+        images: Ref<ImageRecord>,
+        groups: Ref<GroupRecord>,
+        /// Two over the target's size.
+        clip_scale: [f32; 2],
+        listed: u32,
+        pad: u32,
+    }
+}

@@ -1,0 +1,50 @@
+//! Every struct and constant that a shader sees. The build script writes `abi.glsl` from this module.
+
+pub mod args;
+pub mod constants;
+pub mod reflect;
+pub mod structs;
+
+use bytemuck::{Pod, Zeroable};
+use reflect::Glsl;
+use std::marker::PhantomData;
+
+pub use args::*;
+pub use constants::*;
+pub use structs::*;
+
+/// All shared structs, each after those that it refers to.
+#[allow(dead_code, reason = "for the build script and the layout test")]
+pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
+    structs::layouts().into_iter().chain(args::layouts())
+}
+
+macro_rules! pointer {
+    ($(#[$meta:meta])* $name:ident) => {
+        $(#[$meta])*
+        #[repr(transparent)]
+        #[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+        pub struct $name<T>(u64, PhantomData<T>);
+
+        impl<T> From<u64> for $name<T> {
+            fn from(address: u64) -> Self {
+                Self(address, PhantomData)
+            }
+        }
+
+        impl<T: Glsl> Glsl for $name<T> {
+            fn glsl() -> String {
+                format!("{}_{}", stringify!($name), T::glsl())
+            }
+        }
+    };
+}
+
+pointer! {
+    /// The device address of an array that a shader reads. GLSL indexes it as `pointer.at[i]`.
+    Ref
+}
+pointer! {
+    /// The device address of an array that a shader may write.
+    Mut
+}

@@ -1,0 +1,124 @@
+//! One self-contained HTML page of results.
+
+use super::chart::{Series, chart};
+use super::table::{COUNTS, TIMES, counts, ms, times};
+use super::{Record, Sample};
+use crate::{Error, Result, RgbaImage, Stage};
+use base64::Engine;
+use html_escape::encode_safe as escape;
+
+/// Pictures are scaled down to this many pixels a side at most.
+const PICTURE_SIDE: u32 = 640;
+
+const LEGEND: &str =
+    r#"<span class="key wall">wall</span> <span class="key gpu">GPU</span> <span class="key cpu">CPU</span>"#;
+
+/// What the report shows of one scene.
+pub struct Section {
+    /// The main result. Its samples make the frame-time plot.
+    pub record: Record,
+    /// A frame of it.
+    pub picture: RgbaImage,
+    /// Results at other sprite counts, for the scaling curve.
+    pub scaling: Vec<Record>,
+}
+
+fn html_table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let head: String = header.iter().map(|cell| format!("<th>{cell}</th>")).collect();
+    let row = |row: Vec<String>| {
+        format!("<tr>{}</tr>", row.iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect::<String>())
+    };
+    format!(r#"<div class="wide"><table><tr>{head}</tr>{}</table></div>"#, rows.map(row).collect::<String>())
+}
+
+fn picture(picture: &RgbaImage) -> Result<String> {
+    let shrink = picture.width().max(picture.height()).div_ceil(PICTURE_SIDE).max(1);
+    let small =
+        image::imageops::thumbnail(picture, picture.width().div_ceil(shrink), picture.height().div_ceil(shrink));
+    let mut png = Vec::new();
+    small
+        .write_with_encoder(image::codecs::png::PngEncoder::new(&mut png))
+        .map_err(|error| Error::Other(error.into()))?;
+    Ok(format!(
+        r#"<img alt="the last frame" src="data:image/png;base64,{}">"#,
+        base64::prelude::BASE64_STANDARD.encode(png)
+    ))
+}
+
+fn three_times(points: &[(f64, Sample)], x_title: &str) -> String {
+    let series = |class, time: fn(&Sample) -> Option<f64>| Series {
+        class,
+        points: points.iter().filter_map(|(x, sample)| Some([*x, time(sample)?])).collect(),
+    };
+    let all = [series("wall", |s| Some(s.frame_ms)), series("gpu", |s| s.gpu_ms), series("cpu", |s| Some(s.cpu_ms))];
+    chart(&all, x_title)
+}
+
+fn stages(record: &Record) -> String {
+    let total: f64 = record.stage_ms.values().sum();
+    let bar = |name: &str| {
+        let time = *record.stage_ms.get(name)?;
+        let (share, time) = (time / total.max(f64::MIN_POSITIVE) * 100.0, ms(time));
+        Some(format!(
+            r#"<span>{name}</span><span><i style="width:{share:.1}%"></i></span><span>{time} ms</span><span>{share:.0}%</span>"#
+        ))
+    };
+    match Stage::ALL.map(Stage::name).into_iter().filter_map(bar).collect::<String>() {
+        bars if bars.is_empty() => "<p>This device has no timestamps.</p>".into(),
+        bars => format!(r#"<div class="stages">{bars}</div>"#),
+    }
+}
+
+fn scaling(Section { record, scaling, .. }: &Section) -> String {
+    let means = |record: &Record| Sample {
+        frame_ms: record.frame_ms.mean,
+        cpu_ms: record.cpu_ms.mean,
+        gpu_ms: record.gpu_ms.map(|gpu| gpu.mean),
+    };
+    let mut points: Vec<_> =
+        scaling.iter().chain([record]).map(|record| (record.counters.sprites as f64, means(record))).collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if scaling.is_empty() {
+        "<p>This scene was measured at one sprite count only.</p>".into()
+    } else {
+        three_times(&points, "sprites")
+    }
+}
+
+fn section(section: &Section) -> Result<String> {
+    let Record { setup, frame_ms, samples, runs, .. } = &section.record;
+    let frames: Vec<_> = samples.iter().enumerate().map(|(index, &sample)| (index as f64, sample)).collect();
+    let figure = |caption: &str, body: String| format!("<figure><figcaption>{caption}</figcaption>{body}</figure>");
+    let art = setup.flags.art.as_ref().map(|art| format!(", art {}", escape(art))).unwrap_or_default();
+    Ok(format!(
+        r#"<section><h2>{} <small>{} ms a frame · {}×{}, seed {}, culling {:?}{art}, runs: {runs}</small></h2><div class="grid">{}{}{}{}</div></section>"#,
+        escape(&setup.scene),
+        ms(frame_ms.mean),
+        setup.size[0],
+        setup.size[1],
+        setup.seed,
+        setup.flags.culling,
+        figure("Last frame", picture(&section.picture)?),
+        figure(&format!("Frame times {LEGEND}"), three_times(&frames, "timed frame")),
+        figure("GPU time by stage", stages(&section.record)),
+        figure(&format!("Scaling {LEGEND}"), scaling(section)),
+    ))
+}
+
+/// A page with the tables, and each scene's picture, frame-time plot, stage breakdown and scaling curve. It has no
+/// script and loads nothing.
+pub fn report(sections: &[Section]) -> Result<String> {
+    let records = || sections.iter().map(|section| &section.record);
+    let about = |Record { setup, throng_version, .. }: &Record| {
+        format!("throng {throng_version} · {} · {}", setup.device, setup.driver)
+    };
+    Ok(format!(
+        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
+         <title>throng benchmarks</title><style>{}</style>\n<h1>throng benchmarks</h1><p>{}</p>{}{}\n{}</html>\n",
+        include_str!("report.css"),
+        escape(&records().next().map(about).unwrap_or_default()),
+        html_table(&TIMES, records().map(times)),
+        html_table(&COUNTS, records().map(counts)),
+        sections.iter().map(section).collect::<Result<String>>()?,
+    ))
+}

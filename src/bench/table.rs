@@ -1,0 +1,93 @@
+//! Results as tables for a terminal.
+
+use super::{Change, Record};
+use crate::Stage;
+
+/// Lines up rows of cells: the first column to the left, the others to the right.
+pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows: Vec<_> = [header.iter().map(ToString::to_string).collect()].into_iter().chain(rows).collect();
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let cell = |(column, cell): (usize, &String)| match width(column) {
+        width if column == 0 => format!("{cell:<width$}"),
+        width => format!("  {cell:>width$}"),
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>() + "\n").collect()
+}
+
+/// Milliseconds to three or four significant digits.
+pub(super) fn ms(time: f64) -> String {
+    format!("{time:.*}", [100.0, 10.0, 1.0].iter().filter(|&&bound| time < bound).count())
+}
+
+pub(super) fn bytes(count: u64) -> String {
+    match count {
+        0..1_000 => format!("{count} B"),
+        1_000..1_000_000 => format!("{:.1} kB", count as f64 / 1e3),
+        _ => format!("{:.1} MB", count as f64 / 1e6),
+    }
+}
+
+fn or_dash(cell: Option<String>) -> String {
+    cell.unwrap_or_else(|| "-".into())
+}
+
+fn spread(percent: Option<f64>) -> String {
+    or_dash(percent.map(|percent| format!("{percent:.1}%")))
+}
+
+pub(super) const TIMES: [&str; 11] =
+    ["scene", "sprites", "frames", "frame ms", "p50", "p99", "max", "spread", "cpu ms", "cpu max", "gpu ms"];
+
+pub(super) fn times(record: &Record) -> Vec<String> {
+    let (wall, cpu) = (record.frame_ms, record.cpu_ms);
+    let counts = [record.setup.scene.clone(), record.counters.sprites.to_string(), record.frames.to_string()];
+    let rest =
+        [spread(record.spread_percent), ms(cpu.mean), ms(cpu.max), or_dash(record.gpu_ms.map(|gpu| ms(gpu.mean)))];
+    counts.into_iter().chain([wall.mean, wall.p50, wall.p99, wall.max].map(ms)).chain(rest).collect()
+}
+
+pub(super) const COUNTS: [&str; 6] = ["scene", "visible", "drawn", "draws", "uploaded", "memory"];
+
+pub(super) fn counts(Record { setup, counters, .. }: &Record) -> Vec<String> {
+    let numbers = [counters.visible, counters.drawn, counters.draw_calls].map(|count| count.to_string());
+    [setup.scene.clone()]
+        .into_iter()
+        .chain(numbers)
+        .chain([counters.upload_bytes, counters.memory_bytes()].map(bytes))
+        .collect()
+}
+
+/// Two tables: the times, and then the counters with each stage's mean GPU time.
+pub fn record_table(records: &[Record]) -> String {
+    let stages = Stage::ALL.map(Stage::name);
+    let details = |record: &Record| {
+        let stages = stages.map(|stage| or_dash(record.stage_ms.get(stage).copied().map(ms)));
+        counts(record).into_iter().chain(stages).collect()
+    };
+    table(&TIMES, records.iter().map(times))
+        + "\n"
+        + &table(&[&COUNTS[..], &stages].concat(), records.iter().map(details))
+}
+
+/// Each change of mean wall time, beside the spread that it must exceed to mean anything.
+pub fn change_table(changes: &[Change<'_>]) -> String {
+    let row = |change: &Change<'_>| {
+        let verdict = match change.spread_percent() {
+            Some(spread) if change.percent().abs() <= spread => "within spread",
+            _ if change.percent() > 0.0 => "slower",
+            _ => "faster",
+        };
+        vec![
+            change.new.setup.scene.clone(),
+            change.new.counters.sprites.to_string(),
+            ms(change.old.frame_ms.mean),
+            ms(change.new.frame_ms.mean),
+            format!("{:+.1}%", change.percent()),
+            spread(change.spread_percent()),
+            verdict.into(),
+        ]
+    };
+    table(&["scene", "sprites", "old ms", "new ms", "change", "spread", "verdict"], changes.iter().map(row))
+}

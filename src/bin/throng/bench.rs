@@ -1,0 +1,268 @@
+//! `throng bench`.
+
+use crate::output::{self, tell};
+use crate::renderer_options::RendererOptions;
+use crate::scene_options::{SceneOptions, amount};
+use crate::source::Source;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+use throng::bench::{self as runner, Baseline, Change, Measured, Plan, Record, Section};
+use throng::demos::{self, Options};
+use throng::{Error, Gpu, Result};
+
+const REGRESSED: u8 = 3;
+
+fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim_end_matches('%').parse().ok().filter(|number| (low..=high).contains(number));
+        number.ok_or_else(|| format!("expected a number from {low} to {high}"))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// Built-in scenes or scene files [default: all built-in scenes]
+    #[arg(value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
+    /// List the built-in scenes
+    #[arg(long, exclusive = true)]
+    list: bool,
+    /// Time this many frames in each run, instead of as many as fit the time budget
+    #[arg(long, value_name = "N", conflicts_with = "seconds")]
+    frames: Option<NonZeroUsize>,
+    /// The time budget of each run [default: 1.5]
+    #[arg(long, value_name = "S", value_parser = within(0.001, 86_400.0))]
+    seconds: Option<f64>,
+    /// Untimed frames before each run [default: at least 2 frames and 0.3 s]
+    #[arg(long, value_name = "N")]
+    warmup: Option<usize>,
+    /// How many times to build each scene afresh and time it [default: 3, or 1 with --frames]
+    #[arg(long, value_name = "N")]
+    runs: Option<NonZeroUsize>,
+    /// Time each built-in scene at each of these sprite counts, such as 10k,100k,1M
+    #[arg(long, value_name = "N,…", value_parser = amount, value_delimiter = ',', conflicts_with = "sprites")]
+    sweep: Vec<usize>,
+    /// Find the most sprites at which each built-in scene holds this frame rate
+    #[arg(long, value_name = "FPS", value_parser = within(0.01, 1e6), conflicts_with_all = ["sprites", "sweep", "compare"])]
+    hold_fps: Option<f64>,
+    /// Write the records as JSON; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Put every frame's times in the JSON
+    #[arg(long, requires = "json")]
+    samples: bool,
+    /// Show each change from these records beside the run-to-run spread
+    #[arg(long, value_name = "OLD.json")]
+    compare: Option<PathBuf>,
+    /// Exit with status 3 if a mean frame time rose by more than this
+    #[arg(long, value_name = "PERCENT", value_parser = within(0.0, 1e9), requires = "compare")]
+    fail_over: Option<f64>,
+    /// Write one self-contained page with pictures and plots
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Save each scene's last frame in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pictures: Option<PathBuf>,
+    #[command(flatten)]
+    options: SceneOptions,
+    #[command(flatten)]
+    renderer: RendererOptions,
+}
+
+/// The runner, with what it needs to time a scene at any sprite count.
+struct Session {
+    runner: runner::Bench,
+    options: Options,
+    bar: ProgressBar,
+}
+
+impl Session {
+    fn options(&self, sprites: Option<usize>) -> Options {
+        Options { sprites, ..self.options.clone() }
+    }
+
+    fn measure(&mut self, source: &Source, sprites: Option<usize>) -> Result<Measured> {
+        let options = self.options(sprites);
+        self.bar.set_position(0);
+        self.runner.run(|| {
+            let workload = source.build(&options)?;
+            self.bar.set_message(format!("{}, {} sprites", workload.name, workload.scene.len()));
+            Ok(workload)
+        })
+    }
+
+    /// One short run, for a point on a curve or a step of a search.
+    fn glance(&mut self, source: &Source, sprites: usize) -> Result<Measured> {
+        let plan = self.runner.plan;
+        (self.runner.plan.runs, self.runner.plan.budget) = (Some(1), plan.budget / 2);
+        let measured = self.measure(source, Some(sprites));
+        self.runner.plan = plan;
+        measured
+    }
+
+    fn search(&mut self, source: &Source, fps: f64) -> Result<Option<Measured>> {
+        let trial = |sprites| self.glance(source, sprites).map(|measured| (measured.record.frame_ms.mean, measured));
+        let mut best = runner::most_that_hold(1e3 / fps, trial)?.map(|(_, measured)| measured);
+        best.iter_mut().for_each(|measured| measured.record.holds_fps = Some(fps));
+        Ok(best)
+    }
+}
+
+impl Bench {
+    pub fn run(self) -> Result<ExitCode> {
+        if self.list {
+            output::print(demos::ALL.map(|demo| format!("{:<11}{}\n", demo.name, demo.about)).concat())?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        [&self.json, &self.report].into_iter().flatten().try_for_each(|path| output::check_place(path))?;
+        if let Some(folder) = &self.pictures {
+            std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
+        }
+        let baseline = self.compare.as_ref().map(Baseline::load).transpose()?;
+        let options = self.options.load()?;
+        let mut sources =
+            self.scenes.iter().map(|scene| Source::find(scene.clone(), &options)).collect::<Result<Vec<_>>>()?;
+        if sources.is_empty() {
+            sources.extend(demos::ALL.map(Source::BuiltIn));
+        }
+
+        let (mut records, sections) = self.renderer.with_gpu(|gpu| {
+            let mut session = self.session(gpu, options);
+            self.check(&session, &sources, baseline.as_ref())?;
+            self.show(format!("{} ({})\n\n", gpu.info().name, gpu.info().driver))?;
+            self.measure_all(&mut session, &sources)
+        })?;
+
+        self.show(runner::record_table(&records))?;
+        if let Some(path) = &self.json {
+            records.iter_mut().filter(|_| !self.samples).for_each(|record| record.samples.clear());
+            output::save(path, &output::json(&records)?)?;
+        }
+        if let Some(path) = &self.report {
+            output::save(path, &runner::report(&sections)?)?;
+        }
+        self.save_pictures(&sections)?;
+        baseline.map_or(Ok(ExitCode::SUCCESS), |baseline| self.compare(&baseline, &records))
+    }
+
+    /// Prints for people: on standard output, unless a file goes there.
+    fn show(&self, text: String) -> Result<()> {
+        if [&self.json, &self.report].into_iter().flatten().any(|path| path == Path::new("-")) {
+            let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
+            return Ok(());
+        }
+        output::print(text)
+    }
+
+    fn session(&self, gpu: &Gpu, options: Options) -> Session {
+        let style = ProgressStyle::with_template("{bar:30} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(100).with_style(style).with_finish(ProgressFinish::AndClear);
+        // Drawing then happens on the bar's own thread, not between timed frames.
+        bar.enable_steady_tick(Duration::from_millis(200));
+        let mut runner = runner::Bench::new(gpu);
+        runner.settings = self.renderer.settings();
+        runner.plan.frames = self.frames.map(Into::into);
+        runner.plan.budget = self.seconds.map_or(Plan::default().budget, Duration::from_secs_f64);
+        runner.plan.warmup = self.warmup;
+        runner.plan.runs = self.runs.map(Into::into);
+        let shown = bar.clone();
+        runner.progress = Box::new(move |done| shown.set_position((done * 100.0) as u64));
+        Session { runner, options, bar }
+    }
+
+    /// The sprite counts to time a scene at.
+    fn counts(&self, source: &Source, options: &Options) -> Vec<Option<usize>> {
+        match source {
+            Source::BuiltIn(_) if !self.sweep.is_empty() => self.sweep.iter().copied().map(Some).collect(),
+            _ => vec![options.sprites],
+        }
+    }
+
+    /// Refuses, before anything is timed, what would fail afterwards.
+    fn check(&self, session: &Session, sources: &[Source], baseline: Option<&Baseline>) -> Result<()> {
+        let mut comparable = 0;
+        for source in sources {
+            match source {
+                Source::File(path) if self.hold_fps.is_some() || !self.sweep.is_empty() => {
+                    return Err(Error::file(
+                        path,
+                        "a file has a fixed number of sprites, so --sweep and --hold-fps need a built-in scene",
+                    ));
+                }
+                Source::BuiltIn(_) if baseline.is_none() => continue,
+                _ => {}
+            }
+            for sprites in self.counts(source, &session.options) {
+                let setup = session.runner.setup(&source.build(&session.options(sprites))?);
+                comparable += baseline.map(|baseline| baseline.find(&setup)).transpose()?.flatten().iter().count();
+            }
+        }
+        match &self.compare {
+            Some(path) if comparable == 0 => Err(Error::file(path, "it has no record of any of these scenes")),
+            _ => Ok(()),
+        }
+    }
+
+    /// All records, and a section for each scene at its greatest count.
+    fn measure_all(&self, session: &mut Session, sources: &[Source]) -> Result<(Vec<Record>, Vec<Section>)> {
+        let (mut records, mut sections) = (Vec::new(), Vec::new());
+        for source in sources {
+            let mut results = match self.hold_fps {
+                Some(fps) => Vec::from_iter(session.search(source, fps)?),
+                None => self
+                    .counts(source, &session.options)
+                    .into_iter()
+                    .map(|sprites| session.measure(source, sprites))
+                    .collect::<Result<_>>()?,
+            };
+            records.extend(results.iter().map(|measured| measured.record.clone()));
+            results.sort_by_key(|measured| measured.record.setup.initial_sprites);
+            if let (Some(fps), Source::BuiltIn(demo)) = (self.hold_fps, source) {
+                let most =
+                    results.last().map_or("no".into(), |measured| measured.record.setup.initial_sprites.to_string());
+                session.bar.suspend(|| {
+                    self.show(format!("{} holds {fps} frames a second with {most} sprites\n", demo.name))
+                })?;
+            }
+            let Some(Measured { record, picture, .. }) = results.pop() else { continue };
+            let mut scaling: Vec<_> = results.into_iter().map(|measured| measured.record).collect();
+            if self.report.is_some() && scaling.is_empty() && matches!(source, Source::BuiltIn(_)) {
+                for divisor in [16, 4, 2] {
+                    scaling.push(session.glance(source, record.setup.initial_sprites / divisor)?.record);
+                }
+            }
+            sections.push(Section { record, picture, scaling });
+        }
+        Ok((records, sections))
+    }
+
+    fn save_pictures(&self, sections: &[Section]) -> Result<()> {
+        let Some(folder) = &self.pictures else { return Ok(()) };
+        for Section { record, picture, .. } in sections {
+            // The whole name is kept, so that `level.json` cannot overwrite its own `level.png`.
+            let path = folder.join(record.setup.scene.replace(['/', '\\', ':'], "_") + ".png");
+            output::save_png(&path, picture)?;
+            tell(format_args!("saved {}", path.display()));
+        }
+        Ok(())
+    }
+
+    fn compare(&self, baseline: &Baseline, records: &[Record]) -> Result<ExitCode> {
+        let mut changes = Vec::new();
+        for new in records {
+            match baseline.find(&new.setup)? {
+                Some(old) => changes.push(Change { old, new }),
+                None => tell(format_args!("warn: there is no old record of {} to compare with", new.setup.scene)),
+            }
+        }
+        self.show(format!("\n{}", runner::change_table(&changes)))?;
+        changes.retain(|change| self.fail_over.is_some_and(|limit| change.percent() > limit));
+        for change in &changes {
+            tell(format_args!("{} regressed by {:.1}%", change.new.setup.scene, change.percent()));
+        }
+        Ok(if changes.is_empty() { ExitCode::SUCCESS } else { REGRESSED.into() })
+    }
+}

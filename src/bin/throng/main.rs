@@ -1,0 +1,60 @@
+//! The `throng` command.
+
+mod bench;
+mod devices;
+mod output;
+mod render;
+mod renderer_options;
+mod scene_options;
+mod source;
+#[cfg(feature = "window")]
+mod view;
+
+use clap::{Parser, Subcommand};
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+static VERSION: LazyLock<String> = LazyLock::new(|| match cfg!(feature = "tracy") {
+    true => format!("{} (Tracy {})", env!("CARGO_PKG_VERSION"), throng::profile::TRACY_VERSION),
+    false => format!("{} (without Tracy)", env!("CARGO_PKG_VERSION")),
+});
+
+/// A GPU-driven sprite renderer on Vulkan.
+#[derive(Parser)]
+#[command(name = "throng", version = VERSION.as_str())]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show a scene in a window. Drag to pan, scroll to zoom, Space to pause, Escape to close.
+    #[cfg(feature = "window")]
+    View(view::View),
+    /// Draw a scene to a PNG file.
+    Render(render::Render),
+    /// Time scenes without a window.
+    Bench(Box<bench::Bench>),
+    /// List the devices, their limits, and what each unusable one lacks.
+    Devices(devices::Devices),
+}
+
+fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("throng=warn"))
+        .format(|out, record| writeln!(out, "throng: {}: {}", record.level().as_str().to_lowercase(), record.args()))
+        .init();
+    let result = match Arguments::parse().command {
+        #[cfg(feature = "window")]
+        Command::View(view) => view.run(),
+        Command::Render(render) => render.run(),
+        Command::Bench(bench) => bench.run(),
+        Command::Devices(devices) => devices.run(),
+    };
+    throng::profile::flush();
+    result.unwrap_or_else(|error| {
+        output::tell(format_args!("error: {error}"));
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,51 @@
+//! Writing results and messages.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use throng::{Error, Result, RgbaImage};
+
+/// Writes to standard output. A reader that has gone is no error.
+pub fn print(text: impl Display) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    match write!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::file("standard output", error)),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error.
+pub fn tell(text: impl Display) {
+    // There is nowhere left to report a failure.
+    let _ = writeln!(std::io::stderr(), "throng: {text}");
+}
+
+/// Fails now, before any long work, if `path` is no place for a file.
+pub fn check_place(path: &Path) -> Result<()> {
+    match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        _ if path.is_dir() => Err(Error::file(path, "it is a folder")),
+        Some(folder) if !folder.is_dir() => Err(Error::file(path, "its folder does not exist")),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a file, or standard output for `-`.
+pub fn save(path: &Path, text: &str) -> Result<()> {
+    if path == Path::new("-") {
+        print(text)
+    } else {
+        std::fs::write(path, text).map_err(|error| Error::file(path, error))
+    }
+}
+
+pub fn save_png(path: &Path, picture: &RgbaImage) -> Result<()> {
+    let mut png = Vec::new();
+    picture
+        .write_with_encoder(image::codecs::png::PngEncoder::new(&mut png))
+        .map_err(|error| Error::file(path, error))?;
+    std::fs::write(path, png).map_err(|error| Error::file(path, error))
+}
+
+pub fn json(value: &impl serde::Serialize) -> Result<String> {
+    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|error| Error::Other(error.into()))
+}

@@ -1,0 +1,57 @@
+//! `throng render`.
+
+use crate::output;
+use crate::renderer_options::RendererOptions;
+use crate::scene_options::SceneOptions;
+use crate::source::Source;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use throng::{Headless, Result};
+
+#[derive(clap::Args)]
+pub struct Render {
+    /// A built-in scene (see `throng bench --list`) or a scene file
+    scene: PathBuf,
+    /// Where to write the picture, as RGBA with straight alpha
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// Draw the scene as it is after this many steps of 1/60 s
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    frame: u64,
+    /// Print the frame's counters as JSON
+    #[arg(long)]
+    stats: bool,
+    #[command(flatten)]
+    options: SceneOptions,
+    #[command(flatten)]
+    renderer: RendererOptions,
+}
+
+impl Render {
+    pub fn run(self) -> Result<ExitCode> {
+        output::check_place(&self.output)?;
+        let options = self.options.load()?;
+        let mut workload = Source::find(self.scene, &options)?.build(&options)?;
+        self.renderer.with_gpu(|gpu| {
+            let mut headless = Headless::on(gpu, workload.camera.size)?;
+            *headless.settings() = self.renderer.settings();
+            for steps_left in (1..=self.frame).rev() {
+                // The counters should tell what this frame costs, not what loading the scene does.
+                if steps_left == 1 && self.stats {
+                    headless.draw(&mut workload.scene, &workload.camera)?;
+                }
+                workload.advance()?;
+            }
+            output::save_png(&self.output, &headless.render(&mut workload.scene, &workload.camera)?)?;
+            let mut stats = *headless.stats();
+            stats.frame = self.frame;
+            if let invalid @ 1.. = stats.counters.invalid {
+                output::tell(format_args!("warn: sprites skipped for a value that is not finite: {invalid}"));
+            }
+            if self.stats {
+                output::print(output::json(&stats)?)?;
+            }
+            Ok(ExitCode::SUCCESS)
+        })
+    }
+}

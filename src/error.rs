@@ -1,0 +1,92 @@
+//! The crate's error type.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// A result whose error is throng's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something could not be done. Except after [`Error::DeviceLost`], the renderer stays usable; the scene always
+/// keeps its edits.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No device can run throng. The text says what each one lacks.
+    #[error("{0}")]
+    NoDevice(String),
+    /// The device stopped working. A renderer on a new [`Gpu`](crate::Gpu) picks the same scene up.
+    #[error("the device was lost; draw the scene with a new renderer")]
+    DeviceLost,
+    /// The device had no room for a buffer or image.
+    #[error("out of device memory: no room for {what} ({bytes} bytes)")]
+    OutOfMemory {
+        /// What the memory was for.
+        what: &'static str,
+        /// How much was asked for.
+        bytes: u64,
+    },
+    /// A Vulkan call failed.
+    #[error("could not {action}: {code:?}")]
+    Vulkan {
+        /// What was being done.
+        action: &'static str,
+        /// What the driver answered.
+        code: ash::vk::Result,
+    },
+    /// The device or system cannot do what was asked.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A handle to a sprite, batch, group or atlas that was removed, or that belongs to another scene.
+    #[error("stale {0} handle: the {0} was removed, or belongs to another scene")]
+    Stale(&'static str),
+    /// An image name or id that the scene does not have.
+    #[error("unknown image: {0}")]
+    UnknownImage(String),
+    /// More of something than throng or the device allows.
+    #[error("too many {what}: {asked} asked for, and the limit is {limit}")]
+    Limit {
+        /// What was counted.
+        what: &'static str,
+        /// How many were asked for.
+        asked: u64,
+        /// How many are allowed.
+        limit: u64,
+    },
+    /// An argument that makes no sense, such as a size of zero.
+    #[error("{0}")]
+    Invalid(String),
+    /// A file could not be read, understood or written.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// The place in it, where there is one, and the cause.
+        cause: String,
+    },
+    /// The window system refused something.
+    #[error("window: {0}")]
+    Window(String),
+    /// An error of the caller's own, passed through a callback.
+    #[error(transparent)]
+    Other(#[from] Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// An error about the file at `path`.
+    pub fn file(path: impl AsRef<Path>, cause: impl fmt::Display) -> Self {
+        Self::File { path: path.as_ref().to_owned(), cause: cause.to_string() }
+    }
+
+    /// Fails when `asked` is over `limit`.
+    #[inline]
+    pub(crate) fn check_limit(what: &'static str, asked: usize, limit: usize) -> Result<()> {
+        if asked <= limit { Ok(()) } else { Err(Self::Limit { what, asked: asked as u64, limit: limit as u64 }) }
+    }
+}
+
+// `main` prints a returned error with `Debug`, and people should get the sentence.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

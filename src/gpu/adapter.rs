@@ -1,0 +1,272 @@
+//! What each physical device offers and lacks, and which one to use.
+
+use super::During;
+use super::instance::{DRIVER_ADVICE, Instance};
+use crate::{Error, Result};
+use ash::vk;
+use std::ffi::{CStr, FromBytesUntilNulError};
+use std::fmt;
+
+/// What sort of device it is, from the most preferred to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DeviceKind {
+    /// A GPU with its own memory.
+    Discrete,
+    /// A GPU that shares the CPU's memory.
+    Integrated,
+    /// A virtual GPU, or one that does not say.
+    Other,
+    /// A driver that runs on the CPU.
+    Software,
+}
+
+/// A Vulkan device, usable or not.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// Its place in the list, by which it can be chosen.
+    pub index: usize,
+    /// The name that the driver gives it.
+    pub name: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// What sort of device it is.
+    pub kind: DeviceKind,
+    /// The Vulkan version: major, minor and patch.
+    pub vulkan: [u32; 3],
+    /// What throng needs and the device does not have. Empty for a usable device.
+    pub lacks: Vec<&'static str>,
+    /// Bytes of device-local memory.
+    pub memory: u64,
+    /// Bytes in the largest buffer.
+    pub max_buffer: u64,
+    /// The greatest width and height of a texture or target.
+    pub max_image: u32,
+    /// How many textures it can bind at once.
+    pub max_textures: u32,
+    /// Threads in a subgroup.
+    pub subgroup_size: u32,
+    /// Whether the GPU can supply the number of draw commands. Without that, spare commands are drawn empty.
+    pub draw_indirect_count: bool,
+    /// Whether it can time the stages of a frame.
+    pub timestamps: bool,
+    /// Whether it can count shader invocations.
+    pub pipeline_statistics: bool,
+}
+
+impl fmt::Display for DeviceInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {} ({})", self.index, self.name, self.driver)?;
+        if self.lacks.is_empty() { Ok(()) } else { write!(f, " lacks {}", self.lacks.join(", ")) }
+    }
+}
+
+/// The feature structs of Vulkan 1.0, 1.2 and 1.3.
+#[derive(Default)]
+pub struct Features {
+    pub core: vk::PhysicalDeviceFeatures,
+    pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
+}
+
+impl Features {
+    /// The features that throng cannot do without.
+    pub fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 10] {
+        let Self { core, v12, v13 } = self;
+        [
+            ("multiDrawIndirect", &mut core.multi_draw_indirect),
+            ("shaderSampledImageArrayDynamicIndexing", &mut core.shader_sampled_image_array_dynamic_indexing),
+            ("bufferDeviceAddress", &mut v12.buffer_device_address),
+            ("timelineSemaphore", &mut v12.timeline_semaphore),
+            ("runtimeDescriptorArray", &mut v12.runtime_descriptor_array),
+            ("descriptorBindingPartiallyBound", &mut v12.descriptor_binding_partially_bound),
+            (
+                "descriptorBindingSampledImageUpdateAfterBind",
+                &mut v12.descriptor_binding_sampled_image_update_after_bind,
+            ),
+            ("shaderSampledImageArrayNonUniformIndexing", &mut v12.shader_sampled_image_array_non_uniform_indexing),
+            ("synchronization2", &mut v13.synchronization2),
+            ("dynamicRendering", &mut v13.dynamic_rendering),
+        ]
+    }
+}
+
+/// A physical device, with what is needed to open it.
+pub struct Adapter {
+    pub raw: vk::PhysicalDevice,
+    pub info: DeviceInfo,
+    pub queue_family: u32,
+    pub timestamp_bits: u32,
+    /// Nanoseconds in a timestamp tick.
+    pub timestamp_period: f32,
+}
+
+fn text(name: Result<&CStr, FromBytesUntilNulError>) -> String {
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Adapter {
+    pub fn all(instance: &Instance) -> Result<Vec<Self>> {
+        // SAFETY: a query on a live instance.
+        let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
+            // The loader's answer when drivers are installed and none finds its hardware.
+            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+            result => result.during("list the devices")?,
+        };
+        Ok(devices.into_iter().enumerate().map(|(index, raw)| Self::describe(&instance.raw, index, raw)).collect())
+    }
+
+    fn describe(instance: &ash::Instance, index: usize, raw: vk::PhysicalDevice) -> Self {
+        // SAFETY: queries on a device that this instance listed.
+        let (properties, families, memory) = unsafe {
+            (
+                instance.get_physical_device_properties(raw),
+                instance.get_physical_device_queue_family_properties(raw),
+                instance.get_physical_device_memory_properties(raw),
+            )
+        };
+        let mut features = Features::default();
+        let mut p11 = vk::PhysicalDeviceVulkan11Properties::default();
+        let mut p12 = vk::PhysicalDeviceVulkan12Properties::default();
+        let mut p13 = vk::PhysicalDeviceVulkan13Properties::default();
+        let mut lacks = Vec::new();
+        let version = properties.api_version;
+        if version >= vk::API_VERSION_1_3 {
+            let mut all =
+                vk::PhysicalDeviceFeatures2::default().push_next(&mut features.v12).push_next(&mut features.v13);
+            let mut more =
+                vk::PhysicalDeviceProperties2::default().push_next(&mut p11).push_next(&mut p12).push_next(&mut p13);
+            // SAFETY: the device's version knows every struct in these chains.
+            unsafe {
+                instance.get_physical_device_features2(raw, &mut all);
+                instance.get_physical_device_properties2(raw, &mut more);
+            }
+            features.core = all.features;
+            lacks.extend(features.required().into_iter().filter(|(_, has)| **has == vk::FALSE).map(|(name, _)| name));
+        } else {
+            lacks.push("Vulkan 1.3");
+        }
+        let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+        let family = families.iter().position(|family| family.queue_flags.contains(wanted));
+        let limits = properties.limits;
+        lacks.extend(family.is_none().then_some("a graphics and compute queue"));
+        lacks.extend((limits.max_compute_work_group_invocations < 256).then_some("workgroups of 256 threads"));
+        let timestamp_bits = family.map_or(0, |family| families[family].timestamp_valid_bits);
+
+        let local =
+            memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
+        let info = DeviceInfo {
+            index,
+            name: text(properties.device_name_as_c_str()),
+            driver: format!("{} {}", text(p12.driver_name_as_c_str()), text(p12.driver_info_as_c_str())),
+            kind: match properties.device_type {
+                vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::Discrete,
+                vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::Integrated,
+                vk::PhysicalDeviceType::CPU => DeviceKind::Software,
+                _ => DeviceKind::Other,
+            },
+            vulkan: [vk::api_version_major(version), vk::api_version_minor(version), vk::api_version_patch(version)],
+            lacks,
+            memory: local.map(|heap| heap.size).max().unwrap_or(0),
+            max_buffer: p11.max_memory_allocation_size.min(p13.max_buffer_size),
+            max_image: limits
+                .max_image_dimension2_d
+                .min(limits.max_framebuffer_width)
+                .min(limits.max_framebuffer_height),
+            max_textures: (p12.max_per_stage_descriptor_update_after_bind_sampled_images)
+                .min(p12.max_descriptor_set_update_after_bind_sampled_images),
+            subgroup_size: p11.subgroup_size,
+            draw_indirect_count: features.v12.draw_indirect_count == vk::TRUE,
+            timestamps: timestamp_bits != 0,
+            pipeline_statistics: features.core.pipeline_statistics_query == vk::TRUE,
+        };
+        let queue_family = family.unwrap_or(0) as u32;
+        Self { raw, info, queue_family, timestamp_bits, timestamp_period: limits.timestamp_period }
+    }
+}
+
+impl DeviceInfo {
+    /// Fails unless `what` can be an image of this size.
+    pub(crate) fn check_size(&self, what: &str, [width, height]: [u32; 2]) -> Result<()> {
+        if width.min(height) == 0 || width.max(height) > self.max_image {
+            let range = format!("{} allows 1 to {} a side", self.name, self.max_image);
+            return Err(Error::Invalid(format!("{what} cannot be {width}x{height} pixels: {range}")));
+        }
+        Ok(())
+    }
+
+    /// The best usable device of those that `wanted` names, by index or by part of its name or driver.
+    ///
+    /// # Errors
+    /// [`Error::NoDevice`], saying what each device lacks and how to get a driver.
+    pub fn choose<'a>(devices: &'a [Self], wanted: Option<&str>) -> Result<&'a Self> {
+        let named = |device: &&Self| match wanted.map(|wanted| (wanted.parse::<usize>(), wanted.to_lowercase())) {
+            None => true,
+            Some((Ok(index), _)) if index < devices.len() || index < 10 => device.index == index,
+            Some((_, part)) => format!("{} {}", device.name, device.driver).to_lowercase().contains(&part),
+        };
+        let usable = devices.iter().filter(named).filter(|device| device.lacks.is_empty());
+        usable.min_by_key(|device| device.kind).ok_or_else(|| {
+            let list: String = devices.iter().map(|device| format!("\n  {device}")).collect();
+            Error::NoDevice(match wanted {
+                _ if devices.is_empty() => format!("no Vulkan device was found.\n{DRIVER_ADVICE}"),
+                Some(wanted) if !devices.iter().any(|device| named(&device)) => {
+                    format!("no device matches {wanted:?}. There are:{list}")
+                }
+                Some(wanted) => format!("device {wanted:?} cannot run throng:{list}\n{DRIVER_ADVICE}"),
+                None => format!("no device can run throng:{list}\n{DRIVER_ADVICE}"),
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn devices(list: &[(&str, DeviceKind, &[&'static str])]) -> Vec<DeviceInfo> {
+        let describe = |(index, &(name, kind, lacks)): (usize, &(&str, DeviceKind, &[&'static str]))| DeviceInfo {
+            index,
+            name: name.into(),
+            driver: "driver".into(),
+            kind,
+            vulkan: [1, 3, 0],
+            lacks: lacks.to_vec(),
+            memory: 0,
+            max_buffer: 0,
+            max_image: 0,
+            max_textures: 0,
+            subgroup_size: 0,
+            draw_indirect_count: true,
+            timestamps: true,
+            pipeline_statistics: true,
+        };
+        list.iter().enumerate().map(describe).collect()
+    }
+
+    #[test]
+    fn the_best_usable_device_wins_unless_one_is_named() {
+        let all = devices(&[
+            ("Soft", DeviceKind::Software, &[]),
+            ("Old 780", DeviceKind::Discrete, &["Vulkan 1.3"]),
+            ("Laptop 680M", DeviceKind::Integrated, &[]),
+        ]);
+        let chosen = |wanted| DeviceInfo::choose(&all, wanted).map(|device| device.index);
+        assert_eq!(chosen(None).unwrap(), 2);
+        assert_eq!(chosen(Some("0")).unwrap(), 0);
+        assert_eq!(chosen(Some("sOFT")).unwrap(), 0);
+        assert_eq!(chosen(Some("680")).unwrap(), 2);
+        assert!(chosen(Some("old")).unwrap_err().to_string().contains("Old 780 (driver) lacks Vulkan 1.3"));
+        assert!(chosen(Some("6")).unwrap_err().to_string().contains("no device matches \"6\""));
+    }
+
+    #[test]
+    fn without_a_usable_device_each_lack_and_the_remedy_are_named() {
+        let all =
+            devices(&[("A", DeviceKind::Software, &["runtimeDescriptorArray"]), ("B", DeviceKind::Other, &["x"])]);
+        let message = DeviceInfo::choose(&all, None).unwrap_err().to_string();
+        for part in ["A (driver) lacks runtimeDescriptorArray", "B (driver) lacks x", "mesa-vulkan-drivers"] {
+            assert!(message.contains(part), "{message}");
+        }
+    }
+}

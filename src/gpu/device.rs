@@ -1,0 +1,184 @@
+//! An open device: its queue, allocator and optional abilities.
+
+use super::adapter::{Adapter, DeviceInfo, Features};
+use super::instance::{Instance, ValidationLog};
+use super::{During, lock};
+use crate::{Error, Result, profile};
+use ash::{ext, khr, vk};
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+use std::ffi::CStr;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+/// How to open a device. The default picks the best one and checks nothing.
+#[derive(Clone, Debug, Default)]
+pub struct GpuOptions {
+    /// An index from [`Gpu::devices`], or part of a device's name.
+    pub device: Option<String>,
+    /// Run under the Khronos validation layer, with synchronisation checks. See [`Gpu::validation`].
+    pub validate: bool,
+    /// Count shader invocations in each frame, into [`Stats::invocations`](crate::Stats::invocations).
+    pub pipeline_statistics: bool,
+    /// Draw as on a device without `drawIndirectCount`.
+    pub force_count_fallback: bool,
+}
+
+/// Destroys the device after the allocator has given its memory back.
+struct RawDevice(ash::Device);
+
+impl Drop for RawDevice {
+    fn drop(&mut self) {
+        // SAFETY: every object of the device holds a `Gpu`, so none is left, and no work is pending without them.
+        unsafe { self.0.destroy_device(None) }
+    }
+}
+
+struct Shared {
+    allocator: Mutex<Allocator>,
+    raw: RawDevice,
+    instance: Instance,
+    adapter: Adapter,
+    options: GpuOptions,
+    queue: Mutex<vk::Queue>,
+    labels: Option<ext::debug_utils::Device>,
+    clock: Option<ext::calibrated_timestamps::Device>,
+    extensions: Vec<&'static CStr>,
+}
+
+/// An open Vulkan device. Clones share it, and any number of renderers may use it from any threads.
+#[derive(Clone)]
+pub struct Gpu(Arc<Shared>);
+
+impl Gpu {
+    /// Lists all devices, usable or not.
+    pub fn devices() -> Result<Vec<DeviceInfo>> {
+        Ok(Adapter::all(&Instance::new(false)?)?.into_iter().map(|adapter| adapter.info).collect())
+    }
+
+    /// Opens a device.
+    pub fn new(options: &GpuOptions) -> Result<Self> {
+        let _zone = profile::zone("open device");
+        let instance = Instance::new(options.validate)?;
+        let mut adapters = Adapter::all(&instance)?;
+        let infos: Vec<_> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
+        let mut adapter = adapters.swap_remove(DeviceInfo::choose(&infos, options.device.as_deref())?.index);
+        adapter.info.draw_indirect_count &= !options.force_count_fallback;
+        if options.pipeline_statistics && !adapter.info.pipeline_statistics {
+            return Err(Error::Unsupported(format!("{} has no pipeline statistics", adapter.info.name)));
+        }
+
+        // SAFETY: a query on a device that this instance listed.
+        let offered =
+            unsafe { instance.raw.enumerate_device_extension_properties(adapter.raw) }.during("list extensions")?;
+        let mut extensions =
+            vec![khr::swapchain::NAME, khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
+        extensions.retain(|&name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name)));
+        let raw = open(&instance.raw, &adapter, options, &extensions)?;
+
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.0.clone(),
+            physical_device: adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: true,
+            // Small blocks, so that a small scene holds little. Larger resources get memory of their own.
+            allocation_sizes: gpu_allocator::AllocationSizes::new(8 << 20, 4 << 20)
+                .with_max_device_memblock_size(64 << 20),
+        })
+        .map_err(|error| Error::Unsupported(format!("could not set up device memory: {error}")))?;
+
+        Ok(Self(Arc::new(Shared {
+            allocator: Mutex::new(allocator),
+            // SAFETY: `open` asked for this one queue.
+            queue: Mutex::new(unsafe { raw.0.get_device_queue(adapter.queue_family, 0) }),
+            labels: instance
+                .extensions
+                .contains(&ext::debug_utils::NAME)
+                .then(|| ext::debug_utils::Device::new(&instance.raw, &raw.0)),
+            clock: (extensions.contains(&ext::calibrated_timestamps::NAME))
+                .then(|| ext::calibrated_timestamps::Device::new(&instance.raw, &raw.0)),
+            options: options.clone(),
+            extensions,
+            raw,
+            instance,
+            adapter,
+        })))
+    }
+
+    /// The device's name and limits.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.adapter.info
+    }
+
+    /// The options that it was opened with.
+    pub fn options(&self) -> &GpuOptions {
+        &self.0.options
+    }
+
+    /// What the validation layer has said. Empty unless [`GpuOptions::validate`] was set.
+    pub fn validation(&self) -> ValidationLog {
+        self.0.instance.log.clone()
+    }
+
+    /// Bytes in all live buffers and images on this device.
+    pub fn allocated_bytes(&self) -> u64 {
+        self.allocator().generate_report().total_allocated_bytes
+    }
+
+    pub(crate) fn raw(&self) -> &ash::Device {
+        &self.0.raw.0
+    }
+
+    pub(crate) fn adapter(&self) -> &Adapter {
+        &self.0.adapter
+    }
+
+    /// The loader and instance, if the device can present to a window.
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub(crate) fn presenter(&self) -> Option<(&ash::Entry, &ash::Instance)> {
+        self.0.extensions.contains(&khr::swapchain::NAME).then_some((&self.0.instance.entry, &self.0.instance.raw))
+    }
+
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub(crate) fn has_instance_extension(&self, name: &CStr) -> bool {
+        self.0.instance.extensions.contains(&name)
+    }
+
+    pub(crate) fn queue(&self) -> MutexGuard<'_, vk::Queue> {
+        lock(&self.0.queue)
+    }
+
+    pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {
+        lock(&self.0.allocator)
+    }
+
+    pub(super) fn labels(&self) -> Option<&ext::debug_utils::Device> {
+        self.0.labels.as_ref()
+    }
+
+    /// The device's timestamp at this moment, where the driver can tell.
+    pub(crate) fn ticks_now(&self) -> Option<u64> {
+        let domain = vk::CalibratedTimestampInfoEXT::default().time_domain(vk::TimeDomainEXT::DEVICE);
+        // SAFETY: the extension is enabled, and the device's own domain is the one that it exists to offer.
+        let (ticks, _) = unsafe { self.0.clock.as_ref()?.get_calibrated_timestamps(&[domain]) }.ok()?;
+        ticks.first().copied()
+    }
+}
+
+fn open(instance: &ash::Instance, adapter: &Adapter, options: &GpuOptions, extensions: &[&CStr]) -> Result<RawDevice> {
+    let mut features = Features::default();
+    features.required().into_iter().for_each(|(_, enabled)| *enabled = vk::TRUE);
+    features.v12.draw_indirect_count = adapter.info.draw_indirect_count.into();
+    features.core.pipeline_statistics_query = options.pipeline_statistics.into();
+
+    let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
+    let queues =
+        [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
+    let info = vk::DeviceCreateInfo::default()
+        .queue_create_infos(&queues)
+        .enabled_extension_names(&extensions)
+        .enabled_features(&features.core)
+        .push_next(&mut features.v12)
+        .push_next(&mut features.v13);
+    // SAFETY: the adapter offers these features, extensions and queue, and `info` borrows only live locals.
+    unsafe { instance.create_device(adapter.raw, &info, None) }.map(RawDevice).during("open the device")
+}

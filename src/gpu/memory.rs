@@ -1,0 +1,173 @@
+//! Buffers and images, with their memory.
+
+use super::{During, Gpu, Owned};
+use crate::{Error, Result, profile};
+use ash::vk::{self, Handle};
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+
+pub use gpu_allocator::MemoryLocation as Location;
+
+/// An allocation that is freed on drop, which gpu-allocator's own is not.
+struct Memory {
+    allocation: Allocation,
+    gpu: Gpu,
+    /// The resource's handle, by which the profiler knows the allocation.
+    id: u64,
+}
+
+impl Memory {
+    fn new(
+        gpu: &Gpu,
+        id: u64,
+        what: &'static str,
+        needs: vk::MemoryRequirements,
+        location: Location,
+        linear: bool,
+    ) -> Result<Self> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let wanted = AllocationCreateDesc { name: what, requirements: needs, location, linear, allocation_scheme };
+        let allocation = gpu.allocator().allocate(&wanted).map_err(|error| match error {
+            gpu_allocator::AllocationError::OutOfMemory => Error::OutOfMemory { what, bytes: needs.size },
+            other => Error::Unsupported(format!("could not allocate {what}: {other}")),
+        })?;
+        profile::allocated(id, needs.size);
+        Ok(Self { allocation, gpu: gpu.clone(), id })
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        profile::freed(self.id);
+        if let Err(error) = self.gpu.allocator().free(std::mem::take(&mut self.allocation)) {
+            log::error!("could not free device memory: {error}");
+        }
+    }
+}
+
+/// A buffer that serves every use: shaders reach it by address.
+pub struct Buffer {
+    // Freed first: the profiler must hear of that before another buffer can get this one's handle.
+    memory: Memory,
+    handle: Owned<vk::Buffer>,
+    address: u64,
+    size: u64,
+}
+
+impl Buffer {
+    /// `what` names it in errors.
+    pub fn new(gpu: &Gpu, what: &'static str, size: u64, location: Location) -> Result<Self> {
+        use vk::BufferUsageFlags as Usage;
+        if size > gpu.info().max_buffer {
+            let (name, limit) = (&gpu.info().name, gpu.info().max_buffer);
+            return Err(Error::Unsupported(format!("{what} needs {size} bytes, and {name} allows a buffer {limit}")));
+        }
+        let size = size.max(16);
+        let transfer = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let drawing = Usage::INDEX_BUFFER | Usage::VERTEX_BUFFER | Usage::INDIRECT_BUFFER;
+        let info = vk::BufferCreateInfo::default()
+            .size(size)
+            .usage(transfer | drawing | Usage::STORAGE_BUFFER | Usage::SHADER_DEVICE_ADDRESS);
+        let device = gpu.raw();
+        // SAFETY: the size is within the device's limit, and the memory that is bound meets the buffer's needs.
+        unsafe {
+            let handle = Owned::new(gpu, device.create_buffer(&info, None), "create a buffer")?;
+            let mut needs = device.get_buffer_memory_requirements(handle.raw());
+            needs.alignment = needs.alignment.max(16);
+            let memory = Memory::new(gpu, handle.raw().as_raw(), what, needs, location, true)?;
+            (device.bind_buffer_memory(handle.raw(), memory.allocation.memory(), memory.allocation.offset()))
+                .during("bind a buffer's memory")?;
+            let address =
+                device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(handle.raw()));
+            Ok(Self { memory, handle, address, size })
+        }
+    }
+
+    pub fn raw(&self) -> vk::Buffer {
+        self.handle.raw()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// The device address of the byte at `offset`, as any pointer type.
+    pub fn at<P: From<u64>>(&self, offset: u64) -> P {
+        (self.address + offset).into()
+    }
+
+    /// The contents of a host-visible buffer that the device is not writing. Empty for any other buffer.
+    pub fn mapped(&self) -> &[u8] {
+        self.memory.allocation.mapped_slice().map_or(&[], |bytes| &bytes[..self.size as usize])
+    }
+
+    /// As [`Self::mapped`], for parts that the device is not using. Write in order, and never read.
+    pub fn mapped_mut(&mut self) -> &mut [u8] {
+        self.memory.allocation.mapped_slice_mut().map_or(&mut [], |bytes| &mut bytes[..self.size as usize])
+    }
+}
+
+/// An RGBA8 image and its view.
+pub struct Image {
+    view: Owned<vk::ImageView>,
+    memory: Memory,
+    handle: Owned<vk::Image>,
+    size: [u32; 2],
+}
+
+impl Image {
+    pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
+
+    /// An image to fill and sample.
+    pub fn texture(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        Self::new(gpu, "a texture", size, vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST)
+    }
+
+    /// An image to draw into and read back.
+    pub fn target(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        Self::new(gpu, "a target", size, vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC)
+    }
+
+    fn new(
+        gpu: &Gpu,
+        what: &'static str,
+        size @ [width, height]: [u32; 2],
+        usage: vk::ImageUsageFlags,
+    ) -> Result<Self> {
+        gpu.info().check_size(what, size)?;
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(Self::FORMAT)
+            .extent(vk::Extent3D { width, height, depth: 1 })
+            .mip_levels(1)
+            .array_layers(1)
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(usage);
+        let device = gpu.raw();
+        // SAFETY: every device supports these uses of the format, the size is within its limits, and the memory that
+        // is bound meets the image's needs.
+        unsafe {
+            let handle = Owned::new(gpu, device.create_image(&info, None), "create an image")?;
+            let needs = device.get_image_memory_requirements(handle.raw());
+            let memory = Memory::new(gpu, handle.raw().as_raw(), what, needs, Location::GpuOnly, false)?;
+            (device.bind_image_memory(handle.raw(), memory.allocation.memory(), memory.allocation.offset()))
+                .during("bind an image's memory")?;
+            Ok(Self { view: Owned::view(gpu, handle.raw(), Self::FORMAT)?, memory, handle, size })
+        }
+    }
+
+    pub fn raw(&self) -> vk::Image {
+        self.handle.raw()
+    }
+
+    pub fn view(&self) -> vk::ImageView {
+        self.view.raw()
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.memory.allocation.size()
+    }
+}

@@ -1,0 +1,48 @@
+//! Vulkan objects that free themselves, and a recorder for commands. Knows nothing of sprites.
+
+mod adapter;
+mod belt;
+mod bindless;
+mod commands;
+mod device;
+mod handle;
+mod instance;
+mod memory;
+mod pipeline;
+mod queries;
+mod queue;
+
+pub use adapter::{DeviceInfo, DeviceKind};
+pub use belt::Belt;
+pub use bindless::TextureTable;
+pub use commands::{Access, Commands};
+pub use device::{Gpu, GpuOptions};
+pub use handle::Owned;
+pub use instance::ValidationLog;
+pub use memory::{Buffer, Image, Location};
+pub use pipeline::{Pipeline, PipelineLayout, Spirv, VertexInput};
+pub use queries::{Invocations, Timestamps};
+pub use queue::{FRAMES_IN_FLIGHT, Queue, Signals};
+
+use crate::{Error, Result};
+use ash::vk;
+
+/// Turns a Vulkan result into ours.
+pub trait During<T> {
+    /// Names what was being done, to follow "could not".
+    fn during(self, action: &'static str) -> Result<T>;
+}
+
+impl<T> During<T> for Result<T, vk::Result> {
+    fn during(self, action: &'static str) -> Result<T> {
+        self.map_err(|code| match code {
+            vk::Result::ERROR_DEVICE_LOST => Error::DeviceLost,
+            _ => Error::Vulkan { action, code },
+        })
+    }
+}
+
+/// Locks a mutex whose contents stay sound even if a holder panicked.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,129 @@
+//! Compute and graphics pipelines over one layout: the texture table and push constants.
+
+use super::{Gpu, Owned, TextureTable};
+use crate::{Error, Result, profile};
+use ash::vk;
+
+/// A pipeline of either kind.
+pub type Pipeline = Owned<vk::Pipeline>;
+
+/// A shader that the build script compiled.
+#[derive(Clone, Copy)]
+pub struct Spirv {
+    pub name: &'static str,
+    pub bytes: &'static [u8],
+}
+
+/// Vertex buffers and how their vertices make triangles.
+pub struct VertexInput<'a> {
+    pub topology: vk::PrimitiveTopology,
+    pub bindings: &'a [vk::VertexInputBindingDescription],
+    pub attributes: &'a [vk::VertexInputAttributeDescription],
+}
+
+/// The layout that all pipelines share.
+pub struct PipelineLayout(Owned<vk::PipelineLayout>);
+
+impl PipelineLayout {
+    /// The push constants that every device has.
+    pub const PUSH_BYTES: usize = 128;
+    pub const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
+        vk::ShaderStageFlags::COMPUTE.as_raw()
+            | vk::ShaderStageFlags::VERTEX.as_raw()
+            | vk::ShaderStageFlags::FRAGMENT.as_raw(),
+    );
+
+    pub fn new(gpu: &Gpu, textures: &TextureTable) -> Result<Self> {
+        let sets = [textures.layout()];
+        let ranges =
+            [vk::PushConstantRange { stage_flags: Self::PUSH_STAGES, offset: 0, size: Self::PUSH_BYTES as u32 }];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
+        // SAFETY: the set layout is live, and the range is within the guaranteed limit.
+        Owned::new(gpu, unsafe { gpu.raw().create_pipeline_layout(&info, None) }, "create a pipeline layout").map(Self)
+    }
+
+    pub fn raw(&self) -> vk::PipelineLayout {
+        self.0.raw()
+    }
+
+    fn module(&self, shader: Spirv) -> Result<Owned<vk::ShaderModule>> {
+        profile::message(format_args!("compiling shader {}", shader.name));
+        let words =
+            ash::util::read_spv(&mut std::io::Cursor::new(shader.bytes)).map_err(|e| Error::file(shader.name, e))?;
+        let gpu = self.0.gpu();
+        // SAFETY: the words are shaderc's output.
+        let module =
+            unsafe { gpu.raw().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
+        Owned::new(gpu, module, "load a shader")
+    }
+
+    fn own(&self, created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>) -> Result<Pipeline> {
+        Owned::new(self.0.gpu(), created.map(|pipelines| pipelines[0]).map_err(|(_, code)| code), "create a pipeline")
+    }
+
+    pub fn compute(&self, shader: Spirv) -> Result<Pipeline> {
+        let _zone = profile::zone("create pipeline");
+        let module = self.module(shader)?;
+        let info = vk::ComputePipelineCreateInfo::default()
+            .stage(stage(&module, vk::ShaderStageFlags::COMPUTE))
+            .layout(self.raw());
+        // SAFETY: the module is a compute shader that uses only this layout's push constants.
+        self.own(unsafe { self.0.gpu().raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
+    }
+
+    /// A pipeline that blends premultiplied colours into one attachment, with both faces drawn. `switches` are the
+    /// shaders' specialisation constants, from id 0.
+    pub fn graphics(
+        &self,
+        shaders: [Spirv; 2],
+        switches: &[u32],
+        input: &VertexInput<'_>,
+        format: vk::Format,
+    ) -> Result<Pipeline> {
+        let _zone = profile::zone("create pipeline");
+        let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 };
+        let entries: Vec<_> = (0..switches.len() as u32).map(entry).collect();
+        let switches = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(switches));
+        let (vertex, fragment) = (self.module(shaders[0])?, self.module(shaders[1])?);
+        let stages = [stage(&vertex, vk::ShaderStageFlags::VERTEX), stage(&fragment, vk::ShaderStageFlags::FRAGMENT)]
+            .map(|stage| stage.specialization_info(&switches));
+
+        let vertices = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(input.bindings)
+            .vertex_attribute_descriptions(input.attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(input.topology);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+        let samples =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let over = [vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(true)
+            .src_color_blend_factor(vk::BlendFactor::ONE)
+            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .src_alpha_blend_factor(vk::BlendFactor::ONE)
+            .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .color_write_mask(vk::ColorComponentFlags::RGBA)];
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&over);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let formats = [format];
+        let mut rendering = vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&formats);
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&vertices)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&samples)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(self.raw())
+            .push_next(&mut rendering);
+        // SAFETY: the modules use only this layout, and `info` borrows only live locals.
+        self.own(unsafe { self.0.gpu().raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
+    }
+}
+
+fn stage<'a>(module: &Owned<vk::ShaderModule>, kind: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'a> {
+    vk::PipelineShaderStageCreateInfo::default().stage(kind).module(module.raw()).name(c"main")
+}

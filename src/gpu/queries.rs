@@ -1,0 +1,92 @@
+//! Timestamps and pipeline statistics for one frame.
+
+use super::commands::record;
+use super::{Commands, Gpu, Owned};
+use crate::Result;
+use ash::vk;
+
+fn pool(gpu: &Gpu, info: vk::QueryPoolCreateInfo<'_>) -> Result<Owned<vk::QueryPool>> {
+    // SAFETY: callers ask only for kinds of query that the device was opened with.
+    Owned::new(gpu, unsafe { gpu.raw().create_query_pool(&info, None) }, "create a query pool")
+}
+
+/// Reads the first queries of a pool, if they are ready.
+fn read<T>(pool: &Owned<vk::QueryPool>, results: &mut [T]) -> Option<()> {
+    // SAFETY: callers pass no more results than the pool has queries, each the size that its kind writes.
+    unsafe { pool.gpu().raw().get_query_pool_results(pool.raw(), 0, results, vk::QueryResultFlags::TYPE_64) }.ok()
+}
+
+/// Up to `N` moments in a frame. Does nothing on a device without timestamps.
+pub struct Timestamps<const N: usize> {
+    pool: Option<Owned<vk::QueryPool>>,
+    written: usize,
+}
+
+impl<const N: usize> Timestamps<N> {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(N as u32);
+        Ok(Self { pool: gpu.info().timestamps.then(|| pool(gpu, info)).transpose()?, written: 0 })
+    }
+
+    /// Forgets the last frame's moments and marks the first of this one.
+    pub fn start(&mut self, commands: &Commands) {
+        self.written = 0;
+        if let Some(pool) = &self.pool {
+            record!(commands.cmd_reset_query_pool(pool.raw(), 0, N as u32));
+        }
+        self.mark(commands);
+    }
+
+    /// Marks the moment at which all earlier commands are done.
+    pub fn mark(&mut self, commands: &Commands) {
+        if let Some(pool) = self.pool.as_ref().filter(|_| self.written < N) {
+            record!(commands.cmd_write_timestamp2(
+                vk::PipelineStageFlags2::ALL_COMMANDS,
+                pool.raw(),
+                self.written as u32
+            ));
+            self.written += 1;
+        }
+    }
+
+    /// The device's ticks at each mark of a finished frame, freed of any wrap-around since the first.
+    pub fn ticks(&self) -> Option<[u64; N]> {
+        let pool = self.pool.as_ref()?;
+        let mut ticks = [0_u64; N];
+        read(pool, &mut ticks[..self.written])?;
+        let (first, valid) = (ticks[0], u64::MAX >> (64 - pool.gpu().adapter().timestamp_bits));
+        Some(ticks.map(|tick| first.wrapping_add(tick.wrapping_sub(first) & valid)))
+    }
+}
+
+/// Counts what the draws of a frame did.
+pub struct Invocations(Owned<vk::QueryPool>);
+
+impl Invocations {
+    /// `None` unless the device was opened for pipeline statistics.
+    pub fn new(gpu: &Gpu) -> Result<Option<Self>> {
+        use vk::QueryPipelineStatisticFlags as Flags;
+        let counted =
+            Flags::INPUT_ASSEMBLY_PRIMITIVES | Flags::VERTEX_SHADER_INVOCATIONS | Flags::FRAGMENT_SHADER_INVOCATIONS;
+        let info = vk::QueryPoolCreateInfo::default()
+            .query_type(vk::QueryType::PIPELINE_STATISTICS)
+            .query_count(1)
+            .pipeline_statistics(counted);
+        gpu.options().pipeline_statistics.then(|| pool(gpu, info).map(Self)).transpose()
+    }
+
+    pub fn begin(&self, commands: &Commands) {
+        record!(commands.cmd_reset_query_pool(self.0.raw(), 0, 1));
+        record!(commands.cmd_begin_query(self.0.raw(), 0, vk::QueryControlFlags::empty()));
+    }
+
+    pub fn end(&self, commands: &Commands) {
+        record!(commands.cmd_end_query(self.0.raw(), 0));
+    }
+
+    /// Triangles, vertex shader invocations and fragment shader invocations of a finished frame.
+    pub fn read(&self) -> Option<[u64; 3]> {
+        let mut results = [[0; 3]];
+        read(&self.0, &mut results).map(|()| results[0])
+    }
+}

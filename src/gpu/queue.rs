@@ -1,0 +1,118 @@
+//! Submitting numbered frames, paced by a timeline semaphore.
+
+use super::{Commands, During, Gpu, Owned};
+use crate::{Result, profile};
+use ash::vk;
+
+/// The CPU records one frame while the device draws the one before.
+pub const FRAMES_IN_FLIGHT: usize = 2;
+
+/// The semaphores that tie a frame to a swapchain image.
+#[derive(Clone, Copy)]
+pub struct Signals {
+    /// Waited for before the image is drawn to.
+    pub acquired: vk::Semaphore,
+    /// Signalled when the image may be presented.
+    pub drawn: vk::Semaphore,
+}
+
+type Recorder = (Owned<vk::CommandPool>, vk::CommandBuffer);
+
+/// Command buffers for the frames in flight. Frames are numbered from 1. Dropping it waits for them.
+pub struct Queue {
+    recorders: Vec<Recorder>,
+    timeline: Owned<vk::Semaphore>,
+    submitted: u64,
+}
+
+impl Queue {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let recorder = |_| {
+            let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter().queue_family);
+            // SAFETY: the device was opened with this queue family.
+            let pool = Owned::new(gpu, unsafe { gpu.raw().create_command_pool(&info, None) }, "create a command pool")?;
+            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw()).command_buffer_count(1);
+            // SAFETY: the pool is new, and frees the buffer with itself.
+            let buffers = unsafe { gpu.raw().allocate_command_buffers(&info) }.during("allocate a command buffer")?;
+            Ok((pool, buffers[0]))
+        };
+        let recorders = (0..FRAMES_IN_FLIGHT).map(recorder).collect::<Result<_>>()?;
+        Ok(Self { recorders, timeline: Owned::semaphore(gpu, vk::SemaphoreType::TIMELINE)?, submitted: 0 })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        self.timeline.gpu()
+    }
+
+    /// The number of the last frame submitted.
+    pub fn submitted(&self) -> u64 {
+        self.submitted
+    }
+
+    /// The number of the last frame that the device has finished.
+    pub fn completed(&self) -> Result<u64> {
+        // SAFETY: a query on a live timeline semaphore.
+        unsafe { self.gpu().raw().get_semaphore_counter_value(self.timeline.raw()) }.during("ask which frames are done")
+    }
+
+    /// Waits until the device has finished `frame`, or the last one submitted if that is earlier.
+    pub fn wait(&self, frame: u64) -> Result<()> {
+        let _zone = profile::zone("wait for GPU");
+        let (semaphores, values) = ([self.timeline.raw()], [frame.min(self.submitted)]);
+        let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
+        // SAFETY: a wait on a live timeline semaphore, for a value that will come.
+        unsafe { self.gpu().raw().wait_semaphores(&info, u64::MAX) }.during("wait for a frame")
+    }
+
+    /// Waits until the next frame's slot is free.
+    pub fn wait_for_slot(&self) -> Result<()> {
+        self.wait((self.submitted + 1).saturating_sub(FRAMES_IN_FLIGHT as u64))
+    }
+
+    /// Records and submits the next frame. On failure nothing is submitted and its number is used again.
+    ///
+    /// # Safety
+    /// `record` keeps the promises of [`Commands::new`]. `signals` are live binary semaphores: `acquired` with a
+    /// signal pending, `drawn` without.
+    pub unsafe fn submit(
+        &mut self,
+        signals: Option<Signals>,
+        record: impl FnOnce(&Commands) -> Result<()>,
+    ) -> Result<()> {
+        self.wait_for_slot()?;
+        let frame = self.submitted + 1;
+        let (pool, buffer) = &self.recorders[frame as usize % FRAMES_IN_FLIGHT];
+        let (gpu, device) = (self.gpu(), self.gpu().raw());
+        let begin = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the frame that last used this pool is done, and the caller answers for what is recorded.
+        unsafe {
+            device.reset_command_pool(pool.raw(), vk::CommandPoolResetFlags::empty()).during("reset a command pool")?;
+            device.begin_command_buffer(*buffer, &begin).during("begin a frame")?;
+            record(&Commands::new(gpu, *buffer))?;
+            device.end_command_buffer(*buffer).during("end a frame")?;
+        }
+
+        let _zone = profile::zone("submit");
+        let on = |semaphore, stage| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage);
+        let all = vk::PipelineStageFlags2::ALL_COMMANDS;
+        let wait = signals.map(|signals| on(signals.acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT));
+        let signal =
+            [on(self.timeline.raw(), all).value(frame), on(signals.map_or_else(Default::default, |s| s.drawn), all)];
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(*buffer)];
+        let info = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(wait.as_slice())
+            .command_buffer_infos(&buffers)
+            .signal_semaphore_infos(&signal[..1 + usize::from(signals.is_some())]);
+        // SAFETY: the queue is locked for the call, the buffer is complete, and the caller vouches for `signals`.
+        unsafe { device.queue_submit2(*gpu.queue(), &[info], vk::Fence::null()) }.during("submit a frame")?;
+        self.submitted = frame;
+        Ok(())
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        // On a lost device the wait fails, and then nothing is running either.
+        let _ = self.wait(self.submitted);
+    }
+}

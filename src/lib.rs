@@ -1,0 +1,41 @@
+//! A GPU-driven sprite renderer on Vulkan.
+//!
+//! All sprites of a [`Scene`] live in one buffer on the device, which receives only what changes. Compute shaders
+//! cull, sort and compact them, and one indirect draw call draws them all.
+//!
+//! Put [`Atlas`]es, [`Group`]s and [`Sprite`]s in a scene, and draw it through a [`Camera`], with [`Headless`] or in
+//! a window with `App`. World units are pixels at zoom 1, with x right and y down; angles are radians, clockwise.
+
+mod abi;
+mod atlas;
+#[cfg(feature = "bench")]
+pub mod bench;
+#[cfg(feature = "bench")]
+pub mod demos;
+mod error;
+#[cfg(feature = "formats")]
+pub mod formats;
+mod gpu;
+pub mod limits;
+pub mod profile;
+mod render;
+mod scene;
+mod submit;
+#[cfg(feature = "window")]
+mod window;
+
+pub use atlas::{Atlas, Filter, Grid};
+pub use error::{Error, Result};
+pub use glam::{self, Affine2, DVec2, Vec2};
+pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, ValidationLog};
+pub use image::RgbaImage;
+pub use render::{Budgets, Counters, Culling, Invocations, OverBudget, Settings, Stage, Stats, Totals};
+pub use scene::{
+    AtlasId, Batch, BatchId, BatchMut, Blend, Camera, Color, Group, GroupId, ImageId, Order, Pose, Scene, Sprite,
+    SpriteId, SpriteMut,
+};
+pub use submit::Headless;
+#[cfg(feature = "window")]
+pub use window::{App, Frame, Input, PresentMode, WindowRenderer};
+#[cfg(feature = "window")]
+pub use winit::{self, event::MouseButton, keyboard::KeyCode};

@@ -1,0 +1,84 @@
+//! The compute pipelines, one for each shader.
+
+use super::Frame;
+use crate::gpu::{Access, Buffer, Gpu, Pipeline, PipelineLayout, Spirv, TextureTable};
+use crate::{Result, abi};
+use bytemuck::Pod;
+use rayon::prelude::*;
+
+/// The embedded SPIR-V of a file in `shaders/`.
+macro_rules! spirv {
+    ($name:literal) => {
+        $crate::gpu::Spirv { name: $name, bytes: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".spv")) }
+    };
+}
+pub(super) use spirv;
+
+macro_rules! kernels {
+    ($($kernel:ident: $file:literal,)*) => {
+        #[derive(Clone, Copy)]
+        pub enum Kernel { $($kernel,)* }
+
+        const SHADERS: &[Spirv] = &[$(spirv!($file),)*];
+    };
+}
+
+kernels! {
+    Scatter: "scatter.comp",
+    Squeeze: "squeeze.comp",
+    Cull: "cull.comp",
+    Tally: "tally.comp",
+    Compact: "compact.comp",
+    SortPick: "sort_pick.comp",
+    SortKeys: "sort_keys.comp",
+    SortCount: "sort_count.comp",
+    SortScan: "sort_scan.comp",
+    SortScatter: "sort_scatter.comp",
+    Project: "project.comp",
+    OccludeMark: "occlude_mark.comp",
+    OccludeResolve: "occlude_resolve.comp",
+    OccludeTest: "occlude_test.comp",
+    Commands: "commands.comp",
+}
+
+pub struct Kernels {
+    pipelines: Vec<Pipeline>,
+    pub layout: PipelineLayout,
+}
+
+impl Kernels {
+    /// Creates them all at once, so that no later frame waits for one.
+    pub fn new(gpu: &Gpu, textures: &TextureTable) -> Result<Self> {
+        let layout = PipelineLayout::new(gpu, textures)?;
+        let pipelines = SHADERS.par_iter().map(|&shader| layout.compute(shader)).collect::<Result<_>>()?;
+        Ok(Self { pipelines, layout })
+    }
+}
+
+/// How much of a kernel to run.
+#[derive(Clone, Copy)]
+pub enum Size<'a> {
+    Threads(u32),
+    Workgroups(u32),
+    /// As the GPU wrote at this offset.
+    Indirect(&'a Buffer, u64),
+}
+
+impl Frame<'_> {
+    /// Dispatches a kernel.
+    pub(super) fn launch(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
+        self.commands.bind_compute(&self.kernels.layout, &self.kernels.pipelines[kernel as usize], args);
+        let folded = |workgroups: u32| [workgroups.min(abi::DISPATCH_ROW), workgroups.div_ceil(abi::DISPATCH_ROW)];
+        match size {
+            Size::Threads(threads) => self.commands.dispatch(folded(threads.div_ceil(abi::WORKGROUP))),
+            Size::Workgroups(workgroups) => self.commands.dispatch(folded(workgroups)),
+            Size::Indirect(buffer, offset) => self.commands.dispatch_indirect(buffer, offset),
+        }
+    }
+
+    /// Dispatches a kernel whose results later kernels read.
+    pub(super) fn step(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
+        self.launch(kernel, args, size);
+        self.commands.barrier(Access::COMPUTE, Access::COMPUTE);
+    }
+}

@@ -1,0 +1,28 @@
+//! What a user can choose about how frames are drawn.
+
+use super::Budgets;
+
+/// Which sprites are dropped before drawing. The picture is the same, to the byte, with each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Culling {
+    /// Those out of view, and those hidden behind others for as long as looking for them pays.
+    #[default]
+    Auto,
+    /// Those out of view, and in every frame those hidden behind others.
+    Occlusion,
+    /// Those out of view.
+    View,
+    /// None.
+    Off,
+}
+
+/// A renderer's settings. They may change between any two frames.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Which sprites are dropped before drawing.
+    pub culling: Culling,
+    /// Limits whose crossing is reported.
+    pub budgets: Budgets,
+}

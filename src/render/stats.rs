@@ -1,0 +1,150 @@
+//! What is known about finished frames.
+
+use super::OverBudget;
+use std::ffi::CStr;
+
+/// A step of a frame on the GPU. Its name serves timestamps, Tracy's zones and Vulkan's debug labels alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Edits and new textures reach the device.
+    Upload,
+    /// Sprites in view are found and listed.
+    Cull,
+    /// Groups that ask for it are sorted.
+    Sort,
+    /// Listed sprites become quads. Runs in frames without occlusion.
+    Project,
+    /// Listed sprites become quads, and hidden ones are dropped.
+    Occlude,
+    /// The indirect commands are written.
+    Commands,
+    /// The target is cleared and the quads are drawn.
+    Draw,
+}
+
+impl Stage {
+    /// All stages, in the order in which they run.
+    pub const ALL: [Self; 7] =
+        [Self::Upload, Self::Cull, Self::Sort, Self::Project, Self::Occlude, Self::Commands, Self::Draw];
+
+    pub(super) fn label(self) -> &'static CStr {
+        [c"upload", c"cull", c"sort", c"project", c"occlude", c"commands", c"draw"][self as usize]
+    }
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        self.label().to_str().unwrap_or_default()
+    }
+}
+
+macro_rules! counters {
+    ($($(#[$doc:meta])* $name:ident by $combine:ident,)*) => {
+        /// What a frame held and did.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[serde(default)]
+        #[non_exhaustive]
+        pub struct Counters { $($(#[$doc])* pub $name: u64,)* }
+
+        impl Counters {
+            pub(super) fn accumulate(&mut self, frame: &Self) {
+                $(self.$name = self.$name.$combine(frame.$name);)*
+            }
+
+            pub(super) fn plot(&self) {
+                $(
+                    if let Ok(name) = const { CStr::from_bytes_with_nul(concat!(stringify!($name), "\0").as_bytes()) } {
+                        crate::profile::plot(name, self.$name as f64);
+                    }
+                )*
+            }
+        }
+    };
+}
+
+counters! {
+    /// Sprites in the scene.
+    sprites by saturating_add,
+    /// Sprites left after view culling.
+    visible by saturating_add,
+    /// Sprites left after occlusion culling, and so drawn.
+    drawn by saturating_add,
+    /// Sprites skipped for a non-finite value or an image that the scene lacks.
+    invalid by saturating_add,
+    /// Draw calls.
+    draw_calls by saturating_add,
+    /// Commands that the GPU wrote for them, each for up to 16,384 sprites of any groups.
+    indirect_commands by saturating_add,
+    /// Compute dispatches.
+    dispatches by saturating_add,
+    /// Compute and graphics pipelines bound.
+    pipeline_binds by saturating_add,
+    /// Descriptor sets bound.
+    descriptor_binds by saturating_add,
+    /// Bytes sent to the device, textures included.
+    upload_bytes by saturating_add,
+    /// Bytes of buffers: sprites, scratch and staging.
+    buffer_bytes by max,
+    /// Bytes of textures.
+    texture_bytes by max,
+    /// Bytes of targets.
+    target_bytes by max,
+}
+
+impl Counters {
+    /// Bytes of buffers, textures and targets together.
+    pub fn memory_bytes(&self) -> u64 {
+        self.buffer_bytes + self.texture_bytes + self.target_bytes
+    }
+}
+
+/// What the device itself counted in a frame's draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Invocations {
+    /// Triangles assembled: two for each sprite drawn.
+    pub triangles: u64,
+    /// Vertex shader runs.
+    pub vertices: u64,
+    /// Fragment shader runs.
+    pub fragments: u64,
+}
+
+/// The last frame that the device is known to have finished. It trails the frame being recorded, because nothing
+/// waits for it.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The frame's number, from 1. It is 0 until one has finished.
+    pub frame: u64,
+    /// What it held and did.
+    #[serde(flatten)]
+    pub counters: Counters,
+    /// Milliseconds on the GPU, where the device has timestamps.
+    pub gpu_ms: Option<f64>,
+    /// Present if [`GpuOptions::pipeline_statistics`](crate::GpuOptions::pipeline_statistics) was set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invocations: Option<Invocations>,
+    /// The budgets that it went over.
+    pub over_budget: OverBudget,
+    #[serde(skip)]
+    pub(super) stage_ms: [Option<f64>; Stage::ALL.len()],
+}
+
+impl Stats {
+    /// Milliseconds that a stage took on the GPU, if it ran and was timed.
+    pub fn stage_ms(&self, stage: Stage) -> Option<f64> {
+        self.stage_ms[stage as usize]
+    }
+}
+
+/// All finished frames together.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Totals {
+    /// How many there were, which is also the last one's number.
+    pub frames: u64,
+    /// Their counters summed, except for memory, where it is the peak.
+    pub counters: Counters,
+    /// How many went over a budget.
+    pub frames_over_budget: u64,
+}

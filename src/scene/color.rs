@@ -1,0 +1,71 @@
+//! Colours.
+
+use crate::Error;
+use bytemuck::{Pod, Zeroable};
+
+/// An sRGB colour with straight alpha. It parses from `#rrggbb` and `#rrggbbaa`.
+#[repr(C, align(4))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct Color {
+    /// Red.
+    pub r: u8,
+    /// Green.
+    pub g: u8,
+    /// Blue.
+    pub b: u8,
+    /// Opacity: 255 is opaque.
+    pub a: u8,
+}
+
+impl Color {
+    /// Opaque white, the tint that changes nothing.
+    pub const WHITE: Self = Self::rgb(255, 255, 255);
+    /// Opaque black.
+    pub const BLACK: Self = Self::rgb(0, 0, 0);
+    /// Nothing at all.
+    pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
+
+    /// An opaque colour.
+    pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
+        Self { r, g, b, a: 255 }
+    }
+
+    /// A colour with straight alpha.
+    pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// The same colour at another opacity.
+    #[must_use]
+    pub const fn with_alpha(self, a: u8) -> Self {
+        Self { a, ..self }
+    }
+
+    /// Red, green and blue times alpha, and alpha, each from 0 to 1.
+    pub fn premultiplied(self) -> [f32; 4] {
+        [self.r, self.g, self.b, 255].map(|channel| f32::from(channel) * f32::from(self.a) / (255.0 * 255.0))
+    }
+}
+
+impl std::str::FromStr for Color {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        let [r, g, b, a] = match digits.map(|digits| (digits.len(), u32::from_str_radix(digits, 16))) {
+            Some((6, Ok(rgb))) => (rgb << 8 | 255).to_be_bytes(),
+            Some((8, Ok(rgba))) => rgba.to_be_bytes(),
+            _ => return Err(Error::Invalid(format!("{text:?} is not a colour: write #rrggbb or #rrggbbaa"))),
+        };
+        Ok(Self { r, g, b, a })
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        text.parse()
+    }
+}

@@ -1,0 +1,215 @@
+//! The sprites of one group, stored by stream, in creation order.
+
+use super::column::{AnyColumn, Column};
+use super::survivors::Survivors;
+use super::{Blend, Color, ImageId, Pose, Sprite};
+use crate::abi;
+use bytemuck::Pod;
+use glam::Vec2;
+
+/// How many streams [`Columns::streams`] has.
+pub const STREAMS: usize = 8;
+
+/// Fewer holes than this are never worth a squeeze.
+const FEW_HOLES: usize = 64;
+
+/// Which handle points at a slot: a sprite's, a batch's at its first slot, or none.
+#[derive(Clone, Copy)]
+pub struct Owner(u32);
+
+impl Owner {
+    pub const NONE: Self = Self(u32::MAX);
+    const BATCH: u32 = 1 << 31;
+
+    pub fn sprite(index: u32) -> Self {
+        Self(index)
+    }
+
+    pub fn batch(index: u32) -> Self {
+        Self(index | Self::BATCH)
+    }
+
+    #[inline]
+    pub fn as_sprite(self) -> Option<u32> {
+        (self.0 & Self::BATCH == 0).then_some(self.0)
+    }
+
+    #[inline]
+    pub fn as_batch(self) -> Option<u32> {
+        (self.0 != Self::NONE.0).then_some(self.0).and_then(|bits| bits.checked_sub(Self::BATCH))
+    }
+}
+
+/// A column that exists once a sprite of the group needs it.
+#[derive(Default)]
+pub struct Optional<T>(Option<Column<T>>);
+
+impl<T: Pod> Optional<T> {
+    /// The column, made with `len` zeroed slots if it is new.
+    #[inline]
+    pub fn require(&mut self, len: usize) -> &mut Column<T> {
+        self.0.get_or_insert_with(|| Column::zeroed(len))
+    }
+
+    pub fn exists(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline]
+    fn get(&self, slot: usize) -> T {
+        self.0.as_ref().map_or(T::zeroed(), |column| column[slot])
+    }
+
+    #[inline]
+    fn push(&mut self, len: usize, value: Option<T>) {
+        if value.is_some() || self.0.is_some() {
+            self.require(len).push(value.unwrap_or(T::zeroed()));
+        }
+    }
+
+    fn any(&mut self) -> Option<&mut dyn AnyColumn> {
+        self.0.as_mut().map(|column| column as _)
+    }
+}
+
+#[derive(Default)]
+pub struct Columns {
+    pub positions: Column<Vec2>,
+    pub poses: Column<Pose>,
+    pub images: Column<ImageId>,
+    pub tints: Column<Color>,
+    pub states: Column<u32>,
+    pub depths: Optional<f32>,
+    pub pivots: Optional<Vec2>,
+    pub crops: Optional<[f32; 4]>,
+    /// On the CPU only.
+    pub owners: Vec<Owner>,
+    holes: usize,
+    /// Room for this many slots is kept, here and on the device.
+    pub reserved: usize,
+    /// The squeeze that the device has yet to repeat on its copy.
+    pub squeezed: Option<Survivors>,
+}
+
+impl Columns {
+    /// Slots, holes included.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn live(&self) -> usize {
+        self.len() - self.holes
+    }
+
+    #[inline]
+    pub fn is_alive(&self, slot: usize) -> bool {
+        self.states[slot] & abi::STATE_ALIVE != 0
+    }
+
+    /// The columns in the order of `GroupRecord`'s pointers, and the pending squeeze.
+    pub fn streams(&mut self) -> ([Option<&mut dyn AnyColumn>; STREAMS], Option<&Survivors>) {
+        let Self { positions, poses, images, tints, states, depths, pivots, crops, .. } = self;
+        let streams: [Option<&mut dyn AnyColumn>; STREAMS] = [
+            Some(positions),
+            Some(poses),
+            Some(images),
+            Some(tints),
+            Some(states),
+            depths.any(),
+            pivots.any(),
+            crops.any(),
+        ];
+        (streams, self.squeezed.as_ref())
+    }
+
+    fn each(&mut self, visit: impl FnMut(&mut dyn AnyColumn)) {
+        self.streams().0.into_iter().flatten().for_each(visit);
+    }
+
+    pub fn make_room(&mut self, more: usize) {
+        self.each(|column| column.reserve(more));
+        self.owners.reserve(more);
+    }
+
+    /// Takes back the slots from `len` on, none of which is a hole.
+    pub fn truncate(&mut self, len: usize) {
+        self.each(|column| column.truncate(len));
+        self.owners.truncate(len);
+    }
+
+    /// Declares that the device has none of it.
+    pub fn unsync(&mut self) {
+        self.each(|column| column.words().dirty.truncate(0));
+        self.squeezed = None;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, sprite: &Sprite, owner: Owner) {
+        let len = self.len();
+        self.positions.push(sprite.position);
+        self.poses.push(sprite.pose());
+        self.images.push(sprite.image);
+        self.tints.push(sprite.tint);
+        self.states.push(sprite.state());
+        self.depths.push(len, (sprite.depth != 0.0).then_some(sprite.depth));
+        self.pivots.push(len, sprite.pivot);
+        self.crops.push(len, sprite.crop);
+        self.owners.push(owner);
+    }
+
+    #[inline]
+    pub fn get(&self, slot: usize) -> Sprite {
+        let (state, Pose { scale, rotation, height }) = (self.states[slot], self.poses[slot]);
+        let has = |bit: u32| state & bit != 0;
+        Sprite {
+            image: self.images[slot],
+            position: self.positions[slot],
+            height,
+            scale,
+            rotation,
+            pivot: has(abi::STATE_PIVOT).then(|| self.pivots.get(slot)),
+            crop: has(abi::STATE_CROP).then(|| self.crops.get(slot)),
+            flip_x: has(abi::STATE_FLIP_X),
+            flip_y: has(abi::STATE_FLIP_Y),
+            tint: self.tints[slot],
+            blend: Blend::from_state(state),
+            depth: self.depths.get(slot),
+            hidden: has(abi::STATE_HIDDEN),
+        }
+    }
+
+    /// Makes holes of these slots.
+    #[inline]
+    pub fn vacate(&mut self, slots: std::ops::Range<usize>) {
+        self.holes += slots.len();
+        self.states.edit_range(slots).fill(0);
+    }
+
+    /// Squeezes the holes out once they are a quarter of the slots, which makes removal amortised O(1) and bounds
+    /// what culling wastes on them. Returns the first slot that changed, so that handles can follow.
+    #[inline]
+    pub fn squeeze_if_due(&mut self) -> Option<usize> {
+        (self.holes >= FEW_HOLES && self.holes * 4 >= self.len()).then(|| self.squeeze())
+    }
+
+    fn squeeze(&mut self) -> usize {
+        let _zone = crate::profile::zone("squeeze");
+        crate::profile::message(format_args!("squeezing {} holes out of {} slots", self.holes, self.len()));
+        let first_hole = (0..self.len()).find(|&slot| !self.is_alive(slot)).unwrap_or(0);
+        let mut survivors = Survivors::of(&self.states, |state| state & abi::STATE_ALIVE != 0);
+        let (synced, keep) = (self.states.synced(), self.live().max(self.reserved));
+        self.each(|column| column.squeeze(&survivors, keep));
+        survivors.squeeze(&mut self.owners);
+        self.owners.shrink_to(keep * 4);
+        self.holes = 0;
+        match &mut self.squeezed {
+            Some(earlier) => earlier.then(&survivors),
+            None => {
+                survivors.truncate(synced);
+                self.squeezed = Some(survivors);
+            }
+        }
+        first_hole
+    }
+}

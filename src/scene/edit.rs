@@ -1,0 +1,150 @@
+//! Editing one sprite in place.
+
+use super::columns::Columns;
+use super::images::Images;
+use super::{Blend, Color, ImageId, Sprite};
+use crate::{Result, abi};
+use glam::Vec2;
+
+/// A sprite that is being edited. Each method changes at once the field of [`Sprite`] that it names, and only that
+/// is uploaded.
+pub struct SpriteMut<'a> {
+    pub(super) columns: &'a mut Columns,
+    pub(super) images: &'a Images,
+    pub(super) slot: usize,
+}
+
+impl SpriteMut<'_> {
+    /// The sprite as it is now.
+    #[inline]
+    pub fn get(&self) -> Sprite {
+        self.columns.get(self.slot)
+    }
+
+    /// Replaces every field. The sprite keeps its handle and its place in creation order.
+    pub fn set(&mut self, sprite: Sprite) -> Result<&mut Self> {
+        self.image(sprite.image)?.at(sprite.position).tint(sprite.tint).depth(sprite.depth);
+        self.pivot(sprite.pivot).crop(sprite.crop);
+        *self.columns.poses.edit(self.slot) = sprite.pose();
+        Ok(self.state(!0, sprite.state()))
+    }
+
+    /// Shows another image.
+    #[inline]
+    pub fn image(&mut self, image: ImageId) -> Result<&mut Self> {
+        self.images.record(image)?;
+        *self.columns.images.edit(self.slot) = image;
+        Ok(self)
+    }
+
+    /// Moves it to a position.
+    #[inline]
+    pub fn at(&mut self, position: impl Into<Vec2>) -> &mut Self {
+        *self.columns.positions.edit(self.slot) = position.into();
+        self
+    }
+
+    /// Moves it by an offset.
+    #[inline]
+    pub fn move_by(&mut self, offset: impl Into<Vec2>) -> &mut Self {
+        *self.columns.positions.edit(self.slot) += offset.into();
+        self
+    }
+
+    /// Sets the height.
+    #[inline]
+    pub fn height(&mut self, height: f32) -> &mut Self {
+        self.columns.poses.edit(self.slot).height = height;
+        self
+    }
+
+    /// Scales both axes alike.
+    #[inline]
+    pub fn scale(&mut self, scale: f32) -> &mut Self {
+        self.scale_xy([scale; 2])
+    }
+
+    /// Scales each axis.
+    #[inline]
+    pub fn scale_xy(&mut self, scale: impl Into<Vec2>) -> &mut Self {
+        self.columns.poses.edit(self.slot).scale = scale.into();
+        self
+    }
+
+    /// Sets the rotation.
+    #[inline]
+    pub fn rotation(&mut self, radians: f32) -> &mut Self {
+        self.columns.poses.edit(self.slot).rotation = radians;
+        self
+    }
+
+    /// Sets the tint.
+    #[inline]
+    pub fn tint(&mut self, tint: Color) -> &mut Self {
+        *self.columns.tints.edit(self.slot) = tint;
+        self
+    }
+
+    /// Sets the depth.
+    #[inline]
+    pub fn depth(&mut self, depth: f32) -> &mut Self {
+        if depth != 0.0 || self.columns.depths.exists() {
+            *self.columns.depths.require(self.columns.states.len()).edit(self.slot) = depth;
+        }
+        self
+    }
+
+    /// Overrides the image's pivot, or with `None` goes back to it.
+    pub fn pivot(&mut self, pivot: Option<Vec2>) -> &mut Self {
+        if let Some(pivot) = pivot {
+            *self.columns.pivots.require(self.columns.states.len()).edit(self.slot) = pivot;
+        }
+        self.flag(abi::STATE_PIVOT, pivot.is_some())
+    }
+
+    /// Shows part of the image, or with `None` all of it.
+    pub fn crop(&mut self, edges: Option<[f32; 4]>) -> &mut Self {
+        if let Some(edges) = edges {
+            *self.columns.crops.require(self.columns.states.len()).edit(self.slot) = edges;
+        }
+        self.flag(abi::STATE_CROP, edges.is_some())
+    }
+
+    /// Mirrors left to right, or not.
+    #[inline]
+    pub fn flip_x(&mut self, flip: bool) -> &mut Self {
+        self.flag(abi::STATE_FLIP_X, flip)
+    }
+
+    /// Mirrors top to bottom, or not.
+    #[inline]
+    pub fn flip_y(&mut self, flip: bool) -> &mut Self {
+        self.flag(abi::STATE_FLIP_Y, flip)
+    }
+
+    /// Hides or shows it.
+    #[inline]
+    pub fn hidden(&mut self, hidden: bool) -> &mut Self {
+        self.flag(abi::STATE_HIDDEN, hidden)
+    }
+
+    /// Sets the blend.
+    #[inline]
+    pub fn blend(&mut self, blend: Blend) -> &mut Self {
+        self.state(abi::STATE_BLEND, blend.bits())
+    }
+
+    #[inline]
+    fn flag(&mut self, bit: u32, set: bool) -> &mut Self {
+        self.state(bit, if set { bit } else { 0 })
+    }
+
+    #[inline]
+    fn state(&mut self, mask: u32, bits: u32) -> &mut Self {
+        let state = self.columns.states[self.slot];
+        if state & mask != bits {
+            *self.columns.states.edit(self.slot) = state & !mask | bits;
+        }
+        self
+    }
+}

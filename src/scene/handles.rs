@@ -1,0 +1,124 @@
+//! Sprites by handle.
+
+use super::columns::Owner;
+use super::slab::Key;
+use super::{GroupId, Scene, Sprite, SpriteMut};
+use crate::{Error, Result, limits, profile};
+use glam::Vec2;
+use std::ops::Range;
+
+/// A sprite in a scene. It stays valid, whatever happens to other sprites, until the sprite is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SpriteId(Key);
+
+/// Where a sprite lies.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    group: u32,
+    slot: u32,
+}
+
+impl Scene {
+    /// Adds a sprite in front of the group's others.
+    #[inline]
+    pub fn add(&mut self, group: GroupId, sprite: Sprite) -> Result<SpriteId> {
+        self.images.record(sprite.image)?;
+        Error::check_limit("sprites", self.len + 1, limits::SPRITES)?;
+        let columns = &mut self.groups.edit(group)?.columns;
+        let key = self.sprites.insert(Place { group: group.0.index, slot: columns.len() as u32 });
+        columns.push(&sprite, Owner::sprite(key.index));
+        self.len += 1;
+        Ok(SpriteId(key))
+    }
+
+    #[inline]
+    fn place(&self, id: SpriteId) -> Result<Place> {
+        self.sprites.get(id.0).copied().ok_or_else(|| Error::Stale("sprite"))
+    }
+
+    /// Whether the handle names a sprite of this scene.
+    pub fn contains(&self, id: SpriteId) -> bool {
+        self.place(id).is_ok()
+    }
+
+    /// A copy of a sprite.
+    pub fn get(&self, id: SpriteId) -> Result<Sprite> {
+        self.place(id).map(|place| self.groups.slab[place.group].columns.get(place.slot as usize))
+    }
+
+    /// A sprite to edit.
+    #[inline]
+    pub fn edit(&mut self, id: SpriteId) -> Result<SpriteMut<'_>> {
+        let Place { group, slot } = self.place(id)?;
+        Ok(SpriteMut { columns: &mut self.groups.touch(group).columns, images: &self.images, slot: slot as usize })
+    }
+
+    /// Edits many sprites, each with a value of the caller's: the shape of an ECS query.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] if any handle is stale. All the other sprites are edited all the same.
+    ///
+    /// ```
+    /// # use throng::{Atlas, Color, Group, Scene, Sprite};
+    /// # let mut scene = Scene::new();
+    /// # let dot = scene.add_image(Atlas::from_rgba([1, 1], [255; 4])?)?;
+    /// # let group = scene.add_group(Group::new());
+    /// let units = [(scene.add(group, Sprite::new(dot))?, 40_u8)];
+    /// scene.edit_many(units, |mut sprite, health| {
+    ///     sprite.tint(Color::rgb(255, health, health));
+    /// })?;
+    /// # assert_eq!(scene.get(units[0].0)?.tint.g, 40);
+    /// # throng::Result::Ok(())
+    /// ```
+    pub fn edit_many<T>(
+        &mut self,
+        edits: impl IntoIterator<Item = (SpriteId, T)>,
+        mut apply: impl FnMut(SpriteMut<'_>, T),
+    ) -> Result<()> {
+        let _zone = profile::zone("edit many");
+        let mut all_found = true;
+        edits.into_iter().for_each(|(id, value)| all_found &= self.edit(id).map(|sprite| apply(sprite, value)).is_ok());
+        all_found.then_some(()).ok_or(Error::Stale("sprite"))
+    }
+
+    /// Moves many sprites, as [`Self::edit_many`] would.
+    pub fn move_many(&mut self, moves: impl IntoIterator<Item = (SpriteId, Vec2)>) -> Result<()> {
+        self.edit_many(moves, |mut sprite, position| _ = sprite.at(position))
+    }
+
+    /// Moves a sprite to the front of a group, which may be its own. It keeps its handle.
+    pub fn regroup(&mut self, id: SpriteId, group: GroupId) -> Result<()> {
+        let (from, sprite) = (self.place(id)?, self.get(id)?);
+        let columns = &mut self.groups.edit(group)?.columns;
+        self.sprites[id.0.index] = Place { group: group.0.index, slot: columns.len() as u32 };
+        columns.push(&sprite, Owner::sprite(id.0.index));
+        self.len += 1;
+        self.vacate(from.group, from.slot as usize..from.slot as usize + 1);
+        Ok(())
+    }
+
+    /// Removes a sprite. The others keep their order.
+    #[inline]
+    pub fn remove(&mut self, id: SpriteId) -> Result<()> {
+        let Place { group, slot } = self.sprites.remove(id.0).ok_or_else(|| Error::Stale("sprite"))?;
+        self.vacate(group, slot as usize..slot as usize + 1);
+        Ok(())
+    }
+
+    /// Empties slots whose handles are gone, and if that brings a squeeze on, points the other handles at their new
+    /// slots.
+    #[inline]
+    pub(super) fn vacate(&mut self, group: u32, slots: Range<usize>) {
+        self.len -= slots.len();
+        let columns = &mut self.groups.touch(group).columns;
+        columns.vacate(slots);
+        let Some(first_moved) = columns.squeeze_if_due() else { return };
+        for (slot, owner) in columns.owners.iter().enumerate().skip(first_moved) {
+            if let Some(index) = owner.as_sprite() {
+                self.sprites[index].slot = slot as u32;
+            } else if let Some(index) = owner.as_batch() {
+                self.batches[index].start = slot;
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Safe wrappers that submit what `render` records.
+
+mod headless;
+
+pub use headless::Headless;
+
+use crate::gpu::{Access, Commands, Gpu, Queue, Signals};
+use crate::render::{Renderer, Target};
+use crate::{Camera, Result, Scene, profile};
+
+/// A renderer with its own command buffers. Dropping it waits for its frames.
+pub(crate) struct Submitter {
+    // Dropped first, which waits until nothing of the renderer's is in use.
+    pub queue: Queue,
+    pub renderer: Renderer,
+}
+
+impl Submitter {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self { queue: Queue::new(gpu)?, renderer: Renderer::new(gpu)? })
+    }
+
+    /// Submits a frame, which leaves `target` ready for `then`, and returns its number.
+    ///
+    /// # Safety
+    /// `target` is on this device and outlives the frame. `signals` are as [`Queue::submit`] needs them.
+    pub unsafe fn draw(
+        &mut self,
+        scene: &mut Scene,
+        camera: &Camera,
+        target: Target,
+        then: Access,
+        signals: Option<Signals>,
+    ) -> Result<u64> {
+        camera.check()?;
+        self.queue.wait_for_slot()?;
+        self.wait(self.queue.completed()?)?;
+        let number = self.queue.submitted() + 1;
+        let record = |commands: &Commands| {
+            // SAFETY: the queue numbers the frames, the renderer was just told of those finished, and it is dropped
+            // after the queue has waited. The caller vouches for the target.
+            unsafe { self.renderer.record(commands, number, scene, camera, target) }?;
+            commands.transition(target.image, Access::TARGET, then);
+            Ok(())
+        };
+        // SAFETY: the renderer keeps what it records alive, and the caller vouches for the signals.
+        unsafe { self.queue.submit(signals, record) }.inspect_err(|_| self.renderer.forget())?;
+        profile::frame_mark();
+        Ok(number)
+    }
+
+    /// Waits for a frame, and reads the counters up to it.
+    pub fn wait(&mut self, frame: u64) -> Result<()> {
+        let frame = frame.min(self.queue.submitted());
+        if frame > self.renderer.meter.stats.frame {
+            self.queue.wait(frame)?;
+            // SAFETY: the wait has just shown that these frames are finished.
+            unsafe { self.renderer.finished(frame) };
+        }
+        Ok(())
+    }
+}
+
+/// Defines the methods that every public renderer has over its `submitter` field.
+macro_rules! renderer_methods {
+    () => {
+        /// The device that it draws with.
+        pub fn gpu(&self) -> &$crate::Gpu {
+            self.submitter.queue.gpu()
+        }
+
+        /// Culling and budgets, to read or change.
+        pub fn settings(&mut self) -> &mut $crate::Settings {
+            &mut self.submitter.renderer.settings
+        }
+
+        /// The last frame known to be finished. It never waits.
+        pub fn stats(&self) -> &$crate::Stats {
+            &self.submitter.renderer.meter.stats
+        }
+
+        /// All finished frames together.
+        pub fn totals(&self) -> &$crate::Totals {
+            &self.submitter.renderer.meter.totals
+        }
+
+        /// Waits for the frame of this number, and returns the stats of the last one known to be finished.
+        pub fn wait(&mut self, frame: u64) -> $crate::Result<&$crate::Stats> {
+            self.submitter.wait(frame)?;
+            Ok(self.stats())
+        }
+
+        /// Waits for all frames, and returns the last one's stats.
+        pub fn finish(&mut self) -> $crate::Result<&$crate::Stats> {
+            self.wait(u64::MAX)
+        }
+    };
+}
+pub(crate) use renderer_methods;

@@ -1,0 +1,243 @@
+//! A window's surface and swapchain.
+
+use crate::gpu::{During, FRAMES_IN_FLIGHT, Gpu, Owned, Signals};
+use crate::render::Target;
+use crate::{Error, Result, profile};
+use ash::{khr, vk};
+use winit::raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
+
+/// How frames reach the screen. A mode that the window lacks gives way to the one above it, with a warning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PresentMode {
+    /// Each frame waits its turn for a refresh.
+    #[default]
+    Vsync,
+    /// Each refresh shows the newest frame, and drawing does not wait.
+    Mailbox,
+    /// Frames show at once, and may tear.
+    Immediate,
+}
+
+impl PresentMode {
+    fn choose(self, offered: &[vk::PresentModeKHR]) -> vk::PresentModeKHR {
+        let modes = [vk::PresentModeKHR::FIFO, vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
+        let chosen = modes[..=self as usize].iter().rfind(|mode| offered.contains(mode)).unwrap_or(&modes[0]);
+        if *chosen != modes[self as usize] {
+            log::warn!("the window has no {self:?} presentation, so it uses {chosen:?}");
+        }
+        *chosen
+    }
+}
+
+pub struct Surface {
+    raw: vk::SurfaceKHR,
+    functions: khr::surface::Instance,
+    swapchains: khr::swapchain::Device,
+    gpu: Gpu,
+    _window: Box<dyn std::any::Any>,
+}
+
+impl Surface {
+    pub fn new(gpu: &Gpu, window: impl HasWindowHandle + HasDisplayHandle + 'static) -> Result<Self> {
+        let cannot =
+            || Error::Unsupported(format!("{} cannot present to this window; choose another device", gpu.info().name));
+        let (entry, instance) = gpu.presenter().ok_or_else(cannot)?;
+        let no_handle = |error: HandleError| Error::Window(error.to_string());
+        let (display, handle) =
+            (window.display_handle().map_err(no_handle)?, window.window_handle().map_err(no_handle)?);
+        let needed =
+            ash_window::enumerate_required_extensions(display.as_raw()).during("support this window system")?;
+        // SAFETY: ash-window returns its own static C strings.
+        if !needed.iter().all(|&name| gpu.has_instance_extension(unsafe { std::ffi::CStr::from_ptr(name) })) {
+            return Err(cannot());
+        }
+        // SAFETY: the extensions are enabled, and the handles stay valid because the surface keeps the window.
+        let raw = unsafe { ash_window::create_surface(entry, instance, display.as_raw(), handle.as_raw(), None) };
+        let surface = Self {
+            raw: raw.during("create a window surface")?,
+            functions: khr::surface::Instance::new(entry, instance),
+            swapchains: khr::swapchain::Device::new(instance, gpu.raw()),
+            gpu: gpu.clone(),
+            _window: Box::new(window),
+        };
+        let adapter = gpu.adapter();
+        // SAFETY: a query on a live surface and device.
+        let supported = unsafe {
+            surface.functions.get_physical_device_surface_support(adapter.raw, adapter.queue_family, surface.raw)
+        };
+        supported.during("query the window")?.then_some(surface).ok_or_else(cannot)
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        // SAFETY: its owner drops the swapchain first, and the window is dropped after this.
+        unsafe { self.functions.destroy_surface(self.raw, None) }
+    }
+}
+
+/// A swapchain image. Its semaphore belongs to it, because only acquiring it again shows that presenting is done.
+struct Picture {
+    image: vk::Image,
+    view: Owned<vk::ImageView>,
+    drawn: Owned<vk::Semaphore>,
+}
+
+pub struct Swapchain {
+    raw: vk::SwapchainKHR,
+    functions: khr::swapchain::Device,
+    gpu: Gpu,
+    format: vk::Format,
+    size: [u32; 2],
+    pictures: Vec<Picture>,
+    /// One for each frame slot.
+    acquired: Vec<Owned<vk::Semaphore>>,
+    /// An image that was acquired and not yet presented, with its semaphore. A frame that fails leaves it for the
+    /// next attempt.
+    held: Option<(u32, vk::Semaphore)>,
+    suboptimal: bool,
+}
+
+impl Swapchain {
+    /// `None` while the window has no area.
+    pub fn new(surface: &Surface, size: [u32; 2], mode: PresentMode, old: Option<Self>) -> Result<Option<Self>> {
+        profile::message(format_args!("making a {}x{} swapchain", size[0], size[1]));
+        let (gpu, device) = (&surface.gpu, surface.gpu.adapter().raw);
+        // SAFETY: queries on a live surface and device.
+        let (limits, formats, modes) = unsafe {
+            (
+                surface
+                    .functions
+                    .get_physical_device_surface_capabilities(device, surface.raw)
+                    .during("query the window")?,
+                surface
+                    .functions
+                    .get_physical_device_surface_formats(device, surface.raw)
+                    .during("query the window")?,
+                surface
+                    .functions
+                    .get_physical_device_surface_present_modes(device, surface.raw)
+                    .during("query the window")?,
+            )
+        };
+        let (least, most) = (limits.min_image_extent, limits.max_image_extent);
+        let extent = match limits.current_extent.width {
+            u32::MAX => vk::Extent2D {
+                width: size[0].max(least.width).min(most.width),
+                height: size[1].max(least.height).min(most.height),
+            },
+            _ => limits.current_extent,
+        };
+        if extent.width.min(extent.height) == 0 {
+            return Ok(None);
+        }
+        // Not an sRGB format: blending is done on the encoded values.
+        let plain = |format: &vk::SurfaceFormatKHR| {
+            matches!(format.format, vk::Format::B8G8R8A8_UNORM | vk::Format::R8G8B8A8_UNORM)
+                && format.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR
+        };
+        let format = formats.into_iter().find(plain).ok_or(Error::Window("it offers no 8-bit RGBA format".into()))?;
+        // Opaque is the lowest bit, and at least one is set.
+        let alpha =
+            vk::CompositeAlphaFlagsKHR::from_raw(1 << limits.supported_composite_alpha.as_raw().trailing_zeros());
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(surface.raw)
+            .min_image_count((limits.min_image_count + 1).min(if limits.max_image_count == 0 {
+                u32::MAX
+            } else {
+                limits.max_image_count
+            }))
+            .image_format(format.format)
+            .image_color_space(format.color_space)
+            .image_extent(extent)
+            .image_array_layers(1)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+            .pre_transform(limits.current_transform)
+            .composite_alpha(alpha)
+            .present_mode(mode.choose(&modes))
+            .clipped(true)
+            .old_swapchain(old.as_ref().map_or_else(Default::default, |old| old.raw));
+        let mut new = Self {
+            // SAFETY: every value is one that the surface has just offered.
+            raw: unsafe { surface.swapchains.create_swapchain(&info, None) }.during("create a swapchain")?,
+            functions: surface.swapchains.clone(),
+            gpu: gpu.clone(),
+            format: format.format,
+            size: [extent.width, extent.height],
+            pictures: Vec::new(),
+            acquired: Vec::new(),
+            held: None,
+            suboptimal: false,
+        };
+        let semaphore = || Owned::semaphore(gpu, vk::SemaphoreType::BINARY);
+        new.acquired = (0..FRAMES_IN_FLIGHT).map(|_| semaphore()).collect::<Result<_>>()?;
+        // SAFETY: a query on the new swapchain.
+        for image in unsafe { new.functions.get_swapchain_images(new.raw) }.during("list the swapchain's images")? {
+            // SAFETY: the image has this format, and its view is dropped before the swapchain.
+            new.pictures.push(Picture {
+                image,
+                view: unsafe { Owned::view(gpu, image, new.format) }?,
+                drawn: semaphore()?,
+            });
+        }
+        Ok(Some(new))
+    }
+
+    /// The image for frame `number`, whose slot must be free. `None` if the swapchain is out of date.
+    pub fn acquire(&mut self, number: u64) -> Result<Option<(Target, Signals)>> {
+        let _zone = profile::zone("acquire");
+        if self.held.is_none() {
+            let semaphore = self.acquired[number as usize % FRAMES_IN_FLIGHT].raw();
+            // SAFETY: the last frame of this slot has waited for the semaphore, and no other image is held.
+            let result = unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, semaphore, vk::Fence::null()) };
+            if result != Err(vk::Result::ERROR_OUT_OF_DATE_KHR) {
+                let (index, suboptimal) = result.during("acquire the window's next image")?;
+                (self.held, self.suboptimal) = (Some((index, semaphore)), suboptimal);
+            }
+        }
+        Ok(self.held.map(|(index, acquired)| {
+            let Picture { image, view, drawn } = &self.pictures[index as usize];
+            let bytes = u64::from(self.size[0]) * u64::from(self.size[1]) * 4 * self.pictures.len() as u64;
+            let target = Target { image: *image, view: view.raw(), format: self.format, size: self.size, bytes };
+            (target, Signals { acquired, drawn: drawn.raw() })
+        }))
+    }
+
+    /// Presents the acquired image, whose frame has been submitted. Returns whether the swapchain still suits the
+    /// window.
+    pub fn present(&mut self) -> Result<bool> {
+        let _zone = profile::zone("present");
+        let Some((index, _)) = self.held.take() else { return Ok(true) };
+        let (drawn, swapchains, indices) = ([self.pictures[index as usize].drawn.raw()], [self.raw], [index]);
+        let info =
+            vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&indices);
+        // SAFETY: the queue is locked for the call, and the submitted frame signals the semaphore.
+        match unsafe { self.functions.queue_present(*self.gpu.queue(), &info) } {
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(false),
+            result => Ok(!result.during("present a frame")? && !self.suboptimal),
+        }
+    }
+}
+
+impl Drop for Swapchain {
+    fn drop(&mut self) {
+        let (device, queue) = (self.gpu.raw(), self.gpu.queue());
+        // SAFETY: the queue is locked. A held image's semaphore has a signal pending, which the empty submission
+        // takes; once the queue is idle nothing uses the images. Both calls fail only on a device that runs nothing.
+        unsafe {
+            if let Some((_, semaphore)) = self.held {
+                let wait = [vk::SemaphoreSubmitInfo::default()
+                    .semaphore(semaphore)
+                    .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)];
+                let _ = device.queue_submit2(
+                    *queue,
+                    &[vk::SubmitInfo2::default().wait_semaphore_infos(&wait)],
+                    vk::Fence::null(),
+                );
+            }
+            let _ = device.queue_wait_idle(*queue);
+            self.pictures.clear();
+            self.functions.destroy_swapchain(self.raw, None);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# Set-up shared by tools/run and tools/test, for Debian and Ubuntu. Each step does nothing when its
+# work is already done, and writes to standard error only.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/throng
+throng=${CARGO_TARGET_DIR:-$root/target}/release/throng
+
+say() { echo "throng set-up: $*" >&2; }
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+apt_install() {
+    say "installing with apt: $*"
+    as_root apt-get update -qq >&2 || say "some package lists could not be refreshed"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
+# Installs those of the named packages that are missing. Other systems bring their own.
+need_packages() {
+    command -v dpkg-query >/dev/null || return 0
+    local package missing=()
+    for package in "$@"; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+    done
+    [ ${#missing[@]} = 0 ] || apt_install "${missing[@]}"
+}
+
+# Builds the shaderc that the shaderc-sys crate carries, once for every checkout and profile.
+need_shaderc() {
+    [ -z "${SHADERC_LIB_DIR:-}" ] || return 0
+    local version source work
+    version=$(sed -n '/^name = "shaderc-sys"/{n;s/version = "\(.*\)"/\1/p}' "$root/Cargo.lock")
+    export SHADERC_LIB_DIR=$cache/shaderc-$version
+    [ ! -f "$SHADERC_LIB_DIR/libshaderc_combined.a" ] || return 0
+
+    need_packages cmake ninja-build python3 git
+    say "building shaderc into $SHADERC_LIB_DIR (once; about 12 CPU-minutes)"
+    source=$(cargo metadata --locked --format-version 1 --manifest-path "$root/Cargo.toml" |
+        grep -o '"manifest_path":"[^"]*/shaderc-sys[^"/]*' | cut -d '"' -f 4)
+    work=$SHADERC_LIB_DIR/build
+    cmake -S "$source/build" -B "$work" -G Ninja -Wno-dev --log-level=ERROR \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG' \
+        -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DSHADERC_SKIP_TESTS=ON -DSPIRV_SKIP_EXECUTABLES=ON \
+        -DSPIRV_WERROR=OFF -DENABLE_SPVREMAPPER=OFF -DENABLE_GLSLANG_BINARIES=OFF >&2
+    cmake --build "$work" --target shaderc_combined --parallel "$(nproc)" >&2
+    mv "$work/shaderc/libshaderc/libshaderc_combined.a" "$SHADERC_LIB_DIR"
+    rm -rf "$work"
+}
+
+build_release() {
+    need_packages g++ libvulkan1
+    need_shaderc
+    cargo build --release --locked --manifest-path "$root/Cargo.toml" >&2
+}
+
+# Adds this Debian release's backports, from the mirror that the machine already uses.
+add_backports() {
+    local suite=$1 mirror
+    # shellcheck disable=SC2016 # apt expands these, not the shell.
+    apt-get indextargets --format '$(RELEASE)' | grep -x "$suite-backports" >/dev/null && return 0
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' "Release: $suite" "Origin: Debian" | sed -n 1p)
+    say "adding $suite-backports to apt's sources (/etc/apt/sources.list.d/throng-backports.list)"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite-backports main" |
+        as_root tee /etc/apt/sources.list.d/throng-backports.list >/dev/null
+}
+
+# Installs Mesa's drivers, among them the software one, unless `throng devices ARGS` is content.
+need_driver() {
+    has_device() { "$throng" devices "$@" >/dev/null 2>&1; }
+    has_device "$@" && return 0
+    need_packages mesa-vulkan-drivers
+    has_device "$@" && return 0
+
+    # Debian 12's own Mesa predates bindless textures in the software driver.
+    local system
+    # shellcheck source=/dev/null
+    system=$(. /etc/os-release && echo "$ID ${VERSION_CODENAME:-}")
+    if [ "${system% *}" = debian ]; then
+        as_root apt-get update -qq >&2 || true
+        add_backports "${system#* }"
+        apt_install -t "${system#* }-backports" mesa-vulkan-drivers
+    fi
+    has_device "$@" || "$throng" devices "$@" >&2
+}
+
+# conda-forge's validation layer checks more than the distributions', so it is used where it can be had.
+need_validation() {
+    local prefix=$cache/validation
+    if [ ! -d "$prefix/share/vulkan/explicit_layer.d" ] && command -v micromamba >/dev/null; then
+        say "installing with micromamba, into $prefix: vulkan-validation-layers"
+        micromamba create -y -q -p "$prefix" -c conda-forge vulkan-validation-layers >&2
+    fi
+    if [ -d "$prefix/share/vulkan/explicit_layer.d" ]; then
+        export VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
+    else
+        need_packages vulkan-validationlayers
+    fi
+}
