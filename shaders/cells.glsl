@@ -1,4 +1,6 @@
-// The occlusion grid. Each cell holds the nearest rank that covers all of its pixels. Needs quad.glsl.
+// The occlusion grid. Each cell holds the nearest rank that covers all of its pixels. Needs `args.pass`.
+#include "pass.glsl"
+#include "shape.glsl"
 
 // How far, in pixels, the rasteriser's idea of a quad and its texels may stray from ours.
 const float SLACK = 0.125;
@@ -9,20 +11,20 @@ uint rank_of(uint index) {
 }
 
 uint level_start(uint level) {
-    uint finest = PASS.grid.x * PASS.grid.y;
+    uint finest = pass.grid.x * pass.grid.y;
     return (finest - (finest >> 2 * level)) / 3 * 4;
 }
 
 uint cell_index(uint level, uvec2 cell) {
-    return level_start(level) + cell.y * (PASS.grid.x >> level) + cell.x;
+    return level_start(level) + cell.y * (pass.grid.x >> level) + cell.x;
 }
 
 // The first and last column and row of the target's pixels that the quad may touch. False when there are none.
 bool pixels_of(Quad quad, out uvec4 pixels) {
     vec4 box = bounds_of(quad);
     vec2 first = max(ceil(box.xy - (0.5 + SLACK)), 0.0);
-    vec2 last = min(floor(box.zw - (0.5 - SLACK)), PASS.size - 1.0);
-    pixels = uvec4(min(first, PASS.size), max(last, 0.0));
+    vec2 last = min(floor(box.zw - (0.5 - SLACK)), pass.size - 1.0);
+    pixels = uvec4(min(first, pass.size), max(last, 0.0));
     return all(lessThanEqual(first, last));
 }
 
@@ -30,14 +32,14 @@ bool pixels_of(Quad quad, out uvec4 pixels) {
 bool plainly_hidden(Quad quad, uint rank) {
     uvec4 pixels;
     if (!pixels_of(quad, pixels)) return true;
-    uvec2 reach = (pixels.zw - pixels.xy) >> PASS.cell_shift;
+    uvec2 reach = (pixels.zw - pixels.xy) >> pass.cell_shift;
     uint level = max(findMSB(max(reach.x, reach.y)) - 1, 0); // five cells a side at most
     if (level >= CELL_LEVELS) return false;
-    uvec4 cells = pixels >> (PASS.cell_shift + level);
-    for (uint y = cells.y; y <= cells.w; y++) {
-        uint row = cell_index(level, uvec2(0, y));
+    uvec4 cells = pixels >> (pass.cell_shift + level);
+    uint stride = pass.grid.x >> level;
+    for (uint y = cells.y, row = cell_index(level, uvec2(0, y)); y <= cells.w; y++, row += stride) {
         for (uint x = cells.x; x <= cells.z; x++) {
-            if (PASS.cells.at[row + x] <= rank) return false;
+            if (pass.cells.at[row + x] <= rank) return false;
         }
     }
     return true;

@@ -4,6 +4,8 @@
 
 layout(push_constant) uniform Push { CommandsArgs args; };
 
+#include "pass.glsl"
+
 void main() {
     uint i = thread_index();
     if (i >= args.capacity) return;
@@ -12,9 +14,8 @@ void main() {
     uint quads = min(drawn - first, COMMAND_QUADS);
     args.commands.at[i] = DrawCommand(quads * 6, min(quads, 1), 0, first * 4, 0);
     if (i == 0) {
-        Mut_Counts counts = args.pass.at[0].counts;
-        counts.at[0].visible = args.visible.at[0].len;
-        counts.at[0].drawn = drawn;
-        counts.at[0].commands = div_ceil(drawn, COMMAND_QUADS);
+        pass.counts.at[0].visible = args.visible.at[0].len;
+        pass.counts.at[0].drawn = drawn;
+        pass.counts.at[0].commands = div_ceil(drawn, COMMAND_QUADS);
     }
 }

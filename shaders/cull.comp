@@ -5,18 +5,17 @@
 layout(push_constant) uniform Push { CullArgs args; };
 
 #include "sprite.glsl"
-#include "quad.glsl"
 
 bool in_view(Quad quad) {
     vec4 box = bounds_of(quad);
-    return all(lessThan(max(box.xy, 0.0), min(box.zw, PASS.size)));
+    return all(lessThan(max(box.xy, 0.0), min(box.zw, pass.size)));
 }
 
 void main() {
     uint place = thread_index();
     Quad quad;
-    uint found = place < PASS.place_count ? project(place, quad) : SPRITE_ABSENT;
-    if (found == SPRITE_INVALID) atomicAdd(PASS.counts.at[0].invalid, 1);
-    bool visible = found == SPRITE_PRESENT && ((PASS.flags & PASS_CULL) == 0 || in_view(quad));
-    write_mask(args.mask, PASS.place_count, visible);
+    uint found = place < pass.place_count ? project(place, quad) : SPRITE_ABSENT;
+    if (found == SPRITE_INVALID) atomicAdd(pass.counts.at[0].invalid, 1);
+    bool visible = found == SPRITE_PRESENT && ((pass.flags & PASS_CULL) == 0 || in_view(quad));
+    write_mask(args.mask, pass.place_count, visible);
 }

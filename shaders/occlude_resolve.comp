@@ -5,7 +5,6 @@
 
 layout(push_constant) uniform Push { RoundArgs args; };
 
-#include "quad.glsl"
 #include "cells.glsl"
 
 const uint SIDE = 1u << (CELL_LEVELS - 2);
@@ -14,22 +13,22 @@ shared uint ranks[SIDE][SIDE];
 
 void main() {
     uvec2 own = uvec2(gl_LocalInvocationIndex % SIDE, gl_LocalInvocationIndex / SIDE);
-    uint across = PASS.grid.x >> (CELL_LEVELS - 1);
+    uint across = pass.grid.x >> (CELL_LEVELS - 1);
     uvec2 cell = uvec2(workgroup_index() % across, workgroup_index() / across) * SIDE + own;
 
     uint above = 0;
     for (uint level = 1; level < CELL_LEVELS; level++) {
-        above = max(above, PASS.cells.at[cell_index(level, cell >> (level - 1))]);
+        above = max(above, pass.cells.at[cell_index(level, cell >> (level - 1))]);
     }
     uint farthest = ~0u;
     for (uint i = 0; i < 4; i++) {
         uvec2 finest = cell * 2 + uvec2(i & 1, i >> 1);
-        if (any(greaterThanEqual(vec2(finest << PASS.cell_shift), PASS.size))) continue;
-        uint rank = PASS.cells.at[cell_index(0, finest)];
-        if (above > rank) PASS.cells.at[cell_index(0, finest)] = above;
+        if (any(greaterThanEqual(vec2(finest << pass.cell_shift), pass.size))) continue;
+        uint rank = pass.cells.at[cell_index(0, finest)];
+        if (above > rank) pass.cells.at[cell_index(0, finest)] = above;
         farthest = min(farthest, max(rank, above));
     }
-    PASS.cells.at[cell_index(1, cell)] = farthest;
+    pass.cells.at[cell_index(1, cell)] = farthest;
     ranks[own.y][own.x] = farthest;
 
     for (uint level = 2; level < CELL_LEVELS; level++) {
@@ -41,7 +40,7 @@ void main() {
             farthest = min(min(farthest, ranks[own.y][own.x + step]),
                            min(ranks[own.y + step][own.x], ranks[own.y + step][own.x + step]));
             ranks[own.y][own.x] = farthest;
-            PASS.cells.at[cell_index(level, cell >> (level - 1))] = farthest;
+            pass.cells.at[cell_index(level, cell >> (level - 1))] = farthest;
         }
     }
 }

@@ -1,30 +1,52 @@
 #version 460
-// Sets the bit of each quad that may change a pixel in a cell that nothing nearer covers.
+// Sets the bit of each quad that may change a pixel in a cell that nothing nearer covers. In a y-sorted crowd that is
+// nearly every quad, each with a sliver, so in a pass that sorts, a quad is also cut down to the cells that show.
 #include "walk.glsl"
+#include "cost.glsl"
 
-bool may_show(Quad quad, uint rank) {
-    Walk walk;
-    if (!start_walk(quad, walk)) return false;
-    bool solid = (quad.state_group & STATE_BLEND) == BLEND_OPAQUE;
-    for (uint y = walk.cells.y; y <= walk.cells.w; y++) {
-        uint row = cell_index(walk.level, uvec2(0, y));
-        for (uint x = walk.cells.x + thread_index() % WALK_LANES; x <= walk.cells.z; x += WALK_LANES) {
-            if (PASS.cells.at[row + x] > rank) continue;
-            if (!walk.shaped) return true;
-            Footprint footprint = footprint_of(walk, uvec2(x, y));
-            vec2 depth = min(footprint.center, walk.shown.zw - footprint.center);
-            bool touches = all(greaterThanEqual(depth, -footprint.reach));
-            if (touches && (solid || !field_says(walk, footprint, -1))) return true;
+// Whether an upright rectangle, drawn in the quad's stead, gives the same pixels where it is not hidden.
+bool may_trim(Quad quad, Walk walk) {
+    if ((pass.flags & PASS_TRIM) == 0 || !walk.shaped) return false;
+    if (is_upright(quad)) return true;
+    // The rectangle reaches past a turned quad, so the image must end in nothing, on a border wider than rounding.
+    vec2 texels_per_pixel = abs(walk.to_texels[0]) + abs(walk.to_texels[1]);
+    return (walk.texture & TEXTURE_CLEAR_BORDER) != 0 && (quad.state_group & STATE_CROP) == 0
+        && (quad.state_group & STATE_BLEND) != BLEND_OPAQUE && all(lessThan(texels_per_pixel, vec2(16.0)));
+}
+
+// The first and last column and row in which the quad may show: all of them, or else just the first cell found.
+ivec4 showing(Walk walk, uint rank, bool solid, bool all_of_them) {
+    ivec4 found = ivec4(walk.cells.zw + 1, -1, -1);
+    for (uint y = walk.cells.y; y <= walk.cells.w && (all_of_them || found.z < 0); y++) {
+        ivec2 columns = columns_of(walk, y);
+        for (int x = columns.x; x <= columns.y; x++) {
+            if (pass.cells.at[walk.first_row + y * walk.stride + x] > rank) continue;
+            if (walk.shaped && !solid && field_says(walk, footprint_of(walk, uvec2(x, y)), -1)) continue;
+            found = ivec4(min(found.xy, ivec2(x, y)), max(found.zw, ivec2(x, y)));
         }
     }
-    return false;
+    return found;
 }
 
 void main() {
     uint index;
     if (!take_work(index)) return;
-    Quad quad = PASS.quads.at[index];
-    if (!may_show(quad, rank_of(index))) return;
-    uint bit = 1u << (index % 32);
-    if ((atomicOr(args.mask.at[index / 32], bit) & bit) == 0) add_cost(COST_DRAWN, quad, index);
+    Quad quad = pass.quads.at[index];
+    Walk walk;
+    if (!start_walk(quad, walk)) return;
+    bool trim = may_trim(quad, walk);
+    ivec4 cells = showing(walk, rank_of(index), (quad.state_group & STATE_BLEND) == BLEND_OPAQUE, trim);
+    if (cells.z < 0) return;
+    atomicOr(args.mask.at[index / 32], 1u << (index % 32));
+
+    float area = area_of(quad);
+    vec4 bounds = bounds_of(quad);
+    vec4 rect = clamp(vec4(cells + ivec4(0, 0, 1, 1)) * walk.cell_size, bounds.xyxy, bounds.zwzw);
+    float trimmed_area = (rect.z - rect.x) * (rect.w - rect.y);
+    if (trim && trimmed_area < area) {
+        pass.quads.at[index].w = rect.xzyw;
+        pass.quads.at[index].state_group = quad.state_group | STATE_TRIMMED;
+        area = trimmed_area;
+    }
+    add_cost(COST_DRAWN, area, index);
 }

@@ -6,7 +6,7 @@
 layout(push_constant) uniform Push { RoundArgs args; };
 
 #include "sprite.glsl"
-#include "quad.glsl"
+#include "cost.glsl"
 #include "cells.glsl"
 
 void main() {
@@ -16,17 +16,17 @@ void main() {
     uint index = visible - 1 - behind;
     Quad quad;
     project(args.places.at[index], quad);
-    add_cost(COST_VISIBLE, quad, index);
+    add_cost(COST_VISIBLE, area_of(quad), index);
 
     if (args.occlude != 0) {
         if (args.skip != 0 && plainly_hidden(quad, rank_of(index))) return;
         // Appending loses the order, which the work list does not need: it only ever sets bits and takes maxima.
         uint at = atomicAdd(args.work_length.at[0].len, 1);
         args.work.at[args.skip + at] = index;
-        if (at % (WORKGROUP / WALK_LANES) == 0) {
-            uvec4 dispatch = dispatch_of(at / (WORKGROUP / WALK_LANES) + 1);
+        if (at % WORKGROUP == 0) {
+            uvec4 dispatch = dispatch_of(at / WORKGROUP + 1);
             for (int axis = 0; axis < 3; axis++) atomicMax(args.work_length.at[0].each[axis], dispatch[axis]);
         }
     }
-    PASS.quads.at[index] = quad;
+    pass.quads.at[index] = quad;
 }

@@ -19,7 +19,7 @@ void main() {
     }
     uint place = args.places.at[member(i)];
     Span span = span_of(place);
-    GroupRecord group = PASS.groups.at[span.group];
+    GroupRecord group = pass.groups.at[span.group];
     uint slot = place - span.first;
     precise float key = (group.flags & GROUP_DEPTHS) != 0 ? group.depths.at[slot] : 0.0;
     if ((group.flags & GROUP_KEY_Y) != 0) {

@@ -5,6 +5,6 @@
 
 void main() {
     uint i = thread_index();
-    bool sorted = i < KEY_COUNT && (PASS.groups.at[span_of(args.places.at[i]).group].flags & GROUP_SORTED) != 0;
+    bool sorted = i < KEY_COUNT && (pass.groups.at[span_of(args.places.at[i]).group].flags & GROUP_SORTED) != 0;
     write_mask(args.mask, KEY_COUNT, sorted);
 }

@@ -1,7 +1,6 @@
 // From a place to its sprite, and from the sprite to its quad. Needs `args.pass`.
-#include "crop.glsl"
-
-#define PASS args.pass.at[0]
+#include "pass.glsl"
+#include "shape.glsl"
 
 const uint SPRITE_ABSENT = 0;  // a hole, or hidden
 const uint SPRITE_INVALID = 1; // a non-finite value or an unknown image
@@ -9,10 +8,10 @@ const uint SPRITE_PRESENT = 2;
 
 Span span_of(uint place) {
     uint low = 0;
-    for (uint left = PASS.span_count; left > 1; left -= left / 2) {
-        if (PASS.spans.at[low + left / 2].first <= place) low += left / 2;
+    for (uint left = pass.span_count; left > 1; left -= left / 2) {
+        if (pass.spans.at[low + left / 2].first <= place) low += left / 2;
     }
-    return PASS.spans.at[low];
+    return pass.spans.at[low];
 }
 
 // Tests the bits, because a driver may assume that floats are finite.
@@ -38,7 +37,7 @@ vec2 cos_sin(float angle) {
 // Fills in the quad of the sprite at `place`, and returns one of the SPRITE_ values.
 uint project(uint place, out Quad quad) {
     Span span = span_of(place);
-    GroupRecord group = PASS.groups.at[span.group];
+    GroupRecord group = pass.groups.at[span.group];
     uint slot = place - span.first;
     if (slot >= group.len) return SPRITE_ABSENT;
     uint state = group.states.at[slot];
@@ -46,8 +45,8 @@ uint project(uint place, out Quad quad) {
 
     uint id = group.images.at[slot];
     uint index = id & IMAGE_INDEX;
-    if (index >= PASS.image_count) return SPRITE_INVALID;
-    ImageRecord image = PASS.images.at[index];
+    if (index >= pass.image_count) return SPRITE_INVALID;
+    ImageRecord image = pass.images.at[index];
     vec2 position = group.positions.at[slot];
     vec4 pose = group.poses.at[slot];
     vec2 size = image.rect.zw;
@@ -69,19 +68,18 @@ uint project(uint place, out Quad quad) {
     precise vec4 x = position.x + (turn.x * edges.xzxz - turn.y * edges.yyww);
     precise vec4 y = position.y + (turn.y * edges.xzxz + turn.x * edges.yyww);
 
-    vec4 anchor = PASS.anchors.at[span.anchor];
+    vec4 anchor = pass.anchors.at[span.anchor];
     precise vec4 world_x = (group.linear.x * x + group.linear.z * y + group.translation.x + anchor.x) + anchor.z;
     precise vec4 world_y = (group.linear.y * x + group.linear.w * y + group.translation.y + anchor.y) + anchor.w;
-    vec4 view = PASS.linear;
-    precise vec4 screen_x = view.x * world_x + view.z * world_y + PASS.size.x * 0.5;
-    precise vec4 screen_y = view.y * world_x + view.w * world_y + (PASS.size.y * 0.5 - pose.w * PASS.lift);
+    vec4 view = pass.linear;
+    precise vec4 screen_x = view.x * world_x + view.z * world_y + pass.size.x * 0.5;
+    precise vec4 screen_y = view.y * world_x + view.w * world_y + (pass.size.y * 0.5 - pose.w * pass.lift);
 
     // The rasteriser's own grid of 1/256 pixel, so that later stages reason about the corners that it will see.
     quad.x = round(screen_x * 256.0) / 256.0;
     quad.y = round(screen_y * 256.0) / 256.0;
     valid = valid && all_finite(quad.x) && all_finite(quad.y);
-    bool upright = quad.x[0] == quad.x[2] && quad.y[0] == quad.y[1] || quad.x[0] == quad.x[1] && quad.y[0] == quad.y[2];
-    if ((PASS.flags & PASS_SNAP) != 0 && upright) {
+    if ((pass.flags & PASS_SNAP) != 0 && is_upright(quad)) {
         quad.x = ceil(quad.x - 0.5);
         quad.y = ceil(quad.y - 0.5);
     }

@@ -68,12 +68,13 @@ add_backports() {
         as_root tee /etc/apt/sources.list.d/throng-backports.list >/dev/null
 }
 
-# Installs Mesa's drivers, among them the software one, unless `throng devices ARGS` is content.
+# Installs Mesa's drivers, among them the software one, unless there is a usable device whose name contains $1.
 need_driver() {
-    has_device() { "$throng" devices "$@" >/dev/null 2>&1; }
-    has_device "$@" && return 0
+    local wanted=$1
+    has_device() { "$throng" devices --device "$wanted" >/dev/null 2>&1; }
+    has_device && return 0
     need_packages mesa-vulkan-drivers
-    has_device "$@" && return 0
+    has_device && return 0
 
     # Debian 12's own Mesa predates bindless textures in the software driver.
     local system
@@ -84,7 +85,7 @@ need_driver() {
         add_backports "${system#* }"
         apt_install -t "${system#* }-backports" mesa-vulkan-drivers
     fi
-    has_device "$@" || "$throng" devices "$@" >&2
+    has_device || "$throng" devices --device "$wanted" >&2
 }
 
 # conda-forge's validation layer checks more than the distributions', so it is used where it can be had.
@@ -96,7 +97,20 @@ need_validation() {
     fi
     if [ -d "$prefix/share/vulkan/explicit_layer.d" ]; then
         export VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
+        export LD_LIBRARY_PATH=$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     else
         need_packages vulkan-validationlayers
     fi
+}
+
+# What winit loads to open an X11 window.
+need_window_libraries() {
+    need_packages libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
+}
+
+# Adds the rustup component $2 unless `cargo $1` runs.
+need_rust_tool() {
+    cargo "$1" --version >/dev/null 2>&1 && return 0
+    say "installing with rustup: $2"
+    rustup component add "$2" >&2
 }

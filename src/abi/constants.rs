@@ -18,11 +18,17 @@ super::reflect::shared_constants! {
     const BLEND_ALPHA: u32 = 0;
     const BLEND_ADDITIVE: u32 = 1 << 6;
     const BLEND_OPAQUE: u32 = 2 << 6;
+    /// State bit, in quads only: `w` holds the left, right, top and bottom of a rectangle to draw instead.
+    const STATE_TRIMMED: u32 = 1 << 15;
 
     /// The bits of an image id that index the image table. The rest tell a stale or foreign id from a live one.
     const IMAGE_INDEX: u32 = (1 << 20) - 1;
-    /// Set in `ImageRecord::texture` for nearest filtering.
+    /// The bits of `ImageRecord::texture` that hold the descriptor index.
+    const TEXTURE_INDEX: u32 = (1 << 16) - 1;
+    /// Texture flag: filter by nearest texel.
     const TEXTURE_NEAREST: u32 = 1 << 16;
+    /// Texture flag: the image's outermost texels are all clear.
+    const TEXTURE_CLEAR_BORDER: u32 = 1 << 17;
 
     /// Group flag: the group has a depth column.
     const GROUP_DEPTHS: u32 = 1;
@@ -35,6 +41,8 @@ super::reflect::shared_constants! {
     const PASS_CULL: u32 = 1;
     /// Pass flag: put the corners of upright sprites on whole pixels.
     const PASS_SNAP: u32 = 1 << 1;
+    /// Pass flag: the draw can take trimmed quads.
+    const PASS_TRIM: u32 = 1 << 2;
 
     /// Threads in a workgroup. Eight mask words, one radix digit a thread, and good occupancy on every vendor.
     const WORKGROUP: u32 = 256;
@@ -53,6 +61,4 @@ super::reflect::shared_constants! {
     const FIELD_FAR: u32 = 127;
     /// Levels of the occlusion grid, each with cells twice as wide as the last.
     const CELL_LEVELS: u32 = 6;
-    /// Threads that share the walk over one sprite's cells.
-    const WALK_LANES: u32 = 8;
 }

@@ -9,11 +9,11 @@ super::reflect::shared_structs! {
         rect: [f32; 4],
         /// A fraction of the image's size.
         pivot: [f32; 2],
-        /// One over the texture's size.
-        texel: [f32; 2],
+        /// In texels.
+        texture_size: [f32; 2],
         /// The id that sprites must hold to use this entry.
         id: u32,
-        /// The descriptor index, and `TEXTURE_NEAREST`.
+        /// The descriptor index, and `TEXTURE_` flags.
         texture: u32,
         /// Where the image's opacity field starts in `Pass::fields`, in words.
         field: u32,
@@ -73,7 +73,7 @@ super::reflect::shared_structs! {
 
     /// The length of a list that the GPU built, with the indirect dispatches that cover it.
     struct Length {
-        /// Workgroups for one thread an item, or for `WALK_LANES` threads an item in a work list.
+        /// Workgroups for one thread an item.
         each: [u32; 4],
         /// Workgroups for one `SORT_TILE` each.
         tiles: [u32; 4],

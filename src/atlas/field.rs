@@ -15,6 +15,8 @@ pub struct Field {
     pub block: [u32; 2],
     /// Row by row, padded to whole words.
     pub radii: Vec<i8>,
+    /// Whether the image's outermost texels are all clear.
+    pub clear_border: bool,
 }
 
 impl Field {
@@ -37,7 +39,9 @@ impl Field {
         let clear = radii(alphas.iter().map(|&(_, any)| any != 0), across, block);
         let mut radii: Vec<_> = opaque.into_iter().zip(clear).map(|(opaque, clear)| opaque - clear).collect();
         radii.resize(radii.len().next_multiple_of(4), 0);
-        Self { block, radii }
+        let sides = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
+        let mut border = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain(sides);
+        Self { block, radii, clear_border: border.all(|(x, y)| page[(left + x, top + y)][3] == 0) }
     }
 }
 

@@ -160,6 +160,11 @@ impl Atlas {
         self.regions.iter().map(|region| region.name.as_str())
     }
 
+    /// Whether any image is less than its whole texture.
+    pub(crate) fn has_parts(&self) -> bool {
+        self.regions.iter().any(|region| (region.rect[2], region.rect[3]) != self.pages[region.page].dimensions())
+    }
+
     pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
         let lone = (self.names.is_empty() && name.is_empty()).then_some(0);
         lone.or_else(|| self.names.get(name).copied()).ok_or_else(|| {

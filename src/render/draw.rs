@@ -2,11 +2,14 @@
 
 use super::kernels::{Kernel, Size, spirv};
 use super::scratch::{COUNTS, List, Pass};
+use super::spans::Spans;
 use super::textures::Textures;
 use super::{Frame, Target};
-use crate::gpu::{Buffer, Gpu, Location, Pipeline, VertexInput};
-use crate::{Color, Result, abi};
+use crate::gpu::{Buffer, Gpu, Location, Pipeline, Spirv, VertexInput};
+use crate::{Color, Result, Scene, abi};
 use ash::vk;
+
+pub const SHADERS: [Spirv; 2] = [spirv!("draw.vert"), spirv!("draw.frag")];
 
 /// The two triangles of a quad.
 const CORNERS: [u16; 6] = [0, 1, 2, 2, 1, 3];
@@ -26,9 +29,27 @@ pub fn write_commands(frame: &Frame<'_>, pass: &Pass<'_>) {
 
 /// What a graphics pipeline is made for.
 #[derive(Clone, Copy, PartialEq)]
-struct Variant {
+pub struct Variant {
     format: vk::Format,
-    one_texture: bool,
+    /// The specialisation constants of `surface.glsl`.
+    switches: [bool; 4],
+}
+
+impl Variant {
+    /// The leanest one that draws this pass.
+    pub fn new(format: vk::Format, scene: &Scene, spans: &Spans, pass: &Pass<'_>) -> Self {
+        let images = &scene.images;
+        let trimmable = pass.record.flags & abi::PASS_TRIM != 0;
+        Self {
+            format,
+            switches: [
+                images.textures.len() > 1,
+                images.with_parts > 0 || spans.cropped,
+                images.with_nearest > 0,
+                trimmable,
+            ],
+        }
+    }
 }
 
 pub struct Draw {
@@ -54,7 +75,7 @@ impl Draw {
     }
 
     /// Does all that can fail of drawing.
-    pub fn prepare(&mut self, frame: &mut Frame<'_>, format: vk::Format, textures: &Textures) -> Result<()> {
+    pub fn prepare(&mut self, frame: &mut Frame<'_>, variant: Variant) -> Result<()> {
         if !self.has_indices {
             let quads = (0..abi::COMMAND_QUADS as u16).map(|quad| CORNERS.map(|corner| quad * 4 + corner));
             let staged = frame.belt.write(frame.commands.gpu(), bytemuck::cast_slice(&quads.collect::<Vec<_>>()))?;
@@ -62,12 +83,11 @@ impl Draw {
             frame.commands.copy(staged.buffer, &self.indices, &[region]);
             self.has_indices = true;
         }
-        let variant = Variant { format, one_texture: textures.only_first() };
         self.current = self.pipelines.iter().position(|(made, _)| *made == variant).unwrap_or(self.pipelines.len());
         if self.current == self.pipelines.len() {
             let input = VertexInput { topology: vk::PrimitiveTopology::TRIANGLE_LIST, bindings: &[], attributes: &[] };
-            let shaders = [spirv!("draw.vert"), spirv!("draw.frag")];
-            let pipeline = frame.kernels.layout.graphics(shaders, &[variant.one_texture.into()], &input, format)?;
+            let pipeline =
+                frame.kernels.layout.graphics(SHADERS, &variant.switches.map(u32::from), &input, variant.format)?;
             self.pipelines.push((variant, pipeline));
         }
         Ok(())

@@ -19,7 +19,7 @@ macro_rules! kernels {
         #[derive(Clone, Copy)]
         pub enum Kernel { $($kernel,)* }
 
-        const SHADERS: &[Spirv] = &[$(spirv!($file),)*];
+        pub const SHADERS: &[Spirv] = &[$(spirv!($file),)*];
     };
 }
 

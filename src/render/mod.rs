@@ -14,6 +14,8 @@ mod sort;
 mod spans;
 mod stats;
 mod store;
+#[cfg(test)]
+mod tests;
 mod textures;
 mod upload;
 
@@ -130,10 +132,10 @@ impl Renderer {
         let mut stages = meter.start(frame);
         let pass = stages.run(Stage::Upload, || {
             textures.upload(frame, scene)?;
-            draw.prepare(frame, target.format, textures)?;
             store.upload(frame, scene, camera)?;
             let pass =
                 scratch.prepare(frame, store, scene, scratch::View { camera, size: target.size, culling, rounds })?;
+            draw.prepare(frame, draw::Variant::new(target.format, scene, store.spans(), &pass))?;
             commands.barrier(writes, writes | Access::GEOMETRY);
             Result::<_>::Ok(pass)
         })?;

@@ -172,7 +172,9 @@ impl Scratch {
             linear: camera.pixels_from_units().as_mat2().to_cols_array(),
             size: size.map(|side| side as f32),
             lift: camera.zoom,
-            flags: u32::from(culling != Culling::Off) * abi::PASS_CULL + u32::from(camera.snap) * abi::PASS_SNAP,
+            flags: u32::from(culling != Culling::Off) * abi::PASS_CULL
+                + u32::from(camera.snap) * abi::PASS_SNAP
+                + u32::from(sorting.groups > 0) * abi::PASS_TRIM,
             grid,
             cell_shift,
             quads: quads.at(0),

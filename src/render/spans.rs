@@ -13,6 +13,7 @@ struct Shape {
     places: u32,
     order: (i32, u64),
     sorted: bool,
+    cropped: bool,
     /// Whether it needs an anchor of its own. The rest share one, so that a moving camera costs nothing for each.
     anchored: bool,
 }
@@ -26,6 +27,7 @@ impl Shape {
             places: size_class(columns.len() as u64) as u32,
             order: (group.layer, *serial),
             sorted: group.order != Order::Creation,
+            cropped: columns.crops.exists(),
             anchored: group.origin != DVec2::ZERO || group.parallax != Vec2::ONE,
         }
     }
@@ -48,6 +50,8 @@ pub struct Spans {
     pub anchors: Column<[f32; 4]>,
     pub place_count: u32,
     pub sorting: Sorting,
+    /// Whether any drawn group may have cropped sprites.
+    pub cropped: bool,
     /// By group index.
     shapes: Vec<Shape>,
     /// Back to front: all groups while renumbering, and then those with anchors of their own.
@@ -80,10 +84,10 @@ impl Spans {
 
     fn renumber(&mut self, groups: &Groups) {
         groups.back_to_front(&mut self.ids);
-        (self.place_count, self.sorting) = Default::default();
+        (self.place_count, self.sorting, self.cropped) = Default::default();
         let (mut count, mut anchors) = (0, 0);
         self.ids.retain(|id| {
-            let Shape { places, sorted, anchored, .. } = self.shapes[id.0.index as usize];
+            let Shape { places, sorted, cropped, anchored, .. } = self.shapes[id.0.index as usize];
             if places > 0 {
                 anchors += u32::from(anchored);
                 let anchor = if anchored { anchors } else { 0 };
@@ -99,6 +103,7 @@ impl Spans {
                 self.sorting.groups += u32::from(sorted);
                 self.sorting.places += places * u32::from(sorted);
                 self.sorting.subset |= !sorted;
+                self.cropped |= cropped;
             }
             anchored
         });

@@ -28,11 +28,6 @@ impl Textures {
         self.table.set(frame.slot())
     }
 
-    /// Whether every sprite reads the first texture.
-    pub fn only_first(&self) -> bool {
-        self.images.len() == 1
-    }
-
     pub fn bytes(&self) -> u64 {
         self.bytes
     }

@@ -42,6 +42,10 @@ pub struct Images {
     free_textures: Vec<usize>,
     /// Descriptor indices whose texture has come or gone since the last frame.
     pub changed_textures: Vec<usize>,
+    /// How many atlases have an image that is part of a texture.
+    pub with_parts: usize,
+    /// How many atlases are filtered by nearest texel.
+    pub with_nearest: usize,
 }
 
 /// An id for this index. Tags skip zero, so that a zeroed id is never valid.
@@ -69,6 +73,8 @@ impl Images {
             textures: Vec::new(),
             free_textures: Vec::new(),
             changed_textures: Vec::new(),
+            with_parts: 0,
+            with_nearest: 0,
         }
     }
 
@@ -88,7 +94,7 @@ impl Images {
     pub fn texels(&self, id: ImageId) -> Result<RgbaImage> {
         let record = self.record(id)?;
         let page =
-            self.textures[(record.texture & !abi::TEXTURE_NEAREST) as usize].as_deref().ok_or(Error::Stale("atlas"))?;
+            self.textures[(record.texture & abi::TEXTURE_INDEX) as usize].as_deref().ok_or(Error::Stale("atlas"))?;
         let [left, top, width, height] = record.rect.map(|value| value as u32);
         Ok(image::imageops::crop_imm(page, left, top, width, height).to_image())
     }
@@ -114,9 +120,11 @@ impl Images {
             let record = ImageRecord {
                 rect: region.rect.map(|value| value as f32),
                 pivot: region.pivot.into(),
-                texel: [page.width(), page.height()].map(|side| 1.0 / side as f32),
+                texture_size: [page.width() as f32, page.height() as f32],
                 id: id.0,
-                texture: textures[region.page] as u32 | nearest,
+                texture: textures[region.page] as u32
+                    | nearest
+                    | if field.clear_border { abi::TEXTURE_CLEAR_BORDER } else { 0 },
                 field: self.fields.len() as u32,
                 field_block: field.block[0] | field.block[1] << 16,
             };
@@ -125,6 +133,8 @@ impl Images {
             images.push(id);
         }
         let field_words = self.fields.len() - first_field;
+        self.with_parts += usize::from(atlas.has_parts());
+        self.with_nearest += usize::from(atlas.filter == Filter::Nearest);
         Ok(AtlasId(self.atlases.insert(Some(Entry { atlas, images, textures, field_words }))))
     }
 
@@ -157,6 +167,8 @@ impl Images {
             self.records.edit(image.index()).id = !image.0;
             self.free_ids.push(tagged(image.index() as u32, image.0 >> abi::IMAGE_INDEX.count_ones()));
         }
+        self.with_parts -= usize::from(entry.atlas.has_parts());
+        self.with_nearest -= usize::from(entry.atlas.filter == Filter::Nearest);
         self.dead_field_words += entry.field_words;
         if self.dead_field_words * 2 > self.fields.len() {
             self.squeeze_fields();

@@ -1,1 +1,18 @@
+//! The library on a real Vulkan device, under the validation layer. Without either, these tests fail.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod bench;
+mod cost;
+mod counters;
+mod edits;
+mod errors;
+mod files;
+mod model;
+mod occlusion;
+mod order;
+mod pictures;
+mod random;
+mod reference;
+mod rig;
+mod scale;
+mod sorting;

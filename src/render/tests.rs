@@ -1,0 +1,84 @@
+//! Checks the compiled shaders against what the host assumes of them.
+
+use crate::abi;
+use rspirv::dr::{Instruction, Module, Operand};
+use rspirv::spirv::{Capability, Decoration, Op};
+use std::collections::HashSet;
+
+fn modules() -> Vec<Module> {
+    let shaders = super::kernels::SHADERS.iter().chain(&super::draw::SHADERS);
+    shaders.map(|shader| rspirv::dr::load_bytes(shader.bytes).unwrap()).collect()
+}
+
+/// The operand that follows `prefix` in the first instruction that starts with it.
+fn find<'a>(instructions: &'a [Instruction], prefix: &[Operand]) -> Option<&'a Operand> {
+    instructions.iter().find_map(|instruction| instruction.operands.strip_prefix(prefix)?.first())
+}
+
+#[test]
+fn every_shared_struct_has_the_same_offsets_and_stride_in_spirv() {
+    let mut checked = HashSet::new();
+    for (module, layout) in modules().iter().flat_map(|module| abi::layouts().map(move |layout| (module, layout))) {
+        let named = module.debug_names.iter().filter(|name| name.operands[1] == Operand::from(layout.name));
+        for id in named.map(|name| &name.operands[0]) {
+            for (index, field) in (0..).zip(&layout.fields) {
+                let member = [id.clone(), Operand::LiteralBit32(index), Operand::Decoration(Decoration::Offset)];
+                // The copy of a struct that functions use has no offsets.
+                let Some(offset) = find(&module.annotations, &member) else { break };
+                assert_eq!(*offset, Operand::LiteralBit32(field.offset as u32), "{}.{}", layout.name, field.name);
+                checked.insert(layout.name);
+            }
+            let is_array =
+                |array: &&Instruction| array.class.opcode == Op::TypeRuntimeArray && array.operands[0] == *id;
+            for array in module.types_global_values.iter().filter(is_array) {
+                let stride = [Operand::IdRef(array.result_id.unwrap()), Operand::Decoration(Decoration::ArrayStride)];
+                assert_eq!(
+                    find(&module.annotations, &stride),
+                    Some(&Operand::LiteralBit32(layout.size as u32)),
+                    "{}",
+                    layout.name
+                );
+            }
+        }
+    }
+    assert_eq!(checked, abi::layouts().map(|layout| layout.name).collect());
+    assert_eq!(size_of::<abi::DrawCommand>(), size_of::<ash::vk::DrawIndexedIndirectCommand>());
+}
+
+#[test]
+fn the_bindless_sample_is_marked_non_uniform_on_its_final_operand() {
+    let module = rspirv::dr::load_bytes(super::draw::SHADERS[1].bytes).unwrap();
+    let is_marked = |sample: &Instruction| {
+        let mark = [sample.operands[0].clone(), Operand::Decoration(Decoration::NonUniform)];
+        module.annotations.iter().any(|annotation| annotation.operands == mark)
+    };
+    let samples = module.all_inst_iter().filter(|instruction| instruction.class.opcode == Op::ImageSampleExplicitLod);
+    // The other sample is the one for scenes with a single texture.
+    assert_eq!(samples.map(is_marked).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn shaders_need_no_subgroup_operation_or_wide_type() {
+    use Capability::*;
+    let allowed = [
+        Shader,
+        PhysicalStorageBufferAddresses,
+        ShaderNonUniform,
+        RuntimeDescriptorArray,
+        SampledImageArrayNonUniformIndexing,
+    ];
+    for capability in modules().iter().flat_map(|module| &module.capabilities) {
+        assert!(allowed.contains(&capability.operands[0].unwrap_capability()), "{:?}", capability.operands);
+    }
+}
+
+#[test]
+fn no_address_is_loaded_from_memory_on_its_own() {
+    for module in modules() {
+        let pointers = module.types_global_values.iter().filter(|kind| kind.class.opcode == Op::TypePointer);
+        let pointers: HashSet<_> = pointers.map(|pointer| pointer.result_id).collect();
+        // Only loads through an address have an alignment operand. `pass.glsl` says what is wrong with it.
+        let aligned = module.all_inst_iter().filter(|load| load.class.opcode == Op::Load && load.operands.len() > 1);
+        assert_eq!(aligned.filter(|load| pointers.contains(&load.result_type)).count(), 0);
+    }
+}

@@ -1,0 +1,75 @@
+//! `render` and `devices`.
+
+use crate::shell::Shell;
+
+#[test]
+fn render_writes_the_same_file_with_any_culling_and_prints_the_frames_counters() {
+    let shell = Shell::new();
+    let render = |options: &str| {
+        let stats = shell
+            .run(&format!("render army --sprites 5k --size 97x61 -o a.png --stats --validate {options}"), 0)
+            .json();
+        (std::fs::read(shell.path("a.png")).unwrap(), stats)
+    };
+    let (culled, stats) = render("--frame 3");
+    assert_eq!(
+        [&stats["frame"], &stats["sprites"], &stats["draw_calls"], &stats["indirect_commands"]],
+        [3, 5000, 1, 1]
+    );
+    assert!((40_000..44_096).contains(&stats["upload_bytes"].as_u64().unwrap()), "{stats}");
+    assert!(stats["drawn"].as_u64() < stats["visible"].as_u64());
+    for options in ["--frame 3 --no-cull", "--frame 3 --no-occlusion --raster indirect"] {
+        let (unculled, stats) = render(options);
+        assert!(unculled == culled && stats["drawn"] == stats["visible"], "{options}");
+    }
+    assert!(render("--frame 4").0 != culled && render("--frame 3 --seed 1").0 != culled);
+}
+
+#[test]
+fn the_manuals_scene_file_draws_the_manuals_picture() {
+    let (shell, examples) = (Shell::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/docs/examples"));
+    assert!(
+        shell
+            .command("render -o out.png --validate")
+            .arg(format!("{examples}/meadow.json"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let [got, golden] = [shell.path("out.png"), format!("{examples}/meadow.png").into()]
+        .map(|path| image::open(path).unwrap().into_rgba8());
+    assert_eq!(got.dimensions(), golden.dimensions());
+    assert!(got.iter().zip(golden.iter()).all(|(got, golden)| got.abs_diff(*golden) <= 1));
+}
+
+#[test]
+fn failures_name_their_cause_and_set_the_exit_status() {
+    let shell = Shell::new();
+    shell.write("typo.json", r#"{"groups": [], "sise": [1, 1]}"#);
+    for (line, status, cause) in [
+        ("render nowhere.json -o a.png", 1, "nowhere.json: no such file"),
+        ("render typo.json -o a.png", 1, "typo.json: unknown field `sise`"),
+        ("render dust -o missing/a.png", 1, "missing/a.png: its folder does not exist"),
+        ("render dust -o a.png --sprites 33M", 1, "too many sprites"),
+        ("render dust -o a.png --sprites 1 --size 99999x1", 1, "99999x1"),
+        ("render dust -o a.png --sprites 1 --device abacus", 1, "no device matches \"abacus\""),
+        ("render dust -o a.png --art typo.json", 1, "typo.json"),
+        ("render dust -o a.png --size 0x5", 2, "above 0"),
+        ("render dust -o a.png --sprites many", 2, "whole number"),
+        ("render dust", 2, "--output"),
+        ("bench --frames 0", 2, "--frames"),
+        ("bench --fail-over 5", 2, "--compare"),
+    ] {
+        shell.refuses(line, status, cause);
+    }
+    assert!(!shell.path("a.png").exists());
+}
+
+#[test]
+fn devices_lists_the_chosen_one_or_says_how_to_get_a_driver() {
+    let shell = Shell::new();
+    assert_eq!(shell.run("devices", 0).out.matches("usable, chosen").count(), 1);
+    let output = shell.command("devices").env("VK_DRIVER_FILES", shell.path("none.json")).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("needs a Vulkan 1.3 driver"));
+}

@@ -1,0 +1,120 @@
+//! Cost follows change: in bytes uploaded, in memory, and in allocations.
+
+use crate::rig::{RED, Rig, block, stage};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use throng::{Order, Scene, Vec2};
+
+thread_local! {
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: the system's allocator does the work, and the counter needs no allocation of its own.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promise.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// The bytes that the next frame uploads. The camera looks away, which keeps the test quick.
+fn upload(rig: &mut Rig, scene: &mut Scene) -> u64 {
+    let camera = rig.camera().center([-1e5, 0.0]);
+    rig.draw(scene, &camera).unwrap();
+    rig.counters().upload_bytes
+}
+
+#[test]
+fn half_a_million_sprites_upload_only_what_changes_and_fit_their_memory() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new([1920, 1080]), stage());
+    scene.edit_group(group).unwrap().order = Order::Y;
+    let batch = scene.add_batch(group, (0..500_000).map(|_| block(white, [0, 0, 1, 1], RED))).unwrap();
+    assert!((18_000_000..18_300_000).contains(&upload(&mut rig, &mut scene)));
+    let still = upload(&mut rig, &mut scene);
+    assert!(still < 4096, "{still}");
+
+    for _ in 0..3 {
+        scene.edit_batch(batch).unwrap().positions().fill(Vec2::ONE);
+        assert_eq!(upload(&mut rig, &mut scene), still + 4_000_000);
+    }
+    let peak = rig.totals().counters.buffer_bytes;
+    assert!(peak <= 100_000_000, "{peak}");
+
+    (0..500).for_each(|i| _ = scene.edit_batch(batch).unwrap().sprite(i * 1000).unwrap().tint(RED));
+    assert_eq!(upload(&mut rig, &mut scene), still + 500 * 8);
+    scene.edit_group(group).unwrap().tint = RED;
+    assert!(upload(&mut rig, &mut scene) < 4096);
+
+    // Growth is a copy on the device, and memory comes back when the sprites go.
+    let more = scene.add_batch(group, (0..200_000).map(|_| block(white, [0, 0, 1, 1], RED))).unwrap();
+    assert!(upload(&mut rig, &mut scene) < 200_000 * 36 + 4096);
+    [batch, more].into_iter().for_each(|batch| scene.remove_batch(batch).unwrap());
+    (0..40).for_each(|_| _ = upload(&mut rig, &mut scene));
+    assert!(rig.counters().buffer_bytes < 5_000_000, "{:?}", rig.counters());
+}
+
+#[test]
+fn endless_churn_uploads_no_survivor_again_and_settles_in_memory() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new([8, 8]), stage());
+    let (sprite, rng) = (block(white, [0, 0, 1, 1], RED), &mut fastrand::Rng::with_seed(1));
+    let mut ids: Vec<_> = (0..20_000).map(|_| scene.add(group, sprite).unwrap()).collect();
+    upload(&mut rig, &mut scene);
+    let mut memory = Vec::new();
+    for _ in 0..200 {
+        for _ in 0..400 {
+            let victim = rng.usize(..ids.len());
+            scene.remove(ids[victim]).unwrap();
+            ids[victim] = scene.add(group, sprite).unwrap();
+        }
+        assert!(upload(&mut rig, &mut scene) < 400 * (36 + 8) + 20_000 / 2);
+        memory.push(rig.counters().buffer_bytes);
+    }
+    assert!(memory[100..].iter().all(|&bytes| bytes == memory[100]), "{memory:?}");
+}
+
+#[test]
+fn reserved_room_fills_without_growing() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new([8, 8]), stage());
+    scene.reserve(group, 30_000).unwrap();
+    (0..2).for_each(|_| _ = upload(&mut rig, &mut scene));
+    let before = rig.counters().buffer_bytes;
+    for _ in 0..10 {
+        let allocations = ALLOCATIONS.get();
+        (0..3000).for_each(|_| _ = scene.add(group, block(white, [0, 0, 1, 1], RED)).unwrap());
+        assert_eq!(ALLOCATIONS.get(), allocations);
+        upload(&mut rig, &mut scene);
+    }
+    // Only the second frame slot's staging memory is new.
+    assert_eq!(rig.counters().buffer_bytes, before + (256 << 10));
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new([32, 32]), stage());
+    scene.edit_group(group).unwrap().order = Order::Y;
+    let batch = scene.add_batch(group, (0..5000).map(|_| block(white, [0, 0, 9, 9], RED))).unwrap();
+    let hero = scene.add(group, block(white, [0, 0, 1, 1], RED)).unwrap();
+    let mut camera = rig.camera();
+    let [_, steady] = [(); 2].map(|()| {
+        let before = ALLOCATIONS.get();
+        for _ in 0..8 {
+            scene.edit_batch(batch).unwrap().positions().fill(Vec2::ONE);
+            scene.edit(hero).unwrap().rotation(1.0);
+            camera.pan([0.1, 0.0]);
+            rig.draw(&mut scene, &camera).unwrap();
+        }
+        ALLOCATIONS.get() - before
+    });
+    assert_eq!(steady, 0);
+}

@@ -1,0 +1,142 @@
+//! A validated renderer, and what most tests draw with it.
+
+use proptest::test_runner::{Config, RngSeed};
+use std::ops::{Deref, DerefMut};
+use throng::{
+    Atlas, Camera, Color, Counters, Culling, Gpu, GpuOptions, Group, GroupId, Headless, ImageId, RgbaImage, Scene,
+    Sprite,
+};
+
+pub const RED: Color = Color::rgb(255, 0, 0);
+pub const GREEN: Color = Color::rgb(0, 255, 0);
+pub const BLUE: Color = Color::rgb(0, 0, 255);
+
+/// Seeded, and with nothing written to disk.
+pub fn cases(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
+}
+
+/// A renderer on a device of its own. Dropping it fails the test on any validation message or leak.
+pub struct Rig(Option<Headless>);
+
+impl Rig {
+    pub fn new(size: [u32; 2]) -> Self {
+        Self::with(GpuOptions::default(), size)
+    }
+
+    pub fn with(options: GpuOptions, size: [u32; 2]) -> Self {
+        let device = std::env::var("THRONG_TEST_DEVICE").ok();
+        let gpu = Gpu::new(&GpuOptions { validate: true, device, ..options }).unwrap();
+        if let Ok(width) = std::env::var("THRONG_TEST_SUBGROUP") {
+            assert_eq!(
+                gpu.info().subgroup_size.to_string(),
+                width,
+                "the subgroup width that this run is meant to test"
+            );
+        }
+        Self(Some(Headless::on(&gpu, size).unwrap()))
+    }
+
+    pub fn camera(&self) -> Camera {
+        Camera::new(self.size())
+    }
+
+    /// The target's own bytes after a frame.
+    pub fn shot(&mut self, scene: &mut Scene, camera: &Camera, culling: Culling) -> RgbaImage {
+        self.settings().culling = culling;
+        self.draw(scene, camera).unwrap();
+        self.read_premultiplied().unwrap()
+    }
+
+    /// Draws without culling and then with all of it, which must give the same bytes.
+    #[track_caller]
+    pub fn picture_from(&mut self, scene: &mut Scene, camera: &Camera) -> RgbaImage {
+        let unculled = self.shot(scene, camera, Culling::Off);
+        let culled = self.shot(scene, camera, Culling::Occlusion);
+        assert_same(&culled, &unculled);
+        culled
+    }
+
+    #[track_caller]
+    pub fn picture(&mut self, scene: &mut Scene) -> RgbaImage {
+        self.picture_from(scene, &self.camera())
+    }
+
+    pub fn counters(&mut self) -> Counters {
+        self.finish().unwrap().counters
+    }
+}
+
+impl Deref for Rig {
+    type Target = Headless;
+
+    fn deref(&self) -> &Headless {
+        self.0.as_ref().unwrap()
+    }
+}
+
+impl DerefMut for Rig {
+    fn deref_mut(&mut self) -> &mut Headless {
+        self.0.as_mut().unwrap()
+    }
+}
+
+impl Drop for Rig {
+    fn drop(&mut self) {
+        let gpu = self.gpu().clone();
+        self.0 = None;
+        let (log, leaked) = (gpu.validation(), gpu.allocated_bytes());
+        drop(gpu);
+        if !std::thread::panicking() {
+            assert_eq!((log.messages(), leaked), (vec![], 0), "validation messages and leaked bytes");
+        }
+    }
+}
+
+#[track_caller]
+pub fn assert_same(got: &RgbaImage, wanted: &RgbaImage) {
+    assert_eq!(got.dimensions(), wanted.dimensions());
+    if got != wanted {
+        assert_pixels(got, |x, y| bytemuck::pod_read_unaligned(&wanted[(x, y)].0));
+    }
+}
+
+#[track_caller]
+pub fn assert_pixels(got: &RgbaImage, wanted: impl Fn(u32, u32) -> Color) {
+    let mut wrong = got.enumerate_pixels().filter(|&(x, y, pixel)| pixel.0 != bytes(wanted(x, y)));
+    if let Some((x, y, pixel)) = wrong.next() {
+        panic!("pixel ({x}, {y}) is {:?}, not {:?}; {} more differ", pixel.0, bytes(wanted(x, y)), wrong.count());
+    }
+}
+
+pub fn bytes(color: Color) -> [u8; 4] {
+    [color.r, color.g, color.b, color.a]
+}
+
+/// An opaque colour of its own for each number under 2^24.
+pub fn numbered(number: u32) -> Color {
+    let [r, g, b, _] = (number + 1).to_le_bytes();
+    Color::rgb(r, g, b)
+}
+
+pub fn painted(width: u32, height: u32, color: impl Fn(u32, u32) -> Color) -> RgbaImage {
+    RgbaImage::from_fn(width, height, |x, y| bytes(color(x, y)).into())
+}
+
+pub fn atlas(width: u32, height: u32, color: impl Fn(u32, u32) -> Color) -> Atlas {
+    Atlas::from_picture(painted(width, height, color)).unwrap()
+}
+
+/// A black scene with one group and one white texel.
+pub fn stage() -> (Scene, GroupId, ImageId) {
+    let mut scene = Scene::new();
+    scene.background = Color::BLACK;
+    let (group, white) = (scene.add_group(Group::new()), scene.add_image(atlas(1, 1, |_, _| Color::WHITE)).unwrap());
+    (scene, group, white)
+}
+
+/// A one-texel image stretched over whole pixels: left, top, width and height.
+pub fn block(image: ImageId, rect: [u32; 4], color: Color) -> Sprite {
+    let [left, top, width, height] = rect.map(|value| value as f32);
+    Sprite::new(image).at([left + width / 2.0, top + height / 2.0]).scale_xy([width, height]).tint(color)
+}
