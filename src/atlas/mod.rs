@@ -62,7 +62,7 @@ pub(crate) struct Region {
 ///     .grid("walk_", Grid::new([16, 16]))?
 ///     .region("head", [4, 0, 8, 8])?;
 /// assert!(atlas.names().eq(["walk_0", "walk_1", "head"]));
-/// # throng::Result::Ok(())
+/// # Ok::<(), throng::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Atlas {

@@ -17,7 +17,7 @@
 //!     }))
 //! })?;
 //! println!("{:.3} ms a frame", measured.record.frame_ms.mean);
-//! # throng::Result::Ok(())
+//! # Ok::<(), throng::Error>(())
 //! ```
 
 mod chart;

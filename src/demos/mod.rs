@@ -5,7 +5,7 @@
 //! let mut workload = throng::demos::find("bunnymark").expect("a built-in").build(&options)?;
 //! workload.advance()?;
 //! assert_eq!(workload.scene.len(), 1000);
-//! # throng::Result::Ok(())
+//! # Ok::<(), throng::Error>(())
 //! ```
 
 mod crowd;

@@ -149,7 +149,7 @@ impl Scene {
     ///     position.y += 4.0;
     /// }
     /// assert_eq!(scene.batch(rain)?.positions()[7].y, 4.0);
-    /// # throng::Result::Ok(())
+    /// # Ok::<(), throng::Error>(())
     /// ```
     pub fn add_batch(&mut self, group: GroupId, sprites: impl IntoIterator<Item = Sprite>) -> Result<BatchId> {
         let _zone = profile::zone("add batch");

@@ -68,7 +68,7 @@ impl Scene {
     ///     sprite.tint(Color::rgb(255, health, health));
     /// })?;
     /// # assert_eq!(scene.get(units[0].0)?.tint.g, 40);
-    /// # throng::Result::Ok(())
+    /// # Ok::<(), throng::Error>(())
     /// ```
     pub fn edit_many<T>(
         &mut self,

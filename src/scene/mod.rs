@@ -60,7 +60,7 @@ use std::path::Path;
 /// scene.edit(hero)?.at([10.0, 20.0]).flip_x(true);
 /// scene.remove(hero)?;
 /// assert!(scene.edit(hero).is_err());
-/// # throng::Result::Ok(())
+/// # Ok::<(), throng::Error>(())
 /// ```
 pub struct Scene {
     /// What shows where no sprite does. Transparent at first.

@@ -59,7 +59,7 @@ pub struct Pose {
 /// # let ship = Scene::new().add_image(Atlas::from_rgba([1, 1], [255; 4])?)?;
 /// let sprite = Sprite::new(ship).at([40.0, 160.0]).scale(2.0).tint(Color::rgb(255, 128, 0));
 /// assert_eq!(sprite.position.y, 160.0);
-/// # throng::Result::Ok(())
+/// # Ok::<(), throng::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -21,7 +21,7 @@ use image::RgbaImage;
 /// let picture = headless.render(&mut scene, &Camera::new([16, 16]))?;
 /// assert_eq!(picture[(8, 8)].0, [255, 0, 0, 255]);
 /// assert_eq!(headless.stats().counters.draw_calls, 1);
-/// # throng::Result::Ok(())
+/// # Ok::<(), throng::Error>(())
 /// ```
 pub struct Headless {
     // Dropped first, which waits until the target is not in use.

@@ -80,13 +80,14 @@ impl Placed<'_> {
     }
 }
 
-/// A pixel's colour over black. `None` at an edge of a sprite or of its colours, and in a stack deeper than two.
+/// A pixel's colour over black. `None` at an edge of a sprite or of its colours, and where more than two roundings to
+/// eight bits pile up: each blend is one, and so is each linear filtering, which devices do in fixed point.
 fn pixel(sprites: &[Placed<'_>], center: DVec2) -> Option<[u8; 4]> {
     let (mut behind, mut depth) = (unit(bytes(Color::BLACK)), 0);
     for sprite in sprites {
-        let here = sprite.color(center);
+        let (here, linear) = (sprite.color(center), u8::from(sprite.art.filter == Filter::Linear));
         let steady = |step: DVec2| match (here, sprite.color(center + step * DOUBT)) {
-            (Some(here), Some(near)) => here.abs_diff_eq(near, 2.0 / 255.0),
+            (Some(here), Some(near)) => here.abs_diff_eq(near, f64::from(linear) * 2.0 / 255.0),
             (here, near) => here.is_none() && near.is_none(),
         };
         [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].into_iter().all(steady).then_some(())?;
@@ -96,7 +97,7 @@ fn pixel(sprites: &[Placed<'_>], center: DVec2) -> Option<[u8; 4]> {
             Blend::Opaque => 1.0,
             _ => color.w,
         };
-        depth = if cover == 1.0 { 1 } else { depth + 1 };
+        depth = 1 + linear + if cover == 1.0 { 0 } else { depth };
         behind = to_8_bits(color.truncate().extend(cover) + behind * (1.0 - cover));
     }
     (depth <= 2).then(|| (behind * 255.0).round().to_array().map(|channel| channel as u8))
