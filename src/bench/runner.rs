@@ -114,7 +114,7 @@ fn record(setup: Setup, runs: &[Run], last_opened: Instant) -> Record {
         format_version: FORMAT_VERSION,
         throng_version: env!("CARGO_PKG_VERSION").into(),
         setup,
-        counters: stats().last().map(|stats| stats.counters).unwrap_or_default(),
+        counters: stats().next_back().map(|stats| stats.counters).unwrap_or_default(),
         runs: runs.len(),
         frames: samples.len(),
         warmup: last.warmup,

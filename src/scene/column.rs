@@ -84,9 +84,9 @@ pub trait AnyColumn {
     fn words(&mut self) -> Words<'_>;
 }
 
-impl<T: Pod> AnyColumn for Column<T> {
+impl<T: Pod + Send> AnyColumn for Column<T> {
     fn reserve(&mut self, more: usize) {
-        self.values.reserve(more);
+        super::pages::reserve(&mut self.values, more);
     }
 
     fn truncate(&mut self, len: usize) {

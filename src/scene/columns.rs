@@ -44,7 +44,7 @@ impl Owner {
 #[derive(Default)]
 pub struct Optional<T>(Option<Column<T>>);
 
-impl<T: Pod> Optional<T> {
+impl<T: Pod + Send> Optional<T> {
     /// The column, made with `len` zeroed slots if it is new.
     #[inline]
     pub fn require(&mut self, len: usize) -> &mut Column<T> {
@@ -129,7 +129,7 @@ impl Columns {
 
     pub fn make_room(&mut self, more: usize) {
         self.each(|column| column.reserve(more));
-        self.owners.reserve(more);
+        super::pages::reserve(&mut self.owners, more);
     }
 
     /// Takes back the slots from `len` on, none of which is a hole.

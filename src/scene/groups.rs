@@ -66,10 +66,15 @@ impl Groups {
     #[inline]
     pub fn touch(&mut self, index: u32) -> &mut Entry {
         if !self.is_changed[index as usize] {
-            self.is_changed[index as usize] = true;
-            self.changed.push(index);
+            self.note_change(index);
         }
         &mut self.slab[index]
+    }
+
+    #[cold]
+    fn note_change(&mut self, index: u32) {
+        self.is_changed[index as usize] = true;
+        self.changed.push(index);
     }
 
     pub fn touch_all(&mut self) {

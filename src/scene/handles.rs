@@ -49,8 +49,12 @@ impl Scene {
     /// A sprite to edit.
     #[inline]
     pub fn edit(&mut self, id: SpriteId) -> Result<SpriteMut<'_>> {
-        let Place { group, slot } = self.place(id)?;
-        Ok(SpriteMut { columns: &mut self.groups.touch(group).columns, images: &self.images, slot: slot as usize })
+        self.place(id).map(|place| self.edit_at(place))
+    }
+
+    #[inline]
+    fn edit_at(&mut self, Place { group, slot }: Place) -> SpriteMut<'_> {
+        SpriteMut { columns: &mut self.groups.touch(group).columns, images: &self.images, slot: slot as usize }
     }
 
     /// Edits many sprites, each with a value of the caller's: the shape of an ECS query.
@@ -75,10 +79,21 @@ impl Scene {
         edits: impl IntoIterator<Item = (SpriteId, T)>,
         mut apply: impl FnMut(SpriteMut<'_>, T),
     ) -> Result<()> {
+        // Each lookup and each write may miss the cache. In two short loops, many of those misses overlap.
+        const RUN: usize = 128;
         let _zone = profile::zone("edit many");
-        let mut all_found = true;
-        edits.into_iter().for_each(|(id, value)| all_found &= self.edit(id).map(|sprite| apply(sprite, value)).is_ok());
-        all_found.then_some(()).ok_or(Error::Stale("sprite"))
+        let (mut edits, mut all_found) = (edits.into_iter(), true);
+        let mut run = [const { None }; RUN];
+        loop {
+            let places = edits.by_ref().map(|(id, value)| (self.sprites.get(id.0).copied(), value));
+            let count = run.iter_mut().zip(places).map(|(entry, edit)| *entry = Some(edit)).count();
+            for (place, value) in run[..count].iter_mut().filter_map(Option::take) {
+                all_found &= place.map(|place| apply(self.edit_at(place), value)).is_some();
+            }
+            if count < RUN {
+                return all_found.then_some(()).ok_or(Error::Stale("sprite"));
+            }
+        }
     }
 
     /// Moves many sprites, as [`Self::edit_many`] would.

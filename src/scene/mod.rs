@@ -26,6 +26,7 @@ mod group;
 pub(crate) mod groups;
 mod handles;
 pub(crate) mod images;
+mod pages;
 mod slab;
 mod sprite;
 pub(crate) mod survivors;

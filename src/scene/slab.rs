@@ -19,7 +19,7 @@ pub struct Slab<T> {
     first_generation: u32,
 }
 
-impl<T: Default> Slab<T> {
+impl<T: Default + Send> Slab<T> {
     /// Slabs with different salts do not take each other's keys.
     pub fn new(salt: u32) -> Self {
         Self { entries: Vec::new(), free: Vec::new(), first_generation: salt | 1 }
@@ -35,7 +35,7 @@ impl<T: Default> Slab<T> {
     }
 
     pub fn reserve(&mut self, more: usize) {
-        self.entries.reserve(more.saturating_sub(self.free.len()));
+        super::pages::reserve(&mut self.entries, more.saturating_sub(self.free.len()));
     }
 
     #[inline]

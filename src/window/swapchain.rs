@@ -174,11 +174,8 @@ impl Swapchain {
         // SAFETY: a query on the new swapchain.
         for image in unsafe { new.functions.get_swapchain_images(new.raw) }.during("list the swapchain's images")? {
             // SAFETY: the image has this format, and its view is dropped before the swapchain.
-            new.pictures.push(Picture {
-                image,
-                view: unsafe { Owned::view(gpu, image, new.format) }?,
-                drawn: semaphore()?,
-            });
+            let view = unsafe { Owned::view(gpu, image, new.format) }?;
+            new.pictures.push(Picture { image, view, drawn: semaphore()? });
         }
         Ok(Some(new))
     }

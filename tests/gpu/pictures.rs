@@ -98,7 +98,7 @@ fn translucent_tiles_cover_every_pixel_once() {
         Sprite::new(tile)
             .at([(i % 40 * 7) as f32, (i / 40 * 7) as f32])
             .rotation((i % 7) as f32 * FRAC_PI_2)
-            .flip_x(i % 3 == 0)
+            .flip_x(i.is_multiple_of(3))
     };
     scene.add_batch(group, (0..1600).map(laid)).unwrap();
     for (zoom, rotation, snap) in [(1.0, 0.0, false), (0.37, 0.0, false), (2.3, 0.5, false), (1.3, 0.0, true)] {
