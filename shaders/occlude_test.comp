@@ -17,12 +17,13 @@ bool may_trim(Quad quad, Walk walk) {
 // The first and last column and row in which the quad may show: all of them, or else just the first cell found.
 ivec4 showing(Walk walk, uint rank, bool solid, bool all_of_them) {
     ivec4 found = ivec4(walk.cells.zw + 1, -1, -1);
-    for (uint y = walk.cells.y; y <= walk.cells.w && (all_of_them || found.z < 0); y++) {
+    for (uint y = walk.cells.y; y <= walk.cells.w; y++) {
         ivec2 columns = columns_of(walk, y);
         for (int x = columns.x; x <= columns.y; x++) {
             if (pass.cells.at[walk.first_row + y * walk.stride + x] > rank) continue;
             if (walk.shaped && !solid && field_says(walk, footprint_of(walk, uvec2(x, y)), -1)) continue;
             found = ivec4(min(found.xy, ivec2(x, y)), max(found.zw, ivec2(x, y)));
+            if (!all_of_them) return found;
         }
     }
     return found;

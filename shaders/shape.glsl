@@ -25,7 +25,7 @@ vec4 bounds_of(Quad quad) {
 
 // Whether its edges run along the pixel grid.
 bool is_upright(Quad quad) {
-    return quad.x[0] == quad.x[2] && quad.y[0] == quad.y[1] || quad.x[0] == quad.x[1] && quad.y[0] == quad.y[2];
+    return quad.x.xy == quad.x.zw && quad.y.xz == quad.y.yw || quad.x.xz == quad.x.yw && quad.y.xy == quad.y.zw;
 }
 
 // The image's top and left edges, in pixels.

@@ -13,7 +13,7 @@ struct Walk {
     uint stride;
     uvec4 cells;      // first and last column and row
     float cell_size;  // in pixels
-    bool shaped;      // false for a sliver or a vast quad, of which only the bounds are trusted
+    bool shaped;      // false for a sliver, a vast quad or one that rounding has bent: only its bounds are trusted
     vec2 origin;      // the first corner, in pixels
     mat2 to_texels;   // from pixels after `origin` to texels after `shown.xy`
     vec4 shown;
@@ -54,7 +54,9 @@ bool start_walk(Quad quad, out Walk walk) {
     walk.blocks = ceil((image.rect.zw - 0.5) / walk.block);
 
     mat2 edges = edges_of(quad);
-    walk.shaped = abs(determinant(edges)) > 0.5 * max(length(edges[0]), length(edges[1]))
+    vec2 bend = vec2(quad.x[3] - quad.x[2], quad.y[3] - quad.y[2]) - edges[0];
+    walk.shaped = all(lessThan(abs(bend), vec2(SLACK / 4.0)))
+        && abs(determinant(edges)) > 0.5 * max(length(edges[0]), length(edges[1]))
         && all(lessThan(abs(bounds_of(quad)), vec4(32768.0)));
     walk.origin = vec2(quad.x[0], quad.y[0]);
     walk.to_texels = from_pixels(quad, walk.shown.zw);

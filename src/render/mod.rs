@@ -43,6 +43,12 @@ pub struct Target {
 #[derive(Default)]
 struct Retired(Vec<(u64, Box<dyn Send>)>);
 
+impl Retired {
+    fn free(&mut self, finished: u64) {
+        self.0.retain(|&(last_use, _)| last_use > finished);
+    }
+}
+
 /// What the stages of one frame record with.
 struct Frame<'a> {
     number: u64,
@@ -116,12 +122,16 @@ impl Renderer {
         let belt = &mut self.belts[number as usize % FRAMES_IN_FLIGHT];
         belt.reset();
         let frame = &mut Frame { number, commands, kernels: &self.kernels, belt, retired: &mut self.retired };
-        if self.synced_as.take() != Some(scene.synced_as) {
+        // Neither side counts as in sync again until the frame is whole.
+        if self.synced_as.take() != Some(std::mem::take(&mut scene.synced_as)) {
             scene.unsync();
             store.forget(frame);
             textures.forget(frame);
             draw.forget();
             self.payoff = payoff::Payoff::default();
+            // This frame uses none of that. If it fails too, nothing must pile up waiting for it.
+            frame.retired.0.iter_mut().for_each(|(last_use, _)| *last_use = (*last_use).min(number - 1));
+            frame.retired.free(meter.stats.frame);
         }
         let (camera, culling) = (&Camera { size: target.size, ..*camera }, self.settings.culling);
         let rounds = self.payoff.plan(culling, number, scene.len() as u32);
@@ -182,7 +192,7 @@ impl Renderer {
     /// # Safety
     /// The device has finished those frames.
     pub unsafe fn finished(&mut self, number: u64) {
-        self.retired.0.retain(|&(last_use, _)| last_use > number);
+        self.retired.free(number);
         while self.meter.stats.frame < number {
             let outcome = self.meter.read_next(&self.settings.budgets);
             self.payoff.learn(outcome);

@@ -76,7 +76,7 @@ impl<T: Pod> Column<T> {
 }
 
 /// What is done alike to columns of any type.
-pub trait AnyColumn {
+pub trait AnyColumn: Send {
     fn reserve(&mut self, more: usize);
     fn truncate(&mut self, len: usize);
     /// Drops the slots that do not survive, and memory far beyond `keep` slots.

@@ -6,6 +6,7 @@ use super::{Blend, Color, ImageId, Pose, Sprite};
 use crate::abi;
 use bytemuck::Pod;
 use glam::Vec2;
+use rayon::prelude::*;
 
 /// How many streams [`Columns::streams`] has.
 pub const STREAMS: usize = 8;
@@ -199,7 +200,10 @@ impl Columns {
         let first_hole = (0..self.len()).find(|&slot| !self.is_alive(slot)).unwrap_or(0);
         let mut survivors = Survivors::of(&self.states, |state| state & abi::STATE_ALIVE != 0);
         let (synced, keep) = (self.states.synced(), self.live().max(self.reserved));
-        self.each(|column| column.squeeze(&survivors, keep));
+        // A large group's columns go to different threads, to keep the hitch short.
+        let per_thread = if self.len() < 1 << 15 { STREAMS } else { 1 };
+        let streams = self.streams().0.into_par_iter().with_min_len(per_thread);
+        streams.for_each(|column| column.into_iter().for_each(|column| column.squeeze(&survivors, keep)));
         survivors.squeeze(&mut self.owners);
         self.owners.shrink_to(keep * 4);
         self.holes = 0;

@@ -91,6 +91,13 @@ impl Images {
         self.atlases.get(id.0).and_then(Option::as_ref).ok_or(Error::Stale("atlas"))
     }
 
+    pub fn atlas_of(&self, id: ImageId) -> Result<AtlasId> {
+        let texture = (self.record(id)?.texture & abi::TEXTURE_INDEX) as usize;
+        let mut atlases = self.atlases.iter();
+        let found = atlases.find(|(_, entry)| entry.as_ref().is_some_and(|entry| entry.textures.contains(&texture)));
+        found.map(|(key, _)| AtlasId(key)).ok_or(Error::Stale("atlas"))
+    }
+
     pub fn texels(&self, id: ImageId) -> Result<RgbaImage> {
         let record = self.record(id)?;
         let page =

@@ -111,7 +111,7 @@ impl Scene {
         self.images.add(atlas)
     }
 
-    /// Adds an atlas for good, and returns its first image: for a lone image, the whole of it.
+    /// Adds an atlas and returns its first image: for a lone image, the whole of it.
     pub fn add_image(&mut self, atlas: Atlas) -> Result<ImageId> {
         let atlas = self.add_atlas(atlas)?;
         Ok(self.images(atlas)?[0])
@@ -125,6 +125,11 @@ impl Scene {
     /// Removes an atlas and returns it. Sprites that still show its images are skipped, and counted as invalid.
     pub fn remove_atlas(&mut self, atlas: AtlasId) -> Result<Atlas> {
         self.images.remove(atlas)
+    }
+
+    /// The atlas that an image belongs to.
+    pub fn atlas_of(&self, image: ImageId) -> Result<AtlasId> {
+        self.images.atlas_of(image)
     }
 
     /// An atlas's image by name.

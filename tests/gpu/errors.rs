@@ -105,3 +105,21 @@ fn any_renderer_picks_any_scene_up() {
         assert_pixels(&rigs[turn / 2 % 2].picture(scene), |_, _| color);
     }
 }
+
+#[test]
+fn frames_that_keep_failing_hold_no_more_memory_and_spoil_no_other_renderer() {
+    let (mut rig, mut other, (mut scene, group, white)) = (Rig::new([1, 1]), Rig::new([1, 1]), stage());
+    scene.add(group, block(white, [0, 0, 1, 1], RED)).unwrap();
+    rig.picture(&mut scene);
+
+    let green = scene.add_image(atlas(1, 1, |_, _| GREEN)).unwrap();
+    scene.add(group, block(green, [0, 0, 1, 1], Color::WHITE)).unwrap();
+    let wide = scene.add_image(atlas(70_000, 1, |_, _| Color::WHITE)).unwrap();
+    let held = [(); 10].map(|()| {
+        assert_refused(other.draw(&mut scene, &Camera::new([1, 1])), &["70000x1"]);
+        other.gpu().allocated_bytes()
+    });
+    assert_eq!(held, [held[0]; 10]);
+    scene.remove_atlas(scene.atlas_of(wide).unwrap()).unwrap();
+    assert_pixels(&rig.picture(&mut scene), |_, _| GREEN);
+}

@@ -162,3 +162,28 @@ fn a_long_turned_sprite_slides_past_each_edge_and_a_far_one_grows_into_view() {
     scene.edit(bar).unwrap().scale(2000.0);
     assert_pixels(&rig.picture(&mut scene), |_, _| GREEN);
 }
+
+#[test]
+fn quads_that_rounding_has_bent_change_no_pixel() {
+    let (mut rig, rng) = (Rig::new([64, 64]), &mut fastrand::Rng::with_seed(4));
+    for case in 0..60 {
+        let (mut scene, back, white) = stage();
+        scene.add_batch(back, (0..64 * 64).map(|i| block(white, [i % 64, i / 64, 1, 1], numbered(i)))).unwrap();
+        // Far out and magnified, each corner rounds by up to a pixel. Barely turned and snapped, one corner jumps.
+        let (far, zoom) = if case % 2 == 0 { (60_000.0, 512.0) } else { (0.0, 1.0) };
+        let to_view =
+            throng::Affine2::from_scale(Vec2::splat(zoom)) * throng::Affine2::from_translation(Vec2::splat(-far));
+        let front = scene.add_group(Group::new().order(Order::Depth).transform(to_view));
+        for _ in 0..6 {
+            let [at, size] = [(); 2].map(|()| Vec2::new(rng.u8(8..56).into(), rng.u8(8..30).into()) + 0.5);
+            let turn = if case % 2 == 0 { rng.f32() } else { (rng.f32() - 0.5) * 3e-4 };
+            let sprite = Sprite::new(white)
+                .at(at / zoom + far)
+                .scale_xy((size.floor() + rng.f32() * 0.004) / zoom)
+                .pivot([0.0, 0.0]);
+            scene.add(front, sprite.rotation(turn).flip_x(rng.bool()).flip_y(rng.bool()).tint(BLUE)).unwrap();
+        }
+        let camera = rig.camera().snap(case % 4 == 1);
+        rig.picture_from(&mut scene, &camera);
+    }
+}
