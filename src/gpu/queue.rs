@@ -57,8 +57,8 @@ impl Queue {
 
     /// Waits until the device has finished `frame`, or the last one submitted if that is earlier.
     pub fn wait(&self, frame: u64) -> Result<()> {
-        let _zone = profile::zone("wait for GPU");
         let (semaphores, values) = ([self.timeline.raw()], [frame.min(self.submitted)]);
+        let _zone = (profile::is_connected() && self.completed()? < values[0]).then(|| profile::zone("wait for GPU"));
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
         // SAFETY: a wait on a live timeline semaphore, for a value that will come.
         unsafe { self.gpu().raw().wait_semaphores(&info, u64::MAX) }.during("wait for a frame")

@@ -13,6 +13,8 @@ pub const STREAMS: usize = 8;
 
 /// Fewer holes than this are never worth a squeeze.
 const FEW_HOLES: usize = 64;
+/// From this many slots on, threads share a squeeze, to keep its hitch short.
+const MANY_SLOTS: usize = 16_384;
 
 /// Which handle points at a slot: a sprite's, a batch's at its first slot, or none.
 #[derive(Clone, Copy)]
@@ -188,24 +190,35 @@ impl Columns {
     }
 
     /// Squeezes the holes out once they are a quarter of the slots, which makes removal amortised O(1) and bounds
-    /// what culling wastes on them. Returns the first slot that changed, so that handles can follow.
+    /// what culling wastes on them. `follow` is told each handle's new slot.
     #[inline]
-    pub fn squeeze_if_due(&mut self) -> Option<usize> {
-        (self.holes >= FEW_HOLES && self.holes * 4 >= self.len()).then(|| self.squeeze())
+    pub fn squeeze_if_due(&mut self, follow: impl FnMut(Owner, usize) + Send) {
+        if self.holes >= FEW_HOLES && self.holes * 4 >= self.len() {
+            self.squeeze(follow);
+        }
     }
 
-    fn squeeze(&mut self) -> usize {
+    #[cold]
+    fn squeeze(&mut self, mut follow: impl FnMut(Owner, usize) + Send) {
         let _zone = crate::profile::zone("squeeze");
         crate::profile::message(format_args!("squeezing {} holes out of {} slots", self.holes, self.len()));
-        let first_hole = (0..self.len()).find(|&slot| !self.is_alive(slot)).unwrap_or(0);
         let mut survivors = Survivors::of(&self.states, |state| state & abi::STATE_ALIVE != 0);
         let (synced, keep) = (self.states.synced(), self.live().max(self.reserved));
-        // A large group's columns go to different threads, to keep the hitch short.
-        let per_thread = if self.len() < 1 << 15 { STREAMS } else { 1 };
-        let streams = self.streams().0.into_par_iter().with_min_len(per_thread);
-        streams.for_each(|column| column.into_iter().for_each(|column| column.squeeze(&survivors, keep)));
-        survivors.squeeze(&mut self.owners);
-        self.owners.shrink_to(keep * 4);
+        let (mut owners, large) = (std::mem::take(&mut self.owners), self.len() >= MANY_SLOTS);
+        let mut squeeze_owners = || {
+            survivors.squeeze(&mut owners);
+            owners.shrink_to(keep * 4);
+            owners.iter().enumerate().for_each(|(slot, &owner)| follow(owner, slot));
+        };
+        let squeeze_column = |column: &mut dyn AnyColumn| column.squeeze(&survivors, keep);
+        if large {
+            let streams = self.streams().0;
+            rayon::join(squeeze_owners, || streams.into_par_iter().flatten().for_each(squeeze_column));
+        } else {
+            squeeze_owners();
+            self.each(squeeze_column);
+        }
+        self.owners = owners;
         self.holes = 0;
         match &mut self.squeezed {
             Some(earlier) => earlier.then(&survivors),
@@ -214,6 +227,5 @@ impl Columns {
                 self.squeezed = Some(survivors);
             }
         }
-        first_hole
     }
 }

@@ -127,13 +127,12 @@ impl Scene {
         self.len -= slots.len();
         let columns = &mut self.groups.touch(group).columns;
         columns.vacate(slots);
-        let Some(first_moved) = columns.squeeze_if_due() else { return };
-        for (slot, owner) in columns.owners.iter().enumerate().skip(first_moved) {
+        columns.squeeze_if_due(|owner, slot| {
             if let Some(index) = owner.as_sprite() {
                 self.sprites[index].slot = slot as u32;
             } else if let Some(index) = owner.as_batch() {
                 self.batches[index].start = slot;
             }
-        }
+        });
     }
 }

@@ -80,6 +80,7 @@ fn endless_churn_uploads_no_survivor_again_and_settles_in_memory() {
         assert!(upload(&mut rig, &mut scene) < 400 * (36 + 8) + 20_000 / 2);
         memory.push(rig.counters().buffer_bytes);
     }
+    assert_eq!(scene.sprites(group).unwrap().count(), ids.len());
     assert!(memory[100..].iter().all(|&bytes| bytes == memory[100]), "{memory:?}");
 }
 

@@ -37,6 +37,18 @@ fn every_sprite_is_whole_either_side_of_each_power_of_two_with_or_without_a_coun
 }
 
 #[test]
+fn handles_follow_their_sprites_through_squeezes_of_a_large_group() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new([200, 100]), stage());
+    let ids: Vec<_> =
+        (0..60_000).map(|i| scene.add(group, dot(white, 200, i / 3).tint(Color::WHITE)).unwrap()).collect();
+    rig.picture(&mut scene);
+    ids.chunks(3).flat_map(|three| &three[1..]).for_each(|&id| scene.remove(id).unwrap());
+    rig.picture(&mut scene);
+    scene.edit_many(ids.into_iter().step_by(3).zip(0..), |mut sprite, i| _ = sprite.tint(numbered(i))).unwrap();
+    assert_dots(&rig.picture(&mut scene), 20_000);
+}
+
+#[test]
 fn a_scene_grows_and_shrinks_with_frames_in_flight() {
     let (mut rig, (mut scene, group, white)) = (Rig::new([100, 100]), stage());
     let (camera, mut ids) = (rig.camera(), Vec::new());
