@@ -39,3 +39,12 @@ pub use submit::Headless;
 pub use window::{App, Frame, Input, PresentMode, WindowRenderer};
 #[cfg(feature = "window")]
 pub use winit::{self, event::MouseButton, keyboard::KeyCode};
+
+/// Runs the manual's programs as doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guide.md")]
+struct Guide;
+
+#[cfg(all(doctest, feature = "window"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

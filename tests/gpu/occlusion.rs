@@ -187,3 +187,16 @@ fn quads_that_rounding_has_bent_change_no_pixel() {
         rig.picture_from(&mut scene, &camera);
     }
 }
+
+#[test]
+fn a_sliver_or_a_vast_quad_is_not_trusted_to_hide_anything() {
+    let mut rig = Rig::new([8, 1]);
+    for (size, drawn) in [([20.0, 0.6], 1), ([20.0, 0.4], 2), ([60_000.0, 9.0], 1), ([70_000.0, 9.0], 2)] {
+        let (mut scene, group, white) = stage();
+        scene
+            .add_batch(group, [block(white, [2, 0, 2, 1], RED), block(white, [0, 0, 8, 1], BLUE).scale_xy(size)])
+            .unwrap();
+        assert_pixels(&rig.picture(&mut scene), |_, _| BLUE);
+        assert_eq!(rig.counters().drawn, drawn, "{size:?}");
+    }
+}
