@@ -10,7 +10,7 @@ uint digit_of(uint key) {
 }
 
 uint histogram_index(uint digit, uint tile) {
-    return 256 + digit * div_ceil(KEY_COUNT, SORT_TILE) + tile;
+    return (tile + 1) * 256 + digit;
 }
 
 // Where in `places` the i-th key belongs.

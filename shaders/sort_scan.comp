@@ -1,21 +1,29 @@
 #version 460
-// One workgroup a digit: turns its count in each tile into the count in earlier tiles, and notes its total.
+// Turns each digit's count in each tile into its count in the earlier tiles, and notes its total. A workgroup takes
+// SCAN_DIGITS digits, whose threads each take a share of the tiles.
 #include "sort.glsl"
 
-void main() {
-    uint digit = workgroup_index();
-    uint tiles = div_ceil(KEY_COUNT, SORT_TILE);
-    uint share = div_ceil(tiles, WORKGROUP);
-    uint first = histogram_index(digit, min(gl_LocalInvocationIndex * share, tiles));
-    uint end = min(first + share, histogram_index(digit, tiles));
+const uint SHARES = WORKGROUP / SCAN_DIGITS;
 
-    uint own = 0;
-    for (uint i = first; i < end; i++) own += args.histogram.at[i];
-    uint sum = sum_before(own);
-    for (uint i = first; i < end; i++) {
-        uint count = args.histogram.at[i];
-        args.histogram.at[i] = sum;
+shared uint sums[SHARES][SCAN_DIGITS];
+
+void main() {
+    uint column = gl_LocalInvocationIndex % SCAN_DIGITS, share = gl_LocalInvocationIndex / SCAN_DIGITS;
+    uint digit = workgroup_index() * SCAN_DIGITS + column;
+    uint tiles = div_ceil(KEY_COUNT, SORT_TILE);
+    uint first = share * div_ceil(tiles, SHARES), end = min(first + div_ceil(tiles, SHARES), tiles);
+
+    uint sum = 0;
+    for (uint tile = first; tile < end; tile++) sum += args.histogram.at[histogram_index(digit, tile)];
+    sums[share][column] = sum;
+    barrier();
+
+    sum = 0;
+    for (uint earlier = 0; earlier < share; earlier++) sum += sums[earlier][column];
+    for (uint tile = first; tile < end; tile++) {
+        uint count = args.histogram.at[histogram_index(digit, tile)];
+        args.histogram.at[histogram_index(digit, tile)] = sum;
         sum += count;
     }
-    if (gl_LocalInvocationIndex == WORKGROUP - 1) args.histogram.at[digit] = sum;
+    if (share == SHARES - 1) args.histogram.at[digit] = sum;
 }

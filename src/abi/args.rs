@@ -53,7 +53,7 @@ super::reflect::shared_structs! {
         /// Pairs of a key and a place.
         source: Mut<[u32; 2]>,
         target: Mut<[u32; 2]>,
-        /// For each digit its total, then for each digit its count in each tile.
+        /// Each digit's total, and then for each tile each digit's count.
         histogram: Mut<u32>,
         subset: u32,
         /// Keys are the groups' order instead of the sprites'.

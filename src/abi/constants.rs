@@ -52,6 +52,8 @@ super::reflect::shared_constants! {
     const COMMAND_QUADS: u32 = 16_384;
     /// Keys that one workgroup sorts: 500k keys then fill a large GPU, and the histograms stay small.
     const SORT_TILE: u32 = 2048;
+    /// Digits that one workgroup scans: a cache line of counts, and few workgroups for a small sort to pay for.
+    const SCAN_DIGITS: u32 = 16;
 
     /// An opacity field has at most this many blocks a side, matching the cells that one sprite walks.
     const FIELD_SIDE: u32 = 32;

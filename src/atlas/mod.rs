@@ -23,16 +23,13 @@ pub enum Filter {
 }
 
 /// Equal cells that tile a texture, in pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
     /// A cell's width and height.
     pub cell: [u32; 2],
     /// The space left of and above the first cell.
-    #[serde(default)]
     pub margin: u32,
     /// The space between cells.
-    #[serde(default)]
     pub spacing: u32,
 }
 

@@ -12,11 +12,25 @@ use std::path::Path;
 /// The newest version of the format. A file that names none is version 1.
 const VERSION: u32 = 1;
 
+/// A count of pixels, which programs that write JSON also spell `320.0`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f64")]
+struct Pixels(u32);
+
+impl TryFrom<f64> for Pixels {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let whole = Some(Self(number as u32)).filter(|whole| f64::from(whole.0) == number);
+        whole.ok_or_else(|| format!("{number} is not a whole number of pixels from 0 to {}", u32::MAX))
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a scene")]
 struct Document<'a> {
     version: u32,
-    size: [u32; 2],
+    size: [Pixels; 2],
     background: Color,
     camera: CameraEntry,
     atlases: BTreeMap<String, AtlasEntry>,
@@ -27,7 +41,7 @@ struct Document<'a> {
 impl Default for Document<'_> {
     fn default() -> Self {
         let (camera, atlases, groups) = Default::default();
-        Self { version: 1, size: [1280, 720], background: Color::TRANSPARENT, camera, atlases, groups }
+        Self { version: 1, size: [1280, 720].map(Pixels), background: Color::TRANSPARENT, camera, atlases, groups }
     }
 }
 
@@ -46,9 +60,19 @@ struct AtlasEntry {
     path: String,
     #[serde(default)]
     filter: Filter,
-    grid: Option<Grid>,
+    grid: Option<GridEntry>,
     #[serde(default)]
-    regions: BTreeMap<String, [u32; 4]>,
+    regions: BTreeMap<String, [Pixels; 4]>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a grid")]
+struct GridEntry {
+    cell: [Pixels; 2],
+    #[serde(default)]
+    margin: Pixels,
+    #[serde(default)]
+    spacing: Pixels,
 }
 
 #[derive(Default, Deserialize)]
@@ -125,8 +149,9 @@ impl SceneFile {
                 format!("it is version {}, and this throng reads up to {VERSION}", document.version),
             ));
         }
-        crate::atlas::picture::check_size(document.size).map_err(|error| at("size", error))?;
-        let camera = document.camera.build(size.unwrap_or(document.size)).map_err(|error| at("camera", error))?;
+        let own_size = document.size.map(|side| side.0);
+        crate::atlas::picture::check_size(own_size).map_err(|error| at("size", error))?;
+        let camera = document.camera.build(size.unwrap_or(own_size)).map_err(|error| at("camera", error))?;
 
         let mut file = Self { scene: Scene::new(), camera, atlases: HashMap::new(), groups: HashMap::new() };
         file.scene.background = document.background;
@@ -178,10 +203,10 @@ impl CameraEntry {
 impl AtlasEntry {
     fn load(self, file: &Path) -> Result<crate::Atlas> {
         let mut atlas = super::load_atlas(super::beside(file, &self.path))?.filter(self.filter);
-        if let Some(grid) = self.grid {
-            atlas = atlas.grid("", grid)?;
+        if let Some(GridEntry { cell, margin, spacing }) = self.grid {
+            atlas = atlas.grid("", Grid { cell: cell.map(|side| side.0), margin: margin.0, spacing: spacing.0 })?;
         }
-        self.regions.into_iter().try_fold(atlas, |atlas, (name, rect)| atlas.region(name, rect))
+        self.regions.into_iter().try_fold(atlas, |atlas, (name, rect)| atlas.region(name, rect.map(|value| value.0)))
     }
 }
 

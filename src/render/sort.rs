@@ -37,7 +37,7 @@ pub fn sort(frame: &Frame<'_>, pass: &Pass<'_>) {
             frame.step(Kernel::SortKeys, &args, pass.each(keys));
         }
         frame.step(Kernel::SortCount, &args, pass.tiles(keys));
-        frame.step(Kernel::SortScan, &args, Size::Workgroups(256));
+        frame.step(Kernel::SortScan, &args, Size::Workgroups(256 / abi::SCAN_DIGITS));
         frame.step(Kernel::SortScatter, &args, pass.tiles(keys));
         halves.reverse();
     }

@@ -92,12 +92,19 @@ impl App {
     /// Opens the window, and calls `update` before each frame until the window is closed or something fails. Call it
     /// once, on the main thread.
     pub fn run(self, update: impl FnMut(&mut Frame<'_>) -> Result<()>) -> Result<()> {
-        let events = EventLoop::new().map_err(|error| Error::Window(format!("no display could be opened: {error}")))?;
+        let events = EventLoop::new().map_err(window_error)?;
         let mut shell =
             Shell { app: self, update, open: None, input: Input::default(), last: None, drawn: 0, result: Ok(()) };
-        events.run_app(&mut shell).map_err(|error| Error::Window(error.to_string()))?;
+        events.run_app(&mut shell).map_err(window_error)?;
         shell.result
     }
+}
+
+/// winit starts its messages with the line of its own source that they come from, which tells a user nothing.
+fn window_error(error: impl ToString) -> Error {
+    let text = error.to_string();
+    let cause = text.strip_prefix("os error at ").and_then(|located| located.split_once(": "));
+    Error::Window(cause.map_or(&*text, |(_, cause)| cause).into())
 }
 
 struct Shell<F> {
@@ -114,7 +121,7 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let size = winit::dpi::PhysicalSize::<u32>::from(self.app.size);
         let attributes = Window::default_attributes().with_title(&self.app.title).with_inner_size(size);
-        let window = Arc::new(events.create_window(attributes).map_err(|error| Error::Window(error.to_string()))?);
+        let window = Arc::new(events.create_window(attributes).map_err(window_error)?);
         window.request_redraw();
         self.open = Some((WindowRenderer::new(&self.app.gpu, window.clone(), self.app.size)?, window));
         Ok(())

@@ -71,7 +71,9 @@ fn a_file_as_people_save_it_draws_as_a_clean_one() {
     let (mut rig, folder) = (Rig::new([2, 1]), Folder::new());
     let utf16 = format!("\u{feff}{SMALL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = format!("\u{feff}{}", SMALL.replace('\n', "\r\n").replace("art/", r"art\\"));
-    for text in [SMALL.as_bytes().to_vec(), windows.into_bytes(), utf16] {
+    for text in
+        [SMALL.as_bytes().to_vec(), SMALL.replace("[2, 1]", "[2.0, 1e0]").into_bytes(), windows.into_bytes(), utf16]
+    {
         let mut file = folder.scene(text).unwrap();
         assert_pixels(&rig.picture_from(&mut file.scene, &file.camera), |x, _| [RED, GREEN][x as usize]);
     }
@@ -91,6 +93,7 @@ fn a_bad_scene_file_is_refused_with_the_file_place_and_cause() {
         ("héro", "missing", &["atlases.hero", "missing.png", "No such file"]),
         ("héro", "cut", &["atlases.hero", "cut.png"]),
         ("[2, 1]", "[0, 1]", &["size", "0x1"]),
+        ("[2, 1]", "[-2, 1]", &["-2 is not a whole number of pixels", "line 2"]),
         ("[2, 1]", r#"[2, 1], "camera": { "zoom": 0 }"#, &["camera", "zoom 0"]),
         ("[2, 1]", r#"[2, 1], "version": 2"#, &["version 2"]),
         ("] }]\n}", "", &["EOF", "line 4"]),
