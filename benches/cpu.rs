@@ -82,13 +82,15 @@ fn sprites(criterion: &mut Criterion) {
     });
 
     let (mut stage, mut ids) = Stage::drawn(headless);
-    group.bench_function("edit by handle in random order", |b| {
-        b.iter(|| ids.iter().for_each(|&id| _ = must(stage.scene.edit(id)).at(Vec2::ONE)));
-    });
-    ids.sort();
-    group.bench_function("move_many in creation order", |b| {
-        b.iter(|| must(stage.scene.move_many(ids.iter().map(|&id| (id, Vec2::ONE)))))
-    });
+    for order in ["random", "creation"] {
+        group.bench_function(format!("edit by handle in {order} order"), |b| {
+            b.iter(|| ids.iter().for_each(|&id| _ = must(stage.scene.edit(id)).at(Vec2::ONE)));
+        });
+        group.bench_function(format!("move_many in {order} order"), |b| {
+            b.iter(|| must(stage.scene.move_many(ids.iter().map(|&id| (id, Vec2::ONE)))));
+        });
+        ids.sort();
+    }
 }
 
 fn frames(criterion: &mut Criterion) {

@@ -5,7 +5,7 @@
 layout(local_size_x = WORKGROUP) in;
 
 uint workgroup_index() {
-    return gl_WorkGroupID.y * DISPATCH_ROW + gl_WorkGroupID.x;
+    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
 }
 
 uint thread_index() {
@@ -18,7 +18,8 @@ uint div_ceil(uint n, uint by) {
 
 // The arguments of an indirect dispatch of at least this many workgroups.
 uvec4 dispatch_of(uint workgroups) {
-    return uvec4(min(workgroups, DISPATCH_ROW), div_ceil(workgroups, DISPATCH_ROW), 1, 0);
+    uint rows = max(div_ceil(workgroups, DISPATCH_ROW), 1);
+    return uvec4(div_ceil(workgroups, rows), rows, 1, 0);
 }
 
 // How many bits of the word are set below the given one.

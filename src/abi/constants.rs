@@ -46,7 +46,7 @@ super::reflect::shared_constants! {
 
     /// Threads in a workgroup. Eight mask words, one radix digit a thread, and good occupancy on every vendor.
     const WORKGROUP: u32 = 256;
-    /// Dispatches fold into rows of this many workgroups, because an axis may stop at 65,535.
+    /// Dispatches fold into equal rows of at most this many workgroups, because an axis may stop at 65,535.
     const DISPATCH_ROW: u32 = 16_384;
     /// Quads in one indirect command: as many as 16-bit indices reach.
     const COMMAND_QUADS: u32 = 16_384;

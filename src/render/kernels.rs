@@ -68,7 +68,10 @@ impl Frame<'_> {
     /// Dispatches a kernel.
     pub(super) fn launch(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
         self.commands.bind_compute(&self.kernels.layout, &self.kernels.pipelines[kernel as usize], args);
-        let folded = |workgroups: u32| [workgroups.min(abi::DISPATCH_ROW), workgroups.div_ceil(abi::DISPATCH_ROW)];
+        let folded = |workgroups: u32| {
+            let rows = workgroups.div_ceil(abi::DISPATCH_ROW).max(1);
+            [workgroups.div_ceil(rows), rows]
+        };
         match size {
             Size::Threads(threads) => self.commands.dispatch(folded(threads.div_ceil(abi::WORKGROUP))),
             Size::Workgroups(workgroups) => self.commands.dispatch(folded(workgroups)),
