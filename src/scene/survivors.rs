@@ -52,14 +52,20 @@ impl Survivors {
 
     /// Drops the values of the slots that do not survive.
     pub fn squeeze<T: Copy>(&self, values: &mut Vec<T>) {
-        let mut to = 0;
-        for (first, &[bits, _]) in (0..).step_by(32).zip(&self.words) {
-            for bit in set_bits(bits.into()) {
-                values[to] = values[first + bit];
-                to += 1;
+        // Every value is written, and only survivors move the cursor on: no branch, and no bounds check.
+        let whole = values.len() / 32;
+        for (first, &[bits, before]) in (0..).step_by(32).zip(&self.words[..whole]) {
+            let chunk: [T; 32] = std::array::from_fn(|bit| values[first + bit]);
+            let (out, mut to) = (&mut values[before as usize..][..32], 0);
+            for (bit, value) in chunk.into_iter().enumerate() {
+                out[to % 32] = value;
+                to += (bits >> bit & 1) as usize;
             }
         }
-        values.truncate(to);
+        for slot in (whole * 32..values.len()).filter(|&slot| self.contains(slot)) {
+            values[self.before(slot)] = values[slot];
+        }
+        values.truncate(self.before(values.len()));
     }
 
     /// Forgets all but the first `slots` slots.
