@@ -63,6 +63,7 @@ add_backports() {
     apt-get indextargets --format '$(RELEASE)' | grep -x "$suite-backports" >/dev/null && return 0
     # shellcheck disable=SC2016
     mirror=$(apt-get indextargets --format '$(REPO_URI)' "Release: $suite" "Origin: Debian" | sed -n 1p)
+    [ -n "$mirror" ] || { say "apt has no Debian source to take $suite-backports from"; return 1; }
     say "adding $suite-backports to apt's sources (/etc/apt/sources.list.d/throng-backports.list)"
     echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite-backports main" |
         as_root tee /etc/apt/sources.list.d/throng-backports.list >/dev/null
@@ -80,10 +81,10 @@ need_driver() {
     local system
     # shellcheck source=/dev/null
     system=$(. /etc/os-release && echo "$ID ${VERSION_CODENAME:-}")
-    if [ "${system% *}" = debian ]; then
+    if [ "$system" = "debian bookworm" ]; then
         as_root apt-get update -qq >&2 || true
-        add_backports "${system#* }"
-        apt_install -t "${system#* }-backports" mesa-vulkan-drivers
+        add_backports bookworm
+        apt_install -t bookworm-backports mesa-vulkan-drivers
     fi
     has_device || "$throng" devices --device "$wanted" >&2
 }

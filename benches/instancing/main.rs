@@ -67,6 +67,9 @@ fn cells(record: &Record) -> [String; 3] {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
+    if let Some(folder) = std::env::var_os("THRONG_CALLED_FROM") {
+        std::env::set_current_dir(&folder).map_err(|error| Error::file(folder, error))?;
+    }
     let options = arguments.options.load()?;
     let ours = throng::Gpu::new(&throng::GpuOptions { device: arguments.device.clone(), ..Default::default() })?;
     let theirs = gpu::Gpu::new(&gpu::GpuOptions { device: arguments.device, ..Default::default() })?;

@@ -24,6 +24,8 @@ pub struct Flags {
     pub count_fallback: bool,
     /// Whether it was an unoptimised build.
     pub debug_build: bool,
+    /// Whether there was no warm-up, so that the first frame, which uploads everything, was timed.
+    pub cold: bool,
 }
 
 /// What must be the same for two records to be compared.

@@ -50,6 +50,7 @@ impl Bench {
                 pipeline_statistics: options.pipeline_statistics,
                 count_fallback: !info.draw_indirect_count,
                 debug_build: cfg!(debug_assertions),
+                cold: self.plan.warmup == Some(0),
             },
         }
     }

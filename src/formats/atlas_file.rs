@@ -13,6 +13,8 @@ pub fn load_atlas(path: impl AsRef<Path>) -> Result<Atlas> {
         load_folder(path)
     } else if has_extension(path, "xml") {
         super::starling::load(path)
+    } else if has_extension(path, "json") || has_extension(path, "atlas") {
+        Err(Error::file(path, "an atlas must be a PNG file, a Starling XML file or a folder of PNG files"))
     } else {
         Atlas::load(path)
     }

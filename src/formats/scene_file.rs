@@ -26,6 +26,21 @@ impl TryFrom<f64> for Pixels {
     }
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "[f32; 4]")]
+struct Crop([f32; 4]);
+
+impl TryFrom<[f32; 4]> for Crop {
+    type Error = String;
+
+    fn try_from(edges @ [left, top, right, bottom]: [f32; 4]) -> Result<Self, String> {
+        let sound = [0.0, left, right, 1.0].is_sorted() && [0.0, top, bottom, 1.0].is_sorted();
+        sound
+            .then_some(Self(edges))
+            .ok_or_else(|| format!("crop {edges:?} is not left, top, right and bottom, from 0 to 1"))
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a scene")]
 struct Document<'a> {
@@ -36,6 +51,11 @@ struct Document<'a> {
     atlases: BTreeMap<String, AtlasEntry>,
     #[serde(borrow)]
     groups: Vec<GroupEntry<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
 }
 
 impl Default for Document<'_> {
@@ -105,7 +125,7 @@ struct SpriteEntry<'a> {
     #[serde(default)]
     rotation: f32,
     pivot: Option<[f32; 2]>,
-    crop: Option<[f32; 4]>,
+    crop: Option<Crop>,
     #[serde(default)]
     flip_x: bool,
     #[serde(default)]
@@ -141,14 +161,15 @@ impl SceneFile {
         let _zone = crate::profile::zone("load scene file");
         let path = path.as_ref();
         let text = super::read_text(path)?;
-        let document: Document<'_> = serde_json::from_str(&text).map_err(|error| Error::file(path, error))?;
-        let at = |place: &str, error: Error| Error::file(path, format!("{place}: {error}"));
-        if document.version > VERSION {
-            return Err(Error::file(
-                path,
-                format!("it is version {}, and this throng reads up to {VERSION}", document.version),
-            ));
+        let parsed = serde_json::from_str::<Document<'_>>(&text);
+        // A newer file is told from a faulty one even when it has keys that are unknown here.
+        let declared = || serde_json::from_str(&text).map_or(VERSION, |Versioned { version }| version);
+        let version = parsed.as_ref().map_or_else(|_| declared(), |document| document.version);
+        if version > VERSION {
+            return Err(Error::file(path, format!("it is version {version}, and this throng reads up to {VERSION}")));
         }
+        let document = parsed.map_err(|error| Error::file(path, error))?;
+        let at = |place: &str, error: Error| Error::file(path, format!("{place}: {error}"));
         let own_size = document.size.map(|side| side.0);
         crate::atlas::picture::check_size(own_size).map_err(|error| at("size", error))?;
         let camera = document.camera.build(size.unwrap_or(own_size)).map_err(|error| at("camera", error))?;
@@ -176,12 +197,9 @@ impl SceneFile {
     pub fn image(&self, reference: &str) -> Result<ImageId> {
         // Names on both sides may hold slashes of their own.
         let splits = reference.match_indices('/').map(|(slash, _)| (&reference[..slash], &reference[slash + 1..]));
-        match [(reference, "")]
-            .into_iter()
-            .chain(splits)
-            .find_map(|(atlas, name)| Some((self.atlases.get(atlas)?, name)))
-        {
-            Some((&atlas, name)) => self.scene.image(atlas, name),
+        let found = |(atlas, name)| Some(self.scene.image(*self.atlases.get(atlas)?, name));
+        match [(reference, "")].into_iter().chain(splits).filter_map(found).min_by_key(Result::is_err) {
+            Some(result) => result,
             None => {
                 let mut names: Vec<_> = self.atlases.keys().collect();
                 names.sort();
@@ -203,6 +221,11 @@ impl CameraEntry {
 impl AtlasEntry {
     fn load(self, file: &Path) -> Result<crate::Atlas> {
         let mut atlas = super::load_atlas(super::beside(file, &self.path))?.filter(self.filter);
+        if (self.grid.is_some() || !self.regions.is_empty()) && atlas.names().ne([""]) {
+            return Err(Error::Invalid(
+                "`grid` and `regions` need a lone PNG file, and this atlas has images already".into(),
+            ));
+        }
         if let Some(GridEntry { cell, margin, spacing }) = self.grid {
             atlas = atlas.grid("", Grid { cell: cell.map(|side| side.0), margin: margin.0, spacing: spacing.0 })?;
         }
@@ -234,7 +257,7 @@ impl SpriteEntry<'_> {
             scale: self.scale.map_or(Vec2::ONE, Vec2::from),
             rotation: self.rotation,
             pivot: self.pivot.map(Vec2::from),
-            crop: self.crop,
+            crop: self.crop.map(|crop| crop.0),
             flip_x: self.flip_x,
             flip_y: self.flip_y,
             tint: self.tint.unwrap_or(Color::WHITE),

@@ -77,6 +77,7 @@ pub struct Sprite {
     /// A fraction of the shown image's size, from its top left. `None` takes the image's own.
     pub pivot: Option<Vec2>,
     /// Shows only this part of the image, as if that were all of it: left, top, right and bottom, from 0 to 1.
+    /// Edges beyond that are clamped, and edges that cross leave nothing.
     pub crop: Option<[f32; 4]>,
     /// Mirrors left to right about the pivot.
     pub flip_x: bool,

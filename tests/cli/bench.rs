@@ -42,7 +42,8 @@ fn compare_gates_on_regressions_and_refuses_what_is_not_comparable() {
     }
     shell.run(&format!("{bench} --compare old.json"), 0);
     shell.refuses(&format!("{gate} --seed 4 --no-cull"), 1, r#"culling was "auto" and is "off"; seed was 0 and is 4"#);
-    shell.refuses(&gate.replace("dust", "smoke"), 1, "old.json: it has no record of any of these scenes");
+    shell.refuses(&gate.replace("dust", "dust smoke"), 1, "old.json: it has no record of smoke");
+    shell.refuses(&gate.replace("--warmup 1", "--warmup 0"), 1, "cold was false and is true");
     old[0]["device"] = json!("Abacus");
     shell.write("old.json", &old);
     shell.refuses(&gate, 1, "device was \"Abacus\"");
@@ -68,7 +69,7 @@ fn a_sweep_a_search_and_a_report() {
 fn a_scene_file_is_timed_and_a_budget_warns_once() {
     let shell = Shell::new();
     shell.write("empty.json", "{}");
-    let printed = shell.run(&format!("bench empty.json {QUICK} --budget-draw-calls 0 --json -"), 0);
+    let printed = shell.run(&format!("bench ./empty.json {QUICK} --budget-draw-calls 0 --json -"), 0);
     assert_eq!(
         (&printed.json()[0]["scene"], &printed.json()[0]["frames_over_budget"]),
         (&json!("empty.json"), &json!(4))

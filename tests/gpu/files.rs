@@ -42,7 +42,7 @@ fn every_key_reaches_the_scene() {
     let text = r##"{
       "version": 1, "size": [320, 180], "background": "#10101880",
       "camera": { "center": [1e12, 90], "zoom": 2, "rotation": 0.5, "snap": true },
-      "atlases": { "a/b": { "path": "art/héro.png", "filter": "nearest", "grid": { "cell": [1, 1] }, "regions": { "c/d": [0, 0, 2, 1] } } },
+      "atlases": { "a": { "path": "art/héro.png" }, "a/b": { "path": "art/héro.png", "filter": "nearest", "grid": { "cell": [1, 1] }, "regions": { "c/d": [0, 0, 2, 1] } } },
       "groups": [{
         "name": "all", "order": "iso", "layer": -3, "position": [1, 2], "rotation": 3, "scale": [4, 5], "origin": [6, 7],
         "parallax": [8, 9], "tint": "#0000FF", "visible": false,
@@ -83,6 +83,8 @@ fn a_file_as_people_save_it_draws_as_a_clean_one() {
 fn a_bad_scene_file_is_refused_with_the_file_place_and_cause() {
     let folder = Folder::new();
     let png = std::fs::read(folder.path("art/héro.png")).unwrap();
+    std::fs::create_dir(folder.path("sheets")).unwrap();
+    folder.write("sheets/a.png", &png);
     folder.write("art/cut.png", &png[..png.len() - 20]);
     for (from, to, parts) in [
         ("position", "positon", &["unknown field `positon`", "`position`", "line 4"][..]),
@@ -95,7 +97,10 @@ fn a_bad_scene_file_is_refused_with_the_file_place_and_cause() {
         ("[2, 1]", "[0, 1]", &["size", "0x1"]),
         ("[2, 1]", "[-2, 1]", &["-2 is not a whole number of pixels", "line 2"]),
         ("[2, 1]", r#"[2, 1], "camera": { "zoom": 0 }"#, &["camera", "zoom 0"]),
-        ("[2, 1]", r#"[2, 1], "version": 2"#, &["version 2"]),
+        ("[2, 1]", r#"[2, 1], "version": 2, "new": 0"#, &["version 2"]),
+        ("[1, 0.5]", r#"[1, 0.5], "crop": [0, 0, 16, 16]"#, &["from 0 to 1", "line 4"]),
+        (r#"art/héro.png""#, r#"sheets", "grid": { "cell": [1, 1] }"#, &["atlases.hero", "lone PNG"]),
+        ("art/héro.png", "scene.json", &["atlases.hero", "Starling XML"]),
         ("] }]\n}", "", &["EOF", "line 4"]),
     ] {
         assert_refused(folder.scene(SMALL.replace(from, to)), &[&["scene.json: "], parts].concat());

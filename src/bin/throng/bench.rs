@@ -117,7 +117,13 @@ impl Bench {
             output::print(demos::ALL.map(|demo| format!("{:<11}{}\n", demo.name, demo.about)).concat())?;
             return Ok(ExitCode::SUCCESS);
         }
-        [&self.json, &self.report].into_iter().flatten().try_for_each(|path| output::check_place(path))?;
+        // A gate that replaced its own baseline would pass when it was run again.
+        let baseline = self.compare.iter().filter(|_| self.fail_over.is_some());
+        let inputs = || self.scenes.iter().chain(&self.options.art);
+        self.json
+            .iter()
+            .try_for_each(|path| output::check_place(path, inputs().chain(baseline.clone()).chain(&self.report)))?;
+        self.report.iter().try_for_each(|path| output::check_place(path, inputs().chain(&self.compare)))?;
         if let Some(folder) = &self.pictures {
             std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
         }
@@ -197,7 +203,14 @@ impl Bench {
             }
             for sprites in self.counts(source, &session.options) {
                 let setup = session.runner.setup(&source.build(&session.options(sprites))?);
-                comparable += baseline.map(|baseline| baseline.find(&setup)).transpose()?.flatten().iter().count();
+                let found = baseline.map(|baseline| baseline.find(&setup)).transpose()?.flatten().is_some();
+                comparable += usize::from(found);
+                // The standard set may have grown since the baseline, but a scene that was asked for must be gated.
+                if let Some(path) =
+                    self.compare.as_ref().filter(|_| !found && self.fail_over.is_some() && !self.scenes.is_empty())
+                {
+                    return Err(Error::file(path, format!("it has no record of {}", setup.scene)));
+                }
             }
         }
         match &self.compare {
@@ -243,7 +256,8 @@ impl Bench {
         let Some(folder) = &self.pictures else { return Ok(()) };
         for Section { record, picture, .. } in sections {
             // The whole name is kept, so that `level.json` cannot overwrite its own `level.png`.
-            let path = folder.join(record.setup.scene.replace(['/', '\\', ':'], "_") + ".png");
+            let path =
+                folder.join(record.setup.scene.trim_start_matches(['.', '/']).replace(['/', '\\', ':'], "_") + ".png");
             output::save_png(&path, picture)?;
             tell(format_args!("saved {}", path.display()));
         }

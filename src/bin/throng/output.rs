@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use throng::{Error, Result, RgbaImage};
 
 /// Writes to standard output. A reader that has gone is no error.
@@ -20,8 +20,12 @@ pub fn tell(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "throng: {text}");
 }
 
-/// Fails now, before any long work, if `path` is no place for a file.
-pub fn check_place(path: &Path) -> Result<()> {
+/// Fails now, before any long work, if `path` is no place for a file, or is one of the command's other files.
+pub fn check_place<'a>(path: &Path, others: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    if others.into_iter().any(|other| real(other) == real(path)) {
+        return Err(Error::file(path, "writing here would overwrite another file that the command names"));
+    }
     match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
         _ if path.is_dir() => Err(Error::file(path, "it is a folder")),
         Some(folder) if !folder.is_dir() => Err(Error::file(path, "its folder does not exist")),

@@ -6,7 +6,7 @@ use crate::scene_options::SceneOptions;
 use crate::source::Source;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use throng::{Headless, Result};
+use throng::{Error, Headless, Result};
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -29,7 +29,12 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Result<ExitCode> {
-        output::check_place(&self.output)?;
+        if self.output.as_os_str() == "-" {
+            return Err(Error::Invalid(
+                "a picture goes to a file, not to standard output; a file named - is ./-".into(),
+            ));
+        }
+        output::check_place(&self.output, self.options.art.iter().chain([&self.scene]))?;
         let options = self.options.load()?;
         let mut workload = Source::find(self.scene, &options)?.build(&options)?;
         self.renderer.with_gpu(|gpu| {

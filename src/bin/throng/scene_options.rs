@@ -43,7 +43,7 @@ pub struct SceneOptions {
     seed: u32,
     /// Draw a built-in scene with these images: a PNG file, a Starling XML atlas, or a folder of PNG files
     #[arg(long, value_name = "ATLAS")]
-    art: Option<PathBuf>,
+    pub art: Option<PathBuf>,
 }
 
 impl SceneOptions {

@@ -25,7 +25,8 @@ impl Source {
         if options.sprites.is_some() || options.art.is_some() || options.seed != 0 {
             tell(format_args!("warn: --sprites, --seed and --art do not apply to a file such as {}", scene.display()));
         }
-        Ok(Self::File(scene))
+        // `./a.json` and `a.json` are one scene in records.
+        Ok(Self::File(scene.strip_prefix(".").unwrap_or(&scene).to_owned()))
     }
 
     pub fn build(&self, options: &Options) -> Result<Workload> {
