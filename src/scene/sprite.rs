@@ -52,7 +52,7 @@ pub struct Pose {
 }
 
 /// One image placed in the world. A sprite with a non-finite value is skipped, and counted in
-/// [`Stats::invalid`](crate::Stats::invalid).
+/// [`Counters::invalid`](crate::Counters::invalid).
 ///
 /// ```
 /// # use throng::{Atlas, Color, Scene, Sprite};
