@@ -12,7 +12,7 @@ mod crowd;
 mod motion;
 
 use crate::bench::Workload;
-use crate::{Atlas, Camera, Color, Group, Order, Result, Scene};
+use crate::{Atlas, Camera, Color, Error, Group, Order, Result, Scene, limits};
 use crowd::Crowd;
 use motion::Motion;
 
@@ -109,10 +109,10 @@ impl Demo {
     pub fn build(&self, options: &Options) -> Result<Workload> {
         let camera = Camera::new(options.size.unwrap_or([1920, 1080]));
         let count = options.sprites.unwrap_or(self.sprites);
+        Error::check_limit("sprites", count, limits::SPRITES)?;
         let mut scene = Scene::new();
         scene.background = Color::BLACK;
         let group = scene.add_group(Group::new().order(self.order));
-        scene.reserve(group, count)?;
         let crowd = Crowd::new(&mut scene, self, options, self.motion.extent(&camera, count))?;
         let mut workload = self.motion.start(Workload::new(self.name, scene, camera), group, crowd, count as u32)?;
         workload.seed = options.seed;

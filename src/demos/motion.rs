@@ -33,6 +33,7 @@ impl Motion {
     pub fn start(self, mut workload: Workload, group: GroupId, crowd: Crowd, count: u32) -> Result<Workload> {
         let sprites = (0..count).map(|i| crowd.sprite(i));
         if matches!(self, Self::Churn | Self::Sparse) {
+            workload.scene.reserve(group, count as usize)?;
             let mut ids = sprites.map(|sprite| workload.scene.add(group, sprite)).collect::<Result<Vec<_>>>()?;
             let mut next = count;
             return Ok(workload.with_step(move |scene, _| {
