@@ -143,8 +143,7 @@ impl Renderer {
         let pass = stages.run(Stage::Upload, || {
             textures.upload(frame, scene)?;
             store.upload(frame, scene, camera)?;
-            let pass =
-                scratch.prepare(frame, store, scene, scratch::View { camera, size: target.size, culling, rounds })?;
+            let pass = scratch.prepare(frame, store, scene, scratch::View { camera, culling, rounds })?;
             draw.prepare(frame, draw::Variant::new(target.format, scene, store.spans(), &pass))?;
             commands.barrier(writes, writes | Access::GEOMETRY);
             Result::<_>::Ok(pass)

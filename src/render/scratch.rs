@@ -153,7 +153,8 @@ impl Scratch {
 
     /// Sizes the buffers for this frame, and records their clearing.
     pub fn prepare(&mut self, frame: &mut Frame<'_>, store: &Store, scene: &Scene, view: View<'_>) -> Result<Pass<'_>> {
-        let View { camera, size, culling, rounds } = view;
+        let View { camera, culling, rounds } = view;
+        let size = camera.size;
         let mut record = store.pass(scene);
         let sorting = store.spans().sorting;
         let most = record.place_count.min(scene.len() as u32);
@@ -208,9 +209,8 @@ impl Scratch {
 
 /// How a pass looks at the scene.
 pub struct View<'a> {
+    /// Its size is the target's.
     pub camera: &'a Camera,
-    /// The target's size in pixels.
-    pub size: [u32; 2],
     pub culling: Culling,
     pub rounds: Option<Rounds>,
 }
