@@ -10,7 +10,7 @@ float area_of(Quad quad) {
     vec4 box = clamp(bounds_of(quad), vec4(0.0), pass.size.xyxy);
     float boxed = (box.z - box.x) * (box.w - box.y);
     float whole = abs(determinant(edges_of(quad)));
-    return whole < boxed ? whole : boxed;
+    return whole < boxed && !has(quad, QUAD_PROJECTIVE) ? whole : boxed;
 }
 
 // Adds a quad of this area to one of the pass's two 64-bit sums. Small quads are sampled, one in 64, to spare the

@@ -7,6 +7,12 @@ layout(push_constant) uniform Push { CullArgs args; };
 #include "sprite.glsl"
 
 bool in_view(Quad quad) {
+    if (has(quad, QUAD_PROJECTIVE)) {
+        // This holds for corners behind the eye too.
+        vec4 right = pass.size.x * quad.w, bottom = pass.size.y * quad.w;
+        return any(greaterThan(quad.x, vec4(0.0))) && any(lessThan(quad.x, right))
+            && any(greaterThan(quad.y, vec4(0.0))) && any(lessThan(quad.y, bottom));
+    }
     vec4 box = bounds_of(quad);
     return all(lessThan(max(box.xy, 0.0), min(box.zw, pass.size)));
 }

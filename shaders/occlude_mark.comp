@@ -9,6 +9,7 @@ void main() {
     uint blend = quad.state_group & STATE_BLEND;
     bool solid = blend == BLEND_OPAQUE;
     if (!solid && (blend != BLEND_ALPHA || quad.tint >> 24 != 255)) return;
+    if (has(quad, solid ? QUAD_CLIPPED : QUAD_CLIPPED | QUAD_NO_FIELD)) return;
     Walk walk;
     if (!start_walk(quad, walk) || !walk.shaped) return;
 

@@ -8,6 +8,7 @@
 bool may_trim(Quad quad, Walk walk) {
     if ((pass.flags & PASS_TRIM) == 0 || !walk.shaped) return false;
     if (is_upright(quad)) return true;
+    if (is_detailed(quad, walk.texture)) return false;
     // The rectangle reaches past a turned quad, so the image must end in nothing, on a border wider than rounding.
     vec2 texels_per_pixel = abs(walk.to_texels[0]) + abs(walk.to_texels[1]);
     return (walk.texture & TEXTURE_CLEAR_BORDER) != 0 && (quad.state_group & STATE_CROP) == 0

@@ -1,23 +1,57 @@
-// What the vertex and fragment shaders agree on. A scene pays for none of these that it does not use, because each
-// value passed between the two costs fill rate.
-#include "abi.glsl"
+// All that shading needs to know of a quad, worked out once for its pixels.
+#ifndef SURFACE_GLSL
+#define SURFACE_GLSL
+#include "features.glsl"
 
-// Sprites read different textures.
-layout(constant_id = 0) const bool MANY_TEXTURES = true;
-// Some sprites show part of a texture, and must not read beyond it.
-layout(constant_id = 1) const bool PARTS = true;
-// Some sprites are filtered by nearest texel.
-layout(constant_id = 2) const bool NEAREST = true;
-// Occlusion may cut quads down. A fragment's texel then comes from its pixel position rather than by interpolation,
-// so that it is the same to the bit whatever triangle it is drawn with.
-layout(constant_id = 3) const bool TRIMMABLE = true;
-
+// In `Surface::texture`.
 const uint SURFACE_OPAQUE = 1u << 31;
+// In `Surface::details`, beside the quad's state bits and QUAD_ flags.
+const uint SURFACE_DETAILED = 1u << 16;
+const uint SURFACE_SCREEN = 1u << 17;
+const uint SURFACE_MARGIN = 1u << 18;
 
-layout(location = 0) VARYING vec2 corner_uv;
-layout(location = 1) flat VARYING vec4 tint;       // premultiplied
-layout(location = 2) flat VARYING uint surface;    // `ImageRecord::texture`, and SURFACE_OPAQUE
-layout(location = 3) flat VARYING vec4 limits;     // the outermost texel centres that the sprite may read
-layout(location = 4) flat VARYING vec2 texture_size;
-layout(location = 5) flat VARYING vec4 uv_per_pixel;
-layout(location = 6) flat VARYING vec2 uv_at_zero;
+// Whether the blend is applied to the finished colour. Otherwise the tint and SURFACE_OPAQUE carry it.
+const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
+
+// Each field's number, type and name, and when it is used. Where there are two meanings, the first is a plain
+// sprite's and the second a detailed one's, whose "points" are texels from the corner of what it covers.
+#define PLAIN_FIELDS(FIELD) \
+    /* Premultiplied. */ \
+    FIELD(1, vec4, tint, true) \
+    /* As in the image's record, with SURFACE_OPAQUE. */ \
+    FIELD(2, uint, texture, true) \
+    /* The outermost texel centres that may be read; the part of the texture that is shown. */ \
+    FIELD(3, vec4, rect, PARTS || DETAILED) \
+    /* The uv at pixel (0, 0); the pixel position of a corner. Then the texture's size. */ \
+    FIELD(4, vec4, start, TRIMMABLE || NEAREST || DETAILED) \
+    /* The columns of the matrix from pixels to uv; to points. */ \
+    FIELD(5, vec4, per_pixel, TRIMMABLE || DETAILED)
+#define SURFACE_FIELDS(FIELD) \
+    PLAIN_FIELDS(FIELD) \
+    /* Flags, the image's ordinal, its WRAP_ bits, and the material's branch. */ \
+    FIELD(6, uvec4, details, BLENDS_LATE) \
+    /* The point at that corner, and how the divisor of a foreshortened quad changes with each pixel. */ \
+    FIELD(7, vec4, slant, PROJECTIVE || MATERIALS) \
+    /* The size that it covers, and the offset of its tiles or the bits of its nine-slice borders. */ \
+    FIELD(8, uvec4, extent, FILLS) \
+    FIELD(9, uvec4, corners, CORNERS) \
+    FIELD(10, vec4, clip, CLIPS) \
+    FIELD(11, vec4, data, MATERIALS) \
+    /* Where point (0, 0) is around the group's origin, and the clock; how it moves with a point's x; with its y. */ \
+    FIELD(12, vec4, place, MATERIALS) \
+    FIELD(13, vec3, across, MATERIALS) \
+    FIELD(14, vec3, down, MATERIALS)
+
+#define MEMBER(number, type, name, used) type name;
+struct Surface {
+    SURFACE_FIELDS(MEMBER)
+};
+
+#define BLANK(number, type, name, used) surface.name = type(0);
+Surface blank_surface() {
+    Surface surface;
+    SURFACE_FIELDS(BLANK)
+    return surface;
+}
+
+#endif

@@ -13,11 +13,13 @@ struct Walk {
     uint stride;
     uvec4 cells;      // first and last column and row
     float cell_size;  // in pixels
-    bool shaped;      // false for a sliver, a vast quad or one that rounding has bent: only its bounds are trusted
+    bool shaped;      // false for a sliver, or a vast, bent or foreshortened quad: only its bounds are trusted
     vec2 origin;      // the first corner, in pixels
     mat2 to_texels;   // from pixels after `origin` to texels after `shown.xy`
     vec4 shown;
     uint texture;     // as in the image's record
+    bool has_field;
+    float blur;       // how much farther than at the finest level a sample reaches, in texels
     uint field;
     vec2 block;
     vec2 blocks;
@@ -36,6 +38,16 @@ bool take_work(out uint index) {
     return true;
 }
 
+float blur_of(ImageRecord image, mat2 texels_per_pixel) {
+    uint top = top_level(image.texture);
+    if (top == 0) return 0.0;
+    uint level = uint(clamp(ceil(level_of(texels_per_pixel) - LEVEL_SLACK / 2.0), 0.0, float(top)));
+    vec2 texel = image.texture_size / level_size(image.texture_size, level);
+    // Where a level's texels straddle those of the one before, each also holds a little of its neighbours.
+    bool halved = (uvec2(image.texture_size) & ((1u << level) - 1)) == uvec2(0);
+    return level == 0 ? 0.0 : length(texel) * (halved ? 1.5 : 2.5);
+}
+
 bool start_walk(Quad quad, out Walk walk) {
     uvec4 pixels;
     if (!pixels_of(quad, pixels)) return false;
@@ -46,20 +58,22 @@ bool start_walk(Quad quad, out Walk walk) {
     walk.cells = pixels >> (pass.cell_shift + level);
     walk.cell_size = float(1u << (pass.cell_shift + level));
 
-    ImageRecord image = pass.images.at[quad.image];
+    ImageRecord image = pass.images.at[quad.image & IMAGE_INDEX];
     walk.shown = shown_rect(pass.groups, quad.state_group, quad.slot, image.rect.zw);
-    walk.texture = image.texture;
+    walk.texture = texture_of(image, pass.max_side);
+    walk.has_field = !has(quad, QUAD_NO_FIELD);
     walk.field = image.field;
     walk.block = vec2(image.field_block & 0xffff, image.field_block >> 16);
     walk.blocks = ceil((image.rect.zw - 0.5) / walk.block);
 
     mat2 edges = edges_of(quad);
     vec2 bend = vec2(quad.x[3] - quad.x[2], quad.y[3] - quad.y[2]) - edges[0];
-    walk.shaped = all(lessThan(abs(bend), vec2(SLACK / 4.0)))
+    walk.shaped = !has(quad, QUAD_PROJECTIVE) && all(lessThan(abs(bend), vec2(SLACK / 4.0)))
         && abs(determinant(edges)) > 0.5 * max(length(edges[0]), length(edges[1]))
         && all(lessThan(abs(bounds_of(quad)), vec4(32768.0)));
     walk.origin = vec2(quad.x[0], quad.y[0]);
     walk.to_texels = from_pixels(quad, walk.shown.zw);
+    walk.blur = blur_of(image, walk.to_texels);
     return true;
 }
 
@@ -92,11 +106,12 @@ ivec2 columns_of(Walk walk, uint y) {
 
 // Whether every sample in the footprint is wholly opaque (side 1) or wholly clear (side -1).
 bool field_says(Walk walk, Footprint footprint, int side) {
+    if (!walk.has_field) return false;
     vec2 at = walk.shown.xy + footprint.center;
     vec2 block = clamp(floor(at / walk.block), vec2(0.0), walk.blocks - 1.0);
     uint entry = uint(block.y * walk.blocks.x + block.x);
     int steps = side * bitfieldExtract(int(pass.fields.at[walk.field + entry / 4]), int(entry % 4) * 8, 8);
-    float room = float(steps) * max(walk.block.x, walk.block.y) / FIELD_STEPS - footprint.radius;
+    float room = float(steps) * max(walk.block.x, walk.block.y) / FIELD_STEPS - footprint.radius - walk.blur;
     vec2 offset = at - (block + 0.5) * walk.block;
     return steps == int(FIELD_FAR) || room > 0.0 && room * room > dot(offset, offset);
 }

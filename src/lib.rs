@@ -1,7 +1,7 @@
 //! A GPU-driven sprite renderer on Vulkan.
 //!
 //! All sprites of a [`Scene`] live in one buffer on the device, which receives only what changes. Compute shaders
-//! cull, sort and compact them, and one indirect draw call draws them all.
+//! cull, sort and compact them, and one indirect draw call a pass draws them all.
 //!
 //! Put [`Atlas`]es, [`Group`]s and [`Sprite`]s in a scene, and draw it through a [`Camera`], with [`Headless`] or in
 //! a window with `App`. World units are pixels at zoom 1, with x right and y down; angles are radians, clockwise.
@@ -13,8 +13,10 @@ pub mod bench;
 #[cfg(feature = "bench")]
 pub mod demos;
 mod error;
+mod files;
 #[cfg(feature = "formats")]
 pub mod formats;
+mod glsl;
 mod gpu;
 pub mod limits;
 pub mod profile;
@@ -24,15 +26,17 @@ mod submit;
 #[cfg(feature = "window")]
 mod window;
 
-pub use atlas::{Atlas, Filter, Grid};
+pub use atlas::{Atlas, Filter, Format, Grid, Patch, Wrap};
 pub use error::{Error, Result};
-pub use glam::{self, Affine2, DVec2, Vec2};
+pub use glam::{self, Affine2, DVec2, Vec2, Vec3, Vec4};
+pub use glsl::Shader;
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, ValidationLog};
-pub use image::RgbaImage;
+pub use image::{Rgba32FImage, RgbaImage};
 pub use render::{Budgets, Counters, Culling, Invocations, OverBudget, Settings, Stage, Stats, Totals};
 pub use scene::{
-    AtlasId, Batch, BatchId, BatchMut, Blend, Camera, Color, Group, GroupId, ImageId, Order, Pose, Scene, Sprite,
-    SpriteId, SpriteMut,
+    Area, AtlasId, Batch, BatchId, BatchMut, Blend, Camera, Clear, Color, Facing, Fill, Group, GroupId, ImageId, Light,
+    Map, Material, MaterialId, Order, Pass, Perspective, Pose, Projection, Scene, Selection, Shapes, Sprite, SpriteId,
+    SpriteMut, Tiling,
 };
 pub use submit::Headless;
 #[cfg(feature = "window")]
@@ -44,6 +48,12 @@ pub use winit::{self, event::MouseButton, keyboard::KeyCode};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/guide.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/materials.md")]
+#[doc = include_str!("../docs/views.md")]
+#[doc = include_str!("../docs/textures.md")]
+struct Topics;
 
 #[cfg(all(doctest, feature = "window"))]
 #[doc = include_str!("../README.md")]

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use std::time::Duration;
 use throng::winit::platform::x11::EventLoopBuilderExtX11;
 use throng::winit::{dpi::PhysicalSize, event_loop::EventLoop, window::Window};
-use throng::{Atlas, Camera, Color, Gpu, GpuOptions, Group, PresentMode, Scene, Sprite, WindowRenderer};
+use throng::{
+    Area, Atlas, Camera, Clear, Color, Gpu, GpuOptions, Group, Pass, PresentMode, Scene, Sprite, WindowRenderer,
+};
 
 struct Process(Child);
 
@@ -72,6 +74,14 @@ fn the_renderer_survives_resizing_and_failed_frames(screen: &Screen) {
     let group = scene.add_group(Group::new());
     let sprite = scene.add(group, Sprite::new(white).scale(1000.0)).unwrap();
     let camera = Camera::new([90, 60]);
+    // Split viewports, one of which is copied through a canvas, and an inset that a small window has no room for.
+    let half = |x| Pass::new().viewport(Area::Fraction([x, 0.0, 0.5, 1.0]));
+    scene.passes = vec![
+        Pass::new(),
+        half(0.0).camera(Camera::pixel_art([16, 9])).clear(Clear::Keep),
+        half(0.5),
+        Pass::new().viewport(Area::Pixels([20, 20, 9, 9])).camera(Camera::pixel_art([4, 4])),
+    ];
 
     let modes = [PresentMode::Vsync, PresentMode::Mailbox, PresentMode::Immediate].into_iter().cycle();
     for (step, (size, mode)) in (0..).zip([[90, 60], [1, 1], [333, 217], [90, 60]].into_iter().zip(modes)) {
@@ -89,7 +99,7 @@ fn the_renderer_survives_resizing_and_failed_frames(screen: &Screen) {
         // These fail after their image is acquired.
         (0..5).for_each(|_| assert!(!matches!(renderer.draw(&mut scene, &camera.zoom(0.0)), Ok(Some(_)))));
     }
-    assert_eq!(renderer.finish().unwrap().counters.drawn, 1);
+    assert_eq!(renderer.finish().unwrap().counters.drawn, 4);
     drop(renderer);
     let log = gpu.validation();
     assert_eq!(gpu.allocated_bytes(), 0);

@@ -1,8 +1,13 @@
-//! Compiles `shaders/` to SPIR-V for the library to embed. `abi.glsl` is written from `src/abi`.
+//! Compiles `shaders/` to SPIR-V for the library to embed. `abi.glsl` is written from `src/abi`. The
+//! sources are embedded too, for the shaders that hold materials.
 
 #[path = "../src/abi/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "only the descriptions are used here")]
 mod abi;
+
+#[path = "../src/glsl/compiler.rs"]
+#[allow(dead_code, reason = "the library uses the rest")]
+mod compiler;
 
 use std::error::Error;
 use std::fmt::Write;
@@ -41,30 +46,20 @@ fn abi_glsl() -> Result<String, std::fmt::Error> {
 
 fn compile_folder(folder: &str, out: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={folder}");
-    let abi = abi_glsl()?;
-    let compiler = shaderc::Compiler::new()?;
-    let mut options = shaderc::CompileOptions::new()?;
-    options.set_target_env(shaderc::TargetEnv::Vulkan, shaderc::EnvVersion::Vulkan1_2 as u32);
-    options.set_warnings_as_errors();
-    options.set_include_callback(|name, _, _, _| {
-        let content = match name {
-            "abi.glsl" => abi.clone(),
-            _ => fs::read_to_string(Path::new(folder).join(name)).map_err(|error| error.to_string())?,
-        };
-        Ok(shaderc::ResolvedInclude { resolved_name: name.into(), content })
-    });
-
+    let mut sources = vec![("abi.glsl".to_owned(), abi_glsl()?)];
     for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        let kind = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("comp") => shaderc::ShaderKind::Compute,
-            Some("vert") => shaderc::ShaderKind::Vertex,
-            Some("frag") => shaderc::ShaderKind::Fragment,
-            _ => continue,
-        };
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let spirv = compiler.compile_into_spirv(&fs::read_to_string(&path)?, kind, &name, "main", Some(&options))?;
-        fs::write(out.join(format!("{name}.spv")), spirv.as_binary_u8())?;
+        let entry = entry?;
+        if entry.file_type()?.is_file() {
+            sources.push((entry.file_name().to_string_lossy().into_owned(), fs::read_to_string(entry.path())?));
+        }
+    }
+    sources.sort();
+    fs::write(out.join("sources.rs"), format!("{sources:?}"))?;
+
+    let files: Vec<_> = sources.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
+    let compiler = compiler::Compiler::new(&files)?;
+    for (name, _) in files.iter().filter(|(name, _)| !name.ends_with(".glsl")) {
+        fs::write(out.join(format!("{name}.spv")), compiler.compile(name)?)?;
     }
     Ok(())
 }

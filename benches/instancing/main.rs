@@ -25,7 +25,7 @@ const SAME_PICTURE: f64 = 0.5;
 #[derive(Parser)]
 struct Arguments {
     /// Built-in scenes [default: all]
-    #[arg(value_parser = demos::ALL.map(|demo| demo.name))]
+    #[arg(value_parser = demos::STANDARD.map(|demo| demo.name))]
     scenes: Vec<String>,
     /// Time this many frames in each run
     #[arg(long)]
@@ -77,7 +77,7 @@ fn main() -> Result<()> {
     (bench.plan.frames, bench.plan.runs) = (arguments.frames, arguments.runs);
 
     let mut rows = Vec::new();
-    for demo in demos::ALL
+    for demo in demos::STANDARD
         .iter()
         .filter(|demo| arguments.scenes.is_empty() || arguments.scenes.iter().any(|name| name == demo.name))
     {

@@ -1,14 +1,16 @@
 //! The renderer: a resident instance buffer, one texture, one instanced draw, and no culling.
 
 use crate::gpu::{
-    Access, Belt, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Image, Location, Pipeline, PipelineLayout, Queue, Spirv,
-    TextureTable, Timestamps, VertexInput,
+    Access, Belt, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Image, ImageShape, Location, Output, Part, Pipeline,
+    PipelineLayout, Queue, Spirv, TextureTable, Timestamps, VertexInput,
 };
 use crate::instances::{Instance, Instances};
 use ash::vk;
 use throng::bench::Subject;
 use throng::glam::{Mat2, Vec2};
 use throng::{Camera, Error, Result, RgbaImage, Scene, Stats};
+
+const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 
 pub struct Plain {
     // Dropped first, which waits for the frames in flight.
@@ -22,10 +24,10 @@ pub struct Plain {
     table: TextureTable,
     layout: PipelineLayout,
     pipeline: Pipeline,
-    slots: [(Belt, Timestamps<2>); FRAMES_IN_FLIGHT],
+    slots: [(Belt, Timestamps); FRAMES_IN_FLIGHT],
 }
 
-fn compile(name: &'static str, source: &str, kind: shaderc::ShaderKind) -> Result<Spirv> {
+fn compile(name: &'static str, source: &str, kind: shaderc::ShaderKind) -> Result<Spirv<'static>> {
     let spirv =
         shaderc::Compiler::new().and_then(|compiler| compiler.compile_into_spirv(source, kind, name, "main", None));
     Ok(Spirv { name, bytes: spirv.map_err(|error| Error::file(name, error))?.as_binary_u8().to_vec().leak() })
@@ -54,13 +56,18 @@ fn pipeline(layout: &PipelineLayout, sheet: [u32; 2]) -> Result<Pipeline> {
             attribute(3, Format::R16G16B16A16_UINT, 24),
         ],
     };
-    layout.graphics(shaders, &sheet.map(|side| (side as f32).to_bits()), &input, Image::FORMAT)
+    layout.graphics(
+        shaders,
+        &sheet.map(|side| (side as f32).to_bits()),
+        &input,
+        Output { format: FORMAT, channels: vk::ColorComponentFlags::RGBA, dual_source: false },
+    )
 }
 
 impl Plain {
     pub fn new(gpu: &Gpu, scene: &Scene, size: [u32; 2], moving: bool) -> Result<Self> {
         let (instances, sheet) = Instances::new(scene)?;
-        let texture = Image::texture(gpu, sheet.dimensions().into())?;
+        let texture = Image::texture(gpu, ImageShape::flat(sheet.dimensions().into(), FORMAT))?;
         let mut table = TextureTable::new(gpu, 1)?;
         // SAFETY: the table has this entry, and no frame has been drawn.
         (0..FRAMES_IN_FLIGHT).for_each(|slot| unsafe { table.write(slot, 0, texture.view()) });
@@ -68,9 +75,9 @@ impl Plain {
         Ok(Self {
             queue: Queue::new(gpu)?,
             buffer: Buffer::new(gpu, "the instances", (scene.len() * size_of::<Instance>()) as u64, Location::GpuOnly)?,
-            target: Image::target(gpu, size)?,
+            target: Image::target(gpu, size, FORMAT)?,
             pipeline: pipeline(&layout, texture.size())?,
-            slots: [(Belt::default(), Timestamps::new(gpu)?), (Belt::default(), Timestamps::new(gpu)?)],
+            slots: [(Belt::default(), Timestamps::new(gpu, 2)?), (Belt::default(), Timestamps::new(gpu, 2)?)],
             sheet: (sheet, texture),
             instances,
             moving,
@@ -92,10 +99,12 @@ impl Subject for Plain {
         let record = |commands: &Commands| {
             let gpu = commands.gpu();
             belt.reset();
-            timestamps.start(commands);
+            timestamps.start(commands, 2);
             if number == 1 {
                 let staged = belt.write(gpu, &self.sheet.0)?;
-                commands.fill_texture(staged.buffer, staged.offset, &self.sheet.1);
+                commands.transition(self.sheet.1.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
+                commands.write_image(staged.buffer, staged.offset, &self.sheet.1, Part::whole(&self.sheet.1));
+                commands.transition(self.sheet.1.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
             }
             if (number == 1 || self.moving) && !scene.is_empty() {
                 let size = scene.len() * size_of::<Instance>();
@@ -110,14 +119,20 @@ impl Subject for Plain {
                 commands.barrier(Access::TRANSFER, Access::GEOMETRY);
             }
             commands.transition(self.target.raw(), Access::STALE_TARGET, Access::TARGET);
-            commands.render(self.target.view(), self.target.size(), scene.background.premultiplied(), || {
-                commands.bind_graphics(&self.layout, &self.pipeline, self.table.set(slot), &view);
-                // SAFETY: the pipeline is bound, and the buffer holds this many instances.
-                unsafe {
-                    gpu.raw().cmd_bind_vertex_buffers(commands.raw(), 0, &[self.buffer.raw()], &[0]);
-                    gpu.raw().cmd_draw(commands.raw(), 4, scene.len() as u32, 0, 0);
-                }
-            });
+            let [width, height] = self.target.size();
+            commands.render(
+                self.target.view(),
+                [vk::Extent2D { width, height }.into(); 2],
+                Some(scene.background.premultiplied()),
+                || {
+                    commands.bind_graphics(&self.layout, &self.pipeline, self.table.set(slot), &view);
+                    // SAFETY: the pipeline is bound, and the buffer holds this many instances.
+                    unsafe {
+                        gpu.raw().cmd_bind_vertex_buffers(commands.raw(), 0, &[self.buffer.raw()], &[0]);
+                        gpu.raw().cmd_draw(commands.raw(), 4, scene.len() as u32, 0, 0);
+                    }
+                },
+            );
             commands.transition(self.target.raw(), Access::TARGET, Access::COPY_FROM_IMAGE);
             timestamps.mark(commands);
             Ok(())
@@ -129,10 +144,10 @@ impl Subject for Plain {
 
     fn wait(&mut self, frame: u64) -> Result<Stats> {
         self.queue.wait(frame)?;
-        let (belt, timestamps) = &self.slots[frame as usize % FRAMES_IN_FLIGHT];
+        let (belt, timestamps) = &mut self.slots[frame as usize % FRAMES_IN_FLIGHT];
         let period = f64::from(self.queue.gpu().adapter().timestamp_period);
         let mut stats = Stats::default();
-        stats.gpu_ms = timestamps.ticks().map(|[start, end]| (end - start) as f64 * period / 1e6);
+        stats.gpu_ms = timestamps.ticks().map(|ticks| (ticks[1] - ticks[0]) as f64 * period / 1e6);
         stats.counters.upload_bytes = belt.staged();
         Ok(stats)
     }

@@ -1,6 +1,6 @@
 //! The push constants of each shader, named after it.
 
-use super::{DrawCommand, GroupRecord, ImageRecord, Length, Mut, Pass, Quad, Ref};
+use super::{DrawCommand, ImageRecord, Length, Mut, Pass, Quad, Ref};
 
 super::reflect::shared_structs! {
     struct ScatterArgs {
@@ -91,13 +91,16 @@ super::reflect::shared_structs! {
     }
 
     struct DrawArgs {
+        pass: Ref<Pass>,
+        /// As in the pass's record, where each vertex would wait for them.
         quads: Ref<Quad>,
+        images: Ref<ImageRecord>,
         /// The quads to draw, when `listed` is set; otherwise all are drawn.
         list: Ref<u32>,
-        images: Ref<ImageRecord>,
-        groups: Ref<GroupRecord>,
-        /// Two over the target's size.
+        /// Two over the viewport's size.
         clip_scale: [f32; 2],
+        /// The viewport's corner in the target.
+        origin: [f32; 2],
         listed: u32,
         pad: u32,
     }

@@ -18,24 +18,87 @@ super::reflect::shared_constants! {
     const BLEND_ALPHA: u32 = 0;
     const BLEND_ADDITIVE: u32 = 1 << 6;
     const BLEND_OPAQUE: u32 = 2 << 6;
+    const BLEND_MULTIPLY: u32 = 3 << 6;
+    const BLEND_SCREEN: u32 = 4 << 6;
+    /// State bits that hold one of the `FACING_` values, or zero for the camera's choice.
+    const STATE_FACING: u32 = 3 << 9;
+    const FACING_CAMERA: u32 = 1 << 9;
+    const FACING_UPRIGHT: u32 = 2 << 9;
+    const FACING_GROUND: u32 = 3 << 9;
+    /// State bit: the extent column applies, and the image is nine-sliced over it.
+    const STATE_SLICED: u32 = 1 << 11;
+    /// State bit: the extent column applies, and the image is tiled over it.
+    const STATE_TILED: u32 = 1 << 12;
+    /// State bit: the corner column applies.
+    const STATE_CORNERS: u32 = 1 << 13;
     /// State bit, in quads only: `w` holds the left, right, top and bottom of a rectangle to draw instead.
     const STATE_TRIMMED: u32 = 1 << 15;
+    /// State bits that hold a material's id, or zero: its index in the low byte, and a tag above.
+    const STATE_MATERIAL: u32 = 0xffff << 16;
 
     /// The bits of an image id that index the image table. The rest tell a stale or foreign id from a live one.
     const IMAGE_INDEX: u32 = (1 << 20) - 1;
+    /// Where in `Quad::image` the material's index starts.
+    const QUAD_MATERIAL_SHIFT: u32 = 20;
+    /// Quad flag: it has a material.
+    const QUAD_MATERIAL: u32 = 1 << 28;
+    /// Quad flag: it is foreshortened, and its `x` and `y` are not yet divided by its `w`.
+    const QUAD_PROJECTIVE: u32 = 1 << 29;
+    /// Quad flag: its group's clip may cut it.
+    const QUAD_CLIPPED: u32 = 1 << 30;
+    /// Quad flag: its image's opacity field does not tell where it shows.
+    const QUAD_NO_FIELD: u32 = 1 << 31;
+
     /// The bits of `ImageRecord::texture` that hold the descriptor index.
     const TEXTURE_INDEX: u32 = (1 << 16) - 1;
     /// Texture flag: filter by nearest texel.
     const TEXTURE_NEAREST: u32 = 1 << 16;
     /// Texture flag: the image's outermost texels are all clear.
     const TEXTURE_CLEAR_BORDER: u32 = 1 << 17;
+    /// Texture flag: the image is cut to a disc, with a smooth edge.
+    const TEXTURE_DISC: u32 = 1 << 18;
+    /// Texture flag: the image's rectangle has smooth edges.
+    const TEXTURE_LINE: u32 = 1 << 19;
+    /// Texture flag: samples are linear light, not sRGB.
+    const TEXTURE_LINEAR: u32 = 1 << 20;
+    /// Texture flag: texels have straight alpha.
+    const TEXTURE_STRAIGHT: u32 = 1 << 21;
+    /// Texture flag: the image lies wherever there was room in a shared page, and must look the same anywhere.
+    const TEXTURE_SHARED: u32 = 1 << 22;
+    /// Texture flag: passes can draw into it.
+    const TEXTURE_TARGET: u32 = 1 << 23;
+    /// The bits of `ImageRecord::texture` that hold the image's coarsest mip level.
+    const TEXTURE_TOP_LEVEL: u32 = 15 << 24;
+    /// Texture flag, set by shaders: the texture is too large for the device, which has it as an array of tiles.
+    const TEXTURE_SPLIT: u32 = 1 << 28;
+    /// Texels on a side of such a tile: few layers for the largest image, and little waste for its small mip levels.
+    const SPLIT_SIDE: u32 = 1024;
+
+    /// How an axis of an image goes on past its edge; zero clamps. The y axis has the next two bits.
+    const WRAP_REPEAT: u32 = 1;
+    const WRAP_MIRROR: u32 = 2;
+
+    /// Material flag: it leaves alpha as it is, and adds no colour where alpha is zero.
+    const MATERIAL_KEEPS_ALPHA: u32 = 1;
+    /// Textures that a material may have.
+    const MATERIAL_MAPS: u32 = 4;
 
     /// Group flag: the group has a depth column.
     const GROUP_DEPTHS: u32 = 1;
-    /// Group flag: sprites are sorted by their depth, plus whatever the next two flags add.
+    /// Group flag: sprites are sorted by their depth, plus whatever the `GROUP_KEY_` flags add.
     const GROUP_SORTED: u32 = 1 << 1;
     const GROUP_KEY_X: u32 = 1 << 2;
     const GROUP_KEY_Y: u32 = 1 << 3;
+    const GROUP_KEY_VIEW: u32 = 1 << 4;
+    const GROUP_KEY_DISTANCE: u32 = 1 << 5;
+    /// Group flag: the group has a data column.
+    const GROUP_DATA: u32 = 1 << 6;
+    /// Group flag: its anchor is the entry after its own index in `Pass::anchors`. Other groups share the first.
+    const GROUP_ANCHORED: u32 = 1 << 7;
+    /// Group flag: its units are the viewport's pixels.
+    const GROUP_SCREEN: u32 = 1 << 8;
+    /// Group flag: its clip applies.
+    const GROUP_CLIP: u32 = 1 << 9;
 
     /// Pass flag: drop sprites outside the view.
     const PASS_CULL: u32 = 1;
@@ -43,6 +106,41 @@ super::reflect::shared_constants! {
     const PASS_SNAP: u32 = 1 << 1;
     /// Pass flag: the draw can take trimmed quads.
     const PASS_TRIM: u32 = 1 << 2;
+    /// Pass flag: `w` varies.
+    const PASS_PERSPECTIVE: u32 = 1 << 3;
+
+    /// What a pass needs of its shaders, which are specialised to leave the rest out. `features.glsl` tells each.
+    const FEATURE_MANY_TEXTURES: u32 = 1;
+    const FEATURE_PARTS: u32 = 1 << 1;
+    const FEATURE_NEAREST: u32 = 1 << 2;
+    const FEATURE_TRIMMABLE: u32 = 1 << 3;
+    const FEATURE_MODULATES: u32 = 1 << 4;
+    const FEATURE_LINEAR_TARGET: u32 = 1 << 5;
+    const FEATURE_VIEWS: u32 = 1 << 6;
+    const FEATURE_PROJECTIVE: u32 = 1 << 7;
+    const FEATURE_CLIPS: u32 = 1 << 8;
+    const FEATURE_FILLS: u32 = 1 << 9;
+    const FEATURE_CORNERS: u32 = 1 << 10;
+    const FEATURE_MATERIALS: u32 = 1 << 11;
+    const FEATURE_SHAPES: u32 = 1 << 12;
+    const FEATURE_MIPS: u32 = 1 << 13;
+    const FEATURE_ODD_TEXTURES: u32 = 1 << 14;
+    /// The features that take a sprite off the plain way of shading.
+    const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
+        | FEATURE_CLIPS
+        | FEATURE_FILLS
+        | FEATURE_CORNERS
+        | FEATURE_MATERIALS
+        | FEATURE_SHAPES
+        | FEATURE_MIPS
+        | FEATURE_ODD_TEXTURES;
+    /// The features under which the blend is applied to the finished colour.
+    const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET;
+    /// The features that the compute stages must know of.
+    const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS;
+
+    /// The clock's resolution. Milliseconds and the frames of every usual display are whole numbers of ticks.
+    const TICKS_PER_SECOND: u32 = 36_000;
 
     /// Threads in a workgroup. Eight mask words, one radix digit a thread, and good occupancy on every vendor.
     const WORKGROUP: u32 = 256;

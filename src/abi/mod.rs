@@ -19,6 +19,12 @@ pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
     structs::layouts().into_iter().chain(args::layouts())
 }
 
+/// `bits` if `set`, and otherwise none.
+#[inline]
+pub const fn when(set: bool, bits: u32) -> u32 {
+    if set { bits } else { 0 }
+}
+
 macro_rules! pointer {
     ($(#[$meta:meta])* $name:ident) => {
         $(#[$meta])*

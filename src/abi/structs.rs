@@ -19,12 +19,52 @@ super::reflect::shared_structs! {
         field: u32,
         /// The width and height of a field block in texels, 16 bits each.
         field_block: u32,
+        /// The nine-slice borders in texels, 16 bits each: left and top, then right and bottom.
+        slices: [u32; 2],
+        /// Its place among its atlas's images.
+        ordinal: u32,
+        pad: u32,
+    }
+
+    /// An entry of the material table.
+    struct MaterialRecord {
+        /// For each texture, where its list of image indices starts in `Pass::maps`.
+        map_starts: [u32; 4],
+        /// The lengths of those lists. Zero is no texture.
+        map_counts: [u32; 4],
+        /// For each texture, its `WRAP_` bits and `TEXTURE_NEAREST`.
+        samplers: [u32; 4],
+        /// The id that sprites must hold to use this entry.
+        id: u32,
+        /// Its branch of the fragment shader.
+        shader: u32,
+        /// `MATERIAL_` flags.
+        flags: u32,
+        /// Texels by which quads grow on each side.
+        margin: f32,
+        /// Its range of `Pass::params`.
+        first_param: u32,
+        param_count: u32,
+        pad: [u32; 2],
+    }
+
+    /// What a nine-sliced or tiled sprite covers, in texels.
+    struct Extent {
+        size: [f32; 2],
+        offset: [f32; 2],
+        /// Added to `offset` each second.
+        velocity: [f32; 2],
+        /// `WRAP_` bits.
+        wrap: u32,
+        pad: u32,
     }
 
     /// An entry of the group table.
     struct GroupRecord {
         /// The columns of the group's 2x2 matrix.
         linear: [f32; 4],
+        /// Left, top, right and bottom, after the transform.
+        clip: [f32; 4],
         translation: [f32; 2],
         /// Straight-alpha RGBA8.
         tint: u32,
@@ -41,20 +81,22 @@ super::reflect::shared_structs! {
         pivots: Ref<[f32; 2]>,
         /// Left, top, right and bottom, as fractions of the image.
         crops: Ref<[f32; 4]>,
+        extents: Ref<Extent>,
+        /// A straight-alpha RGBA8 for each corner.
+        corners: Ref<[u32; 4]>,
+        data: Ref<[f32; 4]>,
         /// Slots in each column, holes included.
         len: u32,
-        pad0: u32,
-        pad1: [u32; 2],
+        pad: u32,
     }
 
     /// One group's run of places. Places number the slots of all drawn groups, back to front.
     struct Span {
         first: u32,
         group: u32,
-        /// Its entry in `Pass::anchors`.
-        anchor: u32,
         /// How many sorted groups lie behind it.
         sorted_before: u32,
+        pad: u32,
     }
 
     /// A sprite projected to pixels. Corners run top left, top right, bottom left, bottom right in the image.
@@ -62,7 +104,7 @@ super::reflect::shared_structs! {
         x: [f32; 4],
         y: [f32; 4],
         w: [f32; 4],
-        /// An index into the image table.
+        /// An index into the image table, the material's index, and `QUAD_` flags.
         image: u32,
         /// The sprite's tint times its group's.
         tint: u32,
@@ -101,14 +143,43 @@ super::reflect::shared_structs! {
         first_instance: u32,
     }
 
+    /// A camera. Points are world units from its centre: x, y and height.
+    struct View {
+        /// The rows of the matrix from points to pixels, depth and `w`.
+        to_x: [f32; 4],
+        to_y: [f32; 4],
+        to_z: [f32; 4],
+        to_w: [f32; 4],
+        /// What a step along a billboard's x axis adds to those four.
+        across: [f32; 4],
+        /// The same for its y axis, if it faces the camera and if it stands upright.
+        down: [f32; 4],
+        upright_down: [f32; 4],
+        /// The same three steps as world directions.
+        world_across: [f32; 4],
+        world_down: [f32; 4],
+        world_upright_down: [f32; 4],
+        /// The rows of the matrix from pixels to homogeneous points on the ground.
+        ground_x: [f32; 4],
+        ground_y: [f32; 4],
+        ground_w: [f32; 4],
+        /// The direction in which things get nearer.
+        nearer: [f32; 4],
+        /// The direction in which they do along the ground.
+        toward: [f32; 2],
+        /// -1 if y is up, else 1.
+        y_sign: f32,
+        /// The least `w` that is drawn.
+        near: f32,
+    }
+
     /// What every stage of a pass knows.
     struct Pass {
-        /// The columns of the matrix from camera-relative world units to pixels.
-        linear: [f32; 4],
-        /// The target's size in pixels.
+        view: View,
+        /// The viewport's size in pixels.
         size: [f32; 2],
-        /// Pixels up the screen for each unit of height.
-        lift: f32,
+        /// The `FACING_` value of sprites that have none.
+        facing: u32,
         /// `PASS_` flags.
         flags: u32,
         /// Cells across and down the finest level of the occlusion grid.
@@ -118,6 +189,11 @@ super::reflect::shared_structs! {
         place_count: u32,
         span_count: u32,
         image_count: u32,
+        /// The scene's clock in ticks, low word first.
+        clock: [u32; 2],
+        material_count: u32,
+        /// Textures with a longer side than this are split.
+        max_side: f32,
         spans: Ref<Span>,
         groups: Ref<GroupRecord>,
         /// Group origins relative to the camera, as a coarse (x, y) and the remainder.
@@ -129,6 +205,8 @@ super::reflect::shared_structs! {
         /// The occlusion grid, finest level first: the nearest rank that covers each cell whole.
         cells: Mut<u32>,
         counts: Mut<Counts>,
-        pad: [u32; 2],
+        materials: Ref<MaterialRecord>,
+        params: Ref<[f32; 4]>,
+        maps: Ref<u32>,
     }
 }

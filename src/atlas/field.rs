@@ -20,9 +20,14 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn new(page: &RgbaImage, [left, top, width, height]: [u32; 4]) -> Self {
+    /// The field of the image at `rect`. Without texels it claims nothing, and takes the same room.
+    pub fn new(page: Option<&RgbaImage>, [left, top, width, height]: [u32; 4]) -> Self {
         let block = [width, height].map(|side| side.div_ceil(FIELD_SIDE));
         let (across, down) = (width.div_ceil(block[0]) as usize, height.div_ceil(block[1]) as usize);
+
+        let Some(page) = page else {
+            return Self { block, radii: vec![0; (across * down).next_multiple_of(4)], clear_border: false };
+        };
 
         // The bits that all of a block's alphas have, and those that any has.
         let mut alphas = vec![(255_u8, 0_u8); across * down];
@@ -84,7 +89,7 @@ mod tests {
         for (width, height) in [(32, 32), (7, 90), (100, 45), (1, 1)] {
             let alpha = |x: u32, y: u32| ((20.0 - vec2(x as f32, y as f32).distance(vec2(12.0, 22.0))) * 200.0) as u8;
             let page = RgbaImage::from_fn(width + 3, height + 2, |x, y| [0, 0, 0, alpha(x, y)].into());
-            let field = Field::new(&page, [3, 2, width, height]);
+            let field = Field::new(Some(&page), [3, 2, width, height]);
             let block = vec2(field.block[0] as f32, field.block[1] as f32);
             let across = width.div_ceil(field.block[0]);
             for index in 0..across * height.div_ceil(field.block[1]) {

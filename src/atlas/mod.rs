@@ -1,12 +1,20 @@
 //! Textures with named images, on the CPU.
 
 pub(crate) mod field;
+mod ktx;
+mod mips;
 mod pack;
+pub(crate) mod page;
+mod patch;
 pub(crate) mod picture;
 
-use crate::{Error, Result, limits};
+pub use page::Format;
+pub use patch::Patch;
+
+use crate::{Error, Result, abi, files, limits};
 use glam::Vec2;
 use image::RgbaImage;
+use page::{Content, Page};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -20,6 +28,34 @@ pub enum Filter {
     Linear,
     /// Take the nearest texel, for pixel art.
     Nearest,
+}
+
+/// How an axis of an image goes on past its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wrap {
+    /// Its outermost texels go on.
+    #[default]
+    Clamp,
+    /// It starts again.
+    Repeat,
+    /// It turns back.
+    Mirror,
+}
+
+impl Wrap {
+    pub(crate) fn to_bits(axes: [Self; 2]) -> u32 {
+        let [x, y] = axes.map(|wrap| [0, abi::WRAP_REPEAT, abi::WRAP_MIRROR][wrap as usize]);
+        x | y << 2
+    }
+
+    pub(crate) fn from_bits(bits: u32) -> [Self; 2] {
+        [bits & 3, bits >> 2].map(|bits| match bits {
+            abi::WRAP_REPEAT => Self::Repeat,
+            abi::WRAP_MIRROR => Self::Mirror,
+            _ => Self::Clamp,
+        })
+    }
 }
 
 /// Equal cells that tile a texture, in pixels.
@@ -48,6 +84,16 @@ pub(crate) struct Region {
     /// Left, top, width and height.
     pub rect: [u32; 4],
     pub pivot: Vec2,
+    /// The nine-slice borders: left, top, right and bottom.
+    pub slices: [u16; 4],
+    /// `TEXTURE_` flags of its own.
+    pub flags: u32,
+}
+
+impl Region {
+    fn new(name: String, page: usize, rect: [u32; 4]) -> Self {
+        Self { name, page, rect, pivot: Vec2::splat(0.5), slices: [0; 4], flags: 0 }
+    }
 }
 
 /// One or more textures with named images in them. Until it is given regions, it is one image that fills it.
@@ -63,19 +109,31 @@ pub(crate) struct Region {
 /// ```
 #[derive(Clone)]
 pub struct Atlas {
-    /// Premultiplied.
-    pub(crate) pages: Vec<Arc<RgbaImage>>,
+    pub(crate) pages: Vec<Arc<Page>>,
     /// Never empty.
     pub(crate) regions: Vec<Region>,
     pub(crate) filter: Filter,
+    /// Whether it is to get mip levels as it joins a scene.
+    wants_mips: bool,
     /// Empty while the atlas is a lone image.
     names: HashMap<String, usize>,
 }
 
 impl Atlas {
-    /// Reads a PNG file.
+    /// Reads a PNG, JPEG, WebP or KTX2 file. A KTX2 file keeps its mip levels and its BC compression.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_picture(picture::load(path.as_ref())?)
+        Self::decode(&files::read(path.as_ref())?).map_err(|cause| Error::file(path, cause))
+    }
+
+    /// Takes the contents of such a file.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let invalid = |cause: Box<dyn std::error::Error>| Error::Invalid(cause.to_string());
+        if ktx::recognises(bytes) {
+            return ktx::decode(bytes)
+                .map(|(page, wants_mips)| Self { wants_mips, ..Self::lone(page) })
+                .map_err(invalid);
+        }
+        Self::from_picture(picture::decode(bytes).map_err(invalid)?)
     }
 
     /// Takes rows of straight-alpha sRGB pixels, top first, four bytes each.
@@ -90,10 +148,48 @@ impl Atlas {
     /// Takes a straight-alpha picture.
     pub fn from_picture(picture: RgbaImage) -> Result<Self> {
         picture::check_size(picture.dimensions().into())?;
-        let rect = [0, 0, picture.width(), picture.height()];
-        let mut atlas = Self::of_pages(vec![picture]);
-        atlas.regions.push(Region { name: String::new(), page: 0, rect, pivot: Vec2::splat(0.5) });
-        Ok(atlas)
+        Ok(Self::lone(Page::plain(picture::premultiplied(picture))))
+    }
+
+    /// Takes straight-alpha mip levels, finest first. Each is half the size of the one before, rounded down.
+    pub fn from_levels(levels: impl IntoIterator<Item = RgbaImage>) -> Result<Self> {
+        let levels: Vec<_> = levels.into_iter().map(picture::premultiplied).collect();
+        let size = levels.first().map_or([0, 0], |first| first.dimensions().into());
+        picture::check_size(size)?;
+        Error::check_limit("mip levels", levels.len(), mips::last_level(size) as usize + 1)?;
+        for (level, picture) in (0..).zip(&levels) {
+            let ([width, height], got) = (mips::level_size(size, level), picture.dimensions());
+            if got != (width, height) {
+                return Err(Error::Invalid(format!(
+                    "mip level {level} must be {width}x{height}, not {}x{}",
+                    got.0, got.1
+                )));
+            }
+        }
+        let content = if levels.len() > 1 { Content::SuppliedMips { padded: false } } else { Content::Plain };
+        Ok(Self::lone(Page { size, levels, content }))
+    }
+
+    /// A texture that a [`Pass`](crate::Pass) can draw into. It starts transparent, and keeps its picture from frame
+    /// to frame. That picture is on the device alone, so it starts again whenever the whole scene is uploaded.
+    pub fn target(size: [u32; 2], format: Format) -> Result<Self> {
+        picture::check_size(size)?;
+        Ok(Self::lone(Page { size, levels: Vec::new(), content: Content::Target { format, follows: false } }))
+    }
+
+    /// As [`Self::target`], with the size of whatever the scene is drawn to: the kind that a post effect needs.
+    pub fn screen_target(format: Format) -> Self {
+        Self::lone(Page { size: [1, 1], levels: Vec::new(), content: Content::Target { format, follows: true } })
+    }
+
+    /// One white texel as a solid, a disc and a line.
+    pub(crate) fn shapes() -> Self {
+        let mut atlas = Self::lone(Page::plain(RgbaImage::from_pixel(1, 1, [255; 4].into())));
+        let shapes = [("solid", 0), ("disc", abi::TEXTURE_DISC), ("line", abi::TEXTURE_LINE)];
+        atlas.regions =
+            shapes.map(|(name, flags)| Region { flags, ..Region::new(name.into(), 0, [0, 0, 1, 1]) }).into();
+        atlas.names = (0..).zip(shapes).map(|(index, (name, _))| (name.into(), index)).collect();
+        atlas
     }
 
     /// Packs named straight-alpha pictures into as few textures as will hold them.
@@ -103,15 +199,60 @@ impl Atlas {
             return Err(Error::Invalid("an atlas needs at least one image".into()));
         }
         pictures.iter().try_for_each(|picture| picture::check_size(picture.dimensions().into()))?;
-        let (pages, places) = pack::pack(&pictures);
-        let mut atlas = Self::of_pages(pages);
-        names.into_iter().zip(places).try_for_each(|(name, (page, rect))| atlas.add_region(name, page, rect))?;
+        let sizes: Vec<[u32; 2]> = pictures.iter().map(|picture| picture.dimensions().into()).collect();
+        let (extents, places) = pack::arrange(&sizes, pack::PAGE);
+        let mut pages: Vec<_> = extents.into_iter().map(|[width, height]| RgbaImage::new(width, height)).collect();
+        for (picture, &(page, [x, y])) in pictures.iter().zip(&places) {
+            image::imageops::replace(&mut pages[page], picture, x.into(), y.into());
+        }
+        let mut atlas = Self::of_pages(pages.into_iter().map(|page| Page::plain(picture::premultiplied(page))));
+        for ((name, (page, [x, y])), [width, height]) in names.into_iter().zip(places).zip(sizes) {
+            atlas.add_region(name, page, [x, y, width, height])?;
+        }
         Ok(atlas)
     }
 
-    fn of_pages(pages: Vec<RgbaImage>) -> Self {
-        let pages = pages.into_iter().map(|page| Arc::new(picture::premultiplied(page))).collect();
-        Self { pages, regions: Vec::new(), filter: Filter::default(), names: HashMap::new() }
+    fn of_pages(pages: impl IntoIterator<Item = Page>) -> Self {
+        let pages = pages.into_iter().map(Arc::new).collect();
+        Self { pages, regions: Vec::new(), filter: Filter::default(), wants_mips: false, names: HashMap::new() }
+    }
+
+    fn lone(page: Page) -> Self {
+        Self { regions: vec![Region::new(String::new(), 0, page.rect(0))], ..Self::of_pages([page]) }
+    }
+
+    /// Has mip levels generated as it joins a scene, unless it brought its own, so that its images do not shimmer
+    /// when drawn small. Images that share a texture are then moved apart, so that none bleeds into another.
+    #[must_use]
+    pub fn mipmaps(self) -> Self {
+        Self { wants_mips: true, ..self }
+    }
+
+    /// Generates the mip levels that it was asked for.
+    pub(crate) fn finished(mut self) -> Result<Self> {
+        let refuse = |what| Err(Error::Unsupported(format!("mip levels cannot be generated for {what}")));
+        match self.pages[0].content {
+            _ if !std::mem::take(&mut self.wants_mips) || self.pages[0].level_count() > 1 => {}
+            Content::Compressed { .. } => return refuse("a compressed texture: store them in its file"),
+            Content::Target { .. } => return refuse("a target"),
+            Content::Plain if self.has_parts() => {
+                let texels = |region: &Region| region.rect[2] as usize * region.rect[3] as usize;
+                Error::check_limit(
+                    "decoded bytes",
+                    self.regions.iter().map(texels).sum::<usize>() * 4,
+                    limits::DECODED_BYTES,
+                )?;
+                self.pages = mips::repack(&self.pages, &mut self.regions).into_iter().map(Arc::new).collect();
+            }
+            Content::Plain => {
+                self.pages
+                    .iter_mut()
+                    .map(Arc::make_mut)
+                    .for_each(|page| mips::generate(page, mips::last_level(page.size), false));
+            }
+            _ => {}
+        }
+        Ok(self)
     }
 
     /// Sets the filter of all its images.
@@ -129,7 +270,7 @@ impl Atlas {
     /// Names each whole cell of a grid over the first texture, row by row: `prefix` and a number from 0.
     pub fn grid(mut self, prefix: &str, grid: Grid) -> Result<Self> {
         let Grid { cell: [width, height], margin, spacing } = grid;
-        let size = self.pages[0].dimensions();
+        let size: (u32, u32) = self.pages[0].size.into();
         let starts = |side: u32, cell: u32| {
             let last = side.checked_sub(cell).filter(|&last| cell > 0 && last >= margin)?;
             Some((margin..=last).step_by(cell.saturating_add(spacing) as usize))
@@ -152,19 +293,33 @@ impl Atlas {
         Ok(self)
     }
 
+    /// Sets the borders that keep their size when an image is nine-sliced: left, top, right and bottom, in pixels.
+    pub fn slices(mut self, name: &str, borders @ [left, top, right, bottom]: [u16; 4]) -> Result<Self> {
+        let index = self.index_of(name)?;
+        let Region { rect: [.., width, height], slices, .. } = &mut self.regions[index];
+        if u32::from(left) + u32::from(right) >= *width || u32::from(top) + u32::from(bottom) >= *height {
+            return Err(Error::Invalid(format!("the borders {borders:?} leave no middle in a {width}x{height} image")));
+        }
+        *slices = borders;
+        Ok(self)
+    }
+
     /// The names of its images, in the order in which they were defined. A lone image's name is empty.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.regions.iter().map(|region| region.name.as_str())
     }
 
     /// Whether any image is less than its whole texture.
-    pub(crate) fn has_parts(&self) -> bool {
-        self.regions.iter().any(|region| (region.rect[2], region.rect[3]) != self.pages[region.page].dimensions())
+    fn has_parts(&self) -> bool {
+        self.regions.iter().any(|region| region.rect != self.pages[region.page].rect(0))
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        if self.names.is_empty() { name.is_empty().then_some(0) } else { self.names.get(name).copied() }
     }
 
     pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
-        let lone = (self.names.is_empty() && name.is_empty()).then_some(0);
-        lone.or_else(|| self.names.get(name).copied()).ok_or_else(|| {
+        self.find(name).ok_or_else(|| {
             let some: Vec<_> = self.names().take(6).collect();
             Error::UnknownImage(match self.regions.len() - some.len() {
                 _ if self.names.is_empty() => format!("{name:?}: the atlas is a lone image, with no regions"),
@@ -175,7 +330,12 @@ impl Atlas {
     }
 
     fn add_region(&mut self, name: String, page: usize, rect @ [x, y, width, height]: [u32; 4]) -> Result<()> {
-        let (page_width, page_height) = self.pages[page].dimensions();
+        let Page { size: [page_width, page_height], content, .. } = &*self.pages[page];
+        if self.pages[page].is_padded() || matches!(content, Content::Target { follows: true, .. }) {
+            let kinds = "a screen target, or an atlas that was repacked for its mip levels";
+            return Err(Error::Invalid(format!("region {name:?} cannot be added to {kinds}")));
+        }
+        let (page_width, page_height) = (*page_width, *page_height);
         if width.min(height) == 0 || x.saturating_add(width) > page_width || y.saturating_add(height) > page_height {
             let region = format!("region {name:?} ({width}x{height} at {x}, {y})");
             return Err(Error::Invalid(format!("{region} is empty or leaves its {page_width}x{page_height} image")));
@@ -187,7 +347,7 @@ impl Atlas {
         if self.names.insert(name.clone(), self.regions.len()).is_some() {
             return Err(Error::Invalid(format!("the atlas has two images named {name:?}")));
         }
-        self.regions.push(Region { name, page, rect, pivot: Vec2::splat(0.5) });
+        self.regions.push(Region::new(name, page, rect));
         Ok(())
     }
 }
@@ -237,7 +397,10 @@ mod tests {
         assert!((2..6).contains(&atlas.pages.len()), "{} pages", atlas.pages.len());
         for (region, picture) in atlas.regions.iter().zip(&pictures) {
             let [x, y, width, height] = region.rect;
-            assert!(image::imageops::crop_imm(&*atlas.pages[region.page], x, y, width, height).to_image() == *picture);
+            assert!(
+                image::imageops::crop_imm(&atlas.pages[region.page].levels[0], x, y, width, height).to_image()
+                    == *picture
+            );
         }
     }
 }

@@ -1,24 +1,8 @@
 //! Decoding pictures, and moving between straight and premultiplied alpha.
 
 use crate::{Error, Result, limits, profile};
-use image::{ImageDecoder, RgbaImage};
-use std::io::{Cursor, Read};
-use std::path::Path;
-
-/// Reads a whole file, up to the size limit.
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let read = || -> Result<_, Box<dyn std::error::Error>> {
-        let file = std::fs::File::open(path)?;
-        let declared = file.metadata()?.len() as usize;
-        Error::check_limit("bytes in a file", declared, limits::FILE_BYTES)?;
-        let mut bytes = Vec::with_capacity(declared);
-        // Pipes and devices declare no length.
-        file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Error::check_limit("bytes in a file", bytes.len(), limits::FILE_BYTES)?;
-        Ok(bytes)
-    };
-    read().map_err(|cause| Error::file(path, cause))
-}
+use image::{ImageDecoder, ImageReader, RgbaImage};
+use std::io::Cursor;
 
 pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
     let pixels = u64::from(width) * u64::from(height);
@@ -30,26 +14,40 @@ pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
     Ok(())
 }
 
-/// Reads a PNG file as straight-alpha RGBA.
-pub fn load(path: &Path) -> Result<RgbaImage> {
+/// Reads a PNG, JPEG or WebP file as straight-alpha RGBA.
+#[cfg(feature = "formats")]
+pub fn load(path: &std::path::Path) -> Result<RgbaImage> {
+    decode(&crate::files::read(path)?).map_err(|cause| Error::file(path, cause))
+}
+
+/// Tells the format by content, and turns a photograph the way that its camera noted.
+pub fn decode(bytes: &[u8]) -> Result<RgbaImage, Box<dyn std::error::Error>> {
     let _zone = profile::zone("decode image");
-    let bytes = read_file(path)?;
-    let decode = || -> Result<_, Box<dyn std::error::Error>> {
-        let decoder = image::codecs::png::PngDecoder::new(Cursor::new(bytes))?;
-        check_size(decoder.dimensions().into())?;
-        Error::check_limit("decoded bytes", decoder.total_bytes() as usize, limits::DECODED_BYTES)?;
-        Ok(image::DynamicImage::from_decoder(decoder)?.into_rgba8())
-    };
-    decode().map_err(|cause| Error::file(path, cause))
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    if !reader.format().is_some_and(|format| format.reading_enabled()) {
+        return Err("it is not a PNG, JPEG, WebP or KTX2 image".into());
+    }
+    reader.no_limits();
+    let mut decoder = reader.into_decoder()?;
+    check_size(decoder.dimensions().into())?;
+    Error::check_limit("decoded bytes", decoder.total_bytes() as usize, limits::DECODED_BYTES)?;
+    let orientation = decoder.orientation()?;
+    let mut picture = image::DynamicImage::from_decoder(decoder)?;
+    picture.apply_orientation(orientation);
+    Ok(picture.into_rgba8())
 }
 
 /// Multiplies colours by alpha, in sRGB.
-pub fn premultiplied(mut picture: RgbaImage) -> RgbaImage {
-    for [red, green, blue, alpha] in picture.as_chunks_mut().0 {
+pub fn premultiply(bytes: &mut [u8]) {
+    for [red, green, blue, alpha] in bytes.as_chunks_mut().0 {
         for channel in [red, green, blue] {
             *channel = ((u16::from(*channel) * u16::from(*alpha) + 127) / 255) as u8;
         }
     }
+}
+
+pub fn premultiplied(mut picture: RgbaImage) -> RgbaImage {
+    premultiply(&mut picture);
     picture
 }
 

@@ -41,7 +41,7 @@ impl Baseline {
             format_version: u32,
         }
         let path = path.as_ref();
-        let text = crate::formats::read_text(path)?;
+        let text = crate::files::read_text(path)?;
         let versions: Vec<Versioned> = serde_json::from_str(&text).map_err(|error| Error::file(path, error))?;
         if let Some(version) =
             versions.iter().map(|record| record.format_version).find(|&version| version != FORMAT_VERSION)

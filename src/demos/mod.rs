@@ -8,13 +8,22 @@
 //! # Ok::<(), throng::Error>(())
 //! ```
 
+mod art;
+mod billboards;
 mod crowd;
+mod dice;
+mod iso;
+mod land;
+mod materials;
 mod motion;
+mod split;
+mod standard;
 
-use crate::bench::Workload;
-use crate::{Atlas, Camera, Color, Error, Group, Order, Result, Scene, limits};
-use crowd::Crowd;
+use crate::bench::{Step, Workload};
+use crate::{Atlas, Camera, Error, Order, Result, Scene, limits};
+use dice::Dice;
 use motion::Motion;
+use standard::{CROWD, Recipe};
 
 /// What may be varied in a built-in scene.
 #[derive(Clone, Default)]
@@ -25,7 +34,7 @@ pub struct Options {
     pub size: Option<[u32; 2]>,
     /// Picks the random numbers.
     pub seed: u32,
-    /// A name and images to draw instead of discs, each scaled so that its longer side is the scene's sprite size.
+    /// A name and images for a standard scene to draw instead of discs, each scaled so that its longer side is the scene's sprite size.
     pub art: Option<(String, Atlas)>,
 }
 
@@ -38,85 +47,120 @@ pub struct Demo {
     pub about: &'static str,
     /// How many sprites it has by default.
     pub sprites: usize,
-    /// A sprite's width in pixels.
-    size: f32,
-    alpha: u8,
-    atlases: u32,
-    order: Order,
-    motion: Motion,
+    kind: Kind,
 }
 
-const CROWD: Demo = Demo {
-    name: "crowd",
-    about: "32 px sprites, still, all on screen",
-    sprites: 500_000,
-    size: 32.0,
-    alpha: 255,
-    atlases: 1,
-    order: Order::Creation,
-    motion: Motion::Still,
-};
+#[derive(Clone, Copy)]
+enum Kind {
+    Standard(Recipe),
+    /// Shows features off, with art of its own.
+    Showcase(fn(Setting<'_>) -> Result<Step>),
+}
 
-/// The standard set.
-pub const ALL: [Demo; 8] = [
-    CROWD,
+/// What a showcase fills in.
+struct Setting<'a> {
+    scene: &'a mut Scene,
+    camera: &'a mut Camera,
+    count: u32,
+    dice: Dice,
+}
+
+const fn standard(name: &'static str, about: &'static str, recipe: Recipe) -> Demo {
+    Demo { name, about, sprites: 500_000, kind: Kind::Standard(recipe) }
+}
+
+/// The standard set, which other renderers can draw too.
+pub const STANDARD: [Demo; 8] = [
+    standard("crowd", "32 px sprites, still, all on screen", CROWD),
+    standard(
+        "bunnymark",
+        "crowd, with every sprite moved by the CPU every frame",
+        Recipe { motion: Motion::Bounce, ..CROWD },
+    ),
+    standard(
+        "army",
+        "16 px sprites from 16 atlases, moved by the CPU and y-sorted every frame",
+        Recipe { size: 16.0, atlases: 16, order: Order::Y, motion: Motion::Bounce, ..CROWD },
+    ),
+    standard("smoke", "crowd at 5% alpha, so that nothing is hidden", Recipe { alpha: 13, ..CROWD }),
+    standard("dust", "2 px sprites, bound by primitive rate", Recipe { size: 2.0, ..CROWD }),
+    standard(
+        "world",
+        "16 atlases over 8x8 screens, under a panning camera",
+        Recipe { atlases: 16, motion: Motion::Pan, ..CROWD },
+    ),
     Demo {
-        name: "bunnymark",
-        about: "crowd, with every sprite moved by the CPU every frame",
-        motion: Motion::Bounce,
-        ..CROWD
-    },
-    Demo {
-        name: "army",
-        about: "16 px sprites from 16 atlases, moved by the CPU and y-sorted every frame",
-        size: 16.0,
-        atlases: 16,
-        order: Order::Y,
-        motion: Motion::Bounce,
-        ..CROWD
-    },
-    Demo { name: "smoke", about: "crowd at 5% alpha, so that nothing is hidden", alpha: 13, ..CROWD },
-    Demo { name: "dust", about: "2 px sprites, bound by primitive rate", size: 2.0, ..CROWD },
-    Demo {
-        name: "world",
-        about: "16 atlases over 8x8 screens, under a panning camera",
-        atlases: 16,
-        motion: Motion::Pan,
-        ..CROWD
-    },
-    Demo {
-        name: "churn",
-        about: "crowd, with 2% replaced every frame through handles",
         sprites: 200_000,
-        motion: Motion::Churn,
-        ..CROWD
+        ..standard(
+            "churn",
+            "crowd, with 2% replaced every frame through handles",
+            Recipe { motion: Motion::Churn, ..CROWD },
+        )
+    },
+    standard(
+        "sparse",
+        "crowd, with 1% moved at random every frame through handles",
+        Recipe { motion: Motion::Sparse, ..CROWD },
+    ),
+];
+
+/// The scenes that time and show throng's own features.
+pub const SHOWCASE: [Demo; 4] = [
+    Demo {
+        name: "materials",
+        about: "16 materials and 256 atlases, interleaved",
+        sprites: 500_000,
+        kind: Kind::Showcase(materials::build),
     },
     Demo {
-        name: "sparse",
-        about: "crowd, with 1% moved at random every frame through handles",
-        motion: Motion::Sparse,
-        ..CROWD
+        name: "iso",
+        about: "woods and creatures on 256x256 stepped tiles, under parallax clouds",
+        sprites: 50_000,
+        kind: Kind::Showcase(iso::build),
+    },
+    Demo {
+        name: "billboards",
+        about: "a forest under an orbiting perspective camera",
+        sprites: 200_000,
+        kind: Kind::Showcase(billboards::build),
+    },
+    Demo {
+        name: "split",
+        about: "two players' views, a HUD and a minimap, in four passes",
+        sprites: 200_000,
+        kind: Kind::Showcase(split::build),
     },
 ];
 
+/// Every built-in scene.
+pub fn all() -> impl Iterator<Item = Demo> {
+    STANDARD.into_iter().chain(SHOWCASE)
+}
+
 /// The built-in scene of this name.
 pub fn find(name: &str) -> Option<Demo> {
-    ALL.into_iter().find(|demo| demo.name == name)
+    all().find(|demo| demo.name == name)
 }
 
 impl Demo {
     /// Builds it as it is before its first step.
     pub fn build(&self, options: &Options) -> Result<Workload> {
-        let camera = Camera::new(options.size.unwrap_or([1920, 1080]));
         let count = options.sprites.unwrap_or(self.sprites);
         Error::check_limit("sprites", count, limits::SPRITES)?;
-        let mut scene = Scene::new();
-        scene.background = Color::BLACK;
-        let group = scene.add_group(Group::new().order(self.order));
-        let crowd = Crowd::new(&mut scene, self, options, self.motion.extent(&camera, count))?;
-        let mut workload = self.motion.start(Workload::new(self.name, scene, camera), group, crowd, count as u32)?;
+        let mut workload = Workload::new(self.name, Scene::new(), Camera::new(options.size.unwrap_or([1920, 1080])));
         workload.seed = options.seed;
         workload.art = options.art.as_ref().map(|(name, _)| name.clone());
-        Ok(workload)
+        match self.kind {
+            Kind::Standard(recipe) => recipe.fill(workload, options, count),
+            Kind::Showcase(_) if options.art.is_some() => Err(Error::Invalid(format!(
+                "{} has art of its own: only the standard scenes take other art",
+                self.name
+            ))),
+            Kind::Showcase(build) => {
+                let Workload { scene, camera, .. } = &mut workload;
+                workload.step = build(Setting { scene, camera, count: count as u32, dice: Dice::new(options.seed) })?;
+                Ok(workload)
+            }
+        }
     }
 }

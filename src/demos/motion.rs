@@ -40,7 +40,7 @@ impl Motion {
                 let edits = count.div_ceil(if self == Self::Churn { 50 } else { 100 });
                 let mut picks = (0..edits).map(|_| {
                     next = next.wrapping_add(1);
-                    ((crowd.bits(next, 7) % count) as usize, next)
+                    ((crowd.dice.bits(next, 7) % count) as usize, next)
                 });
                 if self == Self::Sparse {
                     return scene.move_many(picks.map(|(index, i)| (ids[index], crowd.position(i))));

@@ -40,7 +40,7 @@ pub struct DeviceInfo {
     pub memory: u64,
     /// Bytes in the largest buffer.
     pub max_buffer: u64,
-    /// The greatest width and height of a texture or target.
+    /// The greatest width and height of a target. A larger texture is split.
     pub max_image: u32,
     /// How many textures it can bind at once.
     pub max_textures: u32,
@@ -48,6 +48,10 @@ pub struct DeviceInfo {
     pub subgroup_size: u32,
     /// Whether the GPU can supply the number of draw commands. Without that, spare commands are drawn empty.
     pub draw_indirect_count: bool,
+    /// Whether it can draw sprites that multiply or screen.
+    pub dual_source_blending: bool,
+    /// Whether it can sample BC-compressed textures.
+    pub bc_textures: bool,
     /// Whether it can time the stages of a frame.
     pub timestamps: bool,
     /// Whether it can count shader invocations.
@@ -96,6 +100,7 @@ pub struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub info: DeviceInfo,
     pub queue_family: u32,
+    pub max_layers: u32,
     pub timestamp_bits: u32,
     /// Nanoseconds in a timestamp tick.
     pub timestamp_period: f32,
@@ -177,11 +182,20 @@ impl Adapter {
                 .min(p12.max_descriptor_set_update_after_bind_sampled_images),
             subgroup_size: p11.subgroup_size,
             draw_indirect_count: features.v12.draw_indirect_count == vk::TRUE,
+            dual_source_blending: features.core.dual_src_blend == vk::TRUE,
+            bc_textures: features.core.texture_compression_bc == vk::TRUE,
             timestamps: timestamp_bits != 0,
             pipeline_statistics: features.core.pipeline_statistics_query == vk::TRUE,
         };
         let queue_family = family.unwrap_or(0) as u32;
-        Self { raw, info, queue_family, timestamp_bits, timestamp_period: limits.timestamp_period }
+        Self {
+            raw,
+            info,
+            queue_family,
+            max_layers: limits.max_image_array_layers,
+            timestamp_bits,
+            timestamp_period: limits.timestamp_period,
+        }
     }
 }
 
@@ -238,6 +252,8 @@ mod tests {
             max_textures: 0,
             subgroup_size: 0,
             draw_indirect_count: true,
+            dual_source_blending: true,
+            bc_textures: true,
             timestamps: true,
             pipeline_statistics: true,
         };

@@ -22,6 +22,7 @@ impl TextureTable {
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
+            .max_lod(vk::LOD_CLAMP_NONE)
             .address_mode_u(Address::CLAMP_TO_EDGE)
             .address_mode_v(Address::CLAMP_TO_EDGE)
             .address_mode_w(Address::CLAMP_TO_EDGE);

@@ -1,7 +1,7 @@
 //! Recording into a command buffer, one line a command or barrier.
 
 use super::handle::WHOLE_IMAGE;
-use super::{Buffer, Gpu, Image, Pipeline, PipelineLayout};
+use super::{Buffer, Gpu, Pipeline, PipelineLayout};
 use ash::vk::{self, AccessFlags2 as A, ImageLayout as L, PipelineStageFlags2 as S};
 use bytemuck::Pod;
 use std::cell::Cell;
@@ -40,15 +40,17 @@ impl Access {
         &[A::INDIRECT_COMMAND_READ, A::INDEX_READ, A::VERTEX_ATTRIBUTE_READ, A::SHADER_STORAGE_READ],
         L::UNDEFINED,
     );
+    /// What a fragment shader reads from buffers.
+    pub const SHADING: Self = access(&[S::FRAGMENT_SHADER], &[A::SHADER_STORAGE_READ], L::UNDEFINED);
     /// The CPU reading mapped memory.
     pub const HOST: Self = access(&[S::HOST], &[A::HOST_READ], L::UNDEFINED);
     /// An image that nothing has used.
     pub const NEW_IMAGE: Self = access(&[], &[], L::UNDEFINED);
     /// A target whose contents may go, after earlier frames' drawing and reading, and a swapchain's handing it over.
     pub const STALE_TARGET: Self =
-        access(&[S::COLOR_ATTACHMENT_OUTPUT, S::COPY], &[A::COLOR_ATTACHMENT_WRITE, A::NONE], L::UNDEFINED);
-    pub const COPY_TO_IMAGE: Self = access(&[S::COPY], &[A::TRANSFER_WRITE], L::TRANSFER_DST_OPTIMAL);
-    pub const COPY_FROM_IMAGE: Self = access(&[S::COPY], &[A::TRANSFER_READ], L::TRANSFER_SRC_OPTIMAL);
+        access(&[S::COLOR_ATTACHMENT_OUTPUT, S::ALL_TRANSFER], &[A::COLOR_ATTACHMENT_WRITE, A::NONE], L::UNDEFINED);
+    pub const COPY_TO_IMAGE: Self = access(&[S::ALL_TRANSFER], &[A::TRANSFER_WRITE], L::TRANSFER_DST_OPTIMAL);
+    pub const COPY_FROM_IMAGE: Self = access(&[S::ALL_TRANSFER], &[A::TRANSFER_READ], L::TRANSFER_SRC_OPTIMAL);
     pub const SAMPLE: Self = access(&[S::FRAGMENT_SHADER], &[A::SHADER_SAMPLED_READ], L::SHADER_READ_ONLY_OPTIMAL);
     pub const TARGET: Self = access(
         &[S::COLOR_ATTACHMENT_OUTPUT; 2],
@@ -158,19 +160,6 @@ impl Commands {
         record!(self.cmd_update_buffer(buffer.raw(), offset, bytemuck::bytes_of(value)));
     }
 
-    /// Fills a new texture from tightly packed texels, and readies it for sampling.
-    pub fn fill_texture(&self, from: vk::Buffer, offset: u64, image: &Image) {
-        self.transition(image.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
-        record!(self.cmd_copy_buffer_to_image(from, image.raw(), L::TRANSFER_DST_OPTIMAL, &[whole(image, offset)]));
-        self.transition(image.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
-    }
-
-    /// Copies an image that is ready for [`Access::COPY_FROM_IMAGE`] to where the CPU can read it.
-    pub fn read_image(&self, image: &Image, to: &Buffer) {
-        record!(self.cmd_copy_image_to_buffer(image.raw(), L::TRANSFER_SRC_OPTIMAL, to.raw(), &[whole(image, 0)]));
-        self.barrier(Access::TRANSFER, Access::HOST);
-    }
-
     fn bind<T: Pod>(&self, point: vk::PipelineBindPoint, layout: &PipelineLayout, pipeline: &Pipeline, args: &T) {
         const { assert!(size_of::<T>() <= PipelineLayout::PUSH_BYTES) };
         self.count(|recorded| &mut recorded.pipeline_binds);
@@ -192,17 +181,28 @@ impl Commands {
         record!(self.cmd_dispatch_indirect(buffer.raw(), offset));
     }
 
-    /// Clears a target that is ready for [`Access::TARGET`], and runs `draw` on all of it.
-    pub fn render(&self, view: vk::ImageView, [width, height]: [u32; 2], clear: [f32; 4], draw: impl FnOnce()) {
-        let area = vk::Rect2D::from(vk::Extent2D { width, height });
+    /// Runs `draw` on an `area` of a target that is ready for [`Access::TARGET`], which is first cleared if a colour
+    /// is given. The `viewport` may reach past both.
+    pub fn render(
+        &self,
+        view: vk::ImageView,
+        [viewport, area]: [vk::Rect2D; 2],
+        clear: Option<[f32; 4]>,
+        draw: impl FnOnce(),
+    ) {
         let attachments = [vk::RenderingAttachmentInfo::default()
             .image_view(view)
             .image_layout(L::COLOR_ATTACHMENT_OPTIMAL)
-            .load_op(vk::AttachmentLoadOp::CLEAR)
+            .load_op(if clear.is_some() { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD })
             .store_op(vk::AttachmentStoreOp::STORE)
-            .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: clear } })];
+            .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: clear.unwrap_or_default() } })];
         let info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&attachments);
-        let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+        let viewport = vk::Viewport::default()
+            .x(viewport.offset.x as f32)
+            .y(viewport.offset.y as f32)
+            .width(viewport.extent.width as f32)
+            .height(viewport.extent.height as f32)
+            .max_depth(1.0);
         record!(self.cmd_begin_rendering(&info));
         record!(self.cmd_set_viewport(0, &[viewport]));
         record!(self.cmd_set_scissor(0, &[area]));
@@ -245,14 +245,4 @@ impl Commands {
         unsafe { labels.cmd_end_debug_utils_label(self.raw) };
         result
     }
-}
-
-fn whole(image: &Image, buffer_offset: u64) -> vk::BufferImageCopy {
-    let [width, height] = image.size();
-    vk::BufferImageCopy::default()
-        .buffer_offset(buffer_offset)
-        .image_subresource(
-            vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR).layer_count(1),
-        )
-        .image_extent(vk::Extent3D { width, height, depth: 1 })
 }

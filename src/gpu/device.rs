@@ -20,6 +20,9 @@ pub struct GpuOptions {
     pub pipeline_statistics: bool,
     /// Draw as on a device without `drawIndirectCount`.
     pub force_count_fallback: bool,
+    /// Behave as a device without dual-source blending or BC textures, whose images stop at 4,096 pixels a side, which
+    /// is the least that Vulkan allows.
+    pub force_least_device: bool,
 }
 
 /// Destroys the device after the allocator has given its memory back.
@@ -62,6 +65,10 @@ impl Gpu {
         let infos: Vec<_> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
         let mut adapter = adapters.swap_remove(DeviceInfo::choose(&infos, options.device.as_deref())?.index);
         adapter.info.draw_indirect_count &= !options.force_count_fallback;
+        if options.force_least_device {
+            (adapter.info.dual_source_blending, adapter.info.bc_textures, adapter.info.max_image) =
+                (false, false, 4096);
+        }
         if options.pipeline_statistics && !adapter.info.pipeline_statistics {
             return Err(Error::Unsupported(format!("{} has no pipeline statistics", adapter.info.name)));
         }
@@ -168,6 +175,8 @@ fn open(instance: &ash::Instance, adapter: &Adapter, options: &GpuOptions, exten
     let mut features = Features::default();
     features.required().into_iter().for_each(|(_, enabled)| *enabled = vk::TRUE);
     features.v12.draw_indirect_count = adapter.info.draw_indirect_count.into();
+    features.core.dual_src_blend = adapter.info.dual_source_blending.into();
+    features.core.texture_compression_bc = adapter.info.bc_textures.into();
     features.core.pipeline_statistics_query = options.pipeline_statistics.into();
 
     let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();

@@ -74,22 +74,22 @@ impl Owned<vk::Semaphore> {
     }
 }
 
-/// The one mip level and layer of a colour image.
+/// All mip levels and layers of a colour image.
 pub const WHOLE_IMAGE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
     aspect_mask: vk::ImageAspectFlags::COLOR,
     base_mip_level: 0,
-    level_count: 1,
+    level_count: vk::REMAINING_MIP_LEVELS,
     base_array_layer: 0,
-    layer_count: 1,
+    layer_count: vk::REMAINING_ARRAY_LAYERS,
 };
 
 impl Owned<vk::ImageView> {
     /// # Safety
     /// `image` is a live 2D image of `gpu` in this format, with memory bound.
-    pub unsafe fn view(gpu: &Gpu, image: vk::Image, format: vk::Format) -> Result<Self> {
+    pub unsafe fn view(gpu: &Gpu, image: vk::Image, format: vk::Format, kind: vk::ImageViewType) -> Result<Self> {
         let info = vk::ImageViewCreateInfo::default()
             .image(image)
-            .view_type(vk::ImageViewType::TYPE_2D)
+            .view_type(kind)
             .format(format)
             .subresource_range(WHOLE_IMAGE);
         // SAFETY: the caller's promise.

@@ -1,4 +1,4 @@
-//! Buffers and images, with their memory.
+//! Device memory, and buffers.
 
 use super::{During, Gpu, Owned};
 use crate::{Error, Result, profile};
@@ -8,15 +8,15 @@ use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 pub use gpu_allocator::MemoryLocation as Location;
 
 /// An allocation that is freed on drop, which gpu-allocator's own is not.
-struct Memory {
-    allocation: Allocation,
+pub(super) struct Memory {
+    pub allocation: Allocation,
     gpu: Gpu,
     /// The resource's handle, by which the profiler knows the allocation.
     id: u64,
 }
 
 impl Memory {
-    fn new(
+    pub fn new(
         gpu: &Gpu,
         id: u64,
         what: &'static str,
@@ -103,71 +103,5 @@ impl Buffer {
     /// As [`Self::mapped`], for parts that the device is not using. Write in order, and never read.
     pub fn mapped_mut(&mut self) -> &mut [u8] {
         self.memory.allocation.mapped_slice_mut().map_or(&mut [], |bytes| &mut bytes[..self.size as usize])
-    }
-}
-
-/// An RGBA8 image and its view.
-pub struct Image {
-    view: Owned<vk::ImageView>,
-    memory: Memory,
-    handle: Owned<vk::Image>,
-    size: [u32; 2],
-}
-
-impl Image {
-    pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
-
-    /// An image to fill and sample.
-    pub fn texture(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
-        Self::new(gpu, "a texture", size, vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST)
-    }
-
-    /// An image to draw into and read back.
-    pub fn target(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
-        Self::new(gpu, "a target", size, vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC)
-    }
-
-    fn new(
-        gpu: &Gpu,
-        what: &'static str,
-        size @ [width, height]: [u32; 2],
-        usage: vk::ImageUsageFlags,
-    ) -> Result<Self> {
-        gpu.info().check_size(what, size)?;
-        let info = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
-            .format(Self::FORMAT)
-            .extent(vk::Extent3D { width, height, depth: 1 })
-            .mip_levels(1)
-            .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(usage);
-        let device = gpu.raw();
-        // SAFETY: every device supports these uses of the format, the size is within its limits, and the memory that
-        // is bound meets the image's needs.
-        unsafe {
-            let handle = Owned::new(gpu, device.create_image(&info, None), "create an image")?;
-            let needs = device.get_image_memory_requirements(handle.raw());
-            let memory = Memory::new(gpu, handle.raw().as_raw(), what, needs, Location::GpuOnly, false)?;
-            (device.bind_image_memory(handle.raw(), memory.allocation.memory(), memory.allocation.offset()))
-                .during("bind an image's memory")?;
-            Ok(Self { view: Owned::view(gpu, handle.raw(), Self::FORMAT)?, memory, handle, size })
-        }
-    }
-
-    pub fn raw(&self) -> vk::Image {
-        self.handle.raw()
-    }
-
-    pub fn view(&self) -> vk::ImageView {
-        self.view.raw()
-    }
-
-    pub fn size(&self) -> [u32; 2] {
-        self.size
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.memory.allocation.size()
     }
 }

@@ -7,11 +7,20 @@ use ash::vk;
 /// A pipeline of either kind.
 pub type Pipeline = Owned<vk::Pipeline>;
 
-/// A shader that the build script compiled.
+/// A compiled shader.
 #[derive(Clone, Copy)]
-pub struct Spirv {
-    pub name: &'static str,
-    pub bytes: &'static [u8],
+pub struct Spirv<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+}
+
+/// What a graphics pipeline writes to, and how.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Output {
+    pub format: vk::Format,
+    pub channels: vk::ColorComponentFlags,
+    /// The shader's second colour scales what is there, in place of one less the first's alpha.
+    pub dual_source: bool,
 }
 
 /// Vertex buffers and how their vertices make triangles.
@@ -46,7 +55,7 @@ impl PipelineLayout {
         self.0.raw()
     }
 
-    fn module(&self, shader: Spirv) -> Result<Owned<vk::ShaderModule>> {
+    fn module(&self, shader: Spirv<'_>) -> Result<Owned<vk::ShaderModule>> {
         profile::message(format_args!("compiling shader {}", shader.name));
         let words =
             ash::util::read_spv(&mut std::io::Cursor::new(shader.bytes)).map_err(|e| Error::file(shader.name, e))?;
@@ -61,11 +70,13 @@ impl PipelineLayout {
         Owned::new(self.0.gpu(), created.map(|pipelines| pipelines[0]).map_err(|(_, code)| code), "create a pipeline")
     }
 
-    pub fn compute(&self, shader: Spirv) -> Result<Pipeline> {
+    /// `switches` are the shader's specialisation constants, from id 0.
+    pub fn compute(&self, shader: Spirv<'_>, switches: &[u32]) -> Result<Pipeline> {
         let _zone = profile::zone("create pipeline");
         let module = self.module(shader)?;
+        let switches = specialisation(switches);
         let info = vk::ComputePipelineCreateInfo::default()
-            .stage(stage(&module, vk::ShaderStageFlags::COMPUTE))
+            .stage(stage(&module, vk::ShaderStageFlags::COMPUTE).specialization_info(&switches))
             .layout(self.raw());
         // SAFETY: the module is a compute shader that uses only this layout's push constants.
         self.own(unsafe { self.0.gpu().raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
@@ -75,15 +86,13 @@ impl PipelineLayout {
     /// shaders' specialisation constants, from id 0.
     pub fn graphics(
         &self,
-        shaders: [Spirv; 2],
+        shaders: [Spirv<'_>; 2],
         switches: &[u32],
         input: &VertexInput<'_>,
-        format: vk::Format,
+        output: Output,
     ) -> Result<Pipeline> {
         let _zone = profile::zone("create pipeline");
-        let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 };
-        let entries: Vec<_> = (0..switches.len() as u32).map(entry).collect();
-        let switches = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(switches));
+        let switches = specialisation(switches);
         let (vertex, fragment) = (self.module(shaders[0])?, self.module(shaders[1])?);
         let stages = [stage(&vertex, vk::ShaderStageFlags::VERTEX), stage(&fragment, vk::ShaderStageFlags::FRAGMENT)]
             .map(|stage| stage.specialization_info(&switches));
@@ -96,17 +105,21 @@ impl PipelineLayout {
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
         let samples =
             vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let [keep_color, keep_alpha] = match output.dual_source {
+            true => [vk::BlendFactor::SRC1_COLOR, vk::BlendFactor::SRC1_ALPHA],
+            false => [vk::BlendFactor::ONE_MINUS_SRC_ALPHA; 2],
+        };
         let over = [vk::PipelineColorBlendAttachmentState::default()
             .blend_enable(true)
             .src_color_blend_factor(vk::BlendFactor::ONE)
-            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .dst_color_blend_factor(keep_color)
             .src_alpha_blend_factor(vk::BlendFactor::ONE)
-            .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
-            .color_write_mask(vk::ColorComponentFlags::RGBA)];
+            .dst_alpha_blend_factor(keep_alpha)
+            .color_write_mask(output.channels)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&over);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        let formats = [format];
+        let formats = [output.format];
         let mut rendering = vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&formats);
         let info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
@@ -122,6 +135,14 @@ impl PipelineLayout {
         // SAFETY: the modules use only this layout, and `info` borrows only live locals.
         self.own(unsafe { self.0.gpu().raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
     }
+}
+
+fn specialisation(switches: &[u32]) -> vk::SpecializationInfo<'_> {
+    static ENTRIES: [vk::SpecializationMapEntry; 2] = [
+        vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 },
+        vk::SpecializationMapEntry { constant_id: 1, offset: 4, size: 4 },
+    ];
+    vk::SpecializationInfo::default().map_entries(&ENTRIES[..switches.len()]).data(bytemuck::cast_slice(switches))
 }
 
 fn stage<'a>(module: &Owned<vk::ShaderModule>, kind: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'a> {

@@ -16,30 +16,35 @@ fn read<T>(pool: &Owned<vk::QueryPool>, results: &mut [T]) -> Option<()> {
     unsafe { pool.gpu().raw().get_query_pool_results(pool.raw(), 0, results, vk::QueryResultFlags::TYPE_64) }.ok()
 }
 
-/// Up to `N` moments in a frame. Does nothing on a device without timestamps.
-pub struct Timestamps<const N: usize> {
+/// Moments in a frame. Does nothing on a device without timestamps.
+pub struct Timestamps {
     pool: Option<Owned<vk::QueryPool>>,
+    ticks: Vec<u64>,
+    /// How many this frame may mark, and has.
+    room: usize,
     written: usize,
 }
 
-impl<const N: usize> Timestamps<N> {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(N as u32);
-        Ok(Self { pool: gpu.info().timestamps.then(|| pool(gpu, info)).transpose()?, written: 0 })
+impl Timestamps {
+    /// For up to `most` moments.
+    pub fn new(gpu: &Gpu, most: usize) -> Result<Self> {
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(most as u32);
+        let pool = gpu.info().timestamps.then(|| pool(gpu, info)).transpose()?;
+        Ok(Self { pool, ticks: vec![0; most], room: 0, written: 0 })
     }
 
-    /// Forgets the last frame's moments and marks the first of this one.
-    pub fn start(&mut self, commands: &Commands) {
-        self.written = 0;
+    /// Forgets the last frame's moments and marks the first of this one, which has up to `count`.
+    pub fn start(&mut self, commands: &Commands, count: usize) {
+        (self.room, self.written) = (count.min(self.ticks.len()), 0);
         if let Some(pool) = &self.pool {
-            record!(commands.cmd_reset_query_pool(pool.raw(), 0, N as u32));
+            record!(commands.cmd_reset_query_pool(pool.raw(), 0, self.room as u32));
         }
         self.mark(commands);
     }
 
     /// Marks the moment at which all earlier commands are done.
     pub fn mark(&mut self, commands: &Commands) {
-        if let Some(pool) = self.pool.as_ref().filter(|_| self.written < N) {
+        if let Some(pool) = self.pool.as_ref().filter(|_| self.written < self.room) {
             record!(commands.cmd_write_timestamp2(
                 vk::PipelineStageFlags2::ALL_COMMANDS,
                 pool.raw(),
@@ -50,12 +55,12 @@ impl<const N: usize> Timestamps<N> {
     }
 
     /// The device's ticks at each mark of a finished frame, freed of any wrap-around since the first.
-    pub fn ticks(&self) -> Option<[u64; N]> {
-        let pool = self.pool.as_ref()?;
-        let mut ticks = [0_u64; N];
-        read(pool, &mut ticks[..self.written])?;
+    pub fn ticks(&mut self) -> Option<&[u64]> {
+        let (pool, ticks) = (self.pool.as_ref()?, &mut self.ticks[..self.written]);
+        read(pool, ticks)?;
         let (first, valid) = (ticks[0], u64::MAX >> (64 - pool.gpu().adapter().timestamp_bits));
-        Some(ticks.map(|tick| first.wrapping_add(tick.wrapping_sub(first) & valid)))
+        ticks.iter_mut().for_each(|tick| *tick = first.wrapping_add(tick.wrapping_sub(first) & valid));
+        Some(ticks)
     }
 }
 

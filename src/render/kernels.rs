@@ -5,6 +5,7 @@ use crate::gpu::{Access, Buffer, Gpu, Pipeline, PipelineLayout, Spirv, TextureTa
 use crate::{Result, abi};
 use bytemuck::Pod;
 use rayon::prelude::*;
+use std::cell::OnceCell;
 
 /// The embedded SPIR-V of a file in `shaders/`.
 macro_rules! spirv {
@@ -16,10 +17,10 @@ pub(super) use spirv;
 
 macro_rules! kernels {
     ($($kernel:ident: $file:literal,)*) => {
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, PartialEq)]
         pub enum Kernel { $($kernel,)* }
 
-        pub const SHADERS: &[Spirv] = &[$(spirv!($file),)*];
+        pub const SHADERS: &[Spirv<'static>] = &[$(spirv!($file),)*];
     };
 }
 
@@ -41,17 +42,37 @@ kernels! {
     Commands: "commands.comp",
 }
 
+/// The kernels that have a second pipeline, for passes with any of `FEATURES_RICH`.
+const RICH: [Kernel; 5] = [Kernel::Cull, Kernel::SortKeys, Kernel::Project, Kernel::OccludeMark, Kernel::OccludeTest];
+
 pub struct Kernels {
+    rich: OnceCell<Vec<Pipeline>>,
     pipelines: Vec<Pipeline>,
     pub layout: PipelineLayout,
 }
 
 impl Kernels {
-    /// Creates them all at once, so that no later frame waits for one.
+    /// Creates all the plain ones at once, so that no later frame waits for one.
     pub fn new(gpu: &Gpu, textures: &TextureTable) -> Result<Self> {
         let layout = PipelineLayout::new(gpu, textures)?;
-        let pipelines = SHADERS.par_iter().map(|&shader| layout.compute(shader)).collect::<Result<_>>()?;
-        Ok(Self { pipelines, layout })
+        let pipelines = SHADERS.par_iter().map(|&shader| layout.compute(shader, &[])).collect::<Result<_>>()?;
+        Ok(Self { pipelines, layout, rich: OnceCell::new() })
+    }
+
+    /// Creates those that a pass with these features needs.
+    pub fn prepare(&self, features: u32) -> Result<()> {
+        if features & abi::FEATURES_RICH != 0 && self.rich.get().is_none() {
+            let layout = &self.layout;
+            let rich = RICH.par_iter().map(|&kernel| layout.compute(SHADERS[kernel as usize], &[abi::FEATURES_RICH]));
+            _ = self.rich.set(rich.collect::<Result<_>>()?);
+        }
+        Ok(())
+    }
+
+    fn get(&self, kernel: Kernel, features: u32) -> &Pipeline {
+        let rich = self.rich.get().filter(|_| features & abi::FEATURES_RICH != 0);
+        let found = rich.zip(RICH.iter().position(|&one| one == kernel));
+        found.map_or(&self.pipelines[kernel as usize], |(rich, index)| &rich[index])
     }
 }
 
@@ -67,7 +88,7 @@ pub enum Size<'a> {
 impl Frame<'_> {
     /// Dispatches a kernel.
     pub(super) fn launch(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
-        self.commands.bind_compute(&self.kernels.layout, &self.kernels.pipelines[kernel as usize], args);
+        self.commands.bind_compute(&self.kernels.layout, self.kernels.get(kernel, self.features), args);
         let folded = |workgroups: u32| {
             let rows = workgroups.div_ceil(abi::DISPATCH_ROW).max(1);
             [workgroups.div_ceil(rows), rows]

@@ -2,27 +2,33 @@
 
 use super::budget::Watch;
 use super::payoff::Outcome;
-use super::scratch::{COUNTS, Pass};
+use super::scratch::{Work, counts_of};
 use super::{Budgets, Counters, Frame, Invocations, Stage, Stats, Totals};
 use crate::gpu::{self, Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Location, Timestamps};
-use crate::{Result, abi, profile};
+use crate::{Result, abi, limits, profile};
 use ash::vk;
 use std::time::{Duration, Instant};
 
-const MARKS: usize = Stage::ALL.len() + 1;
+/// The most timestamps that a frame of this many passes writes.
+const fn marks(passes: usize) -> usize {
+    2 + passes * (Stage::ALL.len() - 1)
+}
+
+const COUNTS_BYTES: usize = size_of::<abi::Counts>();
 
 /// How often Tracy's idea of the device's clock is corrected for drift.
 const CALIBRATION: Duration = Duration::from_secs(1);
 
 /// The queries and counts of one frame in flight.
 struct Slot {
-    timestamps: Timestamps<MARKS>,
+    timestamps: Timestamps,
     invocations: Option<gpu::Invocations>,
     counts: Buffer,
     /// The stages that ran, each from its mark to the next.
     stages: Vec<Stage>,
     counters: Counters,
-    pixels: u64,
+    /// For each pass, its pixels and whether occlusion ran.
+    passes: Vec<(u64, bool)>,
 }
 
 /// Runs a frame's stages under their names.
@@ -34,23 +40,30 @@ pub(super) struct Stages<'a> {
 impl Stages<'_> {
     pub fn run<T>(&mut self, stage: Stage, work: impl FnOnce() -> T) -> T {
         let _zone = profile::zone(stage.name());
-        let invocations = self.slot.invocations.as_ref().filter(|_| stage == Stage::Draw);
-        invocations.inspect(|query| query.begin(self.commands));
         let result = self.commands.labelled(stage.label(), work);
-        invocations.inspect(|query| query.end(self.commands));
         self.slot.timestamps.mark(self.commands);
         self.slot.stages.push(stage);
         result
     }
 
     /// Sends what the GPU counted to where the CPU will find it.
-    pub fn finish(self, pass: &Pass<'_>) {
-        let region = vk::BufferCopy { src_offset: COUNTS, dst_offset: 0, size: size_of::<abi::Counts>() as u64 };
-        self.commands.copy(pass.control.raw(), &self.slot.counts, &[region]);
+    pub fn finish(self, control: &Buffer, passes: &[Work]) {
+        self.slot.invocations.as_ref().inspect(|query| query.end(self.commands));
+        self.slot.passes.clear();
+        for work in passes {
+            let (src_offset, dst_offset) = (counts_of(work.index), (work.index * COUNTS_BYTES) as u64);
+            self.commands.copy(
+                control.raw(),
+                &self.slot.counts,
+                &[vk::BufferCopy { src_offset, dst_offset, size: COUNTS_BYTES as u64 }],
+            );
+            self.slot.passes.push(((work.record.size[0] * work.record.size[1]) as u64, work.occluded()));
+        }
         self.commands.barrier(Access::TRANSFER, Access::HOST);
         let recorded = self.commands.recorded();
-        self.slot.pixels = (pass.record.size[0] * pass.record.size[1]) as u64;
+
         self.slot.counters = Counters {
+            passes: passes.len() as u64,
             draw_calls: recorded.draws,
             dispatches: recorded.dispatches,
             pipeline_binds: recorded.pipeline_binds,
@@ -73,12 +86,12 @@ impl Meter {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
         let slot = |_| {
             Ok(Slot {
-                timestamps: Timestamps::new(gpu)?,
+                timestamps: Timestamps::new(gpu, marks(limits::PASSES))?,
                 invocations: gpu::Invocations::new(gpu)?,
-                counts: Buffer::new(gpu, "the counters", size_of::<abi::Counts>() as u64, Location::GpuToCpu)?,
-                stages: Vec::with_capacity(MARKS),
+                counts: Buffer::new(gpu, "the counters", (limits::PASSES * COUNTS_BYTES) as u64, Location::GpuToCpu)?,
+                stages: Vec::with_capacity(marks(1)),
                 counters: Counters::default(),
-                pixels: 0,
+                passes: Vec::with_capacity(1),
             })
         };
         let slots = (0..FRAMES_IN_FLIGHT).map(slot).collect::<Result<_>>()?;
@@ -86,10 +99,11 @@ impl Meter {
         Ok(Self { stats, totals, gpu: gpu.clone(), slots, watch, timeline: None })
     }
 
-    pub(super) fn start<'a, 'f: 'a>(&'a mut self, frame: &Frame<'f>) -> Stages<'a> {
+    pub(super) fn start<'a, 'f: 'a>(&'a mut self, frame: &Frame<'f>, passes: usize) -> Stages<'a> {
         let slot = &mut self.slots[frame.slot()];
         slot.stages.clear();
-        slot.timestamps.start(frame.commands);
+        slot.timestamps.start(frame.commands, marks(passes));
+        slot.invocations.as_ref().inspect(|query| query.begin(frame.commands));
         Stages { slot, commands: frame.commands }
     }
 
@@ -98,18 +112,22 @@ impl Meter {
         &mut self.slots[frame as usize % FRAMES_IN_FLIGHT].counters
     }
 
-    /// Makes the frame after the one in `stats`, which must be finished, the one in `stats`.
-    pub(super) fn read_next(&mut self, budgets: &Budgets) -> Outcome {
+    /// Makes the frame after the one in `stats`, which must be finished, the one in `stats`. Tells each pass's outcome.
+    pub(super) fn read_next(&mut self, budgets: &Budgets, mut tell: impl FnMut(usize, Outcome)) {
         let frame = self.stats.frame + 1;
-        let slot = &self.slots[frame as usize % FRAMES_IN_FLIGHT];
-        let counts: abi::Counts = bytemuck::pod_read_unaligned(slot.counts.mapped());
-        let counters = Counters {
-            visible: counts.visible.into(),
-            drawn: counts.drawn.into(),
-            invalid: counts.invalid.into(),
-            indirect_commands: counts.commands.into(),
-            ..slot.counters
-        };
+        let slot = &mut self.slots[frame as usize % FRAMES_IN_FLIGHT];
+        let mut counters = slot.counters;
+        for (index, (&(pixels, occluded), bytes)) in
+            slot.passes.iter().zip(slot.counts.mapped().chunks(COUNTS_BYTES)).enumerate()
+        {
+            let abi::Counts { costs, invalid, visible, drawn, commands } = bytemuck::pod_read_unaligned(bytes);
+            counters.visible += u64::from(visible);
+            counters.drawn += u64::from(drawn);
+            counters.invalid += u64::from(invalid);
+            counters.indirect_commands += u64::from(commands);
+            let [visible_cost, drawn_cost] = bytemuck::cast(costs);
+            tell(index, Outcome { frame, occluded, visible, drawn, visible_cost, drawn_cost, pixels });
+        }
         let invocations = slot.invocations.as_ref().and_then(gpu::Invocations::read);
         self.stats = Stats {
             frame,
@@ -127,12 +145,11 @@ impl Meter {
         self.totals.frames_over_budget += u64::from(self.stats.over_budget.any());
 
         if let Some(ticks) = slot.timestamps.ticks() {
-            let ticks = &ticks[..=slot.stages.len()];
             let ms = |from: u64, to: u64| {
                 to.wrapping_sub(from) as f64 * f64::from(self.gpu.adapter().timestamp_period) / 1e6
             };
             for (&stage, span) in slot.stages.iter().zip(ticks.windows(2)) {
-                self.stats.stage_ms[stage as usize] = Some(ms(span[0], span[1]));
+                *self.stats.stage_ms[stage as usize].get_or_insert(0.0) += ms(span[0], span[1]);
             }
             self.stats.gpu_ms = Some(ms(ticks[0], ticks[slot.stages.len()]));
             if profile::is_connected() {
@@ -142,21 +159,10 @@ impl Meter {
         if profile::is_connected() {
             counters.plot();
         }
-        let [visible_cost, drawn_cost] = bytemuck::cast(counts.costs);
-        let occluded = slot.stages.contains(&Stage::Occlude);
-        Outcome {
-            frame,
-            occluded,
-            visible: counts.visible,
-            drawn: counts.drawn,
-            visible_cost,
-            drawn_cost,
-            pixels: slot.pixels,
-        }
     }
 }
 
-/// Shows a finished frame on the device's row in Tracy: the upload, then the pass with its stages.
+/// Shows a finished frame on the device's row in Tracy: the upload, then each pass with its stages.
 fn report_zones(gpu: &Gpu, timeline: &mut Option<(profile::GpuTimeline, Instant)>, stages: &[Stage], ticks: &[u64]) {
     let end = ticks[stages.len()];
     if timeline.is_none() {
@@ -176,6 +182,8 @@ fn report_zones(gpu: &Gpu, timeline: &mut Option<(profile::GpuTimeline, Instant)
         }
         row.begin(stage.name(), span[0]);
         row.end(span[1]);
+        if stage == Stage::Draw {
+            row.end(span[1]);
+        }
     }
-    row.end(end);
 }

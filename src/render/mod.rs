@@ -7,7 +7,9 @@ mod heap;
 mod kernels;
 mod meter;
 mod occlude;
+mod output;
 mod payoff;
+mod plan;
 mod scratch;
 mod settings;
 mod sort;
@@ -22,9 +24,10 @@ mod upload;
 pub use budget::{Budgets, OverBudget};
 pub use settings::{Culling, Settings};
 pub use stats::{Counters, Invocations, Stage, Stats, Totals};
+pub(crate) use textures::vulkan_format;
 
 use crate::gpu::{Access, Belt, Commands, FRAMES_IN_FLIGHT, Gpu};
-use crate::{Camera, Result, Scene, profile};
+use crate::{Camera, Result, Scene, limits, profile};
 use ash::vk;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -35,6 +38,8 @@ pub struct Target {
     pub view: vk::ImageView,
     pub format: vk::Format,
     pub size: [u32; 2],
+    /// Whether it can be the source and the target of a copy.
+    pub copyable: bool,
     /// The memory of all images that the caller draws into, for the counters.
     pub bytes: u64,
 }
@@ -56,6 +61,8 @@ struct Frame<'a> {
     kernels: &'a kernels::Kernels,
     belt: &'a mut Belt,
     retired: &'a mut Retired,
+    /// The `FEATURE_` bits of the pass that is being recorded.
+    features: u32,
 }
 
 impl Frame<'_> {
@@ -78,7 +85,13 @@ pub struct Renderer {
     textures: textures::Textures,
     scratch: scratch::Scratch,
     draw: draw::Draw,
-    payoff: payoff::Payoff,
+    outputs: output::Outputs,
+    /// These three are by pass.
+    plans: Vec<plan::Plan>,
+    work: Vec<scratch::Work>,
+    payoffs: Vec<payoff::Payoff>,
+    /// What the last draw may still be reading.
+    drawing: Access,
     belts: [Belt; FRAMES_IN_FLIGHT],
     retired: Retired,
     /// Equal to the scene's own while the device's copy is of that scene.
@@ -96,7 +109,11 @@ impl Renderer {
             store: store::Store::default(),
             scratch: scratch::Scratch::new(gpu)?,
             draw: draw::Draw::new(gpu)?,
-            payoff: payoff::Payoff::default(),
+            outputs: output::Outputs::default(),
+            plans: Vec::new(),
+            work: Vec::new(),
+            payoffs: Vec::new(),
+            drawing: Access::GEOMETRY,
             belts: Default::default(),
             retired: Retired::default(),
             synced_as: None,
@@ -104,76 +121,106 @@ impl Renderer {
         })
     }
 
+    /// Checks the next frame's passes. Failing here costs nothing of the device's copy of the scene.
+    pub fn plan(&mut self, gpu: &Gpu, scene: &mut Scene, camera: &Camera, target: Target) -> Result<()> {
+        plan::make(&mut self.plans, gpu, scene, camera, target)
+    }
+
     /// Records frame `number`. If that fails, or the commands never run, call [`Self::forget`].
     ///
     /// # Safety
-    /// Frames run on one queue, in order of their numbers, which rise by one from 1. [`Self::finished`] has been
-    /// told of all but the last `FRAMES_IN_FLIGHT - 1`. The renderer and `target` outlive the frame's execution.
-    pub unsafe fn record(
-        &mut self,
-        commands: &Commands,
-        number: u64,
-        scene: &mut Scene,
-        camera: &Camera,
-        target: Target,
-    ) -> Result<()> {
+    /// [`Self::plan`] has just succeeded for this scene and target. Frames run on one queue, in order of their
+    /// numbers, which rise by one from 1. [`Self::finished`] has been told of all but the last `FRAMES_IN_FLIGHT - 1`.
+    /// The renderer and `target` outlive the frame's execution.
+    pub unsafe fn record(&mut self, commands: &Commands, number: u64, scene: &mut Scene, target: Target) -> Result<()> {
         let _zone = profile::zone("record");
-        let Self { meter, store, textures, scratch, draw, .. } = self;
+        let Self { meter, store, textures, scratch, draw, outputs, plans, work, payoffs, .. } = self;
         let belt = &mut self.belts[number as usize % FRAMES_IN_FLIGHT];
         belt.reset();
-        let frame = &mut Frame { number, commands, kernels: &self.kernels, belt, retired: &mut self.retired };
+        let frame =
+            &mut Frame { number, commands, kernels: &self.kernels, belt, retired: &mut self.retired, features: 0 };
         // Neither side counts as in sync again until the frame is whole.
         if self.synced_as.take() != Some(std::mem::take(&mut scene.synced_as)) {
             scene.unsync();
             store.forget(frame);
             textures.forget(frame);
             draw.forget();
-            self.payoff = payoff::Payoff::default();
+            payoffs.clear();
+            self.drawing = Access::GEOMETRY | Access::SHADING;
             // This frame uses none of that. If it fails too, nothing must pile up waiting for it.
             frame.retired.0.iter_mut().for_each(|(last_use, _)| *last_use = (*last_use).min(number - 1));
             frame.retired.free(meter.stats.frame);
         }
-        let (camera, culling) = (&Camera { size: target.size, ..*camera }, self.settings.culling);
-        let rounds = self.payoff.plan(culling, number, scene.len() as u32);
-        let writes = Access::TRANSFER | Access::COMPUTE;
+        payoffs.resize_with(plans.len(), Default::default);
+        let (culling, writes) = (self.settings.culling, Access::TRANSFER | Access::COMPUTE);
 
         // Frames share the sprite buffer and the scratch memory.
-        commands.barrier(writes | Access::GEOMETRY, writes);
-        let mut stages = meter.start(frame);
-        let pass = stages.run(Stage::Upload, || {
+        commands.barrier(writes | self.drawing, writes);
+        let mut stages = meter.start(frame, plans.len());
+        stages.run(Stage::Upload, || {
             textures.upload(frame, scene)?;
-            store.upload(frame, scene, camera)?;
-            let pass = scratch.prepare(frame, store, scene, scratch::View { camera, culling, rounds })?;
-            draw.prepare(frame, draw::Variant::new(target.format, scene, store.spans(), &pass))?;
-            commands.barrier(writes, writes | Access::GEOMETRY);
-            Result::<_>::Ok(pass)
+            store.upload(frame, scene, plans)?;
+            work.clear();
+            for (index, (plan, payoff)) in plans.iter().zip(payoffs).enumerate() {
+                let mut pass = scratch::Work::new(
+                    index,
+                    plan,
+                    store,
+                    scene,
+                    culling,
+                    textures.features() | scene.images.census.features(),
+                );
+                pass.rounds = payoff.plan(culling, number, pass.most).filter(|_| !plan.is_empty());
+                frame.kernels.prepare(pass.features)?;
+                draw.prepare(frame, plan, &pass, &scene.materials.shaders)?;
+                work.push(pass);
+            }
+            scratch.prepare(frame, work, scene.len().max(store.reserved().min(limits::SPRITES)) as u64, culling)?;
+            outputs.prepare(frame, plans)?;
+            commands.barrier(writes, writes | Access::GEOMETRY | Access::SHADING);
+            Result::<_>::Ok(())
         })?;
-        stages.run(Stage::Cull, || cull::cull(frame, &pass));
-        if pass.sorting.groups > 0 {
-            stages.run(Stage::Sort, || sort::sort(frame, &pass));
-        }
-        match rounds {
-            Some(rounds) => stages.run(Stage::Occlude, || occlude::project_and_occlude(frame, &pass, rounds)),
-            None => stages.run(Stage::Project, || occlude::project(frame, &pass)),
-        }
-        stages.run(Stage::Commands, || {
-            draw::write_commands(frame, &pass);
-            commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::TRANSFER);
-        });
-        stages.run(Stage::Draw, || {
-            commands.transition(target.image, Access::STALE_TARGET, Access::TARGET);
-            draw.draw(frame, &pass, textures, target, scene.background);
-        });
-        stages.finish(&pass);
 
-        let upload_bytes = frame.belt.staged() + size_of::<scratch::Control>() as u64;
+        for (drawn, (plan, work)) in plans.iter().zip(&*work).filter(|(plan, _)| !plan.is_empty()).enumerate() {
+            let pass = scratch.pass(work);
+            frame.features = pass.features;
+            if drawn > 0 {
+                // So do passes.
+                commands.barrier(writes | self.drawing, writes);
+            }
+            stages.run(Stage::Cull, || cull::cull(frame, &pass));
+            if pass.sorting.groups > 0 {
+                stages.run(Stage::Sort, || sort::sort(frame, &pass));
+            }
+            match pass.rounds {
+                Some(rounds) => stages.run(Stage::Occlude, || occlude::project_and_occlude(frame, &pass, rounds)),
+                None => stages.run(Stage::Project, || occlude::project(frame, &pass)),
+            }
+            stages.run(Stage::Commands, || {
+                draw::write_commands(frame, &pass);
+                commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::TRANSFER);
+            });
+            stages.run(Stage::Draw, || {
+                if plan.texture.is_none() {
+                    outputs.ready_screen(commands, target, scene.background, Some(plan));
+                }
+                outputs.around(commands, plan, textures, target, |attachment| {
+                    draw.draw(frame, plan, &pass, textures, attachment)
+                });
+            });
+            self.drawing = draw::reads(work);
+        }
+        outputs.ready_screen(commands, target, scene.background, None);
+        stages.finish(scratch.control(), work);
+
+        let upload_bytes = frame.belt.staged() + (work.len() * size_of::<scratch::Control>()) as u64;
         let staging: u64 = self.belts.iter().map(Belt::bytes).sum();
         let counters = meter.counters(number);
         counters.sprites = scene.len() as u64;
         counters.upload_bytes = upload_bytes;
         counters.buffer_bytes = store.bytes() + scratch.bytes() + draw.bytes() + staging;
         counters.texture_bytes = textures.bytes();
-        counters.target_bytes = target.bytes;
+        counters.target_bytes = target.bytes + outputs.bytes();
 
         static UPLOADS: AtomicU64 = AtomicU64::new(1);
         scene.synced_as = UPLOADS.fetch_add(1, Ordering::Relaxed);
@@ -193,8 +240,9 @@ impl Renderer {
     pub unsafe fn finished(&mut self, number: u64) {
         self.retired.free(number);
         while self.meter.stats.frame < number {
-            let outcome = self.meter.read_next(&self.settings.budgets);
-            self.payoff.learn(outcome);
+            self.meter.read_next(&self.settings.budgets, |pass, outcome| {
+                self.payoffs.get_mut(pass).into_iter().for_each(|payoff| payoff.learn(outcome));
+            });
         }
     }
 }

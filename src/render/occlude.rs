@@ -18,7 +18,7 @@ fn round_args(pass: &Pass<'_>, round: usize, skip: u32, end: u32) -> abi::RoundA
         mask: pass.mask.at(0),
         skip,
         take: end - skip,
-        occlude: pass.occluded.into(),
+        occlude: pass.occluded().into(),
         pad: 0,
     }
 }
@@ -33,9 +33,10 @@ pub fn project(frame: &Frame<'_>, pass: &Pass<'_>) {
 /// It works from the front in rounds. Each marks the cells that its sprites cover, so that the next can dismiss most
 /// of its own after a glance at a few coarse cells. Those left are tested cell by cell once all marks are in.
 pub fn project_and_occlude(frame: &Frame<'_>, pass: &Pass<'_>, rounds: Rounds) {
-    // The earlier stages are done with the mask.
+    // The earlier stages are done with the mask, and earlier passes with the grid.
     frame.commands.barrier(Access::COMPUTE, Access::TRANSFER);
     frame.commands.zero(pass.mask, 0, u64::from(pass.most.div_ceil(32).max(1)) * 4);
+    frame.commands.zero(pass.cells, 0, pass.cell_bytes());
     frame.commands.barrier(Access::TRANSFER, Access::COMPUTE);
 
     let [across, down] = pass.record.grid.map(|cells| cells >> (abi::CELL_LEVELS - 1));

@@ -1,10 +1,16 @@
-//! Numbers the slots of all drawn groups back to front, and places the groups relative to the camera.
+//! Numbers the slots of the groups that a pass draws, back to front, and places those groups relative to its camera.
 
 use super::heap::size_class;
+use super::plan::Plan;
 use crate::scene::column::{AnyColumn, Column};
 use crate::scene::groups::{Entry, Groups};
-use crate::{Camera, Group, GroupId, Order, abi};
+use crate::{Camera, Group, GroupId, Order, Selection, abi};
 use glam::{DVec2, Vec2};
+
+/// Whether a group needs an anchor of its own. The rest share one, so that a moving camera costs nothing for each.
+pub fn is_anchored(group: &Group) -> bool {
+    group.origin != DVec2::ZERO || group.parallax != Vec2::ONE || group.screen.is_some()
+}
 
 /// All that the numbering depends on in one group.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -13,9 +19,9 @@ struct Shape {
     places: u32,
     order: (i32, u64),
     sorted: bool,
-    cropped: bool,
-    /// Whether it needs an anchor of its own. The rest share one, so that a moving camera costs nothing for each.
     anchored: bool,
+    /// `FEATURE_` bits.
+    features: u32,
 }
 
 impl Shape {
@@ -23,12 +29,44 @@ impl Shape {
         if !group.visible || columns.live() == 0 {
             return Self::default();
         }
+        let views = group.screen.is_some() || matches!(group.order, Order::View | Order::Distance);
         Self {
             places: size_class(columns.len() as u64) as u32,
             order: (group.layer, *serial),
             sorted: group.order != Order::Creation,
-            cropped: columns.crops.exists(),
-            anchored: group.origin != DVec2::ZERO || group.parallax != Vec2::ONE,
+            anchored: is_anchored(group),
+            features: columns.census.features()
+                | abi::when(views, abi::FEATURE_VIEWS)
+                | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS),
+        }
+    }
+}
+
+/// What all passes know of the groups.
+#[derive(Default)]
+pub struct Shapes {
+    /// By group index.
+    shapes: Vec<Shape>,
+    back_to_front: Vec<GroupId>,
+    /// Whether any has changed in this frame, and whether one with an anchor may have moved.
+    reshaped: bool,
+    moved: bool,
+    /// By group index, while a pass is numbered: whether its selection names the group.
+    listed: Vec<bool>,
+}
+
+impl Shapes {
+    pub fn update(&mut self, groups: &mut Groups) {
+        self.shapes.resize(groups.slab.extent(), Shape::default());
+        self.listed.resize(groups.slab.extent(), false);
+        (self.reshaped, self.moved) = (false, false);
+        groups.each_changed(|index, entry| {
+            let shape = Shape::of(entry);
+            self.reshaped |= std::mem::replace(&mut self.shapes[index], shape) != shape;
+            self.moved |= shape.anchored;
+        });
+        if self.reshaped {
+            groups.back_to_front(&mut self.back_to_front);
         }
     }
 }
@@ -50,31 +88,25 @@ pub struct Spans {
     pub anchors: Column<[f32; 4]>,
     pub place_count: u32,
     pub sorting: Sorting,
-    /// Whether any drawn group may have cropped sprites.
-    pub cropped: bool,
-    /// By group index.
-    shapes: Vec<Shape>,
-    /// Back to front: all groups while renumbering, and then those with anchors of their own.
-    ids: Vec<GroupId>,
+    /// The `FEATURE_` bits that the drawn groups need.
+    pub features: u32,
+    /// The indices of the drawn groups that have anchors of their own.
+    anchored: Vec<u32>,
+    /// What the numbering and the anchors were made for.
+    selection: Option<Selection>,
     camera: Option<Camera>,
 }
 
 impl Spans {
-    pub fn update(&mut self, groups: &mut Groups, camera: &Camera) {
-        self.shapes.resize(groups.slab.extent(), Shape::default());
-        let (mut reshaped, mut moved) = (false, self.camera.replace(*camera) != Some(*camera));
-        groups.each_changed(|index, entry| {
-            let shape = Shape::of(entry);
-            reshaped |= std::mem::replace(&mut self.shapes[index], shape) != shape;
-            moved |= shape.anchored;
-        });
-        if reshaped {
-            self.renumber(groups);
+    pub fn update(&mut self, shapes: &mut Shapes, groups: &Groups, selection: &Selection, plan: &Plan) {
+        let renumbered = shapes.reshaped || self.selection.as_ref() != Some(selection);
+        if renumbered {
+            self.renumber(shapes, selection);
         }
-        if reshaped || moved {
-            let anchored = self.ids.iter().map(|id| &groups.slab[id.0.index].group);
-            for (index, group) in [&Group::new()].into_iter().chain(anchored).enumerate() {
-                let anchor = camera.anchor(group);
+        if self.camera.replace(plan.camera) != Some(plan.camera) || renumbered || shapes.moved {
+            let anchored = self.anchored.iter().map(|&index| (index as usize + 1, &groups.slab[index].group));
+            for (index, group) in [(0, &Group::new())].into_iter().chain(anchored) {
+                let anchor = plan.lens.anchor(group);
                 let coarse = anchor.round().as_vec2();
                 let rest = (anchor - coarse.as_dvec2()).as_vec2();
                 self.anchors.put(index, [coarse.x, coarse.y, rest.x, rest.y]);
@@ -82,32 +114,38 @@ impl Spans {
         }
     }
 
-    fn renumber(&mut self, groups: &Groups) {
-        groups.back_to_front(&mut self.ids);
-        (self.place_count, self.sorting, self.cropped) = Default::default();
-        let (mut count, mut anchors) = (0, 0);
-        self.ids.retain(|id| {
-            let Shape { places, sorted, cropped, anchored, .. } = self.shapes[id.0.index as usize];
-            if places > 0 {
-                anchors += u32::from(anchored);
-                let anchor = if anchored { anchors } else { 0 };
-                let span = abi::Span {
-                    first: self.place_count,
-                    group: id.0.index,
-                    anchor,
-                    sorted_before: self.sorting.groups,
-                };
-                self.spans.put(count, span);
-                count += 1;
-                self.place_count += places;
-                self.sorting.groups += u32::from(sorted);
-                self.sorting.places += places * u32::from(sorted);
-                self.sorting.subset |= !sorted;
-                self.cropped |= cropped;
+    /// For a pass that is not in this frame.
+    pub fn clear(&mut self) {
+        self.selection = None;
+        self.spans.truncate(0);
+        self.anchors.truncate(0);
+    }
+
+    fn renumber(&mut self, shapes: &mut Shapes, selection: &Selection) {
+        if self.selection.as_ref() != Some(selection) {
+            self.selection = Some(selection.clone());
+        }
+        (self.place_count, self.sorting, self.features) = Default::default();
+        self.anchored.clear();
+        selection.listed().iter().for_each(|id| shapes.listed[id.0.index as usize] = true);
+        let mut count = 0;
+        for index in shapes.back_to_front.iter().map(|id| id.0.index) {
+            let Shape { places, sorted, anchored, features, .. } = shapes.shapes[index as usize];
+            if shapes.listed[index as usize] != matches!(selection, Selection::Only(_)) || places == 0 {
+                continue;
             }
-            anchored
-        });
+            let span = abi::Span { first: self.place_count, group: index, sorted_before: self.sorting.groups, pad: 0 };
+            self.spans.put(count, span);
+            count += 1;
+            self.place_count += places;
+            self.sorting.groups += u32::from(sorted);
+            self.sorting.places += places * u32::from(sorted);
+            self.sorting.subset |= !sorted;
+            self.features |= features;
+            self.anchored.extend(anchored.then_some(index));
+        }
+        selection.listed().iter().for_each(|id| shapes.listed[id.0.index as usize] = false);
         self.spans.truncate(count);
-        self.anchors.truncate(1 + anchors as usize);
+        self.anchors.truncate(self.anchored.iter().max().map_or(1, |&index| index as usize + 2));
     }
 }

@@ -65,13 +65,15 @@ macro_rules! counters {
 counters! {
     /// Sprites in the scene.
     sprites by saturating_add,
+    /// Passes. The next three counters are sums over them.
+    passes by saturating_add,
     /// Sprites left after view culling.
     visible by saturating_add,
     /// Sprites left after occlusion culling, and so drawn.
     drawn by saturating_add,
-    /// Sprites skipped for a non-finite value or an image that the scene lacks.
+    /// Sprites skipped for a non-finite value or an image or material that the scene lacks.
     invalid by saturating_add,
-    /// Draw calls.
+    /// Draw calls: one for each pass that has any area.
     draw_calls by saturating_add,
     /// Commands that the GPU wrote for them, each for up to 16,384 sprites of any groups.
     indirect_commands by saturating_add,
@@ -131,7 +133,7 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// Milliseconds that a stage took on the GPU, if it ran and was timed.
+    /// Milliseconds that a stage took on the GPU in all passes together, if it ran and was timed.
     pub fn stage_ms(&self, stage: Stage) -> Option<f64> {
         self.stage_ms[stage as usize]
     }

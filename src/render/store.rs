@@ -2,14 +2,16 @@
 
 use super::Frame;
 use super::heap::{Heap, Range};
-use super::spans::Spans;
+use super::plan::{self, Plan};
+use super::spans::{self, Shapes, Spans};
 use super::upload::Upload;
 use crate::gpu::{Buffer, Location};
 use crate::scene::column::{AnyColumn, Column, Words};
 use crate::scene::columns::STREAMS;
 use crate::scene::groups::Entry;
+use crate::scene::materials::Materials;
 use crate::scene::survivors::Survivors;
-use crate::{Camera, Error, Order, Result, Scene, abi, profile};
+use crate::{Error, Order, Result, Scene, abi, profile};
 
 /// The smallest buffer, in words.
 const SMALLEST: u64 = 64 << 10;
@@ -32,10 +34,12 @@ struct Family<'a, 'c> {
 /// The CPU's side of the tables that the renderer derives, and the mirrors of all columns.
 #[derive(Default)]
 struct Tables {
-    spans: Spans,
+    shapes: Shapes,
+    /// By pass, with the mirrors of its spans and anchors.
+    passes: Vec<(Spans, [Mirror; 2])>,
     groups: Column<abi::GroupRecord>,
-    /// Spans, groups, anchors, images and fields.
-    table_mirrors: [Mirror; 5],
+    /// Groups, images, fields, materials, their parameters and their maps.
+    table_mirrors: [Mirror; 6],
     /// By group index.
     mirrors: Vec<[Mirror; STREAMS]>,
 }
@@ -43,9 +47,12 @@ struct Tables {
 impl Tables {
     /// Visits the tables, and the columns of each changed group.
     fn each_changed(&mut self, scene: &mut Scene, mut visit: impl FnMut(Family<'_, '_>)) {
-        let (Spans { spans, anchors, .. }, images) = (&mut self.spans, &mut scene.images);
-        let tables: [&mut dyn AnyColumn; 5] =
-            [spans, &mut self.groups, anchors, &mut images.records, &mut images.fields];
+        for (Spans { spans, anchors, .. }, mirrors) in &mut self.passes {
+            visit(Family { mirrors, columns: &mut [Some(spans), Some(anchors)], reserved: 0, squeezed: None });
+        }
+        let (images, Materials { records, params, maps, .. }) = (&mut scene.images, &mut scene.materials);
+        let tables: [&mut dyn AnyColumn; 6] =
+            [&mut self.groups, &mut images.records, &mut images.fields, records, params, maps];
         visit(Family { mirrors: &mut self.table_mirrors, columns: &mut tables.map(Some), reserved: 0, squeezed: None });
         scene.groups.each_changed(|index, entry| {
             let reserved = entry.columns.reserved;
@@ -75,8 +82,8 @@ impl Store {
         self.buffer.as_ref().map_or(0, Buffer::size)
     }
 
-    pub fn spans(&self) -> &Spans {
-        &self.tables.spans
+    pub fn spans(&self, pass: usize) -> &Spans {
+        &self.tables.passes[pass].0
     }
 
     /// How many sprites room is reserved for.
@@ -85,32 +92,45 @@ impl Store {
     }
 
     /// A pass record with the store's part filled in.
-    pub fn pass(&self, scene: &Scene) -> abi::Pass {
+    pub fn pass(&self, pass: usize, scene: &Scene) -> abi::Pass {
         let address = |mirror: Mirror| self.buffer.as_ref().map_or(0, |buffer| buffer.at(mirror.now.start * 4));
-        let [spans, groups, anchors, images, fields] = self.tables.table_mirrors.map(address);
+        let [groups, images, fields, materials, params, maps] = self.tables.table_mirrors.map(address);
+        let [spans, anchors] = self.tables.passes[pass].1.map(address);
         abi::Pass {
-            place_count: self.spans().place_count,
-            span_count: self.spans().spans.len() as u32,
+            place_count: self.spans(pass).place_count,
+            span_count: self.spans(pass).spans.len() as u32,
             image_count: scene.images.records.len() as u32,
             spans: spans.into(),
             groups: groups.into(),
             anchors: anchors.into(),
             images: images.into(),
             fields: fields.into(),
+            material_count: scene.materials.records.len() as u32,
+            materials: materials.into(),
+            params: params.into(),
+            maps: maps.into(),
             ..Default::default()
         }
     }
 
     /// Makes the device's copy equal to the scene.
-    pub fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene, camera: &Camera) -> Result<()> {
+    pub fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene, plans: &[Plan]) -> Result<()> {
         let Self { heap, tables, upload, reserved, .. } = self;
         let group_count = scene.groups.slab.extent();
         tables.mirrors.resize(group_count, Default::default());
         tables.groups.extend((tables.groups.len()..group_count).map(|_| Default::default()));
-        tables.spans.update(&mut scene.groups, camera);
+        tables.shapes.update(&mut scene.groups);
+        tables.passes.resize_with(tables.passes.len().max(plans.len()), Default::default);
+        let mut drawn = plan::passes(&scene.passes).iter().zip(plans);
+        for (spans, _) in &mut tables.passes {
+            match drawn.next() {
+                Some((pass, plan)) => spans.update(&mut tables.shapes, &scene.groups, &pass.groups, plan),
+                None => spans.clear(),
+            }
+        }
         reserved.0.resize(group_count, 0);
 
-        tables.each_changed(scene, |family| plan(heap, family));
+        tables.each_changed(scene, |family| find_ranges(heap, family));
         let fits = |buffer: &Buffer| (heap.end..=(heap.live * 4).max(SMALLEST)).contains(&(buffer.size() / 4));
         let (buffer, old) = match &mut self.buffer {
             Some(buffer) if fits(buffer) => (&*buffer, None),
@@ -143,7 +163,7 @@ impl Store {
 }
 
 /// Finds a new range for each column that has outgrown its own, has shrunk far, or is to be squeezed.
-fn plan(heap: &mut Heap, family: Family<'_, '_>) {
+fn find_ranges(heap: &mut Heap, family: Family<'_, '_>) {
     for (mirror, column) in family.mirrors.iter_mut().zip(family.columns) {
         let words = column.as_mut().map(|column| column.words());
         let needed = words.map_or(0, |column| column.words.len().max(family.reserved * column.width)) as u64;
@@ -215,18 +235,32 @@ fn group_record(
     mirrors: &[Mirror; STREAMS],
     buffer: &Buffer,
 ) -> abi::GroupRecord {
-    let [positions, poses, images, tints, states, depths, pivots, crops] = mirrors.map(|mirror| mirror.next.start * 4);
+    let [positions, poses, images, tints, states, depths, pivots, crops, extents, corners, data] =
+        mirrors.map(|mirror| mirror.next.start * 4);
     let key = match group.order {
         Order::Creation => 0,
         Order::Depth => abi::GROUP_SORTED,
         Order::Y => abi::GROUP_SORTED | abi::GROUP_KEY_Y,
         Order::Iso => abi::GROUP_SORTED | abi::GROUP_KEY_X | abi::GROUP_KEY_Y,
+        Order::View => abi::GROUP_SORTED | abi::GROUP_KEY_VIEW,
+        Order::Distance => abi::GROUP_SORTED | abi::GROUP_KEY_DISTANCE,
     };
     abi::GroupRecord {
         linear: group.transform.matrix2.to_cols_array(),
         translation: group.transform.translation.into(),
         tint: bytemuck::cast(group.tint),
-        flags: key | if columns.depths.exists() { abi::GROUP_DEPTHS } else { 0 },
+        // Clamped so that an edge at infinity works. One that is not a number leaves nothing.
+        clip: group
+            .clip
+            .filter(|clip| !clip.iter().any(|edge| edge.is_nan()))
+            .unwrap_or_default()
+            .map(|edge| edge.clamp(-1e18, 1e18)),
+        flags: key
+            | abi::when(columns.depths.exists(), abi::GROUP_DEPTHS)
+            | abi::when(columns.data.exists(), abi::GROUP_DATA)
+            | abi::when(spans::is_anchored(group), abi::GROUP_ANCHORED)
+            | abi::when(group.screen.is_some(), abi::GROUP_SCREEN)
+            | abi::when(group.clip.is_some(), abi::GROUP_CLIP),
         positions: buffer.at(positions),
         poses: buffer.at(poses),
         images: buffer.at(images),
@@ -235,6 +269,9 @@ fn group_record(
         depths: buffer.at(depths),
         pivots: buffer.at(pivots),
         crops: buffer.at(crops),
+        extents: buffer.at(extents),
+        corners: buffer.at(corners),
+        data: buffer.at(data),
         len: columns.len() as u32,
         ..Default::default()
     }

@@ -53,8 +53,8 @@ fn the_bindless_sample_is_marked_non_uniform_on_its_final_operand() {
         module.annotations.iter().any(|annotation| annotation.operands == mark)
     };
     let samples = module.all_inst_iter().filter(|instruction| instruction.class.opcode == Op::ImageSampleExplicitLod);
-    // The other sample is the one for scenes with a single texture.
-    assert_eq!(samples.map(is_marked).collect::<Vec<_>>(), [true, false]);
+    // The second is for scenes with a single texture, and the third for split ones.
+    assert_eq!(samples.map(is_marked).collect::<Vec<_>>(), [true, false, true]);
 }
 
 #[test]

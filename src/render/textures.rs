@@ -1,9 +1,25 @@
 //! The device's copies of the scene's textures.
 
 use super::Frame;
-use crate::gpu::{FRAMES_IN_FLIGHT, Gpu, Image, TextureTable};
-use crate::{Error, Result, Scene, limits, profile};
+use crate::abi::{self, SPLIT_SIDE};
+use crate::atlas::page::{Codec, Content, Page};
+use crate::gpu::{Access, FRAMES_IN_FLIGHT, Gpu, Image, ImageShape, Part, TextureTable};
+use crate::scene::textures::Stale;
+use crate::{Error, Format, Result, Scene, limits, profile};
 use ash::vk;
+
+pub fn vulkan_format(format: Format) -> vk::Format {
+    match format {
+        Format::Rgba8 => vk::Format::R8G8B8A8_UNORM,
+        Format::Srgb8 => vk::Format::R8G8B8A8_SRGB,
+        Format::Half => vk::Format::R16G16B16A16_SFLOAT,
+    }
+}
+
+/// Whether a target of this format blends in linear light.
+pub fn is_linear(format: vk::Format) -> bool {
+    [Format::Srgb8, Format::Half].map(vulkan_format).contains(&format)
+}
 
 pub struct Textures {
     table: TextureTable,
@@ -12,12 +28,14 @@ pub struct Textures {
     /// For each frame slot, the entries that its descriptor set has yet to get.
     unwritten: [Vec<usize>; FRAMES_IN_FLIGHT],
     bytes: u64,
+    /// How many are split.
+    split: usize,
 }
 
 impl Textures {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let table = TextureTable::new(gpu, limits::TEXTURES as u32)?;
-        Ok(Self { table, images: Vec::new(), unwritten: Default::default(), bytes: 0 })
+        Ok(Self { table, images: Vec::new(), unwritten: Default::default(), bytes: 0, split: 0 })
     }
 
     pub fn table(&self) -> &TextureTable {
@@ -28,38 +46,73 @@ impl Textures {
         self.table.set(frame.slot())
     }
 
+    pub fn image(&self, index: usize) -> Option<&Image> {
+        self.images[index].as_ref()
+    }
+
     pub fn bytes(&self) -> u64 {
         self.bytes
+    }
+
+    /// The `FEATURE_` bits that depend on how the device holds them.
+    pub fn features(&self) -> u32 {
+        let odd = abi::FEATURE_MANY_TEXTURES | abi::FEATURE_ODD_TEXTURES;
+        abi::when(self.images.len() > 1, abi::FEATURE_MANY_TEXTURES) | abi::when(self.split > 0, odd)
     }
 
     /// Drops them all.
     pub fn forget(&mut self, frame: &mut Frame<'_>) {
         frame.retire(std::mem::take(&mut self.images));
         self.unwritten.iter_mut().for_each(Vec::clear);
-        self.bytes = 0;
+        (self.bytes, self.split) = (0, 0);
     }
 
-    /// Uploads the textures that are new, and drops those that have gone.
+    /// Uploads the textures that are new and the parts that have changed, and drops those that have gone.
     pub fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene) -> Result<()> {
-        let (pages, changed) = (&scene.images.textures, &mut scene.images.changed_textures);
+        let crate::scene::textures::Textures { pages, replaced, stale, .. } = &mut scene.images.textures;
         self.images.resize_with(pages.len(), || None);
-        changed.sort_unstable();
-        changed.dedup();
-        for index in changed.drain(..) {
+        replaced.sort_unstable();
+        replaced.dedup();
+        stale.retain(|stale| replaced.binary_search(&stale.texture).is_err());
+        stale.sort_unstable();
+        stale.dedup();
+        for index in replaced.drain(..) {
             if let Some(old) = self.images[index].take() {
                 self.bytes -= old.bytes();
+                self.split -= usize::from(old.shape().layers.is_some());
                 frame.retire(old);
             }
             let Some(page) = &pages[index] else { continue };
             Error::check_limit("textures for this device", index + 1, self.table.capacity())?;
-            profile::message(format_args!("uploading a {}x{} texture", page.width(), page.height()));
-            let image = Image::texture(frame.commands.gpu(), page.dimensions().into())?;
-            let staged = frame.belt.write(frame.commands.gpu(), page)?;
-            frame.commands.fill_texture(staged.buffer, staged.offset, &image);
+            profile::message(format_args!("uploading a {}x{} texture", page.size[0], page.size[1]));
+            let image = create(frame.commands.gpu(), page)?;
             self.bytes += image.bytes();
-            self.images[index] = Some(image);
+            self.split += usize::from(image.shape().layers.is_some());
+            let image = self.images[index].insert(image);
+            frame.commands.transition(image.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
+            match page.is_target() {
+                true => frame.commands.zero_image(image),
+                false => {
+                    (0..page.level_count()).try_for_each(|level| send(frame, image, page, level, page.rect(level)))?
+                }
+            }
+            frame.commands.transition(image.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
             self.unwritten.iter_mut().for_each(|list| list.push(index));
         }
+
+        // Earlier frames are done with a texture before the barrier lets its patches in.
+        for patches in stale.chunk_by(|a, b| a.texture == b.texture) {
+            let (Some(image), Some(page)) = (&self.images[patches[0].texture], &pages[patches[0].texture]) else {
+                continue;
+            };
+            let mut before = Access::SAMPLE;
+            for &Stale { level, rect, .. } in patches {
+                frame.commands.transition(image.raw(), std::mem::replace(&mut before, Access::COPY_TO_IMAGE), before);
+                send(frame, image, page, level, rect)?;
+            }
+            frame.commands.transition(image.raw(), before, Access::SAMPLE);
+        }
+        stale.clear();
 
         for index in self.unwritten[frame.slot()].drain(..) {
             if let Some(image) = &self.images[index] {
@@ -69,4 +122,86 @@ impl Textures {
         }
         Ok(())
     }
+}
+
+/// Tiles across and down a level of a split texture.
+fn tiles(page: &Page, level: u32) -> [u32; 2] {
+    let [.., width, height] = page.rect(level);
+    [width, height].map(|side| side.div_ceil(SPLIT_SIDE))
+}
+
+/// The layer at which a level of a split texture starts.
+fn first_layer(page: &Page, level: u32) -> u32 {
+    (0..level).map(|finer| tiles(page, finer).iter().product::<u32>()).sum()
+}
+
+fn create(gpu: &Gpu, page: &Page) -> Result<Image> {
+    let format = match page.content {
+        Content::Target { format, .. } => return Image::target(gpu, page.size, vulkan_format(format)),
+        Content::Compressed { .. } if !gpu.info().bc_textures => {
+            return Err(Error::Unsupported(format!("{} cannot sample BC-compressed textures", gpu.info().name)));
+        }
+        Content::Compressed { codec, .. } => match codec {
+            Codec::Bc1Opaque => vk::Format::BC1_RGB_UNORM_BLOCK,
+            Codec::Bc1 => vk::Format::BC1_RGBA_UNORM_BLOCK,
+            Codec::Bc2 => vk::Format::BC2_UNORM_BLOCK,
+            Codec::Bc3 => vk::Format::BC3_UNORM_BLOCK,
+            Codec::Bc4 => vk::Format::BC4_UNORM_BLOCK,
+            Codec::Bc5 => vk::Format::BC5_UNORM_BLOCK,
+            Codec::Bc7 => vk::Format::BC7_UNORM_BLOCK,
+        },
+        _ => vulkan_format(Format::Rgba8),
+    };
+    if page.size[0].max(page.size[1]) <= gpu.info().max_image {
+        return Image::texture(gpu, ImageShape { levels: page.level_count(), ..ImageShape::flat(page.size, format) });
+    }
+    let layers = first_layer(page, page.level_count());
+    Error::check_limit(
+        "1024x1024 tiles in one image for this device",
+        layers as usize,
+        gpu.adapter().max_layers as usize,
+    )?;
+    Image::texture(gpu, ImageShape { layers: Some(layers), ..ImageShape::flat([SPLIT_SIDE; 2], format) })
+}
+
+/// Copies a rectangle of one level to an image that is ready for [`Access::COPY_TO_IMAGE`].
+fn send(
+    frame: &mut Frame<'_>,
+    image: &Image,
+    page: &Page,
+    level: u32,
+    rect @ [x, y, width, height]: [u32; 4],
+) -> Result<()> {
+    let (bytes, block, block_bytes): (&[u8], u32, usize) = match &page.content {
+        Content::Compressed { codec, levels, .. } => (&levels[level as usize], 4, codec.block_bytes()),
+        _ => (&page.levels[level as usize], 1, 4),
+    };
+    let pitch = page.rect(level)[2].div_ceil(block) as usize * block_bytes;
+    let mut copy = |from: [u32; 4], to: Part| {
+        let [left, top, across, down] = from.map(|value| value.div_ceil(block) as usize);
+        let staged = frame.belt.stage(frame.commands.gpu(), across * down * block_bytes)?;
+        for (to, from) in staged.bytes.chunks_mut(across * block_bytes).zip(bytes.chunks(pitch).skip(top)) {
+            to.copy_from_slice(&from[left * block_bytes..][..to.len()]);
+        }
+        frame.commands.write_image(staged.buffer, staged.offset, image, to);
+        Ok(())
+    };
+    if image.shape().layers.is_none() {
+        return copy(rect, Part { level, layer: 0, rect });
+    }
+    // Each tile that a range touches, with the start and length of the range's part in it.
+    let pieces = |start: u32, len: u32| {
+        (start / SPLIT_SIDE..(start + len).div_ceil(SPLIT_SIDE)).map(move |tile| {
+            let first = start.max(tile * SPLIT_SIDE);
+            (tile, first, (start + len).min((tile + 1) * SPLIT_SIDE) - first)
+        })
+    };
+    for (row, y, height) in pieces(y, height) {
+        for (column, x, width) in pieces(x, width) {
+            let layer = first_layer(page, level) + row * tiles(page, level)[0] + column;
+            let to = [x % SPLIT_SIDE, y % SPLIT_SIDE, width.next_multiple_of(block), height.next_multiple_of(block)];
+            copy([x, y, width, height], Part { level: 0, layer, rect: to })?;
+        }
+    }
+    Ok(())
 }

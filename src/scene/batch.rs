@@ -2,10 +2,11 @@
 
 use super::columns::{Columns, Owner};
 use super::images::Images;
+use super::materials::Materials;
 use super::slab::Key;
 use super::{Color, GroupId, ImageId, Pose, Scene, Sprite, SpriteMut};
 use crate::{Error, Result, limits, profile};
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use std::ops::Range;
 
 /// A batch in a scene.
@@ -81,6 +82,7 @@ impl<'a> Batch<'a> {
 pub struct BatchMut<'a> {
     columns: &'a mut Columns,
     images: &'a Images,
+    materials: &'a Materials,
     slots: Range<usize>,
 }
 
@@ -95,14 +97,19 @@ impl BatchMut<'_> {
 
     /// Part of the batch, indexed from 0.
     pub fn range(&mut self, indices: Range<usize>) -> Result<BatchMut<'_>> {
-        Ok(BatchMut { slots: self.slots_of(indices)?, columns: self.columns, images: self.images })
+        Ok(BatchMut {
+            slots: self.slots_of(indices)?,
+            columns: self.columns,
+            images: self.images,
+            materials: self.materials,
+        })
     }
 
     /// One sprite, with all its fields.
     #[inline]
     pub fn sprite(&mut self, index: usize) -> Result<SpriteMut<'_>> {
         let slot = self.slots_of(index..index.saturating_add(1))?.start;
-        Ok(SpriteMut { columns: self.columns, images: self.images, slot })
+        Ok(SpriteMut { columns: self.columns, images: self.images, materials: self.materials, slot })
     }
 
     /// Every sprite's position.
@@ -127,7 +134,13 @@ impl BatchMut<'_> {
 
     /// Every sprite's image. A sprite given one that the scene lacks is skipped, and counted as invalid.
     pub fn images(&mut self) -> &mut [ImageId] {
+        self.columns.reads.outdated = true;
         self.columns.images.edit_range(self.slots.clone())
+    }
+
+    /// Every sprite's data for its material.
+    pub fn data(&mut self) -> &mut [Vec4] {
+        self.columns.data.require(self.columns.states.len()).edit_range(self.slots.clone())
     }
 
     /// Every sprite's depth.
@@ -163,7 +176,9 @@ impl Scene {
         sprites.try_for_each(|sprite| {
             len += 1;
             Error::check_limit("sprites", self.len + len, limits::SPRITES)?;
-            self.images.record(sprite.image).map(|_| filling.columns.push(&sprite, Owner::NONE))
+            filling.columns.reads.outdated |= Self::check(&self.images, &self.materials, &sprite)?;
+            filling.columns.push(&sprite, Owner::NONE);
+            Result::<_>::Ok(())
         })?;
         let start = if len == 0 { 0 } else { filling.start };
         let key = self.batches.insert(Run { group, start, len });
@@ -188,7 +203,12 @@ impl Scene {
     /// A batch to edit.
     pub fn edit_batch(&mut self, id: BatchId) -> Result<BatchMut<'_>> {
         let run = self.run(id)?;
-        Ok(BatchMut { columns: &mut self.groups.edit(run.group)?.columns, images: &self.images, slots: run.slots() })
+        Ok(BatchMut {
+            columns: &mut self.groups.edit(run.group)?.columns,
+            images: &self.images,
+            materials: &self.materials,
+            slots: run.slots(),
+        })
     }
 
     /// Removes a batch's sprites.

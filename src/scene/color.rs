@@ -46,6 +46,28 @@ impl Color {
     pub fn premultiplied(self) -> [f32; 4] {
         [self.r, self.g, self.b, 255].map(|channel| f32::from(channel) * f32::from(self.a) / (255.0 * 255.0))
     }
+
+    /// The same in linear light.
+    pub fn premultiplied_linear(self) -> [f32; 4] {
+        let [r, g, b, a] = glam::Vec4::from(self).to_array();
+        let [r, g, b] = [r, g, b].map(|channel| to_linear(channel) * a);
+        [r, g, b, a]
+    }
+}
+
+pub fn to_linear(srgb: f32) -> f32 {
+    if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn to_srgb(linear: f32) -> f32 {
+    if linear < 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}
+
+/// Red, green, blue and straight alpha, each from 0 to 1.
+impl From<Color> for glam::Vec4 {
+    fn from(Color { r, g, b, a }: Color) -> Self {
+        Self::from([r, g, b, a].map(f32::from)) / 255.0
+    }
 }
 
 impl std::str::FromStr for Color {

@@ -1,15 +1,17 @@
 //! The sprites of one group, stored by stream, in creation order.
 
+use super::census::{self, Census};
 use super::column::{AnyColumn, Column};
+use super::feedback::Reads;
 use super::survivors::Survivors;
-use super::{Blend, Color, ImageId, Pose, Sprite};
+use super::{Blend, Color, Facing, Fill, ImageId, MaterialId, Pose, Sprite};
 use crate::abi;
 use bytemuck::Pod;
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
 /// How many streams [`Columns::streams`] has.
-pub const STREAMS: usize = 8;
+pub const STREAMS: usize = 11;
 
 /// Fewer holes than this are never worth a squeeze.
 const FEW_HOLES: usize = 64;
@@ -17,11 +19,13 @@ const FEW_HOLES: usize = 64;
 const MANY_SLOTS: usize = 16_384;
 
 /// Which handle points at a slot: a sprite's, a batch's at its first slot, or none.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Owner(u32);
 
 impl Owner {
     pub const NONE: Self = Self(u32::MAX);
+    /// No handle, and the sprite lasts one frame.
+    pub const ONCE: Self = Self(u32::MAX - 1);
     const BATCH: u32 = 1 << 31;
 
     pub fn sprite(index: u32) -> Self {
@@ -39,13 +43,18 @@ impl Owner {
 
     #[inline]
     pub fn as_batch(self) -> Option<u32> {
-        (self.0 != Self::NONE.0).then_some(self.0).and_then(|bits| bits.checked_sub(Self::BATCH))
+        (self.0 < Self::ONCE.0).then_some(self.0).and_then(|bits| bits.checked_sub(Self::BATCH))
     }
 }
 
 /// A column that exists once a sprite of the group needs it.
-#[derive(Default)]
 pub struct Optional<T>(Option<Column<T>>);
+
+impl<T> Default for Optional<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
 
 impl<T: Pod + Send> Optional<T> {
     /// The column, made with `len` zeroed slots if it is new.
@@ -85,6 +94,13 @@ pub struct Columns {
     pub depths: Optional<f32>,
     pub pivots: Optional<Vec2>,
     pub crops: Optional<[f32; 4]>,
+    pub extents: Optional<abi::Extent>,
+    pub corners: Optional<[Color; 4]>,
+    pub data: Optional<Vec4>,
+    pub census: Census,
+    pub reads: Reads,
+    /// How many of its sprites last one frame.
+    pub once: usize,
     /// On the CPU only.
     pub owners: Vec<Owner>,
     holes: usize,
@@ -112,7 +128,7 @@ impl Columns {
 
     /// The columns in the order of `GroupRecord`'s pointers, and the pending squeeze.
     pub fn streams(&mut self) -> ([Option<&mut dyn AnyColumn>; STREAMS], Option<&Survivors>) {
-        let Self { positions, poses, images, tints, states, depths, pivots, crops, .. } = self;
+        let Self { positions, poses, images, tints, states, depths, pivots, crops, extents, corners, data, .. } = self;
         let streams: [Option<&mut dyn AnyColumn>; STREAMS] = [
             Some(positions),
             Some(poses),
@@ -122,6 +138,9 @@ impl Columns {
             depths.any(),
             pivots.any(),
             crops.any(),
+            extents.any(),
+            corners.any(),
+            data.any(),
         ];
         (streams, self.squeezed.as_ref())
     }
@@ -137,6 +156,7 @@ impl Columns {
 
     /// Takes back the slots from `len` on, none of which is a hole.
     pub fn truncate(&mut self, len: usize) {
+        self.uncount(len..self.len());
         self.each(|column| column.truncate(len));
         self.owners.truncate(len);
     }
@@ -155,9 +175,15 @@ impl Columns {
         self.images.push(sprite.image);
         self.tints.push(sprite.tint);
         self.states.push(sprite.state());
+        if sprite.state() & census::UNUSUAL != 0 {
+            self.census.join(census::needs(sprite.state()));
+        }
         self.depths.push(len, (sprite.depth != 0.0).then_some(sprite.depth));
         self.pivots.push(len, sprite.pivot);
         self.crops.push(len, sprite.crop);
+        self.extents.push(len, sprite.fill.extent());
+        self.corners.push(len, sprite.corners);
+        self.data.push(len, (sprite.data != Vec4::ZERO).then_some(sprite.data));
         self.owners.push(owner);
     }
 
@@ -179,6 +205,27 @@ impl Columns {
             blend: Blend::from_state(state),
             depth: self.depths.get(slot),
             hidden: has(abi::STATE_HIDDEN),
+            facing: Facing::from_state(state),
+            fill: Fill::from_state(state, self.extents.get(slot)),
+            corners: has(abi::STATE_CORNERS).then(|| self.corners.get(slot)),
+            material: MaterialId::from_state(state),
+            data: self.data.get(slot),
+        }
+    }
+
+    #[inline]
+    pub fn set_state(&mut self, slot: usize, state: u32) {
+        let old = std::mem::replace(self.states.edit(slot), state);
+        if (old ^ state) & census::UNUSUAL != 0 {
+            self.census.leave(census::needs(old));
+            self.census.join(census::needs(state));
+        }
+    }
+
+    #[inline]
+    fn uncount(&mut self, slots: std::ops::Range<usize>) {
+        if self.census.features() != 0 {
+            self.states[slots].iter().for_each(|&state| self.census.leave(census::needs(state)));
         }
     }
 
@@ -186,6 +233,7 @@ impl Columns {
     #[inline]
     pub fn vacate(&mut self, slots: std::ops::Range<usize>) {
         self.holes += slots.len();
+        self.uncount(slots.clone());
         self.states.edit_range(slots).fill(0);
     }
 

@@ -2,15 +2,17 @@
 
 use super::columns::Columns;
 use super::images::Images;
-use super::{Blend, Color, ImageId, Sprite};
+use super::materials::Materials;
+use super::{Blend, Color, Facing, Fill, ImageId, MaterialId, Scene, Sprite};
 use crate::{Result, abi};
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 /// A sprite that is being edited. Each method changes at once the field of [`Sprite`] that it names, and only that
 /// is uploaded.
 pub struct SpriteMut<'a> {
     pub(super) columns: &'a mut Columns,
     pub(super) images: &'a Images,
+    pub(super) materials: &'a Materials,
     pub(super) slot: usize,
 }
 
@@ -23,8 +25,9 @@ impl SpriteMut<'_> {
 
     /// Replaces every field. The sprite keeps its handle and its place in creation order.
     pub fn set(&mut self, sprite: Sprite) -> Result<&mut Self> {
+        self.columns.reads.outdated |= Scene::check(self.images, self.materials, &sprite)?;
         self.image(sprite.image)?.at(sprite.position).tint(sprite.tint).depth(sprite.depth);
-        self.pivot(sprite.pivot).crop(sprite.crop);
+        self.pivot(sprite.pivot).crop(sprite.crop).fill(sprite.fill).corners(sprite.corners).data(sprite.data);
         *self.columns.poses.edit(self.slot) = sprite.pose();
         Ok(self.state(!0, sprite.state()))
     }
@@ -32,7 +35,7 @@ impl SpriteMut<'_> {
     /// Shows another image.
     #[inline]
     pub fn image(&mut self, image: ImageId) -> Result<&mut Self> {
-        self.images.record(image)?;
+        self.columns.reads.outdated |= self.images.record(image)?.texture & abi::TEXTURE_TARGET != 0;
         *self.columns.images.edit(self.slot) = image;
         Ok(self)
     }
@@ -134,16 +137,55 @@ impl SpriteMut<'_> {
         self.state(abi::STATE_BLEND, blend.bits())
     }
 
+    /// Sets which way it faces.
+    #[inline]
+    pub fn facing(&mut self, facing: Facing) -> &mut Self {
+        self.state(abi::STATE_FACING, facing.bits())
+    }
+
+    /// Sets how its image covers it.
+    pub fn fill(&mut self, fill: Fill) -> &mut Self {
+        if let Some(extent) = fill.extent() {
+            *self.columns.extents.require(self.columns.states.len()).edit(self.slot) = extent;
+        }
+        self.state(abi::STATE_SLICED | abi::STATE_TILED, fill.bits())
+    }
+
+    /// Gives each corner a tint, or with `None` takes them away.
+    pub fn corners(&mut self, tints: Option<[Color; 4]>) -> &mut Self {
+        if let Some(tints) = tints {
+            *self.columns.corners.require(self.columns.states.len()).edit(self.slot) = tints;
+        }
+        self.flag(abi::STATE_CORNERS, tints.is_some())
+    }
+
+    /// Gives it a material, or with `None` takes it away.
+    pub fn material(&mut self, material: impl Into<Option<MaterialId>>) -> Result<&mut Self> {
+        let material = material.into();
+        self.columns.reads.outdated |= material.map(|id| self.materials.get(id)).transpose()?.is_some();
+        Ok(self.state(abi::STATE_MATERIAL, MaterialId::to_state(material)))
+    }
+
+    /// Sets the data for its material.
+    #[inline]
+    pub fn data(&mut self, data: impl Into<Vec4>) -> &mut Self {
+        let data = data.into();
+        if data != Vec4::ZERO || self.columns.data.exists() {
+            *self.columns.data.require(self.columns.states.len()).edit(self.slot) = data;
+        }
+        self
+    }
+
     #[inline]
     fn flag(&mut self, bit: u32, set: bool) -> &mut Self {
-        self.state(bit, if set { bit } else { 0 })
+        self.state(bit, abi::when(set, bit))
     }
 
     #[inline]
     fn state(&mut self, mask: u32, bits: u32) -> &mut Self {
         let state = self.columns.states[self.slot];
         if state & mask != bits {
-            *self.columns.states.edit(self.slot) = state & !mask | bits;
+            self.columns.set_state(self.slot, state & !mask | bits);
         }
         self
     }

@@ -4,7 +4,7 @@ use super::Color;
 use glam::{Affine2, DVec2, Vec2};
 
 /// How a group orders its sprites. The greater key is in front, and of equal keys the later sprite. Positions are
-/// the sprites' own, before the group's transform.
+/// the sprites' own, before the group's transform. Under a camera with y up, y counts as its negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Order {
@@ -17,6 +17,11 @@ pub enum Order {
     Y,
     /// By `position.x + position.y + depth`.
     Iso,
+    /// By how near it stands along the ground, whichever way the camera is turned, plus `depth`: for things that
+    /// stand. The group's transform counts.
+    View,
+    /// By how near it is to the camera, with its height, plus `depth`: for things that float.
+    Distance,
 }
 
 /// An ordered layer of sprites. It may mix any atlases and blends at no cost.
@@ -38,6 +43,12 @@ pub struct Group {
     pub tint: Color,
     /// Whether it is drawn. The GPU does no work for a group that is not.
     pub visible: bool,
+    /// Puts it on the screen, for a HUD: its units are pixels with y down, whatever the camera does, and `origin`
+    /// counts from this fraction of the viewport. Parallax does not apply.
+    pub screen: Option<Vec2>,
+    /// Nothing is drawn outside this left, top, right and bottom. It lies on the ground or screen around `origin`, and
+    /// does not move with the transform, which therefore scrolls the sprites inside it.
+    pub clip: Option<[f32; 4]>,
 }
 
 impl Group {
@@ -51,6 +62,8 @@ impl Group {
             parallax: Vec2::ONE,
             tint: Color::WHITE,
             visible: true,
+            screen: None,
+            clip: None,
         }
     }
 
@@ -69,6 +82,10 @@ impl Group {
         tint(tint: Color) => tint = tint;
         /// Shows or hides it.
         visible(visible: bool) => visible = visible;
+        /// Puts it on the screen, from this fraction of the viewport: `[0, 0]` is the top left, `[1, 1]` the bottom right.
+        screen(anchor: impl Into<Vec2>) => screen = Some(anchor.into());
+        /// Sets the clip: left, top, right and bottom.
+        clip(edges: [f32; 4]) => clip = Some(edges);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sprites by handle.
 
-use super::columns::Owner;
+use super::columns::{Columns, Owner};
 use super::slab::Key;
 use super::{GroupId, Scene, Sprite, SpriteMut};
 use crate::{Error, Result, limits, profile};
@@ -22,13 +22,21 @@ impl Scene {
     /// Adds a sprite in front of the group's others.
     #[inline]
     pub fn add(&mut self, group: GroupId, sprite: Sprite) -> Result<SpriteId> {
-        self.images.record(sprite.image)?;
+        let slot = self.admit(group, &sprite)?.len() as u32;
+        let key = self.sprites.insert(Place { group: group.0.index, slot });
+        self.groups.slab[group.0.index].columns.push(&sprite, Owner::sprite(key.index));
+        Ok(SpriteId(key))
+    }
+
+    /// Checks and counts a sprite, which the caller then pushes.
+    #[inline]
+    pub(super) fn admit(&mut self, group: GroupId, sprite: &Sprite) -> Result<&mut Columns> {
+        let samples = Self::check(&self.images, &self.materials, sprite)?;
         Error::check_limit("sprites", self.len + 1, limits::SPRITES)?;
         let columns = &mut self.groups.edit(group)?.columns;
-        let key = self.sprites.insert(Place { group: group.0.index, slot: columns.len() as u32 });
-        columns.push(&sprite, Owner::sprite(key.index));
+        columns.reads.outdated |= samples;
         self.len += 1;
-        Ok(SpriteId(key))
+        Ok(columns)
     }
 
     #[inline]
@@ -54,7 +62,12 @@ impl Scene {
 
     #[inline]
     fn edit_at(&mut self, Place { group, slot }: Place) -> SpriteMut<'_> {
-        SpriteMut { columns: &mut self.groups.touch(group).columns, images: &self.images, slot: slot as usize }
+        SpriteMut {
+            columns: &mut self.groups.touch(group).columns,
+            images: &self.images,
+            materials: &self.materials,
+            slot: slot as usize,
+        }
     }
 
     /// Edits many sprites, each with a value of the caller's: the shape of an ECS query.
@@ -107,6 +120,7 @@ impl Scene {
         let columns = &mut self.groups.edit(group)?.columns;
         self.sprites[id.0.index] = Place { group: group.0.index, slot: columns.len() as u32 };
         columns.push(&sprite, Owner::sprite(id.0.index));
+        columns.reads.outdated |= Self::check(&self.images, &self.materials, &sprite).unwrap_or(true);
         self.len += 1;
         self.vacate(from.group, from.slot as usize..from.slot as usize + 1);
         Ok(())

@@ -1,10 +1,13 @@
 //! The scene's atlases, and the tables that the device reads them through.
 
+use super::census::Census;
 use super::column::{AnyColumn, Column};
 use super::slab::{Key, Slab};
+use super::textures::{Lease, Textures};
 use crate::abi::{self, ImageRecord};
 use crate::atlas::field::Field;
-use crate::{Atlas, Error, Filter, Result, limits, profile};
+use crate::atlas::page::{Content, Page};
+use crate::{Atlas, Error, Filter, Format, Patch, Result, limits, profile};
 use bytemuck::{Pod, Zeroable};
 use image::RgbaImage;
 use rayon::prelude::*;
@@ -19,33 +22,40 @@ pub struct ImageId(u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct AtlasId(Key);
 
+/// After an update, an image's opacity is found anew if that reads at most this many texels, or four for each that
+/// changed. A larger image stops hiding others, so that a brush stroke costs no more than itself.
+const QUICK_FIELD: usize = 256 * 256;
+
 /// An atlas with the entries that it took in the scene's tables.
 pub struct Entry {
+    /// Its pages are in the texture table meanwhile.
     pub atlas: Atlas,
     pub images: Vec<ImageId>,
     textures: Vec<usize>,
+    /// Where it lies, if that is in a shared page.
+    lease: Option<Lease>,
     /// Words that its opacity fields take.
     field_words: usize,
+    features: u32,
 }
 
 pub struct Images {
     atlases: Slab<Option<Entry>>,
     pub records: Column<ImageRecord>,
+    /// The index of each image's atlas.
+    owners: Vec<u32>,
     /// Ids to hand out again, with their tags already moved on.
     free_ids: Vec<ImageId>,
     first_tag: u32,
     /// Every image's opacity field, with the words of removed ones in between.
     pub fields: Column<u32>,
     dead_field_words: usize,
-    /// By descriptor index.
-    pub textures: Vec<Option<Arc<RgbaImage>>>,
-    free_textures: Vec<usize>,
-    /// Descriptor indices whose texture has come or gone since the last frame.
-    pub changed_textures: Vec<usize>,
-    /// How many atlases have an image that is part of a texture.
-    pub with_parts: usize,
-    /// How many atlases are filtered by nearest texel.
-    pub with_nearest: usize,
+    pub textures: Textures,
+    pub census: Census,
+    /// The targets that have the screen's size.
+    followers: Vec<AtlasId>,
+    /// Rises whenever an atlas is replaced or removed.
+    pub revision: u64,
 }
 
 /// An id for this index. Tags skip zero, so that a zeroed id is never valid.
@@ -56,9 +66,40 @@ fn tagged(index: u32, tag: u32) -> ImageId {
 
 impl ImageId {
     #[inline]
-    fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         (self.0 & abi::IMAGE_INDEX) as usize
     }
+}
+
+impl ImageRecord {
+    pub(crate) fn texture_index(&self) -> usize {
+        (self.texture & abi::TEXTURE_INDEX) as usize
+    }
+
+    pub(crate) fn area(&self) -> [u32; 4] {
+        self.rect.map(|value| value as u32)
+    }
+
+    fn features(&self) -> u32 {
+        use abi::*;
+        let any = |flags: u32, feature: u32| when(self.texture & flags != 0, feature);
+        abi::when(self.rect[2..] != self.texture_size, FEATURE_PARTS)
+            | any(TEXTURE_NEAREST, FEATURE_NEAREST)
+            | any(TEXTURE_DISC | TEXTURE_LINE, FEATURE_SHAPES)
+            | any(TEXTURE_TOP_LEVEL, FEATURE_MIPS)
+            | any(TEXTURE_LINEAR | TEXTURE_STRAIGHT | TEXTURE_SHARED, FEATURE_ODD_TEXTURES)
+    }
+}
+
+/// The `TEXTURE_` flags that the image at `rect` has from its page.
+fn page_flags(page: &Page, rect: [u32; 4]) -> u32 {
+    page.top_level(rect) << abi::TEXTURE_TOP_LEVEL.trailing_zeros()
+        | match page.content {
+            Content::Compressed { straight: true, .. } => abi::TEXTURE_STRAIGHT,
+            Content::Target { format: Format::Rgba8, .. } => abi::TEXTURE_TARGET,
+            Content::Target { .. } => abi::TEXTURE_TARGET | abi::TEXTURE_LINEAR,
+            _ => 0,
+        }
 }
 
 impl Images {
@@ -66,15 +107,15 @@ impl Images {
         Self {
             atlases: Slab::new(salt),
             records: Column::default(),
+            owners: Vec::new(),
             free_ids: Vec::new(),
             first_tag: salt,
             fields: Column::default(),
             dead_field_words: 0,
-            textures: Vec::new(),
-            free_textures: Vec::new(),
-            changed_textures: Vec::new(),
-            with_parts: 0,
-            with_nearest: 0,
+            textures: Textures::default(),
+            census: Census::default(),
+            followers: Vec::new(),
+            revision: 0,
         }
     }
 
@@ -92,95 +133,148 @@ impl Images {
     }
 
     pub fn atlas_of(&self, id: ImageId) -> Result<AtlasId> {
-        let texture = (self.record(id)?.texture & abi::TEXTURE_INDEX) as usize;
-        let mut atlases = self.atlases.iter();
-        let found = atlases.find(|(_, entry)| entry.as_ref().is_some_and(|entry| entry.textures.contains(&texture)));
-        found.map(|(key, _)| AtlasId(key)).ok_or(Error::Stale("atlas"))
+        self.record(id).map(|_| AtlasId(self.atlases.key(self.owners[id.index()])))
     }
 
     pub fn texels(&self, id: ImageId) -> Result<RgbaImage> {
         let record = self.record(id)?;
-        let page =
-            self.textures[(record.texture & abi::TEXTURE_INDEX) as usize].as_deref().ok_or(Error::Stale("atlas"))?;
-        let [left, top, width, height] = record.rect.map(|value| value as u32);
+        let page = self.textures.get(record.texture_index()).and_then(|page| page.levels.first());
+        let page = page.ok_or_else(|| Error::Invalid("a target's texels are on the device alone".into()))?;
+        let [left, top, width, height] = record.area();
         Ok(image::imageops::crop_imm(page, left, top, width, height).to_image())
     }
 
-    pub fn add(&mut self, atlas: Atlas) -> Result<AtlasId> {
-        let _zone = profile::zone("add atlas");
-        Error::check_limit("images", self.records.len() - self.free_ids.len() + atlas.regions.len(), limits::IMAGES)?;
+    /// Readies an atlas, and checks that there is room for it once `leaving` has gone.
+    fn admit(&self, atlas: Atlas, leaving: Option<&Entry>) -> Result<Atlas> {
+        let atlas = atlas.finished()?;
+        let own_textures = |entry: &Entry| entry.textures.len() - usize::from(entry.lease.is_some());
+        let (images, textures) = leaving.map_or((0, 0), |entry| (entry.images.len(), own_textures(entry)));
         Error::check_limit(
-            "textures",
-            self.textures.len() - self.free_textures.len() + atlas.pages.len(),
-            limits::TEXTURES,
+            "images",
+            self.records.len() - self.free_ids.len() - images + atlas.regions.len(),
+            limits::IMAGES,
         )?;
-        let textures: Vec<_> = atlas.pages.iter().map(|page| self.add_texture(page)).collect();
-        let fields: Vec<_> =
-            atlas.regions.par_iter().map(|region| Field::new(&atlas.pages[region.page], region.rect)).collect();
-
-        let first_field = self.fields.len();
-        let nearest = if atlas.filter == Filter::Nearest { abi::TEXTURE_NEAREST } else { 0 };
-        let mut images = Vec::with_capacity(fields.len());
-        for (region, field) in atlas.regions.iter().zip(fields) {
-            let id = self.free_ids.pop().unwrap_or_else(|| tagged(self.records.len() as u32, self.first_tag));
-            let page = &atlas.pages[region.page];
-            let record = ImageRecord {
-                rect: region.rect.map(|value| value as f32),
-                pivot: region.pivot.into(),
-                texture_size: [page.width() as f32, page.height() as f32],
-                id: id.0,
-                texture: textures[region.page] as u32
-                    | nearest
-                    | if field.clear_border { abi::TEXTURE_CLEAR_BORDER } else { 0 },
-                field: self.fields.len() as u32,
-                field_block: field.block[0] | field.block[1] << 16,
-            };
-            self.records.put(id.index(), record);
-            self.fields.extend(field.radii.as_chunks::<4>().0.iter().map(|&radii| bytemuck::cast::<_, u32>(radii)));
-            images.push(id);
-        }
-        let field_words = self.fields.len() - first_field;
-        self.with_parts += usize::from(atlas.has_parts());
-        self.with_nearest += usize::from(atlas.filter == Filter::Nearest);
-        Ok(AtlasId(self.atlases.insert(Some(Entry { atlas, images, textures, field_words }))))
+        Error::check_limit("textures", self.textures.len() - textures + atlas.pages.len(), limits::TEXTURES)?;
+        Ok(atlas)
     }
 
-    fn add_texture(&mut self, page: &Arc<RgbaImage>) -> usize {
-        let index = self.free_textures.pop().unwrap_or_else(|| {
-            self.textures.push(None);
-            self.textures.len() - 1
-        });
-        self.set_texture(index, Some(page.clone()));
-        index
+    /// With `share`, an atlas of one small plain page goes into a page with others.
+    pub fn add(&mut self, atlas: Atlas, share: bool) -> Result<AtlasId> {
+        let atlas = self.admit(atlas, None)?;
+        let id = AtlasId(self.atlases.insert(None));
+        self.install(id, atlas, share, &[]);
+        Ok(id)
     }
 
-    fn set_texture(&mut self, index: usize, page: Option<Arc<RgbaImage>>) {
-        self.textures[index] = page;
-        self.changed_textures.push(index);
-        // Keeps the list short for a scene that is edited and never drawn.
-        if self.changed_textures.len() > 2 * self.textures.len() {
-            self.unsync_textures();
-        }
+    pub fn replace(&mut self, id: AtlasId, atlas: Atlas) -> Result<()> {
+        let old = self.entry(id)?;
+        let atlas = self.admit(atlas, Some(old))?;
+        let kept: Vec<_> = atlas.names().map(|name| old.atlas.find(name).map(|index| old.images[index])).collect();
+        let (share, (old, images)) = (old.lease.is_some(), self.uninstall(id)?);
+        old.names().zip(images).filter(|(name, _)| atlas.find(name).is_none()).for_each(|(_, image)| self.free(image));
+        self.install(id, atlas, share, &kept);
+        Ok(())
     }
 
     pub fn remove(&mut self, id: AtlasId) -> Result<Atlas> {
-        let entry = self.atlases.remove(id.0).flatten().ok_or(Error::Stale("atlas"))?;
-        for &index in &entry.textures {
-            self.set_texture(index, None);
-            self.free_textures.push(index);
+        let (atlas, images) = self.uninstall(id)?;
+        self.atlases.remove(id.0);
+        images.into_iter().for_each(|image| self.free(image));
+        Ok(atlas)
+    }
+
+    /// Fills the tables for an atlas. Its images take the ids in `kept`, where there are any.
+    fn install(&mut self, id: AtlasId, mut atlas: Atlas, share: bool, kept: &[Option<ImageId>]) {
+        let _zone = profile::zone("add atlas");
+        let pages = std::mem::take(&mut atlas.pages);
+        let lease = match &pages[..] {
+            [page] if share && matches!(page.content, Content::Plain) => self.textures.lease(&page.levels[0]),
+            _ => None,
+        };
+        let textures = match lease {
+            Some(lease) => vec![lease.texture],
+            None => pages.iter().map(|page| self.textures.add(page.clone())).collect(),
+        };
+        let field_of = |region: &crate::atlas::Region| {
+            Field::new(pages[region.page].opacity().filter(|_| region.flags == 0), region.rect)
+        };
+        let fields: Vec<_> = atlas.regions.par_iter().map(field_of).collect();
+
+        let (first_field, mut features) = (self.fields.len(), 0);
+        let flags = abi::when(atlas.filter == Filter::Nearest, abi::TEXTURE_NEAREST)
+            | abi::when(lease.is_some(), abi::TEXTURE_SHARED);
+        let mut images = Vec::with_capacity(fields.len());
+        for (ordinal, (region, field)) in atlas.regions.iter().zip(fields).enumerate() {
+            let image = kept.get(ordinal).copied().flatten().or_else(|| self.free_ids.pop());
+            let image = image.unwrap_or_else(|| tagged(self.records.len() as u32, self.first_tag));
+            let (texture, [left, top]) = (textures[region.page], lease.map_or([0, 0], |lease| lease.corner));
+            let [x, y, width, height] = region.rect;
+            let record = ImageRecord {
+                rect: [left + x, top + y, width, height].map(|value| value as f32),
+                pivot: region.pivot.into(),
+                texture_size: self.textures.get(texture).map_or([1; 2], |page| page.size).map(|side| side as f32),
+                id: image.0,
+                texture: texture as u32 | flags | region.flags | page_flags(&pages[region.page], region.rect),
+                field: self.fields.len() as u32,
+                field_block: field.block[0] | field.block[1] << 16,
+                slices: bytemuck::cast(region.slices),
+                ordinal: ordinal as u32,
+                pad: 0,
+            };
+            features |= record.features();
+            self.records.put(image.index(), record);
+            self.set_field(image, &field);
+            self.owners.resize(self.records.len(), 0);
+            self.owners[image.index()] = id.0.index;
+            images.push(image);
         }
-        for image in &entry.images {
-            // No id matches this: its index bits name another entry.
-            self.records.edit(image.index()).id = !image.0;
-            self.free_ids.push(tagged(image.index() as u32, image.0 >> abi::IMAGE_INDEX.count_ones()));
+        self.census.join(features);
+        self.followers.extend(matches!(pages[0].content, Content::Target { follows: true, .. }).then_some(id));
+        // What a lease was copied from is kept only as a size.
+        atlas
+            .pages
+            .extend(lease.map(|_| Arc::new(Page { size: pages[0].size, levels: Vec::new(), content: Content::Plain })));
+        let field_words = self.fields.len() - first_field;
+        self.atlases[id.0.index] = Some(Entry { atlas, images, textures, lease, field_words, features });
+    }
+
+    fn set_field(&mut self, image: ImageId, field: &Field) {
+        let record = self.records[image.index()];
+        for (word, &radii) in (record.field as usize..).zip(field.radii.as_chunks::<4>().0) {
+            self.fields.put(word, bytemuck::cast(radii));
         }
-        self.with_parts -= usize::from(entry.atlas.has_parts());
-        self.with_nearest -= usize::from(entry.atlas.filter == Filter::Nearest);
-        self.dead_field_words += entry.field_words;
+        let texture =
+            record.texture & !abi::TEXTURE_CLEAR_BORDER | abi::when(field.clear_border, abi::TEXTURE_CLEAR_BORDER);
+        self.records.put(image.index(), ImageRecord { texture, ..record });
+    }
+
+    /// Takes an atlas out of the tables, all but its images' ids.
+    fn uninstall(&mut self, id: AtlasId) -> Result<(Atlas, Vec<ImageId>)> {
+        let entry = self.atlases.get_mut(id.0).and_then(Option::take).ok_or(Error::Stale("atlas"))?;
+        let Entry { mut atlas, images, textures, lease, field_words, features } = entry;
+        if let Some(lease @ Lease { corner: [x, y], .. }) = lease {
+            let ([width, height], shared) = (atlas.pages[0].size, self.textures.get(lease.texture));
+            let cut =
+                |page: &Page| Page::plain(image::imageops::crop_imm(&page.levels[0], x, y, width, height).to_image());
+            atlas.pages = shared.map(cut).map(Arc::new).into_iter().collect();
+            self.textures.release(lease);
+        } else {
+            atlas.pages = textures.into_iter().filter_map(|index| self.textures.remove(index)).collect();
+        }
+        self.census.leave(features);
+        self.followers.retain(|&follower| follower != id);
+        self.revision += 1;
+        self.dead_field_words += field_words;
         if self.dead_field_words * 2 > self.fields.len() {
             self.squeeze_fields();
         }
-        Ok(entry.atlas)
+        Ok((atlas, images))
+    }
+
+    fn free(&mut self, image: ImageId) {
+        // No id matches this: its index bits name another entry.
+        self.records.edit(image.index()).id = !image.0;
+        self.free_ids.push(tagged(image.index() as u32, image.0 >> abi::IMAGE_INDEX.count_ones()));
     }
 
     fn squeeze_fields(&mut self) {
@@ -196,15 +290,62 @@ impl Images {
         self.dead_field_words = 0;
     }
 
-    fn unsync_textures(&mut self) {
-        self.changed_textures.clear();
-        self.changed_textures.extend(0..self.textures.len());
+    /// The texture and rectangle that an atlas's first page has become.
+    pub fn first_page(&self, id: AtlasId) -> Result<(usize, [u32; 4])> {
+        let entry = self.entry(id)?;
+        match (entry.lease, self.textures.get(entry.textures[0])) {
+            (Some(Lease { texture, corner: [x, y], .. }), _) => {
+                Ok((texture, [x, y, entry.atlas.pages[0].size[0], entry.atlas.pages[0].size[1]]))
+            }
+            (None, Some(page)) if !page.is_padded() => Ok((entry.textures[0], page.rect(0))),
+            _ => Err(Error::Invalid("the atlas was repacked for its mip levels: update its images one by one".into())),
+        }
+    }
+
+    /// Writes into `area` of one of an atlas's textures, and keeps the opacity fields true.
+    pub fn update(&mut self, id: AtlasId, (texture, area): (usize, [u32; 4]), patch: Patch<'_>) -> Result<()> {
+        let _zone = profile::zone("update image");
+        let known = |images: &Self| images.textures.get(texture).and_then(Page::opacity).is_some();
+        let was_known = known(self);
+        let [x, y, width, height] = self.textures.write(texture, area, patch)?;
+        let is_known = known(self);
+        for index in 0..if was_known { self.entry(id)?.images.len() } else { 0 } {
+            let image = self.entry(id)?.images[index];
+            let record = self.records[image.index()];
+            let rect @ [left, top, across, down] = record.area();
+            let touched = left < x + width && x < left + across && top < y + height && y < top + down;
+            if record.texture_index() == texture && (touched || !is_known) {
+                let quick = across as usize * down as usize <= QUICK_FIELD.max(width as usize * height as usize * 4);
+                let plain = record.texture & (abi::TEXTURE_DISC | abi::TEXTURE_LINE) == 0;
+                let texels = self.textures.get(texture).and_then(Page::opacity).filter(|_| quick && plain);
+                self.set_field(image, &Field::new(texels, rect));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the screen targets this size.
+    pub fn follow(&mut self, size: [u32; 2]) -> Result<()> {
+        let misfit = |images: &Self| {
+            images.followers.iter().find_map(|&id| {
+                let entry = images.entry(id).ok()?;
+                let page = images.textures.get(entry.textures[0]).filter(|page| page.size != size)?;
+                let mut atlas = entry.atlas.clone();
+                atlas.pages = vec![Arc::new(Page { size, ..page.clone() })];
+                atlas.regions[0].rect = atlas.pages[0].rect(0);
+                Some((id, atlas))
+            })
+        };
+        while let Some((id, atlas)) = misfit(self) {
+            self.replace(id, atlas)?;
+        }
+        Ok(())
     }
 
     /// Declares that the device has none of it.
     pub fn unsync(&mut self) {
         self.records.words().dirty.truncate(0);
         self.fields.words().dirty.truncate(0);
-        self.unsync_textures();
+        self.textures.unsync();
     }
 }

@@ -15,40 +15,55 @@ macro_rules! builders {
     };
 }
 
+mod atlases;
 mod batch;
 mod camera;
-mod color;
+mod census;
+pub(crate) mod color;
 pub(crate) mod column;
 pub(crate) mod columns;
 mod dirty;
 mod edit;
+mod feedback;
+mod fill;
 mod group;
 pub(crate) mod groups;
 mod handles;
 pub(crate) mod images;
+pub(crate) mod lens;
+mod material;
+pub(crate) mod materials;
+mod once;
 mod pages;
+mod pass;
+mod shapes;
 mod slab;
 mod sprite;
 pub(crate) mod survivors;
+pub(crate) mod textures;
 
 pub use batch::{Batch, BatchId, BatchMut};
-pub use camera::Camera;
+pub use camera::{Camera, Perspective, Projection};
 pub use color::Color;
 pub use edit::SpriteMut;
+pub use fill::{Fill, Tiling};
 pub use group::{Group, Order};
 pub use groups::GroupId;
 pub use handles::SpriteId;
 pub use images::{AtlasId, ImageId};
-pub use sprite::{Blend, Pose, Sprite};
+pub use material::{Light, Map, Material};
+pub use materials::MaterialId;
+pub use pass::{Area, Clear, Pass, Selection};
+pub use shapes::Shapes;
+pub use sprite::{Blend, Facing, Pose, Sprite};
 
-use crate::{Atlas, Error, Result, limits};
-use glam::Vec2;
-use image::RgbaImage;
+use crate::{Error, Result, abi, limits};
+use columns::Columns;
 use slab::Slab;
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
+use std::time::Duration;
 
-/// Atlases, groups and sprites. It needs no device, and any renderer can draw it; one that drew it last uploads only
+/// Atlases, materials, groups, sprites and passes. It needs no device, and any renderer can draw it; one that drew it last uploads only
 /// what has changed since.
 ///
 /// ```
@@ -66,6 +81,15 @@ use std::path::Path;
 pub struct Scene {
     /// What shows where no sprite does. Transparent at first.
     pub background: Color,
+    /// What a frame draws, in order. With none, it draws one [`Pass::new`].
+    pub passes: Vec<Pass>,
+    /// The time that materials and scrolling tiles see, to 1/36,000 s. Set it to pause, step or seek. `App` and
+    /// `Workload` advance it.
+    pub clock: Duration,
+    pub(crate) materials: materials::Materials,
+    shapes: Option<Shapes>,
+    /// The groups that have sprites for one frame.
+    with_once: Vec<GroupId>,
     pub(crate) groups: groups::Groups,
     pub(crate) images: images::Images,
     sprites: Slab<handles::Place>,
@@ -87,6 +111,11 @@ impl Scene {
         let salt = RandomState::new().hash_one(()) as u32;
         Self {
             background: Color::TRANSPARENT,
+            passes: Vec::new(),
+            clock: Duration::ZERO,
+            materials: materials::Materials::new(salt),
+            shapes: None,
+            with_once: Vec::new(),
             groups: groups::Groups::new(salt),
             images: images::Images::new(salt),
             sprites: Slab::new(salt),
@@ -104,53 +133,6 @@ impl Scene {
     /// Whether it has no sprites.
     pub fn is_empty(&self) -> bool {
         self.len == 0
-    }
-
-    /// Adds an atlas.
-    pub fn add_atlas(&mut self, atlas: Atlas) -> Result<AtlasId> {
-        self.images.add(atlas)
-    }
-
-    /// Adds an atlas and returns its first image: for a lone image, the whole of it.
-    pub fn add_image(&mut self, atlas: Atlas) -> Result<ImageId> {
-        let atlas = self.add_atlas(atlas)?;
-        Ok(self.images(atlas)?[0])
-    }
-
-    /// Adds a PNG file as a lone image with linear filtering.
-    pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<ImageId> {
-        self.add_image(Atlas::load(path)?)
-    }
-
-    /// Removes an atlas and returns it. Sprites that still show its images are skipped, and counted as invalid.
-    pub fn remove_atlas(&mut self, atlas: AtlasId) -> Result<Atlas> {
-        self.images.remove(atlas)
-    }
-
-    /// The atlas that an image belongs to.
-    pub fn atlas_of(&self, image: ImageId) -> Result<AtlasId> {
-        self.images.atlas_of(image)
-    }
-
-    /// An atlas's image by name.
-    pub fn image(&self, atlas: AtlasId, name: &str) -> Result<ImageId> {
-        let entry = self.images.entry(atlas)?;
-        Ok(entry.images[entry.atlas.index_of(name)?])
-    }
-
-    /// An atlas's images, in the order of [`Atlas::names`].
-    pub fn images(&self, atlas: AtlasId) -> Result<&[ImageId]> {
-        Ok(&self.images.entry(atlas)?.images)
-    }
-
-    /// An image's width and height in pixels.
-    pub fn image_size(&self, image: ImageId) -> Result<Vec2> {
-        self.images.record(image).map(|record| Vec2::from_slice(&record.rect[2..]))
-    }
-
-    /// A copy of an image's texels, premultiplied, as the device samples them.
-    pub fn image_texels(&self, image: ImageId) -> Result<RgbaImage> {
-        self.images.texels(image)
     }
 
     /// Adds a group, in front of the others of its layer. Past [`limits::GROUPS`] none is added, and every use of the
@@ -173,6 +155,11 @@ impl Scene {
     pub fn remove_group(&mut self, id: GroupId) -> Result<()> {
         let columns = self.groups.remove(id)?.columns;
         self.len -= columns.live();
+        for pass in &mut self.passes {
+            if let Selection::Only(groups) | Selection::Except(groups) = &mut pass.groups {
+                groups.retain(|&group| group != id);
+            }
+        }
         for (_, owner) in columns.owners.iter().enumerate().filter(|&(slot, _)| columns.is_alive(slot)) {
             if let Some(index) = owner.as_sprite() {
                 self.sprites.remove(self.sprites.key(index));
@@ -206,9 +193,22 @@ impl Scene {
         Ok(())
     }
 
+    /// The clock as shaders see it.
+    pub(crate) fn ticks(&self) -> u64 {
+        ((self.clock.as_nanos() * u128::from(abi::TICKS_PER_SECOND) + 500_000_000) / 1_000_000_000) as u64
+    }
+
+    /// Checks a sprite's image and material, and tells whether either may sample a target.
+    #[inline]
+    fn check(images: &images::Images, materials: &materials::Materials, sprite: &Sprite) -> Result<bool> {
+        let target = images.record(sprite.image)?.texture & abi::TEXTURE_TARGET != 0;
+        sprite.material.map_or(Ok(target), |id| materials.get(id).map(|_| true))
+    }
+
     /// Declares that the device has none of the scene.
     pub(crate) fn unsync(&mut self) {
         self.images.unsync();
+        self.materials.unsync();
         self.groups.touch_all();
         self.groups.each_changed(|_, entry| entry.columns.unsync());
     }

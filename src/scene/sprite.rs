@@ -1,9 +1,9 @@
 //! A sprite as plain data.
 
-use super::{Color, ImageId};
+use super::{Color, Fill, ImageId, MaterialId, Tiling};
 use crate::abi;
 use bytemuck::{Pod, Zeroable};
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 /// How a sprite's colour meets what lies behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -17,6 +17,10 @@ pub enum Blend {
     Additive,
     /// Replaces it, over the sprite's whole rectangle, with the sprite drawn on black.
     Opaque,
+    /// Darkens it by the sprite's colour, and keeps its alpha. A pass that has such a sprite blends far more slowly.
+    Multiply,
+    /// Lightens it, as multiplying the two negatives would. It costs what `Multiply` does.
+    Screen,
 }
 
 impl Blend {
@@ -26,6 +30,8 @@ impl Blend {
             Self::Alpha => abi::BLEND_ALPHA,
             Self::Additive => abi::BLEND_ADDITIVE,
             Self::Opaque => abi::BLEND_OPAQUE,
+            Self::Multiply => abi::BLEND_MULTIPLY,
+            Self::Screen => abi::BLEND_SCREEN,
         }
     }
 
@@ -34,8 +40,41 @@ impl Blend {
         match state & abi::STATE_BLEND {
             abi::BLEND_ADDITIVE => Self::Additive,
             abi::BLEND_OPAQUE => Self::Opaque,
+            abi::BLEND_MULTIPLY => Self::Multiply,
+            abi::BLEND_SCREEN => Self::Screen,
             _ => Self::Alpha,
         }
+    }
+}
+
+/// Which way a sprite faces. One that does not lie on the ground takes its group's scale, and not its rotation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Facing {
+    /// `Camera` under an isometric or perspective camera, and otherwise `Ground`.
+    #[default]
+    Auto,
+    /// It is square to the view, however the camera turns.
+    Camera,
+    /// It stands on the ground, and turns to the camera about the vertical only.
+    Upright,
+    /// It lies flat, at its height.
+    Ground,
+}
+
+impl Facing {
+    const BITS: [u32; 4] = [0, abi::FACING_CAMERA, abi::FACING_UPRIGHT, abi::FACING_GROUND];
+
+    #[inline]
+    pub(super) fn bits(self) -> u32 {
+        Self::BITS[self as usize]
+    }
+
+    #[inline]
+    pub(super) fn from_state(state: u32) -> Self {
+        let found =
+            [Self::Camera, Self::Upright, Self::Ground].into_iter().find(|one| one.bits() == state & abi::STATE_FACING);
+        found.unwrap_or_default()
     }
 }
 
@@ -72,7 +111,7 @@ pub struct Sprite {
     pub height: f32,
     /// Multiplies the image's size. A negative part mirrors.
     pub scale: Vec2,
-    /// Radians about the pivot, clockwise on screen.
+    /// Radians about the pivot, from x towards y: clockwise on screen, unless the camera has y up.
     pub rotation: f32,
     /// A fraction of the shown image's size, from its top left. `None` takes the image's own.
     pub pivot: Option<Vec2>,
@@ -91,6 +130,16 @@ pub struct Sprite {
     pub depth: f32,
     /// Keeps its place in the order, and is not drawn.
     pub hidden: bool,
+    /// Which way it faces.
+    pub facing: Facing,
+    /// How its image covers it.
+    pub fill: Fill,
+    /// Further tints for the image's top left, top right, bottom left and bottom right, blended across it.
+    pub corners: Option<[Color; 4]>,
+    /// What colours it, if not the image times the tint.
+    pub material: Option<MaterialId>,
+    /// Four numbers of its own for its material.
+    pub data: Vec4,
 }
 
 impl Sprite {
@@ -111,6 +160,11 @@ impl Sprite {
             blend: Blend::Alpha,
             depth: 0.0,
             hidden: false,
+            facing: Facing::Auto,
+            fill: Fill::Image,
+            corners: None,
+            material: None,
+            data: Vec4::ZERO,
         }
     }
 
@@ -141,6 +195,18 @@ impl Sprite {
         depth(depth: f32) => depth = depth;
         /// Hides or shows it.
         hidden(hidden: bool) => hidden = hidden;
+        /// Sets which way it faces.
+        facing(facing: Facing) => facing = facing;
+        /// Stretches the middle of its image, so that it has this size.
+        nine_slice(size: impl Into<Vec2>) => fill = Fill::NineSlice(size.into());
+        /// Repeats its image, over a size or as a [`Tiling`] says.
+        tiled(tiling: impl Into<Tiling>) => fill = Fill::Tiled(tiling.into());
+        /// Tints its top left, top right, bottom left and bottom right.
+        corners(tints: [Color; 4]) => corners = Some(tints);
+        /// Gives it a material.
+        material(material: MaterialId) => material = Some(material);
+        /// Sets the data for its material.
+        data(data: impl Into<Vec4>) => data = data.into();
     }
 
     #[inline]
@@ -150,13 +216,16 @@ impl Sprite {
 
     #[inline]
     pub(super) fn state(&self) -> u32 {
-        let bit = |set: bool, bit: u32| if set { bit } else { 0 };
         abi::STATE_ALIVE
-            | bit(self.hidden, abi::STATE_HIDDEN)
-            | bit(self.flip_x, abi::STATE_FLIP_X)
-            | bit(self.flip_y, abi::STATE_FLIP_Y)
-            | bit(self.pivot.is_some(), abi::STATE_PIVOT)
-            | bit(self.crop.is_some(), abi::STATE_CROP)
+            | abi::when(self.hidden, abi::STATE_HIDDEN)
+            | abi::when(self.flip_x, abi::STATE_FLIP_X)
+            | abi::when(self.flip_y, abi::STATE_FLIP_Y)
+            | abi::when(self.pivot.is_some(), abi::STATE_PIVOT)
+            | abi::when(self.crop.is_some(), abi::STATE_CROP)
+            | abi::when(self.corners.is_some(), abi::STATE_CORNERS)
             | self.blend.bits()
+            | self.facing.bits()
+            | self.fill.bits()
+            | MaterialId::to_state(self.material)
     }
 }

@@ -1,11 +1,11 @@
 //! Drawing without a window.
 
-use super::Submitter;
+use super::{Submitter, readback};
 use crate::atlas::picture;
 use crate::gpu::{Access, Buffer, Gpu, GpuOptions, Image, Location, Queue};
-use crate::render::Target;
-use crate::{Camera, Error, Result, Scene, profile};
-use image::RgbaImage;
+use crate::render::{Target, vulkan_format};
+use crate::{Camera, Error, Format, Result, Scene, profile};
+use image::{Rgba32FImage, RgbaImage};
 
 /// Draws into an image that can be read back.
 ///
@@ -29,6 +29,7 @@ pub struct Headless {
     /// Copies are numbered apart from frames.
     copies: Queue,
     target: Image,
+    format: Format,
     readback: Option<Buffer>,
     has_picture: bool,
 }
@@ -41,11 +42,12 @@ impl Headless {
 
     /// Draws on an open device.
     pub fn on(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
-        let target = Image::target(gpu, size)?;
+        let target = Image::target(gpu, size, vulkan_format(Format::Rgba8))?;
         Ok(Self {
             submitter: Submitter::new(gpu)?,
             copies: Queue::new(gpu)?,
             target,
+            format: Format::Rgba8,
             readback: None,
             has_picture: false,
         })
@@ -58,10 +60,19 @@ impl Headless {
 
     /// Changes the target's size, after waiting for the frames in flight. On failure it keeps the old one.
     pub fn resize(&mut self, size: [u32; 2]) -> Result<()> {
-        if size != self.size() {
+        self.retarget(size, self.format)
+    }
+
+    /// Changes what the target's pixels hold, as [`Self::resize`] changes its size.
+    pub fn set_format(&mut self, format: Format) -> Result<()> {
+        self.retarget(self.size(), format)
+    }
+
+    fn retarget(&mut self, size: [u32; 2], format: Format) -> Result<()> {
+        if (size, format) != (self.size(), self.format) {
             self.finish()?;
-            self.target = Image::target(self.gpu(), size)?;
-            (self.readback, self.has_picture) = (None, false);
+            self.target = Image::target(self.gpu(), size, vulkan_format(format))?;
+            (self.format, self.readback, self.has_picture) = (format, None, false);
         }
         Ok(())
     }
@@ -72,7 +83,8 @@ impl Headless {
         let target = Target {
             image: self.target.raw(),
             view: self.target.view(),
-            format: Image::FORMAT,
+            format: vulkan_format(self.format),
+            copyable: true,
             size: self.size(),
             bytes,
         };
@@ -94,14 +106,27 @@ impl Headless {
         self.read_premultiplied().map(picture::straightened)
     }
 
-    /// Waits for the last frame, and returns its picture as the target holds it.
+    /// Waits for the last frame, and returns its picture in premultiplied sRGB, as a [`Format::Rgba8`] target holds it.
     pub fn read_premultiplied(&mut self) -> Result<RgbaImage> {
+        self.read_as(readback::srgb_bytes)
+    }
+
+    /// Waits for the last frame, and returns the premultiplied values that blending worked on. They are linear light
+    /// unless the format is [`Format::Rgba8`], and with [`Format::Half`] they may pass 1.
+    pub fn read_floats(&mut self) -> Result<Rgba32FImage> {
+        self.read_as(readback::floats)
+    }
+
+    fn read_as<P: image::Pixel>(
+        &mut self,
+        convert: fn(Format, &[u8]) -> Vec<P::Subpixel>,
+    ) -> Result<image::ImageBuffer<P, Vec<P::Subpixel>>> {
         let _zone = profile::zone("read back");
         if !self.has_picture {
             return Err(Error::Invalid("there is no picture to read: draw a frame at this size first".into()));
         }
         let [width, height] = self.size();
-        let bytes = width as usize * height as usize * 4;
+        let bytes = width as usize * height as usize * if self.format == Format::Half { 8 } else { 4 };
         let readback = match &mut self.readback {
             Some(buffer) => buffer,
             none => none.insert(Buffer::new(self.copies.gpu(), "the picture", bytes as u64, Location::GpuToCpu)?),
@@ -113,7 +138,7 @@ impl Headless {
         // SAFETY: the last frame left the target ready to be copied, and both resources outlive the wait below.
         unsafe { self.copies.submit(None, copy) }?;
         self.copies.wait(u64::MAX)?;
-        let picture = RgbaImage::from_raw(width, height, readback.mapped()[..bytes].to_vec());
+        let picture = image::ImageBuffer::from_raw(width, height, convert(self.format, &readback.mapped()[..bytes]));
         self.finish()?;
         picture.ok_or_else(|| Error::Invalid(format!("a {width}x{height} picture is too large for this machine")))
     }

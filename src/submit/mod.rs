@@ -1,6 +1,7 @@
 //! Safe wrappers that submit what `render` records.
 
 mod headless;
+mod readback;
 
 pub use headless::Headless;
 
@@ -32,19 +33,20 @@ impl Submitter {
         then: Access,
         signals: Option<Signals>,
     ) -> Result<u64> {
-        camera.check()?;
+        self.renderer.plan(self.queue.gpu(), scene, camera, target)?;
         self.queue.wait_for_slot()?;
         self.wait(self.queue.completed()?)?;
         let number = self.queue.submitted() + 1;
         let record = |commands: &Commands| {
-            // SAFETY: the queue numbers the frames, the renderer was just told of those finished, and it is dropped
+            // SAFETY: the frame is planned, the queue numbers the frames, the renderer was just told of those finished, and it is dropped
             // after the queue has waited. The caller vouches for the target.
-            unsafe { self.renderer.record(commands, number, scene, camera, target) }?;
+            unsafe { self.renderer.record(commands, number, scene, target) }?;
             commands.transition(target.image, Access::TARGET, then);
             Ok(())
         };
         // SAFETY: the renderer keeps what it records alive, and the caller vouches for the signals.
         unsafe { self.queue.submit(signals, record) }.inspect_err(|_| self.renderer.forget())?;
+        scene.end_frame();
         profile::frame_mark();
         Ok(number)
     }

@@ -4,7 +4,7 @@ use super::{Input, PresentMode, WindowRenderer};
 use crate::{Camera, Error, Gpu, GpuOptions, ImageId, Result, Scene, Settings, Stats, Totals, profile};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -25,6 +25,9 @@ pub struct App {
     pub settings: Settings,
     /// How frames reach the screen.
     pub present_mode: PresentMode,
+    /// Seconds that the scene's clock advances in each real one, before each call of the callback. 0 leaves the clock to
+    /// the caller.
+    pub clock_speed: f32,
     gpu: Gpu,
     title: String,
     size: [u32; 2],
@@ -41,6 +44,8 @@ pub struct Frame<'a> {
     pub settings: &'a mut Settings,
     /// How frames reach the screen.
     pub present_mode: &'a mut PresentMode,
+    /// As [`App::clock_speed`].
+    pub clock_speed: &'a mut f32,
     /// The keyboard and mouse.
     pub input: &'a Input,
     /// The last finished frame.
@@ -78,13 +83,14 @@ impl App {
             camera: Camera::new(size),
             settings,
             present_mode,
+            clock_speed: 1.0,
             gpu: gpu.clone(),
             title: title.into(),
             size,
         })
     }
 
-    /// Adds a PNG file to the scene, as [`Scene::load_image`] does.
+    /// Adds an image file to the scene, as [`Scene::load_image`] does.
     pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<ImageId> {
         self.scene.load_image(path)
     }
@@ -135,13 +141,26 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
             self.last = None;
             return Ok(());
         }
-        let App { scene, camera, settings, present_mode, .. } = &mut self.app;
+        let App { scene, camera, settings, present_mode, clock_speed, .. } = &mut self.app;
         camera.size = size;
         let now = Instant::now();
         let delta = self.last.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
+        scene.clock = scene.clock.saturating_add(Duration::try_from_secs_f32(delta * *clock_speed).unwrap_or_default());
         let (input, stats, totals, drawn) = (&self.input, renderer.stats(), renderer.totals(), self.drawn);
-        let mut frame =
-            Frame { scene, camera, settings, present_mode, input, stats, totals, window, drawn, delta, exit: false };
+        let mut frame = Frame {
+            scene,
+            camera,
+            settings,
+            present_mode,
+            clock_speed,
+            input,
+            stats,
+            totals,
+            window,
+            drawn,
+            delta,
+            exit: false,
+        };
         let zone = profile::zone("update");
         (self.update)(&mut frame)?;
         drop(zone);

@@ -45,19 +45,24 @@ impl WindowRenderer {
     }
 
     /// Draws and presents a frame, and returns its number. While the window has no area, or is changing under it,
-    /// it draws nothing and returns `None`; the scene keeps its edits for the next frame.
+    /// it draws nothing and returns `None`; the scene keeps its edits for the next frame, and drops its
+    /// sprites for this one.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<Option<u64>> {
         if self.stale && !self.size.contains(&0) {
             // Making a swapchain retires the old one even if it fails, so the old one goes in any case.
             self.swapchain = Swapchain::new(&self.surface, self.size, self.present_mode, self.swapchain.take())?;
             self.stale = self.swapchain.is_none();
         }
-        let Some(swapchain) = self.swapchain.as_mut().filter(|_| !self.stale) else { return Ok(None) };
+        let Some(swapchain) = self.swapchain.as_mut().filter(|_| !self.stale) else {
+            scene.end_frame();
+            return Ok(None);
+        };
 
         // The frame that last waited for this slot's semaphore must be done before it is signalled again.
         self.submitter.queue.wait_for_slot()?;
         let Some((target, signals)) = swapchain.acquire(self.submitter.queue.submitted() + 1)? else {
             self.stale = true;
+            scene.end_frame();
             return Ok(None);
         };
         // SAFETY: a swapchain idles the queue before it goes, and it made these signals for this frame.

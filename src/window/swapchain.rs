@@ -89,6 +89,7 @@ pub struct Swapchain {
     gpu: Gpu,
     format: vk::Format,
     size: [u32; 2],
+    copyable: bool,
     pictures: Vec<Picture>,
     /// One for each frame slot.
     acquired: Vec<Owned<vk::Semaphore>>,
@@ -137,6 +138,7 @@ impl Swapchain {
                 && format.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR
         };
         let format = formats.into_iter().find(plain).ok_or(Error::Window("it offers no 8-bit RGBA format".into()))?;
+        let copies = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         // Opaque is the lowest bit, and at least one is set.
         let alpha =
             vk::CompositeAlphaFlagsKHR::from_raw(1 << limits.supported_composite_alpha.as_raw().trailing_zeros());
@@ -151,7 +153,7 @@ impl Swapchain {
             .image_color_space(format.color_space)
             .image_extent(extent)
             .image_array_layers(1)
-            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | limits.supported_usage_flags & copies)
             .pre_transform(limits.current_transform)
             .composite_alpha(alpha)
             .present_mode(mode.choose(&modes))
@@ -164,6 +166,7 @@ impl Swapchain {
             gpu: gpu.clone(),
             format: format.format,
             size: [extent.width, extent.height],
+            copyable: limits.supported_usage_flags.contains(copies),
             pictures: Vec::new(),
             acquired: Vec::new(),
             held: None,
@@ -174,7 +177,7 @@ impl Swapchain {
         // SAFETY: a query on the new swapchain.
         for image in unsafe { new.functions.get_swapchain_images(new.raw) }.during("list the swapchain's images")? {
             // SAFETY: the image has this format, and its view is dropped before the swapchain.
-            let view = unsafe { Owned::view(gpu, image, new.format) }?;
+            let view = unsafe { Owned::view(gpu, image, new.format, vk::ImageViewType::TYPE_2D) }?;
             new.pictures.push(Picture { image, view, drawn: semaphore()? });
         }
         Ok(Some(new))
@@ -195,7 +198,14 @@ impl Swapchain {
         Ok(self.held.map(|(index, acquired)| {
             let Picture { image, view, drawn } = &self.pictures[index as usize];
             let bytes = u64::from(self.size[0]) * u64::from(self.size[1]) * 4 * self.pictures.len() as u64;
-            let target = Target { image: *image, view: view.raw(), format: self.format, size: self.size, bytes };
+            let target = Target {
+                image: *image,
+                view: view.raw(),
+                format: self.format,
+                size: self.size,
+                copyable: self.copyable,
+                bytes,
+            };
             (target, Signals { acquired, drawn: drawn.raw() })
         }))
     }

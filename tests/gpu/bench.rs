@@ -33,7 +33,7 @@ fn churn_and_sparse_touch_their_share_each_frame() {
 #[test]
 fn every_built_in_scene_is_unchanged_by_culling() {
     let mut rig = Rig::new([160, 90]);
-    for demo in demos::ALL {
+    for demo in demos::STANDARD {
         for count in [0, 3000] {
             let mut workload = demo
                 .build(&demos::Options { sprites: Some(count), size: Some(rig.size()), ..Default::default() })
@@ -42,6 +42,21 @@ fn every_built_in_scene_is_unchanged_by_culling() {
             let picture = rig.picture_from(&mut workload.scene, &workload.camera);
             assert_eq!(picture.pixels().any(|pixel| pixel[0] > 0), count > 0, "{}", demo.name);
         }
+    }
+}
+
+#[test]
+fn each_showcase_takes_one_draw_call_a_pass_and_is_unchanged_by_culling() {
+    let mut rig = Rig::new([160, 90]);
+    for (demo, passes) in demos::SHOWCASE.into_iter().zip([1, 1, 1, 4]) {
+        let mut workload =
+            demo.build(&demos::Options { sprites: Some(3000), size: Some(rig.size()), ..Default::default() }).unwrap();
+        workload.advance().unwrap();
+        let picture = rig.picture_from(&mut workload.scene, &workload.camera);
+        let colors: std::collections::HashSet<_> = picture.pixels().collect();
+        let counters = rig.counters();
+        assert!(colors.len() > 50, "{} has {} colours", demo.name, colors.len());
+        assert_eq!((counters.passes, counters.draw_calls, counters.invalid), (passes, passes, 0), "{}", demo.name);
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::rig::{RED, Rig, block, stage};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use throng::{Order, Scene, Vec2};
+use throng::{Atlas, Camera, Format, Group, Material, Order, Pass, Scene, Sprite, Vec2};
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
@@ -106,6 +106,10 @@ fn a_steady_frame_allocates_nothing() {
     scene.edit_group(group).unwrap().order = Order::Y;
     let batch = scene.add_batch(group, (0..5000).map(|_| block(white, [0, 0, 9, 9], RED))).unwrap();
     let hero = scene.add(group, block(white, [0, 0, 1, 1], RED)).unwrap();
+    let lit = scene.add_material(Material::lit([1.0; 3], &[])).unwrap();
+    let (target, hud) =
+        (scene.add_image(Atlas::screen_target(Format::Half)).unwrap(), scene.add_group(Group::new().screen([0.5; 2])));
+    scene.passes = vec![Pass::new().only([group]).target(target), Pass::new().camera(Camera::pixel_art([8, 8]))];
     let mut camera = rig.camera();
     let [_, steady] = [(); 2].map(|()| {
         let before = ALLOCATIONS.get();
@@ -113,6 +117,8 @@ fn a_steady_frame_allocates_nothing() {
             scene.edit_batch(batch).unwrap().positions().fill(Vec2::ONE);
             scene.edit(hero).unwrap().rotation(1.0);
             camera.pan([0.1, 0.0]);
+            scene.edit_material(lit).unwrap().set_lights([camera.center.x as f32; 3], &[]);
+            scene.add_once(hud, Sprite::new(target).material(lit)).unwrap();
             rig.draw(&mut scene, &camera).unwrap();
         }
         ALLOCATIONS.get() - before

@@ -2,11 +2,11 @@
 
 use crate::model::Model;
 use crate::random::{self, pick};
-use crate::rig::{Rig, assert_same, atlas, cases};
+use crate::rig::{Rig, assert_same, cases};
 use fastrand::Rng;
 use proptest::prelude::*;
 use std::cell::RefCell;
-use throng::{BatchId, Camera, Color, Culling, Error, Group, GroupId, Scene, Sprite, SpriteId};
+use throng::{Atlas, BatchId, Camera, Culling, Error, Format, Group, GroupId, Scene, Sprite, SpriteId};
 
 const SIZE: [u32; 2] = [97, 61];
 
@@ -26,8 +26,7 @@ struct Twin {
 }
 
 impl Twin {
-    fn new(rng: &mut Rng) -> Self {
-        let (art, mut scene) = Model::new((0..3).map(|_| random::art(rng)));
+    fn new((art, mut scene): (Model, Scene)) -> Self {
         let groups = vec![(scene.add_group(Group::new()), Group::new(), Vec::new())];
         Self { scene, art, groups, dead: Vec::new(), touched: 0 }
     }
@@ -38,7 +37,7 @@ impl Twin {
             Entry::Many(_, sprites) => sprites.clone(),
         };
         let groups = self.groups.iter().map(|(_, group, entries)| (*group, entries.iter().flat_map(sprites).collect()));
-        Model { art: self.art.art.clone(), groups: groups.collect() }
+        Model { groups: groups.collect(), ..self.art.clone() }
     }
 
     fn edit_sprites(&mut self, rng: &mut Rng, kind: u8) {
@@ -69,7 +68,10 @@ impl Twin {
     }
 
     fn edit_groups(&mut self, rng: &mut Rng) {
-        let (which, group) = (rng.usize(..self.groups.len()), random::group(rng));
+        let (which, group) = (
+            rng.usize(..self.groups.len()),
+            if self.art.rich { random::rich_group(rng, SIZE) } else { random::group(rng) },
+        );
         match rng.u8(..5) {
             0 => self.groups.push((self.scene.add_group(group), group, Vec::new())),
             1 if self.groups.len() > 1 => {
@@ -109,7 +111,8 @@ impl Twin {
 
     /// Fails a frame halfway through its recording.
     fn fail_a_frame(&mut self, rig: &mut Rig) {
-        let too_wide = self.scene.add_atlas(atlas(rig.gpu().info().max_image + 1, 1, |_, _| Color::WHITE)).unwrap();
+        let too_wide =
+            self.scene.add_atlas(Atlas::target([rig.gpu().info().max_image + 1, 1], Format::Rgba8).unwrap()).unwrap();
         assert!(rig.draw(&mut self.scene, &Camera::new(SIZE)).is_err());
         self.scene.remove_atlas(too_wide).unwrap();
     }
@@ -158,7 +161,7 @@ fn a_scene_reached_by_edits_equals_one_built_fresh() {
     proptest!(cases(32), |(seed: u64, steps in prop::collection::vec((0_u8..13, any::<u64>()), 20..90))| {
         let (rig, other) = &mut *rigs.borrow_mut();
         let rng = &mut Rng::with_seed(seed);
-        let (mut twin, camera) = (Twin::new(rng), random::camera(rng, SIZE));
+        let (mut twin, camera) = (Twin::new(Model::new((0..3).map(|_| random::art(rng)))), random::camera(rng, SIZE));
         let (mut synced, mut most_bytes) = (false, 0);
         for (kind, seed) in steps {
             let rng = &mut Rng::with_seed(seed);
@@ -188,14 +191,43 @@ fn a_scene_reached_by_edits_equals_one_built_fresh() {
         }
         let edited = rig.shot(&mut twin.scene, &camera, Culling::Occlusion);
         assert_same(&edited, &other.shot(&mut model.build(), &camera, Culling::Off));
-        assert_eq!(other.counters().drawn, model.painters_order().len() as u64);
+        assert_eq!(other.counters().drawn, model.painters_order(false).len() as u64);
         assert_eq!(rig.counters().sprites, other.counters().sprites);
 
         // The order alone: the same sprites, already sorted, each in a group of its own. One sorted group keeps the
         // draw on the same shader.
         let alone = |(group, sprite): (Group, Sprite)| (group.layer(0), vec![sprite]);
         let hidden = model.groups.iter().map(|(group, sprites)| (*group, sprites.iter().map(|sprite| sprite.hidden(true)).collect()));
-        let flat = Model { groups: model.painters_order().into_iter().map(alone).chain(hidden).collect(), art: model.art.clone() };
+        let flat = Model { groups: model.painters_order(false).into_iter().map(alone).chain(hidden).collect(), ..model.clone() };
         assert_same(&edited, &other.shot(&mut flat.build(), &camera, Culling::Off));
     });
+}
+
+#[test]
+fn so_does_one_that_uses_every_feature_and_has_had_sprites_for_one_frame() {
+    let (mut rig, mut other) = (Rig::new(SIZE), Rig::new(SIZE));
+    for seed in 0..3 {
+        let rng = &mut Rng::with_seed(seed);
+        let (mut twin, camera) = (Twin::new(random::rich_art(rng)), random::rich_camera(rng, SIZE));
+        for step in 0..60 {
+            match rng.u8(..10) {
+                kind @ 0..=6 => twin.edit_sprites(rng, kind),
+                7 => twin.edit_groups(rng),
+                _ => (0..90).for_each(|_| {
+                    twin.scene.add_once(twin.groups[0].0, random::sprite(rng, &twin.art, SIZE, 9.0)).unwrap()
+                }),
+            }
+            if step % 20 == 19 {
+                rig.draw(&mut twin.scene, &camera).unwrap();
+            }
+        }
+        let model = twin.model();
+        for ((id, ..), (_, sprites)) in twin.groups.iter().zip(&model.groups) {
+            assert!(twin.scene.sprites(*id).unwrap().eq(sprites.iter().copied()));
+        }
+        assert_same(
+            &rig.shot(&mut twin.scene, &camera, Culling::Occlusion),
+            &other.shot(&mut model.build(), &camera, Culling::Off),
+        );
+    }
 }

@@ -1,7 +1,7 @@
 //! Each mistake names its cause, loses no edit, and leaves the renderer working.
 
 use crate::rig::{GREEN, RED, Rig, assert_pixels, atlas, block, stage};
-use throng::{Camera, Color, Group, Result, Scene, Sprite, Vec2, limits};
+use throng::{Atlas, Camera, Color, Format, Group, Result, Scene, Sprite, Vec2, limits};
 
 #[track_caller]
 pub fn assert_refused<T>(result: Result<T>, parts: &[&str]) {
@@ -59,8 +59,8 @@ fn impossible_sizes_and_cameras_are_refused_and_the_renderer_goes_on() {
     assert_refused(rig.resize([0, 5]), &["a target cannot be 0x5"]);
     assert_refused(rig.resize([1_000_000, 5]), &["1000000x5", "allows 1 to"]);
     assert_refused(rig.draw(&mut scene, &Camera::new([2, 2]).zoom(0.0)), &["camera", "zoom 0"]);
-    let wide = scene.add_atlas(atlas(70_000, 1, |_, _| Color::WHITE)).unwrap();
-    assert_refused(rig.draw(&mut scene, &Camera::new([2, 2])), &["a texture cannot be 70000x1"]);
+    let wide = scene.add_atlas(Atlas::target([70_000, 1], Format::Rgba8).unwrap()).unwrap();
+    assert_refused(rig.draw(&mut scene, &Camera::new([2, 2])), &["a target cannot be 70000x1"]);
     scene.remove_atlas(wide).unwrap();
     assert_pixels(&rig.picture(&mut scene), |_, _| GREEN);
 }
@@ -114,7 +114,7 @@ fn frames_that_keep_failing_hold_no_more_memory_and_spoil_no_other_renderer() {
 
     let green = scene.add_image(atlas(1, 1, |_, _| GREEN)).unwrap();
     scene.add(group, block(green, [0, 0, 1, 1], Color::WHITE)).unwrap();
-    let wide = scene.add_image(atlas(70_000, 1, |_, _| Color::WHITE)).unwrap();
+    let wide = scene.add_image(Atlas::target([70_000, 1], Format::Rgba8).unwrap()).unwrap();
     let held = [(); 10].map(|()| {
         assert_refused(other.draw(&mut scene, &Camera::new([1, 1])), &["70000x1"]);
         other.gpu().allocated_bytes()

@@ -4,29 +4,32 @@ use crate::errors::assert_refused;
 use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, numbered, painted};
 use std::path::PathBuf;
 use throng::formats::{SceneFile, load_atlas};
-use throng::{Affine2, Atlas, Blend, Camera, Color, Group, Order, Result, Scene, Sprite, Vec2};
+use throng::{
+    Affine2, Area, Atlas, Blend, Camera, Clear, Color, Facing, Filter, Group, Light, Map, Material, Order, Pass,
+    Perspective, Projection, Result, Scene, Shader, Sprite, Tiling, Vec2, Wrap,
+};
 
 /// A folder with `art/héro.png`, a red texel and then a green one.
-struct Folder(tempfile::TempDir);
+pub struct Folder(tempfile::TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         std::fs::create_dir(folder.path("art")).unwrap();
         painted(2, 1, |x, _| [RED, GREEN][x as usize]).save(folder.path("art/héro.png")).unwrap();
         folder
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         std::fs::write(self.path(name), bytes).unwrap();
         self.path(name)
     }
 
-    fn scene(&self, text: impl AsRef<[u8]>) -> Result<SceneFile> {
+    pub fn scene(&self, text: impl AsRef<[u8]>) -> Result<SceneFile> {
         SceneFile::load(self.write("scene.json", text), None)
     }
 }
@@ -67,6 +70,96 @@ fn every_key_reaches_the_scene() {
 }
 
 #[test]
+fn so_do_materials_passes_and_cameras() {
+    let text = r##"{
+      "time": 1.5, "size": [64, 32],
+      "camera": { "projection": { "perspective": { "pitch": 0.5, "far": 9000 } }, "y_up": true, "resolution": [32, 16] },
+      "atlases": {
+        "a": { "path": "art/héro.png", "mipmaps": true, "slices": { "": [1, 0, 0, 0] } }, "b": { "path": "art/héro.png", "pack": true },
+        "own": { "levels": ["art/héro.png", "small.png"] }, "post": { "target": { "format": "half" } }, "map": { "target": { "size": [8, 4] } }
+      },
+      "materials": {
+        "hit": "flash", "cut": { "cutoff": 0.25 }, "picked": { "outline": { "color": "#ff0000", "width": 2 } },
+        "team": { "palette": { "from": ["#ff0000"], "to": [["#0000ff"]] } }, "burn": { "dissolve": { "color": "#00ff00", "width": 0.5, "grain": 3 } },
+        "lit": { "lit": { "ambient": [1, 2, 3], "normals": { "matching": "b" }, "lights": [{ "point": { "position": [1, 2, 3], "radius": 4, "color": [5, 6, 7] } }] } },
+        "mine": { "custom": { "path": "mine.glsl", "params": [2, [3, 4], "#0000ff"], "margin": 1, "keeps_alpha": true,
+          "maps": [{ "image": "own", "filter": "nearest", "wrap": ["repeat", "mirror"] }] } }
+      },
+      "groups": [{ "name": "hud", "screen": [1, 0], "clip": [1, 2, 3, 4], "order": "view", "sprites": [
+        { "image": "a", "nine_slice": [5, 6], "facing": "upright", "material": "mine", "data": [1, 2], "blend": "screen" },
+        { "image": "a", "tile": { "size": [1, 2], "offset": [3, 4], "velocity": [5, 6], "wrap": ["clamp", "mirror"] }, "corners": ["#ff0000", "#00ff00", "#0000ff", "#ff0000"] },
+        { "shape": { "rect": [3, 4] }, "position": [1, 2] }, { "shape": { "disc": 3 } }, { "shape": { "line": { "to": [3, 4], "width": 2 } }, "position": [1, 1] }
+      ] }],
+      "passes": [
+        { "target": "map", "only": ["hud"], "camera": { "zoom": 2 }, "viewport": { "fraction": [0, 0, 0.5, 1] }, "clear": "#ff0000" },
+        { "except": ["hud"], "scissor": { "pixels": [1, 2, 3, 4] }, "clear": "keep", "channels": "ra", "camera": { "projection": "true_isometric" } }
+      ]
+    }"##;
+    let (folder, glsl) = (Folder::new(), "vec4 material(Fragment f) { return f.color; }");
+    folder.write("mine.glsl", glsl);
+    painted(1, 1, |_, _| BLUE).save(folder.path("small.png")).unwrap();
+    let mut file = folder.scene(text).unwrap();
+    let eye = Projection::Perspective(Perspective { pitch: 0.5, far: 9000.0, ..Default::default() });
+    assert_eq!(file.camera, Camera::with([64, 32], eye).y_up(true).resolution([32, 16]));
+    let [a, own, post, map] = ["a", "own", "post", "map"].map(|name| file.image(name).unwrap());
+    let (shapes, scene, hud) = (file.scene.shapes().unwrap(), &file.scene, file.groups["hud"]);
+    assert_eq!((scene.clock.as_millis(), scene.image_size(post).unwrap()), (1500, Vec2::new(64.0, 32.0)));
+
+    let light = Light::Point { position: [1.0, 2.0, 3.0].into(), radius: 4.0, color: [5.0, 6.0, 7.0].into() };
+    let mine = Material::new(Shader::new("", glsl).unwrap()).params([
+        [2.0, 0.0, 0.0, 0.0],
+        [3.0, 4.0, 0.0, 0.0],
+        [0.0, 0.0, 1.0, 1.0],
+    ]);
+    for (name, material) in [
+        ("hit", Material::flash()),
+        ("cut", Material::cutoff(0.25)),
+        ("picked", Material::outline(RED, 2.0)),
+        ("team", Material::palette(&[RED], &[[BLUE]]).unwrap()),
+        ("burn", Material::dissolve(GREEN, 0.5, 3.0)),
+        ("lit", Material::lit([1.0, 2.0, 3.0], &[light]).map(Map::matching(file.atlases["b"])).unwrap()),
+        (
+            "mine",
+            mine.margin(1.0)
+                .keeps_alpha(true)
+                .map(Map::new(own).filter(Filter::Nearest).wrap([Wrap::Repeat, Wrap::Mirror]))
+                .unwrap(),
+        ),
+    ] {
+        assert_eq!(*scene.material(file.materials[name]).unwrap(), material, "{name}");
+    }
+    assert_eq!(
+        *scene.group(hud).unwrap(),
+        Group::new().screen([1.0, 0.0]).clip([1.0, 2.0, 3.0, 4.0]).order(Order::View)
+    );
+    let tiling = Tiling::new([1.0, 2.0]).offset([3.0, 4.0]).velocity([5.0, 6.0]).wrap([Wrap::Clamp, Wrap::Mirror]);
+    let sprites = [
+        Sprite::new(a)
+            .nine_slice([5.0, 6.0])
+            .facing(Facing::Upright)
+            .material(file.materials["mine"])
+            .data([1.0, 2.0, 0.0, 0.0])
+            .blend(Blend::Screen),
+        Sprite::new(a).tiled(tiling).corners([RED, GREEN, BLUE, RED]),
+        shapes.rect([3.0, 4.0]).at([1.0, 2.0]),
+        shapes.disc(3.0),
+        shapes.line([1.0, 1.0], [3.0, 4.0], 2.0),
+    ];
+    assert_eq!(Vec::from_iter(scene.sprites(hud).unwrap()), sprites);
+    let first = Pass::new().target(map).only([hud]).camera(Camera::new([4, 4]).zoom(2.0).center([1.0, 1.0]));
+    let second = Pass::new()
+        .except([hud])
+        .scissor(Area::Pixels([1, 2, 3, 4]))
+        .clear(Clear::Keep)
+        .channels([true, false, false, true]);
+    let passes = [
+        first.viewport(Area::Fraction([0.0, 0.0, 0.5, 1.0])).clear(Clear::Color(RED)),
+        second.camera(Camera::with([64, 32], Projection::TrueIsometric)),
+    ];
+    assert_eq!(scene.passes, passes);
+}
+
+#[test]
 fn a_file_as_people_save_it_draws_as_a_clean_one() {
     let (mut rig, folder) = (Rig::new([2, 1]), Folder::new());
     let utf16 = format!("\u{feff}{SMALL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -85,6 +178,7 @@ fn a_bad_scene_file_is_refused_with_the_file_place_and_cause() {
     let png = std::fs::read(folder.path("art/héro.png")).unwrap();
     std::fs::create_dir(folder.path("sheets")).unwrap();
     folder.write("sheets/a.png", &png);
+    folder.write("bad.glsl", "\u{feff}vec4 material(Fragment f) {\r\n return nope;\r\n}");
     folder.write("art/cut.png", &png[..png.len() - 20]);
     for (from, to, parts) in [
         ("position", "positon", &["unknown field `positon`", "`position`", "line 4"][..]),
@@ -99,14 +193,41 @@ fn a_bad_scene_file_is_refused_with_the_file_place_and_cause() {
         ("[2, 1]", r#"[2, 1], "camera": { "zoom": 0 }"#, &["camera", "zoom 0"]),
         ("[2, 1]", r#"[2, 1], "version": 2, "new": 0"#, &["version 2"]),
         ("[1, 0.5]", r#"[1, 0.5], "crop": [0, 0, 16, 16]"#, &["from 0 to 1", "line 4"]),
-        (r#"art/héro.png""#, r#"sheets", "grid": { "cell": [1, 1] }"#, &["atlases.hero", "lone PNG"]),
+        (r#"art/héro.png""#, r#"sheets", "grid": { "cell": [1, 1] }"#, &["atlases.hero", "lone image"]),
         ("art/héro.png", "scene.json", &["atlases.hero", "Starling XML"]),
+        ("[1, 0.5]", r#"[1, 0.5], "material": "shiny""#, &["groups[0].sprites[0]", "\"shiny\" names no material"]),
+        ("[1, 0.5]", r#"[1, 0.5], "shape": { "disc": 1 }"#, &["not both", "line 4"]),
+        ("[1, 0.5]", r#"[1, 0.5], "data": [1, 2, 3, 4, 5]"#, &["up to four", "line 4"]),
+        ("[2, 1]", r#"[2, 1], "time": -1"#, &["time: -1"]),
+        (
+            "[2, 1]",
+            r#"[2, 1], "materials": { "m": { "custom": { "path": "bad.glsl" } } }"#,
+            &["materials.m", "bad.glsl:2: ", "nope"],
+        ),
+        ("[2, 1]", r#"[2, 1], "materials": { "m": "glow" }"#, &["unknown variant `glow`", "line 2"]),
+        ("[2, 1]", r#"[2, 1], "passes": [{}, { "only": ["hud"] }]"#, &["passes[1]", "\"hud\" names no group"]),
+        ("[2, 1]", r#"[2, 1], "passes": [{ "target": "hero" }]"#, &["passes[0]", "ordinary image"]),
+        (
+            "[2, 1]",
+            r#"[2, 1], "passes": [{ "viewport": { "fraction": [0, 0, 160, 90] } }]"#,
+            &["passes[0]", "from 0 to 1"],
+        ),
+        (
+            "[2, 1]",
+            r#"[2, 1], "camera": { "projection": { "perspective": {} }, "snap": true }"#,
+            &["camera", "cannot snap"],
+        ),
+        (
+            r#""path": "art/héro.png" } }"#,
+            r#""target": {} } }, "passes": [{ "target": "hero" }]"#,
+            &["passes[0]", "its own target"],
+        ),
         ("] }]\n}", "", &["EOF", "line 4"]),
     ] {
         assert_refused(folder.scene(SMALL.replace(from, to)), &[&["scene.json: "], parts].concat());
     }
     assert_refused(folder.scene(b"{\n\"\xe9\": 1}"), &["scene.json: line 2 is not UTF-8"]);
-    assert_refused(Atlas::load(folder.path("scene.json")), &["scene.json", "signature"]);
+    assert_refused(Atlas::load(folder.path("scene.json")), &["scene.json", "not a PNG, JPEG, WebP or KTX2"]);
 }
 
 #[test]

@@ -2,17 +2,23 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod bench;
+mod cameras;
 mod cost;
 mod counters;
 mod edits;
 mod errors;
 mod files;
+mod fills;
+mod materials;
 mod model;
 mod occlusion;
+mod optics;
 mod order;
+mod passes;
 mod pictures;
 mod random;
 mod reference;
 mod rig;
 mod scale;
 mod sorting;
+mod textures;

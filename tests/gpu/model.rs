@@ -1,6 +1,6 @@
 //! A scene as plain lists: what the renderer's results are checked against.
 
-use throng::{Atlas, Color, Filter, Group, ImageId, Order, RgbaImage, Scene, Sprite};
+use throng::{Atlas, Color, Filter, Group, ImageId, Material, MaterialId, Order, RgbaImage, Scene, Sprite};
 
 /// An image with straight alpha.
 #[derive(Clone)]
@@ -9,9 +9,20 @@ pub struct Art {
     pub filter: Filter,
     /// Whether it sits inside a larger, magenta texture.
     pub framed: bool,
+    pub mipmaps: bool,
+    pub packed: bool,
 }
 
 impl Art {
+    pub fn new(picture: RgbaImage, filter: Filter, framed: bool) -> Self {
+        Self { picture, filter, framed, mipmaps: false, packed: false }
+    }
+
+    /// Its nine-slice borders.
+    pub fn slices(&self) -> [u16; 4] {
+        let (width, height) = self.picture.dimensions();
+        [width / 4, height / 3, width / 3, height / 5].map(|border| border as u16)
+    }
     pub fn add_to(&self, scene: &mut Scene) -> ImageId {
         let (width, height) = self.picture.dimensions();
         let atlas = if self.framed {
@@ -21,13 +32,19 @@ impl Art {
         } else {
             Atlas::from_picture(self.picture.clone())
         };
-        scene.add_image(atlas.unwrap().filter(self.filter)).unwrap()
+        let atlas =
+            atlas.unwrap().filter(self.filter).slices(if self.framed { "art" } else { "" }, self.slices()).unwrap();
+        let atlas = if self.mipmaps { atlas.mipmaps() } else { atlas };
+        if self.packed { scene.pack_image(atlas) } else { scene.add_image(atlas) }.unwrap()
     }
 }
 
 #[derive(Clone, Default)]
 pub struct Model {
     pub art: Vec<(ImageId, Art)>,
+    /// Whether random sprites and groups get the features that plain scenes lack.
+    pub rich: bool,
+    pub materials: Vec<(MaterialId, Material)>,
     /// Groups and their sprites, both in creation order.
     pub groups: Vec<(Group, Vec<Sprite>)>,
 }
@@ -37,7 +54,12 @@ impl Model {
     pub fn new(art: impl IntoIterator<Item = Art>) -> (Self, Scene) {
         let mut scene = Scene::new();
         scene.background = Color::BLACK;
-        (Self { art: art.into_iter().map(|art| (art.add_to(&mut scene), art)).collect(), groups: Vec::new() }, scene)
+        (Self { art: art.into_iter().map(|art| (art.add_to(&mut scene), art)).collect(), ..Self::default() }, scene)
+    }
+
+    pub fn add_materials(&mut self, scene: &mut Scene, materials: impl IntoIterator<Item = Material>) {
+        self.materials
+            .extend(materials.into_iter().map(|material| (scene.add_material(material.clone()).unwrap(), material)));
     }
 
     pub fn index_of(&self, image: ImageId) -> usize {
@@ -46,12 +68,18 @@ impl Model {
 
     /// Builds the scene from nothing.
     pub fn build(&self) -> Scene {
-        let (fresh, mut scene) = Self::new(self.art.iter().map(|(_, art)| art.clone()));
+        let (mut fresh, mut scene) = Self::new(self.art.iter().map(|(_, art)| art.clone()));
+        fresh.add_materials(&mut scene, self.materials.iter().map(|(_, material)| material.clone()));
         for (group, sprites) in &self.groups {
             let group = scene.add_group(*group);
             let copy = |&sprite: &Sprite| {
                 let mut copy = sprite;
                 copy.image = fresh.art[self.index_of(sprite.image)].0;
+                copy.material = self
+                    .materials
+                    .iter()
+                    .position(|(id, _)| Some(*id) == sprite.material)
+                    .map(|index| fresh.materials[index].0);
                 copy
             };
             scene.add_batch(group, sprites.iter().map(copy)).unwrap();
@@ -59,14 +87,16 @@ impl Model {
         scene
     }
 
-    /// What is drawn, back to front.
-    pub fn painters_order(&self) -> Vec<(Group, Sprite)> {
+    /// What is drawn, back to front, under a camera whose y runs this way.
+    pub fn painters_order(&self, y_up: bool) -> Vec<(Group, Sprite)> {
         let mut groups: Vec<_> = self.groups.iter().filter(|(group, _)| group.visible).collect();
         groups.sort_by_key(|(group, _)| group.layer);
         let sorted = |(group, sprites): &(Group, Vec<Sprite>)| {
             let mut sprites: Vec<_> =
                 sprites.iter().filter(|sprite| !sprite.hidden).map(|&sprite| (*group, sprite)).collect();
-            sprites.sort_by(|a, b| key(group.order, &a.1).partial_cmp(&key(group.order, &b.1)).unwrap());
+            let sign = if y_up && group.screen.is_none() { -1.0 } else { 1.0 };
+            let key = |sprite: &Sprite| key(group.order, &sprite.at([sprite.position.x, sprite.position.y * sign]));
+            sprites.sort_by(|a, b| key(&a.1).partial_cmp(&key(&b.1)).unwrap());
             sprites
         };
         groups.into_iter().flat_map(sorted).collect()
@@ -79,5 +109,6 @@ pub fn key(order: Order, sprite: &Sprite) -> f32 {
         Order::Depth => sprite.depth,
         Order::Y => sprite.position.y + sprite.depth,
         Order::Iso => sprite.position.x + sprite.position.y + sprite.depth,
+        Order::View | Order::Distance => unreachable!("these depend on the camera"),
     }
 }

@@ -23,6 +23,23 @@ fn random_crowds_give_the_same_bytes_with_culling_on_and_off() {
     assert!(drawn * 4 < visible * 3, "too little was hidden to prove anything: {drawn} of {visible} drawn");
 }
 
+#[test]
+fn so_do_crowds_with_every_feature_under_every_camera() {
+    let (rig, sums) = (RefCell::new(Rig::new([131, 97])), Cell::new((0, 0)));
+    proptest!(cases(60), |(seed: u64)| {
+        let (rng, rig) = (&mut fastrand::Rng::with_seed(seed), &mut rig.borrow_mut());
+        let kinds: [(usize, &[f32]); 3] = [(1500, &[3.0, 10.0]), (400, &[25.0]), (60, &[4.0, 30.0, 150.0])];
+        let (count, sizes) = pick(rng, &kinds);
+        let mut model = random::populated(random::rich_art(rng).0, rng, rig.size(), count, sizes);
+        random::use_every_feature(&mut model);
+        let camera = random::rich_camera(rng, rig.size());
+        rig.picture_from(&mut model.build(), &camera);
+        sums.set((sums.get().0 + rig.counters().visible, sums.get().1 + rig.counters().drawn));
+    });
+    let (visible, drawn) = sums.get();
+    assert!(drawn * 10 < visible * 9, "too little was hidden to prove anything: {drawn} of {visible} drawn");
+}
+
 /// Whether a small red sprite at the middle of a 64x64 view is drawn behind what `cover` adds. Where it is, it must
 /// also show, so that a renderer which dropped it would change the picture.
 fn drawn_behind(rig: &mut Rig, cover: impl FnOnce(&mut Scene, Sprite) -> (Group, Sprite)) -> bool {

@@ -3,7 +3,7 @@
 use crate::model::Art;
 use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, atlas, block, numbered, painted, stage};
 use std::f32::consts::FRAC_PI_2;
-use throng::{Blend, Camera, Color, DVec2, Filter, Group, Order, Sprite, Vec2};
+use throng::{Blend, Camera, Color, DVec2, Filter, Group, Order, Sprite, Tiling, Vec2};
 
 #[test]
 fn flips_turns_pivots_crops_and_height_follow_the_conventions() {
@@ -50,12 +50,15 @@ fn an_export_has_straight_alpha_and_keeps_added_light() {
 #[test]
 fn atlas_neighbours_never_bleed_in() {
     let mut rig = Rig::new([256, 256]);
-    for (filter, order) in
-        [(Filter::Linear, Order::Creation), (Filter::Nearest, Order::Creation), (Filter::Linear, Order::Y)]
-    {
+    for (filter, order, mipmaps) in [
+        (Filter::Linear, Order::Creation, false),
+        (Filter::Nearest, Order::Creation, false),
+        (Filter::Linear, Order::Y, false),
+        (Filter::Linear, Order::Creation, true),
+    ] {
         let (mut scene, group, _) = stage();
         scene.edit_group(group).unwrap().order = order;
-        let image = Art { picture: painted(6, 5, |_, _| GREEN), filter, framed: true }.add_to(&mut scene);
+        let image = Art { mipmaps, ..Art::new(painted(6, 5, |_, _| GREEN), filter, true) }.add_to(&mut scene);
         let swept = |i: u32| {
             let at = Vec2::new((i % 16) as f32, (i / 16) as f32) * 16.125 + 6.0;
             Sprite::new(image).at(at).flip_x(i & 1 != 0).flip_y(i & 2 != 0).rotation((i >> 2 & 1) as f32 * FRAC_PI_2)
@@ -126,8 +129,8 @@ fn snapping_keeps_a_linear_sprite_sharp() {
     let checks = scene.add_image(atlas(3, 3, |x, y| if (x + y) % 2 == 0 { RED } else { BLUE })).unwrap();
     let id = scene.add(group, Sprite::new(checks).at([4.5, 4.5])).unwrap();
     let sharp = rig.picture(&mut scene);
-    scene.edit(id).unwrap().move_by([0.3, -0.4]);
-    assert_same(&rig.picture_from(&mut scene, &Camera::new([9, 9]).center([4.1, 4.8]).snap(true)), &sharp);
+    scene.edit(id).unwrap().move_by([-0.3, -0.4]);
+    assert_same(&rig.picture_from(&mut scene, &Camera::new([9, 9]).center([4.1, 3.8]).snap(true)), &sharp);
 }
 
 #[test]
@@ -152,7 +155,7 @@ fn far_from_the_origin_looks_like_the_origin() {
 #[test]
 fn values_that_are_not_finite_are_skipped_and_counted_and_zeros_are_harmless() {
     let mut rig = Rig::new([8, 8]);
-    let fields: [fn(Sprite, f32) -> Sprite; 10] = [
+    let fields: [fn(Sprite, f32) -> Sprite; 14] = [
         |sprite, value| sprite.at([value, 4.0]),
         |sprite, value| sprite.at([4.0, value]),
         |sprite, value| sprite.scale_xy([value, 2.0]),
@@ -163,9 +166,13 @@ fn values_that_are_not_finite_are_skipped_and_counted_and_zeros_are_harmless() {
         |sprite, value| sprite.pivot([value, 0.5]),
         |sprite, value| sprite.crop([value, 0.0, 1.0, 1.0]),
         |sprite, value| sprite.crop([0.0, 0.0, 1.0, value]),
+        |sprite, value| sprite.nine_slice([value, 1.0]),
+        |sprite, value| sprite.tiled([1.0, value]),
+        |sprite, value| sprite.tiled(Tiling::new([1.0; 2]).offset([value, 0.0])),
+        |sprite, value| sprite.tiled(Tiling::new([1.0; 2]).velocity([0.0, value])),
     ];
     for (value, invalid) in
-        [(f32::NAN, 10), (f32::INFINITY, 10), (f32::NEG_INFINITY, 10), (0.0, 0), (-0.0, 0), (1e30, 0)]
+        [(f32::NAN, 14), (f32::INFINITY, 14), (f32::NEG_INFINITY, 14), (0.0, 0), (-0.0, 0), (1e30, 0)]
     {
         let (mut scene, group, white) = stage();
         scene.edit_group(group).unwrap().order = Order::Iso;
@@ -179,6 +186,6 @@ fn values_that_are_not_finite_are_skipped_and_counted_and_zeros_are_harmless() {
 
         scene.edit_group(group).unwrap().origin.x = f64::NAN;
         assert_pixels(&rig.picture(&mut scene), |_, _| Color::BLACK);
-        assert_eq!(rig.counters().invalid, 10);
+        assert_eq!(rig.counters().invalid, 14);
     }
 }

@@ -4,7 +4,10 @@ use crate::model::{Art, Model};
 use crate::rig::painted;
 use fastrand::Rng;
 use std::f32::consts::FRAC_PI_2;
-use throng::{Affine2, Blend, Camera, Color, Filter, Group, Order, Sprite, Vec2};
+use throng::{
+    Affine2, Blend, Camera, Color, Facing, Fill, Filter, Group, Material, Order, Perspective, Projection, Scene,
+    Sprite, Tiling, Vec2, Wrap, glam,
+};
 
 pub const ORDERS: [Order; 4] = [Order::Creation, Order::Depth, Order::Y, Order::Iso];
 
@@ -37,7 +40,7 @@ pub fn art(rng: &mut Rng) -> Art {
         let alpha = hole.map_or(((radius - at.distance(Vec2::splat(0.5))) * sharpness * 255.0) as u8, |hole| hole.2);
         Color::rgba((at.x * 255.0) as u8, (at.y * 255.0) as u8, 220, alpha)
     });
-    Art { picture, filter: pick(rng, &[Filter::Linear, Filter::Nearest]), framed: rng.bool() }
+    Art::new(picture, pick(rng, &[Filter::Linear, Filter::Nearest]), rng.bool())
 }
 
 /// A sprite in or near a view of this size, and about `pixels` wide.
@@ -63,7 +66,54 @@ pub fn sprite(rng: &mut Rng, model: &Model, view: [u32; 2], pixels: f32) -> Spri
         4 => (sprite.position, sprite.scale) = ((sprite.position * 2.0).round() / 2.0, size.ceil() / texels),
         _ => {}
     }
+    if model.rich { enriched(rng, model, sprite, texels) } else { sprite }
+}
+
+fn enriched(rng: &mut Rng, model: &Model, mut sprite: Sprite, texels: Vec2) -> Sprite {
+    const WRAPS: [Wrap; 3] = [Wrap::Clamp, Wrap::Repeat, Wrap::Mirror];
+    sprite.facing = pick(rng, &[Facing::Auto, Facing::Auto, Facing::Camera, Facing::Upright, Facing::Ground]);
+    let times = point(rng, 0.4, 3.0);
+    let tiling = Tiling::new(texels * times).offset(point(rng, -9.0, 9.0)).wrap([pick(rng, &WRAPS), pick(rng, &WRAPS)]);
+    match rng.u8(..8) {
+        0 => (sprite.fill, sprite.scale, sprite.crop) = (Fill::NineSlice(tiling.size), sprite.scale / times, None),
+        1 => (sprite.fill, sprite.scale, sprite.crop) = (Fill::Tiled(tiling), sprite.scale / times, None),
+        2 => sprite.corners = Some([(); 4].map(|()| color(rng))),
+        3 => sprite.blend = pick(rng, &[Blend::Multiply, Blend::Screen]),
+        _ => {}
+    }
+    if !model.materials.is_empty() && rng.bool() {
+        sprite =
+            sprite.material(model.materials[rng.usize(..model.materials.len())].0).data([(); 4].map(|()| rng.f32()));
+    }
     sprite
+}
+
+/// Art of every kind, and materials that do and do not keep alpha.
+pub fn rich_art(rng: &mut Rng) -> (Model, Scene) {
+    let (mut model, mut scene) = Model::new((0..4).map(|i| Art { mipmaps: i < 2, packed: i == 2, ..art(rng) }));
+    model.add_materials(&mut scene, [Material::flash(), Material::cutoff(0.1).margin(2.0)]);
+    (Model { rich: true, ..model }, scene)
+}
+
+pub fn rich_group(rng: &mut Rng, view: [u32; 2]) -> Group {
+    let (group, size) = (group(rng), Vec2::from(view.map(|side| side as f32)));
+    let (low, high) = (point(rng, 0.0, 0.4) * size, point(rng, 0.6, 1.0) * size);
+    let group = if rng.u8(..3) == 0 { group.clip([low.x, low.y, high.x, high.y]) } else { group };
+    if rng.u8(..5) == 0 { group.screen(point(rng, -0.2, 0.2)) } else { group }
+}
+
+pub fn rich_camera(rng: &mut Rng, size: [u32; 2]) -> Camera {
+    let (mut camera, reach) = (camera(rng, size).y_up(rng.u8(..3) == 0), size[1] as f32);
+    let (distance, pitch) = (between(rng, 0.4, 1.5) * reach, between(rng, 0.2, 1.5));
+    let eye =
+        Perspective { distance, pitch, altitude: between(rng, 0.0, 9.0), near: reach / 20.0, ..Perspective::default() };
+    let from = point(rng, 0.3, 1.0).extend(0.8) * reach;
+    let matrix = glam::camera::rh::proj::vulkan::perspective(1.0, size[0] as f32 / reach, reach / 50.0, 1e5)
+        * glam::camera::rh::view::look_at_mat4(from, glam::Vec3::ZERO, glam::Vec3::Z);
+    let [eye, matrix] = [Projection::Perspective(eye), Projection::Matrix(matrix)];
+    camera.projection =
+        pick(rng, &[Projection::Flat, Projection::Isometric, Projection::TrueIsometric, eye, eye, matrix]);
+    camera
 }
 
 pub fn group(rng: &mut Rng) -> Group {
@@ -92,7 +142,12 @@ pub fn camera(rng: &mut Rng, size: [u32; 2]) -> Camera {
 
 /// Up to three groups that share `count` sprites of about these sizes.
 pub fn model(rng: &mut Rng, view: [u32; 2], count: usize, sizes: &[f32]) -> Model {
-    let (mut model, _) = Model::new((0..rng.usize(1..5)).map(|_| art(rng)));
+    let (model, _) = Model::new((0..rng.usize(1..5)).map(|_| art(rng)));
+    populated(model, rng, view, count, sizes)
+}
+
+pub fn populated(mut model: Model, rng: &mut Rng, view: [u32; 2], count: usize, sizes: &[f32]) -> Model {
+    let group = |rng: &mut Rng| if model.rich { rich_group(rng, view) } else { group(rng) };
     model.groups = (0..rng.usize(1..4)).map(|_| (group(rng), Vec::new())).collect();
     for _ in 0..count {
         let pixels = pick(rng, sizes);
@@ -100,4 +155,14 @@ pub fn model(rng: &mut Rng, view: [u32; 2], count: usize, sizes: &[f32]) -> Mode
         model.groups[group].1.push(sprite);
     }
     model
+}
+
+/// Adds hidden sprites that need every shader feature, so that few pipelines have to be compiled.
+pub fn use_every_feature(model: &mut Model) {
+    let nearest = Art::new(painted(1, 1, |_, _| Color::WHITE), Filter::Nearest, true);
+    model.art.push((bytemuck::Zeroable::zeroed(), nearest));
+    let mut sprite =
+        Sprite::new(model.art[0].0).hidden(true).tiled([1.0, 1.0]).corners([Color::WHITE; 4]).blend(Blend::Screen);
+    sprite.material = model.materials.first().map(|(id, _)| *id);
+    model.groups.push((Group::new().clip([0.0; 4]), vec![sprite]));
 }

@@ -4,7 +4,7 @@ use proptest::test_runner::{Config, RngSeed};
 use std::ops::{Deref, DerefMut};
 use throng::{
     Atlas, Camera, Color, Counters, Culling, Gpu, GpuOptions, Group, GroupId, Headless, ImageId, RgbaImage, Scene,
-    Sprite,
+    Sprite, Vec3,
 };
 
 pub const RED: Color = Color::rgb(255, 0, 0);
@@ -106,6 +106,16 @@ pub fn assert_pixels(got: &RgbaImage, wanted: impl Fn(u32, u32) -> Color) {
     let mut wrong = got.enumerate_pixels().filter(|&(x, y, pixel)| pixel.0 != bytes(wanted(x, y)));
     if let Some((x, y, pixel)) = wrong.next() {
         panic!("pixel ({x}, {y}) is {:?}, not {:?}; {} more differ", pixel.0, bytes(wanted(x, y)), wrong.count());
+    }
+}
+
+/// Checks red, green and blue, from 0 to 255, to within the level that rounding twice may cost.
+#[track_caller]
+pub fn assert_near(got: &RgbaImage, wanted: impl Fn(u32, u32) -> Vec3) {
+    for (x, y, pixel) in got.enumerate_pixels() {
+        let wanted = wanted(x, y).min(Vec3::splat(255.0)).round();
+        let near = (0..3).all(|channel| (f32::from(pixel[channel]) - wanted[channel]).abs() <= 1.0);
+        assert!(near, "pixel ({x}, {y}) is {:?}, not {wanted}", pixel.0);
     }
 }
 

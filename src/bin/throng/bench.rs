@@ -114,7 +114,7 @@ impl Session {
 impl Bench {
     pub fn run(self) -> Result<ExitCode> {
         if self.list {
-            output::print(demos::ALL.map(|demo| format!("{:<11}{}\n", demo.name, demo.about)).concat())?;
+            output::print(demos::all().map(|demo| format!("{:<12}{}\n", demo.name, demo.about)).collect::<String>())?;
             return Ok(ExitCode::SUCCESS);
         }
         // A gate that replaced its own baseline would pass when it was run again.
@@ -132,7 +132,7 @@ impl Bench {
         let mut sources =
             self.scenes.iter().map(|scene| Source::find(scene.clone(), &options)).collect::<Result<Vec<_>>>()?;
         if sources.is_empty() {
-            sources.extend(demos::ALL.map(Source::BuiltIn));
+            sources.extend(demos::STANDARD.map(Source::BuiltIn));
         }
 
         let (mut records, sections) = self.renderer.with_gpu(|gpu| {

@@ -40,6 +40,8 @@ fn describe(device: &DeviceInfo, chosen: bool) -> String {
         ("textures", device.max_textures.to_string()),
         ("subgroup size", device.subgroup_size.to_string()),
         ("drawIndirectCount", has(device.draw_indirect_count)),
+        ("multiply and screen", has(device.dual_source_blending)),
+        ("BC textures", has(device.bc_textures)),
         ("timestamps", has(device.timestamps)),
         ("pipeline statistics", has(device.pipeline_statistics)),
     ];

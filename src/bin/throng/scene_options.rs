@@ -41,7 +41,7 @@ pub struct SceneOptions {
     /// Picks a built-in scene's random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
-    /// Draw a built-in scene with these images: a PNG file, a Starling XML atlas, or a folder of PNG files
+    /// Draw a built-in scene with these images: an image file, a Starling XML atlas, or a folder of images
     #[arg(long, value_name = "ATLAS")]
     pub art: Option<PathBuf>,
 }

@@ -19,7 +19,7 @@ impl Source {
             return Ok(Self::BuiltIn(demo));
         }
         if !scene.exists() {
-            let names = demos::ALL.map(|demo| demo.name).join(", ");
+            let names = demos::all().map(|demo| demo.name).collect::<Vec<_>>().join(", ");
             return Err(Error::file(scene, format!("no such file, and no such built-in scene ({names})")));
         }
         if options.sprites.is_some() || options.art.is_some() || options.seed != 0 {

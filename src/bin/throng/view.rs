@@ -5,8 +5,8 @@ use crate::scene_options::SceneOptions;
 use crate::source::Source;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use throng::bench::{STEPS_PER_SECOND, Workload};
-use throng::{App, Frame, KeyCode, MouseButton, PresentMode, Result};
+use throng::bench::STEPS_PER_SECOND;
+use throng::{App, Frame, KeyCode, MouseButton, PresentMode, Projection, Result};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Present {
@@ -38,10 +38,12 @@ pub struct View {
 impl View {
     pub fn run(self) -> Result<ExitCode> {
         let options = self.options.load()?;
-        let Workload { name, scene, camera, mut step, .. } = Source::find(self.scene, &options)?.build(&options)?;
+        let mut workload = Source::find(self.scene, &options)?.build(&options)?;
+        let (name, scene, camera) = (workload.name.clone(), std::mem::take(&mut workload.scene), workload.camera);
         self.renderer.with_gpu(|gpu| {
             let mut app = App::on(gpu, &format!("throng: {name}"), camera.size)?;
             (app.scene, app.camera, app.settings) = (scene, camera, self.renderer.settings());
+            app.clock_speed = 0.0;
             app.present_mode =
                 [PresentMode::Vsync, PresentMode::Mailbox, PresentMode::Immediate][self.present_mode as usize];
             let (mut paused, mut steps_owed, mut titled) = (false, 0.0, (0.0, 0));
@@ -56,7 +58,7 @@ impl View {
                 steps_owed = (steps_owed + frame.delta * STEPS_PER_SECOND).min(1.5);
                 if steps_owed >= 0.5 && !paused {
                     steps_owed -= 1.0;
-                    step(frame.scene, frame.camera)?;
+                    workload.advance_with(frame.scene, frame.camera)?;
                 }
                 Ok(())
             })?;
@@ -68,6 +70,18 @@ impl View {
 fn steer(frame: &mut Frame<'_>) {
     if frame.input.button_down(MouseButton::Left) && !frame.input.button_pressed(MouseButton::Left) {
         frame.camera.pan(frame.input.cursor_motion());
+    }
+    if frame.input.button_down(MouseButton::Right) && !frame.input.button_pressed(MouseButton::Right) {
+        let turn = frame.input.cursor_motion() * 0.005;
+        frame.camera.orbit(turn.x, turn.y);
+    }
+    if let Projection::Perspective(eye) = frame.camera.projection {
+        let axis = |more, less| f32::from(frame.input.key_down(more)) - f32::from(frame.input.key_down(less));
+        let step = eye.distance * frame.delta;
+        let [right, up, ahead] =
+            [(KeyCode::KeyD, KeyCode::KeyA), (KeyCode::KeyE, KeyCode::KeyQ), (KeyCode::KeyW, KeyCode::KeyS)]
+                .map(|(more, less)| axis(more, less) * step);
+        frame.camera.fly(right, up, ahead);
     }
     if frame.input.wheel() != 0.0 {
         let zoom = (frame.camera.zoom * 1.2_f32.powf(frame.input.wheel())).clamp(1e-4, 1e4);

@@ -1,0 +1,87 @@
+// A sprite's rectangle, before its group and the camera move it. Needs `args.pass`.
+#ifndef BODY_GLSL
+#define BODY_GLSL
+#include "pass.glsl"
+#include "shape.glsl"
+
+// Tests the bits, because a driver may assume that floats are finite.
+bool all_finite(vec4 v) {
+    return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec4(0x7f800000u)));
+}
+
+// Vulkan allows its own sine an error of 2^-11, which is pixels on a large sprite. This one is good to 1e-7, and
+// exact at quarter turns, so that turned tiles still abut.
+vec2 cos_sin(float angle) {
+    precise float turns = angle * 0.63661977;
+    precise float quarter = round(turns);
+    precise float r = turns - quarter;
+    r = abs(r) <= abs(quarter) * 2.4e-7 ? 0.0 : r * 1.57079633;
+    precise float r2 = r * r;
+    precise float s = r * fma(r2, fma(r2, fma(r2, -1.9515296e-4, 8.3321609e-3), -0.16666655), 1.0);
+    precise float c = fma(r2, fma(r2, fma(r2, fma(r2, 2.4433157e-5, -1.3887316e-3), 4.1666646e-2), -0.5), 1.0);
+    int q = int(clamp(quarter, -1e9, 1e9));
+    vec2 v = (q & 1) != 0 ? vec2(-s, c) : vec2(c, s);
+    return (q & 2) != 0 ? -v : v;
+}
+
+struct Body {
+    vec2 position;
+    float height;
+    vec4 x, y;   // its corners, from its pivot
+    uint facing; // one of the FACING_ values
+    bool finite;
+};
+
+bool on_screen(GroupRecord group) {
+    return RICH && (group.flags & GROUP_SCREEN) != 0;
+}
+
+// Where the group's origin lies from the camera's centre: a coarse (x, y), and the remainder.
+vec4 anchor_of(GroupRecord group, uint index) {
+    return pass.anchors.at[(group.flags & GROUP_ANCHORED) != 0 ? index + 1 : 0];
+}
+
+// Billboards take their group's scale, and not its rotation.
+float billboard_scale(GroupRecord group) {
+    return sqrt(abs(determinant(mat2(group.linear))));
+}
+
+// `margin` is how many texels it reaches past its image.
+Body body_of(GroupRecord group, uint slot, uint state, ImageRecord image, float margin) {
+    Body body;
+    body.position = group.positions.at[slot];
+    vec4 pose = group.poses.at[slot];
+    body.height = pose.w;
+    vec2 size = image.rect.zw;
+    vec2 pivot = (state & STATE_PIVOT) != 0 ? group.pivots.at[slot] : image.pivot;
+    body.finite = all_finite(pose) && all_finite(vec4(body.position, pivot));
+    if ((state & STATE_CROP) != 0) {
+        vec4 crop = group.crops.at[slot];
+        body.finite = body.finite && all_finite(crop);
+        size = crop_rect(crop, size).zw;
+    }
+    if (RICH && (state & (STATE_SLICED | STATE_TILED)) != 0) {
+        Extent extent = group.extents.at[slot];
+        body.finite = body.finite && all_finite(vec4(extent.size, extent.offset)) && all_finite(extent.velocity.xyxy);
+        size = min(size.x, size.y) > 0.0 ? max(extent.size, 0.0) : vec2(0.0);
+    }
+
+    vec2 flip = vec2((state & STATE_FLIP_X) != 0 ? -1.0 : 1.0, (state & STATE_FLIP_Y) != 0 ? -1.0 : 1.0);
+    body.facing = FACING_GROUND;
+    if (RICH && !on_screen(group)) {
+        flip.y *= pass.view.y_sign;
+        body.facing = (state & STATE_FACING) != 0 ? state & STATE_FACING : pass.facing;
+    }
+    precise vec2 before = pivot * size;
+    precise vec4 edges = vec4(-before, size - before);
+    if (RICH && min(size.x, size.y) > 0.0) edges += vec2(-margin, margin).xxyy;
+    edges *= (pose.xy * flip).xyxy;
+    vec2 turn = cos_sin(pose.z);
+    precise vec4 x = turn.x * edges.xzxz - turn.y * edges.yyww;
+    precise vec4 y = turn.y * edges.xzxz + turn.x * edges.yyww;
+    body.x = x;
+    body.y = y;
+    return body;
+}
+
+#endif

@@ -1,0 +1,90 @@
+// Colours the sprites that need more than one sample times a tint. Everything follows from the pixel's position.
+// Needs `args.pass`.
+#include "material_inputs.glsl"
+
+// From a point of what a nine-sliced sprite covers to the texel that it shows, and how fast that changes.
+vec2 slice(vec2 point, vec2 size, vec2 image_size, uvec2 bits, bool nearest, out vec2 rate) {
+    vec2 before = vec2(bits.x & 0xffff, bits.x >> 16), after = vec2(bits.y & 0xffff, bits.y >> 16);
+    // The middle is stretched between its outermost texel centres, so that filtering does not smear the borders.
+    vec2 keep = nearest ? vec2(0.0) : clamp((image_size - before - after) * 0.5, 0.0, 0.5);
+    before += keep * sign(before);
+    after += keep * sign(after);
+    // Borders that do not fit shrink.
+    vec2 shrink = min(size / max(before + after, 1e-6), 1.0);
+    vec2 start = before * shrink, end = size - after * shrink;
+    vec2 stretch = max(image_size - before - after, 0.0) / max(end - start, 1e-6);
+    bvec2 first = lessThan(point, start), last = greaterThanEqual(point, end);
+    rate = mix(mix(stretch, 1.0 / shrink, first), 1.0 / shrink, last);
+    return mix(mix(before + (point - start) * stretch, point * rate, first), image_size - (size - point) * rate, last);
+}
+
+// How much of the pixel a built-in shape covers. `at` runs from 0 to 1 across it.
+float coverage(uint texture, vec2 at, mat2 per_pixel) {
+    if ((texture & TEXTURE_DISC) != 0) {
+        vec2 radial = at * 2.0 - 1.0;
+        float radius = length(radial);
+        vec2 outward = radius > 1e-3 ? radial / radius : vec2(1.0, 0.0);
+        return clamp((1.0 - radius) / (2.0 * length(outward * per_pixel)), 0.0, 1.0);
+    }
+    vec2 pixels = inversesqrt(per_pixel[0] * per_pixel[0] + per_pixel[1] * per_pixel[1]);
+    vec2 covered = max(clamp(at * pixels, 0.0, 1.0) + clamp((1.0 - at) * pixels, 0.0, 1.0) - 1.0, 0.0);
+    return covered.x * covered.y;
+}
+
+vec4 corner_tint(uvec4 corners, vec2 at) {
+    vec4 top = between(premultiplied(unpackUnorm4x8(corners.x)), premultiplied(unpackUnorm4x8(corners.y)), at.x);
+    vec4 bottom = between(premultiplied(unpackUnorm4x8(corners.z)), premultiplied(unpackUnorm4x8(corners.w)), at.x);
+    return between(top, bottom, at.y);
+}
+
+// The directions of the image's right, its top, and its front, which is the side that the camera sees.
+mat3 frame_of(Surface surface) {
+    vec3 right = normalize(surface.across), up = -normalize(surface.down), front = normalize(cross(up, right));
+    // The quad is seen from behind when it is mirrored on screen, and the world is mirrored when y is up.
+    float side = determinant(mat2(surface.per_pixel));
+    side *= (surface.details.x & SURFACE_SCREEN) != 0 ? 1.0 : pass.view.y_sign;
+    return mat3(right, up, side < 0.0 ? -front : front);
+}
+
+vec4 detailed_color(Surface surface, vec2 pixel) {
+    uint details = surface.details.x;
+    vec2 from_corner = pixel - surface.start.xy;
+    mat2 per_pixel = mat2(surface.per_pixel);
+    vec2 point = per_pixel * from_corner;
+    if (PROJECTIVE) {
+        float shrink = 1.0 / (1.0 + dot(surface.slant.zw, from_corner));
+        point *= shrink;
+        per_pixel = (per_pixel - outerProduct(point, surface.slant.zw)) * shrink;
+    }
+    point += surface.slant.xy;
+    vec2 size = FILLS ? uintBitsToFloat(surface.extent.xy) : surface.rect.zw;
+
+    Source source = Source(surface.texture, surface.rect, surface.start.zw, surface.details.z);
+    bool nearest = (surface.texture & TEXTURE_NEAREST) != 0;
+    vec2 at = point;
+    mat2 texels_per_pixel = per_pixel;
+    if (FILLS && (details & STATE_TILED) != 0) at -= uintBitsToFloat(surface.extent.zw);
+    if (FILLS && (details & STATE_SLICED) != 0) {
+        vec2 rate;
+        at = slice(point, size, source.rect.zw, surface.extent.zw, nearest, rate);
+        texels_per_pixel = mat2(per_pixel[0] * rate, per_pixel[1] * rate);
+    }
+
+    vec4 tint = surface.tint;
+    if (CORNERS && (details & STATE_CORNERS) != 0) tint *= corner_tint(surface.corners, clamp(point / size, 0.0, 1.0));
+    vec4 color = sample_image(source, at, texels_per_pixel) * tint;
+    if (SHAPES && (surface.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0) {
+        color *= coverage(surface.texture, point / size, mat2(per_pixel[0] / size, per_pixel[1] / size));
+    }
+    if (!MATERIALS || (details & QUAD_MATERIAL) == 0) return color;
+
+    // In the margin there is no image.
+    if ((details & SURFACE_MARGIN) != 0 && point != clamp(point, vec2(0.0), size)) color = vec4(0.0);
+    shading = Shading(source, texels_per_pixel, (details & STATE_TILED) != 0, details >> QUAD_MATERIAL_SHIFT & 255, surface.details.y);
+    vec3 position = surface.place.xyz + surface.across * point.x + surface.down * point.y;
+    vec2 uv = at / source.rect.zw;
+    // Rounding can put a pixel on the quad's edge just outside it.
+    if ((details & (SURFACE_MARGIN | STATE_TILED)) == 0) uv = clamp(uv, 0.0, 1.0);
+    return run_material(surface.details.w, Fragment(color, tint, uv, uv_per_pixel(), source.rect.zw, pixel, position,
+                                                    frame_of(surface), surface.data, surface.place.w, nearest));
+}

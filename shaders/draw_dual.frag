@@ -1,0 +1,4 @@
+#version 460
+#define FIELDS SURFACE_FIELDS
+#define DUAL
+#include "fragment.glsl"

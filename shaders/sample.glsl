@@ -1,0 +1,88 @@
+// Sampling any image as if it were a texture of its own, with any filter and wrap, through one hardware sampler.
+#include "color.glsl"
+#include "shape.glsl"
+
+layout(set = 0, binding = 0) uniform sampler linear;
+layout(set = 0, binding = 1) uniform texture2D textures[];
+// The same descriptors, for those that are split.
+layout(set = 0, binding = 1) uniform texture2DArray split_textures[];
+
+vec4 bilinear(uint texture, vec2 uv, float level) {
+    if (MANY_TEXTURES) return textureLod(nonuniformEXT(sampler2D(textures[texture & TEXTURE_INDEX], linear)), uv, level);
+    return textureLod(sampler2D(textures[0], linear), uv, level);
+}
+
+struct Source {
+    uint texture;
+    vec4 rect; // left, top, width and height, in texels of the finest level
+    vec2 texture_size;
+    uint wrap;
+};
+
+// One texel, premultiplied.
+vec4 fetch(Source source, vec2 texel, uint level) {
+    vec2 size = level_size(source.texture_size, level);
+    vec4 color;
+    if (ODD_TEXTURES && (source.texture & TEXTURE_SPLIT) != 0) {
+        // The tiles of each level follow those of the one before, row by row.
+        const float SIDE = float(SPLIT_SIDE);
+        vec2 tile = floor(texel / SIDE);
+        float layer = tile.y * ceil(size.x / SIDE) + tile.x;
+        for (uint finer = 0; finer < level; finer++) {
+            vec2 tiles = ceil(level_size(source.texture_size, finer) / SIDE);
+            layer += tiles.x * tiles.y;
+        }
+        vec3 at = vec3((texel - tile * SIDE + 0.5) / SIDE, layer);
+        color = textureLod(nonuniformEXT(sampler2DArray(split_textures[source.texture & TEXTURE_INDEX], linear)), at, 0.0);
+    } else {
+        color = bilinear(source.texture, (texel + 0.5) / size, float(level));
+    }
+    return ODD_TEXTURES && (source.texture & TEXTURE_STRAIGHT) != 0 ? premultiplied(color) : color;
+}
+
+// `at` is in the finest texels from the image's corner, and already wrapped.
+vec4 sample_level(Source source, vec2 at, uint level, bvec2 repeats) {
+    vec2 size = level_size(source.texture_size, level);
+    vec2 scale = level == 0 ? vec2(1.0) : size / source.texture_size;
+    vec2 corner = source.rect.xy * scale;
+    const float ROUNDING = 1.0 / 512.0;
+    vec2 first = floor(corner + ROUNDING);
+    vec2 last = clamp(ceil(corner + source.rect.zw * scale - ROUNDING), first + 1.0, size) - 1.0;
+
+    // Positions keep the sampler's own precision, so that it does not matter where in its texture the image lies.
+    at = at * scale + (corner - first);
+    bool nearest = level == 0 && (source.texture & TEXTURE_NEAREST) != 0;
+    at = first + (nearest ? floor(at) : round(at * 256.0) / 256.0 - 0.5);
+    vec2 inside = clamp(at, first, last);
+    at = mix(inside, at, repeats);
+    bool by_hand = at != inside || ODD_TEXTURES && (source.texture & (TEXTURE_SPLIT | TEXTURE_STRAIGHT)) != 0;
+    if (!by_hand) return bilinear(source.texture, (inside + 0.5) / size, float(level));
+
+    vec4 sum = vec4(0.0);
+    for (uint i = 0; i < 4; i++) {
+        vec2 texel = floor(at) + vec2(i & 1, i >> 1);
+        vec2 weights = 1.0 - abs(texel - at);
+        texel = mix(mix(texel, last, lessThan(texel, first)), first, greaterThan(texel, last));
+        if (weights.x * weights.y > 0.0) sum += fetch(source, texel, level) * (weights.x * weights.y);
+    }
+    return sum;
+}
+
+// The premultiplied sRGB colour at `at`, in texels from the image's corner.
+vec4 sample_image(Source source, vec2 at, mat2 texels_per_pixel) {
+    uvec2 wrap = FILLS || MATERIALS ? uvec2(source.wrap, source.wrap >> 2) & 3 : uvec2(0);
+    vec2 size = source.rect.zw;
+    bvec2 repeats = equal(wrap, uvec2(WRAP_REPEAT));
+    if (wrap != uvec2(0)) {
+        at = mix(at, mod(at, size), repeats);
+        at = mix(at, size - abs(mod(at, 2.0 * size) - size), equal(wrap, uvec2(WRAP_MIRROR)));
+    }
+
+    uint top = top_level(source.texture);
+    float level = top == 0 ? 0.0 : clamp(level_of(texels_per_pixel), 0.0, float(top));
+    level = abs(level - round(level)) < LEVEL_SLACK ? round(level) : level;
+    // Each level has its own limits, so the two are sampled apart.
+    vec4 color = sample_level(source, at, uint(level), repeats);
+    if (MIPS && fract(level) > 0.0) color = between(color, sample_level(source, at, uint(level) + 1, repeats), fract(level));
+    return ODD_TEXTURES && (source.texture & TEXTURE_LINEAR) != 0 ? to_srgb(color) : color;
+}

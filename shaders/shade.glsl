@@ -1,0 +1,41 @@
+// What a sprite does to a pixel. Needs `args.pass`, and `run_material`.
+#include "clip.glsl"
+#include "sample.glsl"
+#include "surface.glsl"
+#include "detail.glsl"
+
+// The pixel becomes `add` plus itself times `keep`. Unless a sprite modulates, `keep` is one less `add`'s alpha.
+struct Paint {
+    vec4 add;
+    vec4 keep;
+};
+
+// `uv` is the one that the rasteriser interpolated, which is used unless TRIMMABLE.
+vec4 plain_color(Surface surface, vec2 pixel, vec2 uv) {
+    if (TRIMMABLE) uv = surface.per_pixel.xy * pixel.x + surface.per_pixel.zw * pixel.y + surface.start.xy;
+    // Nearest filtering is linear filtering at a texel's centre, so one sampler serves both.
+    vec2 texture_size = surface.start.zw;
+    if (NEAREST && (surface.texture & TEXTURE_NEAREST) != 0) uv = (floor(uv * texture_size) + 0.5) / texture_size;
+    vec2 inside = PARTS ? min(max(uv, surface.rect.xy), surface.rect.zw) : uv;
+    vec4 color = bilinear(surface.texture, inside, 0.0) * surface.tint;
+    // A trimmed quad may reach past its image, where it must draw exactly nothing.
+    return TRIMMABLE && PARTS && (surface.texture & TEXTURE_CLEAR_BORDER) != 0 && inside != uv ? vec4(0.0) : color;
+}
+
+Paint shade(Surface surface, vec2 pixel, vec2 uv) {
+    uint details = surface.details.x;
+    if (CLIPS && (details & QUAD_CLIPPED) != 0 && !in_clip(pixel, surface.clip, (details & SURFACE_SCREEN) != 0)) {
+        return Paint(vec4(0.0), vec4(1.0));
+    }
+    vec4 color;
+    if (DETAILED && (details & SURFACE_DETAILED) != 0) color = detailed_color(surface, pixel);
+    else color = plain_color(surface, pixel, uv);
+    if (LINEAR_TARGET) color = to_linear(color);
+
+    uint blend = details & STATE_BLEND;
+    if (MODULATES && blend == BLEND_MULTIPLY) return Paint(vec4(0.0), vec4(color.rgb + (1.0 - color.a), 1.0));
+    if (MODULATES && blend == BLEND_SCREEN) return Paint(color, 1.0 - color);
+    if (BLENDS_LATE && blend == BLEND_ADDITIVE) color.a = 0.0;
+    if ((surface.texture & SURFACE_OPAQUE) != 0) color.a = 1.0;
+    return Paint(color, vec4(1.0 - color.a));
+}

@@ -1,0 +1,105 @@
+//! One texture, as the CPU keeps it.
+
+use super::mips;
+use image::RgbaImage;
+
+/// What a target's pixels hold, and so how sprites blend into it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// Eight bits a channel, blended as they are, as art tools do: 50% white over black is 128.
+    #[default]
+    Rgba8,
+    /// Eight bits a channel, blended in linear light: 50% white over black is 188.
+    Srgb8,
+    /// Half floats, blended in linear light, which may add up to more than white.
+    Half,
+}
+
+/// A block compression. Each block holds 4x4 texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Codec {
+    Bc1Opaque,
+    Bc1,
+    Bc2,
+    Bc3,
+    Bc4,
+    Bc5,
+    Bc7,
+}
+
+impl Codec {
+    pub fn block_bytes(self) -> usize {
+        if matches!(self, Self::Bc1Opaque | Self::Bc1 | Self::Bc4) { 8 } else { 16 }
+    }
+}
+
+/// Where a page's texels come from.
+#[derive(Clone)]
+pub enum Content {
+    /// One level.
+    Plain,
+    /// Each level is averaged from the one before. If `padded`, images were moved apart to keep their levels clean.
+    GeneratedMips { padded: bool },
+    /// The coarser levels may hold anything.
+    SuppliedMips { padded: bool },
+    /// The device gets these levels of blocks, and the page has only the first one decoded.
+    Compressed { codec: Codec, straight: bool, levels: Vec<Vec<u8>> },
+    /// Passes draw it, and the page has no levels. One that `follows` has the size of the screen.
+    Target { format: Format, follows: bool },
+}
+
+#[derive(Clone)]
+pub struct Page {
+    pub size: [u32; 2],
+    /// Premultiplied, finest first.
+    pub levels: Vec<RgbaImage>,
+    pub content: Content,
+}
+
+impl Page {
+    /// Takes a premultiplied picture.
+    pub fn plain(picture: RgbaImage) -> Self {
+        Self { size: picture.dimensions().into(), levels: vec![picture], content: Content::Plain }
+    }
+
+    pub fn level_count(&self) -> u32 {
+        match &self.content {
+            Content::Compressed { levels, .. } => levels.len() as u32,
+            _ => self.levels.len().max(1) as u32,
+        }
+    }
+
+    /// Left, top, width and height of all of a level.
+    pub fn rect(&self, level: u32) -> [u32; 4] {
+        let [width, height] = mips::level_size(self.size, level);
+        [0, 0, width, height]
+    }
+
+    /// The coarsest level in which the image at `rect` shares no texel with what lies around it.
+    pub fn top_level(&self, rect: [u32; 4]) -> u32 {
+        let apart = rect == self.rect(0) || self.is_padded();
+        let aligned = rect.iter().chain(&self.size).fold(0, |bits, value| bits | value).trailing_zeros();
+        (self.level_count() - 1).min(if apart { mips::TOP_LEVEL } else { aligned })
+    }
+
+    /// The texels that tell where every level is opaque and where it is clear, if any do.
+    pub fn opacity(&self) -> Option<&RgbaImage> {
+        match &self.content {
+            Content::Plain | Content::GeneratedMips { .. } => self.levels.first(),
+            // Devices round the alpha of BC3 each in their own way.
+            Content::Compressed { codec, levels, .. } if levels.len() == 1 && *codec != Codec::Bc3 => {
+                self.levels.first()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_padded(&self) -> bool {
+        matches!(self.content, Content::GeneratedMips { padded: true } | Content::SuppliedMips { padded: true })
+    }
+
+    pub fn is_target(&self) -> bool {
+        matches!(self.content, Content::Target { .. })
+    }
+}

@@ -1,0 +1,71 @@
+//! A scene file's atlases.
+
+use super::values::Pixels;
+use crate::atlas::picture;
+use crate::formats::{beside, load_atlas};
+use crate::{Atlas, AtlasId, Error, Filter, Format, Grid, Result, Scene};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an atlas, such as {\"path\": \"hero.png\"}")]
+pub struct AtlasEntry {
+    path: Option<String>,
+    levels: Option<Vec<String>>,
+    target: Option<TargetEntry>,
+    filter: Filter,
+    mipmaps: bool,
+    pack: bool,
+    grid: Option<GridEntry>,
+    regions: BTreeMap<String, [Pixels; 4]>,
+    slices: BTreeMap<String, [Pixels; 4]>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a target")]
+struct TargetEntry {
+    size: Option<[Pixels; 2]>,
+    format: Format,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a grid")]
+struct GridEntry {
+    cell: [Pixels; 2],
+    #[serde(default)]
+    margin: Pixels,
+    #[serde(default)]
+    spacing: Pixels,
+}
+
+impl AtlasEntry {
+    pub fn add_to(self, scene: &mut Scene, file: &Path) -> Result<AtlasId> {
+        let invalid = |cause: &str| Err(Error::Invalid(cause.into()));
+        let mut atlas = match (self.path, self.levels, self.target) {
+            (Some(path), None, None) => load_atlas(beside(file, &path))?,
+            (None, Some(paths), None) => Atlas::from_levels(
+                paths.iter().map(|path| picture::load(&beside(file, path))).collect::<Result<Vec<_>>>()?,
+            )?,
+            (None, None, Some(TargetEntry { size: Some(size), format })) => {
+                Atlas::target(size.map(|side| side.0), format)?
+            }
+            (None, None, Some(TargetEntry { size: None, format })) => Atlas::screen_target(format),
+            _ => return invalid("an atlas needs exactly one of `path`, `levels` and `target`"),
+        };
+        atlas = if self.mipmaps { atlas.mipmaps() } else { atlas }.filter(self.filter);
+        if (self.grid.is_some() || !self.regions.is_empty()) && atlas.names().ne([""]) {
+            return invalid("`grid` and `regions` need a lone image, and this atlas has images already");
+        }
+        if let Some(GridEntry { cell, margin, spacing }) = self.grid {
+            atlas = atlas.grid("", Grid { cell: cell.map(|side| side.0), margin: margin.0, spacing: spacing.0 })?;
+        }
+        for (name, rect) in self.regions {
+            atlas = atlas.region(name, rect.map(|value| value.0))?;
+        }
+        for (name, borders) in self.slices {
+            atlas = atlas.slices(&name, borders.map(|border| border.0.try_into().unwrap_or(u16::MAX)))?;
+        }
+        if self.pack { scene.pack_image(atlas).and_then(|image| scene.atlas_of(image)) } else { scene.add_atlas(atlas) }
+    }
+}

@@ -1,0 +1,72 @@
+//! A scene file's materials.
+
+use super::SceneFile;
+use super::values::Numbers;
+use crate::{Color, Error, Filter, Light, Map, Material, Result, Shader, Vec3, Wrap};
+use serde::Deserialize;
+use std::path::Path;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum MaterialEntry {
+    Flash,
+    Outline { color: Color, width: f32 },
+    Cutoff(f32),
+    Palette { from: Vec<Color>, to: Vec<Vec<Color>> },
+    Dissolve { color: Color, width: f32, grain: f32 },
+    Lit { ambient: Vec3, lights: Vec<Light>, normals: Option<MapEntry> },
+    Custom(CustomEntry),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a custom material, such as {\"path\": \"wave.glsl\"}")]
+pub struct CustomEntry {
+    path: String,
+    #[serde(default)]
+    params: Vec<Numbers>,
+    #[serde(default)]
+    maps: Vec<MapEntry>,
+    #[serde(default)]
+    margin: f32,
+    #[serde(default)]
+    keeps_alpha: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a texture, such as {\"image\": \"noise\"}")]
+pub struct MapEntry {
+    image: Option<String>,
+    matching: Option<String>,
+    filter: Option<Filter>,
+    wrap: [Wrap; 2],
+}
+
+impl MapEntry {
+    fn build(&self, file: &SceneFile) -> Result<Map> {
+        let map = match (&self.image, &self.matching) {
+            (Some(image), None) => Map::new(file.image(image)?),
+            (None, Some(atlas)) => Map::matching(super::find(&file.atlases, "atlas", atlas)?),
+            _ => return Err(Error::Invalid("a texture needs exactly one of `image` and `matching`".into())),
+        };
+        Ok(self.filter.map_or(map, |filter| map.filter(filter)).wrap(self.wrap))
+    }
+}
+
+impl MaterialEntry {
+    pub fn build(self, file: &SceneFile, path: &Path) -> Result<Material> {
+        let (material, maps) = match self {
+            Self::Flash => (Material::flash(), Vec::new()),
+            Self::Outline { color, width } => (Material::outline(color, width), Vec::new()),
+            Self::Cutoff(threshold) => (Material::cutoff(threshold), Vec::new()),
+            Self::Palette { from, to } => (Material::palette(&from, &to)?, Vec::new()),
+            Self::Dissolve { color, width, grain } => (Material::dissolve(color, width, grain), Vec::new()),
+            Self::Lit { ambient, lights, normals } => (Material::lit(ambient, &lights), Vec::from_iter(normals)),
+            Self::Custom(custom) => {
+                let material = Material::new(Shader::load(crate::formats::beside(path, &custom.path))?);
+                let material = material.params(custom.params.iter().map(|numbers| numbers.0));
+                (material.margin(custom.margin).keeps_alpha(custom.keeps_alpha), custom.maps)
+            }
+        };
+        maps.iter().try_fold(material, |material, map| material.map(map.build(file)?))
+    }
+}

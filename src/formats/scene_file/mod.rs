@@ -1,0 +1,151 @@
+//! The JSON scene file.
+
+mod atlases;
+mod groups;
+mod materials;
+mod passes;
+mod values;
+
+use crate::{AtlasId, Camera, Color, Error, GroupId, ImageId, MaterialId, Result, Scene};
+use atlases::AtlasEntry;
+use groups::GroupEntry;
+use materials::MaterialEntry;
+use passes::{CameraEntry, PassEntry};
+use serde::Deserialize;
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::time::Duration;
+use values::Pixels;
+
+/// The newest version of the format. A file that names none is version 1.
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a scene")]
+struct Document<'a> {
+    version: u32,
+    size: [Pixels; 2],
+    background: Color,
+    time: f64,
+    camera: CameraEntry,
+    atlases: BTreeMap<String, AtlasEntry>,
+    materials: BTreeMap<String, MaterialEntry>,
+    passes: Vec<PassEntry>,
+    #[serde(borrow)]
+    groups: Vec<GroupEntry<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+impl Default for Document<'_> {
+    fn default() -> Self {
+        let (time, camera, atlases, materials, passes, groups) = Default::default();
+        Self {
+            version: 1,
+            size: [1280, 720].map(Pixels),
+            background: Color::TRANSPARENT,
+            time,
+            camera,
+            atlases,
+            materials,
+            passes,
+            groups,
+        }
+    }
+}
+
+/// What a scene file holds.
+#[non_exhaustive]
+pub struct SceneFile {
+    /// All that it draws.
+    pub scene: Scene,
+    /// Its camera, whose `size` is the picture's.
+    pub camera: Camera,
+    /// Its atlases by name.
+    pub atlases: HashMap<String, AtlasId>,
+    /// Its materials by name.
+    pub materials: HashMap<String, MaterialId>,
+    /// Its named groups. Of two with one name, the later.
+    pub groups: HashMap<String, GroupId>,
+}
+
+impl SceneFile {
+    /// Reads a scene file and the images that it names. `size` overrides the file's own.
+    ///
+    /// # Errors
+    /// [`Error::File`], with the place in the file and the cause.
+    pub fn load(path: impl AsRef<Path>, size: Option<[u32; 2]>) -> Result<Self> {
+        let _zone = crate::profile::zone("load scene file");
+        let path = path.as_ref();
+        let text = super::read_text(path)?;
+        let parsed = serde_json::from_str::<Document<'_>>(&text);
+        // A newer file is told from a faulty one even when it has keys that are unknown here.
+        let declared = || serde_json::from_str(&text).map_or(VERSION, |Versioned { version }| version);
+        let version = parsed.as_ref().map_or_else(|_| declared(), |document| document.version);
+        if version > VERSION {
+            return Err(Error::file(path, format!("it is version {version}, and this throng reads up to {VERSION}")));
+        }
+        let document = parsed.map_err(|error| Error::file(path, error))?;
+        let at = |place: &str, error: Error| Error::file(path, format!("{place}: {error}"));
+        let own_size = document.size.map(|side| side.0);
+        crate::atlas::picture::check_size(own_size).map_err(|error| at("size", error))?;
+        let camera = document.camera.build(size.unwrap_or(own_size)).map_err(|error| at("camera", error))?;
+
+        let (scene, atlases, materials, groups) = Default::default();
+        let mut file = Self { scene, camera, atlases, materials, groups };
+        let early = |_| Error::file(path, format!("time: {} is not a number of seconds from 0", document.time));
+        file.scene.clock = Duration::try_from_secs_f64(document.time).map_err(early)?;
+        file.scene.background = document.background;
+        for (name, entry) in document.atlases {
+            let id = entry.add_to(&mut file.scene, path).map_err(|error| at(&format!("atlases.{name}"), error))?;
+            file.atlases.insert(name, id);
+        }
+        file.scene.images.follow(camera.size)?;
+        for (name, entry) in document.materials {
+            let added = entry.build(&file, path).and_then(|material| file.scene.add_material(material));
+            let id = added.map_err(|error| at(&format!("materials.{name}"), error))?;
+            file.materials.insert(name, id);
+        }
+        for (g, entry) in document.groups.into_iter().enumerate() {
+            let group = file.scene.add_group(entry.build());
+            file.scene.reserve(group, entry.sprites.len()).map_err(|error| at(&format!("groups[{g}]"), error))?;
+            for (s, sprite) in entry.sprites.iter().enumerate() {
+                let added = sprite.build(&mut file).and_then(|sprite| file.scene.add(group, sprite));
+                added.map_err(|error| at(&format!("groups[{g}].sprites[{s}]"), error))?;
+            }
+            file.groups.extend(entry.name.map(|name| (name, group)));
+        }
+        Error::check_limit("passes", document.passes.len(), crate::limits::PASSES)
+            .map_err(|error| at("passes", error))?;
+        for (index, entry) in document.passes.iter().enumerate() {
+            let pass = entry.build(&file).and_then(|pass| file.scene.check_pass(&pass).map(|()| pass));
+            file.scene.passes.push(pass.map_err(|error| at(&format!("passes[{index}]"), error))?);
+        }
+        Ok(file)
+    }
+
+    /// An image by the name that sprites use in the file: `ATLAS` or `ATLAS/NAME`.
+    pub fn image(&self, reference: &str) -> Result<ImageId> {
+        // Names on both sides may hold slashes of their own.
+        let splits = reference.match_indices('/').map(|(slash, _)| (&reference[..slash], &reference[slash + 1..]));
+        let found = |(atlas, name)| Some(self.scene.image(*self.atlases.get(atlas)?, name));
+        match [(reference, "")].into_iter().chain(splits).filter_map(found).min_by_key(Result::is_err) {
+            Some(result) => result,
+            None => Err(Error::UnknownImage(unknown(&self.atlases, "atlas", reference))),
+        }
+    }
+}
+
+fn unknown<T>(known: &HashMap<String, T>, what: &str, name: &str) -> String {
+    let mut names: Vec<_> = known.keys().collect();
+    names.sort();
+    names.truncate(8);
+    format!("{name:?} names no {what} of the file, which has {names:?}")
+}
+
+fn find<T: Copy>(known: &HashMap<String, T>, what: &str, name: &str) -> Result<T> {
+    known.get(name).copied().ok_or_else(|| Error::Invalid(unknown(known, what, name)))
+}

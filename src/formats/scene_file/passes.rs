@@ -1,0 +1,82 @@
+//! A scene file's cameras and passes.
+
+use super::SceneFile;
+use super::values::Pixels;
+use crate::{Area, Camera, Clear, DVec2, Error, Pass, Projection, Result};
+use serde::Deserialize;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a camera")]
+pub struct CameraEntry {
+    center: Option<DVec2>,
+    zoom: Option<f32>,
+    rotation: f32,
+    snap: bool,
+    projection: Projection,
+    y_up: bool,
+    resolution: Option<[Pixels; 2]>,
+}
+
+impl CameraEntry {
+    pub fn build(&self, size: [u32; 2]) -> Result<Camera> {
+        let (resolution, zoom) = (self.resolution.map(|sides| sides.map(|side| side.0)), self.zoom.unwrap_or(1.0));
+        let camera =
+            Camera::with(size, self.projection).zoom(zoom).rotation(self.rotation).snap(self.snap).y_up(self.y_up);
+        let camera = Camera { resolution, ..camera };
+        camera.check()?;
+        let cornered = Camera::new(resolution.unwrap_or(size)).center / f64::from(zoom);
+        Ok(camera.center(self.center.unwrap_or(if self.projection == Projection::Flat {
+            cornered
+        } else {
+            DVec2::ZERO
+        })))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a pass")]
+pub struct PassEntry {
+    camera: Option<CameraEntry>,
+    only: Option<Vec<String>>,
+    except: Option<Vec<String>>,
+    target: Option<String>,
+    viewport: Option<Area>,
+    scissor: Option<Area>,
+    clear: Option<String>,
+    channels: Option<String>,
+}
+
+impl PassEntry {
+    pub fn build(&self, file: &SceneFile) -> Result<Pass> {
+        let groups = |names: &[String]| {
+            names.iter().map(|name| super::find(&file.groups, "group", name)).collect::<Result<Vec<_>>>()
+        };
+        let mut pass = match (&self.only, &self.except) {
+            (None, None) => Pass::new(),
+            (Some(names), None) => Pass::new().only(groups(names)?),
+            (None, Some(names)) => Pass::new().except(groups(names)?),
+            _ => return Err(Error::Invalid("a pass has `only` or `except`, not both".into())),
+        };
+        [pass.viewport, pass.scissor] = [self.viewport, self.scissor].map(|area| area.unwrap_or(Area::ALL));
+        pass.target = self.target.as_ref().map(|name| file.image(name)).transpose()?;
+        pass.clear = match self.clear.as_deref() {
+            None | Some("background") => Clear::Background,
+            Some("keep") => Clear::Keep,
+            Some(color) => {
+                Clear::Color(color.parse().map_err(|error| Error::Invalid(format!("{error}, keep or background")))?)
+            }
+        };
+        if let Some(channels) = &self.channels {
+            if channels.contains(|letter| !"rgba".contains(letter)) {
+                return Err(Error::Invalid(format!("channels {channels:?} has a letter other than r, g, b and a")));
+            }
+            pass.channels = ['r', 'g', 'b', 'a'].map(|letter| channels.contains(letter));
+        }
+        let size = pass
+            .target
+            .map_or(Ok(file.camera.size), |image| Result::<_>::Ok(file.scene.image_size(image)?.as_uvec2().into()))?;
+        let [.., width, height] = pass.viewport.pixels(size);
+        pass.camera = self.camera.as_ref().map(|camera| camera.build([width.max(1), height.max(1)])).transpose()?;
+        Ok(pass)
+    }
+}

@@ -1,0 +1,108 @@
+//! Gives a material's global names a prefix, so that many materials can live in one shader.
+
+use std::collections::HashSet;
+
+/// It ends in no underscore, because two in a row are reserved.
+pub const PREFIX: &str = "throng_own";
+
+/// What would change the interface of the whole shader.
+const REFUSED: [&str; 5] = ["uniform", "buffer", "layout", "shared", "gl_"];
+
+/// Words, numbers, directives and single other characters, with the white space between them.
+fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let first = text.chars().next()?;
+        let end = match first {
+            '#' => text.find('\n'),
+            _ if is_word(first) => text.find(|c| !is_word(c)),
+            _ => Some(first.len_utf8()),
+        };
+        let token;
+        (token, text) = text.split_at(end.unwrap_or(text.len()));
+        Some(token)
+    })
+}
+
+fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// Follows a stream of tokens, to tell where names are declared.
+#[derive(Default)]
+struct Scope<'a> {
+    /// Each open bracket, and whether it holds a struct's fields.
+    open: Vec<bool>,
+    /// The last two tokens.
+    before: [&'a str; 2],
+    /// Whether a global's `=` has been passed, and its `,` or `;` not yet.
+    initialising: bool,
+}
+
+impl<'a> Scope<'a> {
+    /// Whether `token` is the name in a declaration, if declarations stand here.
+    fn declares(&self, token: &str, next: &str) -> bool {
+        let named = match self.before[1] {
+            "struct" => true,
+            // After a function's body comes a type, and after a struct's perhaps a variable.
+            "}" => matches!(next, "=" | ";" | ","),
+            // As in `const float[2] pair`.
+            "const" | "highp" | "mediump" | "lowp" | "precise" => false,
+            last => {
+                (last.starts_with(is_word) || matches!(last, "]" | ",")) && matches!(next, "(" | "=" | ";" | "," | "[")
+            }
+        };
+        named && token.starts_with(|c: char| is_word(c) && !c.is_ascii_digit())
+    }
+
+    fn step(&mut self, token: &'a str) {
+        match token {
+            "{" | "(" | "[" => self.open.push(token == "{" && self.before.contains(&"struct")),
+            "}" | ")" | "]" => _ = self.open.pop(),
+            "=" | "," | ";" if self.open.is_empty() => self.initialising = token == "=",
+            _ => {}
+        }
+        self.before = [self.before[1], token];
+    }
+}
+
+/// Takes preprocessed GLSL. An error is a line and a cause.
+pub fn isolated(text: &str) -> Result<String, (usize, String)> {
+    // The preprocessor's own lines end with the directive that starts the user's file.
+    let text = &text[text.find("#line 1 ").unwrap_or(0)..];
+    let all: Vec<_> = tokens(text).collect();
+    let solid = |token: &&str| !token.starts_with(|c: char| c.is_whitespace() || c == '#');
+
+    let (mut scope, mut line) = (Scope::default(), 0);
+    let (mut globals, mut fields) = (HashSet::new(), HashSet::new());
+    for (index, &token) in all.iter().enumerate() {
+        line += usize::from(token == "\n");
+        let global = scope.open.is_empty();
+        let refused = REFUSED.iter().any(|word| token == *word || word.ends_with('_') && token.starts_with(word))
+            || token.starts_with('#') && !token.starts_with("#line")
+            || global && matches!(token, "in" | "out" | "precision");
+        if refused {
+            let word = token.split_whitespace().next().unwrap_or(token);
+            return Err((
+                line,
+                format!("a material cannot use `{word}`: its inputs are the fragment, param() and map()"),
+            ));
+        }
+        if !solid(&token) {
+            continue;
+        }
+        let declared = scope.declares(token, all[index + 1..].iter().copied().find(solid).unwrap_or_default());
+        if declared && global && !scope.initialising {
+            globals.insert(token);
+        } else if scope.before[1] == "." || declared && scope.open.last() == Some(&true) {
+            fields.insert(index);
+        }
+        scope.step(token);
+    }
+    if !globals.contains("material") {
+        return Err((1, "a material must define `vec4 material(Fragment f)`".into()));
+    }
+    let renamed = all.iter().enumerate().flat_map(|(index, &token)| {
+        [if globals.contains(token) && !fields.contains(&index) { PREFIX } else { "" }, token]
+    });
+    Ok(renamed.collect())
+}

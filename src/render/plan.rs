@@ -1,0 +1,95 @@
+//! Checks a frame's passes, and works out where each draws. It touches no device.
+
+use super::Target;
+use super::textures::vulkan_format;
+use crate::atlas::page::Content;
+use crate::gpu::Gpu;
+use crate::scene::lens::Lens;
+use crate::{Camera, Clear, Color, Error, Pass, Result, Scene, limits};
+use ash::vk;
+
+/// A pass, ready to record. Rectangles are left, top, width and height in the whole image that it draws into.
+pub struct Plan {
+    /// Its size is the viewport's.
+    pub camera: Camera,
+    pub lens: Lens,
+    /// The texture that it draws into, if not the screen.
+    pub texture: Option<usize>,
+    pub format: vk::Format,
+    pub viewport: [u32; 4],
+    /// The part of the viewport that it may change.
+    pub area: [u32; 4],
+    pub clear: Option<Color>,
+    pub channels: [bool; 4],
+}
+
+impl Plan {
+    /// Whether nothing of it shows, as in a window too small for its viewport.
+    pub fn is_empty(&self) -> bool {
+        self.area[2].min(self.area[3]) == 0
+    }
+}
+
+static ONLY_PASS: [Pass; 1] = [Pass::new()];
+
+pub fn passes(listed: &[Pass]) -> &[Pass] {
+    if listed.is_empty() { &ONLY_PASS } else { listed }
+}
+
+/// Readies the scene for a frame, and fills `plans` with one for each pass.
+pub fn make(plans: &mut Vec<Plan>, gpu: &Gpu, scene: &mut Scene, camera: &Camera, screen: Target) -> Result<()> {
+    Error::check_limit("passes", scene.passes.len(), limits::PASSES)?;
+    scene.images.follow(screen.size)?;
+    scene.materials.refresh(&scene.images)?;
+    plans.clear();
+    let listed = std::mem::take(&mut scene.passes);
+    let result = passes(&listed).iter().enumerate().try_for_each(|(index, pass)| {
+        let named = |error| if listed.is_empty() { error } else { Error::Invalid(format!("pass {index}: {error}")) };
+        plan(pass, gpu, scene, camera, screen).map(|plan| plans.push(plan)).map_err(named)
+    });
+    scene.passes = listed;
+    result
+}
+
+fn overlap(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
+    let side = |axis: usize| {
+        let start = a[axis].max(b[axis]);
+        (start, a[axis].saturating_add(a[axis + 2]).min(b[axis].saturating_add(b[axis + 2])).saturating_sub(start))
+    };
+    [side(0).0, side(1).0, side(0).1, side(1).1]
+}
+
+fn plan(pass: &Pass, gpu: &Gpu, scene: &mut Scene, camera: &Camera, screen: Target) -> Result<Plan> {
+    scene.check_pass(pass)?;
+    let record = pass.target.map(|image| scene.images.record(image)).transpose()?;
+    let texture = record.map(|record| record.texture_index());
+    let whole @ [left, top, width, height] =
+        record.map_or([0, 0, screen.size[0], screen.size[1]], |record| record.area());
+    let format = match texture.and_then(|texture| scene.images.textures.get(texture)).map(|page| &page.content) {
+        Some(&Content::Target { format, .. }) => vulkan_format(format),
+        _ => screen.format,
+    };
+
+    let [viewport, scissor] = [pass.viewport, pass.scissor].map(|area| {
+        let [x, y, across, down] = area.pixels([width, height]);
+        [left.saturating_add(x), top.saturating_add(y), across, down]
+    });
+    let camera = pass.view(&Camera { size: [width, height], ..*camera }).0;
+    let area = overlap(overlap(viewport, scissor), whole);
+    // An empty viewport has no matrices, and needs none.
+    let camera = Camera { size: camera.size.map(|side| side.max(1)), ..camera };
+    camera.check()?;
+    gpu.info().check_size("a viewport", camera.size)?;
+    if let Some(resolution) = camera.resolution {
+        gpu.info().check_size("a camera's resolution", resolution)?;
+        if texture.is_none() && !screen.copyable {
+            return Err(Error::Unsupported("this window cannot be copied to, which a resolution needs".into()));
+        }
+    }
+    let clear = match pass.clear {
+        Clear::Background => Some(scene.background),
+        Clear::Color(color) => Some(color),
+        Clear::Keep => None,
+    };
+    Ok(Plan { camera, lens: camera.lens(), texture, format, viewport, area, clear, channels: pass.channels })
+}

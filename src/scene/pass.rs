@@ -1,0 +1,167 @@
+//! A pass as plain data.
+
+use super::{Camera, Color, GroupId, ImageId};
+use crate::{Error, Result};
+use glam::Vec2;
+
+/// A rectangle of a target: left, top, width and height. What lies outside the target is cut off.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Area {
+    /// In pixels.
+    Pixels([u32; 4]),
+    /// In fractions of the target's size, from 0 to 1. Areas that share an edge meet exactly.
+    Fraction([f32; 4]),
+}
+
+impl Area {
+    /// All of the target.
+    pub const ALL: Self = Self::Fraction([0.0, 0.0, 1.0, 1.0]);
+
+    /// Its pixels in a target of this size.
+    pub fn pixels(self, target: [u32; 2]) -> [u32; 4] {
+        match self {
+            Self::Pixels(rect) => rect,
+            Self::Fraction([x, y, width, height]) => {
+                // The nudge makes edges that differ only by rounding fall on the same side of a half.
+                let edge = |at: f32, axis: usize| (f64::from(at) * f64::from(target[axis]) + 0.51) as u32;
+                let (left, top) = (edge(x, 0), edge(y, 1));
+                [left, top, edge(x + width, 0).saturating_sub(left), edge(y + height, 1).saturating_sub(top)]
+            }
+        }
+    }
+
+    pub(crate) fn check(self) -> Result<()> {
+        match self {
+            Self::Fraction(rect) if !rect.iter().all(|part| (0.0..=1.0).contains(part)) => {
+                Err(Error::Invalid(format!("the fractions {rect:?} are not all from 0 to 1")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Which groups a pass draws. They keep the scene's order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Selection {
+    /// All of them.
+    #[default]
+    All,
+    /// These.
+    Only(Vec<GroupId>),
+    /// All but these.
+    Except(Vec<GroupId>),
+}
+
+impl Selection {
+    pub(crate) fn listed(&self) -> &[GroupId] {
+        match self {
+            Self::All => &[],
+            Self::Only(groups) | Self::Except(groups) => groups,
+        }
+    }
+}
+
+/// What a pass draws over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clear {
+    /// The scene's background.
+    #[default]
+    Background,
+    /// This colour.
+    Color(Color),
+    /// What is there. The screen starts each frame as the background, and a texture as the last frame left it.
+    Keep,
+}
+
+/// Some groups, through one camera, into part of one target, with one draw call.
+///
+/// ```
+/// # use throng::{Area, Camera, Color, Clear, Group, Pass, Scene};
+/// # let mut scene = Scene::new();
+/// let (land, hud) = (scene.add_group(Group::new()), scene.add_group(Group::new().screen([0.0, 0.0])));
+/// let minimap = Pass::new().camera(Camera::new([160, 90]).zoom(0.05)).only([land]);
+/// scene.passes = vec![Pass::new(), minimap.viewport(Area::Pixels([8, 8, 160, 90])).clear(Clear::Color(Color::BLACK))];
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pass {
+    /// Its own camera, or with `None` the one that the frame is drawn with. The viewport's size replaces the camera's.
+    pub camera: Option<Camera>,
+    /// What it draws. A group that is removed leaves the list.
+    pub groups: Selection,
+    /// An image of an [`Atlas::target`](crate::Atlas::target) to draw into, or with `None` the screen. None of the
+    /// pass's sprites or their materials may sample that atlas.
+    pub target: Option<ImageId>,
+    /// Where the camera's picture goes.
+    pub viewport: Area,
+    /// Nothing outside it is drawn or cleared.
+    pub scissor: Area,
+    /// What it draws over.
+    pub clear: Clear,
+    /// Whether sprites write red, green, blue and alpha. Clearing writes all four.
+    pub channels: [bool; 4],
+}
+
+impl Pass {
+    /// Everything, through the frame's camera, onto all of the screen.
+    pub const fn new() -> Self {
+        Self {
+            camera: None,
+            groups: Selection::All,
+            target: None,
+            viewport: Area::ALL,
+            scissor: Area::ALL,
+            clear: Clear::Background,
+            channels: [true; 4],
+        }
+    }
+
+    builders! {
+        /// Gives it a camera of its own.
+        camera(camera: Camera) => camera = Some(camera);
+        /// Draws only these groups.
+        only(groups: impl IntoIterator<Item = GroupId>) => groups = Selection::Only(groups.into_iter().collect());
+        /// Draws all but these groups.
+        except(groups: impl IntoIterator<Item = GroupId>) => groups = Selection::Except(groups.into_iter().collect());
+        /// Draws into a texture.
+        target(image: ImageId) => target = Some(image);
+        /// Sets the viewport.
+        viewport(area: Area) => viewport = area;
+        /// Sets the scissor.
+        scissor(area: Area) => scissor = area;
+        /// Sets what it draws over.
+        clear(clear: Clear) => clear = clear;
+        /// Sets the channels that sprites write.
+        channels(channels: [bool; 4]) => channels = channels;
+    }
+
+    /// Its camera, at the viewport's size, and the viewport's corner. `frame` is the frame's camera, and its `size`
+    /// the target's.
+    pub fn view(&self, frame: &Camera) -> (Camera, Vec2) {
+        let [x, y, width, height] = self.viewport.pixels(frame.size);
+        (Camera { size: [width, height], ..self.camera.unwrap_or(*frame) }, Vec2::new(x as f32, y as f32))
+    }
+
+    /// The point on the ground that it shows at a pixel position of the target, if it shows one there.
+    pub fn screen_to_world(&self, frame: &Camera, pixel: impl Into<Vec2>) -> Option<Vec2> {
+        let (pixel, (camera, corner)) = (pixel.into(), self.view(frame));
+        let holds = |area: Area| {
+            let [x, y, width, height] = area.pixels(frame.size).map(|value| value as f32);
+            (x..x + width).contains(&pixel.x) && (y..y + height).contains(&pixel.y)
+        };
+        camera.screen_to_ground(pixel - corner, 0.0).filter(|_| holds(self.viewport) && holds(self.scissor))
+    }
+
+    /// The pixel position in the target of a point on the ground.
+    pub fn world_to_screen(&self, frame: &Camera, point: impl Into<Vec2>) -> Vec2 {
+        let (camera, corner) = self.view(frame);
+        camera.world_to_screen(point) + corner
+    }
+}
+
+impl Default for Pass {
+    fn default() -> Self {
+        Self::new()
+    }
+}
