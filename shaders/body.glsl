@@ -28,6 +28,7 @@ struct Body {
     vec2 position;
     float height;
     vec4 x, y;   // its corners, from its pivot
+    vec2 texels; // how many a material sees in each of the image's
     uint facing; // one of the FACING_ values
     bool finite;
 };
@@ -74,7 +75,8 @@ Body body_of(GroupRecord group, uint slot, uint state, ImageRecord image, float 
     }
     precise vec2 before = pivot * size;
     precise vec4 edges = vec4(-before, size - before);
-    if (RICH && min(size.x, size.y) > 0.0) edges += vec2(-margin, margin).xxyy;
+    body.texels = RICH && (image.texture & TEXTURE_SHAPE) != 0 ? max(abs(pose.xy), 1e-6) : vec2(1.0);
+    if (RICH && min(size.x, size.y) > 0.0) edges += vec2(-margin, margin).xxyy / body.texels.xyxy;
     edges *= (pose.xy * flip).xyxy;
     vec2 turn = cos_sin(pose.z);
     precise vec4 x = turn.x * edges.xzxz - turn.y * edges.yyww;

@@ -18,19 +18,6 @@ vec2 slice(vec2 point, vec2 size, vec2 image_size, uvec2 bits, bool nearest, out
     return mix(mix(before + (point - start) * stretch, point * rate, first), image_size - (size - point) * rate, last);
 }
 
-// How much of the pixel a built-in shape covers. `at` runs from 0 to 1 across it.
-float coverage(uint texture, vec2 at, mat2 per_pixel) {
-    if ((texture & TEXTURE_DISC) != 0) {
-        vec2 radial = at * 2.0 - 1.0;
-        float radius = length(radial);
-        vec2 outward = radius > 1e-3 ? radial / radius : vec2(1.0, 0.0);
-        return clamp((1.0 - radius) / (2.0 * length(outward * per_pixel)), 0.0, 1.0);
-    }
-    vec2 pixels = inversesqrt(per_pixel[0] * per_pixel[0] + per_pixel[1] * per_pixel[1]);
-    vec2 covered = max(clamp(at * pixels, 0.0, 1.0) + clamp((1.0 - at) * pixels, 0.0, 1.0) - 1.0, 0.0);
-    return covered.x * covered.y;
-}
-
 vec4 corner_tint(uvec4 corners, vec2 at) {
     vec4 top = between(premultiplied(unpackUnorm4x8(corners.x)), premultiplied(unpackUnorm4x8(corners.y)), at.x);
     vec4 bottom = between(premultiplied(unpackUnorm4x8(corners.z)), premultiplied(unpackUnorm4x8(corners.w)), at.x);
@@ -39,7 +26,7 @@ vec4 corner_tint(uvec4 corners, vec2 at) {
 
 // The directions of the image's right, its top, and its front, which is the side that the camera sees.
 mat3 frame_of(Surface surface) {
-    vec3 right = normalize(surface.across), up = -normalize(surface.down), front = normalize(cross(up, right));
+    vec3 right = normalize(surface.across.xyz), up = -normalize(surface.down.xyz), front = normalize(cross(up, right));
     // The quad is seen from behind when it is mirrored on screen, and the world is mirrored when y is up.
     float side = determinant(mat2(surface.per_pixel));
     side *= (surface.details.x & SURFACE_SCREEN) != 0 ? 1.0 : pass.view.y_sign;
@@ -73,18 +60,21 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     vec4 tint = surface.tint;
     if (CORNERS && (details & STATE_CORNERS) != 0) tint *= corner_tint(surface.corners, clamp(point / size, 0.0, 1.0));
     vec4 color = sample_image(source, at, texels_per_pixel) * tint;
-    if (SHAPES && (surface.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0) {
-        color *= coverage(surface.texture, point / size, mat2(per_pixel[0] / size, per_pixel[1] / size));
-    }
+    color *= coverage(surface.texture, details, point / size, mat2(per_pixel[0] / size, per_pixel[1] / size));
     if (!MATERIALS || (details & QUAD_MATERIAL) == 0) return color;
 
     // In the margin there is no image.
-    if ((details & SURFACE_MARGIN) != 0 && point != clamp(point, vec2(0.0), size)) color = vec4(0.0);
-    shading = Shading(source, texels_per_pixel, (details & STATE_TILED) != 0, details >> QUAD_MATERIAL_SHIFT & 255, surface.details.y);
-    vec3 position = surface.place.xyz + surface.across * point.x + surface.down * point.y;
+    bool in_margin = (details & SURFACE_MARGIN) != 0 && point != clamp(point, vec2(0.0), size);
+    if (in_margin && !is_smooth(surface.texture)) color = vec4(0.0);
+    shading = Shading(source, texels_per_pixel, details, surface.details.y);
+    vec3 position = surface.place.xyz + surface.across.xyz * point.x + surface.down.xyz * point.y;
     vec2 uv = at / source.rect.zw;
     // Rounding can put a pixel on the quad's edge just outside it.
     if ((details & (SURFACE_MARGIN | STATE_TILED)) == 0) uv = clamp(uv, 0.0, 1.0);
-    return run_material(surface.details.w, Fragment(color, tint, uv, uv_per_pixel(), source.rect.zw, pixel, position,
-                                                    frame_of(surface), surface.data, surface.place.w, nearest));
+    Fragment fragment = Fragment(color, tint, uv, uv_per_pixel(), vec2(surface.across.w, surface.down.w), pixel, position,
+                                 frame_of(surface), surface.data, surface.place.w, nearest);
+    color = run_material(surface.details.w, fragment);
+    // No later sprite could cover a value that is not finite. 100 is about the greatest half float, in linear light.
+    bvec4 is_number = lessThanEqual(floatBitsToUint(color) & 0x7fffffffu, uvec4(0x7f800000u));
+    return clamp(mix(vec4(0.0), color, is_number), vec4(0.0), vec4(100.0, 100.0, 100.0, 1.0));
 }

@@ -18,6 +18,9 @@ const bool TRIMMABLE = (FEATURES & FEATURE_TRIMMABLE) != 0;
 const bool MODULATES = (FEATURES & FEATURE_MODULATES) != 0;
 // The target blends in linear light.
 const bool LINEAR_TARGET = (FEATURES & FEATURE_LINEAR_TARGET) != 0;
+// These two are for the tiled rasteriser. The target holds half floats; some colours may add up to more than white.
+const bool HALF_TARGET = (FEATURES & FEATURE_HALF_TARGET) != 0;
+const bool OVERFLOWS = (FEATURES & (FEATURE_ADDS_LIGHT | FEATURE_MATERIALS)) != 0;
 // The camera has perspective.
 const bool PROJECTIVE = (FEATURES & FEATURE_PROJECTIVE) != 0;
 // Some groups have a clip.

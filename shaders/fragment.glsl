@@ -1,10 +1,6 @@
 // Colours a fragment from the FIELDS of its surface. It is premultiplied, so that one blend state serves alpha,
 // additive and opaque sprites. Multiply and screen need DUAL-source blending, which is far slower.
-#extension GL_EXT_nonuniform_qualifier : require
-#extension GL_EXT_buffer_reference : require
-// These come first, so that a material can reach nothing else.
-#include "material_api.glsl"
-#include "material_branches.glsl"
+#include "materials.glsl"
 #include "abi.glsl"
 
 layout(push_constant) uniform Push { DrawArgs args; };

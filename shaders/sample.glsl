@@ -59,7 +59,7 @@ vec4 sample_level(Source source, vec2 at, uint level, bvec2 repeats) {
     if (!by_hand) return bilinear(source.texture, (inside + 0.5) / size, float(level));
 
     vec4 sum = vec4(0.0);
-    for (uint i = 0; i < 4; i++) {
+    [[dont_unroll]] for (uint i = 0; i < 4; i++) {
         vec2 texel = floor(at) + vec2(i & 1, i >> 1);
         vec2 weights = 1.0 - abs(texel - at);
         texel = mix(mix(texel, last, lessThan(texel, first)), first, greaterThan(texel, last));
@@ -68,21 +68,30 @@ vec4 sample_level(Source source, vec2 at, uint level, bvec2 repeats) {
     return sum;
 }
 
-// The premultiplied sRGB colour at `at`, in texels from the image's corner.
-vec4 sample_image(Source source, vec2 at, mat2 texels_per_pixel) {
-    uvec2 wrap = FILLS || MATERIALS ? uvec2(source.wrap, source.wrap >> 2) & 3 : uvec2(0);
-    vec2 size = source.rect.zw;
-    bvec2 repeats = equal(wrap, uvec2(WRAP_REPEAT));
-    if (wrap != uvec2(0)) {
-        at = mix(at, mod(at, size), repeats);
-        at = mix(at, size - abs(mod(at, 2.0 * size) - size), equal(wrap, uvec2(WRAP_MIRROR)));
-    }
+uvec2 wraps_of(Source source) {
+    return FILLS || MATERIALS ? uvec2(source.wrap, source.wrap >> 2) & 3 : uvec2(0);
+}
 
+// Brings a position into the image on each axis that is not clamped.
+vec2 wrapped(Source source, vec2 at) {
+    vec2 size = source.rect.zw;
+    if (wraps_of(source) == uvec2(0)) return at;
+    at = mix(at, mod(at, size), equal(wraps_of(source), uvec2(WRAP_REPEAT)));
+    return mix(at, size - abs(mod(at, 2.0 * size) - size), equal(wraps_of(source), uvec2(WRAP_MIRROR)));
+}
+
+// The premultiplied sRGB colour at `at`, in texels from the image's corner. Drivers copy this into every call of every
+// material, so its loops are kept as loops.
+vec4 sample_image(Source source, vec2 at, mat2 texels_per_pixel) {
+    at = wrapped(source, at);
+    bvec2 repeats = equal(wraps_of(source), uvec2(WRAP_REPEAT));
     uint top = top_level(source.texture);
     float level = top == 0 ? 0.0 : clamp(level_of(texels_per_pixel), 0.0, float(top));
     level = abs(level - round(level)) < LEVEL_SLACK ? round(level) : level;
     // Each level has its own limits, so the two are sampled apart.
-    vec4 color = sample_level(source, at, uint(level), repeats);
-    if (MIPS && fract(level) > 0.0) color = between(color, sample_level(source, at, uint(level) + 1, repeats), fract(level));
+    vec4 color = vec4(0.0);
+    [[dont_unroll]] for (uint i = 0; i == 0 || MIPS && i == 1 && fract(level) > 0.0; i++) {
+        color = between(color, sample_level(source, at, uint(level) + i, repeats), i == 0 ? 1.0 : fract(level));
+    }
     return ODD_TEXTURES && (source.texture & TEXTURE_LINEAR) != 0 ? to_srgb(color) : color;
 }

@@ -62,7 +62,7 @@ vec2 scrolled(Extent extent, vec2 size) {
 }
 
 // Where the sprite lies around its group's origin, for materials.
-void set_up_place(GroupRecord group, Body body, float margin, vec2 size, inout Surface surface) {
+void set_up_place(GroupRecord group, Body body, vec2 margin, vec2 size, inout Surface surface) {
     mat2 linear = mat2(group.linear);
     mat2x3 axes = mat2x3(vec3(linear[0], 0.0), vec3(linear[1], 0.0));
     if (body.facing != FACING_GROUND) {
@@ -70,10 +70,12 @@ void set_up_place(GroupRecord group, Body body, float margin, vec2 size, inout S
         axes = mat2x3(pass.view.world_across.xyz, down.xyz) * billboard_scale(group);
     }
     vec2 first = vec2(body.x[0], body.y[0]);
-    surface.across = axes * (vec2(body.x[1], body.y[1]) - first) / size.x;
-    surface.down = axes * (vec2(body.x[2], body.y[2]) - first) / size.y;
+    vec3 across = axes * (vec2(body.x[1], body.y[1]) - first) / size.x;
+    vec3 down = axes * (vec2(body.x[2], body.y[2]) - first) / size.y;
+    surface.across = vec4(across, surface.rect.z * body.texels.x);
+    surface.down = vec4(down, surface.rect.w * body.texels.y);
     vec3 pivot = vec3(linear * body.position + group.translation, body.height);
-    surface.place.xyz = pivot + axes * first + (surface.across + surface.down) * margin;
+    surface.place.xyz = pivot + axes * first + across * margin.x + down * margin.y;
     surface.place.w = float(ticks_into(pass.clock, 3600 * TICKS_PER_SECOND)) / float(TICKS_PER_SECOND);
 }
 
@@ -97,16 +99,17 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
     if (CORNERS && (state & STATE_CORNERS) != 0) surface.corners = group.corners.at[quad.slot];
     if (CLIPS && has(quad, QUAD_CLIPPED)) surface.clip = clip_of(group, anchor_of(group, quad.state_group >> 16));
 
-    float margin = 0.0;
+    vec2 margin = vec2(0.0);
     if (MATERIALS && has(quad, QUAD_MATERIAL)) {
         MaterialRecord material = pass.materials.at[quad.image >> QUAD_MATERIAL_SHIFT & 255];
-        margin = material.margin;
-        surface.details.x |= margin > 0.0 ? SURFACE_MARGIN : 0;
-        surface.details.yw = uvec2(image.ordinal, material.shader);
+        Body body = body_of(group, quad.slot, state, image, material.margin);
+        margin = material.margin / body.texels;
+        surface.details.x |= material.margin > 0.0 ? SURFACE_MARGIN : 0;
+        surface.details.yw = uvec2(quad.image & IMAGE_INDEX, material.shader);
         if ((group.flags & GROUP_DATA) != 0) surface.data = group.data.at[quad.slot];
-        set_up_place(group, body_of(group, quad.slot, state, image, margin), margin, size + 2.0 * margin, surface);
+        set_up_place(group, body, margin, size + 2.0 * margin, surface);
     }
-    set_up_mapping(quad, vec2(-margin), size + 2.0 * margin, surface);
+    set_up_mapping(quad, -margin, size + 2.0 * margin, surface);
 }
 
 // `uvs` are the left, top, right and bottom of a plain sprite, for a rasteriser to interpolate.

@@ -61,7 +61,7 @@ void widen(inout Quad quad) {
 }
 
 // Fills in the quad's corners. False if the camera's range leaves nothing of it.
-bool place_corners(GroupRecord group, vec4 anchor, Body body, bool smooth_edged, inout Quad quad) {
+bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, inout Quad quad) {
     bool lies = body.facing == FACING_GROUND;
     precise vec4 x = body.position.x + (lies ? body.x : vec4(0.0));
     precise vec4 y = body.position.y + (lies ? body.y : vec4(0.0));
@@ -98,7 +98,7 @@ bool place_corners(GroupRecord group, vec4 anchor, Body body, bool smooth_edged,
         quad.x = snapped(at.x, pivot.x[0], shift.x);
         quad.y = snapped(at.y, pivot.y[0], shift.y);
     }
-    if (smooth_edged) widen(quad);
+    if (widened) widen(quad);
     return true;
 }
 
@@ -125,6 +125,9 @@ uint project(uint place, out Quad quad) {
         MaterialRecord material = pass.materials.at[index];
         valid = valid && material.id == state >> 16;
         if ((group.flags & GROUP_DATA) != 0) valid = valid && all_finite(group.data.at[slot]);
+        // A list of several images must have one for this sprite.
+        uvec4 counts = material.map_counts;
+        valid = valid && mix(counts, uvec4(0), greaterThan(counts, uvec4(image.ordinal))) >> 1 == uvec4(0);
         margin = material.margin;
         quad.image |= QUAD_MATERIAL | index << QUAD_MATERIAL_SHIFT;
         if ((material.flags & MATERIAL_KEEPS_ALPHA) == 0 || margin != 0.0) quad.image |= QUAD_NO_FIELD;
@@ -134,7 +137,8 @@ uint project(uint place, out Quad quad) {
 
     Body body = body_of(group, slot, state, image, margin);
     vec4 anchor = anchor_of(group, span.group);
-    bool in_range = place_corners(group, anchor, body, RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0, quad);
+    bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && margin == 0.0;
+    bool in_range = place_corners(group, anchor, body, widened, quad);
     if (!(valid && body.finite && all_finite(quad.x) && all_finite(quad.y) && all_finite(quad.w))) return SPRITE_INVALID;
     if (!in_range) return SPRITE_ABSENT;
 

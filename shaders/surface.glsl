@@ -28,7 +28,7 @@ const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
     FIELD(5, vec4, per_pixel, TRIMMABLE || DETAILED)
 #define SURFACE_FIELDS(FIELD) \
     PLAIN_FIELDS(FIELD) \
-    /* Flags, the image's ordinal, its WRAP_ bits, and the material's branch. */ \
+    /* Flags, the image's index, its WRAP_ bits, and the material's branch. */ \
     FIELD(6, uvec4, details, BLENDS_LATE) \
     /* The point at that corner, and how the divisor of a foreshortened quad changes with each pixel. */ \
     FIELD(7, vec4, slant, PROJECTIVE || MATERIALS) \
@@ -37,10 +37,11 @@ const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
     FIELD(9, uvec4, corners, CORNERS) \
     FIELD(10, vec4, clip, CLIPS) \
     FIELD(11, vec4, data, MATERIALS) \
-    /* Where point (0, 0) is around the group's origin, and the clock; how it moves with a point's x; with its y. */ \
+    /* Where point (0, 0) is around the group's origin, and the clock. */ \
     FIELD(12, vec4, place, MATERIALS) \
-    FIELD(13, vec3, across, MATERIALS) \
-    FIELD(14, vec3, down, MATERIALS)
+    /* How that moves with a point's x, and with its y; each with the size that a material sees. */ \
+    FIELD(13, vec4, across, MATERIALS) \
+    FIELD(14, vec4, down, MATERIALS)
 
 #define MEMBER(number, type, name, used) type name;
 struct Surface {

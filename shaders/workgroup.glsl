@@ -47,6 +47,13 @@ uint sum_before(uint value) {
     return sum;
 }
 
+// The sum over all threads, after `sum_before`.
+uint sum_of_all() {
+    uint sum = 0;
+    for (uint i = 0; i < WORKGROUP / 16; i++) sum += scan_rows[i];
+    return sum;
+}
+
 shared uint mask_words[WORKGROUP / 32];
 
 // Writes one bit for each thread, at the thread's index, into a mask of `bits` bits.

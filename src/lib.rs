@@ -35,8 +35,8 @@ pub use image::{Rgba32FImage, RgbaImage};
 pub use render::{Budgets, Counters, Culling, Invocations, OverBudget, Settings, Stage, Stats, Totals};
 pub use scene::{
     Area, AtlasId, Batch, BatchId, BatchMut, Blend, Camera, Clear, Color, Facing, Fill, Group, GroupId, ImageId, Light,
-    Map, Material, MaterialId, Order, Pass, Perspective, Pose, Projection, Scene, Selection, Shapes, Sprite, SpriteId,
-    SpriteMut, Tiling,
+    Map, Material, MaterialId, Order, Pass, Perspective, Pose, Projection, Raster, Scene, Selection, Shapes, Sprite,
+    SpriteId, SpriteMut, Tiling,
 };
 pub use submit::Headless;
 #[cfg(feature = "window")]

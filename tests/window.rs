@@ -8,7 +8,7 @@ use std::time::Duration;
 use throng::winit::platform::x11::EventLoopBuilderExtX11;
 use throng::winit::{dpi::PhysicalSize, event_loop::EventLoop, window::Window};
 use throng::{
-    Area, Atlas, Camera, Clear, Color, Gpu, GpuOptions, Group, Pass, PresentMode, Scene, Sprite, WindowRenderer,
+    Area, Atlas, Camera, Clear, Color, Gpu, GpuOptions, Group, Pass, PresentMode, Raster, Scene, Sprite, WindowRenderer,
 };
 
 struct Process(Child);
@@ -79,7 +79,7 @@ fn the_renderer_survives_resizing_and_failed_frames(screen: &Screen) {
     scene.passes = vec![
         Pass::new(),
         half(0.0).camera(Camera::pixel_art([16, 9])).clear(Clear::Keep),
-        half(0.5),
+        half(0.5).raster(Raster::Tiled).clear(Clear::Keep),
         Pass::new().viewport(Area::Pixels([20, 20, 9, 9])).camera(Camera::pixel_art([4, 4])),
     ];
 

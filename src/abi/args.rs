@@ -90,6 +90,38 @@ super::reflect::shared_structs! {
         pad: u32,
     }
 
+    /// For `bin` and `composite`.
+    struct TileArgs {
+        /// What is behind, without `TILE_LOAD`.
+        clear: [f32; 4],
+        pass: Ref<Pass>,
+        visible: Ref<Length>,
+        /// For each column of tiles and then each row, `chunk_quads` bits.
+        masks: Mut<[u32; 4]>,
+        /// For each tile, the rank from the front of its next quad.
+        cursors: Mut<u32>,
+        /// The pixels of tiles that are not finished, in planes of `plane` entries.
+        stacks: Mut<[f32; 4]>,
+        /// The region's pixels, row by row, as the target holds them.
+        pixels: Mut<u32>,
+        /// Where a tile asks for another dispatch on this chunk; for the binning and first dispatch of the next.
+        next_lap: Mut<[u32; 4]>,
+        next_chunk: Mut<[u32; 4]>,
+        /// The region, in the viewport's pixels.
+        corner: [u32; 2],
+        size: [u32; 2],
+        /// The rank of the chunk's first quad, and how many it has room for.
+        chunk: u32,
+        chunk_quads: u32,
+        /// A tile stops once it has taken this many quads.
+        lap_quads: u32,
+        plane: u32,
+        /// `TILE_` flags.
+        flags: u32,
+        pad0: u32,
+        pad1: [u32; 2],
+    }
+
     struct DrawArgs {
         pass: Ref<Pass>,
         /// As in the pass's record, where each vertex would wait for them.

@@ -71,12 +71,17 @@ super::reflect::shared_constants! {
     const TEXTURE_TOP_LEVEL: u32 = 15 << 24;
     /// Texture flag, set by shaders: the texture is too large for the device, which has it as an array of tiles.
     const TEXTURE_SPLIT: u32 = 1 << 28;
+    /// Texture flag: it is one of the built-in shapes, whose "texels" for a material are the sprite's own units.
+    const TEXTURE_SHAPE: u32 = 1 << 29;
     /// Texels on a side of such a tile: few layers for the largest image, and little waste for its small mip levels.
     const SPLIT_SIDE: u32 = 1024;
 
     /// How an axis of an image goes on past its edge; zero clamps. The y axis has the next two bits.
     const WRAP_REPEAT: u32 = 1;
     const WRAP_MIRROR: u32 = 2;
+
+    /// Beside the `WRAP_` bits of a material's texture: it follows the sprite's image, crop and tiles.
+    const MAP_MATCHING: u32 = 1 << 4;
 
     /// Material flag: it leaves alpha as it is, and adds no colour where alpha is zero.
     const MATERIAL_KEEPS_ALPHA: u32 = 1;
@@ -125,6 +130,8 @@ super::reflect::shared_constants! {
     const FEATURE_SHAPES: u32 = 1 << 12;
     const FEATURE_MIPS: u32 = 1 << 13;
     const FEATURE_ODD_TEXTURES: u32 = 1 << 14;
+    const FEATURE_ADDS_LIGHT: u32 = 1 << 15;
+    const FEATURE_HALF_TARGET: u32 = 1 << 16;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
         | FEATURE_CLIPS
@@ -152,6 +159,18 @@ super::reflect::shared_constants! {
     const SORT_TILE: u32 = 2048;
     /// Digits that one workgroup scans: a cache line of counts, and few workgroups for a small sort to pay for.
     const SCAN_DIGITS: u32 = 16;
+
+    /// Pixels on a side of a tile, of which each thread of a workgroup has 2x2.
+    const TILE_SIDE: u32 = 32;
+    /// Tiles across and down a region: one holds 1080p, and four 4K.
+    const REGION_COLUMNS: u32 = 60;
+    const REGION_ROWS: u32 = 34;
+    /// Tile flags, after one for each channel that is written. The region's pixels hold what is behind.
+    const TILE_LOAD: u32 = 1 << 4;
+    /// Blue comes first in a pixel.
+    const TILE_BGRA: u32 = 1 << 5;
+    /// It is the region's first dispatch, and nothing is saved yet.
+    const TILE_FRESH: u32 = 1 << 6;
 
     /// An opacity field has at most this many blocks a side, matching the cells that one sprite walks.
     const FIELD_SIDE: u32 = 32;

@@ -32,7 +32,7 @@ super::reflect::shared_structs! {
         map_starts: [u32; 4],
         /// The lengths of those lists. Zero is no texture.
         map_counts: [u32; 4],
-        /// For each texture, its `WRAP_` bits and `TEXTURE_NEAREST`.
+        /// For each texture, its `WRAP_` bits, `MAP_MATCHING` and `TEXTURE_NEAREST`.
         samplers: [u32; 4],
         /// The id that sprites must hold to use this entry.
         id: u32,

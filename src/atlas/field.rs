@@ -29,14 +29,16 @@ impl Field {
             return Self { block, radii: vec![0; (across * down).next_multiple_of(4)], clear_border: false };
         };
 
-        // The bits that all of a block's alphas have, and those that any has.
+        // The bits that all of a block's alphas have, and those that any channel has: added light needs no alpha.
         let mut alphas = vec![(255_u8, 0_u8); across * down];
         let texels = page.as_chunks::<4>().0;
         for y in 0..height {
             let row = &texels[(top + y) as usize * page.width() as usize + left as usize..][..width as usize];
             let blocks = &mut alphas[(y / block[1]) as usize * across..][..across];
             for (texels, bits) in row.chunks(block[0] as usize).zip(blocks) {
-                *bits = texels.iter().fold(*bits, |(all, any), texel| (all & texel[3], any | texel[3]));
+                *bits = texels
+                    .iter()
+                    .fold(*bits, |(all, any), texel| (all & texel[3], any | texel[0] | texel[1] | texel[2] | texel[3]));
             }
         }
 
@@ -46,7 +48,7 @@ impl Field {
         radii.resize(radii.len().next_multiple_of(4), 0);
         let sides = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
         let mut border = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain(sides);
-        Self { block, radii, clear_border: border.all(|(x, y)| page[(left + x, top + y)][3] == 0) }
+        Self { block, radii, clear_border: border.all(|(x, y)| page[(left + x, top + y)].0 == [0; 4]) }
     }
 }
 

@@ -113,6 +113,8 @@ pub struct Atlas {
     /// Never empty.
     pub(crate) regions: Vec<Region>,
     pub(crate) filter: Filter,
+    /// Whether its file may have been premultiplied already.
+    pub(crate) premultiplied_elsewhere: bool,
     /// Whether it is to get mip levels as it joins a scene.
     wants_mips: bool,
     /// Empty while the atlas is a lone image.
@@ -130,7 +132,7 @@ impl Atlas {
         let invalid = |cause: Box<dyn std::error::Error>| Error::Invalid(cause.to_string());
         if ktx::recognises(bytes) {
             return ktx::decode(bytes)
-                .map(|(page, wants_mips)| Self { wants_mips, ..Self::lone(page) })
+                .map(|(page, wants_mips)| Self { wants_mips, premultiplied_elsewhere: true, ..Self::lone(page) })
                 .map_err(invalid);
         }
         Self::from_picture(picture::decode(bytes).map_err(invalid)?)
@@ -186,8 +188,12 @@ impl Atlas {
     pub(crate) fn shapes() -> Self {
         let mut atlas = Self::lone(Page::plain(RgbaImage::from_pixel(1, 1, [255; 4].into())));
         let shapes = [("solid", 0), ("disc", abi::TEXTURE_DISC), ("line", abi::TEXTURE_LINE)];
-        atlas.regions =
-            shapes.map(|(name, flags)| Region { flags, ..Region::new(name.into(), 0, [0, 0, 1, 1]) }).into();
+        atlas.regions = shapes
+            .map(|(name, flags)| Region {
+                flags: flags | abi::TEXTURE_SHAPE,
+                ..Region::new(name.into(), 0, [0, 0, 1, 1])
+            })
+            .into();
         atlas.names = (0..).zip(shapes).map(|(index, (name, _))| (name.into(), index)).collect();
         atlas
     }
@@ -214,7 +220,14 @@ impl Atlas {
 
     fn of_pages(pages: impl IntoIterator<Item = Page>) -> Self {
         let pages = pages.into_iter().map(Arc::new).collect();
-        Self { pages, regions: Vec::new(), filter: Filter::default(), wants_mips: false, names: HashMap::new() }
+        Self {
+            pages,
+            regions: Vec::new(),
+            filter: Filter::default(),
+            premultiplied_elsewhere: false,
+            wants_mips: false,
+            names: HashMap::new(),
+        }
     }
 
     fn lone(page: Page) -> Self {

@@ -1,6 +1,6 @@
 //! What a benchmark found, as its JSON holds it.
 
-use crate::{Counters, Culling};
+use crate::{Counters, Culling, Raster};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -38,7 +38,7 @@ pub struct Setup {
     pub device: String,
     /// The driver's name and version.
     pub driver: String,
-    /// How the sprites were rasterised: `indirect`.
+    /// How the sprites were rasterised: `indirect` or `tiled`.
     pub raster: String,
     /// The target's width and height.
     pub size: [u32; 2],
@@ -48,6 +48,16 @@ pub struct Setup {
     pub initial_sprites: usize,
     /// The other choices.
     pub flags: Flags,
+}
+
+impl Setup {
+    /// The scene's name, with the rasteriser unless that is the default.
+    pub fn title(&self) -> String {
+        match self.raster == Raster::default().name() {
+            true => self.scene.clone(),
+            false => format!("{} ({})", self.scene, self.raster),
+        }
+    }
 }
 
 /// One frame's times.

@@ -92,7 +92,7 @@ fn section(section: &Section) -> Result<String> {
     let art = setup.flags.art.as_ref().map(|art| format!(", art {}", escape(art))).unwrap_or_default();
     Ok(format!(
         r#"<section><h2>{} <small>{} ms a frame · {}×{}, seed {}, culling {:?}{art}, runs: {runs}</small></h2><div class="grid">{}{}{}{}</div></section>"#,
-        escape(&setup.scene),
+        escape(&setup.title()),
         ms(frame_ms.mean),
         setup.size[0],
         setup.size[1],

@@ -39,7 +39,7 @@ impl Bench {
             scene: workload.name.clone(),
             device: info.name.clone(),
             driver: info.driver.clone(),
-            raster: "indirect".into(),
+            raster: self.settings.raster.name().into(),
             size: workload.camera.size,
             seed: workload.seed,
             initial_sprites: workload.scene.len(),

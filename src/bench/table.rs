@@ -42,7 +42,7 @@ pub(super) const TIMES: [&str; 11] =
 
 pub(super) fn times(record: &Record) -> Vec<String> {
     let (wall, cpu) = (record.frame_ms, record.cpu_ms);
-    let counts = [record.setup.scene.clone(), record.counters.sprites.to_string(), record.frames.to_string()];
+    let counts = [record.setup.title(), record.counters.sprites.to_string(), record.frames.to_string()];
     let rest =
         [spread(record.spread_percent), ms(cpu.mean), ms(cpu.max), or_dash(record.gpu_ms.map(|gpu| ms(gpu.mean)))];
     counts.into_iter().chain([wall.mean, wall.p50, wall.p99, wall.max].map(ms)).chain(rest).collect()
@@ -52,7 +52,7 @@ pub(super) const COUNTS: [&str; 6] = ["scene", "visible", "drawn", "draws", "upl
 
 pub(super) fn counts(Record { setup, counters, .. }: &Record) -> Vec<String> {
     let numbers = [counters.visible, counters.drawn, counters.draw_calls].map(|count| count.to_string());
-    [setup.scene.clone()]
+    [setup.title()]
         .into_iter()
         .chain(numbers)
         .chain([counters.upload_bytes, counters.memory_bytes()].map(bytes))
@@ -80,7 +80,7 @@ pub fn change_table(changes: &[Change<'_>]) -> String {
             _ => "faster",
         };
         vec![
-            change.new.setup.scene.clone(),
+            change.new.setup.title(),
             change.new.counters.sprites.to_string(),
             ms(change.old.frame_ms.mean),
             ms(change.new.frame_ms.mean),

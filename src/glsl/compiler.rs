@@ -1,17 +1,21 @@
 //! shaderc, set up alike for the build script and for materials.
 
 use shaderc::{CompileOptions, Error, ShaderKind};
+use std::sync::OnceLock;
 
 /// Compiles named sources, which may include each other.
 pub struct Compiler<'a> {
-    compiler: shaderc::Compiler,
+    compiler: &'static shaderc::Compiler,
     files: &'a [(&'a str, &'a str)],
 }
 
 impl<'a> Compiler<'a> {
     /// Of two files with one name, the first counts.
     pub fn new(files: &'a [(&'a str, &'a str)]) -> Result<Self, Error> {
-        Ok(Self { compiler: shaderc::Compiler::new()?, files })
+        // glslang parses its built-in functions anew whenever its last compiler has gone.
+        static SHARED: OnceLock<Result<shaderc::Compiler, String>> = OnceLock::new();
+        let shared = SHARED.get_or_init(|| shaderc::Compiler::new().map_err(|error| error.to_string()));
+        Ok(Self { compiler: shared.as_ref().map_err(|error| Error::InitializationError(error.clone()))?, files })
     }
 
     fn text(&self, name: &str) -> Result<&'a str, String> {

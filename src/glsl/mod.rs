@@ -53,7 +53,11 @@ impl Shader {
         let text = shader.with_stubs();
         let files = [&[("check.frag", &*text), ("check.comp", &*text)], SOURCES].concat();
         let compiler = Compiler::new(&files).map_err(|error| explained(name, error))?;
-        compiler.compile("check.frag").map_err(|error| explained(name, error))?;
+        if needs_features(&compiler.compile("check.frag").map_err(|error| explained(name, error))?) {
+            return Err(Error::Shader(format!(
+                "{name}: a material cannot use `double`, or anything else that a device may lack"
+            )));
+        }
         compiler.compile("check.comp").map_err(|error| {
             let advice = "a material cannot use derivatives or discard: use f.gradient, and return vec4(0.0)";
             Error::Shader(format!("{}\n{name}: {advice}", explained(name, error)))
@@ -63,12 +67,11 @@ impl Shader {
 
     /// A whole shader in which it calls functions that do nothing.
     fn with_stubs(&self) -> String {
-        let api = include_str!("../../shaders/material_api.glsl");
-        let stub =
-            |line: &str| Some(format!("{}) {{ return {}(0); }}", line.strip_suffix(");")?, line.split(' ').next()?));
-        let stubs: String = api.lines().filter_map(stub).collect();
-        let main = format!("void main() {{ Fragment f; {}material(f); }}", names::PREFIX);
-        format!("#version 460\n{api}{stubs}\n{} {main}", self.0.trim_end())
+        let stubs: String = api_functions()
+            .map(|(kind, name, arguments)| format!("{kind} {name}({arguments}) {{ return {kind}(0); }}"))
+            .collect();
+        let main = format!("void main() {{ Fragment f; vec4 color = {}material(f); }}", names::PREFIX);
+        format!("#version 460\n#include \"materials.glsl\"\n{stubs}\n{} {main}", self.0.trim_end())
     }
 
     pub(crate) fn unchecked(name: &str, glsl: &str) -> Result<Self> {
@@ -79,11 +82,30 @@ impl Shader {
     }
 }
 
+/// The type, name and arguments of each function that a material may call.
+fn api_functions() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    include_str!("../../shaders/material_api.glsl").lines().filter_map(|line| {
+        let (kind, rest) = line.strip_suffix(");")?.split_once(' ')?;
+        rest.split_once('(').map(|(name, arguments)| (kind, name, arguments))
+    })
+}
+
+/// Whether a module needs more of a device than plain shaders do. Its capabilities follow its five-word header.
+fn needs_features(spirv: &[u8]) -> bool {
+    const CAPABILITY: u32 = 2 << 16 | 17;
+    const SHADER: u32 = 1;
+    let pairs = spirv[20..].as_chunks::<8>().0.iter().map(|&pair| bytemuck::cast::<_, [u32; 2]>(pair));
+    pairs.take_while(|&[op, _]| op == CAPABILITY).any(|[_, capability]| capability != SHADER)
+}
+
 /// The compiler's messages, in the user's own names.
 fn explained(name: &str, error: shaderc::Error) -> Error {
     let shaderc::Error::CompilationError(_, text) = error else { return Error::Shader(format!("{name}: {error}")) };
     let lines = text.lines().filter(|line| !line.contains("compilation terminated") && !line.ends_with("generated."));
-    let text = lines.collect::<Vec<_>>().join("\n").replace(names::PREFIX, "");
+    let hidden = |line: &str| line.contains(names::PREFIX) && line.contains("no matching overloaded function");
+    let note =
+        |line| if hidden(line) { " (a function that the file defines hides all others of its name)" } else { "" };
+    let text = lines.map(|line| line.to_owned() + note(line)).collect::<Vec<_>>().join("\n").replace(names::PREFIX, "");
     Error::Shader(text.replace("check.frag", FILE).replace("check.comp", FILE).replace(FILE, name))
 }
 
@@ -126,6 +148,18 @@ mod tests {
             ("vec4 material(Fragment f) {\n discard; return f.color; }", ":2: error: 'discard'"),
             ("vec4 material(Fragment f) { return dFdx(f.color); }", "use f.gradient"),
             ("vec4 material(Fragment f) { return vec4(args.origin, 0, 0); }", ":1: error: 'args'"),
+            ("\nvec4 glow = vec4(2.0) * param(0);", ":2: a global's value cannot come from `param`"),
+            (
+                "float now() { return cycle(1.0); }\nfloat t[] = { sin(1.0), now() };",
+                ":2: a global's value cannot come from `now`",
+            ),
+            ("vec3 material(Fragment f) { return vec3(1.0); }", "cannot convert"),
+            ("vec4 material(Fragment f) { return vec4(double(f.uv.x) * 1.5lf); }", "cannot use `double`"),
+            (
+                "float map(float x) { return x; }\nvec4 material(Fragment f) { return map(0, f.uv); }",
+                "hides all others",
+            ),
+            ("vec4 material(Fragment f) { vec4 nonuniformEXT; return f.color; }", ":1: error"),
             ("vec4 later();\nvec4 material(Fragment f) { return later(); }", "later("),
             ("vec4 material(Fragment f) {\n return f.color;\n", "a \"b\".glsl:"),
         ] {
@@ -136,7 +170,7 @@ mod tests {
 
     #[test]
     fn shaders_may_use_the_same_names_as_each_other_and_as_throng() {
-        let glsl = "#define PI 3.0\nstruct Quad { float color, x[2]; };\nconst float color = PI, r[2] = {1.0, color}, pass = 2.0;
+        let glsl = "precision lowp float;\nstruct L { int a; } textures[2];\n#define PI 3.0\nstruct Quad { float color, x[2]; };\nconst float color = PI, r[2] = {1.0, color}, pass = 2.0;
             float map(in Quad q) { return q.color + q.x[1] + r[0]; }
             vec4 material(Fragment f) { return f.color.rrra * map(Quad(color, r)) * pass * 1e-1; }";
         let shader = Shader::new("a", glsl).unwrap();

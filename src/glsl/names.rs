@@ -32,6 +32,8 @@ fn is_word(c: char) -> bool {
 struct Scope<'a> {
     /// Each open bracket, and whether it holds a struct's fields.
     open: Vec<bool>,
+    /// Whether the last bracket to close held a struct's fields.
+    after_struct: bool,
     /// The last two tokens.
     before: [&'a str; 2],
     /// Whether a global's `=` has been passed, and its `,` or `;` not yet.
@@ -44,7 +46,7 @@ impl<'a> Scope<'a> {
         let named = match self.before[1] {
             "struct" => true,
             // After a function's body comes a type, and after a struct's perhaps a variable.
-            "}" => matches!(next, "=" | ";" | ","),
+            "}" => matches!(next, "=" | ";" | ",") || next == "[" && self.after_struct,
             // As in `const float[2] pair`.
             "const" | "highp" | "mediump" | "lowp" | "precise" => false,
             last => {
@@ -57,7 +59,7 @@ impl<'a> Scope<'a> {
     fn step(&mut self, token: &'a str) {
         match token {
             "{" | "(" | "[" => self.open.push(token == "{" && self.before.contains(&"struct")),
-            "}" | ")" | "]" => _ = self.open.pop(),
+            "}" | ")" | "]" => self.after_struct = self.open.pop() == Some(true),
             "=" | "," | ";" if self.open.is_empty() => self.initialising = token == "=",
             _ => {}
         }
@@ -69,17 +71,25 @@ impl<'a> Scope<'a> {
 pub fn isolated(text: &str) -> Result<String, (usize, String)> {
     // The preprocessor's own lines end with the directive that starts the user's file.
     let text = &text[text.find("#line 1 ").unwrap_or(0)..];
-    let all: Vec<_> = tokens(text).collect();
+    // A `precision` statement would reach into the code that follows, and high precision is always right.
+    let mut dropping = false;
+    let kept = |token: &&str| {
+        let dropped = dropping || *token == "precision";
+        dropping = dropped && *token != ";";
+        !dropped || *token == "\n"
+    };
+    let all: Vec<_> = tokens(text).filter(kept).collect();
     let solid = |token: &&str| !token.starts_with(|c: char| c.is_whitespace() || c == '#');
 
     let (mut scope, mut line) = (Scope::default(), 0);
     let (mut globals, mut fields) = (HashSet::new(), HashSet::new());
+    let mut functions: HashSet<_> = super::api_functions().map(|(_, name, _)| name).collect();
     for (index, &token) in all.iter().enumerate() {
         line += usize::from(token == "\n");
         let global = scope.open.is_empty();
         let refused = REFUSED.iter().any(|word| token == *word || word.ends_with('_') && token.starts_with(word))
             || token.starts_with('#') && !token.starts_with("#line")
-            || global && matches!(token, "in" | "out" | "precision");
+            || global && matches!(token, "in" | "out");
         if refused {
             let word = token.split_whitespace().next().unwrap_or(token);
             return Err((
@@ -90,9 +100,15 @@ pub fn isolated(text: &str) -> Result<String, (usize, String)> {
         if !solid(&token) {
             continue;
         }
-        let declared = scope.declares(token, all[index + 1..].iter().copied().find(solid).unwrap_or_default());
+        let next = all[index + 1..].iter().copied().find(solid).unwrap_or_default();
+        let declared = scope.declares(token, next);
+        // Globals get their values before there is a fragment to ask about.
+        if scope.initialising && next == "(" && functions.contains(token) {
+            return Err((line, format!("a global's value cannot come from `{token}`: call it inside a function")));
+        }
         if declared && global && !scope.initialising {
             globals.insert(token);
+            functions.extend((next == "(").then_some(token));
         } else if scope.before[1] == "." || declared && scope.open.last() == Some(&true) {
             fields.insert(index);
         }

@@ -1,4 +1,4 @@
-//! The array of textures that fragment shaders index, with the one sampler that they all use.
+//! The array of textures that shaders index, with the one sampler that they all use.
 
 use super::{During, FRAMES_IN_FLIGHT, Gpu, Owned};
 use crate::Result;
@@ -30,10 +30,11 @@ impl TextureTable {
         let sampler = Owned::new(gpu, unsafe { device.create_sampler(&info, None) }, "create a sampler")?;
 
         let samplers = [sampler.raw()];
-        let fragment = vk::DescriptorSetLayoutBinding::default().stage_flags(vk::ShaderStageFlags::FRAGMENT);
+        let shading = vk::DescriptorSetLayoutBinding::default()
+            .stage_flags(vk::ShaderStageFlags::FRAGMENT | vk::ShaderStageFlags::COMPUTE);
         let bindings = [
-            fragment.binding(0).descriptor_type(Type::SAMPLER).immutable_samplers(&samplers),
-            fragment.binding(1).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(capacity),
+            shading.binding(0).descriptor_type(Type::SAMPLER).immutable_samplers(&samplers),
+            shading.binding(1).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(capacity),
         ];
         // Nothing is updated after binding, but only that flag unlocks the device's large limits.
         let flags = [Flags::empty(), Flags::PARTIALLY_BOUND | Flags::UPDATE_AFTER_BIND];

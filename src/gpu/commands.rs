@@ -51,7 +51,8 @@ impl Access {
         access(&[S::COLOR_ATTACHMENT_OUTPUT, S::ALL_TRANSFER], &[A::COLOR_ATTACHMENT_WRITE, A::NONE], L::UNDEFINED);
     pub const COPY_TO_IMAGE: Self = access(&[S::ALL_TRANSFER], &[A::TRANSFER_WRITE], L::TRANSFER_DST_OPTIMAL);
     pub const COPY_FROM_IMAGE: Self = access(&[S::ALL_TRANSFER], &[A::TRANSFER_READ], L::TRANSFER_SRC_OPTIMAL);
-    pub const SAMPLE: Self = access(&[S::FRAGMENT_SHADER], &[A::SHADER_SAMPLED_READ], L::SHADER_READ_ONLY_OPTIMAL);
+    pub const SAMPLE: Self =
+        access(&[S::FRAGMENT_SHADER, S::COMPUTE_SHADER], &[A::SHADER_SAMPLED_READ; 2], L::SHADER_READ_ONLY_OPTIMAL);
     pub const TARGET: Self = access(
         &[S::COLOR_ATTACHMENT_OUTPUT; 2],
         &[A::COLOR_ATTACHMENT_READ, A::COLOR_ATTACHMENT_WRITE],
@@ -218,8 +219,12 @@ impl Commands {
         args: &T,
     ) {
         self.bind(vk::PipelineBindPoint::GRAPHICS, layout, pipeline, args);
+        self.bind_textures(vk::PipelineBindPoint::GRAPHICS, layout, set);
+    }
+
+    pub fn bind_textures(&self, point: vk::PipelineBindPoint, layout: &PipelineLayout, set: vk::DescriptorSet) {
         self.count(|recorded| &mut recorded.descriptor_binds);
-        record!(self.cmd_bind_descriptor_sets(vk::PipelineBindPoint::GRAPHICS, layout.raw(), 0, &[set], &[]));
+        record!(self.cmd_bind_descriptor_sets(point, layout.raw(), 0, &[set], &[]));
     }
 
     /// Draws as many of `commands` as the word at `count` says, with 16-bit `indices`. A device that cannot read the

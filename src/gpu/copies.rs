@@ -55,6 +55,22 @@ impl Commands {
         self.barrier(Access::TRANSFER, Access::HOST);
     }
 
+    /// Copies a rectangle of a target that is ready for [`Access::TARGET`], before and after, to a buffer's start.
+    pub fn read_target(&self, image: vk::Image, rect: [u32; 4], to: &Buffer) {
+        let regions = [Part { rect, ..Part::default() }.packed_at(0)];
+        self.transition(image, Access::TARGET, Access::COPY_FROM_IMAGE);
+        record!(self.cmd_copy_image_to_buffer(image, L::TRANSFER_SRC_OPTIMAL, to.raw(), &regions));
+        self.transition(image, Access::COPY_FROM_IMAGE, Access::TARGET);
+    }
+
+    /// The way back.
+    pub fn write_target(&self, from: &Buffer, image: vk::Image, rect: [u32; 4]) {
+        let regions = [Part { rect, ..Part::default() }.packed_at(0)];
+        self.transition(image, Access::TARGET, Access::COPY_TO_IMAGE);
+        record!(self.cmd_copy_buffer_to_image(from.raw(), image, L::TRANSFER_DST_OPTIMAL, &regions));
+        self.transition(image, Access::COPY_TO_IMAGE, Access::TARGET);
+    }
+
     /// Stretches a rectangle of one target over one of another, by nearest pixel. Both are ready for
     /// [`Access::TARGET`], before and after.
     pub fn stretch(&self, from: (vk::Image, [u32; 4]), to: (vk::Image, [u32; 4])) {

@@ -40,10 +40,12 @@ kernels! {
     OccludeResolve: "occlude_resolve.comp",
     OccludeTest: "occlude_test.comp",
     Commands: "commands.comp",
+    Bin: "bin.comp",
 }
 
 /// The kernels that have a second pipeline, for passes with any of `FEATURES_RICH`.
-const RICH: [Kernel; 5] = [Kernel::Cull, Kernel::SortKeys, Kernel::Project, Kernel::OccludeMark, Kernel::OccludeTest];
+const RICH: [Kernel; 6] =
+    [Kernel::Bin, Kernel::Cull, Kernel::SortKeys, Kernel::Project, Kernel::OccludeMark, Kernel::OccludeTest];
 
 pub struct Kernels {
     rich: OnceCell<Vec<Pipeline>>,
@@ -88,7 +90,12 @@ pub enum Size<'a> {
 impl Frame<'_> {
     /// Dispatches a kernel.
     pub(super) fn launch(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
-        self.commands.bind_compute(&self.kernels.layout, self.kernels.get(kernel, self.features), args);
+        self.run(self.kernels.get(kernel, self.features), args, size);
+    }
+
+    /// Dispatches any compute pipeline.
+    pub(super) fn run(&self, pipeline: &Pipeline, args: &impl Pod, size: Size<'_>) {
+        self.commands.bind_compute(&self.kernels.layout, pipeline, args);
         let folded = |workgroups: u32| {
             let rows = workgroups.div_ceil(abi::DISPATCH_ROW).max(1);
             [workgroups.div_ceil(rows), rows]

@@ -9,9 +9,9 @@ use crate::{Result, abi, limits, profile};
 use ash::vk;
 use std::time::{Duration, Instant};
 
-/// The most timestamps that a frame of this many passes writes.
+/// The most timestamps that a frame of this many passes writes: a pass has up to five stages.
 const fn marks(passes: usize) -> usize {
-    2 + passes * (Stage::ALL.len() - 1)
+    2 + passes * 5
 }
 
 const COUNTS_BYTES: usize = size_of::<abi::Counts>();
@@ -182,7 +182,7 @@ fn report_zones(gpu: &Gpu, timeline: &mut Option<(profile::GpuTimeline, Instant)
         }
         row.begin(stage.name(), span[0]);
         row.end(span[1]);
-        if stage == Stage::Draw {
+        if matches!(stage, Stage::Draw | Stage::Tiles) {
             row.end(span[1]);
         }
     }

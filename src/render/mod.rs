@@ -10,6 +10,7 @@ mod occlude;
 mod output;
 mod payoff;
 mod plan;
+mod programs;
 mod scratch;
 mod settings;
 mod sort;
@@ -19,6 +20,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod tiles;
 mod upload;
 
 pub use budget::{Budgets, OverBudget};
@@ -84,7 +86,9 @@ pub struct Renderer {
     store: store::Store,
     textures: textures::Textures,
     scratch: scratch::Scratch,
+    programs: programs::Programs,
     draw: draw::Draw,
+    tiles: tiles::Tiles,
     outputs: output::Outputs,
     /// These three are by pass.
     plans: Vec<plan::Plan>,
@@ -108,7 +112,9 @@ impl Renderer {
             kernels: kernels::Kernels::new(gpu, textures.table())?,
             store: store::Store::default(),
             scratch: scratch::Scratch::new(gpu)?,
+            programs: programs::Programs::default(),
             draw: draw::Draw::new(gpu)?,
+            tiles: tiles::Tiles::new(gpu)?,
             outputs: output::Outputs::default(),
             plans: Vec::new(),
             work: Vec::new(),
@@ -123,7 +129,7 @@ impl Renderer {
 
     /// Checks the next frame's passes. Failing here costs nothing of the device's copy of the scene.
     pub fn plan(&mut self, gpu: &Gpu, scene: &mut Scene, camera: &Camera, target: Target) -> Result<()> {
-        plan::make(&mut self.plans, gpu, scene, camera, target)
+        plan::make(&mut self.plans, gpu, scene, camera, target, self.settings.raster)
     }
 
     /// Records frame `number`. If that fails, or the commands never run, call [`Self::forget`].
@@ -134,7 +140,7 @@ impl Renderer {
     /// The renderer and `target` outlive the frame's execution.
     pub unsafe fn record(&mut self, commands: &Commands, number: u64, scene: &mut Scene, target: Target) -> Result<()> {
         let _zone = profile::zone("record");
-        let Self { meter, store, textures, scratch, draw, outputs, plans, work, payoffs, .. } = self;
+        let Self { meter, store, textures, scratch, programs, draw, tiles, outputs, plans, work, payoffs, .. } = self;
         let belt = &mut self.belts[number as usize % FRAMES_IN_FLIGHT];
         belt.reset();
         let frame =
@@ -160,6 +166,7 @@ impl Renderer {
         stages.run(Stage::Upload, || {
             textures.upload(frame, scene)?;
             store.upload(frame, scene, plans)?;
+            programs.follow(frame, &scene.materials.shaders);
             work.clear();
             for (index, (plan, payoff)) in plans.iter().zip(payoffs).enumerate() {
                 let mut pass = scratch::Work::new(
@@ -170,12 +177,17 @@ impl Renderer {
                     culling,
                     textures.features() | scene.images.census.features(),
                 );
-                pass.rounds = payoff.plan(culling, number, pass.most).filter(|_| !plan.is_empty());
+                pass.rounds = payoff.plan(culling, number, pass.most).filter(|_| !plan.is_empty() && !plan.tiled);
                 frame.kernels.prepare(pass.features)?;
-                draw.prepare(frame, plan, &pass, &scene.materials.shaders)?;
+                pass.program = programs.prepare(
+                    frame,
+                    if plan.tiled { tiles::variant(plan, &pass) } else { draw::variant(plan, &pass) },
+                )?;
                 work.push(pass);
             }
-            scratch.prepare(frame, work, scene.len().max(store.reserved().min(limits::SPRITES)) as u64, culling)?;
+            scratch.prepare(frame, work, scene.len().max(store.reserved().min(limits::SPRITES)) as u64)?;
+            draw.prepare(frame)?;
+            tiles.prepare(frame, plans, work)?;
             outputs.prepare(frame, plans)?;
             commands.barrier(writes, writes | Access::GEOMETRY | Access::SHADING);
             Result::<_>::Ok(())
@@ -196,16 +208,23 @@ impl Renderer {
                 Some(rounds) => stages.run(Stage::Occlude, || occlude::project_and_occlude(frame, &pass, rounds)),
                 None => stages.run(Stage::Project, || occlude::project(frame, &pass)),
             }
-            stages.run(Stage::Commands, || {
-                draw::write_commands(frame, &pass);
-                commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::TRANSFER);
-            });
-            stages.run(Stage::Draw, || {
+            if !plan.tiled {
+                stages.run(Stage::Commands, || {
+                    draw::write_commands(frame, &pass);
+                    commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::TRANSFER);
+                });
+            }
+            stages.run(if plan.tiled { Stage::Tiles } else { Stage::Draw }, || {
+                let shading = (programs.get(pass.program), &*textures);
                 if plan.texture.is_none() {
                     outputs.ready_screen(commands, target, scene.background, Some(plan));
                 }
                 outputs.around(commands, plan, textures, target, |attachment| {
-                    draw.draw(frame, plan, &pass, textures, attachment)
+                    if plan.tiled {
+                        tiles.draw(frame, plan, &pass, shading, attachment)
+                    } else {
+                        draw.draw(frame, &pass, shading, attachment)
+                    }
                 });
             });
             self.drawing = draw::reads(work);
@@ -218,7 +237,7 @@ impl Renderer {
         let counters = meter.counters(number);
         counters.sprites = scene.len() as u64;
         counters.upload_bytes = upload_bytes;
-        counters.buffer_bytes = store.bytes() + scratch.bytes() + draw.bytes() + staging;
+        counters.buffer_bytes = store.bytes() + scratch.bytes() + draw.bytes() + tiles.bytes() + staging;
         counters.texture_bytes = textures.bytes();
         counters.target_bytes = target.bytes + outputs.bytes();
 

@@ -10,6 +10,7 @@ use ash::vk;
 /// Where a pass's sprites go.
 #[derive(Clone, Copy)]
 pub struct Attachment {
+    pub image: vk::Image,
     pub view: vk::ImageView,
     pub viewport: [u32; 4],
     pub area: [u32; 4],
@@ -27,7 +28,7 @@ impl Attachment {
     }
 
     fn fill(commands: &Commands, view: vk::ImageView, area: [u32; 4], color: [f32; 4]) {
-        Self { view, viewport: area, area, clear: Some(color) }.render(commands, || {});
+        Self { image: vk::Image::null(), view, viewport: area, area, clear: Some(color) }.render(commands, || {});
     }
 }
 
@@ -93,7 +94,7 @@ impl Outputs {
         texture.inspect(|_| commands.transition(image, Access::SAMPLE, Access::TARGET));
         let clear = plan.clear.map(|color| clear_value(color, plan.format));
         match self.canvases.iter().find(|canvas| Some(canvas.shape()) == canvas_shape(plan)) {
-            None => draw(Attachment { view, viewport: plan.viewport, area: plan.area, clear }),
+            None => draw(Attachment { image, view, viewport: plan.viewport, area: plan.area, clear }),
             Some(canvas) => {
                 let (small, large) = shown_part(plan);
                 if clear.is_some() {
@@ -105,7 +106,7 @@ impl Outputs {
                         commands.stretch((image, large), (canvas.raw(), small));
                     }
                     let viewport = [0, 0, canvas.size()[0], canvas.size()[1]];
-                    draw(Attachment { view: canvas.view(), viewport, area: small, clear });
+                    draw(Attachment { image: canvas.raw(), view: canvas.view(), viewport, area: small, clear });
                     commands.stretch((canvas.raw(), small), (image, large));
                 }
             }

@@ -5,7 +5,7 @@ use super::textures::vulkan_format;
 use crate::atlas::page::Content;
 use crate::gpu::Gpu;
 use crate::scene::lens::Lens;
-use crate::{Camera, Clear, Color, Error, Pass, Result, Scene, limits};
+use crate::{Camera, Clear, Color, Error, Pass, Raster, Result, Scene, limits};
 use ash::vk;
 
 /// A pass, ready to record. Rectangles are left, top, width and height in the whole image that it draws into.
@@ -20,10 +20,15 @@ pub struct Plan {
     /// The part of the viewport that it may change.
     pub area: [u32; 4],
     pub clear: Option<Color>,
-    pub channels: [bool; 4],
+    channels: [bool; 4],
+    pub tiled: bool,
 }
 
 impl Plan {
+    /// One bit for each channel that is written, from red.
+    pub fn channel_bits(&self) -> u32 {
+        (0..4).map(|bit| u32::from(self.channels[bit]) << bit).sum()
+    }
     /// Whether nothing of it shows, as in a window too small for its viewport.
     pub fn is_empty(&self) -> bool {
         self.area[2].min(self.area[3]) == 0
@@ -37,7 +42,14 @@ pub fn passes(listed: &[Pass]) -> &[Pass] {
 }
 
 /// Readies the scene for a frame, and fills `plans` with one for each pass.
-pub fn make(plans: &mut Vec<Plan>, gpu: &Gpu, scene: &mut Scene, camera: &Camera, screen: Target) -> Result<()> {
+pub fn make(
+    plans: &mut Vec<Plan>,
+    gpu: &Gpu,
+    scene: &mut Scene,
+    camera: &Camera,
+    screen: Target,
+    raster: Raster,
+) -> Result<()> {
     Error::check_limit("passes", scene.passes.len(), limits::PASSES)?;
     scene.images.follow(screen.size)?;
     scene.materials.refresh(&scene.images)?;
@@ -45,7 +57,7 @@ pub fn make(plans: &mut Vec<Plan>, gpu: &Gpu, scene: &mut Scene, camera: &Camera
     let listed = std::mem::take(&mut scene.passes);
     let result = passes(&listed).iter().enumerate().try_for_each(|(index, pass)| {
         let named = |error| if listed.is_empty() { error } else { Error::Invalid(format!("pass {index}: {error}")) };
-        plan(pass, gpu, scene, camera, screen).map(|plan| plans.push(plan)).map_err(named)
+        plan(pass, gpu, scene, camera, screen, raster).map(|plan| plans.push(plan)).map_err(named)
     });
     scene.passes = listed;
     result
@@ -59,7 +71,7 @@ fn overlap(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
     [side(0).0, side(1).0, side(0).1, side(1).1]
 }
 
-fn plan(pass: &Pass, gpu: &Gpu, scene: &mut Scene, camera: &Camera, screen: Target) -> Result<Plan> {
+fn plan(pass: &Pass, gpu: &Gpu, scene: &mut Scene, camera: &Camera, screen: Target, raster: Raster) -> Result<Plan> {
     scene.check_pass(pass)?;
     let record = pass.target.map(|image| scene.images.record(image)).transpose()?;
     let texture = record.map(|record| record.texture_index());
@@ -80,16 +92,17 @@ fn plan(pass: &Pass, gpu: &Gpu, scene: &mut Scene, camera: &Camera, screen: Targ
     let camera = Camera { size: camera.size.map(|side| side.max(1)), ..camera };
     camera.check()?;
     gpu.info().check_size("a viewport", camera.size)?;
-    if let Some(resolution) = camera.resolution {
-        gpu.info().check_size("a camera's resolution", resolution)?;
-        if texture.is_none() && !screen.copyable {
-            return Err(Error::Unsupported("this window cannot be copied to, which a resolution needs".into()));
-        }
+    camera.resolution.map_or(Ok(()), |resolution| gpu.info().check_size("a camera's resolution", resolution))?;
+    let tiled = pass.raster.unwrap_or(raster) == Raster::Tiled;
+    if (tiled || camera.resolution.is_some()) && texture.is_none() && !screen.copyable {
+        return Err(Error::Unsupported(
+            "this window cannot be copied to, which tiled rasterising and a resolution need".into(),
+        ));
     }
     let clear = match pass.clear {
         Clear::Background => Some(scene.background),
         Clear::Color(color) => Some(color),
         Clear::Keep => None,
     };
-    Ok(Plan { camera, lens: camera.lens(), texture, format, viewport, area, clear, channels: pass.channels })
+    Ok(Plan { camera, lens: camera.lens(), texture, format, viewport, area, clear, channels: pass.channels, tiled })
 }

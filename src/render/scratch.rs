@@ -40,17 +40,17 @@ pub enum List {
 const GRID_SIDE: u32 = 2048;
 
 /// A buffer that follows its need, with enough slack that it seldom has to.
-struct Elastic {
-    buffer: Buffer,
+pub struct Elastic {
+    pub buffer: Buffer,
     what: &'static str,
 }
 
 impl Elastic {
-    fn new(gpu: &Gpu, what: &'static str) -> Result<Self> {
+    pub fn new(gpu: &Gpu, what: &'static str) -> Result<Self> {
         Ok(Self { buffer: Buffer::new(gpu, what, 4096, Location::GpuOnly)?, what })
     }
 
-    fn fit(&mut self, frame: &mut Frame<'_>, bytes: u64) -> Result<()> {
+    pub fn fit(&mut self, frame: &mut Frame<'_>, bytes: u64) -> Result<()> {
         let (gpu, room) = (frame.commands.gpu(), self.buffer.size());
         if bytes > room || (bytes * 4 < room && room > 1 << 20) {
             let grown = if bytes > room { room + room / 4 } else { 4096 };
@@ -75,6 +75,8 @@ pub struct Work {
     pub rounds: Option<Rounds>,
     /// `FEATURE_` bits.
     pub features: u32,
+    /// Its pipeline among the programs.
+    pub program: usize,
 }
 
 impl Work {
@@ -82,7 +84,9 @@ impl Work {
     pub fn new(index: usize, plan: &Plan, store: &Store, scene: &Scene, culling: Culling, features: u32) -> Self {
         let (spans, size, ticks) = (store.spans(index), plan.lens.canvas.size, scene.ticks());
         let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
-        let trim = spans.sorting.groups > 0;
+        let trim = spans.sorting.groups > 0 && !plan.tiled;
+        let grid = size.map(|side| side.div_ceil(1 << cell_shift).next_multiple_of(1 << (abi::CELL_LEVELS - 1)));
+        let may_occlude = matches!(culling, Culling::Auto | Culling::Occlusion) && !plan.tiled;
         let record = abi::Pass {
             view: plan.lens.view(),
             size: size.map(|side| side as f32),
@@ -91,7 +95,7 @@ impl Work {
                 | abi::when(plan.camera.snap, abi::PASS_SNAP)
                 | abi::when(trim, abi::PASS_TRIM)
                 | abi::when(plan.lens.perspective, abi::PASS_PERSPECTIVE),
-            grid: size.map(|side| side.div_ceil(1 << cell_shift).next_multiple_of(1 << (abi::CELL_LEVELS - 1))),
+            grid: if may_occlude { grid } else { [0; 2] },
             cell_shift,
             clock: [ticks as u32, (ticks >> 32) as u32],
             ..store.pass(index, scene)
@@ -102,7 +106,7 @@ impl Work {
             | abi::when(trim, abi::FEATURE_TRIMMABLE)
             | abi::when(super::textures::is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
         let most = record.place_count.min(scene.len() as u32);
-        Self { index, record, sorting: spans.sorting, most, rounds: None, features }
+        Self { index, record, sorting: spans.sorting, most, rounds: None, features, program: 0 }
     }
 
     pub fn occluded(&self) -> bool {
@@ -217,7 +221,7 @@ impl Scratch {
 
     /// Sizes the buffers for this frame, and records the writing of each pass's record. `room` is how many sprites
     /// there may be.
-    pub fn prepare(&mut self, frame: &mut Frame<'_>, passes: &[Work], room: u64, culling: Culling) -> Result<()> {
+    pub fn prepare(&mut self, frame: &mut Frame<'_>, passes: &[Work], room: u64) -> Result<()> {
         let most = |need: fn(&Work) -> u64| passes.iter().map(need).max().unwrap_or(0);
         let mask_words = most(|work| work.record.place_count.into()).max(room).div_ceil(32);
         let keys = most(|work| work.sorting.places.into()).min(room);
@@ -230,7 +234,7 @@ impl Scratch {
             (keys + 1) * 16,
             (keys.div_ceil(abi::SORT_TILE.into()) + 1) * 256 * 4,
             room * size_of::<abi::Quad>() as u64,
-            if matches!(culling, Culling::Auto | Culling::Occlusion) { most(Work::cell_bytes) } else { 0 },
+            most(Work::cell_bytes),
             (room / u64::from(abi::COMMAND_QUADS) + 1) * size_of::<abi::DrawCommand>() as u64,
         ];
         self.0.iter_mut().zip(needs).try_for_each(|(elastic, bytes)| elastic.fit(frame, bytes))?;

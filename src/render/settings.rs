@@ -1,8 +1,10 @@
 //! What a user can choose about how frames are drawn.
 
 use super::Budgets;
+use crate::Raster;
 
-/// Which sprites are dropped before drawing. The picture is the same, to the byte, with each.
+/// Which sprites are dropped before drawing. The picture is the same, to the byte, with each. The tiled
+/// rasteriser passes over hidden sprites by itself, so for it the first three are alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Culling {
@@ -23,6 +25,8 @@ pub enum Culling {
 pub struct Settings {
     /// Which sprites are dropped before drawing.
     pub culling: Culling,
+    /// The rasteriser of passes that name none.
+    pub raster: Raster,
     /// Limits whose crossing is reported.
     pub budgets: Budgets,
 }

@@ -21,15 +21,17 @@ pub enum Stage {
     Commands,
     /// The target is cleared and the quads are drawn.
     Draw,
+    /// The tiled rasteriser bins and composites the quads, in place of the last two.
+    Tiles,
 }
 
 impl Stage {
     /// All stages, in the order in which they run.
-    pub const ALL: [Self; 7] =
-        [Self::Upload, Self::Cull, Self::Sort, Self::Project, Self::Occlude, Self::Commands, Self::Draw];
+    pub const ALL: [Self; 8] =
+        [Self::Upload, Self::Cull, Self::Sort, Self::Project, Self::Occlude, Self::Commands, Self::Draw, Self::Tiles];
 
     pub(super) fn label(self) -> &'static CStr {
-        [c"upload", c"cull", c"sort", c"project", c"occlude", c"commands", c"draw"][self as usize]
+        [c"upload", c"cull", c"sort", c"project", c"occlude", c"commands", c"draw", c"tiles"][self as usize]
     }
 
     /// Its name in lower case.
@@ -73,7 +75,7 @@ counters! {
     drawn by saturating_add,
     /// Sprites skipped for a non-finite value or an image or material that the scene lacks.
     invalid by saturating_add,
-    /// Draw calls: one for each pass that has any area.
+    /// Draw calls: one for each pass that has any area, and none for a tiled one.
     draw_calls by saturating_add,
     /// Commands that the GPU wrote for them, each for up to 16,384 sprites of any groups.
     indirect_commands by saturating_add,

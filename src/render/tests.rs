@@ -6,7 +6,7 @@ use rspirv::spirv::{Capability, Decoration, Op};
 use std::collections::HashSet;
 
 fn modules() -> Vec<Module> {
-    let shaders = super::kernels::SHADERS.iter().chain(&super::draw::SHADERS);
+    let shaders = super::kernels::SHADERS.iter().chain(&super::programs::SHADERS);
     shaders.map(|shader| rspirv::dr::load_bytes(shader.bytes).unwrap()).collect()
 }
 
@@ -47,7 +47,7 @@ fn every_shared_struct_has_the_same_offsets_and_stride_in_spirv() {
 
 #[test]
 fn the_bindless_sample_is_marked_non_uniform_on_its_final_operand() {
-    let module = rspirv::dr::load_bytes(super::draw::SHADERS[1].bytes).unwrap();
+    let module = rspirv::dr::load_bytes(super::programs::SHADERS[1].bytes).unwrap();
     let is_marked = |sample: &Instruction| {
         let mark = [sample.operands[0].clone(), Operand::Decoration(Decoration::NonUniform)];
         module.annotations.iter().any(|annotation| annotation.operands == mark)

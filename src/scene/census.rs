@@ -35,6 +35,7 @@ pub fn needs(state: u32) -> u32 {
     use abi::*;
     let any = |bits: u32, feature: u32| when(state & bits != 0, feature);
     abi::when(state & STATE_BLEND >= BLEND_MULTIPLY, FEATURE_MODULATES)
+        | abi::when(state & STATE_BLEND == BLEND_ADDITIVE, FEATURE_ADDS_LIGHT)
         | any(STATE_CROP, FEATURE_PARTS)
         | any(STATE_FACING, FEATURE_VIEWS)
         | any(STATE_SLICED | STATE_TILED, FEATURE_FILLS)

@@ -86,6 +86,7 @@ impl ImageRecord {
         abi::when(self.rect[2..] != self.texture_size, FEATURE_PARTS)
             | any(TEXTURE_NEAREST, FEATURE_NEAREST)
             | any(TEXTURE_DISC | TEXTURE_LINE, FEATURE_SHAPES)
+            | any(TEXTURE_TARGET, FEATURE_ADDS_LIGHT)
             | any(TEXTURE_TOP_LEVEL, FEATURE_MIPS)
             | any(TEXTURE_LINEAR | TEXTURE_STRAIGHT | TEXTURE_SHARED, FEATURE_ODD_TEXTURES)
     }
@@ -196,7 +197,10 @@ impl Images {
             None => pages.iter().map(|page| self.textures.add(page.clone())).collect(),
         };
         let field_of = |region: &crate::atlas::Region| {
-            Field::new(pages[region.page].opacity().filter(|_| region.flags == 0), region.rect)
+            Field::new(
+                pages[region.page].opacity().filter(|_| region.flags & (abi::TEXTURE_DISC | abi::TEXTURE_LINE) == 0),
+                region.rect,
+            )
         };
         let fields: Vec<_> = atlas.regions.par_iter().map(field_of).collect();
 
@@ -221,7 +225,9 @@ impl Images {
                 ordinal: ordinal as u32,
                 pad: 0,
             };
-            features |= record.features();
+            // A file may say that it is premultiplied, and hold colours brighter than their alpha.
+            let foreign = atlas.premultiplied_elsewhere;
+            features |= record.features() | abi::when(foreign, abi::FEATURE_ADDS_LIGHT);
             self.records.put(image.index(), record);
             self.set_field(image, &field);
             self.owners.resize(self.records.len(), 0);

@@ -32,7 +32,8 @@ impl Map {
     }
 
     /// For each sprite, the image that has the same place in this atlas as the sprite's has in its own: a sheet of
-    /// normal maps for a sheet of frames. Past its last image it starts again.
+    /// normal maps for a sheet of frames. It is cropped and tiled as the sprite is. An atlas of one image serves all
+    /// sprites; in another, a sprite without a match is skipped and counted as invalid.
     pub fn matching(atlas: AtlasId) -> Self {
         Self { source: Source::Atlas(atlas), filter: None, wrap: Default::default() }
     }

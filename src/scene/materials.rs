@@ -131,7 +131,9 @@ impl Materials {
                 };
                 let own = images.records[ids[0].index()].texture & abi::TEXTURE_NEAREST != 0;
                 let nearest = map.filter.map_or(own, |filter| filter == Filter::Nearest);
-                record.samplers[slot] = Wrap::to_bits(map.wrap) | abi::when(nearest, abi::TEXTURE_NEAREST);
+                record.samplers[slot] = Wrap::to_bits(map.wrap)
+                    | abi::when(matches!(map.source, Source::Atlas(_)), abi::MAP_MATCHING)
+                    | abi::when(nearest, abi::TEXTURE_NEAREST);
                 (record.map_starts[slot], record.map_counts[slot]) = (maps as u32, ids.len() as u32);
                 (maps..).zip(ids).for_each(|(at, id)| self.maps.put(at, id.index() as u32));
                 maps += ids.len();

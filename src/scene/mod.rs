@@ -53,7 +53,7 @@ pub use handles::SpriteId;
 pub use images::{AtlasId, ImageId};
 pub use material::{Light, Map, Material};
 pub use materials::MaterialId;
-pub use pass::{Area, Clear, Pass, Selection};
+pub use pass::{Area, Clear, Pass, Raster, Selection};
 pub use shapes::Shapes;
 pub use sprite::{Blend, Facing, Pose, Sprite};
 

@@ -74,7 +74,26 @@ pub enum Clear {
     Keep,
 }
 
-/// Some groups, through one camera, into part of one target, with one draw call.
+/// How sprites become pixels. `docs/performance.md` tells when each is faster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Raster {
+    /// By the hardware rasteriser, back to front, in one indirect draw call.
+    #[default]
+    Indirect,
+    /// By compute shaders, tile by tile from the front, which stop at each pixel once nothing behind can show. They
+    /// add up in floats, so deep translucent stacks come out truer than eight-bit blending leaves them.
+    Tiled,
+}
+
+impl Raster {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        ["indirect", "tiled"][self as usize]
+    }
+}
+
+/// Some groups, through one camera, into part of one target.
 ///
 /// ```
 /// # use throng::{Area, Camera, Color, Clear, Group, Pass, Scene};
@@ -101,6 +120,8 @@ pub struct Pass {
     pub clear: Clear,
     /// Whether sprites write red, green, blue and alpha. Clearing writes all four.
     pub channels: [bool; 4],
+    /// Its own rasteriser, or with `None` that of the renderer's settings.
+    pub raster: Option<Raster>,
 }
 
 impl Pass {
@@ -114,6 +135,7 @@ impl Pass {
             scissor: Area::ALL,
             clear: Clear::Background,
             channels: [true; 4],
+            raster: None,
         }
     }
 
@@ -134,6 +156,8 @@ impl Pass {
         clear(clear: Clear) => clear = clear;
         /// Sets the channels that sprites write.
         channels(channels: [bool; 4]) => channels = channels;
+        /// Gives it a rasteriser of its own.
+        raster(raster: Raster) => raster = Some(raster);
     }
 
     /// Its camera, at the viewport's size, and the viewport's corner. `frame` is the frame's camera, and its `size`

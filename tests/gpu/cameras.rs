@@ -1,7 +1,8 @@
 //! Perspective, ordering by view, and pixel art. `reference` has every projection at random.
 
+use super::Rig;
 use crate::errors::assert_refused;
-use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, atlas, block, numbered, stage};
+use crate::rig::{BLUE, GREEN, RED, assert_pixels, assert_same, atlas, block, numbered, stage};
 use std::f32::consts::PI;
 use throng::glam::Mat4;
 use throng::{

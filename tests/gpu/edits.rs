@@ -1,8 +1,9 @@
 //! Random sequences of edits, mistakes and frames, against a plain model and a fresh build.
 
+use super::Rig;
 use crate::model::Model;
 use crate::random::{self, pick};
-use crate::rig::{Rig, assert_same, cases};
+use crate::rig::{assert_same, cases};
 use fastrand::Rng;
 use proptest::prelude::*;
 use std::cell::RefCell;

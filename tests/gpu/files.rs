@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use throng::formats::{SceneFile, load_atlas};
 use throng::{
     Affine2, Area, Atlas, Blend, Camera, Clear, Color, Facing, Filter, Group, Light, Map, Material, Order, Pass,
-    Perspective, Projection, Result, Scene, Shader, Sprite, Tiling, Vec2, Wrap,
+    Perspective, Projection, Raster, Result, Scene, Shader, Sprite, Tiling, Vec2, Wrap,
 };
 
 /// A folder with `art/héro.png`, a red texel and then a green one.
@@ -92,7 +92,7 @@ fn so_do_materials_passes_and_cameras() {
       ] }],
       "passes": [
         { "target": "map", "only": ["hud"], "camera": { "zoom": 2 }, "viewport": { "fraction": [0, 0, 0.5, 1] }, "clear": "#ff0000" },
-        { "except": ["hud"], "scissor": { "pixels": [1, 2, 3, 4] }, "clear": "keep", "channels": "ra", "camera": { "projection": "true_isometric" } }
+        { "except": ["hud"], "scissor": { "pixels": [1, 2, 3, 4] }, "clear": "keep", "channels": "ra", "raster": "tiled", "camera": { "projection": "true_isometric" } }
       ]
     }"##;
     let (folder, glsl) = (Folder::new(), "vec4 material(Fragment f) { return f.color; }");
@@ -154,7 +154,7 @@ fn so_do_materials_passes_and_cameras() {
         .channels([true, false, false, true]);
     let passes = [
         first.viewport(Area::Fraction([0.0, 0.0, 0.5, 1.0])).clear(Clear::Color(RED)),
-        second.camera(Camera::with([64, 32], Projection::TrueIsometric)),
+        second.raster(Raster::Tiled).camera(Camera::with([64, 32], Projection::TrueIsometric)),
     ];
     assert_eq!(scene.passes, passes);
 }

@@ -1,13 +1,15 @@
 //! Nine-slices, tiles, shapes, clips, and sprites for one frame. `reference` has them at random too.
 
+use super::Rig;
 use crate::errors::assert_refused;
 use crate::files::Folder;
-use crate::rig::{
-    BLUE, GREEN, RED, Rig, assert_near, assert_pixels, assert_same, atlas, block, numbered, painted, stage,
-};
+use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, numbered, painted, stage};
 use std::time::Duration;
 use throng::formats::load_atlas;
-use throng::{Affine2, Atlas, Blend, Camera, Color, Filter, GpuOptions, Group, Order, Sprite, Tiling, Vec2, Vec3};
+use throng::{
+    Affine2, Atlas, Blend, Camera, Color, Facing, Filter, GpuOptions, Group, Order, Perspective, Projection, Sprite,
+    Tiling, Vec2, Vec3,
+};
 
 #[test]
 fn a_nine_slice_keeps_its_borders_and_a_flat_middle_and_is_itself_at_its_own_size() {
@@ -124,6 +126,19 @@ fn shapes_cover_their_true_area_with_smooth_edges() {
 }
 
 #[test]
+fn lines_and_discs_on_the_ground_keep_their_area_under_perspective() {
+    let (mut rig, (mut scene, group, _)) = (Rig::new([64, 64]), stage());
+    let eye = Perspective { distance: 32.0, pitch: 1.5707, fov: std::f32::consts::FRAC_PI_2, ..Default::default() };
+    let shapes = scene.shapes().unwrap();
+    scene
+        .add_batch(group, [shapes.line([-20.0, -9.0], [20.0, -29.0], 1.0), shapes.disc(5.0).facing(Facing::Ground)])
+        .unwrap();
+    let picture = rig.picture_from(&mut scene, &Camera::with([64, 64], Projection::Perspective(eye)));
+    let covered = picture.pixels().map(|pixel| f32::from(pixel[0]) / 255.0).sum::<f32>();
+    assert!((covered - 44.7 - 78.5).abs() < 6.0, "{covered}");
+}
+
+#[test]
 fn a_hud_ignores_the_camera_and_its_clip_stays_while_it_scrolls() {
     let (mut rig, (mut scene, group, white)) = (Rig::new([40, 30]), stage());
     scene.add(group, block(white, [0, 0, 1, 1], BLUE).scale(1e4)).unwrap();
@@ -172,6 +187,9 @@ fn multiply_keeps_alpha_and_a_device_without_it_refuses_only_while_a_pass_has_it
     assert_pixels(&rig.picture(&mut scene), |x, _| [Color::rgba(16, 8, 16, 102), Color::rgb(115, 83, 255)][x as usize]);
 
     let mut least = Rig::with(GpuOptions { force_least_device: true, ..Default::default() }, [2, 1]);
+    if Rig::TILED {
+        return assert_same(&least.picture(&mut scene), &rig.picture(&mut scene));
+    }
     assert_refused(least.draw(&mut scene, &Camera::new([2, 1])), &["cannot multiply or screen", "dual-source"]);
     scene.edit_batch(both).unwrap().sprite(0).unwrap().blend(Blend::Alpha);
     assert!(least.draw(&mut scene, &Camera::new([2, 1])).is_err());

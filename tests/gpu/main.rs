@@ -22,3 +22,6 @@ mod rig;
 mod scale;
 mod sorting;
 mod textures;
+mod tiled;
+
+use rig::Rig;

@@ -1,18 +1,15 @@
 //! Materials: what they see, how they mix, and each built-in one.
 
+use super::Rig;
 use crate::errors::assert_refused;
 use crate::files::Folder;
-use crate::rig::{BLUE, GREEN, RED, Rig, assert_near, assert_pixels, assert_same, atlas, block, numbered, stage};
+use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, custom, numbered, stage};
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::time::Duration;
 use throng::{
     Blend, Camera, Color, Facing, Filter, Grid, Group, Light, Map, Material, Order, Projection, Shader, Sprite, Vec2,
     Vec3, Vec4, Wrap, limits,
 };
-
-pub fn custom(body: &str) -> Material {
-    Material::new(Shader::new("test", &format!("vec4 material(Fragment f) {{ {body} }}")).unwrap())
-}
 
 #[test]
 fn all_256_materials_interleave_with_atlases_and_blends_in_one_draw_call() {
@@ -33,7 +30,7 @@ fn all_256_materials_interleave_with_atlases_and_blends_in_one_draw_call() {
             .unwrap();
     }
     assert_pixels(&rig.picture(&mut scene), |x, _| Color { b: numbered(x * 300).b + 9, ..numbered(x * 300) });
-    assert_eq!(rig.counters().draw_calls, 1);
+    rig.assert_draws(1);
     assert_refused(scene.add_material(Material::flash()), &["too many materials", "256"]);
 }
 
@@ -81,6 +78,52 @@ fn a_matching_atlas_follows_the_sprites_frame() {
     scene.remove_atlas(normals).unwrap();
     assert_pixels(&rig.picture(&mut scene), |_, _| Color::BLACK);
     assert_eq!(rig.counters().invalid, 3);
+}
+
+#[test]
+fn matching_textures_and_palettes_follow_crops_and_tiles() {
+    let (mut rig, (mut scene, group, _)) = (Rig::new([6, 1]), stage());
+    let mut strip =
+        |first: u32| scene.add_image(atlas(4, 1, |x, _| numbered(first + x)).filter(Filter::Nearest)).unwrap();
+    let (image, other) = (strip(0), strip(50));
+    let matching = custom("return map(0, f.uv);").map(Map::matching(scene.atlas_of(other).unwrap())).unwrap();
+    let palette = Material::palette(&[0, 1, 2, 3].map(numbered), &[[50, 51, 52, 53].map(numbered)]).unwrap();
+    for material in [matching, palette] {
+        let material = scene.add_material(material).unwrap();
+        scene
+            .add(
+                group,
+                Sprite::new(image).pivot([0.0; 2]).crop([0.5, 0.0, 1.0, 1.0]).tiled([6.0, 1.0]).material(material),
+            )
+            .unwrap();
+        assert_pixels(&rig.picture(&mut scene), |x, _| numbered(52 + x % 2));
+    }
+
+    let mut sheet = |cells| scene.add_atlas(atlas(cells, 1, |_, _| RED).grid("", Grid::new([1, 1])).unwrap()).unwrap();
+    let (long, short) = (sheet(3), sheet(2));
+    let material = scene.add_material(Material::flash().map(Map::matching(short)).unwrap()).unwrap();
+    let frames = scene.images(long).unwrap().to_vec();
+    scene.add_batch(group, frames.into_iter().map(|frame| Sprite::new(frame).material(material))).unwrap();
+    rig.picture(&mut scene);
+    assert_eq!(rig.counters().invalid, 1);
+}
+
+#[test]
+fn an_outline_goes_round_a_shape_and_a_result_that_is_no_number_is_nothing() {
+    let (mut rig, (mut scene, group, _)) = (Rig::new([40, 20]), stage());
+    let (shapes, outline) = (scene.shapes().unwrap(), scene.add_material(Material::outline(RED, 2.0)).unwrap());
+    let broken = scene.add_material(custom("return f.color * (f.data.x / f.data.y);")).unwrap();
+    scene.add(group, shapes.rect([10.0, 6.0]).at([10.0; 2]).tint(BLUE).material(outline)).unwrap();
+    scene.add(group, shapes.disc(6.0).at([30.0, 10.0]).tint(BLUE).material(outline)).unwrap();
+    scene.add(group, shapes.rect([99.0; 2]).material(broken)).unwrap();
+    rig.set_format(throng::Format::Half).unwrap();
+    let picture = rig.picture(&mut scene);
+    let letter = |x| match picture[(x, 10)].0 {
+        [200..=255, _, 0..60, _] => 'r',
+        [0..60, _, 200..=255, _] => 'b',
+        _ => '.',
+    };
+    assert_eq!(String::from_iter((0..40).map(letter)), "...rrbbbbbbbbbbrr.....rrbbbbbbbbbbbbrr..");
 }
 
 #[test]
@@ -265,6 +308,6 @@ fn only_a_material_that_keeps_alpha_hides_what_is_behind() {
             )
             .unwrap();
         rig.picture(&mut scene);
-        assert_eq!(rig.counters().drawn, drawn);
+        assert_eq!(rig.counters().drawn, if Rig::TILED { 2 } else { drawn });
     }
 }

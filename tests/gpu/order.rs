@@ -1,6 +1,7 @@
 //! Painter's order, checked pixel by pixel.
 
-use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, atlas, block, numbered, stage};
+use super::Rig;
+use crate::rig::{BLUE, GREEN, RED, assert_pixels, atlas, block, numbered, stage};
 use throng::{Blend, Color, Culling, Group, Order};
 
 #[test]
@@ -41,7 +42,7 @@ fn depths_interleave_atlases_and_blends_in_one_draw_call() {
     scene.add(group, block(white, [0, 0, 3, 1], RED).depth(1.0).blend(Blend::Opaque)).unwrap();
     scene.add(group, block(blue, [1, 0, 2, 1], Color::WHITE).depth(2.0).blend(Blend::Additive)).unwrap();
     assert_pixels(&rig.picture(&mut scene), |x, _| [RED, Color::rgb(255, 0, 255), GREEN][x as usize]);
-    assert_eq!(rig.counters().draw_calls, 1);
+    rig.assert_draws(1);
 }
 
 #[test]

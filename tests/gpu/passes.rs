@@ -1,9 +1,9 @@
 //! Several passes a frame, and targets.
 
+use super::Rig;
 use crate::errors::assert_refused;
-use crate::materials::custom;
 use crate::random;
-use crate::rig::{BLUE, GREEN, RED, Rig, assert_near, assert_pixels, assert_same, block, numbered, stage};
+use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, block, custom, numbered, stage};
 use throng::{
     Area, Atlas, Blend, Camera, Clear, Color, Culling, Format, Grid, Group, Material, Pass, Sprite, Vec2, Vec3, limits,
 };
@@ -28,7 +28,8 @@ fn overlapping_viewports_each_equal_their_own_render_without_culling() {
         assert_pixels(&picture, |x, y| {
             top(x, y).map_or(Color::BLACK, |pass| bytemuck::pod_read_unaligned(&alone[pass][(x, y)].0))
         });
-        assert_eq!((rig.counters().passes, rig.counters().draw_calls), (3, 3));
+        assert_eq!(rig.counters().passes, 3);
+        rig.assert_draws(3);
     }
 }
 
@@ -50,7 +51,8 @@ fn groups_scissor_channels_and_clearing_are_each_passes_own() {
     ];
     let wanted = [BLUE, GREEN, RED, Color::rgb(9, 255, 9), Color::WHITE, BLUE];
     assert_pixels(&rig.picture(&mut scene), |x, _| wanted[x as usize]);
-    assert_eq!((rig.counters().passes, rig.counters().draw_calls), (5, 4));
+    assert_eq!(rig.counters().passes, 5);
+    rig.assert_draws(4);
 
     scene.remove_group(green).unwrap();
     scene.passes.truncate(1);
@@ -73,7 +75,8 @@ fn a_frame_may_have_256_passes_whose_fractions_meet_exactly() {
         };
         scene.passes = (0..count).map(strip).collect();
         assert_pixels(&rig.picture(&mut scene), |_, _| Color::rgb(1, 0, 0));
-        assert_eq!((rig.counters().draw_calls, rig.counters().drawn), (count, count));
+        assert_eq!(rig.counters().drawn, count);
+        rig.assert_draws(count);
     }
     scene.passes.resize(limits::PASSES + 1, Pass::new());
     assert_refused(rig.draw(&mut scene, &Camera::new([777, 1])), &["too many passes", "256"]);

@@ -1,7 +1,8 @@
 //! Pictures whose every pixel is known.
 
+use super::Rig;
 use crate::model::Art;
-use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, atlas, block, numbered, painted, stage};
+use crate::rig::{BLUE, GREEN, RED, assert_pixels, assert_same, atlas, block, numbered, painted, stage};
 use std::f32::consts::FRAC_PI_2;
 use throng::{Blend, Camera, Color, DVec2, Filter, Group, Order, Sprite, Tiling, Vec2};
 

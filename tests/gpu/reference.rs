@@ -1,9 +1,10 @@
 //! A rasteriser in 64-bit floats that shares no code with the renderer: each pixel asks each sprite what it shows.
 
+use super::Rig;
 use crate::model::{Art, Model};
 use crate::optics::Optics;
 use crate::random;
-use crate::rig::{Rig, bytes, cases};
+use crate::rig::{bytes, cases};
 use proptest::prelude::*;
 use std::cell::{Cell, RefCell};
 use throng::glam::{DMat2, DMat3, DVec2, DVec3, DVec4, UVec2};

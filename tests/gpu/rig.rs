@@ -3,8 +3,8 @@
 use proptest::test_runner::{Config, RngSeed};
 use std::ops::{Deref, DerefMut};
 use throng::{
-    Atlas, Camera, Color, Counters, Culling, Gpu, GpuOptions, Group, GroupId, Headless, ImageId, RgbaImage, Scene,
-    Sprite, Vec3,
+    Atlas, Camera, Color, Counters, Culling, Gpu, GpuOptions, Group, GroupId, Headless, ImageId, Material, Raster,
+    RgbaImage, Scene, Shader, Sprite, Vec3,
 };
 
 pub const RED: Color = Color::rgb(255, 0, 0);
@@ -17,9 +17,13 @@ pub fn cases(cases: u32) -> Config {
 }
 
 /// A renderer on a device of its own. Dropping it fails the test on any validation message or leak.
-pub struct Rig(Option<Headless>);
+pub struct RigOn<const TILED: bool>(Option<Headless>);
 
-impl Rig {
+pub type Rig = RigOn<false>;
+
+impl<const TILED: bool> RigOn<TILED> {
+    pub const TILED: bool = TILED;
+
     pub fn new(size: [u32; 2]) -> Self {
         Self::with(GpuOptions::default(), size)
     }
@@ -34,7 +38,9 @@ impl Rig {
                 "the subgroup width that this run is meant to test"
             );
         }
-        Self(Some(Headless::on(&gpu, size).unwrap()))
+        let mut headless = Headless::on(&gpu, size).unwrap();
+        headless.settings().raster = if TILED { Raster::Tiled } else { Raster::Indirect };
+        Self(Some(headless))
     }
 
     pub fn camera(&self) -> Camera {
@@ -62,12 +68,18 @@ impl Rig {
         self.picture_from(scene, &self.camera())
     }
 
+    /// Checks that the last frame took one draw call for each of this many passes, or none if they were tiled.
+    #[track_caller]
+    pub fn assert_draws(&mut self, passes: u64) {
+        assert_eq!(self.counters().draw_calls, if TILED { 0 } else { passes });
+    }
+
     pub fn counters(&mut self) -> Counters {
         self.finish().unwrap().counters
     }
 }
 
-impl Deref for Rig {
+impl<const TILED: bool> Deref for RigOn<TILED> {
     type Target = Headless;
 
     fn deref(&self) -> &Headless {
@@ -75,13 +87,13 @@ impl Deref for Rig {
     }
 }
 
-impl DerefMut for Rig {
+impl<const TILED: bool> DerefMut for RigOn<TILED> {
     fn deref_mut(&mut self) -> &mut Headless {
         self.0.as_mut().unwrap()
     }
 }
 
-impl Drop for Rig {
+impl<const TILED: bool> Drop for RigOn<TILED> {
     fn drop(&mut self) {
         let gpu = self.gpu().clone();
         self.0 = None;
@@ -149,4 +161,9 @@ pub fn stage() -> (Scene, GroupId, ImageId) {
 pub fn block(image: ImageId, rect: [u32; 4], color: Color) -> Sprite {
     let [left, top, width, height] = rect.map(|value| value as f32);
     Sprite::new(image).at([left + width / 2.0, top + height / 2.0]).scale_xy([width, height]).tint(color)
+}
+
+/// A material whose function has this body.
+pub fn custom(body: &str) -> Material {
+    Material::new(Shader::new("test", &format!("vec4 material(Fragment f) {{ {body} }}")).unwrap())
 }

@@ -1,10 +1,9 @@
 //! Mip levels, updates, shared pages, split images and file formats.
 
+use super::Rig;
 use crate::errors::assert_refused;
 use crate::files::Folder;
-use crate::rig::{
-    BLUE, GREEN, RED, Rig, assert_near, assert_pixels, assert_same, atlas, block, numbered, painted, stage,
-};
+use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, numbered, painted, stage};
 use throng::{Atlas, Camera, Color, Filter, Format, GpuOptions, Grid, Patch, RgbaImage, Scene, Sprite, Vec3, Vec4};
 
 fn channels(color: Color) -> Vec3 {
@@ -97,7 +96,7 @@ fn a_changed_texture_has_fresh_levels_and_opacity_at_a_quarter_size() {
         let (image, other) = (scene.image(sheet, "it").unwrap(), scene.image(sheet, "other").unwrap());
         scene.add_batch(group, [block(white, [6, 6, 4, 4], RED), Sprite::new(image).at([8.0; 2]).scale(0.25)]).unwrap();
         assert_pixels(&rig.picture(&mut scene), |_, _| GREEN);
-        assert_eq!(rig.counters().drawn, 1);
+        assert_eq!(rig.counters().drawn, if Rig::TILED { 2 } else { 1 });
         rig.draw(&mut scene, &Camera::new([16, 16])).unwrap();
         if replace {
             scene.replace_atlas(sheet, Atlas::pack([("it".into(), holed.clone())]).unwrap().mipmaps()).unwrap();
@@ -256,6 +255,12 @@ fn each_bc_format_stays_compressed_and_draws_as_its_decoded_texels() {
     let strip = Atlas::decode(&ktx2(131, [wide, 3], 0, &[flat(0x001f, wide.div_ceil(4) as usize)])).unwrap();
     assert_pixels(&shown(&mut rig, strip, |sprite| sprite.pivot([0.9999, 0.5]).scale(20.0)), |_, _| BLUE);
     let raw = Atlas::decode(&ktx2(43, [1, 1], 0, &[vec![255, 0, 0, 51]])).unwrap();
+    let mut glow = ktx2(43, [1, 1], 0, &[vec![200, 100, 0, 0]]);
+    // The descriptor's flag for premultiplied alpha.
+    glow[80 + 24 + 15] = 1;
+    assert_pixels(&shown(&mut rig, Atlas::decode(&glow).unwrap(), |sprite| sprite.scale(99.0)), |_, _| {
+        Color::rgb(200, 100, 0)
+    });
     assert_pixels(&shown(&mut rig, raw, |sprite| sprite.scale(99.0)), |_, _| Color::rgb(51, 0, 0));
 }
 

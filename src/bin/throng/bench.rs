@@ -24,7 +24,7 @@ fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// Built-in scenes or scene files [default: all built-in scenes]
+    /// Built-in scenes or scene files [default: the standard set]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
     /// List the built-in scenes
@@ -137,7 +137,10 @@ impl Bench {
 
         let (mut records, sections) = self.renderer.with_gpu(|gpu| {
             let mut session = self.session(gpu, options);
-            self.check(&session, &sources, baseline.as_ref())?;
+            for settings in self.renderer.settings() {
+                session.runner.settings = settings;
+                self.check(&session, &sources, baseline.as_ref())?;
+            }
             self.show(format!("{} ({})\n\n", gpu.info().name, gpu.info().driver))?;
             self.measure_all(&mut session, &sources)
         })?;
@@ -169,7 +172,7 @@ impl Bench {
         // Drawing then happens on the bar's own thread, not between timed frames.
         bar.enable_steady_tick(Duration::from_millis(200));
         let mut runner = runner::Bench::new(gpu);
-        runner.settings = self.renderer.settings();
+
         runner.plan.frames = self.frames.map(Into::into);
         runner.plan.budget = self.seconds.map_or(Plan::default().budget, Duration::from_secs_f64);
         runner.plan.warmup = self.warmup;
@@ -222,7 +225,11 @@ impl Bench {
     /// All records, and a section for each scene at its greatest count.
     fn measure_all(&self, session: &mut Session, sources: &[Source]) -> Result<(Vec<Record>, Vec<Section>)> {
         let (mut records, mut sections) = (Vec::new(), Vec::new());
-        for source in sources {
+        let all_settings = self.renderer.settings();
+        for (source, &settings) in
+            sources.iter().flat_map(|source| all_settings.iter().map(move |settings| (source, settings)))
+        {
+            session.runner.settings = settings;
             let mut results = match self.hold_fps {
                 Some(fps) => Vec::from_iter(session.search(source, fps)?),
                 None => self
@@ -237,7 +244,11 @@ impl Bench {
                 let most =
                     results.last().map_or("no".into(), |measured| measured.record.setup.initial_sprites.to_string());
                 session.bar.suspend(|| {
-                    self.show(format!("{} holds {fps} frames a second with {most} sprites\n", demo.name))
+                    self.show(format!(
+                        "{} holds {fps} frames a second with {most} sprites, {}\n",
+                        demo.name,
+                        settings.raster.name()
+                    ))
                 })?;
             }
             let Some(Measured { record, picture, .. }) = results.pop() else { continue };
@@ -256,8 +267,10 @@ impl Bench {
         let Some(folder) = &self.pictures else { return Ok(()) };
         for Section { record, picture, .. } in sections {
             // The whole name is kept, so that `level.json` cannot overwrite its own `level.png`.
-            let path =
-                folder.join(record.setup.scene.trim_start_matches(['.', '/']).replace(['/', '\\', ':'], "_") + ".png");
+            let name = record.setup.scene.trim_start_matches(['.', '/']).replace(['/', '\\', ':'], "_");
+            let suffix =
+                if record.setup.raster == "tiled" && self.renderer.settings().len() > 1 { ".tiled" } else { "" };
+            let path = folder.join(name + suffix + ".png");
             output::save_png(&path, picture)?;
             tell(format_args!("saved {}", path.display()));
         }
@@ -275,7 +288,7 @@ impl Bench {
         self.show(format!("\n{}", runner::change_table(&changes)))?;
         changes.retain(|change| self.fail_over.is_some_and(|limit| change.percent() > limit));
         for change in &changes {
-            tell(format_args!("{} regressed by {:.1}%", change.new.setup.scene, change.percent()));
+            tell(format_args!("{} regressed by {:.1}%", change.new.setup.title(), change.percent()));
         }
         Ok(if changes.is_empty() { ExitCode::SUCCESS } else { REGRESSED.into() })
     }

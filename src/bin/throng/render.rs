@@ -39,7 +39,7 @@ impl Render {
         let mut workload = Source::find(self.scene, &options)?.build(&options)?;
         self.renderer.with_gpu(|gpu| {
             let mut headless = Headless::on(gpu, workload.camera.size)?;
-            *headless.settings() = self.renderer.settings();
+            *headless.settings() = self.renderer.only_settings()?;
             for steps_left in (1..=self.frame).rev() {
                 // The counters should tell what this frame costs, not what loading the scene does.
                 if steps_left == 1 && self.stats {

@@ -3,12 +3,14 @@
 use crate::output::tell;
 use crate::scene_options::amount;
 use clap::{Args, ValueEnum};
-use throng::{Budgets, Culling, Error, Gpu, GpuOptions, Result, Settings, profile};
+use throng::{Budgets, Culling, Error, Gpu, GpuOptions, Raster, Result, Settings, profile};
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Raster {
+enum Path {
     /// The hardware rasteriser, through one indirect draw
     Indirect,
+    /// Compute shaders, tile by tile from the front
+    Tiled,
 }
 
 #[derive(Args)]
@@ -17,9 +19,9 @@ pub struct RendererOptions {
     /// A device's index in `throng devices`, or part of its name
     #[arg(long, value_name = "NAME|INDEX")]
     device: Option<String>,
-    /// How sprites become pixels
-    #[arg(long, value_enum, default_value_t = Raster::Indirect)]
-    raster: Raster,
+    /// How sprites become pixels; `bench` takes several, such as indirect,tiled
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "indirect")]
+    raster: Vec<Path>,
     /// Draw every sprite, in view or not
     #[arg(long)]
     no_cull: bool,
@@ -56,7 +58,16 @@ pub struct RendererOptions {
 }
 
 impl RendererOptions {
-    pub fn settings(&self) -> Settings {
+    /// The settings of a command that draws in one way only.
+    pub fn only_settings(&self) -> Result<Settings> {
+        match self.settings()[..] {
+            [settings] => Ok(settings),
+            _ => Err(Error::Invalid("only `bench` takes more than one --raster".into())),
+        }
+    }
+
+    /// The settings for each rasteriser that was named.
+    pub fn settings(&self) -> Vec<Settings> {
         let mut settings = Settings::default();
         let chosen = [
             (self.no_cull, Culling::Off),
@@ -68,7 +79,11 @@ impl RendererOptions {
             [self.budget_draw_calls, self.budget_upload, self.budget_sprites, self.budget_memory]
                 .map(|budget| budget.map(|n| n as u64));
         settings.budgets = Budgets { draw_calls, upload_bytes, sprites, memory_bytes };
-        settings
+        let mut with = |path: &Path| {
+            settings.raster = [Raster::Indirect, Raster::Tiled][*path as usize];
+            settings
+        };
+        self.raster.iter().map(&mut with).collect()
     }
 
     /// Runs `work` on the chosen device, under Tracy and the validation layer if they were asked for.

@@ -42,7 +42,7 @@ impl View {
         let (name, scene, camera) = (workload.name.clone(), std::mem::take(&mut workload.scene), workload.camera);
         self.renderer.with_gpu(|gpu| {
             let mut app = App::on(gpu, &format!("throng: {name}"), camera.size)?;
-            (app.scene, app.camera, app.settings) = (scene, camera, self.renderer.settings());
+            (app.scene, app.camera, app.settings) = (scene, camera, self.renderer.only_settings()?);
             app.clock_speed = 0.0;
             app.present_mode =
                 [PresentMode::Vsync, PresentMode::Mailbox, PresentMode::Immediate][self.present_mode as usize];

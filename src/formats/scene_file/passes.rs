@@ -2,7 +2,7 @@
 
 use super::SceneFile;
 use super::values::Pixels;
-use crate::{Area, Camera, Clear, DVec2, Error, Pass, Projection, Result};
+use crate::{Area, Camera, Clear, DVec2, Error, Pass, Projection, Raster, Result};
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -44,6 +44,7 @@ pub struct PassEntry {
     scissor: Option<Area>,
     clear: Option<String>,
     channels: Option<String>,
+    raster: Option<Raster>,
 }
 
 impl PassEntry {
@@ -59,6 +60,7 @@ impl PassEntry {
         };
         [pass.viewport, pass.scissor] = [self.viewport, self.scissor].map(|area| area.unwrap_or(Area::ALL));
         pass.target = self.target.as_ref().map(|name| file.image(name)).transpose()?;
+        pass.raster = self.raster;
         pass.clear = match self.clear.as_deref() {
             None | Some("background") => Clear::Background,
             Some("keep") => Clear::Keep,
