@@ -1,10 +1,10 @@
-// Takes a tile's quads from its masks, a batch at a time from the front, and readies them in shared memory.
+// Readies a batch of a tile's quads in shared memory.
 #include "edges.glsl"
 #include "setup.glsl"
 
 // As many as fit the 16 KiB of shared memory that every device has.
 #define FIELD_BYTES(number, type, name, used) + (used ? 16 : 0)
-const uint BATCH = 14800 / (52 SURFACE_FIELDS(FIELD_BYTES) - 12 + (PROJECTIVE ? 4 : 0)) / 32 * 32;
+const uint BATCH = 13600 / (52 SURFACE_FIELDS(FIELD_BYTES) - 12 + (PROJECTIVE ? 4 : 0)) / 32 * 32;
 const uint BATCH_WORDS = BATCH / 32;
 
 // A patch is the pixels of a few threads, which skip the quads that miss it. Patches have columns and rows of bits too.
@@ -18,55 +18,6 @@ shared Edges batch_edges[BATCH];
 shared float batch_reach[PROJECTIVE ? BATCH : 1];
 #define SHARED(number, type, name, used) shared type batch_##name[used ? BATCH : 1];
 SURFACE_FIELDS(SHARED)
-
-// A round is the masks of 128 quads for each thread. What is left of it is alike for all threads, but for these three.
-struct Reader {
-    uvec4 bits;
-    uint rank;     // of the first of `bits`
-    uint position; // how many of the round's quads lie before the next of `bits`
-    uint next_round, found, taken;
-};
-
-// From the quad of this rank on.
-void read_round(inout Reader reader, uvec2 tile, uint from) {
-    reader.rank = (from & ~127u) + gl_LocalInvocationIndex * 128;
-    reader.bits = uvec4(0);
-    if (reader.rank < chunk_end()) {
-        uint at = (reader.rank - args.chunk) / 128, line = args.chunk_quads / 128;
-        reader.bits = args.masks.at[tile.x * line + at] & args.masks.at[(tile_counts().x + tile.y) * line + at];
-        if (reader.rank < from) {
-            ivec4 passed = clamp(int(from - reader.rank) - ivec4(0, 32, 64, 96), 0, 32);
-            reader.bits = mix(reader.bits >> passed << passed, uvec4(0), equal(passed, ivec4(32)));
-        }
-    }
-    ivec4 counts = bitCount(reader.bits);
-    // This is also what keeps the sums of one round from those of the next.
-    barrier();
-    reader.position = sum_before(counts.x + counts.y + counts.z + counts.w);
-    reader.found = sum_of_all();
-    reader.taken = 0;
-    reader.next_round = (from & ~127u) + WORKGROUP * 128;
-}
-
-// Lists the next quads in `batch_ranks`, and returns how many. Fewer than BATCH is the chunk's last.
-uint read_batch(inout Reader reader, uvec2 tile) {
-    uint count = 0;
-    while (count < BATCH && (reader.taken < reader.found || reader.next_round < chunk_end())) {
-        if (reader.taken == reader.found) read_round(reader, tile, reader.next_round);
-        uint end = min(reader.found, reader.taken + BATCH - count);
-        while (reader.position < end && reader.bits != uvec4(0)) {
-            for (int i = 0; i < 3; i++) {
-                reader.rank += reader.bits.x == 0 ? 32 : 0;
-                reader.bits = reader.bits.x == 0 ? uvec4(reader.bits.yzw, 0) : reader.bits;
-            }
-            batch_ranks[count + reader.position++ - reader.taken] = reader.rank + findLSB(reader.bits.x);
-            reader.bits.x &= reader.bits.x - 1;
-        }
-        count += end - reader.taken;
-        reader.taken = end;
-    }
-    return count;
-}
 
 // Each of the first `count` threads readies one quad, for the tile with this corner.
 void stage_batch(uint count, vec2 corner) {

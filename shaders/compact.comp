@@ -1,6 +1,7 @@
 #version 460
 // Second half of compaction: lists the indices of a mask's set bits, in order.
 #include "workgroup.glsl"
+#include "scan.glsl"
 
 layout(push_constant) uniform Push { CompactArgs args; };
 

@@ -4,6 +4,7 @@
 #include "tiles.glsl"
 #include "shade.glsl"
 #include "batch.glsl"
+#include "reader.glsl"
 #include "stack.glsl"
 
 // In `args.cursors`, instead of the rank of a tile's next quad.
@@ -71,8 +72,8 @@ void main() {
         stacks[i] = fresh ? empty_stack(all(lessThan(in_region + quarter(i), args.size))) : restore((tile_index * 4 + i) * WORKGROUP + t);
     }
     if (t == 0) open_after = 0;
-
-    Reader reader = Reader(uvec4(0), 0, 0, cursor, 0, 0);
+    Reader reader = start_reading(cursor);
+    barrier();
     for (uint batch = 1; cursor < chunk_end(); batch++) {
         uint count = read_batch(reader, tile);
         if (count == 0) {
@@ -98,7 +99,6 @@ void main() {
         if (cursor != FINISHED) save((tile_index * 4 + i) * WORKGROUP + t, stacks[i]);
         else if (all(lessThan(at, args.size))) finish(at.y * args.size.x + at.x, stacks[i]);
     }
-    // Every thread has read the old cursor by now: each passed a barrier in `read_batch`.
     if (t != 0) return;
     args.cursors.at[tile_index] = cursor;
     // A later dispatch runs only if a tile asks for it.

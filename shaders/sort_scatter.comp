@@ -1,6 +1,7 @@
 #version 460
 // Moves one tile of keys to their places for this digit, keeping equal digits in order.
 #include "sort.glsl"
+#include "scan.glsl"
 
 const uint WORDS = WORKGROUP / 32;
 

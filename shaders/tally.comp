@@ -1,6 +1,7 @@
 #version 460
 // First half of compaction: counts the set bits in each chunk of a mask.
 #include "workgroup.glsl"
+#include "scan.glsl"
 
 layout(push_constant) uniform Push { CompactArgs args; };
 

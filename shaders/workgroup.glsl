@@ -27,33 +27,6 @@ uint bits_below(uint word, uint bit) {
     return bitCount(word & ((1u << bit) - 1));
 }
 
-shared uint scan_values[WORKGROUP];
-shared uint scan_rows[WORKGROUP / 16];
-
-// The sum of `value` over the threads before this one.
-uint sum_before(uint value) {
-    uint t = gl_LocalInvocationIndex;
-    scan_values[t] = value;
-    barrier();
-    if (t < WORKGROUP / 16) {
-        uint row = 0;
-        for (uint i = 0; i < 16; i++) row += scan_values[t * 16 + i];
-        scan_rows[t] = row;
-    }
-    barrier();
-    uint sum = 0;
-    for (uint i = 0; i < t / 16; i++) sum += scan_rows[i];
-    for (uint i = t & ~15u; i < t; i++) sum += scan_values[i];
-    return sum;
-}
-
-// The sum over all threads, after `sum_before`.
-uint sum_of_all() {
-    uint sum = 0;
-    for (uint i = 0; i < WORKGROUP / 16; i++) sum += scan_rows[i];
-    return sum;
-}
-
 shared uint mask_words[WORKGROUP / 32];
 
 // Writes one bit for each thread, at the thread's index, into a mask of `bits` bits.

@@ -1,4 +1,5 @@
-//! Times the built-in scenes with plain instancing and with throng, by one method, and prints both with the ratio.
+//! Times the built-in scenes with plain instancing and with both of throng's rasterisers, by one method, and prints
+//! the ratios.
 
 // The yardstick borrows the library's Vulkan plumbing and the command's options, and nothing of how sprites are drawn.
 #[path = "../../src/gpu/mod.rs"]
@@ -17,7 +18,7 @@ mod plain;
 use clap::Parser;
 use plain::Plain;
 use throng::bench::{Bench, Record, Subject, Workload, table};
-use throng::{Error, Headless, Result, demos};
+use throng::{Error, Headless, Raster, Result, demos};
 
 /// The pictures may differ by this many levels on average, for different sines and rounding.
 const SAME_PICTURE: f64 = 0.5;
@@ -94,26 +95,28 @@ fn main() -> Result<()> {
         }
         drop((plain, headless));
 
-        let (plain, throng) = (bench.run_with(build, open)?.record, bench.run(build)?.record);
-        let ratio = format!("{:.2}x", plain.frame_ms.mean / throng.frame_ms.mean);
-        let drawn = throng.counters.drawn.to_string();
-        rows.push(
-            [&[demo.name.into()][..], &cells(&plain), &cells(&throng), &[drawn, ratio, format!("{difference:.3}")]]
-                .concat(),
-        );
+        let plain = bench.run_with(build, open)?.record;
+        let mut row = [&[demo.name.into()][..], &cells(&plain)].concat();
+        for raster in [Raster::Indirect, Raster::Tiled] {
+            bench.settings.raster = raster;
+            let throng = bench.run(build)?.record;
+            row.extend(cells(&throng));
+            row.extend((raster == Raster::Indirect).then(|| throng.counters.drawn.to_string()));
+            row.push(format!("{:.2}x", plain.frame_ms.mean / throng.frame_ms.mean));
+        }
+        row.push(format!("{difference:.3}"));
+        rows.push(row);
     }
+    let times = |name| [name, "spread", "cpu ms"];
     let header = [
-        "scene",
-        "plain ms",
-        "spread",
-        "cpu ms",
-        "throng ms",
-        "spread",
-        "cpu ms",
-        "drawn",
-        "ratio",
-        "picture difference",
-    ];
+        &["scene"][..],
+        &times("plain ms"),
+        &times("indirect ms"),
+        &["drawn", "ratio"],
+        &times("tiled ms"),
+        &["ratio", "picture difference"],
+    ]
+    .concat();
     print!("{} ({})\n\n{}", ours.info().name, ours.info().driver, table(&header, rows));
     Ok(())
 }

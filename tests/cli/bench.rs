@@ -6,6 +6,20 @@ use serde_json::json;
 const QUICK: &str = "--size 64x48 --frames 4 --warmup 1";
 
 #[test]
+fn both_rasterisers_are_timed_side_by_side_and_compared_each_with_its_own() {
+    let shell = Shell::new();
+    let command = format!("bench crowd {QUICK} --sprites 300 --raster indirect,tiled");
+    let printed = shell.run(&format!("{command} --json - --pictures shots"), 0);
+    let records = printed.json();
+    assert_eq!([&records[0]["raster"], &records[1]["raster"]], ["indirect", "tiled"]);
+    assert!(records[1]["stage_ms"]["tiles"].is_number() && records[1]["draw_calls"] == 0);
+    assert!(shell.path("shots/crowd.png").exists() && shell.path("shots/crowd.tiled.png").exists());
+    std::fs::write(shell.path("old.json"), &printed.out).unwrap();
+    assert_eq!(shell.run(&format!("{command} --compare old.json"), 0).out.matches("crowd (tiled)").count(), 3);
+    assert!(shell.run("render crowd -o a.png --raster indirect,tiled", 1).err.contains("only `bench`"));
+}
+
+#[test]
 fn the_standard_set_gives_one_full_record_for_each_scene() {
     let shell = Shell::new();
     let printed = shell.run(&format!("bench {QUICK} --sprites 300 --json - --samples --validate --pictures shots"), 0);
