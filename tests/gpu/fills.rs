@@ -128,7 +128,7 @@ fn shapes_cover_their_true_area_with_smooth_edges() {
 #[test]
 fn lines_and_discs_on_the_ground_keep_their_area_under_perspective() {
     let (mut rig, (mut scene, group, _)) = (Rig::new([64, 64]), stage());
-    let eye = Perspective { distance: 32.0, pitch: 1.5707, fov: std::f32::consts::FRAC_PI_2, ..Default::default() };
+    let eye = Perspective { distance: 32.0, pitch: 1.57, fov: std::f32::consts::FRAC_PI_2, ..Default::default() };
     let shapes = scene.shapes().unwrap();
     scene
         .add_batch(group, [shapes.line([-20.0, -9.0], [20.0, -29.0], 1.0), shapes.disc(5.0).facing(Facing::Ground)])
