@@ -14,7 +14,6 @@ const uvec2 PATCHES = TILE_SIDE / PATCH;
 shared uint batch_ranks[BATCH];
 shared uint patch_lines[(PATCHES.x + PATCHES.y) * BATCH_WORDS];
 shared Edges batch_edges[BATCH];
-// For a foreshortened quad, what the divisor of its surface grows by at the near plane.
 shared float batch_reach[PROJECTIVE ? BATCH : 1];
 #define SHARED(number, type, name, used) shared type batch_##name[used ? BATCH : 1];
 SURFACE_FIELDS(SHARED)
@@ -34,10 +33,7 @@ void stage_batch(uint count, vec2 corner) {
 #define STORE(number, type, name, used) if (used) batch_##name[t] = surface.name;
             SURFACE_FIELDS(STORE)
             batch_edges[t] = edges;
-            if (PROJECTIVE) {
-                float farthest = max(max(quad.w.x, quad.w.y), max(quad.w.z, quad.w.w));
-                batch_reach[t] = has(quad, QUAD_PROJECTIVE) ? farthest / pass.view.near - 1.0 : 1.0;
-            }
+            if (PROJECTIVE) batch_reach[t] = reach_of(quad);
             uvec4 patches = pixels / PATCH.xyxy;
             for (uint x = patches.x; x <= patches.z; x++) atomicOr(patch_lines[x * BATCH_WORDS + t / 32], 1u << t % 32);
             for (uint y = patches.y; y <= patches.w; y++) {

@@ -16,7 +16,8 @@ vec4 to_linear(vec4 color) {
 vec4 to_srgb(vec4 color) {
     float weight = weight_of(color);
     vec3 c = max(color.rgb, 0.0) / weight;
-    return vec4(mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThan(c, vec3(0.0031308))) * weight, color.a);
+    return vec4(mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThan(c, vec3(0.0031308))) * weight,
+        color.a);
 }
 
 vec4 premultiplied(vec4 straight) {

@@ -69,7 +69,8 @@ void main() {
     uint cursor = fresh ? 0 : args.cursors.at[tile_index];
     if (!fresh && cursor >= chunk_end()) return;
     [[unroll]] for (uint i = 0; i < 4; i++) {
-        stacks[i] = fresh ? empty_stack(all(lessThan(in_region + quarter(i), args.size))) : restore((tile_index * 4 + i) * WORKGROUP + t);
+        stacks[i] = fresh ? empty_stack(all(lessThan(in_region + quarter(i), args.size)))
+            : restore((tile_index * 4 + i) * WORKGROUP + t);
     }
     if (t == 0) open_after = 0;
     Reader reader = start_reading(cursor);
@@ -106,7 +107,8 @@ void main() {
     if (cursor < chunk_end()) {
         args.next_lap.at[0] = all_tiles;
     } else if (cursor != FINISHED) {
-        args.next_chunk.at[0] = dispatch_of(div_ceil(min(args.visible.at[0].len - cursor, args.chunk_quads), WORKGROUP));
+        args.next_chunk.at[0] =
+            dispatch_of(div_ceil(min(args.visible.at[0].len - cursor, args.chunk_quads), WORKGROUP));
         args.next_chunk.at[1] = all_tiles;
     }
 }

@@ -18,6 +18,7 @@ float coverage(uint texture, uint details, vec2 at, mat2 per_pixel) {
     // A line with no room to fade in keeps its width by keeping hard edges.
     if ((details & (QUAD_PROJECTIVE | SURFACE_MARGIN)) == QUAD_PROJECTIVE) return 1.0;
     vec2 pixels = inversesqrt(per_pixel[0] * per_pixel[0] + per_pixel[1] * per_pixel[1]);
-    vec2 covered = max(clamp(at * pixels + beyond, 0.0, 1.0) + clamp((1.0 - at) * pixels + beyond, 0.0, 1.0) - 1.0, 0.0);
+    vec2 covered =
+        max(clamp(at * pixels + beyond, 0.0, 1.0) + clamp((1.0 - at) * pixels + beyond, 0.0, 1.0) - 1.0, 0.0);
     return covered.x * covered.y;
 }

@@ -71,8 +71,10 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     vec2 uv = at / source.rect.zw;
     // Rounding can put a pixel on the quad's edge just outside it.
     if ((details & (SURFACE_MARGIN | STATE_TILED)) == 0) uv = clamp(uv, 0.0, 1.0);
-    Fragment fragment = Fragment(color, tint, uv, uv_per_pixel(), vec2(surface.across.w, surface.down.w), pixel, position,
-                                 frame_of(surface), surface.data, surface.place.w, nearest);
+    Fragment fragment =
+        Fragment(color, tint, uv, uv_per_pixel(), vec2(surface.across.w, surface.down.w), pixel, position,
+                                 frame_of(surface), surface.data, surface.place.w, nearest,
+                                     (details & STATE_SELECTED) != 0);
     color = run_material(surface.details.w, fragment);
     // No later sprite could cover a value that is not finite. 100 is about the greatest half float, in linear light.
     bvec4 is_number = lessThanEqual(floatBitsToUint(color) & 0x7fffffffu, uvec4(0x7f800000u));

@@ -46,13 +46,20 @@ ivec3 edge(vec3 from, vec3 to, int side, vec2 first_pixel, bool foreshortened) {
     return numbers - ivec3(0, 0, whole && !top_or_left && !point);
 }
 
+// What the divisor of a quad's surface grows by at the near plane.
+float reach_of(Quad quad) {
+    return has(quad, QUAD_PROJECTIVE) ? max(max(quad.w.x, quad.w.y), max(quad.w.z, quad.w.w)) / pass.view.near - 1.0
+        : 1.0;
+}
+
 // False if the quad covers nothing of the tile whose first pixel's centre is given.
 bool edges_in_tile(Quad quad, vec2 first_pixel, out Edges edges) {
     bool foreshortened = PROJECTIVE && has(quad, QUAD_PROJECTIVE);
     vec4 w = foreshortened ? quad.w : vec4(1.0);
     vec3 corners[4];
     for (int i = 0; i < 4; i++) corners[i] = vec3(quad.x[i], quad.y[i], w[i]);
-    float area = determinant(mat3(corners[3] - corners[0], corners[2] - corners[1], foreshortened ? corners[0] : vec3(0.0, 0.0, 1.0)));
+    float area = determinant(mat3(corners[3] - corners[0], corners[2] - corners[1], foreshortened ? corners[0]
+        : vec3(0.0, 0.0, 1.0)));
     int side = area > 0.0 ? 1 : -1;
 
     ivec3 top = edge(corners[0], corners[1], side, first_pixel, foreshortened);

@@ -11,6 +11,7 @@ struct Fragment {
     vec4 data;
     float time;
     bool nearest;
+    bool selected;
 };
 
 vec4 image(vec2 uv);

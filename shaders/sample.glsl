@@ -8,7 +8,8 @@ layout(set = 0, binding = 1) uniform texture2D textures[];
 layout(set = 0, binding = 1) uniform texture2DArray split_textures[];
 
 vec4 bilinear(uint texture, vec2 uv, float level) {
-    if (MANY_TEXTURES) return textureLod(nonuniformEXT(sampler2D(textures[texture & TEXTURE_INDEX], linear)), uv, level);
+    if (MANY_TEXTURES)
+        return textureLod(nonuniformEXT(sampler2D(textures[texture & TEXTURE_INDEX], linear)), uv, level);
     return textureLod(sampler2D(textures[0], linear), uv, level);
 }
 
@@ -33,7 +34,8 @@ vec4 fetch(Source source, vec2 texel, uint level) {
             layer += tiles.x * tiles.y;
         }
         vec3 at = vec3((texel - tile * SIDE + 0.5) / SIDE, layer);
-        color = textureLod(nonuniformEXT(sampler2DArray(split_textures[source.texture & TEXTURE_INDEX], linear)), at, 0.0);
+        color =
+            textureLod(nonuniformEXT(sampler2DArray(split_textures[source.texture & TEXTURE_INDEX], linear)), at, 0.0);
     } else {
         color = bilinear(source.texture, (texel + 0.5) / size, float(level));
     }

@@ -22,11 +22,14 @@ vec4 plain_color(Surface surface, vec2 pixel, vec2 uv) {
     return TRIMMABLE && PARTS && (surface.texture & TEXTURE_CLEAR_BORDER) != 0 && inside != uv ? vec4(0.0) : color;
 }
 
+bool is_clipped(Surface surface, vec2 pixel) {
+    uint details = surface.details.x;
+    return CLIPS && (details & QUAD_CLIPPED) != 0 && !in_clip(pixel, surface.clip, (details & SURFACE_SCREEN) != 0);
+}
+
 Paint shade(Surface surface, vec2 pixel, vec2 uv) {
     uint details = surface.details.x;
-    if (CLIPS && (details & QUAD_CLIPPED) != 0 && !in_clip(pixel, surface.clip, (details & SURFACE_SCREEN) != 0)) {
-        return Paint(vec4(0.0), vec4(1.0));
-    }
+    if (is_clipped(surface, pixel)) return Paint(vec4(0.0), vec4(1.0));
     vec4 color;
     if (DETAILED && (details & SURFACE_DETAILED) != 0) color = detailed_color(surface, pixel);
     else color = plain_color(surface, pixel, uv);

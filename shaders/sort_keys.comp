@@ -23,13 +23,16 @@ void main() {
     uint slot = place - span.first;
     precise float key = (group.flags & GROUP_DEPTHS) != 0 ? group.depths.at[slot] : 0.0;
     bool screen = (group.flags & GROUP_SCREEN) != 0;
+    bool linked = RICH && (group.flags & GROUP_LINKS) != 0;
     if ((group.flags & GROUP_KEY_Y) != 0) {
-        vec2 position = group.positions.at[slot] * vec2(1.0, screen ? 1.0 : pass.view.y_sign);
+        vec2 position = (linked ? group.sort_places.at[slot].xy : group.positions.at[slot])
+            * vec2(1.0, screen ? 1.0 : pass.view.y_sign);
         key += (group.flags & GROUP_KEY_X) != 0 ? position.x + position.y : position.y;
     } else if (RICH && (group.flags & (GROUP_KEY_VIEW | GROUP_KEY_DISTANCE)) != 0) {
         vec3 axis = screen ? vec3(0.0, 1.0, 0.0) : vec3(pass.view.toward, 0.0);
         if ((group.flags & GROUP_KEY_DISTANCE) != 0) axis = screen ? vec3(0.0, 0.0, 1.0) : pass.view.nearer.xyz;
-        key += dot(axis, vec3(mat2(group.linear) * group.positions.at[slot], group.poses.at[slot].w));
+        vec3 at = linked ? group.sort_places.at[slot].xyz : vec3(group.positions.at[slot], group.poses.at[slot].w);
+        key += dot(axis, vec3(mat2(group.linear) * at.xy, at.z));
     }
     args.source.at[i] = uvec2(ordered(key), place);
 }

@@ -1,17 +1,14 @@
 // From a place to its sprite, and from the sprite to its quad. Needs `args.pass`.
 #include "body.glsl"
 #include "clip.glsl"
+#include "spans.glsl"
 
 const uint SPRITE_ABSENT = 0;  // a hole, hidden, or out of the camera's range
 const uint SPRITE_INVALID = 1; // a non-finite value, or an unknown image or material
 const uint SPRITE_PRESENT = 2;
 
 Span span_of(uint place) {
-    uint low = 0;
-    for (uint left = pass.span_count; left > 1; left -= left / 2) {
-        if (pass.spans.at[low + left / 2].first <= place) low += left / 2;
-    }
-    return pass.spans.at[low];
+    return span_of(pass.spans, pass.span_count, place);
 }
 
 // Four corners in pixels times `w`, and their depths.
@@ -115,7 +112,8 @@ uint project(uint place, out Quad quad) {
     quad.image = id & IMAGE_INDEX;
     if (quad.image >= pass.image_count) return SPRITE_INVALID;
     ImageRecord image = pass.images.at[quad.image];
-    bool valid = image.id == id;
+    // A flipbook can bring in the pass's own target where no check of the pass sees it.
+    bool valid = image.id == id && !(RICH && (image.texture & TEXTURE_INDEX) == pass.target);
     if ((group.flags & GROUP_DEPTHS) != 0) valid = valid && all_finite(vec4(group.depths.at[slot]));
 
     float margin = 0.0;
@@ -139,16 +137,17 @@ uint project(uint place, out Quad quad) {
     vec4 anchor = anchor_of(group, span.group);
     bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && margin == 0.0;
     bool in_range = place_corners(group, anchor, body, widened, quad);
-    if (!(valid && body.finite && all_finite(quad.x) && all_finite(quad.y) && all_finite(quad.w))) return SPRITE_INVALID;
+    if (!(valid && body.finite && all_finite(quad.x) && all_finite(quad.y) && all_finite(quad.w)))
+        return SPRITE_INVALID;
     if (!in_range) return SPRITE_ABSENT;
 
     if (RICH && (group.flags & GROUP_CLIP) != 0) {
-        uint side = side_of_clip(quad, clip_of(group, anchor), on_screen(group));
+        uint side = side_of_clip(bounds_of(quad), clip_of(group, anchor), on_screen(group));
         if (side == CLIP_OUTSIDE && (pass.flags & PASS_CULL) != 0) return SPRITE_ABSENT;
         if (side != CLIP_INSIDE) quad.image |= QUAD_CLIPPED;
     }
     quad.tint = packUnorm4x8(unpackUnorm4x8(group.tints.at[slot]) * unpackUnorm4x8(group.tint));
-    quad.state_group = state & ~STATE_MATERIAL | span.group << 16;
+    quad.state_group = state & ~(STATE_MATERIAL | STATE_ONCE) | span.group << 16;
     quad.slot = slot;
     return SPRITE_PRESENT;
 }

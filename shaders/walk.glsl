@@ -99,8 +99,10 @@ ivec2 columns_of(Walk walk, uint y) {
     slope = mix(slope, vec2(1.0), level);
     vec2 one_end = (-reach - start) / slope, other_end = (walk.shown.zw + reach - start) / slope;
     float width = float(walk.cells.z - walk.cells.x);
-    vec2 first = mix(min(one_end, other_end), vec2(0.0), level), last = mix(max(one_end, other_end), vec2(width), level);
-    vec2 range = vec2(ceil(clamp(max(first.x, first.y), 0.0, width + 1.0)), floor(clamp(min(last.x, last.y), -1.0, width)));
+    vec2 first = mix(min(one_end, other_end), vec2(0.0), level), last =
+        mix(max(one_end, other_end), vec2(width), level);
+    vec2 range =
+        vec2(ceil(clamp(max(first.x, first.y), 0.0, width + 1.0)), floor(clamp(min(last.x, last.y), -1.0, width)));
     return int(walk.cells.x) + ivec2(range);
 }
 

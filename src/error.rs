@@ -36,7 +36,7 @@ pub enum Error {
     /// The device or system cannot do what was asked.
     #[error("{0}")]
     Unsupported(String),
-    /// A handle to a sprite, batch, group, atlas or material that was removed, or that belongs to another scene.
+    /// A handle to a sprite, batch, group, node, atlas or the like that was removed, or that belongs to another scene.
     #[error("stale {0} handle: the {0} was removed, or belongs to another scene")]
     Stale(&'static str),
     /// An image name or id that the scene does not have.
@@ -63,7 +63,7 @@ pub enum Error {
         /// The place in it, where there is one, and the cause.
         cause: String,
     },
-    /// A material's GLSL does not compile. Each line of the text starts with the file and line at fault.
+    /// A user's GLSL does not compile. Each line of the text starts with the file and line at fault.
     #[error("{0}")]
     Shader(String),
     /// The window system refused something.

@@ -29,14 +29,15 @@ mod window;
 pub use atlas::{Atlas, Filter, Format, Grid, Patch, Wrap};
 pub use error::{Error, Result};
 pub use glam::{self, Affine2, DVec2, Vec2, Vec3, Vec4};
-pub use glsl::Shader;
+pub use glsl::{Shader, StepShader};
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, ValidationLog};
 pub use image::{Rgba32FImage, RgbaImage};
 pub use render::{Budgets, Counters, Culling, Invocations, OverBudget, Settings, Stage, Stats, Totals};
 pub use scene::{
-    Area, AtlasId, Batch, BatchId, BatchMut, Blend, Camera, Clear, Color, Facing, Fill, Group, GroupId, ImageId, Light,
-    Map, Material, MaterialId, Order, Pass, Perspective, Pose, Projection, Raster, Scene, Selection, Shapes, Sprite,
-    SpriteId, SpriteMut, Tiling,
+    Agent, Area, AtlasId, Batch, BatchId, BatchMut, Blend, Bone, Camera, Clear, Color, Compute, Curve, Direction, Ease,
+    Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId, Key, Light, Map,
+    Material, MaterialId, NodeId, NodeMut, Order, Parent, Pass, Perspective, Pick, Picking, Play, Pose, Projection,
+    Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, Tiling, Tween,
 };
 pub use submit::Headless;
 #[cfg(feature = "window")]
@@ -52,6 +53,7 @@ struct Guide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/materials.md")]
 #[doc = include_str!("../docs/views.md")]
+#[doc = include_str!("../docs/animation.md")]
 #[doc = include_str!("../docs/textures.md")]
 struct Topics;
 

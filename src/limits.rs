@@ -1,6 +1,6 @@
 //! The sizes beyond which throng refuses, with [`Error::Limit`](crate::Error::Limit).
 
-/// Sprites in a scene.
+/// Sprites in a scene, and apart from them nodes.
 pub const SPRITES: usize = 32_000_000;
 /// Groups in a scene.
 pub const GROUPS: usize = 65_536;
@@ -10,8 +10,14 @@ pub const TEXTURES: usize = 16_384;
 pub const IMAGES: usize = 1_000_000;
 /// Materials in a scene.
 pub const MATERIALS: usize = 256;
-/// Parameters of a material.
+/// Parameters of a material or a compute step.
 pub const PARAMS: usize = 4096;
+/// Nodes from a root down to a leaf, and bones in a rig.
+pub const DEPTH: usize = 256;
+/// Frames in all flipbooks of a scene, and keys in all its rigs.
+pub const KEYS: usize = 16_000_000;
+/// Sums of a compute step.
+pub const SUMS: usize = 1 << 26;
 /// Passes in a frame.
 pub const PASSES: usize = 256;
 /// Bytes in a file.

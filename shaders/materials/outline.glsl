@@ -1,6 +1,7 @@
-// Draws a line around what is opaque. Parameters: its colour; its width in texels.
+// Draws a line around what is opaque. Parameters: its colour; its width in texels, and whether it is only for
+// selected sprites.
 vec4 material(Fragment f) {
-    if (f.color.a >= f.tint.a) return f.color;
+    if (f.color.a >= f.tint.a || param(1).y != 0.0 && !f.selected) return f.color;
     // Rings of eight samples, about a texel apart. Pixel art gets square rings, so that its line has whole texels.
     float width = param(1).x, rings = clamp(ceil(width), 1.0, 8.0), near = 0.0;
     for (int i = 0; i < int(rings) * 8 && near < 1.0; i++) {

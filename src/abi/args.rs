@@ -1,6 +1,8 @@
 //! The push constants of each shader, named after it.
 
-use super::{DrawCommand, ImageRecord, Length, Mut, Pass, Quad, Ref};
+use super::motion::*;
+use super::structs::*;
+use super::{Mut, Ref};
 
 super::reflect::shared_structs! {
     struct ScatterArgs {
@@ -19,6 +21,60 @@ super::reflect::shared_structs! {
         slots: u32,
         /// Words in a slot.
         width: u32,
+    }
+
+    /// For `animate` and `nodes`.
+    struct AnimateArgs {
+        /// By group index.
+        sources: Ref<SourceRecord>,
+        /// The animated groups. Without any, `animate` works on the nodes.
+        spans: Ref<Span>,
+        clips: Ref<ClipRecord>,
+        frames: Ref<[u32; 2]>,
+        bones: Ref<BoneRecord>,
+        keys: Ref<KeyRecord>,
+        emitters: Ref<EmitterRecord>,
+        curves: Ref<f32>,
+        clock: [u32; 2],
+        span_count: u32,
+        /// The index of the group that holds the nodes.
+        nodes: u32,
+    }
+
+    struct StepArgs {
+        /// The batch's part of its group's columns.
+        positions: Mut<[f32; 2]>,
+        poses: Mut<[f32; 4]>,
+        tints: Mut<u32>,
+        before: Ref<AgentRecord>,
+        after: Mut<AgentRecord>,
+        sums_before: Ref<u32>,
+        sums: Mut<u32>,
+        params: Ref<[f32; 4]>,
+        count: u32,
+        sum_count: u32,
+        param_count: u32,
+        /// `OWNS_` flags.
+        owns: u32,
+        number: u32,
+        /// With none, no step is taken, and the columns get the last one's results again.
+        seconds: f32,
+    }
+
+    struct PickArgs {
+        /// Left, top, right and bottom, in the viewport's pixels.
+        rect: [f32; 4],
+        pass: Ref<Pass>,
+        places: Ref<u32>,
+        visible: Ref<Length>,
+        /// How many were found; or the top one's index in `places`, plus one.
+        counter: Mut<u32>,
+        /// The count, and then pairs of a group and a slot.
+        results: Mut<[u32; 2]>,
+        /// The least that counts as showing. Zero takes a sprite's whole rectangle.
+        alpha: f32,
+        /// `PICK_` flags.
+        flags: u32,
     }
 
     struct CullArgs {

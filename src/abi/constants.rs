@@ -31,6 +31,10 @@ super::reflect::shared_constants! {
     const STATE_TILED: u32 = 1 << 12;
     /// State bit: the corner column applies.
     const STATE_CORNERS: u32 = 1 << 13;
+    /// State bit: materials see it as selected.
+    const STATE_SELECTED: u32 = 1 << 14;
+    /// State bit, in columns only: it lasts one frame.
+    const STATE_ONCE: u32 = 1 << 15;
     /// State bit, in quads only: `w` holds the left, right, top and bottom of a rectangle to draw instead.
     const STATE_TRIMMED: u32 = 1 << 15;
     /// State bits that hold a material's id, or zero: its index in the low byte, and a tag above.
@@ -104,6 +108,45 @@ super::reflect::shared_constants! {
     const GROUP_SCREEN: u32 = 1 << 8;
     /// Group flag: its clip applies.
     const GROUP_CLIP: u32 = 1 << 9;
+
+    /// Group flag: its sprites may have parents, and it has live columns of their matrices and of where they sort.
+    const GROUP_LINKS: u32 = 1 << 10;
+
+    /// Source flags: which animation columns a group has, in the order of `SourceRecord`'s pointers.
+    const SOURCE_MOVES: u32 = 1;
+    const SOURCE_GROWS: u32 = 1 << 1;
+    const SOURCE_TURNS: u32 = 1 << 2;
+    const SOURCE_FADES: u32 = 1 << 3;
+    const SOURCE_FLIGHTS: u32 = 1 << 4;
+    const SOURCE_PLAYS: u32 = 1 << 5;
+    const SOURCE_PARTICLES: u32 = 1 << 6;
+    const SOURCE_LINKS: u32 = 1 << 7;
+
+    /// Tween flag: every second leg runs backwards.
+    const TWEEN_YOYO: u32 = 1;
+    /// Tween flag: it starts from the sprite's own value, and does not end there.
+    const TWEEN_FROM_OWN: u32 = 1 << 1;
+    /// Straight pieces in each easing curve.
+    const CURVE_STEPS: u32 = 1024;
+
+    /// A link is a node's index plus one, and a word of these: a bone's index plus one, and two flags.
+    const LINK_BONE: u32 = 0xffff;
+    const LINK_POSITION_ONLY: u32 = 1 << 16;
+    const LINK_SORTED: u32 = 1 << 17;
+
+    /// An emitter's extent is a rectangle's size. Otherwise it is a ring's two radii.
+    const SPAWN_RECT: u32 = 1;
+
+    /// The fields that a compute step owns.
+    const OWNS_POSITION: u32 = 1;
+    const OWNS_SCALE: u32 = 1 << 1;
+    const OWNS_ROTATION: u32 = 1 << 2;
+    const OWNS_HEIGHT: u32 = 1 << 3;
+    const OWNS_TINT: u32 = 1 << 4;
+
+    /// Pick flags: find all sprites in the rectangle, not the top one at its corner; write the result.
+    const PICK_ALL: u32 = 1;
+    const PICK_LAST: u32 = 1 << 1;
 
     /// Pass flag: drop sprites outside the view.
     const PASS_CULL: u32 = 1;

@@ -2,6 +2,7 @@
 
 pub mod args;
 pub mod constants;
+pub mod motion;
 pub mod reflect;
 pub mod structs;
 
@@ -11,12 +12,13 @@ use std::marker::PhantomData;
 
 pub use args::*;
 pub use constants::*;
+pub use motion::*;
 pub use structs::*;
 
 /// All shared structs, each after those that it refers to.
 #[allow(dead_code, reason = "for the build script and the layout test")]
 pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
-    structs::layouts().into_iter().chain(args::layouts())
+    structs::layouts().into_iter().chain(motion::layouts()).chain(args::layouts())
 }
 
 /// `bits` if `set`, and otherwise none.

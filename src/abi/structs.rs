@@ -85,6 +85,9 @@ super::reflect::shared_structs! {
         /// A straight-alpha RGBA8 for each corner.
         corners: Ref<[u32; 4]>,
         data: Ref<[f32; 4]>,
+        /// These two with `GROUP_LINKS`: the columns of each parent's matrix, and the x, y and height to sort by.
+        linears: Ref<[f32; 4]>,
+        sort_places: Ref<[f32; 4]>,
         /// Slots in each column, holes included.
         len: u32,
         pad: u32,
@@ -208,5 +211,9 @@ super::reflect::shared_structs! {
         materials: Ref<MaterialRecord>,
         params: Ref<[f32; 4]>,
         maps: Ref<u32>,
+        /// The descriptor index of the texture that it draws into, or all ones.
+        target: u32,
+        pad0: u32,
+        pad1: [u32; 2],
     }
 }

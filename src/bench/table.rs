@@ -59,11 +59,12 @@ pub(super) fn counts(Record { setup, counters, .. }: &Record) -> Vec<String> {
         .collect()
 }
 
-/// Two tables: the times, and then the counters with each stage's mean GPU time.
+/// Two tables: the times, and then the counters with the mean GPU time of each stage that ran.
 pub fn record_table(records: &[Record]) -> String {
-    let stages = Stage::ALL.map(Stage::name);
+    let mut stages = Vec::from(Stage::ALL.map(Stage::name));
+    stages.retain(|&stage| records.iter().any(|record| record.stage_ms.contains_key(stage)));
     let details = |record: &Record| {
-        let stages = stages.map(|stage| or_dash(record.stage_ms.get(stage).copied().map(ms)));
+        let stages = stages.iter().map(|&stage| or_dash(record.stage_ms.get(stage).copied().map(ms)));
         counts(record).into_iter().chain(stages).collect()
     };
     table(&TIMES, records.iter().map(times))

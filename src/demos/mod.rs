@@ -12,10 +12,14 @@ mod art;
 mod billboards;
 mod crowd;
 mod dice;
+mod flipbooks;
+mod flock;
+mod hierarchy;
 mod iso;
 mod land;
 mod materials;
 mod motion;
+mod particles;
 mod split;
 mod standard;
 
@@ -105,7 +109,7 @@ pub const STANDARD: [Demo; 8] = [
 ];
 
 /// The scenes that time and show throng's own features.
-pub const SHOWCASE: [Demo; 4] = [
+pub const SHOWCASE: [Demo; 8] = [
     Demo {
         name: "materials",
         about: "16 materials and 256 atlases, interleaved",
@@ -129,6 +133,30 @@ pub const SHOWCASE: [Demo; 4] = [
         about: "two players' views, a HUD and a minimap, in four passes",
         sprites: 200_000,
         kind: Kind::Showcase(split::build),
+    },
+    Demo {
+        name: "flipbooks",
+        about: "butterflies, each with a flipbook and a tween of its own",
+        sprites: 500_000,
+        kind: Kind::Showcase(flipbooks::build),
+    },
+    Demo {
+        name: "particles",
+        about: "fountains and fireworks from 22 emitters",
+        sprites: 500_000,
+        kind: Kind::Showcase(particles::build),
+    },
+    Demo {
+        name: "hierarchy",
+        about: "walking cut-out figures of ten parts, sorted as wholes",
+        sprites: 500_000,
+        kind: Kind::Showcase(hierarchy::build),
+    },
+    Demo {
+        name: "flock",
+        about: "birds that a compute step steers",
+        sprites: 500_000,
+        kind: Kind::Showcase(flock::build),
     },
 ];
 

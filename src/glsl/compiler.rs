@@ -20,7 +20,7 @@ impl<'a> Compiler<'a> {
 
     fn text(&self, name: &str) -> Result<&'a str, String> {
         let found = self.files.iter().find(|file| file.0 == name);
-        found.map(|file| file.1).ok_or_else(|| "a material cannot include files".into())
+        found.map(|file| file.1).ok_or_else(|| "files cannot be included".into())
     }
 
     fn options(&self) -> Result<CompileOptions<'_>, Error> {

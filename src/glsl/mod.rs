@@ -1,4 +1,4 @@
-//! Materials' GLSL: checking it, and compiling it into the shaders that draw.
+//! Users' GLSL: checking it, and compiling it into throng's shaders.
 
 mod compiler;
 mod names;
@@ -14,6 +14,44 @@ const SOURCES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/sources.rs
 
 /// What the compiler calls the user's file, whose real name could hold anything.
 const FILE: &str = "throng_material";
+
+/// A kind of code that users write.
+#[derive(Clone, Copy)]
+struct Kind {
+    noun: &'static str,
+    /// The function that it must define, as a name and in full.
+    entry: &'static str,
+    signature: &'static str,
+    /// The file that shaders which hold it start with, and the text of the one that declares what it may call.
+    start: &'static str,
+    api: &'static str,
+    /// Statements that call it, with `ENTRY` for its name.
+    call: &'static str,
+    /// It is checked as each of these kinds of shader.
+    stages: &'static [&'static str],
+}
+
+/// It is checked as both kinds of shader, which leaves only what means the same however pixels are found.
+const MATERIAL: Kind = Kind {
+    noun: "material",
+    entry: "material",
+    signature: "vec4 material(Fragment f)",
+    start: "materials.glsl",
+    api: include_str!("../../shaders/material_api.glsl"),
+    call: "Fragment f; vec4 color = ENTRY(f);",
+    stages: &["check.frag", "check.comp"],
+};
+
+/// As a fragment shader, it cannot wait for other threads.
+const STEP: Kind = Kind {
+    noun: "step",
+    entry: "update",
+    signature: "void update(inout Agent a)",
+    start: "steps.glsl",
+    api: include_str!("../../shaders/step_api.glsl"),
+    call: "Agent a; ENTRY(a);",
+    stages: &["check.comp", "check.frag"],
+};
 
 /// The GLSL of a [`Material`](crate::Material), known to compile. It defines `vec4 material(Fragment f)`, and may
 /// define any functions, structs, constants and macros, which no other shader sees. It needs no device.
@@ -47,47 +85,92 @@ impl Shader {
     /// # Errors
     /// [`Error::Shader`], with the line and the cause.
     pub fn new(name: &str, glsl: &str) -> Result<Self> {
-        let _zone = profile::zone("check shader");
-        let shader = Self::unchecked(name, glsl)?;
-        // As both kinds of shader, which leaves only what means the same however pixels are found.
-        let text = shader.with_stubs();
-        let files = [&[("check.frag", &*text), ("check.comp", &*text)], SOURCES].concat();
-        let compiler = Compiler::new(&files).map_err(|error| explained(name, error))?;
-        if needs_features(&compiler.compile("check.frag").map_err(|error| explained(name, error))?) {
-            return Err(Error::Shader(format!(
-                "{name}: a material cannot use `double`, or anything else that a device may lack"
-            )));
-        }
-        compiler.compile("check.comp").map_err(|error| {
-            let advice = "a material cannot use derivatives or discard: use f.gradient, and return vec4(0.0)";
-            Error::Shader(format!("{}\n{name}: {advice}", explained(name, error)))
-        })?;
-        Ok(shader)
-    }
-
-    /// A whole shader in which it calls functions that do nothing.
-    fn with_stubs(&self) -> String {
-        let stubs: String = api_functions()
-            .map(|(kind, name, arguments)| format!("{kind} {name}({arguments}) {{ return {kind}(0); }}"))
-            .collect();
-        let main = format!("void main() {{ Fragment f; vec4 color = {}material(f); }}", names::PREFIX);
-        format!("#version 460\n#include \"materials.glsl\"\n{stubs}\n{} {main}", self.0.trim_end())
+        MATERIAL.checked(name, glsl).map(|text| Self(text.into()))
     }
 
     pub(crate) fn unchecked(name: &str, glsl: &str) -> Result<Self> {
-        let text = format!("#version 460\n#line 1 \"{FILE}\"\n{}\n", glsl.trim_start_matches('\u{feff}'));
-        let text = Compiler::new(&[(FILE, &text)]).and_then(|compiler| compiler.preprocess(FILE));
-        let text = names::isolated(&text.map_err(|error| explained(name, error))?);
-        text.map(|text| Self(text.into())).map_err(|(line, cause)| Error::Shader(format!("{name}:{line}: {cause}")))
+        MATERIAL.isolated(name, glsl).map(|text| Self(text.into()))
     }
 }
 
-/// The type, name and arguments of each function that a material may call.
-fn api_functions() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    include_str!("../../shaders/material_api.glsl").lines().filter_map(|line| {
-        let (kind, rest) = line.strip_suffix(");")?.split_once(' ')?;
-        rest.split_once('(').map(|(name, arguments)| (kind, name, arguments))
-    })
+/// The GLSL of a [`Compute`](crate::Compute), known to compile. It defines `void update(inout Agent a)`, under the
+/// rules of a [`Shader`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StepShader(Shader);
+
+impl StepShader {
+    /// Reads and checks a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::new(&path.display().to_string(), &crate::files::read_text(path)?)
+    }
+
+    /// Checks GLSL. `name` stands for its file in errors.
+    pub fn new(name: &str, glsl: &str) -> Result<Self> {
+        STEP.checked(name, glsl).map(|text| Self(Shader(text.into())))
+    }
+
+    /// The SPIR-V of `step.comp` with it inside.
+    pub(crate) fn link(&self) -> Result<Vec<u8>> {
+        let text = format!("{}\nvoid run_step(inout Agent a) {{ {}update(a); }}", self.0.0, names::PREFIX);
+        compile("step.comp", ("step_code.glsl", &text)).map_err(|error| explained("step", error))
+    }
+}
+
+/// Compiles a file of `shaders/`, or `own`, which also takes the place of any file of its name.
+fn compile(file: &str, own: (&str, &str)) -> Result<Vec<u8>, shaderc::Error> {
+    Compiler::new(&[&[own], SOURCES].concat())?.compile(file)
+}
+
+impl Kind {
+    /// The type, name and arguments of each function that it may call.
+    fn functions(self) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+        self.api.lines().filter_map(|line| {
+            let (kind, rest) = line.strip_suffix(");")?.split_once(' ')?;
+            rest.split_once('(').map(|(name, arguments)| (kind, name, arguments))
+        })
+    }
+
+    fn isolated(self, name: &str, glsl: &str) -> Result<String> {
+        let text = format!("#version 460\n#line 1 \"{FILE}\"\n{}\n", glsl.trim_start_matches('\u{feff}'));
+        let text = Compiler::new(&[(FILE, &text)]).and_then(|compiler| compiler.preprocess(FILE));
+        let text = names::isolated(&text.map_err(|error| explained(name, error))?, self);
+        text.map_err(|(line, cause)| Error::Shader(format!("{name}:{line}: {cause}")))
+    }
+
+    /// Compiles it in a whole shader, in which it calls functions that do nothing.
+    fn checked(self, name: &str, glsl: &str) -> Result<String> {
+        let _zone = profile::zone("check shader");
+        let (code, noun) = (self.isolated(name, glsl)?, self.noun);
+        let stub = |(kind, name, arguments)| match kind {
+            "void" => format!("void {name}({arguments}) {{}}"),
+            _ => format!("{kind} {name}({arguments}) {{ {kind} nothing; return nothing; }}"),
+        };
+        let (stubs, call) = (
+            self.functions().map(stub).collect::<String>(),
+            self.call.replace("ENTRY", &[names::PREFIX, self.entry].concat()),
+        );
+        let text =
+            format!("#version 460\n#include \"{}\"\n{stubs}\n{} void main() {{ {call} }}", self.start, code.trim_end());
+        for (index, &stage) in self.stages.iter().enumerate() {
+            let advice = match stage {
+                _ if index == 0 => String::new(),
+                "check.comp" => format!(
+                    "\n{name}: a material cannot use derivatives or discard: use f.gradient, and return vec4(0.0)"
+                ),
+                _ => format!("\n{name}: a step cannot wait for other threads"),
+            };
+            if needs_features(
+                &compile(stage, (stage, &text))
+                    .map_err(|error| Error::Shader(format!("{}{advice}", explained(name, error))))?,
+            ) {
+                return Err(Error::Shader(format!(
+                    "{name}: a {noun} cannot use `double`, or anything else that a device may lack"
+                )));
+            }
+        }
+        Ok(code)
+    }
 }
 
 /// Whether a module needs more of a device than plain shaders do. Its capabilities follow its five-word header.
@@ -122,8 +205,7 @@ pub(crate) fn link(file: &str, shaders: &[Shader]) -> Result<Vec<u8>> {
         text,
         "vec4 run_material(uint shader, Fragment f) {{\nswitch (shader) {{\n{branches}}}\nreturn f.color;\n}}"
     );
-    let files = [&[("material_branches.glsl", &*text)], SOURCES].concat();
-    Compiler::new(&files).and_then(|compiler| compiler.compile(file)).map_err(|error| explained("material", error))
+    compile(file, ("material_branches.glsl", &text)).map_err(|error| explained("material", error))
 }
 
 #[cfg(test)]
@@ -143,7 +225,7 @@ mod tests {
             ("\n#error stop", ":2: error: '#error' : stop"),
             ("\n\nuniform float speed;", ":3: a material cannot use `uniform`"),
             ("#extension GL_EXT_buffer_reference : require", ":1: a material cannot use `#extension`"),
-            ("#include \"abi.glsl\"", ":1: error: '#include' : a material cannot include files"),
+            ("#include \"abi.glsl\"", ":1: error: '#include' : files cannot be included"),
             ("vec4 main() { return vec4(1.0); }", "must define `vec4 material(Fragment f)`"),
             ("vec4 material(Fragment f) {\n discard; return f.color; }", ":2: error: 'discard'"),
             ("vec4 material(Fragment f) { return dFdx(f.color); }", "use f.gradient"),

@@ -1,4 +1,4 @@
-//! Gives a material's global names a prefix, so that many materials can live in one shader.
+//! Gives the global names of users' GLSL a prefix, so that it can live in one shader with throng's and with each other.
 
 use std::collections::HashSet;
 
@@ -68,7 +68,7 @@ impl<'a> Scope<'a> {
 }
 
 /// Takes preprocessed GLSL. An error is a line and a cause.
-pub fn isolated(text: &str) -> Result<String, (usize, String)> {
+pub fn isolated(text: &str, kind: super::Kind) -> Result<String, (usize, String)> {
     // The preprocessor's own lines end with the directive that starts the user's file.
     let text = &text[text.find("#line 1 ").unwrap_or(0)..];
     // A `precision` statement would reach into the code that follows, and high precision is always right.
@@ -83,7 +83,7 @@ pub fn isolated(text: &str) -> Result<String, (usize, String)> {
 
     let (mut scope, mut line) = (Scope::default(), 0);
     let (mut globals, mut fields) = (HashSet::new(), HashSet::new());
-    let mut functions: HashSet<_> = super::api_functions().map(|(_, name, _)| name).collect();
+    let mut functions: HashSet<_> = kind.functions().map(|(_, name, _)| name).collect();
     for (index, &token) in all.iter().enumerate() {
         line += usize::from(token == "\n");
         let global = scope.open.is_empty();
@@ -94,7 +94,10 @@ pub fn isolated(text: &str) -> Result<String, (usize, String)> {
             let word = token.split_whitespace().next().unwrap_or(token);
             return Err((
                 line,
-                format!("a material cannot use `{word}`: its inputs are the fragment, param() and map()"),
+                format!(
+                    "a {} cannot use `{word}`: its inputs are its argument and functions such as param()",
+                    kind.noun
+                ),
             ));
         }
         if !solid(&token) {
@@ -102,7 +105,7 @@ pub fn isolated(text: &str) -> Result<String, (usize, String)> {
         }
         let next = all[index + 1..].iter().copied().find(solid).unwrap_or_default();
         let declared = scope.declares(token, next);
-        // Globals get their values before there is a fragment to ask about.
+        // Globals get their values before there is anything to ask about.
         if scope.initialising && next == "(" && functions.contains(token) {
             return Err((line, format!("a global's value cannot come from `{token}`: call it inside a function")));
         }
@@ -114,8 +117,8 @@ pub fn isolated(text: &str) -> Result<String, (usize, String)> {
         }
         scope.step(token);
     }
-    if !globals.contains("material") {
-        return Err((1, "a material must define `vec4 material(Fragment f)`".into()));
+    if !globals.contains(kind.entry) {
+        return Err((1, format!("a {} must define `{}`", kind.noun, kind.signature)));
     }
     let renamed = all.iter().enumerate().flat_map(|(index, &token)| {
         [if globals.contains(token) && !fields.contains(&index) { PREFIX } else { "" }, token]

@@ -4,7 +4,7 @@ use super::Frame;
 use super::kernels::{Kernel, Size};
 use super::output::Attachment;
 use super::plan::Plan;
-use super::programs::Variant;
+use super::programs::{Purpose, Variant};
 use super::scratch::{List, Pass, Work, counts_of};
 use super::textures::Textures;
 use crate::gpu::{Access, Buffer, Gpu, Location, Output, Pipeline};
@@ -36,7 +36,10 @@ pub fn reads(work: &Work) -> Access {
 pub fn variant(plan: &Plan, work: &Work) -> Variant {
     let channels = vk::ColorComponentFlags::from_raw(plan.channel_bits());
     let output = Output { format: plan.format, channels, dual_source: work.features & abi::FEATURE_MODULATES != 0 };
-    Variant { output: Some(output), features: work.features & !(abi::FEATURE_VIEWS | abi::FEATURE_ADDS_LIGHT) }
+    Variant {
+        purpose: Purpose::Draw(output),
+        features: work.features & !(abi::FEATURE_VIEWS | abi::FEATURE_ADDS_LIGHT),
+    }
 }
 
 pub struct Draw {

@@ -41,40 +41,58 @@ kernels! {
     OccludeTest: "occlude_test.comp",
     Commands: "commands.comp",
     Bin: "bin.comp",
+    Animate: "animate.comp",
+    Nodes: "nodes.comp",
 }
 
 /// The kernels that have a second pipeline, for passes with any of `FEATURES_RICH`.
 const RICH: [Kernel; 6] =
     [Kernel::Bin, Kernel::Cull, Kernel::SortKeys, Kernel::Project, Kernel::OccludeMark, Kernel::OccludeTest];
+/// The kernels that only animated scenes need. They are the last.
+const ANIMATION: [Kernel; 2] = [Kernel::Animate, Kernel::Nodes];
 
 pub struct Kernels {
+    plain: Vec<Pipeline>,
     rich: OnceCell<Vec<Pipeline>>,
-    pipelines: Vec<Pipeline>,
+    animation: OnceCell<Vec<Pipeline>>,
     pub layout: PipelineLayout,
 }
 
 impl Kernels {
-    /// Creates all the plain ones at once, so that no later frame waits for one.
+    /// Creates those that a plain scene needs, so that no later frame of one waits.
     pub fn new(gpu: &Gpu, textures: &TextureTable) -> Result<Self> {
         let layout = PipelineLayout::new(gpu, textures)?;
-        let pipelines = SHADERS.par_iter().map(|&shader| layout.compute(shader, &[])).collect::<Result<_>>()?;
-        Ok(Self { pipelines, layout, rich: OnceCell::new() })
+        let plain = SHADERS[..ANIMATION[0] as usize]
+            .par_iter()
+            .map(|&shader| layout.compute(shader, &[]))
+            .collect::<Result<_>>()?;
+        Ok(Self { plain, layout, rich: OnceCell::new(), animation: OnceCell::new() })
     }
 
-    /// Creates those that a pass with these features needs.
-    pub fn prepare(&self, features: u32) -> Result<()> {
-        if features & abi::FEATURES_RICH != 0 && self.rich.get().is_none() {
+    fn create(&self, cell: &OnceCell<Vec<Pipeline>>, kernels: &[Kernel]) -> Result<()> {
+        if cell.get().is_none() {
             let layout = &self.layout;
-            let rich = RICH.par_iter().map(|&kernel| layout.compute(SHADERS[kernel as usize], &[abi::FEATURES_RICH]));
-            _ = self.rich.set(rich.collect::<Result<_>>()?);
+            let made =
+                kernels.par_iter().map(|&kernel| layout.compute(SHADERS[kernel as usize], &[abi::FEATURES_RICH]));
+            _ = cell.set(made.collect::<Result<_>>()?);
         }
         Ok(())
     }
 
+    /// Creates those that a pass with these features needs.
+    pub fn prepare(&self, features: u32) -> Result<()> {
+        if features & abi::FEATURES_RICH != 0 { self.create(&self.rich, &RICH) } else { Ok(()) }
+    }
+
+    pub fn prepare_animation(&self) -> Result<()> {
+        self.create(&self.animation, &ANIMATION)
+    }
+
     fn get(&self, kernel: Kernel, features: u32) -> &Pipeline {
         let rich = self.rich.get().filter(|_| features & abi::FEATURES_RICH != 0);
-        let found = rich.zip(RICH.iter().position(|&one| one == kernel));
-        found.map_or(&self.pipelines[kernel as usize], |(rich, index)| &rich[index])
+        let mut later =
+            rich.into_iter().flatten().zip(RICH).chain(self.animation.get().into_iter().flatten().zip(ANIMATION));
+        later.find(|(_, one)| *one == kernel).map_or_else(|| &self.plain[kernel as usize], |(pipeline, _)| pipeline)
     }
 }
 

@@ -9,9 +9,9 @@ use crate::{Result, abi, limits, profile};
 use ash::vk;
 use std::time::{Duration, Instant};
 
-/// The most timestamps that a frame of this many passes writes: a pass has up to five stages.
+/// The most timestamps that a frame of this many passes writes: a pass has up to six stages.
 const fn marks(passes: usize) -> usize {
-    2 + passes * 5
+    3 + passes * 6
 }
 
 const COUNTS_BYTES: usize = size_of::<abi::Counts>();

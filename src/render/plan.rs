@@ -16,6 +16,8 @@ pub struct Plan {
     /// The texture that it draws into, if not the screen.
     pub texture: Option<usize>,
     pub format: vk::Format,
+    /// Of its target, which may be part of the image.
+    pub corner: [u32; 2],
     pub viewport: [u32; 4],
     /// The part of the viewport that it may change.
     pub area: [u32; 4],
@@ -51,8 +53,7 @@ pub fn make(
     raster: Raster,
 ) -> Result<()> {
     Error::check_limit("passes", scene.passes.len(), limits::PASSES)?;
-    scene.images.follow(screen.size)?;
-    scene.materials.refresh(&scene.images)?;
+    scene.begin_frame(screen.size)?;
     plans.clear();
     let listed = std::mem::take(&mut scene.passes);
     let result = passes(&listed).iter().enumerate().try_for_each(|(index, pass)| {
@@ -104,5 +105,16 @@ fn plan(pass: &Pass, gpu: &Gpu, scene: &mut Scene, camera: &Camera, screen: Targ
         Clear::Color(color) => Some(color),
         Clear::Keep => None,
     };
-    Ok(Plan { camera, lens: camera.lens(), texture, format, viewport, area, clear, channels: pass.channels, tiled })
+    Ok(Plan {
+        camera,
+        lens: camera.lens(),
+        texture,
+        format,
+        corner: [left, top],
+        viewport,
+        area,
+        clear,
+        channels: pass.channels,
+        tiled,
+    })
 }

@@ -7,20 +7,27 @@ use crate::{Error, Result, Shader, abi, glsl};
 use ash::vk;
 use std::collections::HashMap;
 
-pub const SHADERS: [Spirv<'static>; 6] = [
+pub const SHADERS: [Spirv<'static>; 7] = [
     spirv!("draw_plain.vert"),
     spirv!("draw_plain.frag"),
     spirv!("draw.vert"),
     spirv!("draw.frag"),
     spirv!("draw_dual.frag"),
     spirv!("composite.comp"),
+    spirv!("pick.comp"),
 ];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Draw(Output),
+    Composite,
+    Pick,
+}
 
 /// What a pipeline is made for.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Variant {
-    /// `None` is the tiled rasteriser's compute pipeline.
-    pub output: Option<Output>,
+    pub purpose: Purpose,
     pub features: u32,
 }
 
@@ -44,21 +51,22 @@ impl Programs {
     }
 
     /// Makes a pipeline if it is new, and returns its index, which holds until the next [`Self::follow`].
-    pub fn prepare(&mut self, frame: &Frame<'_>, variant @ Variant { output, features }: Variant) -> Result<usize> {
+    pub fn prepare(&mut self, frame: &Frame<'_>, variant @ Variant { purpose, features }: Variant) -> Result<usize> {
         if let Some(index) = self.pipelines.iter().position(|(made, _)| *made == variant) {
             return Ok(index);
         }
-        let [plain_vertex, plain_fragment, vertex, fragment, dual, composite] = SHADERS;
-        let (vertex, built) = match output {
-            None => (vertex, composite),
-            Some(Output { dual_source: true, .. }) if !frame.commands.gpu().info().dual_source_blending => {
+        let [plain_vertex, plain_fragment, vertex, fragment, dual, composite, pick] = SHADERS;
+        let (vertex, built) = match purpose {
+            Purpose::Composite => (vertex, composite),
+            Purpose::Pick => (vertex, pick),
+            Purpose::Draw(Output { dual_source: true, .. }) if !frame.commands.gpu().info().dual_source_blending => {
                 let name = &frame.commands.gpu().info().name;
                 let cause = "it lacks dual-source blending, which the tiled rasteriser does not need";
                 return Err(Error::Unsupported(format!("{name} cannot multiply or screen: {cause}")));
             }
-            Some(Output { dual_source: true, .. }) => (vertex, dual),
-            Some(_) if features & abi::FEATURES_BLENDING_LATE != 0 => (vertex, fragment),
-            Some(_) => (plain_vertex, plain_fragment),
+            Purpose::Draw(Output { dual_source: true, .. }) => (vertex, dual),
+            Purpose::Draw(_) if features & abi::FEATURES_BLENDING_LATE != 0 => (vertex, fragment),
+            Purpose::Draw(_) => (plain_vertex, plain_fragment),
         };
         let (name, mut shading) = (built.name, built);
         if features & abi::FEATURE_MATERIALS != 0 {
@@ -68,9 +76,9 @@ impl Programs {
             shading = Spirv { name, bytes: &self.linked[name] };
         }
         let input = VertexInput { topology: vk::PrimitiveTopology::TRIANGLE_LIST, bindings: &[], attributes: &[] };
-        let pipeline = match output {
-            Some(output) => frame.kernels.layout.graphics([vertex, shading], &[features], &input, output),
-            None => frame.kernels.layout.compute(shading, &[features]),
+        let pipeline = match purpose {
+            Purpose::Draw(output) => frame.kernels.layout.graphics([vertex, shading], &[features], &input, output),
+            _ => frame.kernels.layout.compute(shading, &[features]),
         };
         self.pipelines.push((variant, pipeline?));
         Ok(self.pipelines.len() - 1)

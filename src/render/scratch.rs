@@ -97,7 +97,8 @@ impl Work {
                 | abi::when(plan.lens.perspective, abi::PASS_PERSPECTIVE),
             grid: if may_occlude { grid } else { [0; 2] },
             cell_shift,
-            clock: [ticks as u32, (ticks >> 32) as u32],
+            clock: crate::scene::motion::words(ticks),
+            target: plan.texture.map_or(u32::MAX, |index| index as u32),
             ..store.pass(index, scene)
         };
         let features = features

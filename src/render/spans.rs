@@ -20,6 +20,7 @@ struct Shape {
     order: (i32, u64),
     sorted: bool,
     anchored: bool,
+    animated: bool,
     /// `FEATURE_` bits.
     features: u32,
 }
@@ -29,12 +30,17 @@ impl Shape {
         if !group.visible || columns.live() == 0 {
             return Self::default();
         }
-        let views = group.screen.is_some() || matches!(group.order, Order::View | Order::Distance);
+        let linked_or_playing = columns
+            .motions
+            .as_ref()
+            .is_some_and(|motions| motions.links.exists() || motions.plays.exists() || motions.particles.exists());
+        let views = linked_or_playing || group.screen.is_some() || matches!(group.order, Order::View | Order::Distance);
         Self {
             places: size_class(columns.len() as u64) as u32,
             order: (group.layer, *serial),
             sorted: group.order != Order::Creation,
             anchored: is_anchored(group),
+            animated: columns.motions.is_some(),
             features: columns.census.features()
                 | abi::when(views, abi::FEATURE_VIEWS)
                 | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS),
@@ -48,6 +54,9 @@ pub struct Shapes {
     /// By group index.
     shapes: Vec<Shape>,
     back_to_front: Vec<GroupId>,
+    /// The slots of the visible groups that are animated, numbered as places are.
+    pub animated: Column<abi::Span>,
+    pub animated_places: u32,
     /// Whether any has changed in this frame, and whether one with an anchor may have moved.
     reshaped: bool,
     moved: bool,
@@ -67,6 +76,14 @@ impl Shapes {
         });
         if self.reshaped {
             groups.back_to_front(&mut self.back_to_front);
+            let mut count = 0;
+            self.animated_places = 0;
+            for (group, shape) in (0..).zip(&self.shapes).filter(|(_, shape)| shape.animated) {
+                self.animated.put(count, abi::Span { first: self.animated_places, group, sorted_before: 0, pad: 0 });
+                self.animated_places += shape.places;
+                count += 1;
+            }
+            self.animated.truncate(count);
         }
     }
 }

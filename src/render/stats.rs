@@ -9,10 +9,14 @@ use std::ffi::CStr;
 pub enum Stage {
     /// Edits and new textures reach the device.
     Upload,
+    /// Compute steps, flipbooks, tweens, emitters and the hierarchy move sprites.
+    Animate,
     /// Sprites in view are found and listed.
     Cull,
     /// Groups that ask for it are sorted.
     Sort,
+    /// Picks are answered.
+    Pick,
     /// Listed sprites become quads. Runs in frames without occlusion.
     Project,
     /// Listed sprites become quads, and hidden ones are dropped.
@@ -27,11 +31,22 @@ pub enum Stage {
 
 impl Stage {
     /// All stages, in the order in which they run.
-    pub const ALL: [Self; 8] =
-        [Self::Upload, Self::Cull, Self::Sort, Self::Project, Self::Occlude, Self::Commands, Self::Draw, Self::Tiles];
+    pub const ALL: [Self; 10] = [
+        Self::Upload,
+        Self::Animate,
+        Self::Cull,
+        Self::Sort,
+        Self::Pick,
+        Self::Project,
+        Self::Occlude,
+        Self::Commands,
+        Self::Draw,
+        Self::Tiles,
+    ];
 
     pub(super) fn label(self) -> &'static CStr {
-        [c"upload", c"cull", c"sort", c"project", c"occlude", c"commands", c"draw", c"tiles"][self as usize]
+        [c"upload", c"animate", c"cull", c"sort", c"pick", c"project", c"occlude", c"commands", c"draw", c"tiles"]
+            [self as usize]
     }
 
     /// Its name in lower case.

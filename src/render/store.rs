@@ -3,15 +3,16 @@
 use super::Frame;
 use super::heap::{Heap, Range};
 use super::plan::{self, Plan};
-use super::spans::{self, Shapes, Spans};
+use super::records::{self, Animated, DERIVED};
+use super::spans::{Shapes, Spans};
 use super::upload::Upload;
 use crate::gpu::{Buffer, Location};
+use crate::scene::TABLES;
 use crate::scene::column::{AnyColumn, Column, Words};
-use crate::scene::columns::STREAMS;
-use crate::scene::groups::Entry;
-use crate::scene::materials::Materials;
+use crate::scene::columns::{STREAMS, Streams};
+use crate::scene::motion::{self, MOTION_STREAMS};
 use crate::scene::survivors::Survivors;
-use crate::{Error, Order, Result, Scene, abi, profile};
+use crate::{Error, Result, Scene, abi, profile};
 
 /// The smallest buffer, in words.
 const SMALLEST: u64 = 64 << 10;
@@ -24,11 +25,25 @@ struct Mirror {
 }
 
 /// Columns that have the same slots, with their mirrors. A column that does not exist is `None`.
+#[derive(Default)]
 struct Family<'a, 'c> {
     mirrors: &'a mut [Mirror],
     columns: &'a mut [Option<&'c mut dyn AnyColumn>],
+    /// The words of further columns, which the device alone has, and writes anew in each frame.
+    derived: &'a [u64],
     reserved: usize,
     squeezed: Option<&'a Survivors>,
+}
+
+#[derive(Default)]
+struct GroupMirrors {
+    own: [Mirror; STREAMS],
+    /// Once a group at this index has been animated: those of its animations, and then the derived ones.
+    animated: Option<Box<[Mirror; MOTION_STREAMS + DERIVED]>>,
+}
+
+fn addresses<const N: usize>(buffer: Option<&Buffer>, mirrors: &[Mirror]) -> [u64; N] {
+    std::array::from_fn(|index| buffer.map_or(0, |buffer| buffer.at(mirrors[index].next.start * 4)))
 }
 
 /// The CPU's side of the tables that the renderer derives, and the mirrors of all columns.
@@ -38,26 +53,36 @@ struct Tables {
     /// By pass, with the mirrors of its spans and anchors.
     passes: Vec<(Spans, [Mirror; 2])>,
     groups: Column<abi::GroupRecord>,
-    /// Groups, images, fields, materials, their parameters and their maps.
-    table_mirrors: [Mirror; 6],
+    sources: Column<abi::SourceRecord>,
+    /// Empty until something is animated.
+    curves: Column<f32>,
+    /// Of those three, and of the animated groups' spans.
+    own_mirrors: [Mirror; 4],
+    scene_mirrors: [Mirror; TABLES],
     /// By group index.
-    mirrors: Vec<[Mirror; STREAMS]>,
+    mirrors: Vec<GroupMirrors>,
 }
 
 impl Tables {
     /// Visits the tables, and the columns of each changed group.
     fn each_changed(&mut self, scene: &mut Scene, mut visit: impl FnMut(Family<'_, '_>)) {
         for (Spans { spans, anchors, .. }, mirrors) in &mut self.passes {
-            visit(Family { mirrors, columns: &mut [Some(spans), Some(anchors)], reserved: 0, squeezed: None });
+            visit(Family { mirrors, columns: &mut [Some(spans), Some(anchors)], ..Family::default() });
         }
-        let (images, Materials { records, params, maps, .. }) = (&mut scene.images, &mut scene.materials);
-        let tables: [&mut dyn AnyColumn; 6] =
-            [&mut self.groups, &mut images.records, &mut images.fields, records, params, maps];
-        visit(Family { mirrors: &mut self.table_mirrors, columns: &mut tables.map(Some), reserved: 0, squeezed: None });
+        let own: [&mut dyn AnyColumn; 4] =
+            [&mut self.groups, &mut self.sources, &mut self.curves, &mut self.shapes.animated];
+        visit(Family { mirrors: &mut self.own_mirrors, columns: &mut own.map(Some), ..Family::default() });
+        visit(Family { mirrors: &mut self.scene_mirrors, columns: &mut scene.tables().map(Some), ..Family::default() });
+        let nodes = scene.nodes.group.map(|group| group.0.index as usize);
         scene.groups.each_changed(|index, entry| {
-            let reserved = entry.columns.reserved;
-            let (mut columns, squeezed) = entry.columns.streams();
-            visit(Family { mirrors: &mut self.mirrors[index], columns: &mut columns, reserved, squeezed });
+            let (mirrors, reserved) = (&mut self.mirrors[index], entry.columns.reserved);
+            let derived = &records::derived_words(entry, nodes == Some(index));
+            let Streams { mut own, motions, squeezed } = entry.columns.streams();
+            visit(Family { mirrors: &mut mirrors.own, columns: &mut own, derived: &[], reserved, squeezed });
+            if motions.is_some() || mirrors.animated.is_some() {
+                let mirrors = &mut mirrors.animated.get_or_insert_default()[..];
+                visit(Family { mirrors, columns: &mut motions.unwrap_or_default(), derived, reserved, squeezed });
+            }
         });
     }
 }
@@ -93,9 +118,9 @@ impl Store {
 
     /// A pass record with the store's part filled in.
     pub fn pass(&self, pass: usize, scene: &Scene) -> abi::Pass {
-        let address = |mirror: Mirror| self.buffer.as_ref().map_or(0, |buffer| buffer.at(mirror.now.start * 4));
-        let [groups, images, fields, materials, params, maps] = self.tables.table_mirrors.map(address);
-        let [spans, anchors] = self.tables.passes[pass].1.map(address);
+        let [groups] = addresses(self.buffer.as_ref(), &self.tables.own_mirrors);
+        let [images, fields, materials, params, maps] = addresses(self.buffer.as_ref(), &self.tables.scene_mirrors);
+        let [spans, anchors] = addresses(self.buffer.as_ref(), &self.tables.passes[pass].1);
         abi::Pass {
             place_count: self.spans(pass).place_count,
             span_count: self.spans(pass).spans.len() as u32,
@@ -113,13 +138,50 @@ impl Store {
         }
     }
 
+    /// The addresses of a group's own columns.
+    pub fn columns(&self, group: u32) -> [u64; STREAMS] {
+        addresses(self.buffer.as_ref(), &self.tables.mirrors[group as usize].own)
+    }
+
+    pub fn animated_places(&self) -> u32 {
+        self.tables.shapes.animated_places
+    }
+
+    /// The animation shaders' arguments, but for the nodes.
+    pub fn animation(&self, scene: &Scene) -> abi::AnimateArgs {
+        let [_, sources, curves, spans] = addresses(self.buffer.as_ref(), &self.tables.own_mirrors);
+        let [.., clips, frames, bones, keys, emitters] =
+            addresses::<TABLES>(self.buffer.as_ref(), &self.tables.scene_mirrors);
+        abi::AnimateArgs {
+            sources: sources.into(),
+            spans: spans.into(),
+            clips: clips.into(),
+            frames: frames.into(),
+            bones: bones.into(),
+            keys: keys.into(),
+            emitters: emitters.into(),
+            curves: curves.into(),
+            clock: motion::words(scene.ticks()),
+            span_count: self.tables.shapes.animated.len() as u32,
+            nodes: 0,
+        }
+    }
+
     /// Makes the device's copy equal to the scene.
     pub fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene, plans: &[Plan]) -> Result<()> {
         let Self { heap, tables, upload, reserved, .. } = self;
         let group_count = scene.groups.slab.extent();
-        tables.mirrors.resize(group_count, Default::default());
+        tables.mirrors.resize_with(group_count, Default::default);
         tables.groups.extend((tables.groups.len()..group_count).map(|_| Default::default()));
         tables.shapes.update(&mut scene.groups);
+        scene.groups.each_changed(|index, entry| {
+            if entry.columns.motions.is_some() {
+                tables.sources.extend((tables.sources.len()..=index).map(|_| Default::default()));
+            }
+        });
+        if tables.curves.is_empty() && !tables.sources.is_empty() {
+            tables.curves.extend(motion::ease::table());
+        }
         tables.passes.resize_with(tables.passes.len().max(plans.len()), Default::default);
         let mut drawn = plan::passes(&scene.passes).iter().zip(plans);
         for (spans, _) in &mut tables.passes {
@@ -140,7 +202,16 @@ impl Store {
             }
         };
         scene.groups.each_changed(|index, entry| {
-            tables.groups.put(index, group_record(entry, &tables.mirrors[index], buffer));
+            let GroupMirrors { own, animated } = &tables.mirrors[index];
+            let animated = animated.as_ref().filter(|_| entry.columns.motions.is_some()).map(|mirrors| Animated {
+                motions: addresses(Some(buffer), &mirrors[..]),
+                derived: addresses(Some(buffer), &mirrors[MOTION_STREAMS..]),
+            });
+            let own = addresses(Some(buffer), own);
+            tables.groups.put(index, records::group(entry, own, animated));
+            if let Some(animated) = animated {
+                tables.sources.put(index, records::source(entry, own, animated));
+            }
             reserved.1 =
                 reserved.1 + entry.columns.reserved - std::mem::replace(&mut reserved.0[index], entry.columns.reserved);
         });
@@ -164,9 +235,13 @@ impl Store {
 
 /// Finds a new range for each column that has outgrown its own, has shrunk far, or is to be squeezed.
 fn find_ranges(heap: &mut Heap, family: Family<'_, '_>) {
-    for (mirror, column) in family.mirrors.iter_mut().zip(family.columns) {
+    let need = |column: &mut Option<&mut dyn AnyColumn>| {
         let words = column.as_mut().map(|column| column.words());
-        let needed = words.map_or(0, |column| column.words.len().max(family.reserved * column.width)) as u64;
+        words.map_or(0, |column| column.words.len().max(family.reserved * column.width)) as u64
+    };
+    for (mirror, needed) in
+        family.mirrors.iter_mut().zip(family.columns.iter_mut().map(need).chain(family.derived.iter().copied()))
+    {
         let room = mirror.now.words;
         let size = match () {
             () if needed > room => needed.max(room + room / 4),
@@ -205,6 +280,7 @@ fn transfer(
 ) -> Result<()> {
     let squeeze = family.squeezed.map(|survivors| Upload::stage_squeeze(frame, survivors)).transpose()?;
     let mut result = Ok(());
+    family.mirrors[family.columns.len()..].iter_mut().for_each(|mirror| mirror.now = mirror.next);
     for (mirror, column) in family.mirrors.iter_mut().zip(family.columns) {
         let (from, to) = (std::mem::replace(&mut mirror.now, mirror.next), mirror.next);
         let Some(Words { words, width, dirty }) = column.as_mut().map(|column| column.words()) else { continue };
@@ -228,51 +304,4 @@ fn transfer(
         });
     }
     result
-}
-
-fn group_record(
-    Entry { group, columns, .. }: &Entry,
-    mirrors: &[Mirror; STREAMS],
-    buffer: &Buffer,
-) -> abi::GroupRecord {
-    let [positions, poses, images, tints, states, depths, pivots, crops, extents, corners, data] =
-        mirrors.map(|mirror| mirror.next.start * 4);
-    let key = match group.order {
-        Order::Creation => 0,
-        Order::Depth => abi::GROUP_SORTED,
-        Order::Y => abi::GROUP_SORTED | abi::GROUP_KEY_Y,
-        Order::Iso => abi::GROUP_SORTED | abi::GROUP_KEY_X | abi::GROUP_KEY_Y,
-        Order::View => abi::GROUP_SORTED | abi::GROUP_KEY_VIEW,
-        Order::Distance => abi::GROUP_SORTED | abi::GROUP_KEY_DISTANCE,
-    };
-    abi::GroupRecord {
-        linear: group.transform.matrix2.to_cols_array(),
-        translation: group.transform.translation.into(),
-        tint: bytemuck::cast(group.tint),
-        // Clamped so that an edge at infinity works. One that is not a number leaves nothing.
-        clip: group
-            .clip
-            .filter(|clip| !clip.iter().any(|edge| edge.is_nan()))
-            .unwrap_or_default()
-            .map(|edge| edge.clamp(-1e18, 1e18)),
-        flags: key
-            | abi::when(columns.depths.exists(), abi::GROUP_DEPTHS)
-            | abi::when(columns.data.exists(), abi::GROUP_DATA)
-            | abi::when(spans::is_anchored(group), abi::GROUP_ANCHORED)
-            | abi::when(group.screen.is_some(), abi::GROUP_SCREEN)
-            | abi::when(group.clip.is_some(), abi::GROUP_CLIP),
-        positions: buffer.at(positions),
-        poses: buffer.at(poses),
-        images: buffer.at(images),
-        tints: buffer.at(tints),
-        states: buffer.at(states),
-        depths: buffer.at(depths),
-        pivots: buffer.at(pivots),
-        crops: buffer.at(crops),
-        extents: buffer.at(extents),
-        corners: buffer.at(corners),
-        data: buffer.at(data),
-        len: columns.len() as u32,
-        ..Default::default()
-    }
 }

@@ -5,8 +5,10 @@ use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Capability, Decoration, Op};
 use std::collections::HashSet;
 
+const STEP: [crate::gpu::Spirv<'static>; 1] = [super::kernels::spirv!("step.comp")];
+
 fn modules() -> Vec<Module> {
-    let shaders = super::kernels::SHADERS.iter().chain(&super::programs::SHADERS);
+    let shaders = super::kernels::SHADERS.iter().chain(&super::programs::SHADERS).chain(&STEP);
     shaders.map(|shader| rspirv::dr::load_bytes(shader.bytes).unwrap()).collect()
 }
 

@@ -7,7 +7,7 @@ use super::Frame;
 use super::kernels::{Kernel, Size};
 use super::output::Attachment;
 use super::plan::Plan;
-use super::programs::Variant;
+use super::programs::{Purpose, Variant};
 use super::scratch::{Elastic, List, Pass, Work};
 use super::textures::{Textures, vulkan_format};
 use crate::gpu::{Access, Gpu, Pipeline};
@@ -21,7 +21,10 @@ const DISPATCH_BYTES: u64 = 16;
 
 pub fn variant(plan: &Plan, work: &Work) -> Variant {
     let half = abi::when(plan.format == vulkan_format(Format::Half), abi::FEATURE_HALF_TARGET);
-    Variant { output: None, features: work.features & !abi::FEATURE_VIEWS | abi::FEATURE_TRIMMABLE | half }
+    Variant {
+        purpose: Purpose::Composite,
+        features: work.features & !abi::FEATURE_VIEWS | abi::FEATURE_TRIMMABLE | half,
+    }
 }
 
 /// How a pass's work is cut up.

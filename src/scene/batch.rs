@@ -3,33 +3,37 @@
 use super::columns::{Columns, Owner};
 use super::images::Images;
 use super::materials::Materials;
+use super::motion::Clips;
 use super::slab::Key;
 use super::{Color, GroupId, ImageId, Pose, Scene, Sprite, SpriteMut};
 use crate::{Error, Result, limits, profile};
 use glam::{Vec2, Vec4};
 use std::ops::Range;
+use std::time::Duration;
 
 /// A batch in a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct BatchId(Key);
+pub struct BatchId(pub(super) Key);
 
 /// Where a batch lies. The group's own handle is kept, because an empty batch has no slot by which its group's
 /// removal could find it.
 #[derive(Clone, Copy)]
 pub struct Run {
-    group: GroupId,
+    pub group: GroupId,
+    /// Its entry in the emitter table.
+    pub(super) emitter: Option<u32>,
     pub(super) start: usize,
     len: usize,
 }
 
 impl Default for Run {
     fn default() -> Self {
-        Self { group: GroupId(Key::NONE), start: 0, len: 0 }
+        Self { group: GroupId(Key::NONE), emitter: None, start: 0, len: 0 }
     }
 }
 
 impl Run {
-    fn slots(&self) -> Range<usize> {
+    pub fn slots(&self) -> Range<usize> {
         self.start..self.start + self.len
     }
 }
@@ -83,6 +87,8 @@ pub struct BatchMut<'a> {
     columns: &'a mut Columns,
     images: &'a Images,
     materials: &'a Materials,
+    clips: &'a Clips,
+    clock: Duration,
     slots: Range<usize>,
 }
 
@@ -102,6 +108,8 @@ impl BatchMut<'_> {
             columns: self.columns,
             images: self.images,
             materials: self.materials,
+            clips: self.clips,
+            clock: self.clock,
         })
     }
 
@@ -109,7 +117,14 @@ impl BatchMut<'_> {
     #[inline]
     pub fn sprite(&mut self, index: usize) -> Result<SpriteMut<'_>> {
         let slot = self.slots_of(index..index.saturating_add(1))?.start;
-        Ok(SpriteMut { columns: self.columns, images: self.images, materials: self.materials, slot })
+        Ok(SpriteMut {
+            columns: self.columns,
+            images: self.images,
+            materials: self.materials,
+            clips: self.clips,
+            clock: self.clock,
+            slot,
+        })
     }
 
     /// Every sprite's position.
@@ -181,7 +196,7 @@ impl Scene {
             Result::<_>::Ok(())
         })?;
         let start = if len == 0 { 0 } else { filling.start };
-        let key = self.batches.insert(Run { group, start, len });
+        let key = self.batches.insert(Run { group, emitter: None, start, len });
         if len > 0 {
             filling.columns.owners[start] = Owner::batch(key.index);
         }
@@ -190,7 +205,7 @@ impl Scene {
         Ok(BatchId(key))
     }
 
-    fn run(&self, id: BatchId) -> Result<Run> {
+    pub(crate) fn run(&self, id: BatchId) -> Result<Run> {
         self.batches.get(id.0).copied().filter(|run| self.groups.get(run.group).is_ok()).ok_or(Error::Stale("batch"))
     }
 
@@ -207,6 +222,8 @@ impl Scene {
             columns: &mut self.groups.edit(run.group)?.columns,
             images: &self.images,
             materials: &self.materials,
+            clips: &self.clips,
+            clock: self.clock,
             slots: run.slots(),
         })
     }
@@ -215,6 +232,7 @@ impl Scene {
     pub fn remove_batch(&mut self, id: BatchId) -> Result<()> {
         let run = self.run(id)?;
         self.batches.remove(id.0);
+        self.emitters.free.extend(run.emitter);
         self.vacate(run.group.0.index, run.slots());
         Ok(())
     }

@@ -44,5 +44,10 @@ pub fn needs(state: u32) -> u32 {
 }
 
 /// State bits without which a sprite needs nothing.
-pub const UNUSUAL: u32 =
-    !(abi::STATE_ALIVE | abi::STATE_HIDDEN | abi::STATE_FLIP_X | abi::STATE_FLIP_Y | abi::STATE_PIVOT);
+pub const UNUSUAL: u32 = !(abi::STATE_ALIVE
+    | abi::STATE_HIDDEN
+    | abi::STATE_FLIP_X
+    | abi::STATE_FLIP_Y
+    | abi::STATE_PIVOT
+    | abi::STATE_SELECTED
+    | abi::STATE_ONCE);

@@ -78,6 +78,7 @@ impl<T: Pod> Column<T> {
 /// What is done alike to columns of any type.
 pub trait AnyColumn: Send {
     fn reserve(&mut self, more: usize);
+    fn push_zero(&mut self);
     fn truncate(&mut self, len: usize);
     /// Drops the slots that do not survive, and memory far beyond `keep` slots.
     fn squeeze(&mut self, survivors: &Survivors, keep: usize);
@@ -87,6 +88,10 @@ pub trait AnyColumn: Send {
 impl<T: Pod + Send> AnyColumn for Column<T> {
     fn reserve(&mut self, more: usize) {
         super::pages::reserve(&mut self.values, more);
+    }
+
+    fn push_zero(&mut self) {
+        self.push(T::zeroed());
     }
 
     fn truncate(&mut self, len: usize) {

@@ -3,6 +3,7 @@
 use super::census::{self, Census};
 use super::column::{AnyColumn, Column};
 use super::feedback::Reads;
+use super::motion::{MOTION_STREAMS, Motions};
 use super::survivors::Survivors;
 use super::{Blend, Color, Facing, Fill, ImageId, MaterialId, Pose, Sprite};
 use crate::abi;
@@ -10,8 +11,8 @@ use bytemuck::Pod;
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
-/// How many streams [`Columns::streams`] has.
-pub const STREAMS: usize = 11;
+/// How many streams a group has of its own.
+pub const STREAMS: usize = 12;
 
 /// Fewer holes than this are never worth a squeeze.
 const FEW_HOLES: usize = 64;
@@ -68,7 +69,7 @@ impl<T: Pod + Send> Optional<T> {
     }
 
     #[inline]
-    fn get(&self, slot: usize) -> T {
+    pub fn get(&self, slot: usize) -> T {
         self.0.as_ref().map_or(T::zeroed(), |column| column[slot])
     }
 
@@ -79,7 +80,14 @@ impl<T: Pod + Send> Optional<T> {
         }
     }
 
-    fn any(&mut self) -> Option<&mut dyn AnyColumn> {
+    /// Writes a slot. A zero makes no column.
+    pub fn set(&mut self, len: usize, slot: usize, value: T) {
+        if self.0.is_some() || bytemuck::bytes_of(&value).iter().any(|&byte| byte != 0) {
+            self.require(len).put(slot, value);
+        }
+    }
+
+    pub fn any(&mut self) -> Option<&mut dyn AnyColumn> {
         self.0.as_mut().map(|column| column as _)
     }
 }
@@ -97,6 +105,9 @@ pub struct Columns {
     pub extents: Optional<abi::Extent>,
     pub corners: Optional<[Color; 4]>,
     pub data: Optional<Vec4>,
+    pub users: Optional<u64>,
+    /// Once any of its sprites has been animated.
+    pub motions: Option<Box<Motions>>,
     pub census: Census,
     pub reads: Reads,
     /// How many of its sprites last one frame.
@@ -108,6 +119,14 @@ pub struct Columns {
     pub reserved: usize,
     /// The squeeze that the device has yet to repeat on its copy.
     pub squeezed: Option<Survivors>,
+}
+
+/// A group's columns, in the order of `GroupRecord`'s and `SourceRecord`'s pointers.
+pub struct Streams<'a> {
+    pub own: [Option<&'a mut dyn AnyColumn>; STREAMS],
+    pub motions: Option<[Option<&'a mut dyn AnyColumn>; MOTION_STREAMS]>,
+    /// The squeeze that the device has yet to repeat.
+    pub squeezed: Option<&'a Survivors>,
 }
 
 impl Columns {
@@ -126,27 +145,37 @@ impl Columns {
         self.states[slot] & abi::STATE_ALIVE != 0
     }
 
-    /// The columns in the order of `GroupRecord`'s pointers, and the pending squeeze.
-    pub fn streams(&mut self) -> ([Option<&mut dyn AnyColumn>; STREAMS], Option<&Survivors>) {
-        let Self { positions, poses, images, tints, states, depths, pivots, crops, extents, corners, data, .. } = self;
-        let streams: [Option<&mut dyn AnyColumn>; STREAMS] = [
-            Some(positions),
-            Some(poses),
-            Some(images),
-            Some(tints),
-            Some(states),
-            depths.any(),
-            pivots.any(),
-            crops.any(),
-            extents.any(),
-            corners.any(),
-            data.any(),
-        ];
-        (streams, self.squeezed.as_ref())
+    pub fn motions(&mut self) -> &mut Motions {
+        self.motions.get_or_insert_default()
+    }
+
+    pub fn streams(&mut self) -> Streams<'_> {
+        let Self {
+            positions, poses, images, tints, states, depths, pivots, crops, extents, corners, data, users, ..
+        } = self;
+        Streams {
+            own: [
+                Some(positions),
+                Some(poses),
+                Some(images),
+                Some(tints),
+                Some(states),
+                depths.any(),
+                pivots.any(),
+                crops.any(),
+                extents.any(),
+                corners.any(),
+                data.any(),
+                users.any(),
+            ],
+            motions: self.motions.as_deref_mut().map(Motions::streams),
+            squeezed: self.squeezed.as_ref(),
+        }
     }
 
     fn each(&mut self, visit: impl FnMut(&mut dyn AnyColumn)) {
-        self.streams().0.into_iter().flatten().for_each(visit);
+        let Streams { own, motions, .. } = self.streams();
+        own.into_iter().chain(motions.into_iter().flatten()).flatten().for_each(visit);
     }
 
     pub fn make_room(&mut self, more: usize) {
@@ -184,6 +213,10 @@ impl Columns {
         self.extents.push(len, sprite.fill.extent());
         self.corners.push(len, sprite.corners);
         self.data.push(len, (sprite.data != Vec4::ZERO).then_some(sprite.data));
+        self.users.push(len, (sprite.user != 0).then_some(sprite.user));
+        if let Some(motions) = &mut self.motions {
+            motions.grow();
+        }
         self.owners.push(owner);
     }
 
@@ -210,6 +243,8 @@ impl Columns {
             corners: has(abi::STATE_CORNERS).then(|| self.corners.get(slot)),
             material: MaterialId::from_state(state),
             data: self.data.get(slot),
+            selected: has(abi::STATE_SELECTED),
+            user: self.users.get(slot),
         }
     }
 
@@ -238,19 +273,20 @@ impl Columns {
     }
 
     /// Squeezes the holes out once they are a quarter of the slots, which makes removal amortised O(1) and bounds
-    /// what culling wastes on them. `follow` is told each handle's new slot.
+    /// what culling wastes on them. `follow` is told each handle's new slot, and `watch` which slots survive.
     #[inline]
-    pub fn squeeze_if_due(&mut self, follow: impl FnMut(Owner, usize) + Send) {
+    pub fn squeeze_if_due(&mut self, follow: impl FnMut(Owner, usize) + Send, watch: impl FnOnce(&Survivors)) {
         if self.holes >= FEW_HOLES && self.holes * 4 >= self.len() {
-            self.squeeze(follow);
+            self.squeeze(follow, watch);
         }
     }
 
     #[cold]
-    fn squeeze(&mut self, mut follow: impl FnMut(Owner, usize) + Send) {
+    fn squeeze(&mut self, mut follow: impl FnMut(Owner, usize) + Send, watch: impl FnOnce(&Survivors)) {
         let _zone = crate::profile::zone("squeeze");
         crate::profile::message(format_args!("squeezing {} holes out of {} slots", self.holes, self.len()));
         let mut survivors = Survivors::of(&self.states, |state| state & abi::STATE_ALIVE != 0);
+        watch(&survivors);
         let (synced, keep) = (self.states.synced(), self.live().max(self.reserved));
         let (mut owners, large) = (std::mem::take(&mut self.owners), self.len() >= MANY_SLOTS);
         let mut squeeze_owners = || {
@@ -260,8 +296,9 @@ impl Columns {
         };
         let squeeze_column = |column: &mut dyn AnyColumn| column.squeeze(&survivors, keep);
         if large {
-            let streams = self.streams().0;
-            rayon::join(squeeze_owners, || streams.into_par_iter().flatten().for_each(squeeze_column));
+            let Streams { own, motions, .. } = self.streams();
+            let streams = own.into_par_iter().chain(motions.unwrap_or_default());
+            rayon::join(squeeze_owners, || streams.flatten().for_each(squeeze_column));
         } else {
             squeeze_owners();
             self.each(squeeze_column);

@@ -3,9 +3,11 @@
 use super::columns::Columns;
 use super::images::Images;
 use super::materials::Materials;
+use super::motion::Clips;
 use super::{Blend, Color, Facing, Fill, ImageId, MaterialId, Scene, Sprite};
 use crate::{Result, abi};
 use glam::{Vec2, Vec4};
+use std::time::Duration;
 
 /// A sprite that is being edited. Each method changes at once the field of [`Sprite`] that it names, and only that
 /// is uploaded.
@@ -13,6 +15,8 @@ pub struct SpriteMut<'a> {
     pub(super) columns: &'a mut Columns,
     pub(super) images: &'a Images,
     pub(super) materials: &'a Materials,
+    pub(super) clips: &'a Clips,
+    pub(super) clock: Duration,
     pub(super) slot: usize,
 }
 
@@ -23,11 +27,16 @@ impl SpriteMut<'_> {
         self.columns.get(self.slot)
     }
 
-    /// Replaces every field. The sprite keeps its handle and its place in creation order.
+    /// Replaces every field. The sprite keeps its handle, its place in creation order, its animations and its parent.
     pub fn set(&mut self, sprite: Sprite) -> Result<&mut Self> {
         self.columns.reads.outdated |= Scene::check(self.images, self.materials, &sprite)?;
         self.image(sprite.image)?.at(sprite.position).tint(sprite.tint).depth(sprite.depth);
-        self.pivot(sprite.pivot).crop(sprite.crop).fill(sprite.fill).corners(sprite.corners).data(sprite.data);
+        self.pivot(sprite.pivot)
+            .crop(sprite.crop)
+            .fill(sprite.fill)
+            .corners(sprite.corners)
+            .data(sprite.data)
+            .user(sprite.user);
         *self.columns.poses.edit(self.slot) = sprite.pose();
         Ok(self.state(!0, sprite.state()))
     }
@@ -129,6 +138,18 @@ impl SpriteMut<'_> {
     #[inline]
     pub fn hidden(&mut self, hidden: bool) -> &mut Self {
         self.flag(abi::STATE_HIDDEN, hidden)
+    }
+
+    /// Selects it, or not.
+    #[inline]
+    pub fn selected(&mut self, selected: bool) -> &mut Self {
+        self.flag(abi::STATE_SELECTED, selected)
+    }
+
+    /// Sets the caller's own value.
+    pub fn user(&mut self, value: u64) -> &mut Self {
+        self.columns.users.set(self.columns.states.len(), self.slot, value);
+        self
     }
 
     /// Sets the blend.

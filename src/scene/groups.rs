@@ -22,7 +22,7 @@ pub struct Groups {
     /// The indices of groups added, edited or removed since the last frame, each once.
     changed: Vec<u32>,
     is_changed: Vec<bool>,
-    added: u64,
+    pub added: u64,
 }
 
 impl Groups {

@@ -9,13 +9,13 @@ use std::ops::Range;
 
 /// A sprite in a scene. It stays valid, whatever happens to other sprites, until the sprite is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SpriteId(Key);
+pub struct SpriteId(pub(super) Key);
 
 /// Where a sprite lies.
 #[derive(Clone, Copy, Default)]
 pub struct Place {
-    group: u32,
-    slot: u32,
+    pub group: u32,
+    pub slot: u32,
 }
 
 impl Scene {
@@ -40,7 +40,7 @@ impl Scene {
     }
 
     #[inline]
-    fn place(&self, id: SpriteId) -> Result<Place> {
+    pub(super) fn place(&self, id: SpriteId) -> Result<Place> {
         self.sprites.get(id.0).copied().ok_or_else(|| Error::Stale("sprite"))
     }
 
@@ -62,12 +62,13 @@ impl Scene {
 
     #[inline]
     fn edit_at(&mut self, Place { group, slot }: Place) -> SpriteMut<'_> {
-        SpriteMut {
-            columns: &mut self.groups.touch(group).columns,
-            images: &self.images,
-            materials: &self.materials,
-            slot: slot as usize,
-        }
+        self.edit_slot(group, slot as usize)
+    }
+
+    #[inline]
+    pub(super) fn edit_slot(&mut self, group: u32, slot: usize) -> SpriteMut<'_> {
+        let Self { images, materials, clips, clock, .. } = self;
+        SpriteMut { columns: &mut self.groups.touch(group).columns, images, materials, clips, clock: *clock, slot }
     }
 
     /// Edits many sprites, each with a value of the caller's: the shape of an ECS query.
@@ -114,13 +115,19 @@ impl Scene {
         self.edit_many(moves, |mut sprite, position| _ = sprite.at(position))
     }
 
-    /// Moves a sprite to the front of a group, which may be its own. It keeps its handle.
+    /// Moves a sprite to the front of a group, which may be its own. It keeps its handle, animations and parent.
     pub fn regroup(&mut self, id: SpriteId, group: GroupId) -> Result<()> {
         let (from, sprite) = (self.place(id)?, self.get(id)?);
+        let motion =
+            self.groups.slab[from.group].columns.motions.as_ref().map(|motions| motions.get(from.slot as usize));
         let columns = &mut self.groups.edit(group)?.columns;
         self.sprites[id.0.index] = Place { group: group.0.index, slot: columns.len() as u32 };
         columns.push(&sprite, Owner::sprite(id.0.index));
         columns.reads.outdated |= Self::check(&self.images, &self.materials, &sprite).unwrap_or(true);
+        if let Some(motion) = motion {
+            let len = columns.len();
+            columns.motions().set(len, len - 1, motion);
+        }
         self.len += 1;
         self.vacate(from.group, from.slot as usize..from.slot as usize + 1);
         Ok(())
@@ -141,12 +148,15 @@ impl Scene {
         self.len -= slots.len();
         let columns = &mut self.groups.touch(group).columns;
         columns.vacate(slots);
-        columns.squeeze_if_due(|owner, slot| {
-            if let Some(index) = owner.as_sprite() {
-                self.sprites[index].slot = slot as u32;
-            } else if let Some(index) = owner.as_batch() {
-                self.batches[index].start = slot;
-            }
-        });
+        columns.squeeze_if_due(
+            |owner, slot| {
+                if let Some(index) = owner.as_sprite() {
+                    self.sprites[index].slot = slot as u32;
+                } else if let Some(index) = owner.as_batch() {
+                    self.batches[index].start = slot;
+                }
+            },
+            |survivors| self.picks.iter_mut().for_each(|asked| asked.squeezes.push((group, survivors.clone()))),
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! The scene's atlases, and the tables that the device reads them through.
 
 use super::census::Census;
-use super::column::{AnyColumn, Column};
+use super::column::Column;
 use super::slab::{Key, Slab};
 use super::textures::{Lease, Textures};
 use crate::abi::{self, ImageRecord};
@@ -346,12 +346,5 @@ impl Images {
             self.replace(id, atlas)?;
         }
         Ok(())
-    }
-
-    /// Declares that the device has none of it.
-    pub fn unsync(&mut self) {
-        self.records.words().dirty.truncate(0);
-        self.fields.words().dirty.truncate(0);
-        self.textures.unsync();
     }
 }

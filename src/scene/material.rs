@@ -137,7 +137,12 @@ impl Material {
 
     /// Draws a line of this many texels around what is opaque, also where that is past the image's edge.
     pub fn outline(color: Color, width: f32) -> Self {
-        built_in!("outline").params([color.into(), Vec4::splat(width)]).margin(width.ceil())
+        built_in!("outline").params([color.into(), Vec4::X * width]).margin(width.ceil())
+    }
+
+    /// As [`Self::outline`], for only those of its sprites that are `selected`.
+    pub fn selection(color: Color, width: f32) -> Self {
+        Self::outline(color, width).params([color.into(), Vec4::new(width, 1.0, 0.0, 0.0)])
     }
 
     /// Makes pixels with at least this alpha opaque, and drops the rest. The tint's alpha still fades the sprite.

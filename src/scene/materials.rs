@@ -145,13 +145,6 @@ impl Materials {
         self.made_for = Some(images.revision);
         Ok(())
     }
-
-    /// Declares that the device has none of it.
-    pub fn unsync(&mut self) {
-        for column in [&mut self.records as &mut dyn AnyColumn, &mut self.params, &mut self.maps] {
-            column.words().dirty.truncate(0);
-        }
-    }
 }
 
 impl Scene {

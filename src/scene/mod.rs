@@ -33,9 +33,11 @@ pub(crate) mod images;
 pub(crate) mod lens;
 mod material;
 pub(crate) mod materials;
+pub(crate) mod motion;
 mod once;
 mod pages;
 mod pass;
+pub(crate) mod pick;
 mod shapes;
 mod slab;
 mod sprite;
@@ -53,7 +55,12 @@ pub use handles::SpriteId;
 pub use images::{AtlasId, ImageId};
 pub use material::{Light, Map, Material};
 pub use materials::MaterialId;
+pub use motion::{
+    Agent, Bone, Compute, Curve, Direction, Ease, Emitter, Field, Flipbook, FlipbookId, Handle, Key, NodeId, NodeMut,
+    Parent, Play, Reading, Rig, RigId, Spawn, Tween,
+};
 pub use pass::{Area, Clear, Pass, Raster, Selection};
+pub use pick::{Found, Hit, Pick, Picking};
 pub use shapes::Shapes;
 pub use sprite::{Blend, Facing, Pose, Sprite};
 
@@ -62,6 +69,9 @@ use columns::Columns;
 use slab::Slab;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
+
+/// How many tables [`Scene::tables`] has.
+pub(crate) const TABLES: usize = 10;
 
 /// Atlases, materials, groups, sprites and passes. It needs no device, and any renderer can draw it; one that drew it last uploads only
 /// what has changed since.
@@ -83,11 +93,17 @@ pub struct Scene {
     pub background: Color,
     /// What a frame draws, in order. With none, it draws one [`Pass::new`].
     pub passes: Vec<Pass>,
-    /// The time that materials and scrolling tiles see, to 1/36,000 s. Set it to pause, step or seek. `App` and
+    /// The time that animations and materials see, to 1/36,000 s. Set it to pause, step or seek. `App` and
     /// `Workload` advance it.
     pub clock: Duration,
     pub(crate) materials: materials::Materials,
     shapes: Option<Shapes>,
+    pub(crate) clips: motion::Clips,
+    pub(crate) emitters: motion::Emitters,
+    pub(crate) nodes: motion::Nodes,
+    lifetimes: motion::Lifetimes,
+    pub(crate) computes: Vec<motion::compute::Running>,
+    pub(crate) picks: Vec<pick::Asked>,
     /// The groups that have sprites for one frame.
     with_once: Vec<GroupId>,
     pub(crate) groups: groups::Groups,
@@ -115,6 +131,12 @@ impl Scene {
             clock: Duration::ZERO,
             materials: materials::Materials::new(salt),
             shapes: None,
+            clips: motion::Clips::new(salt),
+            emitters: Default::default(),
+            nodes: motion::Nodes::new(salt),
+            lifetimes: Default::default(),
+            computes: Vec::new(),
+            picks: Vec::new(),
             with_once: Vec::new(),
             groups: groups::Groups::new(salt),
             images: images::Images::new(salt),
@@ -164,7 +186,7 @@ impl Scene {
             if let Some(index) = owner.as_sprite() {
                 self.sprites.remove(self.sprites.key(index));
             } else if let Some(index) = owner.as_batch() {
-                self.batches.remove(self.batches.key(index));
+                self.emitters.free.extend(self.batches.remove(self.batches.key(index)).and_then(|run| run.emitter));
             }
         }
         Ok(())
@@ -174,6 +196,7 @@ impl Scene {
     pub fn groups(&self) -> Vec<GroupId> {
         let mut ids = Vec::new();
         self.groups.back_to_front(&mut ids);
+        ids.retain(|&id| Some(id) != self.nodes.group);
         ids
     }
 
@@ -195,7 +218,7 @@ impl Scene {
 
     /// The clock as shaders see it.
     pub(crate) fn ticks(&self) -> u64 {
-        ((self.clock.as_nanos() * u128::from(abi::TICKS_PER_SECOND) + 500_000_000) / 1_000_000_000) as u64
+        motion::ticks(self.clock)
     }
 
     /// Checks a sprite's image and material, and tells whether either may sample a target.
@@ -205,10 +228,39 @@ impl Scene {
         sprite.material.map_or(Ok(target), |id| materials.get(id).map(|_| true))
     }
 
+    /// The tables that the device has copies of.
+    pub(crate) fn tables(&mut self) -> [&mut dyn column::AnyColumn; TABLES] {
+        let Self { images, materials, clips, emitters, .. } = self;
+        [
+            &mut images.records,
+            &mut images.fields,
+            &mut materials.records,
+            &mut materials.params,
+            &mut materials.maps,
+            &mut clips.records,
+            &mut clips.frames,
+            &mut clips.bones,
+            &mut clips.keys,
+            &mut emitters.records,
+        ]
+    }
+
+    /// Does what falls due before a frame.
+    pub(crate) fn begin_frame(&mut self, screen: [u32; 2]) -> Result<()> {
+        self.tidy_picks();
+        self.expire();
+        self.tidy_computes()?;
+        self.images.follow(screen)?;
+        self.materials.refresh(&self.images)
+    }
+
     /// Declares that the device has none of the scene.
     pub(crate) fn unsync(&mut self) {
-        self.images.unsync();
-        self.materials.unsync();
+        self.images.textures.unsync();
+        self.tables().into_iter().for_each(|table| table.words().dirty.truncate(0));
+        // The frames that were to answer may never finish.
+        self.picks.iter_mut().for_each(|asked| asked.sent = None);
+        self.computes.iter_mut().flat_map(|running| &mut running.readings).for_each(|reading| reading.1 = false);
         self.groups.touch_all();
         self.groups.each_changed(|_, entry| entry.columns.unsync());
     }

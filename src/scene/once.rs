@@ -10,6 +10,7 @@ impl Scene {
     pub fn add_once(&mut self, group: GroupId, sprite: Sprite) -> Result<()> {
         let columns = self.admit(group, &sprite)?;
         columns.push(&sprite, Owner::ONCE);
+        columns.set_state(columns.len() - 1, sprite.state() | crate::abi::STATE_ONCE);
         columns.once += 1;
         if columns.once == 1 {
             self.with_once.push(group);

@@ -140,6 +140,10 @@ pub struct Sprite {
     pub material: Option<MaterialId>,
     /// Four numbers of its own for its material.
     pub data: Vec4,
+    /// Materials see this, and [`Material::selection`](crate::Material::selection) outlines it.
+    pub selected: bool,
+    /// Anything of the caller's, such as an entity. Picks return it.
+    pub user: u64,
 }
 
 impl Sprite {
@@ -165,6 +169,8 @@ impl Sprite {
             corners: None,
             material: None,
             data: Vec4::ZERO,
+            selected: false,
+            user: 0,
         }
     }
 
@@ -207,6 +213,10 @@ impl Sprite {
         material(material: MaterialId) => material = Some(material);
         /// Sets the data for its material.
         data(data: impl Into<Vec4>) => data = data.into();
+        /// Selects it, or not.
+        selected(selected: bool) => selected = selected;
+        /// Sets the caller's own value.
+        user(value: u64) => user = value;
     }
 
     #[inline]
@@ -223,6 +233,7 @@ impl Sprite {
             | abi::when(self.pivot.is_some(), abi::STATE_PIVOT)
             | abi::when(self.crop.is_some(), abi::STATE_CROP)
             | abi::when(self.corners.is_some(), abi::STATE_CORNERS)
+            | abi::when(self.selected, abi::STATE_SELECTED)
             | self.blend.bits()
             | self.facing.bits()
             | self.fill.bits()

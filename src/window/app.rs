@@ -10,6 +10,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
+/// The most seconds that one frame advances the clock by, so that a slow frame cannot bring on ever slower ones.
+const LONGEST_STEP: f32 = 0.25;
+
 /// A window that draws a scene until it is closed. Fill in its fields, then call [`App::run`].
 ///
 /// ```no_run
@@ -145,7 +148,9 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
         camera.size = size;
         let now = Instant::now();
         let delta = self.last.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
-        scene.clock = scene.clock.saturating_add(Duration::try_from_secs_f32(delta * *clock_speed).unwrap_or_default());
+        scene.clock = scene
+            .clock
+            .saturating_add(Duration::try_from_secs_f32(delta.min(LONGEST_STEP) * *clock_speed).unwrap_or_default());
         let (input, stats, totals, drawn) = (&self.input, renderer.stats(), renderer.totals(), self.drawn);
         let mut frame = Frame {
             scene,

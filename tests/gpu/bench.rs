@@ -48,7 +48,7 @@ fn every_built_in_scene_is_unchanged_by_culling() {
 #[test]
 fn each_showcase_takes_one_draw_call_a_pass_and_is_unchanged_by_culling() {
     let mut rig = Rig::new([160, 90]);
-    for (demo, passes) in demos::SHOWCASE.into_iter().zip([1, 1, 1, 4]) {
+    for (demo, passes) in demos::SHOWCASE.into_iter().zip([1, 1, 1, 4, 1, 1, 1, 1]) {
         let mut workload =
             demo.build(&demos::Options { sprites: Some(3000), size: Some(rig.size()), ..Default::default() }).unwrap();
         workload.advance().unwrap();
@@ -57,6 +57,20 @@ fn each_showcase_takes_one_draw_call_a_pass_and_is_unchanged_by_culling() {
         let counters = rig.counters();
         assert!(colors.len() > 50, "{} has {} colours", demo.name, colors.len());
         assert_eq!((counters.passes, counters.draw_calls, counters.invalid), (passes, passes, 0), "{}", demo.name);
+    }
+}
+
+#[test]
+fn the_animated_showcases_move_with_under_a_kilobyte_a_frame() {
+    let mut rig = Rig::new([160, 90]);
+    for name in ["flipbooks", "particles", "hierarchy", "flock"] {
+        let options = demos::Options { sprites: Some(20_000), size: Some(rig.size()), ..Default::default() };
+        let mut workload = demos::find(name).unwrap().build(&options).unwrap();
+        let first = rig.render(&mut workload.scene, &workload.camera).unwrap();
+        (0..20).for_each(|_| workload.advance().unwrap());
+        assert!(rig.render(&mut workload.scene, &workload.camera).unwrap() != first, "{name}");
+        assert_eq!(rig.counters().sprites, 20_000, "{name}");
+        assert!(rig.counters().upload_bytes < 1000, "{name}");
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::rig::{RED, Rig, block, stage};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use throng::{Atlas, Camera, Format, Group, Material, Order, Pass, Scene, Sprite, Vec2};
+use throng::{Atlas, Camera, Compute, Field, Format, Group, Material, Order, Pass, Scene, Sprite, StepShader, Vec2};
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
@@ -109,6 +109,10 @@ fn a_steady_frame_allocates_nothing() {
     let lit = scene.add_material(Material::lit([1.0; 3], &[])).unwrap();
     let (target, hud) =
         (scene.add_image(Atlas::screen_target(Format::Half)).unwrap(), scene.add_group(Group::new().screen([0.5; 2])));
+    let node = scene.add_node([0.0; 2]).unwrap();
+    scene.attach(hero, node).unwrap();
+    let glsl = StepShader::new("", "void update(inout Agent a) { a.height += 0.01; }").unwrap();
+    scene.start_compute(batch, Compute::new(glsl, [Field::Height]), |_| Default::default()).unwrap();
     scene.passes = vec![Pass::new().only([group]).target(target), Pass::new().camera(Camera::pixel_art([8, 8]))];
     let mut camera = rig.camera();
     let [_, steady] = [(); 2].map(|()| {
@@ -117,6 +121,8 @@ fn a_steady_frame_allocates_nothing() {
             scene.edit_batch(batch).unwrap().positions().fill(Vec2::ONE);
             scene.edit(hero).unwrap().rotation(1.0);
             camera.pan([0.1, 0.0]);
+            scene.clock += std::time::Duration::from_millis(20);
+            scene.edit_node(node).unwrap().tween_rotation(1.0, 0.5).unwrap();
             scene.edit_material(lit).unwrap().set_lights([camera.center.x as f32; 3], &[]);
             scene.add_once(hud, Sprite::new(target).material(lit)).unwrap();
             rig.draw(&mut scene, &camera).unwrap();

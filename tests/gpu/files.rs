@@ -5,8 +5,9 @@ use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, numbered, pa
 use std::path::PathBuf;
 use throng::formats::{SceneFile, load_atlas};
 use throng::{
-    Affine2, Area, Atlas, Blend, Camera, Clear, Color, Facing, Filter, Group, Light, Map, Material, Order, Pass,
-    Perspective, Projection, Raster, Result, Scene, Shader, Sprite, Tiling, Vec2, Wrap,
+    Affine2, Area, Atlas, Blend, Bone, Camera, Clear, Color, Curve, Ease, Emitter, Facing, Filter, Flipbook, Group,
+    Key, Light, Map, Material, Order, Parent, Pass, Perspective, Play, Projection, Raster, Result, Scene, Shader,
+    Spawn, Sprite, Tiling, Tween, Vec2, Wrap,
 };
 
 /// A folder with `art/héro.png`, a red texel and then a green one.
@@ -157,6 +158,111 @@ fn so_do_materials_passes_and_cameras() {
         second.raster(Raster::Tiled).camera(Camera::with([64, 32], Projection::TrueIsometric)),
     ];
     assert_eq!(scene.passes, passes);
+}
+
+#[test]
+fn animations_in_a_file_draw_as_those_made_in_code() {
+    let text = r##"{
+      "time": 0.8, "size": [64, 48], "atlases": { "a": { "path": "art/héro.png", "grid": { "cell": [1, 1] } } },
+      "flipbooks": { "run": { "frames": ["a/0", "a/1"], "seconds": [0.1, 5], "direction": "reverse", "once": true } },
+      "rigs": { "wave": { "seconds": 2, "parts": [{ "bone": 1, "sprite": { "image": "a/1", "scale": [9, 3] } }],
+        "bones": [{ "keys": [{}] }, { "parent": 0, "keys": [{ "position": [6, 0] }, { "time": 1, "rotation": 2, "scale": [2, 1], "ease": { "in": "quad" } }] }] } },
+      "nodes": {
+        "guard": { "position": [10, 0], "scale": [1, 2], "flip_x": true, "parent": { "node": "root" }, "animate": { "play": "wave", "speed": 0.5, "phase": 0.1 }, "figure": "all" },
+        "root": { "position": [30, 20], "rotation": 0.3, "height": 2, "tint": "#c0c0c0", "animate": { "velocity": [5, 0], "gravity": [0, 9] } }
+      },
+      "groups": [{
+        "name": "all",
+        "sprites": [
+          { "image": "a/0", "scale": [5, 5], "user": 7, "selected": true, "parent": { "node": "guard", "bone": 1, "position_only": true }, "animate": {
+            "play": "run", "position": { "to": [0, 18], "seconds": 0.3, "ease": { "in_out": "sine" }, "yoyo": true, "forever": true },
+            "scale": { "to": [9, 4], "seconds": 1, "delay": 0.2 }, "rotation": { "to": 1, "seconds": 0.5, "repeat": 1 }, "tint": { "to": "#808080", "seconds": 2 } } },
+          { "image": "a/0", "scale": [99, 99], "animate": { "lifetime": 0.5 } }
+        ],
+        "emitters": [{ "sprite": { "image": "a/0", "scale": [2, 2] }, "rate": 5, "burst": 9, "releases": 3, "delay": 0.1, "seed": 4, "spawn": { "ring": [2, 5] },
+          "life": [1, 2], "speed": [3, 20], "direction": [1, 4], "gravity": [0, 5], "rotation": [0, 1], "spin": [1, 2], "scale": [1, 2],
+          "sizes": [1, 2], "colors": ["#ffffff", "#404040"], "flipbook": "run", "parent": { "node": "root" } }],
+        "compute": { "path": "row.glsl", "owns": ["position"], "count": 9, "params": [5], "sums": 1, "rate": 10, "sprite": { "image": "a/0", "scale": [2, 2] } }
+      }]
+    }"##;
+    let (mut rig, folder) = (Rig::new([64, 48]), Folder::new());
+    let glsl = "void update(inout Agent a) { a.position = vec2(agent_index() * param(0).x, step_number() + sum(0)); add_to_sum(0, 1); }";
+    folder.write("row.glsl", glsl);
+    let mut file = folder.scene(text).unwrap();
+
+    let build = || -> Result<Scene> {
+        let mut scene = Scene::new();
+        let sheet = scene.add_atlas(Atlas::load(folder.path("art/héro.png"))?.grid("", throng::Grid::new([1, 1]))?)?;
+        let (red, green, group) = (scene.image(sheet, "0")?, scene.image(sheet, "1")?, scene.add_group(Group::new()));
+        let run = scene.add_flipbook(Flipbook::new([(green, 5.0), (red, 0.1)]).once(true))?;
+        let keys = vec![
+            Key::new(0.0, [6.0, 0.0], 0.0),
+            Key { scale: Vec2::new(2.0, 1.0), ease: Ease::In(Curve::Quad), ..Key::new(1.0, [0.0; 2], 2.0) },
+        ];
+        let bones = vec![Bone { parent: None, keys: vec![Key::default()] }, Bone { parent: Some(0), keys }];
+        let wave = scene.add_rig(throng::Rig {
+            seconds: 2.0,
+            once: false,
+            bones,
+            parts: vec![(1, Sprite::new(green).scale_xy([9.0, 3.0]))],
+        })?;
+        let (root, guard) = (scene.add_node([30.0, 20.0])?, scene.add_node([10.0, 0.0])?);
+        scene.edit_node(root)?.rotation(0.3).height(2.0).tint(Color::rgb(192, 192, 192)).launch([5.0, 0.0], [0.0, 9.0]);
+        scene.edit_node(guard)?.scale_xy([1.0, 2.0]).flip_x(true);
+        scene.attach(guard, root)?;
+
+        let id = scene.add(group, Sprite::new(red).scale(5.0))?;
+        scene.attach(id, Parent::new(guard).bone(1).position_only(true))?;
+        let mut edit = scene.edit(id)?;
+        edit.play(run)?
+            .tween_position([0.0, 18.0], Tween::new(0.3).ease(Ease::InOut(Curve::Sine)).yoyo(true).forever())?;
+        edit.tween_scale([9.0, 4.0], Tween::new(1.0).delay(0.2))?
+            .tween_rotation(1.0, Tween::new(0.5).repeat(1))?
+            .tween_tint(Color::rgb(128, 128, 128), 2.0)?;
+        let sparks = Emitter::burst(Sprite::new(red).scale(2.0), 9)
+            .every(0.2)
+            .releases(3)
+            .delay(0.1)
+            .seed(4)
+            .spawn(Spawn::Ring(2.0, 5.0));
+        let sparks = sparks
+            .life([1.0, 2.0])
+            .speed([3.0, 20.0])
+            .direction([1.0, 4.0])
+            .gravity([0.0, 5.0])
+            .rotation([0.0, 1.0])
+            .spin([1.0, 2.0]);
+        let sparks = scene.add_emitter(
+            group,
+            &sparks.scale([1.0, 2.0]).sizes([1.0, 2.0]).colors([Color::WHITE, Color::rgb(64, 64, 64)]).flipbook(run),
+        )?;
+        scene.attach(sparks, root)?;
+        scene.add_batch(group, (0..9).map(|i| Sprite::new(red).scale(2.0).at([i as f32 * 5.0, 16.0])))?;
+        scene.add_figure(group, guard, Play::new(wave).speed(0.5).phase(0.1))?;
+        scene.clock = std::time::Duration::from_millis(800);
+        Ok(scene)
+    };
+    let picture = rig.picture(&mut file.scene);
+    assert!(picture.pixels().filter(|pixel| pixel[1] > 0).count() > 200);
+    assert_same(&picture, &rig.picture(&mut build().unwrap()));
+    assert!(
+        file.scene
+            .sprites(file.groups["all"])
+            .unwrap()
+            .next()
+            .is_some_and(|sprite| sprite.selected && sprite.user == 7)
+    );
+
+    for (from, to, parts) in [
+        (r#""rotation": 0.3,"#, r#""parent": { "node": "guard" },"#, &["nodes.root", "under it"][..]),
+        (r#""play": "run""#, r#""play": "wave""#, &["groups[0].sprites[0]", "names no flipbook"]),
+        ("[0.1, 5]", "[0.1]", &["flipbooks.run", "for each frame"]),
+        (r#""life": [1, 2]"#, r#""life": [-1, 2]"#, &["groups[0].emitters[0]", "life"]),
+        (r#""count": 9"#, r#""count": 99999999999"#, &["groups[0].compute", "too many sprites"]),
+        (r#""in": "quad""#, r#""in": "quadratic""#, &["unknown variant `quadratic`", "line 5"]),
+    ] {
+        assert_refused(folder.scene(text.replace(from, to)), parts);
+    }
 }
 
 #[test]

@@ -1,20 +1,24 @@
 //! The library on a real Vulkan device, under the validation layer. Without either, these tests fail.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod animation;
 mod bench;
 mod cameras;
+mod compute;
 mod cost;
 mod counters;
 mod edits;
 mod errors;
 mod files;
 mod fills;
+mod hierarchy;
 mod materials;
 mod model;
 mod occlusion;
 mod optics;
 mod order;
 mod passes;
+mod picking;
 mod pictures;
 mod random;
 mod reference;

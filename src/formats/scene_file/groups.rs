@@ -1,8 +1,9 @@
 //! A scene file's groups and sprites.
 
 use super::SceneFile;
+use super::motion::{AnimateEntry, ComputeEntry, EmitterEntry, ParentEntry};
 use super::values::{Crop, Numbers};
-use crate::{Affine2, Blend, Color, Facing, Fill, Group, Order, Result, Sprite, Tiling, Vec2};
+use crate::{Affine2, Blend, Color, Error, Facing, Fill, Group, GroupId, Order, Result, Sprite, Tiling, Vec2};
 use serde::Deserialize;
 use std::borrow::Cow;
 
@@ -23,6 +24,10 @@ pub struct GroupEntry<'a> {
     clip: Option<[f32; 4]>,
     #[serde(borrow)]
     pub sprites: Vec<SpriteEntry<'a>>,
+    #[serde(borrow)]
+    pub emitters: Vec<EmitterEntry<'a>>,
+    #[serde(borrow)]
+    pub compute: Option<ComputeEntry<'a>>,
 }
 
 /// Checked while it is parsed, so that an error has its line.
@@ -77,6 +82,12 @@ struct Fields<'a> {
     material: Option<Name<'a>>,
     #[serde(default)]
     data: Numbers,
+    #[serde(default)]
+    selected: bool,
+    #[serde(default)]
+    user: u64,
+    animate: Option<Box<AnimateEntry>>,
+    parent: Option<Box<ParentEntry>>,
 }
 
 /// Serde borrows a `Cow` only where it is a field of its own.
@@ -110,8 +121,18 @@ impl GroupEntry<'_> {
 }
 
 impl SpriteEntry<'_> {
-    pub fn build(&self, file: &mut SceneFile) -> Result<Sprite> {
-        self.0.build(file)
+    /// As a pattern for other sprites, which has no handle to animate.
+    pub fn build_still(&self, file: &mut SceneFile) -> Result<Sprite> {
+        match self.0.animate.is_some() || self.0.parent.is_some() {
+            true => Err(Error::Invalid("only a sprite in a group's `sprites` can have `animate` or `parent`".into())),
+            false => self.0.build(file),
+        }
+    }
+
+    pub fn add_to(&self, file: &mut SceneFile, group: GroupId) -> Result<()> {
+        let id = self.0.build(file).and_then(|sprite| file.scene.add(group, sprite))?;
+        self.0.animate.as_ref().map_or(Ok(()), |animate| animate.start_sprite(file, id))?;
+        self.0.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id))
     }
 }
 
@@ -146,6 +167,8 @@ impl Fields<'_> {
             corners: self.corners,
             material: material.transpose()?,
             data: self.data.0,
+            selected: self.selected,
+            user: self.user,
         })
     }
 }

@@ -11,6 +11,7 @@ use std::path::Path;
 pub enum MaterialEntry {
     Flash,
     Outline { color: Color, width: f32 },
+    Selection { color: Color, width: f32 },
     Cutoff(f32),
     Palette { from: Vec<Color>, to: Vec<Vec<Color>> },
     Dissolve { color: Color, width: f32, grain: f32 },
@@ -57,6 +58,7 @@ impl MaterialEntry {
         let (material, maps) = match self {
             Self::Flash => (Material::flash(), Vec::new()),
             Self::Outline { color, width } => (Material::outline(color, width), Vec::new()),
+            Self::Selection { color, width } => (Material::selection(color, width), Vec::new()),
             Self::Cutoff(threshold) => (Material::cutoff(threshold), Vec::new()),
             Self::Palette { from, to } => (Material::palette(&from, &to)?, Vec::new()),
             Self::Dissolve { color, width, grain } => (Material::dissolve(color, width, grain), Vec::new()),

@@ -3,13 +3,15 @@
 mod atlases;
 mod groups;
 mod materials;
+mod motion;
 mod passes;
 mod values;
 
-use crate::{AtlasId, Camera, Color, Error, GroupId, ImageId, MaterialId, Result, Scene};
+use crate::{AtlasId, Camera, Color, Error, FlipbookId, GroupId, ImageId, MaterialId, NodeId, Result, RigId, Scene};
 use atlases::AtlasEntry;
 use groups::GroupEntry;
 use materials::MaterialEntry;
+use motion::{FlipbookEntry, NodeEntry, RigEntry};
 use passes::{CameraEntry, PassEntry};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
@@ -30,6 +32,10 @@ struct Document<'a> {
     camera: CameraEntry,
     atlases: BTreeMap<String, AtlasEntry>,
     materials: BTreeMap<String, MaterialEntry>,
+    flipbooks: BTreeMap<String, FlipbookEntry>,
+    #[serde(borrow)]
+    rigs: BTreeMap<String, RigEntry<'a>>,
+    nodes: BTreeMap<String, NodeEntry>,
     passes: Vec<PassEntry>,
     #[serde(borrow)]
     groups: Vec<GroupEntry<'a>>,
@@ -42,7 +48,7 @@ struct Versioned {
 
 impl Default for Document<'_> {
     fn default() -> Self {
-        let (time, camera, atlases, materials, passes, groups) = Default::default();
+        let (time, camera, atlases, materials, flipbooks, rigs, nodes, passes, groups) = Default::default();
         Self {
             version: 1,
             size: [1280, 720].map(Pixels),
@@ -51,6 +57,9 @@ impl Default for Document<'_> {
             camera,
             atlases,
             materials,
+            flipbooks,
+            rigs,
+            nodes,
             passes,
             groups,
         }
@@ -68,6 +77,12 @@ pub struct SceneFile {
     pub atlases: HashMap<String, AtlasId>,
     /// Its materials by name.
     pub materials: HashMap<String, MaterialId>,
+    /// Its flipbooks by name.
+    pub flipbooks: HashMap<String, FlipbookId>,
+    /// Its rigs by name.
+    pub rigs: HashMap<String, RigId>,
+    /// Its nodes by name.
+    pub nodes: HashMap<String, NodeId>,
     /// Its named groups. Of two with one name, the later.
     pub groups: HashMap<String, GroupId>,
 }
@@ -94,10 +109,10 @@ impl SceneFile {
         crate::atlas::picture::check_size(own_size).map_err(|error| at("size", error))?;
         let camera = document.camera.build(size.unwrap_or(own_size)).map_err(|error| at("camera", error))?;
 
-        let (scene, atlases, materials, groups) = Default::default();
-        let mut file = Self { scene, camera, atlases, materials, groups };
+        let (scene, atlases, materials, flipbooks, rigs, nodes, groups) = Default::default();
+        let mut file = Self { scene, camera, atlases, materials, flipbooks, rigs, nodes, groups };
         let early = |_| Error::file(path, format!("time: {} is not a number of seconds from 0", document.time));
-        file.scene.clock = Duration::try_from_secs_f64(document.time).map_err(early)?;
+        let clock = Duration::try_from_secs_f64(document.time).map_err(early)?;
         file.scene.background = document.background;
         for (name, entry) in document.atlases {
             let id = entry.add_to(&mut file.scene, path).map_err(|error| at(&format!("atlases.{name}"), error))?;
@@ -109,15 +124,43 @@ impl SceneFile {
             let id = added.map_err(|error| at(&format!("materials.{name}"), error))?;
             file.materials.insert(name, id);
         }
+        for (name, entry) in document.flipbooks {
+            let added = entry.build(&file).and_then(|flipbook| file.scene.add_flipbook(flipbook));
+            let id = added.map_err(|error| at(&format!("flipbooks.{name}"), error))?;
+            file.flipbooks.insert(name, id);
+        }
+        for (name, entry) in document.rigs {
+            let added = entry.build(&mut file).and_then(|rig| file.scene.add_rig(rig));
+            let id = added.map_err(|error| at(&format!("rigs.{name}"), error))?;
+            file.rigs.insert(name, id);
+        }
+        for name in document.nodes.keys() {
+            let id = file.scene.add_node([0.0; 2]).map_err(|error| at("nodes", error))?;
+            file.nodes.insert(name.clone(), id);
+        }
         for (g, entry) in document.groups.into_iter().enumerate() {
-            let group = file.scene.add_group(entry.build());
-            file.scene.reserve(group, entry.sprites.len()).map_err(|error| at(&format!("groups[{g}]"), error))?;
+            let (group, at) =
+                (file.scene.add_group(entry.build()), |part: &str, error| at(&format!("groups[{g}]{part}"), error));
+            file.scene.reserve(group, entry.sprites.len()).map_err(|error| at("", error))?;
             for (s, sprite) in entry.sprites.iter().enumerate() {
-                let added = sprite.build(&mut file).and_then(|sprite| file.scene.add(group, sprite));
-                added.map_err(|error| at(&format!("groups[{g}].sprites[{s}]"), error))?;
+                sprite.add_to(&mut file, group).map_err(|error| at(&format!(".sprites[{s}]"), error))?;
             }
+            for (e, emitter) in entry.emitters.into_iter().enumerate() {
+                emitter.add_to(&mut file, group).map_err(|error| at(&format!(".emitters[{e}]"), error))?;
+            }
+            entry
+                .compute
+                .map(|compute| compute.add_to(&mut file, group, path))
+                .transpose()
+                .map_err(|error| at(".compute", error))?;
             file.groups.extend(entry.name.map(|name| (name, group)));
         }
+        for (name, entry) in &document.nodes {
+            let id = file.nodes[name];
+            entry.fill_in(&mut file, id).map_err(|error| at(&format!("nodes.{name}"), error))?;
+        }
+        // Animations start at zero, whatever time the picture is of.
+        file.scene.clock = clock;
         Error::check_limit("passes", document.passes.len(), crate::limits::PASSES)
             .map_err(|error| at("passes", error))?;
         for (index, entry) in document.passes.iter().enumerate() {

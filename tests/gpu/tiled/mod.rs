@@ -1,12 +1,16 @@
 //! The picture tests again, on the tiled rasteriser, and the tests that are its own.
 #![allow(clippy::duplicate_mod, reason = "they are compiled again with another `Rig`")]
 
+#[path = "../animation.rs"]
+mod animation;
 #[path = "../cameras.rs"]
 mod cameras;
 #[path = "../edits.rs"]
 mod edits;
 #[path = "../fills.rs"]
 mod fills;
+#[path = "../hierarchy.rs"]
+mod hierarchy;
 #[path = "../materials.rs"]
 mod materials;
 #[path = "../order.rs"]
@@ -14,6 +18,8 @@ mod order;
 mod own;
 #[path = "../passes.rs"]
 mod passes;
+#[path = "../picking.rs"]
+mod picking;
 #[path = "../pictures.rs"]
 mod pictures;
 #[path = "../reference.rs"]

@@ -1,0 +1,111 @@
+#version 460
+// Writes what each sprite of an animated group is now, as a function of its own columns and the clock. The later stages
+// read these live columns in place of its own. Nodes go through it first.
+#include "motion.glsl"
+#include "spans.glsl"
+
+struct Live {
+    vec2 position;
+    vec4 pose;
+    uint image;
+    vec4 tint;
+    uint state;
+};
+
+uint frame_at(ClipRecord clip, uint tick) {
+    uint frame = 0;
+    for (uint left = clip.count; left > 1; left -= left / 2) {
+        if (args.frames.at[clip.first + frame + left / 2].y <= tick) frame += left / 2;
+    }
+    return args.frames.at[clip.first + frame].x;
+}
+
+#include "particle.glsl"
+
+// `own` is where the tween leaves the field, and `other` its other end.
+vec4 tweened(vec4 own, vec4 other, TweenRecord tween) {
+    if (tween.timing.period == 0) return own;
+    Phase phase = phase_of(tween.timing, args.clock);
+    if (phase.ended) return own;
+    bool back = (tween.flags & TWEEN_YOYO) != 0 && (phase.leg & 1) != 0;
+    float t =
+        eased(tween.ease, float(back ? tween.timing.period - phase.within : phase.within) / float(tween.timing.period));
+    return (tween.flags & TWEEN_FROM_OWN) != 0 ? own + (other - own) * t : other + (own - other) * t;
+}
+
+vec2 tweened(vec2 own, TweenRecord tween) {
+    return tweened(own.xyxy, uintBitsToFloat(tween.other).xyxy, tween).xy;
+}
+
+void attach(SourceRecord source, uint slot, inout Live live) {
+    uvec2 link = source.links.at[slot];
+    mat2 linear = mat2(1.0);
+    vec3 sorted_at = vec3(live.position, live.pose.w);
+    if (link.x != 0) {
+        SourceRecord nodes = args.sources.at[args.nodes];
+        WorldRecord world = nodes.worlds.at[link.x - 1];
+        Transform socket = inside(Transform(mat2(world.linear), world.position), socket_of(nodes, link));
+        if ((link.y & LINK_POSITION_ONLY) == 0) {
+            linear = socket.linear;
+            live.tint *= unpackUnorm4x8(world.tint);
+        }
+        live.position = linear * live.position + socket.position;
+        live.pose.w += world.height;
+        live.state |= world.state;
+        sorted_at = vec3(live.position, live.pose.w);
+        if ((link.y & LINK_SORTED) != 0)
+            sorted_at = vec3(nodes.worlds.at[world.sorts_as].position, nodes.worlds.at[world.sorts_as].height);
+    }
+    source.linears.at[slot] = vec4(linear);
+    source.sort_places.at[slot] = vec4(sorted_at, 0.0);
+}
+
+void main() {
+    bool is_node = args.span_count == 0;
+    Span span = is_node ? Span(0, args.nodes, 0, 0) : span_of(args.spans, args.span_count, thread_index());
+    SourceRecord source = args.sources.at[span.group];
+    uint slot = thread_index() - span.first;
+    if (slot >= source.len) return;
+    Live live;
+    live.state = source.states.at[slot];
+    if ((live.state & STATE_ALIVE) == 0) {
+        source.live_states.at[slot] = 0;
+        return;
+    }
+    live.position = source.positions.at[slot];
+    live.pose = source.poses.at[slot];
+    live.image = source.images.at[slot];
+    live.tint = unpackUnorm4x8(source.tints.at[slot]);
+
+#define HAS(column) ((source.flags & column) != 0)
+    if (HAS(SOURCE_MOVES)) live.position = tweened(live.position, source.moves.at[slot]);
+    if (HAS(SOURCE_GROWS)) live.pose.xy = tweened(live.pose.xy, source.grows.at[slot]);
+    if (HAS(SOURCE_TURNS)) live.pose.z = tweened(live.pose.zz, source.turns.at[slot]).x;
+    if (HAS(SOURCE_FADES)) {
+        TweenRecord tween = source.fades.at[slot];
+        live.tint = tweened(live.tint, unpackUnorm4x8(tween.other.x), tween);
+    }
+    if (HAS(SOURCE_FLIGHTS)) {
+        FlightRecord flight = source.flights.at[slot];
+        uvec2 ticks;
+        ticks_since(args.clock, flight.start, ticks);
+        float seconds = (float(ticks.y) * 4294967296.0 + float(ticks.x)) / float(TICKS_PER_SECOND);
+        live.position += (flight.velocity + flight.gravity * (0.5 * seconds)) * seconds;
+    }
+    if (HAS(SOURCE_PLAYS) && !is_node) {
+        PlayRecord play = source.plays.at[slot];
+        if (play.timing.period != 0)
+            live.image = frame_at(args.clips.at[play.clip], clip_tick(play, args.clips.at[play.clip]));
+    }
+    if (HAS(SOURCE_PARTICLES)) {
+        uvec2 particle = source.particles.at[slot];
+        if (particle.x != 0) live_as_particle(args.emitters.at[particle.x - 1], particle.y, live);
+    }
+    if (HAS(SOURCE_LINKS) && !is_node) attach(source, slot, live);
+
+    source.live_positions.at[slot] = live.position;
+    source.live_poses.at[slot] = live.pose;
+    source.live_images.at[slot] = live.image;
+    source.live_tints.at[slot] = packUnorm4x8(live.tint);
+    source.live_states.at[slot] = live.state;
+}

@@ -1,0 +1,25 @@
+// Arithmetic that a device's own is too loose for.
+#ifndef NUMBERS_GLSL
+#define NUMBERS_GLSL
+
+// Tests the bits, because a driver may assume that floats are finite.
+bool all_finite(vec4 v) {
+    return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec4(0x7f800000u)));
+}
+
+// Vulkan allows its own sine an error of 2^-11, which is pixels on a large sprite. This one is good to 1e-7, and
+// exact at quarter turns, so that turned tiles still abut.
+vec2 cos_sin(float angle) {
+    precise float turns = angle * 0.63661977;
+    precise float quarter = round(turns);
+    precise float r = turns - quarter;
+    r = abs(r) <= abs(quarter) * 2.4e-7 ? 0.0 : r * 1.57079633;
+    precise float r2 = r * r;
+    precise float s = r * fma(r2, fma(r2, fma(r2, -1.9515296e-4, 8.3321609e-3), -0.16666655), 1.0);
+    precise float c = fma(r2, fma(r2, fma(r2, fma(r2, 2.4433157e-5, -1.3887316e-3), 4.1666646e-2), -0.5), 1.0);
+    int q = int(clamp(quarter, -1e9, 1e9));
+    vec2 v = (q & 1) != 0 ? vec2(-s, c) : vec2(c, s);
+    return (q & 2) != 0 ? -v : v;
+}
+
+#endif

@@ -1,0 +1,2 @@
+// This file is replaced by one with a user's step.
+void run_step(inout Agent self) {}

@@ -1,0 +1,146 @@
+//! The structs of animation. Times are in ticks, and 64-bit ones have their low word first.
+
+use super::{Mut, Ref};
+
+super::reflect::shared_structs! {
+    /// When something plays.
+    struct Timing {
+        start: [u32; 2],
+        /// Of one leg. Zero is nothing playing.
+        period: u32,
+        /// Zero is for ever.
+        legs: u32,
+    }
+
+    /// A tween between a sprite's own value and another.
+    struct TweenRecord {
+        timing: Timing,
+        /// The bits of two floats, or a colour.
+        other: [u32; 2],
+        ease: u32,
+        /// `TWEEN_` flags.
+        flags: u32,
+    }
+
+    struct FlightRecord {
+        start: [u32; 2],
+        velocity: [f32; 2],
+        gravity: [f32; 2],
+    }
+
+    /// A sprite's flipbook, or a node's rig. Its speed is in its period.
+    struct PlayRecord {
+        timing: Timing,
+        clip: u32,
+        pad: u32,
+    }
+
+    /// A flipbook, whose entries are pairs of an image id and its first tick; or a rig, whose entries are bones.
+    struct ClipRecord {
+        first: u32,
+        count: u32,
+        period: u32,
+        /// As in `Timing`.
+        legs: u32,
+    }
+
+    struct BoneRecord {
+        /// An earlier bone's index plus one, or zero.
+        parent: u32,
+        first_key: u32,
+        key_count: u32,
+    }
+
+    struct KeyRecord {
+        position: [f32; 2],
+        scale: [f32; 2],
+        rotation: f32,
+        tick: u32,
+        /// Of the way from the key before.
+        ease: u32,
+        pad: u32,
+    }
+
+    /// Pairs are ranges unless they are said not to be.
+    struct EmitterRecord {
+        sizes: [f32; 4],
+        colors: [u32; 4],
+        /// A leg is `kept` releases.
+        timing: Timing,
+        /// Not a range: see `SPAWN_RECT`.
+        extent: [f32; 2],
+        /// Not a range.
+        gravity: [f32; 2],
+        life: [f32; 2],
+        speed: [f32; 2],
+        direction: [f32; 2],
+        rotation: [f32; 2],
+        spin: [f32; 2],
+        scale: [f32; 2],
+        /// Releases that may have living particles at once, and particles in each.
+        kept: u32,
+        burst: u32,
+        /// Zero is for ever.
+        releases: u32,
+        seed: u32,
+        shape: u32,
+        size_count: u32,
+        color_count: u32,
+        /// A flipbook's index plus one, or zero.
+        clip: u32,
+    }
+
+    /// A node with all that it inherits.
+    struct WorldRecord {
+        linear: [f32; 4],
+        position: [f32; 2],
+        height: f32,
+        tint: u32,
+        /// The node by whose place it sorts.
+        sorts_as: u32,
+        /// `STATE_HIDDEN` or nothing.
+        state: u32,
+        pad: [u32; 2],
+    }
+
+    /// An animated group: its own columns, those of its animations, and the live ones that follow from them.
+    struct SourceRecord {
+        positions: Ref<[f32; 2]>,
+        poses: Ref<[f32; 4]>,
+        images: Ref<u32>,
+        tints: Ref<u32>,
+        states: Ref<u32>,
+        moves: Ref<TweenRecord>,
+        grows: Ref<TweenRecord>,
+        turns: Ref<TweenRecord>,
+        fades: Ref<TweenRecord>,
+        flights: Ref<FlightRecord>,
+        plays: Ref<PlayRecord>,
+        /// An emitter's index plus one, or zero; and the sprite's index in its batch.
+        particles: Ref<[u32; 2]>,
+        /// See `LINK_BONE`.
+        links: Ref<[u32; 2]>,
+        live_positions: Mut<[f32; 2]>,
+        live_poses: Mut<[f32; 4]>,
+        live_images: Mut<u32>,
+        live_tints: Mut<u32>,
+        live_states: Mut<u32>,
+        linears: Mut<[f32; 4]>,
+        sort_places: Mut<[f32; 4]>,
+        /// Only the nodes have these.
+        worlds: Mut<WorldRecord>,
+        len: u32,
+        /// `SOURCE_` flags.
+        flags: u32,
+    }
+
+    /// What a compute step keeps for each sprite.
+    struct AgentRecord {
+        first: [f32; 4],
+        second: [f32; 4],
+        pose: [f32; 4],
+        position: [f32; 2],
+        tint: u32,
+        pad: u32,
+    }
+}

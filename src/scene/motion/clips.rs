@@ -1,0 +1,269 @@
+//! Flipbooks and rigs: defined once, and played by any number of sprites and nodes.
+
+use super::{Ease, time};
+use crate::abi::{BoneRecord, ClipRecord, KeyRecord, PlayRecord, Timing};
+use crate::scene::column::Column;
+use crate::scene::slab::{Key as SlabKey, Slab};
+use crate::{BatchId, Error, GroupId, ImageId, NodeId, Parent, Result, Scene, Sprite, limits};
+use glam::Vec2;
+
+/// A flipbook in a scene, which keeps it for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FlipbookId(pub(super) SlabKey);
+
+/// A rig in a scene, which keeps it for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RigId(pub(super) SlabKey);
+
+/// The order in which a flipbook shows its frames.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    /// First to last.
+    #[default]
+    Forward,
+    /// Last to first.
+    Reverse,
+    /// There and back, without showing either end twice in a row.
+    PingPong,
+}
+
+/// Images that a sprite shows one after another.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Flipbook {
+    /// Each with its seconds.
+    pub frames: Vec<(ImageId, f32)>,
+    /// Their order.
+    pub direction: Direction,
+    /// It stays on its last frame, instead of starting again.
+    pub once: bool,
+}
+
+impl Flipbook {
+    /// A loop of frames that each have their own seconds.
+    pub fn new(frames: impl IntoIterator<Item = (ImageId, f32)>) -> Self {
+        Self { frames: frames.into_iter().collect(), direction: Direction::Forward, once: false }
+    }
+
+    /// A loop at this many frames a second.
+    pub fn at_rate(images: &[ImageId], fps: f32) -> Self {
+        Self::new(images.iter().map(|&image| (image, fps.recip())))
+    }
+
+    builders! {
+        /// Sets the order of its frames.
+        direction(direction: Direction) => direction = direction;
+        /// Has it play once, or loop.
+        once(once: bool) => once = once;
+    }
+}
+
+/// Where a bone is at one time, within its parent.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Key {
+    /// Seconds into the rig's animation.
+    pub time: f32,
+    /// Where its joint is.
+    pub position: Vec2,
+    /// Radians about its joint. Between keys it turns by the difference, however large.
+    pub rotation: f32,
+    /// Multiplies its size.
+    pub scale: Vec2,
+    /// How it gets here from the key before.
+    pub ease: Ease,
+}
+
+impl Default for Key {
+    fn default() -> Self {
+        Self::new(0.0, Vec2::ZERO, 0.0)
+    }
+}
+
+impl Key {
+    /// A key at full size, reached at one speed.
+    pub fn new(time: f32, position: impl Into<Vec2>, rotation: f32) -> Self {
+        Self { time, position: position.into(), rotation, scale: Vec2::ONE, ease: Ease::Linear }
+    }
+}
+
+/// A bone of a rig.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bone {
+    /// An earlier bone's index, or `None` for the node that plays the rig.
+    pub parent: Option<u16>,
+    /// At least one, in order of time.
+    pub keys: Vec<Key>,
+}
+
+/// A cut-out skeleton with one animation. Rigs with the same bones can be played in turn on the same parts.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rig {
+    /// The animation's length.
+    pub seconds: f32,
+    /// It stays at its last keys. Otherwise those lead back to the first.
+    pub once: bool,
+    /// Its bones.
+    pub bones: Vec<Bone>,
+    /// The sprites that [`Scene::add_figure`] adds, back to front, each with the index of its bone.
+    pub parts: Vec<(u16, Sprite)>,
+}
+
+/// How a flipbook or rig is played. Its id converts to the default.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Play<T> {
+    clip: T,
+    speed: f32,
+    phase: f32,
+}
+
+impl<T> From<T> for Play<T> {
+    fn from(clip: T) -> Self {
+        Self::new(clip)
+    }
+}
+
+impl<T> Play<T> {
+    /// From its start, now, at its own speed.
+    pub fn new(clip: T) -> Self {
+        Self { clip, speed: 1.0, phase: 0.0 }
+    }
+
+    builders! {
+        /// Multiplies its speed by something over 0.
+        speed(speed: f32) => speed = speed;
+        /// Starts this far into it, where 1 is its whole length. Below 0 it waits at its start.
+        phase(phase: f32) => phase = phase;
+    }
+}
+
+pub struct Clips {
+    /// By index in `records`: a rig's parts.
+    parts: Slab<Vec<(u16, Sprite)>>,
+    pub records: Column<ClipRecord>,
+    pub frames: Column<[u32; 2]>,
+    pub bones: Column<BoneRecord>,
+    pub keys: Column<KeyRecord>,
+}
+
+impl Clips {
+    pub fn new(salt: u32) -> Self {
+        let (records, frames, bones, keys) = Default::default();
+        Self { parts: Slab::new(salt), records, frames, bones, keys }
+    }
+
+    pub(super) fn record(&self, key: SlabKey, what: &'static str) -> Result<ClipRecord> {
+        self.parts.get(key).map(|_| self.records[key.index as usize]).ok_or(Error::Stale(what))
+    }
+
+    pub(super) fn start<T>(
+        &self,
+        play: &Play<T>,
+        (key, what): (SlabKey, &'static str),
+        now: u64,
+    ) -> Result<PlayRecord> {
+        let clip = self.record(key, what)?;
+        let seconds = f64::from(clip.period) / f64::from(crate::abi::TICKS_PER_SECOND) / f64::from(play.speed);
+        let period = time::period("a clip's length at its speed", seconds)?;
+        let start = time::words(time::after(now, "a phase", -seconds * f64::from(play.phase))?);
+        Ok(PlayRecord { timing: Timing { start, period, legs: clip.legs }, clip: key.index, pad: 0 })
+    }
+
+    fn add(&mut self, record: ClipRecord, parts: Vec<(u16, Sprite)>) -> SlabKey {
+        self.records.push(record);
+        self.parts.insert(parts)
+    }
+}
+
+impl Play<FlipbookId> {
+    pub(super) fn key(&self) -> (SlabKey, &'static str) {
+        (self.clip.0, "flipbook")
+    }
+}
+
+impl Play<RigId> {
+    pub(super) fn key(&self) -> (SlabKey, &'static str) {
+        (self.clip.0, "rig")
+    }
+}
+
+impl Scene {
+    /// Adds a flipbook, for [`SpriteMut::play`](crate::SpriteMut::play).
+    pub fn add_flipbook(&mut self, Flipbook { mut frames, direction, once }: Flipbook) -> Result<FlipbookId> {
+        match direction {
+            Direction::Forward => {}
+            Direction::Reverse => frames.reverse(),
+            Direction::PingPong => {
+                let back = Vec::from_iter(frames.iter().skip(usize::from(!once)).rev().skip(1).copied());
+                frames.extend(back);
+            }
+        }
+        let clips = &mut self.clips;
+        Error::check_limit("frames of flipbooks", clips.frames.len() + frames.len(), limits::KEYS)?;
+        let (mut entries, mut end) = (Vec::with_capacity(frames.len()), 0_u64);
+        for (image, seconds) in frames {
+            entries.push([self.images.record(image)?.id, end as u32]);
+            end += u64::from(time::period("a frame", seconds)?);
+        }
+        let period = time::period("a flipbook", end as f64 / f64::from(crate::abi::TICKS_PER_SECOND))?;
+        let record =
+            ClipRecord { first: clips.frames.len() as u32, count: entries.len() as u32, period, legs: once.into() };
+        clips.frames.extend(entries);
+        Ok(FlipbookId(clips.add(record, Vec::new())))
+    }
+
+    /// Adds a rig, for [`NodeMut::play`](crate::NodeMut::play) and [`Self::add_figure`].
+    pub fn add_rig(&mut self, Rig { seconds, once, bones, parts }: Rig) -> Result<RigId> {
+        let (period, clips) = (time::period("a rig's animation", seconds)?, &mut self.clips);
+        Error::check_limit("bones in a rig", bones.len(), limits::DEPTH)?;
+        Error::check_limit(
+            "keys of rigs",
+            clips.keys.len() + bones.iter().map(|bone| bone.keys.len()).sum::<usize>(),
+            limits::KEYS,
+        )?;
+        for (index, Bone { parent, keys }) in bones.iter().enumerate() {
+            let in_order = [0.0].into_iter().chain(keys.iter().map(|key| key.time)).chain([seconds]).is_sorted();
+            let cause = match () {
+                () if parent.is_some_and(|parent| usize::from(parent) >= index) => "its parent must be an earlier bone",
+                () if keys.is_empty() || !in_order => "it needs keys, in order of time, within the animation's length",
+                () => continue,
+            };
+            return Err(Error::Invalid(format!("bone {index}: {cause}")));
+        }
+        for (index, (bone, sprite)) in parts.iter().enumerate() {
+            Self::check(&self.images, &self.materials, sprite)?;
+            if usize::from(*bone) >= bones.len() {
+                return Err(Error::Invalid(format!("part {index}: the rig has no bone {bone}")));
+            }
+        }
+        let record =
+            ClipRecord { first: clips.bones.len() as u32, count: bones.len() as u32, period, legs: once.into() };
+        for Bone { parent, keys } in bones {
+            let (first_key, key_count) = (clips.keys.len() as u32, keys.len() as u32);
+            clips.bones.push(BoneRecord {
+                parent: parent.map_or(0, |parent| u32::from(parent) + 1),
+                first_key,
+                key_count,
+            });
+            clips.keys.extend(keys.into_iter().map(|Key { time, position, rotation, scale, ease }| {
+                let tick = time::period("", time).unwrap_or(0);
+                KeyRecord { position: position.into(), scale: scale.into(), rotation, tick, ease: ease.index(), pad: 0 }
+            }));
+        }
+        Ok(RigId(clips.add(record, parts)))
+    }
+
+    /// Has a node play a rig, and adds the rig's parts to a group, as a batch that hangs on the node's bones and sorts
+    /// with the node.
+    pub fn add_figure(&mut self, group: GroupId, node: NodeId, play: impl Into<Play<RigId>>) -> Result<BatchId> {
+        let play = play.into();
+        self.edit_node(node)?.play(play)?;
+        let parts = std::mem::take(&mut self.clips.parts[play.clip.0.index]);
+        let added = self.add_batch(group, parts.iter().map(|part| part.1));
+        let parents = |index: usize| Parent::new(node).bone(parts[index].0).sorted_with(true);
+        let result = added.and_then(|batch| self.link(batch.into(), node, parents).map(|()| batch));
+        self.clips.parts[play.clip.0.index] = parts;
+        result
+    }
+}

@@ -1,0 +1,242 @@
+//! Particles, each of which follows from its emitter's seed and the clock.
+
+use super::{FlipbookId, time};
+use crate::abi::{self, EmitterRecord, Timing};
+use crate::scene::column::Column;
+use crate::{BatchId, Color, Error, GroupId, Result, Scene, Sprite, limits};
+use glam::Vec2;
+use std::f32::consts::TAU;
+
+/// Where particles start, around their sprite's position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Spawn {
+    /// At it.
+    #[default]
+    Point,
+    /// In a rectangle of this size, which with no height is a line.
+    Rect(Vec2),
+    /// In a disc of this radius.
+    Disc(f32),
+    /// Between an inner and an outer radius.
+    Ring(f32, f32),
+}
+
+/// A source of particles. Pairs are the least and the most of a value that each particle picks at random.
+///
+/// ```
+/// # use throng::{Color, Emitter, Group, Scene};
+/// # let mut scene = Scene::new();
+/// # let group = scene.add_group(Group::new());
+/// let spark = scene.shapes()?.disc(1.5).at([160.0, 90.0]);
+/// let blast = Emitter::burst(spark, 300).life([0.4, 0.9]).speed([20.0, 140.0]).colors([Color::WHITE, Color::TRANSPARENT]);
+/// let batch = scene.add_emitter(group, &blast)?;
+/// scene.remove_after(batch, 0.9)?;
+/// # Ok::<(), throng::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Emitter {
+    /// What each particle starts as.
+    pub sprite: Sprite,
+    /// Releases a second. The first is at once.
+    pub rate: f32,
+    /// Particles in each release.
+    pub burst: u32,
+    /// How many releases there are, or `None` for no end.
+    pub releases: Option<u32>,
+    /// Seconds before the first. Below 0, it has been running for that long.
+    pub delay: f32,
+    /// Picks the random numbers.
+    pub seed: u32,
+    /// Where particles start.
+    pub spawn: Spawn,
+    /// Seconds that a particle lives.
+    pub life: [f32; 2],
+    /// Units a second.
+    pub speed: [f32; 2],
+    /// Radians from the x axis.
+    pub direction: [f32; 2],
+    /// Units a second squared.
+    pub gravity: Vec2,
+    /// Radians added to the sprite's.
+    pub rotation: [f32; 2],
+    /// Radians a second.
+    pub spin: [f32; 2],
+    /// Multiplies the sprite's scale.
+    pub scale: [f32; 2],
+    /// One to four more factors of its scale, spread evenly over its life.
+    pub sizes: Vec<f32>,
+    /// One to four factors of its tint, spread evenly over its life.
+    pub colors: Vec<Color>,
+    /// Shown once through over its life.
+    pub flipbook: Option<FlipbookId>,
+}
+
+impl Emitter {
+    /// An endless stream of particles that stand still for a second.
+    pub fn stream(sprite: Sprite, per_second: f32) -> Self {
+        Self {
+            sprite,
+            rate: per_second,
+            burst: 1,
+            releases: None,
+            delay: 0.0,
+            seed: 0,
+            spawn: Spawn::Point,
+            life: [1.0; 2],
+            speed: [0.0; 2],
+            direction: [0.0, TAU],
+            gravity: Vec2::ZERO,
+            rotation: [0.0; 2],
+            spin: [0.0; 2],
+            scale: [1.0; 2],
+            sizes: vec![1.0],
+            colors: vec![Color::WHITE],
+            flipbook: None,
+        }
+    }
+
+    /// This many of them, once.
+    pub fn burst(sprite: Sprite, count: u32) -> Self {
+        Self { burst: count, releases: Some(1), ..Self::stream(sprite, 1.0) }
+    }
+
+    /// Has it release again and again, this many seconds apart.
+    #[must_use]
+    pub fn every(self, seconds: f32) -> Self {
+        Self { rate: seconds.recip(), releases: None, ..self }
+    }
+
+    builders! {
+        /// Has it end after this many releases.
+        releases(count: u32) => releases = Some(count);
+        /// Sets the delay.
+        delay(seconds: f32) => delay = seconds;
+        /// Sets the seed.
+        seed(seed: u32) => seed = seed;
+        /// Sets where particles start.
+        spawn(spawn: Spawn) => spawn = spawn;
+        /// Sets the range of lives.
+        life(seconds: [f32; 2]) => life = seconds;
+        /// Sets the range of speeds.
+        speed(speed: [f32; 2]) => speed = speed;
+        /// Sets the range of directions.
+        direction(radians: [f32; 2]) => direction = radians;
+        /// Sets the gravity.
+        gravity(gravity: impl Into<Vec2>) => gravity = gravity.into();
+        /// Sets the range of first rotations.
+        rotation(radians: [f32; 2]) => rotation = radians;
+        /// Sets the range of spins.
+        spin(radians: [f32; 2]) => spin = radians;
+        /// Sets the range of scales.
+        scale(scale: [f32; 2]) => scale = scale;
+        /// Sets the sizes over a life.
+        sizes(sizes: impl Into<Vec<f32>>) => sizes = sizes.into();
+        /// Sets the colours over a life.
+        colors(colors: impl Into<Vec<Color>>) => colors = colors.into();
+        /// Sets the flipbook.
+        flipbook(flipbook: FlipbookId) => flipbook = Some(flipbook);
+    }
+
+    fn record(&self, scene: &Scene) -> Result<EmitterRecord> {
+        let Self { rate, burst, releases, life, speed, direction, rotation, spin, scale, seed, .. } = *self;
+        let (size_count, color_count) = (self.sizes.len(), self.colors.len());
+        if !(rate.is_normal() && rate > 0.0) || burst == 0 || releases == Some(0) {
+            return Err(Error::Invalid(format!(
+                "an emitter needs a rate, burst and releases over 0, not {rate}, {burst} and {releases:?}"
+            )));
+        }
+        if !(1..=4).contains(&size_count) || !(1..=4).contains(&color_count) {
+            return Err(Error::Invalid(format!(
+                "an emitter needs 1 to 4 sizes and colours, not {size_count} and {color_count}"
+            )));
+        }
+        life.iter().try_for_each(|&seconds| time::period("a particle's life", seconds).map(drop))?;
+        let longest = f64::from(life[0].max(life[1]));
+        // A lone release needs no room for those that would follow.
+        let (rate, kept) = if releases == Some(1) {
+            (longest.recip(), 1.0)
+        } else {
+            (rate.into(), (longest * f64::from(rate) - 1e-4).ceil().max(1.0))
+        };
+        Error::check_limit("sprites", (kept * f64::from(burst)) as usize, limits::SPRITES)?;
+        let timing = Timing {
+            start: time::words(time::after(scene.ticks(), "a delay", self.delay)?),
+            period: time::period("the time between an emitter's releases", kept / rate)?,
+            legs: releases.map_or(0, |count| (count / kept as u32).saturating_add(2)),
+        };
+        let (shape, extent) = match self.spawn {
+            Spawn::Point => (abi::SPAWN_RECT, [0.0; 2]),
+            Spawn::Rect(size) => (abi::SPAWN_RECT, size.into()),
+            Spawn::Disc(radius) => (0, [0.0, radius]),
+            Spawn::Ring(inner, outer) => (0, [inner, outer]),
+        };
+        let clip = self.flipbook.map(|FlipbookId(key)| scene.clips.record(key, "flipbook").map(|_| key.index + 1));
+        Ok(EmitterRecord {
+            sizes: std::array::from_fn(|stop| self.sizes[stop.min(size_count - 1)]),
+            colors: std::array::from_fn(|stop| bytemuck::cast(self.colors[stop.min(color_count - 1)])),
+            gravity: self.gravity.into(),
+            kept: kept as u32,
+            releases: releases.unwrap_or(0),
+            size_count: size_count as u32,
+            color_count: color_count as u32,
+            clip: clip.transpose()?.unwrap_or(0),
+            timing,
+            extent,
+            life,
+            speed,
+            direction,
+            rotation,
+            spin,
+            scale,
+            burst,
+            seed,
+            shape,
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Emitters {
+    pub records: Column<EmitterRecord>,
+    /// Entries whose batch has gone.
+    pub free: Vec<u32>,
+}
+
+impl Scene {
+    /// Adds an emitter, which starts now, as a batch of as many sprites as can be alive at once. Later particles are
+    /// in front. To move it, with all its particles, attach it to a node.
+    pub fn add_emitter(&mut self, group: GroupId, emitter: &Emitter) -> Result<BatchId> {
+        let record = emitter.record(self)?;
+        let batch =
+            self.add_batch(group, std::iter::repeat_n(emitter.sprite, (record.kept * record.burst) as usize))?;
+        let index = self.emitters.free.pop().unwrap_or(self.emitters.records.len() as u32);
+        self.emitters.records.put(index as usize, record);
+        let run = &mut self.batches[batch.0.index];
+        run.emitter = Some(index);
+        let columns = &mut self.groups.touch(group.0.index).columns;
+        let len = columns.len();
+        let particles = columns.motions().particles.require(len).edit_range(run.slots());
+        particles.iter_mut().zip(0..).for_each(|(particle, number)| *particle = [index + 1, number]);
+        Ok(batch)
+    }
+
+    /// Has an emitter release no more, and returns the seconds in which its last particle will have died.
+    pub fn stop_emitter(&mut self, batch: BatchId) -> Result<f32> {
+        let index = self.run(batch)?.emitter.ok_or_else(|| Error::Invalid("the batch is not an emitter".into()))?;
+        let now = self.ticks();
+        let record = self.emitters.records.edit(index as usize);
+        let elapsed = i128::from(time::since(record.timing.start, now));
+        let done = (elapsed * i128::from(record.kept)).div_euclid(record.timing.period.into()) + 1;
+        match u32::try_from(done).ok().filter(|&done| done > 0) {
+            Some(done) if record.releases == 0 || done < record.releases => {
+                (record.releases, record.timing.legs) = (done, (done / record.kept).saturating_add(2));
+            }
+            Some(_) => {}
+            // It has not begun, or has released more than can be counted: it ends at once.
+            None => record.life = [0.0; 2],
+        }
+        Ok(record.life[0].max(record.life[1]))
+    }
+}

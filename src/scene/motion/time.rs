@@ -1,0 +1,47 @@
+//! Seconds as the integer ticks that shaders see.
+
+use crate::abi::{TICKS_PER_SECOND, Timing};
+use crate::{Error, Result};
+use std::time::Duration;
+
+pub fn ticks(clock: Duration) -> u64 {
+    ((clock.as_nanos() * u128::from(TICKS_PER_SECOND) + 500_000_000) / 1_000_000_000) as u64
+}
+
+/// Low word first.
+pub fn words(ticks: u64) -> [u32; 2] {
+    [ticks as u32, (ticks >> 32) as u32]
+}
+
+/// Ticks from a start until `now`. Negative before it.
+pub fn since([low, high]: [u32; 2], now: u64) -> i64 {
+    now.wrapping_sub(u64::from(high) << 32 | u64::from(low)) as i64
+}
+
+/// A length of time that a shader can divide by.
+pub fn period(what: &str, seconds: impl Into<f64>) -> Result<u32> {
+    let seconds = seconds.into();
+    let ticks = (seconds * f64::from(TICKS_PER_SECOND)).round();
+    match seconds > 0.0 && seconds <= 57_600.0 {
+        true => Ok((ticks as u32).max(1)),
+        false => Err(Error::Invalid(format!("{what} must be over 0 seconds and at most 16 hours, not {seconds}"))),
+    }
+}
+
+/// The tick that is this many seconds after `now`, or before it.
+pub fn after(now: u64, what: &str, seconds: impl Into<f64>) -> Result<u64> {
+    let seconds = seconds.into();
+    match seconds.abs() < 1e12 {
+        true => Ok(now.wrapping_add_signed((seconds * f64::from(TICKS_PER_SECOND)).round() as i64)),
+        false => Err(Error::Invalid(format!("{what} must be a finite number of seconds, not {seconds}"))),
+    }
+}
+
+impl Timing {
+    /// The leg that is playing and the ticks into it, as `ticks.glsl` finds them. `None` once it has ended.
+    pub(super) fn phase(&self, now: u64) -> Option<(u64, u32)> {
+        let elapsed = since(self.start, now).max(0) as u64;
+        let leg = elapsed.checked_div(self.period.into()).filter(|&leg| self.legs == 0 || leg < self.legs.into())?;
+        Some((leg, (elapsed % u64::from(self.period)) as u32))
+    }
+}
