@@ -16,10 +16,13 @@ void live_as_particle(EmitterRecord emitter, uint index, inout Live live) {
     uint latest, back = emitter.kept - 1 - index / emitter.burst;
     umulExtended(phase.within, emitter.kept, scaled.y, scaled.x);
     uint since_latest = ticks_into(scaled, emitter.timing.period, latest);
+    uint releases_before = phase.leg * emitter.kept + latest;
+    bool few = (emitter.flags & EMITTER_FEW) != 0;
+    if (few) back = releases_before - index / emitter.burst;
     float age = (float(since_latest) + float(back) * float(emitter.timing.period))
         / (float(emitter.kept) * float(TICKS_PER_SECOND));
-    uint release = phase.leg * emitter.kept + latest - back, number = release * emitter.burst + index % emitter.burst;
-    bool released = phase.begun && !phase.ended && (phase.leg > 0 || latest >= back)
+    uint release = releases_before - back, number = release * emitter.burst + index % emitter.burst;
+    bool released = phase.begun && !phase.ended && (!few && phase.leg > 0 || releases_before >= back)
         && (emitter.releases == 0 || release < emitter.releases);
 
 #define ROLL(field) random_of(emitter.seed, number, field)
@@ -30,7 +33,7 @@ void live_as_particle(EmitterRecord emitter, uint index, inout Live live) {
         return;
     }
     vec2 spot = vec2(ROLL(1), ROLL(2));
-    if (emitter.shape == SPAWN_RECT) spot = (spot - 0.5) * emitter.extent;
+    if ((emitter.flags & SPAWN_RECT) != 0) spot = (spot - 0.5) * emitter.extent;
     else spot = cos_sin(spot.x * 6.28318531)
         * sqrt(mix(emitter.extent.x * emitter.extent.x, emitter.extent.y * emitter.extent.y, spot.y));
     live.position += spot + cos_sin(WITHIN(direction, 3)) * (WITHIN(speed, 4) * age)

@@ -112,8 +112,7 @@ uint project(uint place, out Quad quad) {
     quad.image = id & IMAGE_INDEX;
     if (quad.image >= pass.image_count) return SPRITE_INVALID;
     ImageRecord image = pass.images.at[quad.image];
-    // A flipbook can bring in the pass's own target where no check of the pass sees it.
-    bool valid = image.id == id && !(RICH && (image.texture & TEXTURE_INDEX) == pass.target);
+    bool valid = image.id == id;
     if ((group.flags & GROUP_DEPTHS) != 0) valid = valid && all_finite(vec4(group.depths.at[slot]));
 
     float margin = 0.0;

@@ -34,10 +34,11 @@ pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, ValidationLog};
 pub use image::{Rgba32FImage, RgbaImage};
 pub use render::{Budgets, Counters, Culling, Invocations, OverBudget, Settings, Stage, Stats, Totals};
 pub use scene::{
-    Agent, Area, AtlasId, Batch, BatchId, BatchMut, Blend, Bone, Camera, Clear, Color, Compute, Curve, Direction, Ease,
-    Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId, Key, Light, Map,
-    Material, MaterialId, NodeId, NodeMut, Order, Parent, Pass, Perspective, Pick, Picking, Play, Pose, Projection,
-    Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, Tiling, Tween,
+    Agent, Area, AtlasId, Batch, BatchId, BatchMut, Blend, Bone, Camera, Clear, Color, Compute, ComputeMut, Curve,
+    Direction, Ease, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId,
+    Key, Light, Map, Material, MaterialId, NodeId, NodeMut, Order, Parent, Pass, Perspective, Pick, Picking, Play,
+    Pose, Projection, Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut,
+    Tiling, Tween,
 };
 pub use submit::Headless;
 #[cfg(feature = "window")]

@@ -136,6 +136,8 @@ super::reflect::shared_constants! {
 
     /// An emitter's extent is a rectangle's size. Otherwise it is a ring's two radii.
     const SPAWN_RECT: u32 = 1;
+    /// An emitter has fewer releases than it could keep, and its batch holds just those.
+    const EMITTER_FEW: u32 = 1 << 1;
 
     /// The fields that a compute step owns.
     const OWNS_POSITION: u32 = 1;

@@ -83,7 +83,8 @@ super::reflect::shared_structs! {
         /// Zero is for ever.
         releases: u32,
         seed: u32,
-        shape: u32,
+        /// `SPAWN_RECT` and `EMITTER_FEW`.
+        flags: u32,
         size_count: u32,
         color_count: u32,
         /// A flipbook's index plus one, or zero.

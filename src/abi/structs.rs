@@ -211,9 +211,5 @@ super::reflect::shared_structs! {
         materials: Ref<MaterialRecord>,
         params: Ref<[f32; 4]>,
         maps: Ref<u32>,
-        /// The descriptor index of the texture that it draws into, or all ones.
-        target: u32,
-        pad0: u32,
-        pad1: [u32; 2],
     }
 }

@@ -67,7 +67,7 @@ impl Parts {
         commands.barrier(writes(), writes() | Access::GEOMETRY | Access::SHADING);
 
         let Self { store, textures, scratch, programs, draw, tiles, steps, picks, outputs, plans, work, .. } = self;
-        if store.animated_places() > 0 || !scene.computes.is_empty() {
+        if store.animated_places() > 0 || scene.has_compute() {
             stages.run(Stage::Animate, || {
                 steps.record(frame, store, scene);
                 super::animate::animate(frame, store, scene);

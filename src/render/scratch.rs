@@ -98,7 +98,7 @@ impl Work {
             grid: if may_occlude { grid } else { [0; 2] },
             cell_shift,
             clock: crate::scene::motion::words(ticks),
-            target: plan.texture.map_or(u32::MAX, |index| index as u32),
+
             ..store.pass(index, scene)
         };
         let features = features

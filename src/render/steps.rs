@@ -11,8 +11,8 @@ use ash::vk;
 use glam::Vec4;
 use std::sync::Arc;
 
-/// The most steps that one frame takes to catch up with the clock: a minute's, at the usual rate.
-const CATCH_UP: u64 = 3600;
+/// The most ticks that one frame catches up with: a minute.
+const CATCH_UP: u64 = 60 * abi::TICKS_PER_SECOND as u64;
 const PARAM_BYTES: u64 = (limits::PARAMS * size_of::<Vec4>()) as u64;
 
 /// The device's side of a step.
@@ -28,6 +28,7 @@ struct Run {
     /// Which of the pipelines it uses, and the steps that this frame takes.
     pipeline: usize,
     due: std::ops::Range<u64>,
+    seconds: f32,
 }
 
 impl Run {
@@ -79,16 +80,18 @@ impl Steps {
 
     /// Does all that can fail, and the uploads.
     pub fn prepare(&mut self, frame: &mut Frame<'_>, scene: &mut Scene) -> Result<()> {
-        let same =
-            |run: &Run, running: &Running| Arc::ptr_eq(&run.first, &running.first) && run.sums == running.compute.sums;
         let unused =
             |(shader, _): &mut (StepShader, _)| !scene.computes.iter().any(|running| running.compute.shader == *shader);
         self.pipelines.extract_if(.., unused).for_each(|(_, pipeline)| frame.retire(pipeline));
         let now = scene.ticks();
         for (index, running) in scene.computes.iter_mut().enumerate() {
-            let wanted = now.saturating_sub(running.start) / u64::from(running.compute.check()?);
+            let period = running.compute.check()?;
+            let (wanted, most) =
+                (now.saturating_sub(running.start) / u64::from(period), CATCH_UP.div_ceil(period.into()));
+            // When the clock has gone back, it starts again if it can catch up, and otherwise goes on as it is.
+            let serves = |run: &Run| Arc::ptr_eq(&run.first, &running.first) && (run.done <= wanted || wanted > most);
             // The scene's list loses entries anywhere, and gains them at its end.
-            let found = self.runs[index..].iter().position(|run| same(run, running) && run.done <= wanted);
+            let found = self.runs[index..].iter().position(serves);
             match found {
                 Some(later) => self.runs.swap(index, index + later),
                 None => self.runs.insert(index, start(frame, running)?),
@@ -98,10 +101,11 @@ impl Steps {
                 run.params.clone_from(&running.compute.params);
                 run.send(frame, bytemuck::cast_slice(&run.params), 0)?;
             }
-            if wanted - run.done > CATCH_UP {
-                log::warn!("a compute step is {} steps behind the clock, and skips them", wanted - run.done);
+            if wanted < run.done || wanted - run.done > most {
+                log::warn!("a compute step skips from step {} to {wanted}: it can replay a minute at most", run.done);
                 run.done = wanted;
             }
+            run.seconds = period as f32 / abi::TICKS_PER_SECOND as f32;
             run.due = std::mem::replace(&mut run.done, wanted)..wanted;
 
             let shader = &running.compute.shader;
@@ -150,7 +154,7 @@ impl Steps {
                     param_count: run.params.len() as u32,
                     owns: running.compute.owns,
                     number: step.unwrap_or(0) as u32,
-                    seconds: step.map_or(0.0, |_| running.compute.rate.recip()),
+                    seconds: step.map_or(0.0, |_| run.seconds),
                 };
                 if step.is_some() && run.sums > 0 {
                     frame.commands.zero(&run.buffer, after + run.agent_bytes(), run.sum_bytes());
@@ -178,7 +182,7 @@ impl Steps {
         for (_, _, count, buffer, reading) in self.readings.extract_if(.., |reading| reading.0 <= number) {
             let records = buffer.mapped().chunks_exact(size_of::<AgentRecord>()).take(count);
             reading.0.get_or_init(|| {
-                records.map(|bytes| bytemuck::pod_read_unaligned::<AgentRecord>(bytes).into()).collect()
+                Some(records.map(|bytes| bytemuck::pod_read_unaligned::<AgentRecord>(bytes).into()).collect())
             });
         }
     }
@@ -188,7 +192,7 @@ fn start(frame: &mut Frame<'_>, running: &Running) -> Result<Run> {
     let (first, sums) = (running.first.clone(), running.compute.sums);
     let bytes = PARAM_BYTES + 2 * (size_of_val(&first[..]) + sums * 4 + 16) as u64;
     let buffer = Buffer::new(frame.commands.gpu(), "a compute step's state", bytes, Location::GpuOnly)?;
-    let run = Run { first, buffer, sums, params: Vec::new(), done: 0, half: 0, pipeline: 0, due: 0..0 };
+    let run = Run { first, buffer, sums, params: Vec::new(), done: 0, half: 0, pipeline: 0, due: 0..0, seconds: 0.0 };
     run.send(frame, bytemuck::cast_slice(&run.first), run.at(0))?;
     frame.commands.zero(&run.buffer, run.at(0) + run.agent_bytes(), run.sum_bytes());
     Ok(run)

@@ -22,13 +22,15 @@ pub struct Run {
     pub group: GroupId,
     /// Its entry in the emitter table.
     pub(super) emitter: Option<u32>,
+    /// Kept here too, because an empty batch has no slot to tell it.
+    pub(super) parent: Option<super::NodeId>,
     pub(super) start: usize,
     len: usize,
 }
 
 impl Default for Run {
     fn default() -> Self {
-        Self { group: GroupId(Key::NONE), emitter: None, start: 0, len: 0 }
+        Self { group: GroupId(Key::NONE), emitter: None, parent: None, start: 0, len: 0 }
     }
 }
 
@@ -196,7 +198,7 @@ impl Scene {
             Result::<_>::Ok(())
         })?;
         let start = if len == 0 { 0 } else { filling.start };
-        let key = self.batches.insert(Run { group, emitter: None, start, len });
+        let key = self.batches.insert(Run { group, emitter: None, parent: None, start, len });
         if len > 0 {
             filling.columns.owners[start] = Owner::batch(key.index);
         }

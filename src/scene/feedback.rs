@@ -1,32 +1,50 @@
 //! Checks a pass against the scene. Finding out whether it samples its own target costs only what has changed.
 
 use super::images::Images;
-use super::{Columns, MaterialId, Pass, Scene, Selection};
+use super::motion::{Clips, Emitters};
+use super::{Columns, ImageId, MaterialId, Pass, Scene, Selection};
 use crate::{Error, Result, abi};
+use std::collections::HashSet;
 
 /// What a group's sprites may sample. Removing or changing a sprite leaves it as it is, so it may say too much.
 #[derive(Default)]
 pub struct Reads {
-    /// Whether a sprite may have got a target's image or a material since the lists were made.
+    /// Whether a sprite may have got a target's image, a material or a flipbook since the lists were made.
     pub outdated: bool,
     targets: Vec<usize>,
     materials: Vec<MaterialId>,
+    /// Those whose frames have been looked at.
+    flipbooks: HashSet<u32>,
     /// The revision of the images that the lists were made for.
     revision: u64,
 }
 
 impl Columns {
-    fn survey(&mut self, images: &Images) {
-        let Reads { outdated, targets, materials, revision } = &mut self.reads;
+    fn survey(&mut self, images: &Images, clips: &Clips, emitters: &Emitters) {
+        let Reads { outdated, targets, materials, flipbooks, revision } = &mut self.reads;
         (*outdated, *revision) = (false, images.revision);
         targets.clear();
         materials.clear();
-        let alive = self.images.iter().zip(self.states.iter()).filter(|(_, state)| *state & abi::STATE_ALIVE != 0);
-        for (&image, &state) in alive {
+        flipbooks.clear();
+        let mut note = |image: ImageId| {
             let record = images.records.get(image.index()).filter(|record| record.texture & abi::TEXTURE_TARGET != 0);
             let target = record.filter(|_| images.record(image).is_ok()).map(abi::ImageRecord::texture_index);
             targets.extend(target.filter(|target| !targets.contains(target)));
+        };
+        for (slot, &state) in self.states.iter().enumerate().filter(|(_, state)| *state & abi::STATE_ALIVE != 0) {
+            note(self.images[slot]);
             materials.extend(MaterialId::from_state(state).filter(|material| !materials.contains(material)));
+            let Some(motions) = &self.motions else { continue };
+            let (play, emitter) = (motions.plays.get(slot), motions.particles.get(slot)[0].checked_sub(1));
+            let emitted = emitter.and_then(|emitter| emitters.records[emitter as usize].clip.checked_sub(1));
+            for clip in [(play.timing.period != 0).then_some(play.clip), emitted].into_iter().flatten() {
+                if flipbooks.insert(clip) {
+                    let abi::ClipRecord { first, count, .. } = clips.records[clip as usize];
+                    clips.frames[first as usize..][..count as usize]
+                        .iter()
+                        .for_each(|frame| note(bytemuck::cast(frame[0])));
+                }
+            }
         }
     }
 }
@@ -65,7 +83,7 @@ impl Scene {
             reads.targets.contains(&texture) || !reads.materials.is_empty() && through_material()
         };
         if columns.reads.outdated || columns.reads.revision != images.revision || says(&columns.reads) {
-            columns.survey(images);
+            columns.survey(images, &self.clips, &self.emitters);
         }
         says(&columns.reads)
     }

@@ -127,6 +127,7 @@ impl Scene {
         if let Some(motion) = motion {
             let len = columns.len();
             columns.motions().set(len, len - 1, motion);
+            columns.reads.outdated = true;
         }
         self.len += 1;
         self.vacate(from.group, from.slot as usize..from.slot as usize + 1);

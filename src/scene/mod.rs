@@ -56,8 +56,8 @@ pub use images::{AtlasId, ImageId};
 pub use material::{Light, Map, Material};
 pub use materials::MaterialId;
 pub use motion::{
-    Agent, Bone, Compute, Curve, Direction, Ease, Emitter, Field, Flipbook, FlipbookId, Handle, Key, NodeId, NodeMut,
-    Parent, Play, Reading, Rig, RigId, Spawn, Tween,
+    Agent, Bone, Compute, ComputeMut, Curve, Direction, Ease, Emitter, Field, Flipbook, FlipbookId, Handle, Key,
+    NodeId, NodeMut, Parent, Play, Reading, Rig, RigId, Spawn, Tween,
 };
 pub use pass::{Area, Clear, Pass, Raster, Selection};
 pub use pick::{Found, Hit, Pick, Picking};

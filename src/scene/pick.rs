@@ -101,7 +101,7 @@ impl Scene {
     }
 
     /// What a pick found, once the renderer has seen its frame finish: by group, in creation order, less the sprites
-    /// that were removed meanwhile.
+    /// that were removed or regrouped meanwhile.
     pub fn picked<'a>(&self, picking: &'a Picking) -> Option<&'a [Hit]> {
         self.picks
             .iter()

@@ -199,7 +199,9 @@ fn a_sprite_flies_in_on_the_right_frame_overtakes_in_the_sort_and_leaves_when_it
 #[test]
 fn particles_match_a_plain_model_on_any_day_and_younger_ones_are_in_front() {
     let mut rig = Rig::new([96, 64]);
-    for (rate, releases, start) in [(20.0, None, 0), (20.0, None, 10 * DAY), (7.0, Some(9), 0), (1.0, Some(1), 0)] {
+    for (rate, releases, start) in
+        [(20.0, None, 0), (20.0, None, 10 * DAY), (7.0, Some(9), 0), (16.0, Some(3), 0), (1.0, Some(1), 0)]
+    {
         let (mut scene, group, white) = stage();
         let sprite = Sprite::new(white).at([8.2, 50.1]).scale(6.0);
         let mut emitter = Emitter::stream(sprite, rate)
@@ -211,6 +213,7 @@ fn particles_match_a_plain_model_on_any_day_and_younger_ones_are_in_front() {
         emitter = emitter.rotation([0.3; 2]).spin([2.0; 2]).scale([1.5; 2]).sizes([1.0, 2.0, 0.5]).colors([RED, BLUE]);
         emitter.releases = releases;
         scene.add_emitter(group, &emitter).unwrap();
+        assert_eq!(scene.len(), releases.unwrap_or(99).min(rate as u32) as usize);
         for milliseconds in [230, 1020, 1710] {
             let (mut model, group, white) = stage();
             // Ten days are a whole number of releases, and by then the stream is full.

@@ -16,7 +16,7 @@ fn read(rig: &mut Rig, scene: &mut Scene, batch: BatchId) -> Vec<Agent> {
     let reading = scene.read_compute(batch).unwrap();
     rig.draw(scene, &Camera::new([1, 1])).unwrap();
     rig.finish().unwrap();
-    reading.get().unwrap().to_vec()
+    reading.get().unwrap().unwrap().to_vec()
 }
 
 #[test]
@@ -49,7 +49,9 @@ fn results_survive_growth_squeezes_and_edits_and_move_a_sprite_into_view() {
 
     scene.edit_batch(batch).unwrap().positions().fill([0.5, 0.5].into());
     rig.picture(&mut scene);
+    let late = scene.read_compute(batch).unwrap();
     scene.stop_compute(batch).unwrap();
+    assert_refused(late.get(), &["ended before"]);
     assert_pixels(&rig.picture(&mut scene), |x, y| if x + y == 0 { RED } else { Color::BLACK });
     assert_refused(scene.read_compute(batch), &["no compute step"]);
 }
@@ -96,9 +98,11 @@ fn a_step_sees_its_neighbours_and_sums_as_the_last_left_them_however_the_clock_g
                 && (steps == 0 || (mean - 0.5).abs() < 0.04 && agents[5].tint.g == 0)
         );
     }
-    // Too many steps to catch up with are skipped.
-    scene.clock += Duration::from_secs(1_000_000);
-    assert!(read(&mut rig, &mut scene, batch).iter().map(|agent| agent.pose.height as usize).eq(model(12)));
+    // Too many steps to catch up with are skipped, either way.
+    for seconds in [2_000_000, 1_000_000] {
+        scene.clock = Duration::from_secs(seconds);
+        assert!(read(&mut rig, &mut scene, batch).iter().map(|agent| agent.pose.height as usize).eq(model(12)));
+    }
 }
 
 #[test]

@@ -120,10 +120,16 @@ fn a_chain_may_have_256_nodes_and_no_cycle() {
     assert_refused(scene.attach(nodes[3], nodes[200]), &["under it"]);
     assert_refused(scene.attach(nodes[3], nodes[3]), &["itself"]);
     let leaf = scene.add_batch(group, [block(white, [0, 0, 1, 1], RED); 2]).unwrap();
-    scene.attach(leaf, nodes[255]).unwrap();
+    let empty = scene.add_batch(group, []).unwrap();
+    [leaf, empty].into_iter().for_each(|batch| scene.attach(batch, nodes[255]).unwrap());
+    // Children that leave and come back cost nothing more.
+    (1..60).for_each(|index| {
+        scene.detach(nodes[index]).and_then(|()| scene.attach(nodes[index], nodes[index - 1])).unwrap()
+    });
+    assert!(scene.attach(nodes[0], nodes[256]).is_err());
     assert_pixels(&rig.picture(&mut scene), |x, _| if x == 256 { RED } else { Color::BLACK });
     scene.remove_node(nodes[0]).unwrap();
-    assert!(scene.is_empty() && scene.has(nodes[256]));
+    assert!(scene.is_empty() && !scene.has(empty) && scene.has(nodes[256]));
 
     // A node in a reused slot starts afresh.
     let (heir, id) = (scene.add_node([7.0, 0.0]).unwrap(), scene.add(group, block(white, [0, 0, 1, 1], RED)).unwrap());

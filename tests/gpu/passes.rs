@@ -196,6 +196,11 @@ fn a_pass_that_samples_its_own_target_is_refused_however_it_came_to() {
     let other = scene.add_image(Atlas::target([2, 2], Format::Half).unwrap()).unwrap();
     scene.add(group, Sprite::new(other)).unwrap();
     check(&mut scene, false);
+    let flipbook = scene.add_flipbook(throng::Flipbook::at_rate(&[white, target], 1.0)).unwrap();
+    scene.edit(id).unwrap().play(flipbook).unwrap();
+    check(&mut scene, true);
+    scene.edit(id).unwrap().stop();
+    check(&mut scene, false);
     scene.add_once(group, Sprite::new(target)).unwrap();
     check(&mut scene, true);
 }

@@ -42,7 +42,8 @@ impl Render {
             *headless.settings() = self.renderer.only_settings()?;
             for steps_left in (1..=self.frame).rev() {
                 // The counters should tell what this frame costs, not what loading the scene does.
-                if steps_left == 1 && self.stats {
+                // Compute steps catch up with a minute at most.
+                if steps_left == 1 && self.stats || steps_left % 3000 == 0 && workload.scene.has_compute() {
                     headless.draw(&mut workload.scene, &workload.camera)?;
                 }
                 workload.advance()?;

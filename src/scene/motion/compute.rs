@@ -37,7 +37,7 @@ pub enum Field {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Compute {
-    /// The step. Changing it keeps the state.
+    /// The step.
     pub shader: StepShader,
     /// What `param()` reads.
     pub params: Vec<Vec4>,
@@ -98,13 +98,26 @@ impl From<AgentRecord> for Agent {
 
 /// A step's results, on their way from the device.
 #[derive(Clone, Default)]
-pub struct Reading(pub(crate) Arc<OnceLock<Vec<Agent>>>);
+pub struct Reading(pub(crate) Arc<OnceLock<Option<Vec<Agent>>>>);
 
 impl Reading {
     /// The batch's sprites, once the renderer has seen the next frame finish. It never waits.
-    pub fn get(&self) -> Option<&[Agent]> {
-        self.0.get().map(Vec::as_slice)
+    ///
+    /// # Errors
+    /// If the step or its batch ended before that frame was drawn.
+    pub fn get(&self) -> Result<Option<&[Agent]>> {
+        let ended = || Error::Invalid("the compute step ended before a frame could read it".into());
+        self.0.get().map(|agents| agents.as_deref().ok_or_else(ended)).transpose()
     }
+}
+
+/// What can change of a step while it runs.
+#[non_exhaustive]
+pub struct ComputeMut<'a> {
+    /// The step. Changing it keeps the state.
+    pub shader: &'a mut StepShader,
+    /// What `param()` reads.
+    pub params: &'a mut Vec<Vec4>,
 }
 
 /// A step that a scene runs.
@@ -116,6 +129,12 @@ pub struct Running {
     pub start: u64,
     /// Those that are not answered yet, each with whether a frame is fetching it.
     pub readings: Vec<(Reading, bool)>,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.readings.iter().filter(|(_, sent)| !sent).for_each(|(reading, _)| _ = reading.0.set(None));
+    }
 }
 
 impl Scene {
@@ -147,8 +166,15 @@ impl Scene {
     }
 
     /// A batch's step, to change its shader or parameters.
-    pub fn edit_compute(&mut self, batch: BatchId) -> Result<&mut Compute> {
-        self.running(batch).map(|index| &mut self.computes[index].compute)
+    pub fn edit_compute(&mut self, batch: BatchId) -> Result<ComputeMut<'_>> {
+        let index = self.running(batch)?;
+        let Compute { shader, params, .. } = &mut self.computes[index].compute;
+        Ok(ComputeMut { shader, params })
+    }
+
+    /// Whether any batch has a step. A program that skips frames must then draw one for each minute of the clock.
+    pub fn has_compute(&self) -> bool {
+        !self.computes.is_empty()
     }
 
     /// Asks for a batch's sprites as the next frame's step leaves them.
@@ -172,7 +198,7 @@ impl Scene {
     pub(crate) fn tidy_computes(&mut self) -> Result<()> {
         let mut computes = std::mem::take(&mut self.computes);
         computes.retain(|running| self.run(running.batch).is_ok());
-        computes.iter_mut().for_each(|running| running.readings.retain(|(reading, _)| reading.get().is_none()));
+        computes.iter_mut().for_each(|running| running.readings.retain(|(reading, _)| reading.0.get().is_none()));
         self.computes = computes;
         self.computes.iter().try_for_each(|running| running.compute.check().map(drop))
     }

@@ -91,6 +91,13 @@ impl Ease {
         }
     }
 
+    /// As shaders find it, between two entries of the table.
+    pub(super) fn tabled(self, t: f32) -> f32 {
+        let (steps, at) = (CURVE_STEPS as f32, t * CURVE_STEPS as f32);
+        let [before, after] = [at.floor(), at.ceil()].map(|step| self.at(step / steps));
+        before + (after - before) * at.fract()
+    }
+
     /// In the order of the table.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         [Self::Linear]

@@ -88,7 +88,7 @@ impl SpriteMut<'_> {
         let t = Ease::all()
             .nth(tween.ease as usize)
             .unwrap_or_default()
-            .at(if tween.flags & abi::TWEEN_YOYO != 0 && leg % 2 == 1 { 1.0 - t } else { t });
+            .tabled(if tween.flags & abi::TWEEN_YOYO != 0 && leg % 2 == 1 { 1.0 - t } else { t });
         let other = match field {
             TINT => bytemuck::cast::<_, Color>(tween.other[0]).into(),
             _ => Vec2::from(tween.other.map(f32::from_bits)).extend(0.0).extend(0.0),
@@ -178,6 +178,7 @@ impl SpriteMut<'_> {
 
     fn set_play(&mut self, play: PlayRecord) {
         let len = self.columns.len();
+        self.columns.reads.outdated = true;
         self.columns.motions().plays.set(len, self.slot, play);
     }
 

@@ -160,7 +160,9 @@ impl Emitter {
         } else {
             (rate.into(), (longest * f64::from(rate) - 1e-4).ceil().max(1.0))
         };
-        Error::check_limit("sprites", (kept * f64::from(burst)) as usize, limits::SPRITES)?;
+        let room = releases.map_or(kept, |count| kept.min(count.into()));
+        Error::check_limit("sprites", (room * f64::from(burst)) as usize, limits::SPRITES)?;
+        Error::check_limit("releases in a particle's life", kept as usize, 1 << 30)?;
         let timing = Timing {
             start: time::words(time::after(scene.ticks(), "a delay", self.delay)?),
             period: time::period("the time between an emitter's releases", kept / rate)?,
@@ -192,7 +194,7 @@ impl Emitter {
             scale,
             burst,
             seed,
-            shape,
+            flags: shape | abi::when(room < kept, abi::EMITTER_FEW),
         })
     }
 }
@@ -209,13 +211,14 @@ impl Scene {
     /// in front. To move it, with all its particles, attach it to a node.
     pub fn add_emitter(&mut self, group: GroupId, emitter: &Emitter) -> Result<BatchId> {
         let record = emitter.record(self)?;
-        let batch =
-            self.add_batch(group, std::iter::repeat_n(emitter.sprite, (record.kept * record.burst) as usize))?;
+        let room = record.kept.min(emitter.releases.unwrap_or(u32::MAX));
+        let batch = self.add_batch(group, std::iter::repeat_n(emitter.sprite, (room * record.burst) as usize))?;
         let index = self.emitters.free.pop().unwrap_or(self.emitters.records.len() as u32);
         self.emitters.records.put(index as usize, record);
         let run = &mut self.batches[batch.0.index];
         run.emitter = Some(index);
         let columns = &mut self.groups.touch(group.0.index).columns;
+        columns.reads.outdated |= emitter.flipbook.is_some();
         let len = columns.len();
         let particles = columns.motions().particles.require(len).edit_range(run.slots());
         particles.iter_mut().zip(0..).for_each(|(particle, number)| *particle = [index + 1, number]);

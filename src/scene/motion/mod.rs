@@ -12,7 +12,7 @@ mod time;
 
 pub use clips::{Bone, Clips, Direction, Flipbook, FlipbookId, Key, Play, Rig, RigId};
 pub use columns::{MOTION_STREAMS, Motions};
-pub use compute::{Agent, Compute, Field, Reading};
+pub use compute::{Agent, Compute, ComputeMut, Field, Reading};
 pub use ease::{Curve, Ease};
 pub use edit::{NodeMut, Tween};
 pub use emitter::{Emitter, Emitters, Spawn};

@@ -130,8 +130,11 @@ impl Scene {
 
     /// The node that it hangs on.
     pub fn parent(&self, child: impl Into<Handle>) -> Result<Option<NodeId>> {
-        let (group, slots) = self.slots_of(child.into())?;
-        let motions = self.groups.slab[group].columns.motions.as_ref().filter(|_| !slots.is_empty());
+        let (group, slots) = match child.into() {
+            Handle::Batch(batch) => return Ok(self.run(batch)?.parent),
+            other => self.slots_of(other)?,
+        };
+        let motions = self.groups.slab[group].columns.motions.as_ref();
         let index = motions.and_then(|motions| motions.links.get(slots.start)[0].checked_sub(1));
         Ok(index.map(|index| NodeId(self.nodes.children.key(index))))
     }
@@ -178,7 +181,7 @@ impl Scene {
     /// Hangs each slot of a child on the node in its own way.
     pub(super) fn link(&mut self, child: Handle, node: NodeId, parent: impl Fn(usize) -> Parent) -> Result<()> {
         let known = self.parent(child)? == Some(node);
-        self.set_links(child, |index| parent(index).link())?;
+        self.set_links(child, Some(node), |index| parent(index).link())?;
         let listed = &self.nodes.children[node.0.index];
         // Those that have left are dropped when the list is full, so it grows only with those that stay.
         if listed.len() == listed.capacity() && listed.len() >= 8 {
@@ -192,8 +195,11 @@ impl Scene {
         Ok(())
     }
 
-    fn set_links(&mut self, child: Handle, link: impl Fn(usize) -> [u32; 2]) -> Result<()> {
+    fn set_links(&mut self, child: Handle, node: Option<NodeId>, link: impl Fn(usize) -> [u32; 2]) -> Result<()> {
         let (group, slots) = self.slots_of(child)?;
+        if let Handle::Batch(batch) = child {
+            self.batches[batch.0.index].parent = node;
+        }
         let columns = &mut self.groups.touch(group).columns;
         let len = columns.len();
         slots.enumerate().for_each(|(index, slot)| columns.motions().links.set(len, slot, link(index)));
@@ -202,7 +208,7 @@ impl Scene {
 
     /// Takes it off its parent. Its own position and the rest count within its group again.
     pub fn detach(&mut self, child: impl Into<Handle>) -> Result<()> {
-        self.set_links(child.into(), |_| [0; 2])
+        self.set_links(child.into(), None, |_| [0; 2])
     }
 
     /// Removes a node, and all that is under it.
