@@ -28,22 +28,30 @@ float billboard_scale(GroupRecord group) {
     return sqrt(abs(determinant(mat2(group.linear))));
 }
 
+// In the image's texels.
+Extent extent_of(GroupRecord group, uint slot, ImageRecord image) {
+    Extent extent = group.extents.at[slot];
+    if (!PACKED) return extent;
+    return Extent(extent.size / image.unit, extent.offset / image.unit, extent.velocity / image.unit, extent.wrap, 0);
+}
+
 // `margin` is how many texels it reaches past its image.
 Body body_of(GroupRecord group, uint slot, uint state, ImageRecord image, float margin) {
     Body body;
     body.position = group.positions.at[slot];
     vec4 pose = group.poses.at[slot];
     body.height = pose.w;
-    vec2 size = image.rect.zw;
+    vec4 shown = vec4(0.0, 0.0, image.rect.zw);
     vec2 pivot = (state & STATE_PIVOT) != 0 ? group.pivots.at[slot] : image.pivot;
     body.finite = all_finite(pose) && all_finite(vec4(body.position, pivot));
     if ((state & STATE_CROP) != 0) {
         vec4 crop = group.crops.at[slot];
         body.finite = body.finite && all_finite(crop);
-        size = crop_rect(crop, size).zw;
+        shown = crop_rect(crop, shown.zw);
     }
+    vec2 size = shown.zw;
     if (RICH && (state & (STATE_SLICED | STATE_TILED)) != 0) {
-        Extent extent = group.extents.at[slot];
+        Extent extent = extent_of(group, slot, image);
         body.finite = body.finite && all_finite(vec4(extent.size, extent.offset)) && all_finite(extent.velocity.xyxy);
         size = min(size.x, size.y) > 0.0 ? max(extent.size, 0.0) : vec2(0.0);
     }
@@ -56,9 +64,13 @@ Body body_of(GroupRecord group, uint slot, uint state, ImageRecord image, float 
     }
     precise vec2 before = pivot * size;
     precise vec4 edges = vec4(-before, size - before);
+    if (PACKED && (state & STATE_TIGHT) != 0) {
+        vec4 part = stored_part(shown, image) - vec4(shown.xy, 0.0, 0.0);
+        edges = vec4(part.xy, part.xy + part.zw) - before.xyxy;
+    }
     body.texels = RICH && (image.texture & TEXTURE_SHAPE) != 0 ? max(abs(pose.xy), 1e-6) : vec2(1.0);
     if (RICH && min(size.x, size.y) > 0.0) edges += vec2(-margin, margin).xxyy / body.texels.xyxy;
-    edges *= (pose.xy * flip).xyxy;
+    edges *= (pose.xy * flip * (PACKED ? image.unit : 1.0)).xyxy;
     vec2 turn = cos_sin(pose.z);
     precise vec4 x = turn.x * edges.xzxz - turn.y * edges.yyww;
     precise vec4 y = turn.y * edges.xzxz + turn.x * edges.yyww;

@@ -4,7 +4,7 @@
 
 // From a point of what a nine-sliced sprite covers to the texel that it shows, and how fast that changes.
 vec2 slice(vec2 point, vec2 size, vec2 image_size, uvec2 bits, bool nearest, out vec2 rate) {
-    vec2 before = vec2(bits.x & 0xffff, bits.x >> 16), after = vec2(bits.y & 0xffff, bits.y >> 16);
+    vec2 before = unpack_pair(bits.x), after = unpack_pair(bits.y);
     // The middle is stretched between its outermost texel centres, so that filtering does not smear the borders.
     vec2 keep = nearest ? vec2(0.0) : clamp((image_size - before - after) * 0.5, 0.0, 0.5);
     before += keep * sign(before);
@@ -46,7 +46,8 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     point += surface.slant.xy;
     vec2 size = FILLS ? uintBitsToFloat(surface.extent.xy) : surface.rect.zw;
 
-    Source source = Source(surface.texture, surface.rect, surface.start.zw, surface.details.z);
+    Source source = Source(surface.texture, surface.rect, surface.start.zw, surface.details.z, vec4(0.0));
+    if (PACKED) source.stored = stored_texels(pass.images.at[surface.details.y]);
     bool nearest = (surface.texture & TEXTURE_NEAREST) != 0;
     vec2 at = point;
     mat2 texels_per_pixel = per_pixel;

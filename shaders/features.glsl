@@ -38,6 +38,9 @@ const bool MIPS = (FEATURES & FEATURE_MIPS) != 0;
 // Some textures are split or shared, or hold straight alpha or linear light.
 const bool ODD_TEXTURES = (FEATURES & FEATURE_ODD_TEXTURES) != 0;
 
+// Some images were trimmed or scaled as they were packed.
+const bool PACKED = (FEATURES & FEATURE_PACKED) != 0;
+
 // Some sprites need `detail.glsl`.
 const bool DETAILED = (FEATURES & FEATURES_DETAILED) != 0;
 // That, or sprites are placed otherwise than flat under a plain 2D camera.

@@ -43,7 +43,7 @@ bool find_map(int slot, out Source source) {
     ImageRecord record = pass.images.at[pass.maps.at[entry]];
     uint texture = texture_of(record, pass.max_side) & ~TEXTURE_NEAREST | how & TEXTURE_NEAREST;
     vec4 rect = vec4(record.rect.xy, 0.0, 0.0) + round(part * record.rect.zwzw * 256.0) / 256.0;
-    source = Source(texture, rect, record.texture_size, how & 15);
+    source = Source(texture, rect, record.texture_size, how & 15, stored_texels(record));
     return true;
 }
 

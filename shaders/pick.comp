@@ -6,6 +6,8 @@
 
 layout(push_constant) uniform Push { PickArgs args; };
 
+// A sprite's bounds do not depend on how its image was packed.
+#define WHOLE_IMAGES
 #include "sprite.glsl"
 #include "edges.glsl"
 #include "setup.glsl"

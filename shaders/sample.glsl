@@ -18,11 +18,23 @@ struct Source {
     vec4 rect; // left, top, width and height, in texels of the finest level
     vec2 texture_size;
     uint wrap;
+    vec4 stored; // the first and last texel that may be read, if PACKED
 };
+
+// A trimmed image has only its finest level, so the limits of other images are left wide.
+vec4 stored_texels(ImageRecord image) {
+    if (image.trim == uvec2(0)) return vec4(0.0, 0.0, image.texture_size);
+    return image.rect.xyxy + stored_edges(image) - vec4(0.0, 0.0, 1.0, 1.0);
+}
+
+vec2 nearest_stored(Source source, vec2 texel) {
+    return PACKED ? clamp(texel, source.stored.xy, source.stored.zw) : texel;
+}
 
 // One texel, premultiplied.
 vec4 fetch(Source source, vec2 texel, uint level) {
     vec2 size = level_size(source.texture_size, level);
+    texel = nearest_stored(source, texel);
     vec4 color;
     if (ODD_TEXTURES && (source.texture & TEXTURE_SPLIT) != 0) {
         // The tiles of each level follow those of the one before, row by row.
@@ -49,7 +61,9 @@ vec4 sample_level(Source source, vec2 at, uint level, bvec2 repeats) {
     vec2 corner = source.rect.xy * scale;
     const float ROUNDING = 1.0 / 512.0;
     vec2 first = floor(corner + ROUNDING);
-    vec2 last = clamp(ceil(corner + source.rect.zw * scale - ROUNDING), first + 1.0, size) - 1.0;
+    vec2 last = max(ceil(corner + source.rect.zw * scale - ROUNDING), first + 1.0) - 1.0;
+    // Trimmed margins may reach past the texture.
+    if (!PACKED || level > 0) last = min(last, size - 1.0);
 
     // Positions keep the sampler's own precision, so that it does not matter where in its texture the image lies.
     at = at * scale + (corner - first);
@@ -58,7 +72,7 @@ vec4 sample_level(Source source, vec2 at, uint level, bvec2 repeats) {
     vec2 inside = clamp(at, first, last);
     at = mix(inside, at, repeats);
     bool by_hand = at != inside || ODD_TEXTURES && (source.texture & (TEXTURE_SPLIT | TEXTURE_STRAIGHT)) != 0;
-    if (!by_hand) return bilinear(source.texture, (inside + 0.5) / size, float(level));
+    if (!by_hand) return bilinear(source.texture, (nearest_stored(source, inside) + 0.5) / size, float(level));
 
     vec4 sum = vec4(0.0);
     [[dont_unroll]] for (uint i = 0; i < 4; i++) {

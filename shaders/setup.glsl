@@ -22,6 +22,10 @@ void set_up_plain(Quad quad, ImageRecord image, vec4 shown, inout Surface surfac
     if (PARTS) {
         // At the texture's own edge the sampler clamps, and does it exactly.
         vec4 edges = vec4(floor(texels.xy), ceil(texels.zw));
+        if (PACKED) {
+            vec4 stored = image.rect.xyxy + stored_edges(image);
+            edges = clamp(edges, vec4(stored.xy, stored.xy + 1.0), vec4(stored.zw - 1.0, stored.zw));
+        }
         vec4 limits = (edges + vec4(0.5, 0.5, -0.5, -0.5)) / image.texture_size.xyxy;
         surface.rect = mix(limits, vec4(-1.0, -1.0, 2.0, 2.0), equal(edges, vec4(0.0, 0.0, image.texture_size)));
     }
@@ -83,13 +87,14 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
     GroupRecord group = pass.groups.at[quad.state_group >> 16];
     uint state = quad.state_group & 0xffff;
     surface.details.x |= SURFACE_DETAILED | quad.image & ~IMAGE_INDEX | (on_screen(group) ? SURFACE_SCREEN : 0);
+    surface.details.y = quad.image & IMAGE_INDEX;
     surface.rect = vec4(image.rect.xy + shown.xy, shown.zw);
 
     vec2 size = shown.zw;
     if (FILLS) {
         uvec2 more = image.slices;
         if ((state & (STATE_SLICED | STATE_TILED)) != 0) {
-            Extent extent = group.extents.at[quad.slot];
+            Extent extent = extent_of(group, quad.slot, image);
             size = extent.size;
             surface.details.z = extent.wrap;
             if ((state & STATE_TILED) != 0) more = floatBitsToUint(scrolled(extent, shown.zw));
@@ -105,7 +110,7 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
         Body body = body_of(group, quad.slot, state, image, material.margin);
         margin = material.margin / body.texels;
         surface.details.x |= material.margin > 0.0 ? SURFACE_MARGIN : 0;
-        surface.details.yw = uvec2(quad.image & IMAGE_INDEX, material.shader);
+        surface.details.w = material.shader;
         if ((group.flags & GROUP_DATA) != 0) surface.data = group.data.at[quad.slot];
         set_up_place(group, body, margin, size + 2.0 * margin, surface);
     }
@@ -116,7 +121,7 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
 Surface surface_of(Quad quad, out vec4 uvs) {
     ImageRecord image = pass.images.at[quad.image & IMAGE_INDEX];
     vec4 shown = vec4(0.0, 0.0, image.rect.zw);
-    if (PARTS) shown = shown_rect(pass.groups, quad.state_group, quad.slot, image.rect.zw);
+    if (PARTS) shown = shown_rect(pass.groups, quad.state_group, quad.slot, image);
 
     Surface surface = blank_surface();
     uint blend = quad.state_group & STATE_BLEND;

@@ -3,6 +3,10 @@
 #define SHAPE_GLSL
 #include "features.glsl"
 
+vec2 unpack_pair(uint bits) {
+    return vec2(bits & 0xffff, bits >> 16);
+}
+
 // The part of an image that a crop keeps: left, top, width and height in texels, from the image's own corner.
 // Rounding to 1/256 texel makes a fraction such as 1/3 land on the texel edge that was meant.
 vec4 crop_rect(vec4 crop, vec2 size) {
@@ -10,11 +14,25 @@ vec4 crop_rect(vec4 crop, vec2 size) {
     return vec4(edges.xy, max(edges.zw - edges.xy, 0.0));
 }
 
-// The part of its image that a sprite shows.
-vec4 shown_rect(Ref_GroupRecord groups, uint state_group, uint slot, vec2 size) {
-    if ((state_group & STATE_CROP) == 0) return vec4(0.0, 0.0, size);
-    GroupRecord group = groups.at[state_group >> 16];
-    return crop_rect(group.crops.at[slot], size);
+// The left, top, right and bottom of what is stored of an image, from its own corner.
+vec4 stored_edges(ImageRecord image) {
+    return vec4(unpack_pair(image.trim.x), image.rect.zw - unpack_pair(image.trim.y));
+}
+
+// The part of a rectangle of the image that is stored.
+vec4 stored_part(vec4 rect, ImageRecord image) {
+    vec4 stored = stored_edges(image), edges = clamp(vec4(rect.xy, rect.xy + rect.zw), stored.xyxy, stored.zwzw);
+    return vec4(edges.xy, edges.zw - edges.xy);
+}
+
+// The part of its image that a quad shows.
+vec4 shown_rect(Ref_GroupRecord groups, uint state_group, uint slot, ImageRecord image) {
+    vec4 rect = vec4(0.0, 0.0, image.rect.zw);
+    if ((state_group & STATE_CROP) != 0) {
+        GroupRecord group = groups.at[state_group >> 16];
+        rect = crop_rect(group.crops.at[slot], rect.zw);
+    }
+    return PACKED && (state_group & STATE_TIGHT) != 0 ? stored_part(rect, image) : rect;
 }
 
 bool has(Quad quad, uint flags) {

@@ -132,6 +132,13 @@ uint project(uint place, out Quad quad) {
     if (RICH && (state & (STATE_SLICED | STATE_TILED)) != 0) quad.image |= QUAD_NO_FIELD;
     if (RICH && (state & STATE_CORNERS) != 0 && group.corners.at[slot] >> 24 != uvec4(255)) quad.image |= QUAD_NO_FIELD;
 
+    #ifndef WHOLE_IMAGES
+    // Trimmed margins are left out unless something may colour them, or depends on where the edges are.
+    const uint NEED_MARGINS = STATE_SLICED | STATE_TILED | STATE_CORNERS | STATE_MATERIAL;
+    if (PACKED && (state & NEED_MARGINS) == 0 && (state & STATE_BLEND) != BLEND_OPAQUE && (pass.flags & PASS_SNAP) == 0
+        && image.trim != uvec2(0))
+        state |= STATE_TIGHT;
+#endif
     Body body = body_of(group, slot, state, image, margin);
     vec4 anchor = anchor_of(group, span.group);
     bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && margin == 0.0;

@@ -59,11 +59,11 @@ bool start_walk(Quad quad, out Walk walk) {
     walk.cell_size = float(1u << (pass.cell_shift + level));
 
     ImageRecord image = pass.images.at[quad.image & IMAGE_INDEX];
-    walk.shown = shown_rect(pass.groups, quad.state_group, quad.slot, image.rect.zw);
+    walk.shown = shown_rect(pass.groups, quad.state_group, quad.slot, image);
     walk.texture = texture_of(image, pass.max_side);
     walk.has_field = !has(quad, QUAD_NO_FIELD);
     walk.field = image.field;
-    walk.block = vec2(image.field_block & 0xffff, image.field_block >> 16);
+    walk.block = unpack_pair(image.field_block);
     walk.blocks = ceil((image.rect.zw - 0.5) / walk.block);
 
     mat2 edges = edges_of(quad);

@@ -19,10 +19,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read().map_err(|cause| Error::file(path, cause))
 }
 
-/// Reads UTF-8, or whichever Unicode encoding a byte-order mark names.
+/// Reads a whole file as [`text`].
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read(path)?;
-    match encoding_rs::UTF_8.decode(&bytes) {
+    text(path, &read(path)?)
+}
+
+/// Decodes a file's UTF-8, or whichever Unicode encoding a byte-order mark names.
+pub fn text(path: &Path, bytes: &[u8]) -> Result<String> {
+    match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.into_owned()),
         (text, ..) => {
             let line =

@@ -14,6 +14,8 @@ pub mod bench;
 pub mod demos;
 mod error;
 mod files;
+#[cfg(feature = "text")]
+mod font;
 #[cfg(feature = "formats")]
 pub mod formats;
 mod glsl;
@@ -26,8 +28,10 @@ mod submit;
 #[cfg(feature = "window")]
 mod window;
 
-pub use atlas::{Atlas, Filter, Format, Grid, Patch, Wrap};
+pub use atlas::{Animation, Atlas, Direction, Filter, Format, Grid, ImageInfo, Patch, Wrap};
 pub use error::{Error, Result};
+#[cfg(feature = "text")]
+pub use font::{Align, Font};
 pub use glam::{self, Affine2, DVec2, Vec2, Vec3, Vec4};
 pub use glsl::{Shader, StepShader};
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, ValidationLog};
@@ -35,11 +39,13 @@ pub use image::{Rgba32FImage, RgbaImage};
 pub use render::{Budgets, Counters, Culling, Invocations, OverBudget, Settings, Stage, Stats, Totals};
 pub use scene::{
     Agent, Area, AtlasId, Batch, BatchId, BatchMut, Blend, Bone, Camera, Clear, Color, Compute, ComputeMut, Curve,
-    Direction, Ease, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId,
-    Key, Light, Map, Material, MaterialId, NodeId, NodeMut, Order, Parent, Pass, Perspective, Pick, Picking, Play,
-    Pose, Projection, Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut,
-    Tiling, Tween,
+    Ease, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId, Key, Light,
+    Map, Material, MaterialId, NodeId, NodeMut, Order, Parent, Pass, Perspective, Pick, Picking, Play, Pose,
+    Projection, Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, Tiling,
+    Tween,
 };
+#[cfg(feature = "text")]
+pub use scene::{FontId, Text, TextMut};
 pub use submit::Headless;
 #[cfg(feature = "window")]
 pub use window::{App, Frame, Input, PresentMode, WindowRenderer};

@@ -71,7 +71,7 @@ fn main() -> Result<()> {
     if let Some(folder) = std::env::var_os("THRONG_CALLED_FROM") {
         std::env::set_current_dir(&folder).map_err(|error| Error::file(folder, error))?;
     }
-    let options = arguments.options.load()?;
+    let options = arguments.options.load(&throng::formats::Loader::new())?;
     let ours = throng::Gpu::new(&throng::GpuOptions { device: arguments.device.clone(), ..Default::default() })?;
     let theirs = gpu::Gpu::new(&gpu::GpuOptions { device: arguments.device, ..Default::default() })?;
     let mut bench = Bench::new(&ours);

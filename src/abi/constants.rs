@@ -37,6 +37,8 @@ super::reflect::shared_constants! {
     const STATE_ONCE: u32 = 1 << 15;
     /// State bit, in quads only: `w` holds the left, right, top and bottom of a rectangle to draw instead.
     const STATE_TRIMMED: u32 = 1 << 15;
+    /// State bit, in quads only: it leaves out its image's trimmed margins.
+    const STATE_TIGHT: u32 = 1 << 1;
     /// State bits that hold a material's id, or zero: its index in the low byte, and a tag above.
     const STATE_MATERIAL: u32 = 0xffff << 16;
 
@@ -177,6 +179,7 @@ super::reflect::shared_constants! {
     const FEATURE_ODD_TEXTURES: u32 = 1 << 14;
     const FEATURE_ADDS_LIGHT: u32 = 1 << 15;
     const FEATURE_HALF_TARGET: u32 = 1 << 16;
+    const FEATURE_PACKED: u32 = 1 << 17;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
         | FEATURE_CLIPS
@@ -189,7 +192,7 @@ super::reflect::shared_constants! {
     /// The features under which the blend is applied to the finished colour.
     const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET;
     /// The features that the compute stages must know of.
-    const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS;
+    const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS | FEATURE_PACKED;
 
     /// The clock's resolution. Milliseconds and the frames of every usual display are whole numbers of ticks.
     const TICKS_PER_SECOND: u32 = 36_000;

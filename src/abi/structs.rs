@@ -5,7 +5,7 @@ use super::{Mut, Ref};
 super::reflect::shared_structs! {
     /// An entry of the image table.
     struct ImageRecord {
-        /// Left, top, width and height in the texture, in texels.
+        /// Left, top, width and height in the texture, in texels. Those within `trim` are not the image's own.
         rect: [f32; 4],
         /// A fraction of the image's size.
         pivot: [f32; 2],
@@ -23,7 +23,11 @@ super::reflect::shared_structs! {
         slices: [u32; 2],
         /// Its place among its atlas's images.
         ordinal: u32,
-        pad: u32,
+        /// World units to a texel.
+        unit: f32,
+        /// The clear margins that are not stored, packed as `slices` is. Each has a clear line of texels inside it.
+        trim: [u32; 2],
+        pad: [u32; 2],
     }
 
     /// An entry of the material table.

@@ -20,29 +20,34 @@ pub struct Field {
 }
 
 impl Field {
-    /// The field of the image at `rect`. Without texels it claims nothing, and takes the same room.
-    pub fn new(page: Option<&RgbaImage>, [left, top, width, height]: [u32; 4]) -> Self {
-        let block = [width, height].map(|side| side.div_ceil(FIELD_SIDE));
-        let (across, down) = (width.div_ceil(block[0]) as usize, height.div_ceil(block[1]) as usize);
+    /// The field of the image that is stored at `rect`, with the clear margins `trim`. Without texels it claims nothing, and takes the same room.
+    pub fn new(page: Option<&RgbaImage>, [left, top, width, height]: [u32; 4], trim: [u16; 4]) -> Self {
+        let [before, above, after, below] = trim.map(u32::from);
+        let size = [before + width + after, above + height + below];
+        let block = size.map(|side| side.div_ceil(FIELD_SIDE));
+        let (across, down) = (size[0].div_ceil(block[0]) as usize, size[1].div_ceil(block[1]) as usize);
 
         let Some(page) = page else {
             return Self { block, radii: vec![0; (across * down).next_multiple_of(4)], clear_border: false };
         };
 
         // The bits that all of a block's alphas have, and those that any channel has: added light needs no alpha.
-        let mut alphas = vec![(255_u8, 0_u8); across * down];
+        let mut alphas = vec![(u32::MAX, 0_u32); across * down];
         let texels = page.as_chunks::<4>().0;
         for y in 0..height {
-            let row = &texels[(top + y) as usize * page.width() as usize + left as usize..][..width as usize];
-            let blocks = &mut alphas[(y / block[1]) as usize * across..][..across];
-            for (texels, bits) in row.chunks(block[0] as usize).zip(blocks) {
-                *bits = texels
-                    .iter()
-                    .fold(*bits, |(all, any), texel| (all & texel[3], any | texel[0] | texel[1] | texel[2] | texel[3]));
+            let mut row = &texels[(top + y) as usize * page.width() as usize + left as usize..][..width as usize];
+            let blocks = &mut alphas[((above + y) / block[1]) as usize * across..][..across];
+            let mut room = block[0] - before % block[0];
+            for bits in &mut blocks[(before / block[0]) as usize..] {
+                let (part, rest) = row.split_at(row.len().min(room as usize));
+                let words = part.iter().map(|&texel| u32::from_le_bytes(texel));
+                *bits = words.fold(*bits, |(all, any), texel| (all & texel, any | texel));
+                (row, room) = (rest, block[0]);
             }
         }
 
-        let opaque = radii(alphas.iter().map(|&(all, _)| all != 255), across, block);
+        // A block that is partly in a margin has some of the clear line beside it, and one wholly in it has no bits.
+        let opaque = radii(alphas.iter().map(|&(all, any)| (all & any) >> 24 != 255), across, block);
         let clear = radii(alphas.iter().map(|&(_, any)| any != 0), across, block);
         let mut radii: Vec<_> = opaque.into_iter().zip(clear).map(|(opaque, clear)| opaque - clear).collect();
         radii.resize(radii.len().next_multiple_of(4), 0);
@@ -69,10 +74,14 @@ fn radii(spoiled: impl Iterator<Item = bool>, across: usize, block: [u32; 2]) ->
     }
 
     let mut squared = vec![f32::INFINITY; spoiled.len()];
-    for (y, row) in squared.chunks_mut(across).enumerate() {
-        for (other_y, other) in in_row.chunks(across).enumerate() {
-            let vertical = gap_squared(y.abs_diff(other_y), block[1]);
-            row.iter_mut().zip(other).for_each(|(best, horizontal)| *best = best.min(horizontal + vertical));
+    let verticals: Vec<_> = (0..spoiled.len() / across).map(|rows| gap_squared(rows, block[1])).collect();
+    for (other_y, other) in in_row.chunks(across).enumerate().filter(|(_, other)| other[0].is_finite()) {
+        for (y, row) in squared.chunks_mut(across).enumerate() {
+            let vertical = verticals[y.abs_diff(other_y)];
+            for (best, horizontal) in row.iter_mut().zip(other) {
+                // Unlike `min`, this need not mind NaN, and so is one instruction.
+                *best = if horizontal + vertical < *best { horizontal + vertical } else { *best };
+            }
         }
     }
 
@@ -91,7 +100,7 @@ mod tests {
         for (width, height) in [(32, 32), (7, 90), (100, 45), (1, 1)] {
             let alpha = |x: u32, y: u32| ((20.0 - vec2(x as f32, y as f32).distance(vec2(12.0, 22.0))) * 200.0) as u8;
             let page = RgbaImage::from_fn(width + 3, height + 2, |x, y| [0, 0, 0, alpha(x, y)].into());
-            let field = Field::new(Some(&page), [3, 2, width, height]);
+            let field = Field::new(Some(&page), [3, 2, width, height], [0; 4]);
             let block = vec2(field.block[0] as f32, field.block[1] as f32);
             let across = width.div_ceil(field.block[0]);
             for index in 0..across * height.div_ceil(field.block[1]) {

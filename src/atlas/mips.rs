@@ -1,8 +1,8 @@
 //! Mip levels that keep each image to itself.
 
 use super::page::{Content, Page};
-use super::{Region, pack};
-use image::{RgbaImage, imageops};
+use super::{Region, pack, picture};
+use image::RgbaImage;
 use rayon::prelude::*;
 
 /// The coarsest level that the image table can name.
@@ -76,7 +76,7 @@ fn shrink(from: &RgbaImage, to: &mut RgbaImage, rect: [u32; 4]) -> [u32; 4] {
 
 /// The top level of an image that shares a page: where its shorter side is 4 to 7 texels, or as far as both sides
 /// halve evenly. Padding then adds under a quarter to each side.
-fn padded_level([.., width, height]: [u32; 4]) -> u32 {
+fn padded_level([width, height]: [u32; 2]) -> u32 {
     width.min(height).ilog2().saturating_sub(2).max((width | height).trailing_zeros()).min(10)
 }
 
@@ -95,8 +95,8 @@ pub fn pad(page: &mut RgbaImage, [left, top, width, height]: [u32; 4], level: u3
 pub fn repack(old: &[std::sync::Arc<Page>], regions: &mut [Region]) -> Vec<Page> {
     let mut pages = Vec::new();
     for level in 0..=TOP_LEVEL {
-        let mut class: Vec<_> = regions.iter_mut().filter(|region| padded_level(region.rect) == level).collect();
-        let cells = |region: &&mut Region| [region.rect[2], region.rect[3]].map(|side| side.div_ceil(1 << level));
+        let mut class: Vec<_> = regions.iter_mut().filter(|region| padded_level(region.size()) == level).collect();
+        let cells = |region: &&mut Region| region.size().map(|side| side.div_ceil(1 << level));
         let (extents, places) =
             pack::arrange(&class.iter().map(cells).collect::<Vec<_>>(), (pack::PAGE >> level).max(1));
         let first = pages.len();
@@ -104,11 +104,11 @@ pub fn repack(old: &[std::sync::Arc<Page>], regions: &mut [Region]) -> Vec<Page>
             extents.into_iter().map(|[width, height]| Page::plain(RgbaImage::new(width << level, height << level))),
         );
         for (region, (page, [x, y])) in class.iter_mut().zip(places) {
-            let [left, top, width, height] = region.rect;
-            let image = imageops::crop_imm(&old[region.page].levels[0], left, top, width, height);
+            let (picture, [width, height]) = (&mut pages[first + page].levels[0], region.size());
+            // Coarser levels would blur into trimmed margins, so those come back.
+            let [left, top, ..] = std::mem::take(&mut region.trim).map(u32::from);
+            picture::copy(&old[region.page].levels[0], region.rect, picture, [(x << level) + left, (y << level) + top]);
             (region.page, region.rect) = (first + page, [x << level, y << level, width, height]);
-            let picture = &mut pages[region.page].levels[0];
-            imageops::replace(picture, &*image, region.rect[0].into(), region.rect[1].into());
             pad(picture, region.rect, level);
         }
         pages[first..].iter_mut().for_each(|page| generate(page, level, true));

@@ -1,62 +1,33 @@
 //! Textures with named images, on the CPU.
 
+mod animation;
+#[cfg(feature = "formats")]
+pub(crate) mod cut;
 pub(crate) mod field;
-mod ktx;
+pub(crate) mod ktx;
 mod mips;
-mod pack;
+pub(crate) mod pack;
 pub(crate) mod page;
 mod patch;
 pub(crate) mod picture;
+pub(crate) mod region;
+mod sampling;
 
+pub use animation::{Animation, Direction};
 pub use page::Format;
 pub use patch::Patch;
+pub use region::ImageInfo;
+pub use sampling::{Filter, Wrap};
 
 use crate::{Error, Result, abi, files, limits};
 use glam::Vec2;
 use image::RgbaImage;
 use page::{Content, Page};
+use rayon::prelude::*;
+use region::Region;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
-
-/// How texels are read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Filter {
-    /// Blend the four nearest texels.
-    #[default]
-    Linear,
-    /// Take the nearest texel, for pixel art.
-    Nearest,
-}
-
-/// How an axis of an image goes on past its edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Wrap {
-    /// Its outermost texels go on.
-    #[default]
-    Clamp,
-    /// It starts again.
-    Repeat,
-    /// It turns back.
-    Mirror,
-}
-
-impl Wrap {
-    pub(crate) fn to_bits(axes: [Self; 2]) -> u32 {
-        let [x, y] = axes.map(|wrap| [0, abi::WRAP_REPEAT, abi::WRAP_MIRROR][wrap as usize]);
-        x | y << 2
-    }
-
-    pub(crate) fn from_bits(bits: u32) -> [Self; 2] {
-        [bits & 3, bits >> 2].map(|bits| match bits {
-            abi::WRAP_REPEAT => Self::Repeat,
-            abi::WRAP_MIRROR => Self::Mirror,
-            _ => Self::Clamp,
-        })
-    }
-}
 
 /// Equal cells that tile a texture, in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,26 +44,6 @@ impl Grid {
     /// Cells of this size with nothing around them.
     pub fn new(cell: [u32; 2]) -> Self {
         Self { cell, ..Self::default() }
-    }
-}
-
-/// Where an image lies.
-#[derive(Clone)]
-pub(crate) struct Region {
-    pub name: String,
-    pub page: usize,
-    /// Left, top, width and height.
-    pub rect: [u32; 4],
-    pub pivot: Vec2,
-    /// The nine-slice borders: left, top, right and bottom.
-    pub slices: [u16; 4],
-    /// `TEXTURE_` flags of its own.
-    pub flags: u32,
-}
-
-impl Region {
-    fn new(name: String, page: usize, rect: [u32; 4]) -> Self {
-        Self { name, page, rect, pivot: Vec2::splat(0.5), slices: [0; 4], flags: 0 }
     }
 }
 
@@ -115,6 +66,11 @@ pub struct Atlas {
     pub(crate) filter: Filter,
     /// Whether its file may have been premultiplied already.
     pub(crate) premultiplied_elsewhere: bool,
+    /// Whether its images no longer lie where its file had them.
+    pub(crate) moved: bool,
+    pub(crate) animations: Vec<Animation>,
+    /// Each image's opacity, if that was found ahead of joining a scene.
+    fields: Vec<field::Field>,
     /// Whether it is to get mip levels as it joins a scene.
     wants_mips: bool,
     /// Empty while the atlas is a lone image.
@@ -135,7 +91,7 @@ impl Atlas {
                 .map(|(page, wants_mips)| Self { wants_mips, premultiplied_elsewhere: true, ..Self::lone(page) })
                 .map_err(invalid);
         }
-        Self::from_picture(picture::decode(bytes).map_err(invalid)?)
+        Self::from_picture(picture::decode(bytes, None).map_err(invalid)?)
     }
 
     /// Takes rows of straight-alpha sRGB pixels, top first, four bytes each.
@@ -209,7 +165,7 @@ impl Atlas {
         let (extents, places) = pack::arrange(&sizes, pack::PAGE);
         let mut pages: Vec<_> = extents.into_iter().map(|[width, height]| RgbaImage::new(width, height)).collect();
         for (picture, &(page, [x, y])) in pictures.iter().zip(&places) {
-            image::imageops::replace(&mut pages[page], picture, x.into(), y.into());
+            picture::copy(picture, [0, 0, picture.width(), picture.height()], &mut pages[page], [x, y]);
         }
         let mut atlas = Self::of_pages(pages.into_iter().map(|page| Page::plain(picture::premultiplied(page))));
         for ((name, (page, [x, y])), [width, height]) in names.into_iter().zip(places).zip(sizes) {
@@ -225,6 +181,9 @@ impl Atlas {
             regions: Vec::new(),
             filter: Filter::default(),
             premultiplied_elsewhere: false,
+            moved: false,
+            animations: Vec::new(),
+            fields: Vec::new(),
             wants_mips: false,
             names: HashMap::new(),
         }
@@ -249,12 +208,13 @@ impl Atlas {
             Content::Compressed { .. } => return refuse("a compressed texture: store them in its file"),
             Content::Target { .. } => return refuse("a target"),
             Content::Plain if self.has_parts() => {
-                let texels = |region: &Region| region.rect[2] as usize * region.rect[3] as usize;
+                let texels = |region: &Region| region.size().map(|side| side as usize).into_iter().product::<usize>();
                 Error::check_limit(
                     "decoded bytes",
                     self.regions.iter().map(texels).sum::<usize>() * 4,
                     limits::DECODED_BYTES,
                 )?;
+                self.fields.clear();
                 self.pages = mips::repack(&self.pages, &mut self.regions).into_iter().map(Arc::new).collect();
             }
             Content::Plain => {
@@ -266,6 +226,24 @@ impl Atlas {
             _ => {}
         }
         Ok(self)
+    }
+
+    /// Each image's opacity field. They are found now, unless [`Self::ready`] did.
+    pub(crate) fn take_fields(&mut self) -> Vec<field::Field> {
+        if self.fields.len() == self.regions.len() {
+            return std::mem::take(&mut self.fields);
+        }
+        let texels = |region: &Region| {
+            self.pages[region.page].opacity().filter(|_| region.flags & (abi::TEXTURE_DISC | abi::TEXTURE_LINE) == 0)
+        };
+        self.regions.par_iter().map(|region| field::Field::new(texels(region), region.rect, region.trim)).collect()
+    }
+
+    /// Does now the work that would hold up the thread that adds it to a scene.
+    #[cfg(feature = "formats")]
+    pub(crate) fn ready(mut self) -> Self {
+        self.fields = self.take_fields();
+        self
     }
 
     /// Sets the filter of all its images.
@@ -309,11 +287,11 @@ impl Atlas {
     /// Sets the borders that keep their size when an image is nine-sliced: left, top, right and bottom, in pixels.
     pub fn slices(mut self, name: &str, borders @ [left, top, right, bottom]: [u16; 4]) -> Result<Self> {
         let index = self.index_of(name)?;
-        let Region { rect: [.., width, height], slices, .. } = &mut self.regions[index];
-        if u32::from(left) + u32::from(right) >= *width || u32::from(top) + u32::from(bottom) >= *height {
+        let [width, height] = self.regions[index].size();
+        if u32::from(left) + u32::from(right) >= width || u32::from(top) + u32::from(bottom) >= height {
             return Err(Error::Invalid(format!("the borders {borders:?} leave no middle in a {width}x{height} image")));
         }
-        *slices = borders;
+        self.regions[index].slices = borders;
         Ok(self)
     }
 
@@ -322,9 +300,19 @@ impl Atlas {
         self.regions.iter().map(|region| region.name.as_str())
     }
 
+    /// What is known of its images, in the same order.
+    pub fn images(&self) -> impl ExactSizeIterator<Item = ImageInfo<'_>> {
+        self.regions.iter().map(Region::info)
+    }
+
+    /// The animations that its file defines.
+    pub fn animations(&self) -> &[Animation] {
+        &self.animations
+    }
+
     /// Whether any image is less than its whole texture.
     fn has_parts(&self) -> bool {
-        self.regions.iter().any(|region| region.rect != self.pages[region.page].rect(0))
+        self.regions.iter().any(|region| region.rect != self.pages[region.page].rect(0) || region.trim != [0; 4])
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
@@ -344,8 +332,8 @@ impl Atlas {
 
     fn add_region(&mut self, name: String, page: usize, rect @ [x, y, width, height]: [u32; 4]) -> Result<()> {
         let Page { size: [page_width, page_height], content, .. } = &*self.pages[page];
-        if self.pages[page].is_padded() || matches!(content, Content::Target { follows: true, .. }) {
-            let kinds = "a screen target, or an atlas that was repacked for its mip levels";
+        if self.moved || self.pages[page].is_padded() || matches!(content, Content::Target { follows: true, .. }) {
+            let kinds = "a screen target, or an atlas that was repacked";
             return Err(Error::Invalid(format!("region {name:?} cannot be added to {kinds}")));
         }
         let (page_width, page_height) = (*page_width, *page_height);
@@ -355,6 +343,7 @@ impl Atlas {
         }
         if self.names.is_empty() {
             self.regions.clear();
+            self.fields.clear();
         }
         Error::check_limit("images", self.regions.len() + 1, limits::IMAGES)?;
         if self.names.insert(name.clone(), self.regions.len()).is_some() {

@@ -1,7 +1,7 @@
 //! Decoding pictures, and moving between straight and premultiplied alpha.
 
 use crate::{Error, Result, limits, profile};
-use image::{ImageDecoder, ImageReader, RgbaImage};
+use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use std::io::Cursor;
 
 pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
@@ -14,16 +14,13 @@ pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
     Ok(())
 }
 
-/// Reads a PNG, JPEG or WebP file as straight-alpha RGBA.
-#[cfg(feature = "formats")]
-pub fn load(path: &std::path::Path) -> Result<RgbaImage> {
-    decode(&crate::files::read(path)?).map_err(|cause| Error::file(path, cause))
-}
-
-/// Tells the format by content, and turns a photograph the way that its camera noted.
-pub fn decode(bytes: &[u8]) -> Result<RgbaImage, Box<dyn std::error::Error>> {
+/// Tells the format by content, and turns a photograph the way that its camera noted. A format that has no
+/// signature must be `assumed`.
+pub fn decode(bytes: &[u8], assumed: Option<ImageFormat>) -> Result<RgbaImage, Box<dyn std::error::Error>> {
     let _zone = profile::zone("decode image");
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let mut reader = ImageReader::new(Cursor::new(bytes));
+    assumed.into_iter().for_each(|format| reader.set_format(format));
+    let mut reader = reader.with_guessed_format()?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
         return Err("it is not a PNG, JPEG, WebP or KTX2 image".into());
     }
@@ -35,6 +32,30 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage, Box<dyn std::error::Error>> {
     let mut picture = image::DynamicImage::from_decoder(decoder)?;
     picture.apply_orientation(orientation);
     Ok(picture.into_rgba8())
+}
+
+/// Copies a rectangle (left, top, width and height) that lies within both pictures.
+pub fn copy(from: &RgbaImage, [left, top, width, height]: [u32; 4], to: &mut RgbaImage, [x, y]: [u32; 2]) {
+    let row = |stride: u32, x: u32, y: u32| {
+        let start = (y as usize * stride as usize + x as usize) * 4;
+        start..start + width as usize * 4
+    };
+    let stride = to.width();
+    for line in 0..height {
+        to.as_mut()[row(stride, x, y + line)].copy_from_slice(&from.as_raw()[row(from.width(), left, top + line)]);
+    }
+}
+
+/// The left, top, width and height of what is not clear. All clear, that is its first pixel.
+#[cfg(feature = "formats")]
+pub fn content(picture: &RgbaImage) -> [u32; 4] {
+    let rows = picture.as_chunks::<4>().0.chunks(picture.width() as usize).zip(0..);
+    let shows = |pixel: &[u8; 4]| pixel[3] != 0;
+    let spans = rows
+        .filter_map(|(row, y)| Some([row.iter().position(shows)? as u32, y, row.iter().rposition(shows)? as u32, y]));
+    let [left, top, right, bottom] =
+        spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]]).unwrap_or_default();
+    [left, top, right + 1 - left, bottom + 1 - top]
 }
 
 /// Multiplies colours by alpha, in sRGB.

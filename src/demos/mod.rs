@@ -22,6 +22,9 @@ mod motion;
 mod particles;
 mod split;
 mod standard;
+mod tilemap;
+
+pub use tilemap::write_tilemap;
 
 use crate::bench::{Step, Workload};
 use crate::{Atlas, Camera, Error, Order, Result, Scene, limits};
@@ -109,7 +112,7 @@ pub const STANDARD: [Demo; 8] = [
 ];
 
 /// The scenes that time and show throng's own features.
-pub const SHOWCASE: [Demo; 8] = [
+pub const SHOWCASE: [Demo; 9] = [
     Demo {
         name: "materials",
         about: "16 materials and 256 atlases, interleaved",
@@ -157,6 +160,12 @@ pub const SHOWCASE: [Demo; 8] = [
         about: "birds that a compute step steers",
         sprites: 500_000,
         kind: Kind::Showcase(flock::build),
+    },
+    Demo {
+        name: "tilemap",
+        about: "a Tiled map of 2048x2048 tiles, loaded from a file, under a panning camera",
+        sprites: 2048 * 2048,
+        kind: Kind::Showcase(tilemap::build),
     },
 ];
 

@@ -1,16 +1,45 @@
-//! Scene files and atlas files.
+//! Scene, atlas, map and font files. Each kind is told by its content.
+//!
+//! [`Scene::load_atlas`], [`Scene::load_map`] and [`Scene::load_font`] open one in a call. A [`Loader`] also gives
+//! progress and warnings, and reads in the background.
 
-mod atlas_file;
+mod aseprite;
+mod atlas;
+mod bmfont;
+mod bytes;
+mod file;
+mod kind;
+mod loader;
+mod map;
 mod scene_file;
-mod starling;
+mod tree;
 
-pub use atlas_file::load_atlas;
+pub use atlas::{Packed, Packer};
+pub use loader::{Asset, Loader, Loading, Progress};
+pub use map::{Layer, Level, MapFile, Object, Properties, Shape, Tile, TileData, TileMap, Tileset};
 pub use scene_file::SceneFile;
 
-use crate::files::read_text;
-use std::path::{Path, PathBuf};
+use crate::{Atlas, AtlasId, FontId, Result, Scene};
+use std::path::Path;
 
-/// The file that `file` refers to as `relative`, with either kind of slash.
-fn beside(file: &Path, relative: &str) -> PathBuf {
-    file.parent().unwrap_or(file).join(relative.replace('\\', "/"))
+/// Reads an atlas, as [`Loader::atlas`] does.
+pub fn load_atlas(path: impl AsRef<Path>) -> Result<Atlas> {
+    Loader::new().atlas(path)
+}
+
+impl Scene {
+    /// Adds an atlas file, of any kind that [`Loader::atlas`] reads.
+    pub fn load_atlas(&mut self, path: impl AsRef<Path>) -> Result<AtlasId> {
+        self.add_atlas(load_atlas(path)?)
+    }
+
+    /// Adds a Tiled map, or the first world of an LDtk project.
+    pub fn load_map(&mut self, path: impl AsRef<Path>) -> Result<TileMap> {
+        Loader::new().map(path, None)?.add_to(self)
+    }
+
+    /// Adds a TrueType, OpenType or BMFont file.
+    pub fn load_font(&mut self, path: impl AsRef<Path>) -> Result<FontId> {
+        self.add_font(Loader::new().font(path)?)
+    }
 }

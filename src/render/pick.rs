@@ -89,7 +89,7 @@ impl Picks {
                 });
             }
             let answer = Slots::default();
-            (asked.sent, asked.squeezes) = (Some((answer.clone(), scene.groups.added)), Vec::new());
+            (asked.sent, asked.shifts) = (Some((answer.clone(), scene.groups.added)), Vec::new());
             self.jobs.push(Job { frame: frame.number, pick, searches, answer });
         }
         Ok(())

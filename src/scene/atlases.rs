@@ -1,7 +1,7 @@
 //! A scene's methods for its atlases and images.
 
-use super::{AtlasId, ImageId, Scene};
-use crate::{Atlas, Patch, Result};
+use super::{AtlasId, Flipbook, ImageId, Scene};
+use crate::{Atlas, Error, Patch, Result};
 use glam::Vec2;
 use image::RgbaImage;
 use std::path::Path;
@@ -41,6 +41,9 @@ impl Scene {
     /// uploaded.
     pub fn update_image<'a>(&mut self, image: ImageId, patch: impl Into<Patch<'a>>) -> Result<()> {
         let record = *self.images.record(image)?;
+        if record.trim != [0; 2] {
+            return Err(Error::Invalid("a trimmed image cannot be updated: replace its atlas".into()));
+        }
         self.images.update(self.atlas_of(image)?, (record.texture_index(), record.area()), patch.into())
     }
 
@@ -70,9 +73,21 @@ impl Scene {
         Ok(&self.images.entry(atlas)?.images)
     }
 
-    /// An image's width and height in pixels.
+    /// One of an atlas's [animations](Atlas::animations) by name, for [`Self::add_flipbook`].
+    pub fn animation(&self, atlas: AtlasId, name: &str) -> Result<Flipbook> {
+        let entry = self.images.entry(atlas)?;
+        let all = entry.atlas.animations();
+        let animation = all.iter().find(|animation| animation.name == name).ok_or_else(|| {
+            let some: Vec<_> = all.iter().take(8).map(|animation| &animation.name).collect();
+            Error::Invalid(format!("{name:?} names no animation of the atlas, which has {some:?}"))
+        })?;
+        let frames = animation.sequence()?.into_iter().map(|(image, seconds)| (entry.images[image], seconds));
+        Ok(Flipbook::new(frames).once(animation.plays.is_some()))
+    }
+
+    /// An image's width and height in world units: its texels, unless its atlas file has a scale.
     pub fn image_size(&self, image: ImageId) -> Result<Vec2> {
-        self.images.record(image).map(|record| Vec2::from_slice(&record.rect[2..]))
+        self.images.record(image).map(|record| Vec2::from_slice(&record.rect[2..]) * record.unit)
     }
 
     /// A copy of an image's texels, premultiplied, as the device samples them.

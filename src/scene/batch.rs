@@ -25,12 +25,22 @@ pub struct Run {
     /// Kept here too, because an empty batch has no slot to tell it.
     pub(super) parent: Option<super::NodeId>,
     pub(super) start: usize,
-    len: usize,
+    pub(super) len: usize,
+    #[cfg(feature = "text")]
+    pub(super) text: Option<super::text::State>,
 }
 
 impl Default for Run {
     fn default() -> Self {
-        Self { group: GroupId(Key::NONE), emitter: None, parent: None, start: 0, len: 0 }
+        Self {
+            group: GroupId(Key::NONE),
+            emitter: None,
+            parent: None,
+            start: 0,
+            len: 0,
+            #[cfg(feature = "text")]
+            text: None,
+        }
     }
 }
 
@@ -198,7 +208,7 @@ impl Scene {
             Result::<_>::Ok(())
         })?;
         let start = if len == 0 { 0 } else { filling.start };
-        let key = self.batches.insert(Run { group, emitter: None, parent: None, start, len });
+        let key = self.batches.insert(Run { group, start, len, ..Run::default() });
         if len > 0 {
             filling.columns.owners[start] = Owner::batch(key.index);
         }
@@ -228,6 +238,12 @@ impl Scene {
             clock: self.clock,
             slots: run.slots(),
         })
+    }
+
+    /// One sprite of a batch, to edit.
+    pub fn edit_in_batch(&mut self, id: BatchId, index: usize) -> Result<SpriteMut<'_>> {
+        let slot = self.edit_batch(id)?.slots_of(index..index.saturating_add(1))?.start;
+        Ok(self.edit_slot(self.run(id)?.group.0.index, slot))
     }
 
     /// Removes a batch's sprites.

@@ -6,7 +6,7 @@ use crate::abi;
 
 #[derive(Default)]
 pub struct Census {
-    users: [u32; 16],
+    users: [u32; 18],
     features: u32,
 }
 

@@ -79,6 +79,9 @@ impl<T: Pod> Column<T> {
 pub trait AnyColumn: Send {
     fn reserve(&mut self, more: usize);
     fn push_zero(&mut self);
+    /// Puts copies of a slot after it.
+    #[cfg(feature = "text")]
+    fn repeat(&mut self, slot: usize, copies: usize);
     fn truncate(&mut self, len: usize);
     /// Drops the slots that do not survive, and memory far beyond `keep` slots.
     fn squeeze(&mut self, survivors: &Survivors, keep: usize);
@@ -92,6 +95,12 @@ impl<T: Pod + Send> AnyColumn for Column<T> {
 
     fn push_zero(&mut self) {
         self.push(T::zeroed());
+    }
+
+    #[cfg(feature = "text")]
+    fn repeat(&mut self, slot: usize, copies: usize) {
+        self.values.splice(slot..slot, std::iter::repeat_n(self.values[slot], copies));
+        self.dirty.mark_range(slot..self.values.len());
     }
 
     fn truncate(&mut self, len: usize) {

@@ -183,6 +183,14 @@ impl Columns {
         super::pages::reserve(&mut self.owners, more);
     }
 
+    /// Puts copies of a slot after it, which have no handle.
+    #[cfg(feature = "text")]
+    pub fn repeat(&mut self, slot: usize, copies: usize) {
+        self.each(|column| column.repeat(slot, copies));
+        self.owners.splice(slot + 1..slot + 1, std::iter::repeat_n(Owner::NONE, copies));
+        (0..copies).for_each(|_| self.census.join(census::needs(self.states[slot])));
+    }
+
     /// Takes back the slots from `len` on, none of which is a hole.
     pub fn truncate(&mut self, len: usize) {
         self.uncount(len..self.len());

@@ -9,6 +9,12 @@ use crate::{Error, Result, limits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GroupId(pub(crate) Key);
 
+#[cfg(feature = "formats")]
+impl GroupId {
+    /// Stands in until there is a scene.
+    pub(crate) const NONE: Self = Self(Key::NONE);
+}
+
 #[derive(Default)]
 pub struct Entry {
     pub group: Group,

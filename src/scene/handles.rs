@@ -1,7 +1,9 @@
 //! Sprites by handle.
 
+use super::batch::Run;
 use super::columns::{Columns, Owner};
-use super::slab::Key;
+use super::pick::Shift;
+use super::slab::{Key, Slab};
 use super::{GroupId, Scene, Sprite, SpriteMut};
 use crate::{Error, Result, limits, profile};
 use glam::Vec2;
@@ -16,6 +18,16 @@ pub struct SpriteId(pub(super) Key);
 pub struct Place {
     pub group: u32,
     pub slot: u32,
+}
+
+/// Points a slot's handle, if it has one, at the slot.
+#[inline]
+pub(super) fn follow(sprites: &mut Slab<Place>, batches: &mut Slab<Run>, owner: Owner, slot: usize) {
+    if let Some(index) = owner.as_sprite() {
+        sprites[index].slot = slot as u32;
+    } else if let Some(index) = owner.as_batch() {
+        batches[index].start = slot;
+    }
 }
 
 impl Scene {
@@ -150,14 +162,10 @@ impl Scene {
         let columns = &mut self.groups.touch(group).columns;
         columns.vacate(slots);
         columns.squeeze_if_due(
-            |owner, slot| {
-                if let Some(index) = owner.as_sprite() {
-                    self.sprites[index].slot = slot as u32;
-                } else if let Some(index) = owner.as_batch() {
-                    self.batches[index].start = slot;
-                }
+            |owner, slot| follow(&mut self.sprites, &mut self.batches, owner, slot),
+            |survivors| {
+                self.picks.iter_mut().for_each(|asked| asked.shifts.push((group, Shift::Squeeze(survivors.clone()))))
             },
-            |survivors| self.picks.iter_mut().for_each(|asked| asked.squeezes.push((group, survivors.clone()))),
         );
     }
 }

@@ -7,10 +7,11 @@ use super::textures::{Lease, Textures};
 use crate::abi::{self, ImageRecord};
 use crate::atlas::field::Field;
 use crate::atlas::page::{Content, Page};
+use crate::atlas::picture;
 use crate::{Atlas, Error, Filter, Format, Patch, Result, limits, profile};
 use bytemuck::{Pod, Zeroable};
 use image::RgbaImage;
-use rayon::prelude::*;
+
 use std::sync::Arc;
 
 /// An image of an atlas in a scene. A sprite whose image has gone is skipped, and counted as invalid.
@@ -76,14 +77,22 @@ impl ImageRecord {
         (self.texture & abi::TEXTURE_INDEX) as usize
     }
 
+    fn margins(&self) -> [u16; 4] {
+        bytemuck::cast(self.trim)
+    }
+
+    /// Left, top, width and height of what is stored.
     pub(crate) fn area(&self) -> [u32; 4] {
-        self.rect.map(|value| value as u32)
+        let ([x, y, width, height], [left, top, right, bottom]) = (self.rect, self.margins().map(f32::from));
+        [x + left, y + top, width - left - right, height - top - bottom].map(|value| value as u32)
     }
 
     fn features(&self) -> u32 {
         use abi::*;
         let any = |flags: u32, feature: u32| when(self.texture & flags != 0, feature);
         abi::when(self.rect[2..] != self.texture_size, FEATURE_PARTS)
+            | when(self.trim != [0; 2], FEATURE_PARTS | FEATURE_PACKED)
+            | when(self.unit != 1.0, FEATURE_PACKED)
             | any(TEXTURE_NEAREST, FEATURE_NEAREST)
             | any(TEXTURE_DISC | TEXTURE_LINE, FEATURE_SHAPES)
             | any(TEXTURE_TARGET, FEATURE_ADDS_LIGHT)
@@ -141,8 +150,10 @@ impl Images {
         let record = self.record(id)?;
         let page = self.textures.get(record.texture_index()).and_then(|page| page.levels.first());
         let page = page.ok_or_else(|| Error::Invalid("a target's texels are on the device alone".into()))?;
-        let [left, top, width, height] = record.area();
-        Ok(image::imageops::crop_imm(page, left, top, width, height).to_image())
+        let mut whole = RgbaImage::new(record.rect[2] as u32, record.rect[3] as u32);
+        let [left, top, ..] = record.margins().map(u32::from);
+        picture::copy(page, record.area(), &mut whole, [left, top]);
+        Ok(whole)
     }
 
     /// Readies an atlas, and checks that there is room for it once `leaving` has gone.
@@ -187,7 +198,7 @@ impl Images {
     /// Fills the tables for an atlas. Its images take the ids in `kept`, where there are any.
     fn install(&mut self, id: AtlasId, mut atlas: Atlas, share: bool, kept: &[Option<ImageId>]) {
         let _zone = profile::zone("add atlas");
-        let pages = std::mem::take(&mut atlas.pages);
+        let (fields, pages) = (atlas.take_fields(), std::mem::take(&mut atlas.pages));
         let lease = match &pages[..] {
             [page] if share && matches!(page.content, Content::Plain) => self.textures.lease(&page.levels[0]),
             _ => None,
@@ -196,13 +207,6 @@ impl Images {
             Some(lease) => vec![lease.texture],
             None => pages.iter().map(|page| self.textures.add(page.clone())).collect(),
         };
-        let field_of = |region: &crate::atlas::Region| {
-            Field::new(
-                pages[region.page].opacity().filter(|_| region.flags & (abi::TEXTURE_DISC | abi::TEXTURE_LINE) == 0),
-                region.rect,
-            )
-        };
-        let fields: Vec<_> = atlas.regions.par_iter().map(field_of).collect();
 
         let (first_field, mut features) = (self.fields.len(), 0);
         let flags = abi::when(atlas.filter == Filter::Nearest, abi::TEXTURE_NEAREST)
@@ -212,9 +216,14 @@ impl Images {
             let image = kept.get(ordinal).copied().flatten().or_else(|| self.free_ids.pop());
             let image = image.unwrap_or_else(|| tagged(self.records.len() as u32, self.first_tag));
             let (texture, [left, top]) = (textures[region.page], lease.map_or([0, 0], |lease| lease.corner));
-            let [x, y, width, height] = region.rect;
+            let ([x, y, ..], [width, height], [before, above, ..]) = (region.rect, region.size(), region.trim);
             let record = ImageRecord {
-                rect: [left + x, top + y, width, height].map(|value| value as f32),
+                rect: [
+                    (left + x) as f32 - f32::from(before),
+                    (top + y) as f32 - f32::from(above),
+                    width as f32,
+                    height as f32,
+                ],
                 pivot: region.pivot.into(),
                 texture_size: self.textures.get(texture).map_or([1; 2], |page| page.size).map(|side| side as f32),
                 id: image.0,
@@ -223,7 +232,9 @@ impl Images {
                 field_block: field.block[0] | field.block[1] << 16,
                 slices: bytemuck::cast(region.slices),
                 ordinal: ordinal as u32,
-                pad: 0,
+                unit: region.unit,
+                trim: bytemuck::cast(region.trim),
+                pad: [0; 2],
             };
             // A file may say that it is premultiplied, and hold colours brighter than their alpha.
             let foreign = atlas.premultiplied_elsewhere;
@@ -300,6 +311,7 @@ impl Images {
     pub fn first_page(&self, id: AtlasId) -> Result<(usize, [u32; 4])> {
         let entry = self.entry(id)?;
         match (entry.lease, self.textures.get(entry.textures[0])) {
+            _ if entry.atlas.moved => Err(Error::Invalid("the atlas was repacked as it was read".into())),
             (Some(Lease { texture, corner: [x, y], .. }), _) => {
                 Ok((texture, [x, y, entry.atlas.pages[0].size[0], entry.atlas.pages[0].size[1]]))
             }
@@ -324,7 +336,7 @@ impl Images {
                 let quick = across as usize * down as usize <= QUICK_FIELD.max(width as usize * height as usize * 4);
                 let plain = record.texture & (abi::TEXTURE_DISC | abi::TEXTURE_LINE) == 0;
                 let texels = self.textures.get(texture).and_then(Page::opacity).filter(|_| quick && plain);
-                self.set_field(image, &Field::new(texels, rect));
+                self.set_field(image, &Field::new(texels, rect, record.margins()));
             }
         }
         Ok(())

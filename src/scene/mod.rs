@@ -2,13 +2,13 @@
 
 /// Defines methods that set one field and return the value.
 macro_rules! builders {
-    ($($(#[$doc:meta])* $name:ident($argument:ident: $type:ty) => $field:ident = $value:expr;)*) => {
+    ($($(#[$doc:meta])* $name:ident($argument:ident: $type:ty) => $($field:ident).+ = $value:expr;)*) => {
         $(
             $(#[$doc])*
             #[inline]
             #[must_use]
             pub fn $name(mut self, $argument: $type) -> Self {
-                self.$field = $value;
+                self.$($field).+ = $value;
                 self
             }
         )*
@@ -26,6 +26,8 @@ mod dirty;
 mod edit;
 mod feedback;
 mod fill;
+#[cfg(feature = "text")]
+mod fonts;
 mod group;
 pub(crate) mod groups;
 mod handles;
@@ -35,13 +37,15 @@ mod material;
 pub(crate) mod materials;
 pub(crate) mod motion;
 mod once;
-mod pages;
+pub(crate) mod pages;
 mod pass;
 pub(crate) mod pick;
 mod shapes;
 mod slab;
 mod sprite;
 pub(crate) mod survivors;
+#[cfg(feature = "text")]
+mod text;
 pub(crate) mod textures;
 
 pub use batch::{Batch, BatchId, BatchMut};
@@ -49,6 +53,8 @@ pub use camera::{Camera, Perspective, Projection};
 pub use color::Color;
 pub use edit::SpriteMut;
 pub use fill::{Fill, Tiling};
+#[cfg(feature = "text")]
+pub use fonts::FontId;
 pub use group::{Group, Order};
 pub use groups::GroupId;
 pub use handles::SpriteId;
@@ -56,13 +62,15 @@ pub use images::{AtlasId, ImageId};
 pub use material::{Light, Map, Material};
 pub use materials::MaterialId;
 pub use motion::{
-    Agent, Bone, Compute, ComputeMut, Curve, Direction, Ease, Emitter, Field, Flipbook, FlipbookId, Handle, Key,
-    NodeId, NodeMut, Parent, Play, Reading, Rig, RigId, Spawn, Tween,
+    Agent, Bone, Compute, ComputeMut, Curve, Ease, Emitter, Field, Flipbook, FlipbookId, Handle, Key, NodeId, NodeMut,
+    Parent, Play, Reading, Rig, RigId, Spawn, Tween,
 };
 pub use pass::{Area, Clear, Pass, Raster, Selection};
 pub use pick::{Found, Hit, Pick, Picking};
 pub use shapes::Shapes;
 pub use sprite::{Blend, Facing, Pose, Sprite};
+#[cfg(feature = "text")]
+pub use text::{Text, TextMut};
 
 use crate::{Error, Result, abi, limits};
 use columns::Columns;
@@ -98,6 +106,8 @@ pub struct Scene {
     pub clock: Duration,
     pub(crate) materials: materials::Materials,
     shapes: Option<Shapes>,
+    #[cfg(feature = "text")]
+    fonts: fonts::Fonts,
     pub(crate) clips: motion::Clips,
     pub(crate) emitters: motion::Emitters,
     pub(crate) nodes: motion::Nodes,
@@ -131,6 +141,8 @@ impl Scene {
             clock: Duration::ZERO,
             materials: materials::Materials::new(salt),
             shapes: None,
+            #[cfg(feature = "text")]
+            fonts: fonts::Fonts::new(salt),
             clips: motion::Clips::new(salt),
             emitters: Default::default(),
             nodes: motion::Nodes::new(salt),

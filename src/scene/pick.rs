@@ -68,8 +68,25 @@ pub struct Asked {
     picking: Picking,
     /// Once a frame has taken it: where the renderer will answer, and how many groups had been added.
     pub sent: Option<(Slots, u64)>,
-    /// The squeezes since then, each with its group's index.
-    pub squeezes: Vec<(u32, Survivors)>,
+    /// How slots have moved since then, each with its group's index.
+    pub shifts: Vec<(u32, Shift)>,
+}
+
+pub enum Shift {
+    Squeeze(Survivors),
+    #[cfg(feature = "text")]
+    Insertion(std::ops::Range<usize>),
+}
+
+impl Shift {
+    /// Where a slot went.
+    fn follow(&self, slot: usize) -> Option<usize> {
+        match self {
+            Self::Squeeze(kept) => (slot < kept.slots && kept.contains(slot)).then(|| kept.before(slot)),
+            #[cfg(feature = "text")]
+            Self::Insertion(new) => Some(if slot < new.start { slot } else { slot + new.len() }),
+        }
+    }
 }
 
 impl Scene {
@@ -96,7 +113,7 @@ impl Scene {
             return Err(Error::Invalid(format!("a pick asks pass {index}, which the scene does not have")));
         }
         let picking = Picking::default();
-        self.picks.push(Asked { pick, picking: picking.clone(), sent: None, squeezes: Vec::new() });
+        self.picks.push(Asked { pick, picking: picking.clone(), sent: None, shifts: Vec::new() });
         Ok(picking)
     }
 
@@ -118,11 +135,9 @@ impl Scene {
         // The last hit's group and slot, and the slot with a handle at or before it.
         let mut last = (u32::MAX, 0, 0);
         let hit = |&[group, slot]: &[u32; 2]| {
-            let mut squeezes = asked.squeezes.iter().filter(|squeeze| squeeze.0 == group);
-            let follow = |slot: usize, (_, kept): &(u32, Survivors)| {
-                (slot < kept.slots && kept.contains(slot)).then(|| kept.before(slot))
-            };
-            let (entry, slot) = (&self.groups.slab[group], squeezes.try_fold(slot as usize, follow)?);
+            let mut shifts = asked.shifts.iter().filter(|shift| shift.0 == group);
+            let (entry, slot) =
+                (&self.groups.slab[group], shifts.try_fold(slot as usize, |slot, shift| shift.1.follow(slot))?);
             let columns = Some(&entry.columns)
                 .filter(|columns| entry.serial <= added && slot < columns.len() && columns.is_alive(slot))?;
             let floor = if last.0 == group { last.1 } else { 0 };

@@ -1,6 +1,7 @@
 //! The `throng` command, as a script would use it.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod assets;
 mod bench;
 mod render;
 mod shell;

@@ -300,7 +300,7 @@ fn a_bad_scene_file_is_refused_with_the_file_place_and_cause() {
         ("[2, 1]", r#"[2, 1], "version": 2, "new": 0"#, &["version 2"]),
         ("[1, 0.5]", r#"[1, 0.5], "crop": [0, 0, 16, 16]"#, &["from 0 to 1", "line 4"]),
         (r#"art/héro.png""#, r#"sheets", "grid": { "cell": [1, 1] }"#, &["atlases.hero", "lone image"]),
-        ("art/héro.png", "scene.json", &["atlases.hero", "Starling XML"]),
+        ("art/héro.png", "scene.json", &["atlases.hero", "not an atlas"]),
         ("[1, 0.5]", r#"[1, 0.5], "material": "shiny""#, &["groups[0].sprites[0]", "\"shiny\" names no material"]),
         ("[1, 0.5]", r#"[1, 0.5], "shape": { "disc": 1 }"#, &["not both", "line 4"]),
         ("[1, 0.5]", r#"[1, 0.5], "data": [1, 2, 3, 4, 5]"#, &["up to four", "line 4"]),
@@ -350,7 +350,7 @@ fn a_starling_atlas_undoes_trimming_and_turning() {
 
     assert_refused(
         load_atlas(folder.write("bad.xml", xml.replace(r#"x="1""#, r#"x="3""#))),
-        &["bad.xml: line 2", "leaves the 3x2 page"],
+        &["bad.xml: line 2", "leaves its 3x2 page"],
     );
     assert_refused(
         load_atlas(folder.write("bad.xml", xml.replace(r#"Width="3""#, r#"Width="900000000""#))),

@@ -2,16 +2,20 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod animation;
+mod aseprite;
+mod atlases;
 mod bench;
 mod cameras;
 mod compute;
 mod cost;
 mod counters;
+mod damage;
 mod edits;
 mod errors;
 mod files;
 mod fills;
 mod hierarchy;
+mod maps;
 mod materials;
 mod model;
 mod occlusion;
@@ -25,7 +29,9 @@ mod reference;
 mod rig;
 mod scale;
 mod sorting;
+mod text;
 mod textures;
 mod tiled;
+mod trims;
 
 use rig::Rig;

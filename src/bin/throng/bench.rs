@@ -3,7 +3,7 @@
 use crate::output::{self, tell};
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::{SceneOptions, amount};
-use crate::source::Source;
+use crate::source::{Purpose, Source};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 use throng::bench::{self as runner, Baseline, Change, Measured, Plan, Record, Section};
 use throng::demos::{self, Options};
+use throng::formats::Loader;
 use throng::{Error, Gpu, Result};
 
 const REGRESSED: u8 = 3;
@@ -88,7 +89,7 @@ impl Session {
         let options = self.options(sprites);
         self.bar.set_position(0);
         self.runner.run(|| {
-            let workload = source.build(&options)?;
+            let workload = source.build(&Loader::new(), &options, Purpose::Benchmark)?;
             self.bar.set_message(format!("{}, {} sprites", workload.name, workload.scene.len()));
             Ok(workload)
         })
@@ -128,9 +129,12 @@ impl Bench {
             std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
         }
         let baseline = self.compare.as_ref().map(Baseline::load).transpose()?;
-        let options = self.options.load()?;
-        let mut sources =
-            self.scenes.iter().map(|scene| Source::find(scene.clone(), &options)).collect::<Result<Vec<_>>>()?;
+        let options = self.options.load(&Loader::new())?;
+        let mut sources = self
+            .scenes
+            .iter()
+            .map(|scene| Source::find(scene.clone(), &options, self.options.level.as_deref()))
+            .collect::<Result<Vec<_>>>()?;
         if sources.is_empty() {
             sources.extend(demos::STANDARD.map(Source::BuiltIn));
         }
@@ -195,7 +199,7 @@ impl Bench {
         let mut comparable = 0;
         for source in sources {
             match source {
-                Source::File(path) if self.hold_fps.is_some() || !self.sweep.is_empty() => {
+                Source::File(path, _) if self.hold_fps.is_some() || !self.sweep.is_empty() => {
                     return Err(Error::file(
                         path,
                         "a file has a fixed number of sprites, so --sweep and --hold-fps need a built-in scene",
@@ -205,7 +209,11 @@ impl Bench {
                 _ => {}
             }
             for sprites in self.counts(source, &session.options) {
-                let setup = session.runner.setup(&source.build(&session.options(sprites))?);
+                let setup = session.runner.setup(&source.build(
+                    &Loader::new(),
+                    &session.options(sprites),
+                    Purpose::Benchmark,
+                )?);
                 let found = baseline.map(|baseline| baseline.find(&setup)).transpose()?.flatten().is_some();
                 comparable += usize::from(found);
                 // The standard set may have grown since the baseline, but a scene that was asked for must be gated.

@@ -1,8 +1,11 @@
 //! The `throng` command.
 
+mod atlas;
 mod bench;
 mod devices;
 mod output;
+mod pack;
+mod preview;
 mod render;
 mod renderer_options;
 mod scene_options;
@@ -39,6 +42,10 @@ enum Command {
     Bench(Box<bench::Bench>),
     /// List the devices, their limits, and what each unusable one lacks.
     Devices(devices::Devices),
+    /// List an atlas's images and animations.
+    Atlas(atlas::Atlas),
+    /// Pack images into a TexturePacker-style JSON atlas.
+    Pack(pack::Pack),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +58,8 @@ fn main() -> ExitCode {
         Command::Render(render) => render.run(),
         Command::Bench(bench) => bench.run(),
         Command::Devices(devices) => devices.run(),
+        Command::Atlas(atlas) => atlas.run(),
+        Command::Pack(pack) => pack.run(),
     };
     throng::profile::flush();
     result.unwrap_or_else(|error| {

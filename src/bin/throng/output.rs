@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+use throng::formats::Loader;
 use throng::{Error, Result, RgbaImage};
 
 /// Writes to standard output. A reader that has gone is no error.
@@ -20,11 +22,28 @@ pub fn tell(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "throng: {text}");
 }
 
+/// Runs a job on a loader's threads. If that takes a while, a terminal shows how far it has got.
+pub fn with_progress<T: Send + 'static>(
+    loader: &Loader,
+    job: impl FnOnce(&Loader) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (mut loading, bar) = (loader.spawn(job), indicatif::ProgressBar::no_length());
+    loop {
+        if let Some(result) = loading.wait_for(Duration::from_millis(200)) {
+            bar.finish_and_clear();
+            return result;
+        }
+        bar.set_length(loader.progress().total as u64);
+        bar.set_position(loader.progress().done as u64);
+    }
+}
+
 /// Fails now, before any long work, if `path` is no place for a file, or is one of the command's other files.
 pub fn check_place<'a>(path: &Path, others: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    if others.into_iter().any(|other| real(other) == real(path)) {
-        return Err(Error::file(path, "writing here would overwrite another file that the command names"));
+    let own = real(path);
+    if others.into_iter().any(|other| real(other) == own) {
+        return Err(Error::file(path, "writing here would overwrite another file that the command uses"));
     }
     match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
         _ if path.is_dir() => Err(Error::file(path, "it is a folder")),

@@ -3,14 +3,15 @@
 use crate::output;
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::SceneOptions;
-use crate::source::Source;
+use crate::source::{Purpose, Source};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use throng::formats::Loader;
 use throng::{Error, Headless, Result};
 
 #[derive(clap::Args)]
 pub struct Render {
-    /// A built-in scene (see `throng bench --list`) or a scene file
+    /// A built-in scene (see `throng bench --list`), a scene file, a map, an atlas or a font
     scene: PathBuf,
     /// Where to write the picture, as RGBA with straight alpha
     #[arg(short, long, value_name = "OUT.png")]
@@ -35,8 +36,11 @@ impl Render {
             ));
         }
         output::check_place(&self.output, self.options.art.iter().chain([&self.scene]))?;
-        let options = self.options.load()?;
-        let mut workload = Source::find(self.scene, &options)?.build(&options)?;
+        let loader = Loader::new();
+        let options = self.options.load(&loader)?;
+        let source = Source::find(self.scene, &options, self.options.level.as_deref())?;
+        let mut workload = source.build(&loader, &options, Purpose::Picture)?;
+        output::check_place(&self.output, &loader.files())?;
         self.renderer.with_gpu(|gpu| {
             let mut headless = Headless::on(gpu, workload.camera.size)?;
             *headless.settings() = self.renderer.only_settings()?;

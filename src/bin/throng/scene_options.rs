@@ -2,7 +2,8 @@
 
 use clap::Args;
 use std::path::PathBuf;
-use throng::{Result, demos, formats};
+use throng::formats::Loader;
+use throng::{Result, demos};
 
 /// Reads `500000`, `500k`, `1.5M` or `2G`.
 pub fn amount(text: &str) -> Result<usize, String> {
@@ -41,14 +42,17 @@ pub struct SceneOptions {
     /// Picks a built-in scene's random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
-    /// Draw a built-in scene with these images: an image file, a Starling XML atlas, or a folder of images
+    /// Draw a built-in scene with these images: an atlas, an image file, or a folder of images
     #[arg(long, value_name = "ATLAS")]
     pub art: Option<PathBuf>,
+    /// Show only this level or world of an LDtk project
+    #[arg(long, value_name = "NAME")]
+    pub level: Option<String>,
 }
 
 impl SceneOptions {
-    pub fn load(&self) -> Result<demos::Options> {
-        let art = |path: &PathBuf| Result::<_>::Ok((path.display().to_string(), formats::load_atlas(path)?));
+    pub fn load(&self, loader: &Loader) -> Result<demos::Options> {
+        let art = |path: &PathBuf| Result::<_>::Ok((path.display().to_string(), loader.atlas(path)?));
         let art = self.art.as_ref().map(art).transpose()?;
         Ok(demos::Options { sprites: self.sprites, size: self.size, seed: self.seed, art })
     }

@@ -2,10 +2,11 @@
 
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::SceneOptions;
-use crate::source::Source;
+use crate::source::{Purpose, Source};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use throng::bench::STEPS_PER_SECOND;
+use throng::formats::Loader;
 use throng::{App, Frame, KeyCode, MouseButton, PresentMode, Projection, Result};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -20,7 +21,7 @@ enum Present {
 
 #[derive(clap::Args)]
 pub struct View {
-    /// A built-in scene (see `throng bench --list`) or a scene file
+    /// A built-in scene (see `throng bench --list`), a scene file, a map, an atlas or a font
     #[arg(default_value = "bunnymark")]
     scene: PathBuf,
     /// Close after this many frames
@@ -37,8 +38,10 @@ pub struct View {
 
 impl View {
     pub fn run(self) -> Result<ExitCode> {
-        let options = self.options.load()?;
-        let mut workload = Source::find(self.scene, &options)?.build(&options)?;
+        let loader = Loader::new();
+        let options = self.options.load(&loader)?;
+        let source = Source::find(self.scene, &options, self.options.level.as_deref())?;
+        let mut workload = source.build(&loader, &options, Purpose::Window)?;
         let (name, scene, camera) = (workload.name.clone(), std::mem::take(&mut workload.scene), workload.camera);
         self.renderer.with_gpu(|gpu| {
             let mut app = App::on(gpu, &format!("throng: {name}"), camera.size)?;

@@ -1,12 +1,10 @@
 //! A scene file's atlases.
 
 use super::values::Pixels;
-use crate::atlas::picture;
-use crate::formats::{beside, load_atlas};
+use crate::formats::file::File;
 use crate::{Atlas, AtlasId, Error, Filter, Format, Grid, Result, Scene};
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::path::Path;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an atlas, such as {\"path\": \"hero.png\"}")]
@@ -22,7 +20,7 @@ pub struct AtlasEntry {
     slices: BTreeMap<String, [Pixels; 4]>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a target")]
 struct TargetEntry {
     size: Option<[Pixels; 2]>,
@@ -40,13 +38,13 @@ struct GridEntry {
 }
 
 impl AtlasEntry {
-    pub fn add_to(self, scene: &mut Scene, file: &Path) -> Result<AtlasId> {
+    pub fn load(&self, file: &File<'_>) -> Result<Atlas> {
         let invalid = |cause: &str| Err(Error::Invalid(cause.into()));
-        let mut atlas = match (self.path, self.levels, self.target) {
-            (Some(path), None, None) => load_atlas(beside(file, &path))?,
-            (None, Some(paths), None) => Atlas::from_levels(
-                paths.iter().map(|path| picture::load(&beside(file, path))).collect::<Result<Vec<_>>>()?,
-            )?,
+        let mut atlas = match (&self.path, &self.levels, self.target) {
+            (Some(path), None, None) => file.loader.atlas(file.beside(path))?,
+            (None, Some(paths), None) => {
+                Atlas::from_levels(file.loader.each(paths, |path| file.loader.picture(&file.beside(path)))?)?
+            }
             (None, None, Some(TargetEntry { size: Some(size), format })) => {
                 Atlas::target(size.map(|side| side.0), format)?
             }
@@ -60,12 +58,16 @@ impl AtlasEntry {
         if let Some(GridEntry { cell, margin, spacing }) = self.grid {
             atlas = atlas.grid("", Grid { cell: cell.map(|side| side.0), margin: margin.0, spacing: spacing.0 })?;
         }
-        for (name, rect) in self.regions {
+        for (name, rect) in &self.regions {
             atlas = atlas.region(name, rect.map(|value| value.0))?;
         }
-        for (name, borders) in self.slices {
-            atlas = atlas.slices(&name, borders.map(|border| border.0.try_into().unwrap_or(u16::MAX)))?;
+        for (name, borders) in &self.slices {
+            atlas = atlas.slices(name, borders.map(|border| border.0.try_into().unwrap_or(u16::MAX)))?;
         }
+        Ok(atlas)
+    }
+
+    pub fn add(&self, atlas: Atlas, scene: &mut Scene) -> Result<AtlasId> {
         if self.pack { scene.pack_image(atlas).and_then(|image| scene.atlas_of(image)) } else { scene.add_atlas(atlas) }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::SceneFile;
 use super::motion::{AnimateEntry, ComputeEntry, EmitterEntry, ParentEntry};
+use super::texts::TextEntry;
 use super::values::{Crop, Numbers};
 use crate::{Affine2, Blend, Color, Error, Facing, Fill, Group, GroupId, Order, Result, Sprite, Tiling, Vec2};
 use serde::Deserialize;
@@ -40,8 +41,14 @@ impl<'a> TryFrom<Fields<'a>> for SpriteEntry<'a> {
 
     fn try_from(fields: Fields<'a>) -> Result<Self, &'static str> {
         match fields {
-            Fields { image: None, shape: None, .. } => Err("missing field `image`"),
+            Fields { image: None, shape: None, text: None, .. } => Err("missing field `image`"),
             Fields { image: Some(_), shape: Some(_), .. } => Err("a sprite has an `image` or a `shape`, not both"),
+            Fields { text: Some(_), image: None, shape: None, crop: None, nine_slice: None, tile: None, .. } => {
+                Ok(Self(fields))
+            }
+            Fields { text: Some(_), .. } => {
+                Err("a `text` cannot have `image`, `shape`, `crop`, `nine_slice` or `tile`")
+            }
             Fields { nine_slice: Some(_), tile: Some(_), .. } => Err("a sprite has `nine_slice` or `tile`, not both"),
             _ => Ok(Self(fields)),
         }
@@ -54,6 +61,7 @@ struct Fields<'a> {
     #[serde(borrow)]
     image: Option<Name<'a>>,
     shape: Option<Box<Shape>>,
+    text: Option<Box<TextEntry>>,
     #[serde(default)]
     position: [f32; 2],
     #[serde(default)]
@@ -123,13 +131,20 @@ impl GroupEntry<'_> {
 impl SpriteEntry<'_> {
     /// As a pattern for other sprites, which has no handle to animate.
     pub fn build_still(&self, file: &mut SceneFile) -> Result<Sprite> {
-        match self.0.animate.is_some() || self.0.parent.is_some() {
-            true => Err(Error::Invalid("only a sprite in a group's `sprites` can have `animate` or `parent`".into())),
+        match self.0.animate.is_some() || self.0.parent.is_some() || self.0.text.is_some() {
+            true => Err(Error::Invalid(
+                "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`".into(),
+            )),
             false => self.0.build(file),
         }
     }
 
     pub fn add_to(&self, file: &mut SceneFile, group: GroupId) -> Result<()> {
+        if let Some(text) = &self.0.text {
+            let id = self.0.build(file).and_then(|look| text.add_to(file, group, look))?;
+            self.0.animate.as_ref().map_or(Ok(()), |animate| animate.start_text(file, id))?;
+            return self.0.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id));
+        }
         let id = self.0.build(file).and_then(|sprite| file.scene.add(group, sprite))?;
         self.0.animate.as_ref().map_or(Ok(()), |animate| animate.start_sprite(file, id))?;
         self.0.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id))
@@ -140,6 +155,7 @@ impl Fields<'_> {
     fn build(&self, file: &mut SceneFile) -> Result<Sprite> {
         let position = Vec2::from(self.position);
         let base = match self.shape.as_deref() {
+            None if self.text.is_some() => Sprite::new(bytemuck::Zeroable::zeroed()).at(position),
             None => Sprite::new(file.image(self.image.as_ref().map_or("", |name| &name.0))?).at(position),
             Some(Shape::Rect(size)) => file.scene.shapes()?.rect(*size).at(position),
             Some(Shape::Disc(radius)) => file.scene.shapes()?.disc(*radius).at(position),

@@ -64,7 +64,7 @@ impl MaterialEntry {
             Self::Dissolve { color, width, grain } => (Material::dissolve(color, width, grain), Vec::new()),
             Self::Lit { ambient, lights, normals } => (Material::lit(ambient, &lights), Vec::from_iter(normals)),
             Self::Custom(custom) => {
-                let material = Material::new(Shader::load(crate::formats::beside(path, &custom.path))?);
+                let material = Material::new(Shader::load(crate::formats::file::beside(path, &custom.path))?);
                 let material = material.params(custom.params.iter().map(|numbers| numbers.0));
                 (material.margin(custom.margin).keeps_alpha(custom.keeps_alpha), custom.maps)
             }

@@ -2,21 +2,30 @@
 
 mod atlases;
 mod groups;
+mod maps;
 mod materials;
 mod motion;
 mod passes;
+mod texts;
 mod values;
 
-use crate::{AtlasId, Camera, Color, Error, FlipbookId, GroupId, ImageId, MaterialId, NodeId, Result, RigId, Scene};
+use super::file::File;
+use super::{Loader, TileMap};
+use crate::{
+    AtlasId, Camera, Color, Error, FlipbookId, FontId, GroupId, ImageId, MaterialId, NodeId, Result, RigId, Scene,
+};
 use atlases::AtlasEntry;
 use groups::GroupEntry;
+use maps::MapEntry;
 use materials::MaterialEntry;
 use motion::{FlipbookEntry, NodeEntry, RigEntry};
 use passes::{CameraEntry, PassEntry};
+use rayon::prelude::*;
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::time::Duration;
+use texts::FontEntry;
 use values::Pixels;
 
 /// The newest version of the format. A file that names none is version 1.
@@ -31,6 +40,8 @@ struct Document<'a> {
     time: f64,
     camera: CameraEntry,
     atlases: BTreeMap<String, AtlasEntry>,
+    fonts: BTreeMap<String, FontEntry>,
+    maps: Vec<MapEntry>,
     materials: BTreeMap<String, MaterialEntry>,
     flipbooks: BTreeMap<String, FlipbookEntry>,
     #[serde(borrow)]
@@ -48,7 +59,8 @@ struct Versioned {
 
 impl Default for Document<'_> {
     fn default() -> Self {
-        let (time, camera, atlases, materials, flipbooks, rigs, nodes, passes, groups) = Default::default();
+        let (time, camera, atlases, fonts, maps, materials, flipbooks, rigs, nodes, passes, groups) =
+            Default::default();
         Self {
             version: 1,
             size: [1280, 720].map(Pixels),
@@ -56,6 +68,8 @@ impl Default for Document<'_> {
             time,
             camera,
             atlases,
+            fonts,
+            maps,
             materials,
             flipbooks,
             rigs,
@@ -75,9 +89,13 @@ pub struct SceneFile {
     pub camera: Camera,
     /// Its atlases by name.
     pub atlases: HashMap<String, AtlasId>,
+    /// Its fonts by name.
+    pub fonts: HashMap<String, FontId>,
+    /// Its maps, in order.
+    pub maps: Vec<TileMap>,
     /// Its materials by name.
     pub materials: HashMap<String, MaterialId>,
-    /// Its flipbooks by name.
+    /// Its flipbooks by name, with those of its atlases' animations that it plays.
     pub flipbooks: HashMap<String, FlipbookId>,
     /// Its rigs by name.
     pub rigs: HashMap<String, RigId>,
@@ -93,12 +111,15 @@ impl SceneFile {
     /// # Errors
     /// [`Error::File`], with the place in the file and the cause.
     pub fn load(path: impl AsRef<Path>, size: Option<[u32; 2]>) -> Result<Self> {
+        Loader::new().scene(path, size)
+    }
+
+    pub(super) fn read(source: &File<'_>, size: Option<[u32; 2]>) -> Result<Self> {
         let _zone = crate::profile::zone("load scene file");
-        let path = path.as_ref();
-        let text = super::read_text(path)?;
-        let parsed = serde_json::from_str::<Document<'_>>(&text);
+        let (path, text) = (&*source.path, source.text());
+        let parsed = serde_json::from_str::<Document<'_>>(text);
         // A newer file is told from a faulty one even when it has keys that are unknown here.
-        let declared = || serde_json::from_str(&text).map_or(VERSION, |Versioned { version }| version);
+        let declared = || serde_json::from_str(text).map_or(VERSION, |Versioned { version }| version);
         let version = parsed.as_ref().map_or_else(|_| declared(), |document| document.version);
         if version > VERSION {
             return Err(Error::file(path, format!("it is version {version}, and this throng reads up to {VERSION}")));
@@ -109,14 +130,25 @@ impl SceneFile {
         crate::atlas::picture::check_size(own_size).map_err(|error| at("size", error))?;
         let camera = document.camera.build(size.unwrap_or(own_size)).map_err(|error| at("camera", error))?;
 
-        let (scene, atlases, materials, flipbooks, rigs, nodes, groups) = Default::default();
-        let mut file = Self { scene, camera, atlases, materials, flipbooks, rigs, nodes, groups };
+        let (scene, atlases, fonts, maps, materials, flipbooks, rigs, nodes, groups) = Default::default();
+        let mut file = Self { scene, camera, atlases, fonts, maps, materials, flipbooks, rigs, nodes, groups };
         let early = |_| Error::file(path, format!("time: {} is not a number of seconds from 0", document.time));
         let clock = Duration::try_from_secs_f64(document.time).map_err(early)?;
         file.scene.background = document.background;
-        for (name, entry) in document.atlases {
-            let id = entry.add_to(&mut file.scene, path).map_err(|error| at(&format!("atlases.{name}"), error))?;
-            file.atlases.insert(name, id);
+        let loaded: Vec<_> =
+            document.atlases.par_iter().map(|(name, entry)| (name, entry, entry.load(source))).collect();
+        for (name, entry, atlas) in loaded {
+            let added = atlas.and_then(|atlas| entry.add(atlas, &mut file.scene));
+            file.atlases.insert(name.clone(), added.map_err(|error| at(&format!("atlases.{name}"), error))?);
+        }
+        for (name, entry) in document.fonts {
+            let added = entry.load(source).and_then(|font| file.scene.add_font(font));
+            let id = added.map_err(|error| at(&format!("fonts.{name}"), error))?;
+            file.fonts.insert(name, id);
+        }
+        for (index, entry) in document.maps.iter().enumerate() {
+            let added = entry.load(source).and_then(|map| map.add_to(&mut file.scene));
+            file.maps.push(added.map_err(|error| at(&format!("maps[{index}]"), error))?);
         }
         file.scene.images.follow(camera.size)?;
         for (name, entry) in document.materials {
@@ -170,15 +202,27 @@ impl SceneFile {
         Ok(file)
     }
 
-    /// An image by the name that sprites use in the file: `ATLAS` or `ATLAS/NAME`.
-    pub fn image(&self, reference: &str) -> Result<ImageId> {
+    /// What `find` makes of the atlas and name in `ATLAS` or `ATLAS/NAME`, unless it names no atlas.
+    fn in_atlas<T>(&self, reference: &str, find: impl Fn(AtlasId, &str) -> Result<T>) -> Option<Result<T>> {
         // Names on both sides may hold slashes of their own.
         let splits = reference.match_indices('/').map(|(slash, _)| (&reference[..slash], &reference[slash + 1..]));
-        let found = |(atlas, name)| Some(self.scene.image(*self.atlases.get(atlas)?, name));
-        match [(reference, "")].into_iter().chain(splits).filter_map(found).min_by_key(Result::is_err) {
-            Some(result) => result,
-            None => Err(Error::UnknownImage(unknown(&self.atlases, "atlas", reference))),
-        }
+        let found = |(atlas, name)| Some(find(*self.atlases.get(atlas)?, name));
+        [(reference, "")].into_iter().chain(splits).filter_map(found).min_by_key(Result::is_err)
+    }
+
+    /// An image by the name that sprites use in the file: `ATLAS` or `ATLAS/NAME`.
+    pub fn image(&self, reference: &str) -> Result<ImageId> {
+        let found = self.in_atlas(reference, |atlas, name| self.scene.image(atlas, name));
+        found.unwrap_or_else(|| Err(Error::UnknownImage(unknown(&self.atlases, "atlas", reference))))
+    }
+
+    /// One of its flipbooks, or an atlas's animation as `ATLAS/NAME`.
+    fn flipbook(&mut self, reference: &str) -> Result<FlipbookId> {
+        find(&self.flipbooks, "flipbook", reference).or_else(|unknown| {
+            let flipbook =
+                self.in_atlas(reference, |atlas, name| self.scene.animation(atlas, name)).ok_or(unknown)??;
+            self.scene.add_flipbook(flipbook).inspect(|&id| _ = self.flipbooks.insert(reference.into(), id))
+        })
     }
 }
 

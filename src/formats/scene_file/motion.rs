@@ -129,7 +129,7 @@ pub struct AnimateEntry {
     lifetime: Option<f32>,
 }
 
-/// Starts the tweens and flight of a `SpriteMut` or `NodeMut`.
+/// Starts the tweens and flight of a `SpriteMut`, `NodeMut` or `TextMut`.
 macro_rules! start {
     ($entry:ident, $edit:expr) => {{
         let mut edit = $edit;
@@ -150,10 +150,17 @@ impl AnimateEntry {
     }
 
     pub fn start_sprite(&self, file: &mut SceneFile, id: SpriteId) -> Result<()> {
+        let flipbook = self.play.as_ref().map(|name| file.flipbook(name)).transpose()?;
         let mut edit = start!(self, file.scene.edit(id)?);
-        if let Some(name) = &self.play {
-            edit.play(self.playing(find(&file.flipbooks, "flipbook", name)?))?;
+        flipbook.map(|flipbook| edit.play(self.playing(flipbook))).transpose()?;
+        self.lifetime.map_or(Ok(()), |seconds| file.scene.remove_after(id, seconds))
+    }
+
+    pub fn start_text(&self, file: &mut SceneFile, id: BatchId) -> Result<()> {
+        if self.play.is_some() {
+            return Err(Error::Invalid("a text cannot `play` a flipbook".into()));
         }
+        start!(self, file.scene.edit_text(id)?);
         self.lifetime.map_or(Ok(()), |seconds| file.scene.remove_after(id, seconds))
     }
 
@@ -235,7 +242,7 @@ impl EmitterEntry<'_> {
         }
         given!(burst, delay, seed, spawn, life, speed, direction, gravity, rotation, spin, scale, sizes, colors);
         emitter.releases = self.releases.or(emitter.releases);
-        emitter.flipbook = self.flipbook.map(|name| find(&file.flipbooks, "flipbook", &name)).transpose()?;
+        emitter.flipbook = self.flipbook.map(|name| file.flipbook(&name)).transpose()?;
         let batch = file.scene.add_emitter(group, &emitter)?;
         self.parent.map_or(Ok(()), |parent| parent.attach(file, batch))
     }
@@ -259,7 +266,7 @@ pub struct ComputeEntry<'a> {
 impl ComputeEntry<'_> {
     pub fn add_to(&self, file: &mut SceneFile, group: GroupId, path: &Path) -> Result<BatchId> {
         let compute =
-            Compute::new(StepShader::load(crate::formats::beside(path, &self.path))?, self.owns.iter().copied());
+            Compute::new(StepShader::load(crate::formats::file::beside(path, &self.path))?, self.owns.iter().copied());
         let compute = compute.params(self.params.iter().map(|numbers| numbers.0)).sums(self.sums);
         let sprite = self.sprite.build_still(file)?;
         let batch = file.scene.add_batch(group, std::iter::repeat_n(sprite, self.count))?;

@@ -4,7 +4,7 @@ use super::{Ease, time};
 use crate::abi::{BoneRecord, ClipRecord, KeyRecord, PlayRecord, Timing};
 use crate::scene::column::Column;
 use crate::scene::slab::{Key as SlabKey, Slab};
-use crate::{BatchId, Error, GroupId, ImageId, NodeId, Parent, Result, Scene, Sprite, limits};
+use crate::{BatchId, Direction, Error, GroupId, ImageId, NodeId, Parent, Result, Scene, Sprite, limits};
 use glam::Vec2;
 
 /// A flipbook in a scene, which keeps it for good.
@@ -14,19 +14,6 @@ pub struct FlipbookId(pub(super) SlabKey);
 /// A rig in a scene, which keeps it for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RigId(pub(super) SlabKey);
-
-/// The order in which a flipbook shows its frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Direction {
-    /// First to last.
-    #[default]
-    Forward,
-    /// Last to first.
-    Reverse,
-    /// There and back, without showing either end twice in a row.
-    PingPong,
-}
 
 /// Images that a sprite shows one after another.
 #[derive(Clone, Debug, PartialEq)]
@@ -190,15 +177,9 @@ impl Play<RigId> {
 
 impl Scene {
     /// Adds a flipbook, for [`SpriteMut::play`](crate::SpriteMut::play).
-    pub fn add_flipbook(&mut self, Flipbook { mut frames, direction, once }: Flipbook) -> Result<FlipbookId> {
-        match direction {
-            Direction::Forward => {}
-            Direction::Reverse => frames.reverse(),
-            Direction::PingPong => {
-                let back = Vec::from_iter(frames.iter().skip(usize::from(!once)).rev().skip(1).copied());
-                frames.extend(back);
-            }
-        }
+    pub fn add_flipbook(&mut self, Flipbook { frames, direction, once }: Flipbook) -> Result<FlipbookId> {
+        let runs = once.then_some(if direction == Direction::PingPong { 2 } else { 1 });
+        let frames: Vec<_> = direction.order(&frames, runs).collect();
         let clips = &mut self.clips;
         Error::check_limit("frames of flipbooks", clips.frames.len() + frames.len(), limits::KEYS)?;
         let (mut entries, mut end) = (Vec::with_capacity(frames.len()), 0_u64);

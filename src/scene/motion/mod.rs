@@ -10,7 +10,7 @@ mod lifetime;
 mod nodes;
 mod time;
 
-pub use clips::{Bone, Clips, Direction, Flipbook, FlipbookId, Key, Play, Rig, RigId};
+pub use clips::{Bone, Clips, Flipbook, FlipbookId, Key, Play, Rig, RigId};
 pub use columns::{MOTION_STREAMS, Motions};
 pub use compute::{Agent, Compute, ComputeMut, Field, Reading};
 pub use ease::{Curve, Ease};

@@ -26,5 +26,7 @@ mod pictures;
 mod reference;
 #[path = "../textures.rs"]
 mod textures;
+#[path = "../trims.rs"]
+mod trims;
 
 type Rig = crate::rig::RigOn<true>;

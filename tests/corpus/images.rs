@@ -1,39 +1,21 @@
-//! Real asset files, from the folder that `THRONG_CORPUS` names.
-#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+//! Real images.
 
-#[path = "gpu/rig.rs"]
-#[allow(dead_code, reason = "only part of it is needed here")]
-mod rig;
-
-use rig::{Rig, assert_same};
+use crate::rig::{Rig, assert_same};
+use crate::{corpus, files, premultiplied};
 use serde_json::json;
 use std::path::PathBuf;
 use throng::formats::{SceneFile, load_atlas};
 use throng::{Atlas, Scene, demos};
 
-fn corpus(path: &str) -> PathBuf {
-    std::path::absolute(std::env::var_os("THRONG_CORPUS").expect("THRONG_CORPUS must name the corpus"))
-        .unwrap()
-        .join(path)
-}
-
 fn pngs(folder: &str) -> Vec<PathBuf> {
-    let files =
-        walkdir::WalkDir::new(corpus(folder)).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
-    let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|extension| extension == "png")).collect();
-    assert!(!files.is_empty(), "no PNG file in {folder}");
-    files
+    files(folder, &["png"])
 }
 
 /// Draws each file alone, through a scene file, and checks it against its own pixels.
 fn assert_each_draws_as_it_is(files: Vec<PathBuf>) {
     let (mut rig, folder) = (Rig::new([1, 1]), tempfile::tempdir().unwrap());
     for path in files {
-        let mut wanted = image::open(&path).unwrap().into_rgba8();
-        for pixel in wanted.pixels_mut() {
-            let alpha = f64::from(pixel[3]) / 255.0;
-            pixel.0[..3].iter_mut().for_each(|channel| *channel = (f64::from(*channel) * alpha).round() as u8);
-        }
+        let wanted = premultiplied(&path);
         let groups = json!([{ "sprites": [{ "image": "it", "pivot": [0, 0] }] }]);
         let scene = json!({ "size": wanted.dimensions(), "atlases": { "it": { "path": path } }, "groups": groups });
         std::fs::write(folder.path().join("scene.json"), scene.to_string()).unwrap();

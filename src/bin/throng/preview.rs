@@ -1,0 +1,77 @@
+//! Scenes that show what is in an atlas or a font.
+
+use throng::{Align, Atlas, Camera, Color, Font, Group, Result, Scene, Sprite, Text, Vec2};
+
+const WIDTH: u32 = 1280;
+/// The room of one image, and of the label under it.
+const CELL: Vec2 = Vec2::new(128.0, 150.0);
+const BOX: f32 = 112.0;
+const PAGE: Color = Color::rgb(0x20, 0x23, 0x2b);
+const CARD: Color = Color::rgb(0x3a, 0x3f, 0x4c);
+/// Without a size, a picture stops at this many rows.
+const ROWS: usize = 100;
+
+/// A lone image as it is. Otherwise each animation, playing, and then each image, with their names.
+pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
+    let mut scene = Scene::new();
+    let (cards, pictures) = (scene.add_group(Group::new()), scene.add_group(Group::new()));
+    let animations = atlas.animations().iter().map(|animation| (animation.name.clone(), animation.frames[0].0, true));
+    let items: Vec<_> =
+        animations.chain(atlas.names().zip(0..).map(|(name, index)| (name.into(), index, false))).collect();
+    let atlas = scene.add_atlas(atlas)?;
+    if items[0].0.is_empty() && items.len() == 1 {
+        let image = scene.images(atlas)?[0];
+        scene.add(pictures, Sprite::new(image).pivot(Vec2::ZERO))?;
+        let own = scene.image_size(image)?.as_uvec2().into();
+        return Ok((scene, Camera::new(size.unwrap_or(own))));
+    }
+
+    scene.background = PAGE;
+    let (font, shapes, width) = (scene.default_font()?, scene.shapes()?, size.map_or(WIDTH, |size| size[0]));
+    let columns = ((width as f32 / CELL.x) as usize).clamp(1, items.len());
+    for (index, (name, image, plays)) in items.iter().enumerate() {
+        let middle = Vec2::new((index % columns) as f32, (index / columns) as f32) * CELL + CELL.x / 2.0;
+        scene.add(cards, shapes.rect([BOX + 8.0; 2]).at(middle).tint(CARD))?;
+        let image = scene.images(atlas)?[*image];
+        let own = scene.image_size(image)?;
+        let scale = Some(BOX / own.max_element()).map_or(1.0, |fit| if fit > 1.0 { fit.floor().min(4.0) } else { fit });
+        let sprite = scene.add(
+            pictures,
+            Sprite::new(image).pivot(Vec2::ZERO).scale(scale).at((middle - own * scale / 2.0).round()),
+        )?;
+        if *plays {
+            let flipbook = scene.add_flipbook(scene.animation(atlas, name)?.once(false))?;
+            scene.edit(sprite)?.play(flipbook)?;
+        }
+        // A long name is told apart by its end.
+        let cut = name.char_indices().rev().nth(31).map(|(start, _)| format!("…{}", &name[start..]));
+        let (label, tint) =
+            if *plays { ("▶ ", Color::rgb(0xff, 0xd1, 0x66)) } else { ("", Color::rgb(0xd0, 0xd4, 0xde)) };
+        let label = Text::new(font, format!("{label}{}", cut.as_ref().unwrap_or(name)))
+            .size(10.0)
+            .wrap(BOX + 8.0)
+            .align(Align::Center);
+        scene.add_text(pictures, &label.pivot([0.5, 0.0]).at(middle + Vec2::Y * (BOX / 2.0 + 5.0)).tint(tint))?;
+    }
+    let rows = items.len().div_ceil(columns);
+    if rows > ROWS && size.is_none() {
+        log::warn!("the first {} of {} images and animations are in view", ROWS * columns, items.len());
+    }
+    let whole = (Vec2::new(columns as f32, rows.min(ROWS) as f32) * CELL).as_uvec2().into();
+    Ok((scene, Camera::new(size.unwrap_or(whole))))
+}
+
+/// A specimen, at the font's own size and at two larger ones.
+pub fn font(font: Font, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
+    let mut scene = Scene::new();
+    scene.background = CARD;
+    let (group, font, width) =
+        (scene.add_group(Group::new()), scene.add_font(font)?, size.map_or(WIDTH, |size| size[0]));
+    let specimen = "Sphinx of black quartz, judge my vow.\nABCDEFGHIJKLMNOPQRSTUVWXYZ 0123456789 AVATAR (?!&%)";
+    let (own, mut top) = (Text::new(font, specimen).wrap((width as f32 - 48.0).max(1.0)), 24.0);
+    for text in [own.clone(), own.clone().size(32.0), own.size(72.0)] {
+        scene.add_text(group, &text.clone().at([24.0, top]))?;
+        top += scene.measure(&text)?.y.round() + 24.0;
+    }
+    Ok((scene, Camera::new(size.unwrap_or([width, top as u32]))))
+}

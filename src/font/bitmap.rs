@@ -1,0 +1,52 @@
+//! A font whose glyphs are pictures.
+
+use super::Shaped;
+use crate::Atlas;
+use glam::Vec2;
+use std::collections::HashMap;
+
+/// The character that BMFont draws for those that it lacks.
+pub const FALLBACK: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Letter {
+    pub advance: f32,
+    /// Its index in the atlas, and where its top left lies from the pen on the baseline.
+    pub image: Option<(usize, Vec2)>,
+}
+
+/// All in texels.
+pub struct Bitmap {
+    pub atlas: Atlas,
+    /// The size that it was made at.
+    pub size: f32,
+    pub ascent: f32,
+    pub line_height: f32,
+    pub letters: HashMap<u32, Letter>,
+    pub kernings: HashMap<[u32; 2], f32>,
+    /// If it holds distances to the outline: how many texels lie between 0 and 1.
+    pub distance_range: Option<f32>,
+}
+
+impl Bitmap {
+    pub fn shape(&self, paragraph: &str, kerning: bool, glyphs: &mut Vec<Shaped>) {
+        for (cluster, character) in paragraph.char_indices() {
+            let blank = character.is_whitespace();
+            let choices = if blank { [character.into(), 32, 32] } else { [character.into(), FALLBACK, '?'.into()] };
+            let id = choices.into_iter().find(|id| self.letters.contains_key(id)).unwrap_or(character.into());
+            if let Some(before) = glyphs.last_mut().filter(|_| kerning) {
+                before.advance += self.kernings.get(&[before.id, id]).unwrap_or(&0.0);
+            }
+            let advance = self.letters.get(&id).map_or((self.size / 4.0).round(), |letter| letter.advance);
+            let missing = !blank && !self.letters.contains_key(&character.into());
+            glyphs.push(Shaped {
+                id,
+                cluster,
+                advance,
+                offset: Vec2::ZERO,
+                level: unicode_bidi::Level::ltr(),
+                missing,
+            });
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! A TrueType or OpenType font: HarfRust shapes it, and Swash draws its glyphs.
+
+use super::Shaped;
+use crate::{Error, Result};
+use glam::Vec2;
+use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use image::RgbaImage;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use swash::scale::image::Content;
+use swash::scale::{Render, ScaleContext, Source, StrikeWith};
+use unicode_bidi::{Level, ParagraphBidiInfo};
+use unicode_script::{Script, UnicodeScript};
+
+type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+/// What is worth keeping between texts.
+#[derive(Default)]
+struct Kept {
+    /// By script, whether it runs right to left, and whether it is kerned.
+    plans: HashMap<(Script, bool, bool), ShapePlan>,
+    buffer: Buffer,
+    scaler: ScaleContext,
+}
+
+pub struct Outline {
+    data: Data,
+    /// Swash's offset and key for the font in `data`.
+    first: (u32, swash::CacheKey),
+    shaper: harfrust::Font,
+    /// In ems.
+    pub ascent: f32,
+    pub line_height: f32,
+    kept: Mutex<Kept>,
+}
+
+/// Where the script or the direction changes: the first byte of each run.
+fn runs(paragraph: &str) -> Vec<(usize, Script, Level)> {
+    if paragraph.is_ascii() {
+        return vec![(0, Script::Latin, Level::ltr())];
+    }
+    // Spaces, digits and marks go with the script before them, or at the start, with the first.
+    let own = |c: char| {
+        Some(c.script()).filter(|script| ![Script::Common, Script::Inherited, Script::Unknown].contains(script))
+    };
+    let (levels, mut script) =
+        (ParagraphBidiInfo::new(paragraph, None).levels, paragraph.chars().find_map(own).unwrap_or(Script::Latin));
+    let mut runs = Vec::from_iter(paragraph.char_indices().map(|(start, character)| {
+        script = own(character).unwrap_or(script);
+        (start, script, levels[start])
+    }));
+    runs.dedup_by_key(|run| (run.1, run.2));
+    runs
+}
+
+impl Outline {
+    pub fn new(data: Data) -> Result<Self> {
+        let damaged = |cause: &str| Error::Invalid(format!("it is not a whole TrueType or OpenType font: {cause}"));
+        let font = swash::FontRef::from_index((*data).as_ref(), 0).ok_or_else(|| damaged("it has no header"))?;
+        let has = |tag: &[u8; 4]| font.table(swash::tag_from_bytes(tag)).is_some();
+        if let Some(tag) = [b"head", b"hhea", b"hmtx", b"maxp", b"cmap"].into_iter().find(|tag| !has(tag)) {
+            return Err(damaged(&format!("its `{}` table is missing or cut short", tag.escape_ascii())));
+        }
+        let metrics = font.metrics(&[]);
+        if metrics.units_per_em == 0 || ![b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"].into_iter().any(has) {
+            return Err(damaged("its glyphs are missing or cut short"));
+        }
+        let (first, metrics) = ((font.offset, font.key), metrics.scale(1.0));
+        let shaper = harfrust::Font::new(data.clone(), 0).ok_or_else(|| damaged("its tables cannot be read"))?;
+        let (ascent, line_height) =
+            (metrics.ascent + metrics.leading / 2.0, metrics.ascent + metrics.descent + metrics.leading);
+        Ok(Self { data, first, shaper, ascent, line_height, kept: Mutex::default() })
+    }
+
+    /// Adds a paragraph's glyphs in the order of its characters, at `size` texels to the em.
+    pub fn shape(&self, paragraph: &str, size: f32, kerning: bool, glyphs: &mut Vec<Shaped>) -> Result<()> {
+        let Kept { plans, buffer, .. } = &mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let (font, scale) = (ShaperFont::new(&self.shaper), size / f32::from(self.shaper.units_per_em()));
+        let features = &[Feature::new(Tag::new(b"kern"), 0, ..)][..usize::from(!kerning)];
+        let runs = runs(paragraph);
+        for (index, &(start, script, level)) in runs.iter().enumerate() {
+            let end = runs.get(index + 1).map_or(paragraph.len(), |run| run.0);
+            let direction = if level.is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
+            let tag = harfrust::Script::from_iso15924_tag(Tag::from_u32(script.as_iso15924_tag()));
+            let plan = || ShapePlan::new(&self.shaper, direction, tag, None, features);
+            let plan = plans.entry((script, level.is_rtl(), kerning)).or_insert_with(plan);
+            buffer.clear();
+            for (at, character) in paragraph[start..end].char_indices() {
+                buffer.push(if character == '\t' { ' ' } else { character }.into(), (start + at) as u32);
+            }
+            buffer.set_direction(direction);
+            buffer.set_script(tag);
+            harfrust::shape(&font, buffer, ShapeOptions::new().plan(Some(plan)).features(features))
+                .map_err(|error| Error::Invalid(format!("the text cannot be shaped: {error}")))?;
+            if level.is_rtl() {
+                buffer.reverse();
+            }
+            glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, place)| Shaped {
+                id: info.glyph_id,
+                cluster: info.cluster as usize,
+                advance: place.x_advance as f32 * scale,
+                offset: Vec2::new(place.x_offset as f32, -place.y_offset as f32) * scale,
+                level,
+                missing: info.glyph_id == 0,
+            }));
+        }
+        Ok(())
+    }
+
+    /// A glyph that is `shift` right of a whole texel, and where its top left lies from there on the baseline. It is white
+    /// unless it has colours, and has a clear border, so that filtering fades its edges.
+    pub fn draw(&self, id: u32, size: f32, shift: f32) -> Option<(RgbaImage, Vec2)> {
+        let font = swash::FontRef { data: (*self.data).as_ref(), offset: self.first.0, key: self.first.1 };
+        let context = &mut self.kept.lock().unwrap_or_else(PoisonError::into_inner).scaler;
+        let sources = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
+        let drawn = Render::new(&sources)
+            .offset([shift, 0.0].into())
+            .render(&mut context.builder(font).size(size).build(), id as u16)?;
+        let swash::zeno::Placement { left, top, width, height } = drawn.placement;
+        let mut picture = RgbaImage::new(width + 2, height + 2);
+        let bytes = if drawn.content == Content::Mask { 1 } else { 4 };
+        for (texel, index) in drawn.data.chunks(bytes).zip(0..width * height) {
+            picture[(index % width + 1, index / width + 1)].0 = texel.try_into().unwrap_or([255, 255, 255, texel[0]]);
+        }
+        drawn.data.iter().any(|&byte| byte != 0).then(|| (picture, Vec2::new(left as f32, -top as f32) - 1.0))
+    }
+}

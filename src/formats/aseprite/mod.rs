@@ -1,0 +1,281 @@
+//! Aseprite's own files: a header, then frames made of chunks.
+
+mod blend;
+mod draw;
+
+use super::bytes::{Bytes, expand};
+use super::file::{File, Place};
+use crate::Result;
+use glam::{DVec2, I64Vec2, IVec2, UVec2};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub struct Tag<'a> {
+    pub name: String,
+    /// The first and last.
+    pub frames: [u32; 2],
+    /// Forward, reverse, ping-pong, or ping-pong from the end.
+    pub direction: u8,
+    /// Zero is for ever.
+    pub repeat: u32,
+    pub place: Place<'a>,
+}
+
+/// A slice from one frame on.
+pub struct SliceKey {
+    pub frame: u32,
+    pub corner: I64Vec2,
+    pub size: UVec2,
+    /// Of a nine-slice.
+    pub middle: Option<[u32; 4]>,
+    /// In pixels.
+    pub pivot: Option<DVec2>,
+}
+
+struct Layer {
+    /// With its groups.
+    shown: bool,
+    background: bool,
+    is_group: bool,
+    parent: Option<usize>,
+    depth: u16,
+    mode: u16,
+    opacity: u8,
+    tileset: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Raw,
+    Zlib,
+    /// Zlib too: tiles of this many bytes, with the masks of their index and of their x, y and diagonal flips.
+    Tiles(usize, [u32; 4]),
+}
+
+#[derive(Clone, Copy)]
+struct Cel<'a> {
+    corner: IVec2,
+    opacity: u8,
+    z: i16,
+    size: UVec2,
+    encoding: Encoding,
+    data: Bytes<'a>,
+}
+
+struct Tileset {
+    tile: UVec2,
+    pixels: Vec<u8>,
+}
+
+pub struct Frame<'a> {
+    pub milliseconds: u16,
+    /// By layer.
+    cels: HashMap<usize, Cel<'a>>,
+    palette: Arc<[[u8; 4]; 256]>,
+}
+
+pub struct Document<'a> {
+    pub size: UVec2,
+    pub frames: Vec<Frame<'a>>,
+    pub tags: Vec<Tag<'a>>,
+    pub slices: Vec<(String, Vec<SliceKey>, Place<'a>)>,
+    /// 1 is indexed, 2 grey and alpha, 4 RGBA.
+    pixel_bytes: usize,
+    clear_index: u8,
+    has_opacity: bool,
+    /// Groups are drawn apart first, and then blended as a whole.
+    isolates_groups: bool,
+    has_new_palette: bool,
+    layers: Vec<Layer>,
+    tilesets: HashMap<u32, Tileset>,
+}
+
+/// Groups within groups.
+const DEPTH: u16 = 64;
+
+fn string(bytes: &mut Bytes<'_>) -> Result<String> {
+    let len = bytes.get::<u16>()?;
+    Ok(String::from_utf8_lossy(bytes.take(len.into())?.rest).into())
+}
+
+impl<'a> Document<'a> {
+    pub fn read(file: &'a File<'a>) -> Result<Self> {
+        let mut bytes = Bytes::new(file);
+        let mut header = bytes.take(128)?;
+        let [_, _, _, frames, width, height, bits, flags, _, speed] = header.get::<[u16; 10]>()?;
+        let [clear_index, _, _, _, _, _, pixel_width, pixel_height] = header.get::<[[u8; 8]; 2]>()?[1];
+        if ![8, 16, 32].contains(&bits) || frames == 0 {
+            return Err(file.error(format!("its header has {frames} frames of {bits} bits a pixel")));
+        }
+        let size = UVec2::new(width.into(), height.into());
+        crate::atlas::picture::check_size(size.into()).map_err(|error| file.error(error))?;
+        if pixel_width != pixel_height && pixel_width.min(pixel_height) > 0 {
+            file.warn(format!("its pixels are {pixel_width}:{pixel_height}, and are read as square"));
+        }
+        let mut document = Self {
+            size,
+            frames: Vec::new(),
+            tags: Vec::new(),
+            slices: Vec::new(),
+            pixel_bytes: usize::from(bits / 8),
+            clear_index,
+            has_opacity: flags & 1 != 0,
+            isolates_groups: flags & 2 != 0,
+            has_new_palette: false,
+            layers: Vec::new(),
+            tilesets: HashMap::new(),
+        };
+        for index in 0..frames {
+            let (place, len) = (bytes.place(), bytes.get::<u32>()?);
+            let mut body = bytes.take(len.saturating_sub(4) as usize)?;
+            let ([magic, few_chunks, milliseconds, _], chunks) = (body.get::<[u16; 4]>()?, body.get::<u32>()?);
+            if magic != 0xf1fa {
+                return Err(place.error(format!("frame {index} does not start here, as it should")));
+            }
+            let palette = document.frames.last().map_or(Arc::new([[0; 4]; 256]), |frame| frame.palette.clone());
+            let milliseconds = if milliseconds == 0 { speed } else { milliseconds };
+            let mut frame = Frame { milliseconds, cels: HashMap::new(), palette };
+            for _ in 0..if chunks == 0 { few_chunks.into() } else { chunks } {
+                let (len, kind) = (body.get::<u32>()?, body.get::<u16>()?);
+                document.chunk(&mut frame, kind, body.take(len.saturating_sub(6) as usize)?)?;
+            }
+            document.frames.push(frame);
+        }
+        Ok(document)
+    }
+
+    fn chunk(&mut self, frame: &mut Frame<'a>, kind: u16, mut bytes: Bytes<'a>) -> Result<()> {
+        match kind {
+            0x0004 | 0x0011 if !self.has_new_palette => {
+                let mut index = 0;
+                for _ in 0..bytes.get::<u16>()? {
+                    let [skip, count] = bytes.get::<[u8; 2]>()?;
+                    index += usize::from(skip);
+                    for _ in 0..=count.wrapping_sub(1) {
+                        let [r, g, b] =
+                            bytes.get::<[u8; 3]>()?.map(|c| if kind == 0x0011 { c << 2 | c >> 4 } else { c });
+                        Arc::make_mut(&mut frame.palette)
+                            .iter_mut()
+                            .skip(index)
+                            .take(1)
+                            .for_each(|to| *to = [r, g, b, 255]);
+                        index += 1;
+                    }
+                }
+            }
+            0x2019 => {
+                self.has_new_palette = true;
+                let [_, first, last, _, _] = bytes.get::<[u32; 5]>()?;
+                for index in first..=last.min(255) {
+                    let named = bytes.get::<u16>()? & 1 != 0;
+                    Arc::make_mut(&mut frame.palette)[index as usize] = bytes.get()?;
+                    named.then(|| string(&mut bytes)).transpose()?;
+                }
+            }
+            0x2004 => self.layer(bytes)?,
+            0x2005 => self.cel(frame, bytes)?,
+            0x2018 => {
+                for _ in 0..bytes.get::<[u16; 5]>()?[0] {
+                    let (place, frames, direction) =
+                        (bytes.place(), bytes.get::<[u16; 2]>()?.map(u32::from), bytes.get()?);
+                    let repeat = bytes.get::<[u16; 6]>()?[0].into();
+                    self.tags.push(Tag { name: string(&mut bytes)?, frames, direction, repeat, place });
+                }
+            }
+            0x2022 => self.slice(bytes)?,
+            0x2023 => self.tileset(bytes)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn layer(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
+        let (place, [flags, kind, depth, _, _, mode], [opacity, ..]) =
+            (bytes.place(), bytes.get::<[u16; 6]>()?, bytes.get::<[u8; 4]>()?);
+        let name = string(&mut bytes)?;
+        if kind > 2 || mode > blend::LAST_MODE || depth > DEPTH {
+            return Err(
+                place.error(format!("the layer {name:?} has type {kind} and blend mode {mode}, {depth} groups deep"))
+            );
+        }
+        let mut ancestors = std::iter::successors(self.layers.len().checked_sub(1), |&index| self.layers[index].parent);
+        let parent = ancestors.find(|&index| self.layers[index].depth < depth);
+        let (is_reference, background) = (flags & 64 != 0, flags & 8 != 0);
+        self.layers.push(Layer {
+            shown: flags & 1 != 0 && !is_reference && parent.is_none_or(|parent| self.layers[parent].shown),
+            background,
+            is_group: kind == 1,
+            parent,
+            depth,
+            mode: if background { 0 } else { mode },
+            opacity: if self.has_opacity && !background { opacity } else { 255 },
+            tileset: if kind == 2 { bytes.get()? } else { 0 },
+        });
+        Ok(())
+    }
+
+    fn cel(&self, frame: &mut Frame<'a>, mut bytes: Bytes<'a>) -> Result<()> {
+        let (place, layer) = (bytes.place(), usize::from(bytes.get::<u16>()?));
+        let (corner, opacity) = (bytes.get::<[i16; 2]>()?.map(i32::from).into(), bytes.get()?);
+        let (kind, z, _) = (bytes.get::<u16>()?, bytes.get()?, bytes.take(5)?);
+        if layer >= self.layers.len() || kind > 3 {
+            return Err(place.error(format!("a cel of type {kind} is on layer {layer}, of {}", self.layers.len())));
+        }
+        let cel = if kind == 1 {
+            let other = bytes.get::<u16>()?;
+            let linked = self.frames.get(usize::from(other)).and_then(|frame| frame.cels.get(&layer));
+            Cel {
+                corner,
+                opacity,
+                z,
+                ..*linked.ok_or_else(|| place.error(format!("a cel links to frame {other}, which has none")))?
+            }
+        } else {
+            let size = bytes.get::<[u16; 2]>()?.map(u32::from).into();
+            let encoding = match kind {
+                0 => Encoding::Raw,
+                2 => Encoding::Zlib,
+                _ => match (bytes.get::<u16>()?, bytes.get()?, bytes.take(10)?) {
+                    (bits @ (8 | 16 | 32), masks, _) => Encoding::Tiles(usize::from(bits / 8), masks),
+                    (bits, ..) => return Err(place.error(format!("a tilemap has {bits} bits a tile"))),
+                },
+            };
+            Cel { corner, opacity, z, size, encoding, data: bytes }
+        };
+        frame.cels.insert(layer, cel);
+        Ok(())
+    }
+
+    fn slice(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
+        let (place, [count, flags, _], name) = (bytes.place(), bytes.get::<[u32; 3]>()?, string(&mut bytes)?);
+        let key = |_| {
+            let (frame, corner, size) = (bytes.get()?, bytes.get::<IVec2>()?.into(), bytes.get()?);
+            let middle = (flags & 1 != 0).then(|| bytes.get::<[i32; 4]>()).transpose()?;
+            let pivot = (flags & 2 != 0).then(|| bytes.get::<IVec2>()).transpose()?.map(DVec2::from);
+            Ok(SliceKey {
+                frame,
+                corner,
+                size,
+                middle: middle.map(|rect| rect.map(|value| value.max(0) as u32)),
+                pivot,
+            })
+        };
+        self.slices.push((name, (0..count).map(key).collect::<Result<_>>()?, place));
+        Ok(())
+    }
+
+    fn tileset(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
+        let (place, [id, flags, count], [width, height, ..]) =
+            (bytes.place(), bytes.get::<[u32; 3]>()?, bytes.get::<[u16; 10]>()?);
+        let (name, tile) = (string(&mut bytes)?, UVec2::new(width.into(), height.into()));
+        if flags & 2 == 0 {
+            return Err(place.error(format!("the tileset {name:?} is in another file")));
+        }
+        bytes.take(if flags & 1 != 0 { 12 } else { 4 })?;
+        let len = (tile.element_product() as usize).saturating_mul(count as usize * self.pixel_bytes);
+        let pixels = expand(flate2::read::ZlibDecoder::new(bytes.rest), len);
+        let pixels = pixels.map_err(|error| place.error(format!("the tileset {name:?}: {error}")))?;
+        self.tilesets.insert(id, Tileset { tile, pixels });
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! The atlases of libGDX and Spine, old and new: names on lines of their own, each followed by `key: values` lines.
+
+use super::sheet::{PageFile, Sheet};
+use crate::atlas::cut::{Cut, Stored};
+use crate::formats::file::{File, PICTURES, Place, has_extension};
+use crate::formats::tree::{number, wrong};
+use crate::{Atlas, Filter, Result};
+use glam::{I64Vec2, UVec2};
+use std::collections::BTreeMap;
+
+/// A page or a region.
+struct Block<'a> {
+    place: Place<'a>,
+    name: &'a str,
+    is_page: bool,
+    entries: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> Block<'a> {
+    fn all(file: &'a File<'a>) -> Vec<Self> {
+        let (mut blocks, mut is_page) = (Vec::<Self>::new(), true);
+        for line in file.text().lines().map(str::trim) {
+            match (line.split_once(':'), blocks.last_mut()) {
+                _ if line.is_empty() => is_page = true,
+                (Some((key, value)), Some(block)) if !is_page => block.entries.push((key.trim(), value.trim())),
+                // Entries may come before the first page, whose path may have a drive.
+                (Some(_), None) if !has_extension(line.as_ref(), &PICTURES) => {}
+                _ => {
+                    let (place, is_page) = (file.place_of(line), std::mem::take(&mut is_page));
+                    blocks.push(Self { place, name: line, is_page, entries: Vec::new() });
+                }
+            }
+        }
+        blocks
+    }
+
+    fn text(&self, key: &str) -> Option<&'a str> {
+        self.entries.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
+    }
+
+    /// An entry of numbers, none of which is under `least`.
+    fn numbers<const N: usize>(&self, key: &str, least: f64) -> Result<Option<[f64; N]>> {
+        let parse = |text: &'a str| {
+            let all: Option<Vec<_>> =
+                text.split(',').map(|part| number(part).filter(|&number| number >= least)).collect();
+            let what = || {
+                format!(
+                    "{N} number{}",
+                    ["s", "", "s from 0", " from 0"][usize::from(N == 1) + 2 * usize::from(least == 0.0)]
+                )
+            };
+            all.and_then(|all| all.try_into().ok())
+                .ok_or_else(|| wrong(self.place.file.place_of(text), key, text, &what()))
+        };
+        self.text(key).map(parse).transpose()
+    }
+
+    /// Two pairs, which the new format has as one entry.
+    fn pairs(&self, new: &str, old: [&str; 2], least: f64) -> Result<[Option<I64Vec2>; 2]> {
+        let pairs = match self.numbers(new, least)? {
+            Some([a, b, c, d]) => [Some([a, b]), Some([c, d])],
+            None => [self.numbers(old[0], least)?, self.numbers(old[1], 0.0)?],
+        };
+        Ok(pairs.map(|pair| pair.map(|pair| pair.map(|number| number as i64).into())))
+    }
+
+    fn cut(&self, page: usize) -> Result<Cut> {
+        let [Some(corner), Some(stored)] = self.pairs("bounds", ["xy", "size"], 0.0)? else {
+            return Err(self.place.error(format!("{:?} has neither `bounds` nor `xy` and `size`", self.name)));
+        };
+        // The file counts degrees anticlockwise.
+        let turns = match self.text("rotate").unwrap_or("0") {
+            "false" | "0" => 0,
+            "true" | "90" => 3,
+            "180" => 2,
+            "270" => 1,
+            other => {
+                return Err(wrong(self.place.file.place_of(other), "rotate", other, "true, false, 90, 180 or 270"));
+            }
+        };
+        let [offset, size] = self.pairs("offsets", ["offset", "orig"], f64::MIN)?;
+        let (offset, size) = (offset.unwrap_or_default(), size.filter(|size| size.min_element() > 0).unwrap_or(stored));
+        let [left, right, top, bottom] = self.numbers("split", f64::MIN)?.unwrap_or_default();
+        let stored = Stored { page, corner: corner.as_uvec2(), size: stored.as_uvec2(), turns };
+        Ok(Cut {
+            // The file counts from the bottom.
+            offset: [offset.x, size.y - i64::from(stored.size.y) - offset.y].into(),
+            size: size.as_uvec2(),
+            slices: [left, top, right, bottom].map(|border| border as u32),
+            ..Cut::new(self.name, stored)
+        })
+    }
+}
+
+pub fn read(file: &File<'_>) -> Result<Atlas> {
+    let (blocks, mut sheet, mut scale) = (Block::all(file), Sheet::default(), 1.0);
+    let one_page = blocks.iter().filter(|block| block.is_page).count() == 1;
+    let mut sequences = BTreeMap::<_, Vec<_>>::new();
+    for block @ Block { place, name, .. } in &blocks {
+        if block.is_page {
+            let path = if one_page { place.only_page(name) } else { file.beside(name) };
+            let size = block.numbers("size", 0.0)?.map(|size| UVec2::from(size.map(|side| side as u32)).into());
+            sheet.pages.push(PageFile { path, place: *place, premultiplied: block.text("pma") == Some("true"), size });
+            scale = block.numbers("scale", 0.0)?.map_or(1.0, |[scale]| scale as f32);
+            // The second filter is the one that magnifies.
+            if block.text("filter").is_some_and(|filters| filters.ends_with("Nearest")) {
+                sheet.filter = Filter::Nearest;
+            }
+            continue;
+        }
+        let cut = Cut { scale, ..block.cut(sheet.pages.len() - 1)? };
+        match block.numbers("index", f64::MIN)?.filter(|&[index]| index >= 0.0) {
+            Some([index]) => {
+                let image = sheet.add(Cut { name: format!("{name}_{index}"), ..cut }, *place);
+                sequences.entry(*name).or_default().push((index as u32, image));
+            }
+            None => _ = sheet.add(cut, *place),
+        }
+    }
+    for (name, mut frames) in sequences {
+        frames.sort_unstable();
+        sheet.add_loop(name, frames.into_iter().map(|frame| frame.1), file.place_of(name))?;
+    }
+    sheet.load(file)
+}

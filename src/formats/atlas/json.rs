@@ -1,0 +1,162 @@
+//! TexturePacker's JSON atlases, with what PixiJS, Phaser and Aseprite add to them.
+
+use super::sheet::{FRAME_SECONDS, PageFile, Sheet};
+use super::timeline::{self, SliceKey, Tag};
+use crate::atlas::cut::{Cut, Stored};
+use crate::formats::file::{File, Place};
+use crate::formats::tree::Node;
+use crate::{Atlas, Filter, Result};
+use glam::{DVec2, UVec2};
+use std::collections::{BTreeMap, HashSet};
+
+/// The same place, without the borrow of a parsed tree.
+fn kept<'a>(file: &'a File<'a>, node: &Node<'_>) -> Place<'a> {
+    Place { file, offset: node.place.offset }
+}
+
+fn cut(name: String, node: &Node<'_>, page: usize) -> Result<Cut> {
+    let rect = node.child("frame")?.ok_or_else(|| node.missing("frame"))?.counts(["x", "y", "w", "h"])?;
+    let mut stored = Stored { turns: (node.flag("rotated")? == Some(true)).into(), ..Stored::upright(page, rect) };
+    let part = node.child("spriteSourceSize")?;
+    // Aseprite counts its inner padding in the frame.
+    let sides = part.as_ref().map_or(Ok(DVec2::ZERO), |part| part.pair(["w", "h"], 0.0))?.as_uvec2();
+    if let (UVec2 { x, y }, 1..) = (stored.size.saturating_sub(sides), sides.min_element())
+        && x == y
+        && x % 2 == 0
+    {
+        (stored.corner, stored.size) = (stored.corner + x / 2, stored.size - x);
+    }
+    let mut cut = Cut::new(name, stored);
+    if let (Some(size), true) = (node.child("sourceSize")?, node.flag("trimmed")? != Some(false)) {
+        cut.size = size.counts(["w", "h"])?.into();
+        cut.offset = part.map_or(Ok(DVec2::ZERO), |part| part.pair(["x", "y"], 0.0))?.as_i64vec2();
+    }
+    let pivot = node.child("anchor")?.or(node.child("pivot")?);
+    cut.pivot = pivot.map(|pivot| pivot.pair(["x", "y"], 0.5)).transpose()?.map(|pivot| pivot.as_vec2());
+    if let Some(borders) = node.child("borders")? {
+        cut.slices = borders.counts(["left", "top", "right", "bottom"])?;
+    } else if let Some(middle) = node.child("scale9Borders")? {
+        cut.slices = timeline::borders(middle.counts(["x", "y", "w", "h"])?, cut.size);
+    }
+    if node.raw("triangles").is_some() {
+        return Err(node.error(format!(
+            "{:?} is packed as a polygon, whose rectangle may hold its neighbours: export rectangles",
+            cut.name
+        )));
+    }
+    Ok(cut)
+}
+
+/// Adds a page and its frames. Returns each frame's index and seconds, if they have durations.
+fn texture<'a>(
+    sheet: &mut Sheet<'a>,
+    file: &'a File<'a>,
+    [about, frames]: [&Node<'_>; 2],
+    only: bool,
+) -> Result<Option<Vec<(usize, f32)>>> {
+    let (place, image, page) = (kept(file, about), about.string("image"), sheet.pages.len());
+    let size = about.child("size")?.map(|size| size.counts(["w", "h"])).transpose()?;
+    let premultiplied = about.flag("premultipliedAlpha")?.or(about.flag("premultiplyAlpha")?) == Some(true);
+    let path = if only { place.only_page(&image) } else { file.beside(&image) };
+    sheet.pages.push(PageFile { path, place, premultiplied, size });
+
+    let (scale, mut timed, mut any_timed) = (about.number("scale")?.unwrap_or(1.0) as f32, Vec::new(), false);
+    for (key, node) in frames.named(&[], "frames")? {
+        let name = key.or(node.text("filename")).map_or(timed.len().to_string(), Into::into);
+        let (image, milliseconds) = (Cut { scale, ..cut(name, &node, page)? }, node.count("duration")?);
+        any_timed |= milliseconds.is_some();
+        timed.push((sheet.add(image, kept(file, &node)), milliseconds.map_or(FRAME_SECONDS, timeline::seconds)));
+    }
+    Ok(any_timed.then_some(timed))
+}
+
+fn tags_and_slices<'a>(
+    sheet: &mut Sheet<'a>,
+    file: &'a File<'a>,
+    meta: &Node<'_>,
+    frames: &[(usize, f32)],
+) -> Result<()> {
+    let tag = |node: &Node<'_>| {
+        let directions = [("forward", 0), ("reverse", 1), ("pingpong", 2), ("pingpong_reverse", 3)];
+        let (direction, repeat) =
+            (node.choice("direction", &directions)?.unwrap_or(0), node.count("repeat")?.unwrap_or(0));
+        Ok(Tag {
+            name: node.string("name"),
+            frames: node.counts(["from", "to"])?,
+            direction,
+            repeat,
+            place: kept(file, node),
+        })
+    };
+    let tags = meta.list(&[], "frameTags")?.iter().map(tag).collect::<Result<Vec<_>>>()?;
+    timeline::add_tags(sheet, frames, &tags, kept(file, meta))?;
+    for slice in meta.list(&[], "slices")? {
+        let key = |node: &Node<'_>| {
+            let bounds = node.child("bounds")?.ok_or_else(|| node.missing("bounds"))?;
+            Ok(SliceKey {
+                frame: node.count("frame")?.unwrap_or(0),
+                corner: bounds.pair(["x", "y"], 0.0)?.as_i64vec2(),
+                size: bounds.counts(["w", "h"])?.into(),
+                middle: node.child("center")?.map(|middle| middle.counts(["x", "y", "w", "h"])).transpose()?,
+                pivot: node.child("pivot")?.map(|pivot| pivot.pair(["x", "y"], 0.0)).transpose()?,
+            })
+        };
+        let keys = slice.list(&[], "keys")?.iter().map(key).collect::<Result<Vec<_>>>()?;
+        timeline::add_slice(sheet, frames, &slice.string("name"), &keys, kept(file, &slice));
+    }
+    Ok(())
+}
+
+/// The other files of a multipack, which name each other.
+fn related<'a>(first: &'a File<'a>) -> Result<Vec<File<'a>>> {
+    let (mut files, mut seen) = (Vec::<File<'a>>::new(), HashSet::from([first.path.canonicalize().ok()]));
+    for next in 0_usize.. {
+        let Some(file) = next.checked_sub(1).map_or(Some(first), |index| files.get(index)) else { break };
+        let more = file.with_root(|root| {
+            let Some(meta) = root.child("meta")? else { return Ok(Vec::new()) };
+            let names: Vec<String> = meta.json("related_multi_packs", "a list of files")?.unwrap_or_default();
+            let paths = names.iter().map(|name| file.beside(name)).filter(|path| seen.insert(path.canonicalize().ok()));
+            paths.map(|path| File::read(first.loader, &path).map_err(|error| meta.error(error))).collect()
+        })?;
+        files.extend(more);
+    }
+    Ok(files)
+}
+
+pub fn read(first: &File<'_>) -> Result<Atlas> {
+    let (others, mut sheet, mut loops) = (related(first)?, Sheet::default(), BTreeMap::new());
+    for file in [first].into_iter().chain(&others) {
+        file.with_root(|root| {
+            let (textures, meta) = (root.list(&[], "textures")?, root.child("meta")?);
+            for about in &textures {
+                texture(&mut sheet, file, [about, about], textures.len() == 1)?;
+            }
+            let meta = meta.as_ref().unwrap_or(root);
+            if let Some(Some(frames)) =
+                root.raw("frames").map(|_| texture(&mut sheet, file, [meta, root], true)).transpose()?
+            {
+                sheet.filter = Filter::Nearest;
+                tags_and_slices(&mut sheet, file, meta, &frames)?;
+            }
+            let named: Option<BTreeMap<String, Vec<String>>> =
+                root.json("animations", "an object of lists of names")?;
+            let place = file.place_of(root.raw("animations").map_or(file.text(), |raw| raw.get()));
+            // Each file of a multipack may repeat an animation, or hold only its own frames of it.
+            for (name, images) in named.unwrap_or_default() {
+                let (all, _) = loops.entry(name).or_insert((Vec::new(), place));
+                if *all != images {
+                    all.extend(images);
+                }
+            }
+            Ok(())
+        })?;
+    }
+    for (name, (images, place)) in loops {
+        match images.iter().map(|image| sheet.find(image).ok_or(image)).collect::<Result<Vec<_>, _>>() {
+            Ok(images) if images.is_empty() => {}
+            Ok(images) => sheet.add_loop(&name, images.into_iter(), place)?,
+            Err(image) => place.warn(format!("the animation {name:?} is left out, since there is no frame {image:?}")),
+        }
+    }
+    sheet.load(first)
+}

@@ -1,0 +1,235 @@
+//! Reads files of any kind, with progress and warnings, at once or in the background.
+
+use super::file::{File, Place, has_extension};
+use super::kind::Kind;
+use super::{MapFile, SceneFile, aseprite, atlas, bmfont, map};
+use crate::atlas::page::Page;
+use crate::atlas::picture;
+use crate::{Atlas, Error, Font, Result, limits, profile};
+use image::RgbaImage;
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+/// What a file turned out to hold.
+pub enum Asset {
+    /// An image, an atlas, a tileset or a folder of images.
+    Atlas(Atlas),
+    /// A Tiled map or an LDtk project.
+    Map(Box<MapFile>),
+    /// A font.
+    Font(Font),
+    /// A scene file.
+    Scene(Box<SceneFile>),
+}
+
+/// How far a [`Loader`] has got, in files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// Those that are decoded.
+    pub done: usize,
+    /// Those that are known of. It rises as files name others.
+    pub total: usize,
+}
+
+#[derive(Default)]
+struct Shared {
+    done: AtomicUsize,
+    total: AtomicUsize,
+    warnings: Mutex<Vec<String>>,
+    files: Mutex<BTreeSet<PathBuf>>,
+}
+
+/// Reads files, and decodes the images that they name on all cores. Its clones share its progress and warnings.
+///
+/// ```no_run
+/// # use throng::{Scene, formats::Loader};
+/// # let mut scene = Scene::new();
+/// let loader = Loader::new();
+/// let mut loading = loader.spawn(|loader| loader.map("cave.tmx", None));
+/// // In each frame:
+/// println!("{:?}", loader.progress());
+/// if let Some(file) = loading.take() {
+///     let map = file?.add_to(&mut scene)?;
+/// }
+/// # Ok::<(), throng::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Loader(Arc<Shared>);
+
+/// Something that is being read in the background. Dropping it discards the result.
+pub struct Loading<T>(Option<Receiver<Result<T>>>);
+
+impl<T> Loading<T> {
+    /// The result, once: in the first call after it is ready.
+    pub fn take(&mut self) -> Option<Result<T>> {
+        self.wait_for(Duration::ZERO)
+    }
+
+    /// The same, after waiting up to this long. `Duration::MAX` waits until it is ready.
+    pub fn wait_for(&mut self, time: Duration) -> Option<Result<T>> {
+        let result = match self.0.as_ref()?.recv_timeout(time) {
+            Err(RecvTimeoutError::Timeout) => return None,
+            received => received.unwrap_or_else(|_| Err(Error::Invalid("the background job panicked".into()))),
+        };
+        self.0 = None;
+        Some(result)
+    }
+}
+
+impl Loader {
+    /// A loader that has read nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs a job in the background, on threads that frames never wait for.
+    pub fn spawn<T: Send + 'static>(&self, job: impl FnOnce(&Self) -> Result<T> + Send + 'static) -> Loading<T> {
+        static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> = LazyLock::new(|| {
+            rayon::ThreadPoolBuilder::new()
+                .thread_name(|index| format!("throng load {index}"))
+                .panic_handler(drop)
+                .build()
+        });
+        let (loader, (sender, receiver)) = (self.clone(), channel());
+        // Nobody may be waiting any more.
+        match &*POOL {
+            Ok(pool) => pool.spawn(move || _ = sender.send(job(&loader))),
+            Err(error) => _ = sender.send(Err(Error::Unsupported(format!("no threads to load on: {error}")))),
+        }
+        Loading(Some(receiver))
+    }
+
+    /// How far all its work has got.
+    pub fn progress(&self) -> Progress {
+        Progress { done: self.0.done.load(Relaxed), total: self.0.total.load(Relaxed) }
+    }
+
+    /// What was left out or stood in for since the last call, each with its file and place. These also go to the `log`
+    /// crate.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.0.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Every file that it has read or tried to.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.0.files.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    pub(super) fn note(&self, path: &Path) {
+        self.0.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
+    }
+
+    /// Reads a file of any kind, or a folder of images. `level` is as for [`Self::map`], and `size` as for
+    /// [`Self::scene`].
+    pub fn open(&self, path: impl AsRef<Path>, level: Option<&str>, size: Option<[u32; 2]>) -> Result<Asset> {
+        let path = path.as_ref();
+        if path.is_dir() {
+            return self.atlas(path).map(Asset::Atlas);
+        }
+        self.read(path, |file, kind| match kind {
+            _ if level.is_some() && kind != Kind::Ldtk => Err(map::no_levels(file)),
+            Kind::Tiled | Kind::Ldtk => map::read(file, kind, level).map(Box::new).map(Asset::Map),
+            Kind::OutlineFont | Kind::BitmapFont => font(file, kind).map(Asset::Font),
+            Kind::Scene => SceneFile::read(file, size).map(Box::new).map(Asset::Scene),
+            _ => atlas::read(file, kind).map(Asset::Atlas),
+        })
+    }
+
+    /// Reads an image as a lone image; an atlas of TexturePacker, Phaser, Starling, libGDX, Spine or Aseprite; a Tiled
+    /// tileset; or every image under a folder, each named by its path from there with forward slashes.
+    pub fn atlas(&self, path: impl AsRef<Path>) -> Result<Atlas> {
+        let path = path.as_ref();
+        if path.is_dir() { atlas::read_folder(self, path) } else { self.read(path, atlas::read) }
+    }
+
+    /// Reads a Tiled map or an LDtk project. For the latter, `level` names a level, a world, or `WORLD/LEVEL`; without
+    /// it, the first world is read.
+    pub fn map(&self, path: impl AsRef<Path>, level: Option<&str>) -> Result<MapFile> {
+        self.read(path.as_ref(), |file, kind| map::read(file, kind, level))
+    }
+
+    /// Reads a TrueType, OpenType or BMFont file. Of a collection, it reads the first font.
+    pub fn font(&self, path: impl AsRef<Path>) -> Result<Font> {
+        self.read(path.as_ref(), font)
+    }
+
+    /// Reads a scene file and all that it names. `size` overrides the file's own.
+    pub fn scene(&self, path: impl AsRef<Path>, size: Option<[u32; 2]>) -> Result<SceneFile> {
+        self.counted(1, || SceneFile::read(&File::read(self, path.as_ref())?, size))
+    }
+
+    fn counted<T>(&self, files: usize, read: impl FnOnce() -> T) -> T {
+        self.0.total.fetch_add(files, Relaxed);
+        let result = read();
+        self.0.done.fetch_add(1, Relaxed);
+        result
+    }
+
+    fn read<T>(&self, path: &Path, read: impl FnOnce(&File<'_>, Kind) -> Result<T>) -> Result<T> {
+        let _zone = profile::zone("load file");
+        self.counted(1, || File::read(self, path).and_then(|file| read(&file, Kind::of(&file)?)))
+    }
+
+    pub(super) fn warn(&self, warning: Error) {
+        log::warn!("{warning}");
+        self.0.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning.to_string());
+    }
+
+    /// Decodes a file for each item, on all cores. Of several errors, it gives the first.
+    pub(super) fn each<I: Sync, T: Send>(&self, items: &[I], read: impl Fn(&I) -> Result<T> + Sync) -> Result<Vec<T>> {
+        self.0.total.fetch_add(items.len(), Relaxed);
+        let results: Vec<_> = items.par_iter().map(|item| self.counted(0, || read(item))).collect();
+        results.into_iter().collect()
+    }
+
+    /// Straight-alpha pictures, each with the place that names it, if any. All together must be within the limit.
+    pub(super) fn pictures(&self, paths: &[(PathBuf, Option<Place<'_>>)]) -> Result<Vec<RgbaImage>> {
+        let bytes = AtomicUsize::new(0);
+        self.each(paths, |(path, place)| {
+            let within = |more| {
+                let sum = bytes.fetch_add(more, Relaxed) + more;
+                Error::check_limit("decoded bytes", sum, limits::DECODED_BYTES)
+                    .map_err(|error| Error::file(path, error))
+            };
+            let read = within(0).and_then(|()| self.picture(path));
+            let read = read.and_then(|picture| within(picture.len()).map(|()| picture));
+            read.map_err(|error| if let Some(place) = place { place.error(error) } else { error })
+        })
+    }
+
+    /// A straight-alpha picture. Of an Aseprite file, that is the first frame.
+    pub(super) fn picture(&self, path: &Path) -> Result<RgbaImage> {
+        picture_of(&File::binary(self, path)?)
+    }
+
+    /// A texture of an atlas.
+    pub(super) fn page(&self, path: &Path, premultiplied: bool) -> Result<Page> {
+        let file = File::binary(self, path)?;
+        if crate::atlas::ktx::recognises(file.bytes()) {
+            return crate::atlas::ktx::decode(file.bytes()).map(|(page, _)| page).map_err(|cause| file.error(cause));
+        }
+        let picture = picture_of(&file)?;
+        Ok(Page::plain(if premultiplied { picture } else { picture::premultiplied(picture) }))
+    }
+}
+
+pub fn picture_of(file: &File<'_>) -> Result<RgbaImage> {
+    if Kind::of(file)? == Kind::Aseprite {
+        return aseprite::Document::read(file)?.frame(0);
+    }
+    let assumed = has_extension(&file.path, &["tga"]).then_some(image::ImageFormat::Tga);
+    picture::decode(file.bytes(), assumed).map_err(|cause| file.error(cause))
+}
+
+fn font(file: &File<'_>, kind: Kind) -> Result<Font> {
+    match kind {
+        Kind::OutlineFont => Font::from_bytes(file.bytes()).map_err(|error| file.error(error)),
+        Kind::BitmapFont => bmfont::read(file),
+        other => Err(file.error(format!("it is {}, not a font", other.name()))),
+    }
+}

@@ -1,0 +1,161 @@
+//! The tiles of one layer: a batch for those of the file, and a sprite for each that is put in an empty cell.
+
+use super::lattice::Lattice;
+use super::tileset::{self, Look, Tile, Tileset};
+use crate::{BatchId, Blend, Color, GroupId, Order, Result, Scene, Sprite, SpriteId, SpriteMut};
+use glam::Vec2;
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+#[derive(Clone, Copy)]
+pub struct Placed {
+    pub cell: [i32; 2],
+    /// `None` once it has been cleared.
+    pub tile: Option<Tile>,
+}
+
+/// For a layer whose order is not that of its cells.
+struct Free {
+    /// Each tile's offset and alpha.
+    nudges: Vec<(Vec2, u8)>,
+    /// Their indices, in the order of their cells.
+    by_cell: Vec<u32>,
+}
+
+pub struct Cells {
+    pub lattice: Lattice,
+    /// Back to front, as in the batch.
+    placed: Vec<Placed>,
+    free: Option<Free>,
+    added: HashMap<[i32; 2], (SpriteId, Tile)>,
+    batch: Option<BatchId>,
+}
+
+/// What a layer's sprites are made with.
+#[derive(Clone, Copy)]
+pub struct Brush<'a> {
+    pub tilesets: &'a [Tileset],
+    pub group: GroupId,
+    pub blend: Blend,
+}
+
+fn in_batch(scene: &mut Scene, batch: Option<BatchId>, index: usize) -> Result<SpriteMut<'_>> {
+    scene.edit_in_batch(batch.ok_or(crate::Error::Stale("batch"))?, index)
+}
+
+impl Cells {
+    /// Tiles that are drawn in the order of their cells.
+    pub fn ordered(lattice: Lattice, mut placed: Vec<Placed>) -> Self {
+        placed.par_sort_unstable_by_key(|placed| lattice.rank(placed.cell));
+        Self { lattice, placed, free: None, added: HashMap::new(), batch: None }
+    }
+
+    /// Tiles that are drawn in this order, each with an offset and an alpha. Several may share a cell.
+    pub fn free(lattice: Lattice, placed: Vec<Placed>, nudges: Vec<(Vec2, u8)>) -> Self {
+        let mut by_cell = Vec::from_iter(0..placed.len() as u32);
+        by_cell.sort_by_key(|&index| lattice.rank(placed[index as usize].cell));
+        Self { lattice, placed, free: Some(Free { nudges, by_cell }), added: HashMap::new(), batch: None }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = [i32; 2]> {
+        self.placed.iter().map(|placed| placed.cell)
+    }
+
+    /// The batch's indices of a cell's tiles, back to front.
+    fn stack(&self, cell: [i32; 2]) -> Vec<usize> {
+        let before = |placed: &Placed| self.lattice.rank(placed.cell) < self.lattice.rank(cell);
+        let here = |&index: &usize| self.placed[index].cell == cell;
+        match &self.free {
+            None => (self.placed.partition_point(before)..self.placed.len()).take_while(here).collect(),
+            Some(Free { by_cell, .. }) => {
+                let first = by_cell.partition_point(|&index| before(&self.placed[index as usize]));
+                by_cell[first..].iter().map(|&index| index as usize).take_while(here).collect()
+            }
+        }
+    }
+
+    pub fn get(&self, cell: [i32; 2]) -> Option<Tile> {
+        self.added.get(&cell).map(|added| added.1).or_else(|| self.placed[*self.stack(cell).last()?].tile)
+    }
+
+    #[inline]
+    fn sprite(&self, brush: Brush<'_>, cell: [i32; 2], tile: Tile, (tileset, look): (&Tileset, &Look)) -> Sprite {
+        let size = if tileset.fills_cell { self.lattice.cell } else { look.size.as_dvec2() };
+        let corner = self.lattice.corner(cell) + (self.lattice.cell - size) * self.lattice.anchor;
+        tileset.sprite(tile, look, [corner.as_vec2(), size.as_vec2()], self.lattice.is_hexagonal()).blend(brush.blend)
+    }
+
+    /// Adds the file's tiles, all of which the tilesets have.
+    pub fn add_to(&mut self, scene: &mut Scene, brush: Brush<'_>) -> Result<()> {
+        let mut animated = Vec::new();
+        let sprite = |(index, &Placed { cell, tile }): (usize, &Placed)| {
+            let tile = tile.unwrap_or_default();
+            let Ok(found) = tileset::find(brush.tilesets, tile) else {
+                return Sprite::new(bytemuck::Zeroable::zeroed());
+            };
+            animated.extend(found.1.flipbook.map(|_| (index as u32, tile)));
+            let sprite = self.sprite(brush, cell, tile, found);
+            let Some(Free { nudges, .. }) = &self.free else { return sprite };
+            sprite.at(sprite.position + nudges[index].0).tint(Color::WHITE.with_alpha(nudges[index].1))
+        };
+        let batch = Some(scene.add_batch(brush.group, self.placed.iter().enumerate().map(sprite))?);
+        self.batch = batch;
+        animated.into_iter().try_for_each(|(index, tile)| {
+            tileset::animate(scene, tileset::find(brush.tilesets, tile)?.1, |scene| {
+                in_batch(scene, batch, index as usize)
+            })
+        })
+    }
+
+    /// Orders cells as a depth, within 16,384 of the origin.
+    fn depth(&self, cell: [i32; 2]) -> f32 {
+        let [line, along] = self.lattice.rank(cell);
+        let rank = (line.clamp(-32_000, 32_000) + 32_256) << 15 | (along.clamp(-16_384, 16_383) + 16_384);
+        f32::from_bits(rank as u32)
+    }
+
+    /// Has the group sorted, unless no tile can overlap another.
+    fn keep_order(&self, scene: &mut Scene, brush: Brush<'_>) -> Result<bool> {
+        let fits = |tileset: &Tileset| {
+            let cell = self.lattice.cell.as_vec2();
+            // A turned tile must fit too.
+            let fits = |look: &Look| look.size.max_element() <= cell.min_element();
+            tileset.offset == Vec2::ZERO && tileset.looks.iter().all(fits)
+        };
+        if self.free.is_some() || self.lattice.orientation == Lattice::PLAIN && brush.tilesets.iter().all(fits) {
+            return Ok(false);
+        }
+        if let (Order::Creation, Some(batch)) = (scene.group(brush.group)?.order, self.batch) {
+            scene.edit_group(brush.group)?.order = Order::Depth;
+            scene
+                .edit_batch(batch)?
+                .depths()
+                .iter_mut()
+                .zip(self.cells())
+                .for_each(|(depth, cell)| *depth = self.depth(cell));
+        }
+        Ok(scene.group(brush.group)?.order == Order::Depth)
+    }
+
+    pub fn set(&mut self, scene: &mut Scene, brush: Brush<'_>, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
+        let found = tile.map(|tile| tileset::find(brush.tilesets, tile).map(|found| (tile, found))).transpose()?;
+        let (stack, batch) = (self.stack(cell), self.batch);
+        for &index in &stack {
+            in_batch(scene, batch, index)?.stop().hidden(true);
+            self.placed[index].tile = None;
+        }
+        self.added.remove(&cell).map_or(Ok(()), |(id, _)| scene.remove(id))?;
+        let Some((tile, found)) = found else { return Ok(()) };
+        let sprite = self.sprite(brush, cell, tile, found);
+        if let Some(&index) = stack.last() {
+            let mut edit = in_batch(scene, batch, index)?;
+            edit.set(sprite.depth(edit.get().depth))?;
+            self.placed[index].tile = Some(tile);
+            return tileset::animate(scene, found.1, |scene| in_batch(scene, batch, index));
+        }
+        let depth = if self.keep_order(scene, brush)? { self.depth(cell) } else { 0.0 };
+        let id = scene.add(brush.group, sprite.depth(depth))?;
+        self.added.insert(cell, (id, tile));
+        tileset::animate(scene, found.1, |scene| scene.edit(id))
+    }
+}

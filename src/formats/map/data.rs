@@ -1,0 +1,156 @@
+//! The levels, layers and objects of a map.
+
+use super::cells::Cells;
+use super::tileset::Tile;
+use crate::{Blend, Group, GroupId, Handle, Sprite, Text};
+use glam::{DVec2, Vec2};
+
+/// Custom properties or fields by name, with the values that the editor's JSON format gives them.
+pub type Properties = serde_json::Map<String, serde_json::Value>;
+
+/// A level of an LDtk project, or all of a Tiled map.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Level {
+    /// Its identifier in LDtk, or the map's class in Tiled.
+    pub name: String,
+    /// The identifier of its LDtk world, if the project has several.
+    pub world: String,
+    /// Its top left, in the world.
+    pub corner: DVec2,
+    /// Its width and height.
+    pub size: DVec2,
+    /// Its own.
+    pub properties: Properties,
+}
+
+/// What an object is. Points are in pixels from its position, as they are drawn, before its rotation.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A rectangle of its size. Every LDtk entity is one.
+    #[default]
+    Rectangle,
+    /// An ellipse of its size.
+    Ellipse,
+    /// A rectangle with round ends.
+    Capsule,
+    /// Its position alone.
+    Point,
+    /// A closed outline.
+    Polygon(Vec<Vec2>),
+    /// An open one.
+    Polyline(Vec<Vec2>),
+    /// A tile, stretched to its size.
+    Tile(Tile),
+    /// A text within its size.
+    Text(String),
+}
+
+/// A Tiled object, with what its template and tile give it; or an LDtk entity.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Object {
+    /// Tiled's number or LDtk's `iid`, as other objects' properties refer to it.
+    pub id: String,
+    /// Its name in Tiled.
+    pub name: String,
+    /// Its class in Tiled, or its identifier in LDtk.
+    pub class: String,
+    /// Where it is drawn, in its layer's group.
+    pub position: Vec2,
+    /// The position in the file, which differs on isometric and oblique maps.
+    pub stored_position: Vec2,
+    /// Its width and height, as in the file.
+    pub size: Vec2,
+    /// The fraction of its size that lies at its position, from its top left.
+    pub pivot: Vec2,
+    /// Radians, clockwise.
+    pub rotation: f32,
+    /// Whether the editor hides it.
+    pub hidden: bool,
+    /// What it is.
+    pub shape: Shape,
+    /// Its own.
+    pub properties: Properties,
+    /// What draws it, if it is a tile or a text.
+    pub handle: Option<Handle>,
+}
+
+/// Something to draw that is not in a cell, with no handles so far.
+pub enum Piece {
+    /// Sprites, each with the indices of an atlas and of an image in it.
+    Images(Vec<([usize; 2], Sprite)>),
+    Tile(Tile, Sprite),
+    /// With whether it is bold, and italic.
+    Text([bool; 2], Box<Text<'static>>),
+}
+
+/// A layer of a map, which is a group of its scene.
+#[non_exhaustive]
+pub struct Layer {
+    /// Its name.
+    pub name: String,
+    /// Its class in Tiled.
+    pub class: String,
+    /// The index of its level.
+    pub level: usize,
+    /// The index of the Tiled group layer that it is in, whose offset, parallax, tint and visibility it has taken on.
+    pub parent: Option<usize>,
+    /// Holds its sprites, and may be given others.
+    pub group: GroupId,
+    /// Its own.
+    pub properties: Properties,
+    /// In the order of the file.
+    pub objects: Vec<Object>,
+    /// Its group's settings without parallax, and with it.
+    pub(super) settings: [Group; 2],
+    pub(super) blend: Blend,
+    pub(super) cells: Option<Cells>,
+    /// Back to front, each with the index of its object.
+    pub(super) pieces: Vec<(Option<usize>, Piece)>,
+    /// The columns and values of an IntGrid.
+    pub(super) values: (usize, Vec<u32>),
+}
+
+impl Layer {
+    pub(super) fn new(name: String, settings: [Group; 2]) -> Self {
+        let (class, properties, objects, blend, cells, pieces, values) = Default::default();
+        Self {
+            name,
+            class,
+            level: 0,
+            parent: None,
+            group: GroupId::NONE,
+            properties,
+            objects,
+            settings,
+            blend,
+            cells,
+            pieces,
+            values,
+        }
+    }
+
+    /// The tile in a cell: its column and row. Of several, the top one.
+    pub fn tile(&self, cell: [i32; 2]) -> Option<Tile> {
+        self.cells.as_ref()?.get(cell)
+    }
+
+    /// The value in a cell of an LDtk IntGrid, where 0 is empty.
+    pub fn value(&self, [x, y]: [i32; 2]) -> Option<u32> {
+        let (columns, values) = &self.values;
+        let (x, y) = (usize::try_from(x).ok().filter(|x| x < columns)?, usize::try_from(y).ok()?);
+        values.get(y * columns + x).copied()
+    }
+
+    /// The cell that holds a point of its group, if it has cells. See [`Camera::screen_to_group`](crate::Camera::screen_to_group).
+    pub fn cell_at(&self, point: impl Into<Vec2>) -> Option<[i32; 2]> {
+        Some(self.cells.as_ref()?.lattice.cell_at(point.into().as_dvec2()))
+    }
+
+    /// The middle of a cell in its group, if it has cells.
+    pub fn cell_center(&self, cell: [i32; 2]) -> Option<Vec2> {
+        Some(self.cells.as_ref()?.lattice.center(cell).as_vec2())
+    }
+}

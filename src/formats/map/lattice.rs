@@ -1,0 +1,151 @@
+//! Where a map's cells lie, and in which order they are drawn.
+
+use glam::{DMat2, DVec2, IVec2};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Orientation {
+    /// Orthogonal, or oblique with a `skew`: the x that each row adds, and the y that each column adds.
+    Rows { skew: DVec2, reversed: [bool; 2] },
+    /// `origin` is the x of the first cell's top corner.
+    Isometric { origin: f64 },
+    /// Every second line along `axis` is shifted. Hexagons have a `side` along it, and diamonds none.
+    Staggered { axis: usize, even: bool, side: Option<f64> },
+}
+
+#[derive(Clone, Copy)]
+pub struct Lattice {
+    pub orientation: Orientation,
+    /// The box around one cell.
+    pub cell: DVec2,
+    /// The point of that box to which a tile of another size keeps, as a fraction.
+    pub anchor: DVec2,
+}
+
+impl Lattice {
+    pub const PLAIN: Orientation = Orientation::Rows { skew: DVec2::ZERO, reversed: [false; 2] };
+
+    pub fn is_hexagonal(&self) -> bool {
+        matches!(self.orientation, Orientation::Staggered { side: Some(_), .. })
+    }
+
+    /// From a file's pixels to those that are drawn, without the origin.
+    pub fn projection(&self) -> DMat2 {
+        let DVec2 { x: width, y: height } = self.cell;
+        match self.orientation {
+            Orientation::Rows { skew, .. } => DMat2::from_cols_array(&[1.0, skew.y / width, skew.x / height, 1.0]),
+            Orientation::Isometric { .. } => DMat2::from_cols_array(&[width / height, 1.0, -width / height, 1.0]) * 0.5,
+            Orientation::Staggered { .. } => DMat2::IDENTITY,
+        }
+    }
+
+    /// Where an object's position is drawn.
+    pub fn project(&self, pixels: DVec2) -> DVec2 {
+        let origin = if let Orientation::Isometric { origin } = self.orientation { origin } else { 0.0 };
+        self.projection() * pixels + DVec2::X * origin
+    }
+
+    /// From one cell to the next in a staggered map.
+    fn step(&self, axis: usize, side: Option<f64>) -> DVec2 {
+        let mut step = self.cell;
+        step[axis] = (step[axis] + side.unwrap_or(0.0)) / 2.0;
+        step
+    }
+
+    /// The top left of a cell's box.
+    #[inline]
+    pub fn corner(&self, cell: [i32; 2]) -> DVec2 {
+        let at = IVec2::from(cell).as_dvec2();
+        match self.orientation {
+            Orientation::Rows { skew, .. } => at * self.cell + skew * DVec2::new(at.y + 1.0, at.x),
+            Orientation::Isometric { origin } => {
+                DVec2::new(at.x - at.y - 1.0, at.x + at.y) * self.cell / 2.0 + DVec2::X * origin
+            }
+            Orientation::Staggered { axis, even, side } => {
+                let mut corner = at * self.step(axis, side);
+                corner[1 - axis] += f64::from(cell[axis] & 1 ^ i32::from(even)) * self.cell[1 - axis] / 2.0;
+                corner
+            }
+        }
+    }
+
+    pub fn center(&self, cell: [i32; 2]) -> DVec2 {
+        match self.orientation {
+            Orientation::Rows { .. } => self.project((IVec2::from(cell).as_dvec2() + 0.5) * self.cell),
+            _ => self.corner(cell) + self.cell / 2.0,
+        }
+    }
+
+    pub fn cell_at(&self, point: DVec2) -> [i32; 2] {
+        let Orientation::Staggered { axis, side, .. } = self.orientation else {
+            let unit = if let Orientation::Isometric { .. } = self.orientation {
+                DVec2::splat(self.cell.y)
+            } else {
+                self.cell
+            };
+            return (self.projection().inverse() * (point - self.project(DVec2::ZERO)) / unit)
+                .floor()
+                .as_ivec2()
+                .into();
+        };
+        // How far towards its edge the point is, in the cell of which that is least.
+        let slant = 1.0 - side.unwrap_or(0.0) / self.cell[axis];
+        let reach = |cell: &[i32; 2]| {
+            let from_center = ((point - self.center(*cell)) / self.cell).abs();
+            from_center[1 - axis].max(from_center[axis] + from_center[1 - axis] * slant)
+        };
+        let near = (point / self.step(axis, side)).floor().as_ivec2();
+        let around = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|back| near.saturating_sub(back.into()).to_array());
+        around.into_iter().min_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or_default()
+    }
+
+    /// Greater is in front.
+    #[inline]
+    pub fn rank(&self, cell: [i32; 2]) -> [i64; 2] {
+        let [x, y] = cell.map(i64::from);
+        match self.orientation {
+            Orientation::Rows { reversed, .. } => [if reversed[1] { -y } else { y }, if reversed[0] { -x } else { x }],
+            Orientation::Isometric { .. } => [x + y, x],
+            Orientation::Staggered { axis: 0, even, .. } => [2 * y + (x & 1 ^ i64::from(even)), x],
+            Orientation::Staggered { .. } => [y, x],
+        }
+    }
+
+    /// The least and greatest point of the cells from `first` to `last`.
+    pub fn bounds(&self, first: IVec2, last: IVec2) -> [DVec2; 2] {
+        let lines = |axis: usize| {
+            [first[axis], first[axis] + 1, last[axis] - 1, last[axis]].map(|line| line.min(last[axis]).max(first[axis]))
+        };
+        let cells = lines(0).into_iter().flat_map(|x| lines(1).map(|y| [x, y]));
+        let points = cells.flat_map(|cell| {
+            [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| match self.orientation {
+                Orientation::Rows { .. } => self.project((IVec2::from(cell).as_dvec2() + corner) * self.cell),
+                _ => self.corner(cell) + corner * self.cell,
+            })
+        });
+        points.fold([DVec2::MAX, DVec2::MIN], |[low, high], point| [low.min(point.floor()), high.max(point.ceil())])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_point_near_a_cells_middle_is_in_that_cell() {
+        let staggered = [(0, false, None), (1, true, None), (0, true, Some(14.0)), (1, false, Some(8.0))];
+        let others = [
+            Orientation::Rows { skew: DVec2::new(9.0, -3.0), reversed: [true; 2] },
+            Orientation::Isometric { origin: 64.0 },
+        ];
+        for orientation in
+            staggered.map(|(axis, even, side)| Orientation::Staggered { axis, even, side }).into_iter().chain(others)
+        {
+            let lattice = Lattice { orientation, cell: DVec2::new(32.0, 20.0), anchor: DVec2::Y };
+            for cell in (0..49).map(|i| [i % 7 - 3, i / 7 - 3]) {
+                for offset in [[13.0, 0.0], [-13.0, 0.0], [0.0, 9.0], [0.0, -9.0], [7.0, 4.5], [-7.0, -4.5]] {
+                    assert_eq!(lattice.cell_at(lattice.center(cell) + DVec2::from(offset)), cell);
+                }
+            }
+        }
+    }
+}

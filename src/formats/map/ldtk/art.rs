@@ -1,0 +1,137 @@
+//! The pictures that a project's levels use, and the parts that are cut from them.
+
+use super::schema::{self, Definitions, Level};
+use crate::atlas::cut::{Cut, Stored};
+use crate::atlas::page::Page;
+use crate::atlas::picture;
+use crate::formats::file::File;
+use crate::formats::map::tileset::Tileset;
+use crate::{Atlas, Error, Result, RgbaImage, limits};
+use glam::UVec2;
+use std::collections::{BTreeSet, HashMap};
+
+/// What becomes one atlas.
+struct Sheet {
+    page: Page,
+    cuts: Vec<Cut>,
+    parts: HashMap<[u32; 4], usize>,
+}
+
+impl Sheet {
+    fn new(picture: RgbaImage) -> Self {
+        Self { page: Page::plain(picture::premultiplied(picture)), cuts: Vec::new(), parts: HashMap::new() }
+    }
+
+    fn cut(&mut self, name: String, [x, y, width, height]: [u32; 4]) -> usize {
+        let whole = Cut::new("", Stored::upright(0, self.page.rect(0)));
+        self.cuts.push(whole.part(name, UVec2::new(x, y).into(), UVec2::new(width, height).max(UVec2::ONE)));
+        self.cuts.len() - 1
+    }
+}
+
+/// A tileset that has a picture.
+#[derive(Clone, Copy)]
+pub struct Loaded {
+    /// Among the map's tilesets.
+    pub index: u16,
+    pub sheet: usize,
+    pub tile_side: f32,
+    pub tiles: u32,
+}
+
+pub struct Art {
+    /// The first is one white texel.
+    sheets: Vec<Sheet>,
+    tilesets: Vec<Tileset>,
+    pub by_uid: HashMap<i64, Loaded>,
+    /// The sheets of levels' backgrounds, by path.
+    pub backgrounds: HashMap<String, usize>,
+}
+
+fn tileset(definition: &schema::Tileset) -> Tileset {
+    let mut tileset = Tileset { name: definition.identifier.clone(), ..Tileset::default() };
+    for data in &definition.custom_data {
+        tileset.tiles.entry(data.tile_id).or_default().properties.insert("data".into(), data.data.clone().into());
+    }
+    for (tag, &id) in definition.enum_tags.iter().flat_map(|tag| tag.tile_ids.iter().map(move |id| (tag, id))) {
+        let tags = tileset.tiles.entry(id).or_default().properties.entry("tags").or_insert(serde_json::json!([]));
+        tags.as_array_mut().into_iter().for_each(|tags| tags.push(tag.enum_value_id.clone().into()));
+    }
+    tileset
+}
+
+impl Art {
+    pub fn load<'a>(
+        file: &File<'_>,
+        definitions: &Definitions,
+        levels: impl Iterator<Item = &'a Level> + Clone,
+    ) -> Result<Self> {
+        let layers = levels.clone().flat_map(|level| level.layer_instances.iter().flatten());
+        let of_entities = layers.clone().flat_map(|layer| &layer.entity_instances).filter_map(|entity| entity.tile);
+        let used: BTreeSet<_> =
+            layers.filter_map(|layer| layer.tileset).chain(of_entities.map(|tile| tile.tileset_uid)).collect();
+        let tilesets = (0..=u16::MAX).zip(&definitions.tilesets).filter(|(_, tileset)| used.contains(&tileset.uid));
+        let tilesets: Vec<_> =
+            tilesets.filter_map(|(index, tileset)| Some((index, tileset, tileset.rel_path.as_ref()?))).collect();
+        let backgrounds: BTreeSet<_> = levels.filter_map(|level| level.bg_rel_path.as_ref()).collect();
+
+        let named = tilesets.iter().map(|(_, tileset, path)| (format!("tileset {:?}", tileset.identifier), *path));
+        let named: Vec<_> =
+            named.chain(backgrounds.iter().map(|path| ("a level's background".into(), *path))).collect();
+        let sheet = |(what, path): &(String, &String)| {
+            file.loader
+                .picture(&file.beside(path))
+                .map(Sheet::new)
+                .map_err(|error| file.error(format!("{what}: {error}")))
+        };
+        let mut sheets = file.loader.each(&named, sheet)?;
+        sheets.insert(0, Sheet::new(RgbaImage::from_pixel(1, 1, [255; 4].into())));
+
+        let mut by_uid = HashMap::new();
+        for (&(index, tileset, _), sheet) in tilesets.iter().zip(1..) {
+            let [side, spacing, padding] =
+                [tileset.tile_grid_size.max(1), tileset.spacing, tileset.padding].map(u32::from);
+            // A tile that the picture's edge cuts through counts too.
+            let [columns, rows] = [tileset.px_wid, tileset.px_hei]
+                .map(|whole| whole.saturating_sub(2 * padding).div_ceil(side + spacing));
+            let too_many = |error| file.error(format!("tileset {:?}: {error}", tileset.identifier));
+            Error::check_limit("images", columns as usize * rows as usize, limits::IMAGES).map_err(too_many)?;
+            for id in 0..columns * rows {
+                let [x, y] = [id % columns, id / columns].map(|line| padding.saturating_add(line * (side + spacing)));
+                sheets[sheet].cut(id.to_string(), [x, y, side, side]);
+            }
+            by_uid.insert(tileset.uid, Loaded { index, sheet, tile_side: side as f32, tiles: columns * rows });
+        }
+        let backgrounds = backgrounds.into_iter().cloned().zip(tilesets.len() + 1..).collect();
+        Ok(Self { sheets, tilesets: definitions.tilesets.iter().map(tileset).collect(), by_uid, backgrounds })
+    }
+
+    /// The indices of the atlas and image that a rectangle of a sheet will be. `None` is all of it.
+    pub fn part(&mut self, index: usize, rect: Option<[u32; 4]>) -> [usize; 2] {
+        let sheet = &mut self.sheets[index];
+        let rect @ [x, y, width, height] = rect.unwrap_or(sheet.page.rect(0));
+        let image =
+            sheet.parts.get(&rect).copied().unwrap_or_else(|| sheet.cut(format!("{width}x{height}+{x}+{y}"), rect));
+        sheet.parts.insert(rect, image);
+        [index, image]
+    }
+
+    pub fn size(&self, sheet: usize) -> glam::Vec2 {
+        UVec2::from(self.sheets[sheet].page.size).as_vec2()
+    }
+
+    pub fn finish(mut self, file: &File<'_>) -> Result<(Vec<Tileset>, Vec<Atlas>)> {
+        let mut atlases = Vec::new();
+        for (index, mut sheet) in self.sheets.into_iter().enumerate() {
+            if sheet.cuts.is_empty() {
+                sheet.cut("whole".into(), sheet.page.rect(0));
+            }
+            let atlas = Atlas::from_cuts(vec![sheet.page], &sheet.cuts).map_err(|error| file.error(error))?;
+            match self.by_uid.values().find(|loaded| loaded.sheet == index) {
+                Some(loaded) => self.tilesets[usize::from(loaded.index)].use_atlas(atlas, &mut atlases),
+                None => atlases.push(atlas),
+            }
+        }
+        Ok((self.tilesets, atlases))
+    }
+}

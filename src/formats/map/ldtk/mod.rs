@@ -1,0 +1,84 @@
+//! LDtk's projects.
+
+mod art;
+mod entities;
+mod levels;
+mod schema;
+
+use super::{MapFile, TileMap};
+use crate::Result;
+use crate::formats::file::File;
+use glam::DVec2;
+use schema::{Level, Project, World};
+
+/// The gap that the editor leaves between the levels of a row or column.
+const GAP: f64 = 32.0;
+
+/// A level to draw: its world, its place, and itself.
+type Chosen = (String, DVec2, Level);
+
+fn laid_out(World { identifier, world_layout, levels }: World) -> impl Iterator<Item = Chosen> {
+    let mut next = DVec2::ZERO;
+    levels.into_iter().map(move |level| {
+        let size = DVec2::new(level.px_wid.into(), level.px_hei.into());
+        let corner = match world_layout.as_deref() {
+            Some("LinearHorizontal" | "LinearVertical") => next,
+            _ => DVec2::new(level.world_x.into(), level.world_y.into()),
+        };
+        next = corner + (size + GAP) * DVec2::AXES[usize::from(world_layout.as_deref() == Some("LinearVertical"))];
+        (identifier.clone(), corner, level)
+    })
+}
+
+fn choose(file: &File<'_>, worlds: Vec<World>, wanted: Option<&str>) -> Result<Vec<Chosen>> {
+    let names = Vec::from_iter(worlds.iter().map(|world| world.identifier.clone()));
+    let mut all: Vec<_> = worlds.into_iter().flat_map(laid_out).collect();
+    let Some(wanted) = wanted else {
+        let first = all.first().ok_or_else(|| file.error("it has no level"))?.0.clone();
+        if names.len() > 1 {
+            file.warn(format!("of its worlds {names:?}, only {first:?} is read: name another as the level"));
+        }
+        all.retain(|(world, ..)| *world == first);
+        return Ok(all);
+    };
+    let full = |(world, _, level): &Chosen| {
+        if names.len() > 1 { format!("{world}/{}", level.identifier) } else { level.identifier.clone() }
+    };
+    let is_level =
+        |(world, _, level): &Chosen| wanted.strip_prefix(&format!("{world}/")).unwrap_or(wanted) == level.identifier;
+    match Vec::from_iter(all.iter().filter(|chosen| is_level(chosen)).map(full)) {
+        found if found.len() > 1 => return Err(file.error(format!("{wanted:?} could be any of {found:?}"))),
+        found if found.len() == 1 => all.retain(is_level),
+        _ if all.iter().any(|(world, ..)| world == wanted) => all.retain(|(world, ..)| world == wanted),
+        _ => {
+            let some = Vec::from_iter(all.iter().take(20).map(full));
+            return Err(file.error(format!("{wanted:?} names none of its {} levels, such as {some:?}", all.len())));
+        }
+    }
+    Ok(all)
+}
+
+pub fn read(file: &File<'_>, wanted: Option<&str>) -> Result<MapFile> {
+    let Project { bg_color, defs, mut worlds, world_layout, levels } = file.json()?;
+    worlds.extend(worlds.is_empty().then(|| World { identifier: String::new(), world_layout, levels }));
+    let mut chosen = choose(file, worlds, wanted)?;
+    chosen.sort_by_key(|(.., level)| level.world_depth);
+
+    let apart =
+        Vec::from_iter(chosen.iter_mut().map(|(.., level)| level).filter(|level| level.layer_instances.is_none()));
+    let read = file.loader.each(&apart, |level| {
+        let path = file.beside(level.external_rel_path.as_deref().unwrap_or(""));
+        let read = File::read(file.loader, &path).and_then(|file| file.json::<Level>());
+        read.map_err(|error| file.error(format!("level {:?}: {error}", level.identifier)))
+    })?;
+    apart.into_iter().zip(read).for_each(|(level, read)| *level = read);
+
+    let mut builder =
+        levels::Builder::new(file, &defs, art::Art::load(file, &defs, chosen.iter().map(|chosen| &chosen.2))?);
+    for (world, corner, level) in chosen {
+        builder.level(world, corner, level)?;
+    }
+    let (levels, layers, art) = builder.finish();
+    let (tilesets, atlases) = art.finish(file)?;
+    Ok(MapFile::new(TileMap::new(bg_color, levels, layers, tilesets), atlases))
+}

@@ -1,0 +1,214 @@
+//! The parts of LDtk's JSON that are read.
+
+use crate::{Color, Vec2};
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Project {
+    pub bg_color: Option<Color>,
+    pub defs: Definitions,
+    /// Empty unless the project has several.
+    #[serde(default)]
+    pub worlds: Vec<World>,
+    pub world_layout: Option<String>,
+    #[serde(default)]
+    pub levels: Vec<Level>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct World {
+    pub identifier: String,
+    pub world_layout: Option<String>,
+    pub levels: Vec<Level>,
+}
+
+#[derive(Deserialize)]
+pub struct Definitions {
+    pub layers: Vec<LayerDefinition>,
+    pub entities: Vec<EntityDefinition>,
+    pub tilesets: Vec<Tileset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct LayerDefinition {
+    pub uid: i64,
+    pub parallax_factor_x: f32,
+    pub parallax_factor_y: f32,
+    pub parallax_scaling: bool,
+    pub tile_pivot_x: f64,
+    pub tile_pivot_y: f64,
+    pub int_grid_values: Vec<GridValue>,
+}
+
+#[derive(Deserialize)]
+pub struct GridValue {
+    #[serde(default)]
+    pub value: u32,
+    pub color: Color,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+pub enum TileMode {
+    #[default]
+    Stretch,
+    Cover,
+    FitInside,
+    Repeat,
+    #[serde(alias = "Crop")]
+    FullSizeCropped,
+    FullSizeUncropped,
+    NineSlice,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct EntityDefinition {
+    pub uid: i64,
+    pub tile_render_mode: TileMode,
+    pub tile_opacity: Option<f32>,
+    /// Top, right, bottom and left.
+    pub nine_slice_borders: Vec<u16>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tileset {
+    pub uid: i64,
+    pub identifier: String,
+    pub rel_path: Option<String>,
+    pub px_wid: u32,
+    pub px_hei: u32,
+    pub tile_grid_size: u16,
+    pub spacing: u16,
+    pub padding: u16,
+    #[serde(default)]
+    pub custom_data: Vec<CustomData>,
+    #[serde(default)]
+    pub enum_tags: Vec<EnumTag>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CustomData {
+    pub tile_id: u32,
+    pub data: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EnumTag {
+    pub enum_value_id: String,
+    pub tile_ids: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Level {
+    pub identifier: String,
+    pub world_x: i32,
+    pub world_y: i32,
+    #[serde(default)]
+    pub world_depth: i32,
+    pub px_wid: u32,
+    pub px_hei: u32,
+    #[serde(rename = "__bgColor")]
+    pub color: Color,
+    pub bg_rel_path: Option<String>,
+    pub bg_pos: Option<String>,
+    #[serde(default)]
+    pub bg_pivot_x: f32,
+    #[serde(default)]
+    pub bg_pivot_y: f32,
+    #[serde(rename = "__bgPos")]
+    pub placing: Option<Placing>,
+    pub external_rel_path: Option<String>,
+    #[serde(default)]
+    pub field_instances: Vec<Field>,
+    /// Front to back. `None` if they are in a file of their own.
+    pub layer_instances: Option<Vec<Layer>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Placing {
+    pub top_left_px: Vec2,
+    pub scale: Vec2,
+    pub crop_rect: [f32; 4],
+}
+
+#[derive(Deserialize)]
+pub struct Field {
+    #[serde(rename = "__identifier")]
+    pub name: String,
+    #[serde(rename = "__value", default)]
+    pub value: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Layer {
+    #[serde(rename = "__identifier")]
+    pub name: String,
+    #[serde(rename = "__type")]
+    pub kind: String,
+    #[serde(rename = "__cWid")]
+    pub columns: usize,
+    #[serde(rename = "__gridSize")]
+    pub grid: std::num::NonZeroU16,
+    #[serde(rename = "__opacity")]
+    pub opacity: f32,
+    #[serde(rename = "__pxTotalOffsetX")]
+    pub offset_x: f32,
+    #[serde(rename = "__pxTotalOffsetY")]
+    pub offset_y: f32,
+    #[serde(rename = "__tilesetDefUid")]
+    pub tileset: Option<i64>,
+    pub layer_def_uid: i64,
+    pub visible: Option<bool>,
+    #[serde(default)]
+    pub int_grid_csv: Vec<u32>,
+    pub auto_layer_tiles: Vec<Tile>,
+    pub grid_tiles: Vec<Tile>,
+    pub entity_instances: Vec<Entity>,
+}
+
+#[derive(Deserialize)]
+pub struct Tile {
+    pub px: [i32; 2],
+    /// Bit 0 mirrors x, and bit 1 y.
+    pub f: u8,
+    pub t: u32,
+    pub a: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entity {
+    #[serde(rename = "__identifier")]
+    pub name: String,
+    #[serde(default)]
+    pub iid: String,
+    pub def_uid: i64,
+    pub px: Vec2,
+    pub width: f32,
+    pub height: f32,
+    #[serde(rename = "__pivot")]
+    pub pivot: Vec2,
+    #[serde(rename = "__tile")]
+    pub tile: Option<TileRect>,
+    pub field_instances: Vec<Field>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TileRect {
+    pub tileset_uid: i64,
+    pub x: u16,
+    pub y: u16,
+    pub w: u16,
+    pub h: u16,
+}

@@ -1,0 +1,152 @@
+//! A map in a scene.
+
+use super::MapFile;
+use super::cells::Brush;
+use super::data::{Layer, Level, Piece};
+use super::tileset::{self, Tile, Tileset};
+use crate::{AtlasId, Camera, Color, Error, Font, FontId, Group, Handle, Result, Scene, Sprite, profile};
+use glam::DVec2;
+use std::collections::HashMap;
+
+/// A map in a scene: its data, and the handles of what draws it. Dropping it leaves those in the scene.
+///
+/// ```no_run
+/// # use throng::{Scene, formats::Tile};
+/// # let mut scene = Scene::new();
+/// let mut map = scene.load_map("cave.tmx")?;
+/// for object in &map.layer("spawns")?.objects {
+///     println!("{} at {}: {:?}", object.class, object.position, object.properties.get("health"));
+/// }
+/// map.set_tile(&mut scene, map.find("walls")?, [12, 7], Some(Tile::new(0, 33)))?;
+/// # Ok::<(), throng::Error>(())
+/// ```
+#[derive(Default)]
+#[non_exhaustive]
+pub struct TileMap {
+    /// The colour behind it, for [`Scene::background`], if it has one.
+    pub background: Option<Color>,
+    /// Its levels.
+    pub levels: Vec<Level>,
+    /// Those of all its levels, back to front.
+    pub layers: Vec<Layer>,
+    /// Its tilesets.
+    pub tilesets: Vec<Tileset>,
+    atlases: Vec<AtlasId>,
+    /// By whether it is bold, and italic.
+    fonts: HashMap<[bool; 2], FontId>,
+}
+
+impl MapFile {
+    /// Adds a group for each of its layers, in front of the scene's others. On failure, it adds nothing that draws.
+    pub fn add_to(mut self, scene: &mut Scene) -> Result<TileMap> {
+        let _zone = profile::zone("add map");
+        match self.fill(scene) {
+            Ok(()) => Ok(self.map),
+            Err(error) => {
+                self.map.remove(scene);
+                Err(error)
+            }
+        }
+    }
+
+    fn fill(&mut self, scene: &mut Scene) -> Result<()> {
+        let TileMap { levels, layers, tilesets, atlases, fonts, .. } = &mut self.map;
+        levels.iter_mut().for_each(|level| level.corner += self.position);
+        for atlas in self.atlases.drain(..) {
+            atlases.push(scene.add_atlas(atlas.filter(self.filter))?);
+        }
+        for tileset in tilesets.iter_mut() {
+            tileset.source.map_or(Ok(()), |source| tileset.join(scene, atlases[source]))?;
+        }
+        for layer in layers {
+            let settings = layer.settings[usize::from(self.parallax)];
+            let group =
+                scene.add_group(Group { origin: settings.origin + self.position, layer: self.layer, ..settings });
+            layer.group = scene.group(group).map(|_| group)?;
+            let blend = layer.blend;
+            layer.cells.iter_mut().try_for_each(|cells| cells.add_to(scene, Brush { tilesets, group, blend }))?;
+            for (object, piece) in std::mem::take(&mut layer.pieces) {
+                let handle: Handle = match piece {
+                    Piece::Images(images) => {
+                        let shown = |([atlas, image], sprite): ([usize; 2], _)| {
+                            Ok(Sprite { image: scene.images(atlases[atlas])?[image], blend, ..sprite })
+                        };
+                        match images.into_iter().map(shown).collect::<Result<Vec<_>>>()? {
+                            sprites if sprites.len() == 1 => scene.add(group, sprites[0])?.into(),
+                            sprites => scene.add_batch(group, sprites)?.into(),
+                        }
+                    }
+                    Piece::Tile(tile, sprite) => {
+                        let (_, look) = tileset::find(tilesets, tile)?;
+                        let id = scene.add(group, Sprite { image: look.image, blend, ..sprite })?;
+                        tileset::animate(scene, look, |scene| scene.edit(id)).map(|()| id)?.into()
+                    }
+                    Piece::Text(style @ [bold, italic], text) => {
+                        let font = fonts
+                            .get(&style)
+                            .map_or_else(|| scene.add_font(Font::sans(bold, italic)), |&font| Ok(font))?;
+                        fonts.insert(style, font);
+                        scene.add_text(group, &text.font(font))?.into()
+                    }
+                };
+                object.into_iter().for_each(|index| layer.objects[index].handle = Some(handle));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl TileMap {
+    pub(super) fn new(
+        background: Option<Color>,
+        levels: Vec<Level>,
+        layers: Vec<Layer>,
+        tilesets: Vec<Tileset>,
+    ) -> Self {
+        Self { background, levels, layers, tilesets, ..Self::default() }
+    }
+
+    /// The index of the first layer with this name.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        self.layers.iter().position(|layer| layer.name == name).ok_or_else(|| {
+            let some: Vec<_> = self.layers.iter().take(12).map(|layer| &layer.name).collect();
+            Error::Invalid(format!("{name:?} names no layer of the map, which has {some:?}"))
+        })
+    }
+
+    /// That layer.
+    pub fn layer(&self, name: &str) -> Result<&Layer> {
+        self.find(name).map(|index| &self.layers[index])
+    }
+
+    /// The top left and bottom right of all its levels: the part of the world that its editor exports.
+    pub fn bounds(&self) -> [DVec2; 2] {
+        let each = self.levels.iter().map(|level| [level.corner, level.corner + level.size]);
+        each.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+    }
+
+    /// A camera at zoom 1 whose top left is the map's. Without a size, it shows all of the map.
+    pub fn camera(&self, size: Option<[u32; 2]>) -> Camera {
+        let [low, high] = self.bounds();
+        let camera = Camera::new(size.unwrap_or((high - low).max(DVec2::ONE).as_uvec2().into()));
+        camera.center(camera.center + low)
+    }
+
+    /// Puts a tile in a cell of the layer at this index, in place of all that are there, or with `None` empties it.
+    ///
+    /// Only that cell is uploaded, with one exception. Where tiles can overlap, the first to be put in a cell that the file
+    /// left empty gives each tile of the layer a depth, and from then on its group is sorted.
+    pub fn set_tile(&mut self, scene: &mut Scene, layer: usize, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
+        let Some(Layer { cells: Some(cells), group, blend, .. }) = self.layers.get_mut(layer) else {
+            return Err(Error::Invalid(format!("layer {layer} of the map is no tile layer")));
+        };
+        cells.set(scene, Brush { tilesets: &self.tilesets, group: *group, blend: *blend }, cell, tile)
+    }
+
+    /// Removes those of its groups, atlases and fonts that the scene still has.
+    pub fn remove(self, scene: &mut Scene) {
+        self.layers.iter().for_each(|layer| _ = scene.remove_group(layer.group));
+        self.atlases.into_iter().for_each(|atlas| _ = scene.remove_atlas(atlas));
+        self.fonts.into_values().for_each(|font| _ = scene.remove_font(font));
+    }
+}

@@ -1,0 +1,127 @@
+//! Tiled's layers, each with what its groups give it.
+
+use super::Reader;
+use super::values::{self, DEPTH, Image};
+use crate::formats::map::data::{Layer, Piece};
+use crate::formats::tree::Node;
+use crate::{Affine2, Atlas, Blend, Color, Error, Group, Result, Sprite, Vec2, Vec4, limits};
+use bytemuck::Zeroable;
+use glam::DVec2;
+
+/// A repeating image reaches this far around its layer's origin, and further by the map's size.
+const REPEAT_REACH: f64 = 16_384.0;
+
+#[derive(Clone, Copy)]
+pub struct Inherited {
+    parent: Option<usize>,
+    depth: usize,
+    offset: DVec2,
+    parallax: DVec2,
+    tint: Vec4,
+    visible: bool,
+}
+
+impl Default for Inherited {
+    fn default() -> Self {
+        Self { parent: None, depth: 0, offset: DVec2::ZERO, parallax: DVec2::ONE, tint: Vec4::ONE, visible: true }
+    }
+}
+
+impl Inherited {
+    fn with(self, node: &Node<'_>) -> Result<Self> {
+        let (tint, opacity) =
+            (values::color(node, "tintcolor")?.unwrap_or(Color::WHITE), node.number("opacity")?.unwrap_or(1.0));
+        Ok(Self {
+            offset: self.offset + node.pair(["offsetx", "offsety"], 0.0)?,
+            parallax: self.parallax * node.pair(["parallaxx", "parallaxy"], 1.0)?,
+            tint: self.tint * Vec4::from(tint) * Vec4::ONE.with_w(opacity as f32),
+            visible: self.visible && node.flag("visible")? != Some(false),
+            ..self
+        })
+    }
+
+    /// Without parallax, and with it.
+    fn groups(&self, parallax_origin: DVec2) -> [Group; 2] {
+        let [r, g, b, a] = (self.tint * 255.0).round().to_array().map(|channel| channel as u8);
+        let around = |origin: DVec2| {
+            let transform = Affine2::from_translation((self.offset - origin).as_vec2());
+            Group::new().origin(origin).transform(transform).tint(Color { r, g, b, a }).visible(self.visible)
+        };
+        let still = around(DVec2::ZERO);
+        [
+            still,
+            if self.parallax == DVec2::ONE { still } else { around(parallax_origin).parallax(self.parallax.as_vec2()) },
+        ]
+    }
+}
+
+fn blend(node: &Node<'_>) -> Blend {
+    match &*node.string("mode") {
+        "" | "normal" => Blend::Alpha,
+        "add" => Blend::Additive,
+        "multiply" => Blend::Multiply,
+        "screen" => Blend::Screen,
+        other => {
+            node.place.warn(format!("the blend mode {other:?} is drawn as normal"));
+            Blend::Alpha
+        }
+    }
+}
+
+impl Reader {
+    pub(super) fn layers_in(&mut self, parent: &Node<'_>, inherited: Inherited) -> Result<()> {
+        if inherited.depth > DEPTH {
+            return Err(parent.error(format!("groups are nested over {DEPTH} deep")));
+        }
+        for node in parent.list(&["layer", "objectgroup", "imagelayer", "group"], "layers")? {
+            Error::check_limit("groups", self.layers.len() + 1, limits::GROUPS).map_err(|error| node.error(error))?;
+            let (mut own, declared) = (inherited.with(&node)?, node.string("type"));
+            let kind = node.tag().unwrap_or(&declared);
+            // Before Tiled 0.15, an image layer had a position and no offset.
+            if kind == "imagelayer" && node.text("offsetx").is_none() {
+                own.offset += node.pair(["x", "y"], 0.0)?;
+            }
+            let mut layer = Layer::new(node.string("name"), own.groups(self.parallax_origin));
+            (layer.class, layer.properties) = (node.string("class"), values::properties(&node)?);
+            (layer.parent, layer.blend) = (own.parent, blend(&node));
+            match kind {
+                "layer" | "tilelayer" => {
+                    layer.cells = Some(self.cells(&node)?);
+                    self.offsets = [self.offsets[0].min(own.offset.floor()), self.offsets[1].max(own.offset.ceil())];
+                }
+                "objectgroup" => self.objects(&node, &mut layer)?,
+                "imagelayer" => layer.pieces.extend(self.image(&node, own.offset)?.map(|piece| (None, piece))),
+                "group" => {}
+                other => node.place.warn(format!("the layer {:?} is left out: its type is {other:?}", layer.name)),
+            }
+            self.layers.push(layer);
+            if kind == "group" {
+                self.layers_in(&node, Inherited { parent: Some(self.layers.len() - 1), depth: own.depth + 1, ..own })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn image(&mut self, node: &Node<'_>, offset: DVec2) -> Result<Option<Piece>> {
+        let Some(image) = Image::of(node)? else { return Ok(None) };
+        let picture = node.place.file.loader.each(&[image], Image::load)?.remove(0);
+        let (size, mut corner) = (DVec2::new(picture.width().into(), picture.height().into()), DVec2::ZERO);
+        for (axis, key) in ["repeatx", "repeaty"].into_iter().enumerate() {
+            if node.flag(key)? == Some(true) {
+                corner[axis] = -((REPEAT_REACH + self.extent) / size[axis]).ceil() * size[axis];
+            } else {
+                self.images[0][axis] = self.images[0][axis].min(offset[axis]);
+                self.images[1][axis] = self.images[1][axis].max(offset[axis] + size[axis]);
+            }
+        }
+        let sprite = Sprite::new(Zeroable::zeroed()).pivot(Vec2::ZERO).at(corner.as_vec2());
+        let wrap = corner.to_array().map(|start| if start < 0.0 { crate::Wrap::Repeat } else { crate::Wrap::Clamp });
+        let sprite = if corner == DVec2::ZERO {
+            sprite
+        } else {
+            sprite.tiled(crate::Tiling::new((size - 2.0 * corner).as_vec2()).wrap(wrap))
+        };
+        self.tilesets.atlases.push(Atlas::from_picture(picture)?);
+        Ok(Some(Piece::Images(vec![([self.tilesets.atlases.len() - 1, 0], sprite)])))
+    }
+}

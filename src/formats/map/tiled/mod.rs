@@ -1,0 +1,108 @@
+//! Tiled's maps, in XML and JSON.
+
+mod layers;
+mod objects;
+mod tiles;
+mod tilesets;
+mod values;
+
+pub use tilesets::read_tileset;
+
+use super::data::{Layer, Level};
+use super::lattice::{Lattice, Orientation};
+use super::{MapFile, TileMap};
+use crate::Result;
+use crate::formats::tree::Node;
+use glam::{DVec2, IVec2, UVec2};
+use tilesets::{Numbering, Tilesets};
+
+/// A map as far as it has been read.
+struct Reader {
+    lattice: Lattice,
+    parallax_origin: DVec2,
+    /// The longer side that it declares, in pixels.
+    extent: f64,
+    tilesets: Tilesets,
+    numbering: Numbering,
+    templates: objects::Templates,
+    layers: Vec<Layer>,
+    tiles: usize,
+    /// Objects that are only data.
+    shapes: usize,
+    /// How far the offsets of tile layers reach, up and left, and down and right.
+    offsets: [DVec2; 2],
+    /// The least and greatest point of image layers, on the axes along which they do not repeat.
+    images: [DVec2; 2],
+}
+
+fn lattice(root: &Node<'_>) -> Result<Lattice> {
+    let mut cell = UVec2::from(root.counts(["tilewidth", "tileheight"])?).as_dvec2();
+    if cell.min_element() == 0.0 {
+        return Err(root.error(format!("its cells are {}x{}", cell.x, cell.y)));
+    }
+    let orders =
+        [("right-down", [false; 2]), ("right-up", [false, true]), ("left-down", [true, false]), ("left-up", [true; 2])];
+    let reversed = root.choice("renderorder", &orders)?.unwrap_or_default();
+    let kinds = ["orthogonal", "oblique", "isometric", "staggered", "hexagonal"].map(|kind| (kind, kind));
+    let orientation = match root.choice("orientation", &kinds)?.ok_or_else(|| root.missing("orientation"))? {
+        "orthogonal" => Orientation::Rows { skew: DVec2::ZERO, reversed },
+        "oblique" => Orientation::Rows { skew: root.pair(["skewx", "skewy"], 0.0)?, reversed },
+        "isometric" => {
+            Orientation::Isometric { origin: (root.number("height")?.unwrap_or(0.0) * cell.x / 2.0).floor() }
+        }
+        kind => {
+            let axis = root.choice("staggeraxis", &[("x", 0), ("y", 1)])?.unwrap_or(1);
+            let even = root.choice("staggerindex", &[("odd", false), ("even", true)])?.unwrap_or(false);
+            let side = Some(f64::from(root.count("hexsidelength")?.unwrap_or(0))).filter(|_| kind == "hexagonal");
+            // Tiled rounds the slanted parts down to whole pixels.
+            let straight = DVec2::AXES[axis] * side.unwrap_or(0.0);
+            cell = (((cell - straight) / 2.0).trunc() * 2.0 + straight).max(DVec2::ONE);
+            Orientation::Staggered { axis, even, side }
+        }
+    };
+    Ok(Lattice { orientation, cell, anchor: DVec2::Y })
+}
+
+impl Reader {
+    /// The part that Tiled exports: its cells, of which an infinite map has whole chunks, and its image layers.
+    fn bounds(&self, root: &Node<'_>) -> Result<[DVec2; 2]> {
+        let [first, last] = if root.flag("infinite")? == Some(true) {
+            let cells =
+                self.layers.iter().flat_map(|layer| &layer.cells).flat_map(|cells| cells.cells().map(IVec2::from));
+            cells
+                .map(|cell| [cell & !15, cell | 15])
+                .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+                .unwrap_or_default()
+        } else {
+            [IVec2::ZERO, UVec2::from(root.counts(["width", "height"])?).as_ivec2() - 1]
+        };
+        let [low, high] = self.lattice.bounds(first, last);
+        Ok([(low.min(self.images[0]) + self.offsets[0]).floor(), (high.max(self.images[1]) + self.offsets[1]).ceil()])
+    }
+}
+
+pub fn read(root: &Node<'_>) -> Result<MapFile> {
+    let (lattice, mut tilesets) = (lattice(root)?, Tilesets::default());
+    let mut reader = Reader {
+        lattice,
+        parallax_origin: root.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
+        extent: (root.pair(["width", "height"], 0.0)? * lattice.cell).max_element(),
+        numbering: tilesets.add(&root.list(&["tileset"], "tilesets")?)?,
+        tilesets,
+        templates: Default::default(),
+        layers: Vec::new(),
+        tiles: 0,
+        shapes: 0,
+        offsets: [DVec2::ZERO; 2],
+        images: [DVec2::MAX, DVec2::MIN],
+    };
+    reader.layers_in(root, layers::Inherited::default())?;
+    if reader.shapes > 0 {
+        root.place.file.warn(format!("objects that are shapes are data, and are not drawn: it has {}", reader.shapes));
+    }
+    let [corner, end] = reader.bounds(root)?;
+    let properties = values::properties(root)?;
+    let level = Level { name: root.string("class"), corner, size: end - corner, properties, ..Level::default() };
+    let map = TileMap::new(values::color(root, "backgroundcolor")?, vec![level], reader.layers, reader.tilesets.all);
+    Ok(MapFile::new(map, reader.tilesets.atlases))
+}

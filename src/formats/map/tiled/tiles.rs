@@ -1,0 +1,97 @@
+//! The cells of a tile layer, in every encoding.
+
+use super::Reader;
+use crate::formats::bytes::expand;
+use crate::formats::map::cells::{Cells, Placed};
+use crate::formats::tree::Node;
+use crate::{Error, Result, limits};
+use base64::Engine;
+
+pub fn base64(text: &str) -> Result<Vec<u8>> {
+    let digits: String = text.split_ascii_whitespace().collect();
+    base64::engine::general_purpose::STANDARD
+        .decode(digits)
+        .map_err(|error| Error::Invalid(format!("the base64 is damaged: {error}")))
+}
+
+fn separated(text: &str, expected: usize) -> Result<Vec<u32>> {
+    let mut gids = Vec::with_capacity(expected.min(text.len() / 2 + 1));
+    let text = text.as_bytes().trim_ascii();
+    for part in text.strip_suffix(b",").unwrap_or(text).split(|&byte| byte == b',').map(<[u8]>::trim_ascii) {
+        let digit = |number: u32, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?);
+        let wrong = || {
+            format!(
+                "value {} of the data is \"{}\", not a tile's number",
+                gids.len() + 1,
+                part[..part.len().min(40)].escape_ascii()
+            )
+        };
+        let gid = part.iter().try_fold(0, digit).filter(|_| !part.is_empty()).ok_or_else(|| Error::Invalid(wrong()))?;
+        gids.push(gid);
+    }
+    Ok(gids)
+}
+
+/// The global numbers in `holder`, which are encoded as `data` says.
+fn gids(data: &Node<'_>, holder: &Node<'_>, count: usize) -> Result<Vec<u32>> {
+    let compressions = ["", "zlib", "gzip", "zstd"].map(|name| (name, name));
+    let compression = data.choice("compression", &compressions)?.unwrap_or("");
+    let encoded = data.choice("encoding", &[("csv", false), ("base64", true)])?;
+    let text = holder.text("data").unwrap_or(holder.content().into());
+    let decoded = match encoded {
+        Some(true) => base64(&text).and_then(|bytes| {
+            let (packed, len) = (&bytes[..], count.saturating_mul(4));
+            let damaged = |error| Error::Invalid(format!("the compressed data is damaged: {error}"));
+            let bytes = match compression {
+                "zlib" => expand(flate2::bufread::ZlibDecoder::new(packed), len),
+                "gzip" => expand(flate2::bufread::GzDecoder::new(packed), len),
+                "zstd" => expand(ruzstd::decoding::StreamingDecoder::new(packed).map_err(damaged)?, len),
+                _ => expand(packed, len),
+            };
+            Ok(bytes?.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect())
+        }),
+        None if holder.tag().is_some() => Ok(holder
+            .elements(&["tile"])
+            .map(|tile| Ok(super::objects::gid(&tile)?.unwrap_or(0)))
+            .collect::<Result<_>>()?),
+        _ => separated(text.trim_start_matches('[').trim_end_matches(']'), count),
+    };
+    match decoded.map_err(|error| holder.error(error))? {
+        gids if gids.len() == count => Ok(gids),
+        gids => Err(holder.error(format!("the data has {} tiles, and there are {count} cells", gids.len()))),
+    }
+}
+
+impl Reader {
+    pub(super) fn cells(&mut self, layer: &Node<'_>) -> Result<Cells> {
+        let element = layer.elements(&["data"]).next();
+        let (data, mut placed, mut unknown) = (element.as_ref().unwrap_or(layer), Vec::new(), Vec::new());
+        let chunks = data.list(&["chunk"], "chunks")?;
+        // An infinite map's layer may have no chunk.
+        let has_data = data.raw("data").is_some()
+            || !data.content().trim().is_empty()
+            || data.elements(&["tile"]).next().is_some();
+        for (area, holder) in chunks.iter().map(|chunk| (chunk, chunk)).chain(has_data.then_some((layer, data))) {
+            let ([width, height], corner) = (area.counts(["width", "height"])?, area.pair(["x", "y"], 0.0)?.as_ivec2());
+            let gids = gids(data, holder, width as usize * height as usize)?;
+            let count = gids.iter().filter(|&&gid| gid & 0x0fff_ffff != 0).count();
+            self.tiles += count;
+            Error::check_limit("sprites", self.tiles, limits::SPRITES).map_err(|error| layer.error(error))?;
+            crate::scene::pages::reserve(&mut placed, count);
+            for (row, y) in gids.chunks(width.max(1) as usize).zip(corner.y..) {
+                for (&gid, x) in row.iter().zip(corner.x..).filter(|(gid, _)| **gid & 0x0fff_ffff != 0) {
+                    match self.numbering.tile(gid, &self.tilesets.all) {
+                        tile @ Some(_) => placed.push(Placed { cell: [x, y], tile }),
+                        None => unknown.push((gid & 0x0fff_ffff, x, y)),
+                    }
+                }
+            }
+        }
+        if let (Some((gid, x, y)), count) = (unknown.first(), unknown.len()) {
+            data.place.warn(format!(
+                "no tileset has tile {gid}, which is in cell {x}, {y}; cells that are left out so: {count}"
+            ));
+        }
+        Ok(Cells::ordered(self.lattice, placed))
+    }
+}

@@ -1,0 +1,185 @@
+//! Tiled's tilesets, and the global numbers that maps and templates give their tiles.
+
+use super::values::{self, Image};
+use crate::atlas::picture;
+use crate::formats::file::File;
+use crate::formats::map::tileset::{Tile, TileData, Tileset};
+use crate::formats::tree::Node;
+use crate::{Animation, Atlas, Direction, Error, Filter, Grid, Result, RgbaImage, Vec2, limits};
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+/// The first global number of each tileset of one file, with the tileset's index, in rising order.
+#[derive(Default)]
+pub struct Numbering(Vec<(u32, u16)>);
+
+impl Numbering {
+    /// The tile that a global number with its flags stands for, if there is one.
+    #[inline]
+    pub fn tile(&self, gid: u32, tilesets: &[Tileset]) -> Option<Tile> {
+        let (number, flag) = (gid & 0x0fff_ffff, |bit: u32| gid >> bit & 1 != 0);
+        let (first, tileset) = self.0[self.0.partition_point(|entry| entry.0 <= number).checked_sub(1)?];
+        let tile = Tile {
+            tileset,
+            id: number - first,
+            flip_x: flag(31),
+            flip_y: flag(30),
+            diagonal: flag(29),
+            third_turn: flag(28),
+        };
+        tilesets[usize::from(tileset)].look(tile.id).map(|_| tile)
+    }
+}
+
+#[derive(Default)]
+pub struct Tilesets {
+    pub all: Vec<Tileset>,
+    pub atlases: Vec<Atlas>,
+    /// The indices of those that have files of their own.
+    by_path: HashMap<PathBuf, u16>,
+}
+
+impl Tilesets {
+    /// Reads those of a file's tilesets that are new.
+    pub fn add(&mut self, nodes: &[Node<'_>]) -> Result<Numbering> {
+        let (mut numbering, mut new) = (Vec::new(), Vec::new());
+        for node in nodes {
+            let next =
+                u16::try_from(self.all.len() + new.len()).map_err(|_| node.error("it has over 65,536 tilesets"))?;
+            let path = node.text("source").map(|source| node.place.file.beside(&source));
+            let real = path.as_ref().map(|path| path.canonicalize().unwrap_or(path.clone()));
+            let index = real.map_or(next, |real| *self.by_path.entry(real).or_insert(next));
+            numbering.push((node.count("firstgid")?.unwrap_or(1), index));
+            new.extend((index == next).then_some((node, path)));
+        }
+        let Some(loader) = nodes.first().map(|node| node.place.file.loader) else { return Ok(Numbering::default()) };
+        let one = |(node, path): &(&Node<'_>, Option<PathBuf>)| match path {
+            Some(path) => {
+                File::read(loader, path).and_then(|file| file.with_root(read)).map_err(|error| node.error(error))
+            }
+            None => read(node),
+        };
+        for (mut tileset, atlas) in loader.each(&new, one)? {
+            atlas.into_iter().for_each(|atlas| tileset.use_atlas(atlas, &mut self.atlases));
+            self.all.push(tileset);
+        }
+        numbering.sort_by_key(|entry| entry.0);
+        Ok(Numbering(numbering))
+    }
+}
+
+/// A tileset file as an atlas, whose images and animations are named by their tiles' numbers.
+pub fn read_tileset(file: &File<'_>) -> Result<Atlas> {
+    file.with_root(read)?.1.map(|atlas| atlas.filter(Filter::Nearest)).ok_or_else(|| file.error("it has no tiles"))
+}
+
+/// Packs the images of a collection, of which a tile may be a part.
+fn collection(root: &Node<'_>, tiles: &BTreeMap<u32, Node<'_>>) -> Result<Option<Atlas>> {
+    let (mut images, mut indices, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
+    for (id, node) in tiles {
+        let Some(image) = Image::of(node)? else { continue };
+        let index = if image.source.is_empty() {
+            images.len()
+        } else {
+            *indices.entry(image.source.clone()).or_insert(images.len())
+        };
+        images.extend((index == images.len()).then_some(image));
+        uses.push((id, node, index));
+    }
+    let (pictures, mut bytes) = (root.place.file.loader.each(&images, Image::load)?, 0);
+    let cut = |(id, node, index): (&u32, &Node<'_>, usize)| {
+        let (from, [x, y]) = (&pictures[index], node.pair(["x", "y"], 0.0)?.as_uvec2().to_array());
+        let side = |key, whole| Result::<_>::Ok(node.count(key)?.filter(|&side| side > 0).unwrap_or(whole));
+        let (width, height) = (side("width", from.width())?, side("height", from.height())?);
+        if x + width > from.width() || y + height > from.height() {
+            return Err(node.error(format!("tile {id} leaves its {}x{} image", from.width(), from.height())));
+        }
+        bytes += width as usize * height as usize * 4;
+        Error::check_limit("decoded bytes", bytes, limits::DECODED_BYTES).map_err(|error| node.error(error))?;
+        let mut part = RgbaImage::new(width, height);
+        picture::copy(from, [x, y, width, height], &mut part, [0, 0]);
+        Ok((id.to_string(), part))
+    };
+    let parts = uses.into_iter().map(cut).collect::<Result<Vec<_>>>()?;
+    (!parts.is_empty()).then(|| Atlas::pack(parts).map_err(|error| root.error(error))).transpose()
+}
+
+fn animation(id: u32, tile: &Node<'_>, atlas: &Atlas) -> Result<Option<Animation>> {
+    let frames = tile
+        .elements(&["animation"])
+        .next()
+        .map_or_else(|| tile.list(&[], "animation"), |list| list.list(&["frame"], ""))?;
+    let mut animation =
+        Animation { name: id.to_string(), frames: Vec::new(), direction: Direction::Forward, plays: None };
+    let size = |id: u32| atlas.find(&id.to_string()).map(|index| (index, atlas.regions[index].size()));
+    for frame in frames {
+        let [shown, milliseconds] = frame.counts(["tileid", "duration"])?;
+        let (Some((index, shown_size)), Some((_, own_size))) = (size(shown), size(id)) else {
+            frame.place.warn(format!("a frame of tile {id} is left out: it or tile {shown} has no image"));
+            continue;
+        };
+        if shown_size != own_size {
+            frame
+                .place
+                .warn(format!("a frame of tile {id} has another size, and is centred on it rather than stretched"));
+        }
+        animation.frames.push((index, milliseconds.clamp(1, 3_600_000) as f32 / 1000.0));
+        // Tiled stays on a frame that has no duration.
+        if milliseconds == 0 {
+            animation.plays = Some(1);
+            break;
+        }
+    }
+    Ok(Some(animation).filter(|animation| !animation.frames.is_empty()))
+}
+
+fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
+    let numbered = |(key, node): (Option<std::borrow::Cow<'_, str>>, _)| match key.and_then(|key| key.parse().ok()) {
+        // Before Tiled 1.2, the number is the key.
+        Some(id) => Ok((id, node)),
+        None => Node::counts(&node, ["id"]).map(|[id]| (id, node)),
+    };
+    let nodes: BTreeMap<u32, _> = root.named(&["tile"], "tiles")?.into_iter().map(numbered).collect::<Result<_>>()?;
+    let mut atlas = match Image::of(root)? {
+        Some(image) => {
+            let (margin, spacing) = (root.count("margin")?.unwrap_or(0), root.count("spacing")?.unwrap_or(0));
+            let grid = Grid { cell: root.counts(["tilewidth", "tileheight"])?, margin, spacing };
+            Some(Atlas::from_picture(image.load()?)?.grid("", grid).map_err(|error| root.error(error))?)
+        }
+        None => collection(root, &nodes)?,
+    };
+    let mut tiles = BTreeMap::new();
+    for (&id, node) in &nodes {
+        if let Some(atlas) = &mut atlas {
+            let animation = animation(id, node, atlas)?;
+            atlas.animations.extend(animation);
+        }
+        let objects = node.child("objectgroup")?.map_or(Ok(Vec::new()), |group| super::objects::shapes(&group))?;
+        let data =
+            TileData { class: values::class(node).unwrap_or_default(), properties: values::properties(node)?, objects };
+        tiles.extend((data != TileData::default()).then_some((id, data)));
+    }
+    let old: Option<BTreeMap<u32, _>> = root.json("tileproperties", "properties by tile")?;
+    old.into_iter()
+        .flatten()
+        .for_each(|(id, properties)| tiles.entry(id).or_insert_with(TileData::default).properties = properties);
+
+    let names =
+        ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright", "unspecified"];
+    let alignments: [_; 10] =
+        std::array::from_fn(|i| (names[i], (i < 9).then(|| Vec2::new((i % 3) as f32, (i / 3) as f32) / 2.0)));
+    let tileset = Tileset {
+        name: root.string("name"),
+        properties: values::properties(root)?,
+        tiles,
+        offset: root
+            .child("tileoffset")?
+            .map_or(Ok(Default::default()), |offset| offset.pair(["x", "y"], 0.0))?
+            .as_vec2(),
+        fills_cell: root.choice("tilerendersize", &[("tile", false), ("grid", true)])?.unwrap_or(false),
+        keeps_aspect: root.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])?.unwrap_or(false),
+        alignment: root.choice("objectalignment", &alignments)?.flatten(),
+        ..Tileset::default()
+    };
+    Ok((tileset, atlas))
+}

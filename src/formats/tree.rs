@@ -1,0 +1,222 @@
+//! One view of XML elements and JSON objects, for formats that come as both. Each value knows its place.
+
+use super::file::{File, Place};
+use crate::{Error, Result};
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+#[derive(serde::Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// An object's members in order, each still unparsed.
+struct Members<'a>(Vec<(Key<'a>, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Members(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
+
+enum Inner<'a> {
+    Xml(roxmltree::Node<'a, 'a>),
+    Json(Members<'a>),
+}
+
+/// An element, whose values are its attributes; or an object.
+pub struct Node<'a> {
+    pub place: Place<'a>,
+    inner: Inner<'a>,
+}
+
+impl File<'_> {
+    /// Parses it as XML if it starts with a tag, and otherwise as JSON.
+    pub fn with_root<T>(&self, read: impl FnOnce(&Node<'_>) -> Result<T>) -> Result<T> {
+        if !self.text().trim_start().starts_with('<') {
+            return read(&Node { place: self.place_of(self.text()), inner: Inner::Json(self.json()?) });
+        }
+        // Old versions of Tiled name a document type.
+        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+        let document = roxmltree::Document::parse_with_options(self.text(), options).map_err(|error| match error {
+            roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
+                Place { file: self, offset: self.text().len() }.error("the file ends too soon")
+            }
+            _ => self.error(error),
+        })?;
+        read(&Node::of_element(self, document.root_element()))
+    }
+}
+
+impl<'a> Node<'a> {
+    fn of_element(file: &'a File<'a>, element: roxmltree::Node<'a, 'a>) -> Self {
+        Self { place: Place { file, offset: element.range().start }, inner: Inner::Xml(element) }
+    }
+
+    fn of_value(&self, key: &str, value: &'a RawValue) -> Result<Self> {
+        Ok(Self {
+            place: self.place.file.place_of(value.get()),
+            inner: Inner::Json(self.parse(key, value, "an object")?),
+        })
+    }
+
+    fn parse<T: Deserialize<'a>>(&self, key: &str, value: &'a RawValue, what: &str) -> Result<T> {
+        let place = self.place.file.place_of(value.get());
+        serde_json::from_str(value.get()).map_err(|_| place.error(format!("`{key}` is not {what}")))
+    }
+
+    pub fn error(&self, cause: impl Display) -> Error {
+        self.place.error(cause)
+    }
+
+    /// An element's name. An object has none.
+    pub fn tag(&self) -> Option<&'a str> {
+        if let Inner::Xml(element) = &self.inner { Some(element.tag_name().name()) } else { None }
+    }
+
+    /// An element's attributes.
+    pub fn attributes(&self) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> {
+        let all = if let Inner::Xml(element) = &self.inner { Some(element.attributes()) } else { None };
+        all.into_iter().flatten().map(|attribute| (attribute.name(), attribute.value().into()))
+    }
+
+    /// An element's own text.
+    pub fn content(&self) -> &'a str {
+        if let Inner::Xml(element) = &self.inner { element.text().unwrap_or("") } else { "" }
+    }
+
+    /// A member of an object, unless it is null.
+    pub fn raw(&self, key: &str) -> Option<&'a RawValue> {
+        let Inner::Json(members) = &self.inner else { return None };
+        members.0.iter().find(|(name, value)| name.0 == key && value.get() != "null").map(|member| member.1)
+    }
+
+    /// A member of an object, which must be `what`.
+    pub fn json<T: Deserialize<'a>>(&self, key: &str, what: &str) -> Result<Option<T>> {
+        self.raw(key).map(|value| self.parse(key, value, what)).transpose()
+    }
+
+    /// A value as text, whatever its type.
+    pub fn text(&self, key: &str) -> Option<Cow<'a, str>> {
+        match &self.inner {
+            Inner::Xml(element) => element.attribute(key).map(Cow::Borrowed),
+            Inner::Json(_) => self.raw(key).map(|value| match value.get() {
+                quoted if quoted.starts_with('"') => {
+                    serde_json::from_str(quoted).map_or(quoted.into(), |Key(text)| text)
+                }
+                other => other.into(),
+            }),
+        }
+    }
+
+    /// The same, or nothing.
+    pub fn string(&self, key: &str) -> String {
+        self.text(key).unwrap_or_default().into_owned()
+    }
+
+    /// What `convert` makes of a value that is there and not empty, which must be `what`.
+    pub fn value<T>(&self, key: &str, what: &str, convert: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>> {
+        let place = self.raw(key).map_or(self.place, |value| self.place.file.place_of(value.get()));
+        let text = self.text(key).filter(|text| !text.is_empty());
+        text.map(|text| convert(text.trim()).ok_or_else(|| wrong(place, key, &text, what))).transpose()
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>> {
+        self.value(key, "a number", number)
+    }
+
+    /// Two numbers, each with this default.
+    pub fn pair(&self, keys: [&str; 2], default: f64) -> Result<glam::DVec2> {
+        Ok([self.number(keys[0])?.unwrap_or(default), self.number(keys[1])?.unwrap_or(default)].into())
+    }
+
+    /// A number from 0, of which any fraction is dropped.
+    pub fn count(&self, key: &str) -> Result<Option<u32>> {
+        self.value(key, "a number from 0", |text| number(text).filter(|&number| number >= 0.0).map(|n| n as u32))
+    }
+
+    /// Counts that must be there.
+    pub fn counts<const N: usize>(&self, keys: [&str; N]) -> Result<[u32; N]> {
+        let mut counts = [0; N];
+        for (count, key) in counts.iter_mut().zip(keys) {
+            *count = self.count(key)?.ok_or_else(|| self.missing(key))?;
+        }
+        Ok(counts)
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>> {
+        self.choice(key, &[("true", true), ("false", false), ("1", true), ("0", false)])
+    }
+
+    pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+        let pick = |text: &str| choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1);
+        self.value(key, "", pick).or_else(|_| {
+            let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+            self.value(key, &format!("one of {}", names.join(", ")), pick)
+        })
+    }
+
+    pub fn missing(&self, key: &str) -> Error {
+        self.error(format!("`{key}` is missing"))
+    }
+
+    /// The first element of this name in it, or the object that is this member.
+    pub fn child(&self, key: &str) -> Result<Option<Self>> {
+        match &self.inner {
+            Inner::Xml(_) => Ok(self.elements(&[key]).next()),
+            Inner::Json(_) => self.raw(key).map(|value| self.of_value(key, value)).transpose(),
+        }
+    }
+
+    /// The elements in it that have any of these names.
+    pub fn elements(&self, tags: &[&str]) -> impl Iterator<Item = Self> {
+        let children = if let Inner::Xml(element) = &self.inner { Some(element.children()) } else { None };
+        let named = children.into_iter().flatten().filter(|child| tags.contains(&child.tag_name().name()));
+        named.map(|child| Self::of_element(self.place.file, child))
+    }
+
+    /// Those elements, or the objects in the member `key`. Where that is an object and not a list, they come with their keys.
+    pub fn named(&self, tags: &[&str], key: &str) -> Result<Vec<(Option<Cow<'a, str>>, Self)>> {
+        let values: Vec<(_, &RawValue)> = match self.raw(key) {
+            None => return Ok(self.elements(tags).map(|element| (None, element)).collect()),
+            Some(value) if value.get().starts_with('{') => self
+                .parse::<Members<'a>>(key, value, "an object")?
+                .0
+                .into_iter()
+                .map(|(key, value)| (Some(key.0), value))
+                .collect(),
+            Some(value) => self.parse::<Vec<_>>(key, value, "a list")?.into_iter().map(|value| (None, value)).collect(),
+        };
+        values.into_iter().map(|(name, value)| Ok((name, self.of_value(key, value)?))).collect()
+    }
+
+    /// The same without the keys.
+    pub fn list(&self, tags: &[&str], key: &str) -> Result<Vec<Self>> {
+        Ok(self.named(tags, key)?.into_iter().map(|(_, node)| node).collect())
+    }
+}
+
+/// A number of a size that sums and products of a few cannot overflow.
+pub fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e9)
+}
+
+/// The error for a value that is not what it should be.
+pub fn wrong(place: Place<'_>, key: &str, text: &str, what: &str) -> Error {
+    place.error(format!("`{key}` is {:?}, not {what}", text.chars().take(40).collect::<String>()))
+}

@@ -1,0 +1,224 @@
+//! Texts: batches with a sprite for each glyph.
+//!
+//! All of a text's sprites are at its position, and differ only in image and pivot. So whatever moves, turns, scales or
+//! sorts a sprite does the same to a text as a whole.
+
+use super::{BatchId, Color, FontId, GroupId, Scene, Sprite, SpriteMut, Tween};
+use crate::font::layout::Style;
+use crate::{Align, Error, Result};
+use bytemuck::Zeroable;
+use glam::Vec2;
+use std::borrow::Cow;
+
+/// A text has sprites for this many glyphs at least, so that a counter seldom has to grow.
+const LEAST_ROOM: usize = 4;
+
+/// A string, and how it is laid out and drawn.
+///
+/// ```
+/// # use throng::{Color, Group, Scene, Text};
+/// # let mut scene = Scene::new();
+/// # let group = scene.add_group(Group::new());
+/// let font = scene.default_font()?;
+/// let hit = scene.add_text(group, &Text::new(font, "-42").size(20.0).pivot([0.5, 1.0]).at([80.0, 60.0]))?;
+/// scene.edit_text(hit)?.launch([0.0, -50.0], [0.0, 0.0]).tween_tint(Color::TRANSPARENT, 0.8)?;
+/// scene.remove_after(hit, 0.8)?;
+/// # Ok::<(), throng::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Text<'a> {
+    font: FontId,
+    string: Cow<'a, str>,
+    style: Style,
+    look: Sprite,
+}
+
+impl<'a> Text<'a> {
+    /// White, unwrapped, with its top left at the origin. Each `\n` starts a line.
+    pub fn new(font: FontId, string: impl Into<Cow<'a, str>>) -> Self {
+        let (align, pivot) = (Align::Left, Vec2::ZERO);
+        let style =
+            Style { size: None, wrap: None, align, pivot, line_spacing: 1.0, letter_spacing: 0.0, kerning: true };
+        Self { font, string: string.into(), style, look: Sprite::new(Zeroable::zeroed()) }
+    }
+
+    builders! {
+        /// Sets the font.
+        font(font: FontId) => font = font;
+        /// Sets the world units to the em. It is 16 at first, or the size that a BMFont was made at.
+        size(size: f32) => style.size = Some(size);
+        /// Breaks lines to fit this width, which becomes that of its box.
+        wrap(width: f32) => style.wrap = Some(width);
+        /// Sets where lines lie within its box.
+        align(align: Align) => style.align = align;
+        /// Sets the point of its box that is at its position, as a fraction from the top left.
+        pivot(pivot: impl Into<Vec2>) => style.pivot = pivot.into();
+        /// Multiplies the distance between lines.
+        line_spacing(factor: f32) => style.line_spacing = factor;
+        /// Adds world units after each character.
+        letter_spacing(units: f32) => style.letter_spacing = units;
+        /// Turns kerning on or off.
+        kerning(kerning: bool) => style.kerning = kerning;
+        /// Sets the position.
+        at(position: impl Into<Vec2>) => look.position = position.into();
+        /// Sets the colour.
+        tint(tint: Color) => look.tint = tint;
+    }
+
+    /// Sets any other field of its glyphs' sprites, such as rotation, depth or material. Their image and pivot are its own.
+    #[must_use]
+    pub fn look(self, change: impl FnOnce(Sprite) -> Sprite) -> Self {
+        Self { look: change(self.look), ..self }
+    }
+}
+
+/// What makes a batch a text.
+#[derive(Clone, Copy)]
+pub struct State {
+    font: FontId,
+    style: Style,
+    /// The scale of its sprites when its own is 1.
+    unit: f32,
+    /// How many of its sprites show glyphs. The rest are hidden.
+    glyphs: usize,
+    hidden: bool,
+}
+
+/// A text that is being edited. Most methods do for all of it what [`SpriteMut`]'s do.
+pub struct TextMut<'a> {
+    scene: &'a mut Scene,
+    id: BatchId,
+    state: State,
+}
+
+macro_rules! as_for_sprites {
+    ($($name:ident($($argument:ident: $type:ty => $value:ty),*);)* @tweens { $($tween:ident($to:ty => $end:ty);)* }) => {
+        $(
+            #[doc = concat!("As [`SpriteMut::", stringify!($name), "`].")]
+            pub fn $name(&mut self $(, $argument: $type)*) -> &mut Self {
+                $(let $argument: $value = $argument.into();)*
+                self.each(|_, mut glyph| _ = glyph.$name($($argument),*))
+            }
+        )*
+        $(
+            #[doc = concat!("As [`SpriteMut::", stringify!($tween), "`].")]
+            pub fn $tween(&mut self, to: $to, tween: impl Into<Tween>) -> Result<&mut Self> {
+                let (to, tween): ($end, Tween) = (to.into(), tween.into());
+                self.try_each(|_, mut glyph| glyph.$tween(to, tween).map(drop))
+            }
+        )*
+    };
+}
+
+impl TextMut<'_> {
+    as_for_sprites! {
+        at(position: impl Into<Vec2> => Vec2);
+        move_by(offset: impl Into<Vec2> => Vec2);
+        height(height: f32 => f32);
+        rotation(radians: f32 => f32);
+        tint(tint: Color => Color);
+        depth(depth: f32 => f32);
+        launch(velocity: impl Into<Vec2> => Vec2, gravity: impl Into<Vec2> => Vec2);
+        stop();
+        @tweens {
+            tween_position(impl Into<Vec2> => Vec2);
+            tween_rotation(f32 => f32);
+            tween_tint(Color => Color);
+        }
+    }
+
+    /// Scales it about its pivot, without drawing its glyphs anew.
+    pub fn scale(&mut self, scale: f32) -> &mut Self {
+        let scale = scale * self.state.unit;
+        self.each(|_, mut glyph| _ = glyph.scale(scale))
+    }
+
+    /// Tweens that scale.
+    pub fn tween_scale(&mut self, to: impl Into<Vec2>, tween: impl Into<Tween>) -> Result<&mut Self> {
+        let (to, tween) = (to.into() * self.state.unit, tween.into());
+        self.try_each(|_, mut glyph| glyph.tween_scale(to, tween).map(drop))
+    }
+
+    /// Hides or shows it.
+    pub fn hidden(&mut self, hidden: bool) -> &mut Self {
+        self.state.hidden = hidden;
+        self.scene.batches[self.id.0.index].text = Some(self.state);
+        let glyphs = self.state.glyphs;
+        self.each(|index, mut glyph| _ = glyph.hidden(hidden || index >= glyphs))
+    }
+
+    /// Shows another string. It keeps its place in the order, its animations and its parent. Outgrowing its sprites
+    /// doubles them, which uploads the later sprites of its group again.
+    pub fn set(&mut self, string: &str) -> Result<&mut Self> {
+        let typeset = self.scene.typeset(self.state.font, string, &self.state.style)?;
+        let (room, count) = (self.scene.run(self.id)?.slots().len(), typeset.glyphs.len());
+        if count > room {
+            self.scene.grow_batch(self.id, count.max(2 * room) - room)?;
+        }
+        self.state.glyphs = count;
+        let hidden = self.state.hidden;
+        self.hidden(hidden).try_each(|index, mut glyph| match typeset.glyphs.get(index) {
+            Some(&(image, pivot)) => glyph.pivot(Some(pivot)).image(image).map(drop),
+            None => Ok(()),
+        })
+    }
+
+    fn each(&mut self, mut edit: impl FnMut(usize, SpriteMut<'_>)) -> &mut Self {
+        let run = self.scene.batches[self.id.0.index];
+        run.slots().enumerate().for_each(|(index, slot)| edit(index, self.scene.edit_slot(run.group.0.index, slot)));
+        self
+    }
+
+    fn try_each(&mut self, mut edit: impl FnMut(usize, SpriteMut<'_>) -> Result<()>) -> Result<&mut Self> {
+        let mut result = Ok(());
+        self.each(|index, glyph| result = std::mem::replace(&mut result, Ok(())).and_then(|()| edit(index, glyph)));
+        result.map(|()| self)
+    }
+}
+
+impl Scene {
+    /// Adds a text, in front of the group's other sprites. It is a batch, and is removed, attached and picked as one.
+    pub fn add_text(&mut self, group: GroupId, Text { font, string, style, look }: &Text<'_>) -> Result<BatchId> {
+        let typeset = self.typeset(*font, string, style)?;
+        let look = Sprite { scale: look.scale * typeset.unit, material: look.material.or(typeset.material), ..*look };
+        let sprite = |index| match typeset.glyphs.get(index) {
+            Some(&(image, pivot)) => Sprite { image, ..look }.pivot(pivot),
+            None => Sprite { image: typeset.blank, hidden: true, ..look },
+        };
+        let glyphs = typeset.glyphs.len();
+        let id = self.add_batch(group, (0..glyphs.max(LEAST_ROOM)).map(sprite))?;
+        self.batches[id.0.index].text =
+            Some(State { font: *font, style: *style, unit: typeset.unit, glyphs, hidden: look.hidden });
+        Ok(id)
+    }
+
+    /// A text to edit.
+    pub fn edit_text(&mut self, id: BatchId) -> Result<TextMut<'_>> {
+        let state = self.run(id)?.text.ok_or_else(|| Error::Invalid("the batch is not a text".into()))?;
+        Ok(TextMut { scene: self, id, state })
+    }
+
+    /// The width and height of a text's box in world units, before any scale: its widest line or its wrap, and its lines.
+    pub fn measure(&self, text: &Text<'_>) -> Result<Vec2> {
+        self.fonts.layout(text.font, &text.string, &text.style).map(|layout| layout.size * layout.unit)
+    }
+
+    /// Adds copies of a batch's last sprite to its end, and moves the group's later sprites along.
+    fn grow_batch(&mut self, id: BatchId, more: usize) -> Result<()> {
+        Error::check_limit("sprites", self.len + more, crate::limits::SPRITES)?;
+        if self.computes.iter().any(|running| running.batch == id) {
+            return Err(Error::Invalid("a text that has a compute step cannot grow".into()));
+        }
+        let run = self.run(id)?;
+        let (end, columns) = (run.slots().end, &mut self.groups.edit(run.group)?.columns);
+        columns.repeat(end - 1, more);
+        for (slot, &owner) in columns.owners.iter().enumerate().skip(end + more) {
+            super::handles::follow(&mut self.sprites, &mut self.batches, owner, slot);
+        }
+        let shift = || (run.group.0.index, super::pick::Shift::Insertion(end..end + more));
+        self.picks.iter_mut().for_each(|asked| asked.shifts.push(shift()));
+        self.batches[id.0.index].len += more;
+        self.len += more;
+        Ok(())
+    }
+}

@@ -1,0 +1,202 @@
+//! Atlas files of every format.
+
+use crate::damage::{assert_survives_damage, savings};
+use crate::errors::assert_refused;
+use crate::files::Folder;
+use crate::rig::{assert_same, painted};
+use image::imageops;
+use std::time::Duration;
+use throng::formats::{Loader, Packer, Progress, load_atlas};
+use throng::{Atlas, Color, Direction, RgbaImage, Scene, Vec2};
+
+/// 10x8, of which only 5x3 at (2, 1) is not clear.
+pub fn whole() -> RgbaImage {
+    let inside = |x, y| (2..7).contains(&x) && (1..4).contains(&y);
+    painted(10, 8, |x, y| {
+        if inside(x, y) {
+            Color::rgba(x as u8 * 30, y as u8 * 60, 90, if x == 6 { 128 } else { 255 })
+        } else {
+            Color::TRANSPARENT
+        }
+    })
+}
+
+/// On magenta, that part upright at (1, 1), and turned clockwise once at (7, 1), twice at (11, 1) and three times at (17, 1).
+pub fn page() -> RgbaImage {
+    let (mut page, mut part) =
+        (painted(22, 7, |_, _| Color::rgb(255, 0, 255)), imageops::crop_imm(&whole(), 2, 1, 5, 3).to_image());
+    for x in [1, 7, 11, 17] {
+        imageops::replace(&mut page, &part, x, 1);
+        part = imageops::rotate90(&part);
+    }
+    page
+}
+
+const TRIM: &str =
+    r#""trimmed": true, "spriteSourceSize": {"x": 2, "y": 1, "w": 5, "h": 3}, "sourceSize": {"w": 10, "h": 8}"#;
+const UPRIGHT: &str = r#""frame": {"x": 1, "y": 1, "w": 5, "h": 3}"#;
+const TURNED: &str = r#""frame": {"x": 7, "y": 1, "w": 5, "h": 3}, "rotated": true"#;
+
+/// Each has `whole` as `a_0` and as `a_1`.
+fn descriptors() -> [String; 8] {
+    let list =
+        format!("[\n{{\"filename\": \"a_0\", {UPRIGHT}, {TRIM}}},\n{{\"filename\": \"a_1\", {TURNED}, {TRIM}}}]");
+    let padded = r#""frame": {"x": 0, "y": 0, "w": 7, "h": 5}, "duration": 50"#;
+    [
+        format!("{{\"frames\": {{\n\"a_0\": {{{UPRIGHT}, {TRIM}}},\n\"a_1\": {{{TURNED}, {TRIM}}}}},\n\"meta\": {{\"image\": \"art\\\\pägé.PNG\"}}}}"),
+        format!("{{\"frames\": {list}, \"meta\": {{\"image\": \"art/pägé.PNG\", \"scale\": \"1\"}}}}"),
+        format!("{{\"textures\": [{{\"image\": \"art/pägé.PNG\", \"frames\": {list}}}]}}"),
+        format!("{{\"frames\": {{\"a_0\": {{{padded}, {TRIM}}}, \"a_1\": {{{padded}, {TRIM}}}}}, \"meta\": {{\"image\": \"art/pägé.PNG\"}}}}"),
+        r#"<TextureAtlas imagePath="art\pägé.PNG">
+<SubTexture name="a_0" x="1" y="1" width="5" height="3" frameX="-2" frameY="-1" frameWidth="10" frameHeight="8"/>
+<SubTexture name="a_1" x="7" y="1" width="3" height="5" frameX="-2" frameY="-1" frameWidth="10" frameHeight="8" rotated="true"/>
+</TextureAtlas>"#.into(),
+        "\nart\\pägé.PNG\nsize: 22,7\nfilter: Linear,Linear\na\n  rotate: false\n  xy: 1, 1\n  size: 5, 3\n  orig: 10, 8\n  offset: 2, 4\n  index: 0\n\
+         a\n  rotate: true\n  xy: 17, 1\n  size: 5, 3\n  orig: 10, 8\n  offset: 2, 4\n  index: 1\n".into(),
+        "art/pägé.PNG\nsize:22,7\na_0\nbounds:11,1,5,3\noffsets:2,4,10,8\nrotate:180\n\nart/pägé.PNG\nsize:22,7\na_1\nbounds:7,1,5,3\noffsets:2,4,10,8\nrotate:270\n".into(),
+        "art/premultiplied.png\npma:true\na_0\nbounds:0,0,10,8\na_1\nbounds:2,1,5,3\noffsets:2,4,10,8".into(),
+    ]
+}
+
+pub fn folder() -> Folder {
+    let folder = Folder::new();
+    page().save_with_format(folder.path("art/pägé.PNG"), image::ImageFormat::Png).unwrap();
+    texels(Atlas::from_picture(whole()).unwrap(), "").save(folder.path("art/premultiplied.png")).unwrap();
+    folder
+}
+
+pub fn texels(atlas: Atlas, name: &str) -> RgbaImage {
+    let mut scene = Scene::new();
+    let atlas = scene.add_atlas(atlas).unwrap();
+    scene.image_texels(scene.image(atlas, name).unwrap()).unwrap()
+}
+
+#[test]
+fn every_format_gives_the_same_images_however_it_was_saved_or_named() {
+    let (folder, wanted) = (folder(), texels(Atlas::from_picture(whole()).unwrap(), ""));
+    for bytes in descriptors().iter().flat_map(|text| savings(text)) {
+        let loader = Loader::new();
+        let atlas = loader.atlas(folder.write("SHEET.TXT", bytes)).unwrap();
+        assert!(atlas.names().eq(["a_0", "a_1"]) && loader.take_warnings().is_empty());
+        ["a_0", "a_1"].into_iter().for_each(|name| assert_same(&texels(atlas.clone(), name), &wanted));
+    }
+}
+
+#[test]
+fn pivots_slices_scales_and_animations_are_read() {
+    let folder = folder();
+    let load = |text: &str| load_atlas(folder.write("sheet", text)).unwrap();
+    let first = |atlas: &Atlas| atlas.images().next().map(|image| (image.pivot, image.slices, image.scale)).unwrap();
+    let meta = r#""meta": {"image": "art/pägé.PNG", "scale": "2"}"#;
+    for extras in [
+        r#""anchor": {"x": 0.2, "y": 1}, "borders": {"left": 1, "top": 2, "right": 3, "bottom": 4}"#,
+        r#""pivot": {"x": 0.2, "y": 1}, "scale9Borders": {"x": 1, "y": 2, "w": 6, "h": 2}"#,
+    ] {
+        let atlas = load(&format!(
+            r#"{{"frames": {{"a": {{{UPRIGHT}, {TRIM}, {extras}}}}}, "animations": {{"go": ["a", "a"]}}, {meta}}}"#
+        ));
+        assert_eq!(first(&atlas), (Vec2::new(0.2, 1.0), Some([1, 2, 3, 4]), 2.0));
+        assert_eq!(atlas.animations()[0].frames, [(0, 0.1); 2]);
+    }
+    let gdx = load("art/pägé.PNG\nscale:0.5\nw\nbounds:0,0,10,7\nsplit:1,3,2,4\nindex:7\nw\nbounds:0,0,1,1\nindex:2");
+    assert_eq!(first(&gdx), (Vec2::splat(0.5), Some([1, 2, 3, 4]), 0.5));
+    assert!(gdx.names().eq(["w_7", "w_2"]) && gdx.animations()[0].frames == [(1, 0.1), (0, 0.1)]);
+    let starling = load(
+        r#"<TextureAtlas imagePath="art/pägé.PNG"><SubTexture name="a" x="0" y="0" width="8" height="4" pivotX="2" pivotY="4"/></TextureAtlas>"#,
+    );
+    assert_eq!(first(&starling).0, Vec2::new(0.25, 1.0));
+}
+
+#[test]
+fn aseprites_tags_become_flipbooks_and_its_slices_images() {
+    let folder = folder();
+    let frames =
+        [10, 20, 30].map(|ms| format!(r#"{{"filename": "f{ms}", {TURNED}, {TRIM}, "duration": {ms}}}"#)).join(",");
+    let meta = r#""image": "art/pägé.PNG", "frameTags": [
+        {"name": "back", "from": 0, "to": 2, "direction": "pingpong_reverse", "repeat": "2"}, {"name": "back", "from": 1, "to": 2, "direction": "reverse"}],
+        "slices": [{"name": "part", "keys": [{"frame": 1, "bounds": {"x": 4, "y": 0, "w": 5, "h": 3}, "center": {"x": 1, "y": 1, "w": 2, "h": 1}, "pivot": {"x": 5, "y": 0}}]}]"#;
+    let atlas = load_atlas(folder.write("a.json", format!(r#"{{"frames": [{frames}], "meta": {{{meta}}}}}"#))).unwrap();
+    let listed = Vec::from_iter(atlas.animations().iter().map(|one| (&*one.name, one.direction, one.plays)));
+    assert_eq!(
+        listed,
+        [
+            ("back", Direction::PingPong, Some(2)),
+            ("back#2", Direction::Reverse, None),
+            ("all", Direction::Forward, None)
+        ]
+    );
+    let part = atlas.images().last().unwrap();
+    assert_eq!((part.name, part.pivot, part.slices), ("part", Vec2::X, Some([1, 1, 2, 1])));
+    assert_same(
+        &texels(atlas.clone(), "part"),
+        &imageops::crop_imm(&texels(atlas.clone(), "f20"), 4, 0, 5, 3).to_image(),
+    );
+
+    let mut scene = Scene::new();
+    let atlas = scene.add_atlas(atlas).unwrap();
+    let (flipbook, images) = (scene.animation(atlas, "back").unwrap(), scene.images(atlas).unwrap());
+    assert!(flipbook.once && flipbook.frames == [2, 1, 0, 1, 2].map(|i| (images[i], (i * 10 + 10) as f32 / 1000.0)));
+    assert_refused(scene.animation(atlas, "forth"), &["\"forth\" names no animation", "back#2"]);
+}
+
+#[test]
+fn a_missing_page_is_stood_in_for_by_the_descriptors_own_with_a_warning() {
+    let (folder, loader) = (folder(), Loader::new());
+    let path = folder.write("art/pägé.json", descriptors()[1].replace("art/pägé.PNG", "C:\\\\old\\\\sheet.png"));
+    assert_eq!(loader.atlas(&path).unwrap().names().len(), 2);
+    let warnings = loader.take_warnings();
+    assert!(
+        warnings.len() == 1
+            && warnings[0].contains("sheet.png\" is missing, so")
+            && warnings[0].ends_with("pägé.PNG is used"),
+        "{warnings:?}"
+    );
+    std::fs::rename(path, folder.path("other.json")).unwrap();
+    assert_refused(loader.atlas(folder.path("other.json")), &["other.json: line 3: ", "sheet.png"]);
+}
+
+#[test]
+fn damaged_atlases_give_the_file_the_place_and_the_cause() {
+    let (folder, all) = (folder(), descriptors());
+    for (index, from, to, wanted) in [
+        (0, "\"x\": 7", "\"x\": 70", "line 3: \"a_1\": 3x5 at 70, 1 leaves its 22x7 page"),
+        (0, "\"w\": 10", "\"w\": \"ten\"", "line 2: `w` is \"ten\", not a number from 0"),
+        (1, "\"scale\": \"1\"", "\"scale\": 0", "its scale is 0"),
+        (1, "\"rotated\"", "\"triangles\": [], \"rotated\"", "line 3: \"a_1\" is packed as a polygon"),
+        (2, "]}]}", "]}", "EOF while parsing a list at line 3"),
+        (4, " width=\"3\"", "", "line 3: `width` is missing"),
+        (4, "</TextureAtlas>", "", "line 4: the file ends too soon"),
+        (5, "xy: 17, 1", "xy: 17", "line 14: `xy` is \"17\", not 2 numbers from 0"),
+        (6, "rotate:180", "rotate:45", "line 6: `rotate` is \"45\""),
+    ] {
+        assert_refused(load_atlas(folder.write("bad", all[index].replace(from, to))), &["bad: ", wanted]);
+    }
+    all.iter().for_each(|text| assert_survives_damage(&folder.write("sheet", text)));
+}
+
+#[test]
+fn what_is_packed_loads_as_it_was_over_several_pages_and_in_the_background() {
+    let (folder, loader, mut packer) = (Folder::new(), Loader::new(), Packer::default());
+    let mut pictures =
+        Vec::from_iter((1..12).map(|i| painted(i * 2, 24 - i, |x, y| Color::rgba(x as u8, y as u8, 9, 99 + i as u8))));
+    pictures.extend([whole(), RgbaImage::new(3, 3)]);
+    std::fs::create_dir(folder.path("in")).unwrap();
+    pictures.iter().zip(10..).for_each(|(picture, i)| picture.save(folder.path(&format!("in/{i} \"é\".png"))).unwrap());
+    packer.max_side = 40;
+    let pages = packer.pack(&loader, &Packer::gather(&[folder.path("in")]).unwrap(), &folder.path("out.json")).unwrap();
+    assert!(pages.len() > 2 && loader.progress() == Progress { done: 13, total: 13 });
+    for page in &pages {
+        std::fs::write(&page.path, &page.json).unwrap();
+        page.picture.save(page.path.with_extension("png")).unwrap();
+    }
+    let path = pages[1].path.clone();
+    let mut loading = loader.spawn(|loader| loader.atlas(path));
+    let atlas = loading.wait_for(Duration::MAX).unwrap().unwrap();
+    assert!(loading.take().is_none() && loader.progress().done == 14 + pages.len() && atlas.names().len() == 13);
+    for (picture, i) in pictures.into_iter().zip(10..) {
+        assert_same(
+            &texels(atlas.clone(), &format!("{i} \"é\".png")),
+            &texels(Atlas::from_picture(picture).unwrap(), ""),
+        );
+    }
+}

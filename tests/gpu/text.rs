@@ -1,0 +1,224 @@
+//! Fonts and texts.
+
+use crate::damage::{assert_survives_damage, savings};
+use crate::errors::assert_refused;
+use crate::files::Folder;
+use crate::rig::{BLUE, RED, Rig, assert_pixels, assert_same, block, painted, stage};
+use std::time::Duration;
+use throng::formats::Loader;
+use throng::{Align, Color, Font, FontId, Found, Pick, RgbaImage, Scene, Text, Vec2};
+
+/// `A` is a block of 2x3 and `V` one of 1x3, and they kern.
+const TEXT: &str = "info face=\"a b\" size=-4 charset=\"\"\ncommon lineHeight=4 base=3\npage id=0 file=\"art\\föñt.PNG\"\nchars count=9\n\
+    char id=65 x=0 y=0 width=2 height=3 xoffset=0 yoffset=1 xadvance=4 page=0 chnl=15 letter=\"\"\"\n\
+    char id=86 x=2 y=0 width=1 height=3 xoffset=0 yoffset=0 xadvance=2 page=0 chnl=15\n\
+    char id=32 xadvance=1\nkerning first=65 second=86 amount=-1\n";
+const XML: &str = r#"<font><info size="4"/><common lineHeight="4" base="3"/><pages><page id="0" file="art/föñt.PNG"/></pages><chars>
+<char id="65" x="0" y="0" width="2" height="3" yoffset="1" xadvance="4"/><char id="86" x="2" y="0" width="1" height="3" xadvance="2"/>
+<char id="32" xadvance="1"/></chars><kernings><kerning first="65" second="86" amount="-1"/></kernings></font>"#;
+
+fn binary() -> Vec<u8> {
+    let block = |kind: u8, bytes: &[u8]| [&[kind][..], &(bytes.len() as u32).to_le_bytes(), bytes].concat();
+    let words = |words: &[i16]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+    let chars = words(&[
+        65,
+        0,
+        0,
+        0,
+        2,
+        3,
+        0,
+        1,
+        4,
+        15 << 8,
+        86,
+        0,
+        2,
+        0,
+        1,
+        3,
+        0,
+        0,
+        2,
+        15 << 8,
+        32,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        1,
+        0,
+    ]);
+    let (info, common) =
+        (block(1, &words(&[-4, 0, 0, 0, 0, 0, 0, 0])), block(2, &words(&[4, 3, 3, 3, 1, 0, 0, 0])[..15]));
+    [
+        b"BMF\x03".into(),
+        info,
+        common,
+        block(3, "art/föñt.PNG\0".as_bytes()),
+        block(4, &chars),
+        block(5, &words(&[65, 0, 86, 0, -1])),
+    ]
+    .concat()
+}
+
+fn folder(page: RgbaImage) -> Folder {
+    let folder = Folder::new();
+    page.save_with_format(folder.path("art/föñt.PNG"), image::ImageFormat::Png).unwrap();
+    folder
+}
+
+fn blocks() -> Font {
+    Loader::new().font(folder(painted(3, 3, |_, _| Color::WHITE)).write("f", TEXT)).unwrap()
+}
+
+fn drawn(rig: &mut Rig, font: &Font, make: impl FnOnce(FontId) -> Text<'static>) -> RgbaImage {
+    let (mut scene, group, _) = stage();
+    let text = make(scene.add_font(font.clone()).unwrap());
+    scene.add_text(group, &text).unwrap();
+    rig.picture(&mut scene)
+}
+
+/// One row of each line, with `#` for white.
+fn rows(picture: &RgbaImage) -> String {
+    let row = |y| String::from_iter((0..picture.width()).map(|x| if picture[(x, y)][0] == 255 { '#' } else { '.' }));
+    Vec::from_iter((1..picture.height()).step_by(4).map(row)).join(" ")
+}
+
+#[test]
+fn the_three_forms_of_bmfont_draw_the_same_kerned_text() {
+    let (folder, mut rig) = (folder(painted(3, 3, |_, _| Color::WHITE)), Rig::new([9, 5]));
+    for bytes in savings(TEXT).into_iter().chain(savings(XML)).chain([binary()]) {
+        let font = Loader::new().font(folder.write("F.FNT", bytes)).unwrap();
+        let lit = |x, y| matches!((x, y), (0 | 1 | 6 | 7, 1..=3) | (3, 0..=2));
+        assert_pixels(&drawn(&mut rig, &font, |font| Text::new(font, "AV A").tint(RED)), |x, y| {
+            if lit(x, y) { RED } else { Color::BLACK }
+        });
+    }
+    assert_refused(
+        Loader::new().font(folder.write("f", TEXT.replace("x=2", "x=3"))),
+        &["f: line 6: character 86, 1x3 at 3, 0, is not within"],
+    );
+    assert_refused(
+        Loader::new().font(folder.write("f", &dejavu::sans::regular()[..9000])),
+        &["f: it is not a whole TrueType"],
+    );
+    [TEXT.into(), XML.into(), binary()].iter().for_each(|bytes| assert_survives_damage(&folder.write("f", bytes)));
+}
+
+#[test]
+fn lines_wrap_align_and_measure() {
+    let (font, mut rig) = (blocks(), Rig::new([12, 12]));
+    for (string, align, wanted) in [
+        ("A A A", Align::Left, "##...##..... ##.......... ............"),
+        ("A A A", Align::Right, "...##...##.. ........##.. ............"),
+        ("A A A", Align::Justify, "##......##.. ##.......... ............"),
+        ("A\r\n\nVV", Align::Center, "....##...... ............ ....#.#....."),
+        ("V AAAA", Align::Left, "#........... ##..##..##.. ##.........."),
+    ] {
+        assert_eq!(
+            rows(&drawn(&mut rig, &font, |font| Text::new(font, string).wrap(12.0).align(align))),
+            wanted,
+            "{string} {align:?}"
+        );
+    }
+    let spaced = drawn(&mut rig, &font, |font| {
+        Text::new(font, "AV").kerning(false).letter_spacing(1.0).pivot([1.0, 1.0]).at([12.0, 8.0])
+    });
+    assert_eq!(rows(&spaced), "............ ....##...#.. ............");
+
+    let mut scene = Scene::new();
+    let text = Text::new(scene.add_font(font).unwrap(), "AV A\nA");
+    assert_eq!(
+        [text.clone(), text.clone().size(8.0).line_spacing(1.5)].map(|text| scene.measure(&text).unwrap()),
+        [Vec2::new(10.0, 8.0), Vec2::splat(20.0)]
+    );
+    assert_refused(scene.measure(&text.size(f32::NAN)), &["a text needs finite values"]);
+}
+
+#[test]
+fn a_distance_field_stays_sharp_at_any_size() {
+    // The outline is upright, three eighths of the way across.
+    let folder =
+        folder(painted(4, 3, |x, _| [192, 128, 64, 0].map(|grey| Color::rgb(grey, grey, x as u8 * 80))[x as usize]));
+    let text = "info size=4\ncommon lineHeight=4 base=3\npage id=0 file=art/föñt.PNG\ndistanceField fieldType=msdf distanceRange=4\nchar id=65 width=4 height=3";
+    let font = Loader::new().font(folder.write("f", text)).unwrap();
+    let picture = drawn(&mut Rig::new([64, 8]), &font, |font| Text::new(font, "A").size(64.0));
+    assert!(
+        (0..64).all(|x| x / 2 == 11 || x / 2 == 12 || picture[(x, 4)][0] == if x < 24 { 255 } else { 0 }),
+        "{picture:?}"
+    );
+}
+
+#[test]
+fn outline_fonts_are_kerned_shaped_and_ordered_by_direction() {
+    let mut scene = Scene::new();
+    let font = scene.default_font().unwrap();
+    let width = |string: &str, kerning| scene.measure(&Text::new(font, string).size(64.0).kerning(kerning)).unwrap().x;
+    // DejaVu Sans has 2,048 units to the em: A and V advance by 1,401 and kern by -131.
+    assert_eq!([width("AV", false), width("AV", true)], [2802.0 / 32.0, 2671.0 / 32.0]);
+    assert_eq!((width("e\u{301}", true), width("\t", true)), (width("é", true), 4.0 * width(" ", true)));
+    assert!(width("سلام", true) < ["س", "ل", "ا", "م"].map(|letter| width(letter, true)).iter().sum::<f32>() * 0.9);
+
+    let mut rig = Rig::new([96, 24]);
+    let mut picture = |string: &'static str, font: &Font| drawn(&mut rig, font, |font| Text::new(font, string));
+    let plain = picture("a אב b", &Font::default());
+    assert!(plain.pixels().filter(|pixel| pixel[0] > 128).count() > 60);
+    // An override has the same letters run left to right.
+    assert_same(&picture("a \u{202d}בא\u{202c} b", &Font::default()), &plain);
+    assert!(
+        [[true, false], [false, true], [true, true]]
+            .iter()
+            .all(|&[bold, italic]| picture("a אב b", &Font::sans(bold, italic)) != plain)
+    );
+}
+
+#[test]
+fn a_text_that_grows_keeps_its_order_its_motion_and_other_handles() {
+    let (mut rig, font) = (Rig::new([40, 12]), blocks());
+    let build = |string: &str| {
+        let (mut scene, group, white) = stage();
+        let font = scene.add_font(font.clone()).unwrap();
+        let text = scene.add_text(group, &Text::new(font, string)).unwrap();
+        scene.edit_text(text).unwrap().scale(2.0).tween_position([0.0, 4.0], 1.0).unwrap();
+        let cover = scene.add(group, block(white, [30, 0, 10, 12], BLUE)).unwrap();
+        scene.clock = Duration::from_millis(500);
+        (scene, text, cover)
+    };
+    let (mut scene, text, cover) = build("");
+    for string in ["V", "AVAVAVA", "", "AAAAAAAAAAAAAAAAAA", "VA"] {
+        let pick = scene.pick(Pick::at([35.0, 5.0])).unwrap();
+        let camera = rig.camera();
+        rig.draw(&mut scene, &camera).unwrap();
+        scene.edit_text(text).unwrap().set(string).unwrap();
+        assert_same(&rig.picture(&mut scene), &rig.picture(&mut build(string).0));
+        assert_eq!(
+            (scene.picked(&pick).unwrap()[0].found, scene.get(cover).unwrap().tint),
+            (Found::Sprite(cover), BLUE)
+        );
+    }
+    scene.edit_text(text).unwrap().hidden(true).set("AAA").unwrap().hidden(false).set("A").unwrap();
+    assert_same(&rig.picture(&mut scene), &rig.picture(&mut build("A").0));
+    scene.remove_batch(text).unwrap();
+    assert_eq!(scene.len(), 1);
+}
+
+#[test]
+fn a_scene_file_holds_fonts_and_texts() {
+    let (folder, mut rig) = (folder(painted(3, 3, |_, _| Color::WHITE)), Rig::new([12, 12]));
+    folder.write("f.fnt", TEXT);
+    let text = r##"{"size": [12, 12], "background": "#000000", "time": 1, "fonts": {"f": {"path": "f.fnt"}}, "groups": [{"sprites": [
+        {"text": {"string": "A A A", "font": "f", "wrap": 12, "align": "right"}, "animate": {"velocity": [0, 4]}}]}]}"##;
+    let mut file = folder.scene(text).unwrap();
+    assert_eq!(rows(&rig.picture_from(&mut file.scene, &file.camera)), "............ ...##...##.. ........##..");
+    assert_refused(
+        folder.scene(text.replace("\"font\": \"f\"", "\"font\": \"g\"")),
+        &["groups[0].sprites[0]: \"g\" names no font"],
+    );
+    file.scene.remove_font(file.fonts["f"]).unwrap();
+    rig.picture_from(&mut file.scene, &file.camera);
+    assert_eq!(rig.counters().invalid, 3);
+}
