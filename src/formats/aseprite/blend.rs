@@ -53,7 +53,15 @@ fn whole(mode: u16, below: Pixel, above: Pixel) -> [u8; 3] {
     let [below, above] = [below, above].map(|[r, g, b, _]| DVec3::from([r, g, b].map(f64::from)) / 255.0);
     let light = |color: DVec3| color.dot([0.3, 0.59, 0.11].into());
     let range = |color: DVec3| color.max_element() - color.min_element();
-    let saturated = |color: DVec3, like: DVec3| (color - color.min_element()) * range(like) / range(color).max(1e-9);
+    let saturated = |color: DVec3, like: DVec3| {
+        // Until its versions of August 2025, Aseprite leaves alone the first of two neighbouring channels that are the least.
+        let tied = [color.x == color.y && color.y <= color.z, color.y == color.z && color.z < color.x, false];
+        DVec3::select(
+            tied.into(),
+            color,
+            (color - color.min_element()) * range(like) / if range(color) > 0.0 { range(color) } else { 1.0 },
+        )
+    };
     let (color, lit_as) = match mode {
         12 => (saturated(above, below), below),
         13 => (saturated(below, above), below),
@@ -63,12 +71,12 @@ fn whole(mode: u16, below: Pixel, above: Pixel) -> [u8; 3] {
     let color = color + (light(lit_as) - light(color));
     let grey = light(color);
     // What would leave the gamut moves towards its grey.
-    let keep = match (color.min_element(), color.max_element()) {
-        (least, _) if least < 0.0 => grey / (grey - least),
-        (_, most) if most > 1.0 => (1.0 - grey) / (most - grey),
-        _ => return color.to_array().map(|channel| (channel * 255.0) as u8),
+    let color = match (color.min_element(), color.max_element()) {
+        (least, _) if least < 0.0 => (color - grey) * grey / (grey - least) + grey,
+        (_, most) if most > 1.0 => (color - grey) * (1.0 - grey) / (most - grey) + grey,
+        _ => color,
     };
-    ((color - grey) * keep + grey).to_array().map(|channel| (channel * 255.0) as u8)
+    color.to_array().map(|channel| (channel * 255.0) as u8)
 }
 
 pub fn blend(below: Pixel, above: Pixel, mode: u16, opacity: u8) -> Pixel {
