@@ -16,7 +16,6 @@ const BENCHMARK: [u32; 2] = [1920, 1080];
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Picture,
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Window,
     Benchmark,
 }

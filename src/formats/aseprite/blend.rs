@@ -56,11 +56,9 @@ fn whole(mode: u16, below: Pixel, above: Pixel) -> [u8; 3] {
     let saturated = |color: DVec3, like: DVec3| {
         // Until its versions of August 2025, Aseprite leaves alone the first of two neighbouring channels that are the least.
         let tied = [color.x == color.y && color.y <= color.z, color.y == color.z && color.z < color.x, false];
-        DVec3::select(
-            tied.into(),
-            color,
-            (color - color.min_element()) * range(like) / if range(color) > 0.0 { range(color) } else { 1.0 },
-        )
+        let spread = (color - color.min_element()) * range(like) / range(color);
+        let most = DVec3::splat(if range(color) > 0.0 { range(like) } else { 0.0 });
+        DVec3::select(tied.into(), color, DVec3::select(color.cmpeq(DVec3::splat(color.max_element())), most, spread))
     };
     let (color, lit_as) = match mode {
         12 => (saturated(above, below), below),
