@@ -64,6 +64,11 @@ struct Guide;
 #[doc = include_str!("../docs/textures.md")]
 struct Topics;
 
+#[cfg(all(doctest, feature = "formats", feature = "window"))]
+#[doc = include_str!("../docs/formats.md")]
+#[doc = include_str!("../docs/text.md")]
+struct Assets;
+
 #[cfg(all(doctest, feature = "window"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
