@@ -3,6 +3,10 @@
 use crate::abi::{FIELD_FAR, FIELD_SIDE, FIELD_STEPS};
 use image::RgbaImage;
 
+/// A row of blocks fits the bits of a word.
+const SIDE: usize = FIELD_SIDE as usize;
+const _: () = assert!(FIELD_SIDE == u32::BITS);
+
 /// How far outside its own square a texel still colours a linear sample: half a texel, and a little for the
 /// sampler's fixed-point arithmetic.
 const TEXEL_REACH: f32 = 0.5 + 1.0 / 16.0;
@@ -31,63 +35,87 @@ impl Field {
             return Self { block, radii: vec![0; (across * down).next_multiple_of(4)], clear_border: false };
         };
 
-        // The bits that all of a block's alphas have, and those that any channel has: added light needs no alpha.
-        let mut alphas = vec![(u32::MAX, 0_u32); across * down];
-        let texels = page.as_chunks::<4>().0;
-        for y in 0..height {
-            let mut row = &texels[(top + y) as usize * page.width() as usize + left as usize..][..width as usize];
-            let blocks = &mut alphas[((above + y) / block[1]) as usize * across..][..across];
-            let mut room = block[0] - before % block[0];
-            for bits in &mut blocks[(before / block[0]) as usize..] {
-                let (part, rest) = row.split_at(row.len().min(room as usize));
-                let words = part.iter().map(|&texel| u32::from_le_bytes(texel));
-                *bits = words.fold(*bits, |(all, any), texel| (all & texel, any | texel));
-                (row, room) = (rest, block[0]);
+        // For each row of blocks, a bit for each one that is not wholly opaque, and for each that is not wholly clear.
+        let (mut see_through, mut showing) = ([u32::MAX; SIDE], [0; SIDE]);
+        // The bits that all texels of a column have, and those that any has: added light needs no alpha.
+        let (mut all, mut any) = (vec![0; size[0] as usize], vec![0; size[0] as usize]);
+        let (texels, stored) = (page.as_chunks::<4>().0, before as usize..(before + width) as usize);
+        for row in above / block[1]..(above + height).div_ceil(block[1]) {
+            all[stored.clone()].fill(u32::MAX);
+            any[stored.clone()].fill(0);
+            for y in (row * block[1]).max(above)..((row + 1) * block[1]).min(above + height) {
+                let line = &texels[(top + y - above) as usize * page.width() as usize + left as usize..];
+                for ((all, any), texel) in all[stored.clone()].iter_mut().zip(&mut any[stored.clone()]).zip(line) {
+                    (*all, *any) = (*all & u32::from_le_bytes(*texel), *any | u32::from_le_bytes(*texel));
+                }
             }
+            // A block that is partly in a margin above or below has some of the clear line beside it.
+            see_through[row as usize] = blocks_with(&all, block[0], |bits| bits >> 24 != 255);
+            showing[row as usize] = blocks_with(&any, block[0], |bits| bits != 0);
         }
 
-        // A block that is partly in a margin has some of the clear line beside it, and one wholly in it has no bits.
-        let opaque = radii(alphas.iter().map(|&(all, any)| (all & any) >> 24 != 255), across, block);
-        let clear = radii(alphas.iter().map(|&(_, any)| any != 0), across, block);
-        let mut radii: Vec<_> = opaque.into_iter().zip(clear).map(|(opaque, clear)| opaque - clear).collect();
-        radii.resize(radii.len().next_multiple_of(4), 0);
+        let mut radii = vec![0; (across * down).next_multiple_of(4)];
+        for (spoiled, sign) in [(see_through, 1), (showing, -1)] {
+            add_radii(&mut radii, &spoiled[..down], across, block, sign);
+        }
         let sides = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
         let mut border = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain(sides);
         Self { block, radii, clear_border: border.all(|(x, y)| page[(left + x, top + y)].0 == [0; 4]) }
     }
 }
 
-/// The distance from each block's centre to the reach of the nearest spoiled block, in field steps.
-fn radii(spoiled: impl Iterator<Item = bool>, across: usize, block: [u32; 2]) -> Vec<i8> {
-    let gap_squared = |blocks: usize, side: u32| ((blocks as f32 - 0.5) * side as f32 - TEXEL_REACH).max(0.0).powi(2);
-    let spoiled: Vec<_> = spoiled.collect();
-
-    let mut in_row = vec![f32::INFINITY; spoiled.len()];
-    for (spoiled, row) in spoiled.chunks(across).zip(in_row.chunks_mut(across)) {
-        let (mut from_left, mut from_right) = (None, None);
-        for (x, mirrored) in (0..across).zip((0..across).rev()) {
-            for (x, nearest) in [(x, &mut from_left), (mirrored, &mut from_right)] {
-                *nearest = if spoiled[x] { Some(x) } else { *nearest };
-                row[x] = nearest.map_or(row[x], |nearest| row[x].min(gap_squared(nearest.abs_diff(x), block[0])));
-            }
-        }
+/// A bit for each run of `side` columns in which one passes the test.
+fn blocks_with(columns: &[u32], side: u32, test: impl Fn(u32) -> bool) -> u32 {
+    let (mut bits, mut bit, mut left) = (0, 1_u32, side);
+    for &column in columns {
+        bits |= if test(column) { bit } else { 0 };
+        (bit, left) = if left == 1 { (bit << 1, side) } else { (bit, left - 1) };
     }
+    bits
+}
 
-    let mut squared = vec![f32::INFINITY; spoiled.len()];
-    let verticals: Vec<_> = (0..spoiled.len() / across).map(|rows| gap_squared(rows, block[1])).collect();
-    for (other_y, other) in in_row.chunks(across).enumerate().filter(|(_, other)| other[0].is_finite()) {
-        for (y, row) in squared.chunks_mut(across).enumerate() {
-            let vertical = verticals[y.abs_diff(other_y)];
-            for (best, horizontal) in row.iter_mut().zip(other) {
-                // Unlike `min`, this need not mind NaN, and so is one instruction.
-                *best = if horizontal + vertical < *best { horizontal + vertical } else { *best };
-            }
+/// The places of a word's set bits.
+fn ones(bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)))
+        .take_while(|&bits| bits != 0)
+        .map(|bits| bits.trailing_zeros() as usize)
+}
+
+/// Adds the distance from each block's centre to the reach of the nearest spoiled block, in field steps.
+fn add_radii(radii: &mut [i8], spoiled: &[u32], across: usize, block: [u32; 2], sign: i8) {
+    let gap_squared = |blocks: usize, side: u32| ((blocks as f32 - 0.5) * side as f32 - TEXEL_REACH).max(0.0).powi(2);
+    let [mut horizontals, verticals] =
+        block.map(|side| std::array::from_fn::<_, { SIDE + 1 }, _>(|n| gap_squared(n, side)));
+    horizontals[SIDE] = f32::INFINITY;
+    let used = u32::MAX >> (SIDE - across);
+
+    let mut in_row = [[0.0; SIDE]; SIDE];
+    for (row, &spoiled) in in_row.iter_mut().zip(spoiled) {
+        let spoiled = spoiled & used;
+        for x in ones(!spoiled & used) {
+            row[x] = horizontals[(spoiled >> x).trailing_zeros().min((spoiled << (31 - x)).leading_zeros()) as usize];
         }
     }
 
     let (per_texel, far) = (FIELD_STEPS / block[0].max(block[1]) as f32, FIELD_FAR as f32);
-    let steps = |squared: f32| if squared.is_finite() { (squared.sqrt() * per_texel).min(far - 1.0) } else { far };
-    squared.into_iter().map(|squared| steps(squared) as i8).collect()
+    for (y, radii) in radii.chunks_mut(across).enumerate().take(spoiled.len()) {
+        let mut squared = in_row[y];
+        for (rows, &vertical) in verticals.iter().enumerate().take(spoiled.len()).skip(1) {
+            if !squared.iter().fold(false, |further, &best| further | (best > vertical)) {
+                break;
+            }
+            for other in [y.wrapping_sub(rows), y + rows].into_iter().filter(|&other| other < spoiled.len()) {
+                for (best, horizontal) in squared.iter_mut().zip(in_row[other]) {
+                    // Unlike `min`, this need not mind NaN, and so is one instruction.
+                    *best = if horizontal + vertical < *best { horizontal + vertical } else { *best };
+                }
+            }
+        }
+        for x in ones(!spoiled[y] & used) {
+            let steps = if squared[x].is_finite() { (squared[x].sqrt() * per_texel).min(far - 1.0) } else { far };
+            radii[x] += steps as i8 * sign;
+        }
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use crate::{Error, Result, limits, profile};
 use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use rayon::prelude::*;
 use std::io::Cursor;
 
 pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
@@ -60,11 +61,16 @@ pub fn content(picture: &RgbaImage) -> [u32; 4] {
 
 /// Multiplies colours by alpha, in sRGB.
 pub fn premultiply(bytes: &mut [u8]) {
-    for [red, green, blue, alpha] in bytes.as_chunks_mut().0 {
-        for channel in [red, green, blue] {
-            *channel = ((u16::from(*channel) * u16::from(*alpha) + 127) / 255) as u8;
-        }
-    }
+    let pixel = |pixel: &mut [u8; 4]| {
+        let bits = u32::from_le_bytes(*pixel);
+        // Two channels at a time, each rounded to the nearest level.
+        let scaled = |pair: u32| {
+            let product = (pair & 0x00ff_00ff) * (bits >> 24) + 0x0080_0080;
+            (product + (product >> 8 & 0x00ff_00ff)) >> 8 & 0x00ff_00ff
+        };
+        *pixel = (scaled(bits) | (scaled(bits >> 8) & 0xff) << 8 | bits & 0xff00_0000).to_le_bytes();
+    };
+    bytes.par_chunks_mut(1 << 20).for_each(|part| part.as_chunks_mut().0.iter_mut().for_each(pixel));
 }
 
 pub fn premultiplied(mut picture: RgbaImage) -> RgbaImage {
@@ -83,4 +89,18 @@ pub fn straightened(mut picture: RgbaImage) -> RgbaImage {
         }
     }
     picture
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn premultiplying_rounds_every_level_to_the_nearest() {
+        let pixel = |i: u32| [i as u8, !i as u8, i as u8 ^ 85, (i >> 8) as u8];
+        let mut bytes: Vec<_> = (0..1 << 16).flat_map(pixel).collect();
+        super::premultiply(&mut bytes);
+        for (got, [red, green, blue, alpha]) in bytes.chunks(4).zip((0..).map(pixel)) {
+            let scaled = |level: u8| (f64::from(level) * f64::from(alpha) / 255.0).round() as u8;
+            assert_eq!(got, [scaled(red), scaled(green), scaled(blue), alpha]);
+        }
+    }
 }
