@@ -10,7 +10,7 @@ mod render;
 mod renderer_options;
 mod scene_options;
 mod source;
-#[cfg(feature = "window")]
+#[cfg(feature = "viewer")]
 mod view;
 
 use clap::{Parser, Subcommand};
@@ -34,7 +34,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Show a scene in a window. Drag to pan, scroll to zoom, Space to pause, Escape to close.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "viewer")]
     View(view::View),
     /// Draw a scene to a PNG file.
     Render(render::Render),
@@ -53,7 +53,7 @@ fn main() -> ExitCode {
         .format(|out, record| writeln!(out, "throng: {}: {}", record.level().as_str().to_lowercase(), record.args()))
         .init();
     let result = match Arguments::parse().command {
-        #[cfg(feature = "window")]
+        #[cfg(feature = "viewer")]
         Command::View(view) => view.run(),
         Command::Render(render) => render.run(),
         Command::Bench(bench) => bench.run(),
