@@ -23,5 +23,6 @@ void main() {
     uint found = place < pass.place_count ? project(place, quad) : SPRITE_ABSENT;
     if (found == SPRITE_INVALID) atomicAdd(pass.counts.at[0].invalid, 1);
     bool visible = found == SPRITE_PRESENT && ((pass.flags & PASS_CULL) == 0 || in_view(quad));
+    if (visible && args.frozen != 0) visible = (args.kept.at[place / 32] >> place % 32 & 1) != 0;
     write_mask(args.mask, pass.place_count, visible);
 }

@@ -40,6 +40,10 @@ const bool ODD_TEXTURES = (FEATURES & FEATURE_ODD_TEXTURES) != 0;
 
 // Some images were trimmed or scaled as they were packed.
 const bool PACKED = (FEATURES & FEATURE_PACKED) != 0;
+// Fragments are counted instead of coloured.
+const bool OVERDRAW = (FEATURES & FEATURE_OVERDRAW) != 0;
+// Selected sprites are hatched.
+const bool HIGHLIGHT = (FEATURES & FEATURE_HIGHLIGHT) != 0;
 
 // Some sprites need `detail.glsl`.
 const bool DETAILED = (FEATURES & FEATURES_DETAILED) != 0;

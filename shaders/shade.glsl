@@ -27,12 +27,21 @@ bool is_clipped(Surface surface, vec2 pixel) {
     return CLIPS && (details & QUAD_CLIPPED) != 0 && !in_clip(pixel, surface.clip, (details & SURFACE_SCREEN) != 0);
 }
 
+// Light and dark stripes, of which one shows on any colour. Alpha stays, since occlusion relies on it.
+vec4 hatched(vec4 color, vec2 pixel) {
+    uint stripe = uint(pixel.x + pixel.y) % 8;
+    vec4 ink = stripe < 2 ? vec4(0.35, 0.85, 1.0, 0.9) : vec4(0.0, 0.2, 0.5, stripe == 2 ? 0.7 : 0.1);
+    return vec4(mix(color.rgb, ink.rgb * color.a, ink.a), color.a);
+}
+
 Paint shade(Surface surface, vec2 pixel, vec2 uv) {
+    if (OVERDRAW) return Paint(vec4(HEAT_RED, HEAT_GREEN, HEAT_BLUE, 0.0) / 255.0, vec4(1.0));
     uint details = surface.details.x;
     if (is_clipped(surface, pixel)) return Paint(vec4(0.0), vec4(1.0));
     vec4 color;
     if (DETAILED && (details & SURFACE_DETAILED) != 0) color = detailed_color(surface, pixel);
     else color = plain_color(surface, pixel, uv);
+    if (HIGHLIGHT && (details & STATE_SELECTED) != 0) color = hatched(color, pixel);
     if (LINEAR_TARGET) color = to_linear(color);
 
     uint blend = details & STATE_BLEND;

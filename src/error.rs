@@ -63,6 +63,9 @@ pub enum Error {
         /// The place in it, where there is one, and the cause.
         cause: String,
     },
+    /// A video's frames could not be written. A reader that has gone shows as `ErrorKind::BrokenPipe`.
+    #[error("could not write a frame: {0}")]
+    Output(std::io::Error),
     /// A user's GLSL does not compile. Each line of the text starts with the file and line at fault.
     #[error("{0}")]
     Shader(String),

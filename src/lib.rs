@@ -12,6 +12,7 @@ mod atlas;
 pub mod bench;
 #[cfg(feature = "bench")]
 pub mod demos;
+pub mod embed;
 mod error;
 mod files;
 #[cfg(feature = "text")]
@@ -20,14 +21,17 @@ mod font;
 pub mod formats;
 mod glsl;
 mod gpu;
+#[cfg(feature = "inspector")]
+mod inspector;
 pub mod limits;
 pub mod profile;
 mod render;
 mod scene;
 mod submit;
-#[cfg(feature = "window")]
+#[cfg(feature = "surface")]
 mod window;
 
+pub use ash;
 pub use atlas::{Animation, Atlas, Direction, Filter, Format, Grid, ImageInfo, Patch, Wrap};
 pub use error::{Error, Result};
 #[cfg(feature = "text")]
@@ -46,11 +50,21 @@ pub use scene::{
 };
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};
-pub use submit::Headless;
+pub use submit::{Capture, Headless, Video, save_png};
 #[cfg(feature = "window")]
-pub use window::{App, Frame, Input, PresentMode, WindowRenderer};
+pub use window::{App, Frame, Input};
 #[cfg(feature = "window")]
 pub use winit::{self, event::MouseButton, keyboard::KeyCode};
+#[cfg(feature = "inspector")]
+pub use {
+    egui,
+    inspector::{Inspector, Tool},
+};
+#[cfg(feature = "surface")]
+pub use {
+    raw_window_handle,
+    window::{PresentMode, WindowRenderer},
+};
 
 /// Runs the manual's programs as doc tests.
 #[cfg(doctest)]

@@ -157,7 +157,7 @@ impl Subject for Plain {
         let mut picture = RgbaImage::new(width, height);
         let readback = Buffer::new(self.queue.gpu(), "the picture", picture.len() as u64, Location::GpuToCpu)?;
         let copy = |commands: &Commands| {
-            commands.read_image(&self.target, &readback);
+            commands.read_image(self.target.raw(), self.target.size(), &readback);
             Ok(())
         };
         // SAFETY: the last frame left the target ready to be copied, and the buffer outlives the wait.

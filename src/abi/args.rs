@@ -81,6 +81,28 @@ super::reflect::shared_structs! {
         pass: Ref<Pass>,
         /// One bit a place.
         mask: Mut<u32>,
+        /// If `frozen`, one bit a place: whether the frozen camera would draw it.
+        kept: Ref<u32>,
+        frozen: u32,
+        pad: u32,
+    }
+
+    struct KeepArgs {
+        places: Ref<u32>,
+        visible: Ref<Length>,
+        /// If `occluded`, one bit for each visible sprite.
+        showing: Ref<u32>,
+        kept: Mut<u32>,
+        occluded: u32,
+        pad: u32,
+    }
+
+    struct FeedArgs {
+        source: Ref<u32>,
+        positions: Mut<u32>,
+        count: u32,
+        /// Words from one position to the next.
+        stride: u32,
     }
 
     /// For `tally` and `compact`.

@@ -180,6 +180,8 @@ super::reflect::shared_constants! {
     const FEATURE_ADDS_LIGHT: u32 = 1 << 15;
     const FEATURE_HALF_TARGET: u32 = 1 << 16;
     const FEATURE_PACKED: u32 = 1 << 17;
+    const FEATURE_OVERDRAW: u32 = 1 << 18;
+    const FEATURE_HIGHLIGHT: u32 = 1 << 19;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
         | FEATURE_CLIPS
@@ -190,9 +192,14 @@ super::reflect::shared_constants! {
         | FEATURE_MIPS
         | FEATURE_ODD_TEXTURES;
     /// The features under which the blend is applied to the finished colour.
-    const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET;
+    const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET | FEATURE_HIGHLIGHT;
     /// The features that the compute stages must know of.
     const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS | FEATURE_PACKED;
+
+    /// The levels of red, green and blue that each fragment adds to a heat map of overdraw.
+    const HEAT_RED: u32 = 32;
+    const HEAT_GREEN: u32 = 4;
+    const HEAT_BLUE: u32 = 1;
 
     /// The clock's resolution. Milliseconds and the frames of every usual display are whole numbers of ticks.
     const TICKS_PER_SECOND: u32 = 36_000;

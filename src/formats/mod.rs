@@ -17,7 +17,8 @@ mod tree;
 pub use atlas::{Packed, Packer};
 pub use loader::{Asset, Loader, Loading, Progress};
 pub use map::{Layer, Level, MapFile, Object, Properties, Shape, Tile, TileData, TileMap, Tileset};
-pub use scene_file::SceneFile;
+pub use scene_file::{Document, Part, SceneFile};
+pub use serde_json;
 
 use crate::{Atlas, AtlasId, FontId, Result, Scene};
 use std::path::Path;

@@ -66,16 +66,27 @@ impl fmt::Display for DeviceInfo {
 }
 
 /// The feature structs of Vulkan 1.0, 1.2 and 1.3.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Features {
+    /// Those of 1.0.
     pub core: vk::PhysicalDeviceFeatures,
+    /// Those of 1.2.
     pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    /// Those of 1.3.
     pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
 }
 
 impl Features {
+    /// Switches on what throng needs, and what it can use of what the device has.
+    pub(super) fn enable(&mut self, info: &DeviceInfo) {
+        self.required().into_iter().for_each(|(_, enabled)| *enabled = vk::TRUE);
+        self.v12.draw_indirect_count |= vk::Bool32::from(info.draw_indirect_count);
+        self.core.dual_src_blend |= vk::Bool32::from(info.dual_source_blending);
+        self.core.texture_compression_bc |= vk::Bool32::from(info.bc_textures);
+    }
+
     /// The features that throng cannot do without.
-    pub fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 10] {
+    pub(super) fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 10] {
         let Self { core, v12, v13 } = self;
         [
             ("multiDrawIndirect", &mut core.multi_draw_indirect),
@@ -96,6 +107,7 @@ impl Features {
 }
 
 /// A physical device, with what is needed to open it.
+#[derive(Clone)]
 pub struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub info: DeviceInfo,
@@ -118,10 +130,20 @@ impl Adapter {
             Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
             result => result.during("list the devices")?,
         };
-        Ok(devices.into_iter().enumerate().map(|(index, raw)| Self::describe(&instance.raw, index, raw)).collect())
+        Ok(devices
+            .into_iter()
+            .enumerate()
+            .map(|(index, raw)| Self::describe(&instance.raw, index, raw, None))
+            .collect())
     }
 
-    fn describe(instance: &ash::Instance, index: usize, raw: vk::PhysicalDevice) -> Self {
+    /// With the given queue family, or else the first that serves. The caller has `raw` from this instance.
+    pub(super) fn describe(
+        instance: &ash::Instance,
+        index: usize,
+        raw: vk::PhysicalDevice,
+        family: Option<u32>,
+    ) -> Self {
         // SAFETY: queries on a device that this instance listed.
         let (properties, families, memory) = unsafe {
             (
@@ -152,7 +174,9 @@ impl Adapter {
             lacks.push("Vulkan 1.3");
         }
         let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-        let family = families.iter().position(|family| family.queue_flags.contains(wanted));
+        let serves =
+            |&at: &usize| families[at].queue_flags.contains(wanted) && family.is_none_or(|given| given as usize == at);
+        let family = (0..families.len()).find(serves);
         let limits = properties.limits;
         lacks.extend(family.is_none().then_some("a graphics and compute queue"));
         lacks.extend((limits.max_compute_work_group_invocations < 256).then_some("workgroups of 256 threads"));

@@ -58,8 +58,13 @@ impl Access {
         &[A::COLOR_ATTACHMENT_READ, A::COLOR_ATTACHMENT_WRITE],
         L::COLOR_ATTACHMENT_OPTIMAL,
     );
-    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    #[cfg_attr(not(feature = "surface"), allow(dead_code))]
     pub const PRESENT: Self = access(&[S::COLOR_ATTACHMENT_OUTPUT], &[A::NONE], L::PRESENT_SRC_KHR);
+
+    /// Whatever others may do, to an image in this layout.
+    pub const fn anything(layout: L) -> Self {
+        access(&[S::ALL_COMMANDS; 2], &[A::MEMORY_READ, A::MEMORY_WRITE], layout)
+    }
 }
 
 impl std::ops::BitOr for Access {

@@ -14,10 +14,6 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn whole(image: &Image) -> Self {
-        Self { rect: [0, 0, image.size()[0], image.size()[1]], ..Self::default() }
-    }
-
     fn layers(&self) -> vk::ImageSubresourceLayers {
         let aspect_mask = vk::ImageAspectFlags::COLOR;
         vk::ImageSubresourceLayers { aspect_mask, mip_level: self.level, base_array_layer: self.layer, layer_count: 1 }
@@ -48,10 +44,10 @@ impl Commands {
         record!(self.cmd_clear_color_image(image.raw(), L::TRANSFER_DST_OPTIMAL, &Default::default(), &[WHOLE_IMAGE]));
     }
 
-    /// Copies an image that is ready for [`Access::COPY_FROM_IMAGE`] to where the CPU can read it.
-    pub fn read_image(&self, image: &Image, to: &Buffer) {
-        let regions = [Part::whole(image).packed_at(0)];
-        record!(self.cmd_copy_image_to_buffer(image.raw(), L::TRANSFER_SRC_OPTIMAL, to.raw(), &regions));
+    /// Copies this much of an image that is ready for [`Access::COPY_FROM_IMAGE`] to where the CPU can read it.
+    pub fn read_image(&self, image: vk::Image, [width, height]: [u32; 2], to: &Buffer) {
+        let regions = [Part { rect: [0, 0, width, height], ..Part::default() }.packed_at(0)];
+        record!(self.cmd_copy_image_to_buffer(image, L::TRANSFER_SRC_OPTIMAL, to.raw(), &regions));
         self.barrier(Access::TRANSFER, Access::HOST);
     }
 

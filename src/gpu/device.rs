@@ -25,26 +25,49 @@ pub struct GpuOptions {
     pub force_least_device: bool,
 }
 
-/// Destroys the device after the allocator has given its memory back.
-struct RawDevice(ash::Device);
+/// Destroys the device, and then its instance, after the allocator has given its memory back.
+struct RawDevice {
+    device: ash::Device,
+    /// `None` if the device is borrowed.
+    instance: Option<Instance>,
+}
 
 impl Drop for RawDevice {
     fn drop(&mut self) {
-        // SAFETY: every object of the device holds a `Gpu`, so none is left, and no work is pending without them.
-        unsafe { self.0.destroy_device(None) }
+        if self.instance.is_some() {
+            // SAFETY: every object of the device holds a `Gpu`, so none is left, and no work is pending without them.
+            unsafe { self.device.destroy_device(None) }
+        }
     }
 }
 
 struct Shared {
     allocator: Mutex<Allocator>,
     raw: RawDevice,
-    instance: Instance,
     adapter: Adapter,
     options: GpuOptions,
     queue: Mutex<vk::Queue>,
     labels: Option<ext::debug_utils::Device>,
     clock: Option<ext::calibrated_timestamps::Device>,
     extensions: Vec<&'static CStr>,
+}
+
+impl Shared {
+    fn new(instance: &ash::Instance, adapter: Adapter, raw: RawDevice, queue: vk::Queue) -> Result<Self> {
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.clone(),
+            device: raw.device.clone(),
+            physical_device: adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: true,
+            // Small blocks, so that a small scene holds little. Larger resources get memory of their own.
+            allocation_sizes: gpu_allocator::AllocationSizes::new(8 << 20, 4 << 20)
+                .with_max_device_memblock_size(64 << 20),
+        })
+        .map_err(|error| Error::Unsupported(format!("could not set up device memory: {error}")))?;
+        let (options, labels, clock, extensions) = Default::default();
+        Ok(Self { allocator: allocator.into(), raw, adapter, options, queue: queue.into(), labels, clock, extensions })
+    }
 }
 
 /// An open Vulkan device. Clones share it, and any number of renderers may use it from any threads.
@@ -79,36 +102,26 @@ impl Gpu {
         let mut extensions =
             vec![khr::swapchain::NAME, khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
         extensions.retain(|&name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name)));
-        let raw = open(&instance.raw, &adapter, options, &extensions)?;
+        let (device, functions) = (open(&instance.raw, &adapter, options, &extensions)?, instance.raw.clone());
+        let labels = (instance.extensions.contains(&ext::debug_utils::NAME))
+            .then(|| ext::debug_utils::Device::new(&functions, &device));
+        let clock = (extensions.contains(&ext::calibrated_timestamps::NAME))
+            .then(|| ext::calibrated_timestamps::Device::new(&functions, &device));
+        // SAFETY: `open` asked for this one queue.
+        let queue = unsafe { device.get_device_queue(adapter.queue_family, 0) };
+        let shared = Shared::new(&functions, adapter, RawDevice { device, instance: Some(instance) }, queue)?;
+        Ok(Self(Arc::new(Shared { labels, clock, options: options.clone(), extensions, ..shared })))
+    }
 
-        let allocator = Allocator::new(&AllocatorCreateDesc {
-            instance: instance.raw.clone(),
-            device: raw.0.clone(),
-            physical_device: adapter.raw,
-            debug_settings: Default::default(),
-            buffer_device_address: true,
-            // Small blocks, so that a small scene holds little. Larger resources get memory of their own.
-            allocation_sizes: gpu_allocator::AllocationSizes::new(8 << 20, 4 << 20)
-                .with_max_device_memblock_size(64 << 20),
-        })
-        .map_err(|error| Error::Unsupported(format!("could not set up device memory: {error}")))?;
-
-        Ok(Self(Arc::new(Shared {
-            allocator: Mutex::new(allocator),
-            // SAFETY: `open` asked for this one queue.
-            queue: Mutex::new(unsafe { raw.0.get_device_queue(adapter.queue_family, 0) }),
-            labels: instance
-                .extensions
-                .contains(&ext::debug_utils::NAME)
-                .then(|| ext::debug_utils::Device::new(&instance.raw, &raw.0)),
-            clock: (extensions.contains(&ext::calibrated_timestamps::NAME))
-                .then(|| ext::calibrated_timestamps::Device::new(&instance.raw, &raw.0)),
-            options: options.clone(),
-            extensions,
-            raw,
-            instance,
-            adapter,
-        })))
+    /// For [`Needs::lend`](super::Needs::lend), whose caller vouches for the arguments.
+    pub(super) fn borrowing(
+        instance: &ash::Instance,
+        adapter: Adapter,
+        device: &ash::Device,
+        queue: vk::Queue,
+    ) -> Result<Self> {
+        let raw = RawDevice { device: device.clone(), instance: None };
+        Shared::new(instance, adapter, raw, queue).map(Arc::new).map(Self)
     }
 
     /// The device's name and limits.
@@ -123,7 +136,7 @@ impl Gpu {
 
     /// What the validation layer has said. Empty unless [`GpuOptions::validate`] was set.
     pub fn validation(&self) -> ValidationLog {
-        self.0.instance.log.clone()
+        self.0.raw.instance.as_ref().map(|instance| instance.log.clone()).unwrap_or_default()
     }
 
     /// Bytes in all live buffers and images on this device.
@@ -132,22 +145,17 @@ impl Gpu {
     }
 
     pub(crate) fn raw(&self) -> &ash::Device {
-        &self.0.raw.0
+        &self.0.raw.device
     }
 
     pub(crate) fn adapter(&self) -> &Adapter {
         &self.0.adapter
     }
 
-    /// The loader and instance, if the device can present to a window.
-    #[cfg_attr(not(feature = "window"), allow(dead_code))]
-    pub(crate) fn presenter(&self) -> Option<(&ash::Entry, &ash::Instance)> {
-        self.0.extensions.contains(&khr::swapchain::NAME).then_some((&self.0.instance.entry, &self.0.instance.raw))
-    }
-
-    #[cfg_attr(not(feature = "window"), allow(dead_code))]
-    pub(crate) fn has_instance_extension(&self, name: &CStr) -> bool {
-        self.0.instance.extensions.contains(&name)
+    /// The instance, if the device can present to a window.
+    #[cfg_attr(not(feature = "surface"), allow(dead_code))]
+    pub(crate) fn presenter(&self) -> Option<&Instance> {
+        self.0.raw.instance.as_ref().filter(|_| self.0.extensions.contains(&khr::swapchain::NAME))
     }
 
     pub(crate) fn queue(&self) -> MutexGuard<'_, vk::Queue> {
@@ -171,12 +179,14 @@ impl Gpu {
     }
 }
 
-fn open(instance: &ash::Instance, adapter: &Adapter, options: &GpuOptions, extensions: &[&CStr]) -> Result<RawDevice> {
+fn open(
+    instance: &ash::Instance,
+    adapter: &Adapter,
+    options: &GpuOptions,
+    extensions: &[&CStr],
+) -> Result<ash::Device> {
     let mut features = Features::default();
-    features.required().into_iter().for_each(|(_, enabled)| *enabled = vk::TRUE);
-    features.v12.draw_indirect_count = adapter.info.draw_indirect_count.into();
-    features.core.dual_src_blend = adapter.info.dual_source_blending.into();
-    features.core.texture_compression_bc = adapter.info.bc_textures.into();
+    features.enable(&adapter.info);
     features.core.pipeline_statistics_query = options.pipeline_statistics.into();
 
     let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
@@ -189,5 +199,5 @@ fn open(instance: &ash::Instance, adapter: &Adapter, options: &GpuOptions, exten
         .push_next(&mut features.v12)
         .push_next(&mut features.v13);
     // SAFETY: the adapter offers these features, extensions and queue, and `info` borrows only live locals.
-    unsafe { instance.create_device(adapter.raw, &info, None) }.map(RawDevice).during("open the device")
+    unsafe { instance.create_device(adapter.raw, &info, None) }.during("open the device")
 }

@@ -74,6 +74,14 @@ impl Owned<vk::Semaphore> {
     }
 }
 
+impl Owned<vk::CommandPool> {
+    pub fn command_pool(gpu: &Gpu) -> Result<Self> {
+        let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter().queue_family);
+        // SAFETY: the device was opened with this queue family.
+        Self::new(gpu, unsafe { gpu.raw().create_command_pool(&info, None) }, "create a command pool")
+    }
+}
+
 /// All mip levels and layers of a colour image.
 pub const WHOLE_IMAGE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
     aspect_mask: vk::ImageAspectFlags::COLOR,

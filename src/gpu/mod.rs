@@ -10,11 +10,12 @@ mod handle;
 mod image;
 mod instance;
 mod memory;
+mod needs;
 mod pipeline;
 mod queries;
 mod queue;
 
-pub use adapter::{DeviceInfo, DeviceKind};
+pub use adapter::{DeviceInfo, DeviceKind, Features};
 pub use belt::Belt;
 pub use bindless::TextureTable;
 pub use commands::{Access, Commands};
@@ -24,9 +25,10 @@ pub use handle::Owned;
 pub use image::{Image, ImageShape};
 pub use instance::ValidationLog;
 pub use memory::{Buffer, Location};
+pub use needs::Needs;
 pub use pipeline::{Output, Pipeline, PipelineLayout, Spirv, VertexInput};
 pub use queries::{Invocations, Timestamps};
-pub use queue::{FRAMES_IN_FLIGHT, Queue, Signals};
+pub use queue::{FRAMES_IN_FLIGHT, Finish, Queue, Signals};
 
 use crate::{Error, Result};
 use ash::vk;
@@ -47,6 +49,6 @@ impl<T> During<T> for Result<T, vk::Result> {
 }
 
 /// Locks a mutex whose contents stay sound even if a holder panicked.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

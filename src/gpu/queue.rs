@@ -3,6 +3,7 @@
 use super::{Commands, During, Gpu, Owned};
 use crate::{Result, profile};
 use ash::vk;
+use std::sync::Arc;
 
 /// The CPU records one frame while the device draws the one before.
 pub const FRAMES_IN_FLIGHT: usize = 2;
@@ -16,28 +17,50 @@ pub struct Signals {
     pub drawn: vk::Semaphore,
 }
 
+/// The end of a submitted frame, for any thread to wait for.
+#[derive(Clone)]
+pub struct Finish(Arc<Owned<vk::Semaphore>>, u64);
+
+impl Finish {
+    /// The number of the last frame of its queue that the device has finished.
+    fn completed(&self) -> Result<u64> {
+        // SAFETY: a query on a live timeline semaphore.
+        unsafe { self.0.gpu().raw().get_semaphore_counter_value(self.0.raw()) }.during("ask which frames are done")
+    }
+
+    pub fn is_reached(&self) -> Result<bool> {
+        Ok(self.completed()? >= self.1)
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        let (semaphores, values) = ([self.0.raw()], [self.1]);
+        let _zone = (profile::is_connected() && !self.is_reached()?).then(|| profile::zone("wait for GPU"));
+        let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
+        // SAFETY: a wait on a live timeline semaphore, for a value that will come.
+        unsafe { self.0.gpu().raw().wait_semaphores(&info, u64::MAX) }.during("wait for a frame")
+    }
+}
+
 type Recorder = (Owned<vk::CommandPool>, vk::CommandBuffer);
 
 /// Command buffers for the frames in flight. Frames are numbered from 1. Dropping it waits for them.
 pub struct Queue {
     recorders: Vec<Recorder>,
-    timeline: Owned<vk::Semaphore>,
+    timeline: Arc<Owned<vk::Semaphore>>,
     submitted: u64,
 }
 
 impl Queue {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let recorder = |_| {
-            let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter().queue_family);
-            // SAFETY: the device was opened with this queue family.
-            let pool = Owned::new(gpu, unsafe { gpu.raw().create_command_pool(&info, None) }, "create a command pool")?;
+            let pool = Owned::command_pool(gpu)?;
             let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw()).command_buffer_count(1);
             // SAFETY: the pool is new, and frees the buffer with itself.
             let buffers = unsafe { gpu.raw().allocate_command_buffers(&info) }.during("allocate a command buffer")?;
             Ok((pool, buffers[0]))
         };
         let recorders = (0..FRAMES_IN_FLIGHT).map(recorder).collect::<Result<_>>()?;
-        Ok(Self { recorders, timeline: Owned::semaphore(gpu, vk::SemaphoreType::TIMELINE)?, submitted: 0 })
+        Ok(Self { recorders, timeline: Owned::semaphore(gpu, vk::SemaphoreType::TIMELINE)?.into(), submitted: 0 })
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -49,19 +72,19 @@ impl Queue {
         self.submitted
     }
 
-    /// The number of the last frame that the device has finished.
-    pub fn completed(&self) -> Result<u64> {
-        // SAFETY: a query on a live timeline semaphore.
-        unsafe { self.gpu().raw().get_semaphore_counter_value(self.timeline.raw()) }.during("ask which frames are done")
+    /// The end of `frame`, or of the last one submitted if that is earlier.
+    pub fn finish(&self, frame: u64) -> Finish {
+        Finish(self.timeline.clone(), frame.min(self.submitted))
     }
 
-    /// Waits until the device has finished `frame`, or the last one submitted if that is earlier.
+    /// The number of the last frame that the device has finished.
+    pub fn completed(&self) -> Result<u64> {
+        self.finish(0).completed()
+    }
+
+    /// Waits for [`Self::finish`].
     pub fn wait(&self, frame: u64) -> Result<()> {
-        let (semaphores, values) = ([self.timeline.raw()], [frame.min(self.submitted)]);
-        let _zone = (profile::is_connected() && self.completed()? < values[0]).then(|| profile::zone("wait for GPU"));
-        let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
-        // SAFETY: a wait on a live timeline semaphore, for a value that will come.
-        unsafe { self.gpu().raw().wait_semaphores(&info, u64::MAX) }.during("wait for a frame")
+        self.finish(frame).wait()
     }
 
     /// Waits until the next frame's slot is free.

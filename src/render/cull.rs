@@ -6,10 +6,15 @@ use super::scratch::{List, Pass};
 use crate::abi;
 use crate::gpu::Buffer;
 
-/// Lists the places whose sprites are in view, back to front.
-pub fn cull(frame: &Frame<'_>, pass: &Pass<'_>) {
+/// Lists the places whose sprites are in view, back to front. If `frozen`, they must be among those that were kept.
+pub fn cull(frame: &Frame<'_>, pass: &Pass<'_>, frozen: bool) {
+    let (mask, kept) = (pass.mask.at(0), pass.kept.at(0));
     let places = pass.record.place_count;
-    frame.step(Kernel::Cull, &abi::CullArgs { pass: pass.address(), mask: pass.mask.at(0) }, Size::Threads(places));
+    frame.step(
+        Kernel::Cull,
+        &abi::CullArgs { pass: pass.address(), mask, kept, frozen: frozen.into(), pad: 0 },
+        Size::Threads(places),
+    );
     compact(frame, pass, (pass.place_count(), places), List::Visible, pass.list);
 }
 

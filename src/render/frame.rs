@@ -1,12 +1,14 @@
 //! The frame function: every stage, in order, with its barriers.
 
+use super::feed::{self, Positions};
+use super::kernels::Later;
 use super::meter::Stages;
 use super::plan::Plan;
 use super::scratch::Work;
 use super::{Counters, Culling, Frame, Stage, Target};
-use super::{cull, draw, occlude, output, payoff, pick, programs, scratch, sort, steps, store, textures, tiles};
+use super::{cull, draw, keep, occlude, output, payoff, pick, programs, scratch, sort, steps, store, textures, tiles};
 use crate::gpu::{Access, Gpu};
-use crate::{Result, Scene, limits};
+use crate::{BatchId, Result, Scene, abi, limits};
 
 /// What the stages keep from frame to frame.
 pub struct Parts {
@@ -19,7 +21,8 @@ pub struct Parts {
     steps: steps::Steps,
     picks: pick::Picks,
     outputs: output::Outputs,
-    /// These three are by pass.
+    pub feeds: Vec<(BatchId, Positions)>,
+    /// These three are by plan.
     pub plans: Vec<Plan>,
     work: Vec<Work>,
     pub payoffs: Vec<payoff::Payoff>,
@@ -41,6 +44,7 @@ impl Parts {
             tiles: tiles::Tiles::new(gpu)?,
             picks: pick::Picks::new(gpu)?,
             drawing: Access::GEOMETRY,
+            feeds: Vec::new(),
             store,
             programs,
             steps,
@@ -63,26 +67,36 @@ impl Parts {
         let commands = frame.commands;
         // Frames share the sprite buffer and the scratch memory.
         commands.barrier(writes() | self.drawing, writes());
-        stages.run(Stage::Upload, || self.upload(frame, scene, culling))?;
+        stages.run(Stage::Upload, || self.upload(frame, scene, screen, culling))?;
         commands.barrier(writes(), writes() | Access::GEOMETRY | Access::SHADING);
 
         let Self { store, textures, scratch, programs, draw, tiles, steps, picks, outputs, plans, work, .. } = self;
-        if store.animated_places() > 0 || scene.has_compute() {
+        if store.animated_places() > 0 || scene.has_compute() || !self.feeds.is_empty() {
             stages.run(Stage::Animate, || {
                 steps.record(frame, store, scene);
+                feed::feed(frame, store, scene, &self.feeds);
                 super::animate::animate(frame, store, scene);
             });
             commands.barrier(Access::COMPUTE, Access::GEOMETRY);
         }
 
-        for (earlier, (plan, work)) in plans.iter().zip(&*work).filter(|(plan, _)| !plan.is_empty()).enumerate() {
+        let (passes, all_work) = (scene.passes.len().max(1), &*work);
+        for (earlier, (plan, work)) in
+            plans[..passes].iter().zip(all_work).filter(|(plan, _)| !plan.is_empty()).enumerate()
+        {
             let (pass, shading) = (scratch.pass(work), (programs.get(work.program), &*textures));
-            frame.features = pass.features;
             if earlier > 0 {
                 // So do passes.
                 commands.barrier(writes() | self.drawing, writes());
             }
-            stages.run(Stage::Cull, || cull::cull(frame, &pass));
+            stages.run(Stage::Cull, || {
+                if let Some(frozen) = plan.frozen {
+                    frame.features = all_work[frozen].features;
+                    keep::keep(frame, &scratch.pass(&all_work[frozen]));
+                }
+                frame.features = pass.features;
+                cull::cull(frame, &pass, plan.frozen.is_some());
+            });
             if pass.sorting.groups > 0 {
                 stages.run(Stage::Sort, || sort::sort(frame, &pass));
             }
@@ -109,12 +123,12 @@ impl Parts {
             self.drawing = draw::reads(work);
         }
         outputs.ready_screen(commands, screen, scene.background, None);
-        stages.finish(scratch.control(), work);
+        stages.finish(scratch.control(), &work[..passes]);
         Ok(())
     }
 
     /// Sends what has changed, and does all else that can fail.
-    fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene, culling: Culling) -> Result<()> {
+    fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene, screen: Target, culling: Culling) -> Result<()> {
         let Self { store, programs, plans, work, payoffs, .. } = self;
         self.textures.upload(frame, scene)?;
         store.upload(frame, scene, plans)?;
@@ -125,19 +139,28 @@ impl Parts {
         let features = self.textures.features() | scene.images.census.features();
         for (index, (plan, payoff)) in plans.iter().zip(payoffs).enumerate() {
             let mut pass = Work::new(index, plan, store, scene, culling, features);
+            let drawn = plan.pass == index;
+            // A frozen camera shows what occlusion can drop, whether that pays or not.
+            let culling = if !drawn && culling == Culling::Auto { Culling::Occlusion } else { culling };
             pass.rounds = payoff.plan(culling, frame.number, pass.most).filter(|_| !plan.is_empty() && !plan.tiled);
             let variant = if plan.tiled { tiles::variant } else { draw::variant };
-            pass.program = programs.prepare(frame, variant(plan, &pass))?;
-            frame.kernels.prepare(pass.features)?;
+            match drawn {
+                true => pass.program = programs.prepare(frame, variant(plan, &pass))?,
+                false => frame.kernels.prepare(Later::Freezing)?,
+            }
+            if pass.features & abi::FEATURES_RICH != 0 {
+                frame.kernels.prepare(Later::Rich)?;
+            }
             work.push(pass);
         }
-        if store.animated_places() > 0 {
-            frame.kernels.prepare_animation()?;
-        }
-        self.scratch.prepare(frame, work, scene.len().max(store.reserved().min(limits::SPRITES)) as u64)?;
+        let needs = [(store.animated_places() > 0, Later::Animation), (!self.feeds.is_empty(), Later::Feeding)];
+        needs.into_iter().filter(|need| need.0).try_for_each(|need| frame.kernels.prepare(need.1))?;
+        let (room, passes) = (scene.len().max(store.reserved().min(limits::SPRITES)), scene.passes.len().max(1));
+        self.scratch.prepare(frame, work, room as u64, plans.len() > passes)?;
+        let (plans, work) = (&plans[..passes], &work[..passes]);
         self.draw.prepare(frame)?;
         self.tiles.prepare(frame, plans, work)?;
-        self.outputs.prepare(frame, plans)?;
+        self.outputs.prepare(frame, plans, screen)?;
         self.steps.prepare(frame, scene)?;
         self.picks.prepare(frame, scene, programs, (plans, work))
     }

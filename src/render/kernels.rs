@@ -43,18 +43,31 @@ kernels! {
     Bin: "bin.comp",
     Animate: "animate.comp",
     Nodes: "nodes.comp",
+    Keep: "keep.comp",
+    Feed: "feed.comp",
 }
 
-/// The kernels that have a second pipeline, for passes with any of `FEATURES_RICH`.
-const RICH: [Kernel; 6] =
-    [Kernel::Bin, Kernel::Cull, Kernel::SortKeys, Kernel::Project, Kernel::OccludeMark, Kernel::OccludeTest];
-/// The kernels that only animated scenes need. They are the last.
-const ANIMATION: [Kernel; 2] = [Kernel::Animate, Kernel::Nodes];
+/// Pipelines that are made when a frame first needs them.
+#[derive(Clone, Copy)]
+pub enum Later {
+    /// Second ones, for passes with any of `FEATURES_RICH`.
+    Rich,
+    Animation,
+    Freezing,
+    Feeding,
+}
+
+const LATER: [&[Kernel]; 4] = [
+    &[Kernel::Bin, Kernel::Cull, Kernel::SortKeys, Kernel::Project, Kernel::OccludeMark, Kernel::OccludeTest],
+    &[Kernel::Animate, Kernel::Nodes],
+    &[Kernel::Keep],
+    &[Kernel::Feed],
+];
 
 pub struct Kernels {
+    /// Those before the animation's.
     plain: Vec<Pipeline>,
-    rich: OnceCell<Vec<Pipeline>>,
-    animation: OnceCell<Vec<Pipeline>>,
+    later: [OnceCell<Vec<Pipeline>>; LATER.len()],
     pub layout: PipelineLayout,
 }
 
@@ -62,37 +75,27 @@ impl Kernels {
     /// Creates those that a plain scene needs, so that no later frame of one waits.
     pub fn new(gpu: &Gpu, textures: &TextureTable) -> Result<Self> {
         let layout = PipelineLayout::new(gpu, textures)?;
-        let plain = SHADERS[..ANIMATION[0] as usize]
+        let plain = SHADERS[..Kernel::Animate as usize]
             .par_iter()
             .map(|&shader| layout.compute(shader, &[]))
             .collect::<Result<_>>()?;
-        Ok(Self { plain, layout, rich: OnceCell::new(), animation: OnceCell::new() })
+        Ok(Self { plain, layout, later: Default::default() })
     }
 
-    fn create(&self, cell: &OnceCell<Vec<Pipeline>>, kernels: &[Kernel]) -> Result<()> {
-        if cell.get().is_none() {
-            let layout = &self.layout;
+    pub fn prepare(&self, later: Later) -> Result<()> {
+        if self.later[later as usize].get().is_none() {
+            let (layout, kernels) = (&self.layout, LATER[later as usize]);
             let made =
                 kernels.par_iter().map(|&kernel| layout.compute(SHADERS[kernel as usize], &[abi::FEATURES_RICH]));
-            _ = cell.set(made.collect::<Result<_>>()?);
+            _ = self.later[later as usize].set(made.collect::<Result<_>>()?);
         }
         Ok(())
     }
 
-    /// Creates those that a pass with these features needs.
-    pub fn prepare(&self, features: u32) -> Result<()> {
-        if features & abi::FEATURES_RICH != 0 { self.create(&self.rich, &RICH) } else { Ok(()) }
-    }
-
-    pub fn prepare_animation(&self) -> Result<()> {
-        self.create(&self.animation, &ANIMATION)
-    }
-
     fn get(&self, kernel: Kernel, features: u32) -> &Pipeline {
-        let rich = self.rich.get().filter(|_| features & abi::FEATURES_RICH != 0);
-        let mut later =
-            rich.into_iter().flatten().zip(RICH).chain(self.animation.get().into_iter().flatten().zip(ANIMATION));
-        later.find(|(_, one)| *one == kernel).map_or_else(|| &self.plain[kernel as usize], |(pipeline, _)| pipeline)
+        let sets = self.later.iter().zip(LATER).skip(usize::from(features & abi::FEATURES_RICH == 0));
+        let mut later = sets.flat_map(|(made, kernels)| made.get().into_iter().flatten().zip(kernels));
+        later.find(|(_, one)| **one == kernel).map_or_else(|| &self.plain[kernel as usize], |(pipeline, _)| pipeline)
     }
 }
 

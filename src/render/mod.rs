@@ -4,8 +4,10 @@ mod animate;
 mod budget;
 mod cull;
 mod draw;
+mod feed;
 mod frame;
 mod heap;
+mod keep;
 mod kernels;
 mod meter;
 mod occlude;
@@ -29,22 +31,26 @@ mod tiles;
 mod upload;
 
 pub use budget::{Budgets, OverBudget};
+pub use feed::Positions;
 pub use settings::{Culling, Settings};
 pub use stats::{Counters, Invocations, Stage, Stats, Totals};
-pub(crate) use textures::vulkan_format;
+pub(crate) use textures::{format_of, vulkan_format};
 
 use crate::gpu::{Belt, Commands, FRAMES_IN_FLIGHT, Gpu};
-use crate::{Camera, Result, Scene, profile};
+use crate::{BatchId, Camera, Result, Scene, profile};
 use ash::vk;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// An image to draw into. A frame discards what it held, and leaves it ready for [`Access::TARGET`](crate::gpu::Access::TARGET).
+/// An image to draw into. A frame leaves it ready for [`Access::TARGET`](crate::gpu::Access::TARGET).
 #[derive(Clone, Copy)]
 pub struct Target {
     pub image: vk::Image,
     pub view: vk::ImageView,
     pub format: vk::Format,
+    /// Of the part that is drawn, from the top left.
     pub size: [u32; 2],
+    /// Whether what it holds is the background, and is ready for drawing already. Otherwise that is discarded.
+    pub keeps: bool,
     /// Whether it can be the source and the target of a copy.
     pub copyable: bool,
     /// The memory of all images that the caller draws into, for the counters.
@@ -93,6 +99,8 @@ pub struct Renderer {
     retired: Retired,
     /// Equal to the scene's own while the device's copy is of that scene.
     synced_as: Option<u64>,
+    /// The camera that culls, while culling is frozen.
+    frozen: Option<Camera>,
 }
 
 impl Renderer {
@@ -106,13 +114,22 @@ impl Renderer {
             belts: Default::default(),
             retired: Retired::default(),
             synced_as: None,
+            frozen: None,
             parts,
         })
     }
 
     /// Checks the next frame's passes. Failing here costs nothing of the device's copy of the scene.
     pub fn plan(&mut self, gpu: &Gpu, scene: &mut Scene, camera: &Camera, target: Target) -> Result<()> {
-        plan::make(&mut self.parts.plans, gpu, scene, camera, target, self.settings.raster)
+        let frozen = self.frozen.or(Some(*camera)).filter(|_| self.settings.freeze_culling);
+        plan::make(&mut self.parts.plans, gpu, scene, (camera, frozen.as_ref()), target, &self.settings)?;
+        self.frozen = frozen;
+        Ok(())
+    }
+
+    /// The batches whose positions come from the user's buffers.
+    pub fn feeds(&mut self) -> &mut Vec<(BatchId, Positions)> {
+        &mut self.parts.feeds
     }
 
     /// Records frame `number`. If that fails, or the commands never run, call [`Self::forget`].
@@ -136,7 +153,7 @@ impl Renderer {
             frame.retired.0.iter_mut().for_each(|(last_use, _)| *last_use = (*last_use).min(number - 1));
             frame.retired.free(meter.stats.frame);
         }
-        let stages = meter.start(frame, parts.plans.len());
+        let stages = meter.start(frame, scene.passes.len().max(1));
         parts.record(frame, stages, scene, target, self.settings.culling)?;
 
         let counters = meter.counters(number);

@@ -29,10 +29,16 @@ pub fn project(frame: &Frame<'_>, pass: &Pass<'_>) {
 }
 
 /// Makes quads of the visible sprites and lists those that may show.
+pub fn project_and_occlude(frame: &Frame<'_>, pass: &Pass<'_>, rounds: Rounds) {
+    mark_showing(frame, pass, rounds);
+    compact(frame, pass, (pass.len(List::Visible), pass.most), List::Drawn, pass.list);
+}
+
+/// Makes quads of the visible sprites and sets the mask's bits of those that may show.
 ///
 /// It works from the front in rounds. Each marks the cells that its sprites cover, so that the next can dismiss most
 /// of its own after a glance at a few coarse cells. Those left are tested cell by cell once all marks are in.
-pub fn project_and_occlude(frame: &Frame<'_>, pass: &Pass<'_>, rounds: Rounds) {
+pub fn mark_showing(frame: &Frame<'_>, pass: &Pass<'_>, rounds: Rounds) {
     // The earlier stages are done with the mask, and earlier passes with the grid.
     frame.commands.barrier(Access::COMPUTE, Access::TRANSFER);
     frame.commands.zero(pass.mask, 0, u64::from(pass.most.div_ceil(32).max(1)) * 4);
@@ -57,5 +63,4 @@ pub fn project_and_occlude(frame: &Frame<'_>, pass: &Pass<'_>, rounds: Rounds) {
     }
     rounds().for_each(|(work, args, _)| frame.launch(Kernel::OccludeTest, &args, pass.each(work)));
     frame.commands.barrier(Access::COMPUTE, Access::COMPUTE);
-    compact(frame, pass, (pass.len(List::Visible), pass.most), List::Drawn, pass.list);
 }

@@ -53,8 +53,8 @@ impl Outputs {
     }
 
     /// Keeps the canvases that this frame needs, and no others.
-    pub fn prepare(&mut self, frame: &mut Frame<'_>, plans: &[Plan]) -> Result<()> {
-        self.screen_ready = false;
+    pub fn prepare(&mut self, frame: &mut Frame<'_>, plans: &[Plan], screen: Target) -> Result<()> {
+        self.screen_ready = screen.keeps;
         let unused = |canvas: &mut Image| !plans.iter().any(|plan| canvas_shape(plan) == Some(canvas.shape()));
         self.canvases.extract_if(.., unused).for_each(|canvas| frame.retire(canvas));
         for shape in plans.iter().filter_map(canvas_shape) {

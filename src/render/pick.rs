@@ -77,8 +77,8 @@ impl Picks {
                     searches.clear();
                 }
                 let Some(rect) = rect else { continue };
-                let features =
-                    (work.features | abi::FEATURE_TRIMMABLE) & !(abi::FEATURE_LINEAR_TARGET | abi::FEATURE_ADDS_LIGHT);
+                let unseen = abi::FEATURE_LINEAR_TARGET | abi::FEATURE_ADDS_LIGHT | plan.features;
+                let features = (work.features | abi::FEATURE_TRIMMABLE) & !unseen;
                 let room = 1 + pick.opposite.map_or(1, |_| u64::from(work.most));
                 let results = Buffer::new(frame.commands.gpu(), "a pick's results", room * 8, Location::GpuToCpu)?;
                 searches.push(Search {

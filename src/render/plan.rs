@@ -1,15 +1,21 @@
 //! Checks a frame's passes, and works out where each draws. It touches no device.
 
-use super::Target;
 use super::textures::vulkan_format;
+use super::{Settings, Target};
 use crate::atlas::page::Content;
 use crate::gpu::Gpu;
 use crate::scene::lens::Lens;
-use crate::{Camera, Clear, Color, Error, Pass, Raster, Result, Scene, limits};
+use crate::{Camera, Clear, Color, Error, Pass, Raster, Result, Scene, abi, limits};
 use ash::vk;
 
 /// A pass, ready to record. Rectangles are left, top, width and height in the whole image that it draws into.
 pub struct Plan {
+    /// The index of its pass.
+    pub pass: usize,
+    /// The plan, after those of all passes, that culls for it with the frozen camera.
+    pub frozen: Option<usize>,
+    /// The `FEATURE_` bits that the settings ask for.
+    pub features: u32,
     /// Its size is the viewport's.
     pub camera: Camera,
     pub lens: Lens,
@@ -43,22 +49,27 @@ pub fn passes(listed: &[Pass]) -> &[Pass] {
     if listed.is_empty() { &ONLY_PASS } else { listed }
 }
 
-/// Readies the scene for a frame, and fills `plans` with one for each pass.
+/// Readies the scene for a frame, and fills `plans` with one for each pass, and then one for each that is frozen.
 pub fn make(
     plans: &mut Vec<Plan>,
     gpu: &Gpu,
     scene: &mut Scene,
-    camera: &Camera,
+    (camera, frozen): (&Camera, Option<&Camera>),
     screen: Target,
-    raster: Raster,
+    settings: &Settings,
 ) -> Result<()> {
     Error::check_limit("passes", scene.passes.len(), limits::PASSES)?;
     scene.begin_frame(screen.size)?;
     plans.clear();
     let listed = std::mem::take(&mut scene.passes);
-    let result = passes(&listed).iter().enumerate().try_for_each(|(index, pass)| {
+    let all = || passes(&listed).iter().enumerate();
+    let freezing = all().filter_map(|pass| frozen.filter(|_| pass.1.camera.is_none()).map(|frozen| (pass, frozen)));
+    let result = all().map(|pass| (pass, camera)).chain(freezing).try_for_each(|((index, pass), camera)| {
         let named = |error| if listed.is_empty() { error } else { Error::Invalid(format!("pass {index}: {error}")) };
-        plan(pass, gpu, scene, camera, screen, raster).map(|plan| plans.push(plan)).map_err(named)
+        let (plan, count) = (plan((index, pass), gpu, scene, camera, screen, settings).map_err(named)?, plans.len());
+        plans.get_mut(index).into_iter().for_each(|live| live.frozen = Some(count));
+        plans.push(plan);
+        Ok(())
     });
     scene.passes = listed;
     result
@@ -72,7 +83,14 @@ fn overlap(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
     [side(0).0, side(1).0, side(0).1, side(1).1]
 }
 
-fn plan(pass: &Pass, gpu: &Gpu, scene: &mut Scene, camera: &Camera, screen: Target, raster: Raster) -> Result<Plan> {
+fn plan(
+    (index, pass): (usize, &Pass),
+    gpu: &Gpu,
+    scene: &mut Scene,
+    camera: &Camera,
+    screen: Target,
+    settings: &Settings,
+) -> Result<Plan> {
     scene.check_pass(pass)?;
     let record = pass.target.map(|image| scene.images.record(image)).transpose()?;
     let texture = record.map(|record| record.texture_index());
@@ -94,18 +112,24 @@ fn plan(pass: &Pass, gpu: &Gpu, scene: &mut Scene, camera: &Camera, screen: Targ
     camera.check()?;
     gpu.info().check_size("a viewport", camera.size)?;
     camera.resolution.map_or(Ok(()), |resolution| gpu.info().check_size("a camera's resolution", resolution))?;
-    let tiled = pass.raster.unwrap_or(raster) == Raster::Tiled;
+    let overdraw = settings.overdraw && texture.is_none();
+    let tiled = pass.raster.unwrap_or(settings.raster) == Raster::Tiled && !overdraw;
     if (tiled || camera.resolution.is_some()) && texture.is_none() && !screen.copyable {
         return Err(Error::Unsupported(
-            "this window cannot be copied to, which tiled rasterising and a resolution need".into(),
+            "this window or image cannot be copied to and from, which tiled rasterising and a resolution need".into(),
         ));
     }
     let clear = match pass.clear {
+        Clear::Background | Clear::Color(_) if overdraw => Some(Color::BLACK),
+        Clear::Background if screen.keeps && texture.is_none() => None,
         Clear::Background => Some(scene.background),
         Clear::Color(color) => Some(color),
         Clear::Keep => None,
     };
     Ok(Plan {
+        pass: index,
+        frozen: None,
+        features: abi::when(overdraw, abi::FEATURE_OVERDRAW) | abi::when(settings.highlight, abi::FEATURE_HIGHLIGHT),
         camera,
         lens: camera.lens(),
         texture,

@@ -104,6 +104,7 @@ impl Work {
         let features = features
             | spans.features
             | plan.lens.features()
+            | plan.features
             | abi::when(trim, abi::FEATURE_TRIMMABLE)
             | abi::when(super::textures::is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
         let most = record.place_count.min(scene.len() as u32);
@@ -137,6 +138,8 @@ pub struct Pass<'a> {
     pub quads: &'a Buffer,
     pub cells: &'a Buffer,
     pub commands: &'a Buffer,
+    /// One bit a place, while culling is frozen.
+    pub kept: &'a Buffer,
 }
 
 impl std::ops::Deref for Pass<'_> {
@@ -193,7 +196,7 @@ impl<'a> Pass<'a> {
 }
 
 /// Passes run one after another, and share it.
-pub struct Scratch([Elastic; 10]);
+pub struct Scratch([Elastic; 11]);
 
 impl Scratch {
     pub fn new(gpu: &Gpu) -> Result<Self> {
@@ -209,6 +212,7 @@ impl Scratch {
             new("the quads")?,
             new("the occlusion grid")?,
             new("the draw commands")?,
+            new("the frozen mask")?,
         ]))
     }
 
@@ -222,7 +226,7 @@ impl Scratch {
 
     /// Sizes the buffers for this frame, and records the writing of each pass's record. `room` is how many sprites
     /// there may be.
-    pub fn prepare(&mut self, frame: &mut Frame<'_>, passes: &[Work], room: u64) -> Result<()> {
+    pub fn prepare(&mut self, frame: &mut Frame<'_>, passes: &[Work], room: u64, frozen: bool) -> Result<()> {
         let most = |need: fn(&Work) -> u64| passes.iter().map(need).max().unwrap_or(0);
         let mask_words = most(|work| work.record.place_count.into()).max(room).div_ceil(32);
         let keys = most(|work| work.sorting.places.into()).min(room);
@@ -237,10 +241,11 @@ impl Scratch {
             room * size_of::<abi::Quad>() as u64,
             most(Work::cell_bytes),
             (room / u64::from(abi::COMMAND_QUADS) + 1) * size_of::<abi::DrawCommand>() as u64,
+            if frozen { mask_words * 4 } else { 0 },
         ];
         self.0.iter_mut().zip(needs).try_for_each(|(elastic, bytes)| elastic.fit(frame, bytes))?;
 
-        let [control, .., quads, cells, _] = self.0.each_ref().map(|elastic| &elastic.buffer);
+        let [control, .., quads, cells, _, _] = self.0.each_ref().map(|elastic| &elastic.buffer);
         let max_side = frame.commands.gpu().info().max_image as f32;
         for work in passes {
             let counts = control.at(counts_of(work.index));
@@ -255,8 +260,8 @@ impl Scratch {
     }
 
     pub fn pass<'a>(&'a self, work: &'a Work) -> Pass<'a> {
-        let [control, mask, tallies, list, side_list, pairs, histogram, quads, cells, commands] =
+        let [control, mask, tallies, list, side_list, pairs, histogram, quads, cells, commands, kept] =
             self.0.each_ref().map(|elastic| &elastic.buffer);
-        Pass { work, control, mask, tallies, list, side_list, pairs, histogram, quads, cells, commands }
+        Pass { work, control, mask, tallies, list, side_list, pairs, histogram, quads, cells, commands, kept }
     }
 }

@@ -1,7 +1,7 @@
 //! What a user can choose about how frames are drawn.
 
 use super::Budgets;
-use crate::Raster;
+use crate::{Color, Raster, abi};
 
 /// Which sprites are dropped before drawing. The picture is the same, to the byte, with each. The tiled
 /// rasteriser passes over hidden sprites by itself, so for it the first three are alike.
@@ -29,4 +29,21 @@ pub struct Settings {
     pub raster: Raster,
     /// Limits whose crossing is reported.
     pub budgets: Budgets,
+    /// Shows how many fragments each pixel of the screen takes, in the colours of [`Settings::heat`]. The indirect draw
+    /// does the counting, whichever rasteriser is chosen.
+    pub overdraw: bool,
+    /// Hatches the sprites that are [selected](crate::Sprite::selected).
+    pub highlight: bool,
+    /// Draws only the sprites that would be drawn with the frame's camera where it was when this was set, so that you can
+    /// move away and see what culling drops. Passes with a camera of their own are not affected.
+    pub freeze_culling: bool,
+}
+
+impl Settings {
+    /// The colour that [`Self::overdraw`] gives a pixel of this many fragments: red at 8, yellow at 64, white at 255.
+    pub fn heat(fragments: u8) -> Color {
+        let levels = [abi::HEAT_RED, abi::HEAT_GREEN, abi::HEAT_BLUE];
+        let [red, green, blue] = levels.map(|levels| fragments.saturating_mul(levels as u8));
+        Color::rgb(red, green, blue)
+    }
 }

@@ -183,7 +183,7 @@ impl Store {
             tables.curves.extend(motion::ease::table());
         }
         tables.passes.resize_with(tables.passes.len().max(plans.len()), Default::default);
-        let mut drawn = plan::passes(&scene.passes).iter().zip(plans);
+        let mut drawn = plans.iter().map(|plan| (&plan::passes(&scene.passes)[plan.pass], plan));
         for (spans, _) in &mut tables.passes {
             match drawn.next() {
                 Some((pass, plan)) => spans.update(&mut tables.shapes, &scene.groups, &pass.groups, plan),

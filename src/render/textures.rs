@@ -16,9 +16,21 @@ pub fn vulkan_format(format: Format) -> vk::Format {
     }
 }
 
+/// What the pixels of a target in this format hold, and whether blue comes first. `None` if it cannot be drawn into.
+pub fn format_of(format: vk::Format) -> Option<(Format, bool)> {
+    match format {
+        vk::Format::B8G8R8A8_UNORM => Some((Format::Rgba8, true)),
+        vk::Format::B8G8R8A8_SRGB => Some((Format::Srgb8, true)),
+        _ => [Format::Rgba8, Format::Srgb8, Format::Half]
+            .into_iter()
+            .find(|&ours| vulkan_format(ours) == format)
+            .map(|ours| (ours, false)),
+    }
+}
+
 /// Whether a target of this format blends in linear light.
 pub fn is_linear(format: vk::Format) -> bool {
-    [Format::Srgb8, Format::Half].map(vulkan_format).contains(&format)
+    format_of(format).is_some_and(|(format, _)| format != Format::Rgba8)
 }
 
 pub struct Textures {

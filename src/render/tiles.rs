@@ -9,7 +9,7 @@ use super::output::Attachment;
 use super::plan::Plan;
 use super::programs::{Purpose, Variant};
 use super::scratch::{Elastic, List, Pass, Work};
-use super::textures::{Textures, vulkan_format};
+use super::textures::{Textures, format_of, vulkan_format};
 use crate::gpu::{Access, Gpu, Pipeline};
 use crate::{DeviceKind, Format, Result, abi};
 use ash::vk;
@@ -115,7 +115,7 @@ impl Tiles {
         let [masks, cursors, stacks, pixels, dispatches] = self.0.each_ref().map(|elastic| &elastic.buffer);
         let flags = plan.channel_bits()
             | abi::when(to.clear.is_none(), abi::TILE_LOAD)
-            | abi::when(plan.format == vk::Format::B8G8R8A8_UNORM, abi::TILE_BGRA);
+            | abi::when(format_of(plan.format).is_some_and(|(_, blue_first)| blue_first), abi::TILE_BGRA);
         let mut args = abi::TileArgs {
             clear: to.clear.unwrap_or_default(),
             pass: pass.address(),

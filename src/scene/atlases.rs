@@ -57,6 +57,11 @@ impl Scene {
         self.images.remove(atlas)
     }
 
+    /// All its atlases, those of maps, fonts and shapes among them.
+    pub fn atlases(&self) -> impl Iterator<Item = (AtlasId, &Atlas)> {
+        self.images.atlases()
+    }
+
     /// The atlas that an image belongs to.
     pub fn atlas_of(&self, image: ImageId) -> Result<AtlasId> {
         self.images.atlas_of(image)

@@ -117,6 +117,15 @@ impl Camera {
         resolution(resolution: [u32; 2]) => resolution = Some(resolution);
     }
 
+    /// The same view on a display with this many times the pixels each way. Perspective, a matrix and a resolution follow
+    /// the target's size already, so only other cameras change: their zoom is multiplied.
+    #[must_use]
+    pub fn denser(self, factor: f32) -> Self {
+        let follows =
+            self.resolution.is_some() || matches!(self.projection, Projection::Perspective(_) | Projection::Matrix(_));
+        if follows { self } else { self.zoom(self.zoom * factor) }
+    }
+
     /// The point under a pixel position, from the centre and at its height.
     fn under(&self, pixel: Vec2) -> Option<DVec2> {
         let height = if let Projection::Perspective(eye) = self.projection { eye.altitude } else { 0.0 };

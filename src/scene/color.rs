@@ -5,8 +5,8 @@ use bytemuck::{Pod, Zeroable};
 
 /// An sRGB colour with straight alpha. It parses from `#rrggbb` and `#rrggbbaa`.
 #[repr(C, align(4))]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable, serde::Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Color {
     /// Red.
     pub r: u8,
@@ -81,6 +81,13 @@ impl std::str::FromStr for Color {
             _ => return Err(Error::Invalid(format!("{text:?} is not a colour: write #rrggbb or #rrggbbaa"))),
         };
         Ok(Self { r, g, b, a })
+    }
+}
+
+/// As `#rrggbbaa`.
+impl From<Color> for String {
+    fn from(Color { r, g, b, a }: Color) -> Self {
+        format!("#{r:02x}{g:02x}{b:02x}{a:02x}")
     }
 }
 

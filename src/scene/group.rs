@@ -5,7 +5,7 @@ use glam::{Affine2, DVec2, Vec2};
 
 /// How a group orders its sprites. The greater key is in front, and of equal keys the later sprite. Positions are
 /// the sprites' own, before the group's transform. Under a camera with y up, y counts as its negative.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Order {
     /// The order of adding. It needs no sort.

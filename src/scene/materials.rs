@@ -60,7 +60,7 @@ impl Map {
 }
 
 impl Material {
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         Error::check_limit("parameters in a material", self.params.len(), limits::PARAMS)?;
         match self.params.iter().position(|param| !param.is_finite()) {
             Some(index) => Err(Error::Invalid(format!("parameter {index} of a material is not finite"))),
@@ -160,6 +160,11 @@ impl Scene {
         }
         (slots[index].1, *made_for) = (Some(material), None);
         Ok(slots[index].0)
+    }
+
+    /// All its materials.
+    pub fn materials(&self) -> impl Iterator<Item = MaterialId> {
+        self.materials.slots.iter().filter(|slot| slot.1.is_some()).map(|slot| slot.0)
     }
 
     /// A material as it is now.

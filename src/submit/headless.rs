@@ -1,10 +1,10 @@
 //! Drawing without a window.
 
-use super::{Submitter, readback};
-use crate::atlas::picture;
-use crate::gpu::{Access, Buffer, Gpu, GpuOptions, Image, Location, Queue};
+use super::capture::Ring;
+use super::{Capture, Submitter};
+use crate::gpu::{Access, Commands, Gpu, GpuOptions, Image, Queue};
 use crate::render::{Target, vulkan_format};
-use crate::{Camera, Error, Format, Result, Scene, profile};
+use crate::{Camera, Error, Format, Result, Scene};
 use image::{Rgba32FImage, RgbaImage};
 
 /// Draws into an image that can be read back.
@@ -30,7 +30,7 @@ pub struct Headless {
     copies: Queue,
     target: Image,
     format: Format,
-    readback: Option<Buffer>,
+    ring: Ring,
     has_picture: bool,
 }
 
@@ -48,7 +48,7 @@ impl Headless {
             copies: Queue::new(gpu)?,
             target,
             format: Format::Rgba8,
-            readback: None,
+            ring: Ring::default(),
             has_picture: false,
         })
     }
@@ -71,25 +71,34 @@ impl Headless {
     fn retarget(&mut self, size: [u32; 2], format: Format) -> Result<()> {
         if (size, format) != (self.size(), self.format) {
             self.finish()?;
+            self.copies.wait(u64::MAX)?;
             self.target = Image::target(self.gpu(), size, vulkan_format(format))?;
-            (self.format, self.readback, self.has_picture) = (format, None, false);
+            (self.format, self.ring, self.has_picture) = (format, Ring::default(), false);
         }
         Ok(())
     }
 
-    /// Starts drawing a frame, and returns its number. It waits only if two frames are in flight already.
-    pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<u64> {
-        let bytes = self.target.bytes() + self.readback.as_ref().map_or(0, Buffer::size);
-        let target = Target {
+    fn target(&self) -> Target {
+        Target {
             image: self.target.raw(),
             view: self.target.view(),
             format: vulkan_format(self.format),
             copyable: true,
             size: self.size(),
-            bytes,
+            keeps: false,
+            bytes: self.target.bytes() + self.ring.bytes(),
+        }
+    }
+
+    /// Starts drawing a frame, and returns its number. It waits only if two frames are in flight already.
+    pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<u64> {
+        let target = self.target();
+        let then = |commands: &Commands| {
+            commands.transition(target.image, Access::TARGET, Access::COPY_FROM_IMAGE);
+            Ok(())
         };
         // SAFETY: the target is replaced or dropped only after a wait for all frames.
-        let number = unsafe { self.submitter.draw(scene, camera, target, Access::COPY_FROM_IMAGE, None) }?;
+        let number = unsafe { self.submitter.draw(scene, camera, target, None, then) }?;
         self.has_picture = true;
         Ok(number)
     }
@@ -100,47 +109,41 @@ impl Headless {
         self.read()
     }
 
-    /// Waits for the last frame, and returns its picture with straight alpha, as a PNG file holds it. Where added
-    /// light lies over transparency, alpha is raised to carry it.
-    pub fn read(&mut self) -> Result<RgbaImage> {
-        self.read_premultiplied().map(picture::straightened)
-    }
-
-    /// Waits for the last frame, and returns its picture in premultiplied sRGB, as a [`Format::Rgba8`] target holds it.
-    pub fn read_premultiplied(&mut self) -> Result<RgbaImage> {
-        self.read_as(readback::srgb_bytes)
-    }
-
-    /// Waits for the last frame, and returns the premultiplied values that blending worked on. They are linear light
-    /// unless the format is [`Format::Rgba8`], and with [`Format::Half`] they may pass 1.
-    pub fn read_floats(&mut self) -> Result<Rgba32FImage> {
-        self.read_as(readback::floats)
-    }
-
-    fn read_as<P: image::Pixel>(
-        &mut self,
-        convert: fn(Format, &[u8]) -> Vec<P::Subpixel>,
-    ) -> Result<image::ImageBuffer<P, Vec<P::Subpixel>>> {
-        let _zone = profile::zone("read back");
+    /// Starts copying the last frame's picture, and waits for neither.
+    pub fn capture(&mut self) -> Result<Capture> {
         if !self.has_picture {
             return Err(Error::Invalid("there is no picture to read: draw a frame at this size first".into()));
         }
-        let [width, height] = self.size();
-        let bytes = width as usize * height as usize * if self.format == Format::Half { 8 } else { 4 };
-        let readback = match &mut self.readback {
-            Some(buffer) => buffer,
-            none => none.insert(Buffer::new(self.copies.gpu(), "the picture", bytes as u64, Location::GpuToCpu)?),
-        };
-        let copy = |commands: &crate::gpu::Commands| {
-            commands.read_image(&self.target, readback);
+        let slot = self.ring.take(self.gpu(), self.target())?;
+        let copy = |commands: &Commands| {
+            slot.record(commands);
             Ok(())
         };
-        // SAFETY: the last frame left the target ready to be copied, and both resources outlive the wait below.
+        // SAFETY: the last frame left the target ready to be copied. The target goes only after a wait for all copies,
+        // and the capture keeps the buffer until this one is done.
         unsafe { self.copies.submit(None, copy) }?;
-        self.copies.wait(u64::MAX)?;
-        let picture = image::ImageBuffer::from_raw(width, height, convert(self.format, &readback.mapped()[..bytes]));
+        Ok(slot.submitted(self.copies.finish(u64::MAX)))
+    }
+
+    /// Waits for the last frame, and returns its [picture](Capture::picture), with straight alpha.
+    pub fn read(&mut self) -> Result<RgbaImage> {
+        self.read_as(Capture::picture)
+    }
+
+    /// Waits for the last frame, and returns it [premultiplied](Capture::premultiplied).
+    pub fn read_premultiplied(&mut self) -> Result<RgbaImage> {
+        self.read_as(Capture::premultiplied)
+    }
+
+    /// Waits for the last frame, and returns the [floats](Capture::floats) that blending worked on.
+    pub fn read_floats(&mut self) -> Result<Rgba32FImage> {
+        self.read_as(Capture::floats)
+    }
+
+    fn read_as<T>(&mut self, read: fn(&Capture) -> Result<T>) -> Result<T> {
+        let picture = read(&self.capture()?)?;
         self.finish()?;
-        picture.ok_or_else(|| Error::Invalid(format!("a {width}x{height} picture is too large for this machine")))
+        Ok(picture)
     }
 
     super::renderer_methods!();

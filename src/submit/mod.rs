@@ -1,11 +1,15 @@
 //! Safe wrappers that submit what `render` records.
 
+pub(crate) mod capture;
 mod headless;
 mod readback;
+mod video;
 
+pub use capture::Capture;
 pub use headless::Headless;
+pub use video::{Video, save_png};
 
-use crate::gpu::{Access, Commands, Gpu, Queue, Signals};
+use crate::gpu::{Commands, Gpu, Queue, Signals};
 use crate::render::{Renderer, Target};
 use crate::{Camera, Result, Scene, profile};
 
@@ -21,17 +25,17 @@ impl Submitter {
         Ok(Self { queue: Queue::new(gpu)?, renderer: Renderer::new(gpu)? })
     }
 
-    /// Submits a frame, which leaves `target` ready for `then`, and returns its number.
+    /// Submits a frame, followed by what `then` records, and returns its number.
     ///
     /// # Safety
-    /// `target` is on this device and outlives the frame. `signals` are as [`Queue::submit`] needs them.
+    /// `target` is on this device and outlives the frame. `signals` are as [`Queue::submit`] needs them, and so is `then`.
     pub unsafe fn draw(
         &mut self,
         scene: &mut Scene,
         camera: &Camera,
         target: Target,
-        then: Access,
         signals: Option<Signals>,
+        then: impl FnOnce(&Commands) -> Result<()>,
     ) -> Result<u64> {
         self.renderer.plan(self.queue.gpu(), scene, camera, target)?;
         self.queue.wait_for_slot()?;
@@ -41,8 +45,7 @@ impl Submitter {
             // SAFETY: the frame is planned, the queue numbers the frames, the renderer was just told of those finished, and it is dropped
             // after the queue has waited. The caller vouches for the target.
             unsafe { self.renderer.record(commands, number, scene, target) }?;
-            commands.transition(target.image, Access::TARGET, then);
-            Ok(())
+            then(commands)
         };
         // SAFETY: the renderer keeps what it records alive, and the caller vouches for the signals.
         unsafe { self.queue.submit(signals, record) }.inspect_err(|_| self.renderer.forget())?;

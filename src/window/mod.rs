@@ -1,20 +1,31 @@
 //! Drawing into a window, and a small shell around winit.
 
+#[cfg(feature = "window")]
 mod app;
+#[cfg(feature = "window")]
+mod frame;
+#[cfg(feature = "window")]
 mod input;
+#[cfg(feature = "inspector")]
+mod overlay;
+#[cfg(feature = "window")]
+mod shell;
 mod swapchain;
 
-pub use app::{App, Frame};
-pub use input::Input;
 pub use swapchain::PresentMode;
+#[cfg(feature = "window")]
+pub use {app::App, frame::Frame, input::Input};
 
-use crate::gpu::{Access, Gpu};
+use crate::gpu::{Access, Commands, Gpu};
+use crate::render::Target;
+use crate::submit::capture::Ring;
 use crate::submit::{Submitter, renderer_methods};
-use crate::{Camera, Result, Scene};
+use crate::{Camera, Capture, Result, Scene};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use swapchain::{Surface, Swapchain};
-use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-/// Draws into a window whose events the caller handles. [`App`] is the easy way to one.
+/// Draws into a window of any library that has `raw-window-handle` 0.6, and whose events the caller handles. `App` is the
+/// easy way to one.
 pub struct WindowRenderer {
     // In this order: the frames end, then their swapchain goes, then its surface.
     submitter: Submitter,
@@ -24,6 +35,9 @@ pub struct WindowRenderer {
     present_mode: PresentMode,
     /// Whether the swapchain must be made anew before the next frame.
     stale: bool,
+    ring: Ring,
+    wants_capture: bool,
+    captured: Option<Capture>,
 }
 
 impl WindowRenderer {
@@ -31,7 +45,8 @@ impl WindowRenderer {
     pub fn new(gpu: &Gpu, window: impl HasWindowHandle + HasDisplayHandle + 'static, size: [u32; 2]) -> Result<Self> {
         let surface = Surface::new(gpu, window)?;
         let submitter = Submitter::new(gpu)?;
-        Ok(Self { submitter, swapchain: None, surface, size, present_mode: PresentMode::default(), stale: true })
+        let (swapchain, present_mode, ring, wants_capture, captured) = Default::default();
+        Ok(Self { submitter, swapchain, surface, size, present_mode, stale: true, ring, wants_capture, captured })
     }
 
     /// Tells it the window's new inner size. Zero means minimised.
@@ -44,10 +59,35 @@ impl WindowRenderer {
         self.stale |= std::mem::replace(&mut self.present_mode, mode) != mode;
     }
 
+    /// Has the next frame that is drawn copied, for [`Self::take_capture`].
+    pub fn capture_next(&mut self) {
+        self.wants_capture = true;
+    }
+
+    /// The picture that [`Self::capture_next`] asked for, once its frame has been drawn.
+    pub fn take_capture(&mut self) -> Option<Capture> {
+        self.captured.take()
+    }
+
     /// Draws and presents a frame, and returns its number. While the window has no area, or is changing under it,
     /// it draws nothing and returns `None`; the scene keeps its edits for the next frame, and drops its
     /// sprites for this one.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<Option<u64>> {
+        // SAFETY: nothing more is recorded.
+        unsafe { self.draw_under(scene, camera, [0; 2], |_, _| Ok(())) }
+    }
+
+    /// Leaves `margins` at the right and bottom to `over`, which then draws on all of the window.
+    ///
+    /// # Safety
+    /// What `over` records outlives the frame, and it leaves the target ready for `Access::TARGET`, as it finds it.
+    unsafe fn draw_under(
+        &mut self,
+        scene: &mut Scene,
+        camera: &Camera,
+        margins: [u32; 2],
+        over: impl FnOnce(&Commands, Target) -> Result<()>,
+    ) -> Result<Option<u64>> {
         if self.stale && !self.size.contains(&0) {
             // Making a swapchain retires the old one even if it fails, so the old one goes in any case.
             self.swapchain = Swapchain::new(&self.surface, self.size, self.present_mode, self.swapchain.take())?;
@@ -65,11 +105,31 @@ impl WindowRenderer {
             scene.end_frame();
             return Ok(None);
         };
-        // SAFETY: a swapchain idles the queue before it goes, and it made these signals for this frame.
-        let number = unsafe { self.submitter.draw(scene, camera, target, Access::PRESENT, Some(signals)) }?;
+        let part = Target { size: less(target.size, margins), ..target };
+        let wanted = std::mem::take(&mut self.wants_capture);
+        let slot = wanted.then(|| self.ring.take(self.submitter.queue.gpu(), part)).transpose()?;
+        let then = |commands: &Commands| {
+            if let Some(slot) = &slot {
+                commands.transition(target.image, Access::TARGET, Access::COPY_FROM_IMAGE);
+                slot.record(commands);
+                commands.transition(target.image, Access::COPY_FROM_IMAGE, Access::TARGET);
+            }
+            over(commands, target)?;
+            commands.transition(target.image, Access::TARGET, Access::PRESENT);
+            Ok(())
+        };
+        // SAFETY: a swapchain idles the queue before it goes, and it made these signals for this frame. The capture
+        // keeps its buffer until the frame is done, and the caller vouches for `over`.
+        let number = unsafe { self.submitter.draw(scene, camera, part, Some(signals), then) }?;
+        self.captured = slot.map(|slot| slot.submitted(self.submitter.queue.finish(number))).or(self.captured.take());
         self.stale = !swapchain.present()?;
         Ok(Some(number))
     }
 
     renderer_methods!();
+}
+
+/// What margins leave of a size: a pixel at least.
+fn less(size: [u32; 2], margins: [u32; 2]) -> [u32; 2] {
+    [0, 1].map(|axis| size[axis].saturating_sub(margins[axis]).max(1))
 }

@@ -4,7 +4,7 @@ use crate::gpu::{During, FRAMES_IN_FLIGHT, Gpu, Owned, Signals};
 use crate::render::Target;
 use crate::{Error, Result, profile};
 use ash::{khr, vk};
-use winit::raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
+use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
 
 /// How frames reach the screen. A mode that the window lacks gives way to the one above it, with a warning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,14 +41,15 @@ impl Surface {
     pub fn new(gpu: &Gpu, window: impl HasWindowHandle + HasDisplayHandle + 'static) -> Result<Self> {
         let cannot =
             || Error::Unsupported(format!("{} cannot present to this window; choose another device", gpu.info().name));
-        let (entry, instance) = gpu.presenter().ok_or_else(cannot)?;
+        let presenter = gpu.presenter().ok_or_else(cannot)?;
+        let (entry, instance) = (&presenter.entry, &presenter.raw);
         let no_handle = |error: HandleError| Error::Window(error.to_string());
         let (display, handle) =
             (window.display_handle().map_err(no_handle)?, window.window_handle().map_err(no_handle)?);
         let needed =
             ash_window::enumerate_required_extensions(display.as_raw()).during("support this window system")?;
         // SAFETY: ash-window returns its own static C strings.
-        if !needed.iter().all(|&name| gpu.has_instance_extension(unsafe { std::ffi::CStr::from_ptr(name) })) {
+        if !needed.iter().all(|&name| presenter.extensions.contains(&unsafe { std::ffi::CStr::from_ptr(name) })) {
             return Err(cannot());
         }
         // SAFETY: the extensions are enabled, and the handles stay valid because the surface keeps the window.
@@ -203,6 +204,7 @@ impl Swapchain {
                 view: view.raw(),
                 format: self.format,
                 size: self.size,
+                keeps: false,
                 copyable: self.copyable,
                 bytes,
             };

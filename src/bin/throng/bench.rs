@@ -279,7 +279,7 @@ impl Bench {
             let suffix =
                 if record.setup.raster == "tiled" && self.renderer.settings().len() > 1 { ".tiled" } else { "" };
             let path = folder.join(name + suffix + ".png");
-            output::save_png(&path, picture)?;
+            throng::save_png(&path, picture)?;
             tell(format_args!("saved {}", path.display()));
         }
         Ok(())

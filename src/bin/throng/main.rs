@@ -9,9 +9,14 @@ mod preview;
 mod render;
 mod renderer_options;
 mod scene_options;
+mod sequence;
 mod source;
 #[cfg(feature = "viewer")]
 mod view;
+#[cfg(feature = "viewer")]
+mod viewer;
+#[cfg(feature = "viewer")]
+mod watch;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -33,10 +38,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Show a scene in a window. Drag to pan, scroll to zoom, Space to pause, Escape to close.
+    /// Show a scene in a window, to inspect and edit. Files reload as they change.
     #[cfg(feature = "viewer")]
     View(view::View),
-    /// Draw a scene to a PNG file.
+    /// Draw a scene to a PNG file, to a sequence of them, or as raw video.
     Render(render::Render),
     /// Time scenes without a window.
     Bench(Box<bench::Bench>),

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use throng::formats::Loader;
-use throng::{Error, Result, RgbaImage};
+use throng::{Error, Result};
 
 /// Writes to standard output. A reader that has gone is no error.
 pub fn print(text: impl Display) -> Result<()> {
@@ -59,14 +59,6 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     } else {
         std::fs::write(path, text).map_err(|error| Error::file(path, error))
     }
-}
-
-pub fn save_png(path: &Path, picture: &RgbaImage) -> Result<()> {
-    let mut png = Vec::new();
-    picture
-        .write_with_encoder(image::codecs::png::PngEncoder::new(&mut png))
-        .map_err(|error| Error::file(path, error))?;
-    std::fs::write(path, png).map_err(|error| Error::file(path, error))
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<String> {

@@ -46,7 +46,7 @@ impl Pack {
             }
         }
         for page in &pages {
-            output::save_png(&page.path.with_extension("png"), &page.picture)?;
+            throng::save_png(&page.path.with_extension("png"), &page.picture)?;
             output::save(&page.path, &page.json)?;
         }
         let sizes: Vec<_> =

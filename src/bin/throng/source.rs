@@ -5,7 +5,7 @@ use crate::preview;
 use std::path::PathBuf;
 use throng::bench::Workload;
 use throng::demos::{self, Demo, Options};
-use throng::formats::{Asset, Loader, MapFile};
+use throng::formats::{Asset, Loader, MapFile, SceneFile};
 use throng::{Camera, Error, Result, Scene};
 
 /// The most of a map that a window or a benchmark shows, unless it is given a size.
@@ -20,6 +20,7 @@ pub enum Purpose {
     Benchmark,
 }
 
+#[derive(Clone)]
 pub enum Source {
     BuiltIn(Demo),
     /// With the level to show.
@@ -62,19 +63,34 @@ impl Source {
         Ok(Self::File(path.to_owned(), level.map(Into::into)))
     }
 
+    pub fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(demo) => demo.name.into(),
+            Self::File(path, None) => path.display().to_string(),
+            Self::File(path, Some(level)) => format!("{} ({level})", path.display()),
+        }
+    }
+
     pub fn build(&self, loader: &Loader, options: &Options, purpose: Purpose) -> Result<Workload> {
+        self.open(loader, options, purpose).map(|(workload, _)| workload)
+    }
+
+    /// Also gives a scene file, whose scene the workload has taken.
+    pub fn open(&self, loader: &Loader, options: &Options, purpose: Purpose) -> Result<(Workload, Option<SceneFile>)> {
         let (path, level, size) = match self {
-            Self::BuiltIn(demo) => return demo.build(options),
+            Self::BuiltIn(demo) => return Ok((demo.build(options)?, None)),
             Self::File(path, level) => (path.clone(), level.clone(), options.size),
         };
-        let name = format!("{}{}", path.display(), level.as_ref().map_or(String::new(), |level| format!(" ({level})")));
-        let (scene, camera) =
-            output::with_progress(loader, move |loader| match loader.open(&path, level.as_deref(), size)? {
-                Asset::Scene(file) => Ok((file.scene, file.camera)),
-                Asset::Map(file) => frame(*file, size, purpose),
-                Asset::Atlas(atlas) => preview::atlas(atlas, size.or((purpose == Purpose::Window).then_some(WINDOW))),
-                Asset::Font(font) => preview::font(font, size),
-            })?;
-        Ok(Workload::new(name, scene, camera))
+        let ((scene, camera), file) = output::with_progress(loader, move |loader| {
+            Ok(match loader.open(&path, level.as_deref(), size)? {
+                Asset::Scene(mut file) => ((std::mem::take(&mut file.scene), file.camera), Some(*file)),
+                Asset::Map(file) => (frame(*file, size, purpose)?, None),
+                Asset::Atlas(atlas) => {
+                    (preview::atlas(atlas, size.or((purpose == Purpose::Window).then_some(WINDOW)))?, None)
+                }
+                Asset::Font(font) => (preview::font(font, size)?, None),
+            })
+        })?;
+        Ok((Workload::new(self.name(), scene, camera), file))
     }
 }

@@ -4,7 +4,7 @@ use super::SceneFile;
 use super::motion::{AnimateEntry, ComputeEntry, EmitterEntry, ParentEntry};
 use super::texts::TextEntry;
 use super::values::{Crop, Numbers};
-use crate::{Affine2, Blend, Color, Error, Facing, Fill, Group, GroupId, Order, Result, Sprite, Tiling, Vec2};
+use crate::{Affine2, Blend, Color, Error, Facing, Fill, Group, GroupId, Handle, Order, Result, Sprite, Tiling, Vec2};
 use serde::Deserialize;
 use std::borrow::Cow;
 
@@ -129,25 +129,29 @@ impl GroupEntry<'_> {
 }
 
 impl SpriteEntry<'_> {
+    pub fn is_still(&self) -> bool {
+        self.0.animate.is_none() && self.0.parent.is_none() && self.0.text.is_none()
+    }
+
     /// As a pattern for other sprites, which has no handle to animate.
     pub fn build_still(&self, file: &mut SceneFile) -> Result<Sprite> {
-        match self.0.animate.is_some() || self.0.parent.is_some() || self.0.text.is_some() {
-            true => Err(Error::Invalid(
+        match self.is_still() {
+            false => Err(Error::Invalid(
                 "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`".into(),
             )),
-            false => self.0.build(file),
+            true => self.0.build(file),
         }
     }
 
-    pub fn add_to(&self, file: &mut SceneFile, group: GroupId) -> Result<()> {
+    pub fn add_to(&self, file: &mut SceneFile, group: GroupId) -> Result<Handle> {
         if let Some(text) = &self.0.text {
             let id = self.0.build(file).and_then(|look| text.add_to(file, group, look))?;
             self.0.animate.as_ref().map_or(Ok(()), |animate| animate.start_text(file, id))?;
-            return self.0.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id));
+            return self.0.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id)).map(|()| id.into());
         }
         let id = self.0.build(file).and_then(|sprite| file.scene.add(group, sprite))?;
         self.0.animate.as_ref().map_or(Ok(()), |animate| animate.start_sprite(file, id))?;
-        self.0.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id))
+        self.0.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id)).map(|()| id.into())
     }
 }
 

@@ -4,7 +4,6 @@ use super::SceneFile;
 use super::values::Numbers;
 use crate::{Color, Error, Filter, Light, Map, Material, Result, Shader, Vec3, Wrap};
 use serde::Deserialize;
-use std::path::Path;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
@@ -54,7 +53,7 @@ impl MapEntry {
 }
 
 impl MaterialEntry {
-    pub fn build(self, file: &SceneFile, path: &Path) -> Result<Material> {
+    pub fn build(self, file: &SceneFile, shader: impl FnOnce(&str) -> Result<Shader>) -> Result<Material> {
         let (material, maps) = match self {
             Self::Flash => (Material::flash(), Vec::new()),
             Self::Outline { color, width } => (Material::outline(color, width), Vec::new()),
@@ -64,7 +63,7 @@ impl MaterialEntry {
             Self::Dissolve { color, width, grain } => (Material::dissolve(color, width, grain), Vec::new()),
             Self::Lit { ambient, lights, normals } => (Material::lit(ambient, &lights), Vec::from_iter(normals)),
             Self::Custom(custom) => {
-                let material = Material::new(Shader::load(crate::formats::file::beside(path, &custom.path))?);
+                let material = Material::new(shader(&custom.path)?);
                 let material = material.params(custom.params.iter().map(|numbers| numbers.0));
                 (material.margin(custom.margin).keeps_alpha(custom.keeps_alpha), custom.maps)
             }

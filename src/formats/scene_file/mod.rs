@@ -1,18 +1,24 @@
 //! The JSON scene file.
 
 mod atlases;
+mod document;
 mod groups;
 mod maps;
 mod materials;
 mod motion;
 mod passes;
+mod refresh;
+mod spelling;
 mod texts;
 mod values;
+
+pub use document::{Document, Part};
 
 use super::file::File;
 use super::{Loader, TileMap};
 use crate::{
-    AtlasId, Camera, Color, Error, FlipbookId, FontId, GroupId, ImageId, MaterialId, NodeId, Result, RigId, Scene,
+    AtlasId, Camera, Color, Error, FlipbookId, FontId, GroupId, Handle, ImageId, MaterialId, NodeId, Result, RigId,
+    Scene,
 };
 use atlases::AtlasEntry;
 use groups::GroupEntry;
@@ -23,7 +29,7 @@ use passes::{CameraEntry, PassEntry};
 use rayon::prelude::*;
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use texts::FontEntry;
 use values::Pixels;
@@ -33,7 +39,7 @@ const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a scene")]
-struct Document<'a> {
+struct Root<'a> {
     version: u32,
     size: [Pixels; 2],
     background: Color,
@@ -57,7 +63,7 @@ struct Versioned {
     version: u32,
 }
 
-impl Default for Document<'_> {
+impl Default for Root<'_> {
     fn default() -> Self {
         let (time, camera, atlases, fonts, maps, materials, flipbooks, rigs, nodes, passes, groups) =
             Default::default();
@@ -103,6 +109,12 @@ pub struct SceneFile {
     pub nodes: HashMap<String, NodeId>,
     /// Its named groups. Of two with one name, the later.
     pub groups: HashMap<String, GroupId>,
+    /// All its groups, in the file's order, each with its sprites and texts.
+    pub entries: Vec<(GroupId, Vec<Handle>)>,
+    /// Its text, to edit and save.
+    pub document: Document,
+    /// What overrides its own.
+    size: Option<[u32; 2]>,
 }
 
 impl SceneFile {
@@ -117,7 +129,7 @@ impl SceneFile {
     pub(super) fn read(source: &File<'_>, size: Option<[u32; 2]>) -> Result<Self> {
         let _zone = crate::profile::zone("load scene file");
         let (path, text) = (&*source.path, source.text());
-        let parsed = serde_json::from_str::<Document<'_>>(text);
+        let parsed = serde_json::from_str::<Root<'_>>(text);
         // A newer file is told from a faulty one even when it has keys that are unknown here.
         let declared = || serde_json::from_str(text).map_or(VERSION, |Versioned { version }| version);
         let version = parsed.as_ref().map_or_else(|_| declared(), |document| document.version);
@@ -131,7 +143,21 @@ impl SceneFile {
         let camera = document.camera.build(size.unwrap_or(own_size)).map_err(|error| at("camera", error))?;
 
         let (scene, atlases, fonts, maps, materials, flipbooks, rigs, nodes, groups) = Default::default();
-        let mut file = Self { scene, camera, atlases, fonts, maps, materials, flipbooks, rigs, nodes, groups };
+        let mut file = Self {
+            scene,
+            camera,
+            atlases,
+            fonts,
+            maps,
+            materials,
+            flipbooks,
+            rigs,
+            nodes,
+            groups,
+            entries: Vec::new(),
+            document: Document::new(path, text),
+            size,
+        };
         let early = |_| Error::file(path, format!("time: {} is not a number of seconds from 0", document.time));
         let clock = Duration::try_from_secs_f64(document.time).map_err(early)?;
         file.scene.background = document.background;
@@ -152,7 +178,8 @@ impl SceneFile {
         }
         file.scene.images.follow(camera.size)?;
         for (name, entry) in document.materials {
-            let added = entry.build(&file, path).and_then(|material| file.scene.add_material(material));
+            let shader = |path: &str| crate::Shader::load(noted(source, path));
+            let added = entry.build(&file, shader).and_then(|material| file.scene.add_material(material));
             let id = added.map_err(|error| at(&format!("materials.{name}"), error))?;
             file.materials.insert(name, id);
         }
@@ -174,15 +201,17 @@ impl SceneFile {
             let (group, at) =
                 (file.scene.add_group(entry.build()), |part: &str, error| at(&format!("groups[{g}]{part}"), error));
             file.scene.reserve(group, entry.sprites.len()).map_err(|error| at("", error))?;
+            let mut handles = Vec::with_capacity(entry.sprites.len());
             for (s, sprite) in entry.sprites.iter().enumerate() {
-                sprite.add_to(&mut file, group).map_err(|error| at(&format!(".sprites[{s}]"), error))?;
+                handles.push(sprite.add_to(&mut file, group).map_err(|error| at(&format!(".sprites[{s}]"), error))?);
             }
+            file.entries.push((group, handles));
             for (e, emitter) in entry.emitters.into_iter().enumerate() {
                 emitter.add_to(&mut file, group).map_err(|error| at(&format!(".emitters[{e}]"), error))?;
             }
             entry
                 .compute
-                .map(|compute| compute.add_to(&mut file, group, path))
+                .map(|compute| compute.add_to(&mut file, group, source))
                 .transpose()
                 .map_err(|error| at(".compute", error))?;
             file.groups.extend(entry.name.map(|name| (name, group)));
@@ -224,6 +253,13 @@ impl SceneFile {
             self.scene.add_flipbook(flipbook).inspect(|&id| _ = self.flipbooks.insert(reference.into(), id))
         })
     }
+}
+
+/// The path of a shader that the file names, which its loader does not read itself.
+fn noted(source: &File<'_>, path: &str) -> PathBuf {
+    let path = source.beside(path);
+    source.loader.note(&path);
+    path
 }
 
 fn unknown<T>(known: &HashMap<String, T>, what: &str, name: &str) -> String {

@@ -2,13 +2,13 @@
 
 use super::groups::SpriteEntry;
 use super::values::Numbers;
-use super::{SceneFile, find};
+use super::{SceneFile, find, noted};
+use crate::formats::file::File;
 use crate::{
     BatchId, Bone, Color, Compute, Direction, Ease, Emitter, Error, Field, Flipbook, GroupId, Handle, Key, NodeId,
     Parent, Play, Result, Rig, Spawn, SpriteId, StepShader, Tween, Vec2,
 };
 use serde::Deserialize;
-use std::path::Path;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a flipbook")]
@@ -264,9 +264,8 @@ pub struct ComputeEntry<'a> {
 }
 
 impl ComputeEntry<'_> {
-    pub fn add_to(&self, file: &mut SceneFile, group: GroupId, path: &Path) -> Result<BatchId> {
-        let compute =
-            Compute::new(StepShader::load(crate::formats::file::beside(path, &self.path))?, self.owns.iter().copied());
+    pub fn add_to(&self, file: &mut SceneFile, group: GroupId, source: &File<'_>) -> Result<BatchId> {
+        let compute = Compute::new(StepShader::load(noted(source, &self.path))?, self.owns.iter().copied());
         let compute = compute.params(self.params.iter().map(|numbers| numbers.0)).sums(self.sums);
         let sprite = self.sprite.build_still(file)?;
         let batch = file.scene.add_batch(group, std::iter::repeat_n(sprite, self.count))?;

@@ -1,0 +1,164 @@
+//! Recording throng's frames into an engine's own command buffers, on its own device.
+//!
+//! [`Needs`] tells what the device must have and borrows it, and [`Embedded`] records. `docs/embedding.md` shows how.
+
+pub use crate::gpu::{Features, Needs};
+pub use crate::render::Positions;
+
+use crate::gpu::{Access, Commands, FRAMES_IN_FLIGHT};
+use crate::render::{self, Renderer};
+use crate::{BatchId, Camera, Error, Gpu, Result, Scene, Settings, Stats, Totals};
+use ash::vk;
+
+/// An image of the engine's to draw into: 2D, with one sample, mip level and layer.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    /// The image.
+    pub image: vk::Image,
+    /// A view of all of it, in its own format.
+    pub view: vk::ImageView,
+    /// `R8G8B8A8` or `B8G8R8A8`, `UNORM` or `SRGB`; or `R16G16B16A16_SFLOAT`. All but `UNORM` blend in linear light.
+    pub format: vk::Format,
+    /// Its width and height.
+    pub size: [u32; 2],
+    /// It needs `COLOR_ATTACHMENT`. The tiled rasteriser and cameras with a resolution also need `TRANSFER_SRC` and
+    /// `TRANSFER_DST`.
+    pub usage: vk::ImageUsageFlags,
+    /// Its layout before throng's commands. With `UNDEFINED` the frame starts from the scene's background. With any
+    /// other, what the image holds takes the background's place.
+    pub before: vk::ImageLayout,
+    /// The layout to leave it in.
+    pub after: vk::ImageLayout,
+}
+
+/// A renderer that records frames, and never submits or waits.
+pub struct Embedded {
+    gpu: Gpu,
+    renderer: Renderer,
+    recorded: u64,
+}
+
+impl Embedded {
+    /// How many frames may be unfinished at once.
+    pub const FRAMES_IN_FLIGHT: u64 = FRAMES_IN_FLIGHT as u64;
+
+    /// A renderer on a device that [`Needs::lend`] borrowed.
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self { gpu: gpu.clone(), renderer: Renderer::new(gpu)?, recorded: 0 })
+    }
+
+    /// Records a frame, and returns its number, which counts from 1. Full barriers at both ends order it with the
+    /// engine's own work. It changes the bound pipelines, descriptor sets, index buffer, push constants, viewport and
+    /// scissor.
+    ///
+    /// # Errors
+    /// As other renderers, and if [`Self::FRAMES_IN_FLIGHT`] frames are not known to be [finished](Self::finished).
+    /// The scene keeps its edits.
+    ///
+    /// # Safety
+    /// - `commands` is a primary command buffer of the lent device and queue family. It is recording, outside any
+    ///   render pass, with no query active, and no other thread uses it.
+    /// - `target` tells the truth about an image of that device.
+    /// - Each frame is submitted once, in order and all to one queue, or else [discarded](Self::discard). After an error,
+    ///   `commands` is not submitted until it has been reset.
+    /// - This renderer and the target outlive the frame's execution.
+    pub unsafe fn record(
+        &mut self,
+        commands: vk::CommandBuffer,
+        scene: &mut Scene,
+        camera: &Camera,
+        target: Target,
+    ) -> Result<u64> {
+        let (screen, number) = (self.check(target)?, self.recorded + 1);
+        self.renderer.plan(&self.gpu, scene, camera, screen)?;
+        self.renderer.feeds().retain(|(batch, _)| scene.batch(*batch).is_ok());
+        // SAFETY: the caller's promises about the command buffer. What is recorded lives as long as the renderer.
+        let commands = unsafe { Commands::new(&self.gpu, commands) };
+        let (before, after) = (Access::anything(target.before), Access::anything(target.after));
+        commands.barrier(before, after);
+        commands.transition(target.image, before, Access::TARGET);
+        // SAFETY: the frame is planned, `check` saw that its slot is free, and the caller vouches for the rest.
+        unsafe { self.renderer.record(&commands, number, scene, screen) }?;
+        commands.transition(target.image, Access::TARGET, after);
+        commands.barrier(before, after);
+        scene.end_frame();
+        self.recorded = number;
+        Ok(number)
+    }
+
+    fn check(&self, Target { image, view, format, size, usage, before, after }: Target) -> Result<render::Target> {
+        use vk::{ImageLayout as Layout, ImageUsageFlags as Usage};
+        self.gpu.info().check_size("a target", size)?;
+        let oldest = self.stats().frame + 1;
+        Err(Error::Invalid(match () {
+            () if render::format_of(format).is_none() => format!("throng cannot draw into an image of {format:?}"),
+            () if !usage.contains(Usage::COLOR_ATTACHMENT) => "a target needs the usage COLOR_ATTACHMENT".into(),
+            () if [Layout::UNDEFINED, Layout::PREINITIALIZED].contains(&after) => {
+                format!("a target cannot be left in the layout {after:?}")
+            }
+            () if self.recorded + 1 >= oldest + Self::FRAMES_IN_FLIGHT => {
+                format!("too many frames are in flight: wait for frame {oldest}, and pass it to `finished`")
+            }
+            () => {
+                let copyable = usage.contains(Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+                let keeps = before != Layout::UNDEFINED;
+                return Ok(render::Target { image, view, format, size, keeps, copyable, bytes: 0 });
+            }
+        }))
+    }
+
+    /// Tells it that the frames up to this one are done, so that it can reuse their memory, read their counters and
+    /// answer their picks.
+    ///
+    /// # Safety
+    /// The host has seen them finish, by a fence or a semaphore.
+    pub unsafe fn finished(&mut self, frame: u64) {
+        // SAFETY: the caller's promise.
+        unsafe { self.renderer.finished(frame.min(self.recorded)) }
+    }
+
+    /// Takes the last recorded frame back. The next one gets its number, and uploads the whole scene.
+    ///
+    /// # Safety
+    /// That frame was not submitted and never will be, and all before it were.
+    pub unsafe fn discard(&mut self) {
+        self.recorded = self.recorded.saturating_sub(1).max(self.stats().frame);
+        self.renderer.forget();
+    }
+
+    /// Has each frame from now on read a batch's positions from a buffer of the engine's, before it animates and culls.
+    /// With `None`, the batch has its own again. The scene's copy never sees them.
+    ///
+    /// # Safety
+    /// They lie in a buffer of the lent device that has the usage `SHADER_DEVICE_ADDRESS`, and that outlives those frames.
+    pub unsafe fn set_positions(&mut self, scene: &mut Scene, batch: BatchId, from: Option<Positions>) -> Result<()> {
+        if let Some(Positions { address, stride, count }) = from
+            && (address == 0 || address % 4 != 0 || stride % 4 != 0 || u64::from(stride) * u64::from(count) >= 1 << 31)
+        {
+            let rule = "need an address and a stride that are multiples of 4, and must span under 2 GiB";
+            return Err(Error::Invalid(format!("{count} positions at {address:#x}, {stride} bytes apart, {rule}")));
+        }
+        let (len, feeds) = (scene.batch(batch)?.len(), self.renderer.feeds());
+        let fed = |positions: Option<Positions>| positions.map_or(0, |positions| len.min(positions.count as usize));
+        let (was, is) = (fed(feeds.extract_if(.., |feed| feed.0 == batch).last().map(|feed| feed.1)), fed(from));
+        feeds.extend(from.map(|positions| (batch, positions)));
+        // Borrowing them has them uploaded again.
+        scene.edit_batch(batch)?.range(is..was.max(is))?.positions();
+        Ok(())
+    }
+
+    /// Culling and budgets, to read or change.
+    pub fn settings(&mut self) -> &mut Settings {
+        &mut self.renderer.settings
+    }
+
+    /// The last frame known to be finished.
+    pub fn stats(&self) -> &Stats {
+        &self.renderer.meter.stats
+    }
+
+    /// All finished frames together.
+    pub fn totals(&self) -> &Totals {
+        &self.renderer.meter.totals
+    }
+}

@@ -1,0 +1,54 @@
+//! What a device that someone else opens must have, and borrowing it.
+
+use super::adapter::{Adapter, DeviceInfo, Features};
+use super::{During, Gpu};
+use crate::{Error, Result};
+use ash::vk;
+
+/// What throng needs of an engine's device. It needs no extension.
+pub struct Needs {
+    instance: ash::Instance,
+    adapter: Adapter,
+}
+
+impl Needs {
+    /// Checks a device, and the queue family that will run throng's commands.
+    ///
+    /// # Errors
+    /// [`Error::NoDevice`], saying what they lack.
+    ///
+    /// # Safety
+    /// `instance` was created for Vulkan 1.3 or later, `device` is one of its own, and it outlives the result.
+    pub unsafe fn of(instance: &ash::Instance, device: vk::PhysicalDevice, queue_family: u32) -> Result<Self> {
+        // SAFETY: a query on a live instance.
+        let all = unsafe { instance.enumerate_physical_devices() }.during("list the devices")?;
+        let index = all.iter().position(|&listed| listed == device).unwrap_or_default();
+        let adapter = Adapter::describe(instance, index, device, Some(queue_family));
+        match adapter.info.lacks.is_empty() {
+            true => Ok(Self { instance: instance.clone(), adapter }),
+            false => Err(Error::NoDevice(format!("with queue family {queue_family}, device {}", adapter.info))),
+        }
+    }
+
+    /// The device's name and limits.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.adapter.info
+    }
+
+    /// The engine's own features with throng's added: those that it needs, and the optional ones that the device has.
+    #[must_use]
+    pub fn features(&self, mut own: Features) -> Features {
+        own.enable(self.info());
+        own
+    }
+
+    /// Lends throng the open device. It allocates its own memory there, and never destroys the device.
+    ///
+    /// # Safety
+    /// `device` was opened from the device that was checked, with [`Self::features`], and `queue` is one of the family that
+    /// was checked. The instance and device outlive the result, its clones, and all that is made with them. Only a
+    /// [`Headless`](crate::Headless) submits to the queue, and no other thread may use the queue during its calls.
+    pub unsafe fn lend(&self, device: &ash::Device, queue: vk::Queue) -> Result<Gpu> {
+        Gpu::borrowing(&self.instance, self.adapter.clone(), device, queue)
+    }
+}

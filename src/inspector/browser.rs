@@ -1,0 +1,157 @@
+//! The tab that shows each atlas's images.
+
+use super::editor::Editor;
+use super::store::Change;
+use super::{forms, look, pointer};
+use crate::{AtlasId, Frame, Group, ImageId, RgbaImage, Scene, Vec2};
+use egui::{
+    Button, Color32, ColorImage, ComboBox, Pos2, Rect, Sense, StrokeKind, TextureHandle, TextureOptions, Ui, vec2,
+};
+use image::imageops;
+
+/// A page of images is one texture, of this many cells.
+const COLUMNS: usize = 5;
+const ROWS: usize = 5;
+
+#[derive(Default)]
+pub struct Browser {
+    /// The indices of the atlas, and of the page and image in it.
+    atlas: usize,
+    page: usize,
+    image: usize,
+    /// The page's texture, with its atlas, its index and the pixels in a cell.
+    sheet: Option<((AtlasId, usize, u32), TextureHandle)>,
+}
+
+/// Each image in the middle of its cell, on a chequerboard. Small ones are enlarged by a whole factor.
+fn sheet(scene: &Scene, images: &[ImageId], cell: u32) -> ColorImage {
+    let side = [COLUMNS, ROWS].map(|cells| cells * cell as usize);
+    let mut sheet = RgbaImage::new(side[0] as u32, side[1] as u32);
+    for (index, &image) in images.iter().enumerate() {
+        let (room, texels) =
+            (cell.saturating_sub(6).max(1), scene.image_texels(image).unwrap_or_else(|_| RgbaImage::new(1, 1)));
+        let fit = room as f32 / texels.width().max(texels.height()) as f32;
+        let [width, height] = [texels.width(), texels.height()]
+            .map(|side| ((side as f32 * if fit < 1.0 { fit } else { fit.floor() }) as u32).clamp(1, room));
+        let small = if fit < 1.0 {
+            imageops::thumbnail(&texels, width, height)
+        } else {
+            imageops::resize(&texels, width, height, imageops::Nearest)
+        };
+        let pixel = |x: u32, y: u32| {
+            let own = small.get_pixel_checked(x.wrapping_sub((room - width) / 2), y.wrapping_sub((room - height) / 2));
+            let ([red, green, blue, alpha], grey) =
+                (own.map_or([0; 4], |pixel| pixel.0), 44 + (x / 8 + y / 8) % 2 * 12);
+            let [red, green, blue] =
+                [red, green, blue].map(|level| level.saturating_add((grey * u32::from(!alpha) / 255) as u8));
+            [red, green, blue, 255].into()
+        };
+        let [x, y] = [index % COLUMNS, index / COLUMNS].map(|at| at as i64 * i64::from(cell) + 3);
+        imageops::replace(&mut sheet, &RgbaImage::from_fn(room, room, pixel), x, y);
+    }
+    ColorImage::from_rgba_premultiplied(side, &sheet)
+}
+
+impl Browser {
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor) {
+        look::heading(ui, "Atlases");
+        let store = editor.store();
+        let named = |((id, _), index)| (id, store.atlas_name(id).map_or_else(|| format!("atlas {index}"), Into::into));
+        let atlases = Vec::from_iter(frame.scene.atlases().zip(0..).map(named));
+        self.atlas = self.atlas.min(atlases.len().saturating_sub(1));
+        let Some((id, atlas)) = frame.scene.atlases().nth(self.atlas) else {
+            ui.label("This scene has none.");
+            return;
+        };
+        let images = frame.scene.images(id).unwrap_or_default();
+        let last_page = images.len().saturating_sub(1) / (COLUMNS * ROWS);
+        ui.horizontal(|ui| {
+            ComboBox::from_id_salt("atlas").width(140.0).truncate().selected_text(&atlases[self.atlas].1).show_ui(
+                ui,
+                |ui| {
+                    forms::list(ui, &atlases, Some(self.atlas))
+                        .inspect(|&index| (self.atlas, self.page, self.image) = (index, 0, 0));
+                },
+            );
+            if last_page > 0 {
+                self.page =
+                    self.page.saturating_sub(ui.button("⏴").clicked().into()) + usize::from(ui.button("⏵").clicked());
+                ui.label(format!("{} of {}", self.page.min(last_page) + 1, last_page + 1));
+            }
+        });
+        self.page = self.page.min(last_page);
+
+        let first = self.page * COLUMNS * ROWS;
+        let shown = &images[first..images.len().min(first + COLUMNS * ROWS)];
+        let pixels = (ui.available_width() / COLUMNS as f32 * ui.pixels_per_point()) as u32;
+        let (key, cell) = ((id, self.page, pixels), pixels as f32 / ui.pixels_per_point());
+        let made = || (key, ui.ctx().load_texture("atlas", sheet(frame.scene, shown, pixels), TextureOptions::NEAREST));
+        let texture = self.sheet.take().filter(|sheet| sheet.0 == key).unwrap_or_else(made);
+        let (rect, _) =
+            ui.allocate_exact_size(vec2(COLUMNS as f32, shown.len().div_ceil(COLUMNS) as f32) * cell, Sense::hover());
+        let whole = Rect::from_min_size(rect.min, vec2(COLUMNS as f32, ROWS as f32) * cell);
+        ui.painter().image(
+            self.sheet.insert(texture).1.id(),
+            whole,
+            Rect::from_min_size(Pos2::ZERO, vec2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        for (index, name) in atlas.names().skip(first).take(shown.len()).enumerate() {
+            let place = Rect::from_min_size(
+                rect.min + vec2((index % COLUMNS) as f32, (index / COLUMNS) as f32) * cell,
+                vec2(cell, cell),
+            );
+            let response = ui.interact(place, ui.id().with(index), Sense::click());
+            if (if name.is_empty() { response } else { response.on_hover_text(name) }).clicked() {
+                self.image = first + index;
+            }
+            if self.image == first + index {
+                ui.painter().rect_stroke(place.shrink(1.0), 2.0, (2.0, look::ACCENT), StrokeKind::Inside);
+            }
+        }
+
+        let Some((info, &image)) = atlas.images().zip(images).nth(self.image) else { return };
+        look::heading(ui, "Image");
+        look::rows(ui, "image", |ui| {
+            let animations = Vec::from_iter(
+                atlas
+                    .animations()
+                    .iter()
+                    .filter(|one| one.frames.iter().any(|shown| shown.0 == self.image))
+                    .map(|one| &*one.name),
+            );
+            let facts = [
+                ("name", info.name.into()),
+                ("size", format!("{} × {}", info.size[0], info.size[1])),
+                ("pivot", format!("{}, {}", info.pivot.x, info.pivot.y)),
+                ("slices", info.slices.map(|borders| format!("{borders:?}")).unwrap_or_default()),
+                ("played in", animations.join(", ")),
+            ];
+            for (name, fact) in facts.into_iter().filter(|(_, fact)| !fact.is_empty()) {
+                ui.label(name);
+                ui.add(egui::Label::new(egui::RichText::new(fact).color(look::BRIGHT)).truncate());
+                ui.end_row();
+            }
+        });
+        if let Some(image) = editor.store().image(id, info.name, image) {
+            ui.add_space(4.0);
+            ui.horizontal(|ui| place(ui, frame, editor, image));
+        }
+    }
+}
+
+/// The buttons that put an image in the scene.
+fn place(ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor, image: serde_json::Value) {
+    let groups = editor.store().groups(frame.scene);
+    let group = editor.group.and_then(|index| groups.get(index)).or(groups.last());
+    let hint = format!("In the middle of the view, in {}", group.map_or("a new group", |group| &group.1));
+    if ui.button("Add a sprite").on_hover_text(hint).clicked() {
+        let (group, middle) = (group.map(|group| group.0), Vec2::from(frame.camera.size.map(|side| side as f32)) / 2.0);
+        let settings = group.and_then(|id| frame.scene.group(id).ok()).copied().unwrap_or(Group::new());
+        let (camera, corner) = pointer::view_at(frame.scene, frame.camera, middle);
+        let position = Some(camera.screen_to_group(&settings, middle - corner).round()).filter(|at| at.is_finite());
+        editor.change(frame.scene, Change::Add { group, image, position: position.unwrap_or_default() });
+    } else if ui.add_enabled(!editor.selection().is_empty(), Button::new("Give it to the selection")).clicked() {
+        editor.set_all(frame.scene, "image", &image);
+    }
+}

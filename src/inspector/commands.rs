@@ -1,0 +1,129 @@
+//! What the buttons and keys do.
+
+use super::store::Change;
+use super::{Inspector, Tool};
+use crate::{Camera, Frame, KeyCode, Vec2, save_png};
+use egui::{Key, Modifiers, Popup, Ui};
+use std::path::PathBuf;
+use std::time::Instant;
+
+#[derive(Clone, Copy)]
+pub enum Command {
+    Pause,
+    Step,
+    Home,
+    Screenshot,
+    Undo,
+    Redo,
+    Save,
+    Duplicate,
+    Delete,
+    Use(Tool),
+    Freeze,
+    Overdraw,
+    Panels,
+    Nudge([f32; 2]),
+}
+
+/// The first two work whatever the tool. Of two with one key, that with more modifiers comes first.
+const KEYS: [(Modifiers, Key, Command); 19] = [
+    (Modifiers::NONE, Key::F1, Command::Panels),
+    (Modifiers::NONE, Key::F12, Command::Screenshot),
+    (Modifiers::NONE, Key::Space, Command::Pause),
+    (Modifiers::NONE, Key::Period, Command::Step),
+    (Modifiers::NONE, Key::Home, Command::Home),
+    (Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, Command::Redo),
+    (Modifiers::COMMAND, Key::Y, Command::Redo),
+    (Modifiers::COMMAND, Key::Z, Command::Undo),
+    (Modifiers::COMMAND, Key::S, Command::Save),
+    (Modifiers::COMMAND, Key::D, Command::Duplicate),
+    (Modifiers::NONE, Key::Delete, Command::Delete),
+    (Modifiers::NONE, Key::H, Command::Use(Tool::Pan)),
+    (Modifiers::NONE, Key::V, Command::Use(Tool::Select)),
+    (Modifiers::NONE, Key::F, Command::Freeze),
+    (Modifiers::NONE, Key::O, Command::Overdraw),
+    (Modifiers::NONE, Key::ArrowLeft, Command::Nudge([-1.0, 0.0])),
+    (Modifiers::NONE, Key::ArrowRight, Command::Nudge([1.0, 0.0])),
+    (Modifiers::NONE, Key::ArrowUp, Command::Nudge([0.0, -1.0])),
+    (Modifiers::NONE, Key::ArrowDown, Command::Nudge([0.0, 1.0])),
+];
+
+/// The first of the numbered paths that no file has.
+pub fn unused(path: impl Fn(u64) -> PathBuf) -> PathBuf {
+    (1..).map(path).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+impl Inspector {
+    pub(super) fn keys(&mut self, frame: &mut Frame<'_>, ui: &Ui) {
+        if ui.ctx().text_edit_focused() || self.closing == super::Closing::Asking {
+            return;
+        }
+        for event in ui.input(|input| input.events.clone()) {
+            let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
+            let keys = &KEYS[..if self.tool == Tool::Off { 2 } else { KEYS.len() }];
+            if let Some(&(.., command)) = keys.iter().find(|one| one.1 == key && modifiers.matches_logically(one.0)) {
+                self.run(frame, command);
+            }
+        }
+        if frame.input.key_pressed(KeyCode::Escape) && !Popup::is_any_open(ui.ctx()) {
+            if !self.editor.selection().is_empty() {
+                self.editor.select(frame.scene, Vec::new());
+            } else if self.escape_closes {
+                frame.exit();
+            }
+        }
+    }
+
+    pub(super) fn run(&mut self, frame: &mut Frame<'_>, command: Command) {
+        match command {
+            Command::Pause => self.paused ^= true,
+            Command::Step => (self.paused, self.stepping) = (true, true),
+            Command::Home => *frame.camera = Camera { size: frame.camera.size, ..self.home.unwrap_or(*frame.camera) },
+            Command::Screenshot => {
+                self.shooting = true;
+                frame.capture();
+            }
+            Command::Undo => self.editor.change(frame.scene, Change::Undo),
+            Command::Redo => self.editor.change(frame.scene, Change::Redo),
+            Command::Save => self.save(frame),
+            Command::Duplicate | Command::Delete | Command::Nudge(_) if self.editor.selection().is_empty() => {}
+            Command::Duplicate => self.editor.change(frame.scene, Change::Duplicate),
+            Command::Delete => self.editor.change(frame.scene, Change::Delete),
+            Command::Nudge([x, y]) => {
+                self.editor.shift(frame.scene, |_| Vec2::new(x, if frame.camera.y_up { -y } else { y }))
+            }
+            Command::Use(tool) => self.tool = tool,
+            Command::Freeze => frame.settings.freeze_culling ^= true,
+            Command::Overdraw => frame.settings.overdraw ^= true,
+            Command::Panels => self.hidden ^= true,
+        }
+    }
+
+    fn tell(&mut self, result: crate::Result<String>) {
+        match result {
+            Ok(notice) => self.notice = Some((notice, Instant::now())),
+            Err(error) => self.report(&error),
+        }
+    }
+
+    fn save(&mut self, frame: &mut Frame<'_>) {
+        // What cannot be loaded is taken back, and never saved.
+        if self.editor.store().is_behind() {
+            self.editor.change(frame.scene, Change::CatchUp);
+        }
+        let saved = self
+            .editor
+            .document()
+            .map(|document| document.save().map(|()| format!("Saved {}", document.path().display())));
+        self.editor.store().commit();
+        self.tell(saved.unwrap_or_else(|| Ok("Only a scene file can be saved".into())));
+    }
+
+    pub(super) fn save_screenshot(&mut self, frame: &mut Frame<'_>) {
+        if let Some(capture) = frame.captured.take_if(|_| std::mem::take(&mut self.shooting)) {
+            let path = unused(|count| format!("throng-{count}.png").into());
+            let saved = capture.picture().and_then(|picture| save_png(&path, &picture));
+            self.tell(saved.map(|()| format!("Saved {}", path.display())));
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A form for fields that are spelled as in a scene file.
+
+use super::look;
+use super::store::{Fields, number};
+use crate::Color;
+use egui::{ComboBox, DragValue, TextEdit, Ui};
+use serde_json::Value;
+
+/// The keys that come first. Others follow by name.
+const ORDER: [&str; 20] = [
+    "name", "image", "visible", "order", "layer", "position", "height", "scale", "rotation", "depth", "origin",
+    "parallax", "tint", "blend", "facing", "flip_x", "flip_y", "hidden", "material", "data",
+];
+
+const CHOICES: [(&str, &[&str]); 4] = [
+    ("blend", &["alpha", "additive", "multiply", "screen", "opaque"]),
+    ("facing", &["auto", "camera", "upright", "ground"]),
+    ("order", &["creation", "depth", "y", "iso", "view", "distance"]),
+    ("align", &["left", "center", "right"]),
+];
+
+/// Shows the fields, and returns the one that was changed. `materials` are the names that `material` may have.
+pub fn form(ui: &mut Ui, fields: Fields, materials: &[String]) -> Option<(String, Value)> {
+    let mut fields = Vec::from_iter(fields);
+    fields.sort_by_key(|(key, _)| ORDER.iter().position(|first| first == key).unwrap_or(ORDER.len()));
+    look::rows(ui, "fields", |ui| {
+        let changed =
+            |(key, mut value): (String, _)| row(ui, (&key, &key), &mut value, materials, 0).then_some((key, value));
+        fields.into_iter().filter_map(changed).fold(None, |_, last| Some(last))
+    })
+}
+
+/// Shows a value on one row, or its parts on rows below it. Its `key` is the nearest one that leads to it.
+fn row(ui: &mut Ui, (label, key): (&str, &str), value: &mut Value, materials: &[String], depth: usize) -> bool {
+    let parts: Vec<(String, Option<String>, _)> = match value {
+        Value::Object(object) => object.iter_mut().map(|(key, part)| (key.clone(), Some(key.clone()), part)).collect(),
+        Value::Array(list) if list.len() > 4 || !list.iter().all(Value::is_number) => {
+            list.iter_mut().zip(0..).map(|(part, index)| (index.to_string(), None, part)).collect()
+        }
+        value => {
+            ui.label(format!("{}{}", "   ".repeat(depth), label.replace('_', " ")));
+            let changed = ui.horizontal(|ui| widget(ui, key, value, materials)).inner;
+            ui.end_row();
+            return changed;
+        }
+    };
+    ui.colored_label(look::BRIGHT, format!("{}{label}", "   ".repeat(depth)));
+    ui.end_row();
+    let each = |(label, own, part): (String, Option<String>, _)| {
+        row(ui, (&label, own.as_deref().unwrap_or(key)), part, materials, depth + 1)
+    };
+    parts.into_iter().map(each).fold(false, |any, changed| any | changed)
+}
+
+fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bool {
+    let (old, id) = (value.clone(), ui.next_auto_id());
+    let listed = CHOICES
+        .iter()
+        .find(|choices| choices.0 == key)
+        .map(|choices| Vec::from_iter(choices.1.iter().map(|&name| name.into())));
+    let named = || [Value::Null].into_iter().chain(materials.iter().map(|name| name.as_str().into())).collect();
+    match (listed.or_else(|| (key == "material").then(named)), &mut *value) {
+        (Some(choices), value) => {
+            let name = |value: &Value| value.as_str().unwrap_or("none").to_owned();
+            ComboBox::from_id_salt(id).selected_text(name(value)).show_ui(ui, |ui| {
+                choices
+                    .into_iter()
+                    .for_each(|choice: Value| _ = ui.selectable_value(value, choice.clone(), name(&choice)));
+            });
+        }
+        (_, Value::Bool(set)) => _ = ui.checkbox(set, ""),
+        (_, Value::Array(list)) => list.iter_mut().for_each(|part| _ = widget(ui, key, part, materials)),
+        (_, Value::Number(own)) => {
+            let (unit, speed, decimals, suffix) = match key {
+                "rotation" => (1_f64.to_degrees(), 0.5, 2, "°"),
+                "layer" | "user" | "repeat" | "bone" => (1.0, 0.1, 0, ""),
+                "position" | "origin" | "height" | "depth" | "size" | "wrap" | "rect" | "disc" | "nine_slice"
+                | "clip" | "velocity" | "gravity" | "to" => (1.0, 0.5, 3, ""),
+                _ => (1.0, 0.01, 3, ""),
+            };
+            let mut shown = own.as_f64().unwrap_or_default() * unit;
+            let drag = DragValue::new(&mut shown).speed(speed).max_decimals(decimals).suffix(suffix);
+            if ui.add(drag.update_while_editing(false)).changed() && shown.is_finite() {
+                *value = number(if decimals == 0 { shown.round() } else { shown / unit });
+            }
+        }
+        (_, Value::String(text)) => match text.parse::<Color>().ok().filter(|_| key != "string") {
+            Some(Color { r, g, b, a }) => {
+                let mut levels = [r, g, b, a];
+                if ui.color_edit_button_srgba_unmultiplied(&mut levels).changed() {
+                    *text = bytemuck::cast::<_, Color>(levels).into();
+                }
+                ui.weak(&*text);
+            }
+            None => {
+                // Half a name means nothing, so what is typed counts once it is left.
+                let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text.clone());
+                let line =
+                    if key == "string" { TextEdit::multiline(&mut typed) } else { TextEdit::singleline(&mut typed) };
+                let response = ui.add(line.desired_rows(1).desired_width(170.0));
+                if response.has_focus() {
+                    ui.data_mut(|data| data.insert_temp(id, typed));
+                } else if response.lost_focus() {
+                    *text = typed;
+                }
+            }
+        },
+        (_, Value::Null | Value::Object(_)) => _ = ui.weak("none"),
+    }
+    *value != old
+}

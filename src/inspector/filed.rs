@@ -1,0 +1,236 @@
+//! Edits of a scene file. Its text is the truth, and the scene follows: at once where that is quick, and otherwise by
+//! being loaded anew, so that what shows is what saving gives.
+
+use super::live::{group_fields, sprite_fields};
+use super::store::{Change, Fields, Picked, Store, Target, edit, number};
+use crate::formats::{Document, Loader, Part, SceneFile};
+use crate::{AtlasId, Error, Found, Group, GroupId, Handle, ImageId, MaterialId, Result, Scene, Sprite, Vec2};
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use std::mem::swap;
+
+pub struct Filed {
+    /// Its scene is with the app.
+    pub file: SceneFile,
+    loader: Loader,
+    /// Each sprite's place in the file, once one was asked for.
+    places: HashMap<Handle, [usize; 2]>,
+    behind: bool,
+    /// Until the next commit: the file that was loaded before, with its scene, and how to take the text back to it.
+    trial: Option<(SceneFile, fn(&mut Document))>,
+}
+
+fn handle(found: Found) -> Handle {
+    match found {
+        Found::Sprite(id) => id.into(),
+        Found::InBatch(batch, _) => batch.into(),
+    }
+}
+
+impl Filed {
+    /// Moves the file's scene to `scene`.
+    pub fn new(mut file: SceneFile, loader: &Loader, scene: &mut Scene) -> Self {
+        *scene = std::mem::take(&mut file.scene);
+        Self { file, loader: loader.clone(), places: HashMap::new(), behind: false, trial: None }
+    }
+
+    fn place(&mut self, found: Found) -> Result<[usize; 2]> {
+        if self.places.is_empty() {
+            for (group, (_, sprites)) in self.file.entries.iter().enumerate() {
+                self.places.extend(sprites.iter().enumerate().map(|(index, &sprite)| (sprite, [group, index])));
+            }
+        }
+        self.places.get(&handle(found)).copied().ok_or(Error::Stale("sprite"))
+    }
+
+    fn group(&self, id: GroupId) -> Result<usize> {
+        self.file.entries.iter().position(|entry| entry.0 == id).ok_or(Error::Stale("group"))
+    }
+
+    fn part(&mut self, target: Target) -> Result<Part> {
+        match target {
+            Target::Sprite(found) => self.place(found).map(Part::Sprite),
+            Target::Group(id) => self.group(id).map(Part::Group),
+            Target::Material(id) => {
+                let named = self.file.materials.iter().find(|named| *named.1 == id);
+                named.map(|(name, _)| Part::Material(name.clone())).ok_or(Error::Stale("material"))
+            }
+        }
+    }
+
+    fn picked(&self, [group, index]: [usize; 2]) -> Option<Picked> {
+        let (group, sprites) = self.file.entries.get(group)?;
+        let found = match *sprites.get(index)? {
+            Handle::Sprite(id) => Found::Sprite(id),
+            Handle::Batch(batch) => Found::InBatch(batch, 0),
+            Handle::Node(_) => return None,
+        };
+        Some(Picked { found, group: *group })
+    }
+
+    /// Puts another loading of the file in this one's place, and returns this one.
+    fn exchange(&mut self, scene: &mut Scene, mut other: SceneFile) -> SceneFile {
+        swap(scene, &mut other.scene);
+        swap(&mut self.file, &mut other);
+        swap(&mut self.file.scene, &mut other.scene);
+        swap(&mut self.file.document, &mut other.document);
+        self.places.clear();
+        other
+    }
+
+    /// Loads the text anew. If that fails, `back` takes the text back to the scene.
+    fn rebuild(&mut self, scene: &mut Scene, back: fn(&mut Document), restart: bool) -> Result<()> {
+        self.behind = false;
+        let mut new = self.file.rebuilt(&self.loader).inspect_err(|_| back(&mut self.file.document))?;
+        // A compute step would have to run through all that time again.
+        if !restart && !new.scene.has_compute() {
+            new.scene.clock = scene.clock;
+        }
+        self.trial = Some((self.exchange(scene, new), back));
+        Ok(())
+    }
+}
+
+impl Store for Filed {
+    fn claim(&mut self, found: Found) -> Option<Found> {
+        self.place(found).ok().and_then(|place| self.picked(place)).map(|picked| picked.found)
+    }
+
+    fn members(&self, scene: &Scene, found: Found) -> Vec<Found> {
+        let Found::InBatch(text, _) = found else { return vec![found] };
+        (0..scene.batch(text).map_or(0, |text| text.len())).map(|index| Found::InBatch(text, index)).collect()
+    }
+
+    fn groups(&self, _: &Scene) -> Vec<(GroupId, String)> {
+        let names: HashMap<_, _> = self.file.groups.iter().map(|(name, id)| (id, name)).collect();
+        let name = |id, index| names.get(id).map_or_else(|| format!("group {index}"), ToString::to_string);
+        self.file.entries.iter().zip(0..).map(|((id, _), index)| (*id, name(id, index))).collect()
+    }
+
+    fn materials(&self, scene: &Scene) -> Vec<(MaterialId, String)> {
+        let named = |id| self.file.materials.iter().find(|named| *named.1 == id).map(|(name, _)| (id, name.clone()));
+        scene.materials().filter_map(named).collect()
+    }
+
+    fn atlas_name(&self, atlas: AtlasId) -> Option<&str> {
+        self.file.atlases.iter().find(|named| *named.1 == atlas).map(|named| &**named.0)
+    }
+
+    fn image(&self, atlas: AtlasId, name: &str, _: ImageId) -> Option<Value> {
+        self.atlas_name(atlas)
+            .map(|atlas| if name.is_empty() { atlas.into() } else { format!("{atlas}/{name}").into() })
+    }
+
+    fn fields(&mut self, _: &Scene, target: Target) -> Result<Fields> {
+        let mut fields = match target {
+            Target::Sprite(_) => sprite_fields(&Sprite::new(bytemuck::Zeroable::zeroed())),
+            Target::Group(_) => group_fields(&Group::new()),
+            Target::Material(_) => Fields::new(),
+        };
+        let part = self.part(target)?;
+        fields.extend(self.file.document.fields(&part)?.into_iter().filter(|(_, value)| !value.is_null()));
+        Ok(fields)
+    }
+
+    fn set(&mut self, scene: &mut Scene, target: Target, key: &str, value: &Value) -> Result<()> {
+        let part = self.part(target)?;
+        self.file.document.set(&part, key, value)?;
+        swap(scene, &mut self.file.scene);
+        let shown = self.file.refresh(&part);
+        swap(scene, &mut self.file.scene);
+        // Other entries may know a group by its name.
+        self.behind |= !shown? || key == "name";
+        Ok(())
+    }
+
+    fn shift(&mut self, scene: &mut Scene, found: Found, by: Vec2) -> Result<()> {
+        let part = self.part(Target::Sprite(found))?;
+        let mut fields = self.file.document.fields(&part)?;
+        fields.entry("position").or_insert_with(|| json!([0, 0]));
+        // A line's other end and a tween's goal go along.
+        for (key, path) in [("position", ""), ("shape", "/line/to"), ("animate", "/position/to")] {
+            let Some(value) = fields.get_mut(key) else { continue };
+            let Some(Value::Array(point)) = value.pointer_mut(path) else { continue };
+            for (part, by) in point.iter_mut().zip(by.to_array()).filter(|(_, by)| *by != 0.0) {
+                *part = number(part.as_f64().unwrap_or_default() + f64::from(by));
+            }
+            self.file.document.set(&part, key, value)?;
+        }
+        self.behind |= fields.contains_key("animate");
+        // One whose lifetime is over has gone from the scene.
+        self.members(scene, found)
+            .into_iter()
+            .for_each(|member| _ = edit(scene, member).map(|mut sprite| _ = sprite.move_by(by)));
+        Ok(())
+    }
+
+    fn change(&mut self, scene: &mut Scene, selection: &[Picked], change: Change) -> Result<Vec<Picked>> {
+        let mut places = selection.iter().map(|picked| self.place(picked.found)).collect::<Result<Vec<_>>>()?;
+        let (mut back, restart): (fn(&mut Document), _) = (Document::abandon, matches!(change, Change::Reload { .. }));
+        match change {
+            Change::Add { group, image, position } => {
+                let group = match group {
+                    Some(id) => self.group(id)?,
+                    None => self.file.document.add_group()?,
+                };
+                let position = position.as_dvec2().to_array().map(number);
+                places = vec![self.file.document.add_sprite(group, &json!({"image": image, "position": position}))?];
+            }
+            Change::AddGroup => _ = self.file.document.add_group()?,
+            Change::Duplicate => {
+                places.sort_unstable();
+                places = places
+                    .into_iter()
+                    .map(|place| self.file.document.copy_sprite(place, place[0]))
+                    .collect::<Result<_>>()?;
+            }
+            Change::Regroup(group) => {
+                let (group, document) = (self.group(group)?, &mut self.file.document);
+                let moving = places.extract_if(.., |place| place[0] != group).collect();
+                for &place in &moving {
+                    places.push(document.copy_sprite(place, group)?);
+                }
+                document.remove_sprites(&moving)?;
+            }
+            Change::Delete => self.file.document.remove_sprites(&places.drain(..).collect())?,
+            Change::Undo | Change::Redo => {
+                let (ways, way): ([fn(&mut Document); 2], _) =
+                    ([Document::undo, Document::redo], usize::from(matches!(change, Change::Redo)));
+                if !self.history()[way] {
+                    return Ok(selection.into());
+                }
+                ways[way](&mut self.file.document);
+                (back, places) = (ways[1 - way], Vec::new());
+            }
+            Change::CatchUp => {}
+            Change::Reload { always } => match self.file.document.reread()? {
+                true => places.clear(),
+                false if always => {}
+                false => return Ok(selection.into()),
+            },
+            Change::Revert => {
+                if let Some((old, back)) = self.trial.take() {
+                    back(&mut self.file.document);
+                    self.exchange(scene, old);
+                    return Ok(Vec::new());
+                }
+                self.file.document.abandon();
+            }
+        }
+        self.rebuild(scene, back, restart)?;
+        Ok(places.into_iter().filter_map(|place| self.picked(place)).collect())
+    }
+
+    fn is_behind(&self) -> bool {
+        self.behind
+    }
+
+    fn commit(&mut self) {
+        self.trial = None;
+        self.file.document.commit();
+    }
+
+    fn history(&self) -> [bool; 2] {
+        self.file.document.history()
+    }
+}

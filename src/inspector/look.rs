@@ -1,0 +1,56 @@
+//! The inspector's colours and small pieces.
+
+use egui::{Color32, Context, CornerRadius, Grid, RichText, TextStyle, Theme, Ui, vec2};
+
+pub const ACCENT: Color32 = Color32::from_rgb(90, 190, 255);
+pub const WARM: Color32 = Color32::from_rgb(255, 176, 74);
+pub const PANEL: Color32 = Color32::from_rgb(24, 27, 34);
+pub const WELL: Color32 = Color32::from_rgb(14, 16, 21);
+pub const ALARM: Color32 = Color32::from_rgb(112, 28, 36);
+pub const BRIGHT: Color32 = Color32::from_rgb(228, 232, 240);
+
+pub fn apply(context: &Context) {
+    context.set_theme(Theme::Dark);
+    context.style_mut_of(Theme::Dark, |style| {
+        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 5.0), vec2(7.0, 2.0));
+        style.interaction.selectable_labels = false;
+        style.text_styles.entry(TextStyle::Small).and_modify(|font| font.size = 10.5);
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (Color32::from_rgb(32, 88, 132), BRIGHT);
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.fg_stroke.color = Color32::from_rgb(164, 172, 188);
+        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(44, 49, 60);
+        widgets.inactive.fg_stroke.color = BRIGHT;
+        for (widget, level) in [(&mut widgets.inactive, 44), (&mut widgets.hovered, 58), (&mut widgets.open, 52)] {
+            let fill = Color32::from_rgb(level - 4, level + 1, level + 12);
+            (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, CornerRadius::same(3));
+        }
+    });
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(text.to_uppercase()).small().color(ACCENT).extra_letter_spacing(1.0));
+}
+
+/// Rows of a label and something beside it.
+pub fn rows<T>(ui: &mut Ui, name: &str, show: impl FnOnce(&mut Ui) -> T) -> T {
+    Grid::new(name).num_columns(2).min_col_width(68.0).show(ui, show).inner
+}
+
+/// With commas between the thousands.
+pub fn count(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1000), number % 1000),
+    }
+}
+
+pub fn bytes(bytes: u64) -> String {
+    match bytes {
+        0..1000 => format!("{bytes} B"),
+        1000..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}

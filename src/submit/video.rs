@@ -1,0 +1,121 @@
+//! Converting, encoding and writing a sequence of captures while later frames are drawn.
+
+use super::Capture;
+use crate::{Error, Result, profile};
+use image::RgbaImage;
+use image::codecs::png::PngEncoder;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread::{self, JoinHandle};
+
+/// Beyond this many threads, the pictures that they hold cost more than the threads bring.
+const MOST_THREADS: usize = 16;
+
+/// Writes a picture to a PNG file.
+pub fn save_png(path: impl AsRef<Path>, picture: &RgbaImage) -> Result<()> {
+    std::fs::write(&path, png(picture)?).map_err(|error| Error::file(path, error))
+}
+
+fn png(picture: &RgbaImage) -> Result<Vec<u8>> {
+    let (_zone, mut bytes) = (profile::zone("encode PNG"), Vec::new());
+    picture.write_with_encoder(PngEncoder::new(&mut bytes)).map_err(|error| Error::Other(error.into()))?;
+    Ok(bytes)
+}
+
+/// Writes captures out in order, on threads of its own. Dropping it waits for those that it was given.
+///
+/// ```
+/// # use throng::{Camera, Headless, Scene, Video};
+/// # let (mut scene, mut headless, camera) = (Scene::new(), Headless::new([16, 16])?, Camera::new([16, 16]));
+/// let mut video = Video::raw(std::io::sink());
+/// for frame in 0..10 {
+///     scene.clock = std::time::Duration::from_secs(frame) / 60;
+///     headless.draw(&mut scene, &camera)?;
+///     video.push(headless.capture()?)?;
+/// }
+/// video.finish()?;
+/// # Ok::<(), throng::Error>(())
+/// ```
+pub struct Video {
+    /// They take the frames in turn, and the writer asks them in the same turn.
+    encoders: Vec<SyncSender<Capture>>,
+    writer: Option<JoinHandle<Result<()>>>,
+    pushed: usize,
+}
+
+impl Video {
+    /// Writes each frame as rows of RGBA bytes with straight alpha, from the top, and nothing else. That is ffmpeg's
+    /// `-f rawvideo -pix_fmt rgba`.
+    pub fn raw(mut out: impl Write + Send + 'static) -> Self {
+        let write = move |_, bytes: &[u8]| out.write_all(bytes).and_then(|()| out.flush()).map_err(Error::Output);
+        Self::new(|picture| Ok(picture.into_raw()), write)
+    }
+
+    /// Writes each frame to a PNG file, which `path` names by its count from 0.
+    pub fn pngs(mut path: impl FnMut(u64) -> PathBuf + Send + 'static) -> Self {
+        let write = move |index, bytes: &[u8]| {
+            let path = path(index);
+            std::fs::write(&path, bytes).map_err(|error| Error::file(path, error))
+        };
+        Self::new(|picture| png(&picture), write)
+    }
+
+    fn new(
+        encode: fn(RgbaImage) -> Result<Vec<u8>>,
+        mut write: impl FnMut(u64, &[u8]) -> Result<()> + Send + 'static,
+    ) -> Self {
+        let encoder = |_| {
+            let ((sender, captures), (results, receiver)) = (sync_channel::<Capture>(0), sync_channel(0));
+            let pictures = captures.into_iter().map(|capture| capture.picture());
+            let mut encoded = pictures.map(move |picture| picture.and_then(encode));
+            let thread = thread::spawn(move || encoded.try_for_each(|bytes| results.send(bytes).ok()));
+            (sender, (receiver, thread))
+        };
+        // Two more than there are cores, for those that wait for the frames in flight.
+        let threads = (thread::available_parallelism().map_or(1, usize::from) + 2).min(MOST_THREADS);
+        let (encoders, (results, threads)): (_, (Vec<_>, Vec<_>)) = (0..threads).map(encoder).unzip();
+        let writer = thread::spawn(move || {
+            let mut frames = (0..).zip(results.iter().cycle().map_while(|result| result.recv().ok()));
+            let result = frames.try_for_each(|(index, bytes)| {
+                let _zone = profile::zone("write frame");
+                write(index, &bytes?)
+            });
+            drop(results);
+            threads.into_iter().for_each(|thread| _ = thread.join());
+            result
+        });
+        Self { encoders, writer: Some(writer), pushed: 0 }
+    }
+
+    /// Takes the next frame. It waits only while all its threads are busy.
+    ///
+    /// # Errors
+    /// An earlier frame's failure, after which it takes no more: [`Error::File`] for a PNG, and [`Error::Output`] for raw
+    /// frames.
+    pub fn push(&mut self, capture: Capture) -> Result<()> {
+        let next = self.encoders.get(self.pushed % self.encoders.len().max(1));
+        self.pushed += 1;
+        match next.is_some_and(|encoder| encoder.send(capture).is_ok()) {
+            true => Ok(()),
+            false => self.stop().and(Err(Error::Invalid("this video has failed, and takes no more frames".into()))),
+        }
+    }
+
+    /// Waits until all frames are written.
+    pub fn finish(mut self) -> Result<()> {
+        self.stop()
+    }
+
+    fn stop(&mut self) -> Result<()> {
+        self.encoders.clear();
+        let panicked = |_| Err(Error::Invalid("the thread that writes a video panicked".into()));
+        self.writer.take().map_or(Ok(()), |writer| writer.join().unwrap_or_else(panicked))
+    }
+}
+
+impl Drop for Video {
+    fn drop(&mut self) {
+        let _ = self.stop();
+    }
+}

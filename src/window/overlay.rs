@@ -1,0 +1,165 @@
+//! egui over an app's scene.
+
+use super::{App, WindowRenderer};
+use crate::gpu::{Access, Commands, FRAMES_IN_FLIGHT, Gpu, Owned};
+use crate::render::Target;
+use crate::{Error, Result, profile};
+use ash::vk;
+use egui::{ClippedPrimitive, Context, Order, Pos2, Rect, TextureId, TexturesDelta, Ui, ViewportId};
+use egui_ash_renderer::allocator::DefaultAllocator;
+use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer, RendererError};
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+/// It costs nothing until it is first run.
+#[derive(Default)]
+pub struct Overlay {
+    state: Option<egui_winit::State>,
+    painter: Option<Painter>,
+    /// What the next frame paints, and the pixels in a point.
+    shapes: Option<(Vec<ClippedPrimitive>, f32)>,
+    textures: TexturesDelta,
+    /// What the last frame's panels left, in points.
+    free: Option<Rect>,
+    margins: [u32; 2],
+    cursor: Pos2,
+}
+
+struct Painter {
+    // Dropped while the pool still keeps the device.
+    renderer: Renderer<DefaultAllocator>,
+    pool: Owned<vk::CommandPool>,
+    format: vk::Format,
+    /// Textures that the last frame was the last to use.
+    spent: Vec<TextureId>,
+}
+
+fn failed(error: RendererError) -> Error {
+    Error::Unsupported(format!("could not draw egui: {error}"))
+}
+
+impl Overlay {
+    /// Hands an event to egui, and tells whether it is for egui alone.
+    pub fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        if let WindowEvent::CursorMoved { position, .. } = event {
+            self.cursor = Pos2::new(position.x as f32, position.y as f32);
+        }
+        let Some((state, free)) = self.state.as_mut().zip(self.free) else { return false };
+        _ = state.on_window_event(window, event);
+        let (context, point) = (state.egui_ctx(), self.cursor / state.egui_ctx().pixels_per_point());
+        let covered = || {
+            !free.contains(point) || context.layer_id_at(point).is_some_and(|layer| layer.order != Order::Background)
+        };
+        // Releases always pass, so that nothing stays held.
+        match event {
+            WindowEvent::MouseInput { state, .. } => state.is_pressed() && covered(),
+            WindowEvent::MouseWheel { .. } => covered(),
+            WindowEvent::KeyboardInput { event, .. } => event.state.is_pressed() && context.text_edit_focused(),
+            _ => false,
+        }
+    }
+
+    /// The pixels that panels take at the right and bottom.
+    pub fn margins(&self) -> [u32; 2] {
+        self.margins
+    }
+
+    pub fn run(&mut self, window: &Window, gpu: &Gpu, show: impl FnOnce(&mut Ui) -> Result<()>) -> Result<()> {
+        let _zone = profile::zone("egui");
+        let state = self.state.get_or_insert_with(|| {
+            let (context, side) = (Context::default(), gpu.info().max_image as usize);
+            // The callback changes the scene, so it cannot be run again for a better layout.
+            context.options_mut(|options| options.max_passes = std::num::NonZeroUsize::MIN);
+            egui_winit::State::new(
+                context,
+                ViewportId::ROOT,
+                window,
+                Some(window.scale_factor() as f32),
+                None,
+                Some(side),
+            )
+        });
+        state.egui_input_mut().focused = window.has_focus();
+        let (context, mut show, mut result) = (state.egui_ctx().clone(), Some(show), Ok(()));
+        let output = context.run_ui(state.take_egui_input(window), |ui| {
+            result = show.take().map_or(Ok(()), |show| show(ui));
+            let free = *self.free.insert(ui.available_rect_before_wrap());
+            let margins = (ui.ctx().viewport_rect().max - free.max) * ui.pixels_per_point();
+            self.margins = [margins.x, margins.y].map(|pixels| pixels.round() as u32);
+        });
+        state.handle_platform_output(window, output.platform_output);
+        self.textures.append(output.textures_delta);
+        self.shapes = Some((context.tessellate(output.shapes, output.pixels_per_point), output.pixels_per_point));
+        result
+    }
+
+    /// Draws the app's frame, with what was last run over it. `renderer` must always be the same, and be dropped first.
+    pub fn draw(&mut self, renderer: &mut WindowRenderer, app: &mut App) -> Result<Option<u64>> {
+        let Some((shapes, scale)) = self.shapes.take() else {
+            (self.free, self.margins) = Default::default();
+            return renderer.draw(&mut app.scene, &app.camera);
+        };
+        // The painter changes textures at once, so no frame may be using them.
+        if !self.textures.set.is_empty() || self.painter.as_ref().is_some_and(|painter| !painter.spent.is_empty()) {
+            renderer.finish()?;
+        }
+        let margins = self.margins;
+        let paint = |commands: &Commands, target: Target| {
+            let painter = match &mut self.painter {
+                Some(painter) => painter,
+                none => none.insert(Painter::new(commands.gpu(), target.format)?),
+            };
+            painter.update(&mut self.textures)?;
+            painter.paint(commands, target, &shapes, scale)
+        };
+        // SAFETY: the renderer waits for its frames before the painter is dropped, and the painter has a mesh for each
+        // frame in flight.
+        unsafe { renderer.draw_under(&mut app.scene, &app.camera, margins, paint) }
+    }
+}
+
+impl Drop for Overlay {
+    fn drop(&mut self) {
+        self.textures.clear();
+    }
+}
+
+impl Painter {
+    fn new(gpu: &Gpu, format: vk::Format) -> Result<Self> {
+        let instance = gpu.presenter().ok_or_else(|| Error::Unsupported("egui needs a window".into()))?;
+        let mode = RenderMode::DynamicRendering(DynamicRendering {
+            color_attachment_format: format,
+            depth_attachment_format: None,
+            stencil_attachment_format: None,
+        });
+        let options = Options { in_flight_frames: FRAMES_IN_FLIGHT, ..Options::default() };
+        let renderer =
+            Renderer::with_default_allocator(&instance.raw, gpu.adapter().raw, gpu.raw().clone(), mode, options);
+        Ok(Self { renderer: renderer.map_err(failed)?, pool: Owned::command_pool(gpu)?, format, spent: Vec::new() })
+    }
+
+    fn update(&mut self, textures: &mut TexturesDelta) -> Result<()> {
+        self.spent.drain(..).try_for_each(|id| self.renderer.free_texture(id)).map_err(failed)?;
+        for (id, deltas) in textures.set.drain() {
+            let queue = self.pool.gpu().queue();
+            deltas
+                .iter()
+                .try_for_each(|delta| self.renderer.set_texture(*queue, self.pool.raw(), id, delta))
+                .map_err(failed)?;
+        }
+        self.spent.extend(textures.free.drain());
+        Ok(())
+    }
+
+    fn paint(&mut self, commands: &Commands, target: Target, shapes: &[ClippedPrimitive], scale: f32) -> Result<()> {
+        if target.format != self.format {
+            return Err(Error::Window("its format has changed under egui".into()));
+        }
+        let (extent, mut result) = (vk::Extent2D { width: target.size[0], height: target.size[1] }, Ok(()));
+        commands.transition(target.image, Access::TARGET, Access::TARGET);
+        commands.render(target.view, [extent.into(); 2], None, || {
+            result = self.renderer.cmd_draw(commands.raw(), extent, scale, shapes);
+        });
+        result.map_err(failed)
+    }
+}

@@ -1,0 +1,187 @@
+//! An app's event loop.
+
+use super::frame::Asked;
+#[cfg(feature = "inspector")]
+use super::overlay::Overlay;
+use super::{App, Frame, Input, WindowRenderer};
+use crate::{Error, Result, profile};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::{Window, WindowId};
+
+/// The most seconds that one frame advances the clock by, so that a slow frame cannot bring on ever slower ones.
+const LONGEST_STEP: f32 = 0.25;
+
+/// Without egui, nothing is drawn over the scene.
+#[cfg(not(feature = "inspector"))]
+#[derive(Default)]
+struct Overlay {}
+
+#[cfg(not(feature = "inspector"))]
+impl Overlay {
+    fn takes(&mut self, _: &Window, _: &WindowEvent) -> bool {
+        false
+    }
+
+    fn margins(&self) -> [u32; 2] {
+        [0; 2]
+    }
+
+    fn draw(&mut self, renderer: &mut WindowRenderer, app: &mut App) -> Result<Option<u64>> {
+        renderer.draw(&mut app.scene, &app.camera)
+    }
+}
+
+pub fn run(app: App, update: impl FnMut(&mut Frame<'_>) -> Result<()>) -> Result<()> {
+    let events = EventLoop::new().map_err(window_error)?;
+    let (open, input, last, drawn, failure) = Default::default();
+    let mut shell = Shell { app, update, open, input, last, drawn, failure, scale: 1.0, result: Ok(()) };
+    events.run_app(&mut shell).map_err(window_error)?;
+    shell.result
+}
+
+/// winit starts its messages with the line of its own source that they come from, which tells a user nothing.
+fn window_error(error: impl ToString) -> Error {
+    let text = error.to_string();
+    let cause = text.strip_prefix("os error at ").and_then(|located| located.split_once(": "));
+    Error::Window(cause.map_or(&*text, |(_, cause)| cause).into())
+}
+
+struct Shell<F> {
+    app: App,
+    update: F,
+    /// In this order: the renderer waits for the frames that use the overlay.
+    open: Option<(WindowRenderer, Overlay, Arc<Window>)>,
+    input: Input,
+    last: Option<Instant>,
+    drawn: u64,
+    failure: Option<Error>,
+    /// The display's scale that the camera's zoom has been multiplied by.
+    scale: f32,
+    result: Result<()>,
+}
+
+impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let [width, height] = self.app.size;
+        let display = events.primary_monitor().or_else(|| events.available_monitors().next());
+        let room = display.map(|display| display.size().to_logical::<u32>(display.scale_factor()));
+        let size: Size = match room.filter(|room| room.width.min(room.height) > 0) {
+            _ if !self.app.follows_dpi => PhysicalSize::new(width, height).into(),
+            Some(room) => LogicalSize::new(width.min(room.width), height.min(room.height)).into(),
+            None => LogicalSize::new(width, height).into(),
+        };
+        let attributes = Window::default_attributes().with_title(&self.app.title).with_inner_size(size);
+        let window = Arc::new(events.create_window(attributes).map_err(window_error)?);
+        window.request_redraw();
+        let renderer = WindowRenderer::new(&self.app.gpu, window.clone(), self.app.size)?;
+        self.open = Some((renderer, Overlay::default(), window));
+        Ok(())
+    }
+
+    fn redraw(&mut self, events: &ActiveEventLoop, closing: bool) -> Result<()> {
+        let Some((renderer, overlay, window)) = &mut self.open else { return Ok(()) };
+        let size: [u32; 2] = window.inner_size().into();
+        if !closing && (size.contains(&0) || window.is_minimized() == Some(true)) {
+            // No redraw is asked for, so the loop sleeps until the window is back.
+            self.last = None;
+            return Ok(());
+        }
+        let App { scene, camera, settings, present_mode, clock_speed, follows_dpi, gpu, .. } = &mut self.app;
+        camera.size = super::less(size, overlay.margins());
+        let scale = if *follows_dpi { window.scale_factor() as f32 } else { 1.0 };
+        *camera = camera.denser(scale / std::mem::replace(&mut self.scale, scale));
+        let now = Instant::now();
+        let delta = self.last.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
+        scene.clock = scene
+            .clock
+            .saturating_add(Duration::try_from_secs_f32(delta.min(LONGEST_STEP) * *clock_speed).unwrap_or_default());
+        let mut frame = Frame {
+            scene,
+            camera,
+            settings,
+            present_mode,
+            clock_speed,
+            input: &self.input,
+            captured: renderer.take_capture(),
+            failure: self.failure.take(),
+            stats: renderer.stats(),
+            totals: renderer.totals(),
+            window,
+            drawn: self.drawn,
+            delta,
+            gpu,
+            asked: Asked { exit: closing, ..Asked::default() },
+            #[cfg(feature = "inspector")]
+            overlay: Some(overlay),
+        };
+        let zone = profile::zone("update");
+        (self.update)(&mut frame)?;
+        let asked = frame.asked;
+        drop((frame, zone));
+        if asked.exit {
+            events.exit();
+            return Ok(());
+        }
+        if closing {
+            // The callback has a question to ask.
+            window.set_minimized(false);
+        }
+        self.input.end_frame();
+
+        *renderer.settings() = *settings;
+        renderer.resize(size);
+        renderer.set_present_mode(*present_mode);
+        if asked.capture {
+            renderer.capture_next();
+        }
+        match overlay.draw(renderer, &mut self.app) {
+            Err(error) if asked.catch => self.failure = Some(error),
+            result => self.drawn = result?.unwrap_or(self.drawn),
+        }
+        window.request_redraw();
+        Ok(())
+    }
+
+    fn stop_on_error(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        if result.is_err() {
+            self.result = result;
+            events.exit();
+        }
+    }
+}
+
+impl<F: FnMut(&mut Frame<'_>) -> Result<()>> ApplicationHandler for Shell<F> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.open.is_none() {
+            let result = self.open(events);
+            self.stop_on_error(events, result);
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if !self.open.as_mut().is_some_and(|(_, overlay, window)| overlay.takes(window, &event)) {
+            self.input.handle(&event);
+        }
+        match event {
+            WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested | WindowEvent::CloseRequested if !events.exiting() => {
+                let result = self.redraw(events, event == WindowEvent::CloseRequested);
+                self.stop_on_error(events, result);
+            }
+            WindowEvent::Resized(_) | WindowEvent::Occluded(false) | WindowEvent::Focused(true) => {
+                self.open.iter().for_each(|(.., window)| window.request_redraw());
+            }
+            _ => {}
+        }
+    }
+
+    // The surface must go while the display's connection is still open.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.open = None;
+    }
+}
