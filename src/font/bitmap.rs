@@ -28,9 +28,16 @@ pub struct Bitmap {
     pub distance_range: Option<f32>,
 }
 
+/// Unicode's default-ignorable characters, such as joiners, variation selectors and the soft hyphen.
+fn is_ignorable(character: char) -> bool {
+    matches!(u32::from(character), 0xad | 0x34f | 0x61c | 0x115f..=0x1160 | 0x17b4..=0x17b5 | 0x180b..=0x180f
+        | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x206f | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0
+        | 0xfff0..=0xfff8 | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff)
+}
+
 impl Bitmap {
     pub fn shape(&self, paragraph: &str, kerning: bool, glyphs: &mut Vec<Shaped>) {
-        for (cluster, character) in paragraph.char_indices() {
+        for (cluster, character) in paragraph.char_indices().filter(|&(_, character)| !is_ignorable(character)) {
             let blank = character.is_whitespace();
             let choices = if blank { [character.into(), 32, 32] } else { [character.into(), FALLBACK, '?'.into()] };
             let id = choices.into_iter().find(|id| self.letters.contains_key(id)).unwrap_or(character.into());

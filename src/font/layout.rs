@@ -10,6 +10,8 @@ use unicode_bidi::BidiInfo;
 const LARGEST: f32 = 256.0;
 /// A tab is as wide as this many spaces.
 const TAB: f32 = 4.0;
+/// Unicode's mandatory line breaks.
+const BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// Where each line lies within its text's box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -103,11 +105,11 @@ impl Font {
         let room = style.wrap.map(|wrap| wrap / unit);
         let mut layout = Layout { glyphs: Vec::with_capacity(text.len()), size: Vec2::ZERO, em, unit, missing: None };
         let (mut shaped, mut placed) = (Vec::with_capacity(text.len()), Vec::new());
-        for paragraph in text.split('\n').map(|paragraph| paragraph.trim_end_matches('\r')) {
+        for paragraph in text.split("\r\n").flat_map(|part| part.split(BREAKS)) {
             shaped.clear();
             match &self.face {
                 Face::Bitmap(font) => font.shape(paragraph, style.kerning, &mut shaped),
-                Face::Outline(font) => font.shape(paragraph, em, style.kerning, &mut shaped)?,
+                Face::Outline(font) => font.shape(paragraph, em, style, &mut shaped)?,
             }
             let first = |glyph: &Shaped| paragraph[glyph.cluster..].chars().next().unwrap_or(' ');
             // A mark may sit on a space.

@@ -37,6 +37,8 @@ pub struct Font {
     pub(crate) face: Face,
     pub(crate) filter: Filter,
     pub(crate) density: f32,
+    /// For messages: its file, or else what it calls itself.
+    pub(crate) name: Arc<str>,
 }
 
 impl Default for Font {
@@ -48,7 +50,8 @@ impl Default for Font {
 
 impl Font {
     pub(crate) fn new(face: Face) -> Self {
-        Self { face, filter: Filter::Linear, density: 1.0 }
+        let name = if let Face::Outline(font) = &face { font.name() } else { None };
+        Self { face, filter: Filter::Linear, density: 1.0, name: name.as_deref().unwrap_or("a font").into() }
     }
 
     /// Takes the contents of a TrueType or OpenType file. Of a collection, it takes the first font.
@@ -63,6 +66,14 @@ impl Font {
         let bytes = styles[usize::from(bold) + 2 * usize::from(italic)]();
         #[allow(clippy::expect_used, reason = "the tests read each")]
         Self::new(Face::Outline(Arc::new(outline::Outline::new(Arc::new(bytes)).expect("a built-in font"))))
+    }
+
+    /// Whether it has a glyph for a character.
+    pub fn has(&self, character: char) -> bool {
+        match &self.face {
+            Face::Outline(font) => font.tables().charmap().map(character) != 0,
+            Face::Bitmap(font) => font.letters.contains_key(&character.into()),
+        }
     }
 
     /// Sets the filter of its glyphs. With `Nearest`, they also keep to whole texels.

@@ -1,6 +1,7 @@
 //! A TrueType or OpenType font: HarfRust shapes it, and Swash draws its glyphs.
 
 use super::Shaped;
+use super::layout::Style;
 use crate::{Error, Result};
 use glam::Vec2;
 use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
@@ -14,11 +15,14 @@ use unicode_script::{Script, UnicodeScript};
 
 type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
+/// Only a damaged font has a line or a glyph of more ems than this.
+const MOST_EMS: f32 = 16.0;
+
 /// What is worth keeping between texts.
 #[derive(Default)]
 struct Kept {
-    /// By script, whether it runs right to left, and whether it is kerned.
-    plans: HashMap<(Script, bool, bool), ShapePlan>,
+    /// By script, whether it runs right to left, and which features are off.
+    plans: HashMap<(Script, bool, [bool; 3]), ShapePlan>,
     buffer: Buffer,
     scaler: ScaleContext,
 }
@@ -69,21 +73,35 @@ impl Outline {
         let shaper = harfrust::Font::new(data.clone(), 0).ok_or_else(|| damaged("its tables cannot be read"))?;
         let (ascent, line_height) =
             (metrics.ascent + metrics.leading / 2.0, metrics.ascent + metrics.descent + metrics.leading);
+        if line_height > MOST_EMS {
+            return Err(damaged(&format!("its lines are {line_height:.0} ems high")));
+        }
         Ok(Self { data, first, shaper, ascent, line_height, kept: Mutex::default() })
     }
 
+    pub fn tables(&self) -> swash::FontRef<'_> {
+        swash::FontRef { data: (*self.data).as_ref(), offset: self.first.0, key: self.first.1 }
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.tables().localized_strings().find_by_id(swash::StringId::Full, None).map(|name| name.chars().collect())
+    }
+
     /// Adds a paragraph's glyphs in the order of its characters, at `size` texels to the em.
-    pub fn shape(&self, paragraph: &str, size: f32, kerning: bool, glyphs: &mut Vec<Shaped>) -> Result<()> {
+    pub fn shape(&self, paragraph: &str, size: f32, style: &Style, glyphs: &mut Vec<Shaped>) -> Result<()> {
         let Kept { plans, buffer, .. } = &mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let (font, scale) = (ShaperFont::new(&self.shaper), size / f32::from(self.shaper.units_per_em()));
-        let features = &[Feature::new(Tag::new(b"kern"), 0, ..)][..usize::from(!kerning)];
+        // A ligature would keep its letters together.
+        let off = [!style.kerning, style.letter_spacing != 0.0, style.letter_spacing != 0.0];
+        let tags = [b"kern", b"liga", b"clig"].into_iter().zip(off).filter(|(_, off)| *off);
+        let features = &Vec::from_iter(tags.map(|(tag, _)| Feature::new(Tag::new(tag), 0, ..)))[..];
         let runs = runs(paragraph);
         for (index, &(start, script, level)) in runs.iter().enumerate() {
             let end = runs.get(index + 1).map_or(paragraph.len(), |run| run.0);
             let direction = if level.is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
             let tag = harfrust::Script::from_iso15924_tag(Tag::from_u32(script.as_iso15924_tag()));
             let plan = || ShapePlan::new(&self.shaper, direction, tag, None, features);
-            let plan = plans.entry((script, level.is_rtl(), kerning)).or_insert_with(plan);
+            let plan = plans.entry((script, level.is_rtl(), off)).or_insert_with(plan);
             buffer.clear();
             for (at, character) in paragraph[start..end].char_indices() {
                 buffer.push(if character == '\t' { ' ' } else { character }.into(), (start + at) as u32);
@@ -109,19 +127,24 @@ impl Outline {
 
     /// A glyph that is `shift` right of a whole texel, and where its top left lies from there on the baseline. It is white
     /// unless it has colours, and has a clear border, so that filtering fades its edges.
-    pub fn draw(&self, id: u32, size: f32, shift: f32) -> Option<(RgbaImage, Vec2)> {
-        let font = swash::FontRef { data: (*self.data).as_ref(), offset: self.first.0, key: self.first.1 };
+    pub fn draw(&self, id: u32, size: f32, shift: f32) -> Result<Option<(RgbaImage, Vec2)>> {
         let context = &mut self.kept.lock().unwrap_or_else(PoisonError::into_inner).scaler;
+        let mut scaler = context.builder(self.tables()).size(size).build();
+        let outline = scaler.scale_color_outline(id as u16).or_else(|| scaler.scale_outline(id as u16));
+        let ems = outline.map_or(0.0, |outline| outline.bounds().width().max(outline.bounds().height()) / size);
+        if ems > MOST_EMS {
+            return Err(Error::Invalid(format!("glyph {id} is damaged: it is {ems:.0} ems across")));
+        }
         let sources = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
-        let drawn = Render::new(&sources)
-            .offset([shift, 0.0].into())
-            .render(&mut context.builder(font).size(size).build(), id as u16)?;
+        let Some(drawn) = Render::new(&sources).offset([shift, 0.0].into()).render(&mut scaler, id as u16) else {
+            return Ok(None);
+        };
         let swash::zeno::Placement { left, top, width, height } = drawn.placement;
         let mut picture = RgbaImage::new(width + 2, height + 2);
         let bytes = if drawn.content == Content::Mask { 1 } else { 4 };
         for (texel, index) in drawn.data.chunks(bytes).zip(0..width * height) {
             picture[(index % width + 1, index / width + 1)].0 = texel.try_into().unwrap_or([255, 255, 255, texel[0]]);
         }
-        drawn.data.iter().any(|&byte| byte != 0).then(|| (picture, Vec2::new(left as f32, -top as f32) - 1.0))
+        Ok(drawn.data.iter().any(|&byte| byte != 0).then(|| (picture, Vec2::new(left as f32, -top as f32) - 1.0)))
     }
 }

@@ -56,8 +56,8 @@ impl Fonts {
         Self { slab: Slab::new(salt), default: None }
     }
 
-    pub fn layout(&self, id: FontId, text: &str, style: &Style) -> Result<Layout> {
-        self.slab.get(id.0).and_then(Option::as_ref).ok_or(Error::Stale("font"))?.font.layout(text, style)
+    pub fn get(&self, id: FontId) -> Result<&Font> {
+        Ok(&self.slab.get(id.0).and_then(Option::as_ref).ok_or(Error::Stale("font"))?.font)
     }
 }
 
@@ -71,7 +71,10 @@ impl Entry {
                 let images = scene.images(self.atlases[0])?;
                 font.letters.get(&id).and_then(|letter| letter.image).map(|(index, corner)| (images[index], corner))
             }
-            Face::Outline(font) => match font.draw(id, em as f32, quarters as f32 / 4.0) {
+            Face::Outline(font) => match font
+                .draw(id, em as f32, quarters as f32 / 4.0)
+                .map_err(|error| Error::Invalid(format!("{}: {error}", self.font.name)))?
+            {
                 Some((picture, corner)) => {
                     let image = scene.pack_image(Atlas::from_picture(picture)?.filter(self.font.filter))?;
                     self.atlases.push(scene.atlas_of(image)?);
@@ -86,7 +89,7 @@ impl Entry {
 
     fn typeset(&mut self, scene: &mut Scene, layout: Layout) -> Result<Typeset> {
         if let Some(character) = layout.missing.filter(|_| !std::mem::replace(&mut self.warned, true)) {
-            log::warn!("a font has no glyph for {character:?}; others that it lacks are not reported");
+            log::warn!("{} has no glyph for {character:?}; others that it lacks are not reported", self.font.name);
         }
         let fine =
             matches!(self.font.face, Face::Outline(_)) && self.font.filter == Filter::Linear && layout.em <= SMALL;
@@ -134,7 +137,7 @@ impl Scene {
 
     /// Lays a text out, and draws any of its glyphs that are new.
     pub(super) fn typeset(&mut self, id: FontId, text: &str, style: &Style) -> Result<Typeset> {
-        let layout = self.fonts.layout(id, text, style)?;
+        let layout = self.fonts.get(id)?.layout(text, style)?;
         let mut entry = self.fonts.slab[id.0.index].take().ok_or(Error::Stale("font"))?;
         let typeset = entry.typeset(self, layout);
         self.fonts.slab[id.0.index] = Some(entry);

@@ -5,7 +5,7 @@
 
 use super::{BatchId, Color, FontId, GroupId, Scene, Sprite, SpriteMut, Tween};
 use crate::font::layout::Style;
-use crate::{Align, Error, Result};
+use crate::{Align, Error, Font, Result};
 use bytemuck::Zeroable;
 use glam::Vec2;
 use std::borrow::Cow;
@@ -34,7 +34,7 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    /// White, unwrapped, with its top left at the origin. Each `\n` starts a line.
+    /// White, unwrapped, with its top left at the origin. Each line break, such as `\n`, starts a line.
     pub fn new(font: FontId, string: impl Into<Cow<'a, str>>) -> Self {
         let (align, pivot) = (Align::Left, Vec2::ZERO);
         let style =
@@ -69,6 +69,11 @@ impl<'a> Text<'a> {
     #[must_use]
     pub fn look(self, change: impl FnOnce(Sprite) -> Sprite) -> Self {
         Self { look: change(self.look), ..self }
+    }
+
+    /// The size of its box in a font.
+    pub(crate) fn size_in(&self, font: &Font) -> Result<Vec2> {
+        font.layout(&self.string, &self.style).map(|layout| layout.size * layout.unit)
     }
 }
 
@@ -200,7 +205,7 @@ impl Scene {
 
     /// The width and height of a text's box in world units, before any scale: its widest line or its wrap, and its lines.
     pub fn measure(&self, text: &Text<'_>) -> Result<Vec2> {
-        self.fonts.layout(text.font, &text.string, &text.style).map(|layout| layout.size * layout.unit)
+        text.size_in(self.fonts.get(text.font)?)
     }
 
     /// Adds copies of a batch's last sprite to its end, and moves the group's later sprites along.

@@ -61,13 +61,18 @@ pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
     Ok((scene, Camera::new(size.unwrap_or(whole))))
 }
 
-/// A specimen, at the font's own size and at two larger ones.
+/// A specimen, at the font's own size and at two larger ones. A font that lacks letters shows what it has.
 pub fn font(font: Font, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
     let mut scene = Scene::new();
     scene.background = CARD;
+    let mut specimen =
+        String::from("Sphinx of black quartz, judge my vow.\nABCDEFGHIJKLMNOPQRSTUVWXYZ 0123456789 AVATAR (?!&%)");
+    if specimen.chars().any(|c| c.is_alphanumeric() && !font.has(c)) {
+        specimen =
+            ('!'..=char::MAX).filter(|&c| !c.is_control() && !c.is_whitespace() && font.has(c)).take(200).collect();
+    }
     let (group, font, width) =
         (scene.add_group(Group::new()), scene.add_font(font)?, size.map_or(WIDTH, |size| size[0]));
-    let specimen = "Sphinx of black quartz, judge my vow.\nABCDEFGHIJKLMNOPQRSTUVWXYZ 0123456789 AVATAR (?!&%)";
     let (own, mut top) = (Text::new(font, specimen).wrap((width as f32 - 48.0).max(1.0)), 24.0);
     for text in [own.clone(), own.clone().size(32.0), own.size(72.0)] {
         scene.add_text(group, &text.clone().at([24.0, top]))?;
