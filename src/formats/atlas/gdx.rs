@@ -13,16 +13,31 @@ struct Block<'a> {
     place: Place<'a>,
     name: &'a str,
     is_page: bool,
-    entries: Vec<(&'a str, &'a str)>,
+    /// Keys and values, with their whole lines.
+    entries: Vec<(&'a str, &'a str, &'a str)>,
 }
 
+const KEYS: [&str; 15] = [
+    "size", "format", "filter", "repeat", "pma", "scale", "bounds", "xy", "offsets", "offset", "orig", "rotate",
+    "index", "split", "pad",
+];
+
 impl<'a> Block<'a> {
-    fn all(file: &'a File<'a>) -> Vec<Self> {
+    fn all(file: &'a File<'a>) -> Result<Vec<Self>> {
         let (mut blocks, mut is_page) = (Vec::<Self>::new(), true);
         for line in file.text().lines().map(str::trim) {
             match (line.split_once(':'), blocks.last_mut()) {
                 _ if line.is_empty() => is_page = true,
-                (Some((key, value)), Some(block)) if !is_page => block.entries.push((key.trim(), value.trim())),
+                (Some((key, value)), Some(block)) if !is_page => {
+                    let key = key.trim();
+                    let stray = ["bounds", "xy"].contains(&key) && (block.is_page || block.text(key).is_some());
+                    block.entries.push((key, value.trim(), line));
+                    if stray {
+                        let nameless = || file.place_of(line).error(format!("this `{key}` follows no region's name"));
+                        let region = block.split().ok_or_else(nameless)?;
+                        blocks.push(region);
+                    }
+                }
                 // Entries may come before the first page, whose path may have a drive.
                 (Some(_), None) if !has_extension(line.as_ref(), &PICTURES) => {}
                 _ => {
@@ -31,7 +46,14 @@ impl<'a> Block<'a> {
                 }
             }
         }
-        blocks
+        Ok(blocks)
+    }
+
+    /// Takes off its end a region whose name has a colon, and so looked like an entry.
+    fn split(&mut self) -> Option<Self> {
+        let at = self.entries.iter().rposition(|entry| !KEYS.contains(&entry.0))?;
+        let (entries, (.., name)) = (self.entries.split_off(at + 1), self.entries.pop()?);
+        Some(Self { place: self.place.file.place_of(name), name, is_page: false, entries })
     }
 
     fn text(&self, key: &str) -> Option<&'a str> {
@@ -93,7 +115,7 @@ impl<'a> Block<'a> {
 }
 
 pub fn read(file: &File<'_>) -> Result<Atlas> {
-    let (blocks, mut sheet, mut scale) = (Block::all(file), Sheet::default(), 1.0);
+    let (blocks, mut sheet, mut scale) = (Block::all(file)?, Sheet::default(), 1.0);
     let one_page = blocks.iter().filter(|block| block.is_page).count() == 1;
     let mut sequences = BTreeMap::<_, Vec<_>>::new();
     for block @ Block { place, name, .. } in &blocks {

@@ -7,6 +7,9 @@ use crate::{Atlas, Result};
 use glam::UVec2;
 
 pub fn read(root: &Node<'_>) -> Result<Atlas> {
+    if let Some(sprite) = root.elements(&["sprite"]).next() {
+        return Err(sprite.error("it is TexturePacker's generic XML: export it as Starling XML, or as JSON"));
+    }
     let mut sheet = Sheet::default();
     let (path, size) =
         (root.place.only_page(&root.string("imagePath")), root.count("width")?.zip(root.count("height")?));
