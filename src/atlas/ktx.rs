@@ -13,8 +13,8 @@ pub fn recognises(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xABKTX ")
 }
 
-/// The page, and whether the file asks for mip levels to be generated.
-pub fn decode(bytes: &[u8]) -> Result<(Page, bool)> {
+/// The page, and whether the file asks for mip levels to be generated. `admit` may refuse its first level's bytes.
+pub fn decode(bytes: &[u8], admit: impl FnOnce(usize) -> crate::Result<()>) -> Result<(Page, bool)> {
     if bytes.starts_with(b"\xABKTX 11") {
         return Err("it is KTX 1, and only KTX2 can be read".into());
     }
@@ -44,6 +44,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Page, bool)> {
     }
     let size = [header.pixel_width, header.pixel_height.max(1)];
     picture::check_size(size)?;
+    admit(size[0] as usize * size[1] as usize * 4)?;
     if header.level_count > size[0].max(size[1]).ilog2() + 1 {
         return Err(format!("a {}x{} texture cannot have {} levels", size[0], size[1], header.level_count).into());
     }

@@ -78,20 +78,26 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    /// Reads a PNG, JPEG, WebP or KTX2 file. A KTX2 file keeps its mip levels and its BC compression.
+    /// Reads a PNG, JPEG, WebP or KTX2 file, or with the `formats` feature a BMP or GIF. A KTX2 file keeps its mip
+    /// levels and its BC compression.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::decode(&files::read(path.as_ref())?).map_err(|cause| Error::file(path, cause))
     }
 
     /// Takes the contents of such a file.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
+        Self::decode_if(bytes, |_| Ok(()))
+    }
+
+    /// The same, unless `admit` refuses the bytes that it will take.
+    pub(crate) fn decode_if(bytes: &[u8], admit: impl FnOnce(usize) -> Result<()>) -> Result<Self> {
         let invalid = |cause: Box<dyn std::error::Error>| Error::Invalid(cause.to_string());
         if ktx::recognises(bytes) {
-            return ktx::decode(bytes)
+            return ktx::decode(bytes, admit)
                 .map(|(page, wants_mips)| Self { wants_mips, premultiplied_elsewhere: true, ..Self::lone(page) })
                 .map_err(invalid);
         }
-        Self::from_picture(picture::decode(bytes, None).map_err(invalid)?)
+        Self::from_picture(picture::decode(bytes, None, admit).map_err(invalid)?)
     }
 
     /// Takes rows of straight-alpha sRGB pixels, top first, four bytes each.

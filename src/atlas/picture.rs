@@ -16,19 +16,25 @@ pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
 }
 
 /// Tells the format by content, and turns a photograph the way that its camera noted. A format that has no
-/// signature must be `assumed`.
-pub fn decode(bytes: &[u8], assumed: Option<ImageFormat>) -> Result<RgbaImage, Box<dyn std::error::Error>> {
+/// signature must be `assumed`. `admit` may refuse the bytes that it will take.
+pub fn decode(
+    bytes: &[u8],
+    assumed: Option<ImageFormat>,
+    admit: impl FnOnce(usize) -> Result<()>,
+) -> Result<RgbaImage, Box<dyn std::error::Error>> {
     let _zone = profile::zone("decode image");
     let mut reader = ImageReader::new(Cursor::new(bytes));
     assumed.into_iter().for_each(|format| reader.set_format(format));
     let mut reader = reader.with_guessed_format()?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
-        return Err("it is not a PNG, JPEG, WebP or KTX2 image".into());
+        let more = if cfg!(feature = "formats") { "BMP, GIF, " } else { "" };
+        return Err(format!("it is not a {more}PNG, JPEG, WebP or KTX2 image").into());
     }
     reader.no_limits();
     let mut decoder = reader.into_decoder()?;
     check_size(decoder.dimensions().into())?;
     Error::check_limit("decoded bytes", decoder.total_bytes() as usize, limits::DECODED_BYTES)?;
+    admit(decoder.dimensions().0 as usize * decoder.dimensions().1 as usize * 4)?;
     let orientation = decoder.orientation()?;
     let mut picture = image::DynamicImage::from_decoder(decoder)?;
     picture.apply_orientation(orientation);

@@ -6,7 +6,7 @@ use super::tree::{Node, number, wrong};
 use crate::atlas::picture;
 use crate::font::Face;
 use crate::font::bitmap::{Bitmap, Letter};
-use crate::{Atlas, Error, Font, Result, limits};
+use crate::{Atlas, Font, Result};
 use glam::Vec2;
 use image::RgbaImage;
 use std::borrow::Cow;
@@ -34,7 +34,7 @@ impl Record<'_> {
     }
 }
 
-fn from_text<'a>(file: &'a File<'a>) -> Vec<Record<'a>> {
+fn from_text<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
     let record = |line: &'a str| {
         let ((tag, mut rest), mut values) = (line.trim().split_once(char::is_whitespace)?, Vec::new());
         while let Some((key, after)) = rest.split_once('=') {
@@ -48,7 +48,25 @@ fn from_text<'a>(file: &'a File<'a>) -> Vec<Record<'a>> {
         }
         Some(Record { place: file.place_of(line), tag, values })
     };
-    file.text().lines().filter_map(record).collect()
+    let records = Vec::from_iter(file.text().lines().filter_map(record));
+    check_end(&records).map(|()| records)
+}
+
+/// Looks for the signs of a text that was cut short. Some tools miscount, so a count alone is no proof.
+fn check_end(records: &[Record<'_>]) -> Result<()> {
+    let Some(last) = records.last() else { return Ok(()) };
+    let tag = last.tag.trim_end_matches('s');
+    let Some(list) = records.iter().find(|record| record.tag.strip_suffix('s') == Some(tag)) else { return Ok(()) };
+    let unfinished = last.tag == tag && last.text(if tag == "char" { "xadvance" } else { "amount" }).is_none();
+    let whole = records.iter().filter(|record| record.tag == tag).count() - usize::from(unfinished);
+    let [count] = list.numbers(["count"])?;
+    let cause = format!("after {whole} of its {count} `{tag}` records");
+    match (whole < count as usize, unfinished) {
+        (true, true) => return Err(last.place.error(format!("the file ends too soon, {cause}"))),
+        (true, false) => last.place.warn(format!("the file may be cut short: it ends {cause}")),
+        (false, _) => {}
+    }
+    Ok(())
 }
 
 fn from_xml<'a>(root: &Node<'a>) -> Vec<Record<'a>> {
@@ -66,7 +84,8 @@ fn from_xml<'a>(root: &Node<'a>) -> Vec<Record<'a>> {
 fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
     // Each field's name and bytes. Those with a negative width are signed.
     type Fields = &'static [(&'static str, i8)];
-    const COMMON: Fields = &[("lineHeight", 2), ("base", 2), ("", 7), ("alphaChnl", 1)];
+    const COMMON: Fields =
+        &[("lineHeight", 2), ("base", 2), ("", 7), ("alphaChnl", 1), ("redChnl", 1), ("greenChnl", 1), ("blueChnl", 1)];
     const CHAR: Fields = &[
         ("id", -4),
         ("x", 2),
@@ -128,9 +147,25 @@ enum Holds {
     Colors,
     /// Coverage or distance, in this channel.
     Channel(usize),
+    /// In this channel, the lower half of the values is a black outline, and the upper half the glyph over it.
+    Encoded(usize),
+    /// The glyph in one channel, and its black outline in another.
+    Outlined(usize, usize),
 }
 
 impl Holds {
+    /// What the font says of red, green, blue and alpha, unless that makes a picture as it is. Each holds the glyph
+    /// (0), its outline (1), both (2), zero (3) or one (4).
+    fn declared(channels @ [red, green, blue, alpha]: [u8; 4]) -> Option<Self> {
+        let with = |what| channels.iter().position(|&holds| holds == what);
+        match (with(0), with(1), with(2)) {
+            _ if alpha < 2 || alpha != 3 && [red, green, blue] == [0; 3] => None,
+            (_, _, Some(both)) => Some(Self::Encoded(both)),
+            (Some(glyph), Some(outline), _) => Some(Self::Outlined(glyph, outline)),
+            (glyph, outline, _) => glyph.or(outline).map(Self::Channel),
+        }
+    }
+
     fn of(page: &RgbaImage, distances: Option<&str>) -> Self {
         let opaque = page.pixels().all(|pixel| pixel[3] == 255);
         match distances {
@@ -149,14 +184,15 @@ pub fn read(file: &File<'_>) -> Result<Font> {
         Content::Text(text) if text.trim_start().starts_with('<') => {
             file.with_root(|root| build(file, &from_xml(root)))
         }
-        Content::Text(_) => build(file, &from_text(file)),
+        Content::Text(_) => build(file, &from_text(file)?),
     }
 }
 
 fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let all = |tag| records.iter().filter(move |record| record.tag == tag);
     let common = all("common").next().ok_or_else(|| file.error("it has no `common` record"))?;
-    let [line_height, ascent, alpha_holds] = common.numbers(["lineHeight", "base", "alphaChnl"])?;
+    let [line_height, ascent] = common.numbers(["lineHeight", "base"])?;
+    let declared = common.numbers(["redChnl", "greenChnl", "blueChnl", "alphaChnl"])?.map(|holds| holds as u8);
     // A negative size is one that was matched to the characters' height.
     let [size] = all("info").next().map_or(Ok([0.0]), |info| info.numbers(["size"]))?;
     let size = [size.abs(), line_height]
@@ -166,18 +202,19 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let field = all("distanceField").next().filter(|field| field.text("fieldType") != Some("none"));
     let distance_range = field.map(|field| field.numbers(["distanceRange"])).transpose()?.map(|[range]| range);
 
-    let path = |page: &Record<'_>| {
+    let named = Vec::from_iter(all("page"));
+    let pictures = file.loader.each(&named, |page| {
         let name = page.text("file").unwrap_or("");
-        if all("page").count() == 1 { page.place.only_page(name) } else { file.beside(name) }
-    };
-    let pictures = file.loader.pictures(&Vec::from_iter(all("page").map(|page| (path(page), Some(page.place)))))?;
+        let path = if named.len() == 1 { page.place.only_page(name) } else { file.beside(name) };
+        file.loader.picture(&path).map_err(|error| page.place.error(error))
+    })?;
     let mut pages = HashMap::new();
     for (record, picture) in all("page").zip(&pictures) {
         let holds = Holds::of(picture, field.map(|field| field.text("fieldType").unwrap_or("sdf")));
         pages.insert(record.numbers(["id"])?[0] as i32, (picture, holds));
     }
 
-    let (mut letters, mut images, mut bytes) = (HashMap::new(), Vec::new(), 0);
+    let (mut letters, mut images) = (HashMap::new(), Vec::new());
     for record in all("char") {
         let [id, x, y, width, height, left, top, advance, page, channels] =
             record.numbers(["id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"])?;
@@ -192,22 +229,27 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
         let outside =
             || record.place.error(format!("character {id}, {width}x{height} at {x}, {y}, is not within a page {page}"));
         let &(from, holds) = found.ok_or_else(outside)?;
-        bytes += width as usize * height as usize * 4;
-        Error::check_limit("decoded bytes", bytes, limits::DECODED_BYTES).map_err(|error| record.place.error(error))?;
+        file.loader.spend(width as usize * height as usize * 4).map_err(|error| record.place.error(error))?;
         // Glyphs may be packed one over another, each in a channel: blue, green, red or alpha.
         let own = [4.0, 2.0, 1.0, 8.0].iter().position(|&bit| bit == channels).filter(|_| holds == Holds::Colors);
+        let holds = match own.map_or(holds, Holds::Channel) {
+            holds if field.is_some() => holds,
+            Holds::Channel(c) if declared[3] == 2 => Holds::Encoded(c),
+            Holds::Colors => Holds::declared(declared).unwrap_or(holds),
+            holds => holds,
+        };
         let mut glyph = RgbaImage::new(width, height);
         picture::copy(from, rect, &mut glyph, [0, 0]);
         for pixel in glyph.as_chunks_mut::<4>().0 {
-            *pixel = match own.map_or(holds, Holds::Channel) {
+            *pixel = match holds {
                 Holds::Colors if field.is_some() => [pixel[0], pixel[1], pixel[2], 255],
                 Holds::Colors => *pixel,
                 Holds::Channel(c) if field.is_some() => [pixel[c], pixel[c], pixel[c], 255],
-                // The lower half of the values is a black outline, and the upper half the glyph over it.
-                Holds::Channel(c) if alpha_holds == 2.0 => {
+                Holds::Encoded(c) => {
                     let grey = (2 * u16::from(pixel[c])).saturating_sub(255) as u8;
                     [grey, grey, grey, pixel[c].saturating_mul(2)]
                 }
+                Holds::Outlined(c, outline) => [pixel[c], pixel[c], pixel[c], pixel[c].max(pixel[outline])],
                 Holds::Channel(c) => [255, 255, 255, pixel[c]],
             };
         }

@@ -3,7 +3,7 @@
 use super::Loader;
 use crate::{Error, Result, files};
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Finding a warning's line reads the file again, so one file gets only this many.
@@ -76,10 +76,46 @@ impl<'a> File<'a> {
         serde_json::from_str(self.text()).map_err(|error| self.error(error))
     }
 
-    /// The file that it refers to as `relative`.
-    pub fn beside(&self, relative: &str) -> PathBuf {
-        beside(&self.path, relative)
+    /// A warning of a kind that a file may give any number of.
+    fn warn_again(&self, warning: impl FnOnce() -> Error) {
+        match self.warnings.fetch_add(1, Ordering::Relaxed) {
+            ..WARNINGS => self.loader.warn(warning()),
+            WARNINGS => self.warn("it has more warnings than these"),
+            _ => {}
+        }
     }
+
+    /// The file that it refers to as `relative`. If that is missing, the one that Windows would find stands in.
+    pub fn beside(&self, relative: &str) -> PathBuf {
+        let path = beside(&self.path, relative);
+        let found = (!path.exists()).then(|| as_on_windows(&path)).flatten();
+        found.inspect(|other| self.warn_again(|| self.error(stand_in(relative, other)))).unwrap_or(path)
+    }
+}
+
+fn stand_in(named: &str, other: &Path) -> String {
+    format!("{named:?} is missing, so {} is used", other.display())
+}
+
+/// The only file that a path names if letter case is ignored, and `..` undoes a missing folder.
+fn as_on_windows(path: &Path) -> Option<PathBuf> {
+    let (mut found, lower) = (PathBuf::new(), |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase());
+    for part in path.components() {
+        let next = found.join(part);
+        match part {
+            _ if next.exists() => found = next,
+            Component::ParentDir => _ = found.pop(),
+            _ => {
+                let entries = Path::new(".").join(&found).read_dir().into_iter().flatten().flatten();
+                let wanted = lower(part.as_os_str());
+                match &Vec::from_iter(entries.map(|entry| entry.file_name()).filter(|name| lower(name) == wanted))[..] {
+                    [only] => found.push(only),
+                    _ => found = next,
+                }
+            }
+        }
+    }
+    Some(found).filter(|found| found.exists())
 }
 
 /// The file that `file` refers to as `relative`, with either kind of slash.
@@ -93,6 +129,7 @@ pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
 
 /// The extensions of pictures.
 pub const PICTURES: [&str; 7] = ["png", "webp", "jpg", "jpeg", "gif", "bmp", "tga"];
+pub const ASEPRITE: [&str; 2] = ["aseprite", "ase"];
 
 impl Place<'_> {
     pub fn error(self, cause: impl Display) -> Error {
@@ -109,11 +146,7 @@ impl Place<'_> {
     }
 
     pub fn warn(self, cause: impl Display) {
-        match self.file.warnings.fetch_add(1, Ordering::Relaxed) {
-            ..WARNINGS => self.file.loader.warn(self.error(cause)),
-            WARNINGS => self.file.warn("it has more warnings than these"),
-            _ => {}
-        }
+        self.file.warn_again(|| self.error(cause));
     }
 
     /// The only page of a sheet, named here. If that is missing, a picture with this file's own stem stands in.
@@ -124,8 +157,6 @@ impl Place<'_> {
         }
         let cases = PICTURES.iter().flat_map(|extension| [extension.to_string(), extension.to_uppercase()]);
         let found = cases.map(|extension| own.with_extension(extension)).find(|other| other.is_file());
-        found
-            .inspect(|other| self.warn(format!("{named:?} is missing, so {} is used", other.display())))
-            .unwrap_or(path)
+        found.inspect(|other| self.warn(stand_in(named, other))).unwrap_or(path)
     }
 }

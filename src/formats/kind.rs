@@ -2,7 +2,7 @@
 
 use super::file::{Content, File};
 use super::tree::Node;
-use crate::Result;
+use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -17,6 +17,14 @@ pub enum Kind {
     OutlineFont,
     BitmapFont,
     Scene,
+    /// Of no known format, unless it is a scene file that holds nothing.
+    Json,
+}
+
+/// Why JSON of no known format is no scene file either.
+pub fn unknown(error: Error) -> Error {
+    let Error::File { path, cause } = error else { return error };
+    Error::file(path, format!("it is JSON of no known atlas, map or font format, and no scene file: {cause}"))
 }
 
 impl Kind {
@@ -59,13 +67,19 @@ impl Kind {
             "template" => refuse("it is a Tiled object template: open a map that uses it"),
             "world" => refuse("it is a Tiled world: open its maps one by one"),
             tag if root.tag().is_some() => Err(root.error(format!("<{tag}> does not start an atlas, a map or a font"))),
+            _ if has("frames") && has("images") => refuse("it is a CreateJS sheet: export it as a JSON hash or array"),
             _ if has("frames") || has("textures") => Ok(Self::JsonAtlas),
             _ if has("defs") => Ok(Self::Ldtk),
             _ if has("layerInstances") => {
                 refuse("it is one level of an LDtk project: open the project, and name the level")
             }
             _ if has("tilewidth") => Ok(if has("layers") { Self::Tiled } else { Self::Tileset }),
-            _ => Ok(Self::Scene),
+            _ if has("chars") || has("glyphs") => {
+                refuse("it is a bitmap font as JSON: export it as a text or XML BMFont")
+            }
+            _ if has("skeleton") || has("bones") => refuse("it is a Spine skeleton: only its .atlas file can be read"),
+            _ if ["groups", "maps", "atlases", "fonts", "passes"].into_iter().any(has) => Ok(Self::Scene),
+            _ => Ok(Self::Json),
         }
     }
 
@@ -76,7 +90,8 @@ impl Kind {
             Self::Aseprite | Self::JsonAtlas | Self::Starling | Self::Gdx | Self::Tileset => "an atlas",
             Self::Tiled | Self::Ldtk => "a map",
             Self::OutlineFont | Self::BitmapFont => "a font",
-            Self::Scene => "a scene file, or JSON of no known format",
+            Self::Scene => "a scene file",
+            Self::Json => "JSON of no known format",
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Reads files of any kind, with progress and warnings, at once or in the background.
 
-use super::file::{File, Place, has_extension};
-use super::kind::Kind;
+use super::file::{File, has_extension};
+use super::kind::{self, Kind};
 use super::{MapFile, SceneFile, aseprite, atlas, bmfont, map};
 use crate::atlas::page::Page;
 use crate::atlas::picture;
@@ -59,7 +59,10 @@ struct Shared {
 /// # Ok::<(), throng::Error>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct Loader(Arc<Shared>);
+pub struct Loader(Arc<Shared>, Spent);
+
+/// Within a load, the bytes that it has decoded.
+type Spent = Option<Arc<AtomicUsize>>;
 
 /// Something that is being read in the background. Dropping it discards the result.
 pub struct Loading<T>(Option<Receiver<Result<T>>>);
@@ -136,6 +139,7 @@ impl Loader {
             Kind::Tiled | Kind::Ldtk => map::read(file, kind, level).map(Box::new).map(Asset::Map),
             Kind::OutlineFont | Kind::BitmapFont => font(file, kind).map(Asset::Font),
             Kind::Scene => SceneFile::read(file, size).map(Box::new).map(Asset::Scene),
+            Kind::Json => SceneFile::read(file, size).map(Box::new).map(Asset::Scene).map_err(kind::unknown),
             _ => atlas::read(file, kind).map(Asset::Atlas),
         })
     }
@@ -160,7 +164,7 @@ impl Loader {
 
     /// Reads a scene file and all that it names. `size` overrides the file's own.
     pub fn scene(&self, path: impl AsRef<Path>, size: Option<[u32; 2]>) -> Result<SceneFile> {
-        self.counted(1, || SceneFile::read(&File::read(self, path.as_ref())?, size))
+        self.counted(1, || SceneFile::read(&File::read(&self.budgeted(), path.as_ref())?, size))
     }
 
     fn counted<T>(&self, files: usize, read: impl FnOnce() -> T) -> T {
@@ -172,7 +176,7 @@ impl Loader {
 
     fn read<T>(&self, path: &Path, read: impl FnOnce(&File<'_>, Kind) -> Result<T>) -> Result<T> {
         let _zone = profile::zone("load file");
-        self.counted(1, || File::read(self, path).and_then(|file| read(&file, Kind::of(&file)?)))
+        self.counted(1, || File::read(&self.budgeted(), path).and_then(|file| read(&file, Kind::of(&file)?)))
     }
 
     pub(super) fn warn(&self, warning: Error) {
@@ -187,19 +191,15 @@ impl Loader {
         results.into_iter().collect()
     }
 
-    /// Straight-alpha pictures, each with the place that names it, if any. All together must be within the limit.
-    pub(super) fn pictures(&self, paths: &[(PathBuf, Option<Place<'_>>)]) -> Result<Vec<RgbaImage>> {
-        let bytes = AtomicUsize::new(0);
-        self.each(paths, |(path, place)| {
-            let within = |more| {
-                let sum = bytes.fetch_add(more, Relaxed) + more;
-                Error::check_limit("decoded bytes", sum, limits::DECODED_BYTES)
-                    .map_err(|error| Error::file(path, error))
-            };
-            let read = within(0).and_then(|()| self.picture(path));
-            let read = read.and_then(|picture| within(picture.len()).map(|()| picture));
-            read.map_err(|error| if let Some(place) = place { place.error(error) } else { error })
-        })
+    /// Itself for one load. The files that a file names share its budget.
+    pub(super) fn budgeted(&self) -> Self {
+        Self(self.0.clone(), Some(self.1.clone().unwrap_or_default()))
+    }
+
+    /// Counts bytes that are about to be decoded against the load's budget.
+    pub(super) fn spend(&self, bytes: usize) -> Result<()> {
+        let before = self.1.as_ref().map_or(0, |spent| spent.fetch_add(bytes.min(limits::DECODED_BYTES), Relaxed));
+        Error::check_limit("decoded bytes", before.saturating_add(bytes), limits::DECODED_BYTES)
     }
 
     /// A straight-alpha picture. Of an Aseprite file, that is the first frame.
@@ -211,7 +211,8 @@ impl Loader {
     pub(super) fn page(&self, path: &Path, premultiplied: bool) -> Result<Page> {
         let file = File::binary(self, path)?;
         if crate::atlas::ktx::recognises(file.bytes()) {
-            return crate::atlas::ktx::decode(file.bytes()).map(|(page, _)| page).map_err(|cause| file.error(cause));
+            let decoded = crate::atlas::ktx::decode(file.bytes(), |bytes| self.spend(bytes));
+            return decoded.map(|(page, _)| page).map_err(|cause| file.error(cause));
         }
         let picture = picture_of(&file)?;
         Ok(Page::plain(if premultiplied { picture } else { picture::premultiplied(picture) }))
@@ -220,16 +221,18 @@ impl Loader {
 
 pub fn picture_of(file: &File<'_>) -> Result<RgbaImage> {
     if Kind::of(file)? == Kind::Aseprite {
-        return aseprite::Document::read(file)?.frame(0);
+        let document = aseprite::Document::read(file)?;
+        return document.spend(file, 1).and_then(|()| document.frame(0));
     }
     let assumed = has_extension(&file.path, &["tga"]).then_some(image::ImageFormat::Tga);
-    picture::decode(file.bytes(), assumed).map_err(|cause| file.error(cause))
+    picture::decode(file.bytes(), assumed, |bytes| file.loader.spend(bytes)).map_err(|cause| file.error(cause))
 }
 
 fn font(file: &File<'_>, kind: Kind) -> Result<Font> {
-    match kind {
+    let font = match kind {
         Kind::OutlineFont => Font::from_bytes(file.bytes()).map_err(|error| file.error(error)),
         Kind::BitmapFont => bmfont::read(file),
         other => Err(file.error(format!("it is {}, not a font", other.name()))),
-    }
+    };
+    Ok(Font { name: file.path.to_string_lossy().into(), ..font? })
 }

@@ -54,3 +54,32 @@ fn a_map_renders_whole_on_its_own_colour_and_a_font_as_a_specimen() {
     std::fs::write(shell.path("f.ttf"), dejavu::sans::regular()).unwrap();
     assert_eq!(size(&shell, "f.ttf").0, 1280);
 }
+
+#[test]
+fn pack_replaces_and_removes_only_its_own_pages_and_does_not_pack_them() {
+    let shell = shell();
+    shell.write("a.json", "{}");
+    shell.refuses("pack b.png -o a.json", 1, "a.png: it is in the way");
+    shell.run("pack a.png -o s-1.json", 0);
+    shell.refuses("pack a.png b.png --max-size 8 -o s.json", 1, "s-1.json: it is in the way");
+
+    let shell = self::shell();
+    for options in ["--max-size 8", "--max-size 8", ""] {
+        assert!(shell.run(&format!("pack . -o s.json {options}"), 0).err.contains("packed 2 images"));
+        assert_eq!(["s-1.json", "s-1.png"].map(|name| shell.path(name).exists()), [!options.is_empty(); 2]);
+    }
+    shell.refuses("pack s.png -o s.json", 1, "would overwrite");
+}
+
+#[test]
+fn a_font_that_lacks_letters_shows_those_that_it_has() {
+    let shell = shell();
+    shell.write("f.fnt", "common lineHeight=6\npage id=0 file=b.png\nchar id=9829 width=6 height=6 xadvance=6");
+    assert!(!shell.run("render f.fnt -o out.png", 0).err.contains("no glyph"));
+    assert!(image::open(shell.path("out.png")).unwrap().into_rgba8().pixels().any(|pixel| pixel.0 == [200, 0, 0, 255]));
+    shell.write(
+        "s.json",
+        r#"{"fonts": {"f": {"path": "f.fnt"}}, "groups": [{"sprites": [{"text": {"string": "x", "font": "f"}}]}]}"#,
+    );
+    assert!(shell.run("render s.json -o out.png", 0).err.contains("f.fnt has no glyph for 'x'"));
+}

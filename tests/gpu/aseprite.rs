@@ -36,7 +36,7 @@ fn dot(layer: i32, x: i32, z: i32, color: [u8; 4]) -> Vec<u8> {
 }
 
 /// A file of 4x2 pixels, whose frames last 40 ms.
-fn file(bits: i32, flags: i32, frames: &[&[Vec<u8>]]) -> Vec<u8> {
+pub fn file(bits: i32, flags: i32, frames: &[&[Vec<u8>]]) -> Vec<u8> {
     let mut bytes = words(&[0, 0, 0xa5e0, frames.len() as i32, 4, 2, bits, flags]);
     bytes.resize(128, 0);
     frames.iter().for_each(|chunks| {
@@ -126,4 +126,14 @@ fn palettes_and_flipped_tilemaps_are_drawn() {
     let (folder, bytes) = (Folder::new(), file(8, 1, &[&[palette, tileset, layer([1, 2, 0, 0, 255]), tiles]]));
     assert_eq!(pixels(&folder, &bytes, "0"), [BLUE, RED, CLEAR, RED, CLEAR, CLEAR, CLEAR, BLUE]);
     assert_survives_damage(&folder.path("A.ASE"));
+}
+
+#[test]
+fn nested_groups_count_towards_what_a_file_may_decode() {
+    let mut bytes = file(32, 3, &[&Vec::from_iter((0..60).map(|depth| layer([1, 1, depth, 0, 255])))]);
+    bytes[8..12].copy_from_slice(&words(&[8192, 8192]));
+    assert_refused(
+        load_atlas(Folder::new().write("a.ase", bytes)),
+        &["a.ase: ", "groups 60 deep: too many decoded bytes"],
+    );
 }

@@ -1,6 +1,6 @@
 //! Atlas files of every format.
 
-use crate::damage::{assert_survives_damage, savings};
+use crate::damage::{assert_survives_damage, assert_warned, savings};
 use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::rig::{assert_same, painted};
@@ -166,6 +166,8 @@ fn damaged_atlases_give_the_file_the_place_and_the_cause() {
         (2, "]}]}", "]}", "EOF while parsing a list at line 3"),
         (4, " width=\"3\"", "", "line 3: `width` is missing"),
         (4, "</TextureAtlas>", "", "line 4: the file ends too soon"),
+        (4, "SubTexture", "sprite", "line 2: it is TexturePacker's generic XML"),
+        (5, "a\n  rotate: true", "  rotate: true", "line 13: this `xy` follows no region's name"),
         (5, "xy: 17, 1", "xy: 17", "line 14: `xy` is \"17\", not 2 numbers from 0"),
         (6, "rotate:180", "rotate:45", "line 6: `rotate` is \"45\""),
     ] {
@@ -183,7 +185,9 @@ fn what_is_packed_loads_as_it_was_over_several_pages_and_in_the_background() {
     std::fs::create_dir(folder.path("in")).unwrap();
     pictures.iter().zip(10..).for_each(|(picture, i)| picture.save(folder.path(&format!("in/{i} \"é\".png"))).unwrap());
     packer.max_side = 40;
-    let pages = packer.pack(&loader, &Packer::gather(&[folder.path("in")]).unwrap(), &folder.path("out.json")).unwrap();
+    let pages = packer
+        .pack(&loader, &Packer::gather(&loader, &[folder.path("in")]).unwrap(), &folder.path("out.json"))
+        .unwrap();
     assert!(pages.len() > 2 && loader.progress() == Progress { done: 13, total: 13 });
     for page in &pages {
         std::fs::write(&page.path, &page.json).unwrap();
@@ -198,5 +202,87 @@ fn what_is_packed_loads_as_it_was_over_several_pages_and_in_the_background() {
             &texels(atlas.clone(), &format!("{i} \"é\".png")),
             &texels(Atlas::from_picture(picture).unwrap(), ""),
         );
+    }
+}
+
+#[test]
+fn a_sheets_tags_count_the_frames_of_their_own_sprite() {
+    let (folder, loader) = (folder(), Loader::new());
+    for (names, tag, [from, to], wanted, warning) in [
+        ("a 0,a 2,a 3,a 4", "go", [2, 3], [1, 2], None),
+        ("a 0,a 2,a 3,a 4", "go", [0, 2], [0, 1], Some("of which the sheet has only 2")),
+        ("a 0,a 1,b 0,b 1", "b-go", [0, 1], [2, 3], None),
+        ("a 0,a 1,b 0,b 1", "go", [0, 1], [0, 1], Some("which may be wrong")),
+        ("a #up 0,a #go 0,a #go 1", "go", [5, 6], [1, 2], None),
+        ("a 1,a 2,a 3", "go", [1, 2], [1, 2], Some("which may be wrong")),
+    ] {
+        let frame = |name| format!(r#""{name}.aseprite": {{{UPRIGHT}, "duration": 9}}"#);
+        let frames = Vec::from_iter(names.split(',').map(frame)).join(",");
+        let meta =
+            format!(r#""image": "art/pägé.PNG", "frameTags": [{{"name": "{tag}", "from": {from}, "to": {to}}}]"#);
+        let atlas =
+            loader.atlas(folder.write("a.json", format!(r#"{{"frames": {{{frames}}}, "meta": {{{meta}}}}}"#))).unwrap();
+        assert_eq!(atlas.animations()[0].frames, wanted.map(|image| (image, 0.009)), "{names}");
+        assert_warned(&loader, warning.as_slice());
+    }
+}
+
+#[test]
+fn a_gdx_region_may_have_a_colon_in_its_name() {
+    let (folder, wanted) = (folder(), texels(Atlas::from_picture(whole()).unwrap(), ""));
+    for text in &descriptors()[5..] {
+        let atlas =
+            load_atlas(folder.write("sheet", text.replace("\na\n", "\nui:a\n").replace("\na_", "\nui:a_"))).unwrap();
+        ["ui:a_0", "ui:a_1"].into_iter().for_each(|name| assert_same(&texels(atlas.clone(), name), &wanted));
+    }
+}
+
+#[test]
+fn a_folder_tells_of_the_frames_and_images_that_it_leaves_out() {
+    let (folder, loader) = (Folder::new(), Loader::new());
+    folder.write("art/a.ASE", crate::aseprite::file(32, 1, &[&[], &[]]));
+    for (name, count) in [("art/b.gif", 2), ("art/c.gif", 1)] {
+        let mut gif = image::codecs::gif::GifEncoder::new(std::fs::File::create(folder.path(name)).unwrap());
+        gif.encode_frames(vec![image::Frame::new(whole()); count]).unwrap();
+    }
+    folder.write("art/d.tif", "");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("gone", folder.path("art/notes.txt")).unwrap();
+    assert!(loader.atlas(folder.path("art")).unwrap().names().eq(["a.ASE", "b.gif", "c.gif", "héro.png"]));
+    assert_warned(&loader, &["a.ASE: it is an animation", "b.gif: it is an animation", "\"d.tif\" is of a format"]);
+}
+
+#[test]
+fn the_pictures_of_one_load_share_a_budget() {
+    let (folder, loader) = (Folder::new(), Loader::new());
+    // All 2 GiB of it, and with no data to take any memory.
+    folder.write("big.ktx2", crate::textures::ktx2(37, [32_768, 16_384], 0, &[vec![0; 4]]));
+    let pages =
+        |names: [&str; 2]| folder.write("a", names.map(|name| format!("{name}\nr\nbounds:0,0,1,1\n\n")).concat());
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let load = |names| one_thread.install(|| loader.atlas(pages(names)));
+    assert_refused(load(["big.ktx2", "art/héro.png"]), &["a: line 1: ", "level 0 should have"]);
+    assert_refused(load(["art/héro.png", "big.ktx2"]), &["a: line 5: ", "too many decoded bytes"]);
+    load(["art/héro.png"; 2]).unwrap();
+    RgbaImage::new(512, 512).save(folder.path("p.png")).unwrap();
+    let many = folder.write("a", "p.png\nr\nbounds:0,0,1,1\n\n".repeat(2049));
+    assert_refused(loader.atlas(many), &["a: too many decoded bytes in its pages"]);
+}
+
+#[test]
+fn a_ktx2_page_that_loses_its_levels_and_json_of_other_kinds_are_told() {
+    let (folder, loader) = (Folder::new(), Loader::new());
+    folder.write("p.ktx2", crate::textures::ktx2(37, [2, 2], 0, &[vec![9; 16], vec![9; 4]]));
+    for (extra, wanted) in [("", None), ("rotate:90", Some("without the compression and mip levels"))] {
+        loader.atlas(folder.write("a", format!("p.ktx2\nr\nbounds:0,0,2,1\n{extra}"))).unwrap();
+        assert_warned(&loader, wanted.as_slice());
+    }
+    for (text, wanted) in [
+        (r#"{"chars": [], "common": {}}"#, "a: it is a bitmap font as JSON"),
+        (r#"{"skeleton": {}}"#, "a: it is a Spine skeleton"),
+        (r#"{"images": [], "frames": []}"#, "a: it is a CreateJS sheet"),
+        (r#"{"name": "x"}"#, "a: it is JSON of no known atlas, map or font format, and no scene file: unknown field"),
+    ] {
+        assert_refused(loader.open(folder.write("a", text), None, None), &[wanted]);
     }
 }

@@ -10,6 +10,14 @@ pub fn savings(text: &str) -> [Vec<u8>; 3] {
     [text.into(), windows.clone().into(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()]
 }
 
+/// Takes a loader's warnings, which must be one for each of these parts, in any order.
+#[track_caller]
+pub fn assert_warned(loader: &Loader, parts: &[&str]) {
+    let warnings = loader.take_warnings();
+    let given = |part: &&str| warnings.iter().any(|warning| warning.contains(part));
+    assert!(warnings.len() == parts.len() && parts.iter().all(given), "{warnings:#?}");
+}
+
 /// Cuts a file short and changes its bytes, in many ways. Each must load, or be refused by its name.
 pub fn assert_survives_damage(path: &Path) {
     let (whole, mut random, mut refused) = (std::fs::read(path).unwrap(), fastrand::Rng::with_seed(1), 0);

@@ -333,7 +333,7 @@ fn a_bad_scene_file_is_refused_with_the_file_place_and_cause() {
         assert_refused(folder.scene(SMALL.replace(from, to)), &[&["scene.json: "], parts].concat());
     }
     assert_refused(folder.scene(b"{\n\"\xe9\": 1}"), &["scene.json: line 2 is not UTF-8"]);
-    assert_refused(Atlas::load(folder.path("scene.json")), &["scene.json", "not a PNG, JPEG, WebP or KTX2"]);
+    assert_refused(Atlas::load(folder.path("scene.json")), &["scene.json", "GIF, PNG, JPEG, WebP or KTX2"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Fonts and texts.
 
-use crate::damage::{assert_survives_damage, savings};
+use crate::damage::{assert_survives_damage, assert_warned, savings};
 use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::rig::{BLUE, RED, Rig, assert_pixels, assert_same, block, painted, stage};
@@ -110,6 +110,47 @@ fn the_three_forms_of_bmfont_draw_the_same_kerned_text() {
 }
 
 #[test]
+fn a_text_bmfont_that_is_cut_short_is_told() {
+    let (folder, loader) = (folder(painted(3, 3, |_, _| Color::WHITE)), Loader::new());
+    let until = |end| loader.font(folder.write("f", TEXT.split(end).next().unwrap()));
+    assert_refused(until("xadvance=2"), &["f: line 6: the file ends too soon, after 1 of its 9 `char` records"]);
+    let font = until("char id=86").unwrap();
+    assert!(font.has('A') && !font.has('V'));
+    assert_warned(&loader, &["f: line 5: the file may be cut short"]);
+}
+
+#[test]
+fn a_bmfont_says_what_its_channels_hold() {
+    let page = |x, _| Color::rgb([255, 0, 0][x as usize], [255, 255, 0][x as usize], 0);
+    let (folder, mut rig) = (folder(painted(3, 3, page)), Rig::new([3, 1]));
+    for (green, wanted) in [(3, [Color::WHITE, BLUE, BLUE]), (1, [Color::WHITE, Color::BLACK, BLUE])] {
+        let common = format!("common lineHeight=4 alphaChnl=4 redChnl=0 greenChnl={green} blueChnl=3");
+        let text = format!("{common}\npage id=0 file=art/föñt.PNG\nchar id=65 width=3 height=3");
+        let (mut scene, group, _) = stage();
+        scene.background = BLUE;
+        let font = scene.load_font(folder.write("f", text)).unwrap();
+        scene.add_text(group, &Text::new(font, "A")).unwrap();
+        assert_pixels(&rig.picture(&mut scene), |x, _| wanted[x as usize]);
+    }
+}
+
+#[test]
+fn an_outline_font_with_a_damaged_em_is_refused_before_it_is_rasterised() {
+    let (folder, mut bytes) = (Folder::new(), dejavu::sans::regular().to_vec());
+    let table = |tag: &[u8]| {
+        let entry = bytes.chunks(4).position(|word| word == tag).unwrap() * 4;
+        u32::from_be_bytes(bytes[entry + 8..][..4].try_into().unwrap()) as usize
+    };
+    let (head, hhea) = (table(b"head"), table(b"hhea"));
+    bytes[head + 18..][..2].copy_from_slice(&[0, 16]);
+    assert_refused(Loader::new().font(folder.write("f", &bytes)), &["f: ", "its lines are 149 ems high"]);
+    bytes[hhea + 4..][..4].copy_from_slice(&[0, 16, 0, 0]);
+    let (mut scene, group, _) = stage();
+    let font = scene.load_font(folder.write("f", &bytes)).unwrap();
+    assert_refused(scene.add_text(group, &Text::new(font, "A")), &["f: glyph 36 is damaged"]);
+}
+
+#[test]
 fn lines_wrap_align_and_measure() {
     let (font, mut rig) = (blocks(), Rig::new([12, 12]));
     for (string, align, wanted) in [
@@ -117,6 +158,8 @@ fn lines_wrap_align_and_measure() {
         ("A A A", Align::Right, "...##...##.. ........##.. ............"),
         ("A A A", Align::Justify, "##......##.. ##.......... ............"),
         ("A\r\n\nVV", Align::Center, "....##...... ............ ....#.#....."),
+        ("A\rV\u{2028}A", Align::Left, "##.......... #........... ##.........."),
+        ("V\u{85}A\u{ad}\u{200d}A\u{fe0f}\u{200b}AA", Align::Left, "#........... ##..##...... ##..##......"),
         ("V AAAA", Align::Left, "#........... ##..##..##.. ##.........."),
     ] {
         assert_eq!(
@@ -162,6 +205,9 @@ fn outline_fonts_are_kerned_shaped_and_ordered_by_direction() {
     assert_eq!([width("AV", false), width("AV", true)], [2802.0 / 32.0, 2671.0 / 32.0]);
     assert_eq!((width("e\u{301}", true), width("\t", true)), (width("é", true), 4.0 * width(" ", true)));
     assert!(width("سلام", true) < ["س", "ل", "ا", "م"].map(|letter| width(letter, true)).iter().sum::<f32>() * 0.9);
+
+    let spaced = |units| scene.measure(&Text::new(font, "ffi").letter_spacing(units)).unwrap().x;
+    assert_eq!((spaced(10.0) - spaced(0.0)).round(), 30.0);
 
     let mut rig = Rig::new([96, 24]);
     let mut picture = |string: &'static str, font: &Font| drawn(&mut rig, font, |font| Text::new(font, string));

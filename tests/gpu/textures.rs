@@ -207,7 +207,7 @@ fn jpeg_and_webp_load_by_content_and_a_photograph_is_turned_upright() {
 }
 
 /// A KTX2 file of this `VkFormat`, with a minimal data format descriptor.
-fn ktx2(format: u32, [width, height]: [u32; 2], scheme: u32, levels: &[Vec<u8>]) -> Vec<u8> {
+pub fn ktx2(format: u32, [width, height]: [u32; 2], scheme: u32, levels: &[Vec<u8>]) -> Vec<u8> {
     let descriptor = [28, 0, 2 | 24 << 16, 0, 0, 0, 0];
     let start = 80 + 24 * levels.len() as u32;
     let mut words = vec![format, 1, width, height, 0, 0, 1, levels.len() as u32, scheme, start, 28, 0, 0, 0, 0, 0, 0];

@@ -273,7 +273,8 @@ impl<'a> Document<'a> {
         }
         bytes.take(if flags & 1 != 0 { 12 } else { 4 })?;
         let len = (tile.element_product() as usize).saturating_mul(count as usize * self.pixel_bytes);
-        let pixels = expand(flate2::read::ZlibDecoder::new(bytes.rest), len);
+        let pixels =
+            place.file.loader.spend(len).and_then(|()| expand(flate2::read::ZlibDecoder::new(bytes.rest), len));
         let pixels = pixels.map_err(|error| place.error(format!("the tileset {name:?}: {error}")))?;
         self.tilesets.insert(id, Tileset { tile, pixels });
         Ok(())

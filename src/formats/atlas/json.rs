@@ -1,5 +1,6 @@
 //! TexturePacker's JSON atlases, with what PixiJS, Phaser and Aseprite add to them.
 
+use super::numbers::Numbers;
 use super::sheet::{FRAME_SECONDS, PageFile, Sheet};
 use super::timeline::{self, SliceKey, Tag};
 use crate::atlas::cut::{Cut, Stored};
@@ -88,7 +89,9 @@ fn tags_and_slices<'a>(
             place: kept(file, node),
         })
     };
-    let tags = meta.list(&[], "frameTags")?.iter().map(tag).collect::<Result<Vec<_>>>()?;
+    let numbers = Numbers::of(frames.iter().map(|frame| &*sheet.cuts[frame.0].name));
+    let mut tags = meta.list(&[], "frameTags")?.iter().map(tag).collect::<Result<Vec<_>>>()?;
+    tags.retain_mut(|tag| numbers.indices(&tag.name, tag.frames, tag.place).map(|found| tag.frames = found).is_some());
     timeline::add_tags(sheet, frames, &tags, kept(file, meta))?;
     for slice in meta.list(&[], "slices")? {
         let key = |node: &Node<'_>| {
@@ -101,8 +104,12 @@ fn tags_and_slices<'a>(
                 pivot: node.child("pivot")?.map(|pivot| pivot.pair(["x", "y"], 0.0)).transpose()?,
             })
         };
-        let keys = slice.list(&[], "keys")?.iter().map(key).collect::<Result<Vec<_>>>()?;
-        timeline::add_slice(sheet, frames, &slice.string("name"), &keys, kept(file, &slice));
+        let (name, place) = (slice.string("name"), kept(file, &slice));
+        let mut keys = slice.list(&[], "keys")?.iter().map(key).collect::<Result<Vec<_>>>()?;
+        keys.retain_mut(|key| {
+            numbers.indices(&name, [key.frame; 2], place).map(|found| key.frame = found[0]).is_some()
+        });
+        timeline::add_slice(sheet, frames, &name, &keys, place);
     }
     Ok(())
 }

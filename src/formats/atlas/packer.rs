@@ -39,19 +39,28 @@ pub struct Packed {
 
 impl Packer {
     /// Names image files by their file names, and those under a folder by their paths from it.
-    pub fn gather(inputs: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
+    pub fn gather(loader: &Loader, inputs: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
         let named = |path: &PathBuf| match path.is_dir() {
-            true => super::folder::list(path),
+            true => super::folder::list(loader, path),
             false => Ok(vec![(path.file_name().unwrap_or_default().to_string_lossy().into(), path.clone())]),
         };
         Ok(inputs.iter().map(named).collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// Packs named image files for a descriptor at `path`. Further pages get `-1`, `-2` and so on after its stem.
+    /// Where a page's descriptor goes, if the first is at `path`. Further ones get `-1`, `-2` and so on after its stem.
+    pub fn page_path(path: &Path, page: usize) -> PathBuf {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        if page == 0 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.json")) }
+    }
+
+    /// Packs named image files for a descriptor at `path`.
     pub fn pack(&self, loader: &Loader, images: &[(String, PathBuf)], path: &Path) -> Result<Vec<Packed>> {
         let Self { max_side, padding, trim } = *self;
         if !(1..=16_384).contains(&max_side) || padding > 64 {
             return Err(Error::Invalid("a page's side must be 1 to 16,384, and the padding at most 64".into()));
+        }
+        if images.is_empty() {
+            return Err(Error::file(path, "there is no image to pack into it"));
         }
         let mut names = HashMap::new();
         for (name, path) in images {
@@ -60,7 +69,7 @@ impl Packer {
                 return Err(Error::file(path, format!("{} has the name {name:?} too: {advice}", other.display())));
             }
         }
-        let pictures = loader.pictures(&images.iter().map(|(_, path)| (path.clone(), None)).collect::<Vec<_>>())?;
+        let pictures = super::folder::pictures(loader, images)?;
         let kept = |picture: &RgbaImage| {
             if trim { picture::content(picture) } else { [0, 0, picture.width(), picture.height()] }
         };
@@ -98,9 +107,7 @@ impl Packer {
             frames.insert(images[index].0.clone(), frame);
         }
 
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let path_of =
-            |page| if page == 0 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.json")) };
+        let path_of = |page| Self::page_path(path, page);
         let name = |path: PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let described = |(page, (picture, frames)): (usize, (RgbaImage, _))| {
             let mut meta = json!({

@@ -85,6 +85,11 @@ impl<'a> Sheet<'a> {
 
     /// Decodes its pages, and makes the atlas.
     pub fn load(self, file: &File<'_>) -> Result<Atlas> {
+        // Headers tell at once what decoding would find only when the budget is spent.
+        let sizes = self.pages.iter().filter_map(|page| image::image_dimensions(&page.path).ok());
+        let bytes = sizes.map(|(width, height)| 4.0 * f64::from(width) * f64::from(height)).sum::<f64>();
+        Error::check_limit("decoded bytes in its pages", bytes as usize, limits::DECODED_BYTES)
+            .map_err(|error| file.error(error))?;
         let pages = file.loader.each(&self.pages, |PageFile { path, place, premultiplied, size }| {
             let page = file.loader.page(path, *premultiplied).map_err(|error| place.error(error))?;
             if let (Some([width, height]), [across, down]) =
@@ -111,6 +116,12 @@ impl<'a> Sheet<'a> {
         }
         let compressed = pages.iter().any(|page| !matches!(page.content, crate::atlas::page::Content::Plain));
         let mut atlas = Atlas::from_cuts(pages, &self.cuts).map_err(|error| file.error(error))?.filter(self.filter);
+        if compressed && atlas.moved {
+            let advice = "export it with no trimming or rotation";
+            file.warn(format!(
+                "its images are repacked, without the compression and mip levels of its pages: {advice}"
+            ));
+        }
         atlas.premultiplied_elsewhere = compressed || self.pages.iter().any(|page| page.premultiplied);
         atlas.animations = self.animations;
         Ok(atlas)

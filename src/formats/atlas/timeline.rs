@@ -7,7 +7,7 @@ use crate::atlas::picture;
 use crate::formats::aseprite::Document;
 pub use crate::formats::aseprite::{SliceKey, Tag};
 use crate::formats::file::{File, Place};
-use crate::{Animation, Atlas, Direction, Error, Filter, Result, limits};
+use crate::{Animation, Atlas, Direction, Filter, Result};
 use glam::UVec2;
 use image::RgbaImage;
 use rayon::prelude::*;
@@ -64,8 +64,7 @@ pub fn add_slice<'a>(sheet: &mut Sheet<'a>, frames: &[(usize, f32)], name: &str,
 /// Reads a native file, whose frames are named by their numbers from 0.
 pub fn read(file: &File<'_>) -> Result<Atlas> {
     let (document, start) = (Document::read(file)?, file.place_of(file.bytes()));
-    let bytes = document.size.element_product() as usize * 4 * document.frames.len();
-    Error::check_limit("decoded bytes", bytes, limits::DECODED_BYTES).map_err(|error| file.error(error))?;
+    document.spend(file, document.frames.len())?;
     let trimmed = |index: usize| {
         let whole = document.frame(index)?;
         let rect @ [x, y, width, height] = picture::content(&whole);
