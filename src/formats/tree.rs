@@ -95,9 +95,11 @@ impl<'a> Node<'a> {
         all.into_iter().flatten().map(|attribute| (attribute.name(), attribute.value().into()))
     }
 
-    /// An element's own text.
-    pub fn content(&self) -> &'a str {
-        if let Inner::Xml(element) = &self.inner { element.text().unwrap_or("") } else { "" }
+    /// An element's own text, which comments may split.
+    pub fn content(&self) -> Cow<'a, str> {
+        let children = if let Inner::Xml(element) = &self.inner { Some(element.children()) } else { None };
+        let parts = children.into_iter().flatten().filter(|child| child.is_text()).filter_map(|child| child.text());
+        parts.fold(Cow::Borrowed(""), |all, part| all + part)
     }
 
     /// A member of an object, unless it is null.

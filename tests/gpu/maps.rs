@@ -1,6 +1,6 @@
 //! Tiled maps and LDtk projects.
 
-use crate::damage::{assert_survives_damage, savings};
+use crate::damage::{assert_survives_damage, assert_warned, savings};
 use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::rig::{BLUE, GREEN, RED, Rig, assert_same, bytes, painted};
@@ -119,6 +119,7 @@ fn every_encoding_of_both_forms_draws_the_same_however_it_was_saved() {
         texts.push(xml(format!("encoding=\"base64\" compression=\"{name}\">\n  {data}\n")));
         texts.push(json(json!({ "encoding": "base64", "compression": name, "data": data })));
     }
+    texts.push(xml("encoding=\"csv\"><!-- a -->\n1,0,<!-- b -->\n2147483649,4\n".into()));
     for bytes in texts.iter().flat_map(|text| savings(text)) {
         bench.assert_draws(bytes, "rg.. bw.. grbb wbbb");
     }
@@ -264,6 +265,52 @@ fn damaged_maps_give_the_place_and_what_is_left_out_is_told() {
     );
 }
 
+#[test]
+fn a_missing_file_is_an_error_only_if_something_visible_needs_it() {
+    let mut bench = Bench::new();
+    let tileset = |inside| format!(r#"<tileset firstgid="9" tilewidth="2" tileheight="2">{inside}</tileset>"#);
+    let frames = r#"<tile id="0"><image source="art/héro.png"/><animation><frame tileid="1" duration="9"/></animation></tile>
+        <tile id="1"><image source="gone.png"/></tile>"#;
+    let (cell, object) =
+        (csv([1, 1], "9").replace("name=\"l\"", "SHOWN"), r#"<objectgroup><object gid="9" SHOWN/></objectgroup>"#);
+    for (body, cause) in [
+        (format!(r#"<tileset firstgid="9" source=":/gone.tsx"/>{cell}"#), "gone.tsx: No such file"),
+        (tileset(r#"<image source="gone.png"/>"#) + object, "gone.png: No such file"),
+        (tileset(r#"<image source="art/héro.png"/>"#) + &cell, "no 2x2 cell"),
+        (tileset(frames) + &cell, "gone.png: No such file"),
+        (
+            r#"<group SHOWN><imagelayer><image source="gone.png"/></imagelayer></group>"#.into(),
+            "gone.png: No such file",
+        ),
+        (r#"<objectgroup SHOWN><object template="gone.tx"/></objectgroup>"#.into(), "gone.tx: No such file"),
+    ] {
+        let text = tmx("", [1, 1], &format!("{TILESET}{}{body}", csv([1, 1], "2")));
+        bench.assert_draws(text.replace("SHOWN", "visible=\"0\""), "rr rr");
+        assert!(bench.loader.take_warnings().concat().contains(cause), "{body}");
+        assert_refused(bench.read(text.replace("SHOWN", ""), None), &["MAP: line ", "cannot be drawn", cause]);
+    }
+    assert_refused(bench.loader.atlas(bench.folder.write("t.tsx", tileset(frames))), &["t.tsx: line 2: ", "gone.png"]);
+}
+
+#[test]
+fn paths_are_found_as_on_windows_and_image_layers_share_a_picture() {
+    let mut bench = Bench::new();
+    for path in ["ART/TÏLES.png", ".\\gone\\..\\art\\tïles.PNG"] {
+        let layer = format!(r#"<imagelayer><image source="{path}"/></imagelayer>"#);
+        bench.assert_draws(tmx("", [1, 1], &layer.repeat(3)), "rgrrggbb bwrrggbb");
+        assert_warned(&bench.loader, &["art/tïles.PNG is used"]);
+    }
+}
+
+#[test]
+fn a_groups_blend_mode_reaches_tiles_and_texts_and_a_text_past_its_box_is_told() {
+    let mut bench = Bench::new();
+    let text = r##"<objectgroup><object x="-9" y="-14" width="5" height="5"><text color="#0000ff">██</text></object></objectgroup>"##;
+    let body = format!("{TILESET}{}<group mode=\"add\">{}{text}</group>", csv([1, 1], "2"), csv([1, 1], "3"));
+    bench.assert_draws(tmx("", [1, 1], &body), "ww ww");
+    assert_warned(&bench.loader, &["x19, and is not clipped to its 5x5 box"]);
+}
+
 fn ldtk_level(name: &str, layers: &[serde_json::Value]) -> serde_json::Value {
     let complete = |layer: &serde_json::Value| {
         let mut all = json!({ "__identifier": "l", "__type": "Tiles", "__cWid": 2, "__gridSize": 2, "__opacity": 1, "__pxTotalOffsetX": 0,
@@ -326,6 +373,20 @@ fn ldtk_levels_draw_their_tiles_backgrounds_and_grids_from_any_world_or_file() {
     assert_refused(bench.read(&text, Some("Cave")), &["could be any of [\"Over/Cave\", \"Under/Cave\"]"]);
     assert_refused(bench.read(&text, Some("Moon")), &["\"Moon\" names none of its 3 levels"]);
     assert_survives_damage(&bench.folder.path("MAP"));
+}
+
+#[test]
+fn an_ldtk_project_tells_of_shrunken_and_missing_files() {
+    let bench = Bench::new();
+    let layer = json!({ "__tilesetDefUid": 5, "visible": false, "gridTiles": [{ "px": [0, 0], "t": 0, "f": 0 }] });
+    let text = ldtk("Stretch", json!([{ "identifier": "W", "levels": [ldtk_level("A", &[layer])] }]));
+    bench.read(text.replace("tïles.PNG", "héro.png"), None).unwrap();
+    assert_warned(&bench.loader, &["héro.png is 2x1, not 8x2"]);
+    let gone = text.replace("tïles", "gone");
+    bench.read(&gone, None).unwrap();
+    assert_warned(&bench.loader, &["gone.PNG is missing", "tiles that no tileset has"]);
+    assert_refused(bench.read(gone.replace("false", "true"), None), &["gone.PNG: No such file"]);
+    assert_refused(bench.read(text.replace("layerInstances", "x"), None), &["level \"A\": it has neither"]);
 }
 
 #[test]

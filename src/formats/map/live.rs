@@ -86,7 +86,7 @@ impl MapFile {
                             .get(&style)
                             .map_or_else(|| scene.add_font(Font::sans(bold, italic)), |&font| Ok(font))?;
                         fonts.insert(style, font);
-                        scene.add_text(group, &text.font(font))?.into()
+                        scene.add_text(group, &text.font(font).look(|look| look.blend(blend)))?.into()
                     }
                 };
                 object.into_iter().for_each(|index| layer.objects[index].handle = Some(handle));

@@ -73,6 +73,8 @@ pub struct Tileset {
     pub(super) keeps_aspect: bool,
     /// The pivot of its objects.
     pub(super) alignment: Option<Vec2>,
+    /// Why a tile cannot be drawn, or for `None`, why none can.
+    pub(super) lacks: BTreeMap<Option<u32>, String>,
 }
 
 impl Tileset {

@@ -9,6 +9,7 @@ use crate::formats::map::tileset::Tileset;
 use crate::{Atlas, Error, Result, RgbaImage, limits};
 use glam::UVec2;
 use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 
 /// What becomes one atlas.
 struct Sheet {
@@ -66,29 +67,45 @@ impl Art {
         definitions: &Definitions,
         levels: impl Iterator<Item = &'a Level> + Clone,
     ) -> Result<Self> {
-        let layers = levels.clone().flat_map(|level| level.layer_instances.iter().flatten());
-        let of_entities = layers.clone().flat_map(|layer| &layer.entity_instances).filter_map(|entity| entity.tile);
-        let used: BTreeSet<_> =
-            layers.filter_map(|layer| layer.tileset).chain(of_entities.map(|tile| tile.tileset_uid)).collect();
+        let used = |hidden_too: bool| {
+            let layers = levels.clone().flat_map(|level| level.layer_instances.iter().flatten());
+            let layers = layers.filter(|layer| hidden_too || layer.visible != Some(false));
+            let of_entities = layers.clone().flat_map(|layer| &layer.entity_instances).filter_map(|entity| entity.tile);
+            let filled = layers.filter(|layer| hidden_too || layer.grid_tiles.len() + layer.auto_layer_tiles.len() > 0);
+            BTreeSet::from_iter(
+                filled.filter_map(|layer| layer.tileset).chain(of_entities.map(|tile| tile.tileset_uid)),
+            )
+        };
+        let (used, shown) = (used(true), used(false));
         let tilesets = (0..=u16::MAX).zip(&definitions.tilesets).filter(|(_, tileset)| used.contains(&tileset.uid));
-        let tilesets: Vec<_> =
-            tilesets.filter_map(|(index, tileset)| Some((index, tileset, tileset.rel_path.as_ref()?))).collect();
+        let mut tilesets: Vec<_> = tilesets
+            .filter_map(|(index, tileset)| Some((index, tileset, file.beside(tileset.rel_path.as_ref()?))))
+            .collect();
+        for (_, tileset, path) in
+            tilesets.extract_if(.., |(_, tileset, path)| !shown.contains(&tileset.uid) && !path.exists())
+        {
+            file.warn(format!("tileset {:?} is left out: {} is missing", tileset.identifier, path.display()));
+        }
         let backgrounds: BTreeSet<_> = levels.filter_map(|level| level.bg_rel_path.as_ref()).collect();
 
-        let named = tilesets.iter().map(|(_, tileset, path)| (format!("tileset {:?}", tileset.identifier), *path));
+        let named =
+            tilesets.iter().map(|(_, tileset, path)| (format!("tileset {:?}", tileset.identifier), path.clone()));
         let named: Vec<_> =
-            named.chain(backgrounds.iter().map(|path| ("a level's background".into(), *path))).collect();
-        let sheet = |(what, path): &(String, &String)| {
-            file.loader
-                .picture(&file.beside(path))
-                .map(Sheet::new)
-                .map_err(|error| file.error(format!("{what}: {error}")))
+            named.chain(backgrounds.iter().map(|path| ("a level's background".into(), file.beside(path)))).collect();
+        let sheet = |(what, path): &(String, PathBuf)| {
+            file.loader.picture(path).map(Sheet::new).map_err(|error| file.error(format!("{what}: {error}")))
         };
-        let mut sheets = file.loader.each(&named, sheet)?;
+        let mut sheets: Vec<Sheet> = file.loader.each(&named, sheet)?;
         sheets.insert(0, Sheet::new(RgbaImage::from_pixel(1, 1, [255; 4].into())));
 
         let mut by_uid = HashMap::new();
-        for (&(index, tileset, _), sheet) in tilesets.iter().zip(1..) {
+        for (&(index, tileset, ref path), sheet) in tilesets.iter().zip(1..) {
+            let [width, height] = sheets[sheet].page.size;
+            let schema::Tileset { ref identifier, px_wid, px_hei, .. } = *tileset;
+            if width < px_wid || height < px_hei {
+                let sizes = format!("{} is {width}x{height}, not {px_wid}x{px_hei}", path.display());
+                file.warn(format!("tileset {identifier:?}: {sizes}, so the tiles beyond it are blank"));
+            }
             let [side, spacing, padding] =
                 [tileset.tile_grid_size.max(1), tileset.spacing, tileset.padding].map(u32::from);
             // A tile that the picture's edge cuts through counts too.

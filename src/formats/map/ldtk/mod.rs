@@ -6,8 +6,8 @@ mod levels;
 mod schema;
 
 use super::{MapFile, TileMap};
-use crate::Result;
 use crate::formats::file::File;
+use crate::{Error, Result};
 use glam::DVec2;
 use schema::{Level, Project, World};
 
@@ -67,8 +67,9 @@ pub fn read(file: &File<'_>, wanted: Option<&str>) -> Result<MapFile> {
     let apart =
         Vec::from_iter(chosen.iter_mut().map(|(.., level)| level).filter(|level| level.layer_instances.is_none()));
     let read = file.loader.each(&apart, |level| {
-        let path = file.beside(level.external_rel_path.as_deref().unwrap_or(""));
-        let read = File::read(file.loader, &path).and_then(|file| file.json::<Level>());
+        let neither = || Error::Invalid("it has neither `layerInstances` nor `externalRelPath`".into());
+        let path = level.external_rel_path.as_deref().filter(|path| !path.is_empty()).ok_or_else(neither);
+        let read = path.and_then(|path| File::read(file.loader, &file.beside(path))?.json::<Level>());
         read.map_err(|error| file.error(format!("level {:?}: {error}", level.identifier)))
     })?;
     apart.into_iter().zip(read).for_each(|(level, read)| *level = read);

@@ -19,11 +19,20 @@ pub struct Inherited {
     parallax: DVec2,
     tint: Vec4,
     visible: bool,
+    blend: Blend,
 }
 
 impl Default for Inherited {
     fn default() -> Self {
-        Self { parent: None, depth: 0, offset: DVec2::ZERO, parallax: DVec2::ONE, tint: Vec4::ONE, visible: true }
+        Self {
+            parent: None,
+            depth: 0,
+            offset: DVec2::ZERO,
+            parallax: DVec2::ONE,
+            tint: Vec4::ONE,
+            visible: true,
+            blend: Blend::Alpha,
+        }
     }
 }
 
@@ -36,6 +45,7 @@ impl Inherited {
             parallax: self.parallax * node.pair(["parallaxx", "parallaxy"], 1.0)?,
             tint: self.tint * Vec4::from(tint) * Vec4::ONE.with_w(opacity as f32),
             visible: self.visible && node.flag("visible")? != Some(false),
+            blend: blend(node).unwrap_or(self.blend),
             ..self
         })
     }
@@ -55,9 +65,10 @@ impl Inherited {
     }
 }
 
-fn blend(node: &Node<'_>) -> Blend {
-    match &*node.string("mode") {
-        "" | "normal" => Blend::Alpha,
+/// `None` leaves it to the layer's group.
+fn blend(node: &Node<'_>) -> Option<Blend> {
+    Some(match &*node.string("mode") {
+        "" | "normal" => return None,
         "add" => Blend::Additive,
         "multiply" => Blend::Multiply,
         "screen" => Blend::Screen,
@@ -65,7 +76,7 @@ fn blend(node: &Node<'_>) -> Blend {
             node.place.warn(format!("the blend mode {other:?} is drawn as normal"));
             Blend::Alpha
         }
-    }
+    })
 }
 
 impl Reader {
@@ -83,14 +94,14 @@ impl Reader {
             }
             let mut layer = Layer::new(node.string("name"), own.groups(self.parallax_origin));
             (layer.class, layer.properties) = (node.string("class"), values::properties(&node)?);
-            (layer.parent, layer.blend) = (own.parent, blend(&node));
+            (layer.parent, layer.blend) = (own.parent, own.blend);
             match kind {
                 "layer" | "tilelayer" => {
-                    layer.cells = Some(self.cells(&node)?);
+                    layer.cells = Some(self.cells(&node, own.visible)?);
                     self.offsets = [self.offsets[0].min(own.offset.floor()), self.offsets[1].max(own.offset.ceil())];
                 }
                 "objectgroup" => self.objects(&node, &mut layer)?,
-                "imagelayer" => layer.pieces.extend(self.image(&node, own.offset)?.map(|piece| (None, piece))),
+                "imagelayer" => layer.pieces.extend(self.image(&node, own)?.map(|piece| (None, piece))),
                 "group" => {}
                 other => node.place.warn(format!("the layer {:?} is left out: its type is {other:?}", layer.name)),
             }
@@ -102,10 +113,26 @@ impl Reader {
         Ok(())
     }
 
-    fn image(&mut self, node: &Node<'_>, offset: DVec2) -> Result<Option<Piece>> {
+    /// The index of the atlas with an image layer's picture, if it has one.
+    fn picture(&mut self, node: &Node<'_>, visible: bool) -> Result<Option<usize>> {
         let Some(image) = Image::of(node)? else { return Ok(None) };
-        let picture = node.place.file.loader.each(&[image], Image::load)?.remove(0);
-        let (size, mut corner) = (DVec2::new(picture.width().into(), picture.height().into()), DVec2::ZERO);
+        let key = (image.source.clone(), image.key.map(|Color { r, g, b, .. }| [r, g, b]));
+        if let Some(&index) = self.pictures.get(&key).filter(|_| !image.source.is_empty()) {
+            return Ok(Some(index));
+        }
+        match node.place.file.loader.each(&[image], Image::load)?.remove(0) {
+            Ok(picture) => {
+                self.pictures.insert(key, self.tilesets.atlases.len());
+                self.tilesets.atlases.push(Atlas::from_picture(picture)?);
+                Ok(Some(self.tilesets.atlases.len() - 1))
+            }
+            Err(lack) => values::do_without(node, "layer", &lack, visible).map(|()| None),
+        }
+    }
+
+    fn image(&mut self, node: &Node<'_>, Inherited { offset, visible, .. }: Inherited) -> Result<Option<Piece>> {
+        let Some(atlas) = self.picture(node, visible)? else { return Ok(None) };
+        let (size, mut corner) = (DVec2::from(self.tilesets.atlases[atlas].pages[0].size.map(f64::from)), DVec2::ZERO);
         for (axis, key) in ["repeatx", "repeaty"].into_iter().enumerate() {
             if node.flag(key)? == Some(true) {
                 corner[axis] = -((REPEAT_REACH + self.extent) / size[axis]).ceil() * size[axis];
@@ -121,7 +148,6 @@ impl Reader {
         } else {
             sprite.tiled(crate::Tiling::new((size - 2.0 * corner).as_vec2()).wrap(wrap))
         };
-        self.tilesets.atlases.push(Atlas::from_picture(picture)?);
-        Ok(Some(Piece::Images(vec![([self.tilesets.atlases.len() - 1, 0], sprite)])))
+        Ok(Some(Piece::Images(vec![([atlas, 0], sprite)])))
     }
 }

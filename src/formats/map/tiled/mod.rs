@@ -11,9 +11,10 @@ pub use tilesets::read_tileset;
 use super::data::{Layer, Level};
 use super::lattice::{Lattice, Orientation};
 use super::{MapFile, TileMap};
-use crate::Result;
 use crate::formats::tree::Node;
+use crate::{Font, Result};
 use glam::{DVec2, IVec2, UVec2};
+use std::collections::HashMap;
 use tilesets::{Numbering, Tilesets};
 
 /// A map as far as it has been read.
@@ -25,6 +26,10 @@ struct Reader {
     tilesets: Tilesets,
     numbering: Numbering,
     templates: objects::Templates,
+    /// The atlases of image layers, by their files and colour keys.
+    pictures: HashMap<(String, Option<[u8; 3]>), usize>,
+    /// For measuring, by whether it is bold, and italic.
+    fonts: HashMap<[bool; 2], Font>,
     layers: Vec<Layer>,
     tiles: usize,
     /// Objects that are only data.
@@ -90,6 +95,8 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
         numbering: tilesets.add(&root.list(&["tileset"], "tilesets")?)?,
         tilesets,
         templates: Default::default(),
+        pictures: HashMap::new(),
+        fonts: HashMap::new(),
         layers: Vec::new(),
         tiles: 0,
         shapes: 0,
@@ -97,6 +104,12 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
         images: [DVec2::MAX, DVec2::MIN],
     };
     reader.layers_in(root, layers::Inherited::default())?;
+    for lacks in reader.tilesets.all.iter().map(|tileset| &tileset.lacks) {
+        if let Some((id, lack)) = lacks.first_key_value() {
+            let what = id.map_or("a tileset".into(), |_| format!("{} of a tileset's tiles", lacks.len()));
+            root.place.file.warn(format!("it is read without {what}, which nothing visible uses: {lack}"));
+        }
+    }
     if reader.shapes > 0 {
         root.place.file.warn(format!("objects that are shapes are data, and are not drawn: it has {}", reader.shapes));
     }

@@ -8,9 +8,8 @@ use crate::formats::map::data::{Layer, Object, Piece, Shape};
 use crate::formats::map::lattice::Orientation;
 use crate::formats::map::tileset::{self, Tileset};
 use crate::formats::tree::{self, Node};
-use crate::{Align, Color, FontId, Result, Text, Vec2};
+use crate::{Align, Color, Font, FontId, Result, Text, Vec2};
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 /// An object with what only drawing it needs.
 #[derive(Clone, Default)]
@@ -19,9 +18,11 @@ pub struct Draft {
     opacity: Option<f64>,
     /// Whether it is bold, italic and wrapped; its box's point that it keeps to; and itself.
     text: Option<([bool; 3], Vec2, Text<'static>)>,
+    /// The error for a file that it needs, and that is missing.
+    lack: Option<String>,
 }
 
-pub type Templates = HashMap<PathBuf, Draft>;
+pub type Templates = HashMap<String, Draft>;
 
 pub fn gid(node: &Node<'_>) -> Result<Option<u32>> {
     node.value("gid", "a tile's number", |text| text.parse().ok())
@@ -42,7 +43,7 @@ fn points(node: &Node<'_>, key: &str) -> Result<Option<Vec<Vec2>>> {
 
 impl Draft {
     fn read_text(&mut self, node: &Node<'_>) -> Result<()> {
-        let string = node.text("text").unwrap_or(node.content().into()).into_owned();
+        let string = node.text("text").unwrap_or_else(|| node.content()).into_owned();
         let aligns =
             [("left", Align::Left), ("center", Align::Center), ("right", Align::Right), ("justify", Align::Justify)];
         let align = node.choice("halign", &aligns)?.unwrap_or_default();
@@ -90,7 +91,8 @@ impl Draft {
         object.shape = outline.unwrap_or(object.shape.clone());
         if let Some(gid) = gid(node)?.filter(|&gid| gid != 0) {
             object.shape = numbering.tile(gid, tilesets).map_or(Shape::Rectangle, Shape::Tile);
-            if object.shape == Shape::Rectangle {
+            self.lack = numbering.lack(gid, tilesets).cloned().or(self.lack);
+            if object.shape == Shape::Rectangle && self.lack.is_none() {
                 node.place.warn(format!("no tileset has tile {}, so the object is not drawn", gid & 0x0fff_ffff));
             }
         }
@@ -107,10 +109,8 @@ pub fn shapes(group: &Node<'_>) -> Result<Vec<Object>> {
 
 impl Reader {
     fn template(&mut self, node: &Node<'_>) -> Result<Draft> {
-        let Some(path) = node.text("template").map(|name| node.place.file.beside(&name)) else {
-            return Ok(Draft::default());
-        };
-        if !self.templates.contains_key(&path) {
+        let Some(name) = node.text("template") else { return Ok(Draft::default()) };
+        if !self.templates.contains_key(&*name) {
             let read = |root: &Node<'_>| {
                 let numbering = self.tilesets.add(root.child("tileset")?.as_slice())?;
                 Draft::default().read(
@@ -119,14 +119,19 @@ impl Reader {
                     &self.tilesets.all,
                 )
             };
-            let draft = File::read(node.place.file.loader, &path).and_then(|file| file.with_root(read));
-            self.templates.insert(path.clone(), draft.map_err(|error| node.error(error))?);
+            let path = node.place.file.beside(&name);
+            let draft =
+                values::found(&path, File::read(node.place.file.loader, &path).and_then(|file| file.with_root(read)));
+            let draft = draft
+                .map_err(|error| node.error(error))?
+                .unwrap_or_else(|lack| Draft { lack: Some(lack), ..Draft::default() });
+            self.templates.insert(name.to_string(), draft);
         }
-        Ok(self.templates[&path].clone())
+        Ok(self.templates[&*name].clone())
     }
 
     /// Puts an object where it is drawn, and gives what draws it.
-    fn finish(&self, Draft { object, opacity, text }: &mut Draft) -> Result<Option<Piece>> {
+    fn finish(&self, Draft { object, opacity, text, .. }: &mut Draft) -> Result<Option<Piece>> {
         let position = self.lattice.project(object.position.as_dvec2()).as_vec2();
         let (turn, opacity) = (Vec2::from_angle(object.rotation), opacity.unwrap_or(1.0));
         let faded = |tint: Color| tint.with_alpha((f64::from(tint.a) * opacity).round() as u8);
@@ -171,9 +176,22 @@ impl Reader {
     pub(super) fn objects(&mut self, group: &Node<'_>, layer: &mut Layer) -> Result<()> {
         for node in group.list(&["object"], "objects")? {
             let mut draft = self.template(&node)?.read(&node, &self.numbering, &self.tilesets.all)?;
-            match self.finish(&mut draft)? {
+            let visible = layer.settings[0].visible && !draft.object.hidden;
+            draft.lack.iter().try_for_each(|lack| values::do_without(&node, "object", lack, visible))?;
+            let piece = self.finish(&mut draft)?;
+            if let (Some(Piece::Text(style @ [bold, italic], text)), true) = (&piece, visible) {
+                let font = self.fonts.entry(*style).or_insert_with(|| Font::sans(*bold, *italic));
+                let (size, room) = (text.size_in(font).map_err(|error| node.error(error))?.round(), draft.object.size);
+                if size.cmpgt(room + 1.0).any() {
+                    node.place.warn(format!(
+                        "the text is {}x{}, and is not clipped to its {}x{} box",
+                        size.x, size.y, room.x, room.y
+                    ));
+                }
+            }
+            match piece {
                 Some(piece) => layer.pieces.push((Some(layer.objects.len()), piece)),
-                None => self.shapes += usize::from(layer.settings[0].visible && !draft.object.hidden),
+                None => self.shapes += usize::from(visible),
             }
             layer.objects.push(draft.object);
         }

@@ -37,7 +37,7 @@ fn gids(data: &Node<'_>, holder: &Node<'_>, count: usize) -> Result<Vec<u32>> {
     let compressions = ["", "zlib", "gzip", "zstd"].map(|name| (name, name));
     let compression = data.choice("compression", &compressions)?.unwrap_or("");
     let encoded = data.choice("encoding", &[("csv", false), ("base64", true)])?;
-    let text = holder.text("data").unwrap_or(holder.content().into());
+    let text = holder.text("data").unwrap_or_else(|| holder.content());
     let decoded = match encoded {
         Some(true) => base64(&text).and_then(|bytes| {
             let (packed, len) = (&bytes[..], count.saturating_mul(4));
@@ -63,7 +63,7 @@ fn gids(data: &Node<'_>, holder: &Node<'_>, count: usize) -> Result<Vec<u32>> {
 }
 
 impl Reader {
-    pub(super) fn cells(&mut self, layer: &Node<'_>) -> Result<Cells> {
+    pub(super) fn cells(&mut self, layer: &Node<'_>, visible: bool) -> Result<Cells> {
         let element = layer.elements(&["data"]).next();
         let (data, mut placed, mut unknown) = (element.as_ref().unwrap_or(layer), Vec::new(), Vec::new());
         let chunks = data.list(&["chunk"], "chunks")?;
@@ -74,6 +74,12 @@ impl Reader {
         for (area, holder) in chunks.iter().map(|chunk| (chunk, chunk)).chain(has_data.then_some((layer, data))) {
             let ([width, height], corner) = (area.counts(["width", "height"])?, area.pair(["x", "y"], 0.0)?.as_ivec2());
             let gids = gids(data, holder, width as usize * height as usize)?;
+            if visible
+                && self.tilesets.all.iter().any(|tileset| !tileset.lacks.is_empty())
+                && let Some(lack) = gids.iter().find_map(|&gid| self.numbering.lack(gid, &self.tilesets.all))
+            {
+                return Err(layer.error(format!("a tile of this layer cannot be drawn: {lack}")));
+            }
             let count = gids.iter().filter(|&&gid| gid & 0x0fff_ffff != 0).count();
             self.tiles += count;
             Error::check_limit("sprites", self.tiles, limits::SPRITES).map_err(|error| layer.error(error))?;

@@ -5,7 +5,7 @@ use crate::atlas::picture;
 use crate::formats::file::File;
 use crate::formats::map::tileset::{Tile, TileData, Tileset};
 use crate::formats::tree::Node;
-use crate::{Animation, Atlas, Direction, Error, Filter, Grid, Result, RgbaImage, Vec2, limits};
+use crate::{Animation, Atlas, Direction, Filter, Grid, Result, RgbaImage, Vec2};
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
@@ -14,19 +14,25 @@ use std::path::PathBuf;
 pub struct Numbering(Vec<(u32, u16)>);
 
 impl Numbering {
-    /// The tile that a global number with its flags stands for, if there is one.
+    /// The index of the tileset of a global number with its flags, and the number in that.
+    #[inline]
+    fn split(&self, gid: u32) -> Option<(u16, u32)> {
+        let number = gid & 0x0fff_ffff;
+        let (first, tileset) = self.0[self.0.partition_point(|entry| entry.0 <= number).checked_sub(1)?];
+        Some((tileset, number - first))
+    }
+
+    /// The error for what such a number's tile needs and lacks.
+    pub fn lack<'a>(&self, gid: u32, tilesets: &'a [Tileset]) -> Option<&'a String> {
+        let (lacks, id) = self.split(gid).map(|(tileset, id)| (&tilesets[usize::from(tileset)].lacks, id))?;
+        lacks.get(&None).or(lacks.get(&Some(id)))
+    }
+
+    /// The tile that it stands for, if there is one.
     #[inline]
     pub fn tile(&self, gid: u32, tilesets: &[Tileset]) -> Option<Tile> {
-        let (number, flag) = (gid & 0x0fff_ffff, |bit: u32| gid >> bit & 1 != 0);
-        let (first, tileset) = self.0[self.0.partition_point(|entry| entry.0 <= number).checked_sub(1)?];
-        let tile = Tile {
-            tileset,
-            id: number - first,
-            flip_x: flag(31),
-            flip_y: flag(30),
-            diagonal: flag(29),
-            third_turn: flag(28),
-        };
+        let ((tileset, id), flag) = (self.split(gid)?, |bit: u32| gid >> bit & 1 != 0);
+        let tile = Tile { tileset, id, flip_x: flag(31), flip_y: flag(30), diagonal: flag(29), third_turn: flag(28) };
         tilesets[usize::from(tileset)].look(tile.id).map(|_| tile)
     }
 }
@@ -55,7 +61,9 @@ impl Tilesets {
         let Some(loader) = nodes.first().map(|node| node.place.file.loader) else { return Ok(Numbering::default()) };
         let one = |(node, path): &(&Node<'_>, Option<PathBuf>)| match path {
             Some(path) => {
-                File::read(loader, path).and_then(|file| file.with_root(read)).map_err(|error| node.error(error))
+                let read = File::read(loader, path).and_then(|file| file.with_root(read));
+                let lacking = |lack| (Tileset { lacks: [(None, lack)].into(), ..Tileset::default() }, None);
+                Ok(values::found(path, read.map_err(|error| node.error(error)))?.unwrap_or_else(lacking))
             }
             None => read(node),
         };
@@ -70,11 +78,20 @@ impl Tilesets {
 
 /// A tileset file as an atlas, whose images and animations are named by their tiles' numbers.
 pub fn read_tileset(file: &File<'_>) -> Result<Atlas> {
-    file.with_root(read)?.1.map(|atlas| atlas.filter(Filter::Nearest)).ok_or_else(|| file.error("it has no tiles"))
+    let (tileset, atlas) = file.with_root(read)?;
+    // The error starts with this file's name already.
+    if let Some(lack) = tileset.lacks.values().next() {
+        return Err(file.error(lack.trim_start_matches(&format!("{}: ", file.path.display()))));
+    }
+    atlas.map(|atlas| atlas.filter(Filter::Nearest)).ok_or_else(|| file.error("it has no tiles"))
 }
 
 /// Packs the images of a collection, of which a tile may be a part.
-fn collection(root: &Node<'_>, tiles: &BTreeMap<u32, Node<'_>>) -> Result<Option<Atlas>> {
+fn collection(
+    root: &Node<'_>,
+    tiles: &BTreeMap<u32, Node<'_>>,
+    lacks: &mut BTreeMap<Option<u32>, String>,
+) -> Result<Option<Atlas>> {
     let (mut images, mut indices, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
     for (id, node) in tiles {
         let Some(image) = Image::of(node)? else { continue };
@@ -86,25 +103,33 @@ fn collection(root: &Node<'_>, tiles: &BTreeMap<u32, Node<'_>>) -> Result<Option
         images.extend((index == images.len()).then_some(image));
         uses.push((id, node, index));
     }
-    let (pictures, mut bytes) = (root.place.file.loader.each(&images, Image::load)?, 0);
-    let cut = |(id, node, index): (&u32, &Node<'_>, usize)| {
-        let (from, [x, y]) = (&pictures[index], node.pair(["x", "y"], 0.0)?.as_uvec2().to_array());
+    let loader = root.place.file.loader;
+    let pictures = loader.each(&images, Image::load)?;
+    let found = |(&id, node, index): (&u32, _, usize)| {
+        Some((id, node, pictures[index].as_ref().map_err(|lack| lacks.insert(Some(id), lack.clone())).ok()?))
+    };
+    let cut = |(id, node, from): (u32, &Node<'_>, &RgbaImage)| {
+        let [x, y] = node.pair(["x", "y"], 0.0)?.as_uvec2().to_array();
         let side = |key, whole| Result::<_>::Ok(node.count(key)?.filter(|&side| side > 0).unwrap_or(whole));
         let (width, height) = (side("width", from.width())?, side("height", from.height())?);
         if x + width > from.width() || y + height > from.height() {
             return Err(node.error(format!("tile {id} leaves its {}x{} image", from.width(), from.height())));
         }
-        bytes += width as usize * height as usize * 4;
-        Error::check_limit("decoded bytes", bytes, limits::DECODED_BYTES).map_err(|error| node.error(error))?;
+        loader.spend(width as usize * height as usize * 4).map_err(|error| node.error(error))?;
         let mut part = RgbaImage::new(width, height);
         picture::copy(from, [x, y, width, height], &mut part, [0, 0]);
         Ok((id.to_string(), part))
     };
-    let parts = uses.into_iter().map(cut).collect::<Result<Vec<_>>>()?;
+    let parts = uses.into_iter().filter_map(found).map(cut).collect::<Result<Vec<_>>>()?;
     (!parts.is_empty()).then(|| Atlas::pack(parts).map_err(|error| root.error(error))).transpose()
 }
 
-fn animation(id: u32, tile: &Node<'_>, atlas: &Atlas) -> Result<Option<Animation>> {
+fn animation(
+    id: u32,
+    tile: &Node<'_>,
+    atlas: &Atlas,
+    lacks: &mut BTreeMap<Option<u32>, String>,
+) -> Result<Option<Animation>> {
     let frames = tile
         .elements(&["animation"])
         .next()
@@ -114,6 +139,9 @@ fn animation(id: u32, tile: &Node<'_>, atlas: &Atlas) -> Result<Option<Animation
     let size = |id: u32| atlas.find(&id.to_string()).map(|index| (index, atlas.regions[index].size()));
     for frame in frames {
         let [shown, milliseconds] = frame.counts(["tileid", "duration"])?;
+        if let Some(lack) = lacks.get(&Some(shown)).cloned() {
+            lacks.entry(Some(id)).or_insert(lack);
+        }
         let (Some((index, shown_size)), Some((_, own_size))) = (size(shown), size(id)) else {
             frame.place.warn(format!("a frame of tile {id} is left out: it or tile {shown} has no image"));
             continue;
@@ -140,18 +168,21 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
         None => Node::counts(&node, ["id"]).map(|[id]| (id, node)),
     };
     let nodes: BTreeMap<u32, _> = root.named(&["tile"], "tiles")?.into_iter().map(numbered).collect::<Result<_>>()?;
+    let mut lacks = BTreeMap::new();
     let mut atlas = match Image::of(root)? {
         Some(image) => {
             let (margin, spacing) = (root.count("margin")?.unwrap_or(0), root.count("spacing")?.unwrap_or(0));
             let grid = Grid { cell: root.counts(["tilewidth", "tileheight"])?, margin, spacing };
-            Some(Atlas::from_picture(image.load()?)?.grid("", grid).map_err(|error| root.error(error))?)
+            let cut = |picture| Atlas::from_picture(picture)?.grid("", grid);
+            let atlas = image.load()?.and_then(|picture| cut(picture).map_err(|error| root.error(error).to_string()));
+            atlas.map_err(|lack| lacks.insert(None, lack)).ok()
         }
-        None => collection(root, &nodes)?,
+        None => collection(root, &nodes, &mut lacks)?,
     };
     let mut tiles = BTreeMap::new();
     for (&id, node) in &nodes {
         if let Some(atlas) = &mut atlas {
-            let animation = animation(id, node, atlas)?;
+            let animation = animation(id, node, atlas, &mut lacks)?;
             atlas.animations.extend(animation);
         }
         let objects = node.child("objectgroup")?.map_or(Ok(Vec::new()), |group| super::objects::shapes(&group))?;
@@ -172,6 +203,7 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
         name: root.string("name"),
         properties: values::properties(root)?,
         tiles,
+        lacks,
         offset: root
             .child("tileoffset")?
             .map_or(Ok(Default::default()), |offset| offset.pair(["x", "y"], 0.0))?

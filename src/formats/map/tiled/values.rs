@@ -6,6 +6,7 @@ use crate::formats::map::Properties;
 use crate::formats::tree::Node;
 use crate::{Color, Result, RgbaImage};
 use serde_json::Value;
+use std::path::Path;
 
 /// Groups within groups, and properties within properties.
 pub const DEPTH: usize = 64;
@@ -29,7 +30,7 @@ pub fn class(node: &Node<'_>) -> Option<String> {
 }
 
 fn value(node: &Node<'_>, depth: usize) -> Result<Value> {
-    let text = node.text("value").unwrap_or(node.content().into());
+    let text = node.text("value").unwrap_or_else(|| node.content());
     Ok(match &*node.string("type") {
         _ if depth > DEPTH => return Err(node.error(format!("properties are nested over {DEPTH} deep"))),
         "list" => node.list(&["item"], "value")?.iter().map(|item| value(item, depth + 1)).collect::<Result<_>>()?,
@@ -58,6 +59,25 @@ pub fn properties(node: &Node<'_>) -> Result<Properties> {
     nested(node, 0)
 }
 
+/// What a file holds, or the error for its being missing, which counts only if something visible needs it.
+pub type Found<T> = Result<T, String>;
+
+pub fn found<T>(path: &Path, read: Result<T>) -> Result<Found<T>> {
+    match read {
+        Err(error) if !path.exists() => Ok(Err(error.to_string())),
+        read => read.map(Ok),
+    }
+}
+
+/// An error for a layer or object that lacks a file, or if it is hidden, a warning.
+pub fn do_without(node: &Node<'_>, what: &str, lack: &str, visible: bool) -> Result<()> {
+    if visible {
+        return Err(node.error(format!("this {what} cannot be drawn: {lack}")));
+    }
+    node.place.warn(format!("this hidden {what} has nothing to draw: {lack}"));
+    Ok(())
+}
+
 /// The picture of a tileset, a tile or an image layer.
 pub struct Image<'a> {
     place: crate::formats::file::Place<'a>,
@@ -65,7 +85,7 @@ pub struct Image<'a> {
     pub source: String,
     embedded: Option<Vec<u8>>,
     /// A colour that stands for nothing.
-    key: Option<Color>,
+    pub key: Option<Color>,
 }
 
 impl<'a> Image<'a> {
@@ -74,7 +94,7 @@ impl<'a> Image<'a> {
             Some(image) => {
                 let embedded = image
                     .child("data")?
-                    .map(|data| super::tiles::base64(data.content()).map_err(|error| data.error(error)));
+                    .map(|data| super::tiles::base64(&data.content()).map_err(|error| data.error(error)));
                 Self {
                     place: image.place,
                     source: image.string("source"),
@@ -92,18 +112,20 @@ impl<'a> Image<'a> {
         Ok(Some(image).filter(|image| !image.source.is_empty() || image.embedded.is_some()))
     }
 
-    pub fn load(&self) -> Result<RgbaImage> {
+    pub fn load(&self) -> Result<Found<RgbaImage>> {
         let file = self.place.file;
-        let picture = match &self.embedded {
-            Some(bytes) => {
-                picture_of(&File::new(file.loader, "the embedded image".as_ref(), Content::Binary(bytes.clone())))
+        let keyed = |picture: Result<RgbaImage>| {
+            let mut picture = picture.map_err(|error| self.place.error(error))?;
+            if let Some(Color { r, g, b, .. }) = self.key {
+                picture.pixels_mut().filter(|pixel| pixel.0 == [r, g, b, 255]).for_each(|pixel| pixel.0 = [0; 4]);
             }
-            None => file.loader.picture(&file.beside(&self.source)),
+            Ok(picture)
         };
-        let mut picture = picture.map_err(|error| self.place.error(error))?;
-        if let Some(Color { r, g, b, .. }) = self.key {
-            picture.pixels_mut().filter(|pixel| pixel.0 == [r, g, b, 255]).for_each(|pixel| pixel.0 = [0; 4]);
+        if let Some(bytes) = self.embedded.clone() {
+            return keyed(picture_of(&File::new(file.loader, "the embedded image".as_ref(), Content::Binary(bytes))))
+                .map(Ok);
         }
-        Ok(picture)
+        let path = file.beside(&self.source);
+        found(&path, keyed(file.loader.picture(&path)))
     }
 }
