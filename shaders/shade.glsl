@@ -30,7 +30,7 @@ bool is_clipped(Surface surface, vec2 pixel) {
 // Light and dark stripes, of which one shows on any colour. Alpha stays, since occlusion relies on it.
 vec4 hatched(vec4 color, vec2 pixel) {
     uint stripe = uint(pixel.x + pixel.y) % 8;
-    vec4 ink = stripe < 2 ? vec4(0.35, 0.85, 1.0, 0.9) : vec4(0.0, 0.2, 0.5, stripe == 2 ? 0.7 : 0.1);
+    vec4 ink = stripe < 2 ? vec4(0.35, 0.85, 1.0, 0.9) : vec4(0.0, 0.15, 0.5, stripe < 4 ? 0.75 : 0.1);
     return vec4(mix(color.rgb, ink.rgb * color.a, ink.a), color.a);
 }
 

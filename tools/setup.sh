@@ -104,9 +104,9 @@ need_validation() {
     fi
 }
 
-# What winit loads to open an X11 window.
+# What winit loads to open a window under X11 or Wayland.
 need_window_libraries() {
-    need_packages libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
+    need_packages libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0
 }
 
 # Adds the rustup component $2 unless `cargo $1` runs.

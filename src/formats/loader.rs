@@ -148,6 +148,7 @@ impl Loader {
     /// tileset; or every image under a folder, each named by its path from there with forward slashes.
     pub fn atlas(&self, path: impl AsRef<Path>) -> Result<Atlas> {
         let path = path.as_ref();
+        self.note(path);
         if path.is_dir() { atlas::read_folder(self, path) } else { self.read(path, atlas::read) }
     }
 

@@ -16,7 +16,7 @@ const CHOICES: [(&str, &[&str]); 4] = [
     ("blend", &["alpha", "additive", "multiply", "screen", "opaque"]),
     ("facing", &["auto", "camera", "upright", "ground"]),
     ("order", &["creation", "depth", "y", "iso", "view", "distance"]),
-    ("align", &["left", "center", "right"]),
+    ("align", &["left", "center", "right", "justify"]),
 ];
 
 /// Shows the fields, and returns the one that was changed. `materials` are the names that `material` may have.

@@ -24,6 +24,13 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
     };
     look::heading(ui, &if count == 1 { "1 sprite".into() } else { format!("{} sprites", look::count(count as u64)) });
     let (groups, mut change) = (editor.store().groups(scene), None);
+    ui.horizontal(|ui| {
+        for (name, keys, wanted) in [("Duplicate", "Ctrl+D", Change::Duplicate), ("Delete", "Delete", Change::Delete)] {
+            if ui.button(name).on_hover_text(keys).clicked() {
+                change = Some(wanted);
+            }
+        }
+    });
     look::rows(ui, "group", |ui| {
         ui.label("group");
         let name = groups.iter().find(|group| group.0 == first.group).map_or("", |group| &group.1);
@@ -42,14 +49,6 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
         Some((key, value)) => editor.set_all(scene, &key, &value),
         None => {}
     }
-    ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        for (name, keys, wanted) in [("Duplicate", "Ctrl+D", Change::Duplicate), ("Delete", "Delete", Change::Delete)] {
-            if ui.button(name).on_hover_text(keys).clicked() {
-                change = Some(wanted);
-            }
-        }
-    });
     change.into_iter().for_each(|change| editor.change(scene, change));
 }
 

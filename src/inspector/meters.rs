@@ -70,6 +70,8 @@ impl Meters {
         ui.spacing_mut().interact_size.y = 16.0;
         self.bars(ui);
         let counters = frame.stats.counters;
+        ui.add_space(4.0);
+        ui.spacing_mut().item_spacing.x = 20.0;
         ui.columns(2, |columns| {
             let [left, right] = columns else { return };
             look::heading(left, "Counters");
@@ -83,7 +85,7 @@ impl Meters {
                 ("commands", counters.indirect_commands),
                 ("dispatches", counters.dispatches),
             ];
-            left.set_max_width(left.available_width() - 12.0);
+
             counts.into_iter().for_each(|(name, value)| figure(left, name, count(value)));
             look::heading(right, "Memory");
             let sizes = [

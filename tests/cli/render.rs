@@ -26,6 +26,31 @@ fn render_writes_the_same_file_with_any_culling_and_prints_the_frames_counters()
 }
 
 #[test]
+fn a_sequence_has_the_pictures_of_its_frames_as_files_or_raw() {
+    let (shell, scene) = (Shell::new(), "render army --sprites 2k --size 97x61 --validate");
+    let pixels = |name: &str| image::open(shell.path(name)).unwrap().into_rgba8().into_raw();
+    shell.run(&format!("{scene} --frames 9..12 -o f_%03d.png"), 0);
+    assert_eq!(std::fs::read_dir(shell.path("")).unwrap().count(), 3);
+    shell.run(&format!("{scene} --frame 11 -o one.png"), 0);
+    assert!(pixels("one.png") == pixels("f_011.png") && pixels("one.png") != pixels("f_010.png"));
+    let raw = shell.command(&format!("{scene} --frames 9..=11 -o -")).output().unwrap();
+    assert!(raw.status.success() && raw.stdout == ["f_009.png", "f_010.png", "f_011.png"].map(pixels).concat());
+
+    shell.write("s.json", r#"{"atlases": {"a": {"path": "f_010.png"}}}"#);
+    shell.refuses("render s.json --frames 0..20 -o f_%03d.png", 1, "f_010.png: writing here would overwrite");
+}
+
+#[test]
+fn a_closed_pipe_ends_a_sequence_quietly() {
+    let (shell, piped) = (Shell::new(), std::process::Stdio::piped);
+    let mut command = shell.command("render dust --sprites 10 --size 97x61 --frames 0..1000000000 -o - --validate");
+    let mut child = command.stdout(piped()).stderr(piped()).spawn().unwrap();
+    std::io::Read::read_exact(&mut child.stdout.take().unwrap(), &mut [0; 50_000]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
+}
+
+#[test]
 fn the_manuals_scene_file_draws_the_manuals_picture() {
     let (shell, examples) = (Shell::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/docs/examples"));
     assert!(
@@ -58,7 +83,11 @@ fn failures_name_their_cause_and_set_the_exit_status() {
         ("bench typo.json --json typo.json", 1, "would overwrite"),
         ("bench dust --json a --report a", 1, "would overwrite"),
         ("bench dust --json a --compare a --fail-over 5", 1, "would overwrite"),
-        ("render dust -o -", 1, "not to standard output"),
+        ("render dust -o -", 1, "only --frames to standard output"),
+        ("render dust -o a.png --frames 0..2", 1, "a.png: a sequence needs a place for the frame's number"),
+        ("render dust -o missing/%d.png --frames 0..2", 1, "its folder does not exist"),
+        ("render dust -o %d.png --frames 2..2", 2, "such as 0..120"),
+        ("render dust -o %d.png --frames 0..2 --frame 1", 2, "cannot be used with"),
         ("render dust -o a.png --size 0x5", 2, "above 0"),
         ("render dust -o a.png --sprites many", 2, "whole number"),
         ("render dust", 2, "--output"),

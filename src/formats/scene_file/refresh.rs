@@ -11,7 +11,7 @@ impl SceneFile {
     /// Loads the document's text as it is now, with all files that it names. The result's own document has no history.
     pub fn rebuilt(&self, loader: &Loader) -> Result<Self> {
         let (path, text) = (self.document.path(), self.document.text());
-        Self::read(&File::new(loader, path, Content::Text(text)), self.size)
+        Self::read(&File::new(&loader.budgeted(), path, Content::Text(text)), self.size)
     }
 
     /// Carries edits of one entry over to the scene, which is quick. It returns false for what only [`Self::rebuilt`] can

@@ -1,0 +1,182 @@
+//! Recording into an engine's command buffers: those of the manual's example.
+
+#[path = "../../docs/examples/embedding/engine.rs"]
+mod engine;
+
+use crate::errors::assert_refused;
+use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, block, stage};
+use engine::{COMPLAINTS, Engine};
+use std::sync::atomic::Ordering;
+use throng::ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
+use throng::embed::{Embedded, Positions, Target};
+use throng::{Camera, Color, Format, Headless, Pick, Raster, RgbaImage, Scene, Vec2};
+
+const SIZE: [u32; 2] = [40, 24];
+
+struct Host<'a> {
+    engine: &'a mut Engine,
+    renderer: Embedded,
+    target: Target,
+    picture: (vk::Buffer, u64, *mut u8),
+}
+
+/// Runs a test on an engine of its own, which must leak nothing and leave the validation layer silent.
+fn hosted(format: vk::Format, test: impl FnOnce(&mut Host<'_>, &throng::Gpu)) {
+    // SAFETY: the `Gpu` and the host are dropped first.
+    let (mut engine, gpu) = unsafe { Engine::new(true) }.unwrap();
+    let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+    let ((image, view), picture) = (engine.image(SIZE, format, usage).unwrap(), engine.buffer(40 * 24 * 4).unwrap());
+    let target = Target {
+        image,
+        view,
+        format,
+        size: SIZE,
+        usage,
+        before: Layout::UNDEFINED,
+        after: Layout::TRANSFER_SRC_OPTIMAL,
+    };
+    let mut host = Host { engine: &mut engine, renderer: Embedded::new(&gpu).unwrap(), target, picture };
+    test(&mut host, &gpu);
+    drop(host);
+    assert_eq!(gpu.allocated_bytes(), 0);
+    drop((gpu, engine));
+    assert_eq!(COMPLAINTS.load(Ordering::Relaxed), 0);
+}
+
+impl Drop for Host<'_> {
+    fn drop(&mut self) {
+        self.engine.wait(0).unwrap();
+    }
+}
+
+impl Host<'_> {
+    /// Submits a frame after the engine's own work, and does not wait.
+    fn draw(&mut self, scene: &mut Scene, own: impl FnOnce(&Engine, vk::CommandBuffer)) -> throng::Result<u64> {
+        let (commands, done) = self.engine.begin().unwrap();
+        own(self.engine, commands);
+        // SAFETY: as in the example.
+        unsafe {
+            self.renderer.finished(done);
+            let number = self.renderer.record(commands, scene, &Camera::new(SIZE), self.target)?;
+            self.engine.read(commands, self.target.image, SIZE, self.picture.0);
+            self.engine.submit(commands).unwrap();
+            Ok(number)
+        }
+    }
+
+    fn picture(&mut self) -> RgbaImage {
+        // SAFETY: all frames are done, and the buffer is this long.
+        let bytes = unsafe {
+            self.renderer.finished(self.engine.wait(0).unwrap());
+            std::slice::from_raw_parts(self.picture.2, 40 * 24 * 4)
+        };
+        RgbaImage::from_raw(SIZE[0], SIZE[1], bytes.into()).unwrap()
+    }
+}
+
+#[test]
+fn an_engines_image_gets_what_a_headless_one_does() {
+    use vk::Format as Vk;
+    let options = throng::demos::Options { sprites: Some(300), size: Some(SIZE), ..Default::default() };
+    for (format, ours, blue_first) in [
+        (Vk::R8G8B8A8_UNORM, Format::Rgba8, false),
+        (Vk::B8G8R8A8_UNORM, Format::Rgba8, true),
+        (Vk::B8G8R8A8_SRGB, Format::Srgb8, true),
+    ] {
+        hosted(format, |host, _| {
+            let (mut army, mut rig) = (throng::demos::find("army").unwrap().build(&options).unwrap(), Rig::new(SIZE));
+            rig.set_format(ours).unwrap();
+            for raster in [Raster::Indirect, Raster::Tiled] {
+                (host.renderer.settings().raster, rig.settings().raster) = (raster, raster);
+                for _ in 0..4 {
+                    army.advance().unwrap();
+                    host.draw(&mut army.scene, |_, _| {}).unwrap();
+                }
+                let mut got = host.picture();
+                got.pixels_mut().filter(|_| blue_first).for_each(|pixel| pixel.0.swap(0, 2));
+                assert_eq!(host.renderer.stats().counters.sprites, 300);
+                assert_same(&got, &rig.picture(&mut army.scene));
+            }
+        });
+    }
+}
+
+#[test]
+fn sprites_go_over_the_engines_picture_where_its_buffer_puts_them() {
+    hosted(vk::Format::R8G8B8A8_UNORM, |host, _| {
+        let (mut scene, group, white) = stage();
+        let first = scene.add(group, block(white, [0, 0, 2, 2], GREEN)).unwrap();
+        let batch = scene.add_batch(group, [block(white, [36, 20, 2, 2], RED); 3]).unwrap();
+        let (buffer, address, _) = host.engine.buffer(64).unwrap();
+        let image = host.target.image;
+        let check = |host: &mut Host<'_>, scene: &mut Scene, y: f32, reds: &[[u32; 2]]| {
+            // SAFETY: the buffer is recording, and the others are the engine's own.
+            let own = |engine: &Engine, commands| unsafe {
+                engine.paint(commands, image, [0.0, 0.0, 1.0, 1.0]);
+                engine.device.cmd_update_buffer(
+                    commands,
+                    buffer,
+                    0,
+                    bytemuck::cast_slice(&[9.0, 5.0, y, 9.0, 11.0, y]),
+                );
+            };
+            host.draw(scene, own).unwrap();
+            assert_pixels(&host.picture(), |x, y| match [x & !1, y & !1] {
+                [0, 0] if scene.contains(first) => GREEN,
+                corner if reds.contains(&corner) => RED,
+                _ => BLUE,
+            });
+        };
+        host.target.before = Layout::TRANSFER_DST_OPTIMAL;
+        // SAFETY: the buffer lives as long as the engine, and holds two positions where they are given.
+        let feed =
+            |host: &mut Host<'_>, scene: &mut Scene, from| unsafe { host.renderer.set_positions(scene, batch, from) };
+        let positions = Positions { address: address + 4, stride: 12, count: 2 };
+        feed(host, &mut scene, Some(positions)).unwrap();
+        check(host, &mut scene, 7.0, &[[4, 6], [10, 6], [36, 20]]);
+        host.renderer.settings().raster = Raster::Tiled;
+        scene.remove(first).unwrap();
+        scene.add_batch(group, vec![block(white, [90, 0, 1, 1], RED); 50_000]).unwrap();
+        check(host, &mut scene, 3.0, &[[4, 2], [10, 2], [36, 20]]);
+        assert_refused(feed(host, &mut scene, Some(Positions { stride: 6, ..positions })), &["multiples of 4"]);
+        feed(host, &mut scene, None).unwrap();
+        check(host, &mut scene, 3.0, &[[36, 20]]);
+        assert_eq!(scene.batch(batch).unwrap().positions()[0], Vec2::new(37.0, 21.0));
+    });
+}
+
+#[test]
+fn wrong_use_is_refused_and_a_discarded_frame_loses_nothing() {
+    hosted(vk::Format::R8G8B8A8_UNORM, |host, gpu| {
+        let ((mut scene, group, white), right) = (stage(), host.target);
+        host.renderer.settings().raster = Raster::Tiled;
+        for (target, cause) in [
+            (Target { format: vk::Format::R8_UNORM, ..right }, "R8_UNORM"),
+            (Target { usage: Usage::SAMPLED, ..right }, "COLOR_ATTACHMENT"),
+            (Target { usage: Usage::COLOR_ATTACHMENT, ..right }, "cannot be copied"),
+            (Target { after: Layout::UNDEFINED, ..right }, "layout UNDEFINED"),
+            (Target { size: [0, 1], ..right }, "0x1"),
+        ] {
+            host.target = target;
+            assert_refused(host.draw(&mut scene, |_, _| {}), &[cause]);
+        }
+        host.target = right;
+        assert_eq!(host.draw(&mut scene, |_, _| {}).unwrap(), 1);
+
+        scene.add(group, block(white, [0, 0, 40, 24], GREEN)).unwrap();
+        let (picking, (commands, _)) = (scene.pick(Pick::at([1.0; 2])).unwrap(), host.engine.begin().unwrap());
+        // SAFETY: the second frame is discarded, and the next `begin` resets its buffer.
+        unsafe {
+            host.renderer.record(commands, &mut scene, &Camera::new(SIZE), right).unwrap();
+            assert_refused(host.renderer.record(commands, &mut scene, &Camera::new(SIZE), right), &["wait for frame 1"]);
+            host.renderer.discard();
+        }
+        assert_eq!(host.draw(&mut scene, |_, _| {}).unwrap(), 2);
+        assert_pixels(&host.picture(), |_, _| GREEN);
+        assert_eq!(scene.picked(&picking).unwrap().len(), 1);
+
+        scene.edit_group(group).unwrap().tint = Color::BLACK;
+        let picture = Headless::on(gpu, SIZE).unwrap().render(&mut scene, &Camera::new(SIZE)).unwrap();
+        assert_pixels(&picture, |_, _| Color::BLACK);
+    });
+}

@@ -1,0 +1,129 @@
+//! Editing with `throng view`. The panel lies right of 640 pixels.
+
+use crate::screen::{NAVY, ORANGE, Screen, wait_until};
+
+const SCENE: &str = r##"{"size": [640, 640], "background": "#000040", "atlases": {"dot": {"path": "dot.png"}},
+  "materials": {"cut": {"cutoff": 0.50}},
+  "groups": [
+    {"name": "dots", "sprites": [
+      {"image": "dot", "position": [100, 100.0], "user": 7},
+      {"image": "dot", "position": [200, 100], "material": "cut"},
+      {"image": "dot", "position": [300, 300], "animate": {"position": {"to": [300, 300], "seconds": 1}}}
+    ]},
+    {"name": "far", "position": [0, 200]}
+  ]
+}"##;
+
+/// Clicks a field of the panel, and types over its value.
+fn enter(screen: &Screen, [x, y]: [u32; 2], value: &str) {
+    screen.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1 sleep 1; key ctrl+a; type {value}; key Return"));
+}
+
+fn click(screen: &Screen, [x, y]: [u32; 2]) {
+    screen.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1 sleep 1"));
+}
+
+#[test]
+fn sprites_are_moved_copied_and_deleted_and_the_file_keeps_the_rest() {
+    let screen = Screen::start();
+    screen.paint("dot.png", ORANGE);
+    screen.write("scene.json", SCENE);
+    let viewer = screen.open(screen.viewer("scene.json"), [100, 100], ORANGE);
+    let saves = |wanted: &str| {
+        screen.xdotool("key ctrl+s");
+        wait_until(&format!("the file is {wanted}"), || screen.read("scene.json") == wanted);
+    };
+    screen.xdotool("mousemove 100 100 click 1");
+    screen.wait_out([100, 100], ORANGE);
+    screen.xdotool("keydown shift mousemove 250 250 mousedown 1 mousemove 350 350 mouseup 1 keyup shift");
+    screen.wait_out([300, 300], ORANGE);
+    screen.xdotool("mousemove 100 100 mousedown 1 mousemove 110 100 mousemove 140 100 mouseup 1");
+    screen.wait_out([340, 300], NAVY);
+    screen.xdotool("key Escape");
+    screen.wait_for([340, 300], ORANGE);
+    assert_eq!([[100, 100], [140, 100], [200, 100]].map(|pixel| screen.pixel(pixel)), [NAVY, ORANGE, ORANGE]);
+    let moved = SCENE.replace("[100, 100.0]", "[140, 100.0]").replace("[300, 300]", "[340, 300]");
+    saves(&moved);
+
+    screen.xdotool("mousemove 200 100 click 1");
+    screen.wait_out([200, 100], ORANGE);
+    screen.xdotool("key ctrl+d; key --repeat 30 Down");
+    screen.wait_out([200, 139], NAVY);
+    screen.xdotool("mousemove 140 100 click 1");
+    screen.wait_out([140, 100], ORANGE);
+    screen.xdotool("key Delete");
+    screen.wait_for([140, 100], NAVY);
+    let copy = r#"}}},
+      {"image": "dot", "position": [200, 130], "material": "cut"}"#;
+    saves(
+        &moved
+            .replace("}}}", copy)
+            .replace("{\"image\": \"dot\", \"position\": [140, 100.0], \"user\": 7},\n      ", ""),
+    );
+    screen.xdotool("key --repeat 40 ctrl+z");
+    screen.wait_for([100, 100], ORANGE);
+    saves(SCENE);
+
+    // Closing asks first. Escape calls that off, and the first button saves.
+    screen.xdotool("key ctrl+y");
+    screen.wait_for([140, 100], ORANGE);
+    for answer in ["key Escape", "mousemove 405 346 sleep 0.5 click 1"] {
+        screen.wait_for([10, 10], NAVY);
+        screen.xdotool("key Escape");
+        screen.wait_out([10, 10], NAVY);
+        screen.xdotool(answer);
+    }
+    viewer.assert_succeeds();
+    assert_eq!(screen.read("scene.json"), moved);
+}
+
+#[test]
+fn the_panel_sets_fields_groups_and_materials_and_adds_sprites() {
+    let screen = Screen::start();
+    screen.paint("dot.png", ORANGE);
+    screen.write("scene.json", SCENE);
+    let _viewer = screen.open(screen.viewer("scene.json"), [100, 100], ORANGE);
+    let [sprites, groups, materials, atlases] = [728, 784, 846, 908].map(|x| [x, 108]);
+    click(&screen, [100, 100]);
+    click(&screen, sprites);
+    enter(&screen, [745, 222], "50");
+    screen.wait_out([50, 100], NAVY);
+    // An image that the file lacks is refused.
+    enter(&screen, [800, 199], "nothing");
+    screen.wait_for([12, 20], crate::viewer::ALARM);
+    click(&screen, [770, 176]);
+    click(&screen, [745, 221]);
+    screen.wait_out([50, 300], NAVY);
+    click(&screen, groups);
+    enter(&screen, [791, 310], "250");
+    screen.wait_out([50, 350], NAVY);
+    click(&screen, materials);
+    enter(&screen, [745, 199], "2");
+    screen.wait_for([200, 100], NAVY);
+    click(&screen, atlases);
+    click(&screen, [690, 306]);
+    screen.wait_out([320, 320], NAVY);
+
+    screen.xdotool("key ctrl+s");
+    wait_until("the file is saved", || screen.read("scene.json") != SCENE);
+    let far = r#"[0, 250], "sprites": [{"image": "dot", "position": [50, 100.0], "user": 7}, {"image": "dot", "position": [320, 70]}]}"#;
+    let first = "{\"image\": \"dot\", \"position\": [100, 100.0], \"user\": 7},\n      ";
+    assert_eq!(screen.read("scene.json"), SCENE.replace(first, "").replace("0.50", "2").replace("[0, 200]}", far));
+}
+
+#[test]
+fn a_scene_without_a_file_is_edited_in_place() {
+    let screen = Screen::start();
+    screen.paint("dot.png", ORANGE);
+    let viewer =
+        screen.open(screen.viewer("crowd --sprites 9k --size 640x640 --art dot.png"), [700, 642], [14, 16, 21]);
+    let before = screen.pixel([320, 320]);
+    screen.xdotool("keydown shift mousemove 200 200 mousedown 1 mousemove 440 440 mouseup 1 keyup shift");
+    screen.wait_out([320, 320], before);
+    screen.xdotool("key Delete");
+    wait_until("a hole shows", || (300..340).all(|x| screen.pixel([x, 320]) == screen.pixel([300, 300])));
+    screen.xdotool("key ctrl+z");
+    screen.wait_for([320, 320], before);
+    screen.xdotool("key Escape");
+    viewer.assert_succeeds();
+}

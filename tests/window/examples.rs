@@ -1,0 +1,43 @@
+//! The manual's examples, which `cargo test` builds beside the command.
+
+use crate::screen::{ORANGE, Process, Screen};
+use std::path::Path;
+use std::process::Command;
+
+fn example(screen: &Screen, name: &str, line: &str) -> Command {
+    let path = Path::new(env!("CARGO_BIN_EXE_throng")).with_file_name("examples").join(name);
+    assert!(path.exists(), "build the examples first: cargo build --examples");
+    screen.command(path, line)
+}
+
+fn run(screen: &Screen, name: &str, line: &str) {
+    Process(example(screen, name, line).spawn().unwrap()).assert_succeeds();
+}
+
+#[test]
+fn hello_draws_its_crowd() {
+    let screen = Screen::start();
+    screen.paint("bunny.png", ORANGE);
+    screen.open(example(&screen, "hello", ""), [640, 360], ORANGE);
+}
+
+#[test]
+fn embedding_draws_over_its_engines_picture_and_validation_is_silent() {
+    let screen = Screen::start();
+    run(&screen, "embedding", "--validate");
+    let picture = image::open(screen.path("embedding.png")).unwrap().into_rgba8();
+    assert_eq!([picture[(5, 5)].0, picture[(320, 180)].0], [[15, 20, 51, 255], [255, 0, 90, 255]]);
+}
+
+#[test]
+fn agents_makes_a_video_in_which_they_move() {
+    let screen = Screen::start();
+    run(&screen, "agents", "20000 6");
+    let grey =
+        screen.command("ffmpeg", "-loglevel error -i agents.mp4 -f rawvideo -pix_fmt gray -").output().unwrap().stdout;
+    let frames = Vec::from_iter(grey.chunks(1280 * 720));
+    let lit = |frame: &[u8]| frame.iter().filter(|&&level| level > 40).count();
+    assert!(
+        frames.len() == 6 && frames[0] != frames[5] && frames.iter().all(|frame| (2000..100_000).contains(&lit(frame)))
+    );
+}

@@ -1,0 +1,8 @@
+//! Windows, each on a display server that its test starts and whose screen it reads.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod editing;
+mod examples;
+mod renderer;
+mod screen;
+mod viewer;

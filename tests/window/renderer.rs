@@ -1,0 +1,92 @@
+//! `WindowRenderer`, in a window that winit has no part in.
+
+use crate::screen::{Screen, wait_until};
+use std::ptr::NonNull;
+use std::sync::Arc;
+use throng::raw_window_handle::{
+    DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle, XcbDisplayHandle, XcbWindowHandle,
+};
+use throng::{
+    Area, Atlas, Camera, Clear, Color, Gpu, GpuOptions, Group, Pass, PresentMode, Raster, Scene, Sprite, WindowRenderer,
+};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, WindowClass};
+use x11rb::xcb_ffi::XCBConnection;
+
+struct Window {
+    server: XCBConnection,
+    id: u32,
+}
+
+impl HasDisplayHandle for Window {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        let handle = XcbDisplayHandle::new(NonNull::new(self.server.get_raw_xcb_connection()), 0);
+        // SAFETY: the connection stays open while it is borrowed.
+        Ok(unsafe { DisplayHandle::borrow_raw(handle.into()) })
+    }
+}
+
+impl HasWindowHandle for Window {
+    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
+        // SAFETY: the window lasts as long as the connection.
+        Ok(unsafe { WindowHandle::borrow_raw(XcbWindowHandle::new(self.id.try_into().unwrap()).into()) })
+    }
+}
+
+#[test]
+fn the_renderer_survives_resizing_and_failed_frames() {
+    let screen = Screen::start();
+    let (server, _) = XCBConnection::connect(Some(&std::ffi::CString::new(&*screen.display).unwrap())).unwrap();
+    let (id, root) = (server.generate_id().unwrap(), server.setup().roots[0].root);
+    server.create_window(0, id, root, 0, 0, 90, 60, 0, WindowClass::INPUT_OUTPUT, 0, &Default::default()).unwrap();
+    server.map_window(id).unwrap().check().unwrap();
+    let window = Arc::new(Window { server, id });
+    let gpu = Gpu::new(&GpuOptions { validate: true, ..Default::default() }).unwrap();
+    let mut renderer = WindowRenderer::new(&gpu, window.clone(), [90, 60]).unwrap();
+    let mut scene = Scene::new();
+    let white = scene.add_image(Atlas::from_rgba([1, 1], [255; 4]).unwrap()).unwrap();
+    let group = scene.add_group(Group::new());
+    let sprite = scene.add(group, Sprite::new(white).scale(1000.0)).unwrap();
+    let camera = Camera::new([90, 60]);
+    // Split viewports, one of which is copied through a canvas, and an inset that a small window has no room for.
+    let half = |x| Pass::new().viewport(Area::Fraction([x, 0.0, 0.5, 1.0]));
+    scene.passes = vec![
+        Pass::new(),
+        half(0.0).camera(Camera::pixel_art([16, 9])).clear(Clear::Keep),
+        half(0.5).raster(Raster::Tiled).clear(Clear::Keep),
+        Pass::new().viewport(Area::Pixels([20, 20, 9, 9])).camera(Camera::pixel_art([4, 4])),
+    ];
+
+    let modes = [PresentMode::Vsync, PresentMode::Mailbox, PresentMode::Immediate].into_iter().cycle();
+    for (step, (size, mode)) in (0..).zip([[90, 60], [1, 1], [333, 217], [90, 60]].into_iter().zip(modes)) {
+        renderer.resize([0, 0]);
+        scene.edit(sprite).unwrap().tint(Color::rgb(200, 100, step));
+        assert_eq!(renderer.draw(&mut scene, &camera).unwrap(), None);
+
+        window
+            .server
+            .configure_window(window.id, &ConfigureWindowAux::new().width(size[0]).height(size[1]))
+            .unwrap()
+            .check()
+            .unwrap();
+        renderer.resize(size);
+        renderer.set_present_mode(mode);
+        wait_until("the last corner is drawn", || {
+            renderer.draw(&mut scene, &camera).unwrap();
+            screen.pixel(size.map(|side| u64::from(side) - 1)) == [200, 100, step]
+        });
+        renderer.capture_next();
+        wait_until("a frame is drawn", || renderer.draw(&mut scene, &camera).unwrap().is_some());
+        let picture = renderer.take_capture().unwrap().picture().unwrap();
+        assert_eq!((picture.dimensions(), picture[(size[0] - 1, size[1] - 1)].0), (size.into(), [200, 100, step, 255]));
+
+        // These fail after their image is acquired.
+        (0..5).for_each(|_| assert!(!matches!(renderer.draw(&mut scene, &camera.zoom(0.0)), Ok(Some(_)))));
+    }
+    assert_eq!(renderer.finish().unwrap().counters.drawn, 4);
+    drop(renderer);
+    let log = gpu.validation();
+    assert_eq!(gpu.allocated_bytes(), 0);
+    drop(gpu);
+    assert_eq!(log.messages(), Vec::<String>::new());
+}
