@@ -50,6 +50,21 @@ impl Input {
         self.pressed.contains(&Switch::Key(key))
     }
 
+    /// -1 while any key of `less` is held, 1 while any of `more` is, and 0 with both or neither. A tap that began and
+    /// ended since the last frame counts as held.
+    pub fn axis(&self, less: &[KeyCode], more: &[KeyCode]) -> f32 {
+        let any = |keys: &[KeyCode]| f32::from(keys.iter().any(|&key| self.key_down(key) || self.key_pressed(key)));
+        any(more) - any(less)
+    }
+
+    /// Where WASD and the arrow keys point, with x right and y down. Its length is 1, on diagonals too, or 0.
+    pub fn direction(&self) -> Vec2 {
+        use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
+        let x = self.axis(&[KeyA, ArrowLeft], &[KeyD, ArrowRight]);
+        let y = self.axis(&[KeyW, ArrowUp], &[KeyS, ArrowDown]);
+        Vec2::new(x, y).normalize_or_zero()
+    }
+
     /// Whether a mouse button is held.
     pub fn button_down(&self, button: MouseButton) -> bool {
         self.down.contains(&Switch::Button(button))
@@ -93,5 +108,32 @@ impl Input {
     pub(super) fn end_frame(&mut self) {
         (self.moved, self.wheel) = Default::default();
         self.pressed.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use KeyCode::{ArrowLeft, ArrowRight, KeyD, KeyW};
+
+    #[test]
+    fn keys_give_a_direction_of_unit_length_and_a_tap_lasts_a_frame() {
+        let direction = |held: &[KeyCode]| {
+            let mut input = Input::default();
+            held.iter().for_each(|&key| input.switch(Switch::Key(key), ElementState::Pressed));
+            input.end_frame();
+            input.direction()
+        };
+        assert_eq!(direction(&[]), Vec2::ZERO);
+        assert_eq!(direction(&[KeyD, ArrowRight]), Vec2::X);
+        assert_eq!(direction(&[KeyD, ArrowLeft]), Vec2::ZERO);
+        assert_eq!(direction(&[KeyW, ArrowLeft]), Vec2::NEG_ONE.normalize());
+
+        let mut input = Input::default();
+        input.switch(Switch::Key(KeyW), ElementState::Pressed);
+        input.switch(Switch::Key(KeyW), ElementState::Released);
+        assert_eq!(input.direction(), Vec2::NEG_Y);
+        input.end_frame();
+        assert_eq!(input.direction(), Vec2::ZERO);
     }
 }
