@@ -70,6 +70,20 @@ impl From<Color> for glam::Vec4 {
     }
 }
 
+/// A pixel of an [`RgbaImage`](crate::RgbaImage), for pictures that are made in code.
+///
+/// ```
+/// use throng::{Color, RgbaImage};
+///
+/// let fade = RgbaImage::from_fn(256, 1, |x, _| Color::rgb(1, 2, 3).with_alpha(x as u8).into());
+/// assert_eq!(fade[(40, 0)].0, [1, 2, 3, 40]);
+/// ```
+impl From<Color> for image::Rgba<u8> {
+    fn from(Color { r, g, b, a }: Color) -> Self {
+        Self([r, g, b, a])
+    }
+}
+
 impl std::str::FromStr for Color {
     type Err = Error;
 
