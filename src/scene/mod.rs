@@ -204,6 +204,19 @@ impl Scene {
         Ok(())
     }
 
+    /// Removes all of a group's sprites, batches, texts and emitters. The group keeps its handle, its settings, and its
+    /// place in the order and in the passes. Nodes belong to no group, and stay.
+    pub fn clear_group(&mut self, id: GroupId) -> Result<()> {
+        self.remove_once(id);
+        let columns = &self.groups.get(id)?.columns;
+        let owners = columns.owners.iter().enumerate().filter(|&(slot, _)| columns.is_alive(slot));
+        let sprites = owners.filter_map(|(_, owner)| owner.as_sprite()).map(|index| SpriteId(self.sprites.key(index)));
+        // An empty batch has no slot to find it by.
+        let batches = self.batches.iter().filter(|(_, run)| run.group == id).map(|(key, _)| BatchId(key));
+        let handles = Vec::from_iter(sprites.map(Handle::from).chain(batches.map(Handle::from)));
+        handles.into_iter().try_for_each(|handle| self.remove_any(handle))
+    }
+
     /// All groups, back to front.
     pub fn groups(&self) -> Vec<GroupId> {
         let mut ids = Vec::new();

@@ -21,22 +21,27 @@ impl Scene {
     /// Removes the sprites of [`Self::add_once`].
     pub(crate) fn end_frame(&mut self) {
         while let Some(group) = self.with_once.pop() {
-            let Ok(entry) = self.groups.edit(group) else { continue };
-            let columns = &mut entry.columns;
-            // Those at the end, which is most often all of them, leave no holes.
-            let last = columns.owners.iter().rev().take_while(|owner| **owner == Owner::ONCE).count();
-            columns.truncate(columns.len() - last);
-            self.len -= columns.once;
-            let (mut left, mut slot) = (std::mem::take(&mut columns.once) - last, columns.len());
-            while left > 0 {
-                slot -= 1;
-                if columns.owners[slot] == Owner::ONCE {
-                    columns.owners[slot] = Owner::NONE;
-                    columns.vacate(slot..slot + 1);
-                    left -= 1;
-                }
-            }
-            self.vacate(group.0.index, 0..0);
+            self.remove_once(group);
         }
+    }
+
+    /// Removes those of one group, if it still exists.
+    pub(super) fn remove_once(&mut self, group: GroupId) {
+        let Ok(entry) = self.groups.edit(group) else { return };
+        let columns = &mut entry.columns;
+        // Those at the end, which is most often all of them, leave no holes.
+        let last = columns.owners.iter().rev().take_while(|owner| **owner == Owner::ONCE).count();
+        columns.truncate(columns.len() - last);
+        self.len -= columns.once;
+        let (mut left, mut slot) = (std::mem::take(&mut columns.once) - last, columns.len());
+        while left > 0 {
+            slot -= 1;
+            if columns.owners[slot] == Owner::ONCE {
+                columns.owners[slot] = Owner::NONE;
+                columns.vacate(slot..slot + 1);
+                left -= 1;
+            }
+        }
+        self.vacate(group.0.index, 0..0);
     }
 }

@@ -12,6 +12,14 @@ pub enum Area {
     Pixels([u32; 4]),
     /// In fractions of the target's size, from 0 to 1. Areas that share an edge meet exactly.
     Fraction([f32; 4]),
+    /// In pixels from a point that follows the target's size, as a HUD [group](crate::Group::screen)'s do. Where it
+    /// would start left of or above the target, it is moved to that edge.
+    Anchored {
+        /// That point, in fractions of the target's size, from 0 to 1.
+        anchor: [f32; 2],
+        /// Its left and top from that point, its width and its height.
+        rect: [i32; 4],
+    },
 }
 
 impl Area {
@@ -20,11 +28,15 @@ impl Area {
 
     /// Its pixels in a target of this size.
     pub fn pixels(self, target: [u32; 2]) -> [u32; 4] {
+        // The nudge makes edges that differ only by rounding fall on the same side of a half.
+        let edge = |at: f32, axis: usize| (f64::from(at) * f64::from(target[axis]) + 0.51) as u32;
         match self {
             Self::Pixels(rect) => rect,
+            Self::Anchored { anchor, rect } => {
+                let start = |axis: usize| edge(anchor[axis], axis).saturating_add_signed(rect[axis]);
+                [start(0), start(1), rect[2].max(0) as u32, rect[3].max(0) as u32]
+            }
             Self::Fraction([x, y, width, height]) => {
-                // The nudge makes edges that differ only by rounding fall on the same side of a half.
-                let edge = |at: f32, axis: usize| (f64::from(at) * f64::from(target[axis]) + 0.51) as u32;
                 let (left, top) = (edge(x, 0), edge(y, 1));
                 [left, top, edge(x + width, 0).saturating_sub(left), edge(y + height, 1).saturating_sub(top)]
             }
@@ -32,12 +44,15 @@ impl Area {
     }
 
     pub(crate) fn check(self) -> Result<()> {
-        match self {
-            Self::Fraction(rect) if !rect.iter().all(|part| (0.0..=1.0).contains(part)) => {
-                Err(Error::Invalid(format!("the fractions {rect:?} are not all from 0 to 1")))
-            }
-            _ => Ok(()),
+        let fractions: &[f32] = match &self {
+            Self::Pixels(_) => &[],
+            Self::Fraction(rect) => rect,
+            Self::Anchored { anchor, .. } => anchor,
+        };
+        if !fractions.iter().all(|part| (0.0..=1.0).contains(part)) {
+            return Err(Error::Invalid(format!("the fractions {fractions:?} are not all from 0 to 1")));
         }
+        Ok(())
     }
 }
 

@@ -1,13 +1,17 @@
 //! Random sequences of edits, mistakes and frames, against a plain model and a fresh build.
 
 use super::Rig;
+use crate::errors::assert_refused;
 use crate::model::Model;
 use crate::random::{self, pick};
-use crate::rig::{assert_same, cases};
+use crate::rig::{BLUE, GREEN, RED, assert_pixels, assert_same, block, cases, stage};
 use fastrand::Rng;
 use proptest::prelude::*;
 use std::cell::RefCell;
-use throng::{Atlas, BatchId, Camera, Culling, Error, Format, Group, GroupId, Scene, Sprite, SpriteId};
+use throng::{
+    Area, Atlas, BatchId, Camera, Clear, Color, Culling, Emitter, Error, Format, Group, GroupId, Handle, Pass, Scene,
+    Sprite, SpriteId,
+};
 
 const SIZE: [u32; 2] = [97, 61];
 
@@ -231,4 +235,46 @@ fn so_does_one_that_uses_every_feature_and_has_had_sprites_for_one_frame() {
             &other.shot(&mut model.build(), &camera, Culling::Off),
         );
     }
+}
+
+#[test]
+fn a_cleared_group_is_empty_and_keeps_its_place_in_the_passes() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new([3, 1]), stage());
+    let (other, red) = (scene.add_group(Group::new()), block(white, [0, 0, 3, 1], RED));
+    scene.passes = vec![Pass::new().only([group, other])];
+    let kept = scene.add_batch(other, [block(white, [0, 0, 1, 1], BLUE)]).unwrap();
+    let node = scene.add_node([0.0, 0.0]).unwrap();
+    // Enough for a squeeze on the way, among holes, batches and sprites for one frame.
+    let mut handles = Vec::from_iter((0..300).map(|_| Handle::from(scene.add(group, red).unwrap())));
+    handles.extend([0, 100].map(|len| Handle::from(scene.add_batch(group, vec![red; len]).unwrap())));
+    handles.push(scene.add_emitter(group, &Emitter::stream(red, 9.0)).unwrap().into());
+    scene.attach(handles[0], node).unwrap();
+    scene.remove_after(handles[1], 0.0).unwrap();
+    assert_pixels(&rig.picture(&mut scene), |x, _| [BLUE, RED, RED][x as usize]);
+    scene.add_once(group, red).unwrap();
+    handles.push(scene.add(group, red).unwrap().into());
+
+    scene.clear_group(group).unwrap();
+    assert!(scene.len() == 1 && scene.has(kept) && scene.has(node) && !handles.iter().any(|&handle| scene.has(handle)));
+    scene.add_once(group, block(white, [0, 0, 2, 1], GREEN)).unwrap();
+    assert_pixels(&rig.shot(&mut scene, &Camera::new([3, 1]), Culling::Auto), |x, _| {
+        [BLUE, GREEN, Color::BLACK][x as usize]
+    });
+    assert_eq!(scene.len(), 1);
+
+    scene.remove_group(group).unwrap();
+    assert!(matches!(scene.clear_group(group), Err(Error::Stale("group"))));
+}
+
+#[test]
+fn an_anchored_viewport_keeps_its_size_and_follows_its_corner() {
+    let (mut scene, ..) = stage();
+    let inset = |anchor| Pass::new().viewport(Area::Anchored { anchor, rect: [-6, -4, 4, 3] }).clear(Clear::Color(RED));
+    scene.passes = vec![inset([1.0, 1.0])];
+    for (size, [left, top]) in [([20, 10], [14, 6]), ([9, 31], [3, 27]), ([5, 2], [0, 0])] {
+        let inside = |x, y| (left..left + 4).contains(&x) && (top..top + 3).contains(&y);
+        assert_pixels(&Rig::new(size).picture(&mut scene), |x, y| if inside(x, y) { RED } else { Color::BLACK });
+    }
+    scene.passes = vec![inset([f32::NAN, 1.0])];
+    assert_refused(Rig::new(SIZE).draw(&mut scene, &Camera::new(SIZE)), &["from 0 to 1"]);
 }

@@ -224,7 +224,7 @@ impl Scene {
         Ok(())
     }
 
-    pub(super) fn remove_any(&mut self, handle: Handle) -> Result<()> {
+    pub(in crate::scene) fn remove_any(&mut self, handle: Handle) -> Result<()> {
         match handle {
             Handle::Sprite(id) => self.remove(id),
             Handle::Batch(id) => self.remove_batch(id),
