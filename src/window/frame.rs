@@ -29,6 +29,9 @@ pub struct Frame<'a> {
     pub drawn: u64,
     /// Seconds since the last call. Time spent minimised does not count.
     pub delta: f32,
+    /// Seconds that the scene's clock has advanced since the last call began. A game that moves by this keeps time with
+    /// its animations, through slow frames and pauses.
+    pub step: f32,
     /// The device that draws.
     pub gpu: &'a Gpu,
     /// The picture that [`Self::capture`] asked for, in the call after it was drawn.

@@ -38,8 +38,8 @@ impl Overlay {
 
 pub fn run(app: App, update: impl FnMut(&mut Frame<'_>) -> Result<()>) -> Result<()> {
     let events = EventLoop::new().map_err(window_error)?;
-    let (open, input, last, drawn, failure) = Default::default();
-    let mut shell = Shell { app, update, open, input, last, drawn, failure, scale: 1.0, result: Ok(()) };
+    let (open, input, last, clock, drawn, failure) = Default::default();
+    let mut shell = Shell { app, update, open, input, last, clock, drawn, failure, scale: 1.0, result: Ok(()) };
     events.run_app(&mut shell).map_err(window_error)?;
     shell.result
 }
@@ -58,6 +58,8 @@ struct Shell<F> {
     open: Option<(WindowRenderer, Overlay, Arc<Window>)>,
     input: Input,
     last: Option<Instant>,
+    /// The scene's, when the last call began.
+    clock: Option<Duration>,
     drawn: u64,
     failure: Option<Error>,
     /// The display's scale that the camera's zoom has been multiplied by.
@@ -100,6 +102,7 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
         scene.clock = scene
             .clock
             .saturating_add(Duration::try_from_secs_f32(delta.min(LONGEST_STEP) * *clock_speed).unwrap_or_default());
+        let step = scene.clock.saturating_sub(self.clock.replace(scene.clock).unwrap_or(scene.clock)).as_secs_f32();
         let mut frame = Frame {
             scene,
             camera,
@@ -114,6 +117,7 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
             window,
             drawn: self.drawn,
             delta,
+            step,
             gpu,
             asked: Asked { exit: closing, ..Asked::default() },
             #[cfg(feature = "inspector")]

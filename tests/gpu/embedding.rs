@@ -168,7 +168,10 @@ fn wrong_use_is_refused_and_a_discarded_frame_loses_nothing() {
         // SAFETY: the second frame is discarded, and the next `begin` resets its buffer.
         unsafe {
             host.renderer.record(commands, &mut scene, &Camera::new(SIZE), right).unwrap();
-            assert_refused(host.renderer.record(commands, &mut scene, &Camera::new(SIZE), right), &["wait for frame 1"]);
+            assert_refused(
+                host.renderer.record(commands, &mut scene, &Camera::new(SIZE), right),
+                &["wait for frame 1"],
+            );
             host.renderer.discard();
         }
         assert_eq!(host.draw(&mut scene, |_, _| {}).unwrap(), 2);
