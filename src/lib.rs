@@ -76,12 +76,18 @@ struct Guide;
 #[doc = include_str!("../docs/views.md")]
 #[doc = include_str!("../docs/animation.md")]
 #[doc = include_str!("../docs/textures.md")]
+#[doc = include_str!("../docs/video.md")]
 struct Topics;
 
 #[cfg(all(doctest, feature = "formats", feature = "window"))]
 #[doc = include_str!("../docs/formats.md")]
 #[doc = include_str!("../docs/text.md")]
 struct Assets;
+
+#[cfg(all(doctest, feature = "inspector"))]
+#[doc = include_str!("../docs/viewer.md")]
+#[doc = include_str!("../docs/embedding.md")]
+struct Windows;
 
 #[cfg(all(doctest, feature = "window"))]
 #[doc = include_str!("../README.md")]

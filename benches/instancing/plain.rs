@@ -103,7 +103,9 @@ impl Subject for Plain {
             if number == 1 {
                 let staged = belt.write(gpu, &self.sheet.0)?;
                 commands.transition(self.sheet.1.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
-                commands.write_image(staged.buffer, staged.offset, &self.sheet.1, Part::whole(&self.sheet.1));
+                let [width, height] = self.sheet.1.size();
+                let whole = Part { rect: [0, 0, width, height], ..Part::default() };
+                commands.write_image(staged.buffer, staged.offset, &self.sheet.1, whole);
                 commands.transition(self.sheet.1.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
             }
             if (number == 1 || self.moving) && !scene.is_empty() {

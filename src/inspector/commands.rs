@@ -1,9 +1,9 @@
 //! What the buttons and keys do.
 
 use super::store::Change;
-use super::{Inspector, Tool};
-use crate::{Camera, Frame, KeyCode, Vec2, save_png};
-use egui::{Key, Modifiers, Popup, Ui};
+use super::{Inspector, Tool, pointer};
+use crate::{Camera, Frame, Result, Vec2, save_png};
+use egui::{Key, Modifiers, Ui};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -22,11 +22,13 @@ pub enum Command {
     Freeze,
     Overdraw,
     Panels,
+    Escape,
     Nudge([f32; 2]),
 }
 
-/// The first two work whatever the tool. Of two with one key, that with more modifiers comes first.
-const KEYS: [(Modifiers, Key, Command); 19] = [
+/// The first three work whatever the tool. Of two with one key, that with more modifiers comes first.
+const KEYS: [(Modifiers, Key, Command); 20] = [
+    (Modifiers::NONE, Key::Escape, Command::Escape),
     (Modifiers::NONE, Key::F1, Command::Panels),
     (Modifiers::NONE, Key::F12, Command::Screenshot),
     (Modifiers::NONE, Key::Space, Command::Pause),
@@ -54,24 +56,27 @@ pub fn unused(path: impl Fn(u64) -> PathBuf) -> PathBuf {
 }
 
 impl Inspector {
-    pub(super) fn keys(&mut self, frame: &mut Frame<'_>, ui: &Ui) {
-        if ui.ctx().text_edit_focused() || self.closing == super::Closing::Asking {
-            return;
-        }
+    /// Takes the mouse and keys in the order in which they came. `keyboard` is whether no panel had that.
+    pub(super) fn input(&mut self, frame: &mut Frame<'_>, ui: &Ui, keyboard: bool) -> Result<()> {
         for event in ui.input(|input| input.events.clone()) {
-            let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
-            let keys = &KEYS[..if self.tool == Tool::Off { 2 } else { KEYS.len() }];
-            if let Some(&(.., command)) = keys.iter().find(|one| one.1 == key && modifiers.matches_logically(one.0)) {
-                self.run(frame, command);
+            if self.tool != Tool::Off {
+                self.pointer.listen(ui, &event);
             }
+            let egui::Event::Key { key, pressed: true, modifiers, repeat, .. } = event else { continue };
+            let keys = &KEYS[..if self.tool == Tool::Off { 3 } else { KEYS.len() }];
+            let found = keys.iter().find(|one| keyboard && one.1 == key && modifiers.matches_logically(one.0));
+            let repeats =
+                |command| matches!(command, Command::Step | Command::Undo | Command::Redo | Command::Nudge(_));
+            let command = found.map(|found| found.2).filter(|&command| !repeat || repeats(command));
+            command.and_then(|command| self.pointer.defer(command)).inspect(|&command| self.run(frame, command));
         }
-        if frame.input.key_pressed(KeyCode::Escape) && !Popup::is_any_open(ui.ctx()) {
-            if !self.editor.selection().is_empty() {
-                self.editor.select(frame.scene, Vec::new());
-            } else if self.escape_closes {
-                frame.exit();
-            }
+        while let Some(waiting) = self.pointer.advance(frame, &mut self.editor, self.tool)? {
+            waiting.into_iter().for_each(|command| self.run(frame, command));
         }
+        if self.tool != Tool::Off && !ui.input(|input| input.modifiers.command) {
+            pointer::steer(frame);
+        }
+        Ok(())
     }
 
     pub(super) fn run(&mut self, frame: &mut Frame<'_>, command: Command) {
@@ -96,10 +101,12 @@ impl Inspector {
             Command::Freeze => frame.settings.freeze_culling ^= true,
             Command::Overdraw => frame.settings.overdraw ^= true,
             Command::Panels => self.hidden ^= true,
+            Command::Escape if self.escape_closes && self.editor.selection().is_empty() => frame.exit(),
+            Command::Escape => self.editor.select(frame.scene, Vec::new()),
         }
     }
 
-    fn tell(&mut self, result: crate::Result<String>) {
+    fn tell(&mut self, result: Result<String>) {
         match result {
             Ok(notice) => self.notice = Some((notice, Instant::now())),
             Err(error) => self.report(&error),

@@ -78,7 +78,8 @@ fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bo
                 | "clip" | "velocity" | "gravity" | "to" => (1.0, 0.5, 3, ""),
                 _ => (1.0, 0.01, 3, ""),
             };
-            let mut shown = own.as_f64().unwrap_or_default() * unit;
+            // Adding zero takes the sign off a zero.
+            let mut shown = own.as_f64().unwrap_or_default() * unit + 0.0;
             let drag = DragValue::new(&mut shown).speed(speed).max_decimals(decimals).suffix(suffix);
             if ui.add(drag.update_while_editing(false)).changed() && shown.is_finite() {
                 *value = number(if decimals == 0 { shown.round() } else { shown / unit });

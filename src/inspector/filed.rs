@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::mem::swap;
 
+/// A move through a document's history.
+type Way = fn(&mut Document);
+
 pub struct Filed {
     /// Its scene is with the app.
     pub file: SceneFile,
@@ -17,7 +20,7 @@ pub struct Filed {
     places: HashMap<Handle, [usize; 2]>,
     behind: bool,
     /// Until the next commit: the file that was loaded before, with its scene, and how to take the text back to it.
-    trial: Option<(SceneFile, fn(&mut Document))>,
+    trial: Option<(SceneFile, Way)>,
 }
 
 fn handle(found: Found) -> Handle {
@@ -79,7 +82,7 @@ impl Filed {
     }
 
     /// Loads the text anew. If that fails, `back` takes the text back to the scene.
-    fn rebuild(&mut self, scene: &mut Scene, back: fn(&mut Document), restart: bool) -> Result<()> {
+    fn rebuild(&mut self, scene: &mut Scene, back: Way, restart: bool) -> Result<()> {
         self.behind = false;
         let mut new = self.file.rebuilt(&self.loader).inspect_err(|_| back(&mut self.file.document))?;
         // A compute step would have to run through all that time again.
@@ -166,7 +169,7 @@ impl Store for Filed {
 
     fn change(&mut self, scene: &mut Scene, selection: &[Picked], change: Change) -> Result<Vec<Picked>> {
         let mut places = selection.iter().map(|picked| self.place(picked.found)).collect::<Result<Vec<_>>>()?;
-        let (mut back, restart): (fn(&mut Document), _) = (Document::abandon, matches!(change, Change::Reload { .. }));
+        let (mut back, restart): (Way, _) = (Document::abandon, matches!(change, Change::Reload { .. }));
         match change {
             Change::Add { group, image, position } => {
                 let group = match group {
@@ -194,7 +197,7 @@ impl Store for Filed {
             }
             Change::Delete => self.file.document.remove_sprites(&places.drain(..).collect())?,
             Change::Undo | Change::Redo => {
-                let (ways, way): ([fn(&mut Document); 2], _) =
+                let (ways, way): ([Way; 2], _) =
                     ([Document::undo, Document::redo], usize::from(matches!(change, Change::Redo)));
                 if !self.history()[way] {
                     return Ok(selection.into());

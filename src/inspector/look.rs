@@ -14,6 +14,7 @@ pub fn apply(context: &Context) {
     context.style_mut_of(Theme::Dark, |style| {
         (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 5.0), vec2(7.0, 2.0));
         style.interaction.selectable_labels = false;
+        style.spacing.scroll.floating_allocated_width = 6.0;
         style.text_styles.entry(TextStyle::Small).and_modify(|font| font.size = 10.5);
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);

@@ -15,7 +15,7 @@ mod store;
 
 use crate::formats::{Document, Loader, SceneFile};
 use crate::{Camera, Error, Frame, Result, Settings};
-use egui::Ui;
+use egui::{Popup, Ui};
 use std::time::{Duration, Instant};
 use store::Change;
 
@@ -69,6 +69,7 @@ pub struct Inspector {
     good: Option<Settings>,
     /// Whether no edit was under way when the last frame ended.
     was_idle: bool,
+    was_typing: bool,
     styled: bool,
 }
 
@@ -109,16 +110,15 @@ impl Inspector {
         self.home.get_or_insert(*frame.camera);
         self.meters.note(frame);
 
-        self.keys(frame, ui);
+        // egui ends typing at an Escape before anything here can see that it had begun.
+        let keyboard = !self.was_typing && !Popup::is_any_open(ui.ctx()) && self.closing != Closing::Asking;
         if !self.hidden {
             self.status_bar(frame, ui);
             self.side_panel(frame, ui, more);
         }
-        if self.tool == Tool::Off {
-            self.pointer = Default::default();
-        } else {
-            self.pointer.run(frame, ui, &mut self.editor, self.tool)?;
-        }
+        self.was_typing = ui.ctx().text_edit_focused();
+        self.input(frame, ui, keyboard && !self.was_typing)?;
+        self.pointer.annotate(ui);
         self.meters.annotate(ui, frame);
         self.dialogs(frame, ui);
         self.save_screenshot(frame);

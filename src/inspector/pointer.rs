@@ -3,6 +3,7 @@
 //! The device takes a frame or two to say what lies under the cursor, and one slow frame can hold several clicks, so
 //! gestures queue up and each is carried out when it can be.
 
+use super::commands::Command;
 use super::editor::Editor;
 use super::store::Picked;
 use super::{Tool, look};
@@ -34,6 +35,8 @@ struct Gesture {
     drag: Option<Drag>,
     /// With the editor's epoch when it was asked.
     picking: Option<(Picking, u64)>,
+    /// Keys that were pressed since it began.
+    then: Vec<Command>,
 }
 
 #[derive(Default)]
@@ -62,60 +65,60 @@ impl Pointer {
         self.0.is_empty()
     }
 
-    /// `ui` is what the panels have left.
-    pub fn run(&mut self, frame: &mut Frame<'_>, ui: &Ui, editor: &mut Editor, tool: Tool) -> Result<()> {
-        self.listen(ui);
-        while let Some(gesture) = self.0.front_mut() {
-            if !gesture.advance(frame, editor, tool)? {
-                break;
-            }
-            self.0.pop_front();
-        }
+    /// Puts a command behind the gestures that are not over, or returns it if there are none.
+    pub fn defer(&mut self, command: Command) -> Option<Command> {
+        self.0.back_mut().map(|gesture| gesture.then.push(command)).map_or(Some(command), |()| None)
+    }
+
+    /// Works on the oldest gesture. If that ends it, it returns the commands that waited.
+    pub fn advance(&mut self, frame: &mut Frame<'_>, editor: &mut Editor, tool: Tool) -> Result<Option<Vec<Command>>> {
+        let over = self.0.front_mut().map_or(Ok(false), |gesture| gesture.advance(frame, editor, tool))?;
+        Ok(self.0.pop_front_if(|_| over).map(|gesture| gesture.then))
+    }
+
+    /// Draws the box that is being dragged.
+    pub fn annotate(&self, ui: &Ui) {
         if let Some(gesture) = self.0.front().filter(|gesture| gesture.drag == Some(Drag::Frame)) {
             let [start, now] =
                 [gesture.start, gesture.now].map(|pixel| (pixel / ui.pixels_per_point()).to_array().into());
             let fill = look::ACCENT.gamma_multiply(0.15);
             ui.painter().rect(Rect::from_two_pos(start, now), 0.0, fill, (1.0, look::ACCENT), StrokeKind::Middle);
         }
-        if !ui.input(|input| input.modifiers.command) {
-            steer(frame);
-        }
-        Ok(())
     }
 
-    fn listen(&mut self, ui: &Ui) {
-        for event in ui.input(|input| input.events.clone()) {
-            let held = self.0.back_mut().filter(|gesture| !gesture.released);
-            let pixel = |point: egui::Pos2| Vec2::new(point.x, point.y) * ui.pixels_per_point();
-            match (event, held) {
-                (Event::PointerButton { pos, button, pressed: true, modifiers }, None)
-                    if ui.available_rect_before_wrap().contains(pos)
-                        && ui.ctx().layer_id_at(pos).is_none_or(|layer| layer.order == Order::Background) =>
-                {
-                    let (start, shift, (dragged, released, drag, picking)) =
-                        (pixel(pos), modifiers.shift, Default::default());
-                    self.0.push_back(Gesture {
-                        button,
-                        shift,
-                        start,
-                        now: start,
-                        done: start,
-                        dragged,
-                        released,
-                        drag,
-                        picking,
-                    });
-                }
-                (Event::PointerMoved(point), Some(gesture)) => {
-                    gesture.now = pixel(point);
-                    gesture.dragged |= gesture.now.distance(gesture.start) > STRAY * ui.pixels_per_point();
-                }
-                (Event::PointerButton { button, pressed: false, .. }, Some(gesture)) => {
-                    gesture.released = button == gesture.button
-                }
-                (Event::WindowFocused(false), Some(gesture)) => gesture.released = true,
-                _ => {}
+    /// `ui` is what the panels have left.
+    pub fn listen(&mut self, ui: &Ui, event: &Event) {
+        let held = self.0.back_mut().filter(|gesture| !gesture.released);
+        let pixel = |point: egui::Pos2| Vec2::new(point.x, point.y) * ui.pixels_per_point();
+        match (event, held) {
+            (&Event::PointerButton { pos, button, pressed: true, modifiers }, None)
+                if ui.available_rect_before_wrap().contains(pos)
+                    && ui.ctx().layer_id_at(pos).is_none_or(|layer| layer.order == Order::Background) =>
+            {
+                let (start, shift, (dragged, released, drag, picking, then)) =
+                    (pixel(pos), modifiers.shift, Default::default());
+                self.0.push_back(Gesture {
+                    button,
+                    shift,
+                    start,
+                    now: start,
+                    done: start,
+                    dragged,
+                    released,
+                    drag,
+                    picking,
+                    then,
+                });
             }
+            (&Event::PointerMoved(point), Some(gesture)) => {
+                gesture.now = pixel(point);
+                gesture.dragged |= gesture.now.distance(gesture.start) > STRAY * ui.pixels_per_point();
+            }
+            (&Event::PointerButton { button, pressed: false, .. }, Some(gesture)) => {
+                gesture.released = button == gesture.button
+            }
+            (Event::WindowFocused(false), Some(gesture)) => gesture.released = true,
+            _ => {}
         }
     }
 }
@@ -187,7 +190,7 @@ impl Gesture {
 }
 
 /// The wheel zooms, and under perspective the keys fly.
-fn steer(frame: &mut Frame<'_>) {
+pub fn steer(frame: &mut Frame<'_>) {
     if let Projection::Perspective(eye) = frame.camera.projection {
         let axis = |more, less| f32::from(frame.input.key_down(more)) - f32::from(frame.input.key_down(less));
         let step = eye.distance * frame.delta.min(0.25);

@@ -30,6 +30,9 @@ pub struct WindowRenderer {
     // In this order: the frames end, then their swapchain goes, then its surface.
     submitter: Submitter,
     swapchain: Option<Swapchain>,
+    /// The one before it, until a new picture has replaced its last. Weston 10's software renderer crashes if the one that
+    /// shows is destroyed.
+    retired: Option<Swapchain>,
     surface: Surface,
     size: [u32; 2],
     present_mode: PresentMode,
@@ -45,8 +48,19 @@ impl WindowRenderer {
     pub fn new(gpu: &Gpu, window: impl HasWindowHandle + HasDisplayHandle + 'static, size: [u32; 2]) -> Result<Self> {
         let surface = Surface::new(gpu, window)?;
         let submitter = Submitter::new(gpu)?;
-        let (swapchain, present_mode, ring, wants_capture, captured) = Default::default();
-        Ok(Self { submitter, swapchain, surface, size, present_mode, stale: true, ring, wants_capture, captured })
+        let (swapchain, retired, present_mode, ring, wants_capture, captured) = Default::default();
+        Ok(Self {
+            submitter,
+            swapchain,
+            retired,
+            surface,
+            size,
+            present_mode,
+            stale: true,
+            ring,
+            wants_capture,
+            captured,
+        })
     }
 
     /// Tells it the window's new inner size. Zero means minimised.
@@ -90,7 +104,9 @@ impl WindowRenderer {
     ) -> Result<Option<u64>> {
         if self.stale && !self.size.contains(&0) {
             // Making a swapchain retires the old one even if it fails, so the old one goes in any case.
-            self.swapchain = Swapchain::new(&self.surface, self.size, self.present_mode, self.swapchain.take())?;
+            let old = self.swapchain.take();
+            self.swapchain = Swapchain::new(&self.surface, self.size, self.present_mode, old.as_ref())?;
+            self.retired = self.retired.take().or(old).filter(|_| self.swapchain.is_some());
             self.stale = self.swapchain.is_none();
         }
         let Some(swapchain) = self.swapchain.as_mut().filter(|_| !self.stale) else {
@@ -123,6 +139,7 @@ impl WindowRenderer {
         let number = unsafe { self.submitter.draw(scene, camera, part, Some(signals), then) }?;
         self.captured = slot.map(|slot| slot.submitted(self.submitter.queue.finish(number))).or(self.captured.take());
         self.stale = !swapchain.present()?;
+        self.retired = None;
         Ok(Some(number))
     }
 

@@ -102,7 +102,7 @@ pub struct Swapchain {
 
 impl Swapchain {
     /// `None` while the window has no area.
-    pub fn new(surface: &Surface, size: [u32; 2], mode: PresentMode, old: Option<Self>) -> Result<Option<Self>> {
+    pub fn new(surface: &Surface, size: [u32; 2], mode: PresentMode, old: Option<&Self>) -> Result<Option<Self>> {
         profile::message(format_args!("making a {}x{} swapchain", size[0], size[1]));
         let (gpu, device) = (&surface.gpu, surface.gpu.adapter().raw);
         // SAFETY: queries on a live surface and device.
@@ -159,7 +159,7 @@ impl Swapchain {
             .composite_alpha(alpha)
             .present_mode(mode.choose(&modes))
             .clipped(true)
-            .old_swapchain(old.as_ref().map_or_else(Default::default, |old| old.raw));
+            .old_swapchain(old.map_or_else(Default::default, |old| old.raw));
         let mut new = Self {
             // SAFETY: every value is one that the surface has just offered.
             raw: unsafe { surface.swapchains.create_swapchain(&info, None) }.during("create a swapchain")?,

@@ -24,19 +24,19 @@ const ALL: &str = r##"{
     "a/b": { "custom": { "path": "own.glsl", "params": [0.25, [0.5, 1], "#ff8000"] } }
   },
   "flipbooks": { "run": { "frames": ["hero/0", "hero/1"], "fps": 3 } },
-  "rigs": { "wave": { "seconds": 1, "bones": [{ "keys": [{}] }], "parts": [{ "bone": 0, "sprite": { "image": "hero", "scale": [3, 3] } }] } },
+  "rigs": { "wave": { "seconds": 1, "bones": [{ "keys": [{}] }], "parts": [{ "bone": 0, "sprite": { "image": "hero/1", "scale": [3, 3] } }] } },
   "nodes": { "guard": { "position": [56, 8], "animate": { "play": "wave" }, "figure": "actors" } },
   "passes": [{ "target": "screen", "except": ["post"] }, { "only": ["post"] }],
   "groups": [
     { "name": "actors", "order": "y", "sprites": [
-      { "image": "hero", "position": [8.000, 8], "scale": [4, 4], "material": "a/b", "user": 18446744073709551615 },
+      { "image": "hero/1", "position": [8.000, 8], "scale": [4, 4], "material": "a/b", "user": 18446744073709551615 },
       { "shape": { "disc": 4 }, "position": [24, 8], "material": "edge" },
       { "shape": { "line": { "to": [44, 12], "width": 2 } }, "position": [34, 4] },
       { "text": { "string": "\u00e9\"", "font": "title" }, "position": [2, 16] },
       { "image": "hero/0", "position": [30, 24], "scale": [6, 6], "animate": { "play": "run", "rotation": { "to": 1, "seconds": 2 } } },
-      { "image": "hero", "position": [0, 14], "tile": { "size": [8, 4] }, "parent": { "node": "guard" } }
-    ], "emitters": [{ "sprite": { "image": "hero", "position": [10, 38] }, "rate": 20, "speed": [5, 9] }],
-       "compute": { "path": "step.glsl", "owns": ["position"], "sprite": { "image": "hero", "position": [30, 38] }, "count": 2 } },
+      { "image": "hero/1", "position": [0, 14], "tile": { "size": [8, 4] }, "parent": { "node": "guard" } }
+    ], "emitters": [{ "sprite": { "image": "hero/1", "position": [10, 38] }, "rate": 20, "speed": [5, 9] }],
+       "compute": { "path": "step.glsl", "owns": ["position"], "sprite": { "image": "hero/1", "position": [30, 38] }, "count": 2 } },
     { "name": "post", "screen": [0.5, 0.5], "sprites": [{ "image": "screen" }] }
   ]
 }
@@ -118,11 +118,11 @@ fn each_edit_shows_as_it_is_saved_and_can_be_undone() {
     assert!(
         text.contains(r#""position": [8.000, 9], "scale": [4, 4], "material": "a/b", "user": 18446744073709551615 }"#)
     );
-    assert_eq!(text.lines().zip(ALL.lines()).filter(|(new, old)| new != old).count(), 7);
+    assert_eq!(ALL.lines().filter(|old| !text.lines().any(|new| new == *old)).count(), 7);
 
     let group = file.document.add_group().unwrap();
     assert_eq!(file.document.copy_sprite([0, 4], group).unwrap(), [2, 0]);
-    assert_eq!(file.document.add_sprite(group, &json!({"image": "hero"})).unwrap(), [2, 1]);
+    assert_eq!(file.document.add_sprite(group, &json!({"image": "hero/1"})).unwrap(), [2, 1]);
     file.document.remove_sprites(&[[0, 0], [0, 4]].into()).unwrap();
     let mut moved = saved(&mut file);
     assert_eq!(Vec::from_iter(moved.entries.iter().map(|entry| entry.1.len())), [4, 1, 2]);

@@ -67,7 +67,7 @@ fn sprites_are_moved_copied_and_deleted_and_the_file_keeps_the_rest() {
     // Closing asks first. Escape calls that off, and the first button saves.
     screen.xdotool("key ctrl+y");
     screen.wait_for([140, 100], ORANGE);
-    for answer in ["key Escape", "mousemove 405 346 sleep 0.5 click 1"] {
+    for answer in ["key Escape", "mousemove 415 346 sleep 0.5 click 1"] {
         screen.wait_for([10, 10], NAVY);
         screen.xdotool("key Escape");
         screen.wait_out([10, 10], NAVY);
@@ -86,22 +86,22 @@ fn the_panel_sets_fields_groups_and_materials_and_adds_sprites() {
     let [sprites, groups, materials, atlases] = [728, 784, 846, 908].map(|x| [x, 108]);
     click(&screen, [100, 100]);
     click(&screen, sprites);
-    enter(&screen, [745, 222], "50");
+    enter(&screen, [745, 228], "50");
     screen.wait_out([50, 100], NAVY);
     // An image that the file lacks is refused.
-    enter(&screen, [800, 199], "nothing");
+    enter(&screen, [800, 204], "nothing");
     screen.wait_for([12, 20], crate::viewer::ALARM);
-    click(&screen, [770, 176]);
-    click(&screen, [745, 221]);
+    click(&screen, [770, 180]);
+    click(&screen, [745, 230]);
     screen.wait_out([50, 300], NAVY);
     click(&screen, groups);
-    enter(&screen, [791, 310], "250");
+    enter(&screen, [793, 322], "250");
     screen.wait_out([50, 350], NAVY);
     click(&screen, materials);
-    enter(&screen, [745, 199], "2");
+    enter(&screen, [745, 203], "2");
     screen.wait_for([200, 100], NAVY);
     click(&screen, atlases);
-    click(&screen, [690, 306]);
+    click(&screen, [690, 316]);
     screen.wait_out([320, 320], NAVY);
 
     screen.xdotool("key ctrl+s");

@@ -32,7 +32,7 @@ impl Drop for Process {
 #[track_caller]
 pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     let waited = |_| done() || (std::thread::sleep(Duration::from_millis(20)), false).1;
-    assert!((0..4000).any(waited), "it never came about that {what}");
+    assert!((0..1500).any(waited), "it never came about that {what}");
 }
 
 pub struct Screen {
@@ -89,7 +89,7 @@ impl Screen {
     pub fn open(&self, mut command: Command, pixel: [u64; 2], color: [u8; 3]) -> Process {
         let process = Process(command.spawn().unwrap());
         self.wait_for(pixel, color);
-        self.xdotool(&format!("search --onlyvisible --pid {} windowfocus --sync", process.0.id()));
+        self.xdotool("search --onlyvisible --name . windowfocus --sync");
         process
     }
 

@@ -136,8 +136,8 @@ fn its_switches_change_the_scene_and_its_count() {
     let viewer = screen.open(screen.viewer("dot.json --size 640x640 --sprites 0"), [100, 50], ORANGE);
     // The list opens below its box, with the file and then `crowd`.
     screen.xdotool("mousemove 800 137 click 1");
-    screen.wait_out([880, 168], [24, 27, 34]);
-    screen.xdotool("sleep 1 mousemove 760 182 sleep 0.5 click 1");
+    screen.wait_for([860, 163], [32, 88, 132]);
+    screen.xdotool("mousemove 760 187 sleep 0.5 click 1");
     screen.wait_out([100, 50], ORANGE);
     let empty = screen.pixel([100, 50]);
     screen.xdotool("mousemove 800 161 sleep 0.5 click 1 sleep 1; key ctrl+a; type 9k; key Return");
@@ -164,7 +164,8 @@ fn it_opens_under_wayland() {
         command.env_remove("DISPLAY").env("XDG_RUNTIME_DIR", screen.path("")).env("WAYLAND_DISPLAY", "throng");
         Process(command.spawn().expect("Weston must be installed"))
     };
-    let options = "--backend=headless-backend.so --use-pixman --socket=throng --no-config --scale=2 --log=weston.log";
+    // Without a renderer: Weston 10's software one can crash between the end of a swapchain and that of its window.
+    let options = "--backend=headless-backend.so --socket=throng --no-config --scale=2 --log=weston.log";
     let _weston = wayland(screen.command("weston", options));
     wait_until("Weston listens", || screen.path("throng").exists());
     wayland(screen.viewer("dot.json --frames 10")).assert_succeeds();

@@ -64,7 +64,7 @@ impl Pack {
             return Err(Error::file(path, "it is in the way, and is no part of an atlas that was packed here earlier"));
         }
         for page in &pages {
-            throng::save_png(&page.path.with_extension("png"), &page.picture)?;
+            throng::save_png(page.path.with_extension("png"), &page.picture)?;
             output::save(&page.path, &page.json)?;
         }
         old.retain(|path| !new.contains(path));
