@@ -71,7 +71,7 @@ impl Embedded {
     ) -> Result<u64> {
         let (screen, number) = (self.check(target)?, self.recorded + 1);
         self.renderer.plan(&self.gpu, scene, camera, screen)?;
-        self.renderer.feeds().retain(|(batch, _)| scene.batch(*batch).is_ok());
+
         // SAFETY: the caller's promises about the command buffer. What is recorded lives as long as the renderer.
         let commands = unsafe { Commands::new(&self.gpu, commands) };
         let (before, after) = (Access::anything(target.before), Access::anything(target.after));
@@ -127,7 +127,7 @@ impl Embedded {
     }
 
     /// Has each frame from now on read a batch's positions from a buffer of the engine's, before it animates and culls.
-    /// With `None`, the batch has its own again. The scene's copy never sees them.
+    /// With `None`, the batch has its own again: do that before removing it. The scene's copy never sees them.
     ///
     /// # Safety
     /// They lie in a buffer of the lent device that has the usage `SHADER_DEVICE_ADDRESS`, and that outlives those frames.
@@ -138,10 +138,10 @@ impl Embedded {
             let rule = "need an address and a stride that are multiples of 4, and must span under 2 GiB";
             return Err(Error::Invalid(format!("{count} positions at {address:#x}, {stride} bytes apart, {rule}")));
         }
-        let (len, feeds) = (scene.batch(batch)?.len(), self.renderer.feeds());
-        let fed = |positions: Option<Positions>| positions.map_or(0, |positions| len.min(positions.count as usize));
-        let (was, is) = (fed(feeds.extract_if(.., |feed| feed.0 == batch).last().map(|feed| feed.1)), fed(from));
-        feeds.extend(from.map(|positions| (batch, positions)));
+        let old = self.renderer.feeds().extract_if(.., |feed| feed.0 == batch).last().map(|feed| feed.1);
+        let len = scene.batch(batch)?.len();
+        let [was, is] = [old, from].map(|positions| positions.map_or(0, |positions| len.min(positions.count as usize)));
+        self.renderer.feeds().extend(from.map(|positions| (batch, positions)));
         // Borrowing them has them uploaded again.
         scene.edit_batch(batch)?.range(is..was.max(is))?.positions();
         Ok(())

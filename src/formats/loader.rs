@@ -168,7 +168,7 @@ impl Loader {
         self.counted(1, || SceneFile::read(&File::read(&self.budgeted(), path.as_ref())?, size))
     }
 
-    fn counted<T>(&self, files: usize, read: impl FnOnce() -> T) -> T {
+    pub(super) fn counted<T>(&self, files: usize, read: impl FnOnce() -> T) -> T {
         self.0.total.fetch_add(files, Relaxed);
         let result = read();
         self.0.done.fetch_add(1, Relaxed);

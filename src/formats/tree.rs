@@ -139,7 +139,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>> {
-        self.value(key, "a number", number)
+        self.value(key, "a number of up to a billion", number)
     }
 
     /// Two numbers, each with this default.
@@ -149,7 +149,9 @@ impl<'a> Node<'a> {
 
     /// A number from 0, of which any fraction is dropped.
     pub fn count(&self, key: &str) -> Result<Option<u32>> {
-        self.value(key, "a number from 0", |text| number(text).filter(|&number| number >= 0.0).map(|n| n as u32))
+        self.value(key, "a number from 0 to a billion", |text| {
+            number(text).filter(|&number| number >= 0.0).map(|n| n as u32)
+        })
     }
 
     /// Counts that must be there.

@@ -3,6 +3,7 @@
 use super::{During, Gpu, Owned};
 use crate::{Error, Result, profile};
 use ash::vk::{self, Handle};
+use gpu_allocator::AllocationError;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
 pub use gpu_allocator::MemoryLocation as Location;
@@ -27,7 +28,9 @@ impl Memory {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let wanted = AllocationCreateDesc { name: what, requirements: needs, location, linear, allocation_scheme };
         let allocation = gpu.allocator().allocate(&wanted).map_err(|error| match error {
-            gpu_allocator::AllocationError::OutOfMemory => Error::OutOfMemory { what, bytes: needs.size },
+            AllocationError::OutOfMemory | AllocationError::FailedToMap(_) => {
+                Error::OutOfMemory { what, bytes: needs.size }
+            }
             other => Error::Unsupported(format!("could not allocate {what}: {other}")),
         })?;
         profile::allocated(id, needs.size);

@@ -43,6 +43,9 @@ impl<T> During<T> for Result<T, vk::Result> {
     fn during(self, action: &'static str) -> Result<T> {
         self.map_err(|code| match code {
             vk::Result::ERROR_DEVICE_LOST => Error::DeviceLost,
+            vk::Result::ERROR_SURFACE_LOST_KHR => {
+                Error::Window("its surface was lost; draw the scene with a new renderer".into())
+            }
             _ => Error::Vulkan { action, code },
         })
     }

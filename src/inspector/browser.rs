@@ -56,14 +56,15 @@ impl Browser {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor) {
         look::heading(ui, "Atlases");
         let store = editor.store();
-        let named = |((id, _), index)| (id, store.atlas_name(id).map_or_else(|| format!("atlas {index}"), Into::into));
+        let named = |(id, index)| (id, store.atlas_name(id).map_or_else(|| format!("atlas {index}"), Into::into));
         let atlases = Vec::from_iter(frame.scene.atlases().zip(0..).map(named));
         self.atlas = self.atlas.min(atlases.len().saturating_sub(1));
-        let Some((id, atlas)) = frame.scene.atlases().nth(self.atlas) else {
+        let Some(&(id, _)) = atlases.get(self.atlas) else {
             ui.label("This scene has none.");
             return;
         };
         let images = frame.scene.images(id).unwrap_or_default();
+        let infos = || frame.scene.image_infos(id).into_iter().flatten();
         let last_page = images.len().saturating_sub(1) / (COLUMNS * ROWS);
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("atlas").width(140.0).truncate().selected_text(&atlases[self.atlas].1).show_ui(
@@ -96,7 +97,7 @@ impl Browser {
             Rect::from_min_size(Pos2::ZERO, vec2(1.0, 1.0)),
             Color32::WHITE,
         );
-        for (index, name) in atlas.names().skip(first).take(shown.len()).enumerate() {
+        for (index, name) in infos().map(|info| info.name).skip(first).take(shown.len()).enumerate() {
             let place = Rect::from_min_size(
                 rect.min + vec2((index % COLUMNS) as f32, (index / COLUMNS) as f32) * cell,
                 vec2(cell, cell),
@@ -110,12 +111,14 @@ impl Browser {
             }
         }
 
-        let Some((info, &image)) = atlas.images().zip(images).nth(self.image) else { return };
+        let Some((info, &image)) = infos().zip(images).nth(self.image) else { return };
         look::heading(ui, "Image");
         look::rows(ui, "image", |ui| {
             let animations = Vec::from_iter(
-                atlas
-                    .animations()
+                frame
+                    .scene
+                    .animations(id)
+                    .unwrap_or_default()
                     .iter()
                     .filter(|one| one.frames.iter().any(|shown| shown.0 == self.image))
                     .map(|one| &*one.name),
@@ -152,6 +155,6 @@ fn place(ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor, image: serde_j
         let position = Some(camera.screen_to_group(&settings, middle - corner).round()).filter(|at| at.is_finite());
         editor.change(frame.scene, Change::Add { group, image, position: position.unwrap_or_default() });
     } else if ui.add_enabled(!editor.selection().is_empty(), Button::new("Give it to the selection")).clicked() {
-        editor.set_all(frame.scene, "image", &image);
+        editor.set_all(frame.scene, ("image", None), &image);
     }
 }

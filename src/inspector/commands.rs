@@ -90,7 +90,7 @@ impl Inspector {
             }
             Command::Undo => self.editor.change(frame.scene, Change::Undo),
             Command::Redo => self.editor.change(frame.scene, Change::Redo),
-            Command::Save => self.save(frame),
+            Command::Save => self.saving.due = true,
             Command::Duplicate | Command::Delete | Command::Nudge(_) if self.editor.selection().is_empty() => {}
             Command::Duplicate => self.editor.change(frame.scene, Change::Duplicate),
             Command::Delete => self.editor.change(frame.scene, Change::Delete),
@@ -106,24 +106,11 @@ impl Inspector {
         }
     }
 
-    fn tell(&mut self, result: Result<String>) {
+    pub(super) fn tell(&mut self, result: Result<String>) {
         match result {
             Ok(notice) => self.notice = Some((notice, Instant::now())),
             Err(error) => self.report(&error),
         }
-    }
-
-    fn save(&mut self, frame: &mut Frame<'_>) {
-        // What cannot be loaded is taken back, and never saved.
-        if self.editor.store().is_behind() {
-            self.editor.change(frame.scene, Change::CatchUp);
-        }
-        let saved = self
-            .editor
-            .document()
-            .map(|document| document.save().map(|()| format!("Saved {}", document.path().display())));
-        self.editor.store().commit();
-        self.tell(saved.unwrap_or_else(|| Ok("Only a scene file can be saved".into())));
     }
 
     pub(super) fn save_screenshot(&mut self, frame: &mut Frame<'_>) {

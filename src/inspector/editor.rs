@@ -19,6 +19,8 @@ pub struct Editor {
     pub group: Option<usize>,
     /// Rises whenever the scene may have been replaced.
     pub epoch: u64,
+    /// Rises whenever entries may have moved.
+    pub layout: u64,
     /// Why the last thing that was asked could not be done.
     pub error: Option<String>,
 }
@@ -26,7 +28,7 @@ pub struct Editor {
 impl Editor {
     /// For another scene.
     pub fn restart(&mut self, filed: Option<Filed>) {
-        *self = Self { filed, epoch: self.epoch + 1, ..Self::default() };
+        *self = Self { filed, epoch: self.epoch + 1, layout: self.layout + 1, ..Self::default() };
     }
 
     pub fn store(&mut self) -> &mut dyn Store {
@@ -106,11 +108,19 @@ impl Editor {
         self.settle(scene, result);
     }
 
-    /// Sets a field of all selected sprites.
-    pub fn set_all(&mut self, scene: &mut Scene, key: &str, value: &Value) {
-        let result = self.unmarked(scene, |this, scene| {
-            this.each(scene, |store, scene, picked| store.set(scene, Target::Sprite(picked.found), key, value))
-        });
+    /// Sets a field of all selected sprites: the whole of it, or one number of a list.
+    pub fn set_all(&mut self, scene: &mut Scene, (key, part): (&str, Option<usize>), value: &Value) {
+        let set = |store: &mut dyn Store, scene: &mut Scene, picked: Picked| {
+            let target = Target::Sprite(picked.found);
+            let Some(part) = part else { return store.set(scene, target, key, value) };
+            let mut own = store.fields(scene, target)?.remove(key).unwrap_or_default();
+            match own.get_mut(part) {
+                Some(number) => number.clone_from(&value[part]),
+                None => own.clone_from(value),
+            }
+            store.set(scene, target, key, &own)
+        };
+        let result = self.unmarked(scene, |this, scene| this.each(scene, set));
         self.settle(scene, result);
     }
 
@@ -125,6 +135,7 @@ impl Editor {
 
     pub fn change(&mut self, scene: &mut Scene, change: Change) {
         self.epoch += 1;
+        self.layout += u64::from(!matches!(change, Change::CatchUp));
         self.unmarked(scene, |this, scene| {
             let selection = std::mem::take(&mut this.selection);
             let result = this.store().change(scene, &selection, change);

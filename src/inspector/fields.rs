@@ -78,11 +78,20 @@ fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bo
                 | "clip" | "velocity" | "gravity" | "to" => (1.0, 0.5, 3, ""),
                 _ => (1.0, 0.01, 3, ""),
             };
-            // Adding zero takes the sign off a zero.
-            let mut shown = own.as_f64().unwrap_or_default() * unit + 0.0;
+            let mut shown = own.as_f64().unwrap_or_default() * unit;
+            let text = spelled(shown);
+            // What shows is rounded, so it must not come back as if it had been typed.
+            let parse = |typed: &str| typed.trim().parse().ok().filter(|&typed: &f64| (typed as f32).is_finite());
             let drag = DragValue::new(&mut shown).speed(speed).max_decimals(decimals).suffix(suffix);
-            if ui.add(drag.update_while_editing(false)).changed() && shown.is_finite() {
-                *value = number(if decimals == 0 { shown.round() } else { shown / unit });
+            let drag = drag
+                .custom_formatter(|value, _| spelled(value))
+                .custom_parser(|typed| parse(typed).filter(|_| typed != text));
+            if ui.add(drag.update_while_editing(false)).changed() {
+                *value = number(match key {
+                    "rotation" => (shown / unit * 1e7).round() / 1e7,
+                    _ if decimals == 0 => shown.round(),
+                    _ => shown,
+                });
             }
         }
         (_, Value::String(text)) => match text.parse::<Color>().ok().filter(|_| key != "string") {
@@ -99,14 +108,21 @@ fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bo
                 let line =
                     if key == "string" { TextEdit::multiline(&mut typed) } else { TextEdit::singleline(&mut typed) };
                 let response = ui.add(line.desired_rows(1).desired_width(170.0));
-                if response.has_focus() {
-                    ui.data_mut(|data| data.insert_temp(id, typed));
-                } else if response.lost_focus() {
+                if response.lost_focus() {
                     *text = typed;
+                } else if response.has_focus() && typed != *text {
+                    ui.data_mut(|data| data.insert_temp(id, typed));
                 }
             }
         },
         (_, Value::Null | Value::Object(_)) => _ = ui.weak("none"),
     }
     *value != old
+}
+
+/// To three places, or to three digits if that shows more.
+fn spelled(value: f64) -> String {
+    let places = if value == 0.0 { 3 } else { (2.0 - value.abs().log10().floor()).clamp(3.0, 9.0) as usize };
+    // Adding zero takes the sign off a zero.
+    format!("{:.places$}", value + 0.0).trim_end_matches('0').trim_end_matches('.').into()
 }

@@ -19,6 +19,8 @@ pub struct Filed {
     /// Each sprite's place in the file, once one was asked for.
     places: HashMap<Handle, [usize; 2]>,
     behind: bool,
+    /// Whether the last loading could not be read or drawn.
+    failed: bool,
     /// Until the next commit: the file that was loaded before, with its scene, and how to take the text back to it.
     trial: Option<(SceneFile, Way)>,
 }
@@ -34,7 +36,7 @@ impl Filed {
     /// Moves the file's scene to `scene`.
     pub fn new(mut file: SceneFile, loader: &Loader, scene: &mut Scene) -> Self {
         *scene = std::mem::take(&mut file.scene);
-        Self { file, loader: loader.clone(), places: HashMap::new(), behind: false, trial: None }
+        Self { file, loader: loader.clone(), places: HashMap::new(), behind: false, failed: false, trial: None }
     }
 
     fn place(&mut self, found: Found) -> Result<[usize; 2]> {
@@ -81,16 +83,69 @@ impl Filed {
         other
     }
 
-    /// Loads the text anew. If that fails, `back` takes the text back to the scene.
-    fn rebuild(&mut self, scene: &mut Scene, back: Way, restart: bool) -> Result<()> {
-        self.behind = false;
-        let mut new = self.file.rebuilt(&self.loader).inspect_err(|_| back(&mut self.file.document))?;
+    /// Whether reloading would change nothing, unless a file that it names has changed.
+    pub fn is_current(&self) -> bool {
+        !self.failed && !self.file.document.has_changed_on_disk()
+    }
+
+    /// Saves the text, if it loads.
+    pub fn save(&mut self) -> Result<()> {
+        self.file.rebuilt(&self.loader)?;
+        self.commit();
+        self.file.document.save()
+    }
+
+    /// Loads the text anew, and returns the loading that it replaces.
+    fn rebuild(&mut self, scene: &mut Scene, restart: bool) -> Result<SceneFile> {
+        (self.behind, self.failed) = (false, true);
+        let mut new = self.file.rebuilt(&self.loader)?;
+        self.failed = false;
         // A compute step would have to run through all that time again.
         if !restart && !new.scene.has_compute() {
             new.scene.clock = scene.clock;
         }
-        self.trial = Some((self.exchange(scene, new), back));
-        Ok(())
+        Ok(self.exchange(scene, new))
+    }
+
+    /// Changes which entries there are, and keeps `places` on the selection. It returns the way back.
+    fn restructure(&mut self, places: &mut Vec<[usize; 2]>, change: Change) -> Result<Way> {
+        let group = match change {
+            Change::Add { group: Some(id), .. } | Change::Regroup(id) => self.group(id)?,
+            Change::Add { .. } | Change::AddGroup => self.file.document.add_group()?,
+            _ => 0,
+        };
+        let document = &mut self.file.document;
+        match change {
+            Change::Add { image, position, .. } => {
+                let position = position.as_dvec2().to_array().map(number);
+                *places = vec![document.add_sprite(group, &json!({"image": image, "position": position}))?];
+            }
+            Change::Duplicate => {
+                places.sort_unstable();
+                *places = places.iter().map(|&place| document.copy_sprite(place, place[0])).collect::<Result<_>>()?;
+            }
+            Change::Regroup(_) => {
+                let moving = places.extract_if(.., |place| place[0] != group).collect();
+                for &place in &moving {
+                    places.push(document.copy_sprite(place, group)?);
+                }
+                document.remove_sprites(&moving)?;
+            }
+            Change::Delete => document.remove_sprites(&places.drain(..).collect())?,
+            Change::Undo | Change::Redo => {
+                let [there, back]: [Way; 2] = if matches!(change, Change::Undo) {
+                    [Document::undo, Document::redo]
+                } else {
+                    [Document::redo, Document::undo]
+                };
+                there(document);
+                places.clear();
+                return Ok(back);
+            }
+            Change::Reload if document.reread()? => places.clear(),
+            Change::Reload | Change::AddGroup | Change::CatchUp | Change::Revert => {}
+        }
+        Ok(Document::abandon)
     }
 }
 
@@ -155,7 +210,7 @@ impl Store for Filed {
             let Some(value) = fields.get_mut(key) else { continue };
             let Some(Value::Array(point)) = value.pointer_mut(path) else { continue };
             for (part, by) in point.iter_mut().zip(by.to_array()).filter(|(_, by)| *by != 0.0) {
-                *part = number(part.as_f64().unwrap_or_default() + f64::from(by));
+                *part = number(((part.as_f64().unwrap_or_default() + f64::from(by)) * 1e9).round() / 1e9);
             }
             self.file.document.set(&part, key, value)?;
         }
@@ -169,58 +224,28 @@ impl Store for Filed {
 
     fn change(&mut self, scene: &mut Scene, selection: &[Picked], change: Change) -> Result<Vec<Picked>> {
         let mut places = selection.iter().map(|picked| self.place(picked.found)).collect::<Result<Vec<_>>>()?;
-        let (mut back, restart): (Way, _) = (Document::abandon, matches!(change, Change::Reload { .. }));
         match change {
-            Change::Add { group, image, position } => {
-                let group = match group {
-                    Some(id) => self.group(id)?,
-                    None => self.file.document.add_group()?,
-                };
-                let position = position.as_dvec2().to_array().map(number);
-                places = vec![self.file.document.add_sprite(group, &json!({"image": image, "position": position}))?];
-            }
-            Change::AddGroup => _ = self.file.document.add_group()?,
-            Change::Duplicate => {
-                places.sort_unstable();
-                places = places
-                    .into_iter()
-                    .map(|place| self.file.document.copy_sprite(place, place[0]))
-                    .collect::<Result<_>>()?;
-            }
-            Change::Regroup(group) => {
-                let (group, document) = (self.group(group)?, &mut self.file.document);
-                let moving = places.extract_if(.., |place| place[0] != group).collect();
-                for &place in &moving {
-                    places.push(document.copy_sprite(place, group)?);
-                }
-                document.remove_sprites(&moving)?;
-            }
-            Change::Delete => self.file.document.remove_sprites(&places.drain(..).collect())?,
-            Change::Undo | Change::Redo => {
-                let (ways, way): ([Way; 2], _) =
-                    ([Document::undo, Document::redo], usize::from(matches!(change, Change::Redo)));
-                if !self.history()[way] {
-                    return Ok(selection.into());
-                }
-                ways[way](&mut self.file.document);
-                (back, places) = (ways[1 - way], Vec::new());
-            }
-            Change::CatchUp => {}
-            Change::Reload { always } => match self.file.document.reread()? {
-                true => places.clear(),
-                false if always => {}
-                false => return Ok(selection.into()),
-            },
+            Change::Undo | Change::Redo if !self.history()[usize::from(matches!(change, Change::Redo))] => {}
+            // These edits moved no entry, so if they do not load they can stay, to be undone or mended.
+            Change::CatchUp => _ = self.rebuild(scene, false)?,
             Change::Revert => {
+                self.file.document.abandon();
                 if let Some((old, back)) = self.trial.take() {
                     back(&mut self.file.document);
                     self.exchange(scene, old);
-                    return Ok(Vec::new());
+                    (self.failed, places) = (true, Vec::new());
+                } else {
+                    self.rebuild(scene, false)?;
                 }
-                self.file.document.abandon();
+            }
+            change => {
+                // A failure takes back this change alone, which leaves the entries where the scene has them.
+                self.commit();
+                let restart = matches!(change, Change::Reload);
+                let back = self.restructure(&mut places, change).inspect_err(|_| self.file.document.abandon())?;
+                self.trial = Some((self.rebuild(scene, restart).inspect_err(|_| back(&mut self.file.document))?, back));
             }
         }
-        self.rebuild(scene, back, restart)?;
         Ok(places.into_iter().filter_map(|place| self.picked(place)).collect())
     }
 

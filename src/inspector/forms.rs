@@ -7,6 +7,7 @@ use super::store::{Change, Target};
 use crate::{Scene, Vec2};
 use egui::{ComboBox, ScrollArea, Ui};
 use serde::Deserialize;
+use serde_json::Value;
 
 /// What a sprite has of its own, so that it is not set for many at once.
 const OWN: [&str; 7] = ["image", "shape", "text", "animate", "parent", "tile", "nine_slice"];
@@ -40,14 +41,13 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
     });
     fields.retain(|key, _| count == 1 || !OWN.contains(&&**key));
     let materials = Vec::from_iter(editor.store().materials(scene).into_iter().map(|material| material.1));
-    let position = |value| Vec2::deserialize(value).unwrap_or_default();
-    let before = fields.get("position").cloned().map(position).unwrap_or_default();
-    match ui.push_id(first.found, |ui| form(ui, fields, &materials)).inner {
-        Some((key, value)) if key == "position" && count > 1 => {
-            editor.shift(scene, |_| position(value.clone()) - before)
+    if let Some((key, value)) = ui.push_id(first.found, |ui| form(ui, fields.clone(), &materials)).inner {
+        let (old, position) = (&fields[&key], |value| Vec2::deserialize(value).unwrap_or_default());
+        let numbers = value.as_array().filter(|list| count > 1 && list.iter().all(Value::is_number));
+        match numbers.and_then(|list| (0..list.len()).find(|&part| list[part] != old[part])) {
+            Some(_) if key == "position" => editor.shift(scene, |_| position(&value) - position(old)),
+            part => editor.set_all(scene, (&key, part), &value),
         }
-        Some((key, value)) => editor.set_all(scene, &key, &value),
-        None => {}
     }
     change.into_iter().for_each(|change| editor.change(scene, change));
 }
@@ -72,13 +72,13 @@ fn chooser<T: Copy>(
     let chosen = chosen.filter(|&index| index < named.len()).or(named.len().checked_sub(1));
     let index = list(ui, named, chosen).or(chosen)?;
     look::heading(ui, &named[index].1);
-    let (target, store) = (target(named[index].0), editor.store());
+    let (target, id, store) = (target(named[index].0), (index, editor.layout), editor.store());
     match store.fields(scene, target) {
         Ok(fields) if fields.values().all(|value| value.as_array().is_some_and(Vec::is_empty)) => {
             _ = ui.weak("It has no parameters.")
         }
         Ok(fields) => {
-            if let Some((key, value)) = ui.push_id(index, |ui| form(ui, fields, &[])).inner {
+            if let Some((key, value)) = ui.push_id(id, |ui| form(ui, fields, &[])).inner {
                 editor.set(scene, target, &key, &value);
             }
         }

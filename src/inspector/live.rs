@@ -211,7 +211,7 @@ impl Store for Live {
                 self.past.extend(self.future.pop().map(|step| step.swap(scene)));
             }
             Change::Revert => _ = std::mem::take(&mut self.open).swap(scene),
-            Change::CatchUp | Change::Reload { .. } => {}
+            Change::CatchUp | Change::Reload => {}
         }
         Ok(selection
             .iter()

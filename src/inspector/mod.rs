@@ -11,11 +11,12 @@ mod look;
 mod meters;
 mod panels;
 mod pointer;
+mod saving;
 mod store;
 
 use crate::formats::{Document, Loader, SceneFile};
 use crate::{Camera, Error, Frame, Result, Settings};
-use egui::{Popup, Ui};
+use egui::{Key, Modifiers, Popup, Ui};
 use std::time::{Duration, Instant};
 use store::Change;
 
@@ -64,22 +65,13 @@ pub struct Inspector {
     meters: meters::Meters,
     browser: browser::Browser,
     notice: Option<(String, Instant)>,
-    closing: Closing,
-    /// Those of the last frame that was drawn, unless one has failed since.
-    good: Option<Settings>,
+    saving: saving::Saving,
+    /// The settings, camera and home of the last frame that was drawn, unless one has failed since.
+    good: Option<(Settings, Camera, Option<Camera>)>,
     /// Whether no edit was under way when the last frame ended.
     was_idle: bool,
     was_typing: bool,
     styled: bool,
-}
-
-/// How far closing a window with unsaved edits has got.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Closing {
-    #[default]
-    No,
-    Asking,
-    Agreed,
 }
 
 impl Inspector {
@@ -111,7 +103,15 @@ impl Inspector {
         self.meters.note(frame);
 
         // egui ends typing at an Escape before anything here can see that it had begun.
-        let keyboard = !self.was_typing && !Popup::is_any_open(ui.ctx()) && self.closing != Closing::Asking;
+        let keyboard =
+            !self.was_typing && !Popup::is_any_open(ui.ctx()) && self.saving.closing != saving::Closing::Asking;
+        if self.was_typing
+            && self.editor.filed.is_some()
+            && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S))
+        {
+            ui.memory_mut(|memory| memory.stop_text_input());
+            self.saving.due = true;
+        }
         if !self.hidden {
             self.status_bar(frame, ui);
             self.side_panel(frame, ui, more);
@@ -120,14 +120,15 @@ impl Inspector {
         self.input(frame, ui, keyboard && !self.was_typing)?;
         self.pointer.annotate(ui);
         self.meters.annotate(ui, frame);
-        self.dialogs(frame, ui);
+        self.error_banner(ui);
+        self.guard_closing(frame, ui);
         self.save_screenshot(frame);
 
         self.was_idle = self.pointer.is_idle() && !ui.input(|input| input.pointer.any_down());
         if self.was_idle && self.editor.store().is_behind() {
             self.editor.change(frame.scene, Change::CatchUp);
         }
-        frame.settings.highlight = !self.editor.selection().is_empty();
+        frame.settings.highlight = !self.editor.selection().is_empty() && !self.shooting;
         self.hold_clock(frame);
         frame.catch_failure();
         Ok(())
@@ -138,26 +139,22 @@ impl Inspector {
         let Some(failure) = frame.failure.take() else {
             if self.was_idle {
                 self.editor.store().commit();
+                if std::mem::take(&mut self.saving.due) {
+                    self.save(frame);
+                }
             }
-            self.good = Some(*frame.settings);
+            self.good = Some((*frame.settings, *frame.camera, self.home));
             return Ok(());
         };
-        let Some(good) = self.good.take() else { return Err(self.rescue(failure)) };
-        *frame.settings = good;
+        let Some(good) = self.good.take() else {
+            self.keep_copy().inspect(|copy| log::error!("{copy}"));
+            return Err(failure);
+        };
+        (*frame.settings, *frame.camera, self.home) = good;
+        (self.saving.due, self.saving.closing) = Default::default();
         self.editor.change(frame.scene, Change::Revert);
         self.report(&failure);
         Ok(())
-    }
-
-    /// Puts unsaved edits in a file beside their own, before an error ends the app.
-    fn rescue(&mut self, failure: Error) -> Error {
-        let Some(document) = self.editor.document().filter(|document| document.is_modified()) else { return failure };
-        let path = commands::unused(|count| document.path().with_extension(format!("unsaved-{count}.json")));
-        match std::fs::write(&path, document.text()) {
-            Ok(()) => log::error!("the edits that were not saved are in {}", path.display()),
-            Err(error) => log::error!("{}", Error::file(path, error)),
-        }
-        failure
     }
 
     fn hold_clock(&mut self, frame: &mut Frame<'_>) {
@@ -197,19 +194,5 @@ impl Inspector {
     /// The text of the file that is being edited.
     pub fn document(&self) -> Option<&Document> {
         self.editor.filed.as_ref().map(|filed| &filed.file.document)
-    }
-
-    /// Loads the file that is being edited again, if another program has changed it, or `always`. Unsaved edits stay unless
-    /// it has changed, and then undo brings them back. If it is broken, the scene stays and the error shows.
-    pub fn reload(&mut self, frame: &mut Frame<'_>, always: bool) {
-        let camera = |this: &Self| this.editor.filed.as_ref().map(|filed| filed.file.camera);
-        let before = camera(self);
-        self.editor.change(frame.scene, Change::Reload { always });
-        self.was_idle = false;
-        self.editor.error.iter().for_each(|error| log::error!("{error}"));
-        if let Some(new) = camera(self).filter(|&new| Some(new) != before) {
-            let denser = self.home.zip(before).map_or(1.0, |(home, before)| home.zoom / before.zoom);
-            *frame.camera = *self.home.insert(Camera { size: frame.camera.size, ..new.denser(denser) });
-        }
     }
 }

@@ -1,9 +1,9 @@
-//! The side panel, the status bar and the dialogs.
+//! The side panel, the status bar and the error banner.
 
 use super::commands::Command;
-use super::{Closing, Inspector, Tool, forms, look, pointer};
+use super::{Inspector, Tool, forms, look, pointer};
 use crate::Frame;
-use egui::{Align, Align2, Area, Button, Id, Label, Layout, Margin, Modal, Panel, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Align2, Area, Button, Id, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui, vec2};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tab {
@@ -37,11 +37,13 @@ impl Inspector {
             });
             self.buttons(frame, ui);
             ui.separator();
+            // The old tab shows once more, so that what was being typed in it counts.
+            let tab = self.tab;
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 1.0;
                 TABS.into_iter().for_each(|(tab, name)| _ = ui.selectable_value(&mut self.tab, tab, name));
             });
-            ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
+            ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
                 Tab::Frame => {
                     more(ui);
                     self.meters.show(ui, frame);
@@ -55,7 +57,7 @@ impl Inspector {
     }
 
     fn buttons(&mut self, frame: &mut Frame<'_>, ui: &mut Ui) {
-        let ([undo, redo], modified) = (self.editor.store().history(), self.is_modified());
+        let [undo, redo] = self.editor.store().history();
         let tool = |tool, name, hint| {
             (
                 name,
@@ -76,7 +78,7 @@ impl Inspector {
             tool(Tool::Select, "Select", "A drag selects in a box, or moves a sprite (V)"),
             ("Undo", "Ctrl+Z", Command::Undo, undo, false),
             ("Redo", "Ctrl+Y", Command::Redo, redo, false),
-            ("Save", "Ctrl+S", Command::Save, modified, false),
+            ("Save", "Ctrl+S", Command::Save, self.editor.filed.is_some(), false),
         ];
         for row in [&first[..], &second] {
             let size = vec2((ui.available_width() + 4.0) / row.len() as f32 - 4.0, 22.0);
@@ -91,10 +93,6 @@ impl Inspector {
                 }
             });
         }
-    }
-
-    fn is_modified(&self) -> bool {
-        self.document().is_some_and(|document| document.is_modified())
     }
 
     pub(super) fn status_bar(&mut self, frame: &Frame<'_>, ui: &mut Ui) {
@@ -129,7 +127,7 @@ impl Inspector {
         });
     }
 
-    pub(super) fn dialogs(&mut self, frame: &mut Frame<'_>, ui: &Ui) {
+    pub(super) fn error_banner(&mut self, ui: &Ui) {
         let free = ui.available_rect_before_wrap();
         if let Some(error) = self.editor.error.clone() {
             Area::new(Id::new("error")).pivot(Align2::LEFT_TOP).fixed_pos(free.min + vec2(8.0, 8.0)).show(
@@ -145,27 +143,6 @@ impl Inspector {
                     });
                 },
             );
-        }
-        if self.closing == Closing::Asking {
-            let asked = Modal::new(Id::new("closing")).show(ui.ctx(), |ui| {
-                ui.colored_label(look::BRIGHT, "Save the edits before closing?");
-                ui.add_space(6.0);
-                ui.horizontal(|ui| ["Save", "Discard", "Cancel"].map(|answer| ui.button(answer).clicked())).inner
-            });
-            let [save, discard, cancel] = asked.inner;
-            if save {
-                self.run(frame, Command::Save);
-            }
-            if discard || save && !self.is_modified() {
-                self.closing = Closing::Agreed;
-                frame.exit();
-            } else if save || cancel || asked.should_close() {
-                self.closing = Closing::No;
-            }
-        }
-        if frame.is_exiting() && self.is_modified() && self.closing != Closing::Agreed {
-            self.closing = Closing::Asking;
-            frame.stay();
         }
     }
 }

@@ -37,10 +37,8 @@ pub enum Change {
     Redo,
     /// Shows the edits that could not be shown as they were made.
     CatchUp,
-    /// Reads the file again, and what it names even if it has not changed itself.
-    Reload {
-        always: bool,
-    },
+    /// Reads the file again, with all that it names.
+    Reload,
     /// Takes back what was done since the last commit.
     Revert,
 }
@@ -76,8 +74,7 @@ pub fn edit(scene: &mut Scene, found: Found) -> Result<SpriteMut<'_>> {
     }
 }
 
-/// A number without the noise of floats, and without a point if it is whole.
+/// A number without a point if it is whole.
 pub fn number(value: f64) -> Value {
-    let value = (value * 1e5).round() / 1e5;
     if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
 }

@@ -1,7 +1,7 @@
 //! A scene's methods for its atlases and images.
 
 use super::{AtlasId, Flipbook, ImageId, Scene};
-use crate::{Atlas, Error, Patch, Result};
+use crate::{Animation, Atlas, Error, ImageInfo, Patch, Result};
 use glam::Vec2;
 use image::RgbaImage;
 use std::path::Path;
@@ -58,8 +58,18 @@ impl Scene {
     }
 
     /// All its atlases, those of maps, fonts and shapes among them.
-    pub fn atlases(&self) -> impl Iterator<Item = (AtlasId, &Atlas)> {
+    pub fn atlases(&self) -> impl Iterator<Item = AtlasId> {
         self.images.atlases()
+    }
+
+    /// What an atlas says of each of its [images](Self::images).
+    pub fn image_infos(&self, atlas: AtlasId) -> Result<impl ExactSizeIterator<Item = ImageInfo<'_>>> {
+        Ok(self.images.entry(atlas)?.atlas.images())
+    }
+
+    /// An atlas's animations.
+    pub fn animations(&self, atlas: AtlasId) -> Result<&[Animation]> {
+        Ok(self.images.entry(atlas)?.atlas.animations())
     }
 
     /// The atlas that an image belongs to.

@@ -142,8 +142,8 @@ impl Images {
         self.atlases.get(id.0).and_then(Option::as_ref).ok_or(Error::Stale("atlas"))
     }
 
-    pub fn atlases(&self) -> impl Iterator<Item = (AtlasId, &Atlas)> {
-        self.atlases.iter().filter_map(|(key, entry)| Some((AtlasId(key), &entry.as_ref()?.atlas)))
+    pub fn atlases(&self) -> impl Iterator<Item = AtlasId> {
+        self.atlases.iter().map(|(key, _)| AtlasId(key))
     }
 
     pub fn atlas_of(&self, id: ImageId) -> Result<AtlasId> {

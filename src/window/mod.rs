@@ -136,7 +136,8 @@ impl WindowRenderer {
         };
         // SAFETY: a swapchain idles the queue before it goes, and it made these signals for this frame. The capture
         // keeps its buffer until the frame is done, and the caller vouches for `over`.
-        let number = unsafe { self.submitter.draw(scene, camera, part, Some(signals), then) }?;
+        let number = unsafe { self.submitter.draw(scene, camera, part, Some(signals), then) }
+            .inspect_err(|_| self.wants_capture = wanted)?;
         self.captured = slot.map(|slot| slot.submitted(self.submitter.queue.finish(number))).or(self.captured.take());
         self.stale = !swapchain.present()?;
         self.retired = None;

@@ -158,7 +158,8 @@ impl Swapchain {
             .pre_transform(limits.current_transform)
             .composite_alpha(alpha)
             .present_mode(mode.choose(&modes))
-            .clipped(true)
+            // Or a capture would hold anything where the window is covered.
+            .clipped(false)
             .old_swapchain(old.map_or_else(Default::default, |old| old.raw));
         let mut new = Self {
             // SAFETY: every value is one that the surface has just offered.

@@ -3,6 +3,7 @@
 
 mod assets;
 mod bench;
+mod limits;
 mod render;
 mod shell;
 mod tracy;

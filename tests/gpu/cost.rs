@@ -3,10 +3,22 @@
 use crate::rig::{RED, Rig, block, stage};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::atomic::{AtomicIsize, Ordering};
 use throng::{Atlas, Camera, Compute, Field, Format, Group, Material, Order, Pass, Scene, Sprite, StepShader, Vec2};
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    /// Whether this thread counts towards [`HELD`].
+    pub static WATCHED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The bytes that the watched threads have allocated, less those that they have freed.
+pub static HELD: AtomicIsize = AtomicIsize::new(0);
+
+fn hold(bytes: isize) {
+    if WATCHED.get() {
+        HELD.fetch_add(bytes, Ordering::Relaxed);
+    }
 }
 
 struct Counting;
@@ -15,11 +27,13 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        hold(layout.size() as isize);
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        hold(-(layout.size() as isize));
         // SAFETY: the caller's promise.
         unsafe { System.dealloc(pointer, layout) }
     }

@@ -133,6 +133,9 @@ fn each_edit_shows_as_it_is_saved_and_can_be_undone() {
     edits.iter().for_each(|_| file.document.redo());
     assert_eq!(file.document.text(), text);
 
+    let own = Part::Material("a/b".into());
+    file.document.set(&own, "custom", &json!({"path": "other.glsl"})).unwrap();
+    assert!(!file.refresh(&own).unwrap());
     let part = Part::Sprite([0, 0]);
     file.document.set(&part, "blend", &json!("burn")).unwrap();
     assert_refused(file.refresh(&part), &["unknown variant `burn`"]);

@@ -1,11 +1,9 @@
 //! Recording into an engine's command buffers: those of the manual's example.
 
-#[path = "../../docs/examples/embedding/engine.rs"]
-mod engine;
-
+use crate::engine::{COMPLAINTS, Engine};
 use crate::errors::assert_refused;
 use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, block, stage};
-use engine::{COMPLAINTS, Engine};
+
 use std::sync::atomic::Ordering;
 use throng::ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 use throng::embed::{Embedded, Positions, Target};
@@ -22,8 +20,9 @@ struct Host<'a> {
 
 /// Runs a test on an engine of its own, which must leak nothing and leave the validation layer silent.
 fn hosted(format: vk::Format, test: impl FnOnce(&mut Host<'_>, &throng::Gpu)) {
+    let mut engine = Engine::new(true).unwrap();
     // SAFETY: the `Gpu` and the host are dropped first.
-    let (mut engine, gpu) = unsafe { Engine::new(true) }.unwrap();
+    let gpu = unsafe { engine.needs.lend(&engine.device, engine.queue) }.unwrap();
     let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
     let ((image, view), picture) = (engine.image(SIZE, format, usage).unwrap(), engine.buffer(40 * 24 * 4).unwrap());
     let target = Target {

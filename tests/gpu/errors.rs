@@ -1,7 +1,7 @@
 //! Each mistake names its cause, loses no edit, and leaves the renderer working.
 
 use crate::rig::{GREEN, RED, Rig, assert_pixels, atlas, block, stage};
-use throng::{Atlas, Camera, Color, Format, Group, Result, Scene, Sprite, Vec2, limits};
+use throng::{Atlas, Camera, Color, Format, Grid, Group, Result, Scene, Sprite, Vec2, limits};
 
 #[track_caller]
 pub fn assert_refused<T>(result: Result<T>, parts: &[&str]) {
@@ -80,6 +80,19 @@ fn limits_are_refused_quickly() {
 
     scene.add(last, block(last_image, [0, 0, 1, 1], Color::WHITE)).unwrap();
     assert_pixels(&Rig::new([1, 1]).picture(&mut scene), |_, _| RED);
+}
+
+#[test]
+fn a_scene_holds_a_million_images_and_no_more() {
+    let (mut scene, group, _) = stage();
+    let cells = |width, height| {
+        atlas(width, height, |x, y| if (x, y) == (998, 1000) { GREEN } else { RED }).grid("", Grid::new([1, 1]))
+    };
+    assert_refused(cells(1001, 1000), &["too many images", "1000000"]);
+    let sheet = scene.add_atlas(cells(999, 1001).unwrap()).unwrap();
+    assert_refused(scene.add_atlas(atlas(1, 1, |_, _| RED)), &["too many images", "1000001"]);
+    scene.add(group, block(scene.image(sheet, "999998").unwrap(), [0, 0, 1, 1], Color::WHITE)).unwrap();
+    assert_pixels(&Rig::new([1, 1]).picture(&mut scene), |_, _| GREEN);
 }
 
 #[test]

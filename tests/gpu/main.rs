@@ -13,7 +13,10 @@ mod damage;
 mod documents;
 mod edits;
 mod embedding;
+#[path = "../../docs/examples/embedding/engine.rs"]
+mod engine;
 mod errors;
+mod faults;
 mod files;
 mod fills;
 mod hierarchy;
@@ -31,11 +34,13 @@ mod random;
 mod reference;
 mod rig;
 mod scale;
+mod soak;
 mod sorting;
 mod text;
 mod textures;
 mod tiled;
 mod trims;
+mod twin;
 mod video;
 
 use rig::Rig;

@@ -23,7 +23,8 @@ impl Art {
         let (width, height) = self.picture.dimensions();
         [width / 4, height / 3, width / 3, height / 5].map(|border| border as u16)
     }
-    pub fn add_to(&self, scene: &mut Scene) -> ImageId {
+
+    pub fn atlas(&self) -> Atlas {
         let (width, height) = self.picture.dimensions();
         let atlas = if self.framed {
             let mut page = crate::rig::painted(width + 5, height + 4, |_, _| Color::rgb(255, 0, 255));
@@ -34,8 +35,11 @@ impl Art {
         };
         let atlas =
             atlas.unwrap().filter(self.filter).slices(if self.framed { "art" } else { "" }, self.slices()).unwrap();
-        let atlas = if self.mipmaps { atlas.mipmaps() } else { atlas };
-        if self.packed { scene.pack_image(atlas) } else { scene.add_image(atlas) }.unwrap()
+        if self.mipmaps { atlas.mipmaps() } else { atlas }
+    }
+
+    pub fn add_to(&self, scene: &mut Scene) -> ImageId {
+        if self.packed { scene.pack_image(self.atlas()) } else { scene.add_image(self.atlas()) }.unwrap()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Editing with `throng view`. The panel lies right of 640 pixels.
 
-use crate::screen::{NAVY, ORANGE, Screen, wait_until};
+use crate::screen::{ALARM, NAVY, ORANGE, Screen, wait_until};
 
 const SCENE: &str = r##"{"size": [640, 640], "background": "#000040", "atlases": {"dot": {"path": "dot.png"}},
   "materials": {"cut": {"cutoff": 0.50}},
@@ -90,7 +90,7 @@ fn the_panel_sets_fields_groups_and_materials_and_adds_sprites() {
     screen.wait_out([50, 100], NAVY);
     // An image that the file lacks is refused.
     enter(&screen, [800, 204], "nothing");
-    screen.wait_for([12, 20], crate::viewer::ALARM);
+    screen.wait_for([12, 20], ALARM);
     click(&screen, [770, 180]);
     click(&screen, [745, 230]);
     screen.wait_out([50, 300], NAVY);
@@ -109,6 +109,47 @@ fn the_panel_sets_fields_groups_and_materials_and_adds_sprites() {
     let far = r#"[0, 250], "sprites": [{"image": "dot", "position": [50, 100.0], "user": 7}, {"image": "dot", "position": [320, 70]}]}"#;
     let first = "{\"image\": \"dot\", \"position\": [100, 100.0], \"user\": 7},\n      ";
     assert_eq!(screen.read("scene.json"), SCENE.replace(first, "").replace("0.50", "2").replace("[0, 200]}", far));
+}
+
+#[test]
+fn looking_at_a_field_changes_nothing_and_what_is_being_typed_is_saved() {
+    let (screen, scene) = (Screen::start(), SCENE.replace("[100, 100.0]", "[100.03125, 100.0]"));
+    screen.paint("dot.png", ORANGE);
+    screen.write("scene.json", &scene);
+    let _viewer = screen.open(screen.viewer("scene.json"), [100, 100], ORANGE);
+    [[100, 100], [728, 108], [745, 228], [900, 400], [745, 252]].into_iter().for_each(|place| click(&screen, place));
+    screen.xdotool("key ctrl+a; type 0.0004; key ctrl+s");
+    wait_until("the file is saved", || screen.read("scene.json") != scene);
+    assert_eq!(screen.read("scene.json"), scene.replace(r#""user": 7"#, r#""user": 7, "height": 0.0004"#));
+}
+
+#[test]
+fn edits_outlast_broken_art_and_another_programs_save() {
+    let screen = Screen::start();
+    screen.paint("dot.png", ORANGE);
+    screen.write("scene.json", SCENE);
+    let _viewer = screen.open(screen.viewer("scene.json"), [100, 100], ORANGE);
+    screen.write("dot.png", "");
+    screen.wait_for([12, 20], ALARM);
+    // Moving the animated sprite needs the file to load, and so does deleting it.
+    screen.xdotool("key v; mousemove 300 300 mousedown 1 mousemove 400 300 mouseup 1; key Delete ctrl+s");
+    let moved = SCENE.replace("[300, 300]", "[400, 300]");
+    let kept = |name, text: &str| {
+        wait_until(name, || std::fs::read_to_string(screen.path(name)).is_ok_and(|kept| kept == text))
+    };
+    kept("scene.unsaved-1.json", &moved);
+    assert_eq!(screen.read("scene.json"), SCENE);
+
+    screen.paint("dot.png", ORANGE);
+    screen.wait_for([12, 20], NAVY);
+    screen.xdotool("key Right Escape");
+    screen.wait_for([410, 300], ORANGE);
+    screen.write("scene.json", &SCENE.replace("[200, 100]", "[500, 500]"));
+    screen.wait_for([500, 500], ORANGE);
+    let nudged = SCENE.replace("[300, 300]", "[401, 300]");
+    kept("scene.unsaved-2.json", &nudged);
+    screen.xdotool("key ctrl+z ctrl+s");
+    kept("scene.json", &nudged);
 }
 
 #[test]

@@ -33,14 +33,60 @@ impl HasWindowHandle for Window {
     }
 }
 
+impl Window {
+    fn open(screen: &Screen) -> Arc<Self> {
+        let (server, _) = XCBConnection::connect(Some(&std::ffi::CString::new(&*screen.display).unwrap())).unwrap();
+        let (id, root) = (server.generate_id().unwrap(), server.setup().roots[0].root);
+        server.create_window(0, id, root, 0, 0, 90, 60, 0, WindowClass::INPUT_OUTPUT, 0, &Default::default()).unwrap();
+        server.map_window(id).unwrap().check().unwrap();
+        Arc::new(Self { server, id })
+    }
+
+    fn resize(&self, [width, height]: [u32; 2]) {
+        self.server
+            .configure_window(self.id, &ConfigureWindowAux::new().width(width).height(height))
+            .unwrap()
+            .check()
+            .unwrap();
+    }
+}
+
+#[track_caller]
+fn assert_clean(gpu: Gpu) {
+    let (log, leaked) = (gpu.validation(), gpu.allocated_bytes());
+    drop(gpu);
+    assert_eq!((log.messages(), leaked), (vec![], 0));
+}
+
+#[test]
+fn an_outdated_surface_is_renewed_and_a_lost_one_is_an_error_that_a_new_renderer_follows() {
+    let (screen, mut scene, camera) = (Screen::start(), Scene::new(), Camera::new([90, 60]));
+    let gpu = Gpu::new(&GpuOptions { validate: true, ..Default::default() }).unwrap();
+    let (group, disc) = (scene.add_group(Group::new()), scene.shapes().unwrap().disc(900.0));
+    let disc = scene.add(group, disc).unwrap();
+    for shade in [100, 200] {
+        scene.edit(disc).unwrap().tint(Color::rgb(shade, 0, 0));
+        let window = Window::open(&screen);
+        let mut renderer = WindowRenderer::new(&gpu, window.clone(), [90, 60]).unwrap();
+        renderer.draw(&mut scene, &camera).unwrap();
+        // The renderer is not told.
+        window.resize([200, 100]);
+        wait_until("the larger window is drawn", || {
+            renderer.draw(&mut scene, &camera).map(|_| screen.pixel([199, 99])).unwrap() == [shade, 0, 0]
+        });
+
+        window.server.destroy_window(window.id).unwrap().check().unwrap();
+        let failure = (0..20).find_map(|_| renderer.draw(&mut scene, &camera).err()).unwrap();
+        assert!(failure.to_string().contains("window: its surface was lost"), "{failure}");
+        assert!(renderer.draw(&mut scene, &camera).is_err());
+    }
+    assert_clean(gpu);
+}
+
 #[test]
 fn the_renderer_survives_resizing_and_failed_frames() {
     let screen = Screen::start();
-    let (server, _) = XCBConnection::connect(Some(&std::ffi::CString::new(&*screen.display).unwrap())).unwrap();
-    let (id, root) = (server.generate_id().unwrap(), server.setup().roots[0].root);
-    server.create_window(0, id, root, 0, 0, 90, 60, 0, WindowClass::INPUT_OUTPUT, 0, &Default::default()).unwrap();
-    server.map_window(id).unwrap().check().unwrap();
-    let window = Arc::new(Window { server, id });
+    let window = Window::open(&screen);
     let gpu = Gpu::new(&GpuOptions { validate: true, ..Default::default() }).unwrap();
     let mut renderer = WindowRenderer::new(&gpu, window.clone(), [90, 60]).unwrap();
     let mut scene = Scene::new();
@@ -63,12 +109,7 @@ fn the_renderer_survives_resizing_and_failed_frames() {
         scene.edit(sprite).unwrap().tint(Color::rgb(200, 100, step));
         assert_eq!(renderer.draw(&mut scene, &camera).unwrap(), None);
 
-        window
-            .server
-            .configure_window(window.id, &ConfigureWindowAux::new().width(size[0]).height(size[1]))
-            .unwrap()
-            .check()
-            .unwrap();
+        window.resize(size);
         renderer.resize(size);
         renderer.set_present_mode(mode);
         wait_until("the last corner is drawn", || {
@@ -85,8 +126,5 @@ fn the_renderer_survives_resizing_and_failed_frames() {
     }
     assert_eq!(renderer.finish().unwrap().counters.drawn, 4);
     drop(renderer);
-    let log = gpu.validation();
-    assert_eq!(gpu.allocated_bytes(), 0);
-    drop(gpu);
-    assert_eq!(log.messages(), Vec::<String>::new());
+    assert_clean(gpu);
 }

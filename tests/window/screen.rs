@@ -10,6 +10,8 @@ use std::time::Duration;
 pub const SIZE: [u64; 2] = [1000, 700];
 pub const ORANGE: [u8; 3] = [255, 128, 0];
 pub const NAVY: [u8; 3] = [0, 0, 64];
+/// The error banner's.
+pub const ALARM: [u8; 3] = [112, 28, 36];
 pub const BLACK: [u8; 3] = [0; 3];
 
 pub struct Process(pub Child);

@@ -1,8 +1,6 @@
 //! Looking with `throng view`.
 
-use crate::screen::{BLACK, NAVY, ORANGE, Process, Screen, wait_until};
-
-pub const ALARM: [u8; 3] = [112, 28, 36];
+use crate::screen::{ALARM, BLACK, NAVY, ORANGE, Process, Screen, wait_until};
 
 /// Writes `dot.json`: an orange dot in the middle, with these further keys.
 fn dot(screen: &Screen, more: &str) {
@@ -105,10 +103,16 @@ fn files_reload_and_a_broken_one_leaves_the_last_good_picture() {
     screen.wait_for(sprite, [200, 0, 0]);
     screen.write("map.tmx", &map(0));
     screen.wait_for(tile, NAVY);
-    // The last can be loaded, and not drawn.
+    // The last two can be loaded, and not drawn.
+    let camera = scene.replace(r#""size""#, r#""camera": {"resolution": [30000, 9]}, "size""#);
     let undrawable = scene.replace(r#""size""#, r#""passes": [{"viewport": {"pixels": [0, 0, 99999, 9]}}], "size""#);
-    for (name, broken) in [("own.glsl", "vec4"), ("map.tmx", "<map"), ("scene.json", "{"), ("scene.json", &undrawable)]
-    {
+    for (name, broken) in [
+        ("own.glsl", "vec4"),
+        ("map.tmx", "<map"),
+        ("scene.json", "{"),
+        ("scene.json", &undrawable),
+        ("scene.json", &camera),
+    ] {
         let whole = screen.read(name);
         screen.write(name, broken);
         screen.wait_for(banner, ALARM);
@@ -121,12 +125,16 @@ fn files_reload_and_a_broken_one_leaves_the_last_good_picture() {
     screen.xdotool("key Escape");
     viewer.assert_succeeds();
 
-    screen.write("map.tmx", &map(1));
+    screen.write("map.tmx", &map(1).replace("dot.png", "art/dot.png"));
+    let art = |color| std::fs::create_dir(screen.path("art")).map(|()| screen.paint("art/dot.png", color)).unwrap();
+    art([0, 200, 0]);
     let _viewer = screen.open(screen.viewer("map.tmx --size 640x640"), sprite, [0, 200, 0]);
-    screen.write("dot.png", "");
-    screen.wait_for(banner, ALARM);
-    screen.paint("dot.png", ORANGE);
-    screen.wait_for(sprite, ORANGE);
+    for color in [ORANGE, NAVY] {
+        std::fs::remove_dir_all(screen.path("art")).unwrap();
+        screen.wait_for(banner, ALARM);
+        art(color);
+        screen.wait_for(sprite, color);
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //! throng.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use throng::Gpu;
+
 use throng::ash::{self, ext::debug_utils, vk};
 use throng::embed::{Features, Needs};
 
@@ -24,12 +24,13 @@ unsafe extern "system" fn complain(
 }
 
 pub struct Engine {
+    pub instance: ash::Instance,
     pub device: ash::Device,
+    pub queue: vk::Queue,
+    pub needs: Needs,
     entry: ash::Entry,
-    instance: ash::Instance,
     messenger: vk::DebugUtilsMessengerEXT,
     physical: vk::PhysicalDevice,
-    queue: vk::Queue,
     pool: vk::CommandPool,
     /// One for each of two frames in flight.
     commands: Vec<vk::CommandBuffer>,
@@ -42,11 +43,8 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Opens the first device that throng can use, and lends it.
-    ///
-    /// # Safety
-    /// The engine outlives the `Gpu`, and all that is made with it.
-    pub unsafe fn new(validate: bool) -> Result<(Self, Gpu)> {
+    /// Opens the first device that throng can use.
+    pub fn new(validate: bool) -> Result<Self> {
         use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
         let (layers, extensions) = (
@@ -81,7 +79,6 @@ impl Engine {
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&core);
             let device = instance.create_device(physical, &info.push_next(&mut v12).push_next(&mut v13), None)?;
             let queue = device.get_device_queue(0, 0);
-            let gpu = needs.lend(&device, queue)?;
 
             let resets = vk::CommandPoolCreateInfo::default().flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER);
             let pool = device.create_command_pool(&resets, None)?;
@@ -91,24 +88,22 @@ impl Engine {
             let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
             let timeline = device.create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut kind), None)?;
             let (submitted, images, buffers, memories) = Default::default();
-            Ok((
-                Self {
-                    device,
-                    entry,
-                    instance,
-                    messenger,
-                    physical,
-                    queue,
-                    pool,
-                    commands,
-                    timeline,
-                    submitted,
-                    images,
-                    buffers,
-                    memories,
-                },
-                gpu,
-            ))
+            Ok(Self {
+                needs,
+                device,
+                entry,
+                instance,
+                messenger,
+                physical,
+                queue,
+                pool,
+                commands,
+                timeline,
+                submitted,
+                images,
+                buffers,
+                memories,
+            })
         }
     }
 

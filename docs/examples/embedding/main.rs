@@ -57,8 +57,9 @@ fn draw(engine: &mut Engine, gpu: &Gpu) -> Result<RgbaImage> {
 }
 
 fn main() -> Result<()> {
-    // SAFETY: the `Gpu` is dropped first, and nothing that is made with it leaves `draw`.
-    let (mut engine, gpu) = unsafe { Engine::new(std::env::args().any(|argument| argument == "--validate")) }?;
+    let mut engine = Engine::new(std::env::args().any(|argument| argument == "--validate"))?;
+    // SAFETY: the device has throng's features. The `Gpu` is dropped first, and nothing that is made with it leaves `draw`.
+    let gpu = unsafe { engine.needs.lend(&engine.device, engine.queue) }?;
     throng::save_png("embedding.png", &draw(&mut engine, &gpu)?)?;
     drop((gpu, engine));
     match COMPLAINTS.load(std::sync::atomic::Ordering::Relaxed) {

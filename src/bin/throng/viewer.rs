@@ -6,7 +6,7 @@ use crate::watch::{Watch, spellings};
 use throng::bench::{STEPS_PER_SECOND, Workload};
 use throng::demos::{self, Options};
 use throng::egui::{ComboBox, Grid, TextEdit, Ui};
-use throng::formats::{Loader, SceneFile};
+use throng::formats::{Loader, Progress, SceneFile};
 use throng::{Error, Frame, Inspector, Result, Scene, Tool};
 
 type Opened = (Workload, Option<SceneFile>);
@@ -32,6 +32,8 @@ pub struct Viewer {
     fallback: Option<Fallback>,
     inspector: Inspector,
     watch: Option<Watch>,
+    /// The loader's, when its files were last added to the watch.
+    progress: Progress,
     steps_owed: f32,
     /// The sprite count as it is being typed.
     typed: String,
@@ -46,7 +48,7 @@ impl Viewer {
         let mut watch =
             watch.and_then(|watch| watch.inspect_err(|error| log::warn!("changes will not be noticed: {error}")).ok());
         watch.iter_mut().for_each(|watch| watch.add(&loader.files()));
-        let (workload, (was, fallback, steps_owed, typed, title)) =
+        let (workload, (was, fallback, progress, steps_owed, typed, title)) =
             (Workload::new("", Scene::new(), opened.0.camera), Default::default());
         let (first, next) = (source.clone(), Some(opened));
         Self {
@@ -60,6 +62,7 @@ impl Viewer {
             fallback,
             inspector,
             watch,
+            progress,
             steps_owed,
             typed,
             title,
@@ -138,6 +141,12 @@ impl Viewer {
 
     fn reload(&mut self, frame: &mut Frame<'_>) {
         let (Some(watch), Source::File(path, _)) = (&mut self.watch, &self.source) else { return };
+        // Edits and reloads may name further files.
+        if std::mem::replace(&mut self.progress, self.loader.progress()) != self.progress {
+            watch.add(&self.loader.files());
+            // They have been logged.
+            self.loader.take_warnings();
+        }
         let mut changed = watch.changed();
         if changed.is_empty() {
             return;
@@ -151,9 +160,6 @@ impl Viewer {
                 Err(error) => self.inspector.report(&error),
             }
         }
-        // They have been logged.
-        self.loader.take_warnings();
-        self.watch.iter_mut().for_each(|watch| watch.add(&self.loader.files()));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Noticing when files are saved.
 
+use notify::event::{EventKind, ModifyKind};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ pub struct Watch {
     events: Receiver<notify::Result<notify::Event>>,
     paths: HashSet<PathBuf>,
     folders: HashSet<PathBuf>,
+    /// Folders that are not there, and so cannot be watched yet.
+    missing: HashSet<PathBuf>,
     changed: HashSet<PathBuf>,
     last: Instant,
 }
@@ -23,41 +26,57 @@ pub struct Watch {
 pub fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let absolute = std::path::absolute(path).unwrap_or_default();
     let own = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
-    own().into_iter().chain(path.canonicalize())
+    [own().unwrap_or(absolute)].into_iter().chain(path.canonicalize())
 }
 
 impl Watch {
     pub fn new() -> Result<Self> {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender).map_err(|error| Error::Other(error.into()))?;
-        let (paths, folders, changed) = Default::default();
-        Ok(Self { watcher, events, paths, folders, changed, last: Instant::now() })
+        let (paths, folders, missing, changed) = Default::default();
+        Ok(Self { watcher, events, paths, folders, missing, changed, last: Instant::now() })
     }
 
     /// Watches these files and folders too. A file need not exist.
     pub fn add(&mut self, paths: &[PathBuf]) {
         for path in paths.iter().flat_map(|path| spellings(path)) {
             // Editors replace a file instead of writing to it, which only its folder sees.
-            let (folder, mode) = match path.parent().filter(|_| !path.is_dir()) {
-                Some(parent) => (parent, RecursiveMode::NonRecursive),
-                None => (&*path, RecursiveMode::Recursive),
-            };
-            if self.folders.insert(folder.into())
-                && let Err(error) = self.watcher.watch(folder, mode)
-            {
-                log::warn!("{}: changes will not be noticed: {error}", folder.display());
-            }
+            let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(&path).to_owned();
             self.paths.insert(path);
+            if self.folders.insert(folder.clone()) {
+                self.watch(folder);
+            }
+        }
+    }
+
+    fn watch(&mut self, folder: PathBuf) {
+        let mode = if self.paths.contains(&folder) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        match self.watcher.watch(&folder, mode) {
+            Err(_) if !folder.is_dir() => _ = self.missing.insert(folder),
+            Err(error) => log::warn!("{}: changes will not be noticed: {error}", folder.display()),
+            Ok(()) => {}
         }
     }
 
     /// What has changed, once the changes have stopped.
     pub fn changed(&mut self) -> HashSet<PathBuf> {
+        let mut changes = Vec::new();
         for event in self.events.try_iter().flatten().filter(|event| !event.kind.is_access()) {
-            for path in event.paths.into_iter().filter(|path| path.ancestors().any(|path| self.paths.contains(path))) {
-                self.changed.insert(path);
-                self.last = Instant::now();
+            for path in event.paths {
+                // A watch ends with its folder.
+                if self.folders.contains(&path) && !matches!(event.kind, EventKind::Modify(ModifyKind::Metadata(_))) {
+                    self.missing.insert(path.clone());
+                }
+                changes.extend(path.ancestors().any(|path| self.paths.contains(path)).then_some(path));
             }
+        }
+        for folder in Vec::from_iter(self.missing.extract_if(|folder| folder.is_dir())) {
+            self.watch(folder.clone());
+            changes.push(folder);
+        }
+        if !changes.is_empty() {
+            self.changed.extend(changes);
+            self.last = Instant::now();
         }
         if self.last.elapsed() < QUIET { HashSet::new() } else { std::mem::take(&mut self.changed) }
     }

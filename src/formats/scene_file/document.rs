@@ -139,6 +139,11 @@ impl Document {
         Ok(())
     }
 
+    /// Whether the file is no longer what was last read or saved.
+    pub fn has_changed_on_disk(&self) -> bool {
+        !files::read_text(&self.path).is_ok_and(|text| *text == *self.on_disk.0)
+    }
+
     /// Reads the file again. If another program has changed it, its text replaces this one, as an edit that can be undone,
     /// and the result is true.
     pub fn reread(&mut self) -> Result<bool> {
@@ -193,16 +198,17 @@ impl Document {
         self.commit();
         let text = self.text();
         let write = || -> Result<(), Box<dyn std::error::Error>> {
-            let old = std::fs::metadata(&self.path).ok();
-            if old.is_some() && *files::read_text(&self.path)? != *self.on_disk.0 {
+            // There is nothing to lose.
+            let Ok(old) = std::fs::metadata(&self.path) else { return Ok(std::fs::write(&self.path, &text)?) };
+            if self.has_changed_on_disk() {
                 return Err("another program has changed it, and saving would lose that".into());
             }
-            let path = self.path.canonicalize().or_else(|_| std::path::absolute(&self.path))?;
-            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-            match old.map(|old| old.permissions()) {
-                Some(permissions) if permissions.readonly() => return Err("it is read-only".into()),
-                permissions => permissions.map_or(Ok(()), |old| file.as_file().set_permissions(old))?,
+            if old.permissions().readonly() {
+                return Err("it is read-only".into());
             }
+            let path = self.path.canonicalize()?;
+            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+            file.as_file().set_permissions(old.permissions())?;
             file.write_all(text.as_bytes())?;
             file.as_file().sync_all()?;
             Ok(file.persist(path).map(drop)?)

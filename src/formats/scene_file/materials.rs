@@ -53,6 +53,11 @@ impl MapEntry {
 }
 
 impl MaterialEntry {
+    /// That of its own shader.
+    pub fn path(&self) -> Option<&str> {
+        if let Self::Custom(custom) = self { Some(&custom.path) } else { None }
+    }
+
     pub fn build(self, file: &SceneFile, shader: impl FnOnce(&str) -> Result<Shader>) -> Result<Material> {
         let (material, maps) = match self {
             Self::Flash => (Material::flash(), Vec::new()),

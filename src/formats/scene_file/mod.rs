@@ -113,6 +113,8 @@ pub struct SceneFile {
     pub entries: Vec<(GroupId, Vec<Handle>)>,
     /// Its text, to edit and save.
     pub document: Document,
+    /// The paths of its custom materials, by name.
+    shaders: HashMap<String, String>,
     /// What overrides its own.
     size: Option<[u32; 2]>,
 }
@@ -155,6 +157,7 @@ impl SceneFile {
             nodes,
             groups,
             entries: Vec::new(),
+            shaders: HashMap::new(),
             document: Document::new(path, text),
             size,
         };
@@ -178,6 +181,7 @@ impl SceneFile {
         }
         file.scene.images.follow(camera.size)?;
         for (name, entry) in document.materials {
+            file.shaders.extend(entry.path().map(|path| (name.clone(), path.into())));
             let shader = |path: &str| crate::Shader::load(noted(source, path));
             let added = entry.build(&file, shader).and_then(|material| file.scene.add_material(material));
             let id = added.map_err(|error| at(&format!("materials.{name}"), error))?;

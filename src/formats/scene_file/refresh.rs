@@ -11,11 +11,11 @@ impl SceneFile {
     /// Loads the document's text as it is now, with all files that it names. The result's own document has no history.
     pub fn rebuilt(&self, loader: &Loader) -> Result<Self> {
         let (path, text) = (self.document.path(), self.document.text());
-        Self::read(&File::new(&loader.budgeted(), path, Content::Text(text)), self.size)
+        loader.counted(1, || Self::read(&File::new(&loader.budgeted(), path, Content::Text(text)), self.size))
     }
 
     /// Carries edits of one entry over to the scene, which is quick. It returns false for what only [`Self::rebuilt`] can
-    /// show: texts, animated sprites, and entries that were added. Once entries are removed, use that alone.
+    /// show: texts, animated sprites, another shader, and entries that were added. Once entries are removed, use that alone.
     pub fn refresh(&mut self, part: &Part) -> Result<bool> {
         let text = match part {
             Part::Group(_) => serde_json::Value::from(self.document.fields(part)?).to_string(),
@@ -42,7 +42,8 @@ impl SceneFile {
             }
             Part::Material(name) => {
                 let entry: MaterialEntry = serde_json::from_str(&text).map_err(wrong)?;
-                let Some(&id) = self.materials.get(name) else { return Ok(false) };
+                let same_code = |_: &_| entry.path() == self.shaders.get(name).map(String::as_str);
+                let Some(&id) = self.materials.get(name).filter(same_code) else { return Ok(false) };
                 let shader = self.scene.material(id)?.shader.clone();
                 let material = entry.build(self, |_| Ok(shader))?;
                 material.check()?;

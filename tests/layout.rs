@@ -1,0 +1,124 @@
+//! The code's shape is as the manual says.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const LEAVES: [&str; 4] = ["error", "files", "limits", "profile"];
+
+fn files(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
+    let all = walkdir::WalkDir::new(Path::new(ROOT).join(folder)).into_iter().map(|entry| entry.unwrap().into_path());
+    let wanted = all.filter(|path| path.extension().is_some_and(|own| own == extension));
+    wanted.map(|path| (path.strip_prefix(ROOT).unwrap().into(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+}
+
+/// The first name of each path that starts at the crate's root.
+fn imports(code: &str) -> BTreeSet<String> {
+    let code = String::from_iter(code.lines().map(|line| line.split("//").next().unwrap()));
+    let first_names = |rest: &str| {
+        let list = rest
+            .strip_prefix('{')
+            .map_or(rest.split([',', ';']).next().unwrap(), |list| list.split('}').next().unwrap());
+        Vec::from_iter(list.split(',').filter_map(|path| words(path).next().map(String::from)))
+    };
+    code.split("crate::").skip(1).flat_map(first_names).collect()
+}
+
+#[test]
+fn imports_run_as_the_architecture_page_says() {
+    let page =
+        include_str!("../docs/architecture.md").split("## Layout").nth(1).unwrap().split("\n## ").next().unwrap();
+    let rows = page.lines().filter(|line| line.starts_with("| `")).map(|line| Vec::from_iter(line.split('|')));
+    let allowed =
+        BTreeMap::from_iter(rows.flat_map(|row| Vec::from_iter(words(row[1]).map(|module| (module, row[3])))));
+    let root = include_str!("../src/lib.rs");
+    let mut homes = BTreeMap::new();
+    for export in root.split("pub use ").skip(1).map(|export| export.split(';').next().unwrap()) {
+        let mut home = "";
+        for word in words(export) {
+            home = if export.contains(&format!("{word}::")) { word } else { home };
+            homes.insert(word, home);
+        }
+    }
+
+    let mut wrong = Vec::new();
+    for (path, code) in files("src", "rs") {
+        let module = path.iter().nth(1).map(|name| Path::new(name).file_stem().unwrap().to_str().unwrap()).unwrap();
+        // The command is a crate of its own, which the compiler keeps to the public API.
+        if ["lib", "bin"].contains(&module) {
+            continue;
+        }
+        let may = if LEAVES.contains(&module) { "" } else { allowed[module] };
+        for name in imports(&code) {
+            let home = homes.get(&*name).copied().unwrap_or(&name);
+            let ours = allowed.contains_key(home);
+            let public = name.starts_with(char::is_uppercase)
+                || name == "save_png"
+                || root.contains(&format!("pub mod {name};"));
+            if ours && home != module && !words(may).any(|word| word == home) && !(public && may.contains("public API"))
+            {
+                wrong.push(format!("{} uses {name} of {home}", path.display()));
+            }
+        }
+    }
+    assert!(allowed.len() > 10 && wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn the_core_pulls_in_no_window_importer_command_line_or_tracy_crate() {
+    let tree = |features: &[&str]| {
+        let mut command = Command::new(env!("CARGO"));
+        let output = command
+            .args("tree --locked --edges normal --prefix none".split(' '))
+            .args(features)
+            .current_dir(ROOT)
+            .output();
+        let text = String::from_utf8(output.unwrap().stdout).unwrap();
+        BTreeSet::from_iter(text.lines().filter_map(|line| line.split(' ').next().map(String::from)))
+    };
+    let (core, all) = (tree(&["--no-default-features"]), tree(&[]));
+    for name in [
+        "winit",
+        "ash-window",
+        "egui",
+        "notify",
+        "serde_json",
+        "roxmltree",
+        "harfrust",
+        "swash",
+        "clap",
+        "indicatif",
+        "tracy-client",
+    ] {
+        assert!(core.contains("ash") && all.contains(name) && !core.contains(name), "{name}");
+    }
+}
+
+#[test]
+fn the_manuals_links_lead_somewhere_and_its_programs_are_tested() {
+    let mut pages = files("docs", "md");
+    pages.push(("README.md".into(), include_str!("../README.md").into()));
+    for (path, text) in &pages {
+        for link in
+            text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()).filter(|link| !link.contains(':'))
+        {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = Path::new(ROOT).join(if file.is_empty() { path.clone() } else { path.with_file_name(file) });
+            let titled = |line: &str| {
+                line.starts_with('#')
+                    && Vec::from_iter(words(&line.to_lowercase().replace('\'', ""))).join("-") == anchor
+            };
+            let found =
+                target.exists() && (anchor.is_empty() || std::fs::read_to_string(target).unwrap().lines().any(titled));
+            assert!(found, "{} links to {link}", path.display());
+        }
+        let tested = include_str!("../src/lib.rs").contains(&format!("\"../{}\"", path.display()));
+        assert!(tested || !text.contains("```rust"), "{} is not among the doc tests", path.display());
+    }
+}
