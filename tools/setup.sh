@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Set-up shared by tools/run and tools/test, for Debian and Ubuntu. Each step does nothing when its
+# Set-up shared by the scripts in tools/, for Debian and Ubuntu. Each step does nothing when its
 # work is already done, and writes to standard error only.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

@@ -30,7 +30,9 @@ impl<const TILED: bool> RigOn<TILED> {
 
     pub fn with(options: GpuOptions, size: [u32; 2]) -> Self {
         let device = std::env::var("THRONG_TEST_DEVICE").ok();
-        let gpu = Gpu::new(&GpuOptions { validate: true, device, ..options }).unwrap();
+        let force_count_fallback =
+            options.force_count_fallback || std::env::var_os("THRONG_TEST_COUNT_FALLBACK").is_some();
+        let gpu = Gpu::new(&GpuOptions { validate: true, device, force_count_fallback, ..options }).unwrap();
         if let Ok(width) = std::env::var("THRONG_TEST_SUBGROUP") {
             assert_eq!(
                 gpu.info().subgroup_size.to_string(),
