@@ -23,6 +23,11 @@ pub struct Field {
     pub clear_border: bool,
 }
 
+/// Whether an image with these `TEXTURE_` flags is as opaque as its texels. Discs and lines are cut out by the shader.
+pub fn follows_texels(flags: u32) -> bool {
+    flags & (crate::abi::TEXTURE_DISC | crate::abi::TEXTURE_LINE) == 0
+}
+
 impl Field {
     /// The field of the image that is stored at `rect`, with the clear margins `trim`. Without texels it claims nothing, and takes the same room.
     pub fn new(page: Option<&RgbaImage>, [left, top, width, height]: [u32; 4], trim: [u16; 4]) -> Self {

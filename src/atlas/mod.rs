@@ -239,9 +239,8 @@ impl Atlas {
         if self.fields.len() == self.regions.len() {
             return std::mem::take(&mut self.fields);
         }
-        let texels = |region: &Region| {
-            self.pages[region.page].opacity().filter(|_| region.flags & (abi::TEXTURE_DISC | abi::TEXTURE_LINE) == 0)
-        };
+        let texels =
+            |region: &Region| self.pages[region.page].opacity().filter(|_| field::follows_texels(region.flags));
         self.regions.par_iter().map(|region| field::Field::new(texels(region), region.rect, region.trim)).collect()
     }
 

@@ -53,6 +53,13 @@ pub fn copy(from: &RgbaImage, [left, top, width, height]: [u32; 4], to: &mut Rgb
     }
 }
 
+/// A copy of a rectangle that lies within a picture.
+pub fn part(from: &RgbaImage, rect @ [.., width, height]: [u32; 4]) -> RgbaImage {
+    let mut part = RgbaImage::new(width, height);
+    copy(from, rect, &mut part, [0, 0]);
+    part
+}
+
 /// The left, top, width and height of what is not clear. All clear, that is its first pixel.
 #[cfg(feature = "formats")]
 pub fn content(picture: &RgbaImage) -> [u32; 4] {

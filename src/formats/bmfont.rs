@@ -238,8 +238,7 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
             Holds::Colors => Holds::declared(declared).unwrap_or(holds),
             holds => holds,
         };
-        let mut glyph = RgbaImage::new(width, height);
-        picture::copy(from, rect, &mut glyph, [0, 0]);
+        let mut glyph = picture::part(from, rect);
         for pixel in glyph.as_chunks_mut::<4>().0 {
             *pixel = match holds {
                 Holds::Colors if field.is_some() => [pixel[0], pixel[1], pixel[2], 255],

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// What a file turned out to hold.
@@ -115,16 +115,16 @@ impl Loader {
     /// What was left out or stood in for since the last call, each with its file and place. These also go to the `log`
     /// crate.
     pub fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.0.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.0.warnings))
     }
 
     /// Every file that it has read or tried to.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.0.files.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        lock(&self.0.files).iter().cloned().collect()
     }
 
     pub(super) fn note(&self, path: &Path) {
-        self.0.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
+        lock(&self.0.files).insert(path.into());
     }
 
     /// Reads a file of any kind, or a folder of images. `level` is as for [`Self::map`], and `size` as for
@@ -182,7 +182,7 @@ impl Loader {
 
     pub(super) fn warn(&self, warning: Error) {
         log::warn!("{warning}");
-        self.0.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning.to_string());
+        lock(&self.0.warnings).push(warning.to_string());
     }
 
     /// Decodes a file for each item, on all cores. Of several errors, it gives the first.
@@ -218,6 +218,10 @@ impl Loader {
         let picture = picture_of(&file)?;
         Ok(Page::plain(if premultiplied { picture } else { picture::premultiplied(picture) }))
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn picture_of(file: &File<'_>) -> Result<RgbaImage> {

@@ -84,21 +84,25 @@ impl<'a> Node<'a> {
         self.place.error(cause)
     }
 
+    fn element(&self) -> Option<roxmltree::Node<'a, 'a>> {
+        if let Inner::Xml(element) = self.inner { Some(element) } else { None }
+    }
+
     /// An element's name. An object has none.
     pub fn tag(&self) -> Option<&'a str> {
-        if let Inner::Xml(element) = &self.inner { Some(element.tag_name().name()) } else { None }
+        self.element().map(|element| element.tag_name().name())
     }
 
     /// An element's attributes.
     pub fn attributes(&self) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> {
-        let all = if let Inner::Xml(element) = &self.inner { Some(element.attributes()) } else { None };
-        all.into_iter().flatten().map(|attribute| (attribute.name(), attribute.value().into()))
+        let all = self.element().into_iter().flat_map(|element| element.attributes());
+        all.map(|attribute| (attribute.name(), attribute.value().into()))
     }
 
     /// An element's own text, which comments may split.
     pub fn content(&self) -> Cow<'a, str> {
-        let children = if let Inner::Xml(element) = &self.inner { Some(element.children()) } else { None };
-        let parts = children.into_iter().flatten().filter(|child| child.is_text()).filter_map(|child| child.text());
+        let children = self.element().into_iter().flat_map(|element| element.children());
+        let parts = children.filter(|child| child.is_text()).filter_map(|child| child.text());
         parts.fold(Cow::Borrowed(""), |all, part| all + part)
     }
 
@@ -189,8 +193,8 @@ impl<'a> Node<'a> {
 
     /// The elements in it that have any of these names.
     pub fn elements(&self, tags: &[&str]) -> impl Iterator<Item = Self> {
-        let children = if let Inner::Xml(element) = &self.inner { Some(element.children()) } else { None };
-        let named = children.into_iter().flatten().filter(|child| tags.contains(&child.tag_name().name()));
+        let children = self.element().into_iter().flat_map(|element| element.children());
+        let named = children.filter(|child| tags.contains(&child.tag_name().name()));
         named.map(|child| Self::of_element(self.place.file, child))
     }
 

@@ -52,14 +52,15 @@ impl Filed {
         self.file.entries.iter().position(|entry| entry.0 == id).ok_or(Error::Stale("group"))
     }
 
+    fn material_name(&self, id: MaterialId) -> Option<String> {
+        self.file.materials.iter().find(|named| *named.1 == id).map(|(name, _)| name.clone())
+    }
+
     fn part(&mut self, target: Target) -> Result<Part> {
         match target {
             Target::Sprite(found) => self.place(found).map(Part::Sprite),
             Target::Group(id) => self.group(id).map(Part::Group),
-            Target::Material(id) => {
-                let named = self.file.materials.iter().find(|named| *named.1 == id);
-                named.map(|(name, _)| Part::Material(name.clone())).ok_or(Error::Stale("material"))
-            }
+            Target::Material(id) => self.material_name(id).map(Part::Material).ok_or(Error::Stale("material")),
         }
     }
 
@@ -166,8 +167,7 @@ impl Store for Filed {
     }
 
     fn materials(&self, scene: &Scene) -> Vec<(MaterialId, String)> {
-        let named = |id| self.file.materials.iter().find(|named| *named.1 == id).map(|(name, _)| (id, name.clone()));
-        scene.materials().filter_map(named).collect()
+        scene.materials().filter_map(|id| Some((id, self.material_name(id)?))).collect()
     }
 
     fn atlas_name(&self, atlas: AtlasId) -> Option<&str> {

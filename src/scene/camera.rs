@@ -132,11 +132,17 @@ impl Camera {
         self.lens().ground(pixel, height.into())
     }
 
+    /// Moves so that a point, as [`Self::under`] gave it, lies under a pixel position.
+    fn carry(&mut self, point: Option<DVec2>, pixel: Vec2) {
+        if let (Some(from), Some(to)) = (point, self.under(pixel)) {
+            self.center += from - to;
+        }
+    }
+
     /// Drags the world across the screen by this many pixels.
     pub fn pan(&mut self, pixels: impl Into<Vec2>) {
         let middle = glam::UVec2::from(self.size).as_vec2() / 2.0;
-        self.center +=
-            self.under(middle).zip(self.under(middle + pixels.into())).map_or(DVec2::ZERO, |(from, to)| from - to);
+        self.carry(self.under(middle), middle + pixels.into());
     }
 
     /// Multiplies the zoom, keeping the world point under `pixel` where it is. With perspective it divides the eye's
@@ -148,7 +154,7 @@ impl Camera {
             Projection::Perspective(eye) => eye.distance /= factor,
             _ => self.zoom *= factor,
         }
-        self.center += before.zip(self.under(pixel)).map_or(DVec2::ZERO, |(before, after)| before - after);
+        self.carry(before, pixel);
     }
 
     /// Centres a rectangle on the ground, given by opposite corners, and zooms so that all of it just shows.

@@ -145,6 +145,11 @@ impl Columns {
         self.states[slot] & abi::STATE_ALIVE != 0
     }
 
+    /// The owners of the slots that are not holes.
+    pub fn live_owners(&self) -> impl Iterator<Item = Owner> {
+        self.owners.iter().enumerate().filter(|&(slot, _)| self.is_alive(slot)).map(|(_, &owner)| owner)
+    }
+
     pub fn motions(&mut self) -> &mut Motions {
         self.motions.get_or_insert_default()
     }

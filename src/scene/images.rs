@@ -5,7 +5,7 @@ use super::column::Column;
 use super::slab::{Key, Slab};
 use super::textures::{Lease, Textures};
 use crate::abi::{self, ImageRecord};
-use crate::atlas::field::Field;
+use crate::atlas::field::{self, Field};
 use crate::atlas::page::{Content, Page};
 use crate::atlas::picture;
 use crate::{Atlas, Error, Filter, Format, Patch, Result, limits, profile};
@@ -275,8 +275,7 @@ impl Images {
         let Entry { mut atlas, images, textures, lease, field_words, features } = entry;
         if let Some(lease @ Lease { corner: [x, y], .. }) = lease {
             let ([width, height], shared) = (atlas.pages[0].size, self.textures.get(lease.texture));
-            let cut =
-                |page: &Page| Page::plain(image::imageops::crop_imm(&page.levels[0], x, y, width, height).to_image());
+            let cut = |page: &Page| Page::plain(picture::part(&page.levels[0], [x, y, width, height]));
             atlas.pages = shared.map(cut).map(Arc::new).into_iter().collect();
             self.textures.release(lease);
         } else {
@@ -338,7 +337,7 @@ impl Images {
             let touched = left < x + width && x < left + across && top < y + height && y < top + down;
             if record.texture_index() == texture && (touched || !is_known) {
                 let quick = across as usize * down as usize <= QUICK_FIELD.max(width as usize * height as usize * 4);
-                let plain = record.texture & (abi::TEXTURE_DISC | abi::TEXTURE_LINE) == 0;
+                let plain = field::follows_texels(record.texture);
                 let texels = self.textures.get(texture).and_then(Page::opacity).filter(|_| quick && plain);
                 self.set_field(image, &Field::new(texels, rect, record.margins()));
             }

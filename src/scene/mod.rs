@@ -194,7 +194,7 @@ impl Scene {
                 groups.retain(|&group| group != id);
             }
         }
-        for (_, owner) in columns.owners.iter().enumerate().filter(|&(slot, _)| columns.is_alive(slot)) {
+        for owner in columns.live_owners() {
             if let Some(index) = owner.as_sprite() {
                 self.sprites.remove(self.sprites.key(index));
             } else if let Some(index) = owner.as_batch() {
@@ -208,9 +208,8 @@ impl Scene {
     /// place in the order and in the passes. Nodes belong to no group, and stay.
     pub fn clear_group(&mut self, id: GroupId) -> Result<()> {
         self.remove_once(id);
-        let columns = &self.groups.get(id)?.columns;
-        let owners = columns.owners.iter().enumerate().filter(|&(slot, _)| columns.is_alive(slot));
-        let sprites = owners.filter_map(|(_, owner)| owner.as_sprite()).map(|index| SpriteId(self.sprites.key(index)));
+        let owners = self.groups.get(id)?.columns.live_owners();
+        let sprites = owners.filter_map(|owner| owner.as_sprite()).map(|index| SpriteId(self.sprites.key(index)));
         // An empty batch has no slot to find it by.
         let batches = self.batches.iter().filter(|(_, run)| run.group == id).map(|(key, _)| BatchId(key));
         let handles = Vec::from_iter(sprites.map(Handle::from).chain(batches.map(Handle::from)));

@@ -9,7 +9,6 @@ pub use crate::formats::aseprite::{SliceKey, Tag};
 use crate::formats::file::{File, Place};
 use crate::{Animation, Atlas, Direction, Filter, Result};
 use glam::UVec2;
-use image::RgbaImage;
 use rayon::prelude::*;
 
 pub fn seconds(milliseconds: u32) -> f32 {
@@ -68,8 +67,7 @@ pub fn read(file: &File<'_>) -> Result<Atlas> {
     let trimmed = |index: usize| {
         let whole = document.frame(index)?;
         let rect @ [x, y, width, height] = picture::content(&whole);
-        let mut part = RgbaImage::new(width, height);
-        picture::copy(&whole, rect, &mut part, [0, 0]);
+        let part = picture::part(&whole, rect);
         let cut = Cut::new(index.to_string(), Stored::upright(index, [0, 0, width, height]));
         let cut = Cut { offset: UVec2::new(x, y).into(), size: document.size, ..cut };
         Ok((cut, Page::plain(picture::premultiplied(part))))

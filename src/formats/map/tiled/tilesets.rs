@@ -116,9 +116,7 @@ fn collection(
             return Err(node.error(format!("tile {id} leaves its {}x{} image", from.width(), from.height())));
         }
         loader.spend(width as usize * height as usize * 4).map_err(|error| node.error(error))?;
-        let mut part = RgbaImage::new(width, height);
-        picture::copy(from, [x, y, width, height], &mut part, [0, 0]);
-        Ok((id.to_string(), part))
+        Ok((id.to_string(), picture::part(from, [x, y, width, height])))
     };
     let parts = uses.into_iter().filter_map(found).map(cut).collect::<Result<Vec<_>>>()?;
     (!parts.is_empty()).then(|| Atlas::pack(parts).map_err(|error| root.error(error))).transpose()
