@@ -4,8 +4,10 @@ mod animation;
 #[cfg(feature = "formats")]
 pub(crate) mod cut;
 pub(crate) mod field;
+mod finish;
 pub(crate) mod ktx;
 mod mips;
+mod names;
 pub(crate) mod pack;
 pub(crate) mod page;
 mod patch;
@@ -14,38 +16,19 @@ pub(crate) mod region;
 mod sampling;
 
 pub use animation::{Animation, Direction};
+pub use names::Grid;
 pub use page::Format;
 pub use patch::Patch;
 pub use region::ImageInfo;
 pub use sampling::{Filter, Wrap};
 
-use crate::{Error, Result, abi, files, limits};
-use glam::Vec2;
+use crate::{Error, Result, abi, files};
 use image::RgbaImage;
 use page::{Content, Page};
-use rayon::prelude::*;
 use region::Region;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
-
-/// Equal cells that tile a texture, in pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Grid {
-    /// A cell's width and height.
-    pub cell: [u32; 2],
-    /// The space left of and above the first cell.
-    pub margin: u32,
-    /// The space between cells.
-    pub spacing: u32,
-}
-
-impl Grid {
-    /// Cells of this size with nothing around them.
-    pub fn new(cell: [u32; 2]) -> Self {
-        Self { cell, ..Self::default() }
-    }
-}
 
 /// One or more textures with named images in them. Until it is given regions, it is one image that fills it.
 ///
@@ -206,156 +189,15 @@ impl Atlas {
         Self { wants_mips: true, ..self }
     }
 
-    /// Generates the mip levels that it was asked for.
-    pub(crate) fn finished(mut self) -> Result<Self> {
-        let refuse = |what| Err(Error::Unsupported(format!("mip levels cannot be generated for {what}")));
-        match self.pages[0].content {
-            _ if !std::mem::take(&mut self.wants_mips) || self.pages[0].level_count() > 1 => {}
-            Content::Compressed { .. } => return refuse("a compressed texture: store them in its file"),
-            Content::Target { .. } => return refuse("a target"),
-            Content::Plain if self.has_parts() => {
-                let texels = |region: &Region| region.size().map(|side| side as usize).into_iter().product::<usize>();
-                Error::check_limit(
-                    "decoded bytes",
-                    self.regions.iter().map(texels).sum::<usize>() * 4,
-                    limits::DECODED_BYTES,
-                )?;
-                self.fields.clear();
-                self.pages = mips::repack(&self.pages, &mut self.regions).into_iter().map(Arc::new).collect();
-            }
-            Content::Plain => {
-                self.pages
-                    .iter_mut()
-                    .map(Arc::make_mut)
-                    .for_each(|page| mips::generate(page, mips::last_level(page.size), false));
-            }
-            _ => {}
-        }
-        Ok(self)
-    }
-
-    /// Each image's opacity field. They are found now, unless [`Self::ready`] did.
-    pub(crate) fn take_fields(&mut self) -> Vec<field::Field> {
-        if self.fields.len() == self.regions.len() {
-            return std::mem::take(&mut self.fields);
-        }
-        let texels =
-            |region: &Region| self.pages[region.page].opacity().filter(|_| field::follows_texels(region.flags));
-        self.regions.par_iter().map(|region| field::Field::new(texels(region), region.rect, region.trim)).collect()
-    }
-
-    /// Does now the work that would hold up the thread that adds it to a scene.
-    #[cfg(feature = "formats")]
-    pub(crate) fn ready(mut self) -> Self {
-        self.fields = self.take_fields();
-        self
-    }
-
     /// Sets the filter of all its images.
     #[must_use]
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
-    /// Names a rectangle of the first texture: left, top, width and height in pixels.
-    pub fn region(mut self, name: impl Into<String>, rect: [u32; 4]) -> Result<Self> {
-        self.add_region(name.into(), 0, rect)?;
-        Ok(self)
-    }
-
-    /// Names each whole cell of a grid over the first texture, row by row: `prefix` and a number from 0.
-    pub fn grid(mut self, prefix: &str, grid: Grid) -> Result<Self> {
-        let Grid { cell: [width, height], margin, spacing } = grid;
-        let size: (u32, u32) = self.pages[0].size.into();
-        let starts = |side: u32, cell: u32| {
-            let last = side.checked_sub(cell).filter(|&last| cell > 0 && last >= margin)?;
-            Some((margin..=last).step_by(cell.saturating_add(spacing) as usize))
-        };
-        let (Some(columns), Some(rows)) = (starts(size.0, width), starts(size.1, height)) else {
-            let cells = format!("{width}x{height} cell with a margin of {margin}");
-            return Err(Error::Invalid(format!("no {cells} fits a {}x{} image", size.0, size.1)));
-        };
-        Error::check_limit("images", columns.clone().count() * rows.clone().count(), limits::IMAGES)?;
-        for (index, (x, y)) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))).enumerate() {
-            self.add_region(format!("{prefix}{index}"), 0, [x, y, width, height])?;
-        }
-        Ok(self)
-    }
-
-    /// Sets the point about which an image is placed, turned and flipped, as a fraction of its size.
-    pub fn pivot(mut self, name: &str, pivot: impl Into<Vec2>) -> Result<Self> {
-        let index = self.index_of(name)?;
-        self.regions[index].pivot = pivot.into();
-        Ok(self)
-    }
-
-    /// Sets the borders that keep their size when an image is nine-sliced: left, top, right and bottom, in pixels.
-    pub fn slices(mut self, name: &str, borders @ [left, top, right, bottom]: [u16; 4]) -> Result<Self> {
-        let index = self.index_of(name)?;
-        let [width, height] = self.regions[index].size();
-        if u32::from(left) + u32::from(right) >= width || u32::from(top) + u32::from(bottom) >= height {
-            return Err(Error::Invalid(format!("the borders {borders:?} leave no middle in a {width}x{height} image")));
-        }
-        self.regions[index].slices = borders;
-        Ok(self)
-    }
-
-    /// The names of its images, in the order in which they were defined. A lone image's name is empty.
-    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.regions.iter().map(|region| region.name.as_str())
-    }
-
-    /// What is known of its images, in the same order.
-    pub fn images(&self) -> impl ExactSizeIterator<Item = ImageInfo<'_>> {
-        self.regions.iter().map(Region::info)
-    }
-
     /// The animations that its file defines.
     pub fn animations(&self) -> &[Animation] {
         &self.animations
-    }
-
-    /// Whether any image is less than its whole texture.
-    fn has_parts(&self) -> bool {
-        self.regions.iter().any(|region| region.rect != self.pages[region.page].rect(0) || region.trim != [0; 4])
-    }
-
-    pub(crate) fn find(&self, name: &str) -> Option<usize> {
-        if self.names.is_empty() { name.is_empty().then_some(0) } else { self.names.get(name).copied() }
-    }
-
-    pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
-        self.find(name).ok_or_else(|| {
-            let some: Vec<_> = self.names().take(6).collect();
-            Error::UnknownImage(match self.regions.len() - some.len() {
-                _ if self.names.is_empty() => format!("{name:?}: the atlas is a lone image, with no regions"),
-                0 => format!("{name:?}: the atlas has {some:?}"),
-                more => format!("{name:?}: the atlas has {some:?} and {more} more"),
-            })
-        })
-    }
-
-    fn add_region(&mut self, name: String, page: usize, rect @ [x, y, width, height]: [u32; 4]) -> Result<()> {
-        let Page { size: [page_width, page_height], content, .. } = &*self.pages[page];
-        if self.moved || self.pages[page].is_padded() || matches!(content, Content::Target { follows: true, .. }) {
-            let kinds = "a screen target, or an atlas that was repacked";
-            return Err(Error::Invalid(format!("region {name:?} cannot be added to {kinds}")));
-        }
-        let (page_width, page_height) = (*page_width, *page_height);
-        if width.min(height) == 0 || x.saturating_add(width) > page_width || y.saturating_add(height) > page_height {
-            let region = format!("region {name:?} ({width}x{height} at {x}, {y})");
-            return Err(Error::Invalid(format!("{region} is empty or leaves its {page_width}x{page_height} image")));
-        }
-        if self.names.is_empty() {
-            self.regions.clear();
-            self.fields.clear();
-        }
-        Error::check_limit("images", self.regions.len() + 1, limits::IMAGES)?;
-        if self.names.insert(name.clone(), self.regions.len()).is_some() {
-            return Err(Error::Invalid(format!("the atlas has two images named {name:?}")));
-        }
-        self.regions.push(Region::new(name, page, rect));
-        Ok(())
     }
 }
 

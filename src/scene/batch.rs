@@ -1,9 +1,10 @@
 //! Runs of sprites that are added and removed together, and lend slices.
 
-use super::columns::{Columns, Owner};
+use super::columns::Columns;
 use super::images::Images;
 use super::materials::Materials;
 use super::motion::Clips;
+use super::owner::Owner;
 use super::slab::Key;
 use super::{Color, GroupId, ImageId, Pose, Scene, Sprite, SpriteMut};
 use crate::{Error, Result, limits, profile};

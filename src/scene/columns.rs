@@ -4,10 +4,11 @@ use super::census::{self, Census};
 use super::column::{AnyColumn, Column};
 use super::feedback::Reads;
 use super::motion::{MOTION_STREAMS, Motions};
+use super::optional::Optional;
+use super::owner::Owner;
 use super::survivors::Survivors;
 use super::{Blend, Color, Facing, Fill, ImageId, MaterialId, Pose, Sprite};
 use crate::abi;
-use bytemuck::Pod;
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
@@ -18,79 +19,6 @@ pub const STREAMS: usize = 12;
 const FEW_HOLES: usize = 64;
 /// From this many slots on, threads share a squeeze, to keep its hitch short.
 const MANY_SLOTS: usize = 16_384;
-
-/// Which handle points at a slot: a sprite's, a batch's at its first slot, or none.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Owner(u32);
-
-impl Owner {
-    pub const NONE: Self = Self(u32::MAX);
-    /// No handle, and the sprite lasts one frame.
-    pub const ONCE: Self = Self(u32::MAX - 1);
-    const BATCH: u32 = 1 << 31;
-
-    pub fn sprite(index: u32) -> Self {
-        Self(index)
-    }
-
-    pub fn batch(index: u32) -> Self {
-        Self(index | Self::BATCH)
-    }
-
-    #[inline]
-    pub fn as_sprite(self) -> Option<u32> {
-        (self.0 & Self::BATCH == 0).then_some(self.0)
-    }
-
-    #[inline]
-    pub fn as_batch(self) -> Option<u32> {
-        (self.0 < Self::ONCE.0).then_some(self.0).and_then(|bits| bits.checked_sub(Self::BATCH))
-    }
-}
-
-/// A column that exists once a sprite of the group needs it.
-pub struct Optional<T>(Option<Column<T>>);
-
-impl<T> Default for Optional<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T: Pod + Send> Optional<T> {
-    /// The column, made with `len` zeroed slots if it is new.
-    #[inline]
-    pub fn require(&mut self, len: usize) -> &mut Column<T> {
-        self.0.get_or_insert_with(|| Column::zeroed(len))
-    }
-
-    pub fn exists(&self) -> bool {
-        self.0.is_some()
-    }
-
-    #[inline]
-    pub fn get(&self, slot: usize) -> T {
-        self.0.as_ref().map_or(T::zeroed(), |column| column[slot])
-    }
-
-    #[inline]
-    fn push(&mut self, len: usize, value: Option<T>) {
-        if value.is_some() || self.0.is_some() {
-            self.require(len).push(value.unwrap_or(T::zeroed()));
-        }
-    }
-
-    /// Writes a slot. A zero makes no column.
-    pub fn set(&mut self, len: usize, slot: usize, value: T) {
-        if self.0.is_some() || bytemuck::bytes_of(&value).iter().any(|&byte| byte != 0) {
-            self.require(len).put(slot, value);
-        }
-    }
-
-    pub fn any(&mut self) -> Option<&mut dyn AnyColumn> {
-        self.0.as_mut().map(|column| column as _)
-    }
-}
 
 #[derive(Default)]
 pub struct Columns {

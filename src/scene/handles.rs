@@ -1,7 +1,8 @@
 //! Sprites by handle.
 
 use super::batch::Run;
-use super::columns::{Columns, Owner};
+use super::columns::Columns;
+use super::owner::Owner;
 use super::pick::Shift;
 use super::slab::{Key, Slab};
 use super::{GroupId, Scene, Sprite, SpriteMut};

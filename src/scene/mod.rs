@@ -37,12 +37,15 @@ mod material;
 pub(crate) mod materials;
 pub(crate) mod motion;
 mod once;
+mod optional;
+mod owner;
 pub(crate) mod pages;
 mod pass;
 pub(crate) mod pick;
 mod shapes;
 mod slab;
 mod sprite;
+mod steering;
 pub(crate) mod survivors;
 #[cfg(feature = "text")]
 mod text;

@@ -1,6 +1,6 @@
 //! Sprites that last one frame.
 
-use super::columns::Owner;
+use super::owner::Owner;
 use super::{GroupId, Scene, Sprite};
 use crate::Result;
 

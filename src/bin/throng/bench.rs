@@ -3,8 +3,8 @@
 use crate::output::{self, tell};
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::{SceneOptions, amount};
+use crate::session::Session;
 use crate::source::{Purpose, Source};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -73,45 +73,6 @@ pub struct Bench {
     renderer: RendererOptions,
 }
 
-/// The runner, with what it needs to time a scene at any sprite count.
-struct Session {
-    runner: runner::Bench,
-    options: Options,
-    bar: ProgressBar,
-}
-
-impl Session {
-    fn options(&self, sprites: Option<usize>) -> Options {
-        Options { sprites, ..self.options.clone() }
-    }
-
-    fn measure(&mut self, source: &Source, sprites: Option<usize>) -> Result<Measured> {
-        let options = self.options(sprites);
-        self.bar.set_position(0);
-        self.runner.run(|| {
-            let workload = source.build(&Loader::new(), &options, Purpose::Benchmark)?;
-            self.bar.set_message(format!("{}, {} sprites", workload.name, workload.scene.len()));
-            Ok(workload)
-        })
-    }
-
-    /// One short run, for a point on a curve or a step of a search.
-    fn glance(&mut self, source: &Source, sprites: usize) -> Result<Measured> {
-        let plan = self.runner.plan;
-        (self.runner.plan.runs, self.runner.plan.budget) = (Some(1), plan.budget / 2);
-        let measured = self.measure(source, Some(sprites));
-        self.runner.plan = plan;
-        measured
-    }
-
-    fn search(&mut self, source: &Source, fps: f64) -> Result<Option<Measured>> {
-        let trial = |sprites| self.glance(source, sprites).map(|measured| (measured.record.frame_ms.mean, measured));
-        let mut best = runner::most_that_hold(1e3 / fps, trial)?.map(|(_, measured)| measured);
-        best.iter_mut().for_each(|measured| measured.record.holds_fps = Some(fps));
-        Ok(best)
-    }
-}
-
 impl Bench {
     pub fn run(self) -> Result<ExitCode> {
         if self.list {
@@ -121,10 +82,12 @@ impl Bench {
         // A gate that replaced its own baseline would pass when it was run again.
         let baseline = self.compare.iter().filter(|_| self.fail_over.is_some());
         let inputs = || self.scenes.iter().chain(&self.options.art);
-        self.json
-            .iter()
-            .try_for_each(|path| output::check_place(path, inputs().chain(baseline.clone()).chain(&self.report)))?;
-        self.report.iter().try_for_each(|path| output::check_place(path, inputs().chain(&self.compare)))?;
+        if let Some(path) = &self.json {
+            output::check_place(path, inputs().chain(baseline).chain(&self.report))?;
+        }
+        if let Some(path) = &self.report {
+            output::check_place(path, inputs().chain(&self.compare))?;
+        }
         if let Some(folder) = &self.pictures {
             std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
         }
@@ -151,7 +114,9 @@ impl Bench {
 
         self.show(runner::record_table(&records))?;
         if let Some(path) = &self.json {
-            records.iter_mut().filter(|_| !self.samples).for_each(|record| record.samples.clear());
+            if !self.samples {
+                records.iter_mut().for_each(|record| record.samples.clear());
+            }
             output::save(path, &output::json(&records)?)?;
         }
         if let Some(path) = &self.report {
@@ -171,19 +136,12 @@ impl Bench {
     }
 
     fn session(&self, gpu: &Gpu, options: Options) -> Session {
-        let style = ProgressStyle::with_template("{bar:30} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(100).with_style(style).with_finish(ProgressFinish::AndClear);
-        // Drawing then happens on the bar's own thread, not between timed frames.
-        bar.enable_steady_tick(Duration::from_millis(200));
         let mut runner = runner::Bench::new(gpu);
-
         runner.plan.frames = self.frames.map(Into::into);
         runner.plan.budget = self.seconds.map_or(Plan::default().budget, Duration::from_secs_f64);
         runner.plan.warmup = self.warmup;
         runner.plan.runs = self.runs.map(Into::into);
-        let shown = bar.clone();
-        runner.progress = Box::new(move |done| shown.set_position((done * 100.0) as u64));
-        Session { runner, options, bar }
+        Session::new(runner, options)
     }
 
     /// The sprite counts to time a scene at.
@@ -209,11 +167,8 @@ impl Bench {
                 _ => {}
             }
             for sprites in self.counts(source, &session.options) {
-                let setup = session.runner.setup(&source.build(
-                    &Loader::new(),
-                    &session.options(sprites),
-                    Purpose::Benchmark,
-                )?);
+                let workload = source.build(&Loader::new(), &session.options(sprites), Purpose::Benchmark)?;
+                let setup = session.runner.setup(&workload);
                 let found = baseline.map(|baseline| baseline.find(&setup)).transpose()?.flatten().is_some();
                 comparable += usize::from(found);
                 // The standard set may have grown since the baseline, but a scene that was asked for must be gated.

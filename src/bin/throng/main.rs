@@ -10,6 +10,7 @@ mod render;
 mod renderer_options;
 mod scene_options;
 mod sequence;
+mod session;
 mod source;
 #[cfg(feature = "viewer")]
 mod view;

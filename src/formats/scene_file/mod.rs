@@ -65,24 +65,35 @@ struct Versioned {
 
 impl Default for Root<'_> {
     fn default() -> Self {
-        let (time, camera, atlases, fonts, maps, materials, flipbooks, rigs, nodes, passes, groups) =
-            Default::default();
         Self {
             version: 1,
             size: [1280, 720].map(Pixels),
             background: Color::TRANSPARENT,
-            time,
-            camera,
-            atlases,
-            fonts,
-            maps,
-            materials,
-            flipbooks,
-            rigs,
-            nodes,
-            passes,
-            groups,
+            time: 0.0,
+            camera: CameraEntry::default(),
+            atlases: BTreeMap::new(),
+            fonts: BTreeMap::new(),
+            maps: Vec::new(),
+            materials: BTreeMap::new(),
+            flipbooks: BTreeMap::new(),
+            rigs: BTreeMap::new(),
+            nodes: BTreeMap::new(),
+            passes: Vec::new(),
+            groups: Vec::new(),
         }
+    }
+}
+
+impl<'a> Root<'a> {
+    fn parse(path: &Path, text: &'a str) -> Result<Self> {
+        let parsed = serde_json::from_str::<Self>(text);
+        // A newer file is told from a faulty one even when it has keys that are unknown here.
+        let declared = || serde_json::from_str(text).map_or(VERSION, |Versioned { version }| version);
+        let version = parsed.as_ref().map_or_else(|_| declared(), |root| root.version);
+        if version > VERSION {
+            return Err(Error::file(path, format!("it is version {version}, and this throng reads up to {VERSION}")));
+        }
+        parsed.map_err(|error| Error::file(path, error))
     }
 }
 
@@ -131,108 +142,101 @@ impl SceneFile {
     pub(super) fn read(source: &File<'_>, size: Option<[u32; 2]>) -> Result<Self> {
         let _zone = crate::profile::zone("load scene file");
         let (path, text) = (&*source.path, source.text());
-        let parsed = serde_json::from_str::<Root<'_>>(text);
-        // A newer file is told from a faulty one even when it has keys that are unknown here.
-        let declared = || serde_json::from_str(text).map_or(VERSION, |Versioned { version }| version);
-        let version = parsed.as_ref().map_or_else(|_| declared(), |document| document.version);
-        if version > VERSION {
-            return Err(Error::file(path, format!("it is version {version}, and this throng reads up to {VERSION}")));
-        }
-        let document = parsed.map_err(|error| Error::file(path, error))?;
+        let root = Root::parse(path, text)?;
         let at = |place: &str, error: Error| Error::file(path, format!("{place}: {error}"));
-        let own_size = document.size.map(|side| side.0);
+        let own_size = root.size.map(|side| side.0);
         crate::atlas::picture::check_size(own_size).map_err(|error| at("size", error))?;
-        let camera = document.camera.build(size.unwrap_or(own_size)).map_err(|error| at("camera", error))?;
+        let camera = root.camera.build(size.unwrap_or(own_size)).map_err(|error| at("camera", error))?;
 
-        let (scene, atlases, fonts, maps, materials, flipbooks, rigs, nodes, groups) = Default::default();
         let mut file = Self {
-            scene,
+            scene: Scene::new(),
             camera,
-            atlases,
-            fonts,
-            maps,
-            materials,
-            flipbooks,
-            rigs,
-            nodes,
-            groups,
+            atlases: HashMap::new(),
+            fonts: HashMap::new(),
+            maps: Vec::new(),
+            materials: HashMap::new(),
+            flipbooks: HashMap::new(),
+            rigs: HashMap::new(),
+            nodes: HashMap::new(),
+            groups: HashMap::new(),
             entries: Vec::new(),
             shaders: HashMap::new(),
             document: Document::new(path, text),
             size,
         };
-        let early = |_| Error::file(path, format!("time: {} is not a number of seconds from 0", document.time));
-        let clock = Duration::try_from_secs_f64(document.time).map_err(early)?;
-        file.scene.background = document.background;
-        let loaded: Vec<_> =
-            document.atlases.par_iter().map(|(name, entry)| (name, entry, entry.load(source))).collect();
+        let early = |_| Error::file(path, format!("time: {} is not a number of seconds from 0", root.time));
+        let clock = Duration::try_from_secs_f64(root.time).map_err(early)?;
+        file.scene.background = root.background;
+        let loaded: Vec<_> = root.atlases.par_iter().map(|(name, entry)| (name, entry, entry.load(source))).collect();
         for (name, entry, atlas) in loaded {
             let added = atlas.and_then(|atlas| entry.add(atlas, &mut file.scene));
             file.atlases.insert(name.clone(), added.map_err(|error| at(&format!("atlases.{name}"), error))?);
         }
-        for (name, entry) in document.fonts {
+        for (name, entry) in root.fonts {
             let added = entry.load(source).and_then(|font| file.scene.add_font(font));
             let id = added.map_err(|error| at(&format!("fonts.{name}"), error))?;
             file.fonts.insert(name, id);
         }
-        for (index, entry) in document.maps.iter().enumerate() {
+        for (index, entry) in root.maps.iter().enumerate() {
             let added = entry.load(source).and_then(|map| map.add_to(&mut file.scene));
             file.maps.push(added.map_err(|error| at(&format!("maps[{index}]"), error))?);
         }
         file.scene.images.follow(camera.size)?;
-        for (name, entry) in document.materials {
+        for (name, entry) in root.materials {
             file.shaders.extend(entry.path().map(|path| (name.clone(), path.into())));
             let shader = |path: &str| crate::Shader::load(noted(source, path));
             let added = entry.build(&file, shader).and_then(|material| file.scene.add_material(material));
             let id = added.map_err(|error| at(&format!("materials.{name}"), error))?;
             file.materials.insert(name, id);
         }
-        for (name, entry) in document.flipbooks {
+        for (name, entry) in root.flipbooks {
             let added = entry.build(&file).and_then(|flipbook| file.scene.add_flipbook(flipbook));
             let id = added.map_err(|error| at(&format!("flipbooks.{name}"), error))?;
             file.flipbooks.insert(name, id);
         }
-        for (name, entry) in document.rigs {
+        for (name, entry) in root.rigs {
             let added = entry.build(&mut file).and_then(|rig| file.scene.add_rig(rig));
             let id = added.map_err(|error| at(&format!("rigs.{name}"), error))?;
             file.rigs.insert(name, id);
         }
-        for name in document.nodes.keys() {
+        for name in root.nodes.keys() {
             let id = file.scene.add_node([0.0; 2]).map_err(|error| at("nodes", error))?;
             file.nodes.insert(name.clone(), id);
         }
-        for (g, entry) in document.groups.into_iter().enumerate() {
-            let (group, at) =
-                (file.scene.add_group(entry.build()), |part: &str, error| at(&format!("groups[{g}]{part}"), error));
-            file.scene.reserve(group, entry.sprites.len()).map_err(|error| at("", error))?;
-            let mut handles = Vec::with_capacity(entry.sprites.len());
-            for (s, sprite) in entry.sprites.iter().enumerate() {
-                handles.push(sprite.add_to(&mut file, group).map_err(|error| at(&format!(".sprites[{s}]"), error))?);
-            }
-            file.entries.push((group, handles));
-            for (e, emitter) in entry.emitters.into_iter().enumerate() {
-                emitter.add_to(&mut file, group).map_err(|error| at(&format!(".emitters[{e}]"), error))?;
-            }
-            entry
-                .compute
-                .map(|compute| compute.add_to(&mut file, group, source))
-                .transpose()
-                .map_err(|error| at(".compute", error))?;
-            file.groups.extend(entry.name.map(|name| (name, group)));
+        for (index, entry) in root.groups.into_iter().enumerate() {
+            file.add_group(entry, source, |part, error| at(&format!("groups[{index}]{part}"), error))?;
         }
-        for (name, entry) in &document.nodes {
+        for (name, entry) in &root.nodes {
             let id = file.nodes[name];
             entry.fill_in(&mut file, id).map_err(|error| at(&format!("nodes.{name}"), error))?;
         }
         // Animations start at zero, whatever time the picture is of.
         file.scene.clock = clock;
-        Error::check_limit("passes", document.passes.len(), crate::limits::PASSES)
-            .map_err(|error| at("passes", error))?;
-        for (index, entry) in document.passes.iter().enumerate() {
+        Error::check_limit("passes", root.passes.len(), crate::limits::PASSES).map_err(|error| at("passes", error))?;
+        for (index, entry) in root.passes.iter().enumerate() {
             let pass = entry.build(&file).and_then(|pass| file.scene.check_pass(&pass).map(|()| pass));
             file.scene.passes.push(pass.map_err(|error| at(&format!("passes[{index}]"), error))?);
         }
         Ok(file)
+    }
+
+    /// Adds a group with all that is in it. `at` gives an error its place, from the part of the entry that is at fault.
+    fn add_group(&mut self, entry: GroupEntry<'_>, source: &File<'_>, at: impl Fn(&str, Error) -> Error) -> Result<()> {
+        let group = self.scene.add_group(entry.build());
+        self.scene.reserve(group, entry.sprites.len()).map_err(|error| at("", error))?;
+        let mut handles = Vec::with_capacity(entry.sprites.len());
+        for (index, sprite) in entry.sprites.iter().enumerate() {
+            handles.push(sprite.add_to(self, group).map_err(|error| at(&format!(".sprites[{index}]"), error))?);
+        }
+        self.entries.push((group, handles));
+        for (index, emitter) in entry.emitters.into_iter().enumerate() {
+            emitter.add_to(self, group).map_err(|error| at(&format!(".emitters[{index}]"), error))?;
+        }
+        if let Some(compute) = entry.compute {
+            compute.add_to(self, group, source).map_err(|error| at(".compute", error))?;
+        }
+        self.groups.extend(entry.name.map(|name| (name, group)));
+        Ok(())
     }
 
     /// What `find` makes of the atlas and name in `ATLAS` or `ATLAS/NAME`, unless it names no atlas.
@@ -254,7 +258,9 @@ impl SceneFile {
         find(&self.flipbooks, "flipbook", reference).or_else(|unknown| {
             let flipbook =
                 self.in_atlas(reference, |atlas, name| self.scene.animation(atlas, name)).ok_or(unknown)??;
-            self.scene.add_flipbook(flipbook).inspect(|&id| _ = self.flipbooks.insert(reference.into(), id))
+            let id = self.scene.add_flipbook(flipbook)?;
+            self.flipbooks.insert(reference.into(), id);
+            Ok(id)
         })
     }
 }

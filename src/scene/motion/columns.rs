@@ -2,7 +2,7 @@
 
 use crate::abi::{FlightRecord, PlayRecord, TweenRecord};
 use crate::scene::column::AnyColumn;
-use crate::scene::columns::Optional;
+use crate::scene::optional::Optional;
 
 pub const MOTION_STREAMS: usize = 8;
 

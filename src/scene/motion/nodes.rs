@@ -3,7 +3,7 @@
 
 use super::NodeMut;
 use super::columns::Motion;
-use crate::scene::columns::Owner;
+use crate::scene::owner::Owner;
 use crate::scene::slab::{Key, Slab};
 use crate::{BatchId, Error, Group, GroupId, Result, Scene, Sprite, SpriteId, abi, limits};
 use glam::Vec2;

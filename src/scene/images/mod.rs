@@ -1,17 +1,20 @@
 //! The scene's atlases, and the tables that the device reads them through.
 
+mod record;
+mod update;
+
 use super::census::Census;
 use super::column::Column;
 use super::slab::{Key, Slab};
 use super::textures::{Lease, Textures};
 use crate::abi::{self, ImageRecord};
-use crate::atlas::field::{self, Field};
+use crate::atlas::field::Field;
 use crate::atlas::page::{Content, Page};
 use crate::atlas::picture;
-use crate::{Atlas, Error, Filter, Format, Patch, Result, limits, profile};
+use crate::{Atlas, Error, Filter, Result, limits, profile};
 use bytemuck::{Pod, Zeroable};
 use image::RgbaImage;
-
+use record::page_flags;
 use std::sync::Arc;
 
 /// An image of an atlas in a scene. A sprite whose image has gone is skipped, and counted as invalid.
@@ -22,10 +25,6 @@ pub struct ImageId(u32);
 /// An atlas in a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct AtlasId(Key);
-
-/// After an update, an image's opacity is found anew if that reads at most this many texels, or four for each that
-/// changed. A larger image stops hiding others, so that a brush stroke costs no more than itself.
-const QUICK_FIELD: usize = 256 * 256;
 
 /// An atlas with the entries that it took in the scene's tables.
 pub struct Entry {
@@ -70,46 +69,6 @@ impl ImageId {
     pub(crate) fn index(self) -> usize {
         (self.0 & abi::IMAGE_INDEX) as usize
     }
-}
-
-impl ImageRecord {
-    pub(crate) fn texture_index(&self) -> usize {
-        (self.texture & abi::TEXTURE_INDEX) as usize
-    }
-
-    fn margins(&self) -> [u16; 4] {
-        bytemuck::cast(self.trim)
-    }
-
-    /// Left, top, width and height of what is stored.
-    pub(crate) fn area(&self) -> [u32; 4] {
-        let ([x, y, width, height], [left, top, right, bottom]) = (self.rect, self.margins().map(f32::from));
-        [x + left, y + top, width - left - right, height - top - bottom].map(|value| value as u32)
-    }
-
-    fn features(&self) -> u32 {
-        use abi::*;
-        let any = |flags: u32, feature: u32| when(self.texture & flags != 0, feature);
-        abi::when(self.rect[2..] != self.texture_size, FEATURE_PARTS)
-            | when(self.trim != [0; 2], FEATURE_PARTS | FEATURE_PACKED)
-            | when(self.unit != 1.0, FEATURE_PACKED)
-            | any(TEXTURE_NEAREST, FEATURE_NEAREST)
-            | any(TEXTURE_DISC | TEXTURE_LINE, FEATURE_SHAPES)
-            | any(TEXTURE_TARGET, FEATURE_ADDS_LIGHT)
-            | any(TEXTURE_TOP_LEVEL, FEATURE_MIPS)
-            | any(TEXTURE_LINEAR | TEXTURE_STRAIGHT | TEXTURE_SHARED, FEATURE_ODD_TEXTURES)
-    }
-}
-
-/// The `TEXTURE_` flags that the image at `rect` has from its page.
-fn page_flags(page: &Page, rect: [u32; 4]) -> u32 {
-    page.top_level(rect) << abi::TEXTURE_TOP_LEVEL.trailing_zeros()
-        | match page.content {
-            Content::Compressed { straight: true, .. } => abi::TEXTURE_STRAIGHT,
-            Content::Target { format: Format::Rgba8, .. } => abi::TEXTURE_TARGET,
-            Content::Target { .. } => abi::TEXTURE_TARGET | abi::TEXTURE_LINEAR,
-            _ => 0,
-        }
 }
 
 impl Images {
@@ -308,41 +267,6 @@ impl Images {
             }
         }
         self.dead_field_words = 0;
-    }
-
-    /// The texture and rectangle that an atlas's first page has become.
-    pub fn first_page(&self, id: AtlasId) -> Result<(usize, [u32; 4])> {
-        let entry = self.entry(id)?;
-        match (entry.lease, self.textures.get(entry.textures[0])) {
-            _ if entry.atlas.moved => Err(Error::Invalid("the atlas was repacked as it was read".into())),
-            (Some(Lease { texture, corner: [x, y], .. }), _) => {
-                Ok((texture, [x, y, entry.atlas.pages[0].size[0], entry.atlas.pages[0].size[1]]))
-            }
-            (None, Some(page)) if !page.is_padded() => Ok((entry.textures[0], page.rect(0))),
-            _ => Err(Error::Invalid("the atlas was repacked for its mip levels: update its images one by one".into())),
-        }
-    }
-
-    /// Writes into `area` of one of an atlas's textures, and keeps the opacity fields true.
-    pub fn update(&mut self, id: AtlasId, (texture, area): (usize, [u32; 4]), patch: Patch<'_>) -> Result<()> {
-        let _zone = profile::zone("update image");
-        let known = |images: &Self| images.textures.get(texture).and_then(Page::opacity).is_some();
-        let was_known = known(self);
-        let [x, y, width, height] = self.textures.write(texture, area, patch)?;
-        let is_known = known(self);
-        for index in 0..if was_known { self.entry(id)?.images.len() } else { 0 } {
-            let image = self.entry(id)?.images[index];
-            let record = self.records[image.index()];
-            let rect @ [left, top, across, down] = record.area();
-            let touched = left < x + width && x < left + across && top < y + height && y < top + down;
-            if record.texture_index() == texture && (touched || !is_known) {
-                let quick = across as usize * down as usize <= QUICK_FIELD.max(width as usize * height as usize * 4);
-                let plain = field::follows_texels(record.texture);
-                let texels = self.textures.get(texture).and_then(Page::opacity).filter(|_| quick && plain);
-                self.set_field(image, &Field::new(texels, rect, record.margins()));
-            }
-        }
-        Ok(())
     }
 
     /// Gives the screen targets this size.

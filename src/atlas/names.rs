@@ -1,0 +1,123 @@
+//! Naming an atlas's images, and finding them by name.
+
+use super::page::{Content, Page};
+use super::region::Region;
+use super::{Atlas, ImageInfo};
+use crate::{Error, Result, limits};
+use glam::Vec2;
+
+/// Equal cells that tile a texture, in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Grid {
+    /// A cell's width and height.
+    pub cell: [u32; 2],
+    /// The space left of and above the first cell.
+    pub margin: u32,
+    /// The space between cells.
+    pub spacing: u32,
+}
+
+impl Grid {
+    /// Cells of this size with nothing around them.
+    pub fn new(cell: [u32; 2]) -> Self {
+        Self { cell, ..Self::default() }
+    }
+}
+
+impl Atlas {
+    /// Names a rectangle of the first texture: left, top, width and height in pixels.
+    pub fn region(mut self, name: impl Into<String>, rect: [u32; 4]) -> Result<Self> {
+        self.add_region(name.into(), 0, rect)?;
+        Ok(self)
+    }
+
+    /// Names each whole cell of a grid over the first texture, row by row: `prefix` and a number from 0.
+    pub fn grid(mut self, prefix: &str, grid: Grid) -> Result<Self> {
+        let Grid { cell: [width, height], margin, spacing } = grid;
+        let size: (u32, u32) = self.pages[0].size.into();
+        let starts = |side: u32, cell: u32| {
+            let last = side.checked_sub(cell).filter(|&last| cell > 0 && last >= margin)?;
+            Some((margin..=last).step_by(cell.saturating_add(spacing) as usize))
+        };
+        let (Some(columns), Some(rows)) = (starts(size.0, width), starts(size.1, height)) else {
+            let cells = format!("{width}x{height} cell with a margin of {margin}");
+            return Err(Error::Invalid(format!("no {cells} fits a {}x{} image", size.0, size.1)));
+        };
+        Error::check_limit("images", columns.clone().count() * rows.clone().count(), limits::IMAGES)?;
+        for (index, (x, y)) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))).enumerate() {
+            self.add_region(format!("{prefix}{index}"), 0, [x, y, width, height])?;
+        }
+        Ok(self)
+    }
+
+    /// Sets the point about which an image is placed, turned and flipped, as a fraction of its size.
+    pub fn pivot(mut self, name: &str, pivot: impl Into<Vec2>) -> Result<Self> {
+        let index = self.index_of(name)?;
+        self.regions[index].pivot = pivot.into();
+        Ok(self)
+    }
+
+    /// Sets the borders that keep their size when an image is nine-sliced: left, top, right and bottom, in pixels.
+    pub fn slices(mut self, name: &str, borders @ [left, top, right, bottom]: [u16; 4]) -> Result<Self> {
+        let index = self.index_of(name)?;
+        let [width, height] = self.regions[index].size();
+        if u32::from(left) + u32::from(right) >= width || u32::from(top) + u32::from(bottom) >= height {
+            return Err(Error::Invalid(format!("the borders {borders:?} leave no middle in a {width}x{height} image")));
+        }
+        self.regions[index].slices = borders;
+        Ok(self)
+    }
+
+    /// The names of its images, in the order in which they were defined. A lone image's name is empty.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.regions.iter().map(|region| region.name.as_str())
+    }
+
+    /// What is known of its images, in the same order.
+    pub fn images(&self) -> impl ExactSizeIterator<Item = ImageInfo<'_>> {
+        self.regions.iter().map(Region::info)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        if self.names.is_empty() { name.is_empty().then_some(0) } else { self.names.get(name).copied() }
+    }
+
+    pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
+        self.find(name).ok_or_else(|| {
+            let some: Vec<_> = self.names().take(6).collect();
+            Error::UnknownImage(match self.regions.len() - some.len() {
+                _ if self.names.is_empty() => format!("{name:?}: the atlas is a lone image, with no regions"),
+                0 => format!("{name:?}: the atlas has {some:?}"),
+                more => format!("{name:?}: the atlas has {some:?} and {more} more"),
+            })
+        })
+    }
+
+    pub(super) fn add_region(
+        &mut self,
+        name: String,
+        page: usize,
+        rect @ [x, y, width, height]: [u32; 4],
+    ) -> Result<()> {
+        let Page { size: [page_width, page_height], content, .. } = &*self.pages[page];
+        if self.moved || self.pages[page].is_padded() || matches!(content, Content::Target { follows: true, .. }) {
+            let kinds = "a screen target, or an atlas that was repacked";
+            return Err(Error::Invalid(format!("region {name:?} cannot be added to {kinds}")));
+        }
+        let (page_width, page_height) = (*page_width, *page_height);
+        if width.min(height) == 0 || x.saturating_add(width) > page_width || y.saturating_add(height) > page_height {
+            let region = format!("region {name:?} ({width}x{height} at {x}, {y})");
+            return Err(Error::Invalid(format!("{region} is empty or leaves its {page_width}x{page_height} image")));
+        }
+        if self.names.is_empty() {
+            self.regions.clear();
+            self.fields.clear();
+        }
+        Error::check_limit("images", self.regions.len() + 1, limits::IMAGES)?;
+        if self.names.insert(name.clone(), self.regions.len()).is_some() {
+            return Err(Error::Invalid(format!("the atlas has two images named {name:?}")));
+        }
+        self.regions.push(Region::new(name, page, rect));
+        Ok(())
+    }
+}

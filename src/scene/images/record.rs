@@ -1,0 +1,45 @@
+//! What an image's record says, as the device has it.
+
+use crate::Format;
+use crate::abi::{self, ImageRecord};
+use crate::atlas::page::{Content, Page};
+
+impl ImageRecord {
+    pub(crate) fn texture_index(&self) -> usize {
+        (self.texture & abi::TEXTURE_INDEX) as usize
+    }
+
+    pub(super) fn margins(&self) -> [u16; 4] {
+        bytemuck::cast(self.trim)
+    }
+
+    /// Left, top, width and height of what is stored.
+    pub(crate) fn area(&self) -> [u32; 4] {
+        let ([x, y, width, height], [left, top, right, bottom]) = (self.rect, self.margins().map(f32::from));
+        [x + left, y + top, width - left - right, height - top - bottom].map(|value| value as u32)
+    }
+
+    pub(super) fn features(&self) -> u32 {
+        use abi::*;
+        let any = |flags: u32, feature: u32| when(self.texture & flags != 0, feature);
+        when(self.rect[2..] != self.texture_size, FEATURE_PARTS)
+            | when(self.trim != [0; 2], FEATURE_PARTS | FEATURE_PACKED)
+            | when(self.unit != 1.0, FEATURE_PACKED)
+            | any(TEXTURE_NEAREST, FEATURE_NEAREST)
+            | any(TEXTURE_DISC | TEXTURE_LINE, FEATURE_SHAPES)
+            | any(TEXTURE_TARGET, FEATURE_ADDS_LIGHT)
+            | any(TEXTURE_TOP_LEVEL, FEATURE_MIPS)
+            | any(TEXTURE_LINEAR | TEXTURE_STRAIGHT | TEXTURE_SHARED, FEATURE_ODD_TEXTURES)
+    }
+}
+
+/// The `TEXTURE_` flags that the image at `rect` has from its page.
+pub(super) fn page_flags(page: &Page, rect: [u32; 4]) -> u32 {
+    page.top_level(rect) << abi::TEXTURE_TOP_LEVEL.trailing_zeros()
+        | match page.content {
+            Content::Compressed { straight: true, .. } => abi::TEXTURE_STRAIGHT,
+            Content::Target { format: Format::Rgba8, .. } => abi::TEXTURE_TARGET,
+            Content::Target { .. } => abi::TEXTURE_TARGET | abi::TEXTURE_LINEAR,
+            _ => 0,
+        }
+}

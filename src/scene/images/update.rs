@@ -1,0 +1,48 @@
+//! Writing new texels into an atlas that a scene has.
+
+use super::{AtlasId, Images};
+use crate::atlas::field::{self, Field};
+use crate::atlas::page::Page;
+use crate::scene::textures::Lease;
+use crate::{Error, Patch, Result, profile};
+
+/// After an update, an image's opacity is found anew if that reads at most this many texels, or four for each that
+/// changed. A larger image stops hiding others, so that a brush stroke costs no more than itself.
+const QUICK_FIELD: usize = 256 * 256;
+
+impl Images {
+    /// The texture and rectangle that an atlas's first page has become.
+    pub fn first_page(&self, id: AtlasId) -> Result<(usize, [u32; 4])> {
+        let entry = self.entry(id)?;
+        match (entry.lease, self.textures.get(entry.textures[0])) {
+            _ if entry.atlas.moved => Err(Error::Invalid("the atlas was repacked as it was read".into())),
+            (Some(Lease { texture, corner: [x, y], .. }), _) => {
+                Ok((texture, [x, y, entry.atlas.pages[0].size[0], entry.atlas.pages[0].size[1]]))
+            }
+            (None, Some(page)) if !page.is_padded() => Ok((entry.textures[0], page.rect(0))),
+            _ => Err(Error::Invalid("the atlas was repacked for its mip levels: update its images one by one".into())),
+        }
+    }
+
+    /// Writes into `area` of one of an atlas's textures, and keeps the opacity fields true.
+    pub fn update(&mut self, id: AtlasId, (texture, area): (usize, [u32; 4]), patch: Patch<'_>) -> Result<()> {
+        let _zone = profile::zone("update image");
+        let known = |images: &Self| images.textures.get(texture).and_then(Page::opacity).is_some();
+        let was_known = known(self);
+        let [x, y, width, height] = self.textures.write(texture, area, patch)?;
+        let is_known = known(self);
+        for index in 0..if was_known { self.entry(id)?.images.len() } else { 0 } {
+            let image = self.entry(id)?.images[index];
+            let record = self.records[image.index()];
+            let rect @ [left, top, across, down] = record.area();
+            let touched = left < x + width && x < left + across && top < y + height && y < top + down;
+            if record.texture_index() == texture && (touched || !is_known) {
+                let quick = across as usize * down as usize <= QUICK_FIELD.max(width as usize * height as usize * 4);
+                let plain = field::follows_texels(record.texture);
+                let texels = self.textures.get(texture).and_then(Page::opacity).filter(|_| quick && plain);
+                self.set_field(image, &Field::new(texels, rect, record.margins()));
+            }
+        }
+        Ok(())
+    }
+}
