@@ -28,8 +28,8 @@ fn sheet(scene: &Scene, images: &[ImageId], cell: u32) -> ColorImage {
     let side = [COLUMNS, ROWS].map(|cells| cells * cell as usize);
     let mut sheet = RgbaImage::new(side[0] as u32, side[1] as u32);
     for (index, &image) in images.iter().enumerate() {
-        let (room, texels) =
-            (cell.saturating_sub(6).max(1), scene.image_texels(image).unwrap_or_else(|_| RgbaImage::new(1, 1)));
+        let room = cell.saturating_sub(6).max(1);
+        let texels = scene.image_texels(image).unwrap_or_else(|_| RgbaImage::new(1, 1));
         let fit = room as f32 / texels.width().max(texels.height()) as f32;
         let [width, height] = [texels.width(), texels.height()]
             .map(|side| ((side as f32 * if fit < 1.0 { fit } else { fit.floor() }) as u32).clamp(1, room));
@@ -40,8 +40,8 @@ fn sheet(scene: &Scene, images: &[ImageId], cell: u32) -> ColorImage {
         };
         let pixel = |x: u32, y: u32| {
             let own = small.get_pixel_checked(x.wrapping_sub((room - width) / 2), y.wrapping_sub((room - height) / 2));
-            let ([red, green, blue, alpha], grey) =
-                (own.map_or([0; 4], |pixel| pixel.0), 44 + (x / 8 + y / 8) % 2 * 12);
+            let [red, green, blue, alpha] = own.map_or([0; 4], |pixel| pixel.0);
+            let grey = 44 + (x / 8 + y / 8) % 2 * 12;
             let [red, green, blue] =
                 [red, green, blue].map(|level| level.saturating_add((grey * u32::from(!alpha) / 255) as u8));
             [red, green, blue, 255].into()
@@ -70,13 +70,20 @@ impl Browser {
             ComboBox::from_id_salt("atlas").width(140.0).truncate().selected_text(&atlases[self.atlas].1).show_ui(
                 ui,
                 |ui| {
-                    forms::list(ui, &atlases, Some(self.atlas))
-                        .inspect(|&index| (self.atlas, self.page, self.image) = (index, 0, 0));
+                    if let Some(index) = forms::list(ui, &atlases, Some(self.atlas)) {
+                        self.atlas = index;
+                        self.page = 0;
+                        self.image = 0;
+                    }
                 },
             );
             if last_page > 0 {
-                self.page =
-                    self.page.saturating_sub(ui.button("⏴").clicked().into()) + usize::from(ui.button("⏵").clicked());
+                if ui.button("⏴").clicked() {
+                    self.page = self.page.saturating_sub(1);
+                }
+                if ui.button("⏵").clicked() {
+                    self.page += 1;
+                }
                 ui.label(format!("{} of {}", self.page.min(last_page) + 1, last_page + 1));
             }
         });
@@ -103,7 +110,8 @@ impl Browser {
                 vec2(cell, cell),
             );
             let response = ui.interact(place, ui.id().with(index), Sense::click());
-            if (if name.is_empty() { response } else { response.on_hover_text(name) }).clicked() {
+            let response = if name.is_empty() { response } else { response.on_hover_text(name) };
+            if response.clicked() {
                 self.image = first + index;
             }
             if self.image == first + index {
@@ -149,12 +157,13 @@ fn place(ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor, image: serde_j
     let group = editor.group.and_then(|index| groups.get(index)).or(groups.last());
     let hint = format!("In the middle of the view, in {}", group.map_or("a new group", |group| &group.1));
     if ui.button("Add a sprite").on_hover_text(hint).clicked() {
-        let (group, middle) = (group.map(|group| group.0), Vec2::from(frame.camera.size.map(|side| side as f32)) / 2.0);
+        let group = group.map(|group| group.0);
+        let middle = Vec2::from(frame.camera.size.map(|side| side as f32)) / 2.0;
         let settings = group.and_then(|id| frame.scene.group(id).ok()).copied().unwrap_or(Group::new());
         let (camera, corner) = pointer::view_at(frame.scene, frame.camera, middle);
         let position = Some(camera.screen_to_group(&settings, middle - corner).round()).filter(|at| at.is_finite());
         editor.change(frame.scene, Change::Add { group, image, position: position.unwrap_or_default() });
     } else if ui.add_enabled(!editor.selection().is_empty(), Button::new("Give it to the selection")).clicked() {
-        editor.set_all(frame.scene, ("image", None), &image);
+        editor.set_all(frame.scene, "image", None, &image);
     }
 }

@@ -26,7 +26,18 @@ pub enum Command {
     Nudge([f32; 2]),
 }
 
-/// The first three work whatever the tool. Of two with one key, that with more modifiers comes first.
+impl Command {
+    /// Whether a key that is held does it again.
+    fn repeats(self) -> bool {
+        matches!(self, Self::Step | Self::Undo | Self::Redo | Self::Nudge(_))
+    }
+
+    fn needs_tool(self) -> bool {
+        !matches!(self, Self::Escape | Self::Panels | Self::Screenshot)
+    }
+}
+
+/// Of two with one key, that with more modifiers comes first.
 const KEYS: [(Modifiers, Key, Command); 20] = [
     (Modifiers::NONE, Key::Escape, Command::Escape),
     (Modifiers::NONE, Key::F1, Command::Panels),
@@ -63,15 +74,18 @@ impl Inspector {
                 self.pointer.listen(ui, &event);
             }
             let egui::Event::Key { key, pressed: true, modifiers, repeat, .. } = event else { continue };
-            let keys = &KEYS[..if self.tool == Tool::Off { 3 } else { KEYS.len() }];
-            let found = keys.iter().find(|one| keyboard && one.1 == key && modifiers.matches_logically(one.0));
-            let repeats =
-                |command| matches!(command, Command::Step | Command::Undo | Command::Redo | Command::Nudge(_));
-            let command = found.map(|found| found.2).filter(|&command| !repeat || repeats(command));
-            command.and_then(|command| self.pointer.defer(command)).inspect(|&command| self.run(frame, command));
+            if let Some(command) = self.command(key, modifiers)
+                && keyboard
+                && (!repeat || command.repeats())
+                && let Some(command) = self.pointer.defer(command)
+            {
+                self.run(frame, command);
+            }
         }
         while let Some(waiting) = self.pointer.advance(frame, &mut self.editor, self.tool)? {
-            waiting.into_iter().for_each(|command| self.run(frame, command));
+            for command in waiting {
+                self.run(frame, command);
+            }
         }
         if self.tool != Tool::Off && !ui.input(|input| input.modifiers.command) {
             pointer::steer(frame);
@@ -79,10 +93,20 @@ impl Inspector {
         Ok(())
     }
 
+    /// What a key does with the present tool.
+    fn command(&self, key: Key, held: Modifiers) -> Option<Command> {
+        let (.., command) =
+            KEYS.into_iter().find(|&(modifiers, own, _)| own == key && held.matches_logically(modifiers))?;
+        (self.tool != Tool::Off || !command.needs_tool()).then_some(command)
+    }
+
     pub(super) fn run(&mut self, frame: &mut Frame<'_>, command: Command) {
         match command {
             Command::Pause => self.paused ^= true,
-            Command::Step => (self.paused, self.stepping) = (true, true),
+            Command::Step => {
+                self.paused = true;
+                self.stepping = true;
+            }
             Command::Home => *frame.camera = Camera { size: frame.camera.size, ..self.home.unwrap_or(*frame.camera) },
             Command::Screenshot => {
                 self.shooting = true;

@@ -52,7 +52,11 @@ impl Editor {
 
     /// Changes the selection, with the flags off while it is done.
     fn unmarked<T>(&mut self, scene: &mut Scene, work: impl FnOnce(&mut Self, &mut Scene) -> T) -> T {
-        self.marked.drain(..).for_each(|found| _ = edit(scene, found).map(|mut sprite| _ = sprite.selected(false)));
+        for found in self.marked.drain(..) {
+            if let Ok(mut sprite) = edit(scene, found) {
+                sprite.selected(false);
+            }
+        }
         let result = work(self, scene);
         for index in 0..self.selection.len() {
             let found = self.selection[index].found;
@@ -82,7 +86,7 @@ impl Editor {
         self.select(scene, selection);
     }
 
-    /// Notes how an edit went, and takes back one that failed. Sprites that have gone meanwhile are no failure.
+    /// Notes how an edit went, and takes back one that failed.
     fn settle(&mut self, scene: &mut Scene, result: Result<()>) {
         if result.is_err() {
             self.change(scene, Change::Revert);
@@ -90,16 +94,20 @@ impl Editor {
         self.error = result.err().map(|error| error.to_string());
     }
 
+    /// Works on each selected sprite. One that has gone meanwhile is no failure.
     fn each(
         &mut self,
         scene: &mut Scene,
         mut work: impl FnMut(&mut dyn Store, &mut Scene, Picked) -> Result<()>,
     ) -> Result<()> {
-        (0..self.selection.len()).try_for_each(|index| {
+        for index in 0..self.selection.len() {
             let picked = self.selection[index];
-            work(self.store(), scene, picked)
-                .or_else(|error| if matches!(error, Error::Stale(_)) { Ok(()) } else { Err(error) })
-        })
+            match work(self.store(), scene, picked) {
+                Ok(()) | Err(Error::Stale(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
     }
 
     /// Sets a field of a group or material.
@@ -109,7 +117,7 @@ impl Editor {
     }
 
     /// Sets a field of all selected sprites: the whole of it, or one number of a list.
-    pub fn set_all(&mut self, scene: &mut Scene, (key, part): (&str, Option<usize>), value: &Value) {
+    pub fn set_all(&mut self, scene: &mut Scene, key: &str, part: Option<usize>, value: &Value) {
         let set = |store: &mut dyn Store, scene: &mut Scene, picked: Picked| {
             let target = Target::Sprite(picked.found);
             let Some(part) = part else { return store.set(scene, target, key, value) };

@@ -98,7 +98,8 @@ impl Filed {
 
     /// Loads the text anew, and returns the loading that it replaces.
     fn rebuild(&mut self, scene: &mut Scene, restart: bool) -> Result<SceneFile> {
-        (self.behind, self.failed) = (false, true);
+        self.behind = false;
+        self.failed = true;
         let mut new = self.file.rebuilt(&self.loader)?;
         self.failed = false;
         // A compute step would have to run through all that time again.
@@ -216,24 +217,31 @@ impl Store for Filed {
         }
         self.behind |= fields.contains_key("animate");
         // One whose lifetime is over has gone from the scene.
-        self.members(scene, found)
-            .into_iter()
-            .for_each(|member| _ = edit(scene, member).map(|mut sprite| _ = sprite.move_by(by)));
+        for member in self.members(scene, found) {
+            if let Ok(mut sprite) = edit(scene, member) {
+                sprite.move_by(by);
+            }
+        }
         Ok(())
     }
 
     fn change(&mut self, scene: &mut Scene, selection: &[Picked], change: Change) -> Result<Vec<Picked>> {
         let mut places = selection.iter().map(|picked| self.place(picked.found)).collect::<Result<Vec<_>>>()?;
+        let [can_undo, can_redo] = self.history();
         match change {
-            Change::Undo | Change::Redo if !self.history()[usize::from(matches!(change, Change::Redo))] => {}
+            Change::Undo if !can_undo => {}
+            Change::Redo if !can_redo => {}
             // These edits moved no entry, so if they do not load they can stay, to be undone or mended.
-            Change::CatchUp => _ = self.rebuild(scene, false)?,
+            Change::CatchUp => {
+                self.rebuild(scene, false)?;
+            }
             Change::Revert => {
                 self.file.document.abandon();
                 if let Some((old, back)) = self.trial.take() {
                     back(&mut self.file.document);
                     self.exchange(scene, old);
-                    (self.failed, places) = (true, Vec::new());
+                    self.failed = true;
+                    places.clear();
                 } else {
                     self.rebuild(scene, false)?;
                 }
@@ -243,7 +251,8 @@ impl Store for Filed {
                 self.commit();
                 let restart = matches!(change, Change::Reload);
                 let back = self.restructure(&mut places, change).inspect_err(|_| self.file.document.abandon())?;
-                self.trial = Some((self.rebuild(scene, restart).inspect_err(|_| back(&mut self.file.document))?, back));
+                let old = self.rebuild(scene, restart).inspect_err(|_| back(&mut self.file.document))?;
+                self.trial = Some((old, back));
             }
         }
         Ok(places.into_iter().filter_map(|place| self.picked(place)).collect())

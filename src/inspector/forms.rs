@@ -36,7 +36,9 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
         ui.label("group");
         let name = groups.iter().find(|group| group.0 == first.group).map_or("", |group| &group.1);
         ComboBox::from_id_salt("group").selected_text(name).show_ui(ui, |ui| {
-            list(ui, &groups, None).inspect(|&index| change = Some(Change::Regroup(groups[index].0)));
+            if let Some(index) = list(ui, &groups, None) {
+                change = Some(Change::Regroup(groups[index].0));
+            }
         });
     });
     fields.retain(|key, _| count == 1 || !OWN.contains(&&**key));
@@ -46,18 +48,25 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
         let numbers = value.as_array().filter(|list| count > 1 && list.iter().all(Value::is_number));
         match numbers.and_then(|list| (0..list.len()).find(|&part| list[part] != old[part])) {
             Some(_) if key == "position" => editor.shift(scene, |_| position(&value) - position(old)),
-            part => editor.set_all(scene, (&key, part), &value),
+            part => editor.set_all(scene, &key, part, &value),
         }
     }
-    change.into_iter().for_each(|change| editor.change(scene, change));
+    if let Some(change) = change {
+        editor.change(scene, change);
+    }
 }
 
 /// A list of any length, which returns the index that was clicked.
 pub fn list<T>(ui: &mut Ui, named: &[(T, String)], chosen: Option<usize>) -> Option<usize> {
     let area = ScrollArea::vertical().max_height(140.0).auto_shrink([false, true]);
     let shown = area.show_rows(ui, ui.spacing().interact_size.y, named.len(), |ui, rows| {
-        let clicked = |&index: &usize| ui.selectable_label(Some(index) == chosen, &named[index].1).clicked();
-        rows.filter(clicked).fold(None, |_, index| Some(index))
+        let mut clicked = None;
+        for index in rows {
+            if ui.selectable_label(Some(index) == chosen, &named[index].1).clicked() {
+                clicked = Some(index);
+            }
+        }
+        clicked
     });
     shown.inner
 }
@@ -65,24 +74,29 @@ pub fn list<T>(ui: &mut Ui, named: &[(T, String)], chosen: Option<usize>) -> Opt
 /// A list, and the form of the one that is chosen, by default the last.
 fn chooser<T: Copy>(
     ui: &mut Ui,
-    (scene, editor): (&mut Scene, &mut Editor),
-    (named, chosen): (&[(T, String)], Option<usize>),
+    scene: &mut Scene,
+    editor: &mut Editor,
+    named: &[(T, String)],
+    chosen: Option<usize>,
     target: fn(T) -> Target,
 ) -> Option<usize> {
     let chosen = chosen.filter(|&index| index < named.len()).or(named.len().checked_sub(1));
     let index = list(ui, named, chosen).or(chosen)?;
     look::heading(ui, &named[index].1);
-    let (target, id, store) = (target(named[index].0), (index, editor.layout), editor.store());
-    match store.fields(scene, target) {
+    let target = target(named[index].0);
+    let id = (index, editor.layout);
+    match editor.store().fields(scene, target) {
         Ok(fields) if fields.values().all(|value| value.as_array().is_some_and(Vec::is_empty)) => {
-            _ = ui.weak("It has no parameters.")
+            ui.weak("It has no parameters.");
         }
         Ok(fields) => {
             if let Some((key, value)) = ui.push_id(id, |ui| form(ui, fields, &[])).inner {
                 editor.set(scene, target, &key, &value);
             }
         }
-        Err(error) => _ = ui.weak(error.to_string()),
+        Err(error) => {
+            ui.weak(error.to_string());
+        }
     }
     Some(index)
 }
@@ -90,7 +104,7 @@ fn chooser<T: Copy>(
 pub fn groups(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
     look::heading(ui, "Groups");
     let (groups, chosen) = (editor.store().groups(scene), editor.group);
-    editor.group = chooser(ui, (scene, editor), (&groups, chosen), Target::Group);
+    editor.group = chooser(ui, scene, editor, &groups, chosen, Target::Group);
     ui.add_space(4.0);
     if ui.button("Add a group").clicked() {
         editor.change(scene, Change::AddGroup);
@@ -101,7 +115,7 @@ pub fn groups(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
 pub fn materials(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor, chosen: &mut Option<usize>) {
     look::heading(ui, "Materials");
     let materials = editor.store().materials(scene);
-    *chosen = chooser(ui, (scene, editor), (&materials, chosen.or(Some(0))), Target::Material);
+    *chosen = chooser(ui, scene, editor, &materials, chosen.or(Some(0)), Target::Material);
     if chosen.is_none() {
         ui.label("This scene has none.");
     }

@@ -1,7 +1,7 @@
 //! Edits of a scene that has no file. They change it in place, and remove nothing, since the program that built it may
 //! hold handles: a deleted sprite is hidden.
 
-use super::store::{Change, Fields, Picked, Store, Target, edit};
+use super::store::{Change, Fields, Picked, Store, Target, edit, get};
 use crate::{Affine2, AtlasId, Error, Found, Group, GroupId, ImageId, MaterialId, Result, Scene, Sprite, Vec2, Vec4};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -78,17 +78,12 @@ pub fn group_fields(group: &Group) -> Fields {
     get_group(group).into_iter().chain(placing.map(|(key, value)| (key.into(), value))).collect()
 }
 
-fn get(scene: &Scene, found: Found) -> Result<Sprite> {
-    match found {
-        Found::Sprite(id) => scene.get(id),
-        Found::InBatch(batch, index) => scene.batch(batch)?.get(index).ok_or(Error::Stale("sprite")),
-    }
-}
-
 impl Live {
     /// A sprite as it is, which undo will bring back.
     fn remember(&mut self, scene: &Scene, found: Found) -> Result<Sprite> {
-        get(scene, found).inspect(|&sprite| _ = self.open.sprites.entry(found).or_insert(sprite))
+        let sprite = get(scene, found)?;
+        self.open.sprites.entry(found).or_insert(sprite);
+        Ok(sprite)
     }
 
     fn add(&mut self, scene: &mut Scene, group: GroupId, sprite: Sprite) -> Result<Picked> {
@@ -195,7 +190,9 @@ impl Store for Live {
                 let sprite = Sprite::new(bytemuck::cast(read::<u32>(&image)?)).at(position);
                 return Ok(vec![self.add(scene, group, sprite)?]);
             }
-            Change::AddGroup => _ = scene.add_group(Group::new()),
+            Change::AddGroup => {
+                scene.add_group(Group::new());
+            }
             Change::Duplicate => return self.copy(scene, selection, None),
             Change::Regroup(group) => {
                 let copies = self.copy(scene, selection, Some(group))?;
@@ -210,7 +207,9 @@ impl Store for Live {
                 self.commit();
                 self.past.extend(self.future.pop().map(|step| step.swap(scene)));
             }
-            Change::Revert => _ = std::mem::take(&mut self.open).swap(scene),
+            Change::Revert => {
+                std::mem::take(&mut self.open).swap(scene);
+            }
             Change::CatchUp | Change::Reload => {}
         }
         Ok(selection

@@ -12,20 +12,26 @@ pub const BRIGHT: Color32 = Color32::from_rgb(228, 232, 240);
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
-        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 5.0), vec2(7.0, 2.0));
+        style.spacing.item_spacing = vec2(6.0, 5.0);
+        style.spacing.button_padding = vec2(7.0, 2.0);
         style.interaction.selectable_labels = false;
         style.spacing.scroll.floating_allocated_width = 6.0;
         style.text_styles.entry(TextStyle::Small).and_modify(|font| font.size = 10.5);
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
-        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (Color32::from_rgb(32, 88, 132), BRIGHT);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = WELL;
+        visuals.selection.bg_fill = Color32::from_rgb(32, 88, 132);
+        visuals.selection.stroke.color = BRIGHT;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = Color32::from_rgb(164, 172, 188);
         widgets.noninteractive.bg_stroke.color = Color32::from_rgb(44, 49, 60);
         widgets.inactive.fg_stroke.color = BRIGHT;
         for (widget, level) in [(&mut widgets.inactive, 44), (&mut widgets.hovered, 58), (&mut widgets.open, 52)] {
             let fill = Color32::from_rgb(level - 4, level + 1, level + 12);
-            (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, CornerRadius::same(3));
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.corner_radius = CornerRadius::same(3);
         }
     });
 }

@@ -26,16 +26,12 @@ fn figure(ui: &mut Ui, name: &str, value: String) {
 }
 
 fn milliseconds(ms: f64) -> String {
-    format!(
-        "{ms:.*} ms",
-        if ms < 1.0 {
-            3
-        } else if ms < 100.0 {
-            2
-        } else {
-            0
-        }
-    )
+    let places = match ms {
+        ..1.0 => 3,
+        ..100.0 => 2,
+        _ => 0,
+    };
+    format!("{ms:.places$} ms")
 }
 
 impl Meters {
@@ -55,7 +51,8 @@ impl Meters {
         let (mut sum, mut frames) = (Vec2::ZERO, 0.0_f32);
         for &times in self.times.iter().rev() {
             if sum.x < 500.0 {
-                (sum, frames) = (sum + Vec2::from(times), frames + 1.0);
+                sum += Vec2::from(times);
+                frames += 1.0;
             }
         }
         (sum / frames.max(1.0)).into()
@@ -85,8 +82,9 @@ impl Meters {
                 ("commands", counters.indirect_commands),
                 ("dispatches", counters.dispatches),
             ];
-
-            counts.into_iter().for_each(|(name, value)| figure(left, name, count(value)));
+            for (name, value) in counts {
+                figure(left, name, count(value));
+            }
             look::heading(right, "Memory");
             let sizes = [
                 ("buffers", counters.buffer_bytes),
@@ -95,7 +93,9 @@ impl Meters {
                 ("in all", counters.memory_bytes()),
                 ("uploaded", counters.upload_bytes),
             ];
-            sizes.into_iter().for_each(|(name, value)| figure(right, name, bytes(value)));
+            for (name, value) in sizes {
+                figure(right, name, bytes(value));
+            }
         });
     }
 
@@ -168,10 +168,8 @@ impl Meters {
             let corner = free.left_bottom() + vec2(16.0, -44.0);
             painter.rect_filled(Rect::from_min_size(corner, vec2(270.0, 28.0)).expand(6.0), 4.0, look::PANEL);
             for (layers, index) in [1, 2, 4, 8, 16, 32, 64, 128, 255].into_iter().zip(0..) {
-                let (cell, heat) = (
-                    Rect::from_min_size(corner + vec2(index as f32 * 30.0, 0.0), vec2(30.0, 12.0)),
-                    Settings::heat(layers),
-                );
+                let cell = Rect::from_min_size(corner + vec2(index as f32 * 30.0, 0.0), vec2(30.0, 12.0));
+                let heat = Settings::heat(layers);
                 painter.rect_filled(cell, 0.0, Color32::from_rgb(heat.r, heat.g, heat.b));
                 painter.text(
                     cell.center_bottom() + vec2(0.0, 3.0),
@@ -197,9 +195,9 @@ fn switches(ui: &mut Ui, settings: &mut Settings) {
         ui.label("culling");
         let name = CULLINGS.iter().find(|one| one.0 == settings.culling).map_or("", |one| one.1);
         ComboBox::from_id_salt("culling").width(160.0).selected_text(name).show_ui(ui, |ui| {
-            CULLINGS
-                .into_iter()
-                .for_each(|(culling, name)| _ = ui.selectable_value(&mut settings.culling, culling, name));
+            for (culling, name) in CULLINGS {
+                ui.selectable_value(&mut settings.culling, culling, name);
+            }
         });
         ui.end_row();
         ui.label("raster");

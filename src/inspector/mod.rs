@@ -147,11 +147,14 @@ impl Inspector {
             return Ok(());
         };
         let Some(good) = self.good.take() else {
-            self.keep_copy().inspect(|copy| log::error!("{copy}"));
+            if let Some(copy) = self.keep_copy() {
+                log::error!("{copy}");
+            }
             return Err(failure);
         };
         (*frame.settings, *frame.camera, self.home) = good;
-        (self.saving.due, self.saving.closing) = Default::default();
+        self.saving.due = false;
+        self.saving.closing = saving::Closing::No;
         self.editor.change(frame.scene, Change::Revert);
         self.report(&failure);
         Ok(())

@@ -41,7 +41,9 @@ impl Inspector {
             let tab = self.tab;
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 1.0;
-                TABS.into_iter().for_each(|(tab, name)| _ = ui.selectable_value(&mut self.tab, tab, name));
+                for (tab, name) in TABS {
+                    ui.selectable_value(&mut self.tab, tab, name);
+                }
             });
             ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
                 Tab::Frame => {
@@ -83,7 +85,8 @@ impl Inspector {
         for row in [&first[..], &second] {
             let size = vec2((ui.available_width() + 4.0) / row.len() as f32 - 4.0, 22.0);
             ui.horizontal(|ui| {
-                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 2.0);
+                ui.spacing_mut().item_spacing.x = 4.0;
+                ui.spacing_mut().button_padding.x = 2.0;
                 for &(name, hint, command, enabled, selected) in row {
                     let button =
                         ui.add_enabled_ui(enabled, |ui| ui.add_sized(size, Button::new(name).selected(selected)));

@@ -52,9 +52,8 @@ pub fn view_at(scene: &Scene, camera: &Camera, pixel: Vec2) -> (Camera, Vec2) {
 /// How far a sprite of a group must move to follow the cursor between two pixels. It is whole units, or a power of two of
 /// them as fine as a pixel, so that files keep tidy numbers.
 fn travel(frame: &Frame<'_>, group: GroupId, from: Vec2, to: Vec2) -> Vec2 {
-    let (Ok(group), (camera, corner)) = (frame.scene.group(group), view_at(frame.scene, frame.camera, from)) else {
-        return Vec2::ZERO;
-    };
+    let Ok(group) = frame.scene.group(group) else { return Vec2::ZERO };
+    let (camera, corner) = view_at(frame.scene, frame.camera, from);
     let under = |pixel: Vec2| camera.screen_to_group(group, pixel - corner);
     let step = (under(from + Vec2::X).distance(under(from)) * 4.0).log2().floor().exp2().min(1.0);
     ((under(to) - under(from)) / step).round() * step
@@ -67,7 +66,9 @@ impl Pointer {
 
     /// Puts a command behind the gestures that are not over, or returns it if there are none.
     pub fn defer(&mut self, command: Command) -> Option<Command> {
-        self.0.back_mut().map(|gesture| gesture.then.push(command)).map_or(Some(command), |()| None)
+        let Some(gesture) = self.0.back_mut() else { return Some(command) };
+        gesture.then.push(command);
+        None
     }
 
     /// Works on the oldest gesture. If that ends it, it returns the commands that waited.
@@ -95,19 +96,18 @@ impl Pointer {
                 if ui.available_rect_before_wrap().contains(pos)
                     && ui.ctx().layer_id_at(pos).is_none_or(|layer| layer.order == Order::Background) =>
             {
-                let (start, shift, (dragged, released, drag, picking, then)) =
-                    (pixel(pos), modifiers.shift, Default::default());
+                let start = pixel(pos);
                 self.0.push_back(Gesture {
                     button,
-                    shift,
+                    shift: modifiers.shift,
                     start,
                     now: start,
                     done: start,
-                    dragged,
-                    released,
-                    drag,
-                    picking,
-                    then,
+                    dragged: false,
+                    released: false,
+                    drag: None,
+                    picking: None,
+                    then: Vec::new(),
                 });
             }
             (&Event::PointerMoved(point), Some(gesture)) => {
@@ -181,7 +181,11 @@ impl Gesture {
             None | Some(Drag::Frame) if self.released && self.button == PointerButton::Primary => {
                 let pick = if self.dragged { Pick::within(self.start, self.now) } else { Pick::at(self.start) };
                 let Some(found) = self.found(frame.scene, editor, pick)? else { return Ok(false) };
-                (if self.shift { Editor::toggle } else { Editor::select })(editor, frame.scene, found);
+                if self.shift {
+                    editor.toggle(frame.scene, found);
+                } else {
+                    editor.select(frame.scene, found);
+                }
             }
             None | Some(Drag::Frame) => {}
         }

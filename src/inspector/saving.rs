@@ -72,10 +72,9 @@ impl Inspector {
         self.editor.change(frame.scene, Change::Reload);
         self.was_idle = false;
         let replaced = copy.map(|copy| format!("Another program has changed the file. {copy}"));
-        if let Some(message) =
-            self.editor.error.take().into_iter().chain(replaced).reduce(|first, next| first + "\n" + &next)
-        {
-            self.report(&Error::Invalid(message));
+        let messages = Vec::from_iter(self.editor.error.take().into_iter().chain(replaced));
+        if !messages.is_empty() {
+            self.report(&Error::Invalid(messages.join("\n")));
         }
         if let Some(new) = self.editor.filed.as_ref().map(|filed| filed.file.camera).filter(|&new| new != before) {
             let denser = self.home.map_or(1.0, |home| home.zoom / before.zoom);
@@ -92,7 +91,10 @@ impl Inspector {
                 ui.horizontal(|ui| ["Save", "Discard", "Cancel"].map(|answer| ui.button(answer).clicked())).inner
             });
             match asked.inner {
-                [true, ..] => (self.saving.due, self.saving.closing) = (true, Closing::OnceSaved),
+                [true, ..] => {
+                    self.saving.due = true;
+                    self.saving.closing = Closing::OnceSaved;
+                }
                 [_, true, _] => {
                     self.saving.closing = Closing::Agreed;
                     frame.exit();

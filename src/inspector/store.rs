@@ -1,6 +1,6 @@
 //! What the editor needs of the place where edits are kept.
 
-use crate::{AtlasId, Found, GroupId, ImageId, MaterialId, Result, Scene, SpriteMut, Vec2};
+use crate::{AtlasId, Error, Found, GroupId, ImageId, MaterialId, Result, Scene, Sprite, SpriteMut, Vec2};
 use serde_json::{Map, Value};
 
 /// Keys and values, as a scene file spells them.
@@ -65,6 +65,13 @@ pub trait Store {
     fn commit(&mut self);
     /// Whether there is a step to undo, and one to redo.
     fn history(&self) -> [bool; 2];
+}
+
+pub fn get(scene: &Scene, found: Found) -> Result<Sprite> {
+    match found {
+        Found::Sprite(id) => scene.get(id),
+        Found::InBatch(batch, index) => scene.batch(batch)?.get(index).ok_or(Error::Stale("sprite")),
+    }
 }
 
 pub fn edit(scene: &mut Scene, found: Found) -> Result<SpriteMut<'_>> {

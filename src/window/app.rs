@@ -39,12 +39,11 @@ impl App {
     /// As [`App::new`], on an open device.
     pub fn on(gpu: &Gpu, title: &str, size: [u32; 2]) -> Result<Self> {
         gpu.info().check_size("a window", size)?;
-        let (scene, settings, present_mode) = Default::default();
         Ok(Self {
-            scene,
+            scene: Scene::new(),
             camera: Camera::new(size),
-            settings,
-            present_mode,
+            settings: Settings::default(),
+            present_mode: PresentMode::default(),
             clock_speed: 1.0,
             follows_dpi: false,
             gpu: gpu.clone(),

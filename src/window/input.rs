@@ -106,7 +106,8 @@ impl Input {
     }
 
     pub(super) fn end_frame(&mut self) {
-        (self.moved, self.wheel) = Default::default();
+        self.moved = Vec2::ZERO;
+        self.wheel = 0.0;
         self.pressed.clear();
     }
 }

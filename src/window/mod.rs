@@ -48,18 +48,17 @@ impl WindowRenderer {
     pub fn new(gpu: &Gpu, window: impl HasWindowHandle + HasDisplayHandle + 'static, size: [u32; 2]) -> Result<Self> {
         let surface = Surface::new(gpu, window)?;
         let submitter = Submitter::new(gpu)?;
-        let (swapchain, retired, present_mode, ring, wants_capture, captured) = Default::default();
         Ok(Self {
             submitter,
-            swapchain,
-            retired,
+            swapchain: None,
+            retired: None,
             surface,
             size,
-            present_mode,
+            present_mode: PresentMode::default(),
             stale: true,
-            ring,
-            wants_capture,
-            captured,
+            ring: Ring::default(),
+            wants_capture: false,
+            captured: None,
         })
     }
 
@@ -138,7 +137,9 @@ impl WindowRenderer {
         // keeps its buffer until the frame is done, and the caller vouches for `over`.
         let number = unsafe { self.submitter.draw(scene, camera, part, Some(signals), then) }
             .inspect_err(|_| self.wants_capture = wanted)?;
-        self.captured = slot.map(|slot| slot.submitted(self.submitter.queue.finish(number))).or(self.captured.take());
+        if let Some(slot) = slot {
+            self.captured = Some(slot.submitted(self.submitter.queue.finish(number)));
+        }
         self.stale = !swapchain.present()?;
         self.retired = None;
         Ok(Some(number))

@@ -80,7 +80,9 @@ impl Overlay {
             )
         });
         state.egui_input_mut().focused = window.has_focus();
-        let (context, mut show, mut result) = (state.egui_ctx().clone(), Some(show), Ok(()));
+        let context = state.egui_ctx().clone();
+        let mut show = Some(show);
+        let mut result = Ok(());
         let output = context.run_ui(state.take_egui_input(window), |ui| {
             result = show.take().map_or(Ok(()), |show| show(ui));
             let free = *self.free.insert(ui.available_rect_before_wrap());
@@ -96,7 +98,8 @@ impl Overlay {
     /// Draws the app's frame, with what was last run over it. `renderer` must always be the same, and be dropped first.
     pub fn draw(&mut self, renderer: &mut WindowRenderer, app: &mut App) -> Result<Option<u64>> {
         let Some((shapes, scale)) = self.shapes.take() else {
-            (self.free, self.margins) = Default::default();
+            self.free = None;
+            self.margins = [0; 2];
             return renderer.draw(&mut app.scene, &app.camera);
         };
         // The painter changes textures at once, so no frame may be using them.
@@ -139,13 +142,14 @@ impl Painter {
     }
 
     fn update(&mut self, textures: &mut TexturesDelta) -> Result<()> {
-        self.spent.drain(..).try_for_each(|id| self.renderer.free_texture(id)).map_err(failed)?;
+        for id in self.spent.drain(..) {
+            self.renderer.free_texture(id).map_err(failed)?;
+        }
         for (id, deltas) in textures.set.drain() {
             let queue = self.pool.gpu().queue();
-            deltas
-                .iter()
-                .try_for_each(|delta| self.renderer.set_texture(*queue, self.pool.raw(), id, delta))
-                .map_err(failed)?;
+            for delta in &deltas {
+                self.renderer.set_texture(*queue, self.pool.raw(), id, delta).map_err(failed)?;
+            }
         }
         self.spent.extend(textures.free.drain());
         Ok(())
@@ -155,7 +159,8 @@ impl Painter {
         if target.format != self.format {
             return Err(Error::Window("its format has changed under egui".into()));
         }
-        let (extent, mut result) = (vk::Extent2D { width: target.size[0], height: target.size[1] }, Ok(()));
+        let extent = vk::Extent2D { width: target.size[0], height: target.size[1] };
+        let mut result = Ok(());
         commands.transition(target.image, Access::TARGET, Access::TARGET);
         commands.render(target.view, [extent.into(); 2], None, || {
             result = self.renderer.cmd_draw(commands.raw(), extent, scale, shapes);

@@ -38,8 +38,18 @@ impl Overlay {
 
 pub fn run(app: App, update: impl FnMut(&mut Frame<'_>) -> Result<()>) -> Result<()> {
     let events = EventLoop::new().map_err(window_error)?;
-    let (open, input, last, clock, drawn, failure) = Default::default();
-    let mut shell = Shell { app, update, open, input, last, clock, drawn, failure, scale: 1.0, result: Ok(()) };
+    let mut shell = Shell {
+        app,
+        update,
+        open: None,
+        input: Input::default(),
+        last: None,
+        clock: None,
+        drawn: 0,
+        failure: None,
+        scale: 1.0,
+        result: Ok(()),
+    };
     events.run_app(&mut shell).map_err(window_error)?;
     shell.result
 }
@@ -96,13 +106,13 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
         let App { scene, camera, settings, present_mode, clock_speed, follows_dpi, gpu, .. } = &mut self.app;
         camera.size = super::less(size, overlay.margins());
         let scale = if *follows_dpi { window.scale_factor() as f32 } else { 1.0 };
-        *camera = camera.denser(scale / std::mem::replace(&mut self.scale, scale));
+        *camera = camera.denser(scale / self.scale);
+        self.scale = scale;
         let now = Instant::now();
         let delta = self.last.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
-        scene.clock = scene
-            .clock
-            .saturating_add(Duration::try_from_secs_f32(delta.min(LONGEST_STEP) * *clock_speed).unwrap_or_default());
-        let step = scene.clock.saturating_sub(self.clock.replace(scene.clock).unwrap_or(scene.clock)).as_secs_f32();
+        let advance = Duration::try_from_secs_f32(delta.min(LONGEST_STEP) * *clock_speed).unwrap_or_default();
+        scene.clock = scene.clock.saturating_add(advance);
+        let step = self.clock.replace(scene.clock).map_or(0.0, |last| scene.clock.saturating_sub(last).as_secs_f32());
         let mut frame = Frame {
             scene,
             camera,
@@ -126,7 +136,8 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
         let zone = profile::zone("update");
         (self.update)(&mut frame)?;
         let asked = frame.asked;
-        drop((frame, zone));
+        drop(frame);
+        drop(zone);
         if asked.exit {
             events.exit();
             return Ok(());
@@ -178,7 +189,9 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> ApplicationHandler for Shell<F> {
                 self.stop_on_error(events, result);
             }
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) | WindowEvent::Focused(true) => {
-                self.open.iter().for_each(|(.., window)| window.request_redraw());
+                if let Some((.., window)) = &self.open {
+                    window.request_redraw();
+                }
             }
             _ => {}
         }

@@ -3,6 +3,7 @@
 use crate::gpu::{During, FRAMES_IN_FLIGHT, Gpu, Owned, Signals};
 use crate::render::Target;
 use crate::{Error, Result, profile};
+use ash::prelude::VkResult;
 use ash::{khr, vk};
 use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
 
@@ -68,6 +69,19 @@ impl Surface {
         };
         supported.during("query the window")?.then_some(surface).ok_or_else(cannot)
     }
+
+    /// The limits, formats and present modes that a swapchain may have now.
+    fn offers(&self) -> VkResult<(vk::SurfaceCapabilitiesKHR, Vec<vk::SurfaceFormatKHR>, Vec<vk::PresentModeKHR>)> {
+        let device = self.gpu.adapter().raw;
+        // SAFETY: queries on a live surface and device.
+        unsafe {
+            Ok((
+                self.functions.get_physical_device_surface_capabilities(device, self.raw)?,
+                self.functions.get_physical_device_surface_formats(device, self.raw)?,
+                self.functions.get_physical_device_surface_present_modes(device, self.raw)?,
+            ))
+        }
+    }
 }
 
 impl Drop for Surface {
@@ -104,24 +118,8 @@ impl Swapchain {
     /// `None` while the window has no area.
     pub fn new(surface: &Surface, size: [u32; 2], mode: PresentMode, old: Option<&Self>) -> Result<Option<Self>> {
         profile::message(format_args!("making a {}x{} swapchain", size[0], size[1]));
-        let (gpu, device) = (&surface.gpu, surface.gpu.adapter().raw);
-        // SAFETY: queries on a live surface and device.
-        let (limits, formats, modes) = unsafe {
-            (
-                surface
-                    .functions
-                    .get_physical_device_surface_capabilities(device, surface.raw)
-                    .during("query the window")?,
-                surface
-                    .functions
-                    .get_physical_device_surface_formats(device, surface.raw)
-                    .during("query the window")?,
-                surface
-                    .functions
-                    .get_physical_device_surface_present_modes(device, surface.raw)
-                    .during("query the window")?,
-            )
-        };
+        let gpu = &surface.gpu;
+        let (limits, formats, modes) = surface.offers().during("query the window")?;
         let (least, most) = (limits.min_image_extent, limits.max_image_extent);
         let extent = match limits.current_extent.width {
             u32::MAX => vk::Extent2D {
@@ -143,13 +141,10 @@ impl Swapchain {
         // Opaque is the lowest bit, and at least one is set.
         let alpha =
             vk::CompositeAlphaFlagsKHR::from_raw(1 << limits.supported_composite_alpha.as_raw().trailing_zeros());
+        let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
-            .min_image_count((limits.min_image_count + 1).min(if limits.max_image_count == 0 {
-                u32::MAX
-            } else {
-                limits.max_image_count
-            }))
+            .min_image_count((limits.min_image_count + 1).min(most_images))
             .image_format(format.format)
             .image_color_space(format.color_space)
             .image_extent(extent)
@@ -194,7 +189,8 @@ impl Swapchain {
             let result = unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, semaphore, vk::Fence::null()) };
             if result != Err(vk::Result::ERROR_OUT_OF_DATE_KHR) {
                 let (index, suboptimal) = result.during("acquire the window's next image")?;
-                (self.held, self.suboptimal) = (Some((index, semaphore)), suboptimal);
+                self.held = Some((index, semaphore));
+                self.suboptimal = suboptimal;
             }
         }
         Ok(self.held.map(|(index, acquired)| {
