@@ -24,7 +24,9 @@ pub fn decode(
 ) -> Result<RgbaImage, Box<dyn std::error::Error>> {
     let _zone = profile::zone("decode image");
     let mut reader = ImageReader::new(Cursor::new(bytes));
-    assumed.into_iter().for_each(|format| reader.set_format(format));
+    if let Some(format) = assumed {
+        reader.set_format(format);
+    }
     let mut reader = reader.with_guessed_format()?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
         let more = if cfg!(feature = "formats") { "BMP, GIF, " } else { "" };

@@ -43,29 +43,33 @@ pub struct Viewer {
 impl Viewer {
     pub fn new(source: Source, options: Options, loader: Loader, opened: Opened, hidden: bool) -> Self {
         let mut inspector = Inspector::new();
-        (inspector.hidden, inspector.tool, inspector.escape_closes) = (hidden, Tool::Pan, true);
-        let watch = matches!(source, Source::File(..)).then(Watch::new);
-        let mut watch =
-            watch.and_then(|watch| watch.inspect_err(|error| log::warn!("changes will not be noticed: {error}")).ok());
-        watch.iter_mut().for_each(|watch| watch.add(&loader.files()));
-        let (workload, (was, fallback, progress, steps_owed, typed, title)) =
-            (Workload::new("", Scene::new(), opened.0.camera), Default::default());
-        let (first, next) = (source.clone(), Some(opened));
+        inspector.hidden = hidden;
+        inspector.tool = Tool::Pan;
+        inspector.escape_closes = true;
+        let mut watch = match source {
+            Source::File(..) => {
+                Watch::new().inspect_err(|error| log::warn!("changes will not be noticed: {error}")).ok()
+            }
+            Source::BuiltIn(_) => None,
+        };
+        if let Some(watch) = &mut watch {
+            watch.add(&loader.files());
+        }
         Self {
-            first,
+            first: source.clone(),
             source,
             options,
             loader,
-            workload,
-            next,
-            was,
-            fallback,
+            workload: Workload::new("", Scene::new(), opened.0.camera),
+            next: Some(opened),
+            was: None,
+            fallback: None,
             inspector,
             watch,
-            progress,
-            steps_owed,
-            typed,
-            title,
+            progress: Progress::default(),
+            steps_owed: 0.0,
+            typed: String::new(),
+            title: String::new(),
         }
     }
 
@@ -79,8 +83,7 @@ impl Viewer {
             self.show(frame, opened, true);
         }
         let mut choice = None;
-        let (modified, inspector) =
-            (self.inspector.document().is_some_and(|text| text.is_modified()), &mut self.inspector);
+        let modified = self.inspector.document().is_some_and(|text| text.is_modified());
         let switches = |ui: &mut Ui| {
             ui.add_space(4.0);
             let rows = ui.add_enabled_ui(!modified, |ui| {
@@ -89,7 +92,7 @@ impl Viewer {
             rows.response.on_disabled_hover_text("Save or undo the edits first");
             choice = rows.inner;
         };
-        frame.ui(|frame, ui| inspector.show_in(frame, ui, switches))?;
+        frame.ui(|frame, ui| self.inspector.show_in(frame, ui, switches))?;
         match choice {
             Some(Ok((source, sprites))) => self.choose(source, sprites),
             Some(Err(error)) => self.inspector.report(&error),
@@ -115,8 +118,9 @@ impl Viewer {
         let options = Options { sprites, ..self.options.clone() };
         match source.open(&self.loader, &options, Purpose::Window) {
             Ok(opened) => {
-                let old = (std::mem::replace(&mut self.source, source), std::mem::replace(&mut self.options, options));
-                (self.next, self.was) = (Some(opened), Some(Fallback::Choice(old.0, old.1.sprites)));
+                self.was = Some(Fallback::Choice(std::mem::replace(&mut self.source, source), self.options.sprites));
+                self.options = options;
+                self.next = Some(opened);
             }
             Err(error) => self.inspector.report(&error),
         }
@@ -133,7 +137,8 @@ impl Viewer {
             self.inspector.edit_file(frame, file, &self.loader);
         }
         if new {
-            (*frame.camera, frame.settings.freeze_culling) = (home, false);
+            *frame.camera = home;
+            frame.settings.freeze_culling = false;
         }
         self.fallback = if new { self.was.take() } else { Some(Fallback::Scene(old.into())) };
         self.workload = workload;
@@ -152,7 +157,9 @@ impl Viewer {
             return;
         }
         if self.inspector.document().is_some() {
-            spellings(path).for_each(|own| _ = changed.remove(&own));
+            for own in spellings(path) {
+                changed.remove(&own);
+            }
             self.inspector.reload(frame, !changed.is_empty());
         } else {
             match self.source.open(&self.loader, &self.options, Purpose::Window) {

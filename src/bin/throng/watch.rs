@@ -33,8 +33,15 @@ impl Watch {
     pub fn new() -> Result<Self> {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender).map_err(|error| Error::Other(error.into()))?;
-        let (paths, folders, missing, changed) = Default::default();
-        Ok(Self { watcher, events, paths, folders, missing, changed, last: Instant::now() })
+        Ok(Self {
+            watcher,
+            events,
+            paths: HashSet::new(),
+            folders: HashSet::new(),
+            missing: HashSet::new(),
+            changed: HashSet::new(),
+            last: Instant::now(),
+        })
     }
 
     /// Watches these files and folders too. A file need not exist.
@@ -52,7 +59,9 @@ impl Watch {
     fn watch(&mut self, folder: PathBuf) {
         let mode = if self.paths.contains(&folder) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
         match self.watcher.watch(&folder, mode) {
-            Err(_) if !folder.is_dir() => _ = self.missing.insert(folder),
+            Err(_) if !folder.is_dir() => {
+                self.missing.insert(folder);
+            }
             Err(error) => log::warn!("{}: changes will not be noticed: {error}", folder.display()),
             Ok(()) => {}
         }

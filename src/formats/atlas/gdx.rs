@@ -65,12 +65,8 @@ impl<'a> Block<'a> {
         let parse = |text: &'a str| {
             let all: Option<Vec<_>> =
                 text.split(',').map(|part| number(part).filter(|&number| number >= least)).collect();
-            let what = || {
-                format!(
-                    "{N} number{}",
-                    ["s", "", "s from 0", " from 0"][usize::from(N == 1) + 2 * usize::from(least == 0.0)]
-                )
-            };
+            let plural = if N == 1 { "" } else { "s" };
+            let what = || format!("{N} number{plural}{}", if least == 0.0 { " from 0" } else { "" });
             all.and_then(|all| all.try_into().ok())
                 .ok_or_else(|| wrong(self.place.file.place_of(text), key, text, &what()))
         };
@@ -136,7 +132,9 @@ pub fn read(file: &File<'_>) -> Result<Atlas> {
                 let image = sheet.add(Cut { name: format!("{name}_{index}"), ..cut }, *place);
                 sequences.entry(*name).or_default().push((index as u32, image));
             }
-            None => _ = sheet.add(cut, *place),
+            None => {
+                sheet.add(cut, *place);
+            }
         }
     }
     for (name, mut frames) in sequences {

@@ -115,20 +115,19 @@ pub struct Layer {
 
 impl Layer {
     pub(super) fn new(name: String, settings: [Group; 2]) -> Self {
-        let (class, properties, objects, blend, cells, pieces, values) = Default::default();
         Self {
             name,
-            class,
+            class: String::new(),
             level: 0,
             parent: None,
             group: GroupId::NONE,
-            properties,
-            objects,
+            properties: Properties::new(),
+            objects: Vec::new(),
             settings,
-            blend,
-            cells,
-            pieces,
-            values,
+            blend: Blend::default(),
+            cells: None,
+            pieces: Vec::new(),
+            values: (0, Vec::new()),
         }
     }
 

@@ -89,7 +89,9 @@ impl MapFile {
                         scene.add_text(group, &text.font(font).look(|look| look.blend(blend)))?.into()
                     }
                 };
-                object.into_iter().for_each(|index| layer.objects[index].handle = Some(handle));
+                if let Some(index) = object {
+                    layer.objects[index].handle = Some(handle);
+                }
             }
         }
         Ok(())

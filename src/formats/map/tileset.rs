@@ -84,7 +84,8 @@ impl Tileset {
             let size = image.size.map(|side| side as f32).into();
             Some(Look { id: image.name.parse().ok()?, size, image: Zeroable::zeroed(), flipbook: None })
         };
-        (self.looks, self.source) = (atlas.images().map_while(look).collect(), Some(atlases.len()));
+        self.looks = atlas.images().map_while(look).collect();
+        self.source = Some(atlases.len());
         atlases.push(atlas);
     }
 
@@ -105,11 +106,9 @@ impl Tileset {
         self.looks.iter_mut().zip(scene.images(atlas)?).for_each(|(look, &image)| look.image = image);
         for name in Vec::from_iter(scene.images.entry(atlas)?.atlas.animations().iter().map(|one| one.name.clone())) {
             let flipbook = scene.add_flipbook(scene.animation(atlas, &name)?)?;
-            name.parse()
-                .ok()
-                .and_then(|id| self.index(id))
-                .into_iter()
-                .for_each(|index| self.looks[index].flipbook = Some(flipbook));
+            if let Some(index) = name.parse().ok().and_then(|id| self.index(id)) {
+                self.looks[index].flipbook = Some(flipbook);
+            }
         }
         Ok(())
     }

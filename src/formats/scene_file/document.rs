@@ -43,9 +43,17 @@ pub struct Document {
 
 impl Document {
     pub(super) fn new(path: &Path, text: &str) -> Self {
-        let (text, (open, past, future)) = (Arc::<str>::from(text), Default::default());
+        let text = Arc::<str>::from(text);
         let now = Version(Spelled::Whole(text.clone()), 0);
-        Self { path: path.into(), now, open, past, future, versions: 0, on_disk: (text, 0) }
+        Self {
+            path: path.into(),
+            now,
+            open: None,
+            past: VecDeque::new(),
+            future: Vec::new(),
+            versions: 0,
+            on_disk: (text, 0),
+        }
     }
 
     /// The file.
@@ -153,7 +161,8 @@ impl Document {
         }
         self.commit();
         self.begin();
-        (self.now.0, self.on_disk) = (Spelled::Whole(Arc::clone(&text)), (text, self.now.1));
+        self.now.0 = Spelled::Whole(Arc::clone(&text));
+        self.on_disk = (text, self.now.1);
         Ok(true)
     }
 
@@ -169,7 +178,9 @@ impl Document {
 
     /// Takes back the edits since the last commit, for good.
     pub fn abandon(&mut self) {
-        self.open.take().into_iter().for_each(|before| (self.now, self.on_disk) = before);
+        if let Some(before) = self.open.take() {
+            (self.now, self.on_disk) = before;
+        }
     }
 
     /// Whether there is a step to undo, and one to redo.

@@ -155,7 +155,9 @@ impl Parts {
     pub fn remove(&mut self, goes: impl Fn(usize) -> bool) {
         let (first_gap, mut indices) = (self.items.first().map(|first| first.gap.clone()), 0..);
         self.items.retain(|_| !indices.next().is_some_and(&goes));
-        self.items.first_mut().zip(first_gap).into_iter().for_each(|(first, gap)| first.gap = gap);
+        if let (Some(first), Some(gap)) = (self.items.first_mut(), first_gap) {
+            first.gap = gap;
+        }
     }
 }
 

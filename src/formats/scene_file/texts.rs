@@ -39,14 +39,19 @@ impl TextEntry {
     pub fn add_to(&self, file: &mut SceneFile, group: GroupId, look: Sprite) -> Result<crate::BatchId> {
         let font =
             self.font.as_ref().map_or_else(|| file.scene.default_font(), |name| find(&file.fonts, "font", name))?;
-        let text = Text::new(font, &self.string)
+        let mut text = Text::new(font, &self.string)
             .align(self.align)
             .pivot(look.pivot.unwrap_or_default())
             .line_spacing(self.line_spacing.unwrap_or(1.0))
             .letter_spacing(self.letter_spacing)
             .kerning(self.kerning.unwrap_or(true))
             .look(|_| look);
-        let text = self.size.into_iter().fold(text, Text::size);
-        file.scene.add_text(group, &self.wrap.into_iter().fold(text, Text::wrap))
+        if let Some(size) = self.size {
+            text = text.size(size);
+        }
+        if let Some(width) = self.wrap {
+            text = text.wrap(width);
+        }
+        file.scene.add_text(group, &text)
     }
 }

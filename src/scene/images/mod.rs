@@ -145,8 +145,13 @@ impl Images {
         let old = self.entry(id)?;
         let atlas = self.admit(atlas, Some(old))?;
         let kept: Vec<_> = atlas.names().map(|name| old.atlas.find(name).map(|index| old.images[index])).collect();
-        let (share, (old, images)) = (old.lease.is_some(), self.uninstall(id)?);
-        old.names().zip(images).filter(|(name, _)| atlas.find(name).is_none()).for_each(|(_, image)| self.free(image));
+        let share = old.lease.is_some();
+        let (old, images) = self.uninstall(id)?;
+        for (name, image) in old.names().zip(images) {
+            if atlas.find(name).is_none() {
+                self.free(image);
+            }
+        }
         self.install(id, atlas, share, &kept);
         Ok(())
     }
@@ -210,10 +215,10 @@ impl Images {
         }
         self.census.join(features);
         self.followers.extend(matches!(pages[0].content, Content::Target { follows: true, .. }).then_some(id));
-        // What a lease was copied from is kept only as a size.
-        atlas
-            .pages
-            .extend(lease.map(|_| Arc::new(Page { size: pages[0].size, levels: Vec::new(), content: Content::Plain })));
+        if lease.is_some() {
+            // What a lease was copied from is kept only as a size.
+            atlas.pages.push(Arc::new(Page { size: pages[0].size, levels: Vec::new(), content: Content::Plain }));
+        }
         let field_words = self.fields.len() - first_field;
         self.atlases[id.0.index] = Some(Entry { atlas, images, textures, lease, field_words, features });
     }

@@ -136,8 +136,13 @@ pub struct Clips {
 
 impl Clips {
     pub fn new(salt: u32) -> Self {
-        let (records, frames, bones, keys) = Default::default();
-        Self { parts: Slab::new(salt), records, frames, bones, keys }
+        Self {
+            parts: Slab::new(salt),
+            records: Column::default(),
+            frames: Column::default(),
+            bones: Column::default(),
+            keys: Column::default(),
+        }
     }
 
     pub(super) fn record(&self, key: SlabKey, what: &'static str) -> Result<ClipRecord> {

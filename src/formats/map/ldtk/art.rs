@@ -56,7 +56,9 @@ fn tileset(definition: &schema::Tileset) -> Tileset {
     }
     for (tag, &id) in definition.enum_tags.iter().flat_map(|tag| tag.tile_ids.iter().map(move |id| (tag, id))) {
         let tags = tileset.tiles.entry(id).or_default().properties.entry("tags").or_insert(serde_json::json!([]));
-        tags.as_array_mut().into_iter().for_each(|tags| tags.push(tag.enum_value_id.clone().into()));
+        if let Some(tags) = tags.as_array_mut() {
+            tags.push(tag.enum_value_id.clone().into());
+        }
     }
     tileset
 }

@@ -68,7 +68,9 @@ impl Tilesets {
             None => read(node),
         };
         for (mut tileset, atlas) in loader.each(&new, one)? {
-            atlas.into_iter().for_each(|atlas| tileset.use_atlas(atlas, &mut self.atlases));
+            if let Some(atlas) = atlas {
+                tileset.use_atlas(atlas, &mut self.atlases);
+            }
             self.all.push(tileset);
         }
         numbering.sort_by_key(|entry| entry.0);
@@ -189,9 +191,9 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
         tiles.extend((data != TileData::default()).then_some((id, data)));
     }
     let old: Option<BTreeMap<u32, _>> = root.json("tileproperties", "properties by tile")?;
-    old.into_iter()
-        .flatten()
-        .for_each(|(id, properties)| tiles.entry(id).or_insert_with(TileData::default).properties = properties);
+    for (id, properties) in old.unwrap_or_default() {
+        tiles.entry(id).or_insert_with(TileData::default).properties = properties;
+    }
 
     let names =
         ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright", "unspecified"];
