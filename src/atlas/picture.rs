@@ -24,7 +24,9 @@ pub fn decode(
 ) -> Result<RgbaImage, Box<dyn std::error::Error>> {
     let _zone = profile::zone("decode image");
     let mut reader = ImageReader::new(Cursor::new(bytes));
-    assumed.into_iter().for_each(|format| reader.set_format(format));
+    if let Some(format) = assumed {
+        reader.set_format(format);
+    }
     let mut reader = reader.with_guessed_format()?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
         let more = if cfg!(feature = "formats") { "BMP, GIF, " } else { "" };
@@ -51,6 +53,13 @@ pub fn copy(from: &RgbaImage, [left, top, width, height]: [u32; 4], to: &mut Rgb
     for line in 0..height {
         to.as_mut()[row(stride, x, y + line)].copy_from_slice(&from.as_raw()[row(from.width(), left, top + line)]);
     }
+}
+
+/// A copy of a rectangle that lies within a picture.
+pub fn part(from: &RgbaImage, rect @ [.., width, height]: [u32; 4]) -> RgbaImage {
+    let mut part = RgbaImage::new(width, height);
+    copy(from, rect, &mut part, [0, 0]);
+    part
 }
 
 /// The left, top, width and height of what is not clear. All clear, that is its first pixel.

@@ -68,7 +68,9 @@ impl Tilesets {
             None => read(node),
         };
         for (mut tileset, atlas) in loader.each(&new, one)? {
-            atlas.into_iter().for_each(|atlas| tileset.use_atlas(atlas, &mut self.atlases));
+            if let Some(atlas) = atlas {
+                tileset.use_atlas(atlas, &mut self.atlases);
+            }
             self.all.push(tileset);
         }
         numbering.sort_by_key(|entry| entry.0);
@@ -116,9 +118,7 @@ fn collection(
             return Err(node.error(format!("tile {id} leaves its {}x{} image", from.width(), from.height())));
         }
         loader.spend(width as usize * height as usize * 4).map_err(|error| node.error(error))?;
-        let mut part = RgbaImage::new(width, height);
-        picture::copy(from, [x, y, width, height], &mut part, [0, 0]);
-        Ok((id.to_string(), part))
+        Ok((id.to_string(), picture::part(from, [x, y, width, height])))
     };
     let parts = uses.into_iter().filter_map(found).map(cut).collect::<Result<Vec<_>>>()?;
     (!parts.is_empty()).then(|| Atlas::pack(parts).map_err(|error| root.error(error))).transpose()
@@ -191,9 +191,9 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
         tiles.extend((data != TileData::default()).then_some((id, data)));
     }
     let old: Option<BTreeMap<u32, _>> = root.json("tileproperties", "properties by tile")?;
-    old.into_iter()
-        .flatten()
-        .for_each(|(id, properties)| tiles.entry(id).or_insert_with(TileData::default).properties = properties);
+    for (id, properties) in old.unwrap_or_default() {
+        tiles.entry(id).or_insert_with(TileData::default).properties = properties;
+    }
 
     let names =
         ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright", "unspecified"];
