@@ -3,7 +3,7 @@
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use std::time::{Duration, Instant};
-use throng::{Atlas, Camera, Group, GroupId, Headless, ImageId, Result, Scene, Sprite, SpriteId, Vec2};
+use throng::{Atlas, Camera, Group, GroupId, Headless, ImageId, Pick, Result, Scene, Sprite, SpriteId, Vec2};
 
 const COUNT: usize = 500_000;
 
@@ -114,9 +114,27 @@ fn frames(criterion: &mut Criterion) {
     }
 }
 
+/// Whole frames, with the wait for the device, in which all sprites are in view.
+fn picks(criterion: &mut Criterion) {
+    let (headless, mut stage) = (&mut must(Headless::new([1000, 500])), Stage::new());
+    must(stage.scene.add_batch(stage.group, stage.sprites(COUNT)));
+    let mut group = criterion.benchmark_group("pick among 500k");
+    group.sample_size(10);
+    let (point, all) = (Pick::at([900.0, 400.0]), Pick::within([-1.0; 2], [1000.0; 2]));
+    for (name, pick) in [("none", None), ("at a pixel", Some(point)), ("all of them", Some(all))] {
+        group.bench_function(name, |b| {
+            b.iter(|| {
+                let picking = pick.map(|pick| must(stage.scene.pick(pick)));
+                must(headless.draw(&mut stage.scene, &Camera::new([1000, 500])).and_then(|frame| headless.wait(frame)));
+                picking.map(|picking| stage.scene.picked(&picking).map(<[_]>::len))
+            })
+        });
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = sprites, frames
+    targets = sprites, frames, picks
 }
 criterion_main!(benches);

@@ -1,4 +1,4 @@
-//! Reading atlases and maps, and laying texts out.
+//! Reading atlases, maps and scene files, editing those, and laying texts out.
 #![allow(
     missing_docs,
     clippy::unwrap_used,
@@ -8,7 +8,7 @@
 use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use throng::formats::{Loader, Packer};
+use throng::formats::{Loader, Packer, Part, SceneFile};
 use throng::{Group, RgbaImage, Scene, Text, Vec2};
 
 /// Packs 1,000 grainy discs of 32 to 96 pixels, each in a clear margin.
@@ -55,6 +55,31 @@ fn files(criterion: &mut Criterion) {
     });
 }
 
+fn scene_files(criterion: &mut Criterion) {
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    RgbaImage::new(8, 8).save(folder.path().join("dot.png")).unwrap();
+    let mut sprite = |_| {
+        let [x, y, angle] = [1920.0, 1080.0, 6.0].map(|most| random.f32() * most);
+        format!(
+            r##"{{"image": "dot", "position": [{x:.2}, {y:.2}], "rotation": {angle:.3}, "scale": [0.3, 0.3], "tint": "#ffc080"}}"##
+        )
+    };
+    let (sprites, path) =
+        (Vec::from_iter((0..1_000_000).map(&mut sprite)).join(",\n"), folder.path().join("scene.json"));
+    let text = format!(r#"{{"atlases": {{"dot": {{"path": "dot.png"}}}}, "groups": [{{"sprites": [{sprites}]}}]}}"#);
+    std::fs::write(&path, text).unwrap();
+    let load = || SceneFile::load(&path, None).unwrap();
+    criterion.bench_function("scene file of 1M sprites, 105 MB: load", |b| b.iter(load));
+    let (mut file, part) = (load(), Part::Sprite([0, 777_777]));
+    criterion.bench_function("scene file of 1M sprites: edit one, as a step of undo", |b| {
+        b.iter(|| {
+            file.document.set(&part, "depth", &random.u8(..).into()).unwrap();
+            file.document.commit();
+            file.refresh(&part).unwrap()
+        })
+    });
+}
+
 fn texts(criterion: &mut Criterion) {
     let (mut scene, mut number) = (Scene::new(), 0);
     let (font, group) = (scene.default_font().unwrap(), scene.add_group(Group::new()));
@@ -78,6 +103,6 @@ fn texts(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = files, texts
+    targets = files, scene_files, texts
 }
 criterion_main!(benches);

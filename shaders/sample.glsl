@@ -8,8 +8,9 @@ layout(set = 0, binding = 1) uniform texture2D textures[];
 layout(set = 0, binding = 1) uniform texture2DArray split_textures[];
 
 vec4 bilinear(uint texture, vec2 uv, float level) {
-    if (MANY_TEXTURES)
-        return textureLod(nonuniformEXT(sampler2D(textures[texture & TEXTURE_INDEX], linear)), uv, level);
+    // The inner mark declares the capability, and the outer one is on the operand that drivers look at.
+    uint index = texture & TEXTURE_INDEX;
+    if (MANY_TEXTURES) return textureLod(nonuniformEXT(sampler2D(textures[nonuniformEXT(index)], linear)), uv, level);
     return textureLod(sampler2D(textures[0], linear), uv, level);
 }
 
@@ -46,8 +47,8 @@ vec4 fetch(Source source, vec2 texel, uint level) {
             layer += tiles.x * tiles.y;
         }
         vec3 at = vec3((texel - tile * SIDE + 0.5) / SIDE, layer);
-        color =
-            textureLod(nonuniformEXT(sampler2DArray(split_textures[source.texture & TEXTURE_INDEX], linear)), at, 0.0);
+        uint index = source.texture & TEXTURE_INDEX;
+        color = textureLod(nonuniformEXT(sampler2DArray(split_textures[nonuniformEXT(index)], linear)), at, 0.0);
     } else {
         color = bilinear(source.texture, (texel + 0.5) / size, float(level));
     }

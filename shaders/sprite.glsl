@@ -132,7 +132,7 @@ uint project(uint place, out Quad quad) {
     if (RICH && (state & (STATE_SLICED | STATE_TILED)) != 0) quad.image |= QUAD_NO_FIELD;
     if (RICH && (state & STATE_CORNERS) != 0 && group.corners.at[slot] >> 24 != uvec4(255)) quad.image |= QUAD_NO_FIELD;
 
-    #ifndef WHOLE_IMAGES
+#ifndef WHOLE_IMAGES
     // Trimmed margins are left out unless something may colour them, or depends on where the edges are.
     const uint NEED_MARGINS = STATE_SLICED | STATE_TILED | STATE_CORNERS | STATE_MATERIAL;
     if (PACKED && (state & NEED_MARGINS) == 0 && (state & STATE_BLEND) != BLEND_OPAQUE && (pass.flags & PASS_SNAP) == 0
@@ -143,6 +143,10 @@ uint project(uint place, out Quad quad) {
     vec4 anchor = anchor_of(group, span.group);
     bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && margin == 0.0;
     bool in_range = place_corners(group, anchor, body, widened, quad);
+    // Later stages may round differently from the cull, and then still follow these.
+    quad.tint = packUnorm4x8(unpackUnorm4x8(group.tints.at[slot]) * unpackUnorm4x8(group.tint));
+    quad.state_group = state & ~(STATE_MATERIAL | STATE_ONCE) | span.group << 16;
+    quad.slot = slot;
     if (!(valid && body.finite && all_finite(quad.x) && all_finite(quad.y) && all_finite(quad.w)))
         return SPRITE_INVALID;
     if (!in_range) return SPRITE_ABSENT;
@@ -152,8 +156,5 @@ uint project(uint place, out Quad quad) {
         if (side == CLIP_OUTSIDE && (pass.flags & PASS_CULL) != 0) return SPRITE_ABSENT;
         if (side != CLIP_INSIDE) quad.image |= QUAD_CLIPPED;
     }
-    quad.tint = packUnorm4x8(unpackUnorm4x8(group.tints.at[slot]) * unpackUnorm4x8(group.tint));
-    quad.state_group = state & ~(STATE_MATERIAL | STATE_ONCE) | span.group << 16;
-    quad.slot = slot;
     return SPRITE_PRESENT;
 }

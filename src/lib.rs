@@ -28,6 +28,8 @@ pub mod profile;
 mod render;
 mod scene;
 mod submit;
+#[cfg(any(feature = "bench", feature = "inspector"))]
+mod units;
 #[cfg(feature = "surface")]
 mod window;
 
@@ -44,7 +46,7 @@ pub use render::{Budgets, Counters, Culling, Invocations, OverBudget, Settings, 
 pub use scene::{
     Agent, Area, AtlasId, Batch, BatchId, BatchMut, Blend, Bone, Camera, Clear, Color, Compute, ComputeMut, Curve,
     Ease, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId, Key, Light,
-    Map, Material, MaterialId, NodeId, NodeMut, Order, Parent, Pass, Perspective, Pick, Picking, Play, Pose,
+    Material, MaterialId, MaterialMap, NodeId, NodeMut, Order, Parent, Pass, Perspective, Pick, Picking, Play, Pose,
     Projection, Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, Tiling,
     Tween,
 };

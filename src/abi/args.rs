@@ -8,7 +8,8 @@ super::reflect::shared_structs! {
     struct ScatterArgs {
         /// Pairs of a word offset in `heap` and its new value.
         edits: Ref<[u32; 2]>,
-        heap: Mut<u32>,
+        /// The low and high words of its address.
+        heap: [u32; 2],
         count: u32,
         pad: u32,
     }

@@ -2,6 +2,7 @@
 
 use super::{Change, Record};
 use crate::Stage;
+use crate::units::bytes;
 
 /// Lines up rows of cells: the first column to the left, the others to the right.
 pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -19,14 +20,6 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
 /// Milliseconds to three or four significant digits.
 pub(super) fn ms(time: f64) -> String {
     format!("{time:.*}", [100.0, 10.0, 1.0].iter().filter(|&&bound| time < bound).count())
-}
-
-pub(super) fn bytes(count: u64) -> String {
-    match count {
-        0..1_000 => format!("{count} B"),
-        1_000..1_000_000 => format!("{:.1} kB", count as f64 / 1e3),
-        _ => format!("{:.1} MB", count as f64 / 1e6),
-    }
 }
 
 fn or_dash(cell: Option<String>) -> String {

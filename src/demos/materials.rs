@@ -2,7 +2,7 @@
 
 use super::art::{self, FACETS};
 use super::{Setting, Step};
-use crate::{Atlas, Color, Group, Light, Map, Material, Result, Shader, Sprite, Vec2, Vec3, Vec4, Wrap};
+use crate::{Atlas, Color, Group, Light, Material, MaterialMap, Result, Shader, Sprite, Vec2, Vec3, Vec4, Wrap};
 use std::f32::consts::TAU;
 
 /// The bodies of the materials that are not built in, and whether each keeps alpha.
@@ -45,7 +45,8 @@ pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step
     ];
     for (body, keeps_alpha) in CUSTOM {
         let shader = Shader::new("materials", &format!("vec4 material(Fragment f) {{ {body} }}"))?;
-        materials.push(Material::new(shader).keeps_alpha(keeps_alpha).map(Map::new(dome).wrap([Wrap::Mirror; 2]))?);
+        materials
+            .push(Material::new(shader).keeps_alpha(keeps_alpha).map(MaterialMap::new(dome).wrap([Wrap::Mirror; 2]))?);
     }
     let materials = materials.into_iter().map(|material| scene.add_material(material)).collect::<Result<Vec<_>>>()?;
 

@@ -80,7 +80,8 @@ impl Shader {
         Self::new(&path.display().to_string(), &crate::files::read_text(path)?)
     }
 
-    /// Checks GLSL. `name` stands for its file in errors.
+    /// Checks GLSL. `name` stands for its file in errors. Run only GLSL that you trust: nothing bounds its loops, or its
+    /// indices into its own arrays.
     ///
     /// # Errors
     /// [`Error::Shader`], with the line and the cause.
@@ -105,7 +106,8 @@ impl StepShader {
         Self::new(&path.display().to_string(), &crate::files::read_text(path)?)
     }
 
-    /// Checks GLSL. `name` stands for its file in errors.
+    /// Checks GLSL. `name` stands for its file in errors. Run only GLSL that you trust: nothing bounds its loops, or its
+    /// indices into its own arrays.
     pub fn new(name: &str, glsl: &str) -> Result<Self> {
         STEP.checked(name, glsl).map(|text| Self(Shader(text.into())))
     }

@@ -179,7 +179,10 @@ impl Adapter {
         let family = (0..families.len()).find(serves);
         let limits = properties.limits;
         lacks.extend(family.is_none().then_some("a graphics and compute queue"));
-        lacks.extend((limits.max_compute_work_group_invocations < 256).then_some("workgroups of 256 threads"));
+        let threads = limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]);
+        lacks.extend((threads < 256).then_some("workgroups of 256 threads"));
+        let precision = limits.sub_pixel_precision_bits.min(limits.sub_texel_precision_bits);
+        lacks.extend((precision < 8).then_some("positions to 1/256 of a pixel and a texel"));
         let timestamp_bits = family.map_or(0, |family| families[family].timestamp_valid_bits);
 
         let local =

@@ -53,11 +53,3 @@ pub fn count(number: u64) -> String {
         _ => format!("{},{:03}", count(number / 1000), number % 1000),
     }
 }
-
-pub fn bytes(bytes: u64) -> String {
-    match bytes {
-        0..1000 => format!("{bytes} B"),
-        1000..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
-        _ => format!("{:.1} MB", bytes as f64 / 1e6),
-    }
-}

@@ -1,6 +1,7 @@
 //! The tab of switches, times and counters.
 
-use super::look::{self, bytes, count};
+use super::look::{self, count};
+use crate::units::bytes;
 use crate::{Camera, Culling, Frame, Raster, Settings, Stage, Vec2};
 use egui::{Align, Align2, Color32, ComboBox, Layout, Rect, RichText, Sense, Shape, TextStyle, Ui, pos2, vec2};
 use std::collections::VecDeque;

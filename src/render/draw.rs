@@ -29,7 +29,7 @@ pub fn write_commands(frame: &Frame<'_>, pass: &Pass<'_>) {
 
 /// What a pass's draw reads from buffers. Leaving the fragment shader out lets later compute overlap with it.
 pub fn reads(work: &Work) -> Access {
-    let shading = work.features & (abi::FEATURE_CLIPS | abi::FEATURE_MATERIALS) != 0;
+    let shading = work.features & (abi::FEATURE_CLIPS | abi::FEATURE_MATERIALS | abi::FEATURE_PACKED) != 0;
     if shading { Access::GEOMETRY | Access::SHADING } else { Access::GEOMETRY }
 }
 

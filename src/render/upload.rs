@@ -71,7 +71,12 @@ impl Upload {
         }
         if !self.edits.is_empty() {
             let edits = frame.belt.write(frame.commands.gpu(), bytemuck::cast_slice(&self.edits))?.address.into();
-            let args = abi::ScatterArgs { edits, heap: buffer.at(0), count: self.edits.len() as u32, pad: 0 };
+            let args = abi::ScatterArgs {
+                edits,
+                heap: bytemuck::cast::<u64, _>(buffer.at(0)),
+                count: self.edits.len() as u32,
+                pad: 0,
+            };
             frame.launch(Kernel::Scatter, &args, Size::Threads(args.count));
         }
         self.moves.clear();

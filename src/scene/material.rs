@@ -13,19 +13,19 @@ pub(super) enum Source {
 
 /// One of a material's textures, with its sampler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Map {
+pub struct MaterialMap {
     pub(super) source: Source,
     pub(super) filter: Option<Filter>,
     pub(super) wrap: [Wrap; 2],
 }
 
-impl From<ImageId> for Map {
+impl From<ImageId> for MaterialMap {
     fn from(image: ImageId) -> Self {
         Self::new(image)
     }
 }
 
-impl Map {
+impl MaterialMap {
     /// The same image for every sprite, clamped, with its atlas's filter.
     pub fn new(image: ImageId) -> Self {
         Self { source: Source::Image(image), filter: None, wrap: Default::default() }
@@ -89,7 +89,7 @@ pub struct Material {
     /// What `param()` reads. Changing them uploads only those that differ.
     pub params: Vec<Vec4>,
     /// What `map()` reads.
-    pub maps: [Option<Map>; 4],
+    pub maps: [Option<MaterialMap>; 4],
     /// Texels by which its sprites reach past their images on each side, for outlines and glows.
     pub margin: f32,
     /// A promise that it returns `f.color`'s alpha, and no colour where that is zero. Only then do its sprites hide
@@ -123,7 +123,7 @@ impl Material {
     }
 
     /// Gives it a texture, in the first free slot.
-    pub fn map(mut self, map: impl Into<Map>) -> Result<Self> {
+    pub fn map(mut self, map: impl Into<MaterialMap>) -> Result<Self> {
         let full = Error::Limit { what: "textures in a material", asked: 5, limit: 4 };
         *self.maps.iter_mut().find(|slot| slot.is_none()).ok_or(full)? = Some(map.into());
         Ok(self)

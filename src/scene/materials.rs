@@ -3,7 +3,7 @@
 use super::Scene;
 use super::column::{AnyColumn, Column};
 use super::images::Images;
-use super::material::{Map, Material, Source};
+use super::material::{Material, MaterialMap, Source};
 use crate::abi::{self, MaterialRecord};
 use crate::{Error, Filter, ImageId, Result, Shader, Wrap, limits};
 use glam::Vec4;
@@ -50,7 +50,7 @@ pub struct Materials {
     made_for: Option<u64>,
 }
 
-impl Map {
+impl MaterialMap {
     fn images<'a>(&'a self, images: &'a Images) -> Result<&'a [ImageId]> {
         match &self.source {
             Source::Image(image) => images.record(*image).map(|_| std::slice::from_ref(image)),
@@ -83,7 +83,7 @@ impl Materials {
     /// The materials that sample a texture.
     pub fn sampling<'a>(&'a self, texture: usize, images: &'a Images) -> impl Iterator<Item = MaterialId> + 'a {
         // A target has one page.
-        let samples = move |map: &Map| {
+        let samples = move |map: &MaterialMap| {
             map.images(images).is_ok_and(|ids| images.records[ids[0].index()].texture_index() == texture)
         };
         let found = self

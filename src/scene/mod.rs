@@ -62,7 +62,7 @@ pub use group::{Group, Order};
 pub use groups::GroupId;
 pub use handles::SpriteId;
 pub use images::{AtlasId, ImageId};
-pub use material::{Light, Map, Material};
+pub use material::{Light, Material, MaterialMap};
 pub use materials::MaterialId;
 pub use motion::{
     Agent, Bone, Compute, ComputeMut, Curve, Ease, Emitter, Field, Flipbook, FlipbookId, Handle, Key, NodeId, NodeMut,

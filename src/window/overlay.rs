@@ -5,9 +5,12 @@ use crate::gpu::{Access, Commands, FRAMES_IN_FLIGHT, Gpu, Owned};
 use crate::render::Target;
 use crate::{Error, Result, profile};
 use ash::vk;
+use egui::epaint::{ImageData, ImageDelta};
 use egui::{ClippedPrimitive, Context, Order, Pos2, Rect, TextureId, TexturesDelta, Ui, ViewportId};
 use egui_ash_renderer::allocator::DefaultAllocator;
 use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer, RendererError};
+use std::collections::HashMap;
+use std::sync::Arc;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
@@ -32,10 +35,19 @@ struct Painter {
     format: vk::Format,
     /// Textures that the last frame was the last to use.
     spent: Vec<TextureId>,
+    /// All of each texture. egui-ash-renderer 0.13 lets the device discard the rest of one when it updates a part.
+    images: HashMap<TextureId, ImageDelta>,
 }
 
 fn failed(error: RendererError) -> Error {
     Error::Unsupported(format!("could not draw egui: {error}"))
+}
+
+fn patch(ImageData::Color(whole): &mut ImageData, [left, top]: [usize; 2], ImageData::Color(part): &ImageData) {
+    let (width, whole) = (whole.width(), Arc::make_mut(whole));
+    for (row, new) in whole.pixels.chunks_mut(width.max(1)).skip(top).zip(part.pixels.chunks(part.width().max(1))) {
+        row.iter_mut().skip(left).zip(new).for_each(|(pixel, new)| *pixel = *new);
+    }
 }
 
 impl Overlay {
@@ -67,7 +79,7 @@ impl Overlay {
     pub fn run(&mut self, window: &Window, gpu: &Gpu, show: impl FnOnce(&mut Ui) -> Result<()>) -> Result<()> {
         let _zone = profile::zone("egui");
         let state = self.state.get_or_insert_with(|| {
-            let (context, side) = (Context::default(), gpu.info().max_image as usize);
+            let (context, side) = (Context::default(), gpu.info().max_image.min(4096) as usize);
             // The callback changes the scene, so it cannot be run again for a better layout.
             context.options_mut(|options| options.max_passes = std::num::NonZeroUsize::MIN);
             egui_winit::State::new(
@@ -138,17 +150,29 @@ impl Painter {
         let options = Options { in_flight_frames: FRAMES_IN_FLIGHT, ..Options::default() };
         let renderer =
             Renderer::with_default_allocator(&instance.raw, gpu.adapter().raw, gpu.raw().clone(), mode, options);
-        Ok(Self { renderer: renderer.map_err(failed)?, pool: Owned::command_pool(gpu)?, format, spent: Vec::new() })
+        Ok(Self {
+            renderer: renderer.map_err(failed)?,
+            pool: Owned::command_pool(gpu)?,
+            format,
+            spent: Vec::new(),
+            images: HashMap::new(),
+        })
     }
 
     fn update(&mut self, textures: &mut TexturesDelta) -> Result<()> {
         for id in self.spent.drain(..) {
+            self.images.remove(&id);
             self.renderer.free_texture(id).map_err(failed)?;
         }
         for (id, deltas) in textures.set.drain() {
-            let queue = self.pool.gpu().queue();
-            for delta in &deltas {
-                self.renderer.set_texture(*queue, self.pool.raw(), id, delta).map_err(failed)?;
+            for delta in deltas {
+                match (delta.pos, self.images.get_mut(&id)) {
+                    (Some(corner), Some(whole)) => patch(&mut whole.image, corner, &delta.image),
+                    _ => _ = self.images.insert(id, delta),
+                }
+            }
+            if let Some(whole) = self.images.get(&id) {
+                self.renderer.set_texture(*self.pool.gpu().queue(), self.pool.raw(), id, whole).map_err(failed)?;
             }
         }
         self.spent.extend(textures.free.drain());

@@ -126,7 +126,7 @@ fn faulty(test: impl FnOnce(&Gpu)) {
 
 /// Draws a scene that uses every kind of resource, as it grows, and returns its last picture and what a pick found. Each
 /// call that can fail goes through `attempt`.
-fn story(gpu: &Gpu, attempt: &dyn Fn(&mut dyn FnMut() -> Result<()>)) -> (RgbaImage, usize) {
+fn story(gpu: &Gpu, attempt: impl Fn(&mut dyn FnMut() -> Result<()>)) -> (RgbaImage, usize) {
     let ((mut scene, group, white), camera) = (stage(), Camera::new([48, 32]));
     let (sorted, flash) =
         (scene.add_group(Group::new().order(Order::Y)), scene.add_material(Material::flash()).unwrap());
@@ -162,9 +162,9 @@ fn story(gpu: &Gpu, attempt: &dyn Fn(&mut dyn FnMut() -> Result<()>)) -> (RgbaIm
 #[test]
 fn each_allocation_can_fail_and_the_same_renderer_then_draws_the_same() {
     faulty(|gpu| {
-        let (wanted, found) = story(gpu, &|call| call().unwrap());
+        let (wanted, found) = story(gpu, |call| call().unwrap());
         faults(|faults| faults.places = Some(HashSet::new()));
-        let (picture, found_again) = story(gpu, &|call| {
+        let (picture, found_again) = story(gpu, |call| {
             for _ in 0..2000 {
                 let before = faults(|faults| faults.injected);
                 let Err(error) = call() else { return };

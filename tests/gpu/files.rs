@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use throng::formats::{SceneFile, load_atlas};
 use throng::{
     Affine2, Area, Atlas, Blend, Bone, Camera, Clear, Color, Curve, Ease, Emitter, Facing, Filter, Flipbook, Group,
-    Key, Light, Map, Material, Order, Parent, Pass, Perspective, Play, Projection, Raster, Result, Scene, Shader,
-    Spawn, Sprite, Tiling, Tween, Vec2, Wrap,
+    Key, Light, Material, MaterialMap, Order, Parent, Pass, Perspective, Play, Projection, Raster, Result, Scene,
+    Shader, Spawn, Sprite, Tiling, Tween, Vec2, Wrap,
 };
 
 /// A folder with `art/héro.png`, a red texel and then a green one.
@@ -118,12 +118,12 @@ fn so_do_materials_passes_and_cameras() {
         ("picked", Material::outline(RED, 2.0)),
         ("team", Material::palette(&[RED], &[[BLUE]]).unwrap()),
         ("burn", Material::dissolve(GREEN, 0.5, 3.0)),
-        ("lit", Material::lit([1.0, 2.0, 3.0], &[light]).map(Map::matching(file.atlases["b"])).unwrap()),
+        ("lit", Material::lit([1.0, 2.0, 3.0], &[light]).map(MaterialMap::matching(file.atlases["b"])).unwrap()),
         (
             "mine",
             mine.margin(1.0)
                 .keeps_alpha(true)
-                .map(Map::new(own).filter(Filter::Nearest).wrap([Wrap::Repeat, Wrap::Mirror]))
+                .map(MaterialMap::new(own).filter(Filter::Nearest).wrap([Wrap::Repeat, Wrap::Mirror]))
                 .unwrap(),
         ),
     ] {

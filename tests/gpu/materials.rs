@@ -7,8 +7,8 @@ use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atla
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::time::Duration;
 use throng::{
-    Blend, Camera, Color, Facing, Filter, Grid, Group, Light, Map, Material, Order, Projection, Shader, Sprite, Vec2,
-    Vec3, Vec4, Wrap, limits,
+    Blend, Camera, Color, Facing, Filter, Grid, Group, Light, Material, MaterialMap, Order, Projection, Shader, Sprite,
+    Vec2, Vec3, Vec4, Wrap, limits,
 };
 
 #[test]
@@ -40,7 +40,7 @@ fn each_of_four_textures_has_its_own_sampler() {
     // The middle three texels of five.
     let greys = [255, 0, 100, 200, 255].map(|grey| Color::rgb(grey, grey, grey));
     let ramp = scene.add_image(atlas(5, 1, |x, _| greys[x as usize]).region("r", [1, 0, 3, 1]).unwrap()).unwrap();
-    let wrapped = |wrap| Map::new(ramp).wrap([wrap; 2]);
+    let wrapped = |wrap| MaterialMap::new(ramp).wrap([wrap; 2]);
     let maps = [
         wrapped(Wrap::Clamp),
         wrapped(Wrap::Repeat),
@@ -70,7 +70,8 @@ fn a_matching_atlas_follows_the_sprites_frame() {
         scene.add_atlas(atlas(3, 1, |x, _| numbered(first + x)).grid("", Grid::new([1, 1])).unwrap()).unwrap()
     };
     let (frames, normals) = (sheet(0), sheet(50));
-    let material = scene.add_material(custom("return map(0, f.uv);").map(Map::matching(normals)).unwrap()).unwrap();
+    let material =
+        scene.add_material(custom("return map(0, f.uv);").map(MaterialMap::matching(normals)).unwrap()).unwrap();
     for (x, frame) in scene.images(frames).unwrap().to_vec().into_iter().rev().enumerate() {
         scene.add(group, block(frame, [x as u32, 0, 1, 1], Color::WHITE).material(material)).unwrap();
     }
@@ -86,7 +87,7 @@ fn matching_textures_and_palettes_follow_crops_and_tiles() {
     let mut strip =
         |first: u32| scene.add_image(atlas(4, 1, |x, _| numbered(first + x)).filter(Filter::Nearest)).unwrap();
     let (image, other) = (strip(0), strip(50));
-    let matching = custom("return map(0, f.uv);").map(Map::matching(scene.atlas_of(other).unwrap())).unwrap();
+    let matching = custom("return map(0, f.uv);").map(MaterialMap::matching(scene.atlas_of(other).unwrap())).unwrap();
     let palette = Material::palette(&[0, 1, 2, 3].map(numbered), &[[50, 51, 52, 53].map(numbered)]).unwrap();
     for material in [matching, palette] {
         let material = scene.add_material(material).unwrap();
@@ -101,7 +102,7 @@ fn matching_textures_and_palettes_follow_crops_and_tiles() {
 
     let mut sheet = |cells| scene.add_atlas(atlas(cells, 1, |_, _| RED).grid("", Grid::new([1, 1])).unwrap()).unwrap();
     let (long, short) = (sheet(3), sheet(2));
-    let material = scene.add_material(Material::flash().map(Map::matching(short)).unwrap()).unwrap();
+    let material = scene.add_material(Material::flash().map(MaterialMap::matching(short)).unwrap()).unwrap();
     let frames = scene.images(long).unwrap().to_vec();
     scene.add_batch(group, frames.into_iter().map(|frame| Sprite::new(frame).material(material))).unwrap();
     rig.picture(&mut scene);

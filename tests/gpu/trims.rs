@@ -4,7 +4,9 @@ use super::Rig;
 use crate::atlases::{folder, whole};
 use crate::rig::{BLUE, GREEN, RED, assert_same, custom};
 use throng::formats::load_atlas;
-use throng::{Atlas, Blend, Color, Filter, Group, Map, Material, Order, Pick, RgbaImage, Scene, Sprite, Tiling, Vec2};
+use throng::{
+    Atlas, Blend, Color, Filter, Group, Material, MaterialMap, Order, Pick, RgbaImage, Scene, Sprite, Tiling, Vec2,
+};
 
 fn packed(meta: &str) -> Atlas {
     let frame = r#""frame": {"x": 7, "y": 1, "w": 5, "h": 3}, "rotated": true, "spriteSourceSize": {"x": 2, "y": 1}, "sourceSize": {"w": 10, "h": 8}"#;
@@ -26,7 +28,7 @@ fn uses(atlas: Atlas, unit: f32, order: Order) -> Scene {
     let (group, atlas) = (scene.add_group(Group::new().order(order)), scene.atlas_of(image).unwrap());
     let outline = scene.add_material(Material::outline(RED, 2.0)).unwrap();
     let mapped = custom("return vec4(map(0, f.uv).rg, texel(ivec2(f.uv * f.size + 0.01)).b, 1.0);")
-        .map(Map::matching(atlas))
+        .map(MaterialMap::matching(atlas))
         .unwrap();
     let (mapped, plain) = (scene.add_material(mapped).unwrap(), Sprite::new(image).scale(2.0 * unit));
     let all = [

@@ -43,7 +43,7 @@ enum Command {
     #[cfg(feature = "viewer")]
     View(view::View),
     /// Draw a scene to a PNG file, to a sequence of them, or as raw video.
-    Render(render::Render),
+    Render(Box<render::Render>),
     /// Time scenes without a window.
     Bench(Box<bench::Bench>),
     /// List the devices, their limits, and what each unusable one lacks.

@@ -2,7 +2,7 @@
 
 use super::SceneFile;
 use super::values::Numbers;
-use crate::{Color, Error, Filter, Light, Map, Material, Result, Shader, Vec3, Wrap};
+use crate::{Color, Error, Filter, Light, Material, MaterialMap, Result, Shader, Vec3, Wrap};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -14,7 +14,7 @@ pub enum MaterialEntry {
     Cutoff(f32),
     Palette { from: Vec<Color>, to: Vec<Vec<Color>> },
     Dissolve { color: Color, width: f32, grain: f32 },
-    Lit { ambient: Vec3, lights: Vec<Light>, normals: Option<MapEntry> },
+    Lit { ambient: Vec3, lights: Vec<Light>, normals: Option<TextureEntry> },
     Custom(CustomEntry),
 }
 
@@ -25,7 +25,7 @@ pub struct CustomEntry {
     #[serde(default)]
     params: Vec<Numbers>,
     #[serde(default)]
-    maps: Vec<MapEntry>,
+    maps: Vec<TextureEntry>,
     #[serde(default)]
     margin: f32,
     #[serde(default)]
@@ -34,18 +34,18 @@ pub struct CustomEntry {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a texture, such as {\"image\": \"noise\"}")]
-pub struct MapEntry {
+pub struct TextureEntry {
     image: Option<String>,
     matching: Option<String>,
     filter: Option<Filter>,
     wrap: [Wrap; 2],
 }
 
-impl MapEntry {
-    fn build(&self, file: &SceneFile) -> Result<Map> {
+impl TextureEntry {
+    fn build(&self, file: &SceneFile) -> Result<MaterialMap> {
         let map = match (&self.image, &self.matching) {
-            (Some(image), None) => Map::new(file.image(image)?),
-            (None, Some(atlas)) => Map::matching(super::find(&file.atlases, "atlas", atlas)?),
+            (Some(image), None) => MaterialMap::new(file.image(image)?),
+            (None, Some(atlas)) => MaterialMap::matching(super::find(&file.atlases, "atlas", atlas)?),
             _ => return Err(Error::Invalid("a texture needs exactly one of `image` and `matching`".into())),
         };
         Ok(self.filter.map_or(map, |filter| map.filter(filter)).wrap(self.wrap))
