@@ -3,7 +3,7 @@
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use std::time::{Duration, Instant};
-use throng::{Atlas, Camera, Group, GroupId, Headless, ImageId, Pick, Result, Scene, Sprite, SpriteId, Vec2};
+use throng::{Atlas, Camera, Culling, Group, GroupId, Headless, ImageId, Pick, Result, Scene, Sprite, SpriteId, Vec2};
 
 const COUNT: usize = 500_000;
 
@@ -118,9 +118,11 @@ fn frames(criterion: &mut Criterion) {
 fn picks(criterion: &mut Criterion) {
     let (headless, mut stage) = (&mut must(Headless::new([1000, 500])), Stage::new());
     must(stage.scene.add_batch(stage.group, stage.sprites(COUNT)));
+    headless.settings().culling = Culling::View;
     let mut group = criterion.benchmark_group("pick among 500k");
     group.sample_size(10);
     let (point, all) = (Pick::at([900.0, 400.0]), Pick::within([-1.0; 2], [1000.0; 2]));
+    must(headless.render(&mut stage.scene, &Camera::new([1000, 500])));
     for (name, pick) in [("none", None), ("at a pixel", Some(point)), ("all of them", Some(all))] {
         group.bench_function(name, |b| {
             b.iter(|| {
