@@ -1,9 +1,9 @@
 //! `throng bench`.
 
+use crate::measurer::Measurer;
 use crate::output::{self, tell};
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::{SceneOptions, amount};
-use crate::session::Session;
 use crate::source::{Purpose, Source};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -103,13 +103,13 @@ impl Bench {
         }
 
         let (mut records, sections) = self.renderer.with_gpu(|gpu| {
-            let mut session = self.session(gpu, options);
+            let mut measurer = self.measurer(gpu, options);
             for settings in self.renderer.settings() {
-                session.runner.settings = settings;
-                self.check(&session, &sources, baseline.as_ref())?;
+                measurer.runner.settings = settings;
+                self.check(&measurer, &sources, baseline.as_ref())?;
             }
             self.show(format!("{} ({})\n\n", gpu.info().name, gpu.info().driver))?;
-            self.measure_all(&mut session, &sources)
+            self.measure_all(&mut measurer, &sources)
         })?;
 
         self.show(runner::record_table(&records))?;
@@ -135,13 +135,13 @@ impl Bench {
         output::print(text)
     }
 
-    fn session(&self, gpu: &Gpu, options: Options) -> Session {
+    fn measurer(&self, gpu: &Gpu, options: Options) -> Measurer {
         let mut runner = runner::Bench::new(gpu);
         runner.plan.frames = self.frames.map(Into::into);
         runner.plan.budget = self.seconds.map_or(Plan::default().budget, Duration::from_secs_f64);
         runner.plan.warmup = self.warmup;
         runner.plan.runs = self.runs.map(Into::into);
-        Session::new(runner, options)
+        Measurer::new(runner, options)
     }
 
     /// The sprite counts to time a scene at.
@@ -153,7 +153,7 @@ impl Bench {
     }
 
     /// Refuses, before anything is timed, what would fail afterwards.
-    fn check(&self, session: &Session, sources: &[Source], baseline: Option<&Baseline>) -> Result<()> {
+    fn check(&self, measurer: &Measurer, sources: &[Source], baseline: Option<&Baseline>) -> Result<()> {
         let mut comparable = 0;
         for source in sources {
             match source {
@@ -166,9 +166,9 @@ impl Bench {
                 Source::BuiltIn(_) if baseline.is_none() => continue,
                 _ => {}
             }
-            for sprites in self.counts(source, &session.options) {
-                let workload = source.build(&Loader::new(), &session.options(sprites), Purpose::Benchmark)?;
-                let setup = session.runner.setup(&workload);
+            for sprites in self.counts(source, &measurer.options) {
+                let workload = source.build(&Loader::new(), &measurer.options(sprites), Purpose::Benchmark)?;
+                let setup = measurer.runner.setup(&workload);
                 let found = baseline.map(|baseline| baseline.find(&setup)).transpose()?.flatten().is_some();
                 comparable += usize::from(found);
                 // The standard set may have grown since the baseline, but a scene that was asked for must be gated.
@@ -186,19 +186,19 @@ impl Bench {
     }
 
     /// All records, and a section for each scene at its greatest count.
-    fn measure_all(&self, session: &mut Session, sources: &[Source]) -> Result<(Vec<Record>, Vec<Section>)> {
+    fn measure_all(&self, measurer: &mut Measurer, sources: &[Source]) -> Result<(Vec<Record>, Vec<Section>)> {
         let (mut records, mut sections) = (Vec::new(), Vec::new());
         let all_settings = self.renderer.settings();
         for (source, &settings) in
             sources.iter().flat_map(|source| all_settings.iter().map(move |settings| (source, settings)))
         {
-            session.runner.settings = settings;
+            measurer.runner.settings = settings;
             let mut results = match self.hold_fps {
-                Some(fps) => Vec::from_iter(session.search(source, fps)?),
+                Some(fps) => Vec::from_iter(measurer.search(source, fps)?),
                 None => self
-                    .counts(source, &session.options)
+                    .counts(source, &measurer.options)
                     .into_iter()
-                    .map(|sprites| session.measure(source, sprites))
+                    .map(|sprites| measurer.measure(source, sprites))
                     .collect::<Result<_>>()?,
             };
             records.extend(results.iter().map(|measured| measured.record.clone()));
@@ -206,7 +206,7 @@ impl Bench {
             if let (Some(fps), Source::BuiltIn(demo)) = (self.hold_fps, source) {
                 let most =
                     results.last().map_or("no".into(), |measured| measured.record.setup.initial_sprites.to_string());
-                session.bar.suspend(|| {
+                measurer.bar.suspend(|| {
                     self.show(format!(
                         "{} holds {fps} frames a second with {most} sprites, {}\n",
                         demo.name,
@@ -218,7 +218,7 @@ impl Bench {
             let mut scaling: Vec<_> = results.into_iter().map(|measured| measured.record).collect();
             if self.report.is_some() && scaling.is_empty() && matches!(source, Source::BuiltIn(_)) {
                 for divisor in [16, 4, 2] {
-                    scaling.push(session.glance(source, record.setup.initial_sprites / divisor)?.record);
+                    scaling.push(measurer.glance(source, record.setup.initial_sprites / divisor)?.record);
                 }
             }
             sections.push(Section { record, picture, scaling });

@@ -3,6 +3,7 @@
 mod atlas;
 mod bench;
 mod devices;
+mod measurer;
 mod output;
 mod pack;
 mod preview;
@@ -10,7 +11,6 @@ mod render;
 mod renderer_options;
 mod scene_options;
 mod sequence;
-mod session;
 mod source;
 #[cfg(feature = "viewer")]
 mod view;

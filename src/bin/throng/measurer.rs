@@ -9,13 +9,13 @@ use throng::demos::Options;
 use throng::formats::Loader;
 
 /// The runner, with what it needs to time a scene at any sprite count.
-pub struct Session {
+pub struct Measurer {
     pub runner: runner::Bench,
     pub options: Options,
     pub bar: ProgressBar,
 }
 
-impl Session {
+impl Measurer {
     pub fn new(mut runner: runner::Bench, options: Options) -> Self {
         let style = ProgressStyle::with_template("{bar:30} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::new(100).with_style(style).with_finish(ProgressFinish::AndClear);
