@@ -35,8 +35,8 @@ impl Editor {
         self.filed.as_mut().map_or(&mut self.live, |filed| filed)
     }
 
-    pub fn document(&mut self) -> Option<&mut Document> {
-        self.filed.as_mut().map(|filed| &mut filed.file.document)
+    pub fn document(&self) -> Option<&Document> {
+        self.filed.as_ref().map(|filed| &filed.file.document)
     }
 
     pub fn selection(&self) -> &[Picked] {

@@ -196,6 +196,6 @@ impl Inspector {
 
     /// The text of the file that is being edited.
     pub fn document(&self) -> Option<&Document> {
-        self.editor.filed.as_ref().map(|filed| &filed.file.document)
+        self.editor.document()
     }
 }

@@ -68,7 +68,8 @@ impl Inspector {
     pub fn reload(&mut self, frame: &mut Frame<'_>, always: bool) {
         let Some(filed) = self.editor.filed.as_ref().filter(|filed| always || !filed.is_current()) else { return };
         let before = filed.file.camera;
-        let copy = filed.file.document.has_changed_on_disk().then(|| self.keep_copy()).flatten();
+        let copy =
+            (self.is_modified() && filed.file.document.has_changed_on_disk()).then(|| self.keep_copy()).flatten();
         self.editor.change(frame.scene, Change::Reload);
         self.was_idle = false;
         let replaced = copy.map(|copy| format!("Another program has changed the file. {copy}"));

@@ -1,6 +1,6 @@
 //! Editing with `throng view`. The panel lies right of 640 pixels.
 
-use crate::screen::{ALARM, NAVY, ORANGE, Screen, wait_until};
+use crate::screen::{ALARM, NAVY, ORANGE, Process, Screen, wait_until};
 
 const SCENE: &str = r##"{"size": [640, 640], "background": "#000040", "atlases": {"dot": {"path": "dot.png"}},
   "materials": {"cut": {"cutoff": 0.50}},
@@ -14,6 +14,13 @@ const SCENE: &str = r##"{"size": [640, 640], "background": "#000040", "atlases":
   ]
 }"##;
 
+/// Opens a scene of orange dots, of which one is at (100, 100).
+fn open(screen: &Screen, scene: &str) -> Process {
+    screen.paint("dot.png", ORANGE);
+    screen.write("scene.json", scene);
+    screen.open(screen.viewer("scene.json"), [100, 100], ORANGE)
+}
+
 /// Clicks a field of the panel, and types over its value.
 fn enter(screen: &Screen, [x, y]: [u32; 2], value: &str) {
     screen.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1 sleep 1; key ctrl+a; type {value}; key Return"));
@@ -26,9 +33,7 @@ fn click(screen: &Screen, [x, y]: [u32; 2]) {
 #[test]
 fn sprites_are_moved_copied_and_deleted_and_the_file_keeps_the_rest() {
     let screen = Screen::start();
-    screen.paint("dot.png", ORANGE);
-    screen.write("scene.json", SCENE);
-    let viewer = screen.open(screen.viewer("scene.json"), [100, 100], ORANGE);
+    let viewer = open(&screen, SCENE);
     let saves = |wanted: &str| {
         screen.xdotool("key ctrl+s");
         wait_until(&format!("the file is {wanted}"), || screen.read("scene.json") == wanted);
@@ -80,9 +85,7 @@ fn sprites_are_moved_copied_and_deleted_and_the_file_keeps_the_rest() {
 #[test]
 fn the_panel_sets_fields_groups_and_materials_and_adds_sprites() {
     let screen = Screen::start();
-    screen.paint("dot.png", ORANGE);
-    screen.write("scene.json", SCENE);
-    let _viewer = screen.open(screen.viewer("scene.json"), [100, 100], ORANGE);
+    let _viewer = open(&screen, SCENE);
     let [sprites, groups, materials, atlases] = [728, 784, 846, 908].map(|x| [x, 108]);
     click(&screen, [100, 100]);
     click(&screen, sprites);
@@ -114,9 +117,7 @@ fn the_panel_sets_fields_groups_and_materials_and_adds_sprites() {
 #[test]
 fn looking_at_a_field_changes_nothing_and_what_is_being_typed_is_saved() {
     let (screen, scene) = (Screen::start(), SCENE.replace("[100, 100.0]", "[100.03125, 100.0]"));
-    screen.paint("dot.png", ORANGE);
-    screen.write("scene.json", &scene);
-    let _viewer = screen.open(screen.viewer("scene.json"), [100, 100], ORANGE);
+    let _viewer = open(&screen, &scene);
     [[100, 100], [728, 108], [745, 228], [900, 400], [745, 252]].into_iter().for_each(|place| click(&screen, place));
     screen.xdotool("key ctrl+a; type 0.0004; key ctrl+s");
     wait_until("the file is saved", || screen.read("scene.json") != scene);
@@ -126,9 +127,7 @@ fn looking_at_a_field_changes_nothing_and_what_is_being_typed_is_saved() {
 #[test]
 fn edits_outlast_broken_art_and_another_programs_save() {
     let screen = Screen::start();
-    screen.paint("dot.png", ORANGE);
-    screen.write("scene.json", SCENE);
-    let _viewer = screen.open(screen.viewer("scene.json"), [100, 100], ORANGE);
+    let _viewer = open(&screen, SCENE);
     screen.write("dot.png", "");
     screen.wait_for([12, 20], ALARM);
     // Moving the animated sprite needs the file to load, and so does deleting it.

@@ -7,7 +7,7 @@ use throng::bench::{STEPS_PER_SECOND, Workload};
 use throng::demos::{self, Options};
 use throng::egui::{ComboBox, Grid, TextEdit, Ui};
 use throng::formats::{Loader, Progress, SceneFile};
-use throng::{Error, Frame, Inspector, Result, Scene, Tool};
+use throng::{Camera, Error, Frame, Inspector, Result, Scene, Tool};
 
 type Opened = (Workload, Option<SceneFile>);
 
@@ -25,10 +25,9 @@ pub struct Viewer {
     loader: Loader,
     /// Its scene and camera are with the app.
     workload: Workload,
-    /// What the next frame starts to show.
-    next: Option<Opened>,
-    /// For the next scene, and for one that has yet to be drawn.
-    was: Option<Fallback>,
+    /// What the next frame starts to show, and what to go back to from there.
+    next: Option<(Opened, Option<Fallback>)>,
+    /// For a scene that has yet to be drawn.
     fallback: Option<Fallback>,
     inspector: Inspector,
     watch: Option<Watch>,
@@ -57,16 +56,16 @@ impl Viewer {
         }
         Self {
             first: source.clone(),
+            progress: loader.progress(),
             source,
             options,
             loader,
             workload: Workload::new("", Scene::new(), opened.0.camera),
-            next: Some(opened),
-            was: None,
+            next: Some((opened, None)),
             fallback: None,
             inspector,
             watch,
-            progress: Progress::default(),
+
             steps_owed: 0.0,
             typed: String::new(),
             title: String::new(),
@@ -79,8 +78,10 @@ impl Viewer {
             Some(Fallback::Choice(source, sprites)) => self.choose(source, sprites),
             None => {}
         }
-        if let Some(opened) = self.next.take() {
-            self.show(frame, opened, true);
+        if let Some((opened, fallback)) = self.next.take() {
+            *frame.camera = self.show(frame, opened).1;
+            frame.settings.freeze_culling = false;
+            self.fallback = fallback;
         }
         let mut choice = None;
         let modified = self.inspector.document().is_some_and(|text| text.is_modified());
@@ -118,16 +119,16 @@ impl Viewer {
         let options = Options { sprites, ..self.options.clone() };
         match source.open(&self.loader, &options, Purpose::Window) {
             Ok(opened) => {
-                self.was = Some(Fallback::Choice(std::mem::replace(&mut self.source, source), self.options.sprites));
+                let fallback = Fallback::Choice(std::mem::replace(&mut self.source, source), self.options.sprites);
                 self.options = options;
-                self.next = Some(opened);
+                self.next = Some((opened, Some(fallback)));
             }
             Err(error) => self.inspector.report(&error),
         }
     }
 
-    /// Hands a scene to the app, with its camera if it is `new`.
-    fn show(&mut self, frame: &mut Frame<'_>, (mut workload, file): Opened, new: bool) {
+    /// Hands a scene to the app, and returns the old scene and the camera that is now home.
+    fn show(&mut self, frame: &mut Frame<'_>, (mut workload, file): Opened) -> (Scene, Camera) {
         let mut home = workload.camera.denser(frame.window.scale_factor() as f32);
         home.size = frame.camera.size;
         self.inspector.start_over(home);
@@ -136,12 +137,8 @@ impl Viewer {
             file.scene = std::mem::take(frame.scene);
             self.inspector.edit_file(frame, file, &self.loader);
         }
-        if new {
-            *frame.camera = home;
-            frame.settings.freeze_culling = false;
-        }
-        self.fallback = if new { self.was.take() } else { Some(Fallback::Scene(old.into())) };
         self.workload = workload;
+        (old, home)
     }
 
     fn reload(&mut self, frame: &mut Frame<'_>) {
@@ -163,7 +160,7 @@ impl Viewer {
             self.inspector.reload(frame, !changed.is_empty());
         } else {
             match self.source.open(&self.loader, &self.options, Purpose::Window) {
-                Ok(opened) => self.show(frame, opened, false),
+                Ok(opened) => self.fallback = Some(Fallback::Scene(self.show(frame, opened).0.into())),
                 Err(error) => self.inspector.report(&error),
             }
         }
