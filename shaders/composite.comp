@@ -103,7 +103,7 @@ void main() {
     if (t != 0) return;
     args.cursors.at[tile_index] = cursor;
     // A later dispatch runs only if a tile asks for it.
-    uvec4 all_tiles = uvec4(gl_NumWorkGroups, 0);
+    DispatchCommand all_tiles = DispatchCommand(gl_NumWorkGroups.x, gl_NumWorkGroups.y, 1);
     if (cursor < chunk_end()) {
         args.next_lap.at[0] = all_tiles;
     } else if (cursor != FINISHED) {

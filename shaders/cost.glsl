@@ -3,7 +3,7 @@
 #include "shape.glsl"
 
 const uint COST_VISIBLE = 0;
-const uint COST_DRAWN = 2;
+const uint COST_DRAWN = 1;
 
 // About how many of the target's pixels the quad covers.
 float area_of(Quad quad) {
@@ -12,6 +12,9 @@ float area_of(Quad quad) {
     float whole = abs(determinant(edges_of(quad)));
     return whole < boxed && !has(quad, QUAD_PROJECTIVE) ? whole : boxed;
 }
+
+// Adds to a WideSum in memory, and carries into its high word.
+#define ADD_WIDE(wide, amount) { if (atomicAdd(wide.low, amount) > ~amount) atomicAdd(wide.high, 1); }
 
 // Adds a quad of this area to one of the pass's two 64-bit sums. Small quads are sampled, one in 64, to spare the
 // atomic.
@@ -22,6 +25,6 @@ void add_cost(uint sum, float area, uint index) {
         if (index * 0x9e3779b9u >> 26 != 0) return;
         cost *= 64;
     }
-    uint before = atomicAdd(pass.counts.at[0].costs[sum], cost);
-    if (before + cost < before) atomicAdd(pass.counts.at[0].costs[sum + 1], 1);
+    if (sum == COST_VISIBLE) ADD_WIDE(pass.counts.at[0].visible_cost, cost)
+    else ADD_WIDE(pass.counts.at[0].drawn_cost, cost)
 }

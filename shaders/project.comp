@@ -24,8 +24,10 @@ void main() {
         uint at = atomicAdd(args.work_length.at[0].len, 1);
         args.work.at[args.skip + at] = index;
         if (at % WORKGROUP == 0) {
-            uvec4 dispatch = dispatch_of(at / WORKGROUP + 1);
-            for (int axis = 0; axis < 3; axis++) atomicMax(args.work_length.at[0].each[axis], dispatch[axis]);
+            DispatchCommand dispatch = dispatch_of(at / WORKGROUP + 1);
+            atomicMax(args.work_length.at[0].each.x, dispatch.x);
+            atomicMax(args.work_length.at[0].each.y, dispatch.y);
+            atomicMax(args.work_length.at[0].each.z, dispatch.z);
         }
     }
     pass.quads.at[index] = quad;

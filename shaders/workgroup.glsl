@@ -17,9 +17,9 @@ uint div_ceil(uint n, uint by) {
 }
 
 // The arguments of an indirect dispatch of at least this many workgroups.
-uvec4 dispatch_of(uint workgroups) {
+DispatchCommand dispatch_of(uint workgroups) {
     uint rows = max(div_ceil(workgroups, DISPATCH_ROW), 1);
-    return uvec4(div_ceil(workgroups, rows), rows, 1, 0);
+    return DispatchCommand(div_ceil(workgroups, rows), rows, 1);
 }
 
 // How many bits of the word are set below the given one.

@@ -184,8 +184,8 @@ super::reflect::shared_structs! {
         /// The region's pixels, row by row, as the target holds them.
         pixels: Mut<u32>,
         /// Where a tile asks for another dispatch on this chunk; for the binning and first dispatch of the next.
-        next_lap: Mut<[u32; 4]>,
-        next_chunk: Mut<[u32; 4]>,
+        next_lap: Mut<DispatchCommand>,
+        next_chunk: Mut<DispatchCommand>,
         /// The region, in the viewport's pixels.
         corner: [u32; 2],
         size: [u32; 2],

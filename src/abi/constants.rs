@@ -208,8 +208,8 @@ super::reflect::shared_constants! {
     const WORKGROUP: u32 = 256;
     /// Dispatches fold into equal rows of at most this many workgroups, because an axis may stop at 65,535.
     const DISPATCH_ROW: u32 = 16_384;
-    /// Quads in one indirect command: as many as 16-bit indices reach.
-    const COMMAND_QUADS: u32 = 16_384;
+    /// Quads in one indirect command: as many as 16-bit indices reach without 0xFFFF, on which Metal always restarts.
+    const COMMAND_QUADS: u32 = 16_383;
     /// Keys that one workgroup sorts: 500k keys then fill a large GPU, and the histograms stay small.
     const SORT_TILE: u32 = 2048;
     /// Digits that one workgroup scans: a cache line of counts, and few workgroups for a small sort to pay for.

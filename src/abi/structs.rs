@@ -120,21 +120,35 @@ super::reflect::shared_structs! {
         slot: u32,
     }
 
+    /// `VkDispatchIndirectCommand`. It is no vector, because Metal refuses an atomic on a vector's component.
+    struct DispatchCommand {
+        x: u32,
+        y: u32,
+        z: u32,
+    }
+
     /// The length of a list that the GPU built, with the indirect dispatches that cover it.
     struct Length {
         /// Workgroups for one thread an item.
-        each: [u32; 4],
+        each: DispatchCommand,
         /// Workgroups for one `SORT_TILE` each.
-        tiles: [u32; 4],
+        tiles: DispatchCommand,
         len: u32,
-        pad0: u32,
-        pad1: [u32; 2],
+        pad: u32,
+    }
+
+    /// A 64-bit sum that shaders add to with 32-bit atomics.
+    struct WideSum {
+        low: u32,
+        high: u32,
     }
 
     /// What the GPU counted in a pass.
     struct Counts {
-        /// Estimated drawing cost in pixels, low word first: of the visible sprites, then of the drawn ones.
-        costs: [u32; 4],
+        /// The estimated cost of drawing the visible sprites, in pixels.
+        visible_cost: WideSum,
+        /// The same for the sprites that occlusion leaves.
+        drawn_cost: WideSum,
         invalid: u32,
         visible: u32,
         drawn: u32,

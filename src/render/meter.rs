@@ -120,12 +120,12 @@ impl Meter {
         for (index, (&(pixels, occluded), bytes)) in
             slot.passes.iter().zip(slot.counts.mapped().chunks(COUNTS_BYTES)).enumerate()
         {
-            let abi::Counts { costs, invalid, visible, drawn, commands } = bytemuck::pod_read_unaligned(bytes);
+            let abi::Counts { visible_cost, drawn_cost, invalid, visible, drawn, commands } = bytemuck::pod_read_unaligned(bytes);
             counters.visible += u64::from(visible);
             counters.drawn += u64::from(drawn);
             counters.invalid += u64::from(invalid);
             counters.indirect_commands += u64::from(commands);
-            let [visible_cost, drawn_cost] = bytemuck::cast(costs);
+            let [visible_cost, drawn_cost] = [visible_cost, drawn_cost].map(bytemuck::cast);
             tell(index, Outcome { frame, occluded, visible, drawn, visible_cost, drawn_cost, pixels });
         }
         let invocations = slot.invocations.as_ref().and_then(gpu::Invocations::read);

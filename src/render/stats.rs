@@ -92,7 +92,7 @@ counters! {
     invalid by saturating_add,
     /// Draw calls: one for each pass that has any area, and none for a tiled one.
     draw_calls by saturating_add,
-    /// Commands that the GPU wrote for them, each for up to 16,384 sprites of any groups.
+    /// Commands that the GPU wrote for them, each for up to 16,383 sprites of any groups.
     indirect_commands by saturating_add,
     /// Compute dispatches.
     dispatches by saturating_add,

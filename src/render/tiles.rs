@@ -17,7 +17,7 @@ use ash::vk;
 /// Quads in a chunk. The masks of a region then take 23.5 MiB.
 const CHUNK: u32 = 1 << 21;
 const REGION: [u32; 2] = [abi::REGION_COLUMNS * abi::TILE_SIDE, abi::REGION_ROWS * abi::TILE_SIDE];
-const DISPATCH_BYTES: u64 = 16;
+const DISPATCH_BYTES: u64 = size_of::<abi::DispatchCommand>() as u64;
 
 pub fn variant(plan: &Plan, work: &Work) -> Variant {
     let half = abi::when(plan.format == vulkan_format(Format::Half), abi::FEATURE_HALF_TARGET);

@@ -28,7 +28,7 @@ fn every_sprite_is_whole_either_side_of_each_power_of_two_with_or_without_a_coun
             let counters = rig.counters();
             assert_eq!(
                 (counters.drawn, counters.indirect_commands, counters.draw_calls),
-                (count.into(), count.div_ceil(16_384).into(), 1)
+                (count.into(), count.div_ceil(16_383).into(), 1)
             );
             scene.remove_batch(batch).unwrap();
             scene.add_batch(far, (0..500).map(|i| dot(white, 256, i))).unwrap();
