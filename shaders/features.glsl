@@ -20,7 +20,7 @@ const bool MODULATES = (FEATURES & FEATURE_MODULATES) != 0;
 const bool LINEAR_TARGET = (FEATURES & FEATURE_LINEAR_TARGET) != 0;
 // These two are for the tiled rasteriser. The target holds half floats; some colours may add up to more than white.
 const bool HALF_TARGET = (FEATURES & FEATURE_HALF_TARGET) != 0;
-const bool OVERFLOWS = (FEATURES & (FEATURE_ADDS_LIGHT | FEATURE_MATERIALS)) != 0;
+const bool OVERFLOWS = (FEATURES & FEATURES_OVERFLOWING) != 0;
 // The camera has perspective.
 const bool PROJECTIVE = (FEATURES & FEATURE_PROJECTIVE) != 0;
 // Some groups have a clip.
@@ -40,6 +40,8 @@ const bool ODD_TEXTURES = (FEATURES & FEATURE_ODD_TEXTURES) != 0;
 
 // Some images were trimmed or scaled as they were packed.
 const bool PACKED = (FEATURES & FEATURE_PACKED) != 0;
+// Some groups have a tint.
+const bool GROUP_TINTS = (FEATURES & FEATURE_GROUP_TINTS) != 0;
 // Fragments are counted instead of coloured.
 const bool OVERDRAW = (FEATURES & FEATURE_OVERDRAW) != 0;
 // Selected sprites are hatched.

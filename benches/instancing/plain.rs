@@ -60,7 +60,7 @@ fn pipeline(layout: &PipelineLayout, sheet: [u32; 2]) -> Result<Pipeline> {
         shaders,
         &sheet.map(|side| (side as f32).to_bits()),
         &input,
-        Output { format: FORMAT, channels: vk::ColorComponentFlags::RGBA, dual_source: false },
+        Output { format: FORMAT, channels: vk::ColorComponentFlags::RGBA, blending: crate::gpu::Blending::Over },
     )
 }
 

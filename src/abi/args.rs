@@ -201,6 +201,11 @@ super::reflect::shared_structs! {
         pad1: [u32; 2],
     }
 
+    struct ResolveArgs {
+        /// Which of the working images to read.
+        image: u32,
+    }
+
     struct DrawArgs {
         pass: Ref<Pass>,
         /// As in the pass's record, where each vertex would wait for them.

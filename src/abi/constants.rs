@@ -182,6 +182,19 @@ super::reflect::shared_constants! {
     const FEATURE_PACKED: u32 = 1 << 17;
     const FEATURE_OVERDRAW: u32 = 1 << 18;
     const FEATURE_HIGHLIGHT: u32 = 1 << 19;
+    const FEATURE_GROUP_TINTS: u32 = 1 << 20;
+    /// Some tints or texels are faint. No shader reads this: it tells the host to blend in a working image.
+    const FEATURE_FAINT: u32 = 1 << 21;
+    /// The features under which a sprite may change a pixel by too little for a target's own format to hold.
+    const FEATURES_FAINT: u32 = FEATURE_FAINT
+        | FEATURE_ADDS_LIGHT
+        | FEATURE_MODULATES
+        | FEATURE_CORNERS
+        | FEATURE_MATERIALS
+        | FEATURE_SHAPES
+        | FEATURE_MIPS;
+    /// The features under which colours may add up to more than white.
+    const FEATURES_OVERFLOWING: u32 = FEATURE_ADDS_LIGHT | FEATURE_MATERIALS;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
         | FEATURE_CLIPS

@@ -143,7 +143,7 @@ fn repack(old: &[Page], cuts: &[Cut], regions: &mut [Region]) -> Result<Vec<Page
         for ((stored, [left, top, ..]), (_, [x, y])) in unique.iter().zip(&places).filter(|(_, at)| at.0 == page) {
             stored.copy(&old[stored.page].levels[0], &mut picture, [x + left, y + top].into());
         }
-        Page::plain(picture)
+        Page::new(picture, old[0].premultiplied)
     };
     Ok(extents.into_par_iter().enumerate().map(fill).collect())
 }
@@ -156,6 +156,10 @@ impl Atlas {
             return Err(Error::Invalid("it defines no image".into()));
         }
         Error::check_limit("images", cuts.len(), limits::IMAGES)?;
+        // Images may move from one page to another, so all pages must hold the same kind of alpha.
+        if pages.iter().any(|page| page.premultiplied) {
+            pages.iter_mut().for_each(Page::premultiply);
+        }
         let region = |cut: &Cut| {
             let Stored { page, corner, size, .. } = cut.stored;
             Region {

@@ -23,6 +23,13 @@ pub struct Field {
     pub clear_border: bool,
 }
 
+/// What the renderer needs to know of an image's texels.
+#[derive(Clone)]
+pub struct Survey {
+    pub field: Field,
+    pub faintness: super::faint::Faintness,
+}
+
 /// Whether an image with these `TEXTURE_` flags is as opaque as its texels. Discs and lines are cut out by the shader.
 pub fn follows_texels(flags: u32) -> bool {
     flags & (crate::abi::TEXTURE_DISC | crate::abi::TEXTURE_LINE) == 0

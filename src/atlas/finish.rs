@@ -1,5 +1,6 @@
 //! What is worked out for an atlas before it joins a scene: mip levels and opacity fields.
 
+use super::faint::Faintness;
 use super::page::Content;
 use super::region::Region;
 use super::{Atlas, field, mips};
@@ -22,7 +23,7 @@ impl Atlas {
                     self.regions.iter().map(texels).sum::<usize>() * 4,
                     limits::DECODED_BYTES,
                 )?;
-                self.fields.clear();
+                self.surveys.clear();
                 self.pages = mips::repack(&self.pages, &mut self.regions).into_iter().map(Arc::new).collect();
             }
             Content::Plain => {
@@ -36,20 +37,24 @@ impl Atlas {
         Ok(self)
     }
 
-    /// Each image's opacity field. They are found now, unless [`Self::ready`] did.
-    pub(crate) fn take_fields(&mut self) -> Vec<field::Field> {
-        if self.fields.len() == self.regions.len() {
-            return std::mem::take(&mut self.fields);
+    /// Each image's opacity field and faintness. They are found now, unless [`Self::ready`] did.
+    pub(crate) fn take_surveys(&mut self) -> Vec<field::Survey> {
+        if self.surveys.len() == self.regions.len() {
+            return std::mem::take(&mut self.surveys);
         }
         let texels =
             |region: &Region| self.pages[region.page].opacity().filter(|_| field::follows_texels(region.flags));
-        self.regions.par_iter().map(|region| field::Field::new(texels(region), region.rect, region.trim)).collect()
+        let survey = |region: &Region| field::Survey {
+            field: field::Field::new(texels(region), region.rect, region.trim),
+            faintness: Faintness::of_image(&self.pages[region.page], region.rect),
+        };
+        self.regions.par_iter().map(survey).collect()
     }
 
     /// Does now the work that would hold up the thread that adds it to a scene.
     #[cfg(feature = "formats")]
     pub(crate) fn ready(mut self) -> Self {
-        self.fields = self.take_fields();
+        self.surveys = self.take_surveys();
         self
     }
 

@@ -71,21 +71,20 @@ pub fn decode(bytes: &[u8], admit: impl FnOnce(usize) -> crate::Result<()>) -> R
     }
 
     let straight = reader.is_alpha_premultiplied() != Some(true);
-    let premultiplied = |picture| if straight { picture::premultiplied(picture) } else { picture };
     let page = match codec {
         Some(codec) => {
             let first = decompress(codec, size, &levels[0]);
             // BC1's clear texels are black, so it is premultiplied as it is.
             let straight = straight && codec != Codec::Bc1 && first.pixels().any(|texel| texel[3] != 255);
-            Page { size, levels: vec![premultiplied(first)], content: Content::Compressed { codec, straight, levels } }
+            let first = if straight { picture::premultiplied(first) } else { first };
+            Page { content: Content::Compressed { codec, straight, levels }, ..Page::new(first, true) }
         }
         None => {
-            let content = if levels.len() > 1 { Content::SuppliedMips { padded: false } } else { Content::Plain };
             let picture = |(level, data)| {
                 let [width, height] = mips::level_size(size, level);
-                RgbaImage::from_raw(width, height, data).map(premultiplied)
+                RgbaImage::from_raw(width, height, data)
             };
-            Page { size, levels: (0..).zip(levels).filter_map(picture).collect(), content }
+            Page::with_levels((0..).zip(levels).filter_map(picture).collect(), !straight)
         }
     };
     Ok((page, header.level_count == 0))

@@ -29,7 +29,7 @@ pub fn generate(page: &mut Page, top: u32, padded: bool) {
 pub fn refresh(page: &mut Page, mut rect: [u32; 4], mut changed: impl FnMut(u32, [u32; 4])) {
     for level in 1..page.levels.len() {
         let (finer, coarser) = page.levels.split_at_mut(level);
-        rect = shrink(&finer[level - 1], &mut coarser[0], rect);
+        rect = shrink(&finer[level - 1], &mut coarser[0], rect, page.premultiplied);
         changed(level as u32, rect);
     }
 }
@@ -41,8 +41,24 @@ fn under(index: u32, from: u32, to: u32) -> impl Iterator<Item = (usize, u64)> +
     (start / to..end.div_ceil(to)).map(move |texel| (texel as usize, end.min((texel + 1) * to) - start.max(texel * to)))
 }
 
+/// The mean of texels whose shares add up to `whole`. Straight colours count by their alpha too.
+fn mean(shares: impl Iterator<Item = ([u8; 4], u64)>, whole: u64, premultiplied: bool) -> [u8; 4] {
+    let (mut color, mut alpha) = ([0; 3], 0);
+    for (texel, share) in shares {
+        let weight = if premultiplied { share } else { share * u64::from(texel[3]) };
+        (0..3).for_each(|channel| color[channel] += u64::from(texel[channel]) * weight);
+        alpha += u64::from(texel[3]) * share;
+    }
+    let rounded = |sum: u64, divisor: u64| ((sum + divisor / 2) / divisor) as u8;
+    if !premultiplied && rounded(alpha, whole) == 0 {
+        return [0; 4];
+    }
+    let [red, green, blue] = color.map(|sum| rounded(sum, if premultiplied { whole } else { alpha }));
+    [red, green, blue, rounded(alpha, whole)]
+}
+
 /// Averages by area the part of `to` that `rect` of `from` touches, and returns that part.
-fn shrink(from: &RgbaImage, to: &mut RgbaImage, rect: [u32; 4]) -> [u32; 4] {
+fn shrink(from: &RgbaImage, to: &mut RgbaImage, rect: [u32; 4], premultiplied: bool) -> [u32; 4] {
     let touched = |start: u32, len: u32, from: u32, to: u32| {
         let [start, len, from, to] = [start, len, from, to].map(u64::from);
         (start * to / from) as u32..((start + len) * to).div_ceil(from) as u32
@@ -59,15 +75,16 @@ fn shrink(from: &RgbaImage, to: &mut RgbaImage, rect: [u32; 4]) -> [u32; 4] {
         for x in columns.clone() {
             row[x as usize] = if halves {
                 let four = [0, 1, 2, 3].map(|i| row_of(y * 2 + i / 2)[x as usize * 2 + i % 2]);
-                std::array::from_fn(|c| ((four.iter().map(|texel| u16::from(texel[c])).sum::<u16>() + 2) / 4) as u8)
-            } else {
-                let (mut sum, across) = ([area / 2; 4], under(x, from.width(), width));
-                for (y, down) in under(y as u32, from.height(), height) {
-                    for (x, share) in across.clone() {
-                        (0..4).for_each(|c| sum[c] += u64::from(row_of(y)[x][c]) * share * down);
-                    }
+                if premultiplied || four.iter().all(|texel| texel[3] == four[0][3]) {
+                    std::array::from_fn(|c| ((four.iter().map(|texel| u16::from(texel[c])).sum::<u16>() + 2) / 4) as u8)
+                } else {
+                    mean(four.into_iter().map(|texel| (texel, 1)), 4, premultiplied)
                 }
-                sum.map(|channel| (channel / area) as u8)
+            } else {
+                let across = under(x, from.width(), width);
+                let shares = under(y as u32, from.height(), height)
+                    .flat_map(|(y, down)| across.clone().map(move |(x, share)| (row_of(y)[x], share * down)));
+                mean(shares, area, premultiplied)
             };
         }
     });
@@ -101,7 +118,9 @@ pub fn repack(old: &[std::sync::Arc<Page>], regions: &mut [Region]) -> Vec<Page>
             pack::arrange(&class.iter().map(cells).collect::<Vec<_>>(), (pack::PAGE >> level).max(1));
         let first = pages.len();
         pages.extend(
-            extents.into_iter().map(|[width, height]| Page::plain(RgbaImage::new(width << level, height << level))),
+            extents.into_iter().map(|[width, height]| {
+                Page::new(RgbaImage::new(width << level, height << level), old[0].premultiplied)
+            }),
         );
         for (region, (page, [x, y])) in class.iter_mut().zip(places) {
             let (picture, [width, height]) = (&mut pages[first + page].levels[0], region.size());
@@ -125,7 +144,7 @@ mod tests {
         for (width, height) in [(64, 32), (37, 21), (1, 9), (100, 3)] {
             let picture = RgbaImage::from_fn(width, height, |x, y| [(x * 7) as u8, (y * 11) as u8, 90, 255].into());
             let made = |picture: &RgbaImage| {
-                let mut page = Page::plain(picture.clone());
+                let mut page = Page::straight(picture.clone());
                 generate(&mut page, last_level([width, height]), false);
                 page
             };

@@ -3,6 +3,7 @@
 mod animation;
 #[cfg(feature = "formats")]
 pub(crate) mod cut;
+pub(crate) mod faint;
 pub(crate) mod field;
 mod finish;
 pub(crate) mod ktx;
@@ -53,7 +54,7 @@ pub struct Atlas {
     pub(crate) moved: bool,
     pub(crate) animations: Vec<Animation>,
     /// Each image's opacity, if that was found ahead of joining a scene.
-    fields: Vec<field::Field>,
+    surveys: Vec<field::Survey>,
     /// Whether it is to get mip levels as it joins a scene.
     wants_mips: bool,
     /// Empty while the atlas is a lone image.
@@ -95,12 +96,12 @@ impl Atlas {
     /// Takes a straight-alpha picture.
     pub fn from_picture(picture: RgbaImage) -> Result<Self> {
         picture::check_size(picture.dimensions().into())?;
-        Ok(Self::lone(Page::plain(picture::premultiplied(picture))))
+        Ok(Self::lone(Page::straight(picture)))
     }
 
     /// Takes straight-alpha mip levels, finest first. Each is half the size of the one before, rounded down.
     pub fn from_levels(levels: impl IntoIterator<Item = RgbaImage>) -> Result<Self> {
-        let levels: Vec<_> = levels.into_iter().map(picture::premultiplied).collect();
+        let levels: Vec<_> = levels.into_iter().collect();
         let size = levels.first().map_or([0, 0], |first| first.dimensions().into());
         picture::check_size(size)?;
         Error::check_limit("mip levels", levels.len(), mips::last_level(size) as usize + 1)?;
@@ -113,25 +114,24 @@ impl Atlas {
                 )));
             }
         }
-        let content = if levels.len() > 1 { Content::SuppliedMips { padded: false } } else { Content::Plain };
-        Ok(Self::lone(Page { size, levels, content }))
+        Ok(Self::lone(Page::with_levels(levels, false)))
     }
 
     /// A texture that a [`Pass`](crate::Pass) can draw into. It starts transparent, and keeps its picture from frame
     /// to frame. That picture is on the device alone, so it starts again whenever the whole scene is uploaded.
     pub fn target(size: [u32; 2], format: Format) -> Result<Self> {
         picture::check_size(size)?;
-        Ok(Self::lone(Page { size, levels: Vec::new(), content: Content::Target { format, follows: false } }))
+        Ok(Self::lone(Page::without_texels(size, Content::Target { format, follows: false })))
     }
 
     /// As [`Self::target`], with the size of whatever the scene is drawn to: the kind that a post effect needs.
     pub fn screen_target(format: Format) -> Self {
-        Self::lone(Page { size: [1, 1], levels: Vec::new(), content: Content::Target { format, follows: true } })
+        Self::lone(Page::without_texels([1, 1], Content::Target { format, follows: true }))
     }
 
     /// One white texel as a solid, a disc and a line.
     pub(crate) fn shapes() -> Self {
-        let mut atlas = Self::lone(Page::plain(RgbaImage::from_pixel(1, 1, [255; 4].into())));
+        let mut atlas = Self::lone(Page::straight(RgbaImage::from_pixel(1, 1, [255; 4].into())));
         let shapes = [("solid", 0), ("disc", abi::TEXTURE_DISC), ("line", abi::TEXTURE_LINE)];
         atlas.regions = shapes
             .map(|(name, flags)| Region {
@@ -156,7 +156,7 @@ impl Atlas {
         for (picture, &(page, [x, y])) in pictures.iter().zip(&places) {
             picture::copy(picture, [0, 0, picture.width(), picture.height()], &mut pages[page], [x, y]);
         }
-        let mut atlas = Self::of_pages(pages.into_iter().map(|page| Page::plain(picture::premultiplied(page))));
+        let mut atlas = Self::of_pages(pages.into_iter().map(Page::straight));
         for ((name, (page, [x, y])), [width, height]) in names.into_iter().zip(places).zip(sizes) {
             atlas.add_region(name, page, [x, y, width, height])?;
         }
@@ -172,7 +172,7 @@ impl Atlas {
             premultiplied_elsewhere: false,
             moved: false,
             animations: Vec::new(),
-            fields: Vec::new(),
+            surveys: Vec::new(),
             wants_mips: false,
             names: HashMap::new(),
         }

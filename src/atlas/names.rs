@@ -111,7 +111,7 @@ impl Atlas {
         }
         if self.names.is_empty() {
             self.regions.clear();
-            self.fields.clear();
+            self.surveys.clear();
         }
         Error::check_limit("images", self.regions.len() + 1, limits::IMAGES)?;
         if self.names.insert(name.clone(), self.regions.len()).is_some() {

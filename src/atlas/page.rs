@@ -1,6 +1,6 @@
 //! One texture, as the CPU keeps it.
 
-use super::mips;
+use super::{mips, picture};
 use image::RgbaImage;
 
 /// What a target's pixels hold, and so how sprites blend into it.
@@ -52,15 +52,44 @@ pub enum Content {
 #[derive(Clone)]
 pub struct Page {
     pub size: [u32; 2],
-    /// Premultiplied, finest first.
+    /// Finest first.
     pub levels: Vec<RgbaImage>,
+    /// Whether `levels` are premultiplied. Straight ones are premultiplied only as they are uploaded, so that faint
+    /// texels keep their colour; their clear texels are all zero.
+    pub premultiplied: bool,
     pub content: Content,
 }
 
 impl Page {
-    /// Takes a premultiplied picture.
-    pub fn plain(picture: RgbaImage) -> Self {
-        Self { size: picture.dimensions().into(), levels: vec![picture], content: Content::Plain }
+    /// A page of one level, whose texels are already as [`Self::premultiplied`] describes them.
+    pub fn new(picture: RgbaImage, premultiplied: bool) -> Self {
+        Self { size: picture.dimensions().into(), levels: vec![picture], premultiplied, content: Content::Plain }
+    }
+
+    /// Takes any straight-alpha picture.
+    pub fn straight(mut picture: RgbaImage) -> Self {
+        picture::zero_clear_texels(&mut picture);
+        Self::new(picture, false)
+    }
+
+    /// Takes mip levels, finest first. There must be at least one.
+    pub fn with_levels(mut levels: Vec<RgbaImage>, premultiplied: bool) -> Self {
+        levels.iter_mut().filter(|_| !premultiplied).for_each(|level| picture::zero_clear_texels(level));
+        let content = if levels.len() > 1 { Content::SuppliedMips { padded: false } } else { Content::Plain };
+        Self { size: levels[0].dimensions().into(), levels, premultiplied, content }
+    }
+
+    /// A page whose texels are not kept here.
+    pub fn without_texels(size: [u32; 2], content: Content) -> Self {
+        Self { size, levels: Vec::new(), premultiplied: true, content }
+    }
+
+    /// Premultiplies its levels, unless they are already.
+    #[cfg(feature = "formats")]
+    pub fn premultiply(&mut self) {
+        if !std::mem::replace(&mut self.premultiplied, true) {
+            self.levels.iter_mut().for_each(|level| picture::premultiply(level));
+        }
     }
 
     pub fn level_count(&self) -> u32 {

@@ -77,6 +77,13 @@ impl<'a> Patch<'a> {
         }))
     }
 
+    /// The part of the finest level within `margin` texels of it, if it is written into the image at `area`.
+    pub(crate) fn surroundings(&self, area: [u32; 4], margin: u32) -> [u32; 4] {
+        let [left, top] = [0, 1].map(|axis| area[axis].saturating_add(self.corner[axis]).saturating_sub(margin));
+        let side = |start: u32, len: u32| len.saturating_add(2 * margin).min(u32::MAX - start);
+        [left, top, side(left, self.size[0]), side(top, self.size[1])]
+    }
+
     /// Writes it where [`Self::place`] said, and tells each level and rectangle that changes.
     pub(crate) fn write(
         &self,
@@ -90,7 +97,7 @@ impl<'a> Patch<'a> {
         for (y, from) in (rect[1]..rect[1] + rect[3]).zip(self.bytes.chunks(self.pitch)) {
             let to = &mut level.as_mut()[y as usize * stride + rect[0] as usize * 4..][..row];
             to.copy_from_slice(&from[..row]);
-            picture::premultiply(to);
+            if page.premultiplied { picture::premultiply(to) } else { picture::zero_clear_texels(to) }
         }
         if self.level > 0 {
             page.content = Content::SuppliedMips { padded: page.is_padded() };

@@ -74,23 +74,36 @@ pub fn content(picture: &RgbaImage) -> [u32; 4] {
     [left, top, right + 1 - left, bottom + 1 - top]
 }
 
+/// Multiplies a texel's colour by its alpha, in sRGB, to the nearest level.
+#[inline]
+pub fn premultiplied_texel(texel: [u8; 4]) -> [u8; 4] {
+    let bits = u32::from_le_bytes(texel);
+    // Two channels are scaled at a time.
+    let scaled = |pair: u32| {
+        let product = (pair & 0x00ff_00ff) * (bits >> 24) + 0x0080_0080;
+        (product + (product >> 8 & 0x00ff_00ff)) >> 8 & 0x00ff_00ff
+    };
+    (scaled(bits) | (scaled(bits >> 8) & 0xff) << 8 | bits & 0xff00_0000).to_le_bytes()
+}
+
+fn map_texels(bytes: &mut [u8], map: impl Fn([u8; 4]) -> [u8; 4] + Sync) {
+    let each = |part: &mut [u8]| part.as_chunks_mut().0.iter_mut().for_each(|texel| *texel = map(*texel));
+    bytes.par_chunks_mut(1 << 20).for_each(each);
+}
+
 /// Multiplies colours by alpha, in sRGB.
 pub fn premultiply(bytes: &mut [u8]) {
-    let pixel = |pixel: &mut [u8; 4]| {
-        let bits = u32::from_le_bytes(*pixel);
-        // Two channels at a time, each rounded to the nearest level.
-        let scaled = |pair: u32| {
-            let product = (pair & 0x00ff_00ff) * (bits >> 24) + 0x0080_0080;
-            (product + (product >> 8 & 0x00ff_00ff)) >> 8 & 0x00ff_00ff
-        };
-        *pixel = (scaled(bits) | (scaled(bits >> 8) & 0xff) << 8 | bits & 0xff00_0000).to_le_bytes();
-    };
-    bytes.par_chunks_mut(1 << 20).for_each(|part| part.as_chunks_mut().0.iter_mut().for_each(pixel));
+    map_texels(bytes, premultiplied_texel);
 }
 
 pub fn premultiplied(mut picture: RgbaImage) -> RgbaImage {
     premultiply(&mut picture);
     picture
+}
+
+/// Zeroes the colour of straight-alpha texels that are clear, so that all clear texels are equal.
+pub fn zero_clear_texels(bytes: &mut [u8]) {
+    map_texels(bytes, |texel| if texel[3] == 0 { [0; 4] } else { texel });
 }
 
 /// Divides colours by alpha. Alpha first rises to the largest channel, so that added light over nothing survives.

@@ -216,7 +216,7 @@ impl Loader {
             return decoded.map(|(page, _)| page).map_err(|cause| file.error(cause));
         }
         let picture = picture_of(&file)?;
-        Ok(Page::plain(if premultiplied { picture } else { picture::premultiplied(picture) }))
+        Ok(if premultiplied { Page::new(picture, true) } else { Page::straight(picture) })
     }
 }
 

@@ -113,6 +113,10 @@ pub struct Adapter {
     pub info: DeviceInfo,
     pub queue_family: u32,
     pub max_layers: u32,
+    /// Whether it can blend into, and blit to, images of 16-bit integers. Vulkan leaves that optional.
+    pub blends_unorm16: bool,
+    /// The same for images of 32-bit floats.
+    pub blends_float32: bool,
     pub timestamp_bits: u32,
     /// Nanoseconds in a timestamp tick.
     pub timestamp_period: f32,
@@ -215,11 +219,20 @@ impl Adapter {
             pipeline_statistics: features.core.pipeline_statistics_query == vk::TRUE,
         };
         let queue_family = family.unwrap_or(0) as u32;
+        let blends = |format| {
+            use vk::FormatFeatureFlags as Flags;
+            // SAFETY: a query on a device that this instance listed.
+            let offered =
+                unsafe { instance.get_physical_device_format_properties(raw, format) }.optimal_tiling_features;
+            offered.contains(Flags::COLOR_ATTACHMENT_BLEND | Flags::SAMPLED_IMAGE | Flags::BLIT_DST)
+        };
         Self {
             raw,
             info,
             queue_family,
             max_layers: limits.max_image_array_layers,
+            blends_unorm16: blends(vk::Format::R16G16B16A16_UNORM),
+            blends_float32: blends(vk::Format::R32G32B32A32_SFLOAT),
             timestamp_bits,
             timestamp_period: limits.timestamp_period,
         }

@@ -14,10 +14,13 @@ pub struct TextureTable {
 }
 
 impl TextureTable {
+    /// How many entries it has apart from the textures, for images that the renderer draws into and reads back.
+    pub const WORKING_IMAGES: u32 = 2;
+
     /// A table of `capacity` textures, or as many as the device allows.
     pub fn new(gpu: &Gpu, capacity: u32) -> Result<Self> {
         use vk::{DescriptorBindingFlags as Flags, DescriptorType as Type, SamplerAddressMode as Address};
-        let capacity = capacity.min(gpu.info().max_textures);
+        let capacity = capacity.min(gpu.info().max_textures - Self::WORKING_IMAGES);
         let device = gpu.raw();
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
@@ -35,9 +38,11 @@ impl TextureTable {
         let bindings = [
             shading.binding(0).descriptor_type(Type::SAMPLER).immutable_samplers(&samplers),
             shading.binding(1).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(capacity),
+            shading.binding(2).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(Self::WORKING_IMAGES),
         ];
         // Nothing is updated after binding, but only that flag unlocks the device's large limits.
-        let flags = [Flags::empty(), Flags::PARTIALLY_BOUND | Flags::UPDATE_AFTER_BIND];
+        let sparse = Flags::PARTIALLY_BOUND | Flags::UPDATE_AFTER_BIND;
+        let flags = [Flags::empty(), sparse, sparse];
         let mut flags = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
         let info = vk::DescriptorSetLayoutCreateInfo::default()
             .flags(vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL)
@@ -80,12 +85,26 @@ impl TextureTable {
     /// # Safety
     /// `index` is under the capacity, `view` is a live texture's, and no pending frame uses this slot.
     pub unsafe fn write(&mut self, slot: usize, index: u32, view: vk::ImageView) {
+        // SAFETY: the caller's promise.
+        unsafe { self.write_entry(slot, 1, index, view) }
+    }
+
+    /// Points an entry of one frame slot's set at a working image.
+    ///
+    /// # Safety
+    /// As for [`Self::write`], with `index` under [`Self::WORKING_IMAGES`].
+    pub unsafe fn write_working(&mut self, slot: usize, index: u32, view: vk::ImageView) {
+        // SAFETY: the caller's promise.
+        unsafe { self.write_entry(slot, 2, index, view) }
+    }
+
+    unsafe fn write_entry(&mut self, slot: usize, binding: u32, index: u32, view: vk::ImageView) {
         let image = [vk::DescriptorImageInfo::default()
             .image_view(view)
             .image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
         let write = vk::WriteDescriptorSet::default()
             .dst_set(self.sets[slot])
-            .dst_binding(1)
+            .dst_binding(binding)
             .dst_array_element(index)
             .descriptor_type(vk::DescriptorType::SAMPLED_IMAGE)
             .image_info(&image);

@@ -245,6 +245,11 @@ impl Commands {
         }
     }
 
+    /// Draws one triangle whose vertices the shader makes up. It is not counted among the draws.
+    pub fn draw_triangle(&self) {
+        record!(self.cmd_draw(3, 1, 0, 0));
+    }
+
     /// Runs `work` inside a label that debuggers such as RenderDoc show.
     pub fn labelled<T>(&self, name: &CStr, work: impl FnOnce() -> T) -> T {
         let Some(labels) = self.gpu.labels() else { return work() };

@@ -26,7 +26,7 @@ pub use image::{Image, ImageShape};
 pub use instance::ValidationLog;
 pub use memory::{Buffer, Location};
 pub use needs::Needs;
-pub use pipeline::{Output, Pipeline, PipelineLayout, Spirv, VertexInput};
+pub use pipeline::{Blending, Output, Pipeline, PipelineLayout, Spirv, VertexInput};
 pub use queries::{Invocations, Timestamps};
 pub use queue::{FRAMES_IN_FLIGHT, Finish, Queue, Signals};
 

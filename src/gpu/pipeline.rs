@@ -19,8 +19,18 @@ pub struct Spirv<'a> {
 pub struct Output {
     pub format: vk::Format,
     pub channels: vk::ColorComponentFlags,
-    /// The shader's second colour scales what is there, in place of one less the first's alpha.
-    pub dual_source: bool,
+    pub blending: Blending,
+}
+
+/// How a fragment's premultiplied colour meets what its attachment holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blending {
+    /// It is added to what is there, which is first scaled by one less its alpha.
+    Over,
+    /// It is added to what is there, which is first scaled by the shader's second colour.
+    DualSource,
+    /// It takes the place of what is there.
+    Replace,
 }
 
 /// Vertex buffers and how their vertices make triangles.
@@ -105,12 +115,12 @@ impl PipelineLayout {
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
         let samples =
             vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
-        let [keep_color, keep_alpha] = match output.dual_source {
-            true => [vk::BlendFactor::SRC1_COLOR, vk::BlendFactor::SRC1_ALPHA],
-            false => [vk::BlendFactor::ONE_MINUS_SRC_ALPHA; 2],
+        let [keep_color, keep_alpha] = match output.blending {
+            Blending::DualSource => [vk::BlendFactor::SRC1_COLOR, vk::BlendFactor::SRC1_ALPHA],
+            Blending::Over | Blending::Replace => [vk::BlendFactor::ONE_MINUS_SRC_ALPHA; 2],
         };
         let over = [vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(true)
+            .blend_enable(output.blending != Blending::Replace)
             .src_color_blend_factor(vk::BlendFactor::ONE)
             .dst_color_blend_factor(keep_color)
             .src_alpha_blend_factor(vk::BlendFactor::ONE)

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::programs::{Purpose, Variant};
 use super::scratch::{List, Pass, Work, counts_of};
 use super::textures::Textures;
-use crate::gpu::{Access, Buffer, Gpu, Location, Output, Pipeline};
+use crate::gpu::{Access, Blending, Buffer, Gpu, Location, Pipeline};
 use crate::{Result, abi};
 use ash::vk;
 
@@ -34,10 +34,9 @@ pub fn reads(work: &Work) -> Access {
 }
 
 pub fn variant(plan: &Plan, work: &Work) -> Variant {
-    let channels = vk::ColorComponentFlags::from_raw(plan.channel_bits());
-    let output = Output { format: plan.format, channels, dual_source: work.features & abi::FEATURE_MODULATES != 0 };
+    let blending = if work.features & abi::FEATURE_MODULATES != 0 { Blending::DualSource } else { Blending::Over };
     Variant {
-        purpose: Purpose::Draw(output),
+        purpose: Purpose::Draw(super::working::sprite_output(plan, blending)),
         features: work.features & !(abi::FEATURE_VIEWS | abi::FEATURE_ADDS_LIGHT),
     }
 }

@@ -5,7 +5,7 @@ use super::kernels::Later;
 use super::meter::Stages;
 use super::plan::Plan;
 use super::scratch::Work;
-use super::{Counters, Culling, Frame, Stage, Target};
+use super::{Counters, Culling, Frame, Settings, Stage, Target, working};
 use super::{cull, draw, keep, occlude, output, payoff, pick, programs, scratch, sort, steps, store, textures, tiles};
 use crate::gpu::{Access, Gpu};
 use crate::{BatchId, Result, Scene, abi, limits};
@@ -21,6 +21,7 @@ pub struct Parts {
     steps: steps::Steps,
     picks: pick::Picks,
     outputs: output::Outputs,
+    working_images: working::WorkingImages,
     pub feeds: Vec<(BatchId, Positions)>,
     /// These three are by plan.
     pub plans: Vec<Plan>,
@@ -45,6 +46,7 @@ impl Parts {
             picks: pick::Picks::new(gpu)?,
             drawing: Access::GEOMETRY,
             feeds: Vec::new(),
+            working_images: Default::default(),
             store,
             programs,
             steps,
@@ -62,12 +64,12 @@ impl Parts {
         mut stages: Stages<'_>,
         scene: &mut Scene,
         screen: Target,
-        culling: Culling,
+        settings: &Settings,
     ) -> Result<()> {
         let commands = frame.commands;
         // Frames share the sprite buffer and the scratch memory.
         commands.barrier(writes() | self.drawing, writes());
-        stages.run(Stage::Upload, || self.upload(frame, scene, screen, culling))?;
+        stages.run(Stage::Upload, || self.upload(frame, scene, screen, settings))?;
         commands.barrier(writes(), writes() | Access::GEOMETRY | Access::SHADING);
 
         let Self { store, textures, scratch, programs, draw, tiles, steps, picks, outputs, plans, work, .. } = self;
@@ -117,7 +119,9 @@ impl Parts {
                 }
                 outputs.around(commands, plan, textures, screen, |attachment| match plan.tiled {
                     true => tiles.draw(frame, plan, &pass, shading, attachment),
-                    false => draw.draw(frame, &pass, shading, attachment),
+                    false => self.working_images.around(frame, plan, (programs, textures), attachment, |attachment| {
+                        draw.draw(frame, &pass, shading, attachment);
+                    }),
                 });
             });
             self.drawing = draw::reads(work);
@@ -128,7 +132,8 @@ impl Parts {
     }
 
     /// Sends what has changed, and does all else that can fail.
-    fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene, screen: Target, culling: Culling) -> Result<()> {
+    fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene, screen: Target, settings: &Settings) -> Result<()> {
+        let culling = settings.culling;
         let Self { store, programs, plans, work, payoffs, .. } = self;
         self.textures.upload(frame, scene)?;
         store.upload(frame, scene, plans)?;
@@ -136,8 +141,16 @@ impl Parts {
         programs.follow(frame, &scene.materials.shaders);
         payoffs.resize_with(plans.len(), Default::default);
         work.clear();
-        let features = self.textures.features() | scene.images.census.features();
-        for (index, (plan, payoff)) in plans.iter().zip(payoffs).enumerate() {
+        let scene_features = self.textures.features()
+            | scene.images.census.features()
+            | abi::when(scene.fades_from_outside(), abi::FEATURE_FAINT);
+        for (index, (plan, payoff)) in plans.iter_mut().zip(payoffs).enumerate() {
+            let spans = store.spans(index);
+            let features = scene_features | spans.features | plan.lens.features() | plan.features;
+            working::choose(plan, frame.commands.gpu(), settings.precision, features, spans.sprites);
+            if let Some(resolve) = working::resolve_variant(plan) {
+                programs.prepare(frame, resolve)?;
+            }
             let mut pass = Work::new(index, plan, store, scene, culling, features);
             let drawn = plan.pass == index;
             // A frozen camera shows what occlusion can drop, whether that pays or not.
@@ -161,6 +174,7 @@ impl Parts {
         self.draw.prepare(frame)?;
         self.tiles.prepare(frame, plans, work)?;
         self.outputs.prepare(frame, plans, screen)?;
+        self.working_images.prepare(frame, plans, &mut self.textures)?;
         self.steps.prepare(frame, scene)?;
         self.picks.prepare(frame, scene, programs, (plans, work))
     }
@@ -188,6 +202,6 @@ impl Parts {
         counters.buffer_bytes +=
             self.store.bytes() + self.scratch.bytes() + self.draw.bytes() + self.tiles.bytes() + self.steps.bytes();
         counters.texture_bytes += self.textures.bytes();
-        counters.target_bytes += self.outputs.bytes();
+        counters.target_bytes += self.outputs.bytes() + self.working_images.bytes();
     }
 }

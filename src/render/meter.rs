@@ -120,7 +120,8 @@ impl Meter {
         for (index, (&(pixels, occluded), bytes)) in
             slot.passes.iter().zip(slot.counts.mapped().chunks(COUNTS_BYTES)).enumerate()
         {
-            let abi::Counts { visible_cost, drawn_cost, invalid, visible, drawn, commands } = bytemuck::pod_read_unaligned(bytes);
+            let abi::Counts { visible_cost, drawn_cost, invalid, visible, drawn, commands } =
+                bytemuck::pod_read_unaligned(bytes);
             counters.visible += u64::from(visible);
             counters.drawn += u64::from(drawn);
             counters.invalid += u64::from(invalid);

@@ -29,10 +29,11 @@ mod tests;
 mod textures;
 mod tiles;
 mod upload;
+mod working;
 
 pub use budget::{Budgets, OverBudget};
 pub use feed::Positions;
-pub use settings::{Culling, Settings};
+pub use settings::{Culling, Precision, Settings};
 pub use stats::{Counters, Invocations, Stage, Stats, Totals};
 pub(crate) use textures::{format_of, vulkan_format};
 
@@ -154,7 +155,7 @@ impl Renderer {
             frame.retired.free(meter.stats.frame);
         }
         let stages = meter.start(frame, scene.passes.len().max(1));
-        parts.record(frame, stages, scene, target, self.settings.culling)?;
+        parts.record(frame, stages, scene, target, &self.settings)?;
 
         let counters = meter.counters(number);
         (counters.sprites, counters.upload_bytes, counters.target_bytes) =

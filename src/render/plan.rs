@@ -1,12 +1,14 @@
 //! Checks a frame's passes, and works out where each draws. It touches no device.
 
 use super::textures::vulkan_format;
+use super::working::Working;
 use super::{Settings, Target};
 use crate::atlas::page::Content;
 use crate::gpu::Gpu;
 use crate::scene::lens::Lens;
 use crate::{Camera, Clear, Color, Error, Pass, Raster, Result, Scene, abi, limits};
 use ash::vk;
+use glam::UVec2;
 
 /// A pass, ready to record. Rectangles are left, top, width and height in the whole image that it draws into.
 pub struct Plan {
@@ -30,6 +32,10 @@ pub struct Plan {
     pub clear: Option<Color>,
     channels: [bool; 4],
     pub tiled: bool,
+    /// Whether the image that it draws into can be copied to and from.
+    pub copyable: bool,
+    /// Its working image, if it does not blend in its target. That is chosen once the frame's edits are known.
+    pub working: Option<Working>,
 }
 
 impl Plan {
@@ -37,6 +43,13 @@ impl Plan {
     pub fn channel_bits(&self) -> u32 {
         (0..4).map(|bit| u32::from(self.channels[bit]) << bit).sum()
     }
+
+    /// How far right and down it draws, in the image that takes its sprites.
+    pub fn reach(&self) -> UVec2 {
+        let [left, top, width, height] = self.area;
+        self.camera.resolution.unwrap_or([left + width, top + height]).into()
+    }
+
     /// Whether nothing of it shows, as in a window too small for its viewport.
     pub fn is_empty(&self) -> bool {
         self.area[2].min(self.area[3]) == 0
@@ -140,5 +153,7 @@ fn plan(
         clear,
         channels: pass.channels,
         tiled,
+        copyable: screen.copyable || texture.is_some(),
+        working: None,
     })
 }

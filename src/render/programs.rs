@@ -2,12 +2,12 @@
 
 use super::Frame;
 use super::kernels::spirv;
-use crate::gpu::{Output, Pipeline, Spirv, VertexInput};
+use crate::gpu::{Blending, Output, Pipeline, Spirv, VertexInput};
 use crate::{Error, Result, Shader, abi, glsl};
 use ash::vk;
 use std::collections::HashMap;
 
-pub const SHADERS: [Spirv<'static>; 7] = [
+pub const SHADERS: [Spirv<'static>; 9] = [
     spirv!("draw_plain.vert"),
     spirv!("draw_plain.frag"),
     spirv!("draw.vert"),
@@ -15,11 +15,14 @@ pub const SHADERS: [Spirv<'static>; 7] = [
     spirv!("draw_dual.frag"),
     spirv!("composite.comp"),
     spirv!("pick.comp"),
+    spirv!("resolve.vert"),
+    spirv!("resolve.frag"),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Draw(Output),
+    Resolve(Output),
     Composite,
     Pick,
 }
@@ -55,16 +58,19 @@ impl Programs {
         if let Some(index) = self.pipelines.iter().position(|(made, _)| *made == variant) {
             return Ok(index);
         }
-        let [plain_vertex, plain_fragment, vertex, fragment, dual, composite, pick] = SHADERS;
+        let [plain_vertex, plain_fragment, vertex, fragment, dual, composite, pick, whole_viewport, resolve] = SHADERS;
         let (vertex, built) = match purpose {
+            Purpose::Resolve(_) => (whole_viewport, resolve),
             Purpose::Composite => (vertex, composite),
             Purpose::Pick => (vertex, pick),
-            Purpose::Draw(Output { dual_source: true, .. }) if !frame.commands.gpu().info().dual_source_blending => {
+            Purpose::Draw(Output { blending: Blending::DualSource, .. })
+                if !frame.commands.gpu().info().dual_source_blending =>
+            {
                 let name = &frame.commands.gpu().info().name;
                 let cause = "it lacks dual-source blending, which the tiled rasteriser does not need";
                 return Err(Error::Unsupported(format!("{name} cannot multiply or screen: {cause}")));
             }
-            Purpose::Draw(Output { dual_source: true, .. }) => (vertex, dual),
+            Purpose::Draw(Output { blending: Blending::DualSource, .. }) => (vertex, dual),
             Purpose::Draw(_) if features & abi::FEATURES_BLENDING_LATE != 0 => (vertex, fragment),
             Purpose::Draw(_) => (plain_vertex, plain_fragment),
         };
@@ -77,11 +83,18 @@ impl Programs {
         }
         let input = VertexInput { topology: vk::PrimitiveTopology::TRIANGLE_LIST, bindings: &[], attributes: &[] };
         let pipeline = match purpose {
-            Purpose::Draw(output) => frame.kernels.layout.graphics([vertex, shading], &[features], &input, output),
+            Purpose::Draw(output) | Purpose::Resolve(output) => {
+                frame.kernels.layout.graphics([vertex, shading], &[features], &input, output)
+            }
             _ => frame.kernels.layout.compute(shading, &[features]),
         };
         self.pipelines.push((variant, pipeline?));
         Ok(self.pipelines.len() - 1)
+    }
+
+    /// A pipeline that has been prepared.
+    pub fn find(&self, variant: Variant) -> Option<&Pipeline> {
+        self.pipelines.iter().find(|(made, _)| *made == variant).map(|(_, pipeline)| pipeline)
     }
 
     pub fn get(&self, index: usize) -> &Pipeline {

@@ -80,7 +80,7 @@ pub struct Work {
 }
 
 impl Work {
-    /// `features` are those that the scene's textures need.
+    /// `features` are those that the pass's sprites, the scene's textures and the camera need.
     pub fn new(index: usize, plan: &Plan, store: &Store, scene: &Scene, culling: Culling, features: u32) -> Self {
         let (spans, size, ticks) = (store.spans(index), plan.lens.canvas.size, scene.ticks());
         let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
@@ -101,10 +101,7 @@ impl Work {
 
             ..store.pass(index, scene)
         };
-        let features = features
-            | spans.features
-            | plan.lens.features()
-            | plan.features
+        let features = features & !abi::FEATURE_FAINT
             | abi::when(trim, abi::FEATURE_TRIMMABLE)
             | abi::when(super::textures::is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
         let most = record.place_count.min(scene.len() as u32);

@@ -19,6 +19,18 @@ pub enum Culling {
     Off,
 }
 
+/// How finely the indirect rasteriser blends. The tiled one always blends in 32-bit floats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Precision {
+    /// Finely enough that any number of faint layers add up. A pass that may have such layers blends in an image of
+    /// 16 or 32 bits a channel, which is then rounded into the target once.
+    #[default]
+    Fine,
+    /// In the target's own format. That is faster, but a layer that changes a pixel by under half a level is lost.
+    Target,
+}
+
 /// A renderer's settings. They may change between any two frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -27,6 +39,8 @@ pub struct Settings {
     pub culling: Culling,
     /// The rasteriser of passes that name none.
     pub raster: Raster,
+    /// How finely the indirect rasteriser blends.
+    pub precision: Precision,
     /// Limits whose crossing is reported.
     pub budgets: Budgets,
     /// Shows how many fragments each pixel of the screen takes, in the colours of [`Settings::heat`]. The indirect draw

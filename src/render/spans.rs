@@ -2,9 +2,10 @@
 
 use super::heap::size_class;
 use super::plan::Plan;
+use super::working::FEW_SPRITES;
 use crate::scene::column::{AnyColumn, Column};
 use crate::scene::groups::{Entry, Groups};
-use crate::{Camera, Group, GroupId, Order, Selection, abi};
+use crate::{Camera, Color, Group, GroupId, Order, Selection, abi};
 use glam::{DVec2, Vec2};
 
 /// Whether a group needs an anchor of its own. The rest share one, so that a moving camera costs nothing for each.
@@ -17,6 +18,8 @@ pub fn is_anchored(group: &Group) -> bool {
 struct Shape {
     /// Rounded up, so that adding a sprite seldom renumbers the groups in front. Zero if nothing is drawn.
     places: u32,
+    /// How many sprites it has, counted no further than one past [`FEW_SPRITES`].
+    sprites: u32,
     order: (i32, u64),
     sorted: bool,
     anchored: bool,
@@ -37,13 +40,16 @@ impl Shape {
         let views = linked_or_playing || group.screen.is_some() || matches!(group.order, Order::View | Order::Distance);
         Self {
             places: size_class(columns.len() as u64) as u32,
+            sprites: columns.live().min(FEW_SPRITES as usize + 1) as u32,
             order: (group.layer, *serial),
             sorted: group.order != Order::Creation,
             anchored: is_anchored(group),
             animated: columns.motions.is_some(),
             features: columns.census.features()
                 | abi::when(views, abi::FEATURE_VIEWS)
-                | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS),
+                | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS)
+                | abi::when(group.tint != Color::WHITE, abi::FEATURE_GROUP_TINTS)
+                | abi::when(group.tint.a != 255 || columns.translucent_slot.is_some(), abi::FEATURE_FAINT),
         }
     }
 }
@@ -70,6 +76,7 @@ impl Shapes {
         self.listed.resize(groups.slab.extent(), false);
         (self.reshaped, self.moved) = (false, false);
         groups.each_changed(|index, entry| {
+            entry.columns.find_translucent();
             let shape = Shape::of(entry);
             self.reshaped |= std::mem::replace(&mut self.shapes[index], shape) != shape;
             self.moved |= shape.anchored;
@@ -104,6 +111,8 @@ pub struct Spans {
     pub spans: Column<abi::Span>,
     pub anchors: Column<[f32; 4]>,
     pub place_count: u32,
+    /// How many sprites the drawn groups have. Past [`FEW_SPRITES`] it may say too few.
+    pub sprites: u32,
     pub sorting: Sorting,
     /// The `FEATURE_` bits that the drawn groups need.
     pub features: u32,
@@ -142,12 +151,12 @@ impl Spans {
         if self.selection.as_ref() != Some(selection) {
             self.selection = Some(selection.clone());
         }
-        (self.place_count, self.sorting, self.features) = Default::default();
+        (self.place_count, self.sprites, self.sorting, self.features) = Default::default();
         self.anchored.clear();
         selection.listed().iter().for_each(|id| shapes.listed[id.0.index as usize] = true);
         let mut count = 0;
         for index in shapes.back_to_front.iter().map(|id| id.0.index) {
-            let Shape { places, sorted, anchored, features, .. } = shapes.shapes[index as usize];
+            let Shape { places, sprites, sorted, anchored, features, .. } = shapes.shapes[index as usize];
             if shapes.listed[index as usize] != matches!(selection, Selection::Only(_)) || places == 0 {
                 continue;
             }
@@ -155,6 +164,7 @@ impl Spans {
             self.spans.put(count, span);
             count += 1;
             self.place_count += places;
+            self.sprites += sprites;
             self.sorting.groups += u32::from(sorted);
             self.sorting.places += places * u32::from(sorted);
             self.sorting.subset |= !sorted;

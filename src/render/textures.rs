@@ -3,10 +3,17 @@
 use super::Frame;
 use crate::abi::{self, SPLIT_SIDE};
 use crate::atlas::page::{Codec, Content, Page};
+use crate::atlas::picture;
 use crate::gpu::{Access, FRAMES_IN_FLIGHT, Gpu, Image, ImageShape, Part, TextureTable};
 use crate::scene::textures::Stale;
 use crate::{Error, Format, Result, Scene, limits, profile};
 use ash::vk;
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use rayon::prelude::*;
+
+/// An upload is shared among threads in parts of at least this many texels.
+const TEXELS_A_THREAD: usize = 1 << 18;
 
 pub fn vulkan_format(format: Format) -> vk::Format {
     match format {
@@ -58,6 +65,13 @@ impl Textures {
         self.table.set(frame.slot())
     }
 
+    /// Lets this frame's shaders read a working image, which must outlive the frame.
+    pub fn show_working_image(&mut self, frame: &Frame<'_>, index: u32, image: &Image) {
+        assert!(index < TextureTable::WORKING_IMAGES);
+        // SAFETY: the index was just checked, the image is live, and this slot's last frame is done.
+        unsafe { self.table.write_working(frame.slot(), index, image.view()) }
+    }
+
     pub fn image(&self, index: usize) -> Option<&Image> {
         self.images[index].as_ref()
     }
@@ -81,7 +95,7 @@ impl Textures {
 
     /// Uploads the textures that are new and the parts that have changed, and drops those that have gone.
     pub fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene) -> Result<()> {
-        let crate::scene::textures::Textures { pages, replaced, stale, .. } = &mut scene.images.textures;
+        let crate::scene::textures::Textures { pages, fine, replaced, stale, .. } = &mut scene.images.textures;
         self.images.resize_with(pages.len(), || None);
         replaced.sort_unstable();
         replaced.dedup();
@@ -97,7 +111,7 @@ impl Textures {
             let Some(page) = &pages[index] else { continue };
             Error::check_limit("textures for this device", index + 1, self.table.capacity())?;
             profile::message(format_args!("uploading a {}x{} texture", page.size[0], page.size[1]));
-            let image = create(frame.commands.gpu(), page)?;
+            let image = create(frame.commands.gpu(), page, fine[index])?;
             self.bytes += image.bytes();
             self.split += usize::from(image.shape().layers.is_some());
             let image = self.images[index].insert(image);
@@ -147,7 +161,8 @@ fn first_layer(page: &Page, level: u32) -> u32 {
     (0..level).map(|finer| tiles(page, finer).iter().product::<u32>()).sum()
 }
 
-fn create(gpu: &Gpu, page: &Page) -> Result<Image> {
+/// A `fine` texture holds half floats.
+fn create(gpu: &Gpu, page: &Page, fine: bool) -> Result<Image> {
     let format = match page.content {
         Content::Target { format, .. } => return Image::target(gpu, page.size, vulkan_format(format)),
         Content::Compressed { .. } if !gpu.info().bc_textures => {
@@ -162,7 +177,7 @@ fn create(gpu: &Gpu, page: &Page) -> Result<Image> {
             Codec::Bc5 => vk::Format::BC5_UNORM_BLOCK,
             Codec::Bc7 => vk::Format::BC7_UNORM_BLOCK,
         },
-        _ => vulkan_format(Format::Rgba8),
+        _ => vulkan_format(if fine { Format::Half } else { Format::Rgba8 }),
     };
     if page.size[0].max(page.size[1]) <= gpu.info().max_image {
         return Image::texture(gpu, ImageShape { levels: page.level_count(), ..ImageShape::flat(page.size, format) });
@@ -174,6 +189,21 @@ fn create(gpu: &Gpu, page: &Page) -> Result<Image> {
         gpu.adapter().max_layers as usize,
     )?;
     Image::texture(gpu, ImageShape { layers: Some(layers), ..ImageShape::flat([SPLIT_SIDE; 2], format) })
+}
+
+/// Writes straight-alpha texels of four bytes as premultiplied ones of four half floats.
+fn premultiply_to_halves(from: &[u8], to: &mut [u8]) {
+    // Floats are converted a run at a time, which the processor has instructions for.
+    const RUN: usize = 256;
+    let (mut floats, mut halves) = ([0.0; RUN], [f16::ZERO; RUN]);
+    for (from, to) in from.chunks(RUN).zip(to.chunks_mut(RUN * 2)) {
+        for (floats, texel) in floats.as_chunks_mut::<4>().0.iter_mut().zip(from.as_chunks::<4>().0) {
+            let [red, green, blue, alpha] = texel.map(|level| f32::from(level) / 255.0);
+            *floats = [red * alpha, green * alpha, blue * alpha, alpha];
+        }
+        halves.convert_from_f32_slice(&floats);
+        to.copy_from_slice(bytemuck::cast_slice(halves[..from.len()].reinterpret_cast()));
+    }
 }
 
 /// Copies a rectangle of one level to an image that is ready for [`Access::COPY_TO_IMAGE`].
@@ -189,12 +219,23 @@ fn send(
         _ => (&page.levels[level as usize], 1, 4),
     };
     let pitch = page.rect(level)[2].div_ceil(block) as usize * block_bytes;
+    let fine = image.shape().format == vulkan_format(Format::Half);
+    let staged_block_bytes = if fine { 8 } else { block_bytes };
     let mut copy = |from: [u32; 4], to: Part| {
         let [left, top, across, down] = from.map(|value| value.div_ceil(block) as usize);
-        let staged = frame.belt.stage(frame.commands.gpu(), across * down * block_bytes)?;
-        for (to, from) in staged.bytes.chunks_mut(across * block_bytes).zip(bytes.chunks(pitch).skip(top)) {
-            to.copy_from_slice(&from[left * block_bytes..][..to.len()]);
-        }
+        let staged = frame.belt.stage(frame.commands.gpu(), across * down * staged_block_bytes)?;
+        let rows = staged.bytes.par_chunks_mut(across * staged_block_bytes).zip(bytes[top * pitch..].par_chunks(pitch));
+        rows.with_min_len(TEXELS_A_THREAD.div_ceil(across)).for_each(|(to, from)| {
+            let from = &from[left * block_bytes..][..across * block_bytes];
+            if page.premultiplied {
+                to.copy_from_slice(from);
+            } else if fine {
+                premultiply_to_halves(from, to);
+            } else {
+                let texels = to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0);
+                texels.for_each(|(to, &from)| *to = picture::premultiplied_texel(from));
+            }
+        });
         frame.commands.write_image(staged.buffer, staged.offset, image, to);
         Ok(())
     };

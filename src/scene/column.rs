@@ -44,6 +44,11 @@ impl<T: Pod> Column<T> {
         self.dirty.synced()
     }
 
+    /// Ranges that cover every slot that was added or edited since the last upload.
+    pub fn pending(&self) -> impl Iterator<Item = Range<usize>> {
+        self.dirty.pending(self.len())
+    }
+
     #[inline]
     pub fn push(&mut self, value: T) {
         self.values.push(value);

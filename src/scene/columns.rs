@@ -38,6 +38,8 @@ pub struct Columns {
     pub motions: Option<Box<Motions>>,
     pub census: Census,
     pub reads: Reads,
+    /// The slot of one sprite with a translucent tint, if there was any at the last upload.
+    pub translucent_slot: Option<usize>,
     /// How many of its sprites last one frame.
     pub once: usize,
     /// On the CPU only.

@@ -61,6 +61,16 @@ impl Dirty {
         self.synced = survivors.before(self.synced);
     }
 
+    /// Ranges that cover all that the device lacks of `len` slots, and a little more.
+    pub fn pending(&self, len: usize) -> impl Iterator<Item = Range<usize>> {
+        let marked_words =
+            self.summary.iter().enumerate().flat_map(|(high, &bits)| set_bits(bits).map(move |low| high * 64 + low));
+        let edited = marked_words.map(|word| (word * 64, self.words[word])).filter(|&(_, marks)| marks != 0);
+        let spans =
+            edited.map(|(first, marks)| first + marks.trailing_zeros() as usize..first + marks.ilog2() as usize + 1);
+        spans.chain(std::iter::once(self.synced..len)).map(move |span| span.start.min(len)..span.end.min(len))
+    }
+
     /// Hands out, in order, ranges that cover all that the device lacks of `len` slots, and counts them as sent.
     pub fn drain(&mut self, len: usize, mut send: impl FnMut(Range<usize>)) {
         let mut run = 0..0;

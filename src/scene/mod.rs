@@ -50,6 +50,7 @@ pub(crate) mod survivors;
 #[cfg(feature = "text")]
 mod text;
 pub(crate) mod textures;
+mod translucency;
 
 pub use batch::{Batch, BatchId, BatchMut};
 pub use camera::{Camera, Perspective, Projection};

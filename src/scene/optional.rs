@@ -23,6 +23,11 @@ impl<T: Pod + Send> Optional<T> {
         self.0.is_some()
     }
 
+    /// As [`Column::pending`].
+    pub fn pending(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        self.0.iter().flat_map(Column::pending)
+    }
+
     #[inline]
     pub fn get(&self, slot: usize) -> T {
         self.0.as_ref().map_or(T::zeroed(), |column| column[slot])

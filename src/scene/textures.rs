@@ -30,6 +30,8 @@ pub struct Lease {
 #[derive(Default)]
 pub struct Textures {
     pub pages: Vec<Option<Arc<Page>>>,
+    /// By descriptor index: whether the device stores the page as half floats.
+    pub fine: Vec<bool>,
     free: Vec<usize>,
     /// Those that have come or gone since the last frame.
     pub replaced: Vec<usize>,
@@ -46,11 +48,13 @@ impl Textures {
         self.pages.get(index)?.as_deref()
     }
 
-    pub fn add(&mut self, page: Arc<Page>) -> usize {
+    pub fn add(&mut self, page: Arc<Page>, fine: bool) -> usize {
         let index = self.free.pop().unwrap_or_else(|| {
             self.pages.push(None);
+            self.fine.push(false);
             self.pages.len() - 1
         });
+        self.fine[index] = fine;
         self.set(index, Some(page));
         index
     }
@@ -86,8 +90,9 @@ impl Textures {
         Ok(rect)
     }
 
-    /// Copies a premultiplied picture into a shared page, unless it would take too much of one.
-    pub fn lease(&mut self, picture: &RgbaImage) -> Option<Lease> {
+    /// Copies a plain page into a shared one that is stored in the same way, unless it would take too much of that.
+    pub fn lease(&mut self, page: &Page, fine: bool) -> Option<Lease> {
+        let picture = &page.levels[0];
         let (width, height) = picture.dimensions();
         if width.max(height) > SHARED_SIDE / 2 {
             return None;
@@ -97,11 +102,17 @@ impl Textures {
             let corner = room.rectangle.min.to_array().map(|value| value as u32);
             Some(Lease { texture: *texture, corner, id: room.id })
         };
-        let lease = self.shared.iter_mut().rev().find_map(take).or_else(|| {
-            let texture = self.add(Arc::new(Page::plain(RgbaImage::new(SHARED_SIDE, SHARED_SIDE))));
-            self.shared.push((texture, AtlasAllocator::new(size2(SHARED_SIDE as i32, SHARED_SIDE as i32))));
-            self.shared.last_mut().and_then(take)
-        })?;
+        let is_alike = |texture: usize| {
+            let shared = self.pages[texture].as_ref();
+            self.fine[texture] == fine && shared.is_some_and(|shared| shared.premultiplied == page.premultiplied)
+        };
+        let lease =
+            self.shared.iter_mut().rev().filter(|(texture, _)| is_alike(*texture)).find_map(take).or_else(|| {
+                let blank = Page::new(RgbaImage::new(SHARED_SIDE, SHARED_SIDE), page.premultiplied);
+                let texture = self.add(Arc::new(blank), fine);
+                self.shared.push((texture, AtlasAllocator::new(size2(SHARED_SIDE as i32, SHARED_SIDE as i32))));
+                self.shared.last_mut().and_then(take)
+            })?;
         let (page, [x, y]) = (Arc::make_mut(self.pages[lease.texture].as_mut()?), lease.corner);
         image::imageops::replace(&mut page.levels[0], picture, x.into(), y.into());
         self.stale.push(Stale { texture: lease.texture, level: 0, rect: [x, y, width, height] });

@@ -30,6 +30,7 @@ mod order;
 mod passes;
 mod picking;
 mod pictures;
+mod precision;
 mod random;
 mod reference;
 mod rig;

@@ -70,7 +70,7 @@ pub fn read(file: &File<'_>) -> Result<Atlas> {
         let part = picture::part(&whole, rect);
         let cut = Cut::new(index.to_string(), Stored::upright(index, [0, 0, width, height]));
         let cut = Cut { offset: UVec2::new(x, y).into(), size: document.size, ..cut };
-        Ok((cut, Page::plain(picture::premultiplied(part))))
+        Ok((cut, Page::straight(part)))
     };
     let (cuts, pages): (Vec<_>, Vec<_>) =
         (0..document.frames.len()).into_par_iter().map(trimmed).collect::<Result<_>>()?;

@@ -8,7 +8,8 @@ use super::column::Column;
 use super::slab::{Key, Slab};
 use super::textures::{Lease, Textures};
 use crate::abi::{self, ImageRecord};
-use crate::atlas::field::Field;
+use crate::atlas::faint::Faintness;
+use crate::atlas::field::{Field, Survey};
 use crate::atlas::page::{Content, Page};
 use crate::atlas::picture;
 use crate::{Atlas, Error, Filter, Result, limits, profile};
@@ -36,6 +37,8 @@ pub struct Entry {
     lease: Option<Lease>,
     /// Words that its opacity fields take.
     field_words: usize,
+    /// For each texture, the most that any of the atlas's images in it needs.
+    faintness: Vec<Faintness>,
     features: u32,
 }
 
@@ -111,12 +114,12 @@ impl Images {
 
     pub fn texels(&self, id: ImageId) -> Result<RgbaImage> {
         let record = self.record(id)?;
-        let page = self.textures.get(record.texture_index()).and_then(|page| page.levels.first());
+        let page = self.textures.get(record.texture_index()).filter(|page| !page.levels.is_empty());
         let page = page.ok_or_else(|| Error::Invalid("a target's texels are on the device alone".into()))?;
         let mut whole = RgbaImage::new(record.rect[2] as u32, record.rect[3] as u32);
         let [left, top, ..] = record.margins().map(u32::from);
-        picture::copy(page, record.area(), &mut whole, [left, top]);
-        Ok(whole)
+        picture::copy(&page.levels[0], record.area(), &mut whole, [left, top]);
+        Ok(if page.premultiplied { whole } else { picture::premultiplied(whole) })
     }
 
     /// Readies an atlas, and checks that there is room for it once `leaving` has gone.
@@ -166,21 +169,29 @@ impl Images {
     /// Fills the tables for an atlas. Its images take the ids in `kept`, where there are any.
     fn install(&mut self, id: AtlasId, mut atlas: Atlas, share: bool, kept: &[Option<ImageId>]) {
         let _zone = profile::zone("add atlas");
-        let (fields, pages) = (atlas.take_fields(), std::mem::take(&mut atlas.pages));
+        let (surveys, pages) = (atlas.take_surveys(), std::mem::take(&mut atlas.pages));
+        let mut faintness = vec![Faintness::None; pages.len()];
+        for (region, survey) in atlas.regions.iter().zip(&surveys) {
+            faintness[region.page] = faintness[region.page].max(survey.faintness);
+        }
+        let is_fine = |page: usize| faintness[page] == Faintness::FineStorage;
         let lease = match &pages[..] {
-            [page] if share && matches!(page.content, Content::Plain) => self.textures.lease(&page.levels[0]),
+            [page] if share && matches!(page.content, Content::Plain) => self.textures.lease(page, is_fine(0)),
             _ => None,
         };
         let textures = match lease {
             Some(lease) => vec![lease.texture],
-            None => pages.iter().map(|page| self.textures.add(page.clone())).collect(),
+            None => {
+                pages.iter().enumerate().map(|(index, page)| self.textures.add(page.clone(), is_fine(index))).collect()
+            }
         };
 
-        let (first_field, mut features) = (self.fields.len(), 0);
+        let first_field = self.fields.len();
+        let mut features = abi::when(faintness.iter().any(|&need| need != Faintness::None), abi::FEATURE_FAINT);
         let flags = abi::when(atlas.filter == Filter::Nearest, abi::TEXTURE_NEAREST)
             | abi::when(lease.is_some(), abi::TEXTURE_SHARED);
-        let mut images = Vec::with_capacity(fields.len());
-        for (ordinal, (region, field)) in atlas.regions.iter().zip(fields).enumerate() {
+        let mut images = Vec::with_capacity(surveys.len());
+        for (ordinal, (region, Survey { field, .. })) in atlas.regions.iter().zip(surveys).enumerate() {
             let image = kept.get(ordinal).copied().flatten().or_else(|| self.free_ids.pop());
             let image = image.unwrap_or_else(|| tagged(self.records.len() as u32, self.first_tag));
             let (texture, [left, top]) = (textures[region.page], lease.map_or([0, 0], |lease| lease.corner));
@@ -217,10 +228,10 @@ impl Images {
         self.followers.extend(matches!(pages[0].content, Content::Target { follows: true, .. }).then_some(id));
         if lease.is_some() {
             // What a lease was copied from is kept only as a size.
-            atlas.pages.push(Arc::new(Page { size: pages[0].size, levels: Vec::new(), content: Content::Plain }));
+            atlas.pages.push(Arc::new(Page::without_texels(pages[0].size, Content::Plain)));
         }
         let field_words = self.fields.len() - first_field;
-        self.atlases[id.0.index] = Some(Entry { atlas, images, textures, lease, field_words, features });
+        self.atlases[id.0.index] = Some(Entry { atlas, images, textures, lease, field_words, faintness, features });
     }
 
     fn set_field(&mut self, image: ImageId, field: &Field) {
@@ -236,10 +247,11 @@ impl Images {
     /// Takes an atlas out of the tables, all but its images' ids.
     fn uninstall(&mut self, id: AtlasId) -> Result<(Atlas, Vec<ImageId>)> {
         let entry = self.atlases.get_mut(id.0).and_then(Option::take).ok_or(Error::Stale("atlas"))?;
-        let Entry { mut atlas, images, textures, lease, field_words, features } = entry;
+        let Entry { mut atlas, images, textures, lease, field_words, features, .. } = entry;
         if let Some(lease @ Lease { corner: [x, y], .. }) = lease {
             let ([width, height], shared) = (atlas.pages[0].size, self.textures.get(lease.texture));
-            let cut = |page: &Page| Page::plain(picture::part(&page.levels[0], [x, y, width, height]));
+            let cut =
+                |page: &Page| Page::new(picture::part(&page.levels[0], [x, y, width, height]), page.premultiplied);
             atlas.pages = shared.map(cut).map(Arc::new).into_iter().collect();
             self.textures.release(lease);
         } else {

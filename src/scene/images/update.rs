@@ -1,6 +1,7 @@
 //! Writing new texels into an atlas that a scene has.
 
 use super::{AtlasId, Images};
+use crate::atlas::faint::{EDGE_WIDTH, Faintness};
 use crate::atlas::field::{self, Field};
 use crate::atlas::page::Page;
 use crate::scene::textures::Lease;
@@ -29,7 +30,17 @@ impl Images {
         let _zone = profile::zone("update image");
         let known = |images: &Self| images.textures.get(texture).and_then(Page::opacity).is_some();
         let was_known = known(self);
+        // A texel's faintness depends on its neighbours, so the patch's surroundings count too.
+        let around = patch.surroundings(area, EDGE_WIDTH);
+        let replaced = self.faintness(id, texture, around)?;
         let [x, y, width, height] = self.textures.write(texture, area, patch)?;
+        if self.changes_faintness(id, texture, around, replaced)? {
+            // The atlas may now belong in another kind of texture, so it joins the scene anew under the same ids.
+            let shared = self.entry(id)?.lease.is_some();
+            let (atlas, images) = self.uninstall(id)?;
+            self.install(id, atlas, shared, &Vec::from_iter(images.into_iter().map(Some)));
+            return Ok(());
+        }
         let is_known = known(self);
         for index in 0..if was_known { self.entry(id)?.images.len() } else { 0 } {
             let image = self.entry(id)?.images[index];
@@ -44,5 +55,25 @@ impl Images {
             }
         }
         Ok(())
+    }
+
+    /// The most that the atlas's images need within a part of one texture.
+    fn faintness(&self, id: AtlasId, texture: usize, part: [u32; 4]) -> Result<Faintness> {
+        let page = self.textures.get(texture).ok_or(Error::Stale("atlas"))?;
+        let records = self.entry(id)?.images.iter().map(|image| &self.records[image.index()]);
+        let in_texture = records.filter(|record| record.texture_index() == texture);
+        Ok(in_texture.map(|record| Faintness::of_part(page, record.area(), part)).max().unwrap_or_default())
+    }
+
+    /// Whether a texture's faintness is now another, after a write to `part`, whose texels needed `replaced` before.
+    fn changes_faintness(&self, id: AtlasId, texture: usize, part: [u32; 4], replaced: Faintness) -> Result<bool> {
+        let entry = self.entry(id)?;
+        let known = entry.textures.iter().zip(&entry.faintness).find(|(index, _)| **index == texture);
+        let (known, written) = (known.map(|(_, &need)| need).unwrap_or_default(), self.faintness(id, texture, part)?);
+        if written < known && replaced == known {
+            // The write may have covered the last texels that needed so much. Only then is all of the texture read.
+            return Ok(self.faintness(id, texture, [0, 0, u32::MAX, u32::MAX])? != known);
+        }
+        Ok(written > known)
     }
 }

@@ -22,6 +22,8 @@ mod passes;
 mod picking;
 #[path = "../pictures.rs"]
 mod pictures;
+#[path = "../precision.rs"]
+mod precision;
 #[path = "../reference.rs"]
 mod reference;
 #[path = "../textures.rs"]

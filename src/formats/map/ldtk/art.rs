@@ -3,7 +3,6 @@
 use super::schema::{self, Definitions, Level};
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
-use crate::atlas::picture;
 use crate::formats::file::File;
 use crate::formats::map::tileset::Tileset;
 use crate::{Atlas, Error, Result, RgbaImage, limits};
@@ -20,7 +19,7 @@ struct Sheet {
 
 impl Sheet {
     fn new(picture: RgbaImage) -> Self {
-        Self { page: Page::plain(picture::premultiplied(picture)), cuts: Vec::new(), parts: HashMap::new() }
+        Self { page: Page::straight(picture), cuts: Vec::new(), parts: HashMap::new() }
     }
 
     fn cut(&mut self, name: String, [x, y, width, height]: [u32; 4]) -> usize {
