@@ -46,6 +46,13 @@ bool touches(Quad quad, vec4 rect) {
         on_screen(group)) != CLIP_OUTSIDE;
 }
 
+// Whether the sprite is one that picks never find: one for a single frame, or a post effect that they look through.
+bool is_passed_over(Quad quad, GroupRecord group) {
+    bool shows_screen = (pass.images.at[quad.image & IMAGE_INDEX].texture & TEXTURE_SCREEN_TARGET) != 0;
+    return (group.states.at[quad.slot] & STATE_ONCE) != 0
+        || shows_screen && (args.flags & (on_screen(group) ? PICK_THROUGH_HUD : PICK_THROUGH_WORLD)) != 0;
+}
+
 void main() {
     bool last = (args.flags & PICK_LAST) != 0, all_of_them = (args.flags & PICK_ALL) != 0;
     uint index = thread_index();
@@ -62,7 +69,7 @@ void main() {
     uvec2 hit = uvec2(quad.state_group >> 16, quad.slot);
     GroupRecord group = pass.groups.at[hit.x];
     if (last) args.results.at[1] = hit;
-    else if ((group.states.at[quad.slot] & STATE_ONCE) != 0) return;
+    else if (is_passed_over(quad, group)) return;
     else if (all_of_them && touches(quad, args.rect)) args.results.at[1 + atomicAdd(args.counter.at[0], 1)] = hit;
     else if (!all_of_them && shows_at(quad, args.rect.xy + 0.5)) atomicMax(args.counter.at[0], index + 1);
 }

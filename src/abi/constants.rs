@@ -56,7 +56,9 @@ super::reflect::shared_constants! {
     const QUAD_NO_FIELD: u32 = 1 << 31;
 
     /// The bits of `ImageRecord::texture` that hold the descriptor index.
-    const TEXTURE_INDEX: u32 = (1 << 16) - 1;
+    const TEXTURE_INDEX: u32 = (1 << 15) - 1;
+    /// Texture flag: it is a target that follows the screen's size, as a post effect's is.
+    const TEXTURE_SCREEN_TARGET: u32 = 1 << 15;
     /// Texture flag: filter by nearest texel.
     const TEXTURE_NEAREST: u32 = 1 << 16;
     /// Texture flag: the image's outermost texels are all clear.
@@ -151,6 +153,9 @@ super::reflect::shared_constants! {
     /// Pick flags: find all sprites in the rectangle, not the top one at its corner; write the result.
     const PICK_ALL: u32 = 1;
     const PICK_LAST: u32 = 1 << 1;
+    /// Pick flags: pass over the sprites that show a screen target, in HUD groups and in the others.
+    const PICK_THROUGH_HUD: u32 = 1 << 2;
+    const PICK_THROUGH_WORLD: u32 = 1 << 3;
 
     /// Pass flag: drop sprites outside the view.
     const PASS_CULL: u32 = 1;

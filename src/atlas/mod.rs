@@ -124,7 +124,8 @@ impl Atlas {
         Ok(Self::lone(Page::without_texels(size, Content::Target { format, follows: false })))
     }
 
-    /// As [`Self::target`], with the size of whatever the scene is drawn to: the kind that a post effect needs.
+    /// As [`Self::target`], with the size of whatever the scene is drawn to, or of the resolution at which a pass shows it:
+    /// the kind that a post effect needs. Picks look through the sprites that show it.
     pub fn screen_target(format: Format) -> Self {
         Self::lone(Page::without_texels([1, 1], Content::Target { format, follows: true }))
     }

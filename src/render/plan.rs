@@ -72,7 +72,7 @@ pub fn make(
     settings: &Settings,
 ) -> Result<()> {
     Error::check_limit("passes", scene.passes.len(), limits::PASSES)?;
-    scene.begin_frame(screen.size)?;
+    scene.begin_frame(camera, screen.size)?;
     plans.clear();
     let listed = std::mem::take(&mut scene.passes);
     let all = || passes(&listed).iter().enumerate();

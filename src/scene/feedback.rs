@@ -1,5 +1,6 @@
 //! Checks a pass against the scene. Finding out whether it samples its own target costs only what has changed.
 
+use super::groups::Entry;
 use super::images::Images;
 use super::motion::{Clips, Emitters};
 use super::{Columns, ImageId, MaterialId, Pass, Scene, Selection};
@@ -17,6 +18,25 @@ pub struct Reads {
     flipbooks: HashSet<u32>,
     /// The revision of the images that the lists were made for.
     revision: u64,
+}
+
+/// How a group reads a target.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sampling {
+    /// It is one of the textures of a sprite's material.
+    ByMaterial,
+    /// It is a sprite's image.
+    AsImage,
+}
+
+impl Selection {
+    /// The indices of the groups that it selects, in a scene whose indices end at `extent`.
+    pub(super) fn indices(&self, extent: u32) -> impl Iterator<Item = u32> {
+        let listed = move || self.listed().iter().map(|group| group.0.index).filter(move |&index| index < extent);
+        let only = matches!(self, Self::Only(_));
+        let others = (0..if only { 0 } else { extent }).filter(move |&index| listed().all(|listed| listed != index));
+        listed().filter(move |_| only).chain(others)
+    }
 }
 
 impl Columns {
@@ -61,28 +81,34 @@ impl Scene {
         if target.texture & abi::TEXTURE_TARGET == 0 {
             return Err(Error::Invalid("its target is an ordinary image, which cannot be drawn into".into()));
         }
-        let extent = self.groups.slab.extent() as u32;
-        let mut offends =
-            |index: u32| self.groups.slab[index].group.visible && self.samples(index, target.texture_index());
-        let found = match pass.groups {
-            Selection::Only(_) => listed.iter().any(|group| offends(group.0.index)),
-            _ => (0..extent).any(|index| !listed.iter().any(|group| group.0.index == index) && offends(index)),
-        };
-        match found {
-            true => Err(Error::Invalid(
+        if self.sampling_by(&pass.groups, target.texture_index()).is_some() {
+            return Err(Error::Invalid(
                 "it samples its own target: leave out the group whose sprite or material does".into(),
-            )),
-            false => Ok(()),
+            ));
         }
+        Ok(())
     }
-    /// Whether a sprite of the group at `index`, hidden or not, or its material, samples a target's texture.
-    fn samples(&mut self, index: u32, texture: usize) -> bool {
-        let (columns, images) = (&mut self.groups.slab[index].columns, &self.images);
+
+    /// The most direct way in which the visible groups of a selection sample a target's texture, if they do.
+    pub(super) fn sampling_by(&mut self, selection: &Selection, texture: usize) -> Option<Sampling> {
+        let extent = self.groups.slab.extent() as u32;
+        selection.indices(extent).filter_map(|index| self.sampling(index, texture)).max()
+    }
+
+    /// How the group at `index` samples a target's texture, if it is visible and does. Hidden sprites count.
+    pub(super) fn sampling(&mut self, index: u32, texture: usize) -> Option<Sampling> {
+        let (Entry { group, columns, .. }, images) = (&mut self.groups.slab[index], &self.images);
         let says = |reads: &Reads| {
             let through_material = || self.materials.sampling(texture, images).any(|id| reads.materials.contains(&id));
-            reads.targets.contains(&texture) || !reads.materials.is_empty() && through_material()
+            if reads.targets.contains(&texture) {
+                return Some(Sampling::AsImage);
+            }
+            (!reads.materials.is_empty() && through_material()).then_some(Sampling::ByMaterial)
         };
-        if columns.reads.outdated || columns.reads.revision != images.revision || says(&columns.reads) {
+        if !group.visible {
+            return None;
+        }
+        if columns.reads.outdated || columns.reads.revision != images.revision || says(&columns.reads).is_some() {
             columns.survey(images, &self.clips, &self.emitters);
         }
         says(&columns.reads)

@@ -42,6 +42,7 @@ mod owner;
 pub(crate) mod pages;
 mod pass;
 pub(crate) mod pick;
+mod screen_targets;
 mod shapes;
 mod slab;
 mod sprite;
@@ -274,11 +275,11 @@ impl Scene {
     }
 
     /// Does what falls due before a frame.
-    pub(crate) fn begin_frame(&mut self, screen: [u32; 2]) -> Result<()> {
+    pub(crate) fn begin_frame(&mut self, camera: &Camera, screen: [u32; 2]) -> Result<()> {
         self.tidy_picks();
         self.expire();
         self.tidy_computes()?;
-        self.images.follow(screen)?;
+        self.size_screen_targets(camera, screen)?;
         self.materials.refresh(&self.images)
     }
 

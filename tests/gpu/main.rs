@@ -12,6 +12,7 @@ mod counters;
 mod damage;
 mod documents;
 mod edits;
+mod effects;
 mod embedding;
 #[path = "../../docs/examples/embedding/engine.rs"]
 mod engine;

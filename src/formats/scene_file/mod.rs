@@ -181,7 +181,7 @@ impl SceneFile {
             let added = entry.load(source).and_then(|map| map.add_to(&mut file.scene));
             file.maps.push(added.map_err(|error| at(&format!("maps[{index}]"), error))?);
         }
-        file.scene.images.follow(camera.size)?;
+        file.scene.size_screen_targets(&camera, camera.size)?;
         for (name, entry) in root.materials {
             file.shaders.extend(entry.path().map(|path| (name.clone(), path.into())));
             let shader = |path: &str| crate::Shader::load(noted(source, path));

@@ -56,7 +56,7 @@ pub struct Images {
     pub textures: Textures,
     pub census: Census,
     /// The targets that have the screen's size.
-    followers: Vec<AtlasId>,
+    screen_targets: Vec<AtlasId>,
     /// Rises whenever an atlas is replaced or removed.
     pub revision: u64,
 }
@@ -86,7 +86,7 @@ impl Images {
             dead_field_words: 0,
             textures: Textures::default(),
             census: Census::default(),
-            followers: Vec::new(),
+            screen_targets: Vec::new(),
             revision: 0,
         }
     }
@@ -225,7 +225,7 @@ impl Images {
             images.push(image);
         }
         self.census.join(features);
-        self.followers.extend(matches!(pages[0].content, Content::Target { follows: true, .. }).then_some(id));
+        self.screen_targets.extend(matches!(pages[0].content, Content::Target { follows: true, .. }).then_some(id));
         if lease.is_some() {
             // What a lease was copied from is kept only as a size.
             atlas.pages.push(Arc::new(Page::without_texels(pages[0].size, Content::Plain)));
@@ -258,7 +258,7 @@ impl Images {
             atlas.pages = textures.into_iter().filter_map(|index| self.textures.remove(index)).collect();
         }
         self.census.leave(features);
-        self.followers.retain(|&follower| follower != id);
+        self.screen_targets.retain(|&target| target != id);
         self.revision += 1;
         self.dead_field_words += field_words;
         if self.dead_field_words * 2 > self.fields.len() {
@@ -286,21 +286,22 @@ impl Images {
         self.dead_field_words = 0;
     }
 
-    /// Gives the screen targets this size.
-    pub fn follow(&mut self, size: [u32; 2]) -> Result<()> {
-        let misfit = |images: &Self| {
-            images.followers.iter().find_map(|&id| {
-                let entry = images.entry(id).ok()?;
-                let page = images.textures.get(entry.textures[0]).filter(|page| page.size != size)?;
-                let mut atlas = entry.atlas.clone();
-                atlas.pages = vec![Arc::new(Page { size, ..page.clone() })];
-                atlas.regions[0].rect = atlas.pages[0].rect(0);
-                Some((id, atlas))
-            })
-        };
-        while let Some((id, atlas)) = misfit(self) {
-            self.replace(id, atlas)?;
-        }
+    /// The screen targets, each with its texture.
+    pub fn screen_targets(&self) -> impl Iterator<Item = (AtlasId, usize)> {
+        self.screen_targets.iter().filter_map(|&id| Some((id, self.entry(id).ok()?.textures[0])))
+    }
+
+    /// Gives a screen target this size, unless it has it.
+    pub fn resize_target(&mut self, id: AtlasId, size: [u32; 2]) -> Result<()> {
+        let entry = self.entry(id)?;
+        let Some(page) = self.textures.get(entry.textures[0]).filter(|page| page.size != size) else { return Ok(()) };
+        let mut atlas = entry.atlas.clone();
+        atlas.pages = vec![Arc::new(Page { size, ..page.clone() })];
+        atlas.regions[0].rect = atlas.pages[0].rect(0);
+        // Replacing it puts it last, and callers walk the list as they resize.
+        let order = self.screen_targets.clone();
+        self.replace(id, atlas)?;
+        self.screen_targets = order;
         Ok(())
     }
 }

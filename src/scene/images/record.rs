@@ -38,8 +38,11 @@ pub(super) fn page_flags(page: &Page, rect: [u32; 4]) -> u32 {
     page.top_level(rect) << abi::TEXTURE_TOP_LEVEL.trailing_zeros()
         | match page.content {
             Content::Compressed { straight: true, .. } => abi::TEXTURE_STRAIGHT,
-            Content::Target { format: Format::Rgba8, .. } => abi::TEXTURE_TARGET,
-            Content::Target { .. } => abi::TEXTURE_TARGET | abi::TEXTURE_LINEAR,
+            Content::Target { format, follows } => {
+                abi::TEXTURE_TARGET
+                    | abi::when(format != Format::Rgba8, abi::TEXTURE_LINEAR)
+                    | abi::when(follows, abi::TEXTURE_SCREEN_TARGET)
+            }
             _ => 0,
         }
 }

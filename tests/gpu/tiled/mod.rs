@@ -7,6 +7,8 @@ mod animation;
 mod cameras;
 #[path = "../edits.rs"]
 mod edits;
+#[path = "../effects.rs"]
+mod effects;
 #[path = "../fills.rs"]
 mod fills;
 #[path = "../hierarchy.rs"]
