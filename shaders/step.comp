@@ -22,11 +22,11 @@ AgentRecord record_of(uint index) {
     return record;
 }
 
-int agent_index() { return int(thread_index()); }
+int agent_index() { return int(args.first_agent + thread_index()); }
 int agent_count() { return int(args.count); }
 int step_number() { return int(args.number); }
 float step_seconds() { return args.seconds; }
-float random(int field) { return random_of(args.number, thread_index(), field); }
+float random(int field) { return random_of(args.number, agent_index(), field); }
 int param_count() { return int(args.param_count); }
 vec4 param(int index) { return uint(index) < args.param_count ? args.params.at[index] : vec4(0.0); }
 int sum(int index) { return uint(index) < args.sum_count ? int(args.sums_before.at[index]) : 0; }
@@ -42,8 +42,8 @@ Agent agent(int index) {
 }
 
 void main() {
-    uint index = thread_index();
-    if (index >= args.count) return;
+    uint index = agent_index();
+    if (index >= args.end_agent) return;
     AgentRecord record = record_of(index);
     if (args.seconds > 0.0) {
         Agent self = agent(agent_index());

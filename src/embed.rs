@@ -78,7 +78,7 @@ impl Embedded {
         commands.barrier(before, after);
         commands.transition(target.image, before, Access::TARGET);
         // SAFETY: the frame is planned, `check` saw that its slot is free, and the caller vouches for the rest.
-        unsafe { self.renderer.record(&commands, number, scene, screen) }?;
+        unsafe { self.renderer.record(&commands, number, scene, screen, None) }?;
         commands.transition(target.image, Access::TARGET, after);
         commands.barrier(before, after);
         scene.end_frame();

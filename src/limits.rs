@@ -18,6 +18,8 @@ pub const DEPTH: usize = 256;
 pub const KEYS: usize = 16_000_000;
 /// Sums of a compute step.
 pub const SUMS: usize = 1 << 26;
+/// Steps that a compute step may have due in one frame of a [`Headless`](crate::Headless), which takes them all.
+pub const DUE_STEPS: usize = 1_000_000;
 /// Passes in a frame.
 pub const PASSES: usize = 256;
 /// Bytes in a file.

@@ -60,6 +60,9 @@ super::reflect::shared_structs! {
         number: u32,
         /// With none, no step is taken, and the columns get the last one's results again.
         seconds: f32,
+        /// The range of the batch that this dispatch covers.
+        first_agent: u32,
+        end_agent: u32,
     }
 
     struct PickArgs {

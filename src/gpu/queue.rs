@@ -102,16 +102,46 @@ impl Queue {
         signals: Option<Signals>,
         record: impl FnOnce(&Commands) -> Result<()>,
     ) -> Result<()> {
+        // SAFETY: the caller's promises.
+        unsafe { self.submit_in_parts(signals, |commands, _| record(commands)) }
+    }
+
+    /// As [`Self::submit`], but `record` gets a function that runs what has been recorded so far, waits for it, and
+    /// empties the command buffer. The frame counts as submitted only with its last part.
+    ///
+    /// # Safety
+    /// As for [`Self::submit`]. That function is called outside any render pass and query, and what is recorded before
+    /// it needs nothing of `signals`. Nothing that was bound before it is relied on after it.
+    pub unsafe fn submit_in_parts(
+        &mut self,
+        signals: Option<Signals>,
+        record: impl FnOnce(&Commands, &dyn Fn() -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
         self.wait_for_slot()?;
         let frame = self.submitted + 1;
         let (pool, buffer) = &self.recorders[frame as usize % FRAMES_IN_FLIGHT];
         let (gpu, device) = (self.gpu(), self.gpu().raw());
         let begin = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the frame that last used this pool is done, and the caller answers for what is recorded.
-        unsafe {
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(*buffer)];
+        // SAFETY: it is called only once the device is done with whatever last used this pool.
+        let start = || unsafe {
             device.reset_command_pool(pool.raw(), vk::CommandPoolResetFlags::empty()).during("reset a command pool")?;
-            device.begin_command_buffer(*buffer, &begin).during("begin a frame")?;
-            record(&Commands::new(gpu, *buffer))?;
+            device.begin_command_buffer(*buffer, &begin).during("begin a frame")
+        };
+        let flush = || {
+            let (queue, info) = (gpu.queue(), vk::SubmitInfo2::default().command_buffer_infos(&buffers));
+            // SAFETY: the queue is locked, and the caller answers for what is recorded and for when this is called.
+            unsafe {
+                device.end_command_buffer(*buffer).during("end part of a frame")?;
+                device.queue_submit2(*queue, &[info], vk::Fence::null()).during("submit part of a frame")?;
+                device.queue_wait_idle(*queue).during("wait for part of a frame")?;
+            }
+            start()
+        };
+        start()?;
+        // SAFETY: the buffer is recording, and the caller answers for what is recorded.
+        unsafe {
+            record(&Commands::new(gpu, *buffer), &flush)?;
             device.end_command_buffer(*buffer).during("end a frame")?;
         }
 
@@ -121,7 +151,6 @@ impl Queue {
         let wait = signals.map(|signals| on(signals.acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT));
         let signal =
             [on(self.timeline.raw(), all).value(frame), on(signals.map_or_else(Default::default, |s| s.drawn), all)];
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(*buffer)];
         let info = vk::SubmitInfo2::default()
             .wait_semaphore_infos(wait.as_slice())
             .command_buffer_infos(&buffers)

@@ -18,7 +18,7 @@ pub struct Parts {
     programs: programs::Programs,
     draw: draw::Draw,
     tiles: tiles::Tiles,
-    steps: steps::Steps,
+    pub steps: steps::Steps,
     picks: pick::Picks,
     outputs: output::Outputs,
     working_images: working::WorkingImages,
@@ -37,7 +37,7 @@ fn writes() -> Access {
 
 impl Parts {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (store, programs, steps, outputs, plans, work, payoffs) = Default::default();
+        let (store, programs, outputs, plans, work, payoffs) = Default::default();
         Ok(Self {
             textures: textures::Textures::new(gpu)?,
             scratch: scratch::Scratch::new(gpu)?,
@@ -49,7 +49,7 @@ impl Parts {
             working_images: Default::default(),
             store,
             programs,
-            steps,
+            steps: steps::Steps::new(gpu),
             outputs,
             plans,
             work,
@@ -65,6 +65,7 @@ impl Parts {
         scene: &mut Scene,
         screen: Target,
         settings: &Settings,
+        catch_up: Option<steps::CatchUp<'_>>,
     ) -> Result<()> {
         let commands = frame.commands;
         // Frames share the sprite buffer and the scratch memory.
@@ -73,15 +74,18 @@ impl Parts {
         commands.barrier(writes(), writes() | Access::GEOMETRY | Access::SHADING);
 
         let Self { store, textures, scratch, programs, draw, tiles, steps, picks, outputs, plans, work, .. } = self;
-        if store.animated_places() > 0 || scene.has_compute() || !self.feeds.is_empty() {
+        if scene.has_compute() {
+            stages.run(Stage::Animate, || steps.record(frame, store, scene, catch_up))?;
+        }
+        if store.animated_places() > 0 || !self.feeds.is_empty() {
             stages.run(Stage::Animate, || {
-                steps.record(frame, store, scene);
                 feed::feed(frame, store, scene, &self.feeds);
                 super::animate::animate(frame, store, scene);
             });
             commands.barrier(Access::COMPUTE, Access::GEOMETRY);
         }
 
+        stages.count_invocations();
         let (passes, all_work) = (scene.passes.len().max(1), &*work);
         for (earlier, (plan, work)) in
             plans[..passes].iter().zip(all_work).filter(|(plan, _)| !plan.is_empty()).enumerate()
@@ -198,6 +202,7 @@ impl Parts {
 
     /// Adds the bytes that it holds, and that the frame's passes were sent in.
     pub fn count(&self, counters: &mut Counters) {
+        counters.steps_behind = self.steps.behind();
         counters.upload_bytes += (self.work.len() * size_of::<scratch::Control>()) as u64;
         counters.buffer_bytes +=
             self.store.bytes() + self.scratch.bytes() + self.draw.bytes() + self.tiles.bytes() + self.steps.bytes();

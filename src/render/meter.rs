@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 /// The most timestamps that a frame of this many passes writes: a pass has up to six stages.
 const fn marks(passes: usize) -> usize {
-    3 + passes * 6
+    4 + passes * 6
 }
 
 const COUNTS_BYTES: usize = size_of::<abi::Counts>();
@@ -44,6 +44,11 @@ impl Stages<'_> {
         self.slot.timestamps.mark(self.commands);
         self.slot.stages.push(stage);
         result
+    }
+
+    /// Has the device count what the draws do from here on. The frame must not be flushed after this.
+    pub fn count_invocations(&self) {
+        self.slot.invocations.as_ref().inspect(|query| query.begin(self.commands));
     }
 
     /// Sends what the GPU counted to where the CPU will find it.
@@ -103,7 +108,6 @@ impl Meter {
         let slot = &mut self.slots[frame.slot()];
         slot.stages.clear();
         slot.timestamps.start(frame.commands, marks(passes));
-        slot.invocations.as_ref().inspect(|query| query.begin(frame.commands));
         Stages { slot, commands: frame.commands }
     }
 
@@ -112,8 +116,9 @@ impl Meter {
         &mut self.slots[frame as usize % FRAMES_IN_FLIGHT].counters
     }
 
-    /// Makes the frame after the one in `stats`, which must be finished, the one in `stats`. Tells each pass's outcome.
-    pub(super) fn read_next(&mut self, budgets: &Budgets, mut tell: impl FnMut(usize, Outcome)) {
+    /// Makes the frame after the one in `stats`, which must be finished, the one in `stats`. Tells each pass's outcome,
+    /// and returns the time of the first animation stage, which holds the compute steps if there are any.
+    pub(super) fn read_next(&mut self, budgets: &Budgets, mut tell: impl FnMut(usize, Outcome)) -> Option<Duration> {
         let frame = self.stats.frame + 1;
         let slot = &mut self.slots[frame as usize % FRAMES_IN_FLIGHT];
         let mut counters = slot.counters;
@@ -145,12 +150,16 @@ impl Meter {
         self.totals.counters.accumulate(&counters);
         self.totals.frames_over_budget += u64::from(self.stats.over_budget.any());
 
+        let mut first_animation = None;
         if let Some(ticks) = slot.timestamps.ticks() {
             let ms = |from: u64, to: u64| {
                 to.wrapping_sub(from) as f64 * f64::from(self.gpu.adapter().timestamp_period) / 1e6
             };
             for (&stage, span) in slot.stages.iter().zip(ticks.windows(2)) {
                 *self.stats.stage_ms[stage as usize].get_or_insert(0.0) += ms(span[0], span[1]);
+                if stage == Stage::Animate {
+                    first_animation.get_or_insert(Duration::from_secs_f64(ms(span[0], span[1]) / 1e3));
+                }
             }
             self.stats.gpu_ms = Some(ms(ticks[0], ticks[slot.stages.len()]));
             if profile::is_connected() {
@@ -160,6 +169,7 @@ impl Meter {
         if profile::is_connected() {
             counters.plot();
         }
+        first_animation
     }
 }
 

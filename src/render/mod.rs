@@ -12,6 +12,7 @@ mod kernels;
 mod meter;
 mod occlude;
 mod output;
+mod pace;
 mod payoff;
 mod pick;
 mod plan;
@@ -35,6 +36,7 @@ pub use budget::{Budgets, OverBudget};
 pub use feed::Positions;
 pub use settings::{Culling, Precision, Settings};
 pub use stats::{Counters, Invocations, Stage, Stats, Totals};
+pub use steps::{CatchUp, StepProgress};
 pub(crate) use textures::{format_of, vulkan_format};
 
 use crate::gpu::{Belt, Commands, FRAMES_IN_FLIGHT, Gpu};
@@ -128,6 +130,11 @@ impl Renderer {
         Ok(())
     }
 
+    /// Fails if the planned frame has more compute steps due than it may [catch up](CatchUp) with.
+    pub fn check_catch_up(&self, scene: &Scene) -> Result<()> {
+        self.parts.steps.check_catch_up(scene, self.synced_as == Some(scene.synced_as))
+    }
+
     /// The batches whose positions come from the user's buffers.
     pub fn feeds(&mut self) -> &mut Vec<(BatchId, Positions)> {
         &mut self.parts.feeds
@@ -139,7 +146,14 @@ impl Renderer {
     /// [`Self::plan`] has just succeeded for this scene and target. Frames run on one queue, in order of their
     /// numbers, which rise by one from 1. [`Self::finished`] has been told of all but the last `FRAMES_IN_FLIGHT - 1`.
     /// The renderer and `target` outlive the frame's execution.
-    pub unsafe fn record(&mut self, commands: &Commands, number: u64, scene: &mut Scene, target: Target) -> Result<()> {
+    pub unsafe fn record(
+        &mut self,
+        commands: &Commands,
+        number: u64,
+        scene: &mut Scene,
+        target: Target,
+        catch_up: Option<CatchUp<'_>>,
+    ) -> Result<()> {
         let _zone = profile::zone("record");
         let Self { meter, parts, .. } = self;
         let belt = &mut self.belts[number as usize % FRAMES_IN_FLIGHT];
@@ -155,7 +169,7 @@ impl Renderer {
             frame.retired.free(meter.stats.frame);
         }
         let stages = meter.start(frame, scene.passes.len().max(1));
-        parts.record(frame, stages, scene, target, &self.settings)?;
+        parts.record(frame, stages, scene, target, &self.settings, catch_up)?;
 
         let counters = meter.counters(number);
         (counters.sprites, counters.upload_bytes, counters.target_bytes) =
@@ -182,9 +196,10 @@ impl Renderer {
         self.retired.free(number);
         self.parts.finished(number);
         while self.meter.stats.frame < number {
-            self.meter.read_next(&self.settings.budgets, |pass, outcome| {
+            let steps_took = self.meter.read_next(&self.settings.budgets, |pass, outcome| {
                 self.parts.payoffs.get_mut(pass).into_iter().for_each(|payoff| payoff.learn(outcome));
             });
+            steps_took.into_iter().for_each(|took| self.parts.steps.learn(self.meter.stats.frame, took));
         }
     }
 }

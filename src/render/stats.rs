@@ -94,6 +94,8 @@ counters! {
     draw_calls by saturating_add,
     /// Commands that the GPU wrote for them, each for up to 16,383 sprites of any groups.
     indirect_commands by saturating_add,
+    /// Compute steps that were due, and that a window or an embedded renderer left for later frames.
+    steps_behind by max,
     /// Compute dispatches.
     dispatches by saturating_add,
     /// Compute and graphics pipelines bound.
@@ -162,7 +164,7 @@ impl Stats {
 pub struct Totals {
     /// How many there were, which is also the last one's number.
     pub frames: u64,
-    /// Their counters summed, except for memory, where it is the peak.
+    /// Their counters summed, except for memory and `steps_behind`, where it is the peak.
     pub counters: Counters,
     /// How many went over a budget.
     pub frames_over_budget: u64,

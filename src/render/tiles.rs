@@ -19,6 +19,19 @@ const CHUNK: u32 = 1 << 21;
 const REGION: [u32; 2] = [abi::REGION_COLUMNS * abi::TILE_SIDE, abi::REGION_ROWS * abi::TILE_SIDE];
 const DISPATCH_BYTES: u64 = size_of::<abi::DispatchCommand>() as u64;
 
+/// The most quads that a tile takes in one dispatch, by the costliest shading in its pass.
+struct LapLimits {
+    plain: u32,
+    detailed: u32,
+    materials: u32,
+}
+
+/// A driver resets a GPU that it cannot interrupt for about two seconds, and it can always do so between dispatches.
+/// Lower limits would cost every large scene more dispatches that find nothing to do.
+const HARDWARE_LAPS: LapLimits = LapLimits { plain: 32_768, detailed: 16_384, materials: 4096 };
+/// lavapipe silently ends a thread's loops after 65,535 turns in all. These can go when it no longer does.
+const SOFTWARE_LAPS: LapLimits = LapLimits { plain: 16_384, detailed: 1024, materials: 128 };
+
 pub fn variant(plan: &Plan, work: &Work) -> Variant {
     let half = abi::when(plan.format == vulkan_format(Format::Half), abi::FEATURE_HALF_TARGET);
     Variant {
@@ -41,12 +54,11 @@ struct Cuts {
 
 impl Cuts {
     fn new(gpu: &Gpu, work: &Work) -> Self {
-        // lavapipe silently ends a thread's loops after 65,535 turns in all. This can go when it no longer does.
+        let limits = if gpu.info().kind == DeviceKind::Software { SOFTWARE_LAPS } else { HARDWARE_LAPS };
         let lap_quads = match work.features {
-            _ if gpu.info().kind != DeviceKind::Software => u32::MAX,
-            features if features & abi::FEATURE_MATERIALS != 0 => 128,
-            features if features & abi::FEATURES_DETAILED != 0 => 1024,
-            _ => 16_384,
+            features if features & abi::FEATURE_MATERIALS != 0 => limits.materials,
+            features if features & abi::FEATURES_DETAILED != 0 => limits.detailed,
+            _ => limits.plain,
         };
         // Rounded up, so that the masks of a growing scene seldom move.
         let chunk_quads = (super::heap::size_class(work.most.into()) as u32)

@@ -105,7 +105,7 @@ impl Scene {
         self.images.record(image).map(|record| Vec2::from_slice(&record.rect[2..]) * record.unit)
     }
 
-    /// A copy of an image's texels, premultiplied, as the device samples them.
+    /// A copy of an image's texels, premultiplied to eight bits.
     pub fn image_texels(&self, image: ImageId) -> Result<RgbaImage> {
         self.images.texels(image)
     }

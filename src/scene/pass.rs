@@ -96,8 +96,7 @@ pub enum Raster {
     /// By the hardware rasteriser, back to front, in one indirect draw call.
     #[default]
     Indirect,
-    /// By compute shaders, tile by tile from the front, which stop at each pixel once nothing behind can show. They
-    /// add up in floats, so deep translucent stacks come out truer than eight-bit blending leaves them.
+    /// By compute shaders, tile by tile from the front, which stop at each pixel once nothing behind can show.
     Tiled,
 }
 

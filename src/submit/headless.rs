@@ -4,7 +4,7 @@ use super::capture::Ring;
 use super::{Capture, Submitter};
 use crate::gpu::{Access, Commands, Gpu, GpuOptions, Image, Queue};
 use crate::render::{Target, vulkan_format};
-use crate::{Camera, Error, Format, Result, Scene};
+use crate::{Camera, Error, Format, Result, Scene, StepProgress};
 use image::{Rgba32FImage, RgbaImage};
 
 /// Draws into an image that can be read back.
@@ -44,7 +44,7 @@ impl Headless {
     pub fn on(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let target = Image::target(gpu, size, vulkan_format(Format::Rgba8))?;
         Ok(Self {
-            submitter: Submitter::new(gpu)?,
+            submitter: Submitter { catch_up: Some(Box::new(drop)), ..Submitter::new(gpu)? },
             copies: Queue::new(gpu)?,
             target,
             format: Format::Rgba8,
@@ -90,7 +90,13 @@ impl Headless {
         }
     }
 
-    /// Starts drawing a frame, and returns its number. It waits only if two frames are in flight already.
+    /// Has `progress` called while a frame catches up with more compute steps than one submission may take.
+    pub fn on_catch_up(&mut self, progress: impl FnMut(StepProgress) + Send + 'static) {
+        self.submitter.catch_up = Some(Box::new(progress));
+    }
+
+    /// Starts drawing a frame, and returns its number. It waits only if two frames are in flight already, or to take
+    /// many compute steps.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<u64> {
         let target = self.target();
         let then = |commands: &Commands| {

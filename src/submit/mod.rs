@@ -10,7 +10,7 @@ pub use headless::Headless;
 pub use video::{Video, save_png};
 
 use crate::gpu::{Commands, Gpu, Queue, Signals};
-use crate::render::{Renderer, Target};
+use crate::render::{CatchUp, Renderer, StepProgress, Target};
 use crate::{Camera, Result, Scene, profile};
 
 /// A renderer with its own command buffers. Dropping it waits for its frames.
@@ -18,11 +18,13 @@ pub(crate) struct Submitter {
     // Dropped first, which waits until nothing of the renderer's is in use.
     pub queue: Queue,
     pub renderer: Renderer,
+    /// If set, each frame takes all its due compute steps, and tells this how far it has got.
+    pub catch_up: Option<Box<dyn FnMut(StepProgress) + Send>>,
 }
 
 impl Submitter {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { queue: Queue::new(gpu)?, renderer: Renderer::new(gpu)? })
+        Ok(Self { queue: Queue::new(gpu)?, renderer: Renderer::new(gpu)?, catch_up: None })
     }
 
     /// Submits a frame, followed by what `then` records, and returns its number.
@@ -38,17 +40,22 @@ impl Submitter {
         then: impl FnOnce(&Commands) -> Result<()>,
     ) -> Result<u64> {
         self.renderer.plan(self.queue.gpu(), scene, camera, target)?;
+        if self.catch_up.is_some() {
+            self.renderer.check_catch_up(scene)?;
+        }
         self.queue.wait_for_slot()?;
         self.wait(self.queue.completed()?)?;
         let number = self.queue.submitted() + 1;
-        let record = |commands: &Commands| {
+        let record = |commands: &Commands, flush: &dyn Fn() -> Result<()>| {
+            let catch_up = self.catch_up.as_mut().map(|progress| CatchUp { flush, progress });
             // SAFETY: the frame is planned, the queue numbers the frames, the renderer was just told of those finished, and it is dropped
             // after the queue has waited. The caller vouches for the target.
-            unsafe { self.renderer.record(commands, number, scene, target) }?;
+            unsafe { self.renderer.record(commands, number, scene, target, catch_up) }?;
             then(commands)
         };
-        // SAFETY: the renderer keeps what it records alive, and the caller vouches for the signals.
-        unsafe { self.queue.submit(signals, record) }.inspect_err(|_| self.renderer.forget())?;
+        // SAFETY: the renderer keeps what it records alive, and flushes only before its passes. The caller vouches for
+        // the signals.
+        unsafe { self.queue.submit_in_parts(signals, record) }.inspect_err(|_| self.renderer.forget())?;
         scene.end_frame();
         profile::frame_mark();
         Ok(number)

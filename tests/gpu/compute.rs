@@ -98,11 +98,32 @@ fn a_step_sees_its_neighbours_and_sums_as_the_last_left_them_however_the_clock_g
                 && (steps == 0 || (mean - 0.5).abs() < 0.04 && agents[5].tint.g == 0)
         );
     }
-    // Too many steps to catch up with are skipped, either way.
-    for seconds in [2_000_000, 1_000_000] {
-        scene.clock = Duration::from_secs(seconds);
-        assert!(read(&mut rig, &mut scene, batch).iter().map(|agent| agent.pose.height as usize).eq(model(12)));
-    }
+    // More than a frame may take are refused, and the state stays.
+    let now = std::mem::replace(&mut scene.clock, Duration::from_secs(2_000_000));
+    assert_refused(rig.draw(&mut scene, &Camera::new([1, 1])), &["too many compute steps due", "1000000"]);
+    scene.clock = now;
+    assert!(read(&mut rig, &mut scene, batch).iter().map(|agent| agent.pose.height as usize).eq(model(12)));
+}
+
+#[test]
+fn a_long_catch_up_is_split_over_submissions_reports_progress_and_counts_as_one_frame() {
+    let options = throng::GpuOptions { pipeline_statistics: true, ..Default::default() };
+    let (mut rig, (mut scene, group, white)) = (Rig::with(options, [1, 1]), stage());
+    let (sender, reports) = std::sync::mpsc::channel();
+    rig.on_catch_up(move |progress| sender.send((progress.done, progress.due)).unwrap());
+    // The first submission ends part way through the large batch's first step.
+    let [small, large] = [3, 70_000].map(|count| scene.add_batch(group, vec![Sprite::new(white); count]).unwrap());
+    let count = "a.position = vec2(a.position.x + 1.0, float(sum(0))); add_to_sum(0, 1);";
+    scene.start_compute(small, step(count, &[Field::Position]).sums(1), |_| Default::default()).unwrap();
+    scene.start_compute(large, step(count, &[Field::Position]).sums(1).rate(0.05), |_| Default::default()).unwrap();
+    scene.clock = Duration::from_secs(100);
+    let early = scene.read_compute(small).unwrap();
+    assert!(read(&mut rig, &mut scene, large).iter().all(|agent| agent.position.to_array() == [5.0, 70_000.0]));
+    assert!(early.get().unwrap().unwrap().iter().all(|agent| agent.position.to_array() == [6000.0, 3.0]));
+    assert_eq!((rig.stats().frame, rig.counters().steps_behind), (1, 0));
+
+    let reports = Vec::from_iter(reports.try_iter());
+    assert!(reports.len() > 2 && reports.is_sorted() && reports.ends_with(&[(6005, 6005)]), "{reports:?}");
 }
 
 #[test]

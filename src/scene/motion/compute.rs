@@ -131,6 +131,13 @@ pub struct Running {
     pub readings: Vec<(Reading, bool)>,
 }
 
+impl Running {
+    /// How many steps it has taken by this tick, once it has caught up.
+    pub fn steps_at(&self, now: u64) -> Result<u64> {
+        Ok(now.saturating_sub(self.start) / u64::from(self.compute.check()?))
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         self.readings.iter().filter(|(_, sent)| !sent).for_each(|(reading, _)| _ = reading.0.set(None));
@@ -172,7 +179,7 @@ impl Scene {
         Ok(ComputeMut { shader, params })
     }
 
-    /// Whether any batch has a step. A program that skips frames must then draw one for each minute of the clock.
+    /// Whether any batch has a step.
     pub fn has_compute(&self) -> bool {
         !self.computes.is_empty()
     }

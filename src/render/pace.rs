@@ -1,0 +1,72 @@
+//! How much of the users' compute steps one submission may take.
+//!
+//! A driver resets the device when a submission runs for about two seconds, and what a step costs cannot be read off
+//! its code. So the allowance starts small, and follows the time that the device is measured to take.
+
+use std::time::Duration;
+
+/// What a submission's steps should take. It leaves room for a step that becomes twenty times as slow.
+const TARGET: Duration = Duration::from_millis(100);
+/// The allowance before anything is measured, and the least that it falls to.
+const FIRST: u64 = 1 << 16;
+/// The allowance on a device without timestamps, where a frame's steps are never measured.
+const UNMEASURED: u64 = 1 << 22;
+/// The most by which one measurement raises it.
+const GROWTH: u64 = 8;
+
+/// An allowance of work, in sprites stepped.
+pub struct Pace {
+    allowance: u64,
+}
+
+impl Pace {
+    /// For shaders that have not run yet. If they will never be `measured`, the allowance is fixed and generous.
+    pub fn new(measured: bool) -> Self {
+        Self { allowance: if measured { FIRST } else { UNMEASURED } }
+    }
+
+    pub fn allowance(&self) -> u64 {
+        self.allowance
+    }
+
+    /// Takes in that this much work took this long.
+    pub fn learn(&mut self, work: u64, took: Duration) {
+        let fits = (work as f64 * TARGET.div_duration_f64(took)) as u64;
+        // A little work takes longer than its share, so only an overrun lowers the allowance.
+        let at_least = if took > TARGET { FIRST } else { self.allowance };
+        self.allowance = fits.min(work.saturating_mul(GROWTH)).max(at_least);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The time of each of some submissions that take their whole allowance, at this cost for each sprite.
+    fn times(pace: &mut Pace, nanoseconds: u64) -> Vec<Duration> {
+        let submit = |_| {
+            let (work, took) = (pace.allowance(), Duration::from_nanos(pace.allowance() * nanoseconds));
+            pace.learn(work, took);
+            took
+        };
+        (0..8).map(submit).collect()
+    }
+
+    #[test]
+    fn submissions_rise_to_the_target_and_fall_back_when_steps_get_slower() {
+        let mut pace = Pace::new(true);
+        let rising = times(&mut pace, 2);
+        assert!(rising.iter().all(|&took| took <= TARGET) && rising[7] > TARGET * 9 / 10, "{rising:?}");
+        let falling = times(&mut pace, 20);
+        assert!(falling[0] > TARGET * 9 && falling[1..].iter().all(|&took| took <= TARGET), "{falling:?}");
+    }
+
+    #[test]
+    fn a_light_frame_neither_lowers_the_allowance_nor_raises_it_far() {
+        let mut pace = Pace::new(true);
+        pace.learn(1000, Duration::from_millis(5));
+        assert_eq!(pace.allowance(), FIRST);
+        pace.learn(FIRST, Duration::ZERO);
+        assert_eq!(pace.allowance(), FIRST * GROWTH);
+    }
+}
