@@ -46,8 +46,9 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     point += surface.slant.xy;
     vec2 size = FILLS ? uintBitsToFloat(surface.extent.xy) : surface.rect.zw;
 
-    Source source = Source(surface.texture, surface.rect, surface.start.zw, surface.details.z, vec4(0.0));
+    Source source = Source(surface.texture, surface.rect, surface.start.zw, surface.details.z, vec4(0.0), 0.0);
     if (PACKED) source.stored = stored_texels(pass.images.at[surface.details.y]);
+    if (DISTANCES) source.distance_range = pass.images.at[surface.details.y].distance_range;
     bool nearest = (surface.texture & TEXTURE_NEAREST) != 0;
     vec2 at = point;
     mat2 texels_per_pixel = per_pixel;

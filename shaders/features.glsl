@@ -37,6 +37,8 @@ const bool SHAPES = (FEATURES & FEATURE_SHAPES) != 0;
 const bool MIPS = (FEATURES & FEATURE_MIPS) != 0;
 // Some textures are split or shared, or hold straight alpha or linear light.
 const bool ODD_TEXTURES = (FEATURES & FEATURE_ODD_TEXTURES) != 0;
+// Some images are distance fields. They count as odd textures too.
+const bool DISTANCES = (FEATURES & FEATURE_DISTANCES) != 0;
 
 // Some images were trimmed or scaled as they were packed.
 const bool PACKED = (FEATURES & FEATURE_PACKED) != 0;

@@ -27,7 +27,7 @@ vec4 texel(ivec2 at) {
     vec4 rect = shading.source.rect;
     vec2 inside = floor(rect.xy) + floor(wrapped(shading.source, vec2(at) + 0.5));
     vec4 color = fetch(shading.source, clamp(inside, floor(rect.xy), ceil(rect.xy + rect.zw) - 1.0), 0);
-    return ODD_TEXTURES && (shading.source.texture & TEXTURE_LINEAR) != 0 ? to_srgb(color) : color;
+    return decoded(shading.source, color, mat2(1.0));
 }
 
 bool find_map(int slot, out Source source) {
@@ -43,7 +43,7 @@ bool find_map(int slot, out Source source) {
     ImageRecord record = pass.images.at[pass.maps.at[entry]];
     uint texture = texture_of(record, pass.max_side) & ~TEXTURE_NEAREST | how & TEXTURE_NEAREST;
     vec4 rect = vec4(record.rect.xy, 0.0, 0.0) + round(part * record.rect.zwzw * 256.0) / 256.0;
-    source = Source(texture, rect, record.texture_size, how & 15, stored_texels(record));
+    source = Source(texture, rect, record.texture_size, how & 15, stored_texels(record), record.distance_range);
     return true;
 }
 

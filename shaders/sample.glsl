@@ -20,6 +20,7 @@ struct Source {
     vec2 texture_size;
     uint wrap;
     vec4 stored; // the first and last texel that may be read, if PACKED
+    float distance_range; // as in the image's record, if DISTANCES
 };
 
 // A trimmed image has only its finest level, so the limits of other images are left wide.
@@ -97,6 +98,17 @@ vec2 wrapped(Source source, vec2 at) {
     return mix(at, size - abs(mod(at, 2.0 * size) - size), equal(wraps_of(source), uvec2(WRAP_MIRROR)));
 }
 
+// The premultiplied sRGB colour that a filtered value of the texture stands for.
+vec4 decoded(Source source, vec4 value, mat2 texels_per_pixel) {
+    if (DISTANCES && (source.texture & TEXTURE_DISTANCES) != 0) {
+        // The outline lies where the median of the three distances is a half, and fades over one pixel.
+        float inside = clamp(value.b, min(value.r, value.g), max(value.r, value.g)) - 0.5;
+        float texels = 0.5 * (length(texels_per_pixel[0]) + length(texels_per_pixel[1]));
+        return vec4(clamp(inside * max(source.distance_range / max(texels, 1e-6), 1.0) + 0.5, 0.0, 1.0));
+    }
+    return ODD_TEXTURES && (source.texture & TEXTURE_LINEAR) != 0 ? to_srgb(value) : value;
+}
+
 // The premultiplied sRGB colour at `at`, in texels from the image's corner. Drivers copy this into every call of every
 // material, so its loops are kept as loops.
 vec4 sample_image(Source source, vec2 at, mat2 texels_per_pixel) {
@@ -110,5 +122,5 @@ vec4 sample_image(Source source, vec2 at, mat2 texels_per_pixel) {
     [[dont_unroll]] for (uint i = 0; i == 0 || MIPS && i == 1 && fract(level) > 0.0; i++) {
         color = between(color, sample_level(source, at, uint(level) + i, repeats), i == 0 ? 1.0 : fract(level));
     }
-    return ODD_TEXTURES && (source.texture & TEXTURE_LINEAR) != 0 ? to_srgb(color) : color;
+    return decoded(source, color, texels_per_pixel);
 }

@@ -77,7 +77,7 @@ uint texture_of(ImageRecord image, float max_side) {
 // Whether the quad needs more than one sample of its image, times a tint.
 bool is_detailed(Quad quad, uint texture) {
     const uint TEXTURES = TEXTURE_DISC | TEXTURE_LINE | TEXTURE_LINEAR | TEXTURE_STRAIGHT | TEXTURE_SHARED
-        | TEXTURE_TOP_LEVEL | TEXTURE_SPLIT;
+        | TEXTURE_TOP_LEVEL | TEXTURE_SPLIT | TEXTURE_DISTANCES;
     uint details = quad.image & ~IMAGE_INDEX | quad.state_group & (STATE_SLICED | STATE_TILED | STATE_CORNERS);
     return DETAILED && (details | texture & TEXTURES) != 0;
 }

@@ -79,6 +79,8 @@ super::reflect::shared_constants! {
     const TEXTURE_SPLIT: u32 = 1 << 28;
     /// Texture flag: it is one of the built-in shapes, whose "texels" for a material are the sprite's own units.
     const TEXTURE_SHAPE: u32 = 1 << 29;
+    /// Texture flag: red, green and blue are distances to an outline, whose inside is sampled as white.
+    const TEXTURE_DISTANCES: u32 = 1 << 30;
     /// Texels on a side of such a tile: few layers for the largest image, and little waste for its small mip levels.
     const SPLIT_SIDE: u32 = 1024;
 
@@ -182,6 +184,7 @@ super::reflect::shared_constants! {
     const FEATURE_PACKED: u32 = 1 << 17;
     const FEATURE_OVERDRAW: u32 = 1 << 18;
     const FEATURE_HIGHLIGHT: u32 = 1 << 19;
+    const FEATURE_DISTANCES: u32 = 1 << 20;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
         | FEATURE_CLIPS

@@ -27,7 +27,9 @@ super::reflect::shared_structs! {
         unit: f32,
         /// The clear margins that are not stored, packed as `slices` is. Each has a clear line of texels inside it.
         trim: [u32; 2],
-        pad: [u32; 2],
+        /// With `TEXTURE_DISTANCES`, how many texels lie between the values 0 and 1.
+        distance_range: f32,
+        pad: u32,
     }
 
     /// An entry of the material table.

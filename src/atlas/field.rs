@@ -23,9 +23,10 @@ pub struct Field {
     pub clear_border: bool,
 }
 
-/// Whether an image with these `TEXTURE_` flags is as opaque as its texels. Discs and lines are cut out by the shader.
+/// Whether an image with these `TEXTURE_` flags is as opaque as its texels. Discs, lines and distance fields are cut
+/// out by the shader.
 pub fn follows_texels(flags: u32) -> bool {
-    flags & (crate::abi::TEXTURE_DISC | crate::abi::TEXTURE_LINE) == 0
+    flags & (crate::abi::TEXTURE_DISC | crate::abi::TEXTURE_LINE | crate::abi::TEXTURE_DISTANCES) == 0
 }
 
 impl Field {

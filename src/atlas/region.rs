@@ -18,6 +18,8 @@ pub struct Region {
     pub slices: [u16; 4],
     /// `TEXTURE_` flags of its own.
     pub flags: u32,
+    /// With `TEXTURE_DISTANCES`, how many texels lie between the values 0 and 1.
+    pub distance_range: f32,
 }
 
 /// What an atlas knows of one of its images.
@@ -38,7 +40,17 @@ pub struct ImageInfo<'a> {
 
 impl Region {
     pub fn new(name: String, page: usize, rect: [u32; 4]) -> Self {
-        Self { name, page, rect, trim: [0; 4], unit: 1.0, pivot: Vec2::splat(0.5), slices: [0; 4], flags: 0 }
+        Self {
+            name,
+            page,
+            rect,
+            trim: [0; 4],
+            unit: 1.0,
+            pivot: Vec2::splat(0.5),
+            slices: [0; 4],
+            flags: 0,
+            distance_range: 0.0,
+        }
     }
 
     /// In texels, with its margins.

@@ -24,8 +24,8 @@ pub struct Bitmap {
     pub line_height: f32,
     pub letters: HashMap<u32, Letter>,
     pub kernings: HashMap<[u32; 2], f32>,
-    /// If it holds distances to the outline: how many texels lie between 0 and 1.
-    pub distance_range: Option<f32>,
+    /// Whether its pictures hold distances to the outline.
+    pub has_distances: bool,
 }
 
 /// Unicode's default-ignorable characters, such as joiners, variation selectors and the soft hyphen.

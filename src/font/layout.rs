@@ -8,6 +8,9 @@ use unicode_bidi::BidiInfo;
 
 /// A larger text is drawn at this size and scaled up, so that its glyphs fit a shared page.
 const LARGEST: f32 = 256.0;
+/// Texels by which a line may pass its room, so that a text fits the width that it measures. It is less than one step
+/// of Qt's advances.
+const SLACK: f32 = 0.99 / 64.0;
 /// A tab is as wide as this many spaces.
 const TAB: f32 = 4.0;
 /// Unicode's mandatory line breaks.
@@ -38,6 +41,8 @@ pub struct Style {
     pub line_spacing: f32,
     pub letter_spacing: f32,
     pub kerning: bool,
+    /// Whether advances and the ascent are rounded as Qt rounds them, so that lines break and lie as in Tiled.
+    pub qt_metrics: bool,
 }
 
 /// In texels.
@@ -102,6 +107,7 @@ impl Font {
             )));
         }
         let (unit, step) = (size / em, (line_height * style.line_spacing).round());
+        let baseline = if style.qt_metrics { ascent.ceil() } else { ascent.round() };
         let room = style.wrap.map(|wrap| wrap / unit);
         let mut layout = Layout { glyphs: Vec::with_capacity(text.len()), size: Vec2::ZERO, em, unit, missing: None };
         let (mut shaped, mut placed) = (Vec::with_capacity(text.len()), Vec::new());
@@ -120,8 +126,7 @@ impl Font {
             }
             layout.missing = layout.missing.or(shaped.iter().find(|glyph| glyph.missing).map(first));
 
-            // With slack, so that a text fits the width that it measures.
-            for line in lines(paragraph, &shaped, room.map(|room| room + 1.0 / 64.0), is_space) {
+            for line in lines(paragraph, &shaped, room.map(|room| room + SLACK), is_space) {
                 let (last, line) = (line.end == shaped.len(), &shaped[line]);
                 let kept = if last && room.is_none() {
                     line.len()
@@ -135,8 +140,7 @@ impl Font {
                 let visual = line.iter().any(|glyph| glyph.level.is_rtl());
                 let visual =
                     visual.then(|| BidiInfo::reorder_visual(&Vec::from_iter(line.iter().map(|glyph| glyph.level))));
-                let (mut pen, start) =
-                    (Vec2::new(0.0, ascent.round() + step * placed.len() as f32), layout.glyphs.len());
+                let (mut pen, start) = (Vec2::new(0.0, baseline + step * placed.len() as f32), layout.glyphs.len());
                 for glyph in (0..line.len()).map(|index| &line[visual.as_ref().map_or(index, |order| order[index])]) {
                     layout.glyphs.extend((!is_space(glyph)).then_some((glyph.id, pen + glyph.offset)));
                     pen.x += glyph.advance + if is_space(glyph) { widening } else { 0.0 };

@@ -1,6 +1,7 @@
 //! Fonts, and where a text's glyphs go. Nothing here knows of scenes.
 
 pub(crate) mod bitmap;
+pub(crate) mod glyph;
 pub(crate) mod layout;
 pub(crate) mod outline;
 

@@ -1,22 +1,20 @@
-//! A TrueType or OpenType font: HarfRust shapes it, and Swash draws its glyphs.
+//! A TrueType or OpenType font: its metrics, and its shaping by HarfRust.
 
 use super::Shaped;
+use super::glyph::{self, Drawn, MOST_EMS, Request};
 use super::layout::Style;
 use crate::{Error, Result};
 use glam::Vec2;
 use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
-use image::RgbaImage;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
-use swash::scale::image::Content;
-use swash::scale::{Render, ScaleContext, Source, StrikeWith};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_script::{Script, UnicodeScript};
 
 type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
-/// Only a damaged font has a line or a glyph of more ems than this.
-const MOST_EMS: f32 = 16.0;
+/// The tables that can hold glyphs.
+const GLYPH_TABLES: [&[u8; 4]; 7] = [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"EBDT", b"sbix", b"SVG "];
 
 /// What is worth keeping between texts.
 #[derive(Default)]
@@ -24,7 +22,6 @@ struct Kept {
     /// By script, whether it runs right to left, and which features are off.
     plans: HashMap<(Script, bool, [bool; 3]), ShapePlan>,
     buffer: Buffer,
-    scaler: ScaleContext,
 }
 
 pub struct Outline {
@@ -66,7 +63,7 @@ impl Outline {
             return Err(damaged(&format!("its `{}` table is missing or cut short", tag.escape_ascii())));
         }
         let metrics = font.metrics(&[]);
-        if metrics.units_per_em == 0 || ![b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"].into_iter().any(has) {
+        if metrics.units_per_em == 0 || !GLYPH_TABLES.into_iter().any(has) {
             return Err(damaged("its glyphs are missing or cut short"));
         }
         let (first, metrics) = ((font.offset, font.key), metrics.scale(1.0));
@@ -89,12 +86,21 @@ impl Outline {
 
     /// Adds a paragraph's glyphs in the order of its characters, at `size` texels to the em.
     pub fn shape(&self, paragraph: &str, size: f32, style: &Style, glyphs: &mut Vec<Shaped>) -> Result<()> {
-        let Kept { plans, buffer, .. } = &mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let Kept { plans, buffer } = &mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let (font, scale) = (ShaperFont::new(&self.shaper), size / f32::from(self.shaper.units_per_em()));
         // A ligature would keep its letters together.
         let off = [!style.kerning, style.letter_spacing != 0.0, style.letter_spacing != 0.0];
         let tags = [b"kern", b"liga", b"clig"].into_iter().zip(off).filter(|(_, off)| *off);
         let features = &Vec::from_iter(tags.map(|(tag, _)| Feature::new(Tag::new(tag), 0, ..)))[..];
+        let own_metrics = style.qt_metrics.then(|| self.tables().glyph_metrics(&[]));
+        let advance = |id: u32, shaped: f32| match own_metrics {
+            // Qt has 64ths of a pixel. It rounds a glyph's own advance down to those, and its kerning to the nearest.
+            Some(metrics) if shaped != 0.0 => {
+                let own = metrics.advance_width(id as u16) * scale;
+                ((own * 64.0).floor() + ((shaped - own) * 64.0 + 0.5).floor()) / 64.0
+            }
+            _ => shaped,
+        };
         let runs = runs(paragraph);
         for (index, &(start, script, level)) in runs.iter().enumerate() {
             let end = runs.get(index + 1).map_or(paragraph.len(), |run| run.0);
@@ -116,7 +122,7 @@ impl Outline {
             glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, place)| Shaped {
                 id: info.glyph_id,
                 cluster: info.cluster as usize,
-                advance: place.x_advance as f32 * scale,
+                advance: advance(info.glyph_id, place.x_advance as f32 * scale),
                 offset: Vec2::new(place.x_offset as f32, -place.y_offset as f32) * scale,
                 level,
                 missing: info.glyph_id == 0,
@@ -125,26 +131,8 @@ impl Outline {
         Ok(())
     }
 
-    /// A glyph that is `shift` right of a whole texel, and where its top left lies from there on the baseline. It is white
-    /// unless it has colours, and has a clear border, so that filtering fades its edges.
-    pub fn draw(&self, id: u32, size: f32, shift: f32) -> Result<Option<(RgbaImage, Vec2)>> {
-        let context = &mut self.kept.lock().unwrap_or_else(PoisonError::into_inner).scaler;
-        let mut scaler = context.builder(self.tables()).size(size).build();
-        let outline = scaler.scale_color_outline(id as u16).or_else(|| scaler.scale_outline(id as u16));
-        let ems = outline.map_or(0.0, |outline| outline.bounds().width().max(outline.bounds().height()) / size);
-        if ems > MOST_EMS {
-            return Err(Error::Invalid(format!("glyph {id} is damaged: it is {ems:.0} ems across")));
-        }
-        let sources = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
-        let Some(drawn) = Render::new(&sources).offset([shift, 0.0].into()).render(&mut scaler, id as u16) else {
-            return Ok(None);
-        };
-        let swash::zeno::Placement { left, top, width, height } = drawn.placement;
-        let mut picture = RgbaImage::new(width + 2, height + 2);
-        let bytes = if drawn.content == Content::Mask { 1 } else { 4 };
-        for (texel, index) in drawn.data.chunks(bytes).zip(0..width * height) {
-            picture[(index % width + 1, index / width + 1)].0 = texel.try_into().unwrap_or([255, 255, 255, texel[0]]);
-        }
-        Ok(drawn.data.iter().any(|&byte| byte != 0).then(|| (picture, Vec2::new(left as f32, -top as f32) - 1.0)))
+    pub fn draw(&self, request: Request) -> Result<Drawn> {
+        let font = skrifa::FontRef::from_index((*self.data).as_ref(), 0);
+        glyph::draw(&font.map_err(|error| Error::Invalid(format!("its tables cannot be read: {error}")))?, request)
     }
 }

@@ -1,8 +1,15 @@
 //! Tells a file's format from its content.
 
-use super::file::{Content, File};
+use super::bmfont;
+use super::file::{Content, File, PICTURES, has_extension};
 use super::tree::Node;
 use crate::{Error, Result};
+
+/// How far into a file with zero bytes a BMFont's first record is looked for.
+const HEAD_BYTES: usize = 4096;
+/// The keys that tell a scene file from other JSON.
+const SCENE_KEYS: [&str; 11] =
+    ["groups", "maps", "atlases", "fonts", "passes", "materials", "flipbooks", "rigs", "nodes", "camera", "background"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -28,31 +35,58 @@ pub fn unknown(error: Error) -> Error {
 }
 
 impl Kind {
+    /// It takes whatever a format's reader takes, and leaves it to that reader to find fault.
     pub fn of(file: &File<'_>) -> Result<Self> {
-        let text = match &file.content {
-            Content::Text(text) => text.trim_start(),
-            Content::Binary(bytes) => {
-                return match bytes[..] {
-                    [_, _, _, _, 0xe0, 0xa5, ..] => Ok(Self::Aseprite),
-                    [b'B', b'M', b'F', 1..=9, 1, ..] => Ok(Self::BitmapFont),
-                    [0, 1, 0, 0, ..] | [b'O', b'T', b'T', b'O', ..] | [b't', b'r', b'u', b'e', ..] => {
-                        Ok(Self::OutlineFont)
-                    }
-                    [b't', b't', b'c', b'f', ..] => Ok(Self::OutlineFont),
-                    [b'w', b'O', b'F', ..] => Err(file.error("it is a web font: convert it to TrueType or OpenType")),
-                    _ => Ok(Self::Picture),
-                };
-            }
-        };
+        match &file.content {
+            Content::Text(text) => Self::of_text(file, text.trim_start()),
+            Content::Binary(bytes) => Self::of_bytes(file, bytes),
+        }
+    }
+
+    fn of_bytes(file: &File<'_>, bytes: &[u8]) -> Result<Self> {
+        let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]);
+        match bytes {
+            // A WebP picture has its length where Aseprite has its mark.
+            [b'R', b'I', b'F', b'F', ..] => Ok(Self::Picture),
+            [_, _, _, _, 0xe0, 0xa5, ..] => Ok(Self::Aseprite),
+            [0, 1, 0, 0, ..] | [b'O', b'T', b'T', b'O', ..] | [b't', b'r', b'u', b'e', ..] => Ok(Self::OutlineFont),
+            [b't', b't', b'c', b'f', ..] => Ok(Self::OutlineFont),
+            [b'w', b'O', b'F', ..] => Err(file.error("it is a web font: convert it to TrueType or OpenType")),
+            _ if bmfont::is_binary(bytes) => Ok(Self::BitmapFont),
+            _ if image::guess_format(bytes).is_ok() => Ok(Self::Picture),
+            // Some tools write the zero that ends the face's name.
+            _ if bmfont::is_xml(&head) || bmfont::is_text(&head) => Ok(Self::BitmapFont),
+            _ => Ok(Self::Picture),
+        }
+    }
+
+    fn of_text(file: &File<'_>, text: &str) -> Result<Self> {
         let has_key = |keys: &[&str]| {
             text.lines().any(|line| line.split_once(':').is_some_and(|(key, _)| keys.contains(&key.trim())))
         };
-        match text.chars().next() {
-            None => Err(file.error("it is empty")),
-            Some('<' | '{') => file.with_root(Self::of_tree),
-            _ if text.starts_with("info ") || text.starts_with("common ") => Ok(Self::BitmapFont),
-            _ if has_key(&["bounds", "xy", "filter"]) => Ok(Self::Gdx),
-            _ => Err(file.error("it is not a PNG or other image, an atlas, a map, a font or a scene file")),
+        let is_gdx = || has_key(&["bounds", "xy", "filter"]);
+        let Some(first_line) = text.lines().next() else { return Err(file.error("it is empty")) };
+        // The name of a libGDX page may start as any other format does.
+        if has_extension(first_line.trim_end().as_ref(), &PICTURES) && is_gdx() {
+            return Ok(Self::Gdx);
+        }
+        if text.starts_with('<') {
+            return if bmfont::is_xml(text) { Ok(Self::BitmapFont) } else { file.with_root(Self::of_tree) };
+        }
+        if text.starts_with(['{', '/', '#']) {
+            let mut json = file.text().to_owned();
+            // A comment that never ends is left for the parser to place.
+            _ = json_strip_comments::strip(&mut json);
+            if json.trim_start().starts_with('{') {
+                return File::new(file.loader, &file.path, Content::Text(json)).with_root(Self::of_tree);
+            }
+        }
+        if is_gdx() {
+            Ok(Self::Gdx)
+        } else if bmfont::is_text(text) {
+            Ok(Self::BitmapFont)
+        } else {
+            Err(file.error("it is not a PNG or other image, an atlas, a map, a font or a scene file"))
         }
     }
 
@@ -61,13 +95,16 @@ impl Kind {
         let refuse = |what| Err(root.place.file.error(what));
         match root.tag().unwrap_or(&declared) {
             "TextureAtlas" => Ok(Self::Starling),
-            "font" => Ok(Self::BitmapFont),
+            "font" if root.tag().is_some() => Ok(Self::BitmapFont),
             "map" => Ok(Self::Tiled),
             "tileset" => Ok(Self::Tileset),
             "template" => refuse("it is a Tiled object template: open a map that uses it"),
             "world" => refuse("it is a Tiled world: open its maps one by one"),
+            _ if root.elements(&["SubTexture"]).next().is_some() => Ok(Self::Starling),
             tag if root.tag().is_some() => Err(root.error(format!("<{tag}> does not start an atlas, a map or a font"))),
-            _ if has("frames") && has("images") => refuse("it is a CreateJS sheet: export it as a JSON hash or array"),
+            _ if has("frames") && has("images") && !has("meta") => {
+                refuse("it is a CreateJS sheet: export it as a JSON hash or array")
+            }
             _ if has("frames") || has("textures") => Ok(Self::JsonAtlas),
             _ if has("defs") => Ok(Self::Ldtk),
             _ if has("layerInstances") => {
@@ -78,7 +115,7 @@ impl Kind {
                 refuse("it is a bitmap font as JSON: export it as a text or XML BMFont")
             }
             _ if has("skeleton") || has("bones") => refuse("it is a Spine skeleton: only its .atlas file can be read"),
-            _ if ["groups", "maps", "atlases", "fonts", "passes"].into_iter().any(has) => Ok(Self::Scene),
+            _ if SCENE_KEYS.into_iter().any(has) => Ok(Self::Scene),
             _ => Ok(Self::Json),
         }
     }

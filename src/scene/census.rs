@@ -6,7 +6,7 @@ use crate::abi;
 
 #[derive(Default)]
 pub struct Census {
-    users: [u32; 18],
+    users: [u32; 32],
     features: u32,
 }
 

@@ -150,12 +150,6 @@ impl Material {
         built_in!("cutoff").params([Vec4::splat(threshold)])
     }
 
-    /// For the glyphs of a distance-field font.
-    #[cfg(feature = "text")]
-    pub(super) fn distance(range: f32) -> Self {
-        built_in!("distance").params([Vec4::splat(range)])
-    }
-
     /// Replaces each of the colours `from` with its fellow in one of the `palettes`, and leaves others as they are.
     /// The first of the sprite's `data` is the palette's index; past the last, nothing is replaced.
     pub fn palette(from: &[Color], palettes: &[impl AsRef<[Color]>]) -> Result<Self> {

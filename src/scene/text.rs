@@ -37,8 +37,16 @@ impl<'a> Text<'a> {
     /// White, unwrapped, with its top left at the origin. Each line break, such as `\n`, starts a line.
     pub fn new(font: FontId, string: impl Into<Cow<'a, str>>) -> Self {
         let (align, pivot) = (Align::Left, Vec2::ZERO);
-        let style =
-            Style { size: None, wrap: None, align, pivot, line_spacing: 1.0, letter_spacing: 0.0, kerning: true };
+        let style = Style {
+            size: None,
+            wrap: None,
+            align,
+            pivot,
+            line_spacing: 1.0,
+            letter_spacing: 0.0,
+            kerning: true,
+            qt_metrics: false,
+        };
         Self { font, string: string.into(), style, look: Sprite::new(Zeroable::zeroed()) }
     }
 
@@ -69,6 +77,13 @@ impl<'a> Text<'a> {
     #[must_use]
     pub fn look(self, change: impl FnOnce(Sprite) -> Sprite) -> Self {
         Self { look: change(self.look), ..self }
+    }
+
+    /// Has it measured as Qt measures it. Tiled fits a text's box to that width, to a 64th of a pixel.
+    #[cfg(feature = "formats")]
+    pub(crate) fn with_qt_metrics(mut self) -> Self {
+        self.style.qt_metrics = true;
+        self
     }
 
     /// The size of its box in a font.
@@ -185,7 +200,7 @@ impl Scene {
     /// Adds a text, in front of the group's other sprites. It is a batch, and is removed, attached and picked as one.
     pub fn add_text(&mut self, group: GroupId, Text { font, string, style, look }: &Text<'_>) -> Result<BatchId> {
         let typeset = self.typeset(*font, string, style)?;
-        let look = Sprite { scale: look.scale * typeset.unit, material: look.material.or(typeset.material), ..*look };
+        let look = Sprite { scale: look.scale * typeset.unit, ..*look };
         let sprite = |index| match typeset.glyphs.get(index) {
             Some(&(image, pivot)) => Sprite { image, ..look }.pivot(pivot),
             None => Sprite { image: typeset.blank, hidden: true, ..look },

@@ -99,14 +99,76 @@ fn the_three_forms_of_bmfont_draw_the_same_kerned_text() {
         });
     }
     assert_refused(
-        Loader::new().font(folder.write("f", TEXT.replace("x=2", "x=3"))),
-        &["f: line 6: character 86, 1x3 at 3, 0, is not within"],
-    );
-    assert_refused(
         Loader::new().font(folder.write("f", &dejavu::sans::regular()[..9000])),
         &["f: it is not a whole TrueType"],
     );
     [TEXT.into(), XML.into(), binary()].iter().for_each(|bytes| assert_survives_damage(&folder.write("f", bytes)));
+}
+
+/// A text with one part replaced by bytes that need not be UTF-8.
+fn with_bytes(text: &str, part: &str, bytes: &[u8]) -> Vec<u8> {
+    let (before, after) = text.split_once(part).unwrap();
+    [before.as_bytes(), bytes, after.as_bytes()].concat()
+}
+
+#[test]
+fn a_bmfont_is_the_same_whatever_its_spacing_and_the_fields_that_drawing_does_not_need() {
+    let (folder, mut rig) = (folder(painted(3, 3, |_, _| Color::WHITE)), Rig::new([9, 5]));
+    let mut files = vec![
+        TEXT.replace(' ', "\t").into(),
+        TEXT.replace('\n', "\r").into(),
+        format!("# Made by a tool.\n\n{TEXT}").into(),
+        TEXT.replace("PNG\"", "PNG\"\tother=1").into(),
+        format!("<?xml version=\"1.0\"?>\n<!-- <a> -->\n{XML}").into(),
+        [binary(), b"\r\n".into()].concat(),
+    ];
+    // The `info` block may come last.
+    let whole = binary();
+    files.push([&whole[..4], &whole[25..], &whole[4..25]].concat());
+    for stray in [&b"Caf\xe9"[..], b"\x83\x53\x83", b"a\0", b"\x01", b"<", b"&", b">", b"\""] {
+        let quoted = |start: &str| [start.as_bytes(), stray, b"\""].concat();
+        files.push(with_bytes(TEXT, "face=\"a b\"", &quoted("face=\"")));
+        files.push(with_bytes(XML, "<info", &quoted("<info face=\"")));
+        files.push(with_bytes(XML, "xadvance=\"4\"", &quoted("xadvance=\"4\" letter=\"")));
+        let info = [&whole[9..23], stray, b"\0"].concat();
+        files.push([&whole[..5], &(info.len() as u32).to_le_bytes(), &info, &whole[25..]].concat());
+    }
+    let wanted = drawn(&mut rig, &blocks(), |font| Text::new(font, "AV A"));
+    for bytes in files {
+        let font = Loader::new().font(folder.write("f", &bytes));
+        let font = font.unwrap_or_else(|error| panic!("{}: {error}", bytes.escape_ascii()));
+        assert_same(&drawn(&mut rig, &font, |font| Text::new(font, "AV A")), &wanted);
+    }
+    for fault in ["bmfont-tabs", "bmfont-code-page"] {
+        let font = Loader::new().font(format!("{}/tests/faults/{fault}/font.fnt", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert!(font.has('A') && font.has('B'));
+    }
+}
+
+#[test]
+fn a_wrong_record_of_a_bmfont_costs_only_itself() {
+    let (folder, loader) = (folder(painted(3, 3, |_, _| Color::WHITE)), Loader::new());
+    let mut outside = binary();
+    let second_x = outside.len() - 15 - 2 * 20 + 4;
+    outside[second_x] = 3;
+    let mut short_kerning = binary();
+    let kerning_length = short_kerning.len() - 14;
+    short_kerning[kerning_length] = 9;
+    short_kerning.pop();
+    for (bytes, has_v, warning) in [
+        (TEXT.replace("x=2", "x=3").into(), false, "f: line 6: character 86, 1x3 at 3, 0, is not within a page 0"),
+        (TEXT.replace("x=2", "x=two").into(), false, "f: line 6: `x` is \"two\", not a number, so that is left out"),
+        (TEXT.replace("=2 page=0", "=2 page=7").into(), false, "is not within a page 7"),
+        (TEXT.replace("amount=-1", "amount=NaN").into(), true, "f: line 8: `amount` is \"NaN\""),
+        (XML.replace("x=\"2\"", "x=\"2px\"").into(), false, "f: line 2: `x` is \"2px\""),
+        (XML.replace("first=\"65\"", "first=\"A\"").into(), true, "f: line 3: `first` is \"A\""),
+        (outside, false, "character 86, 1x3 at 3, 0, is not within"),
+        (short_kerning, true, "the block ends within a `kerning` record"),
+    ] {
+        let font = loader.font(folder.write("f", bytes)).unwrap();
+        assert_eq!([font.has('A'), font.has('V'), font.has(' ')], [true, has_v, true], "{warning}");
+        assert_warned(&loader, &[warning]);
+    }
 }
 
 #[test]

@@ -2,34 +2,48 @@
 
 mod channels;
 mod records;
+mod xml;
 
 use super::file::{Content, File};
 use crate::atlas::picture;
 use crate::font::Face;
 use crate::font::bitmap::{Bitmap, Letter};
-use crate::{Atlas, Font, Result};
+use crate::{Atlas, Font, Result, abi};
 use channels::Holds;
 use glam::Vec2;
+use image::RgbaImage;
 use records::{Record, from_binary, from_text, from_xml};
 use std::collections::HashMap;
 
+pub use records::{is_binary, is_text};
+pub use xml::is_xml;
+
 pub fn read(file: &File<'_>) -> Result<Font> {
-    match &file.content {
-        Content::Binary(_) => build(file, &from_binary(file)?),
-        Content::Text(text) if text.trim_start().starts_with('<') => {
-            file.with_root(|root| build(file, &from_xml(root)))
-        }
-        Content::Text(_) => build(file, &from_text(file)?),
+    if is_binary(file.bytes()) {
+        return build(file, &from_binary(file)?);
     }
+    // A file with a stray zero byte was taken for binary data.
+    let text = String::from_utf8_lossy(file.bytes());
+    let is_xml = is_xml(&text);
+    let text = if is_xml { xml::without_free_text(&text) } else { text.into_owned() };
+    let file = &File::new(file.loader, &file.path, Content::Text(text));
+    if is_xml { file.with_root(|root| build(file, &from_xml(root))) } else { build(file, &from_text(file)?) }
+}
+
+/// One of a font's pictures.
+struct Page<'a> {
+    picture: &'a RgbaImage,
+    holds: Holds,
 }
 
 fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let all = |tag| records.iter().filter(move |record| record.tag == tag);
     let common = all("common").next().ok_or_else(|| file.error("it has no `common` record"))?;
     let [line_height, ascent] = common.numbers(["lineHeight", "base"])?;
-    let declared = common.numbers(["redChnl", "greenChnl", "blueChnl", "alphaChnl"])?.map(|holds| holds as u8);
+    let declared = common.numbers_or_warn(["redChnl", "greenChnl", "blueChnl", "alphaChnl"]).unwrap_or_default();
+    let declared = declared.map(|holds| holds as u8);
     // A negative size is one that was matched to the characters' height.
-    let [size] = all("info").next().map_or(Ok([0.0]), |info| info.numbers(["size"]))?;
+    let [size] = all("info").next().and_then(|info| info.numbers_or_warn(["size"])).unwrap_or_default();
     let size = [size.abs(), line_height]
         .into_iter()
         .find(|&size| size > 0.0)
@@ -46,24 +60,27 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let mut pages = HashMap::new();
     for (record, picture) in all("page").zip(&pictures) {
         let holds = Holds::of(picture, field.map(|field| field.text("fieldType").unwrap_or("sdf")));
-        pages.insert(record.numbers(["id"])?[0] as i32, (picture, holds));
+        pages.extend(record.numbers_or_warn(["id"]).map(|[id]| (id as i32, Page { picture, holds })));
     }
 
     let (mut letters, mut images) = (HashMap::new(), Vec::new());
     for record in all("char") {
-        let [id, x, y, width, height, left, top, advance, page, channels] =
-            record.numbers(["id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"])?;
+        let keys = ["id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"];
+        let Some([id, x, y, width, height, left, top, advance, page, channels]) = record.numbers_or_warn(keys) else {
+            continue;
+        };
         let rect @ [x, y, width, height] = [x, y, width, height].map(|value| value as u32);
-        let image = (width.min(height) > 0).then_some((images.len(), Vec2::new(left, top - ascent)));
-        letters.insert(id as i32 as u32, Letter { advance, image });
-        if image.is_none() {
+        if width.min(height) == 0 {
+            letters.insert(id as i32 as u32, Letter { advance, image: None });
             continue;
         }
-        let found =
-            pages.get(&(page as i32)).filter(|(page, _)| x + width <= page.width() && y + height <= page.height());
-        let outside =
-            || record.place.error(format!("character {id}, {width}x{height} at {x}, {y}, is not within a page {page}"));
-        let &(from, holds) = found.ok_or_else(outside)?;
+        let contains = |page: &&Page<'_>| x + width <= page.picture.width() && y + height <= page.picture.height();
+        let Some(&Page { picture: from, holds }) = pages.get(&(page as i32)).filter(contains) else {
+            record.leave_out(format!("character {id}, {width}x{height} at {x}, {y}, is not within a page {page}"));
+            continue;
+        };
+        letters
+            .insert(id as i32 as u32, Letter { advance, image: Some((images.len(), Vec2::new(left, top - ascent))) });
         file.loader.spend(width as usize * height as usize * 4).map_err(|error| record.place.error(error))?;
         // Glyphs may be packed one over another, each in a channel: blue, green, red or alpha.
         let own = [4.0, 2.0, 1.0, 8.0].iter().position(|&bit| bit == channels).filter(|_| holds == Holds::Colors);
@@ -82,11 +99,15 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     if images.is_empty() {
         return Err(file.error("it has no character with a picture"));
     }
-    let kerning = |record: &Record<'_>| {
-        record
-            .numbers(["first", "second", "amount"])
-            .map(|[first, second, amount]| ([first as u32, second as u32], amount))
-    };
-    let (atlas, kernings) = (Atlas::pack(images)?.ready(), all("kerning").map(kerning).collect::<Result<_>>()?);
-    Ok(Font::new(Face::Bitmap(Bitmap { atlas, size, ascent, line_height, letters, kernings, distance_range }.into())))
+    let kernings = all("kerning").filter_map(|record| record.numbers_or_warn(["first", "second", "amount"]));
+    let kernings = kernings.map(|[first, second, amount]| ([first as u32, second as u32], amount)).collect();
+    let mut atlas = Atlas::pack(images)?;
+    if let Some(range) = distance_range {
+        for region in &mut atlas.regions {
+            region.flags |= abi::TEXTURE_DISTANCES;
+            region.distance_range = range;
+        }
+    }
+    let (atlas, has_distances) = (atlas.ready(), distance_range.is_some());
+    Ok(Font::new(Face::Bitmap(Bitmap { atlas, size, ascent, line_height, letters, kernings, has_distances }.into())))
 }

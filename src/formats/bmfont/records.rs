@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::formats::bytes::Bytes;
 use crate::formats::file::{File, Place};
-use crate::formats::tree::{Node, number, wrong};
+use crate::formats::tree::{Node, number};
 use std::borrow::Cow;
 
 pub struct Record<'a> {
@@ -19,30 +19,66 @@ impl Record<'_> {
 
     /// Those that are missing are zero.
     pub fn numbers<const N: usize>(&self, keys: [&str; N]) -> Result<[f32; N]> {
+        self.parse(keys).map_err(|cause| self.place.error(cause))
+    }
+
+    /// The same, for a record that the font can do without.
+    pub fn numbers_or_warn<const N: usize>(&self, keys: [&str; N]) -> Option<[f32; N]> {
+        self.parse(keys).map_err(|cause| self.leave_out(cause)).ok()
+    }
+
+    /// Warns that it is wrong, and why.
+    pub fn leave_out(&self, cause: String) {
+        self.place.warn(format!("{cause}, so that is left out"));
+    }
+
+    fn parse<const N: usize>(&self, keys: [&str; N]) -> Result<[f32; N], String> {
         let mut numbers = [0.0; N];
         for (to, key) in numbers.iter_mut().zip(keys) {
             let text = self.text(key).unwrap_or("0");
-            *to = number(text).ok_or_else(|| wrong(self.place, key, text, "a number"))? as f32;
+            let wrong = || format!("`{key}` is {:?}, not a number", String::from_iter(text.chars().take(40)));
+            *to = number(text).ok_or_else(wrong)? as f32;
         }
         Ok(numbers)
     }
 }
 
+/// The lines of the text form that hold records, each as its tag and its fields.
+fn lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split(['\n', '\r']).filter_map(|line| line.trim().split_once(char::is_whitespace))
+}
+
+/// Whether a text has one of the records that start the text form.
+pub fn is_text(text: &str) -> bool {
+    lines(text).any(|(tag, fields)| ["info", "common"].contains(&tag) && fields.contains('='))
+}
+
+/// Whether a file starts as the binary form does.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    // A BMP picture starts with `BM` and its length, whose first byte may be an `F`.
+    let is_bmp = || bytes.get(2..6) == Some(&(bytes.len() as u32).to_le_bytes()[..]);
+    matches!(bytes, [b'B', b'M', b'F', 1..=9, 1..=5, ..]) && !is_bmp()
+}
+
 pub fn from_text<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
-    let record = |line: &'a str| {
-        let ((tag, mut rest), mut values) = (line.trim().split_once(char::is_whitespace)?, Vec::new());
-        while let Some((key, after)) = rest.split_once('=') {
-            // A quoted value ends at the quote before a space, since `letter="""` is not escaped.
+    let record = |(tag, mut rest): (&'a str, &'a str)| {
+        let mut values = Vec::new();
+        while let Some((before, after)) = rest.split_once('=') {
             let (value, next) = match after.strip_prefix('"') {
-                Some(quoted) => quoted.split_once("\" ").unwrap_or((quoted.strip_suffix('"').unwrap_or(quoted), "")),
+                Some(quoted) => {
+                    // A quoted value ends at the quote before a space, since `letter="""` is not escaped.
+                    let closes = |at: &usize| quoted[at + 1..].chars().next().is_none_or(char::is_whitespace);
+                    let end = quoted.match_indices('"').map(|(at, _)| at).find(closes);
+                    end.map_or((quoted, ""), |end| (&quoted[..end], &quoted[end + 1..]))
+                }
                 None => after.split_once(char::is_whitespace).unwrap_or((after, "")),
             };
-            values.push((key.rsplit(char::is_whitespace).next()?, value.into()));
+            values.push((before.rsplit(char::is_whitespace).next().unwrap_or(before), value.into()));
             rest = next;
         }
-        Some(Record { place: file.place_of(line), tag, values })
+        Record { place: file.place_of(tag), tag, values }
     };
-    let records = Vec::from_iter(file.text().lines().filter_map(record));
+    let records = Vec::from_iter(lines(file.text()).map(record));
     check_end(&records).map(|()| records)
 }
 
@@ -53,7 +89,7 @@ fn check_end(records: &[Record<'_>]) -> Result<()> {
     let Some(list) = records.iter().find(|record| record.tag.strip_suffix('s') == Some(tag)) else { return Ok(()) };
     let unfinished = last.tag == tag && last.text(if tag == "char" { "xadvance" } else { "amount" }).is_none();
     let whole = records.iter().filter(|record| record.tag == tag).count() - usize::from(unfinished);
-    let [count] = list.numbers(["count"])?;
+    let [count] = list.numbers_or_warn(["count"]).unwrap_or_default();
     let cause = format!("after {whole} of its {count} `{tag}` records");
     match (whole < count as usize, unfinished) {
         (true, true) => return Err(last.place.error(format!("the file ends too soon, {cause}"))),
@@ -78,6 +114,7 @@ pub fn from_xml<'a>(root: &Node<'a>) -> Vec<Record<'a>> {
 pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
     // Each field's name and bytes. Those with a negative width are signed.
     type Fields = &'static [(&'static str, i8)];
+    const BLOCK_HEADER: usize = 5;
     const COMMON: Fields =
         &[("lineHeight", 2), ("base", 2), ("", 7), ("alphaChnl", 1), ("redChnl", 1), ("greenChnl", 1), ("blueChnl", 1)];
     const CHAR: Fields = &[
@@ -100,6 +137,10 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
         }
     }
     while !bytes.rest.is_empty() {
+        if bytes.rest.len() < BLOCK_HEADER {
+            bytes.place().warn("the bytes after the last block are left out");
+            break;
+        }
         let (kind, len) = (bytes.get::<u8>()?, bytes.get::<u32>()?);
         let mut block = bytes.take(len as usize)?;
         let (tag, fields): (_, Fields) = match kind {
@@ -118,6 +159,10 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
         };
         while !block.rest.is_empty() {
             let place = block.place();
+            if kind > 3 && block.rest.len() < fields.iter().map(|field| usize::from(field.1.unsigned_abs())).sum() {
+                place.warn(format!("the block ends within a `{tag}` record, so that is left out"));
+                break;
+            }
             let field = |&(key, width): &(&'a str, i8)| {
                 let part = block.take(width.unsigned_abs().into())?.rest;
                 let sign = if width < 0 && part[part.len() - 1] > 127 { -1 } else { 0 };

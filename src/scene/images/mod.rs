@@ -202,7 +202,8 @@ impl Images {
                 ordinal: ordinal as u32,
                 unit: region.unit,
                 trim: bytemuck::cast(region.trim),
-                pad: [0; 2],
+                distance_range: region.distance_range,
+                pad: 0,
             };
             // A file may say that it is premultiplied, and hold colours brighter than their alpha.
             let foreign = atlas.premultiplied_elsewhere;

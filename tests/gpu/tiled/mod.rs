@@ -5,6 +5,8 @@
 mod animation;
 #[path = "../cameras.rs"]
 mod cameras;
+#[path = "../distance_fields.rs"]
+mod distance_fields;
 #[path = "../edits.rs"]
 mod edits;
 #[path = "../fills.rs"]

@@ -50,6 +50,7 @@ impl Draft {
         let down = node.choice("valign", &[("top", 0.0), ("center", 0.5), ("bottom", 1.0)])?.unwrap_or(0.0);
         let pivot = Vec2::new([0.0, 0.5, 1.0, 0.0][align as usize], down);
         let text = Text::new(FontId::NONE, string.clone())
+            .with_qt_metrics()
             .size(node.count("pixelsize")?.unwrap_or(16).max(1) as f32)
             .kerning(node.flag("kerning")? != Some(false))
             .tint(values::color(node, "color")?.unwrap_or(Color::BLACK));

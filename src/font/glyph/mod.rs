@@ -1,0 +1,140 @@
+//! Draws one glyph of a TrueType or OpenType font, from whichever table holds it.
+
+mod colr;
+mod gradient;
+mod overlap;
+mod path;
+mod strike;
+
+use crate::{Error, Result};
+use glam::{Affine2, Vec2};
+use image::RgbaImage;
+use path::Path;
+use skrifa::bitmap::BitmapFormat;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::raw::TableProvider;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
+
+/// Only a damaged font has a line or a glyph of more ems than this.
+pub const MOST_EMS: f32 = 16.0;
+
+/// Which picture of a glyph is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Request {
+    pub id: u32,
+    /// Texels to the em.
+    pub em: u32,
+    /// How many quarters of a texel the pen is right of a whole one.
+    pub quarters: u8,
+}
+
+impl Request {
+    fn glyph(self) -> GlyphId {
+        GlyphId::new(self.id)
+    }
+
+    fn size(self) -> Size {
+        Size::new(self.em as f32)
+    }
+
+    /// The pen's offset from the whole texel.
+    fn shift(self) -> Affine2 {
+        Affine2::from_translation(Vec2::X * f32::from(self.quarters) / 4.0)
+    }
+
+    /// The most texels that a glyph of this size may measure on a side.
+    fn most_texels(self) -> f32 {
+        MOST_EMS * self.em as f32
+    }
+}
+
+/// A glyph's straight-alpha texels, which are white unless it has colours.
+pub struct Picture {
+    pub texels: RgbaImage,
+    /// Where its top left lies from the whole texel at the pen, on the baseline.
+    pub corner: Vec2,
+}
+
+impl Picture {
+    /// Adds a clear border, so that filtering fades its edges. A picture that shows nothing is dropped.
+    fn bordered(self) -> Option<Self> {
+        self.texels.pixels().any(|texel| texel[3] != 0).then(|| {
+            let mut texels = RgbaImage::new(self.texels.width() + 2, self.texels.height() + 2);
+            image::imageops::replace(&mut texels, &self.texels, 1, 1);
+            Self { texels, corner: self.corner - 1.0 }
+        })
+    }
+}
+
+/// What a glyph looks like.
+pub struct Drawn {
+    /// A blank glyph has none.
+    pub picture: Option<Picture>,
+    /// Why the picture only stands in for the one that the font has.
+    pub flaw: Option<String>,
+}
+
+/// The picture that one table has of a glyph, if it has any; or why that cannot be drawn.
+type Attempt = std::result::Result<Option<Picture>, String>;
+
+/// Draws a glyph from the first table that shows it. If the font has a picture that cannot be drawn, and no other, a
+/// box stands in.
+pub fn draw(font: &FontRef<'_>, request: Request) -> Result<Drawn> {
+    let outline = Path::of_glyph(font, request.glyph(), request.size(), request.shift());
+    if let Some(area) = outline.as_ref().ok().and_then(Path::area) {
+        let texels = area.width().max(area.height()) as f32;
+        if texels > request.most_texels() + 2.0 {
+            let ems = texels / request.em as f32;
+            return Err(Error::Invalid(format!("glyph {} is damaged: it is {ems:.0} ems across", request.id)));
+        }
+    }
+    let sources: [&dyn Fn() -> Attempt; 5] = [
+        &|| colr::draw(font, request),
+        &|| strike::draw(font, BitmapFormat::Sbix, request),
+        &|| strike::draw(font, BitmapFormat::Cbdt, request),
+        &|| outline.as_ref().map(Path::picture).map_err(String::clone),
+        &|| strike::draw(font, BitmapFormat::Ebdt, request),
+    ];
+    let mut flaw = has_svg(font, request.glyph()).then(|| "SVG pictures are not read".to_owned());
+    for source in sources {
+        match source().map(|picture| picture.and_then(Picture::bordered)) {
+            Ok(None) => {}
+            Ok(picture) => return Ok(Drawn { picture, flaw }),
+            Err(cause) => flaw = Some(cause),
+        }
+    }
+    let picture = flaw.as_ref().and_then(|_| stand_in(font, request).picture()?.bordered());
+    Ok(Drawn { picture, flaw })
+}
+
+/// Whether an SVG document is the only colour picture of a glyph.
+fn has_svg(font: &FontRef<'_>, glyph: GlyphId) -> bool {
+    // A document may cover a range of glyphs with the space among them, and shaping turns joiners into spaces.
+    font.svg().is_ok_and(|svg| matches!(svg.glyph_data(glyph), Ok(Some(_))))
+        && font.color_glyphs().get(glyph).is_none()
+        && font.charmap().map(' ') != Some(glyph)
+}
+
+/// A hollow box on the baseline, about as wide as the glyph's advance and as high as a capital.
+fn stand_in(font: &FontRef<'_>, request: Request) -> Path {
+    let em = request.em as f32;
+    let advance = font.glyph_metrics(request.size(), LocationRef::default()).advance_width(request.glyph());
+    let width = advance.unwrap_or(0.0).clamp(0.5 * em, 2.0 * em);
+    let (low, high) = (Vec2::new(0.1 * width, 0.0), Vec2::new(0.9 * width, 0.7 * em));
+    let stroke = em / 16.0;
+    let mut path = Path::new(request.shift());
+    path.add_rectangle(low, high);
+    // The hole runs the other way round.
+    path.add_rectangle(Vec2::new(high.x - stroke, low.y + stroke), Vec2::new(low.x + stroke, high.y - stroke));
+    path
+}
+
+/// Turns premultiplied texels into straight ones.
+fn demultiply(texels: &mut RgbaImage) {
+    for texel in texels.pixels_mut().filter(|texel| texel[3] != 0) {
+        let alpha = u32::from(texel[3]);
+        for channel in &mut texel.0[..3] {
+            *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+        }
+    }
+}

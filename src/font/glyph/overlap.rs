@@ -1,0 +1,156 @@
+//! Removes the overlaps of an outline's contours.
+//!
+//! The rasteriser adds up signed areas. That is exact only while all of the inside is wound once, and in one
+//! direction: where two contours each cover the same half of a texel, it finds the texel full. Variable fonts and
+//! composite glyphs overlap all the time, and not all of them say so.
+
+use glam::Vec2;
+use swash::zeno::{Command, Point};
+
+/// How far a curve may lie from the straight pieces that replace it, in texels.
+const FLATNESS: f32 = 1.0 / 64.0;
+/// The rasteriser's own precision, in texels. Thinner slivers do not count.
+const SLIVER: f32 = 1.0 / 256.0;
+/// An outline that needs more visits to its edges than this is damaged, and is left as it is.
+const MOST_VISITS: usize = 1 << 22;
+
+/// A straight piece of a contour that is not level.
+#[derive(Clone, Copy)]
+struct Edge {
+    low: Vec2,
+    high: Vec2,
+    /// 1 if the contour rises along it, and -1 if it falls.
+    winding: i32,
+}
+
+/// The part of an edge within a band.
+#[derive(Clone, Copy)]
+struct Crossing {
+    low_x: f32,
+    high_x: f32,
+    winding: i32,
+}
+
+impl Edge {
+    fn across(&self, low: f32, high: f32) -> Crossing {
+        let x = |y: f32| self.low.x + (y - self.low.y) / (self.high.y - self.low.y) * (self.high.x - self.low.x);
+        Crossing { low_x: x(low), high_x: x(high), winding: self.winding }
+    }
+}
+
+impl Crossing {
+    fn middle(&self) -> f32 {
+        (self.low_x + self.high_x) / 2.0
+    }
+}
+
+/// The edges of closed contours.
+fn flatten(commands: &[Command]) -> Vec<Edge> {
+    let vector = |point: Point| Vec2::new(point.x, point.y);
+    let (mut edges, mut start, mut pen) = (Vec::with_capacity(4 * commands.len()), Vec2::ZERO, Vec2::ZERO);
+    let mut line = |from: Vec2, to: Vec2| {
+        if from.y < to.y {
+            edges.push(Edge { low: from, high: to, winding: 1 });
+        } else if to.y < from.y {
+            edges.push(Edge { low: to, high: from, winding: -1 });
+        }
+        to
+    };
+    for &command in commands.iter().chain(&[Command::Close]) {
+        let [a, b, c, d] = match command {
+            Command::MoveTo(to) => {
+                line(pen, start);
+                (start, pen) = (vector(to), vector(to));
+                continue;
+            }
+            Command::LineTo(to) => {
+                pen = line(pen, vector(to));
+                continue;
+            }
+            Command::Close => {
+                pen = line(pen, start);
+                continue;
+            }
+            Command::QuadTo(control, to) => {
+                let (control, to) = (vector(control), vector(to));
+                [pen, pen.lerp(control, 2.0 / 3.0), to.lerp(control, 2.0 / 3.0), to]
+            }
+            Command::CurveTo(first, second, to) => [pen, vector(first), vector(second), vector(to)],
+        };
+        // Wang's formula gives the number of equal steps that keep a cubic within the tolerance.
+        let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
+        let steps = (0.75 * bend / FLATNESS).sqrt().ceil().min(64.0) as u32;
+        for step in 1..steps {
+            let t = step as f32 / steps as f32;
+            let middle = b.lerp(c, t);
+            pen = line(pen, a.lerp(b, t).lerp(middle, t).lerp(middle.lerp(c.lerp(d, t), t), t));
+        }
+        pen = line(pen, d);
+    }
+    edges
+}
+
+/// Cuts an outline into level bands within which no edges end or cross, and gives each band's bottom, top and
+/// crossings, from the left. Returns whether it got to the end.
+fn sweep(edges: &[Edge], mut visit: impl FnMut(f32, f32, &[Crossing])) -> bool {
+    let (mut waiting, mut active, mut crossings) = (edges.iter().peekable(), Vec::new(), Vec::new());
+    let (mut low, mut visits) = (f32::MIN, 0);
+    loop {
+        active.retain(|edge: &&Edge| edge.high.y > low);
+        active.extend(std::iter::from_fn(|| waiting.next_if(|edge| edge.low.y <= low)));
+        let ends = active.iter().map(|edge| edge.high.y).chain(waiting.peek().map(|edge| edge.low.y));
+        let Some(mut high) = ends.reduce(f32::min) else { return true };
+        loop {
+            visits += active.len();
+            if visits > MOST_VISITS {
+                return false;
+            }
+            crossings.clear();
+            crossings.extend(active.iter().map(|edge| edge.across(low, high)));
+            crossings.sort_unstable_by(|a, b| a.middle().total_cmp(&b.middle()));
+            let crossed = |[a, b]: &[Crossing; 2]| a.low_x > b.low_x + SLIVER || a.high_x > b.high_x + SLIVER;
+            if high - low <= SLIVER || !crossings.array_windows().any(crossed) {
+                break;
+            }
+            high = (low + high) / 2.0;
+        }
+        visit(low, high, &crossings);
+        low = high;
+    }
+}
+
+/// The inside of an outline as trapezoids that do not overlap, unless the rasteriser can take the outline as it is.
+pub fn union(commands: &[Command]) -> Option<Vec<Command>> {
+    let mut edges = flatten(commands);
+    edges.sort_unstable_by(|a, b| a.low.y.total_cmp(&b.low.y));
+
+    let (mut least, mut greatest) = (0, 0);
+    let finished = sweep(&edges, |_, _, crossings| {
+        let mut winding = 0;
+        for [left, right] in crossings.array_windows() {
+            winding += left.winding;
+            if right.middle() - left.middle() > SLIVER {
+                (least, greatest) = (winding.min(least), winding.max(greatest));
+            }
+        }
+    });
+    if !finished || greatest - least <= 1 {
+        return None;
+    }
+
+    let mut trapezoids = Vec::new();
+    sweep(&edges, |low, high, crossings| {
+        let mut winding = 0;
+        for crossing in crossings {
+            let (below, above) = (Point::new(crossing.low_x, low), Point::new(crossing.high_x, high));
+            if winding == 0 {
+                trapezoids.extend([Command::MoveTo(below), Command::LineTo(above)]);
+            }
+            winding += crossing.winding;
+            if winding == 0 {
+                trapezoids.extend([Command::LineTo(above), Command::LineTo(below), Command::Close]);
+            }
+        }
+    });
+    Some(trapezoids)
+}
