@@ -162,8 +162,9 @@ impl Scene {
         self.remove_glyphs(entry.glyphs.values().flatten().map(|glyph| glyph.image).chain([entry.blank]).collect())
     }
 
-    /// Removes the atlas of each image.
+    /// Removes the atlas of each image, unless the user has.
     fn remove_glyphs(&mut self, mut images: Vec<ImageId>) -> Result<()> {
+        images.retain(|&image| self.images.record(image).is_ok());
         // The order decides which room is free afterwards, and must not be a hash table's.
         images.sort_unstable_by_key(|image| image.index());
         images.into_iter().try_for_each(|image| self.remove_atlas(self.atlas_of(image)?).map(drop))
