@@ -53,6 +53,13 @@ impl Region {
         }
     }
 
+    /// Makes it a distance field, in which `range` texels lie between the values 0 and 1.
+    #[cfg(feature = "formats")]
+    pub fn hold_distances(&mut self, range: f32) {
+        self.flags |= crate::abi::TEXTURE_DISTANCES;
+        self.distance_range = range;
+    }
+
     /// In texels, with its margins.
     pub fn size(&self) -> [u32; 2] {
         [0, 1].map(|axis| self.rect[axis + 2] + u32::from(self.trim[axis]) + u32::from(self.trim[axis + 2]))

@@ -78,9 +78,10 @@ def composite(mode):
 
 def colr():
     red_left = within("left", solid(RED))
+    translucent = within("left", solid(RED, 0.5))
     glyphs = {
         "A": [("square", RED), ("top", TEXT_COLOR)],
-        "B": {"Format": Paint.PaintColrLayers, "Layers": [within("square", solid(BLUE)), within("left", solid(RED, 0.5))]},
+        "B": {"Format": Paint.PaintColrLayers, "Layers": [within("square", solid(BLUE)), translucent]},
         "C": linear(EM, "pad"),
         "D": linear(EM // 2, "repeat"),
         "E": linear(EM // 2, "reflect"),
@@ -128,7 +129,8 @@ def strike(tags, version, depth, image_format, image):
     record = struct.pack(">BBbbB", 32, 32, 0, 32, 32) + image
     index = struct.pack(">HHIHHIII", 1, 1, 8, 1, image_format, 4, 0, len(record))
     size = struct.pack(">IIII24xHHBBBb", 56, len(index), 1, 0, 1, 1, 32, 32, depth, 1)
-    return {tags[0]: struct.pack(">HHI", version, 0, 1) + size + index, tags[1]: struct.pack(">HH", version, 0) + record}
+    header = struct.pack(">HH", version, 0)
+    return {tags[0]: header + struct.pack(">I", 1) + size + index, tags[1]: header + record}
 
 
 def svg():

@@ -8,7 +8,7 @@ use super::file::{Content, File};
 use crate::atlas::picture;
 use crate::font::Face;
 use crate::font::bitmap::{Bitmap, Letter};
-use crate::{Atlas, Font, Result, abi};
+use crate::{Atlas, Font, Result};
 use channels::Holds;
 use glam::Vec2;
 use image::RgbaImage;
@@ -103,10 +103,7 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let kernings = kernings.map(|[first, second, amount]| ([first as u32, second as u32], amount)).collect();
     let mut atlas = Atlas::pack(images)?;
     if let Some(range) = distance_range {
-        for region in &mut atlas.regions {
-            region.flags |= abi::TEXTURE_DISTANCES;
-            region.distance_range = range;
-        }
+        atlas.regions.iter_mut().for_each(|region| region.hold_distances(range));
     }
     let (atlas, has_distances) = (atlas.ready(), distance_range.is_some());
     Ok(Font::new(Face::Bitmap(Bitmap { atlas, size, ascent, line_height, letters, kernings, has_distances }.into())))
