@@ -40,8 +40,13 @@ impl Columns {
 }
 
 impl Scene {
-    /// Whether a node or a compute step may make sprites of any group translucent.
+    /// Whether sprites of any group may be translucent for a reason outside the group: a node, a compute step, or a
+    /// font. A font counts whatever its glyphs are like, because which of them are cached depends on earlier texts.
     pub(crate) fn fades_from_outside(&self) -> bool {
+        #[cfg(feature = "text")]
+        if !self.fonts.is_empty() {
+            return true;
+        }
         let nodes = self.nodes.group.map(|group| &self.groups.slab[group.0.index].columns);
         nodes.is_some_and(|nodes| nodes.translucent_slot.is_some())
             || self.computes.iter().any(|running| running.compute.owns & abi::OWNS_TINT != 0)
