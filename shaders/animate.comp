@@ -22,19 +22,30 @@ uint frame_at(ClipRecord clip, uint tick) {
 
 #include "particle.glsl"
 
-// `own` is where the tween leaves the field, and `other` its other end.
-vec4 tweened(vec4 own, vec4 other, TweenRecord tween) {
-    if (tween.timing.period == 0) return own;
+// Finds how far a tween is from its start to its goal. It returns false if the field has its own value.
+bool tween_progress(TweenRecord tween, out float t) {
+    t = 0.0;
+    if (tween.timing.period == 0) return false;
     Phase phase = phase_of(tween.timing, args.clock);
-    if (phase.ended) return own;
+    if (phase.ended) return false;
     bool back = (tween.flags & TWEEN_YOYO) != 0 && (phase.leg & 1) != 0;
-    float t =
-        eased(tween.ease, float(back ? tween.timing.period - phase.within : phase.within) / float(tween.timing.period));
+    t = eased(tween.ease, float(back ? tween.timing.period - phase.within : phase.within) / float(tween.timing.period));
+    return true;
+}
+
+// `own` is where the tween leaves the field, and the record holds its other end.
+vec2 tweened(vec2 own, TweenRecord tween) {
+    float t;
+    if (!tween_progress(tween, t)) return own;
+    vec2 other = uintBitsToFloat(tween.other);
     return (tween.flags & TWEEN_FROM_OWN) != 0 ? own + (other - own) * t : other + (own - other) * t;
 }
 
-vec2 tweened(vec2 own, TweenRecord tween) {
-    return tweened(own.xyxy, uintBitsToFloat(tween.other).xyxy, tween).xy;
+vec4 tweened_tint(vec4 own, TweenRecord tween) {
+    float t;
+    if (!tween_progress(tween, t)) return own;
+    vec4 other = unpackUnorm4x8(tween.other.x);
+    return (tween.flags & TWEEN_FROM_OWN) != 0 ? mix_colors(own, other, t) : mix_colors(other, own, t);
 }
 
 void attach(SourceRecord source, uint slot, inout Live live) {
@@ -81,10 +92,7 @@ void main() {
     if (HAS(SOURCE_MOVES)) live.position = tweened(live.position, source.moves.at[slot]);
     if (HAS(SOURCE_GROWS)) live.pose.xy = tweened(live.pose.xy, source.grows.at[slot]);
     if (HAS(SOURCE_TURNS)) live.pose.z = tweened(live.pose.zz, source.turns.at[slot]).x;
-    if (HAS(SOURCE_FADES)) {
-        TweenRecord tween = source.fades.at[slot];
-        live.tint = tweened(live.tint, unpackUnorm4x8(tween.other.x), tween);
-    }
+    if (HAS(SOURCE_FADES)) live.tint = tweened_tint(live.tint, source.fades.at[slot]);
     if (HAS(SOURCE_FLIGHTS)) {
         FlightRecord flight = source.flights.at[slot];
         uvec2 ticks;

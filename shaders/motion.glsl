@@ -13,6 +13,14 @@ float eased(uint ease, float t) {
     return mix(args.curves.at[entry], args.curves.at[entry + 1], at - float(step));
 }
 
+// Mixes two straight-alpha colours as if they were premultiplied, so that a transparent end lends the mix no hue.
+// `t` may overshoot. `Color::mix` is the CPU's side of this.
+vec4 mix_colors(vec4 from, vec4 to, float t) {
+    float alpha = from.a + (to.a - from.a) * t;
+    if (alpha <= 0.0) return vec4(from.a > to.a ? from.rgb : to.rgb, 0.0);
+    return clamp(vec4(from.rgb + (to.rgb - from.rgb) * (t * to.a / alpha), alpha), 0.0, 1.0);
+}
+
 // The clip's own tick that is playing, which is its period once it has ended.
 uint clip_tick(PlayRecord play, ClipRecord clip) {
     Phase phase = phase_of(play.timing, args.clock);

@@ -44,7 +44,7 @@ void live_as_particle(EmitterRecord emitter, uint index, inout Live live) {
     uint stop = stop_at(through, emitter.size_count, onward);
     live.pose.xy *= WITHIN(scale, 7) * mix(emitter.sizes[stop], emitter.sizes[stop + 1], onward);
     stop = stop_at(through, emitter.color_count, onward);
-    live.tint *= mix(unpackUnorm4x8(emitter.colors[stop]), unpackUnorm4x8(emitter.colors[stop + 1]), onward);
+    live.tint *= mix_colors(unpackUnorm4x8(emitter.colors[stop]), unpackUnorm4x8(emitter.colors[stop + 1]), onward);
     if (emitter.clip != 0) {
         ClipRecord clip = args.clips.at[emitter.clip - 1];
         live.image = frame_at(clip, uint(through * float(clip.period)));

@@ -53,6 +53,23 @@ impl Color {
         let [r, g, b] = [r, g, b].map(|channel| to_linear(channel) * a);
         [r, g, b, a]
     }
+
+    /// The colour that is `t` of the way to another, mixed as if both were premultiplied, so that a transparent end
+    /// lends the mix no hue. `t` may overshoot. `mix_colors` in `motion.glsl` is the device's side of this.
+    pub(crate) fn mix(self, other: Self, t: f32) -> Self {
+        let (from, to) = (glam::Vec4::from(self), glam::Vec4::from(other));
+        let alpha = from.w + (to.w - from.w) * t;
+        if alpha <= 0.0 {
+            return if self.a > other.a { self } else { other }.with_alpha(0);
+        }
+        Self::nearest(from.lerp(to, t * to.w / alpha).with_w(alpha))
+    }
+
+    /// The colour nearest to red, green, blue and straight alpha, each of which is clamped to between 0 and 1.
+    pub(crate) fn nearest(channels: glam::Vec4) -> Self {
+        let [r, g, b, a] = channels.to_array().map(|channel| (channel * 255.0).round() as u8);
+        Self { r, g, b, a }
+    }
 }
 
 pub fn to_linear(srgb: f32) -> f32 {

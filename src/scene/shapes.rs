@@ -4,7 +4,8 @@ use super::{ImageId, Scene, Sprite};
 use crate::{Atlas, Result};
 use glam::Vec2;
 
-/// The built-in images. Each is white, and one unit wide and high.
+/// The built-in images. Each is white, and one unit wide and high, so a shape's scale is its size: to double one,
+/// set or tween its scale to twice what it is.
 ///
 /// ```
 /// # use throng::{Color, Group, Scene};

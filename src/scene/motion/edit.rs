@@ -58,11 +58,6 @@ const SCALE: usize = 1;
 const ROTATION: usize = 2;
 const TINT: usize = 3;
 
-fn color(value: Vec4) -> Color {
-    let [r, g, b, a] = value.to_array().map(|channel| (channel * 255.0).round() as u8);
-    Color { r, g, b, a }
-}
-
 impl SpriteMut<'_> {
     fn own(&self, field: usize) -> Vec4 {
         let Pose { scale, rotation, .. } = self.columns.poses[self.slot];
@@ -75,7 +70,7 @@ impl SpriteMut<'_> {
             POSITION => self.at([value.x, value.y]),
             SCALE => self.scale_xy([value.x, value.y]),
             ROTATION => self.rotation(value.x),
-            _ => self.tint(color(value)),
+            _ => self.tint(Color::nearest(value)),
         };
     }
 
@@ -89,11 +84,11 @@ impl SpriteMut<'_> {
             .nth(tween.ease as usize)
             .unwrap_or_default()
             .tabled(if tween.flags & abi::TWEEN_YOYO != 0 && leg % 2 == 1 { 1.0 - t } else { t });
-        let other = match field {
-            TINT => bytemuck::cast::<_, Color>(tween.other[0]).into(),
-            _ => Vec2::from(tween.other.map(f32::from_bits)).extend(0.0).extend(0.0),
-        };
-        self.own(field).lerp(other, if tween.flags & abi::TWEEN_FROM_OWN != 0 { t } else { 1.0 - t })
+        let toward_other = if tween.flags & abi::TWEEN_FROM_OWN != 0 { t } else { 1.0 - t };
+        if field == TINT {
+            return self.columns.tints[self.slot].mix(bytemuck::cast(tween.other[0]), toward_other).into();
+        }
+        self.own(field).lerp(Vec2::from(tween.other.map(f32::from_bits)).extend(0.0).extend(0.0), toward_other)
     }
 
     fn tween(
@@ -113,7 +108,7 @@ impl SpriteMut<'_> {
         let (own, other) = if arrives { (to, from) } else { (from, to) };
         self.set_own(field, own);
         let other =
-            if field == TINT { [bytemuck::cast(color(other)), 0] } else { [other.x, other.y].map(f32::to_bits) };
+            if field == TINT { [bytemuck::cast(Color::nearest(other)), 0] } else { [other.x, other.y].map(f32::to_bits) };
         let flags = abi::when(yoyo, abi::TWEEN_YOYO) | abi::when(!arrives, abi::TWEEN_FROM_OWN);
         let len = self.columns.len();
         self.columns.motions().tweens[field].set(
@@ -130,7 +125,8 @@ impl SpriteMut<'_> {
         self.tween(POSITION, to.into().extend(0.0).extend(0.0), tween.into())
     }
 
-    /// The same for its scale.
+    /// The same for its scale. `to` means what it does for [`Self::scale_xy`], so for a [shape](crate::Shapes) it is
+    /// the width and height.
     pub fn tween_scale(&mut self, to: impl Into<Vec2>, tween: impl Into<Tween>) -> Result<&mut Self> {
         self.tween(SCALE, to.into().extend(0.0).extend(0.0), tween.into())
     }
@@ -140,7 +136,7 @@ impl SpriteMut<'_> {
         self.tween(ROTATION, Vec4::splat(to), tween.into())
     }
 
-    /// The same for its tint.
+    /// The same for its tint. Each end counts by its alpha, so a fade to or from [`Color::TRANSPARENT`] keeps its hue.
     pub fn tween_tint(&mut self, to: Color, tween: impl Into<Tween>) -> Result<&mut Self> {
         self.tween(TINT, to.into(), tween.into())
     }
@@ -182,7 +178,7 @@ impl SpriteMut<'_> {
         self.columns.motions().plays.set(len, self.slot, play);
     }
 
-    /// Shows a flipbook in place of its own image.
+    /// Shows a flipbook in place of its own image, until it is stopped or the flipbook is removed.
     pub fn play(&mut self, play: impl Into<Play<FlipbookId>>) -> Result<&mut Self> {
         let play = play.into();
         self.set_play(self.clips.start(&play, play.key(), time::ticks(self.clock))?);

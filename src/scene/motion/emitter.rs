@@ -67,7 +67,8 @@ pub struct Emitter {
     pub scale: [f32; 2],
     /// One to four more factors of its scale, spread evenly over its life.
     pub sizes: Vec<f32>,
-    /// One to four factors of its tint, spread evenly over its life.
+    /// One to four factors of its tint, spread evenly over its life. Each counts by its alpha, so a transparent one
+    /// only fades its neighbours.
     pub colors: Vec<Color>,
     /// Shown once through over its life.
     pub flipbook: Option<FlipbookId>,
