@@ -102,8 +102,7 @@ void main() {
     }
     if (HAS(SOURCE_PLAYS) && !is_node) {
         PlayRecord play = source.plays.at[slot];
-        if (play.timing.period != 0)
-            live.image = frame_at(args.clips.at[play.clip], clip_tick(play, args.clips.at[play.clip]));
+        if (is_playing(play)) live.image = frame_at(args.clips.at[play.clip], clip_tick(play, args.clips.at[play.clip]));
     }
     if (HAS(SOURCE_PARTICLES)) {
         uvec2 particle = source.particles.at[slot];

@@ -21,6 +21,11 @@ vec4 mix_colors(vec4 from, vec4 to, float t) {
     return clamp(vec4(from.rgb + (to.rgb - from.rgb) * (t * to.a / alpha), alpha), 0.0, 1.0);
 }
 
+// Whether something was set playing, and its clip has not been removed since.
+bool is_playing(PlayRecord play) {
+    return play.timing.period != 0 && args.clips.at[play.clip].generation == play.generation;
+}
+
 // The clip's own tick that is playing, which is its period once it has ended.
 uint clip_tick(PlayRecord play, ClipRecord clip) {
     Phase phase = phase_of(play.timing, args.clock);
@@ -69,7 +74,7 @@ Transform socket_of(SourceRecord nodes, uvec2 link) {
     uint bone = link.y & LINK_BONE;
     if (bone == 0 || (nodes.flags & SOURCE_PLAYS) == 0) return socket;
     PlayRecord play = nodes.plays.at[link.x - 1];
-    if (play.timing.period == 0) return socket;
+    if (!is_playing(play)) return socket;
     ClipRecord clip = args.clips.at[play.clip];
     uint tick = clip_tick(play, clip);
     while (bone != 0 && bone <= clip.count) {

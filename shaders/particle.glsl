@@ -47,6 +47,6 @@ void live_as_particle(EmitterRecord emitter, uint index, inout Live live) {
     live.tint *= mix_colors(unpackUnorm4x8(emitter.colors[stop]), unpackUnorm4x8(emitter.colors[stop + 1]), onward);
     if (emitter.clip != 0) {
         ClipRecord clip = args.clips.at[emitter.clip - 1];
-        live.image = frame_at(clip, uint(through * float(clip.period)));
+        if (clip.generation == emitter.generation) live.image = frame_at(clip, uint(through * float(clip.period)));
     }
 }

@@ -32,7 +32,8 @@ super::reflect::shared_structs! {
     struct PlayRecord {
         timing: Timing,
         clip: u32,
-        pad: u32,
+        /// Differs from the clip record's once that clip has been removed.
+        generation: u32,
     }
 
     /// A flipbook, whose entries are pairs of an image id and its first tick; or a rig, whose entries are bones.
@@ -42,6 +43,8 @@ super::reflect::shared_structs! {
         period: u32,
         /// As in `Timing`.
         legs: u32,
+        /// That of the clip's handle, or zero where there is no clip.
+        generation: u32,
     }
 
     struct BoneRecord {
@@ -89,6 +92,10 @@ super::reflect::shared_structs! {
         color_count: u32,
         /// A flipbook's index plus one, or zero.
         clip: u32,
+        /// As in `PlayRecord`.
+        generation: u32,
+        pad: u32,
+        more_pad: [u32; 2],
     }
 
     /// A node with all that it inherits.

@@ -53,8 +53,9 @@ impl Scene {
     }
 
     /// Removes an atlas and returns it. Sprites that still show its images are skipped, and counted as invalid.
+    /// Flipbooks that are left with no frame to show, such as those of its animations, are removed with it.
     pub fn remove_atlas(&mut self, atlas: AtlasId) -> Result<Atlas> {
-        self.images.remove(atlas)
+        self.images.remove(atlas).inspect(|_| self.clips.release_atlas(atlas))
     }
 
     /// All its atlases, those of maps, fonts and shapes among them.

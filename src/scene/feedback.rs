@@ -13,8 +13,8 @@ pub struct Reads {
     pub outdated: bool,
     targets: Vec<usize>,
     materials: Vec<MaterialId>,
-    /// Those whose frames have been looked at.
-    flipbooks: HashSet<u32>,
+    /// Those whose frames have been looked at, by index and generation.
+    flipbooks: HashSet<(u32, u32)>,
     /// The revision of the images that the lists were made for.
     revision: u64,
 }
@@ -36,14 +36,11 @@ impl Columns {
             materials.extend(MaterialId::from_state(state).filter(|material| !materials.contains(material)));
             let Some(motions) = &self.motions else { continue };
             let (play, emitter) = (motions.plays.get(slot), motions.particles.get(slot)[0].checked_sub(1));
-            let emitted = emitter.and_then(|emitter| emitters.records[emitter as usize].clip.checked_sub(1));
-            for clip in [(play.timing.period != 0).then_some(play.clip), emitted].into_iter().flatten() {
-                if flipbooks.insert(clip) {
-                    let abi::ClipRecord { first, count, .. } = clips.records[clip as usize];
-                    clips.frames[first as usize..][..count as usize]
-                        .iter()
-                        .for_each(|frame| note(bytemuck::cast(frame[0])));
-                }
+            let emitter = emitter.map(|emitter| &emitters.records[emitter as usize]);
+            let emitted = emitter.and_then(|emitter| Some((emitter.clip.checked_sub(1)?, emitter.generation)));
+            let played = (play.timing.period != 0).then_some((play.clip, play.generation));
+            for (index, generation) in [played, emitted].into_iter().flatten().filter(|&clip| flipbooks.insert(clip)) {
+                clips.frames_of(index, generation).iter().for_each(|frame| note(bytemuck::cast(frame[0])));
             }
         }
     }

@@ -11,6 +11,11 @@ pub struct Key {
 impl Key {
     /// A key that no slab ever gives out.
     pub const NONE: Self = Self { index: u32::MAX, generation: 1 };
+
+    /// Tells this life of the entry from its others. It is never zero.
+    pub fn generation(self) -> u32 {
+        self.generation
+    }
 }
 
 pub struct Slab<T> {

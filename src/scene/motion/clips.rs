@@ -1,17 +1,18 @@
 //! Flipbooks and rigs: defined once, and played by any number of sprites and nodes.
 
-use super::{Ease, time};
-use crate::abi::{BoneRecord, ClipRecord, KeyRecord, PlayRecord, Timing};
-use crate::scene::column::Column;
-use crate::scene::slab::{Key as SlabKey, Slab};
+use super::clip_tables::{Length, NewBone};
+use super::{Clips, Ease, time};
+use crate::abi::{KeyRecord, PlayRecord, Timing};
+use crate::scene::slab::Key as SlabKey;
 use crate::{BatchId, Direction, Error, GroupId, ImageId, NodeId, Parent, Result, Scene, Sprite, limits};
 use glam::Vec2;
+use std::collections::BTreeSet;
 
-/// A flipbook in a scene, which keeps it for good.
+/// A flipbook in a scene. It is stale once the flipbook, or the last atlas of its frames, has been removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FlipbookId(pub(super) SlabKey);
 
-/// A rig in a scene, which keeps it for good.
+/// A rig in a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RigId(pub(super) SlabKey);
 
@@ -125,30 +126,7 @@ impl<T> Play<T> {
     }
 }
 
-pub struct Clips {
-    /// By index in `records`: a rig's parts.
-    parts: Slab<Vec<(u16, Sprite)>>,
-    pub records: Column<ClipRecord>,
-    pub frames: Column<[u32; 2]>,
-    pub bones: Column<BoneRecord>,
-    pub keys: Column<KeyRecord>,
-}
-
 impl Clips {
-    pub fn new(salt: u32) -> Self {
-        Self {
-            parts: Slab::new(salt),
-            records: Column::default(),
-            frames: Column::default(),
-            bones: Column::default(),
-            keys: Column::default(),
-        }
-    }
-
-    pub(super) fn record(&self, key: SlabKey, what: &'static str) -> Result<ClipRecord> {
-        self.parts.get(key).map(|_| self.records[key.index as usize]).ok_or(Error::Stale(what))
-    }
-
     pub(super) fn start<T>(
         &self,
         play: &Play<T>,
@@ -159,12 +137,7 @@ impl Clips {
         let seconds = f64::from(clip.period) / f64::from(crate::abi::TICKS_PER_SECOND) / f64::from(play.speed);
         let period = time::period("a clip's length at its speed", seconds)?;
         let start = time::words(time::after(now, "a phase", -seconds * f64::from(play.phase))?);
-        Ok(PlayRecord { timing: Timing { start, period, legs: clip.legs }, clip: key.index, pad: 0 })
-    }
-
-    fn add(&mut self, record: ClipRecord, parts: Vec<(u16, Sprite)>) -> SlabKey {
-        self.records.push(record);
-        self.parts.insert(parts)
+        Ok(PlayRecord { timing: Timing { start, period, legs: clip.legs }, clip: key.index, generation: clip.generation })
     }
 }
 
@@ -185,29 +158,36 @@ impl Scene {
     pub fn add_flipbook(&mut self, Flipbook { frames, direction, once }: Flipbook) -> Result<FlipbookId> {
         let runs = once.then_some(if direction == Direction::PingPong { 2 } else { 1 });
         let frames: Vec<_> = direction.order(&frames, runs).collect();
-        let clips = &mut self.clips;
-        Error::check_limit("frames of flipbooks", clips.frames.len() + frames.len(), limits::KEYS)?;
-        let (mut entries, mut end) = (Vec::with_capacity(frames.len()), 0_u64);
+        let mut entries = Vec::with_capacity(frames.len());
+        let mut atlases = BTreeSet::new();
+        let mut end = 0_u64;
         for (image, seconds) in frames {
             entries.push([self.images.record(image)?.id, end as u32]);
+            atlases.insert(self.atlas_of(image)?);
             end += u64::from(time::period("a frame", seconds)?);
         }
         let period = time::period("a flipbook", end as f64 / f64::from(crate::abi::TICKS_PER_SECOND))?;
-        let record =
-            ClipRecord { first: clips.frames.len() as u32, count: entries.len() as u32, period, legs: once.into() };
-        clips.frames.extend(entries);
-        Ok(FlipbookId(clips.add(record, Vec::new())))
+        self.clips.add_flipbook(entries, atlases, Length { period, once }).map(FlipbookId)
+    }
+
+    /// Removes a flipbook. Sprites and particles that still play it show their own images again.
+    ///
+    /// [`Self::remove_atlas`] does this for each flipbook that it leaves with no frame to show.
+    pub fn remove_flipbook(&mut self, id: FlipbookId) -> Result<()> {
+        self.clips.remove(id.0).then_some(()).ok_or(Error::Stale("flipbook"))
+    }
+
+    /// The image that a flipbook starts with.
+    #[cfg(feature = "formats")]
+    pub(crate) fn first_frame(&self, id: FlipbookId) -> Result<ImageId> {
+        let record = self.clips.record(id.0, "flipbook")?;
+        Ok(bytemuck::cast(self.clips.frames[record.first as usize][0]))
     }
 
     /// Adds a rig, for [`NodeMut::play`](crate::NodeMut::play) and [`Self::add_figure`].
     pub fn add_rig(&mut self, Rig { seconds, once, bones, parts }: Rig) -> Result<RigId> {
-        let (period, clips) = (time::period("a rig's animation", seconds)?, &mut self.clips);
+        let period = time::period("a rig's animation", seconds)?;
         Error::check_limit("bones in a rig", bones.len(), limits::DEPTH)?;
-        Error::check_limit(
-            "keys of rigs",
-            clips.keys.len() + bones.iter().map(|bone| bone.keys.len()).sum::<usize>(),
-            limits::KEYS,
-        )?;
         for (index, Bone { parent, keys }) in bones.iter().enumerate() {
             let in_order = [0.0].into_iter().chain(keys.iter().map(|key| key.time)).chain([seconds]).is_sorted();
             let cause = match () {
@@ -223,21 +203,20 @@ impl Scene {
                 return Err(Error::Invalid(format!("part {index}: the rig has no bone {bone}")));
             }
         }
-        let record =
-            ClipRecord { first: clips.bones.len() as u32, count: bones.len() as u32, period, legs: once.into() };
-        for Bone { parent, keys } in bones {
-            let (first_key, key_count) = (clips.keys.len() as u32, keys.len() as u32);
-            clips.bones.push(BoneRecord {
-                parent: parent.map_or(0, |parent| u32::from(parent) + 1),
-                first_key,
-                key_count,
-            });
-            clips.keys.extend(keys.into_iter().map(|Key { time, position, rotation, scale, ease }| {
-                let tick = time::period("", time).unwrap_or(0);
-                KeyRecord { position: position.into(), scale: scale.into(), rotation, tick, ease: ease.index(), pad: 0 }
-            }));
-        }
-        Ok(RigId(clips.add(record, parts)))
+        let key_record = |Key { time, position, rotation, scale, ease }| {
+            let tick = time::period("", time).unwrap_or(0);
+            KeyRecord { position: position.into(), scale: scale.into(), rotation, tick, ease: ease.index(), pad: 0 }
+        };
+        let new_bone = |Bone { parent, keys }| NewBone {
+            parent: parent.map_or(0, |parent| u32::from(parent) + 1),
+            keys: keys.into_iter().map(key_record).collect(),
+        };
+        self.clips.add_rig(bones.into_iter().map(new_bone).collect(), parts, Length { period, once }).map(RigId)
+    }
+
+    /// Removes a rig. A node that still plays it plays none, so what hangs on its bones hangs on the node itself.
+    pub fn remove_rig(&mut self, id: RigId) -> Result<()> {
+        self.clips.remove(id.0).then_some(()).ok_or(Error::Stale("rig"))
     }
 
     /// Has a node play a rig, and adds the rig's parts to a group, as a batch that hangs on the node's bones and sorts
@@ -245,11 +224,9 @@ impl Scene {
     pub fn add_figure(&mut self, group: GroupId, node: NodeId, play: impl Into<Play<RigId>>) -> Result<BatchId> {
         let play = play.into();
         self.edit_node(node)?.play(play)?;
-        let parts = std::mem::take(&mut self.clips.parts[play.clip.0.index]);
-        let added = self.add_batch(group, parts.iter().map(|part| part.1));
+        let parts = self.clips.parts(play.clip.0)?.to_vec();
+        let batch = self.add_batch(group, parts.iter().map(|&(_, sprite)| sprite))?;
         let parents = |index: usize| Parent::new(node).bone(parts[index].0).sorted_with(true);
-        let result = added.and_then(|batch| self.link(batch.into(), node, parents).map(|()| batch));
-        self.clips.parts[play.clip.0.index] = parts;
-        result
+        self.link(batch.into(), node, parents).map(|()| batch)
     }
 }

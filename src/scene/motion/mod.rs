@@ -1,5 +1,6 @@
 //! All that moves by itself: the records of it that the device turns into sprites in each frame.
 
+mod clip_tables;
 mod clips;
 mod columns;
 pub(crate) mod compute;
@@ -10,7 +11,8 @@ mod lifetime;
 mod nodes;
 mod time;
 
-pub use clips::{Bone, Clips, Flipbook, FlipbookId, Key, Play, Rig, RigId};
+pub use clip_tables::Clips;
+pub use clips::{Bone, Flipbook, FlipbookId, Key, Play, Rig, RigId};
 pub use columns::{MOTION_STREAMS, Motions};
 pub use compute::{Agent, Compute, ComputeMut, Field, Reading};
 pub use ease::{Curve, Ease};
