@@ -145,6 +145,37 @@ fn each_edit_shows_as_it_is_saved_and_can_be_undone() {
 }
 
 #[test]
+fn comments_trailing_commas_and_repeated_keys_survive_edits_and_saving() {
+    let text = r#"// The first level.
+{
+  "size": [4, 1], /* wide */
+  "groups": [{ "sprites": [
+    // The hero.
+    { "shape": { "rect": 1, }, "depth": 1, "depth": 2, /* x, y */ "position": [0.5, /* up */ 0.5,], },
+    { "shape": { "rect": 1 }, "position": [1.5, 0.5] }, // A rock.
+  ], }],
+}"#;
+    let (folder, mut rig) = (Folder::new(), Rig::new([4, 1]));
+    let mut file = folder.scene(text).unwrap();
+    let hero = Part::Sprite([0, 0]);
+    file.document.set(&hero, "position", &json!([2.5, 0.5])).unwrap();
+    file.document.set(&hero, "scale", &json!(1)).unwrap();
+    assert!(file.refresh(&hero).unwrap() && file.refresh(&Part::Group(0)).unwrap());
+    let lit = |picture: RgbaImage| Vec::from_iter(picture.pixels().map(|pixel| pixel[3] > 0));
+    assert_eq!(lit(picture(&mut rig, &mut file)), [false, true, true, false]);
+    let edited = text.replace("[0.5, /* up */ 0.5,], }", r#"[2.5, /* up */ 0.5,], "scale": 1, }"#);
+    assert_eq!(saved(&mut file).document.text(), edited);
+
+    file.document.add_sprite(0, &json!({"shape": {"rect": 1}, "position": [3.5, 0.5]})).unwrap();
+    file.document.remove_sprites(&[[0, 0]].into()).unwrap();
+    let mut file = saved(&mut file);
+    assert_eq!(lit(picture(&mut rig, &mut file)), [false, true, false, true]);
+    for kept in ["// The first level.\n", "/* wide */", "// The hero.\n", "[1.5, 0.5] }, // A rock.\n"] {
+        assert!(file.document.text().contains(kept), "{}", file.document.text());
+    }
+}
+
+#[test]
 fn saving_keeps_links_and_permissions_and_never_loses_another_programs_work() {
     let folder = Folder::new();
     let (real, link) = (folder.write("art/real.json", r#"{"groups": [{}]}"#), folder.path("link.json"));

@@ -1,11 +1,21 @@
 //! A long random run of edits, growth, reloads and resizes, with frames in flight.
 
 use crate::cost::{HELD, WATCHED};
+use crate::files::Folder;
 use crate::random::{self, pick};
 use crate::rig::{Rig, assert_same};
 use crate::twin::{SIZE, Twin};
 use fastrand::Rng;
-use throng::{Camera, Culling, Group, Pick, Raster, Text};
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, PoisonError};
+use throng::{Bone, Camera, Culling, Group, Key, Pick, Raster, Scene, Text};
+
+/// Runs a test on threads of its own, and one such test at a time, so that other tests' memory does not count.
+fn watched(test: fn()) {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    rayon::ThreadPoolBuilder::new().start_handler(|_| WATCHED.set(true)).build().unwrap().install(test);
+}
 
 fn step(rng: &mut Rng, rig: &mut Rig, twin: &mut Twin) {
     let (scene, group) = (&mut twin.scene, twin.groups[0].0);
@@ -48,8 +58,44 @@ fn step(rng: &mut Rng, rig: &mut Rig, twin: &mut Twin) {
 /// `THRONG_TEST_ROUNDS` makes it longer.
 #[test]
 fn memory_stays_flat_and_each_round_ends_as_a_fresh_build_would() {
-    // Threads of its own, so that other tests' memory does not count.
-    rayon::ThreadPoolBuilder::new().start_handler(|_| WATCHED.set(true)).build().unwrap().install(soak);
+    watched(soak);
+}
+
+#[test]
+fn a_hundred_level_changes_leave_memory_flat() {
+    watched(change_levels);
+}
+
+/// Each level has a map with a tile of 2,000 frames, which take 16 KB, and a rig whose keys take 32 KB.
+fn change_levels() {
+    let (mut rig, mut scene, folder) = (Rig::new([2, 1]), Scene::new(), Folder::new());
+    let frames = r#"<frame tileid="1" duration="10"/>"#.repeat(2000);
+    let map = format!(
+        r#"<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">
+        <tileset firstgid="1" tilewidth="1" tileheight="1"><image source="art/héro.png"/>
+        <tile id="0"><animation>{frames}</animation></tile></tileset>
+        <layer width="1" height="1"><data encoding="csv">1</data></layer></map>"#
+    );
+    let path = folder.write("level.tmx", map);
+    let (mut device_bytes, mut host_bytes) = (Vec::with_capacity(100), Vec::with_capacity(100));
+    for _ in 0..100 {
+        let map = scene.load_map(&path).unwrap();
+        let bones = vec![Bone { parent: None, keys: vec![Key::default(); 1000] }];
+        let skeleton = scene.add_rig(throng::Rig { seconds: 1.0, bones, ..Default::default() }).unwrap();
+        assert_eq!(rig.picture(&mut scene)[(0, 0)].0, [0, 255, 0, 255]);
+        device_bytes.push(rig.counters().buffer_bytes);
+        map.remove(&mut scene);
+        scene.remove_rig(skeleton).unwrap();
+        host_bytes.push(HELD.load(Ordering::Relaxed));
+    }
+    println!(
+        "levels 20 and 100: device {} and {}, host {} and {}",
+        device_bytes[19], device_bytes[99], host_bytes[19], host_bytes[99]
+    );
+    assert!(device_bytes[50..].iter().max() <= device_bytes[..50].iter().max(), "{device_bytes:?}");
+    // Leaking either kind of clip would add 800 KB or more.
+    let most = |levels: &[isize]| *levels.iter().max().unwrap();
+    assert!(most(&host_bytes[50..]) < most(&host_bytes[..50]) + (64 << 10), "{host_bytes:?}");
 }
 
 fn soak() {
@@ -75,10 +121,10 @@ fn soak() {
         twin.groups.drain(..).for_each(|(group, ..)| twin.scene.remove_group(group).unwrap());
         (twin.groups, twin.dead) = (vec![(twin.scene.add_group(Group::new()), Group::new(), Vec::new())], Vec::new());
         (0..40).for_each(|_| _ = rig.draw(&mut twin.scene, &camera).unwrap());
-        other.shot(&mut throng::Scene::new(), &camera, Culling::Off);
+        other.shot(&mut Scene::new(), &camera, Culling::Off);
         drop(fresh);
         rig.finish().unwrap();
-        held.push([rig.gpu().allocated_bytes() as isize, HELD.load(std::sync::atomic::Ordering::Relaxed)]);
+        held.push([rig.gpu().allocated_bytes() as isize, HELD.load(Ordering::Relaxed)]);
     }
     let (early, late) = held.split_at(rounds / 2);
     let most = |rounds: &[[isize; 2]], kind: usize| rounds.iter().map(|held| held[kind]).max().unwrap();

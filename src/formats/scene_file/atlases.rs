@@ -1,6 +1,6 @@
 //! A scene file's atlases.
 
-use super::values::Pixels;
+use super::values::{OneOr, Pixels};
 use crate::formats::file::File;
 use crate::{Atlas, AtlasId, Error, Filter, Format, Grid, Result, Scene};
 use serde::Deserialize;
@@ -12,12 +12,12 @@ pub struct AtlasEntry {
     path: Option<String>,
     levels: Option<Vec<String>>,
     target: Option<TargetEntry>,
-    filter: Filter,
+    filter: Option<Filter>,
     mipmaps: bool,
     pack: bool,
     grid: Option<GridEntry>,
     regions: BTreeMap<String, [Pixels; 4]>,
-    slices: BTreeMap<String, [Pixels; 4]>,
+    slices: BTreeMap<String, OneOr<[Pixels; 4]>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -30,7 +30,7 @@ struct TargetEntry {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a grid")]
 struct GridEntry {
-    cell: [Pixels; 2],
+    cell: OneOr<[Pixels; 2]>,
     #[serde(default)]
     margin: Pixels,
     #[serde(default)]
@@ -51,18 +51,23 @@ impl AtlasEntry {
             (None, None, Some(TargetEntry { size: None, format })) => Atlas::screen_target(format),
             _ => return invalid("an atlas needs exactly one of `path`, `levels` and `target`"),
         };
-        atlas = if self.mipmaps { atlas.mipmaps() } else { atlas }.filter(self.filter);
+        if self.mipmaps {
+            atlas = atlas.mipmaps();
+        }
+        if let Some(filter) = self.filter {
+            atlas = atlas.filter(filter);
+        }
         if (self.grid.is_some() || !self.regions.is_empty()) && atlas.names().ne([""]) {
             return invalid("`grid` and `regions` need a lone image, and this atlas has images already");
         }
         if let Some(GridEntry { cell, margin, spacing }) = self.grid {
-            atlas = atlas.grid("", Grid { cell: cell.map(|side| side.0), margin: margin.0, spacing: spacing.0 })?;
+            atlas = atlas.grid("", Grid { cell: cell.0.map(|side| side.0), margin: margin.0, spacing: spacing.0 })?;
         }
         for (name, rect) in &self.regions {
             atlas = atlas.region(name, rect.map(|value| value.0))?;
         }
         for (name, borders) in &self.slices {
-            atlas = atlas.slices(name, borders.map(|border| border.0.try_into().unwrap_or(u16::MAX)))?;
+            atlas = atlas.slices(name, borders.0.map(|border| border.0.try_into().unwrap_or(u16::MAX)))?;
         }
         Ok(atlas)
     }

@@ -28,7 +28,7 @@ pub enum Part {
 #[derive(Clone)]
 struct Version(Spelled, u64);
 
-/// A scene file's text, to edit and save. Whatever is not edited keeps its spelling, to the byte.
+/// A scene file's text, to edit and save. Whatever is not edited keeps its spelling and its comments, to the byte.
 pub struct Document {
     path: PathBuf,
     now: Version,

@@ -1,10 +1,13 @@
 //! A scene file's groups and sprites.
 
 use super::SceneFile;
-use super::motion::{AnimateEntry, ComputeEntry, EmitterEntry, ParentEntry};
+use super::motion::{AnimateEntry, ComputeEntry, EmitterEntry, ParentEntry, ShapePose};
 use super::texts::TextEntry;
-use super::values::{Crop, Numbers};
-use crate::{Affine2, Blend, Color, Error, Facing, Fill, Group, GroupId, Handle, Order, Result, Sprite, Tiling, Vec2};
+use super::values::{Crop, Numbers, Pair, Whole};
+use super::warnings::Subject;
+use crate::{
+    Affine2, Blend, Color, Error, Facing, Fill, FlipbookId, Group, GroupId, Handle, Order, Result, Sprite, Tiling, Vec2,
+};
 use serde::Deserialize;
 use std::borrow::Cow;
 
@@ -13,12 +16,12 @@ use std::borrow::Cow;
 pub struct GroupEntry<'a> {
     pub name: Option<String>,
     order: Order,
-    layer: i32,
+    layer: Whole<i32>,
     position: [f32; 2],
     rotation: f32,
-    scale: Option<[f32; 2]>,
+    scale: Option<Pair>,
     origin: [f64; 2],
-    parallax: Option<[f32; 2]>,
+    parallax: Option<Pair>,
     tint: Option<Color>,
     visible: Option<bool>,
     screen: Option<Vec2>,
@@ -66,10 +69,10 @@ struct Fields<'a> {
     position: [f32; 2],
     #[serde(default)]
     height: f32,
-    scale: Option<[f32; 2]>,
+    scale: Option<Pair>,
     #[serde(default)]
     rotation: f32,
-    pivot: Option<[f32; 2]>,
+    pivot: Option<Pair>,
     crop: Option<Crop>,
     #[serde(default)]
     flip_x: bool,
@@ -106,7 +109,7 @@ struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 enum Shape {
-    Rect(Vec2),
+    Rect(Pair),
     Disc(f32),
     Line { to: Vec2, width: f32 },
 }
@@ -116,7 +119,7 @@ impl GroupEntry<'_> {
         let scale = self.scale.map_or(Vec2::ONE, Vec2::from);
         Group {
             order: self.order,
-            layer: self.layer,
+            layer: self.layer.0,
             transform: Affine2::from_scale_angle_translation(scale, self.rotation, self.position.into()),
             origin: self.origin.into(),
             parallax: self.parallax.map_or(Vec2::ONE, Vec2::from),
@@ -126,45 +129,109 @@ impl GroupEntry<'_> {
             clip: self.clip,
         }
     }
+
+    /// Warns of what it and its contents say that is ambiguous, or that will not show.
+    pub fn review(&self, group: &mut Subject<'_>) {
+        if let Some(edges) = self.clip {
+            review_edges(group, "clip", edges);
+        }
+        for (index, sprite) in self.sprites.iter().enumerate() {
+            group.within(format_args!(".sprites[{index}]"), |subject| sprite.review(subject));
+        }
+        for (index, emitter) in self.emitters.iter().enumerate() {
+            group.within(format_args!(".emitters[{index}]"), |subject| emitter.review(subject));
+        }
+        if let Some(compute) = &self.compute {
+            group.within(".compute.sprite", |subject| compute.sprite.review(subject));
+        }
+    }
+}
+
+/// Warns of a rectangle that holds nothing, which is most often one that was written with a width and a height.
+fn review_edges(subject: &mut Subject<'_>, key: &'static str, edges @ [left, top, right, bottom]: [f32; 4]) {
+    let fault = if right <= left {
+        "its right edge is not right of its left"
+    } else if bottom <= top {
+        "its bottom edge is not greater than its top"
+    } else {
+        return;
+    };
+    subject.warn_of(key, format_args!("{edges:?} shows nothing, because {fault}: write left, top, right and bottom"));
 }
 
 impl SpriteEntry<'_> {
+    /// Warns of what it says that is ambiguous, or that will not show.
+    pub fn review(&self, sprite: &mut Subject<'_>) {
+        let Fields { crop, nine_slice, tile, animate, .. } = &self.0;
+        if let Some(Crop(edges)) = *crop {
+            review_edges(sprite, "crop", edges);
+        }
+        for (key, size) in [("nine_slice", *nine_slice), ("tile", tile.as_ref().map(|tiling| tiling.size))] {
+            if let Some(size) = size.filter(|size| size.min_element() <= 0.0) {
+                sprite.warn_of(key, format_args!("a size of {size} shows nothing"));
+            }
+        }
+        if let Some(animate) = animate {
+            sprite.within(".animate", |subject| animate.review(subject));
+        }
+    }
+
     pub fn is_still(&self) -> bool {
         self.0.animate.is_none() && self.0.parent.is_none() && self.0.text.is_none()
     }
 
-    /// As a pattern for other sprites, which has no handle to animate.
-    pub fn build_still(&self, file: &mut SceneFile) -> Result<Sprite> {
-        match self.is_still() {
-            false => Err(Error::Invalid(
-                "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`".into(),
-            )),
-            true => self.0.build(file),
+    /// As a pattern for other sprites, which has no handle to animate. They will play `flipbook`, if there is one.
+    pub fn build_still(&self, file: &mut SceneFile, flipbook: Option<FlipbookId>) -> Result<Sprite> {
+        if !self.is_still() {
+            let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`";
+            return Err(Error::Invalid(cause.into()));
         }
+        let base = self.0.base(file, flipbook)?;
+        self.0.build(file, &base)
     }
 
     pub fn add_to(&self, file: &mut SceneFile, group: GroupId) -> Result<Handle> {
-        if let Some(text) = &self.0.text {
-            let id = self.0.build(file).and_then(|look| text.add_to(file, group, look))?;
-            self.0.animate.as_ref().map_or(Ok(()), |animate| animate.start_text(file, id))?;
-            return self.0.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id)).map(|()| id.into());
+        let Fields { text, animate, parent, position, .. } = &self.0;
+        let flipbook = animate.as_ref().and_then(|animate| animate.play.as_ref());
+        if text.is_some() && flipbook.is_some() {
+            return Err(Error::Invalid("a text cannot `play` a flipbook".into()));
         }
-        let id = self.0.build(file).and_then(|sprite| file.scene.add(group, sprite))?;
-        self.0.animate.as_ref().map_or(Ok(()), |animate| animate.start_sprite(file, id))?;
-        self.0.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id)).map(|()| id.into())
+        let flipbook = flipbook.map(|name| file.flipbook(name)).transpose()?;
+        let base = self.0.base(file, flipbook)?;
+        let sprite = self.0.build(file, &base)?;
+        let handle = if let Some(text) = text {
+            let id = text.add_to(file, group, sprite)?;
+            animate.as_ref().map_or(Ok(()), |animate| animate.start_text(file, id))?;
+            id.into()
+        } else {
+            let id = file.scene.add(group, sprite)?;
+            let own =
+                ShapePose { offset: base.position - Vec2::from(*position), scale: base.scale, rotation: base.rotation };
+            animate.as_ref().map_or(Ok(()), |animate| animate.start_sprite(file, id, flipbook, own))?;
+            id.into()
+        };
+        parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, handle)).map(|()| handle)
     }
 }
 
 impl Fields<'_> {
-    fn build(&self, file: &mut SceneFile) -> Result<Sprite> {
+    /// The sprite that its image or shape and its position make, to which its scale and rotation are applied.
+    fn base(&self, file: &mut SceneFile, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         let position = Vec2::from(self.position);
-        let base = match self.shape.as_deref() {
-            None if self.text.is_some() => Sprite::new(bytemuck::Zeroable::zeroed()).at(position),
-            None => Sprite::new(file.image(self.image.as_ref().map_or("", |name| &name.0))?).at(position),
+        let shape = match self.shape.as_deref() {
+            None if self.text.is_some() => return Ok(Sprite::new(bytemuck::Zeroable::zeroed()).at(position)),
+            None => return Ok(Sprite::new(file.image(self.image.as_ref().map_or("", |name| &name.0))?).at(position)),
             Some(Shape::Rect(size)) => file.scene.shapes()?.rect(*size).at(position),
             Some(Shape::Disc(radius)) => file.scene.shapes()?.disc(*radius).at(position),
             Some(Shape::Line { to, width }) => file.scene.shapes()?.line(position, *to, *width),
         };
+        let Some(flipbook) = flipbook else { return Ok(shape) };
+        // A shape's scale is its size, which must not multiply that of the frames: they are fitted to it instead.
+        let image = file.scene.first_frame(flipbook)?;
+        Ok(Sprite { image, scale: shape.scale / file.scene.image_size(image)?, ..shape })
+    }
+
+    fn build(&self, file: &SceneFile, base: &Sprite) -> Result<Sprite> {
         let tiled = self.tile.as_deref().map_or(Fill::Image, |&tiling| Fill::Tiled(tiling));
         let fill = self.nine_slice.map_or(tiled, Fill::NineSlice);
         let material = self.material.as_ref().map(|name| super::find(&file.materials, "material", &name.0));

@@ -1,5 +1,6 @@
 //! A scene file's maps.
 
+use super::values::Whole;
 use crate::formats::MapFile;
 use crate::formats::file::File;
 use crate::{Filter, Result};
@@ -9,18 +10,22 @@ use serde::Deserialize;
 #[serde(deny_unknown_fields, expecting = "a map, such as {\"path\": \"cave.tmx\"}")]
 pub struct MapEntry {
     path: String,
+    pub name: Option<String>,
     level: Option<String>,
     #[serde(default)]
     position: [f64; 2],
     #[serde(default)]
-    layer: i32,
+    layer: Whole<i32>,
     filter: Option<Filter>,
     parallax: Option<bool>,
 }
 
 impl MapEntry {
     pub fn load(&self, file: &File<'_>) -> Result<MapFile> {
-        let map = file.loader.map(file.beside(&self.path), self.level.as_deref())?.at(self.position).layer(self.layer);
-        Ok(map.filter(self.filter.unwrap_or(Filter::Nearest)).parallax(self.parallax.unwrap_or(true)))
+        let mut map = file.loader.map(file.beside(&self.path), self.level.as_deref())?;
+        if let Some(filter) = self.filter {
+            map = map.filter(filter);
+        }
+        Ok(map.at(self.position).layer(self.layer.0).parallax(self.parallax.unwrap_or(true)))
     }
 }

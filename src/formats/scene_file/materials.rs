@@ -1,8 +1,8 @@
 //! A scene file's materials.
 
 use super::SceneFile;
-use super::values::Numbers;
-use crate::{Color, Error, Filter, Light, Material, MaterialMap, Result, Shader, Vec3, Wrap};
+use super::values::{Numbers, OneOr};
+use crate::{Color, Error, Filter, Light, Material, MaterialMap, Result, Shader, Wrap};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -14,7 +14,7 @@ pub enum MaterialEntry {
     Cutoff(f32),
     Palette { from: Vec<Color>, to: Vec<Vec<Color>> },
     Dissolve { color: Color, width: f32, grain: f32 },
-    Lit { ambient: Vec3, lights: Vec<Light>, normals: Option<TextureEntry> },
+    Lit { ambient: OneOr<[f32; 3]>, lights: Vec<Light>, normals: Option<TextureEntry> },
     Custom(CustomEntry),
 }
 
@@ -38,7 +38,7 @@ pub struct TextureEntry {
     image: Option<String>,
     matching: Option<String>,
     filter: Option<Filter>,
-    wrap: [Wrap; 2],
+    wrap: OneOr<[Wrap; 2]>,
 }
 
 impl TextureEntry {
@@ -48,7 +48,7 @@ impl TextureEntry {
             (None, Some(atlas)) => MaterialMap::matching(super::find(&file.atlases, "atlas", atlas)?),
             _ => return Err(Error::Invalid("a texture needs exactly one of `image` and `matching`".into())),
         };
-        Ok(self.filter.map_or(map, |filter| map.filter(filter)).wrap(self.wrap))
+        Ok(self.filter.map_or(map, |filter| map.filter(filter)).wrap(self.wrap.0))
     }
 }
 
@@ -66,7 +66,7 @@ impl MaterialEntry {
             Self::Cutoff(threshold) => (Material::cutoff(threshold), Vec::new()),
             Self::Palette { from, to } => (Material::palette(&from, &to)?, Vec::new()),
             Self::Dissolve { color, width, grain } => (Material::dissolve(color, width, grain), Vec::new()),
-            Self::Lit { ambient, lights, normals } => (Material::lit(ambient, &lights), Vec::from_iter(normals)),
+            Self::Lit { ambient, lights, normals } => (Material::lit(ambient.0, &lights), Vec::from_iter(normals)),
             Self::Custom(custom) => {
                 let material = Material::new(shader(&custom.path)?);
                 let material = material.params(custom.params.iter().map(|numbers| numbers.0));

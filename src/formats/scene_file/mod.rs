@@ -3,14 +3,18 @@
 mod atlases;
 mod document;
 mod groups;
+mod json;
 mod maps;
 mod materials;
 mod motion;
+mod names;
 mod passes;
 mod refresh;
 mod spelling;
 mod texts;
+mod undrawn;
 mod values;
+mod warnings;
 
 pub use document::{Document, Part};
 
@@ -25,14 +29,16 @@ use groups::GroupEntry;
 use maps::MapEntry;
 use materials::MaterialEntry;
 use motion::{FlipbookEntry, NodeEntry, RigEntry};
+use names::GroupNames;
 use passes::{CameraEntry, PassEntry};
 use rayon::prelude::*;
 use serde::Deserialize;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use texts::FontEntry;
-use values::Pixels;
+use values::{Pixels, Whole};
+use warnings::Warnings;
 
 /// The newest version of the format. A file that names none is version 1.
 const VERSION: u32 = 1;
@@ -40,9 +46,9 @@ const VERSION: u32 = 1;
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a scene")]
 struct Root<'a> {
-    version: u32,
+    version: Whole<u32>,
     size: [Pixels; 2],
-    background: Color,
+    background: Option<Color>,
     time: f64,
     camera: CameraEntry,
     atlases: BTreeMap<String, AtlasEntry>,
@@ -60,15 +66,15 @@ struct Root<'a> {
 
 #[derive(Deserialize)]
 struct Versioned {
-    version: u32,
+    version: Whole<u32>,
 }
 
 impl Default for Root<'_> {
     fn default() -> Self {
         Self {
-            version: 1,
+            version: Whole(1),
             size: [1280, 720].map(Pixels),
-            background: Color::TRANSPARENT,
+            background: None,
             time: 0.0,
             camera: CameraEntry::default(),
             atlases: BTreeMap::new(),
@@ -88,12 +94,28 @@ impl<'a> Root<'a> {
     fn parse(path: &Path, text: &'a str) -> Result<Self> {
         let parsed = serde_json::from_str::<Self>(text);
         // A newer file is told from a faulty one even when it has keys that are unknown here.
-        let declared = || serde_json::from_str(text).map_or(VERSION, |Versioned { version }| version);
-        let version = parsed.as_ref().map_or_else(|_| declared(), |root| root.version);
+        let declared = || serde_json::from_str(text).map_or(VERSION, |Versioned { version }| version.0);
+        let version = parsed.as_ref().map_or_else(|_| declared(), |root| root.version.0);
         if version > VERSION {
             return Err(Error::file(path, format!("it is version {version}, and this throng reads up to {VERSION}")));
         }
-        parsed.map_err(|error| Error::file(path, error))
+        parsed.map_err(|error| Error::file(path, json::explain(text, &error)))
+    }
+
+    /// Finds what its entries say that is ambiguous, or that will not show.
+    fn review(&self) -> Warnings {
+        let mut warnings = Warnings::default();
+        let figures = HashSet::<_>::from_iter(self.nodes.values().filter_map(NodeEntry::figure_rig));
+        for (name, rig) in &self.rigs {
+            rig.review(&mut warnings.about(format_args!("rigs.{name}")), figures.contains(name.as_str()));
+        }
+        for (name, node) in &self.nodes {
+            node.animate.review(&mut warnings.about(format_args!("nodes.{name}.animate")));
+        }
+        for (index, group) in self.groups.iter().enumerate() {
+            group.review(&mut warnings.about(format_args!("groups[{index}]")));
+        }
+        warnings
     }
 }
 
@@ -118,12 +140,14 @@ pub struct SceneFile {
     pub rigs: HashMap<String, RigId>,
     /// Its nodes by name.
     pub nodes: HashMap<String, NodeId>,
-    /// Its named groups. Of two with one name, the later.
+    /// One group for each name, a map's layers among them: the last, where several share it.
+    /// [`Self::groups_named`] gives them all.
     pub groups: HashMap<String, GroupId>,
     /// All its groups, in the file's order, each with its sprites and texts.
     pub entries: Vec<(GroupId, Vec<Handle>)>,
     /// Its text, to edit and save.
     pub document: Document,
+    names: GroupNames,
     /// The paths of its custom materials, by name.
     shaders: HashMap<String, String>,
     /// What overrides its own.
@@ -141,8 +165,23 @@ impl SceneFile {
 
     pub(super) fn read(source: &File<'_>, size: Option<[u32; 2]>) -> Result<Self> {
         let _zone = crate::profile::zone("load scene file");
-        let (path, text) = (&*source.path, source.text());
-        let root = Root::parse(path, text)?;
+        let json = json::uncommented(source.text());
+        // Few files repeat a key, so the search for that runs beside a parse that assumes there is none.
+        let (root, repeats) = rayon::join(|| Root::parse(&source.path, &json), || json::repeats(&json));
+        if repeats.is_empty() {
+            return Self::build(root?, &json, source, size);
+        }
+        drop(root);
+        let json = json::without(&json, &repeats);
+        let root = Root::parse(&source.path, &json)?;
+        warnings::report_repeats(source, &repeats);
+        Self::build(root, &json, source, size)
+    }
+
+    /// `json` is the text that `root` was parsed from.
+    fn build(root: Root<'_>, json: &str, source: &File<'_>, size: Option<[u32; 2]>) -> Result<Self> {
+        let path = &*source.path;
+        let mut warnings = root.review();
         let at = |place: &str, error: Error| Error::file(path, format!("{place}: {error}"));
         let own_size = root.size.map(|side| side.0);
         crate::atlas::picture::check_size(own_size).map_err(|error| at("size", error))?;
@@ -160,13 +199,13 @@ impl SceneFile {
             nodes: HashMap::new(),
             groups: HashMap::new(),
             entries: Vec::new(),
+            names: GroupNames::default(),
             shaders: HashMap::new(),
-            document: Document::new(path, text),
+            document: Document::new(path, source.text()),
             size,
         };
         let early = |_| Error::file(path, format!("time: {} is not a number of seconds from 0", root.time));
         let clock = Duration::try_from_secs_f64(root.time).map_err(early)?;
-        file.scene.background = root.background;
         let loaded: Vec<_> = root.atlases.par_iter().map(|(name, entry)| (name, entry, entry.load(source))).collect();
         for (name, entry, atlas) in loaded {
             let added = atlas.and_then(|atlas| entry.add(atlas, &mut file.scene));
@@ -179,8 +218,14 @@ impl SceneFile {
         }
         for (index, entry) in root.maps.iter().enumerate() {
             let added = entry.load(source).and_then(|map| map.add_to(&mut file.scene));
-            file.maps.push(added.map_err(|error| at(&format!("maps[{index}]"), error))?);
+            let map = added.map_err(|error| at(&format!("maps[{index}]"), error))?;
+            if let Some(name) = &entry.name {
+                file.name_map(name, &map);
+            }
+            file.maps.push(map);
         }
+        let of_maps = || file.maps.iter().find_map(|map| map.background);
+        file.scene.background = root.background.or_else(of_maps).unwrap_or(Color::TRANSPARENT);
         file.scene.images.follow(camera.size)?;
         for (name, entry) in root.materials {
             file.shaders.extend(entry.path().map(|path| (name.clone(), path.into())));
@@ -217,6 +262,9 @@ impl SceneFile {
             let pass = entry.build(&file).and_then(|pass| file.scene.check_pass(&pass).map(|()| pass));
             file.scene.passes.push(pass.map_err(|error| at(&format!("passes[{index}]"), error))?);
         }
+        file.warn_of_lost_passes(&mut warnings);
+        file.warn_of_undrawn_groups(&mut warnings);
+        warnings.report(source, json);
         Ok(file)
     }
 
@@ -235,7 +283,9 @@ impl SceneFile {
         if let Some(compute) = entry.compute {
             compute.add_to(self, group, source).map_err(|error| at(".compute", error))?;
         }
-        self.groups.extend(entry.name.map(|name| (name, group)));
+        if let Some(name) = entry.name {
+            self.name_group(name, group);
+        }
         Ok(())
     }
 
@@ -250,7 +300,7 @@ impl SceneFile {
     /// An image by the name that sprites use in the file: `ATLAS` or `ATLAS/NAME`.
     pub fn image(&self, reference: &str) -> Result<ImageId> {
         let found = self.in_atlas(reference, |atlas, name| self.scene.image(atlas, name));
-        found.unwrap_or_else(|| Err(Error::UnknownImage(unknown(&self.atlases, "atlas", reference))))
+        found.unwrap_or_else(|| Err(Error::UnknownImage(unknown(self.atlases.keys(), "atlas", reference))))
     }
 
     /// One of its flipbooks, or an atlas's animation as `ATLAS/NAME`.
@@ -272,13 +322,13 @@ fn noted(source: &File<'_>, path: &str) -> PathBuf {
     path
 }
 
-fn unknown<T>(known: &HashMap<String, T>, what: &str, name: &str) -> String {
-    let mut names: Vec<_> = known.keys().collect();
+fn unknown<'a>(known: impl Iterator<Item = &'a String>, what: &str, name: &str) -> String {
+    let mut names: Vec<_> = known.collect();
     names.sort();
     names.truncate(8);
     format!("{name:?} names no {what} of the file, which has {names:?}")
 }
 
 fn find<T: Copy>(known: &HashMap<String, T>, what: &str, name: &str) -> Result<T> {
-    known.get(name).copied().ok_or_else(|| Error::Invalid(unknown(known, what, name)))
+    known.get(name).copied().ok_or_else(|| Error::Invalid(unknown(known.keys(), what, name)))
 }

@@ -1,8 +1,8 @@
 //! A scene file's cameras and passes.
 
 use super::SceneFile;
-use super::values::Pixels;
-use crate::{Area, Camera, Clear, DVec2, Error, Pass, Projection, Raster, Result};
+use super::values::{OneOr, Pixels};
+use crate::{Area, Camera, Clear, DVec2, Error, ImageId, Pass, Projection, Raster, Result};
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -37,8 +37,8 @@ impl CameraEntry {
 #[serde(default, deny_unknown_fields, expecting = "a pass")]
 pub struct PassEntry {
     camera: Option<CameraEntry>,
-    only: Option<Vec<String>>,
-    except: Option<Vec<String>>,
+    only: Option<OneOr<Vec<String>>>,
+    except: Option<OneOr<Vec<String>>>,
     target: Option<String>,
     viewport: Option<Area>,
     scissor: Option<Area>,
@@ -47,10 +47,17 @@ pub struct PassEntry {
     raster: Option<Raster>,
 }
 
+impl SceneFile {
+    /// The size of a pass's target, which without an image is the picture's.
+    pub(super) fn target_size(&self, target: Option<ImageId>) -> Result<[u32; 2]> {
+        target.map_or(Ok(self.camera.size), |image| Ok(self.scene.image_size(image)?.as_uvec2().into()))
+    }
+}
+
 impl PassEntry {
     pub fn build(&self, file: &SceneFile) -> Result<Pass> {
-        let groups = |names: &[String]| {
-            names.iter().map(|name| super::find(&file.groups, "group", name)).collect::<Result<Vec<_>>>()
+        let groups = |OneOr(names): &OneOr<Vec<String>>| {
+            names.iter().map(|name| file.groups_named(name)).collect::<Result<Vec<_>>>().map(|lists| lists.concat())
         };
         let mut pass = match (&self.only, &self.except) {
             (None, None) => Pass::new(),
@@ -74,10 +81,7 @@ impl PassEntry {
             }
             pass.channels = ['r', 'g', 'b', 'a'].map(|letter| channels.contains(letter));
         }
-        let size = pass
-            .target
-            .map_or(Ok(file.camera.size), |image| Result::<_>::Ok(file.scene.image_size(image)?.as_uvec2().into()))?;
-        let [.., width, height] = pass.viewport.pixels(size);
+        let [.., width, height] = pass.viewport.pixels(file.target_size(pass.target)?);
         pass.camera = self.camera.as_ref().map(|camera| camera.build([width.max(1), height.max(1)])).transpose()?;
         Ok(pass)
     }

@@ -19,7 +19,7 @@ impl SceneFile {
     pub fn refresh(&mut self, part: &Part) -> Result<bool> {
         let text = match part {
             Part::Group(_) => serde_json::Value::from(self.document.fields(part)?).to_string(),
-            _ => self.document.with(part, |entry| Ok(entry.to_string()))?,
+            _ => self.document.with(part, |entry| Ok(super::json::strict(&entry.to_string())))?,
         };
         // The place would be one in the entry, not in the file.
         let wrong = |error: serde_json::Error| {
@@ -32,7 +32,7 @@ impl SceneFile {
                 let entry: SpriteEntry<'_> = serde_json::from_str(&text).map_err(wrong)?;
                 let handle = self.entries.get(*group).and_then(|(_, sprites)| sprites.get(*index).copied());
                 let Some(Handle::Sprite(id)) = handle.filter(|_| entry.is_still()) else { return Ok(false) };
-                let sprite = entry.build_still(self)?;
+                let sprite = entry.build_still(self, None)?;
                 self.scene.edit(id)?.set(sprite)?;
             }
             Part::Group(index) => {

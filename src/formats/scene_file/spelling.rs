@@ -1,7 +1,9 @@
-//! JSON that keeps its spelling: whatever is not changed comes out as it went in, to the byte.
+//! JSON that keeps its spelling: whatever is not changed comes out as it went in, to the byte. That holds for
+//! comments too, but for those inside a value that is removed or replaced.
 //!
 //! A value is taken apart only when something in it is asked for, and copies share all that they have in common.
 
+use super::json::uncommented;
 use serde::Serialize;
 use serde::de::Error as _;
 use serde_json::value::RawValue;
@@ -22,13 +24,15 @@ pub struct Parts {
     /// Up to and with the opening bracket.
     head: String,
     pub items: Vec<Item>,
-    /// All after the last value.
+    /// All between the last value and the closing bracket: spaces, comments and any trailing comma.
     tail: String,
+    /// From the closing bracket on.
+    end: String,
 }
 
 #[derive(Clone)]
 pub struct Item {
-    /// All between the value before and this one: the comma, spaces, and any key.
+    /// All between the value before and this one: the comma, spaces, comments, and any key.
     gap: Arc<str>,
     pub key: Option<Box<str>>,
     pub value: Spelled,
@@ -41,7 +45,8 @@ impl fmt::Display for Spelled {
             Self::Apart(parts) => {
                 out.write_str(&parts.head)?;
                 parts.items.iter().try_for_each(|item| out.write_str(&item.gap).and_then(|()| item.value.fmt(out)))?;
-                out.write_str(&parts.tail)
+                out.write_str(&parts.tail)?;
+                out.write_str(&parts.end)
             }
         }
     }
@@ -72,7 +77,7 @@ impl Spelled {
     }
 
     pub fn read(&self) -> Result<Value> {
-        serde_json::from_str(&self.to_string())
+        serde_json::from_str(&uncommented(&self.to_string()))
     }
 
     pub fn parts(&mut self) -> Result<&mut Parts> {
@@ -118,45 +123,106 @@ impl Spelled {
 
 impl Parts {
     fn of(text: &str) -> Result<Self> {
-        let (head, rest) = text.split_at(text.find(['{', '[']).map_or(0, |bracket| bracket + 1));
-        let mut values: Vec<(Option<Box<str>>, &RawValue)> = match head.trim_start() {
+        // Places are found in the strict text, and what lies there is taken from the original.
+        let json = uncommented(text);
+        let opened = json.find(['{', '[']).map_or(0, |bracket| bracket + 1);
+        let mut values: Vec<(Option<Box<str>>, &RawValue)> = match json[..opened].trim_start() {
             // Of two with one key the later counts, and the earlier stays in a gap.
             "{" => {
-                serde_json::from_str::<HashMap<_, _>>(text)?.into_iter().map(|(key, raw)| (Some(key), raw)).collect()
+                serde_json::from_str::<HashMap<_, _>>(&json)?.into_iter().map(|(key, raw)| (Some(key), raw)).collect()
             }
-            _ => serde_json::from_str::<Vec<_>>(text)?.into_iter().map(|raw| (None, raw)).collect(),
+            _ => serde_json::from_str::<Vec<_>>(&json)?.into_iter().map(|raw| (None, raw)).collect(),
         };
         values.sort_by_key(|(_, raw)| raw.get().as_ptr());
-        let (mut end, mut gap) = (0, Arc::<str>::from(""));
+        let (mut end, mut gap) = (opened, Arc::<str>::from(""));
         let item = |(key, raw): (_, &RawValue)| {
-            let start = raw.get().as_ptr().addr() - rest.as_ptr().addr();
-            if *gap != rest[end..start] {
-                gap = rest[end..start].into();
+            let start = raw.get().as_ptr().addr() - json.as_ptr().addr();
+            if *gap != text[end..start] {
+                gap = text[end..start].into();
             }
             end = start + raw.get().len();
-            Item { gap: gap.clone(), key, value: Spelled::Whole(raw.get().into()) }
+            Item { gap: gap.clone(), key, value: Spelled::Whole(text[start..end].into()) }
         };
         let items = values.into_iter().map(item).collect();
-        Ok(Self { head: head.into(), items, tail: rest[end..].into() })
+        let closing = json.trim_end().len() - 1;
+        Ok(Self { head: text[..opened].into(), items, tail: text[end..closing].into(), end: text[closing..].into() })
     }
 
     /// Adds a value, indented like the last one, and returns its index.
     pub fn push(&mut self, key: Option<&str>, value: Spelled) -> usize {
-        let mut gap = self.items.last().map_or(String::new(), |last| {
-            let spaces = last.gap.split(|letter: char| !letter.is_whitespace()).rfind(|part| part.contains('\n'));
-            format!(",{}", spaces.unwrap_or(" "))
+        let indent = self.items.last().and_then(|last| {
+            last.gap.split(|letter: char| !letter.is_whitespace()).rfind(|spaces| spaces.contains('\n'))
         });
+        let mut gap = String::from(if self.items.is_empty() { "" } else { "," });
+        let tail = Filler::of(&self.tail);
+        if tail.has_comment() {
+            // A comment after the last value stays with that value.
+            let (comments, spaces) = tail.text.split_at(tail.text.trim_end().len());
+            gap.extend([comments, indent.unwrap_or(spaces)]);
+            self.tail = format!("{}{spaces}", tail.comma);
+        } else if !self.items.is_empty() {
+            gap.push_str(indent.unwrap_or(" "));
+        }
         gap.extend(key.map(|key| format!("{}: ", Value::from(key))));
         self.items.push(Item { gap: gap.into(), key: key.map(Into::into), value });
         self.items.len() - 1
     }
 
-    /// Removes an array's values at the indices that `goes` picks.
+    /// Removes an array's values at the indices that `goes` picks. The comments between values stay.
     pub fn remove(&mut self, goes: impl Fn(usize) -> bool) {
-        let (first_gap, mut indices) = (self.items.first().map(|first| first.gap.clone()), 0..);
-        self.items.retain(|_| !indices.next().is_some_and(&goes));
-        if let (Some(first), Some(gap)) = (self.items.first_mut(), first_gap) {
-            first.gap = gap;
+        // What the removed values leave for the next gap: their comments, and the first value's indentation.
+        let mut left: Option<String> = None;
+        let mut kept = Vec::with_capacity(self.items.len());
+        for (index, mut item) in std::mem::take(&mut self.items).into_iter().enumerate() {
+            if goes(index) {
+                let gap = Filler::of(&item.gap);
+                if index == 0 || gap.has_comment() {
+                    left = Some(gap.after(left));
+                }
+                continue;
+            }
+            if left.is_some() {
+                let comma = if kept.is_empty() { "" } else { "," };
+                item.gap = format!("{comma}{}", Filler::of(&item.gap).after(left.take())).into();
+            }
+            kept.push(item);
+        }
+        if left.is_some() {
+            let tail = Filler::of(&self.tail);
+            self.tail = format!("{}{}", if kept.is_empty() { "" } else { tail.comma }, tail.after(left));
+        }
+        self.items = kept;
+    }
+}
+
+/// What lies between two values of an array, or after the last value of an array or object.
+struct Filler {
+    /// Its spaces and comments.
+    text: String,
+    /// Its comma, or nothing.
+    comma: &'static str,
+}
+
+impl Filler {
+    fn of(spelled: &str) -> Self {
+        match uncommented(spelled).find(',') {
+            Some(comma) => Self { text: [&spelled[..comma], &spelled[comma + 1..]].concat(), comma: "," },
+            None => Self { text: spelled.into(), comma: "" },
+        }
+    }
+
+    fn has_comment(&self) -> bool {
+        !self.text.trim().is_empty()
+    }
+
+    /// Its text after an earlier one, without the empty line that a value between them would leave.
+    fn after(self, earlier: Option<String>) -> String {
+        let Some(mut joined) = earlier else { return self.text };
+        if self.text.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) {
+            joined.truncate(joined.trim_end().len());
+            joined + &self.text
+        } else {
+            joined + self.text.trim_start()
         }
     }
 }
@@ -195,6 +261,15 @@ mod tests {
         assert_eq!(edit("[\n  1,\n  2,\n  3\n]", &[0, 2]), "[\n  2,\n  9\n]");
         assert_eq!(edit("[1,2]", &[0, 1]), "[9]");
         assert_eq!(edit("[ ]", &[]), "[9 ]");
+        assert_eq!(edit("[1,]", &[0]), "[9]");
+        let commented = "/* [ */ [\n  // a, b\n  1, // one\n  2,\n  3, // three ]\n] // ]";
+        assert_eq!(edit(commented, &[]), "/* [ */ [\n  // a, b\n  1, // one\n  2,\n  3, // three ]\n  9,\n] // ]");
+        for gone in [&[0][..], &[1], &[2], &[0, 1], &[1, 2], &[0, 1, 2]] {
+            let text = edit(commented, gone);
+            let values = [1, 2, 3].into_iter().filter(|value| !gone.contains(&(value - 1))).chain([9]);
+            assert_eq!(Spelled::Whole(text.as_str().into()).read().unwrap(), Value::from_iter(values));
+            assert!(["// a, b\n", "// one\n", "// three ]\n"].iter().all(|comment| text.contains(comment)), "{text}");
+        }
         assert!(
             Spelled::Whole("\"[1]\"".into()).parts().is_err() && Spelled::Whole("[]".into()).key("a", "0").is_err()
         );

@@ -9,14 +9,20 @@ use serde::Deserialize;
 #[serde(deny_unknown_fields, expecting = "a font, such as {\"path\": \"title.ttf\"}")]
 pub struct FontEntry {
     path: String,
-    #[serde(default)]
-    filter: Filter,
+    filter: Option<Filter>,
     density: Option<f32>,
 }
 
 impl FontEntry {
     pub fn load(&self, file: &File<'_>) -> Result<Font> {
-        Ok(file.loader.font(file.beside(&self.path))?.filter(self.filter).density(self.density.unwrap_or(1.0)))
+        let mut font = file.loader.font(file.beside(&self.path))?;
+        if let Some(filter) = self.filter {
+            font = font.filter(filter);
+        }
+        if let Some(density) = self.density {
+            font = font.density(density);
+        }
+        Ok(font)
     }
 }
 

@@ -1,7 +1,97 @@
 //! Values that a scene file spells in its own way.
 
-use crate::{Color, Vec4};
+use crate::{Color, Vec2, Vec4};
 use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, Deserializer, IntoDeserializer, SeqAccess, Visitor};
+use std::fmt;
+use std::marker::PhantomData;
+
+/// A list, or one value that stands for it: `2` for `[2, 2]`, and `"hud"` for `["hud"]`.
+#[derive(Clone, Copy, Default)]
+pub struct OneOr<L>(pub L);
+
+/// Two numbers, which may be given as one.
+pub type Pair = OneOr<[f32; 2]>;
+
+impl From<Pair> for Vec2 {
+    fn from(pair: Pair) -> Self {
+        pair.0.into()
+    }
+}
+
+/// A list that one value can stand for.
+pub trait List: de::DeserializeOwned {
+    type Item: de::DeserializeOwned;
+
+    fn of_one(item: Self::Item) -> Self;
+}
+
+impl<T: Copy + de::DeserializeOwned, const N: usize> List for [T; N]
+where
+    Self: de::DeserializeOwned,
+{
+    type Item = T;
+
+    fn of_one(item: T) -> Self {
+        [item; N]
+    }
+}
+
+impl<T: de::DeserializeOwned> List for Vec<T> {
+    type Item = T;
+
+    fn of_one(item: T) -> Self {
+        vec![item]
+    }
+}
+
+struct OneOrVisitor<L>(PhantomData<L>);
+
+/// Defines a visitor's methods for values that are not lists.
+macro_rules! visit_one {
+    ($($method:ident($type:ty)),*) => {
+        $(fn $method<E: de::Error>(self, value: $type) -> Result<L, E> {
+            L::Item::deserialize(value.into_deserializer()).map(L::of_one)
+        })*
+    };
+}
+
+impl<'de, L: List> Visitor<'de> for OneOrVisitor<L> {
+    type Value = L;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a list, or one of its values")
+    }
+
+    visit_one!(visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<L, A::Error> {
+        L::deserialize(SeqAccessDeserializer::new(list))
+    }
+}
+
+impl<'de, L: List> Deserialize<'de> for OneOr<L> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(OneOrVisitor(PhantomData)).map(Self)
+    }
+}
+
+/// An integer, which programs that write JSON also spell `3.0`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f64", bound = "T: TryFrom<i64>")]
+pub struct Whole<T>(pub T);
+
+impl<T: TryFrom<i64>> TryFrom<f64> for Whole<T> {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        if number.fract() != 0.0 {
+            return Err(format!("{number} is not a whole number"));
+        }
+        T::try_from(number as i64).map(Self).map_err(|_| format!("{number} is out of range"))
+    }
+}
 
 /// A count of pixels, which programs that write JSON also spell `320.0`.
 #[derive(Clone, Copy, Default, Deserialize)]

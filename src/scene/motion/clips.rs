@@ -137,7 +137,11 @@ impl Clips {
         let seconds = f64::from(clip.period) / f64::from(crate::abi::TICKS_PER_SECOND) / f64::from(play.speed);
         let period = time::period("a clip's length at its speed", seconds)?;
         let start = time::words(time::after(now, "a phase", -seconds * f64::from(play.phase))?);
-        Ok(PlayRecord { timing: Timing { start, period, legs: clip.legs }, clip: key.index, generation: clip.generation })
+        Ok(PlayRecord {
+            timing: Timing { start, period, legs: clip.legs },
+            clip: key.index,
+            generation: clip.generation,
+        })
     }
 }
 

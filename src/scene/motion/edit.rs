@@ -107,8 +107,11 @@ impl SpriteMut<'_> {
         let (from, arrives) = (self.tweened(field), repeat.is_some_and(|more| !yoyo || more % 2 == 0));
         let (own, other) = if arrives { (to, from) } else { (from, to) };
         self.set_own(field, own);
-        let other =
-            if field == TINT { [bytemuck::cast(Color::nearest(other)), 0] } else { [other.x, other.y].map(f32::to_bits) };
+        let other = if field == TINT {
+            [bytemuck::cast(Color::nearest(other)), 0]
+        } else {
+            [other.x, other.y].map(f32::to_bits)
+        };
         let flags = abi::when(yoyo, abi::TWEEN_YOYO) | abi::when(!arrives, abi::TWEEN_FROM_OWN);
         let len = self.columns.len();
         self.columns.motions().tweens[field].set(

@@ -1,0 +1,213 @@
+//! JSON as people write it, with comments, trailing commas and repeated keys, and the places in it.
+//!
+//! What serde would refuse is replaced by spaces, so every byte keeps its offset, line and column.
+
+use serde::de::{DeserializeSeed, Deserializer, Error as _, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+/// The text with spaces for its comments and trailing commas.
+pub fn uncommented(text: &str) -> String {
+    let mut stripped = text.to_owned();
+    let stopped = json_strip_comments::strip(&mut stripped).is_err();
+    if stripped == text {
+        return stripped;
+    }
+    let (old, mut new) = (text.as_bytes(), stripped.into_bytes());
+    // The stripper stops after blanking a slash that starts no comment. It is put back for the parser to point at.
+    if let Some(slash) = (0..old.len()).rfind(|&at| stopped && old[at] != new[at]) {
+        new[slash] = b'/';
+    }
+    let mut in_value_position = false;
+    for (at, &byte) in old.iter().enumerate() {
+        // A block comment keeps its lines. A colour without quotes is an error, not a shell's comment.
+        let bare_color = byte == b'#' && in_value_position && old.get(at + 1).is_some_and(u8::is_ascii_hexdigit);
+        if byte == b'\n' || bare_color {
+            new[at] = byte;
+        }
+        if byte != b' ' {
+            in_value_position = matches!(new[at], b':' | b'[' | b',');
+        }
+    }
+    String::from_utf8_lossy(&new).into_owned()
+}
+
+/// The text as strict JSON. Of repeated keys, the last is left.
+pub fn strict(text: &str) -> String {
+    let json = uncommented(text);
+    without(&json, &repeats(&json))
+}
+
+/// A member of an object that a later one with the same key overrides.
+pub struct Repeat {
+    /// The way to it from the root, such as `atlases.hero`.
+    pub path: String,
+    /// From its key up to the key of the next member.
+    pub bytes: Range<usize>,
+    /// The offset of the key that overrides it.
+    pub again: usize,
+}
+
+/// All overridden members, in the order of the text. The search ends at a syntax error.
+pub fn repeats(json: &str) -> Vec<Repeat> {
+    let (mut found, mut by_key) = (Vec::new(), Vec::new());
+    walk(json, |path, members| {
+        by_key.clear();
+        by_key.extend(0..members.len());
+        by_key.sort_unstable_by_key(|&index| (&members[index].key, index));
+        for (&earlier, &later) in by_key.iter().zip(by_key.iter().skip(1)) {
+            if members[earlier].key == members[later].key {
+                let mut path = path.to_owned();
+                push_key(&mut path, &members[earlier].key);
+                let bytes = members[earlier].offset..members[earlier + 1].offset;
+                found.push(Repeat { path, bytes, again: members[later].offset });
+            }
+        }
+    });
+    found.sort_by_key(|repeat| repeat.bytes.start);
+    found
+}
+
+/// The text with spaces for these members.
+pub fn without(json: &str, repeats: &[Repeat]) -> String {
+    let mut bytes = json.as_bytes().to_vec();
+    for repeat in repeats {
+        bytes[repeat.bytes.clone()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// A parser's error, after the way to the value at fault.
+pub fn explain(json: &str, error: &serde_json::Error) -> String {
+    let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let path = walk(&json[..json.floor_char_boundary(line_start + error.column())], |_, _| {});
+    // That is what serde_json says when a list of a fixed length goes on.
+    let cause = match error.to_string().strip_prefix("trailing characters") {
+        Some(place) if path.ends_with(']') => format!("the list has too many values{place}"),
+        _ => error.to_string(),
+    };
+    if path.is_empty() { cause } else { format!("{path}: {cause}") }
+}
+
+/// A key of an object.
+#[derive(Clone)]
+pub struct Member<'a> {
+    pub key: Cow<'a, str>,
+    /// That of its opening quote.
+    pub offset: usize,
+}
+
+/// Visits each object as it ends, with the way to it and its members in order. If the text breaks off or is no JSON,
+/// it returns the way to the last value that was begun.
+pub fn walk<'a>(json: &'a str, visit: impl FnMut(&str, &[Member<'a>])) -> String {
+    let mut walker = Walker { json, path: String::new(), members: Vec::new(), visit };
+    // Whoever parses the text for its values reports the same error.
+    _ = serde_json::Deserializer::from_str(json).deserialize_any(&mut walker);
+    walker.path
+}
+
+fn push_key(path: &mut String, key: &str) {
+    if !path.is_empty() {
+        path.push('.');
+    }
+    path.push_str(key);
+}
+
+struct Walker<'a, F> {
+    json: &'a str,
+    path: String,
+    /// Those of all objects that are open, outermost first.
+    members: Vec<Member<'a>>,
+    visit: F,
+}
+
+/// An element of a list, which joins the path only once it is known to exist.
+struct Element<'w, 'a, F> {
+    walker: &'w mut Walker<'a, F>,
+    /// The length of the list's own path.
+    base: usize,
+    index: usize,
+}
+
+impl<'a, F: FnMut(&str, &[Member<'a>])> DeserializeSeed<'a> for Element<'_, 'a, F> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.walker.path.truncate(self.base);
+        write!(self.walker.path, "[{}]", self.index).map_err(D::Error::custom)?;
+        deserializer.deserialize_any(self.walker)
+    }
+}
+
+impl<'a, F: FnMut(&str, &[Member<'a>])> DeserializeSeed<'a> for &mut Walker<'a, F> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+/// Defines a visitor's methods for values that hold no keys.
+macro_rules! skip {
+    ($($method:ident($($type:ty)?)),*) => {
+        $(fn $method<E>(self $(, _: $type)?) -> Result<(), E> {
+            Ok(())
+        })*
+    };
+}
+
+impl<'a, F: FnMut(&str, &[Member<'a>])> Visitor<'a> for &mut Walker<'a, F> {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("JSON")
+    }
+
+    skip!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<(), A::Error> {
+        let (base, mut index) = (self.path.len(), 0);
+        while list.next_element_seed(Element { walker: &mut *self, base, index })?.is_some() {
+            index += 1;
+        }
+        self.path.truncate(base);
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<(), A::Error> {
+        let (base, first) = (self.path.len(), self.members.len());
+        while let Some(quoted) = object.next_key::<&RawValue>()?.map(RawValue::get) {
+            let key = if quoted.contains('\\') {
+                Cow::Owned(serde_json::from_str(quoted).map_err(A::Error::custom)?)
+            } else {
+                Cow::Borrowed(quoted.trim_matches('"'))
+            };
+            self.path.truncate(base);
+            push_key(&mut self.path, &key);
+            self.members.push(Member { key, offset: quoted.as_ptr().addr() - self.json.as_ptr().addr() });
+            object.next_value_seed(&mut *self)?;
+        }
+        self.path.truncate(base);
+        (self.visit)(&self.path, &self.members[first..]);
+        self.members.truncate(first);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_blanked_keeps_its_bytes_and_lines() {
+        let text = "{ /* é\n#1 */ \"a\": [1,], // \"\n\"b\": \"//,]\", \"\\u0061\": {\"é\": 1,\n\"é\": 2}, } # end";
+        let json = strict(text);
+        let lines = |text: &str| Vec::from_iter(text.lines().map(str::len));
+        assert_eq!(lines(&json), lines(text));
+        assert_eq!(String::from_iter(json.split_whitespace()), r#"{"b":"//,]","\u0061":{"é":2}}"#);
+        let paths = Vec::from_iter(repeats(&uncommented(text)).into_iter().map(|repeat| repeat.path));
+        assert_eq!(paths, ["a", "a.é"]);
+    }
+}

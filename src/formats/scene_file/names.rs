@@ -1,0 +1,54 @@
+//! The names of a scene file's groups, and of its maps' layers.
+
+use super::{SceneFile, unknown};
+use crate::formats::TileMap;
+use crate::{Error, GroupId, Result};
+use std::collections::HashMap;
+
+/// What each name means. Any number of groups may share one.
+#[derive(Default)]
+pub struct GroupNames {
+    /// Those of the file's groups, and `MAP/LAYER`.
+    groups: HashMap<String, Vec<GroupId>>,
+    /// Those of whole maps, which count only where no group has the name.
+    maps: HashMap<String, Vec<GroupId>>,
+    by_group: HashMap<GroupId, String>,
+}
+
+impl SceneFile {
+    /// All the groups that a name means in a pass: those of the file that have it, the layers that `MAP/LAYER` names,
+    /// or else all layers of the maps that have it.
+    ///
+    /// # Errors
+    /// If the file has no such name.
+    pub fn groups_named(&self, name: &str) -> Result<&[GroupId]> {
+        let GroupNames { groups, maps, .. } = &self.names;
+        let found = groups.get(name).or_else(|| maps.get(name)).map(Vec::as_slice);
+        found.ok_or_else(|| Error::Invalid(unknown(groups.keys().chain(maps.keys()), "group or map", name)))
+    }
+
+    /// The name of one of its groups, or `MAP/LAYER` for a layer of a map that has a name.
+    pub fn group_name(&self, group: GroupId) -> Option<&str> {
+        self.names.by_group.get(&group).map(String::as_str)
+    }
+
+    pub(super) fn name_group(&mut self, name: String, group: GroupId) {
+        self.names.groups.entry(name.clone()).or_default().push(group);
+        self.names.by_group.insert(group, name.clone());
+        self.groups.insert(name, group);
+    }
+
+    pub(super) fn name_map(&mut self, name: &str, map: &TileMap) {
+        self.names.maps.entry(name.into()).or_default().extend(map.layers.iter().map(|layer| layer.group));
+        for layer in &map.layers {
+            self.name_group(format!("{name}/{}", layer.name), layer.group);
+            // A group layer of Tiled draws nothing itself, so its name stands for the layers in it too.
+            for folder in std::iter::successors(layer.parent, |&folder| map.layers[folder].parent) {
+                let named = self.names.groups.entry(format!("{name}/{}", map.layers[folder].name)).or_default();
+                if named.last() != Some(&layer.group) {
+                    named.push(layer.group);
+                }
+            }
+        }
+    }
+}

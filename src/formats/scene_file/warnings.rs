@@ -1,0 +1,85 @@
+//! Warnings of what a scene file says that is ambiguous, or that will not show.
+
+use super::json::{self, Repeat};
+use crate::formats::file::{File, Place};
+use std::collections::HashMap;
+use std::fmt::{self, Display};
+
+struct Warning {
+    /// The way to the object at fault, such as `groups[2]`.
+    object: String,
+    /// The key at fault, unless it is the whole object.
+    key: Option<&'static str>,
+    cause: String,
+}
+
+/// Gathers warnings, so that one more reading of the file finds the lines of all.
+#[derive(Default)]
+pub struct Warnings(Vec<Warning>);
+
+/// An object of the file that is being checked.
+pub struct Subject<'a> {
+    warnings: &'a mut Warnings,
+    /// It is written out only if there is a warning, because a file may have millions of objects.
+    path: fmt::Arguments<'a>,
+}
+
+impl Subject<'_> {
+    /// Warns of the object as a whole.
+    pub fn warn(&mut self, cause: impl Display) {
+        self.warnings.0.push(Warning { object: self.path.to_string(), key: None, cause: cause.to_string() });
+    }
+
+    /// Warns of one of its keys.
+    pub fn warn_of(&mut self, key: &'static str, cause: impl Display) {
+        self.warnings.0.push(Warning { object: self.path.to_string(), key: Some(key), cause: cause.to_string() });
+    }
+
+    /// Checks an object within it. `step` continues the path, as `.sprites[3]` does.
+    pub fn within(&mut self, step: impl Display, check: impl FnOnce(&mut Subject<'_>)) {
+        check(&mut self.warnings.about(format_args!("{}{step}", self.path)));
+    }
+}
+
+impl Warnings {
+    pub fn about<'a>(&'a mut self, path: fmt::Arguments<'a>) -> Subject<'a> {
+        Subject { warnings: self, path }
+    }
+
+    /// Hands them to the file's loader. `json` is the file's text as it was parsed.
+    pub fn report(self, source: &File<'_>, json: &str) {
+        if self.0.is_empty() {
+            return;
+        }
+        let mut members: HashMap<&str, Vec<json::Member<'_>>> =
+            self.0.iter().map(|warning| (&*warning.object, Vec::new())).collect();
+        json::walk(json, |path, found| {
+            if let Some(wanted) = members.get_mut(path) {
+                *wanted = found.to_vec();
+            }
+        });
+        for Warning { object, key, cause } in &self.0 {
+            let message = key.map_or_else(|| format!("{object}: {cause}"), |key| format!("{object}.{key}: {cause}"));
+            match members[&**object].iter().find(|member| key.is_none_or(|key| member.key == key)) {
+                Some(member) => place(source, member.offset).warn(message),
+                None => source.warn(message),
+            }
+        }
+    }
+}
+
+/// Warns of each key that is repeated, with the lines of both.
+pub fn report_repeats(source: &File<'_>, repeats: &[Repeat]) {
+    for Repeat { path, bytes, again } in repeats {
+        // Lines are counted only for the warnings that are given.
+        let cause = fmt::from_fn(|out| {
+            let line = 1 + source.text()[..bytes.start].matches('\n').count();
+            write!(out, "{path}: the key is repeated, so its earlier value in line {line} is ignored")
+        });
+        place(source, *again).warn(cause);
+    }
+}
+
+fn place<'a>(source: &'a File<'_>, offset: usize) -> Place<'a> {
+    source.place_of(&source.bytes()[offset..])
+}

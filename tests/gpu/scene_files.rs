@@ -1,0 +1,257 @@
+//! Scene files mean what they say: defaults, names, short forms, and warnings of what will not show.
+
+use crate::damage::assert_warned;
+use crate::errors::assert_refused;
+use crate::files::Folder;
+use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, painted};
+use throng::formats::{Loader, SceneFile};
+use throng::{Color, RgbaImage};
+
+/// Red and green in layers of their own, the second inside a group layer, on blue.
+const MAP: &str = r##"<map orientation="orthogonal" width="2" height="1" tilewidth="1" tileheight="1" backgroundcolor="#0000ff">
+  <tileset firstgid="1" tilewidth="1" tileheight="1"><image source="art/héro.png"/></tileset>
+  <layer name="Ground" width="2" height="1"><data encoding="csv">1,0</data></layer>
+  <group name="Above"><layer name="Trees" width="2" height="1"><data encoding="csv">0,2</data></layer></group>
+</map>"##;
+
+/// Loads a scene file, which must give exactly these warnings.
+#[track_caller]
+fn load(folder: &Folder, text: &str, warnings: &[&str]) -> SceneFile {
+    let loader = Loader::new();
+    let file = loader.scene(folder.write("scene.json", text), None).unwrap();
+    assert_warned(&loader, warnings);
+    file
+}
+
+#[track_caller]
+fn picture(rig: &mut Rig, folder: &Folder, text: &str, warnings: &[&str]) -> RgbaImage {
+    rig.picture(&mut load(folder, text, warnings).scene)
+}
+
+#[test]
+fn a_tween_ends_where_the_still_key_of_its_name_puts_a_sprite() {
+    let (mut rig, folder) = (Rig::new([64, 48]), Folder::new());
+    let mut draw = |sprite: &str| {
+        let text = format!(
+            r#"{{"time": 1, "atlases": {{"a": {{"path": "art/héro.png"}}}}, "groups": [{{"sprites": [{{{sprite}}}]}}]}}"#
+        );
+        picture(&mut rig, &folder, &text, &[])
+    };
+    let line = r#""shape": {"line": {"to": [40, 30], "width": 2}}"#;
+    for look in [
+        r#""shape": {"rect": [20, 10]}"#,
+        r#""shape": {"disc": 5}"#,
+        line,
+        r#""text": {"string": "Hi", "size": 13.3}"#,
+        r#""image": "a", "nine_slice": [12, 6]"#,
+        r#""image": "a", "tile": {"size": [12, 6]}"#,
+    ] {
+        let sprite = format!(r#"{look}, "position": [32, 16]"#);
+        let untouched = draw(&sprite);
+        for (key, value) in [("scale", "[2, 1.5]"), ("rotation", "0.5")] {
+            let still = draw(&format!(r#"{sprite}, "{key}": {value}"#));
+            assert_ne!(still, untouched, "{look}");
+            assert_same(
+                &draw(&format!(r#"{sprite}, "animate": {{"{key}": {{"to": {value}, "seconds": 1}}}}"#)),
+                &still,
+            );
+        }
+    }
+    // A line's position is its start, and its other end goes along.
+    let moved =
+        draw(&format!(r#"{line}, "position": [32, 16], "animate": {{"position": {{"to": [12, 6], "seconds": 1}}}}"#));
+    assert_same(&moved, &draw(r#""shape": {"line": {"to": [20, 20], "width": 2}}, "position": [12, 6]"#));
+
+    let halfway =
+        draw(r#""shape": {"rect": [20, 10]}, "position": [32, 16], "animate": {"scale": {"to": 3, "seconds": 2}}"#);
+    let inside = |x, y| (12..52).contains(&x) && (6..26).contains(&y);
+    assert_pixels(&halfway, |x, y| if inside(x, y) { Color::WHITE } else { Color::TRANSPARENT });
+}
+
+#[test]
+fn a_shape_keeps_its_size_as_a_particle_as_a_part_and_under_a_flipbook() {
+    let (mut rig, folder) = (Rig::new([16, 8]), Folder::new());
+    painted(5, 4, |_, _| Color::WHITE).save(folder.path("frame.png")).unwrap();
+    let shape = r#""shape": {"rect": [4, 2]}, "position": [8, 4]"#;
+    let bones = r#""bones": [{"keys": [{"position": [8, 4], "scale": 2}]}]"#;
+    for content in [
+        format!(r#""groups": [{{"sprites": [{{{shape}, "scale": 2, "animate": {{"play": "f"}}}}]}}]"#),
+        format!(r#""groups": [{{"emitters": [{{"sprite": {{{shape}}}, "burst": 1, "scale": 4, "sizes": 0.5}}]}}]"#),
+        format!(r#""groups": [{{"emitters": [{{"sprite": {{{shape}}}, "burst": 1, "scale": 2, "flipbook": "f"}}]}}]"#),
+        format!(
+            r#""groups": [{{"name": "g"}}], "nodes": {{"n": {{"animate": {{"play": "r"}}, "figure": "g"}}}},
+            "rigs": {{"r": {{"seconds": 1, {bones}, "parts": [{{"bone": 0, "sprite": {{"shape": {{"rect": [4, 2]}}}}}}]}}}}"#
+        ),
+    ] {
+        let text = format!(
+            r#"{{"atlases": {{"a": {{"path": "frame.png"}}}}, "flipbooks": {{"f": {{"frames": ["a"], "fps": 1}}}}, {content}}}"#
+        );
+        let inside = |x, y| (4..12).contains(&x) && (2..6).contains(&y);
+        let shown = picture(&mut rig, &folder, &text, &[]);
+        assert_pixels(&shown, |x, y| if inside(x, y) { Color::WHITE } else { Color::TRANSPARENT });
+    }
+}
+
+#[test]
+fn an_atlas_keeps_its_own_filter_unless_the_scene_file_names_one() {
+    let (mut rig, folder) = (Rig::new([8, 1]), Folder::new());
+    let frame = r#"{"frame": {"x": 0, "y": 0, "w": 2, "h": 1}, "duration": 100}"#;
+    let meta = r#"{"app": "https://www.aseprite.org/", "image": "art/héro.png"}"#;
+    folder.write("sheet.json", format!(r#"{{"frames": {{"all": {frame}}}, "meta": {meta}}}"#));
+    let mut draw = |atlas: &str, image: &str| {
+        let sprite = format!(r#"{{"image": "{image}", "position": [4, 0.5], "scale": [4, 1]}}"#);
+        let text = format!(r#"{{"atlases": {{"a": {{{atlas}}}}}, "groups": [{{"sprites": [{sprite}]}}]}}"#);
+        picture(&mut rig, &folder, &text, &[])
+    };
+    let sharp = draw(r#""path": "sheet.json""#, "a/all");
+    assert_pixels(&sharp, |x, _| if x < 4 { RED } else { GREEN });
+    let smooth = draw(r#""path": "sheet.json", "filter": "linear""#, "a/all");
+    assert_ne!(smooth, sharp);
+    assert_same(&draw(r#""path": "art/héro.png""#, "a"), &smooth);
+}
+
+#[test]
+fn a_map_lends_its_background_and_passes_can_name_it_and_its_layers() {
+    let (mut rig, folder) = (Rig::new([3, 1]), Folder::new());
+    folder.write("map.tmx", MAP);
+    let named = r#"{"path": "map.tmx", "name": "town"}"#;
+    let dot = r#"{"name": "town", "sprites": [{"shape": {"rect": 1}, "position": [2.5, 0.5]}]}"#;
+    let shadowed = format!(r#""groups": [{dot}], "passes": [{{"only": ["town"]}}]"#);
+    for (map, rest, colors, warnings) in [
+        (r#"{"path": "map.tmx"}"#, "", [RED, GREEN, BLUE], &[][..]),
+        (named, r##""background": "#00000000""##, [RED, GREEN, Color::TRANSPARENT], &[]),
+        (named, r#""passes": [{"only": ["town"]}]"#, [RED, GREEN, BLUE], &[]),
+        (named, r#""passes": [{"except": ["town/Trees"]}]"#, [RED, BLUE, BLUE], &[]),
+        (named, r#""passes": [{"only": "town/Above"}]"#, [BLUE, GREEN, BLUE], &[r#"its layers ["Ground"]"#]),
+        (named, r#""passes": [{"except": ["town"]}]"#, [BLUE; 3], &["line 2: maps[0]: no pass draws it"]),
+        (named, &shadowed, [BLUE, BLUE, Color::WHITE], &["line 2: maps[0]: no pass draws it"]),
+        (r#"{"path": "map.tmx"}"#, &shadowed, [BLUE, BLUE, Color::WHITE], &["give it a `name`"]),
+    ] {
+        let shown = picture(&mut rig, &folder, &format!("{{\n\"maps\": [{map}],\n{rest}}}"), warnings);
+        assert_pixels(&shown, |x, _| colors[x as usize]);
+    }
+    let unknown = folder.scene(format!(r#"{{"maps": [{named}], "passes": [{{"only": ["town/Roofs"]}}]}}"#));
+    assert_refused(unknown, &["passes[0]", "names no group or map", "town/Ground"]);
+}
+
+#[test]
+fn a_repeated_name_means_all_the_groups_that_have_it() {
+    let (mut rig, folder) = (Rig::new([4, 1]), Folder::new());
+    let text = r##"{
+      "rigs": {"r": {"seconds": 1, "bones": [{"keys": [{}]}], "parts": [{"bone": 0, "sprite": {"shape": {"rect": 1}}}]}},
+      "nodes": {"n": {"position": [1.5, 0.5], "animate": {"play": "r"}, "figure": "both"}},
+      "groups": [
+        {"name": "both", "tint": "#ff0000", "sprites": [{"shape": {"rect": 1}, "position": [0.5, 0.5]}]},
+        {"name": "both", "tint": "#00ff00", "position": [2, 0], "sprites": [{"shape": {"rect": 1}, "position": [0.5, 0.5]}]}
+      ],
+      "passes": [{"only": ["both"]}]
+    }"##;
+    let mut file = load(&folder, text, &[]);
+    assert_pixels(&rig.picture(&mut file.scene), |x, _| if x < 2 { RED } else { GREEN });
+    let groups = file.scene.groups();
+    assert_eq!((file.groups_named("both").unwrap(), file.groups["both"]), (&groups[..], groups[1]));
+    assert!(groups.iter().all(|&group| file.group_name(group) == Some("both")));
+
+    let lost = ["line 5: groups[0]: no pass draws it", "line 6: groups[1]: no pass draws it"];
+    assert_pixels(&picture(&mut rig, &folder, &text.replace("only", "except"), &lost), |_, _| Color::TRANSPARENT);
+}
+
+#[test]
+fn the_last_of_repeated_keys_counts_and_both_lines_are_named() {
+    let text = r##"{ /* A comment
+      of two lines. */
+      "atlases": {"a": {"path": "missing.png"},
+        "a": {"path": "art/héro.png"}},
+      "groups": [{"name": "gone"}],
+      "groups": [{"sprites": [{"tint": "no colour", "image": "a", "position": [1, 0.5],
+        "tint": "#ffffff"}]}]
+    }"##;
+    let warnings = [
+        "line 4: atlases.a: the key is repeated, so its earlier value in line 3 is ignored",
+        "line 6: groups: the key is repeated, so its earlier value in line 5",
+        "line 7: groups[0].sprites[0].tint: the key is repeated, so its earlier value in line 6",
+    ];
+    let shown = picture(&mut Rig::new([2, 1]), &Folder::new(), text, &warnings);
+    assert_pixels(&shown, |x, _| [RED, GREEN][x as usize]);
+}
+
+#[test]
+fn what_will_not_show_is_named_with_its_line_and_the_file_still_opens() {
+    let folder = Folder::new();
+    let group = |keys: &str| format!("\"groups\": [{{}}, {{\"layer\": 1,\n{keys}}}]");
+    let sprite = |keys: &str| group(&format!(r#""sprites": [{{"shape": {{"disc": 1}}, {keys}}}]"#));
+    let emitter =
+        |keys: &str| group(&format!(r#""emitters": [{{"sprite": {{"shape": {{"disc": 1}}}}, "rate": 1, {keys}}}]"#));
+    let part = r#"{"bone": 0, "sprite": {"shape": {"disc": 1}}}"#;
+    for (content, warning) in [
+        (group(r#""clip": [40, 0, 20, 9]"#), "groups[1].clip: [40.0, 0.0, 20.0, 9.0] shows nothing, because its right"),
+        (group(r#""clip": [0, 9, 20, 0]"#), "groups[1].clip: [0.0, 9.0, 20.0, 0.0] shows nothing, because its bottom"),
+        (sprite(r#""crop": [0.5, 0, 0.5, 1]"#), "groups[1].sprites[0].crop: "),
+        (sprite(r#""nine_slice": [-4, 4]"#), "groups[1].sprites[0].nine_slice: a size of [-4, 4] shows nothing"),
+        (sprite(r#""tile": {"size": [4, 0]}"#), "groups[1].sprites[0].tile: "),
+        (sprite(r#""animate": {"speed": 2}"#), "groups[1].sprites[0].animate.speed: it is ignored"),
+        (
+            sprite(r#""animate": {"scale": {"to": 2, "seconds": 1, "yoyo": true}}"#),
+            "groups[1].sprites[0].animate.scale.yoyo",
+        ),
+        (
+            sprite(r#""animate": {"rotation": {"to": 2, "seconds": 1, "repeat": 2, "forever": true}}"#),
+            "groups[1].sprites[0].animate.rotation.repeat",
+        ),
+        (emitter(r#""direction": [6, 1]"#), "groups[1].emitters[0].direction: the range [6, 1] runs backwards"),
+        (emitter(r#""spawn": {"ring": [5, 2]}"#), "groups[1].emitters[0].spawn: the range [5, 2]"),
+        (
+            format!("\"rigs\": {{\"r\": {{\"seconds\": 1, \"bones\": [{{\"keys\": [{{}}]}}],\n\"parts\": [{part}]}}}}"),
+            "rigs.r.parts",
+        ),
+        (
+            "\"passes\": [\n{\"viewport\": {\"anchored\": {\"anchor\": [1, 0], \"rect\": [0, 0, -160, 90]}}}]".into(),
+            "passes[0]: its viewport and scissor leave no pixel",
+        ),
+        ("\"passes\": [\n{\"raster\": \"tiled\"}, {}]".into(), "passes[0]: passes[1] clears all that it draws"),
+    ] {
+        load(&folder, &format!("{{\n{content}}}"), &[&format!("scene.json: line 3: {warning}")]);
+    }
+    let minimap = r#"{"viewport": {"pixels": [0, 0, 8, 8]}}"#;
+    load(&folder, &format!(r#"{{"passes": [{{}}, {minimap}, {{"clear": "keep"}}]}}"#), &[]);
+    let hidden = sprite(r#""depth": 1"#).replace(r#""layer": 1"#, r#""visible": false"#);
+    load(&folder, &format!(r#"{{{hidden}, "passes": [{{"only": []}}]}}"#), &[]);
+}
+
+#[test]
+fn short_forms_comments_and_trailing_commas_mean_what_the_strict_file_does() {
+    let strict = r##"{
+      "time": 0.5, "atlases": {"a": {"path": "art/héro.png", "grid": {"cell": [1, 1]}}},
+      "nodes": {"n": {"scale": [2, 2], "position": [20, 8]}},
+      "groups": [{"scale": [2, 2], "parallax": [1, 1], "layer": 1,
+        "sprites": [{"image": "a/0", "scale": [3, 3], "pivot": [0, 0]}, {"shape": {"rect": [4, 4]}, "parent": {"node": "n"}}],
+        "emitters": [{"sprite": {"image": "a/1", "position": [9, 9]}, "burst": 9, "life": [2, 2], "speed": [9, 9], "colors": ["#808080"]}]}]
+    }"##;
+    let mut short = strict.replace(r##"["#808080"]"##, r##""#808080""##).replace(r#""burst": 9"#, r#""burst": 9.0"#);
+    for number in [0, 1, 2, 3, 4] {
+        short = short.replace(&format!("[{number}, {number}]"), &number.to_string());
+    }
+    let short = format!("// A level\n{}", short.replace("}]", ", /* \" */ },]").replace('\n', " // [\r\n"));
+    let (mut rig, folder) = (Rig::new([64, 48]), Folder::new());
+    let wanted = picture(&mut rig, &folder, strict, &[]);
+    assert!(wanted.pixels().filter(|pixel| pixel[3] > 0).count() > 300);
+    assert_same(&picture(&mut rig, &folder, &short, &[]), &wanted);
+}
+
+#[test]
+fn a_wrong_value_is_refused_with_its_key_its_line_and_what_was_expected() {
+    let folder = Folder::new();
+    for (keys, parts) in [
+        (r#""position": 25"#, &["groups[1].position: ", "expected an array of length 2"][..]),
+        (r#""scale": [1, 2, 3]"#, &["groups[1].scale[2]: the list has too many values"]),
+        (r#""scale": [2]"#, &["groups[1].scale: ", "length 2"]),
+        (r#""scale": true"#, &["groups[1].scale: ", "expected a list, or one of its values"]),
+        (r#""layer": 1.5"#, &["groups[1].layer: 1.5 is not a whole number"]),
+        (r#""rotation": 3.14/2"#, &["groups[1].rotation: expected `,` or `}`", "column 17"]),
+        (r#""tint": #ff0000"#, &["groups[1].tint: expected value"]),
+        (r#""sprites": [{"position": [1, 2]}]"#, &["groups[1].sprites", "missing field `image`"]),
+    ] {
+        let text = format!("{{/*\n*/ \"groups\": [{{}}, {{\n{keys},\n\"name\": \"a\"}}]}}");
+        assert_refused(folder.scene(text), &[parts, &["at line 3"]].concat());
+    }
+}
