@@ -222,12 +222,14 @@ fn what_will_not_show_is_named_with_its_line_and_the_file_still_opens() {
 fn short_forms_comments_and_trailing_commas_mean_what_the_strict_file_does() {
     let strict = r##"{
       "time": 0.5, "atlases": {"a": {"path": "art/héro.png", "grid": {"cell": [1, 1]}}},
+      "passes": [{"scissor": {"pixels": [0, 0, 60, 48]}}],
       "nodes": {"n": {"scale": [2, 2], "position": [20, 8]}},
       "groups": [{"scale": [2, 2], "parallax": [1, 1], "layer": 1,
-        "sprites": [{"image": "a/0", "scale": [3, 3], "pivot": [0, 0]}, {"shape": {"rect": [4, 4]}, "parent": {"node": "n"}}],
+        "sprites": [{"image": "a/0", "user": 60, "scale": [3, 3], "pivot": [0, 0]}, {"shape": {"rect": [4, 4]}, "parent": {"node": "n"}}],
         "emitters": [{"sprite": {"image": "a/1", "position": [9, 9]}, "burst": 9, "life": [2, 2], "speed": [9, 9], "colors": ["#808080"]}]}]
     }"##;
     let mut short = strict.replace(r##"["#808080"]"##, r##""#808080""##).replace(r#""burst": 9"#, r#""burst": 9.0"#);
+    short = short.replace(" 60,", " 60.0,");
     for number in [0, 1, 2, 3, 4] {
         short = short.replace(&format!("[{number}, {number}]"), &number.to_string());
     }

@@ -96,7 +96,7 @@ struct Fields<'a> {
     #[serde(default)]
     selected: bool,
     #[serde(default)]
-    user: u64,
+    user: Whole<u64>,
     animate: Option<Box<AnimateEntry>>,
     parent: Option<Box<ParentEntry>>,
 }
@@ -255,7 +255,7 @@ impl Fields<'_> {
             material: material.transpose()?,
             data: self.data.0,
             selected: self.selected,
-            user: self.user,
+            user: self.user.0,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! A scene file's cameras and passes.
 
 use super::SceneFile;
-use super::values::{OneOr, Pixels};
+use super::values::{OneOr, Pixels, Whole};
 use crate::{Area, Camera, Clear, DVec2, Error, ImageId, Pass, Projection, Raster, Result};
 use serde::Deserialize;
 
@@ -40,11 +40,29 @@ pub struct PassEntry {
     only: Option<OneOr<Vec<String>>>,
     except: Option<OneOr<Vec<String>>>,
     target: Option<String>,
-    viewport: Option<Area>,
-    scissor: Option<Area>,
+    viewport: Option<AreaEntry>,
+    scissor: Option<AreaEntry>,
     clear: Option<String>,
     channels: Option<String>,
     raster: Option<Raster>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum AreaEntry {
+    Pixels([Pixels; 4]),
+    Fraction([f32; 4]),
+    Anchored { anchor: [f32; 2], rect: [Whole<i32>; 4] },
+}
+
+impl From<AreaEntry> for Area {
+    fn from(entry: AreaEntry) -> Self {
+        match entry {
+            AreaEntry::Pixels(rect) => Self::Pixels(rect.map(|value| value.0)),
+            AreaEntry::Fraction(rect) => Self::Fraction(rect),
+            AreaEntry::Anchored { anchor, rect } => Self::Anchored { anchor, rect: rect.map(|value| value.0) },
+        }
+    }
 }
 
 impl SceneFile {
@@ -65,7 +83,7 @@ impl PassEntry {
             (None, Some(names)) => Pass::new().except(groups(names)?),
             _ => return Err(Error::Invalid("a pass has `only` or `except`, not both".into())),
         };
-        [pass.viewport, pass.scissor] = [self.viewport, self.scissor].map(|area| area.unwrap_or(Area::ALL));
+        [pass.viewport, pass.scissor] = [self.viewport, self.scissor].map(|area| area.map_or(Area::ALL, Area::from));
         pass.target = self.target.as_ref().map(|name| file.image(name)).transpose()?;
         pass.raster = self.raster;
         pass.clear = match self.clear.as_deref() {

@@ -78,18 +78,16 @@ impl<'de, L: List> Deserialize<'de> for OneOr<L> {
 }
 
 /// An integer, which programs that write JSON also spell `3.0`.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "f64", bound = "T: TryFrom<i64>")]
+#[derive(Clone, Copy, Default)]
 pub struct Whole<T>(pub T);
 
-impl<T: TryFrom<i64>> TryFrom<f64> for Whole<T> {
-    type Error = String;
-
-    fn try_from(number: f64) -> Result<Self, String> {
-        if number.fract() != 0.0 {
-            return Err(format!("{number} is not a whole number"));
-        }
-        T::try_from(number as i64).map(Self).map_err(|_| format!("{number} is out of range"))
+impl<'de, T: TryFrom<i128>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = serde_json::Number::deserialize(deserializer)?;
+        let spelled_with_point = || number.as_f64().filter(|value| value.fract() == 0.0).map(|value| value as i128);
+        let whole = number.as_i128().or_else(spelled_with_point);
+        let whole = whole.ok_or_else(|| de::Error::custom(format_args!("{number} is not a whole number")))?;
+        T::try_from(whole).map(Self).map_err(|_| de::Error::custom(format_args!("{number} is out of range")))
     }
 }
 
