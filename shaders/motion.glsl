@@ -13,6 +13,19 @@ float eased(uint ease, float t) {
     return mix(args.curves.at[entry], args.curves.at[entry + 1], at - float(step));
 }
 
+// Mixes two straight-alpha colours as if they were premultiplied, so that a transparent end lends the mix no hue.
+// `t` may overshoot. `Color::mix` is the CPU's side of this.
+vec4 mix_colors(vec4 from, vec4 to, float t) {
+    float alpha = from.a + (to.a - from.a) * t;
+    if (alpha <= 0.0) return vec4(from.a > to.a ? from.rgb : to.rgb, 0.0);
+    return clamp(vec4(from.rgb + (to.rgb - from.rgb) * (t * to.a / alpha), alpha), 0.0, 1.0);
+}
+
+// Whether something was set playing, and its clip has not been removed since.
+bool is_playing(PlayRecord play) {
+    return play.timing.period != 0 && args.clips.at[play.clip].generation == play.generation;
+}
+
 // The clip's own tick that is playing, which is its period once it has ended.
 uint clip_tick(PlayRecord play, ClipRecord clip) {
     Phase phase = phase_of(play.timing, args.clock);
@@ -61,7 +74,7 @@ Transform socket_of(SourceRecord nodes, uvec2 link) {
     uint bone = link.y & LINK_BONE;
     if (bone == 0 || (nodes.flags & SOURCE_PLAYS) == 0) return socket;
     PlayRecord play = nodes.plays.at[link.x - 1];
-    if (play.timing.period == 0) return socket;
+    if (!is_playing(play)) return socket;
     ClipRecord clip = args.clips.at[play.clip];
     uint tick = clip_tick(play, clip);
     while (bone != 0 && bone <= clip.count) {

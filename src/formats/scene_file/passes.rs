@@ -1,8 +1,8 @@
 //! A scene file's cameras and passes.
 
 use super::SceneFile;
-use super::values::Pixels;
-use crate::{Area, Camera, Clear, DVec2, Error, Pass, Projection, Raster, Result};
+use super::values::{OneOr, Pixels, Whole};
+use crate::{Area, Camera, Clear, DVec2, Error, ImageId, Pass, Projection, Raster, Result};
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -37,20 +37,45 @@ impl CameraEntry {
 #[serde(default, deny_unknown_fields, expecting = "a pass")]
 pub struct PassEntry {
     camera: Option<CameraEntry>,
-    only: Option<Vec<String>>,
-    except: Option<Vec<String>>,
+    only: Option<OneOr<Vec<String>>>,
+    except: Option<OneOr<Vec<String>>>,
     target: Option<String>,
-    viewport: Option<Area>,
-    scissor: Option<Area>,
+    viewport: Option<AreaEntry>,
+    scissor: Option<AreaEntry>,
     clear: Option<String>,
     channels: Option<String>,
     raster: Option<Raster>,
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum AreaEntry {
+    Pixels([Pixels; 4]),
+    Fraction([f32; 4]),
+    Anchored { anchor: [f32; 2], rect: [Whole<i32>; 4] },
+}
+
+impl From<AreaEntry> for Area {
+    fn from(entry: AreaEntry) -> Self {
+        match entry {
+            AreaEntry::Pixels(rect) => Self::Pixels(rect.map(|value| value.0)),
+            AreaEntry::Fraction(rect) => Self::Fraction(rect),
+            AreaEntry::Anchored { anchor, rect } => Self::Anchored { anchor, rect: rect.map(|value| value.0) },
+        }
+    }
+}
+
+impl SceneFile {
+    /// The size of a pass's target, which without an image is the picture's.
+    pub(super) fn target_size(&self, target: Option<ImageId>) -> Result<[u32; 2]> {
+        target.map_or(Ok(self.camera.size), |image| Ok(self.scene.image_size(image)?.as_uvec2().into()))
+    }
+}
+
 impl PassEntry {
     pub fn build(&self, file: &SceneFile) -> Result<Pass> {
-        let groups = |names: &[String]| {
-            names.iter().map(|name| super::find(&file.groups, "group", name)).collect::<Result<Vec<_>>>()
+        let groups = |OneOr(names): &OneOr<Vec<String>>| {
+            names.iter().map(|name| file.groups_named(name)).collect::<Result<Vec<_>>>().map(|lists| lists.concat())
         };
         let mut pass = match (&self.only, &self.except) {
             (None, None) => Pass::new(),
@@ -58,7 +83,7 @@ impl PassEntry {
             (None, Some(names)) => Pass::new().except(groups(names)?),
             _ => return Err(Error::Invalid("a pass has `only` or `except`, not both".into())),
         };
-        [pass.viewport, pass.scissor] = [self.viewport, self.scissor].map(|area| area.unwrap_or(Area::ALL));
+        [pass.viewport, pass.scissor] = [self.viewport, self.scissor].map(|area| area.map_or(Area::ALL, Area::from));
         pass.target = self.target.as_ref().map(|name| file.image(name)).transpose()?;
         pass.raster = self.raster;
         pass.clear = match self.clear.as_deref() {
@@ -74,10 +99,7 @@ impl PassEntry {
             }
             pass.channels = ['r', 'g', 'b', 'a'].map(|letter| channels.contains(letter));
         }
-        let size = pass
-            .target
-            .map_or(Ok(file.camera.size), |image| Result::<_>::Ok(file.scene.image_size(image)?.as_uvec2().into()))?;
-        let [.., width, height] = pass.viewport.pixels(size);
+        let [.., width, height] = pass.viewport.pixels(file.target_size(pass.target)?);
         pass.camera = self.camera.as_ref().map(|camera| camera.build([width.max(1), height.max(1)])).transpose()?;
         Ok(pass)
     }

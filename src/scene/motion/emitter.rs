@@ -67,7 +67,8 @@ pub struct Emitter {
     pub scale: [f32; 2],
     /// One to four more factors of its scale, spread evenly over its life.
     pub sizes: Vec<f32>,
-    /// One to four factors of its tint, spread evenly over its life.
+    /// One to four factors of its tint, spread evenly over its life. Each counts by its alpha, so a transparent one
+    /// only fades its neighbours.
     pub colors: Vec<Color>,
     /// Shown once through over its life.
     pub flipbook: Option<FlipbookId>,
@@ -184,6 +185,9 @@ impl Emitter {
             size_count: size_count as u32,
             color_count: color_count as u32,
             clip: clip.transpose()?.unwrap_or(0),
+            generation: self.flipbook.map_or(0, |FlipbookId(key)| key.generation()),
+            pad: 0,
+            more_pad: [0; 2],
             timing,
             extent,
             life,
