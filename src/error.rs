@@ -1,5 +1,6 @@
 //! The crate's error type.
 
+use crate::escape;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -8,11 +9,13 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something could not be done. Except after [`Error::DeviceLost`], the renderer stays usable; the scene always
 /// keeps its edits.
+///
+/// Control characters that came from a file or its name are displayed [escaped](escape), so it is safe to print.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// No device can run throng. The text says what each one lacks.
-    #[error("{0}")]
+    #[error("{}", escape::lines(.0))]
     NoDevice(String),
     /// The device stopped working. A renderer on a new [`Gpu`](crate::Gpu) picks the same scene up.
     #[error("the device was lost; draw the scene with a new renderer")]
@@ -34,13 +37,13 @@ pub enum Error {
         code: ash::vk::Result,
     },
     /// The device or system cannot do what was asked.
-    #[error("{0}")]
+    #[error("{}", escape::lines(.0))]
     Unsupported(String),
     /// A handle to a sprite, batch, group, node, atlas or the like that was removed, or that belongs to another scene.
     #[error("stale {0} handle: the {0} was removed, or belongs to another scene")]
     Stale(&'static str),
     /// An image name or id that the scene does not have.
-    #[error("unknown image: {0}")]
+    #[error("unknown image: {}", escape::line(.0))]
     UnknownImage(String),
     /// More of something than throng or the device allows.
     #[error("too many {what}: {asked} asked for, and the limit is {limit}")]
@@ -53,10 +56,10 @@ pub enum Error {
         limit: u64,
     },
     /// An argument that makes no sense, such as a size of zero.
-    #[error("{0}")]
+    #[error("{}", escape::lines(.0))]
     Invalid(String),
     /// A file could not be read, understood or written.
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {}", escape::line(&path.to_string_lossy()), escape::lines(cause))]
     File {
         /// The file.
         path: PathBuf,
@@ -67,10 +70,10 @@ pub enum Error {
     #[error("could not write a frame: {0}")]
     Output(std::io::Error),
     /// A user's GLSL does not compile. Each line of the text starts with the file and line at fault.
-    #[error("{0}")]
+    #[error("{}", escape::lines(.0))]
     Shader(String),
     /// The window system refused something.
-    #[error("window: {0}")]
+    #[error("window: {}", escape::lines(.0))]
     Window(String),
     /// An error of the caller's own, passed through a callback.
     #[error(transparent)]
@@ -93,6 +96,22 @@ impl Error {
 // `main` prints a returned error with `Debug`, and people should get the sentence.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        // `Other` displays an error of another type, which has escaped nothing.
+        f.write_str(&escape::lines(&self.to_string()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Error;
+
+    #[test]
+    fn control_characters_are_escaped_and_a_message_keeps_its_lines() {
+        let (raw, shown) = ("a\x1b[2J\r\u{9b}\né", "a\\u{1b}[2J\\r\\u{9b}\né");
+        for variant in [Error::Invalid, Error::Shader, Error::Unsupported, Error::NoDevice] {
+            assert_eq!(variant(raw.into()).to_string(), shown);
+        }
+        assert_eq!(Error::file("a\n\x07", raw).to_string(), format!("a\\n\\u{{7}}: {shown}"));
+        assert_eq!(format!("{:?}", Error::Other(raw.into())), shown);
     }
 }

@@ -14,6 +14,7 @@ pub mod bench;
 pub mod demos;
 pub mod embed;
 mod error;
+pub mod escape;
 mod files;
 #[cfg(feature = "text")]
 mod font;
@@ -26,6 +27,7 @@ mod inspector;
 pub mod limits;
 pub mod profile;
 mod render;
+pub mod save;
 mod scene;
 mod submit;
 #[cfg(any(feature = "bench", feature = "inspector"))]
@@ -54,7 +56,7 @@ pub use scene::{
 pub use scene::{FontId, Text, TextMut};
 pub use submit::{Capture, Headless, Video, save_png};
 #[cfg(feature = "window")]
-pub use window::{App, Frame, Input};
+pub use window::{App, Closer, Frame, Input};
 #[cfg(feature = "window")]
 pub use winit::{self, event::MouseButton, keyboard::KeyCode};
 #[cfg(feature = "inspector")]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const LEAVES: [&str; 5] = ["error", "files", "limits", "profile", "units"];
+const LEAVES: [&str; 7] = ["error", "escape", "files", "limits", "profile", "save", "units"];
 
 fn files(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
     let all = walkdir::WalkDir::new(Path::new(ROOT).join(folder)).into_iter().map(|entry| entry.unwrap().into_path());

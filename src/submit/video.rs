@@ -1,7 +1,7 @@
 //! Converting, encoding and writing a sequence of captures while later frames are drawn.
 
 use super::Capture;
-use crate::{Error, Result, profile};
+use crate::{Error, Result, profile, save};
 use image::RgbaImage;
 use image::codecs::png::PngEncoder;
 use std::io::Write;
@@ -12,9 +12,9 @@ use std::thread::{self, JoinHandle};
 /// Beyond this many threads, the pictures that they hold cost more than the threads bring.
 const MOST_THREADS: usize = 16;
 
-/// Writes a picture to a PNG file.
+/// Writes a picture to a PNG file. An old file of that name [stays whole](save) until the new one is.
 pub fn save_png(path: impl AsRef<Path>, picture: &RgbaImage) -> Result<()> {
-    std::fs::write(&path, png(picture)?).map_err(|error| Error::file(path, error))
+    save::write(path, &png(picture)?)
 }
 
 fn png(picture: &RgbaImage) -> Result<Vec<u8>> {
@@ -52,23 +52,22 @@ impl Video {
         Self::new(|picture| Ok(picture.into_raw()), write)
     }
 
-    /// Writes each frame to a PNG file, which `path` names by its count from 0.
+    /// Writes each frame to a PNG file, which `path` names by its count from 0, as [`save_png`] does.
     pub fn pngs(mut path: impl FnMut(u64) -> PathBuf + Send + 'static) -> Self {
-        let write = move |index, bytes: &[u8]| {
-            let path = path(index);
-            std::fs::write(&path, bytes).map_err(|error| Error::file(path, error))
-        };
-        Self::new(|picture| png(&picture), write)
+        Self::new(|picture| png(&picture), move |index, bytes| save::write(path(index), bytes))
     }
 
-    fn new(
-        encode: fn(RgbaImage) -> Result<Vec<u8>>,
+    /// Writes frames in a way of your own. `encode` turns a straight-alpha picture into bytes, on several threads at
+    /// once. `write` gets those in order, each with its count from 0.
+    pub fn new(
+        encode: impl Fn(RgbaImage) -> Result<Vec<u8>> + Clone + Send + 'static,
         mut write: impl FnMut(u64, &[u8]) -> Result<()> + Send + 'static,
     ) -> Self {
         let encoder = |_| {
             let ((sender, captures), (results, receiver)) = (sync_channel::<Capture>(0), sync_channel(0));
             let pictures = captures.into_iter().map(|capture| capture.picture());
-            let mut encoded = pictures.map(move |picture| picture.and_then(encode));
+            let encode = encode.clone();
+            let mut encoded = pictures.map(move |picture| picture.and_then(&encode));
             let thread = thread::spawn(move || encoded.try_for_each(|bytes| results.send(bytes).ok()));
             (sender, (receiver, thread))
         };

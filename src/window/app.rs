@@ -1,6 +1,6 @@
 //! A window, a scene and a loop.
 
-use super::{Frame, PresentMode, shell};
+use super::{Closer, Frame, PresentMode, shell};
 use crate::{Camera, Gpu, GpuOptions, ImageId, Result, Scene, Settings};
 use std::path::Path;
 
@@ -28,6 +28,7 @@ pub struct App {
     pub(super) gpu: Gpu,
     pub(super) title: String,
     pub(super) size: [u32; 2],
+    pub(super) closer: Closer,
 }
 
 impl App {
@@ -47,14 +48,20 @@ impl App {
             clock_speed: 1.0,
             follows_dpi: false,
             gpu: gpu.clone(),
-            title: title.into(),
+            title: crate::escape::line(title),
             size,
+            closer: Closer::default(),
         })
     }
 
     /// Adds an image file to the scene, as [`Scene::load_image`] does.
     pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<ImageId> {
         self.scene.load_image(path)
+    }
+
+    /// A handle with which another thread can end [`Self::run`].
+    pub fn closer(&self) -> Closer {
+        self.closer.clone()
     }
 
     /// Opens the window, and calls `update` before each frame until the window is closed or something fails. Call it

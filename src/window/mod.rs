@@ -3,6 +3,8 @@
 #[cfg(feature = "window")]
 mod app;
 #[cfg(feature = "window")]
+mod closer;
+#[cfg(feature = "window")]
 mod frame;
 #[cfg(feature = "window")]
 mod input;
@@ -14,7 +16,7 @@ mod swapchain;
 
 pub use swapchain::PresentMode;
 #[cfg(feature = "window")]
-pub use {app::App, frame::Frame, input::Input};
+pub use {app::App, closer::Closer, frame::Frame, input::Input};
 
 use crate::gpu::{Access, Commands, Gpu};
 use crate::render::Target;

@@ -38,6 +38,7 @@ impl Overlay {
 
 pub fn run(app: App, update: impl FnMut(&mut Frame<'_>) -> Result<()>) -> Result<()> {
     let events = EventLoop::new().map_err(window_error)?;
+    app.closer.connect(events.create_proxy());
     let mut shell = Shell {
         app,
         update,
@@ -176,6 +177,11 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> ApplicationHandler for Shell<F> {
             let result = self.open(events);
             self.stop_on_error(events, result);
         }
+    }
+
+    // Only a `Closer` sends these.
+    fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
+        events.exit();
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

@@ -68,5 +68,5 @@ fn a_video_that_cannot_be_written_says_why_and_stops() {
     let path = folder.path("missing/a.png");
     let mut pngs = Video::pngs(move |_| path.clone());
     pngs.push(rig.capture().unwrap()).unwrap();
-    assert_refused(pngs.finish(), &["missing/a.png: No such file"]);
+    assert_refused(pngs.finish(), &["missing/a.png: its folder does not exist"]);
 }
