@@ -1,16 +1,25 @@
 //! Results as tables for a terminal.
 
 use super::{Change, Record};
-use crate::Stage;
 use crate::units::bytes;
+use crate::{Stage, escape};
 
-/// Lines up rows of cells: the first column to the left, the others to the right.
+/// A longer cell sticks out of its column, instead of having every other row padded to match it.
+const WIDEST_COLUMN: usize = 120;
+
+/// Lines up rows of cells: the first column to the left, the others to the right. Control characters are escaped.
 pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let rows: Vec<_> = [header.iter().map(ToString::to_string).collect()].into_iter().chain(rows).collect();
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
-    };
-    let cell = |(column, cell): (usize, &String)| match width(column) {
+    let escaped = |row: Vec<String>| Vec::from_iter(row.iter().map(|cell| escape::line(cell)));
+    let header = header.iter().map(ToString::to_string).collect();
+    let rows: Vec<_> = [header].into_iter().chain(rows).map(escaped).collect();
+
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in &rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.chars().count().clamp(*width, WIDEST_COLUMN);
+        }
+    }
+    let cell = |(column, cell): (usize, &String)| match widths[column] {
         width if column == 0 => format!("{cell:<width$}"),
         width => format!("  {cell:>width$}"),
     };
@@ -84,4 +93,17 @@ pub fn change_table(changes: &[Change<'_>]) -> String {
         ]
     };
     table(&["scene", "sprites", "old ms", "new ms", "change", "spread", "verdict"], changes.iter().map(row))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_after_escaping_and_one_vast_cell_pads_no_other_to_its_width() {
+        let row = |name: &str| vec![name.to_owned(), "1".into()];
+        assert_eq!(table(&["name", "size"], [row("a\nb\t"), row("é")]), "name    size\na\\nb\\t     1\né          1\n");
+        let text = table(&["name", "size"], [row(&"a".repeat(70_000)), row("b")]);
+        assert_eq!(Vec::from_iter(text.lines().map(str::len)), [WIDEST_COLUMN + 6, 70_006, WIDEST_COLUMN + 6]);
+    }
 }
