@@ -1,6 +1,6 @@
-//! A pass as plain data.
+//! A pass as plain data, and whether a scene's passes carry a picture from frame to frame.
 
-use super::{Camera, Color, GroupId, ImageId};
+use super::{Camera, Color, GroupId, ImageId, Scene};
 use crate::{Error, Result};
 use glam::Vec2;
 
@@ -197,10 +197,74 @@ impl Pass {
         let (camera, corner) = self.view(frame);
         camera.world_to_screen(point) + corner
     }
+
+    /// Whether it clears every pixel that `other` may draw to, whatever the size of their target.
+    fn clears_all_of(&self, other: &Self) -> bool {
+        let covers = |own: Area, others: Area| own == Area::ALL || own == others;
+        self.clear != Clear::Keep
+            && self.target == other.target
+            && covers(self.viewport, other.viewport)
+            && covers(self.scissor, other.scissor)
+    }
 }
 
 impl Default for Pass {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl Scene {
+    /// Whether a frame's picture may depend on the frames before it, as a trail's does. A program that wants a later
+    /// frame of such a scene must draw all the earlier ones too.
+    ///
+    /// That is so when a pass samples a target that still holds something from the last frame: one that is drawn into
+    /// with [`Clear::Keep`], or only later in the frame. Compute steps do not count, since they catch up by themselves.
+    pub fn has_history(&mut self) -> bool {
+        let passes = self.passes.clone();
+        passes.iter().filter(|writer| writer.target.is_some()).any(|writer| {
+            // What `writer` drew in the last frame is still there for these passes.
+            let mut before_clearing = passes.iter().take_while(|pass| !pass.clears_all_of(writer));
+            before_clearing.any(|reader| {
+                // A pass is refused if it samples its own target, so this asks whether `reader` samples the writer's.
+                let probe = Pass { groups: reader.groups.clone(), target: writer.target, ..Pass::new() };
+                self.check_pass(&probe).is_err()
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Atlas, Format, Group, Sprite};
+
+    #[test]
+    fn a_scene_has_history_when_a_pass_samples_what_the_last_frame_drew() {
+        let mut scene = Scene::new();
+        let target = scene.add_image(Atlas::screen_target(Format::Rgba8)).unwrap();
+        let [world, shown] = [(); 2].map(|()| scene.add_group(Group::new()));
+        scene.add(shown, Sprite::new(target)).unwrap();
+        let draw = || Pass::new().only([world]).target(target);
+        let keep = || draw().clear(Clear::Keep);
+        let show = || Pass::new().only([shown]);
+        let [left, right] = [0.0, 0.5].map(|x| Area::Fraction([x, 0.0, 0.5, 1.0]));
+        for (case, passes, wanted) in [
+            ("no passes", vec![], false),
+            ("a post effect", vec![draw(), show()], false),
+            ("a trail", vec![keep(), show()], true),
+            ("sampled before it is drawn", vec![show(), draw()], true),
+            ("layers on a cleared target", vec![draw(), keep(), show()], false),
+            ("drawn on again after it is sampled", vec![draw(), show(), keep()], false),
+            ("cleared only after it is sampled", vec![keep(), show(), draw()], true),
+            ("kept and never sampled", vec![keep(), Pass::new().except([shown])], false),
+            ("a kept screen", vec![Pass::new().clear(Clear::Keep)], false),
+            ("two cleared halves", vec![draw().viewport(left), draw().viewport(right), show()], false),
+            ("one half sampled early", vec![draw().viewport(left), show(), draw().viewport(right)], true),
+            ("kept outside a scissor", vec![draw().scissor(left), keep(), show()], true),
+        ] {
+            scene.passes = passes;
+            assert_eq!(scene.has_history(), wanted, "{case}");
+        }
     }
 }
