@@ -12,6 +12,8 @@ use image::imageops;
 /// A page of images is one texture, of this many cells.
 const COLUMNS: usize = 5;
 const ROWS: usize = 5;
+/// How many of the animations that play an image are named. More would not fit on their line.
+const MOST_ANIMATIONS: usize = 20;
 
 #[derive(Default)]
 pub struct Browser {
@@ -55,8 +57,8 @@ fn sheet(scene: &Scene, images: &[ImageId], cell: u32) -> ColorImage {
 impl Browser {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor) {
         look::heading(ui, "Atlases");
-        let store = editor.store();
-        let named = |(id, index)| (id, store.atlas_name(id).map_or_else(|| format!("atlas {index}"), Into::into));
+        let names = editor.store().atlas_names();
+        let named = |(id, index)| (id, names.get(&id).map_or_else(|| format!("atlas {index}"), ToString::to_string));
         let atlases = Vec::from_iter(frame.scene.atlases().zip(0..).map(named));
         self.atlas = self.atlas.min(atlases.len().saturating_sub(1));
         let Some(&(id, _)) = atlases.get(self.atlas) else {
@@ -129,7 +131,8 @@ impl Browser {
                     .unwrap_or_default()
                     .iter()
                     .filter(|one| one.frames.iter().any(|shown| shown.0 == self.image))
-                    .map(|one| &*one.name),
+                    .map(|one| &*one.name)
+                    .take(MOST_ANIMATIONS),
             );
             let facts = [
                 ("name", info.name.into()),

@@ -171,13 +171,13 @@ impl Store for Filed {
         scene.materials().filter_map(|id| Some((id, self.material_name(id)?))).collect()
     }
 
-    fn atlas_name(&self, atlas: AtlasId) -> Option<&str> {
-        self.file.atlases.iter().find(|named| *named.1 == atlas).map(|named| &**named.0)
+    fn atlas_names(&self) -> HashMap<AtlasId, &str> {
+        self.file.atlases.iter().map(|(name, &id)| (id, name.as_str())).collect()
     }
 
     fn image(&self, atlas: AtlasId, name: &str, _: ImageId) -> Option<Value> {
-        self.atlas_name(atlas)
-            .map(|atlas| if name.is_empty() { atlas.into() } else { format!("{atlas}/{name}").into() })
+        let atlas = *self.atlas_names().get(&atlas)?;
+        Some(if name.is_empty() { atlas.into() } else { format!("{atlas}/{name}").into() })
     }
 
     fn fields(&mut self, _: &Scene, target: Target) -> Result<Fields> {

@@ -121,8 +121,8 @@ impl Store for Live {
         scene.materials().zip(0..).map(|(id, index)| (id, format!("material {index}"))).collect()
     }
 
-    fn atlas_name(&self, _: AtlasId) -> Option<&str> {
-        None
+    fn atlas_names(&self) -> HashMap<AtlasId, &str> {
+        HashMap::new()
     }
 
     fn image(&self, _: AtlasId, _: &str, image: ImageId) -> Option<Value> {

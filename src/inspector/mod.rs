@@ -33,7 +33,7 @@ pub enum Tool {
 }
 
 /// Panels that show an app's times and counters, switch its renderer's settings, and edit its scene. It gives egui its own
-/// dark style.
+/// dark style. If it is dropped with unsaved edits of a scene file, it writes them to `NAME.unsaved-1.json`.
 ///
 /// ```no_run
 /// let app = throng::App::new("inspected", [1280, 720])?;
@@ -146,12 +146,7 @@ impl Inspector {
             self.good = Some((*frame.settings, *frame.camera, self.home));
             return Ok(());
         };
-        let Some(good) = self.good.take() else {
-            if let Some(copy) = self.keep_copy() {
-                log::error!("{copy}");
-            }
-            return Err(failure);
-        };
+        let Some(good) = self.good.take() else { return Err(failure) };
         (*frame.settings, *frame.camera, self.home) = good;
         self.saving.due = false;
         self.saving.closing = saving::Closing::No;

@@ -2,9 +2,9 @@
 
 use super::store::Change;
 use super::{Inspector, commands, look};
-use crate::{Camera, Error, Frame};
+use crate::{Camera, Error, Frame, escape, save};
 use egui::{Id, Modal, Ui};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// How far closing a window with unsaved edits has got.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -25,22 +25,43 @@ pub struct Saving {
     copy: Option<(PathBuf, String)>,
 }
 
+/// However the app ends, only an answer of "Discard" loses the edits.
+impl Drop for Inspector {
+    fn drop(&mut self) {
+        if self.saving.closing != Closing::Agreed
+            && let Some(sentence) = self.keep_copy()
+        {
+            log::warn!("{sentence}");
+        }
+    }
+}
+
 impl Inspector {
     pub(super) fn is_modified(&self) -> bool {
         self.document().is_some_and(|document| document.is_modified())
     }
 
-    /// Puts unsaved edits in a file beside their own, and says where in a sentence.
+    /// Puts unsaved edits in a file beside their own, or failing that in the temporary folder, and says where in a
+    /// sentence.
     pub(super) fn keep_copy(&mut self) -> Option<String> {
         let document = self.editor.document().filter(|document| document.is_modified())?;
         let text = document.text();
-        let path = match self.saving.copy.take().filter(|(path, kept)| *kept == text && path.exists()) {
-            Some((path, _)) => path,
-            None => commands::unused(|count| document.path().with_extension(format!("unsaved-{count}.json"))),
+        let write_beside = |original: &Path| {
+            let path = commands::unused(|count| original.with_extension(format!("unsaved-{count}.json")));
+            save::write(&path, text.as_bytes()).map(|()| path)
         };
-        Some(match std::fs::write(&path, &text) {
-            Ok(()) => format!("The unsaved edits are in {}.", self.saving.copy.insert((path, text)).0.display()),
-            Err(error) => format!("The unsaved edits could not be kept in {}", Error::file(path, error)),
+        let elsewhere = std::env::temp_dir().join(document.path().file_name().unwrap_or_default());
+        let kept = match self.saving.copy.take().filter(|(path, kept)| *kept == text && path.exists()) {
+            Some((path, _)) => Ok(path),
+            None => write_beside(document.path()).or_else(|error| write_beside(&elsewhere).map_err(|_| error)),
+        };
+        Some(match kept {
+            Ok(path) => {
+                let sentence = format!("The unsaved edits are in {}.", escape::line(&path.to_string_lossy()));
+                self.saving.copy = Some((path, text));
+                sentence
+            }
+            Err(error) => format!("The unsaved edits could not be kept in {error}"),
         })
     }
 

@@ -2,6 +2,7 @@
 
 use crate::{AtlasId, Error, Found, GroupId, ImageId, MaterialId, Result, Scene, Sprite, SpriteMut, Vec2};
 use serde_json::{Map, Value};
+use std::collections::HashMap;
 
 /// Keys and values, as a scene file spells them.
 pub type Fields = Map<String, Value>;
@@ -51,7 +52,8 @@ pub trait Store {
     /// The groups that can be edited, with their names, back to front.
     fn groups(&self, scene: &Scene) -> Vec<(GroupId, String)>;
     fn materials(&self, scene: &Scene) -> Vec<(MaterialId, String)>;
-    fn atlas_name(&self, atlas: AtlasId) -> Option<&str>;
+    /// The names of the atlases that have one.
+    fn atlas_names(&self) -> HashMap<AtlasId, &str>;
     /// The value of a sprite's `image` that shows this one, if there is any.
     fn image(&self, atlas: AtlasId, name: &str, image: ImageId) -> Option<Value>;
     fn fields(&mut self, scene: &Scene, target: Target) -> Result<Fields>;
