@@ -58,7 +58,7 @@ fn a_map_renders_whole_on_its_own_colour_and_a_font_as_a_specimen() {
 #[test]
 fn pack_replaces_and_removes_only_its_own_pages_and_does_not_pack_them() {
     let shell = shell();
-    shell.write("a.json", "{}");
+    shell.write("a.json", r#"{"frames": {}, "meta": {"image": "a.png"}}"#);
     shell.refuses("pack b.png -o a.json", 1, "a.png: it is in the way");
     shell.run("pack a.png -o s-1.json", 0);
     shell.refuses("pack a.png b.png --max-size 8 -o s.json", 1, "s-1.json: it is in the way");

@@ -3,7 +3,13 @@
 
 mod assets;
 mod bench;
+mod history;
+#[cfg(unix)]
 mod limits;
+mod outputs;
 mod render;
 mod shell;
+mod terminal;
 mod tracy;
+#[cfg(unix)]
+mod unix;

@@ -1,6 +1,7 @@
 //! Runs the command in a folder of its own.
 
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -29,6 +30,14 @@ impl Shell {
 
     pub fn write(&self, name: &str, text: impl ToString) {
         std::fs::write(self.path(name), text.to_string()).unwrap();
+    }
+
+    /// The content of each regular file, hidden ones included, by its path.
+    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        let entries = walkdir::WalkDir::new(&self.0).into_iter().map(Result::unwrap);
+        let paths = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+        let name = |path: &PathBuf| path.strip_prefix(&self.0).unwrap().to_str().unwrap().to_owned();
+        paths.map(|path| (name(&path), std::fs::read(path).unwrap())).collect()
     }
 
     pub fn command(&self, line: &str) -> Command {

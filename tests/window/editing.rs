@@ -151,6 +151,49 @@ fn edits_outlast_broken_art_and_another_programs_save() {
     kept("scene.json", &nudged);
 }
 
+/// Moves the first dot 40 pixels right, and returns the text that saving would give.
+fn move_a_dot(screen: &Screen) -> String {
+    screen.xdotool("key v; mousemove 100 100 mousedown 1 mousemove 140 100 mouseup 1; key Escape");
+    screen.wait_for([140, 100], ORANGE);
+    SCENE.replace("[100, 100.0]", "[140, 100.0]")
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_puts_unsaved_edits_in_a_copy_and_leaves_the_file_alone() {
+    use std::os::unix::process::ExitStatusExt;
+    let screen = Screen::start();
+    let end = |mut viewer: Process, names: &[&str]| {
+        let kills = String::from_iter(names.iter().map(|name| format!("kill -{name} {};", viewer.0.id())));
+        screen.command("sh", "-c").arg(kills).status().unwrap();
+        wait_until("the viewer has ended", || viewer.0.try_wait().unwrap().is_some());
+        screen.wait_out([10, 10], NAVY);
+        viewer.0.wait().unwrap().signal()
+    };
+    assert_eq!(end(open(&screen, SCENE), &["TERM"]), Some(15));
+    assert!(!screen.path("scene.unsaved-1.json").exists());
+
+    // A terminal that closes may send its signal twice.
+    for (copy, names, number) in [(1, &["INT"][..], 2), (2, &["TERM"], 15), (3, &["HUP", "HUP"], 1)] {
+        let viewer = open(&screen, SCENE);
+        let moved = move_a_dot(&screen);
+        assert_eq!(end(viewer, names), Some(number));
+        assert_eq!([screen.read("scene.json"), screen.read(&format!("scene.unsaved-{copy}.json"))], [SCENE, &moved]);
+    }
+}
+
+#[test]
+fn discarding_the_edits_keeps_no_copy() {
+    let screen = Screen::start();
+    let viewer = open(&screen, SCENE);
+    move_a_dot(&screen);
+    screen.xdotool("key Escape");
+    screen.wait_out([10, 10], NAVY);
+    screen.xdotool("mousemove 470 346 sleep 0.5 click 1");
+    viewer.assert_succeeds();
+    assert!(screen.read("scene.json") == SCENE && !screen.path("scene.unsaved-1.json").exists());
+}
+
 #[test]
 fn a_scene_without_a_file_is_edited_in_place() {
     let screen = Screen::start();

@@ -17,14 +17,9 @@ pub struct Atlas {
     json: bool,
 }
 
-/// On one line, and with nothing that a terminal would act on.
-fn shown(name: &str) -> String {
-    name.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
-}
-
 fn image_row(ImageInfo { name, size: [width, height], scale, pivot, slices, .. }: ImageInfo<'_>) -> Vec<String> {
     let slices = slices.map_or("-".into(), |borders| borders.map(|border| border.to_string()).join(","));
-    vec![shown(name), format!("{width}x{height}"), scale.to_string(), format!("{:.3},{:.3}", pivot.x, pivot.y), slices]
+    vec![name.into(), format!("{width}x{height}"), scale.to_string(), format!("{:.3},{:.3}", pivot.x, pivot.y), slices]
 }
 
 fn animation_row(Animation { name, frames, direction, plays, .. }: &Animation) -> Vec<String> {
@@ -35,7 +30,7 @@ fn animation_row(Animation { name, frames, direction, plays, .. }: &Animation) -
     };
     let seconds = format!("{:.3}", frames.iter().map(|frame| frame.1).sum::<f32>());
     vec![
-        shown(name),
+        name.clone(),
         frames.len().to_string(),
         seconds,
         direction.into(),

@@ -1,10 +1,13 @@
 //! `throng bench`.
 
+use crate::claims::{self, Claims, Kind};
 use crate::measurer::Measurer;
 use crate::output::{self, tell};
+use crate::picture_format::PictureFormat;
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::{SceneOptions, amount};
 use crate::source::{Purpose, Source};
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,7 +15,7 @@ use std::time::Duration;
 use throng::bench::{self as runner, Baseline, Change, Measured, Plan, Record, Section};
 use throng::demos::{self, Options};
 use throng::formats::Loader;
-use throng::{Error, Gpu, Result};
+use throng::{Error, Gpu, Raster, Result};
 
 const REGRESSED: u8 = 3;
 
@@ -79,20 +82,9 @@ impl Bench {
             output::print(demos::all().map(|demo| format!("{:<12}{}\n", demo.name, demo.about)).collect::<String>())?;
             return Ok(ExitCode::SUCCESS);
         }
-        // A gate that replaced its own baseline would pass when it was run again.
-        let baseline = self.compare.iter().filter(|_| self.fail_over.is_some());
-        let inputs = || self.scenes.iter().chain(&self.options.art);
-        if let Some(path) = &self.json {
-            output::check_place(path, inputs().chain(baseline).chain(&self.report))?;
-        }
-        if let Some(path) = &self.report {
-            output::check_place(path, inputs().chain(&self.compare))?;
-        }
-        if let Some(folder) = &self.pictures {
-            std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
-        }
+        let (mut claims, loader) = (self.claim_results()?, Loader::new());
         let baseline = self.compare.as_ref().map(Baseline::load).transpose()?;
-        let options = self.options.load(&Loader::new())?;
+        let options = self.options.load(&loader)?;
         let mut sources = self
             .scenes
             .iter()
@@ -101,13 +93,15 @@ impl Bench {
         if sources.is_empty() {
             sources.extend(demos::STANDARD.map(Source::BuiltIn));
         }
+        self.claim_pictures(&mut claims, &sources)?;
 
         let (mut records, sections) = self.renderer.with_gpu(|gpu| {
             let mut measurer = self.measurer(gpu, options);
             for settings in self.renderer.settings() {
                 measurer.runner.settings = settings;
-                self.check(&measurer, &sources, baseline.as_ref())?;
+                self.check(&measurer, &loader, &sources, baseline.as_ref())?;
             }
+            claims.read(loader.files())?;
             self.show(format!("{} ({})\n\n", gpu.info().name, gpu.info().driver))?;
             self.measure_all(&mut measurer, &sources)
         })?;
@@ -126,10 +120,48 @@ impl Bench {
         baseline.map_or(Ok(ExitCode::SUCCESS), |baseline| self.compare(&baseline, &records))
     }
 
+    /// Fails unless the records and the report can be written, and may replace what is there.
+    fn claim_results(&self) -> Result<Claims> {
+        if let Some(path) = self.json.as_ref().filter(|&path| output::is_dash(path) && self.report == self.json) {
+            return Err(claims::clash(path));
+        }
+        let mut claims = Claims::default();
+        claims.read(self.scenes.iter().chain(&self.options.art))?;
+        // The records may take the place of those that they are compared with, unless those are a gate: it would pass
+        // when it was run again.
+        claims.read(self.compare.iter().filter(|_| self.fail_over.is_some()))?;
+        for (path, kind) in [(&self.json, Kind::Records), (&self.report, Kind::Report)] {
+            if let Some(path) = path.as_ref().filter(|path| !output::is_dash(path)) {
+                claims.write(path, kind)?;
+            }
+        }
+        Ok(claims)
+    }
+
+    /// The same for the pictures, whose folder it makes.
+    fn claim_pictures(&self, claims: &mut Claims, sources: &[Source]) -> Result<()> {
+        let Some(folder) = &self.pictures else { return Ok(()) };
+        std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
+        let rasters = BTreeSet::from_iter(self.renderer.settings().iter().map(|settings| settings.raster.name()));
+        for scene in BTreeSet::from_iter(sources.iter().map(Source::name)) {
+            for raster in &rasters {
+                claims.write(&self.picture_path(folder, &scene, raster), Kind::Picture(PictureFormat::PNG))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn picture_path(&self, folder: &Path, scene: &str, raster: &str) -> PathBuf {
+        // The whole name is kept, so that `level.json` cannot overwrite its own `level.png`.
+        let name = scene.trim_start_matches(['.', '/']).replace(['/', '\\', ':'], "_");
+        let is_second = raster == Raster::Tiled.name() && self.renderer.settings().len() > 1;
+        folder.join(name + if is_second { ".tiled.png" } else { ".png" })
+    }
+
     /// Prints for people: on standard output, unless a file goes there.
     fn show(&self, text: String) -> Result<()> {
-        if [&self.json, &self.report].into_iter().flatten().any(|path| path == Path::new("-")) {
-            let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
+        if [&self.json, &self.report].into_iter().flatten().any(|path| output::is_dash(path)) {
+            output::print_aside(text);
             return Ok(());
         }
         output::print(text)
@@ -153,7 +185,13 @@ impl Bench {
     }
 
     /// Refuses, before anything is timed, what would fail afterwards.
-    fn check(&self, measurer: &Measurer, sources: &[Source], baseline: Option<&Baseline>) -> Result<()> {
+    fn check(
+        &self,
+        measurer: &Measurer,
+        loader: &Loader,
+        sources: &[Source],
+        baseline: Option<&Baseline>,
+    ) -> Result<()> {
         let mut comparable = 0;
         for source in sources {
             match source {
@@ -167,7 +205,7 @@ impl Bench {
                 _ => {}
             }
             for sprites in self.counts(source, &measurer.options) {
-                let workload = source.build(&Loader::new(), &measurer.options(sprites), Purpose::Benchmark)?;
+                let workload = source.build(loader, &measurer.options(sprites), Purpose::Benchmark)?;
                 let setup = measurer.runner.setup(&workload);
                 let found = baseline.map(|baseline| baseline.find(&setup)).transpose()?.flatten().is_some();
                 comparable += usize::from(found);
@@ -229,11 +267,7 @@ impl Bench {
     fn save_pictures(&self, sections: &[Section]) -> Result<()> {
         let Some(folder) = &self.pictures else { return Ok(()) };
         for Section { record, picture, .. } in sections {
-            // The whole name is kept, so that `level.json` cannot overwrite its own `level.png`.
-            let name = record.setup.scene.trim_start_matches(['.', '/']).replace(['/', '\\', ':'], "_");
-            let suffix =
-                if record.setup.raster == "tiled" && self.renderer.settings().len() > 1 { ".tiled" } else { "" };
-            let path = folder.join(name + suffix + ".png");
+            let path = self.picture_path(folder, &record.setup.scene, &record.setup.raster);
             throng::save_png(&path, picture)?;
             tell(format_args!("saved {}", path.display()));
         }

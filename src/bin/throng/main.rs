@@ -2,10 +2,13 @@
 
 mod atlas;
 mod bench;
+mod claims;
 mod devices;
+mod interrupt;
 mod measurer;
 mod output;
 mod pack;
+mod picture_format;
 mod preview;
 mod render;
 mod renderer_options;
@@ -23,6 +26,7 @@ use clap::{Parser, Subcommand};
 use std::io::Write;
 use std::process::ExitCode;
 use std::sync::LazyLock;
+use throng::escape;
 
 static VERSION: LazyLock<String> = LazyLock::new(|| match cfg!(feature = "tracy") {
     true => format!("{} (Tracy {})", env!("CARGO_PKG_VERSION"), throng::profile::TRACY_VERSION),
@@ -42,7 +46,7 @@ enum Command {
     /// Show a scene in a window, to inspect and edit. Files reload as they change.
     #[cfg(feature = "viewer")]
     View(view::View),
-    /// Draw a scene to a PNG file, to a sequence of them, or as raw video.
+    /// Draw a scene to a picture file, to a sequence of them, or as raw video.
     Render(Box<render::Render>),
     /// Time scenes without a window.
     Bench(Box<bench::Bench>),
@@ -54,11 +58,24 @@ enum Command {
     Pack(pack::Pack),
 }
 
+/// Reads the command line, or exits with help or a usage error.
+fn arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
+        // A usage error quotes the argument at fault, which may be a file's name from a wildcard.
+        let escaped = std::env::args_os().map(|argument| escape::line(&argument.to_string_lossy()));
+        Arguments::try_parse_from(escaped).err().unwrap_or(error).exit()
+    })
+}
+
 fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("throng=warn"))
-        .format(|out, record| writeln!(out, "throng: {}: {}", record.level().as_str().to_lowercase(), record.args()))
+        .format(|out, record| {
+            let (level, message) = (record.level().as_str().to_lowercase(), record.args().to_string());
+            writeln!(out, "throng: {level}: {}", escape::lines(&message))
+        })
         .init();
-    let result = match Arguments::parse().command {
+    interrupt::listen();
+    let result = match arguments().command {
         #[cfg(feature = "viewer")]
         Command::View(view) => view.run(),
         Command::Render(render) => render.run(),
@@ -68,8 +85,10 @@ fn main() -> ExitCode {
         Command::Pack(pack) => pack.run(),
     };
     throng::profile::flush();
-    result.unwrap_or_else(|error| {
+    let status = result.unwrap_or_else(|error| {
         output::tell(format_args!("error: {error}"));
         ExitCode::FAILURE
-    })
+    });
+    interrupt::exit_if_signalled();
+    status
 }

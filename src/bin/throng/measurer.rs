@@ -3,10 +3,10 @@
 use crate::source::{Purpose, Source};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::time::Duration;
-use throng::Result;
 use throng::bench::{self as runner, Measured};
 use throng::demos::Options;
 use throng::formats::Loader;
+use throng::{Result, escape};
 
 /// The runner, with what it needs to time a scene at any sprite count.
 pub struct Measurer {
@@ -35,7 +35,7 @@ impl Measurer {
         self.bar.set_position(0);
         self.runner.run(|| {
             let workload = source.build(&Loader::new(), &options, Purpose::Benchmark)?;
-            self.bar.set_message(format!("{}, {} sprites", workload.name, workload.scene.len()));
+            self.bar.set_message(format!("{}, {} sprites", escape::line(&workload.name), workload.scene.len()));
             Ok(workload)
         })
     }

@@ -1,25 +1,30 @@
-//! Writing results and messages.
+//! Writing results and messages. Text for a terminal has its control characters escaped here.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 use throng::formats::Loader;
-use throng::{Error, Result};
+use throng::{Error, Result, escape};
 
 /// Writes to standard output. A reader that has gone is no error.
 pub fn print(text: impl Display) -> Result<()> {
     let mut out = std::io::stdout().lock();
-    match write!(out, "{text}").and_then(|()| out.flush()) {
+    match out.write_all(escape::lines(&text.to_string()).as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::file("standard output", error)),
         _ => Ok(()),
     }
 }
 
-/// Writes a line to standard error.
-pub fn tell(text: impl Display) {
+/// Writes to standard error.
+pub fn print_aside(text: impl Display) {
     // There is nowhere left to report a failure.
-    let _ = writeln!(std::io::stderr(), "throng: {text}");
+    let _ = std::io::stderr().write_all(escape::lines(&text.to_string()).as_bytes());
+}
+
+/// Writes a line to standard error, with the command's name.
+pub fn tell(text: impl Display) {
+    print_aside(format_args!("throng: {text}\n"));
 }
 
 /// Runs a job on a loader's threads. If that takes a while, a terminal shows how far it has got.
@@ -38,29 +43,25 @@ pub fn with_progress<T: Send + 'static>(
     }
 }
 
-/// Fails now, before any long work, if `path` is no place for a file, or is one of the command's other files.
-pub fn check_place<'a>(path: &Path, others: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let own = real(path);
-    if others.into_iter().any(|other| real(other) == own) {
-        return Err(Error::file(path, "writing here would overwrite another file that the command uses"));
-    }
-    match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        _ if path.is_dir() => Err(Error::file(path, "it is a folder")),
-        Some(folder) if !folder.is_dir() => Err(Error::file(path, "its folder does not exist")),
-        _ => Ok(()),
-    }
+/// Whether a path stands for standard output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
 }
 
 /// Writes a file, or standard output for `-`.
 pub fn save(path: &Path, text: &str) -> Result<()> {
-    if path == Path::new("-") {
-        print(text)
-    } else {
-        std::fs::write(path, text).map_err(|error| Error::file(path, error))
-    }
+    if is_dash(path) { print(text) } else { throng::save::write(path, text.as_bytes()) }
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<String> {
-    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|error| Error::Other(error.into()))
+    let text = serde_json::to_string_pretty(value).map_err(|error| Error::Other(error.into()))?;
+    let mut escaped = String::with_capacity(text.len() + 1);
+    for character in text.chars() {
+        match character {
+            // JSON lets a string hold these control characters as they are, so serde_json leaves them.
+            '\u{7f}'..='\u{9f}' => escaped += &format!("\\u{:04x}", u32::from(character)),
+            _ => escaped.push(character),
+        }
+    }
+    Ok(escaped + "\n")
 }

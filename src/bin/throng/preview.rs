@@ -1,6 +1,6 @@
 //! Scenes that show what is in an atlas or a font.
 
-use throng::{Align, Atlas, Camera, Color, Font, Group, Result, Scene, Sprite, Text, Vec2};
+use throng::{Align, Animation, Atlas, Camera, Color, Flipbook, Font, Group, Result, Scene, Sprite, Text, Vec2};
 
 const WIDTH: u32 = 1280;
 /// The room of one image, and of the label under it.
@@ -11,15 +11,28 @@ const CARD: Color = Color::rgb(0x3a, 0x3f, 0x4c);
 /// Without a size, a picture stops at this many rows.
 const ROWS: usize = 100;
 
+/// What one cell shows.
+struct Item {
+    name: String,
+    /// The index of its image, or of its animation's first.
+    image: usize,
+    /// It loops, however often its file plays it.
+    animation: Option<Animation>,
+}
+
 /// A lone image as it is. Otherwise each animation, playing, and then each image, with their names.
 pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
     let mut scene = Scene::new();
     let (cards, pictures) = (scene.add_group(Group::new()), scene.add_group(Group::new()));
-    let animations = atlas.animations().iter().map(|animation| (animation.name.clone(), animation.frames[0].0, true));
-    let items: Vec<_> =
-        animations.chain(atlas.names().zip(0..).map(|(name, index)| (name.into(), index, false))).collect();
+    let animations = atlas.animations().iter().map(|animation| Item {
+        name: animation.name.clone(),
+        image: animation.frames[0].0,
+        animation: Some(animation.clone()),
+    });
+    let images = atlas.names().enumerate().map(|(image, name)| Item { name: name.into(), image, animation: None });
+    let items: Vec<_> = animations.chain(images).collect();
     let atlas = scene.add_atlas(atlas)?;
-    if items[0].0.is_empty() && items.len() == 1 {
+    if items[0].name.is_empty() && items.len() == 1 {
         let image = scene.images(atlas)?[0];
         scene.add(pictures, Sprite::new(image).pivot(Vec2::ZERO))?;
         let own = scene.image_size(image)?.as_uvec2().into();
@@ -29,7 +42,7 @@ pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
     scene.background = PAGE;
     let (font, shapes, width) = (scene.default_font()?, scene.shapes()?, size.map_or(WIDTH, |size| size[0]));
     let columns = ((width as f32 / CELL.x) as usize).clamp(1, items.len());
-    for (index, (name, image, plays)) in items.iter().enumerate() {
+    for (index, Item { name, image, animation }) in items.iter().enumerate() {
         let middle = Vec2::new((index % columns) as f32, (index / columns) as f32) * CELL + CELL.x / 2.0;
         scene.add(cards, shapes.rect([BOX + 8.0; 2]).at(middle).tint(CARD))?;
         let image = scene.images(atlas)?[*image];
@@ -39,14 +52,19 @@ pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
             pictures,
             Sprite::new(image).pivot(Vec2::ZERO).scale(scale).at((middle - own * scale / 2.0).round()),
         )?;
-        if *plays {
-            let flipbook = scene.add_flipbook(scene.animation(atlas, name)?.once(false))?;
+        if let Some(animation) = animation {
+            let images = scene.images(atlas)?;
+            let frames = animation.frames.iter().map(|&(image, seconds)| (images[image], seconds));
+            let flipbook = scene.add_flipbook(Flipbook::new(frames).direction(animation.direction))?;
             scene.edit(sprite)?.play(flipbook)?;
         }
         // A long name is told apart by its end.
         let cut = name.char_indices().rev().nth(31).map(|(start, _)| format!("…{}", &name[start..]));
-        let (label, tint) =
-            if *plays { ("▶ ", Color::rgb(0xff, 0xd1, 0x66)) } else { ("", Color::rgb(0xd0, 0xd4, 0xde)) };
+        let (label, tint) = if animation.is_some() {
+            ("▶ ", Color::rgb(0xff, 0xd1, 0x66))
+        } else {
+            ("", Color::rgb(0xd0, 0xd4, 0xde))
+        };
         let label = Text::new(font, format!("{label}{}", cut.as_ref().unwrap_or(name)))
             .size(10.0)
             .wrap(BOX + 8.0)

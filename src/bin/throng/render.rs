@@ -1,9 +1,11 @@
 //! `throng render`.
 
+use crate::claims::{Claims, Kind};
 use crate::output;
+use crate::picture_format::PictureFormat;
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::SceneOptions;
-use crate::sequence::{self, Destination};
+use crate::sequence::{self, Sequence};
 use crate::source::{Purpose, Source};
 use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
 use std::io::ErrorKind;
@@ -12,14 +14,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use throng::bench::Workload;
 use throng::formats::Loader;
-use throng::{Error, Headless, Result, Video, save_png};
+use throng::{Error, Headless, Result, save};
 
 #[derive(clap::Args)]
 pub struct Render {
     /// A built-in scene (see `throng bench --list`), a scene file, a map, an atlas or a font
     scene: PathBuf,
-    /// Where to write the picture, as RGBA with straight alpha. With --frames: a name such as f_%05d.png, or - for raw
-    /// frames on standard output
+    /// Where to write the picture: a .png, .jpg, .webp, .gif, .bmp or .tga file. With --frames: a name such as
+    /// f_%05d.png, or - for raw frames on standard output
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     /// Draw the scene as it is after this many steps of 1/60 s
@@ -37,40 +39,37 @@ pub struct Render {
     renderer: RendererOptions,
 }
 
+/// What is written.
+enum Product {
+    Picture(PictureFormat),
+    Sequence(Sequence),
+}
+
 impl Render {
     pub fn run(self) -> Result<ExitCode> {
-        let sequence =
-            self.frames.clone().map(|frames| Destination::new(&self.output).map(|to| (frames, to))).transpose()?;
-        let check = |others: &[PathBuf]| match &sequence {
-            Some((frames, destination)) => destination.check(frames, others),
-            None if self.output.as_os_str() == "-" => Err(Error::Invalid(
-                "a picture goes to a file, and only --frames to standard output; a file named - is ./-".into(),
-            )),
-            None => output::check_place(&self.output, others),
-        };
-        check(&Vec::from_iter(self.options.art.iter().chain([&self.scene]).cloned()))?;
+        let mut claims = Claims::default();
+        claims.read(self.options.art.iter().chain([&self.scene]))?;
+        let product = self.product(&mut claims)?;
         let loader = Loader::new();
         let options = self.options.load(&loader)?;
         let source = Source::find(self.scene.clone(), &options, self.options.level.as_deref())?;
         let mut workload = source.build(&loader, &options, Purpose::Picture)?;
-        check(&loader.files())?;
+        claims.read(loader.files())?;
         self.renderer.with_gpu(|gpu| {
             let too_large = |error| Error::Invalid(format!("{}: {error}; choose a smaller --size", workload.name));
             let mut headless = Headless::on(gpu, workload.camera.size).map_err(too_large)?;
             *headless.settings() = self.renderer.only_settings()?;
-            for steps_left in (1..=self.frames.as_ref().map_or(self.frame, |frames| frames.start)).rev() {
-                // The counters should tell what this frame costs, not what loading the scene does.
-                // Compute steps catch up with a minute at most.
-                if steps_left == 1 && self.stats || steps_left % 3000 == 0 && workload.scene.has_compute() {
-                    headless.draw(&mut workload.scene, &workload.camera)?;
+            self.advance_to_first_frame(&mut headless, &mut workload)?;
+            match product {
+                Product::Picture(format) => {
+                    let picture = headless.render(&mut workload.scene, &workload.camera)?;
+                    save::write(&self.output, &format.encode(&picture, &self.output)?)?;
                 }
-                workload.advance()?;
-            }
-            match sequence.map(|(frames, to)| record(&mut headless, &mut workload, to.open(frames.start), frames)) {
-                // The reader has had enough.
-                Some(Err(Error::Output(error))) if error.kind() == ErrorKind::BrokenPipe => {}
-                Some(result) => result?,
-                None => save_png(&self.output, &headless.render(&mut workload.scene, &workload.camera)?)?,
+                Product::Sequence(sequence) => match record(&mut headless, &mut workload, sequence) {
+                    // The reader has had enough.
+                    Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {}
+                    result => result?,
+                },
             }
             let mut stats = *headless.finish()?;
             stats.frame = self.frame;
@@ -85,20 +84,61 @@ impl Render {
             Ok(ExitCode::SUCCESS)
         })
     }
+
+    /// Fails unless the output can be written, and may replace what is there.
+    fn product(&self, claims: &mut Claims) -> Result<Product> {
+        if let Some(frames) = self.frames.clone() {
+            return Sequence::new(frames, &self.output, claims).map(Product::Sequence);
+        }
+        if output::is_dash(&self.output) {
+            return Err(Error::Invalid(
+                "a picture goes to a file, and only --frames to standard output; a file named - is ./-".into(),
+            ));
+        }
+        let format = PictureFormat::of(&self.output);
+        // That a file would be lost says more about the mistake than its extension does.
+        claims.write(&self.output, Kind::Picture(*format.as_ref().unwrap_or(&PictureFormat::PNG)))?;
+        format.map(Product::Picture)
+    }
+
+    /// Steps the scene to the first frame that is written, and draws those frames on the way that it depends on.
+    fn advance_to_first_frame(&self, headless: &mut Headless, workload: &mut Workload) -> Result<()> {
+        let first = self.frames.as_ref().map_or(self.frame, |frames| frames.start);
+        let has_history = workload.scene.has_history();
+        let bar = if has_history { progress_bar(first, "earlier frames".into())? } else { ProgressBar::hidden() };
+        for steps_left in (1..=first).rev() {
+            // The counters should tell what this frame costs, not what loading the scene does.
+            let for_counters = steps_left == 1 && self.stats;
+            // Compute steps catch up with a minute at most.
+            let for_compute = steps_left % 3000 == 0 && workload.scene.has_compute();
+            if has_history || for_counters || for_compute {
+                headless.draw(&mut workload.scene, &workload.camera)?;
+                bar.inc(1);
+            }
+            workload.advance()?;
+        }
+        Ok(())
+    }
 }
 
-/// Draws frames one step apart. A terminal shows how far it has got.
-fn record(headless: &mut Headless, workload: &mut Workload, mut video: Video, frames: Range<u64>) -> Result<()> {
+/// Shows only in a terminal.
+fn progress_bar(frames: u64, message: String) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")
         .map_err(|error| Error::Other(error.into()))?;
-    let [width, height] = headless.size();
-    let bar = ProgressBar::new(frames.end - frames.start).with_style(style).with_message(format!("{width}x{height}"));
+    Ok(ProgressBar::new(frames).with_style(style).with_message(message))
+}
+
+/// Draws frames one step apart.
+fn record(headless: &mut Headless, workload: &mut Workload, sequence: Sequence) -> Result<()> {
+    let (frames, [width, height]) = (sequence.frames.clone(), headless.size());
+    let bar = progress_bar(frames.end - frames.start, format!("{width}x{height}"))?;
+    let mut recorder = sequence.open();
     for frame in frames.clone().progress_with(bar) {
         if frame > frames.start {
             workload.advance()?;
         }
         headless.draw(&mut workload.scene, &workload.camera)?;
-        video.push(headless.capture()?)?;
+        recorder.push(headless.capture()?)?;
     }
-    video.finish()
+    recorder.finish()
 }

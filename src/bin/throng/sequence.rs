@@ -1,9 +1,14 @@
 //! Which frames `render` draws, and where they go.
 
+use crate::claims::{Claims, Kind};
+use crate::output;
+use crate::picture_format::PictureFormat;
+use std::collections::BTreeSet;
 use std::io::IsTerminal;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use throng::{Error, Result, Video};
+use std::sync::{Arc, Mutex, PoisonError};
+use throng::{Capture, Error, Result, Video, save};
 
 /// Reads `A..B`, which stops before B, or `A..=B`.
 pub fn range(text: &str) -> Result<Range<u64>, String> {
@@ -16,7 +21,7 @@ pub fn range(text: &str) -> Result<Range<u64>, String> {
 }
 
 /// A file name with a place for a number: `%d`, or `%05d` for five digits.
-pub struct Pattern {
+struct Pattern {
     before: String,
     digits: usize,
     after: String,
@@ -34,44 +39,80 @@ impl Pattern {
         format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits).into()
     }
 
-    /// The frame whose file this would be, by its name alone.
-    fn frame_of(&self, path: &Path) -> Option<u64> {
-        let (name, start) = (path.file_name()?.to_str()?, self.before.rsplit(std::path::is_separator).next()?);
-        name.strip_prefix(start)?.strip_suffix(&self.after)?.parse().ok()
+    /// The frames that have a file already. Listing the folder is quick, however many frames are asked for.
+    fn existing(&self) -> impl Iterator<Item = u64> {
+        let start = self.before.rsplit(std::path::is_separator).next().unwrap_or_default();
+        let entries = self.path(0).with_file_name(".").read_dir().into_iter().flatten().flatten();
+        // Some file systems ignore case, so that `F_1.PNG` is the file of `f_%d.png`.
+        let (start, end) = (start.to_lowercase(), self.after.to_lowercase());
+        entries.filter_map(move |entry| {
+            entry.file_name().to_str()?.to_lowercase().strip_prefix(&start)?.strip_suffix(&end)?.parse().ok()
+        })
     }
 }
 
-pub enum Destination {
+enum Destination {
     Raw,
-    Files(Pattern),
+    Files(Pattern, PictureFormat),
 }
 
-impl Destination {
-    pub fn new(output: &Path) -> Result<Self> {
-        match Pattern::new(output) {
-            Some(pattern) => Ok(Self::Files(pattern)),
-            None if output.as_os_str() != "-" => Err(Error::file(
-                output,
-                "a sequence needs a place for the frame's number, as in f_%05d.png, or - for raw frames",
-            )),
-            None if std::io::stdout().is_terminal() => {
-                Err(Error::Invalid("raw frames need a pipe or a file, not a terminal".into()))
+/// Frames, and where they go.
+pub struct Sequence {
+    pub frames: Range<u64>,
+    destination: Destination,
+}
+
+impl Sequence {
+    /// Fails unless every frame can be written, and may replace what is there.
+    pub fn new(frames: Range<u64>, output: &Path, claims: &mut Claims) -> Result<Self> {
+        if output::is_dash(output) {
+            if std::io::stdout().is_terminal() {
+                return Err(Error::Invalid("raw frames need a pipe or a file, not a terminal".into()));
             }
-            None => Ok(Self::Raw),
+            return Ok(Self { frames, destination: Destination::Raw });
         }
+        let unnumbered = "a sequence needs a place for the frame's number, as in f_%05d.png, or - for raw frames";
+        let pattern = Pattern::new(output).ok_or_else(|| Error::file(output, unnumbered))?;
+        // In `frame.%d`, the number is no extension.
+        let format = if pattern.after.is_empty() { PictureFormat::PNG } else { PictureFormat::of(output)? };
+        let existing = pattern.existing().filter(|frame| frames.contains(frame));
+        for frame in BTreeSet::from_iter(existing.chain([frames.start])) {
+            claims.write(&pattern.path(frame), Kind::Picture(format))?;
+        }
+        Ok(Self { frames, destination: Destination::Files(pattern, format) })
     }
 
-    /// Fails unless there is a place for the files, and none is one of the command's others.
-    pub fn check(&self, frames: &Range<u64>, others: &[PathBuf]) -> Result<()> {
-        let Self::Files(pattern) = self else { return Ok(()) };
-        let clashes = others.iter().filter_map(|other| pattern.frame_of(other)).filter(|frame| frames.contains(frame));
-        clashes.chain([frames.start]).try_for_each(|frame| crate::output::check_place(&pattern.path(frame), others))
+    pub fn open(self) -> Recorder {
+        let held = Arc::<Mutex<save::Transaction>>::default();
+        let Destination::Files(pattern, format) = self.destination else {
+            return Recorder { video: Video::raw(std::io::stdout()), held };
+        };
+        let (first, shared) = (self.frames.start, held.clone());
+        let named = pattern.path(first);
+        let write = move |index, bytes: &[u8]| {
+            let path = pattern.path(first + index);
+            let mut held = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            if held.is_empty() && !path.exists() { save::write(path, bytes) } else { held.write(path, bytes) }
+        };
+        Recorder { video: Video::new(move |picture| format.encode(&picture, &named), write), held }
+    }
+}
+
+/// Writes a sequence. Dropping it without [`Self::finish`] leaves an earlier sequence as it was.
+pub struct Recorder {
+    video: Video,
+    /// Frames appear as they are drawn, until one would replace a file. That one and all later ones wait here for the
+    /// last, so that a run that fails does not leave two sequences spliced.
+    held: Arc<Mutex<save::Transaction>>,
+}
+
+impl Recorder {
+    pub fn push(&mut self, capture: Capture) -> Result<()> {
+        self.video.push(capture)
     }
 
-    pub fn open(self, first: u64) -> Video {
-        match self {
-            Self::Raw => Video::raw(std::io::stdout()),
-            Self::Files(pattern) => Video::pngs(move |index| pattern.path(first + index)),
-        }
+    pub fn finish(self) -> Result<()> {
+        self.video.finish()?;
+        std::mem::take(&mut *self.held.lock().unwrap_or_else(PoisonError::into_inner)).commit()
     }
 }

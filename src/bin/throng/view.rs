@@ -1,5 +1,6 @@
 //! `throng view`.
 
+use crate::interrupt;
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::SceneOptions;
 use crate::source::{Purpose, Source};
@@ -57,6 +58,9 @@ impl View {
             (app.settings, app.clock_speed, app.follows_dpi) = (self.renderer.only_settings()?, 0.0, true);
             app.present_mode =
                 [PresentMode::Vsync, PresentMode::Mailbox, PresentMode::Immediate][self.present_mode as usize];
+            let closer = app.closer();
+            // The inspector keeps a copy of unsaved edits when the viewer is dropped.
+            interrupt::close_viewer_with(move || closer.close());
             let mut viewer = Viewer::new(source, options, loader, opened, self.no_inspector);
             app.run(|frame| {
                 if self.frames.is_some_and(|frames| frame.drawn >= frames) {

@@ -1,5 +1,6 @@
 //! The viewer's frames: it steps the scene, switches to others, and reloads files as they change.
 
+use crate::interrupt;
 use crate::scene_options::amount;
 use crate::source::{Purpose, Source};
 use crate::watch::{Watch, spellings};
@@ -7,7 +8,7 @@ use throng::bench::{STEPS_PER_SECOND, Workload};
 use throng::demos::{self, Options};
 use throng::egui::{ComboBox, Grid, TextEdit, Ui};
 use throng::formats::{Loader, Progress, SceneFile};
-use throng::{Camera, Error, Frame, Inspector, Result, Scene, Tool};
+use throng::{Camera, Error, Frame, Inspector, Result, Scene, Tool, escape};
 
 type Opened = (Workload, Option<SceneFile>);
 
@@ -84,7 +85,7 @@ impl Viewer {
             self.fallback = fallback;
         }
         let mut choice = None;
-        let modified = self.inspector.document().is_some_and(|text| text.is_modified());
+        let modified = self.is_modified();
         let switches = |ui: &mut Ui| {
             ui.add_space(4.0);
             let rows = ui.add_enabled_ui(!modified, |ui| {
@@ -106,12 +107,17 @@ impl Viewer {
             self.steps_owed = (self.steps_owed - 1.0).max(-0.5);
             self.workload.advance_with(frame.scene, frame.camera)?;
         }
-        let title = format!("throng: {}{}", self.source.name(), if modified { " (edited)" } else { "" });
+        interrupt::set_unsaved_edits(self.is_modified());
+        let title = format!("throng: {}{}", escape::line(&self.source.name()), if modified { " (edited)" } else { "" });
         if title != self.title {
             frame.window.set_title(&title);
             self.title = title;
         }
         Ok(())
+    }
+
+    fn is_modified(&self) -> bool {
+        self.inspector.document().is_some_and(|text| text.is_modified())
     }
 
     /// Opens another scene for the next frame.

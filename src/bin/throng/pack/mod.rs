@@ -1,7 +1,13 @@
 //! `throng pack`.
 
+mod earlier;
+mod replace;
+
+use crate::claims::{Claims, Kind};
 use crate::output;
-use serde_json::Value;
+use crate::picture_format::PictureFormat;
+use earlier::Earlier;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use throng::formats::{Loader, Packer};
@@ -26,19 +32,22 @@ pub struct Pack {
     no_trim: bool,
 }
 
-/// The files that an earlier run left for this atlas: each page's descriptor, and its picture.
-fn earlier(output: &Path) -> Vec<PathBuf> {
-    let names = |value: &Value, path: &Path| value.as_str().map(std::ffi::OsStr::new) == path.file_name();
-    let own = |page| {
-        let path = Packer::page_path(output, page);
-        let meta = serde_json::from_slice::<Value>(&std::fs::read(&path).ok()?).ok()?.get_mut("meta")?.take();
-        let related = meta["related_multi_packs"].as_array().cloned().unwrap_or_default();
-        let belongs = page == 0 || related.iter().any(|other| names(other, output));
-        (meta["app"] == "throng" && belongs && names(&meta["image"], &path.with_extension("png")))
-            .then_some((path, related.len()))
-    };
-    let pages = own(0).into_iter().flat_map(|(_, others)| 0..=others).filter_map(own);
-    pages.flat_map(|(path, _)| [path.with_extension("png"), path]).filter(|path| path.is_file()).collect()
+/// Fails if a file of these pages, given by their descriptors from the first on, exists and is not the earlier atlas's.
+/// The first descriptor is exempt, since the command names it.
+fn check_nothing_is_in_the_way<'a>(pages: impl IntoIterator<Item = &'a PathBuf>, earlier: &Earlier) -> Result<()> {
+    let mut files = pages.into_iter().flat_map(|path| [path.clone(), path.with_extension("png")]).skip(1);
+    match files.find(|path| path.symlink_metadata().is_ok() && !earlier.files.contains(path)) {
+        Some(path) => {
+            Err(Error::file(path, "it is in the way, and is no part of an atlas that was packed here earlier"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Claims a page's descriptor and its picture.
+fn claim_page(claims: &mut Claims, descriptor: &Path) -> Result<()> {
+    claims.write(descriptor, Kind::Atlas)?;
+    claims.write(&descriptor.with_extension("png"), Kind::Picture(PictureFormat::PNG))
 }
 
 impl Pack {
@@ -46,29 +55,35 @@ impl Pack {
         if !self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             return Err(Error::file(self.output, "an atlas's name must end in .json"));
         }
-        output::check_place(&self.output, [])?;
-        let (mut packer, loader, mut old) = (Packer::default(), Loader::new(), earlier(&self.output));
-        (packer.max_side, packer.padding, packer.trim) = (self.max_size, self.padding, !self.no_trim);
-        let mut images = Packer::gather(&loader, &self.images)?;
-        // It may lie in a folder that it is packed from.
-        let real = Vec::from_iter(old.iter().map(|path| path.canonicalize().ok()));
-        images.retain(|(_, path)| self.images.contains(path) || !real.contains(&path.canonicalize().ok()));
-        let count = images.len();
-        let pages = output::with_progress(&loader, move |loader| packer.pack(loader, &images, &self.output))?;
+        let (mut claims, earlier) = (Claims::default(), Earlier::find(&self.output));
+        claims.read(&self.images)?;
+        claim_page(&mut claims, &self.output)?;
+        check_nothing_is_in_the_way([&self.output], &earlier)?;
+        // These are replaced or removed, however many pages the new atlas has.
+        let mut claimed = HashSet::from([self.output.clone()]);
+        for path in (1..earlier.descriptors.len()).map(|page| Packer::page_path(&self.output, page)) {
+            if earlier.files.contains(&path) {
+                claim_page(&mut claims, &path)?;
+                claimed.insert(path);
+            }
+        }
 
-        // The command names only the first.
-        let new = Vec::from_iter(pages.iter().flat_map(|page| [page.path.clone(), page.path.with_extension("png")]));
-        let inputs = loader.files();
-        new.iter().chain(&old).try_for_each(|path| output::check_place(path, &inputs))?;
-        if let Some(path) = new[1..].iter().find(|path| path.symlink_metadata().is_ok() && !old.contains(path)) {
-            return Err(Error::file(path, "it is in the way, and is no part of an atlas that was packed here earlier"));
-        }
-        for page in &pages {
-            throng::save_png(page.path.with_extension("png"), &page.picture)?;
-            output::save(&page.path, &page.json)?;
-        }
-        old.retain(|path| !new.contains(path));
-        old.iter().try_for_each(|path| std::fs::remove_file(path).map_err(|error| Error::file(path, error)))?;
+        let loader = Loader::new();
+        let mut images = Packer::gather(&loader, &self.images)?;
+        // The atlas may lie in a folder that it is packed from.
+        let own: HashSet<_> = earlier.files.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        images.retain(|(_, path)| !path.canonicalize().is_ok_and(|real| own.contains(&real)));
+        claims.read(images.iter().map(|(_, path)| path))?;
+
+        let mut packer = Packer::default();
+        (packer.max_side, packer.padding, packer.trim) = (self.max_size, self.padding, !self.no_trim);
+        let (count, first) = (images.len(), self.output.clone());
+        let pages = output::with_progress(&loader, move |loader| packer.pack(loader, &images, &first))?;
+
+        let descriptors = || pages.iter().map(|page| &page.path);
+        check_nothing_is_in_the_way(descriptors(), &earlier)?;
+        descriptors().filter(|path| !claimed.contains(*path)).try_for_each(|path| claim_page(&mut claims, path))?;
+        replace::take(&replace::steps(&self.output, &pages, &earlier)?)?;
         let sizes: Vec<_> =
             pages.iter().map(|page| format!("{}x{}", page.picture.width(), page.picture.height())).collect();
         output::tell(format_args!("packed {count} images into {}", sizes.join(", ")));

@@ -1,0 +1,42 @@
+//! A frame's picture does not depend on which frames were asked for.
+
+use crate::shell::Shell;
+use image::RgbaImage;
+
+/// A disc that moves 4 pixels a frame from (10, 30), drawn into a target that keeps its picture.
+const TRAIL: &str = include_str!("../faults/trail/trail.json");
+
+/// Frame 30, which must be the same however it is asked for.
+fn frame_30(scene: &str) -> RgbaImage {
+    let shell = Shell::new();
+    shell.write("s.json", scene);
+    let open = |name: &str| image::open(shell.path(name)).unwrap().into_rgba8();
+    shell.run("render s.json --frames 0..31 -o all_%d.png", 0);
+    shell.run("render s.json --frames 20..31 -o some_%d.png", 0);
+    for frame in 20..31 {
+        assert!(open(&format!("some_{frame}.png")) == open(&format!("all_{frame}.png")), "frame {frame}");
+    }
+    for options in ["--frame 30", "--frame 30 --stats"] {
+        shell.run(&format!("render s.json {options} -o one.png"), 0);
+        assert!(open("one.png") == open("all_30.png"), "{options}");
+    }
+    open("one.png")
+}
+
+/// The columns in which the disc's row is lit.
+fn lit(picture: &RgbaImage) -> Vec<u32> {
+    (0..picture.width()).filter(|&x| picture[(x, 30)][0] > 127).collect()
+}
+
+#[test]
+fn a_trail_is_whole_and_starts_at_the_files_time() {
+    assert_eq!(lit(&frame_30(TRAIL)), Vec::from_iter(5..135));
+    assert_eq!(lit(&frame_30(&TRAIL.replacen('{', r#"{"time": 0.1, "#, 1))), Vec::from_iter(29..159));
+}
+
+#[test]
+fn a_target_that_is_sampled_before_it_is_drawn_shows_the_frame_before() {
+    let passes = r#""passes": [{"only": ["show"]}, {"target": "t", "only": ["ball"]}]}"#;
+    let scene = TRAIL.split(r#""passes""#).next().unwrap().to_owned() + passes;
+    assert_eq!(lit(&frame_30(&scene)), Vec::from_iter(121..131));
+}
