@@ -48,7 +48,8 @@ fn every_built_in_scene_is_unchanged_by_culling() {
 #[test]
 fn each_showcase_takes_one_draw_call_a_pass_and_is_unchanged_by_culling() {
     let mut rig = Rig::new([160, 90]);
-    for (demo, passes) in demos::SHOWCASE.into_iter().zip([1, 1, 1, 4, 1, 1, 1, 1]) {
+    for demo in demos::SHOWCASE {
+        let passes = if demo.name == "split" { 4 } else { 1 };
         let mut workload =
             demo.build(&demos::Options { sprites: Some(3000), size: Some(rig.size()), ..Default::default() }).unwrap();
         workload.advance().unwrap();
