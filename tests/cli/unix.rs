@@ -4,7 +4,7 @@ use crate::shell::Shell;
 use std::fs::Permissions;
 use std::io::Read;
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command};
 
 const RENDER: &str = "render crowd --sprites 40 --size 64x64";
@@ -83,8 +83,17 @@ fn a_signal_leaves_an_earlier_sequence_whole_and_no_temporary_file() {
     let shell = Shell::new();
     shell.run(&format!("{RENDER} --frames 0..3 -o %d.png"), 0);
     let (before, again) = (shell.files(), format!("{RENDER} --frames 0..1000000000 -o %d.png --seed 1"));
-    for (name, number) in [("TERM", 15), ("HUP", 1)] {
-        let mut child = shell.command(&again).spawn().unwrap();
+    for (name, number) in [("INT", 2), ("TERM", 15), ("HUP", 1)] {
+        let mut command = shell.command(&again);
+        // The test itself may have been started with the signal ignored.
+        // SAFETY: `signal` may be called between fork and exec, and nothing else is.
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(number, libc::SIG_DFL);
+                Ok(())
+            })
+        };
+        let mut child = command.spawn().unwrap();
         wait_for_files(&shell, &mut child, 8);
         signal(&child, name);
         assert_eq!(child.wait().unwrap().signal(), Some(number));

@@ -161,7 +161,7 @@ fn move_a_dot(screen: &Screen) -> String {
 #[cfg(unix)]
 #[test]
 fn a_signal_puts_unsaved_edits_in_a_copy_and_leaves_the_file_alone() {
-    use std::os::unix::process::ExitStatusExt;
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
     let screen = Screen::start();
     let end = |mut viewer: Process, names: &[&str]| {
         let kills = String::from_iter(names.iter().map(|name| format!("kill -{name} {};", viewer.0.id())));
@@ -175,7 +175,16 @@ fn a_signal_puts_unsaved_edits_in_a_copy_and_leaves_the_file_alone() {
 
     // A terminal that closes may send its signal twice.
     for (copy, names, number) in [(1, &["INT"][..], 2), (2, &["TERM"], 15), (3, &["HUP", "HUP"], 1)] {
-        let viewer = open(&screen, SCENE);
+        let mut command = screen.viewer("scene.json");
+        // A test run in the background of a script inherits an ignored SIGINT, and one under `nohup` an ignored SIGHUP.
+        // SAFETY: `signal` may be called between fork and exec, and nothing else is.
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(number, libc::SIG_DFL);
+                Ok(())
+            })
+        };
+        let viewer = screen.open(command, [100, 100], ORANGE);
         let moved = move_a_dot(&screen);
         assert_eq!(end(viewer, names), Some(number));
         assert_eq!([screen.read("scene.json"), screen.read(&format!("scene.unsaved-{copy}.json"))], [SCENE, &moved]);
