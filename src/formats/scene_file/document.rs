@@ -1,10 +1,9 @@
 //! Editing a scene file's text, with undo, and saving it.
 
 use super::spelling::Spelled;
-use crate::{Error, Result, files};
+use crate::{Error, Result, files, save};
 use serde_json::{Map, Value};
 use std::collections::{BTreeSet, VecDeque};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -208,23 +207,14 @@ impl Document {
     pub fn save(&mut self) -> Result<()> {
         self.commit();
         let text = self.text();
-        let write = || -> Result<(), Box<dyn std::error::Error>> {
-            // There is nothing to lose.
-            let Ok(old) = std::fs::metadata(&self.path) else { return Ok(std::fs::write(&self.path, &text)?) };
-            if self.has_changed_on_disk() {
-                return Err("another program has changed it, and saving would lose that".into());
-            }
-            if old.permissions().readonly() {
-                return Err("it is read-only".into());
-            }
-            let path = self.path.canonicalize()?;
-            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-            file.as_file().set_permissions(old.permissions())?;
-            file.write_all(text.as_bytes())?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(path).map(drop)?)
-        };
-        write().map_err(|cause| Error::file(&self.path, format!("not saved: {cause}")))?;
+        let not_saved = |cause: &str| Error::file(&self.path, format!("not saved: {cause}"));
+        if self.path.exists() && self.has_changed_on_disk() {
+            return Err(not_saved("another program has changed it, and saving would lose that"));
+        }
+        save::write(&self.path, text.as_bytes()).map_err(|error| match error {
+            Error::File { cause, .. } => not_saved(&cause),
+            other => other,
+        })?;
         self.on_disk = (text.into(), self.now.1);
         Ok(())
     }
