@@ -22,6 +22,9 @@ pub struct Flags {
     pub pipeline_statistics: bool,
     /// Whether it drew without `drawIndirectCount`.
     pub count_fallback: bool,
+    /// Whether passes blended in their targets, and not [finely](crate::Precision).
+    #[serde(default)]
+    pub eight_bit: bool,
     /// Whether it was an unoptimised build.
     pub debug_build: bool,
     /// Whether there was no warm-up, so that the first frame, which uploads everything, was timed.

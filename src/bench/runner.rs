@@ -49,6 +49,7 @@ impl Bench {
                 validate: options.validate,
                 pipeline_statistics: options.pipeline_statistics,
                 count_fallback: !info.draw_indirect_count,
+                eight_bit: self.settings.precision == crate::Precision::Target,
                 debug_build: cfg!(debug_assertions),
                 cold: self.plan.warmup == Some(0),
             },

@@ -221,14 +221,12 @@ impl Scene {
     /// with [`Clear::Keep`], or only later in the frame. Compute steps do not count, since they catch up by themselves.
     pub fn has_history(&mut self) -> bool {
         let passes = self.passes.clone();
-        passes.iter().filter(|writer| writer.target.is_some()).any(|writer| {
+        passes.iter().any(|writer| {
+            let Some(Ok(target)) = writer.target.map(|image| self.images.record(image)) else { return false };
+            let texture = target.texture_index();
             // What `writer` drew in the last frame is still there for these passes.
             let mut before_clearing = passes.iter().take_while(|pass| !pass.clears_all_of(writer));
-            before_clearing.any(|reader| {
-                // A pass is refused if it samples its own target, so this asks whether `reader` samples the writer's.
-                let probe = Pass { groups: reader.groups.clone(), target: writer.target, ..Pass::new() };
-                self.check_pass(&probe).is_err()
-            })
+            before_clearing.any(|reader| self.sampling_by(&reader.groups, texture).is_some())
         })
     }
 }

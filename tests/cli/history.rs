@@ -40,3 +40,19 @@ fn a_target_that_is_sampled_before_it_is_drawn_shows_the_frame_before() {
     let scene = TRAIL.split(r#""passes""#).next().unwrap().to_owned() + passes;
     assert_eq!(lit(&frame_30(&scene)), Vec::from_iter(121..131));
 }
+
+#[test]
+fn a_swarm_that_starts_late_is_as_if_it_had_run_and_vastly_many_steps_are_refused() {
+    let shell = Shell::new();
+    let late = include_str!("../faults/compute/late-start.json");
+    shell.write("step.glsl", include_str!("../faults/compute/step.glsl"));
+    shell.write("late.json", late);
+    shell.write("early.json", late.replace(r#""time": 61"#, r#""time": 59"#));
+    shell.run("render late.json -o late.png", 0);
+    shell.run("render early.json --frames 0..121 -o early_%d.png", 0);
+    let [late, early] = ["late.png", "early_120.png"].map(|name| image::open(shell.path(name)).unwrap().into_rgba8());
+    assert!(late == early && late.pixels().filter(|pixel| pixel[0] > 200).count() > 500);
+
+    shell.write("vast.json", include_str!("../faults/compute/vast-rate.json"));
+    shell.refuses("render vast.json -o vast.png", 1, "vast.json: too many compute steps due");
+}

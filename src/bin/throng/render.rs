@@ -12,9 +12,10 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 use throng::bench::Workload;
 use throng::formats::Loader;
-use throng::{Error, Headless, Result, save};
+use throng::{Error, Headless, Result, StepProgress, save};
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -59,11 +60,12 @@ impl Render {
             let too_large = |error| Error::Invalid(format!("{}: {error}; choose a smaller --size", workload.name));
             let mut headless = Headless::on(gpu, workload.camera.size).map_err(too_large)?;
             *headless.settings() = self.renderer.only_settings()?;
+            headless.on_catch_up(catch_up_reporter()?);
             self.advance_to_first_frame(&mut headless, &mut workload)?;
             match product {
                 Product::Picture(format) => {
-                    let picture = headless.render(&mut workload.scene, &workload.camera)?;
-                    save::write(&self.output, &format.encode(&picture, &self.output)?)?;
+                    draw(&mut headless, &mut workload)?;
+                    save::write(&self.output, &format.encode(&headless.read()?, &self.output)?)?;
                 }
                 Product::Sequence(sequence) => match record(&mut headless, &mut workload, sequence) {
                     // The reader has had enough.
@@ -109,10 +111,8 @@ impl Render {
         for steps_left in (1..=first).rev() {
             // The counters should tell what this frame costs, not what loading the scene does.
             let for_counters = steps_left == 1 && self.stats;
-            // Compute steps catch up with a minute at most.
-            let for_compute = steps_left % 3000 == 0 && workload.scene.has_compute();
-            if has_history || for_counters || for_compute {
-                headless.draw(&mut workload.scene, &workload.camera)?;
+            if has_history || for_counters {
+                draw(headless, workload)?;
                 bar.inc(1);
             }
             workload.advance()?;
@@ -128,6 +128,37 @@ fn progress_bar(frames: u64, message: String) -> Result<ProgressBar> {
     Ok(ProgressBar::new(frames).with_style(style).with_message(message))
 }
 
+/// Shows the progress of compute steps that take a while: as a bar in a terminal, and elsewhere as a line now and then.
+fn catch_up_reporter() -> Result<impl FnMut(StepProgress) + Send> {
+    const QUIET: Duration = Duration::from_secs(2);
+    let bar = progress_bar(0, "compute steps".into())?;
+    // When the current catch-up began, or was last reported.
+    let mut silent_since = None;
+    Ok(move |StepProgress { done, due, .. }| {
+        if done == due {
+            silent_since = None;
+            bar.finish_and_clear();
+        } else if !bar.is_hidden() {
+            if bar.is_finished() {
+                bar.reset();
+            }
+            bar.set_length(due);
+            bar.set_position(done);
+        } else if silent_since.get_or_insert_with(Instant::now).elapsed() >= QUIET {
+            silent_since = Some(Instant::now());
+            output::tell(format_args!("{done} of {due} compute steps are taken"));
+        }
+    })
+}
+
+/// Draws a frame. A limit that it passes is the scene's fault, so that error names the scene.
+fn draw(headless: &mut Headless, workload: &mut Workload) -> Result<()> {
+    match headless.draw(&mut workload.scene, &workload.camera) {
+        Err(error @ Error::Limit { .. }) => Err(Error::file(&workload.name, error)),
+        result => result.map(drop),
+    }
+}
+
 /// Draws frames one step apart.
 fn record(headless: &mut Headless, workload: &mut Workload, sequence: Sequence) -> Result<()> {
     let (frames, [width, height]) = (sequence.frames.clone(), headless.size());
@@ -137,7 +168,7 @@ fn record(headless: &mut Headless, workload: &mut Workload, sequence: Sequence) 
         if frame > frames.start {
             workload.advance()?;
         }
-        headless.draw(&mut workload.scene, &workload.camera)?;
+        draw(headless, workload)?;
         recorder.push(headless.capture()?)?;
     }
     recorder.finish()

@@ -3,7 +3,7 @@
 use crate::output::tell;
 use crate::scene_options::amount;
 use clap::{Args, ValueEnum};
-use throng::{Budgets, Culling, Error, Gpu, GpuOptions, Raster, Result, Settings, profile};
+use throng::{Budgets, Culling, Error, Gpu, GpuOptions, Precision, Raster, Result, Settings, profile};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Path {
@@ -31,6 +31,9 @@ pub struct RendererOptions {
     /// Look for hidden sprites in every frame, even where it does not pay
     #[arg(long, conflicts_with_all = ["no_cull", "no_occlusion"])]
     always_occlude: bool,
+    /// Blend in the target's own eight bits, which is faster and loses faint layers
+    #[arg(long)]
+    eight_bit: bool,
     /// Run under the validation layer, and fail if it reports anything
     #[arg(long)]
     validate: bool,
@@ -75,6 +78,7 @@ impl RendererOptions {
             (self.always_occlude, Culling::Occlusion),
         ];
         settings.culling = chosen.into_iter().find_map(|(given, culling)| given.then_some(culling)).unwrap_or_default();
+        settings.precision = if self.eight_bit { Precision::Target } else { Precision::Fine };
         let [draw_calls, upload_bytes, sprites, memory_bytes] =
             [self.budget_draw_calls, self.budget_upload, self.budget_sprites, self.budget_memory]
                 .map(|budget| budget.map(|n| n as u64));
