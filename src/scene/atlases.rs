@@ -93,7 +93,7 @@ impl Scene {
     pub fn animation(&self, atlas: AtlasId, name: &str) -> Result<Flipbook> {
         let entry = self.images.entry(atlas)?;
         let all = entry.atlas.animations();
-        let animation = all.iter().find(|animation| animation.name == name).ok_or_else(|| {
+        let animation = entry.animation_indices.get(name).map(|&index| &all[index]).ok_or_else(|| {
             let some: Vec<_> = all.iter().take(8).map(|animation| &animation.name).collect();
             Error::Invalid(format!("{name:?} names no animation of the atlas, which has {some:?}"))
         })?;

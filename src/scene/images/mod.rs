@@ -16,6 +16,7 @@ use crate::{Atlas, Error, Filter, Result, limits, profile};
 use bytemuck::{Pod, Zeroable};
 use image::RgbaImage;
 use record::page_flags;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// An image of an atlas in a scene. A sprite whose image has gone is skipped, and counted as invalid.
@@ -32,6 +33,8 @@ pub struct Entry {
     /// Its pages are in the texture table meanwhile.
     pub atlas: Atlas,
     pub images: Vec<ImageId>,
+    /// The index of the atlas's first animation of each name.
+    pub animation_indices: HashMap<String, usize>,
     textures: Vec<usize>,
     /// Where it lies, if that is in a shared page.
     lease: Option<Lease>,
@@ -232,7 +235,10 @@ impl Images {
             atlas.pages.push(Arc::new(Page::without_texels(pages[0].size, Content::Plain)));
         }
         let field_words = self.fields.len() - first_field;
-        self.atlases[id.0.index] = Some(Entry { atlas, images, textures, lease, field_words, faintness, features });
+        let named = atlas.animations().iter().enumerate().rev();
+        let animation_indices = named.map(|(index, animation)| (animation.name.clone(), index)).collect();
+        self.atlases[id.0.index] =
+            Some(Entry { atlas, images, animation_indices, textures, lease, field_words, faintness, features });
     }
 
     fn set_field(&mut self, image: ImageId, field: &Field) {
