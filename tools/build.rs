@@ -64,7 +64,15 @@ fn compile_folder(folder: &str, out: &Path) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// Lets this package's programs find a shared shaderc at run time in the folder that they were linked against.
+fn record_shaderc_folder() {
+    if let (Ok(folder), Ok(_)) = (std::env::var("SHADERC_LIB_DIR"), std::env::var("CARGO_CFG_UNIX")) {
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
+    }
+}
+
 fn main() {
+    record_shaderc_folder();
     println!("cargo::rerun-if-changed=src/abi");
     let out = std::env::var_os("OUT_DIR").unwrap_or_default();
     if let Err(error) = compile_folder("shaders", Path::new(&out)) {

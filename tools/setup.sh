@@ -28,9 +28,33 @@ need_packages() {
     [ ${#missing[@]} = 0 ] || apt_install "${missing[@]}"
 }
 
-# Builds the shaderc that the shaderc-sys crate carries, once for every checkout and profile.
+# Installs conda-forge's packages $3… into the folder $1, unless the file $2 is in it already. Fails without micromamba.
+need_conda() {
+    local prefix=$1 proof=$2
+    [ ! -e "$prefix/$proof" ] || return 0
+    command -v micromamba >/dev/null || return 1
+    say "installing with micromamba, into $prefix: ${*:3}"
+    micromamba create -y -q -p "$prefix" -c conda-forge "${@:3}" >&2
+}
+
+add_library_path() { export LD_LIBRARY_PATH=$1${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}; }
+
+# Takes conda-forge's shaderc where it can be had, since building one takes minutes.
 need_shaderc() {
     [ -z "${SHADERC_LIB_DIR:-}" ] || return 0
+    if need_conda "$cache/shaderc" lib/libshaderc.so.1 shaderc; then
+        export SHADERC_LIB_DIR=$cache/shaderc/lib
+        # shaderc-sys links to the library by the name that it has in the Vulkan SDK.
+        [ -e "$SHADERC_LIB_DIR/libshaderc_shared.so" ] || ln -s libshaderc.so.1 "$SHADERC_LIB_DIR/libshaderc_shared.so"
+        # The build script needs this. It gives the programs an rpath, so they do not.
+        add_library_path "$SHADERC_LIB_DIR"
+    else
+        build_shaderc
+    fi
+}
+
+# Builds the shaderc that the shaderc-sys crate carries, once for every checkout and profile.
+build_shaderc() {
     local version source work
     version=$(sed -n '/^name = "shaderc-sys"/{n;s/version = "\(.*\)"/\1/p}' "$root/Cargo.lock")
     export SHADERC_LIB_DIR=$cache/shaderc-$version
@@ -92,13 +116,9 @@ need_driver() {
 # conda-forge's validation layer checks more than the distributions', so it is used where it can be had.
 need_validation() {
     local prefix=$cache/validation
-    if [ ! -d "$prefix/share/vulkan/explicit_layer.d" ] && command -v micromamba >/dev/null; then
-        say "installing with micromamba, into $prefix: vulkan-validation-layers"
-        micromamba create -y -q -p "$prefix" -c conda-forge vulkan-validation-layers >&2
-    fi
-    if [ -d "$prefix/share/vulkan/explicit_layer.d" ]; then
+    if need_conda "$prefix" share/vulkan/explicit_layer.d vulkan-validation-layers; then
         export VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
-        export LD_LIBRARY_PATH=$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        add_library_path "$prefix/lib"
     else
         need_packages vulkan-validationlayers
     fi
