@@ -2,7 +2,7 @@
 //!
 //! [`Needs`] tells what the device must have and borrows it, and [`Embedded`] records. `docs/embedding.md` shows how.
 
-pub use crate::gpu::{Features, Needs};
+pub use crate::gpu::{Features, Needs, load_vulkan};
 pub use crate::render::Positions;
 
 use crate::gpu::{Access, Commands, FRAMES_IN_FLIGHT};

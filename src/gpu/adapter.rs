@@ -61,7 +61,15 @@ pub struct DeviceInfo {
 impl fmt::Display for DeviceInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {} ({})", self.index, self.name, self.driver)?;
-        if self.lacks.is_empty() { Ok(()) } else { write!(f, " lacks {}", self.lacks.join(", ")) }
+        if self.lacks.is_empty() {
+            return Ok(());
+        }
+        write!(f, " lacks {}", self.lacks.join(", "))?;
+        // MoltenVK reports 4 sub-pixel bits before 1.4, and has no device addresses before macOS 13.
+        if self.driver.contains("MoltenVK") {
+            write!(f, "; upgrade to MoltenVK 1.4 or later, on macOS 13 or later")?;
+        }
+        Ok(())
     }
 }
 
@@ -116,6 +124,8 @@ pub struct Adapter {
     pub timestamp_bits: u32,
     /// Nanoseconds in a timestamp tick.
     pub timestamp_period: f32,
+    /// Whether the driver puts off a timestamp until the kind of command changes, as MoltenVK does on Apple's GPUs.
+    pub defers_timestamps: bool,
 }
 
 fn text(name: Result<&CStr, FromBytesUntilNulError>) -> String {
@@ -172,6 +182,12 @@ impl Adapter {
             lacks.extend(features.required().into_iter().filter(|(_, has)| **has == vk::FALSE).map(|(name, _)| name));
         } else {
             lacks.push("Vulkan 1.3");
+            if version >= vk::API_VERSION_1_2 {
+                // This names the driver that is too old.
+                let mut more = vk::PhysicalDeviceProperties2::default().push_next(&mut p12);
+                // SAFETY: the device's version knows this struct.
+                unsafe { instance.get_physical_device_properties2(raw, &mut more) };
+            }
         }
         let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
         let serves =
@@ -222,6 +238,7 @@ impl Adapter {
             max_layers: limits.max_image_array_layers,
             timestamp_bits,
             timestamp_period: limits.timestamp_period,
+            defers_timestamps: p12.driver_id == vk::DriverId::MOLTENVK,
         }
     }
 }
@@ -301,6 +318,14 @@ mod tests {
         assert_eq!(chosen(Some("680")).unwrap(), 2);
         assert!(chosen(Some("old")).unwrap_err().to_string().contains("Old 780 (driver) lacks Vulkan 1.3"));
         assert!(chosen(Some("6")).unwrap_err().to_string().contains("no device matches \"6\""));
+    }
+
+    #[test]
+    fn an_old_moltenvk_is_told_to_upgrade() {
+        let mut all = devices(&[("Apple M1", DeviceKind::Integrated, &["bufferDeviceAddress"])]);
+        assert!(!all[0].to_string().contains("upgrade"));
+        all[0].driver = "MoltenVK 1.3.0".into();
+        assert!(all[0].to_string().ends_with("upgrade to MoltenVK 1.4 or later, on macOS 13 or later"));
     }
 
     #[test]

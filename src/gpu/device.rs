@@ -21,7 +21,7 @@ pub struct GpuOptions {
     /// Draw as on a device without `drawIndirectCount`.
     pub force_count_fallback: bool,
     /// Behave as a device without dual-source blending or BC textures, whose images stop at 4,096 pixels a side, which
-    /// is the least that Vulkan allows.
+    /// is the least that Vulkan allows, and whose timestamps need MoltenVK's workaround.
     pub force_least_device: bool,
 }
 
@@ -91,6 +91,7 @@ impl Gpu {
         if options.force_least_device {
             (adapter.info.dual_source_blending, adapter.info.bc_textures, adapter.info.max_image) =
                 (false, false, 4096);
+            adapter.defers_timestamps = true;
         }
         if options.pipeline_statistics && !adapter.info.pipeline_statistics {
             return Err(Error::Unsupported(format!("{} has no pipeline statistics", adapter.info.name)));

@@ -4,11 +4,13 @@ use super::{During, lock};
 use crate::{Error, Result};
 use ash::{ext, khr, vk};
 use std::ffi::{CStr, c_void};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 /// What to tell someone who has no usable device.
 pub const DRIVER_ADVICE: &str = "throng needs a Vulkan 1.3 driver. Install the one from your GPU's vendor; on Linux, \
-    Mesa (`mesa-vulkan-drivers`, 24 or later) serves AMD and Intel and includes a software driver; on macOS, MoltenVK.";
+    Mesa (`mesa-vulkan-drivers`, 24 or later) serves AMD and Intel and includes a software driver; on macOS 13 or \
+    later, MoltenVK 1.4 or later (`brew install molten-vk vulkan-loader`, or the Vulkan SDK).";
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
@@ -52,6 +54,31 @@ unsafe extern "system" fn on_message(
     vk::FALSE
 }
 
+/// Loads the system's Vulkan library. Unlike [`ash::Entry::load`], on macOS it also finds the one of an application
+/// bundle, the Vulkan SDK, Homebrew or MacPorts.
+///
+/// # Errors
+/// [`Error::NoDevice`], saying what to install.
+pub fn load_vulkan() -> Result<ash::Entry> {
+    let elsewhere = if cfg!(target_os = "macos") { macos_libraries() } else { Vec::new() };
+    // SAFETY: a library that is installed under Vulkan's name is trusted to be Vulkan, and the entry keeps it loaded.
+    let entry = unsafe {
+        ash::Entry::load()
+            .or_else(|error| elsewhere.iter().find_map(|path| ash::Entry::load_from(path).ok()).ok_or(error))
+    };
+    entry.map_err(|error| Error::NoDevice(format!("no Vulkan loader was found ({error}).\n{DRIVER_ADVICE}")))
+}
+
+/// Where Vulkan is installed on macOS, whose dynamic linker searches none of these folders. MoltenVK itself comes after
+/// every loader, since it works without one but then has no layers.
+fn macos_libraries() -> Vec<PathBuf> {
+    let mut folders = vec![PathBuf::from("@executable_path/../Frameworks")];
+    folders.extend(std::env::var_os("VULKAN_SDK").map(|sdk| PathBuf::from(sdk).join("lib")));
+    folders.extend(["/opt/homebrew/lib", "/usr/local/lib", "/opt/local/lib"].map(PathBuf::from));
+    let names = ["libvulkan.1.dylib", "libMoltenVK.dylib"];
+    names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name))).collect()
+}
+
 /// The loader and an instance.
 pub struct Instance {
     pub entry: ash::Entry,
@@ -63,9 +90,7 @@ pub struct Instance {
 
 impl Instance {
     pub fn new(validate: bool) -> Result<Self> {
-        // SAFETY: the system's Vulkan loader is trusted to be one, and `entry` keeps it loaded.
-        let entry = unsafe { ash::Entry::load() }
-            .map_err(|error| Error::NoDevice(format!("no Vulkan loader was found ({error}).\n{DRIVER_ADVICE}")))?;
+        let entry = load_vulkan()?;
         // SAFETY: a query without arguments.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.during("list extensions")?;
         let has = |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));

@@ -23,7 +23,7 @@ pub use copies::Part;
 pub use device::{Gpu, GpuOptions};
 pub use handle::Owned;
 pub use image::{Image, ImageShape};
-pub use instance::ValidationLog;
+pub use instance::{ValidationLog, load_vulkan};
 pub use memory::{Buffer, Location};
 pub use needs::Needs;
 pub use pipeline::{Output, Pipeline, PipelineLayout, Spirv, VertexInput};

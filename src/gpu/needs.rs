@@ -5,7 +5,7 @@ use super::{During, Gpu};
 use crate::{Error, Result};
 use ash::vk;
 
-/// What throng needs of an engine's device. It needs no extension.
+/// What throng needs of an engine's device. It needs no extension of its own.
 pub struct Needs {
     instance: ash::Instance,
     adapter: Adapter,

@@ -1,7 +1,7 @@
 //! Timestamps and pipeline statistics for one frame.
 
 use super::commands::record;
-use super::{Commands, Gpu, Owned};
+use super::{Buffer, Commands, Gpu, Location, Owned};
 use crate::Result;
 use ash::vk;
 
@@ -16,9 +16,36 @@ fn read<T>(pool: &Owned<vk::QueryPool>, results: &mut [T]) -> Option<()> {
     unsafe { pool.gpu().raw().get_query_pool_results(pool.raw(), 0, results, vk::QueryResultFlags::TYPE_64) }.ok()
 }
 
+/// Makes MoltenVK take a timestamp where it was asked for.
+///
+/// On Apple's GPUs it takes timestamps only when a Metal encoder ends, so all compute stages in a row would be timed as
+/// the first. It fills buffers in a compute encoder and copies them in a blit encoder, so one of each ends whichever is
+/// open. This can go when Metal can sample counters between dispatches on those GPUs.
+struct EncoderBreaks(Buffer);
+
+impl EncoderBreaks {
+    /// Each break has three words of its own, so that none needs a barrier: one to fill, and two to copy between.
+    const BYTES: u64 = 12;
+
+    fn new(gpu: &Gpu, count: usize) -> Result<Self> {
+        Buffer::new(gpu, "the timestamps' workaround", count as u64 * Self::BYTES, Location::GpuOnly).map(Self)
+    }
+
+    fn record(&self, commands: &Commands, index: usize) {
+        let start = index as u64 * Self::BYTES;
+        commands.zero(&self.0, start, 4);
+        commands.copy(
+            self.0.raw(),
+            &self.0,
+            &[vk::BufferCopy { src_offset: start + 4, dst_offset: start + 8, size: 4 }],
+        );
+    }
+}
+
 /// Moments in a frame. Does nothing on a device without timestamps.
 pub struct Timestamps {
     pool: Option<Owned<vk::QueryPool>>,
+    encoder_breaks: Option<EncoderBreaks>,
     ticks: Vec<u64>,
     /// How many this frame may mark, and has.
     room: usize,
@@ -30,7 +57,8 @@ impl Timestamps {
     pub fn new(gpu: &Gpu, most: usize) -> Result<Self> {
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(most as u32);
         let pool = gpu.info().timestamps.then(|| pool(gpu, info)).transpose()?;
-        Ok(Self { pool, ticks: vec![0; most], room: 0, written: 0 })
+        let encoder_breaks = gpu.adapter().defers_timestamps.then(|| EncoderBreaks::new(gpu, most)).transpose()?;
+        Ok(Self { pool, encoder_breaks, ticks: vec![0; most], room: 0, written: 0 })
     }
 
     /// Forgets the last frame's moments and marks the first of this one, which has up to `count`.
@@ -50,6 +78,9 @@ impl Timestamps {
                 pool.raw(),
                 self.written as u32
             ));
+            if let Some(breaks) = &self.encoder_breaks {
+                breaks.record(commands, self.written);
+            }
             self.written += 1;
         }
     }

@@ -1,10 +1,11 @@
 //! A stand-in for your engine: its own instance, device, queue, command buffers and memory. Only `Engine::new` knows of
 //! throng.
 
+use std::ffi::CStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use throng::ash::{self, ext::debug_utils, vk};
-use throng::embed::{Features, Needs};
+use throng::ash::{self, ext::debug_utils, khr, vk};
+use throng::embed::{Features, Needs, load_vulkan};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -21,6 +22,33 @@ unsafe extern "system" fn complain(
     eprintln!("{:?}", unsafe { (*data).message_as_c_str() });
     COMPLAINTS.fetch_add(1, Ordering::Relaxed);
     vk::FALSE
+}
+
+fn offers(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+}
+
+fn create_instance(entry: &ash::Entry, validate: bool) -> Result<ash::Instance> {
+    let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
+    let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+    let mut extensions = vec![debug_utils::NAME.as_ptr()];
+
+    // The loader hides MoltenVK's devices from an instance that does not ask for them.
+    // SAFETY: a query without arguments.
+    if offers(&unsafe { entry.enumerate_instance_extension_properties(None) }?, khr::portability_enumeration::NAME) {
+        extensions.push(khr::portability_enumeration::NAME.as_ptr());
+        info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+    }
+
+    let layers = [c"VK_LAYER_KHRONOS_validation".as_ptr()];
+    let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+    let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+    if validate {
+        extensions.push(ash::ext::validation_features::NAME.as_ptr());
+        info = info.enabled_layer_names(&layers).push_next(&mut checks);
+    }
+    // SAFETY: everything that `info` points to outlives the call.
+    Ok(unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }?)
 }
 
 pub struct Engine {
@@ -46,26 +74,14 @@ impl Engine {
     /// Opens the first device that throng can use.
     pub fn new(validate: bool) -> Result<Self> {
         use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
-        let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-        let (layers, extensions) = (
-            [c"VK_LAYER_KHRONOS_validation".as_ptr()],
-            [debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()],
-        );
-        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
-        let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
-        let mut info =
-            vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&extensions[..1]);
-        if validate {
-            info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions).push_next(&mut checks);
-        }
+        let entry = load_vulkan()?;
+        let instance = create_instance(&entry, validate)?;
         let listener = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::WARNING | Severity::ERROR)
             .message_type(Type::VALIDATION | Type::PERFORMANCE)
             .pfn_user_callback(Some(complain));
         // SAFETY: each call gets live handles that were made just above it, and the device gets throng's features.
         unsafe {
-            let entry = ash::Entry::load()?;
-            let instance = entry.create_instance(&info, None)?;
             let messenger =
                 debug_utils::Instance::new(&entry, &instance).create_debug_utils_messenger(&listener, None)?;
 
@@ -77,6 +93,11 @@ impl Engine {
             let Features { core, mut v12, mut v13 } = needs.features(own);
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&core);
+            // A device that offers the portability subset, as MoltenVK's do, must be opened with it.
+            let offered = instance.enumerate_device_extension_properties(physical)?;
+            let subset = khr::portability_subset::NAME;
+            let extensions = Vec::from_iter(offers(&offered, subset).then_some(subset.as_ptr()));
+            let info = info.enabled_extension_names(&extensions);
             let device = instance.create_device(physical, &info.push_next(&mut v12).push_next(&mut v13), None)?;
             let queue = device.get_device_queue(0, 0);
 
