@@ -47,15 +47,25 @@ bool find_map(int slot, out Source source) {
     return true;
 }
 
-vec4 map(int slot, vec2 uv, mat2 gradient) {
+vec4 sample_map(int slot, vec2 uv, mat2 gradient) {
     Source source;
     if (!find_map(slot, source)) return vec4(0.0);
     vec2 size = source.rect.zw;
     return sample_image(source, uv * size, mat2(gradient[0] * size, gradient[1] * size));
 }
 
+// Zero in place of what is not a number.
+vec2 numbers_only(vec2 value) {
+    return mix(vec2(0.0), value, lessThanEqual(floatBitsToUint(value) & 0x7fffffffu, uvec2(0x7f800000u)));
+}
+
+// A gradient that is not a number would give any mip level, and finding a level of a split texture loops up to it.
+vec4 map(int slot, vec2 uv, mat2 gradient) {
+    return sample_map(slot, uv, mat2(numbers_only(gradient[0]), numbers_only(gradient[1])));
+}
+
 vec4 map(int slot, vec2 uv) {
-    return map(slot, uv, uv_per_pixel());
+    return sample_map(slot, uv, uv_per_pixel());
 }
 
 vec2 map_size(int slot) {

@@ -1,10 +1,15 @@
-//! Users' GLSL: checking it, and compiling it into throng's shaders.
+//! Users' GLSL: checking it, compiling it into throng's shaders, and bounding its indices and loops there.
 
+mod audit;
 mod compiler;
+mod indices;
+mod loops;
 mod names;
+mod program;
 
 use crate::{Error, Result, profile};
 use compiler::Compiler;
+use program::Program;
 use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
@@ -29,6 +34,8 @@ struct Kind {
     call: &'static str,
     /// It is checked as each of these kinds of shader.
     stages: &'static [&'static str],
+    /// The turns that its loops may take together, each time that it is called.
+    loop_turns: u32,
 }
 
 /// It is checked as both kinds of shader, which leaves only what means the same however pixels are found.
@@ -40,6 +47,8 @@ const MATERIAL: Kind = Kind {
     api: include_str!("../../shaders/material_api.glsl"),
     call: "Fragment f; vec4 color = ENTRY(f);",
     stages: &["check.frag", "check.comp"],
+    // Twice what the largest palette takes.
+    loop_turns: 16_384,
 };
 
 /// As a fragment shader, it cannot wait for other threads.
@@ -51,6 +60,8 @@ const STEP: Kind = Kind {
     api: include_str!("../../shaders/step_api.glsl"),
     call: "Agent a; ENTRY(a);",
     stages: &["check.comp", "check.frag"],
+    // lavapipe ends all of a thread's loops after 65,535 turns. This comes first, so every device stops alike.
+    loop_turns: 60_000,
 };
 
 /// The GLSL of a [`Material`](crate::Material), known to compile. It defines `vec4 material(Fragment f)`, and may
@@ -80,8 +91,8 @@ impl Shader {
         Self::new(&path.display().to_string(), &crate::files::read_text(path)?)
     }
 
-    /// Checks GLSL. `name` stands for its file in errors. Run only GLSL that you trust: nothing bounds its loops, or its
-    /// indices into its own arrays.
+    /// Checks GLSL. `name` stands for its file in errors. An index outside an array, vector or matrix is clamped,
+    /// and its loops end after 16,384 turns in all for one pixel.
     ///
     /// # Errors
     /// [`Error::Shader`], with the line and the cause.
@@ -106,8 +117,8 @@ impl StepShader {
         Self::new(&path.display().to_string(), &crate::files::read_text(path)?)
     }
 
-    /// Checks GLSL. `name` stands for its file in errors. Run only GLSL that you trust: nothing bounds its loops, or its
-    /// indices into its own arrays.
+    /// Checks GLSL. `name` stands for its file in errors. An index outside an array, vector or matrix is clamped,
+    /// and its loops end after 60,000 turns in all for one sprite's step.
     pub fn new(name: &str, glsl: &str) -> Result<Self> {
         STEP.checked(name, glsl).map(|text| Self(Shader(text.into())))
     }
@@ -115,7 +126,7 @@ impl StepShader {
     /// The SPIR-V of `step.comp` with it inside.
     pub(crate) fn link(&self) -> Result<Vec<u8>> {
         let text = format!("{}\nvoid run_step(inout Agent a) {{ {}update(a); }}", self.0.0, names::PREFIX);
-        compile("step.comp", ("step_code.glsl", &text)).map_err(|error| explained("step", error))
+        STEP.linked("step.comp", ("step_code.glsl", &text))
     }
 }
 
@@ -162,25 +173,28 @@ impl Kind {
                 ),
                 _ => format!("\n{name}: a step cannot wait for other threads"),
             };
-            if needs_features(
-                &compile(stage, (stage, &text))
-                    .map_err(|error| Error::Shader(format!("{}{advice}", explained(name, error))))?,
-            ) {
-                return Err(Error::Shader(format!(
-                    "{name}: a {noun} cannot use `double`, or anything else that a device may lack"
-                )));
-            }
+            let spirv = compile(stage, (stage, &text))
+                .map_err(|error| Error::Shader(format!("{}{advice}", explained(name, error))))?;
+            audit::check_alone(&parsed(name, &spirv)?)
+                .map_err(|fault| Error::Shader(format!("{name}: a {noun} cannot {fault}")))?;
         }
         Ok(code)
     }
+
+    /// The SPIR-V of a file of `shaders/` that includes `own`, in which users' code has been made safe to run.
+    fn linked(self, file: &str, own: (&str, &str)) -> Result<Vec<u8>> {
+        let spirv = compile(file, own).map_err(|error| explained(self.noun, error))?;
+        let mut program = parsed(self.noun, &spirv)?;
+        audit::check_memory(&program)
+            .map_err(|fault| Error::Shader(format!("a scene's {}s together cannot {fault}", self.noun)))?;
+        indices::clamp_all(&mut program);
+        loops::bound_all(&mut program, self.loop_turns);
+        Ok(program.assemble())
+    }
 }
 
-/// Whether a module needs more of a device than plain shaders do. Its capabilities follow its five-word header.
-fn needs_features(spirv: &[u8]) -> bool {
-    const CAPABILITY: u32 = 2 << 16 | 17;
-    const SHADER: u32 = 1;
-    let pairs = spirv[20..].as_chunks::<8>().0.iter().map(|&pair| bytemuck::cast::<_, [u32; 2]>(pair));
-    pairs.take_while(|&[op, _]| op == CAPABILITY).any(|[_, capability]| capability != SHADER)
+fn parsed(name: &str, spirv: &[u8]) -> Result<Program> {
+    Program::parse(spirv).map_err(|cause| Error::Shader(format!("{name}: {cause}")))
 }
 
 /// The compiler's messages, in the user's own names.
@@ -207,7 +221,7 @@ pub(crate) fn link(file: &str, shaders: &[Shader]) -> Result<Vec<u8>> {
         text,
         "vec4 run_material(uint shader, Fragment f) {{\nswitch (shader) {{\n{branches}}}\nreturn f.color;\n}}"
     );
-    compile(file, ("material_branches.glsl", &text)).map_err(|error| explained("material", error))
+    MATERIAL.linked(file, ("material_branches.glsl", &text))
 }
 
 #[cfg(test)]
@@ -249,6 +263,71 @@ mod tests {
         ] {
             let message = Shader::new("a \"b\".glsl", glsl).unwrap_err().to_string();
             assert!(message.contains(wanted) && !message.contains("throng_"), "{glsl}\n{message}");
+        }
+    }
+
+    #[test]
+    fn a_file_cannot_reach_past_its_own_variables() {
+        let calls = String::from_iter((1..40).map(|n| format!("float f{n}() {{ return f{0}() + f{0}(); }}", n - 1)));
+        for (declarations, value, wanted) in [
+            ("layout(buffer_reference) buffer P { float x; };", "0.0", "cannot use `layout`"),
+            ("shared float x;", "x", "cannot use `shared`"),
+            ("#define JOIN(a, b) a##b\nJOIN(uni, form) sampler2D x;", "0.0", "cannot use `uniform`"),
+            ("flat in float x;", "x", "cannot use `in`"),
+            ("#pragma use_variable_pointers", "0.0", "cannot use `#pragma`"),
+            ("spirv_instruction(id = 1) float x();", "x()", ":1: error"),
+            ("float x() { barrier(); return 0.0; }", "x()", "'barrier'"),
+            ("float x() { uint scramble(uint y); return float(scramble(1u)); }", "x()", "scramble"),
+            ("float x() { return x(); }", "x()", "Recursion"),
+            ("float x[100000000];", "x[int(f.time)]", "cannot have 400000000 bytes of arrays"),
+            ("float x(int i) { float a[20000]; return a[i]; }", "x(0) + x(1)", "cannot have 160000 bytes of arrays"),
+            (&format!("float f0() {{ return 1.0; }} {calls}"), "f39()", "cannot have over 250000 instructions"),
+        ] {
+            let glsl = format!("{declarations}\nvec4 material(Fragment f) {{ return vec4({value}); }}");
+            let message = Shader::new("a", &glsl).map_or_else(|error| error.to_string(), |_| "accepted".into());
+            assert!(message.contains(wanted), "{glsl}\n{message}");
+        }
+    }
+
+    #[test]
+    fn the_memory_of_materials_counts_together() {
+        let large = Shader::new("a", "vec4 material(Fragment f) { vec4 a[5000]; return a[int(f.time)]; }").unwrap();
+        let message = link("draw.frag", &[large.clone(), large]).unwrap_err().to_string();
+        assert!(message.contains("materials together cannot have 160000 bytes"), "{message}");
+    }
+
+    #[test]
+    fn only_users_code_that_may_overrun_is_changed() {
+        use rspirv::spirv::Op;
+        let count = |spirv: &[u8], opcode| {
+            let module = rspirv::dr::load_bytes(spirv).unwrap();
+            module.all_inst_iter().filter(|instruction| instruction.class.opcode == opcode).count()
+        };
+        for (statement, clamps, bounded_loops) in [
+            ("f.color.x = f.frame[2][1];", 0, 0),
+            ("f.color.x = f.frame[int(f.time)][1];", 1, 0),
+            ("for (int i = -4; i <= 4; i++) f.time += 1.0;", 0, 0),
+            ("for (uint i = 0u; i < 128u; i += 2u) f.time += 1.0;", 0, 0),
+            ("for (int i = 0; i < 65; i++) f.time += 1.0;", 0, 1),
+            ("for (int i = 0; i < 4; i++) i = 0;", 0, 1),
+            ("for (int i = 0; i < 4; i++) frexp(0.5, i);", 0, 1),
+            ("for (int i = 0; i < 4; i += 0) f.time += 1.0;", 0, 1),
+            ("for (uint i = 0u; i <= 0xffffffffu; i++) f.time += 1.0;", 0, 1),
+            ("for (int i = 0; i < 4; i++) for (int j = 0; j < 4; j++) f.time += 1.0;", 0, 1),
+            ("for (int i = 0; i < 4; i++) outer();", 0, 1),
+        ] {
+            let glsl = format!(
+                "void inner() {{ for (int i = 0; i < 4; i++) {{}} }} void outer() {{ inner(); }}
+                vec4 material(Fragment f) {{ {statement} return f.color; }}"
+            );
+            let code = Shader::new("a", &glsl).unwrap().0;
+            let code =
+                format!("{code} vec4 run_material(uint s, Fragment f) {{ return {}material(f); }}", names::PREFIX);
+            let own = ("material_branches.glsl", code.as_str());
+            let (before, after) =
+                (compile("composite.comp", own).unwrap(), MATERIAL.linked("composite.comp", own).unwrap());
+            let added = |opcode| count(&after, opcode) - count(&before, opcode);
+            assert_eq!([added(Op::ExtInst), added(Op::BranchConditional)], [clamps, bounded_loops], "{statement}");
         }
     }
 

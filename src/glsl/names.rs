@@ -45,8 +45,8 @@ impl<'a> Scope<'a> {
     fn declares(&self, token: &str, next: &str) -> bool {
         let named = match self.before[1] {
             "struct" => true,
-            // After a function's body comes a type, and after a struct's perhaps a variable.
-            "}" => matches!(next, "=" | ";" | ",") || next == "[" && self.after_struct,
+            // After a function's body comes a type, and after a struct's perhaps a variable or a function.
+            "}" => matches!(next, "=" | ";" | ",") || matches!(next, "[" | "(") && self.after_struct,
             // As in `const float[2] pair`.
             "const" | "highp" | "mediump" | "lowp" | "precise" => false,
             last => {

@@ -27,6 +27,7 @@ mod model;
 mod occlusion;
 mod optics;
 mod order;
+mod overruns;
 mod passes;
 mod picking;
 mod pictures;
