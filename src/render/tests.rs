@@ -3,7 +3,7 @@
 use crate::abi;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Capability, Decoration, Op};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 const STEP: [crate::gpu::Spirv<'static>; 1] = [super::kernels::spirv!("step.comp")];
 
@@ -85,4 +85,55 @@ fn no_address_is_loaded_from_memory_on_its_own() {
         let aligned = module.all_inst_iter().filter(|load| load.class.opcode == Op::Load && load.operands.len() > 1);
         assert_eq!(aligned.filter(|load| pointers.contains(&load.result_type)).count(), 0);
     }
+}
+
+/// The name of the function around each atomic operation whose pointer leads into a vector.
+fn atomics_inside_vectors(module: &Module) -> Vec<String> {
+    let definitions: HashMap<_, _> = module.all_inst_iter().filter_map(|it| Some((it.result_id?, it))).collect();
+    let defined = |operand: &Operand| definitions[&operand.unwrap_id_ref()];
+    let enters_vector = |chain: &Instruction| {
+        let base_type = definitions[&defined(&chain.operands[0]).result_type.unwrap()];
+        let mut indexed = defined(&base_type.operands[1]);
+        // The last index picks the scalar, so the others lead to what holds it.
+        for index in &chain.operands[1..chain.operands.len() - 1] {
+            let is_struct = indexed.class.opcode == Op::TypeStruct;
+            let part = if is_struct { defined(index).operands[0].unwrap_literal_bit32() as usize } else { 0 };
+            indexed = defined(&indexed.operands[part]);
+        }
+        indexed.class.opcode == Op::TypeVector
+    };
+    let mut found = Vec::new();
+    for function in &module.functions {
+        let name = find(&module.debug_names, &[Operand::IdRef(function.def_id().unwrap())]).unwrap();
+        let atomics = function.all_inst_iter().filter(|it| it.class.opname.starts_with("Atomic"));
+        let pointers = atomics.map(|atomic| defined(&atomic.operands[0]));
+        let inside = pointers.filter(|pointer| pointer.class.opcode == Op::AccessChain && enters_vector(pointer));
+        found.extend(inside.map(|_| name.unwrap_literal_string().to_owned()));
+    }
+    found
+}
+
+/// Metal refuses such an atomic, and SPIRV-Cross cannot mend one that is reached through a device address.
+#[test]
+fn no_shader_has_an_atomic_inside_a_vector() {
+    // Every shader that was compiled is read from the folder, so that none can be missing from a list.
+    let files = std::fs::read_dir(env!("OUT_DIR")).unwrap().map(|entry| entry.unwrap().path());
+    let files = files.filter(|path| path.extension().is_some_and(|extension| extension == "spv"));
+    let mut shaders = Vec::from_iter(files.map(|path| (path.display().to_string(), std::fs::read(path).unwrap())));
+    assert!(shaders.len() >= modules().len());
+
+    let material = crate::Shader::new("material", "vec4 material(Fragment f) { return image(f.uv); }").unwrap();
+    for shader in super::programs::SHADERS {
+        let linked = crate::glsl::link(shader.name, std::slice::from_ref(&material)).unwrap();
+        shaders.push((format!("{} with a material", shader.name), linked));
+    }
+    let step = crate::StepShader::new("step", "void update(inout Agent a) { add_to_sum(agent_index(), 1); }").unwrap();
+    shaders.push(("step.comp with a step".into(), step.link().unwrap()));
+
+    let mut found = Vec::new();
+    for (name, spirv) in shaders {
+        let functions = atomics_inside_vectors(&rspirv::dr::load_bytes(spirv).unwrap());
+        found.extend(functions.into_iter().map(|function| format!("{name}: {function}")));
+    }
+    assert!(found.is_empty(), "{found:#?}");
 }

@@ -3,7 +3,7 @@
 use crate::engine::{COMPLAINTS, Engine};
 use crate::rig::{BLUE, GREEN, RED, assert_same, atlas, block, stage};
 use std::collections::HashSet;
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{CStr, c_void};
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use throng::ash::{self, vk};
@@ -12,16 +12,14 @@ use throng::{
     Raster, Result, RgbaImage, Scene, Sprite, StepShader, Tween,
 };
 
-unsafe extern "C" {
-    /// glibc's: the return addresses on the stack.
-    fn backtrace(addresses: *mut usize, room: c_int) -> c_int;
-}
+/// The innermost return addresses on the stack, which tell one place of a call from another.
+type CallSite = [usize; 12];
 
 #[derive(Default)]
 struct Faults {
     real: Option<ash::Device>,
     /// While this is there, an allocation fails the first time that it is called from each place.
-    places: Option<HashSet<[usize; 10]>>,
+    places: Option<HashSet<CallSite>>,
     /// How many more submissions and waits succeed.
     lost_after: Option<u32>,
     injected: usize,
@@ -35,9 +33,9 @@ fn faults<T>(work: impl FnOnce(&mut Faults) -> T) -> T {
 
 #[inline(always)]
 fn out_of_memory() -> Option<vk::Result> {
-    let mut place = [0; 10];
-    // SAFETY: there is room for this many.
-    unsafe { backtrace(place.as_mut_ptr(), place.len() as c_int) };
+    let mut place = CallSite::default();
+    let mut addresses = place.iter_mut();
+    backtrace::trace(|frame| addresses.next().map(|address| *address = frame.ip().addr()).is_some());
     faults(|faults| faults.places.as_mut().is_some_and(|places| places.insert(place)))
         .then_some(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)
 }

@@ -1,4 +1,6 @@
-//! Windows, each on a display server that its test starts and whose screen it reads.
+//! Windows, each on a display server that its test starts and whose screen it reads. Those servers, Xvfb and Weston,
+//! exist on Linux only.
+#![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod editing;
