@@ -5,7 +5,6 @@ use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::rig::{Rig, assert_same};
 use serde_json::json;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use throng::RgbaImage;
 use throng::formats::{Loader, Part, SceneFile};
 
@@ -176,7 +175,9 @@ fn comments_trailing_commas_and_repeated_keys_survive_edits_and_saving() {
 }
 
 #[test]
+#[cfg(unix)]
 fn saving_keeps_links_and_permissions_and_never_loses_another_programs_work() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = Folder::new();
     let (real, link) = (folder.write("art/real.json", r#"{"groups": [{}]}"#), folder.path("link.json"));
     let permit = |mode| std::fs::set_permissions(&real, PermissionsExt::from_mode(mode)).unwrap();
