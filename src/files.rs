@@ -19,19 +19,28 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read().map_err(|cause| Error::file(path, cause))
 }
 
-/// Reads a whole file as [`text`].
+/// Reads a whole file as UTF-8, or in whichever Unicode encoding a byte-order mark names.
 pub fn read_text(path: &Path) -> Result<String> {
-    text(path, &read(path)?)
+    let text = Text::decode(&read(path)?, encoding_rs::UTF_8);
+    text.fault.map_or(Ok(text.string), |fault| Err(Error::file(path, fault)))
 }
 
-/// Decodes a file's UTF-8, or whichever Unicode encoding a byte-order mark names.
-pub fn text(path: &Path, bytes: &[u8]) -> Result<String> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        (text, ..) => {
-            let line =
-                1 + text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count();
-            Err(Error::file(path, format!("line {line} is not UTF-8 text")))
-        }
+/// Bytes as text.
+pub struct Text {
+    /// It has U+FFFD for each byte that means nothing in its encoding.
+    pub string: String,
+    /// Says where the first such byte is, if there is one.
+    pub fault: Option<String>,
+}
+
+impl Text {
+    /// A byte-order mark overrides the `encoding`.
+    pub fn decode(bytes: &[u8], encoding: &'static encoding_rs::Encoding) -> Self {
+        let (string, encoding, is_faulty) = encoding.decode(bytes);
+        let fault = is_faulty.then(|| {
+            let before = string.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            format!("line {} is not {} text", before.matches('\n').count() + 1, encoding.name())
+        });
+        Self { string: string.into_owned(), fault }
     }
 }

@@ -1,11 +1,13 @@
 //! Textures with named images, on the CPU.
 
 mod animation;
+pub(crate) mod color_profile;
 #[cfg(feature = "formats")]
 pub(crate) mod cut;
 pub(crate) mod field;
 mod finish;
 pub(crate) mod ktx;
+mod load;
 mod mips;
 mod names;
 pub(crate) mod pack;
@@ -22,12 +24,11 @@ pub use patch::Patch;
 pub use region::ImageInfo;
 pub use sampling::{Filter, Wrap};
 
-use crate::{Error, Result, abi, files};
+use crate::{Error, Result, abi};
 use image::RgbaImage;
 use page::{Content, Page};
 use region::Region;
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
 /// One or more textures with named images in them. Until it is given regions, it is one image that fills it.
@@ -61,28 +62,6 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    /// Reads a PNG, JPEG, WebP or KTX2 file, or with the `formats` feature a BMP or GIF. A KTX2 file keeps its mip
-    /// levels and its BC compression.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::decode(&files::read(path.as_ref())?).map_err(|cause| Error::file(path, cause))
-    }
-
-    /// Takes the contents of such a file.
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        Self::decode_if(bytes, |_| Ok(()))
-    }
-
-    /// The same, unless `admit` refuses the bytes that it will take.
-    pub(crate) fn decode_if(bytes: &[u8], admit: impl FnOnce(usize) -> Result<()>) -> Result<Self> {
-        let invalid = |cause: Box<dyn std::error::Error>| Error::Invalid(cause.to_string());
-        if ktx::recognises(bytes) {
-            return ktx::decode(bytes, admit)
-                .map(|(page, wants_mips)| Self { wants_mips, premultiplied_elsewhere: true, ..Self::lone(page) })
-                .map_err(invalid);
-        }
-        Self::from_picture(picture::decode(bytes, None, admit).map_err(invalid)?)
-    }
-
     /// Takes rows of straight-alpha sRGB pixels, top first, four bytes each.
     pub fn from_rgba([width, height]: [u32; 2], bytes: impl Into<Vec<u8>>) -> Result<Self> {
         let bytes = bytes.into();

@@ -79,7 +79,18 @@ impl Atlas {
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
-        if self.names.is_empty() { name.is_empty().then_some(0) } else { self.names.get(name).copied() }
+        if self.names.is_empty() { name.is_empty().then_some(0) } else { self.find_named(name) }
+    }
+
+    fn find_named(&self, name: &str) -> Option<usize> {
+        let found = self.names.get(name);
+        // Images are named after files, whose accents a Mac may have stored apart from their letters.
+        #[cfg(feature = "formats")]
+        let found = found.or_else(|| {
+            use unicode_normalization::UnicodeNormalization;
+            self.names.get(&String::from_iter(name.nfc())).or_else(|| self.names.get(&String::from_iter(name.nfd())))
+        });
+        found.copied()
     }
 
     pub(crate) fn index_of(&self, name: &str) -> Result<usize> {

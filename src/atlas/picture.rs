@@ -1,9 +1,12 @@
 //! Decoding pictures, and moving between straight and premultiplied alpha.
 
+use super::color_profile::{Conversion, Profile, Unusable};
 use crate::{Error, Result, limits, profile};
-use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use rayon::prelude::*;
 use std::io::Cursor;
+use std::sync::Arc;
 
 pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
     let pixels = u64::from(width) * u64::from(height);
@@ -15,13 +18,47 @@ pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
     Ok(())
 }
 
-/// Tells the format by content, and turns a photograph the way that its camera noted. A format that has no
-/// signature must be `assumed`. `admit` may refuse the bytes that it will take.
+/// A straight-alpha picture as its file stores it, with what the file says about showing it.
+pub struct Decoded {
+    pub pixels: DynamicImage,
+    orientation: Orientation,
+    profile: Option<Profile>,
+}
+
+impl Decoded {
+    /// A picture that is shown as it is.
+    #[cfg(feature = "formats")]
+    pub fn plain(pixels: RgbaImage) -> Self {
+        Self { pixels: pixels.into(), orientation: Orientation::NoTransforms, profile: None }
+    }
+
+    /// Turns a photograph the way that its camera noted.
+    pub fn upright(mut self) -> Self {
+        self.pixels.apply_orientation(self.orientation);
+        Self { orientation: Orientation::NoTransforms, ..self }
+    }
+
+    /// What makes its colours sRGB, unless they are already. `warn` is told of a profile that cannot be applied.
+    pub fn conversion(&self, warn: impl FnOnce(Unusable)) -> Option<Arc<Conversion>> {
+        self.profile.as_ref()?.conversion(self.pixels.color().has_color()).map_err(warn).ok()?
+    }
+
+    /// Its pixels, converted if there is a conversion.
+    pub fn into_rgba(self, conversion: Option<Arc<Conversion>>) -> RgbaImage {
+        match conversion {
+            Some(conversion) => conversion.apply(self.pixels),
+            None => self.pixels.into_rgba8(),
+        }
+    }
+}
+
+/// Tells the format by content. A format that has no signature must be `assumed`. `admit` may refuse the bytes that
+/// it will take.
 pub fn decode(
     bytes: &[u8],
     assumed: Option<ImageFormat>,
     admit: impl FnOnce(usize) -> Result<()>,
-) -> Result<RgbaImage, Box<dyn std::error::Error>> {
+) -> Result<Decoded, Box<dyn std::error::Error>> {
     let _zone = profile::zone("decode image");
     let mut reader = ImageReader::new(Cursor::new(bytes));
     if let Some(format) = assumed {
@@ -37,10 +74,10 @@ pub fn decode(
     check_size(decoder.dimensions().into())?;
     Error::check_limit("decoded bytes", decoder.total_bytes() as usize, limits::DECODED_BYTES)?;
     admit(decoder.dimensions().0 as usize * decoder.dimensions().1 as usize * 4)?;
-    let orientation = decoder.orientation()?;
-    let mut picture = image::DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
+    // Damaged metadata does not cost the picture.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let profile = Profile::of_png_code_points(bytes).or_else(|| decoder.icc_profile().ok()?.map(Profile::Icc));
+    Ok(Decoded { pixels: DynamicImage::from_decoder(decoder)?, orientation, profile })
 }
 
 /// Copies a rectangle (left, top, width and height) that lies within both pictures.
@@ -104,6 +141,15 @@ pub fn straightened(mut picture: RgbaImage) -> RgbaImage {
         }
     }
     picture
+}
+
+/// Converts a premultiplied picture to sRGB. A profile describes the colours before alpha scaled them.
+#[cfg(feature = "formats")]
+pub fn convert_premultiplied(picture: RgbaImage, conversion: &Conversion) -> RgbaImage {
+    let alphas = Vec::from_iter(picture.pixels().map(|pixel| pixel[3]));
+    let mut converted = premultiplied(conversion.apply(straightened(picture).into()));
+    converted.pixels_mut().zip(alphas).for_each(|(pixel, alpha)| pixel[3] = alpha);
+    converted
 }
 
 #[cfg(test)]

@@ -11,7 +11,9 @@ mod file;
 mod kind;
 mod loader;
 mod map;
+mod paths;
 mod scene_file;
+mod syntax;
 mod tree;
 
 pub use atlas::{Packed, Packer};

@@ -1,6 +1,7 @@
 //! One view of XML elements and JSON objects, for formats that come as both. Each value knows its place.
 
 use super::file::{File, Place};
+use super::syntax;
 use crate::{Error, Result};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -45,15 +46,24 @@ pub struct Node<'a> {
     inner: Inner<'a>,
 }
 
+/// An entry of a list, or a member of an object that serves as one.
+pub struct Entry<'a> {
+    pub key: Option<Cow<'a, str>>,
+    /// An error, if it is not an object.
+    pub node: Result<Node<'a>>,
+}
+
 impl File<'_> {
     /// Parses it as XML if it starts with a tag, and otherwise as JSON.
     pub fn with_root<T>(&self, read: impl FnOnce(&Node<'_>) -> Result<T>) -> Result<T> {
-        if !self.text().trim_start().starts_with('<') {
-            return read(&Node { place: self.place_of(self.text()), inner: Inner::Json(self.json()?) });
+        let text = self.tree_text();
+        if !text.trim_start().starts_with('<') {
+            let members = serde_json::from_str(text).map_err(|error| self.error(error))?;
+            return read(&Node { place: self.place_of(text), inner: Inner::Json(members) });
         }
         // Old versions of Tiled name a document type.
         let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        let document = roxmltree::Document::parse_with_options(self.text(), options).map_err(|error| match error {
+        let document = roxmltree::Document::parse_with_options(text, options).map_err(|error| match error {
             roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
                 Place { file: self, offset: self.text().len() }.error("the file ends too soon")
             }
@@ -77,7 +87,7 @@ impl<'a> Node<'a> {
 
     fn parse<T: Deserialize<'a>>(&self, key: &str, value: &'a RawValue, what: &str) -> Result<T> {
         let place = self.place.file.place_of(value.get());
-        serde_json::from_str(value.get()).map_err(|_| place.error(format!("`{key}` is not {what}")))
+        syntax::from_json(value.get()).map_err(|_| place.error(format!("`{key}` is not {what}")))
     }
 
     pub fn error(&self, cause: impl Display) -> Error {
@@ -117,6 +127,21 @@ impl<'a> Node<'a> {
         self.raw(key).map(|value| self.parse(key, value, what)).transpose()
     }
 
+    /// A member that must be there, and be `what`.
+    pub fn required<T: Deserialize<'a>>(&self, key: &str, what: &str) -> Result<T> {
+        self.json(key, what)?.ok_or_else(|| self.missing(key))
+    }
+
+    /// A member that it can do without. One that is not `what` is ignored, with a warning.
+    pub fn optional<T: Deserialize<'a>>(&self, key: &str, what: &str) -> Option<T> {
+        self.or_ignore(self.json(key, what))
+    }
+
+    /// As [`File::or_ignore`].
+    pub fn or_ignore<T>(&self, value: Result<Option<T>>) -> Option<T> {
+        self.place.file.or_ignore(value)
+    }
+
     /// A value as text, whatever its type.
     pub fn text(&self, key: &str) -> Option<Cow<'a, str>> {
         match &self.inner {
@@ -149,6 +174,11 @@ impl<'a> Node<'a> {
     /// Two numbers, each with this default.
     pub fn pair(&self, keys: [&str; 2], default: f64) -> Result<glam::DVec2> {
         Ok([self.number(keys[0])?.unwrap_or(default), self.number(keys[1])?.unwrap_or(default)].into())
+    }
+
+    /// The same, where one that is wrong has the default too, with a warning.
+    pub fn optional_pair(&self, keys: [&str; 2], default: f64) -> glam::DVec2 {
+        keys.map(|key| self.or_ignore(self.number(key)).unwrap_or(default)).into()
     }
 
     /// A number from 0, of which any fraction is dropped.
@@ -191,6 +221,11 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// What `read` makes of such a child that it can do without. One that is wrong is ignored, with a warning.
+    pub fn optional_child<T>(&self, key: &str, read: impl FnOnce(&Self) -> Result<T>) -> Option<T> {
+        self.or_ignore(self.child(key).and_then(|child| child.as_ref().map(read).transpose()))
+    }
+
     /// The elements in it that have any of these names.
     pub fn elements(&self, tags: &[&str]) -> impl Iterator<Item = Self> {
         let children = self.element().into_iter().flat_map(|element| element.children());
@@ -199,9 +234,9 @@ impl<'a> Node<'a> {
     }
 
     /// Those elements, or the objects in the member `key`. Where that is an object and not a list, they come with their keys.
-    pub fn named(&self, tags: &[&str], key: &str) -> Result<Vec<(Option<Cow<'a, str>>, Self)>> {
+    pub fn entries(&self, tags: &[&str], key: &str) -> Result<Vec<Entry<'a>>> {
         let values: Vec<(_, &RawValue)> = match self.raw(key) {
-            None => return Ok(self.elements(tags).map(|element| (None, element)).collect()),
+            None => return Ok(self.elements(tags).map(|element| Entry { key: None, node: Ok(element) }).collect()),
             Some(value) if value.get().starts_with('{') => self
                 .parse::<Members<'a>>(key, value, "an object")?
                 .0
@@ -210,12 +245,26 @@ impl<'a> Node<'a> {
                 .collect(),
             Some(value) => self.parse::<Vec<_>>(key, value, "a list")?.into_iter().map(|value| (None, value)).collect(),
         };
-        values.into_iter().map(|(name, value)| Ok((name, self.of_value(key, value)?))).collect()
+        let entry = |(name, value): (_, &'a RawValue)| {
+            let place = self.place.file.place_of(value.get());
+            let members = serde_json::from_str(value.get());
+            let node = members.map(|members| Self { place, inner: Inner::Json(members) });
+            Entry { key: name, node: node.map_err(|_| place.error(format!("an entry of `{key}` is not an object"))) }
+        };
+        Ok(values.into_iter().map(entry).collect())
     }
 
-    /// The same without the keys.
+    /// The same without the keys. An entry that is not an object is left out, with a warning.
     pub fn list(&self, tags: &[&str], key: &str) -> Result<Vec<Self>> {
-        Ok(self.named(tags, key)?.into_iter().map(|(_, node)| node).collect())
+        let entries = self.entries(tags, key)?.into_iter();
+        Ok(entries.filter_map(|entry| self.place.file.or_leave_out("it", entry.node)).collect())
+    }
+
+    /// What `read` makes of each object in a member. One that it refuses is left out, with a warning that calls it `what`.
+    pub fn records<T>(&self, key: &str, what: &str, mut read: impl FnMut(&Self) -> Result<T>) -> Vec<T> {
+        let file = self.place.file;
+        let nodes = file.or_leave_out("it", self.list(&[], key)).unwrap_or_default();
+        nodes.iter().filter_map(|node| file.or_leave_out(what, read(node))).collect()
     }
 }
 

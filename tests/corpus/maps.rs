@@ -50,6 +50,39 @@ fn without_other_objects(text: &str) -> String {
     text
 }
 
+/// What `tmxrasterizer` makes of a map. It leaves that picture beside the map.
+fn rasterized(map: &Path) -> RgbaImage {
+    let output = map.with_extension("wanted.png");
+    let mut command = std::process::Command::new("tmxrasterizer");
+    command.env("QT_QPA_PLATFORM", "offscreen").arg("--no-smoothing").args([map, &output]);
+    assert!(command.output().expect("tmxrasterizer, from Tiled").status.success(), "{map:?}");
+    premultiplied(output)
+}
+
+#[test]
+fn cells_and_tiles_of_odd_sizes_match_tmxrasterizer() {
+    let (folder, mut rig, mut random) = (tempfile::tempdir().unwrap(), Rig::new([1, 1]), fastrand::Rng::with_seed(1));
+    for round in 0..40 {
+        let orientation = ["isometric", "staggered", "isometric", "orthogonal", "isometric"][round % 5];
+        let [cell_width, cell_height, width, height] = [8..16, 4..10, 1..5, 1..5].map(|range| random.u32(range));
+        let [tile_width, tile_height] = [cell_width, cell_height].map(|side| side + random.u32(..5));
+        let [x, y] = [random.i32(-3..4), random.i32(-3..4)];
+        let tile = RgbaImage::from_fn(tile_width, tile_height, |x, y| [x as u8 * 9, y as u8 * 9, 99, 255].into());
+        tile.save(folder.path().join("tile.png")).unwrap();
+        let size = format!(r#"width="{width}" height="{height}""#);
+        let gids = vec!["1"; (width * height) as usize].join(",");
+        let text = format!(
+            r#"<map orientation="{orientation}" {size} tilewidth="{cell_width}" tileheight="{cell_height}">
+            <tileset firstgid="1" name="t" tilewidth="{tile_width}" tileheight="{tile_height}">
+            <tileoffset x="{x}" y="{y}"/><image source="tile.png"/></tileset>
+            <layer name="l" {size}><data encoding="csv">{gids}</data></layer></map>"#
+        );
+        let path = folder.path().join("map.tmx");
+        std::fs::write(&path, &text).unwrap();
+        assert!(draw(&mut rig, &mut load(&path, None)) == rasterized(&path), "round {round}: {text}");
+    }
+}
+
 #[test]
 fn tiled_maps_match_tmxrasterizer() {
     let (copy, mut rig, mut wrong) = (tempfile::tempdir().unwrap(), Rig::new([1, 1]), Vec::new());
@@ -66,13 +99,7 @@ fn tiled_maps_match_tmxrasterizer() {
             continue;
         }
         std::fs::write(&path, without_other_objects(&text)).unwrap();
-        let mut command = std::process::Command::new("tmxrasterizer");
-        command
-            .env("QT_QPA_PLATFORM", "offscreen")
-            .arg("--no-smoothing")
-            .args([&path, &copy.path().join("wanted.png")]);
-        assert!(command.output().expect("tmxrasterizer, from Tiled").status.success(), "{name}");
-        let (mut loaded, wanted) = (load(&path, None), premultiplied(copy.path().join("wanted.png")));
+        let (mut loaded, wanted) = (load(&path, None), rasterized(&path));
         let got = draw(&mut rig, &mut loaded);
         assert_eq!(got.dimensions(), wanted.dimensions(), "{name}");
         // Each rounds tints and opacities in its own way.

@@ -1,12 +1,12 @@
 //! Aseprite's own files, written here chunk by chunk.
 
 use crate::atlases::texels;
-use crate::damage::assert_survives_damage;
+use crate::damage::{assert_survives_damage, assert_warned};
 use crate::errors::assert_refused;
 use crate::files::Folder;
 use std::io::Write;
 use throng::Direction;
-use throng::formats::load_atlas;
+use throng::formats::{Loader, load_atlas};
 
 fn words(values: &[i32]) -> Vec<u8> {
     values.iter().flat_map(|&value| (value as u16).to_le_bytes()).collect()
@@ -135,5 +135,36 @@ fn nested_groups_count_towards_what_a_file_may_decode() {
     assert_refused(
         load_atlas(Folder::new().write("a.ase", bytes)),
         &["a.ase: ", "groups 60 deep: too many decoded bytes"],
+    );
+}
+
+/// A file of one pixel, with an ICC profile.
+pub fn dot_with_profile(color: [u8; 4], profile: &[u8]) -> Vec<u8> {
+    let chunk = sized(0x2007, &[&words(&[2, 0, 0, 0, 0, 0, 0, 0, profile.len() as i32, 0]), profile]);
+    file(32, 1, &[&[chunk, layer([1, 0, 0, 0, 255]), dot(0, 0, 0, color)]])
+}
+
+#[test]
+fn a_wrong_chunk_costs_only_itself() {
+    let (folder, loader) = (Folder::new(), Loader::new());
+    let damaged_cel = cel([1, 1, 255, 2, 0], &[&words(&[1, 1]), b"not zlib"]);
+    let layers = [layer([1, 0, 0, 0, 255]), layer([1, 0, 0, 0, 255])];
+    for (wrong, warning) in [
+        (damaged_cel.clone(), "the compressed data is damaged"),
+        (dot(7, 1, 0, BLUE), "is on layer 7, of 2; the cel is left out"),
+        (cel([1, 1, 255, 1, 0], &[&words(&[5])]), "a cel links to frame 5"),
+        (sized(0x2018, &[&words(&[1])]), "the data ends too soon"),
+        (layer([1, 0, 0, 99, 255]), "the unknown blend mode 99"),
+        (layer([1, 9, 0, 0, 255]), "the unknown type 9"),
+    ] {
+        let chunks = [&layers[..], &[wrong, dot(0, 0, 0, RED)]].concat();
+        let atlas = loader.atlas(folder.write("a.ase", file(32, 1, &[&chunks]))).unwrap();
+        assert_eq!(texels(atlas, "0").as_chunks().0[..2], [RED, CLEAR]);
+        assert_warned(&loader, &[warning]);
+    }
+    let nothing_else = file(32, 1, &[&[&layers[..], &[damaged_cel]].concat()]);
+    assert_refused(
+        load_atlas(folder.write("a.ase", nothing_else)),
+        &["a.ase: byte ", "the compressed data is damaged"],
     );
 }

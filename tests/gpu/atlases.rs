@@ -159,21 +159,115 @@ fn a_missing_page_is_stood_in_for_by_the_descriptors_own_with_a_warning() {
 fn damaged_atlases_give_the_file_the_place_and_the_cause() {
     let (folder, all) = (folder(), descriptors());
     for (index, from, to, wanted) in [
-        (0, "\"x\": 7", "\"x\": 70", "line 3: \"a_1\": 3x5 at 70, 1 leaves its 22x7 page"),
-        (0, "\"w\": 10", "\"w\": \"ten\"", "line 2: `w` is \"ten\", not a number from 0"),
-        (1, "\"scale\": \"1\"", "\"scale\": 0", "its scale is 0"),
         (1, "\"rotated\"", "\"triangles\": [], \"rotated\"", "line 3: \"a_1\" is packed as a polygon"),
         (2, "]}]}", "]}", "EOF while parsing a list at line 3"),
-        (4, " width=\"3\"", "", "line 3: `width` is missing"),
         (4, "</TextureAtlas>", "", "line 4: the file ends too soon"),
         (4, "SubTexture", "sprite", "line 2: it is TexturePacker's generic XML"),
-        (5, "a\n  rotate: true", "  rotate: true", "line 13: this `xy` follows no region's name"),
-        (5, "xy: 17, 1", "xy: 17", "line 14: `xy` is \"17\", not 2 numbers from 0"),
-        (6, "rotate:180", "rotate:45", "line 6: `rotate` is \"45\""),
+        (0, "\"w\": 10", "\"w\": \"ten\"", "line 2: `w` is \"ten\", not a number from 0"),
+        (4, " width=", " w=", "line 2: `width` is missing"),
+        (6, "bounds:", "bounds:9", "line 3: \"a_0\": 5x3 at 911, 1 leaves its 22x7 page"),
     ] {
         assert_refused(load_atlas(folder.write("bad", all[index].replace(from, to))), &["bad: ", wanted]);
     }
     all.iter().for_each(|text| assert_survives_damage(&folder.write("sheet", text)));
+}
+
+#[test]
+fn a_wrong_record_costs_only_itself() {
+    let (folder, loader, all) = (folder(), Loader::new(), descriptors());
+    let wanted = texels(Atlas::from_picture(whole()).unwrap(), "");
+    let (first, second, both) = (&["a_0"][..], &["a_1"][..], &["a_0", "a_1"][..]);
+    for (index, from, to, left, warning) in [
+        (
+            0,
+            "\"x\": 7",
+            "\"x\": 70",
+            first,
+            "line 3: \"a_1\": 3x5 at 70, 1 leaves its 22x7 page; the image is left out",
+        ),
+        (0, "\"x\": 1,", "\"x\": \"one\",", second, "line 2: `x` is \"one\", not a number from 0"),
+        (0, "\"a_1\":", "\"b\": null, \"a_1\":", both, "line 3: an entry of `frames` is not an object"),
+        (0, "\"rotated\"", "\"pivot\": 3, \"rotated\"", both, "line 3: `pivot` is not an object; that is ignored"),
+        (0, "\"meta\":", "\"animations\": {\"go\": 3}, \"meta\":", both, "line 4: \"go\" is not a list"),
+        (1, "\"scale\": \"1\"", "\"scale\": 0", both, "line 3, column 232: `scale` is \"0\", not a number above 0"),
+        (1, "\"scale\"", "\"app\": \"\x01\", \"scale\"", both, "line 3, column 231: control characters"),
+        (4, " width=\"3\"", "", first, "line 3: `width` is missing"),
+        (4, "rotated=", "pivotX=\"NaN\" rotated=", both, "line 3: `pivotX` is \"NaN\""),
+        (4, "rotated=", "note=\"\x1b\" rotated=", both, "line 3: control characters"),
+        (5, "a\n  rotate: true", "  rotate: true", first, "line 13: this `xy` follows no region's name"),
+        (5, "xy: 1, 1", "xy: 1", second, "line 7: `xy` is \"1\", not 2 numbers from 0"),
+        (6, "rotate:180", "rotate:45", second, "line 6: `rotate` is \"45\""),
+        (6, "rotate:180", "rotate:180\nsplit:1,1,0,9", both, "line 3: \"a_0\": the borders [1, 0, 1, 9] overlap"),
+    ] {
+        let atlas = loader.atlas(folder.write("bad", all[index].replace(from, to))).unwrap();
+        assert_eq!(Vec::from_iter(atlas.names()), left);
+        left.iter().for_each(|name| assert_same(&texels(atlas.clone(), name), &wanted));
+        let mut animated = atlas.animations().iter().flat_map(|animation| &animation.frames);
+        assert!(animated.all(|frame| frame.0 < left.len()));
+        assert_warned(&loader, &[&format!("bad: {warning}")]);
+    }
+    let blank_line = loader.atlas(folder.write("bad", all[7].replace("a_1", "\na_1"))).unwrap();
+    assert_same(&texels(blank_line, "a_1"), &wanted);
+}
+
+#[test]
+fn tags_count_a_frame_that_is_left_out() {
+    let (folder, loader) = (folder(), Loader::new());
+    let good = |name| format!(r#""{name}": {{{UPRIGHT}, "duration": 9}}"#);
+    let tags = r#"[{"name": "broken"}, {"name": "go", "from": 1, "to": 2}]"#;
+    let frames = format!(r#"{{"a": {{}}, {}, {}, {}}}"#, good("b"), good("c"), good("d"));
+    let text = format!(r#"{{"frames": {frames}, "meta": {{"image": "art/pägé.PNG", "frameTags": {tags}}}}}"#);
+    let atlas = loader.atlas(folder.write("a.json", text)).unwrap();
+    assert!(atlas.names().eq(["b", "c", "d"]));
+    assert_eq!(atlas.animations()[0].frames, [(0, 0.009), (1, 0.009)]);
+    assert_warned(&loader, &["`frame` is missing; the frame is left out", "`from` is missing; the tag is left out"]);
+}
+
+#[test]
+fn an_image_that_reaches_past_its_page_keeps_the_rest_at_every_turn() {
+    let (folder, loader) = (Folder::new(), Loader::new());
+    let small = painted(4, 4, |x, y| Color::rgb(x as u8, y as u8, 9));
+    let mut padded = RgbaImage::new(9, 9);
+    imageops::replace(&mut padded, &small, 0, 0);
+    small.save(folder.path("small.png")).unwrap();
+    padded.save(folder.path("padded.png")).unwrap();
+    for degrees in [0, 90, 180, 270] {
+        let [got, wanted] = ["small", "padded"].map(|page| {
+            let text = format!("{page}.png\nr\nbounds:1,2,5,4\nrotate:{degrees}");
+            texels(loader.atlas(folder.write("a", text)).unwrap(), "r")
+        });
+        assert_same(&got, &wanted);
+        assert_warned(&loader, &["line 2: \"r\" reaches past its 4x4 page"]);
+    }
+}
+
+#[test]
+fn comments_trailing_commas_and_declared_encodings_change_nothing() {
+    let (folder, loader, all) = (folder(), Loader::new(), descriptors());
+    let commented = all[0].replacen('{', "{ /* é\n} */ // \"\n", 1).replace("8}}", "8,},}");
+    let latin1 = |text: String| Vec::from_iter(text.chars().map(|letter| letter as u8));
+    let declared = |encoding| format!("<?xml version=\"1.0\" encoding='{encoding}'?>\n{}", all[4]);
+    for bytes in [commented.clone().into(), latin1(declared("ISO-8859-1")), declared("utf-16").into()] {
+        assert!(loader.atlas(folder.write("sheet", bytes)).unwrap().names().eq(["a_0", "a_1"]));
+        assert_warned(&loader, &[]);
+    }
+    loader.atlas(folder.write("sheet", commented.replace("\"x\": 7", "\"x\": -7"))).unwrap();
+    assert_warned(&loader, &["line 5: `x` is \"-7\""]);
+    assert_refused(loader.atlas(folder.write("sheet", commented.replace("\"x\": 7", "\"x\" 7"))), &["at line 5"]);
+
+    let stray = [all[4].as_bytes(), b"<!-- \xe9 -->"].concat();
+    assert_eq!(loader.atlas(folder.write("sheet", stray)).unwrap().names().len(), 2);
+    assert_warned(&loader, &["sheet: line 4 is not UTF-8 text"]);
+}
+
+#[test]
+fn a_broken_picture_costs_a_folder_only_itself() {
+    let (folder, loader) = (Folder::new(), Loader::new());
+    folder.write("art/broken.png", b"\x89PNG\r\n\x1a\n\0");
+    assert!(loader.atlas(folder.path("art")).unwrap().names().eq(["héro.png"]));
+    assert_warned(&loader, &["broken.png: "]);
+    std::fs::remove_file(folder.path("art/héro.png")).unwrap();
+    assert_refused(loader.atlas(folder.path("art")), &["broken.png: "]);
 }
 
 #[test]

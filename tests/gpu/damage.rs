@@ -20,7 +20,7 @@ pub fn assert_warned(loader: &Loader, parts: &[&str]) {
 
 /// Cuts a file short and changes its bytes, in many ways. Each must load, or be refused by its name.
 pub fn assert_survives_damage(path: &Path) {
-    let (whole, mut random, mut refused) = (std::fs::read(path).unwrap(), fastrand::Rng::with_seed(1), 0);
+    let (whole, mut random, mut noticed) = (std::fs::read(path).unwrap(), fastrand::Rng::with_seed(1), 0);
     for round in 0..300 {
         let (mut bytes, at) = (whole.clone(), random.usize(..whole.len()));
         match round % 4 {
@@ -34,17 +34,19 @@ pub fn assert_survives_damage(path: &Path) {
         }
         std::fs::write(path, bytes).unwrap();
         let mut scene = Scene::new();
-        match Loader::new().open(path, None, None) {
+        let loader = Loader::new();
+        let opened = loader.open(path, None, None);
+        noticed += usize::from(opened.is_err() || !loader.take_warnings().is_empty());
+        match opened {
             Ok(Asset::Atlas(atlas)) => _ = scene.add_atlas(atlas).unwrap(),
             Ok(Asset::Map(map)) => _ = map.add_to(&mut scene).unwrap(),
             Ok(Asset::Font(font)) => _ = scene.add_font(font).unwrap(),
             Ok(Asset::Scene(_)) => {}
             Err(error) => {
                 assert!(error.to_string().starts_with(&format!("{}: ", path.display())), "round {round}: {error}");
-                refused += 1;
             }
         }
     }
-    assert!(refused > 30, "only {refused} were refused");
+    assert!(noticed > 30, "only {noticed} were refused or warned of");
     std::fs::write(path, whole).unwrap();
 }

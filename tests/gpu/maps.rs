@@ -245,7 +245,7 @@ fn tiles_animate_in_step_and_change_by_their_cells() {
 fn damaged_maps_give_the_place_and_what_is_left_out_is_told() {
     let (bench, good) = (Bench::new(), tmx("", [2, 1], &format!("{TILESET}{}", csv([2, 1], "1,2"))));
     for (from, to, wanted) in [
-        ("1,2", "1,x", "line 5: value 2 of the data is \"x\""),
+        ("1,2", "0,x", "line 5: value 2 of the data is \"x\""),
         ("1,2", "1", "line 5: the data has 1 tiles, and there are 2 cells"),
         ("\"csv\"", "\"base64\"", "line 5: the base64 is damaged"),
         ("orthogonal", "round", "line 2: `orientation` is \"round\", not one of orthogonal"),
@@ -256,6 +256,7 @@ fn damaged_maps_give_the_place_and_what_is_left_out_is_told() {
     }
     assert_refused(bench.read(&good, Some("Cave")), &["only an LDtk project has levels"]);
     assert_refused(bench.loader.atlas(bench.folder.path("MAP")), &["it is a map, not an atlas"]);
+    bench.loader.take_warnings();
     bench.read(good.replace("1,2", "9,9").replace("name=\"l\"", "mode=\"overlay\""), None).unwrap();
     let warnings = bench.loader.take_warnings();
     assert!(
@@ -289,7 +290,11 @@ fn a_missing_file_is_an_error_only_if_something_visible_needs_it() {
         assert!(bench.loader.take_warnings().concat().contains(cause), "{body}");
         assert_refused(bench.read(text.replace("SHOWN", ""), None), &["MAP: line ", "cannot be drawn", cause]);
     }
-    assert_refused(bench.loader.atlas(bench.folder.write("t.tsx", tileset(frames))), &["t.tsx: line 2: ", "gone.png"]);
+    bench.loader.take_warnings();
+    let atlas = bench.loader.atlas(bench.folder.write("t.tsx", tileset(frames))).unwrap();
+    assert!(atlas.names().eq(["0"]) && bench.loader.take_warnings().concat().contains("gone.png"));
+    let nothing_left = bench.folder.write("t.tsx", tileset(frames).replace("héro", "gone"));
+    assert_refused(bench.loader.atlas(nothing_left), &["t.tsx: line 1: ", "gone.png"]);
 }
 
 #[test]
@@ -309,6 +314,101 @@ fn a_groups_blend_mode_reaches_tiles_and_texts_and_a_text_past_its_box_is_told()
     let body = format!("{TILESET}{}<group mode=\"add\">{}{text}</group>", csv([1, 1], "2"), csv([1, 1], "3"));
     bench.assert_draws(tmx("", [1, 1], &body), "ww ww");
     assert_warned(&bench.loader, &["x19, and is not clipped to its 5x5 box"]);
+}
+
+#[test]
+fn a_wrong_record_costs_a_tiled_map_only_itself() {
+    let mut bench = Bench::new();
+    let good = tmx("", [2, 1], &format!("{TILESET}{}", csv([2, 1], "2,3")));
+    bench.folder.write("broken.png", "\0");
+    let (whole, end) = ("rrgg rrgg", "</map>");
+    for (before, extra, wanted, warning) in [
+        ("3\n</data>", "-", "rr.. rr..", "line 5: value 2 of the data is \"-3\""),
+        ("name=\"l\"", "opacity=\"0,5\" ", whole, "line 4: `opacity` is \"0,5\""),
+        ("name=\"l\"", "tintcolor=\"#red\" ", whole, "line 4: `tintcolor` is \"#red\""),
+        ("orientation=", "renderorder=\"any\" ", whole, "line 2: `renderorder` is \"any\""),
+        ("</tileset>", "<tile/>", whole, "line 3: `id` is missing"),
+        ("</tileset>", "<tile id=\"1\"><animation><frame/></animation></tile>", whole, "line 3: `tileid` is missing"),
+        (end, &csv([2, 1], "4"), whole, "the data has 1 tiles, and there are 2 cells; the layer's data is left out"),
+        (end, r#"<tileset firstgid="9"><image source="art/héro.png"/></tileset>"#, whole, "`tilewidth` is missing"),
+        (end, r#"<imagelayer visible="0"><image source="broken.png"/></imagelayer>"#, whole, "broken.png: "),
+        (end, r#"<properties><property name="n" type="int" value="many"/></properties>"#, whole, "`value` is \"many\""),
+    ] {
+        bench.assert_draws(good.replace(before, &format!("{extra}{before}")), wanted);
+        assert_warned(&bench.loader, &[warning]);
+    }
+}
+
+/// Compares a file's picture, on its own background, with the one that its editor exported.
+fn assert_matches_export(name: &str, map: &str) {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/faults").join(name);
+    let mut bench = Bench::new();
+    let map = bench.add(bench.loader.map(folder.join(map), None));
+    bench.rig.resize(map.camera(None).size).unwrap();
+    let wanted = crate::atlases::texels(throng::Atlas::load(folder.join("right.png")).unwrap(), "");
+    assert_same(&bench.rig.picture_from(&mut bench.scene, &map.camera(None)), &wanted);
+}
+
+#[test]
+fn a_map_does_not_turn_a_photograph() {
+    assert_matches_export("tiled-exif", "map.tmx");
+}
+
+#[test]
+fn half_pixels_are_rounded_as_tiled_rounds_them() {
+    assert_matches_export("tiled-half-pixel", "map.tmx");
+    let moved = csv([1, 1], "1").replace("name=\"l\"", "offsetx=\"0.5\"");
+    Bench::new().assert_draws(tmx("", [1, 1], &format!("{TILESET}{moved}")), ".rg .bw");
+}
+
+#[test]
+fn ldtk_projects_from_before_version_1_are_read() {
+    assert_matches_export("old-ldtk", "old.ldtk");
+
+    // LDtk 0.7 numbered no IntGrid values, listed only filled cells, and gave entities no size.
+    let mut bench = Bench::new();
+    let grid = json!({ "__type": "IntGrid", "__cHei": 2, "intGrid": [{ "coordId": 3, "v": 0 }] });
+    let entity = json!({ "defUid": 2, "px": [0, 0], "__tile": { "tilesetUid": 5, "srcRect": [2, 0, 2, 2] } });
+    let level = ldtk_level("A", &[json!({ "__type": "Entities", "entityInstances": [entity] }), grid]);
+    let mut project: serde_json::Value = serde_json::from_str(&ldtk("Stretch", json!(null))).unwrap();
+    project["levels"] = json!([level]);
+    project["defs"]["layers"][0]["intGridValues"] = json!([{ "color": "#00ff00" }]);
+    project["defs"]["entities"][0] = json!({ "uid": 2, "width": 3, "height": 1 });
+    let map = bench.assert_draws(project.to_string(), "rrrk kkkk kkgg kkgg");
+    assert_eq!([[0, 0], [1, 1]].map(|cell| map.layers[1].value(cell)), [Some(0), Some(1)]);
+    // A script that rewrote it may have given whole numbers a point.
+    bench.assert_draws(project.to_string().replace(":2,", ":2.0,").replace("[2,", "[2.0,"), "rrrk kkkk kkgg kkgg");
+    assert_warned(&bench.loader, &[]);
+}
+
+#[test]
+fn a_wrong_record_costs_an_ldtk_project_only_itself() {
+    let mut bench = Bench::new();
+    let tiles = json!({ "__tilesetDefUid": 5, "gridTiles": [{ "px": [0, 0], "t": 1 }, { "px": [2, 0], "t": 2 }] });
+    let levels = [ldtk_level("A", &[tiles, json!({})]), ldtk_level("B", &[])];
+    let good: serde_json::Value = serde_json::from_str(&ldtk("Stretch", json!([{ "levels": levels }]))).unwrap();
+    let whole = "rrgg rrgg kkkk kkkk";
+    for (pointer, value, wanted, warning) in [
+        ("/worlds/0/levels/0/layerInstances/0/gridTiles/1/t", json!(-1), "rrkk rrkk kkkk kkkk", "`gridTiles` is wrong"),
+        ("/worlds/0/levels/0/layerInstances/0/__opacity", json!("full"), whole, "`__opacity` is not a number"),
+        (
+            "/worlds/0/levels/0/layerInstances/0/entityInstances",
+            json!([{}]),
+            whole,
+            "`px` is missing; the entity is left",
+        ),
+        ("/worlds/0/levels/0/layerInstances/1/__gridSize", json!(0), whole, "the layer is left out"),
+        ("/worlds/0/levels/1/pxWid", json!("wide"), whole, "the level is left out"),
+        ("/defs/entities/0/tileRenderMode", json!("Newer"), whole, "`tileRenderMode` is not a known mode"),
+        ("/defs/tilesets/0/enumTags/0", json!(7), whole, "an entry of `enumTags` is wrong"),
+        ("/bgColor", json!("blue?"), whole, "`bgColor` is not a colour"),
+    ] {
+        let mut project = good.clone();
+        *project.pointer_mut(pointer).unwrap() = value;
+        let map = bench.add(bench.read(format!("{project:#}"), Some("A")));
+        assert_eq!(bench.shown(&map), wanted);
+        assert_warned(&bench.loader, &[warning]);
+    }
 }
 
 fn ldtk_level(name: &str, layers: &[serde_json::Value]) -> serde_json::Value {

@@ -7,6 +7,7 @@ use crate::formats::file::File;
 use glam::{I64Vec2, UVec2};
 use image::RgbaImage;
 use std::borrow::Cow;
+use std::sync::atomic::Ordering::Relaxed;
 
 impl Document<'_> {
     /// Takes from the load's budget what flattening this many frames needs: each, and its nested groups meanwhile.
@@ -18,13 +19,22 @@ impl Document<'_> {
         spent.map_err(|error| file.error(format!("{frames} frames of {x}x{y}, in groups {nested} deep: {error}")))
     }
 
-    /// The visible layers of a frame, with straight alpha.
-    pub fn frame(&self, index: usize) -> Result<RgbaImage> {
-        self.flatten(&self.frames[index], None)
+    /// The visible layers of a frame, in sRGB with straight alpha. A damaged cel is left out, with a warning.
+    pub fn frame(&self, index: usize) -> RgbaImage {
+        let flat = self.flatten(&self.frames[index], None);
+        match &self.conversion {
+            Some(conversion) => conversion.apply(flat.into()),
+            None => flat,
+        }
+    }
+
+    /// Fails if parts of it were left out, and the frames so far had nothing else to show.
+    pub fn check_usable(&self) -> Result<()> {
+        self.file.check_usable(self.has_drawn_a_cel.load(Relaxed))
     }
 
     /// What is in a group that is drawn apart, or else in no such group.
-    fn flatten(&self, frame: &Frame<'_>, group: Option<usize>) -> Result<RgbaImage> {
+    fn flatten(&self, frame: &Frame<'_>, group: Option<usize>) -> RgbaImage {
         let belongs = |layer: &Layer| layer.shown && (!self.isolates_groups || layer.parent == group);
         let mut order: Vec<_> = self.layers.iter().enumerate().filter(|(_, layer)| belongs(layer)).collect();
         let z = |index: usize| frame.cels.get(&index).map_or(0, |cel| i64::from(cel.z));
@@ -33,14 +43,15 @@ impl Document<'_> {
         let mut canvas = RgbaImage::new(self.size.x, self.size.y);
         for (index, layer) in order {
             if layer.is_group && self.isolates_groups {
-                for (below, above) in canvas.pixels_mut().zip(self.flatten(frame, Some(index))?.pixels()) {
+                for (below, above) in canvas.pixels_mut().zip(self.flatten(frame, Some(index)).pixels()) {
                     below.0 = blend::blend(below.0, above.0, layer.mode, layer.opacity);
                 }
             } else if let Some(cel) = frame.cels.get(&index) {
-                self.draw(&mut canvas, frame, layer, cel)?;
+                let drawn = self.file.or_leave_out("the cel", self.draw(&mut canvas, frame, layer, cel));
+                self.has_drawn_a_cel.fetch_or(drawn.is_some(), Relaxed);
             }
         }
-        Ok(canvas)
+        canvas
     }
 
     fn draw(&self, canvas: &mut RgbaImage, frame: &Frame<'_>, layer: &Layer, cel: &Cel<'_>) -> Result<()> {

@@ -6,9 +6,11 @@ mod draw;
 use super::bytes::{Bytes, expand};
 use super::file::{File, Place};
 use crate::Result;
+use crate::atlas::color_profile::{Conversion, Profile};
 use glam::{DVec2, I64Vec2, IVec2, UVec2};
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub struct Tag<'a> {
     pub name: String,
@@ -75,6 +77,7 @@ pub struct Frame<'a> {
 }
 
 pub struct Document<'a> {
+    file: &'a File<'a>,
     pub size: UVec2,
     pub frames: Vec<Frame<'a>>,
     pub tags: Vec<Tag<'a>>,
@@ -88,6 +91,9 @@ pub struct Document<'a> {
     has_new_palette: bool,
     layers: Vec<Layer>,
     tilesets: HashMap<u32, Tileset>,
+    /// From its colour profile to sRGB, unless it is in sRGB.
+    conversion: Option<Arc<Conversion>>,
+    has_drawn_a_cel: AtomicBool,
 }
 
 /// Groups within groups.
@@ -113,6 +119,7 @@ impl<'a> Document<'a> {
             file.warn(format!("its pixels are {pixel_width}:{pixel_height}, and are read as square"));
         }
         let mut document = Self {
+            file,
             size,
             frames: Vec::new(),
             tags: Vec::new(),
@@ -124,6 +131,8 @@ impl<'a> Document<'a> {
             has_new_palette: false,
             layers: Vec::new(),
             tilesets: HashMap::new(),
+            conversion: None,
+            has_drawn_a_cel: AtomicBool::new(false),
         };
         for index in 0..frames {
             let (place, len) = (bytes.place(), bytes.get::<u32>()?);
@@ -137,13 +146,21 @@ impl<'a> Document<'a> {
             let mut frame = Frame { milliseconds, cels: HashMap::new(), palette };
             for _ in 0..if chunks == 0 { few_chunks.into() } else { chunks } {
                 let (len, kind) = (body.get::<u32>()?, body.get::<u16>()?);
-                document.chunk(&mut frame, kind, body.take(len.saturating_sub(6) as usize)?)?;
+                let chunk = body.take(len.saturating_sub(6) as usize)?;
+                match kind {
+                    // Cels count layers, so none can be left out.
+                    0x2004 => document.layer(chunk)?,
+                    0x2005 => _ = file.or_leave_out("the cel", document.cel(&mut frame, chunk)),
+                    0x2023 => _ = file.or_leave_out("the tileset", document.tileset(chunk)),
+                    _ => _ = file.or_ignore(document.chunk(&mut frame, kind, chunk).map(Some)),
+                }
             }
             document.frames.push(frame);
         }
         Ok(document)
     }
 
+    /// Reads a palette, a colour profile, tags or a slice.
     fn chunk(&mut self, frame: &mut Frame<'a>, kind: u16, mut bytes: Bytes<'a>) -> Result<()> {
         match kind {
             0x0004 | 0x0011 if !self.has_new_palette => {
@@ -172,8 +189,7 @@ impl<'a> Document<'a> {
                     named.then(|| string(&mut bytes)).transpose()?;
                 }
             }
-            0x2004 => self.layer(bytes)?,
-            0x2005 => self.cel(frame, bytes)?,
+            0x2007 if self.file.loader.converts_colors() => self.color_profile(bytes)?,
             0x2018 => {
                 for _ in 0..bytes.get::<[u16; 5]>()?[0] {
                     let (place, frames, direction) =
@@ -183,8 +199,20 @@ impl<'a> Document<'a> {
                 }
             }
             0x2022 => self.slice(bytes)?,
-            0x2023 => self.tileset(bytes)?,
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn color_profile(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
+        const EMBEDDED_ICC: u16 = 2;
+        let place = bytes.place();
+        // The other kinds are sRGB, and none. A bare gamma is ignored, as it is in a PNG file.
+        if let [EMBEDDED_ICC, ..] = bytes.get::<[u16; 8]>()? {
+            let len = bytes.get::<u32>()?;
+            let profile = Profile::Icc(bytes.take(len as usize)?.rest.into());
+            let has_color = self.pixel_bytes != 2;
+            self.conversion = profile.conversion(has_color).map_err(|cause| place.warn(cause)).unwrap_or_default();
         }
         Ok(())
     }
@@ -193,21 +221,27 @@ impl<'a> Document<'a> {
         let (place, [flags, kind, depth, _, _, mode], [opacity, ..]) =
             (bytes.place(), bytes.get::<[u16; 6]>()?, bytes.get::<[u8; 4]>()?);
         let name = string(&mut bytes)?;
-        if kind > 2 || mode > blend::LAST_MODE || depth > DEPTH {
-            return Err(
-                place.error(format!("the layer {name:?} has type {kind} and blend mode {mode}, {depth} groups deep"))
-            );
+        if depth > DEPTH {
+            return Err(place.error(format!("the layer {name:?} is {depth} groups deep, and the limit is {DEPTH}")));
+        }
+        let is_known = kind <= 2;
+        if !is_known {
+            let unknown = place.error(format!("the layer {name:?} has the unknown type {kind}"));
+            self.file.or_leave_out::<()>("it", Err(unknown));
+        }
+        if mode > blend::LAST_MODE {
+            place.warn(format!("the layer {name:?} has the unknown blend mode {mode}, and is drawn as normal"));
         }
         let mut ancestors = std::iter::successors(self.layers.len().checked_sub(1), |&index| self.layers[index].parent);
         let parent = ancestors.find(|&index| self.layers[index].depth < depth);
         let (is_reference, background) = (flags & 64 != 0, flags & 8 != 0);
         self.layers.push(Layer {
-            shown: flags & 1 != 0 && !is_reference && parent.is_none_or(|parent| self.layers[parent].shown),
+            shown: flags & 1 != 0 && is_known && !is_reference && parent.is_none_or(|parent| self.layers[parent].shown),
             background,
             is_group: kind == 1,
             parent,
             depth,
-            mode: if background { 0 } else { mode },
+            mode: if background || mode > blend::LAST_MODE { 0 } else { mode },
             opacity: if self.has_opacity && !background { opacity } else { 255 },
             tileset: if kind == 2 { bytes.get()? } else { 0 },
         });

@@ -2,12 +2,15 @@
 
 use crate::formats::Loader;
 use crate::formats::aseprite::Document;
-use crate::formats::file::{ASEPRITE, File, PICTURES, has_extension};
+use crate::formats::file::{ASEPRITE, Content, File, PICTURES, has_extension};
 use crate::formats::loader::picture_of;
+use crate::formats::paths::composed;
 use crate::{Atlas, Error, Result};
 use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
 use image::{AnimationDecoder, ImageDecoder, ImageFormat, RgbaImage};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 /// The extensions of images that cannot be packed.
 const OTHERS: [&str; 18] = [
@@ -15,26 +18,59 @@ const OTHERS: [&str; 18] = [
     "psd", "xcf", "kra",
 ];
 
+/// Hidden files include the `._name.png` that macOS leaves beside each real one.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
+}
+
+fn is_picture(path: &Path) -> bool {
+    has_extension(path, &PICTURES) || has_extension(path, &ASEPRITE)
+}
+
+/// Whether it is a link to a folder that it lies in.
+fn leads_back(entry: &DirEntry) -> bool {
+    let lies_in_its_target =
+        || Some(entry.path().parent()?.canonicalize().ok()?.starts_with(entry.path().canonicalize().ok()?));
+    entry.path_is_symlink() && lies_in_its_target() == Some(true)
+}
+
+/// Every file under a folder that is not hidden. Links are followed, but not in circles.
+fn files_under(loader: &Loader, folder: &Path) -> Result<Vec<PathBuf>> {
+    let walk =
+        WalkDir::new(folder).follow_links(true).sort_by_key(|entry| composed(&entry.file_name().to_string_lossy()));
+    let mut files = Vec::new();
+    for entry in
+        walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !(is_hidden(entry.path()) || leads_back(entry)))
+    {
+        let error = match entry {
+            Ok(entry) => {
+                files.extend(entry.file_type().is_file().then(|| entry.into_path()));
+                continue;
+            }
+            Err(error) if error.depth() == 0 => return Err(Error::file(folder, error)),
+            Err(error) => error,
+        };
+        // A loop has no cause of its own, and loses nothing: the walk is in the folder that it leads to.
+        let (Some(path), Some(cause)) = (error.path(), error.io_error()) else { continue };
+        // A link to nothing matters only if it is named as a picture.
+        if !is_hidden(path) && (is_picture(path) || path.exists()) {
+            loader.warn(Error::file(path, format!("{cause}; it is left out")));
+        }
+    }
+    Ok(files)
+}
+
 /// Every picture under a folder, with its path from there.
 pub fn list(loader: &Loader, folder: &Path) -> Result<Vec<(String, PathBuf)>> {
-    // Hidden files include the `._name.png` that macOS leaves beside each real one.
-    let shown =
-        |path: &Path| path == folder || !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".");
-    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let files = files_under(loader, folder)?;
+    let stored_name = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
+    let stored_names: HashSet<_> = files.iter().map(stored_name).collect();
     let (mut pictures, mut others) = (Vec::new(), Vec::new());
-    for entry in walk.filter_entry(|entry| shown(entry.path())) {
-        let path = match entry {
-            Ok(entry) if !entry.file_type().is_file() => continue,
-            Ok(entry) => entry.into_path(),
-            // A link to nothing matters only if it is named as a picture.
-            Err(error) => error
-                .path()
-                .filter(|path| path.is_symlink() && !path.exists())
-                .ok_or_else(|| Error::file(folder, &error))?
-                .into(),
-        };
-        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
-        if shown(&path) && (has_extension(&path, &PICTURES) || has_extension(&path, &ASEPRITE)) {
+    for path in files {
+        // A name is the same whether or not a Mac stored it, unless the folder has both spellings.
+        let stored = stored_name(&path);
+        let name = Some(composed(&stored)).filter(|name| !stored_names.contains(name)).unwrap_or(stored);
+        if is_picture(&path) {
             pictures.push((name, path));
         } else if has_extension(&path, &OTHERS) {
             others.push(name);
@@ -67,23 +103,31 @@ fn is_animated(file: &File<'_>) -> Option<bool> {
     }
 }
 
+fn picture(loader: &Loader, path: &Path) -> Result<RgbaImage> {
+    let file = File::binary(loader, path)?;
+    let picture = picture_of(&file)?;
+    if is_animated(&file) == Some(true) {
+        file.warn("it is an animation, and only its first frame is used");
+    }
+    Ok(picture)
+}
+
 /// The straight-alpha pictures of named files, as one load.
 pub fn pictures(loader: &Loader, images: &[(String, PathBuf)]) -> Result<Vec<RgbaImage>> {
     let loader = loader.budgeted();
-    loader.each(images, |(_, path)| {
-        let file = File::binary(&loader, path)?;
-        let picture = picture_of(&file)?;
-        if is_animated(&file) == Some(true) {
-            file.warn("it is an animation, and only its first frame is used");
-        }
-        Ok(picture)
-    })
+    loader.each(images, |(_, path)| picture(&loader, path))
 }
 
+/// A picture that cannot be read is left out, with a warning.
 pub fn read(loader: &Loader, folder: &Path) -> Result<Atlas> {
     let images = list(loader, folder)?;
-    let pictures = pictures(loader, &images)?;
-    Atlas::pack(images.into_iter().map(|image| image.0).zip(pictures))
-        .map(Atlas::ready)
-        .map_err(|error| Error::file(folder, error))
+    let loader = loader.budgeted();
+    let decoded = loader.each(&images, |(_, path)| Ok(picture(&loader, path)))?;
+    loader.check_budget().map_err(|error| Error::file(folder, error))?;
+    // The folder stands for the file that lists the pictures.
+    let listing = File::new(&loader, folder, Content::Binary(Vec::new()));
+    let named = |((name, _), picture)| Some((name, listing.or_leave_out("it", picture)?));
+    let pictures = Vec::from_iter(images.into_iter().zip(decoded).filter_map(named));
+    listing.check_usable(!pictures.is_empty())?;
+    Atlas::pack(pictures).map(Atlas::ready).map_err(|error| listing.error(error))
 }

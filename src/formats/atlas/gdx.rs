@@ -1,6 +1,6 @@
 //! The atlases of libGDX and Spine, old and new: names on lines of their own, each followed by `key: values` lines.
 
-use super::sheet::{PageFile, Sheet};
+use super::sheet::{PageFile, Sheet, parse_scale};
 use crate::atlas::cut::{Cut, Stored};
 use crate::formats::file::{File, PICTURES, Place, has_extension};
 use crate::formats::tree::{number, wrong};
@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 /// A page or a region.
 struct Block<'a> {
     place: Place<'a>,
+    /// Empty if its line is missing.
     name: &'a str,
     is_page: bool,
     /// Keys and values, with their whole lines.
@@ -23,7 +24,7 @@ const KEYS: [&str; 15] = [
 ];
 
 impl<'a> Block<'a> {
-    fn all(file: &'a File<'a>) -> Result<Vec<Self>> {
+    fn all(file: &'a File<'a>) -> Vec<Self> {
         let (mut blocks, mut is_page) = (Vec::<Self>::new(), true);
         for line in file.text().lines().map(str::trim) {
             match (line.split_once(':'), blocks.last_mut()) {
@@ -33,9 +34,8 @@ impl<'a> Block<'a> {
                     let stray = ["bounds", "xy"].contains(&key) && (block.is_page || block.text(key).is_some());
                     block.entries.push((key, value.trim(), line));
                     if stray {
-                        let nameless = || file.place_of(line).error(format!("this `{key}` follows no region's name"));
-                        let region = block.split().ok_or_else(nameless)?;
-                        blocks.push(region);
+                        let region = block.take_stray_region();
+                        blocks.extend(region);
                     }
                 }
                 // Entries may come before the first page, whose path may have a drive.
@@ -46,7 +46,22 @@ impl<'a> Block<'a> {
                 }
             }
         }
-        Ok(blocks)
+        blocks
+    }
+
+    /// Takes off the region that its last entry starts, since that entry cannot be its own.
+    fn take_stray_region(&mut self) -> Option<Self> {
+        if let Some(region) = self.split() {
+            return Some(region);
+        }
+        let is_first_line = self.place.file.text().trim_start().as_ptr() == self.name.as_ptr();
+        if self.is_page && !is_first_line && !self.name.contains('.') {
+            // A stray blank line made this region look like a page.
+            self.is_page = false;
+            return None;
+        }
+        let entry @ (.., line) = self.entries.pop()?;
+        Some(Self { place: self.place.file.place_of(line), name: "", is_page: false, entries: vec![entry] })
     }
 
     /// Takes off its end a region whose name has a colon, and so looked like an entry.
@@ -83,6 +98,9 @@ impl<'a> Block<'a> {
     }
 
     fn cut(&self, page: usize) -> Result<Cut> {
+        if let ("", Some((key, ..))) = (self.name, self.entries.first()) {
+            return Err(self.place.error(format!("this `{key}` follows no region's name")));
+        }
         let [Some(corner), Some(stored)] = self.pairs("bounds", ["xy", "size"], 0.0)? else {
             return Err(self.place.error(format!("{:?} has neither `bounds` nor `xy` and `size`", self.name)));
         };
@@ -98,7 +116,7 @@ impl<'a> Block<'a> {
         };
         let [offset, size] = self.pairs("offsets", ["offset", "orig"], f64::MIN)?;
         let (offset, size) = (offset.unwrap_or_default(), size.filter(|size| size.min_element() > 0).unwrap_or(stored));
-        let [left, right, top, bottom] = self.numbers("split", f64::MIN)?.unwrap_or_default();
+        let [left, right, top, bottom] = self.place.file.or_ignore(self.numbers("split", f64::MIN)).unwrap_or_default();
         let stored = Stored { page, corner: corner.as_uvec2(), size: stored.as_uvec2(), turns };
         Ok(Cut {
             // The file counts from the bottom.
@@ -111,23 +129,28 @@ impl<'a> Block<'a> {
 }
 
 pub fn read(file: &File<'_>) -> Result<Atlas> {
-    let (blocks, mut sheet, mut scale) = (Block::all(file)?, Sheet::default(), 1.0);
+    let (blocks, mut sheet, mut scale) = (Block::all(file), Sheet::default(), 1.0);
     let one_page = blocks.iter().filter(|block| block.is_page).count() == 1;
     let mut sequences = BTreeMap::<_, Vec<_>>::new();
     for block @ Block { place, name, .. } in &blocks {
         if block.is_page {
             let path = if one_page { place.only_page(name) } else { file.beside(name) };
-            let size = block.numbers("size", 0.0)?.map(|size| UVec2::from(size.map(|side| side as u32)).into());
+            let size =
+                file.or_ignore(block.numbers("size", 0.0)).map(|size| UVec2::from(size.map(|side| side as u32)).into());
             sheet.pages.push(PageFile { path, place: *place, premultiplied: block.text("pma") == Some("true"), size });
-            scale = block.numbers("scale", 0.0)?.map_or(1.0, |[scale]| scale as f32);
+            let parse =
+                |text| parse_scale(text).ok_or_else(|| wrong(file.place_of(text), "scale", text, "a number above 0"));
+            scale = file.or_ignore(block.text("scale").map(parse).transpose()).unwrap_or(1.0);
             // The second filter is the one that magnifies.
             if block.text("filter").is_some_and(|filters| filters.ends_with("Nearest")) {
                 sheet.filter = Filter::Nearest;
             }
             continue;
         }
-        let cut = Cut { scale, ..block.cut(sheet.pages.len() - 1)? };
-        match block.numbers("index", f64::MIN)?.filter(|&[index]| index >= 0.0) {
+        let page = sheet.pages.len().checked_sub(1).ok_or_else(|| place.error("this region comes before any page"));
+        let Some(cut) = file.or_leave_out("the region", page.and_then(|page| block.cut(page))) else { continue };
+        let cut = Cut { scale, ..cut };
+        match file.or_ignore(block.numbers("index", f64::MIN)).filter(|&[index]| index >= 0.0) {
             Some([index]) => {
                 let image = sheet.add(Cut { name: format!("{name}_{index}"), ..cut }, *place);
                 sequences.entry(*name).or_default().push((index as u32, image));

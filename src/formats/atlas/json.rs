@@ -1,13 +1,14 @@
 //! TexturePacker's JSON atlases, with what PixiJS, Phaser and Aseprite add to them.
 
 use super::numbers::Numbers;
-use super::sheet::{FRAME_SECONDS, PageFile, Sheet};
+use super::sheet::{self, FRAME_SECONDS, PageFile, Sheet};
 use super::timeline::{self, SliceKey, Tag};
 use crate::atlas::cut::{Cut, Stored};
 use crate::formats::file::{File, Place};
-use crate::formats::tree::Node;
+use crate::formats::tree::{Entry, Node};
 use crate::{Atlas, Filter, Result};
 use glam::{DVec2, UVec2};
+use serde_json::value::RawValue;
 use std::collections::{BTreeMap, HashSet};
 
 /// The same place, without the borrow of a parsed tree.
@@ -32,19 +33,11 @@ fn cut(name: String, node: &Node<'_>, page: usize) -> Result<Cut> {
         cut.size = size.counts(["w", "h"])?.into();
         cut.offset = part.map_or(Ok(DVec2::ZERO), |part| part.pair(["x", "y"], 0.0))?.as_i64vec2();
     }
-    let pivot = node.child("anchor")?.or(node.child("pivot")?);
-    cut.pivot = pivot.map(|pivot| pivot.pair(["x", "y"], 0.5)).transpose()?.map(|pivot| pivot.as_vec2());
-    if let Some(borders) = node.child("borders")? {
-        cut.slices = borders.counts(["left", "top", "right", "bottom"])?;
-    } else if let Some(middle) = node.child("scale9Borders")? {
-        cut.slices = timeline::borders(middle.counts(["x", "y", "w", "h"])?, cut.size);
-    }
-    if node.raw("triangles").is_some() {
-        return Err(node.error(format!(
-            "{:?} is packed as a polygon, whose rectangle may hold its neighbours: export rectangles",
-            cut.name
-        )));
-    }
+    let pivot = |key| node.optional_child(key, |pivot| pivot.pair(["x", "y"], 0.5));
+    cut.pivot = pivot("anchor").or_else(|| pivot("pivot")).map(|pivot| pivot.as_vec2());
+    let around = |middle: &Node<'_>| Ok(timeline::borders(middle.counts(["x", "y", "w", "h"])?, cut.size));
+    let borders = node.optional_child("borders", |borders| borders.counts(["left", "top", "right", "bottom"]));
+    cut.slices = borders.or_else(|| node.optional_child("scale9Borders", around)).unwrap_or_default();
     Ok(cut)
 }
 
@@ -56,17 +49,33 @@ fn texture<'a>(
     only: bool,
 ) -> Result<Option<Vec<(usize, f32)>>> {
     let (place, image, page) = (kept(file, about), about.string("image"), sheet.pages.len());
-    let size = about.child("size")?.map(|size| size.counts(["w", "h"])).transpose()?;
-    let premultiplied = about.flag("premultipliedAlpha")?.or(about.flag("premultiplyAlpha")?) == Some(true);
+    let size = about.optional_child("size", |size| size.counts(["w", "h"]));
+    let premultiplied =
+        ["premultipliedAlpha", "premultiplyAlpha"].into_iter().find_map(|key| about.or_ignore(about.flag(key)))
+            == Some(true);
     let path = if only { place.only_page(&image) } else { file.beside(&image) };
     sheet.pages.push(PageFile { path, place, premultiplied, size });
 
-    let (scale, mut timed, mut any_timed) = (about.number("scale")?.unwrap_or(1.0) as f32, Vec::new(), false);
-    for (key, node) in frames.named(&[], "frames")? {
-        let name = key.or(node.text("filename")).map_or(timed.len().to_string(), Into::into);
-        let (image, milliseconds) = (Cut { scale, ..cut(name, &node, page)? }, node.count("duration")?);
+    let (scale, mut timed, mut any_timed) = (sheet::scale(about), Vec::new(), false);
+    for Entry { key, node } in frames.entries(&[], "frames")? {
+        let name = key.or_else(|| node.as_ref().ok()?.text("filename")).map_or(timed.len().to_string(), String::from);
+        let Some(node) = file.or_leave_out("the frame", node) else {
+            timed.push((sheet.add_lost(name, place), FRAME_SECONDS));
+            continue;
+        };
+        // This is how the whole sheet was exported, and not a fault of one frame.
+        if node.raw("triangles").is_some() {
+            return Err(node.error(format!(
+                "{name:?} is packed as a polygon, whose rectangle may hold its neighbours: export rectangles"
+            )));
+        }
+        let image = match file.or_leave_out("the frame", cut(name.clone(), &node, page)) {
+            Some(cut) => sheet.add(Cut { scale, ..cut }, kept(file, &node)),
+            None => sheet.add_lost(name, kept(file, &node)),
+        };
+        let milliseconds = node.or_ignore(node.count("duration"));
         any_timed |= milliseconds.is_some();
-        timed.push((sheet.add(image, kept(file, &node)), milliseconds.map_or(FRAME_SECONDS, timeline::seconds)));
+        timed.push((image, milliseconds.map_or(FRAME_SECONDS, timeline::seconds)));
     }
     Ok(any_timed.then_some(timed))
 }
@@ -79,8 +88,8 @@ fn tags_and_slices<'a>(
 ) -> Result<()> {
     let tag = |node: &Node<'_>| {
         let directions = [("forward", 0), ("reverse", 1), ("pingpong", 2), ("pingpong_reverse", 3)];
-        let (direction, repeat) =
-            (node.choice("direction", &directions)?.unwrap_or(0), node.count("repeat")?.unwrap_or(0));
+        let direction = node.or_ignore(node.choice("direction", &directions)).unwrap_or(0);
+        let repeat = node.or_ignore(node.count("repeat")).unwrap_or(0);
         Ok(Tag {
             name: node.string("name"),
             frames: node.counts(["from", "to"])?,
@@ -90,22 +99,22 @@ fn tags_and_slices<'a>(
         })
     };
     let numbers = Numbers::of(frames.iter().map(|frame| &*sheet.cuts[frame.0].name));
-    let mut tags = meta.list(&[], "frameTags")?.iter().map(tag).collect::<Result<Vec<_>>>()?;
+    let mut tags = meta.records("frameTags", "the tag", tag);
     tags.retain_mut(|tag| numbers.indices(&tag.name, tag.frames, tag.place).map(|found| tag.frames = found).is_some());
     timeline::add_tags(sheet, frames, &tags, kept(file, meta))?;
-    for slice in meta.list(&[], "slices")? {
+    for slice in file.or_leave_out("it", meta.list(&[], "slices")).unwrap_or_default() {
         let key = |node: &Node<'_>| {
             let bounds = node.child("bounds")?.ok_or_else(|| node.missing("bounds"))?;
             Ok(SliceKey {
                 frame: node.count("frame")?.unwrap_or(0),
                 corner: bounds.pair(["x", "y"], 0.0)?.as_i64vec2(),
                 size: bounds.counts(["w", "h"])?.into(),
-                middle: node.child("center")?.map(|middle| middle.counts(["x", "y", "w", "h"])).transpose()?,
-                pivot: node.child("pivot")?.map(|pivot| pivot.pair(["x", "y"], 0.0)).transpose()?,
+                middle: node.optional_child("center", |middle| middle.counts(["x", "y", "w", "h"])),
+                pivot: node.optional_child("pivot", |pivot| pivot.pair(["x", "y"], 0.0)),
             })
         };
         let (name, place) = (slice.string("name"), kept(file, &slice));
-        let mut keys = slice.list(&[], "keys")?.iter().map(key).collect::<Result<Vec<_>>>()?;
+        let mut keys = slice.records("keys", "the slice's key", key);
         keys.retain_mut(|key| {
             numbers.indices(&name, [key.frame; 2], place).map(|found| key.frame = found[0]).is_some()
         });
@@ -121,7 +130,7 @@ fn related<'a>(first: &'a File<'a>) -> Result<Vec<File<'a>>> {
         let Some(file) = next.checked_sub(1).map_or(Some(first), |index| files.get(index)) else { break };
         let more = file.with_root(|root| {
             let Some(meta) = root.child("meta")? else { return Ok(Vec::new()) };
-            let names: Vec<String> = meta.json("related_multi_packs", "a list of files")?.unwrap_or_default();
+            let names: Vec<String> = meta.optional("related_multi_packs", "a list of files").unwrap_or_default();
             let paths = names.iter().map(|name| file.beside(name)).filter(|path| seen.insert(path.canonicalize().ok()));
             paths.map(|path| File::read(first.loader, &path).map_err(|error| meta.error(error))).collect()
         })?;
@@ -145,11 +154,13 @@ pub fn read(first: &File<'_>) -> Result<Atlas> {
                 sheet.filter = Filter::Nearest;
                 tags_and_slices(&mut sheet, file, meta, &frames)?;
             }
-            let named: Option<BTreeMap<String, Vec<String>>> =
-                root.json("animations", "an object of lists of names")?;
+            let named: Option<BTreeMap<String, &RawValue>> = root.optional("animations", "an object");
             let place = file.place_of(root.raw("animations").map_or(file.text(), |raw| raw.get()));
             // Each file of a multipack may repeat an animation, or hold only its own frames of it.
             for (name, images) in named.unwrap_or_default() {
+                let wrong = |_| file.place_of(images.get()).error(format!("{name:?} is not a list of frames' names"));
+                let images = serde_json::from_str::<Vec<String>>(images.get()).map_err(wrong);
+                let Some(images) = file.or_leave_out("the animation", images) else { continue };
                 let (all, _) = loops.entry(name).or_insert((Vec::new(), place));
                 if *all != images {
                     all.extend(images);

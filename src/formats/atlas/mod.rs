@@ -3,6 +3,7 @@
 mod folder;
 mod gdx;
 mod json;
+mod mend;
 mod numbers;
 mod packer;
 mod sheet;
@@ -20,7 +21,7 @@ use crate::{Atlas, Result};
 pub fn read(file: &File<'_>, kind: Kind) -> Result<Atlas> {
     let atlas = match kind {
         Kind::Picture if crate::atlas::ktx::recognises(file.bytes()) => {
-            Atlas::decode_if(file.bytes(), |bytes| file.loader.spend(bytes)).map_err(|error| file.error(error))
+            Atlas::decode_ktx(file.bytes(), |bytes| file.loader.spend(bytes)).map_err(|error| file.error(error))
         }
         Kind::Picture => Atlas::from_picture(picture_of(file)?),
         Kind::Aseprite => timeline::read(file),

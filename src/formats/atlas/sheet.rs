@@ -1,15 +1,25 @@
 //! What every atlas format says, gathered before the pages are decoded.
 
-use crate::atlas::cut::Cut;
+use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::formats::file::{File, Place};
+use crate::formats::tree::{self, Node};
 use crate::{Animation, Atlas, Direction, Error, Filter, Result, limits};
 use glam::UVec2;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 /// How long a frame lasts in a format that does not say.
 pub const FRAME_SECONDS: f32 = 0.1;
+
+/// The texels to a world unit that a sheet's `scale` gives, or 1.
+pub fn scale(node: &Node<'_>) -> f32 {
+    node.or_ignore(node.value("scale", "a number above 0", parse_scale)).unwrap_or(1.0)
+}
+
+pub fn parse_scale(text: &str) -> Option<f32> {
+    tree::number(text).map(|scale| scale as f32).filter(|scale| scale.is_normal() && *scale > 0.0)
+}
 
 pub struct PageFile<'a> {
     pub path: PathBuf,
@@ -43,6 +53,8 @@ pub struct Sheet<'a> {
     pub pages: Vec<PageFile<'a>>,
     pub cuts: Vec<Cut>,
     places: Vec<Place<'a>>,
+    /// The indices of cuts that only hold the place of a wrong record.
+    lost: HashSet<usize>,
     images: Names,
     animations: Vec<Animation>,
     animation_names: Names,
@@ -58,6 +70,17 @@ impl<'a> Sheet<'a> {
         self.cuts.push(Cut { size: cut.size.max(UVec2::ONE), ..cut });
         self.places.push(place);
         self.cuts.len() - 1
+    }
+
+    /// Holds the place of an image that could not be read, so that tags still count the frames after it rightly.
+    pub fn add_lost(&mut self, name: String, place: Place<'a>) -> usize {
+        let index = self.add(Cut::new(name, Stored::upright(0, [0; 4])), place);
+        self.lost.insert(index);
+        index
+    }
+
+    pub fn is_lost(&self, image: usize) -> bool {
+        self.lost.contains(&image)
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
@@ -103,19 +126,25 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn finish(mut self, file: &File<'_>, pages: Vec<Page>) -> Result<Atlas> {
-        for (cut, place) in self.cuts.iter_mut().zip(self.places) {
-            cut.check(pages[cut.stored.page].size).map_err(|error| place.error(format!("{:?}: {error}", cut.name)))?;
-            let stored = cut.stored.size;
-            *cut = cut.clone().clipped();
-            if cut.stored.size != stored && stored.min_element() > 0 {
-                place.warn(format!(
-                    "{:?} reaches past its own {}x{} frame, and is cut to it",
-                    cut.name, cut.size.x, cut.size.y
-                ));
+        let mut kept = Vec::new();
+        let mut new_indices = vec![None; self.cuts.len()];
+        for (index, (cut, place)) in self.cuts.into_iter().zip(self.places).enumerate() {
+            if self.lost.contains(&index) {
+                continue;
+            }
+            let page_size = pages[cut.stored.page].size;
+            if let Some(cut) = place.file.or_leave_out("the image", super::mend::mended(cut, page_size, place)) {
+                new_indices[index] = Some(kept.len());
+                kept.push(cut);
             }
         }
+        file.check_usable(!kept.is_empty())?;
+        self.animations.retain_mut(|animation| {
+            animation.frames.retain_mut(|(image, _)| new_indices[*image].map(|new| *image = new).is_some());
+            !animation.frames.is_empty()
+        });
         let compressed = pages.iter().any(|page| !matches!(page.content, crate::atlas::page::Content::Plain));
-        let mut atlas = Atlas::from_cuts(pages, &self.cuts).map_err(|error| file.error(error))?.filter(self.filter);
+        let mut atlas = Atlas::from_cuts(pages, &kept).map_err(|error| file.error(error))?.filter(self.filter);
         if compressed && atlas.moved {
             let advice = "export it with no trimming or rotation";
             file.warn(format!(

@@ -46,7 +46,7 @@ pub fn add_tags(sheet: &mut Sheet<'_>, frames: &[(usize, f32)], tags: &[Tag<'_>]
 pub fn add_slice<'a>(sheet: &mut Sheet<'a>, frames: &[(usize, f32)], name: &str, keys: &[SliceKey], place: Place<'a>) {
     // A key of no size hides the slice.
     for (index, key) in keys.iter().filter(|key| key.size.min_element() > 0).enumerate() {
-        let Some(&(image, _)) = frames.get(key.frame as usize) else {
+        let Some(&(image, _)) = frames.get(key.frame as usize).filter(|frame| !sheet.is_lost(frame.0)) else {
             place.warn(format!("a key of the slice {name:?} is left out: there is no frame {}", key.frame));
             continue;
         };
@@ -65,15 +65,15 @@ pub fn read(file: &File<'_>) -> Result<Atlas> {
     let (document, start) = (Document::read(file)?, file.place_of(file.bytes()));
     document.spend(file, document.frames.len())?;
     let trimmed = |index: usize| {
-        let whole = document.frame(index)?;
+        let whole = document.frame(index);
         let rect @ [x, y, width, height] = picture::content(&whole);
         let part = picture::part(&whole, rect);
         let cut = Cut::new(index.to_string(), Stored::upright(index, [0, 0, width, height]));
         let cut = Cut { offset: UVec2::new(x, y).into(), size: document.size, ..cut };
-        Ok((cut, Page::plain(picture::premultiplied(part))))
+        (cut, Page::plain(picture::premultiplied(part)))
     };
-    let (cuts, pages): (Vec<_>, Vec<_>) =
-        (0..document.frames.len()).into_par_iter().map(trimmed).collect::<Result<_>>()?;
+    let (cuts, pages): (Vec<_>, Vec<_>) = (0..document.frames.len()).into_par_iter().map(trimmed).unzip();
+    document.check_usable()?;
 
     let mut sheet = Sheet::default();
     sheet.filter = Filter::Nearest;

@@ -81,7 +81,7 @@ impl Cells {
     #[inline]
     fn sprite(&self, brush: Brush<'_>, cell: [i32; 2], tile: Tile, (tileset, look): (&Tileset, &Look)) -> Sprite {
         let size = if tileset.fills_cell { self.lattice.cell } else { look.size.as_dvec2() };
-        let corner = self.lattice.corner(cell) + (self.lattice.cell - size) * self.lattice.anchor;
+        let corner = self.lattice.tile_corner(cell, size);
         tileset.sprite(tile, look, [corner.as_vec2(), size.as_vec2()], self.lattice.is_hexagonal()).blend(brush.blend)
     }
 

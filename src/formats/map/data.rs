@@ -131,6 +131,12 @@ impl Layer {
         }
     }
 
+    /// Whether its file gave it any tile, picture or object.
+    pub(super) fn has_content(&self) -> bool {
+        let has_tiles = self.cells.as_ref().is_some_and(|cells| cells.cells().next().is_some());
+        has_tiles || !self.pieces.is_empty() || !self.objects.is_empty()
+    }
+
     /// The tile in a cell: its column and row. Of several, the top one.
     pub fn tile(&self, cell: [i32; 2]) -> Option<Tile> {
         self.cells.as_ref()?.get(cell)

@@ -6,8 +6,9 @@ use glam::{DMat2, DVec2, IVec2};
 pub enum Orientation {
     /// Orthogonal, or oblique with a `skew`: the x that each row adds, and the y that each column adds.
     Rows { skew: DVec2, reversed: [bool; 2] },
-    /// `origin` is the x of the first cell's top corner.
-    Isometric { origin: f64 },
+    /// `origin` is the x of the first cell's top corner. `drift` moves the tiles of even and odd rows, by about a
+    /// pixel at most.
+    Isometric { origin: f64, drift: [DVec2; 2] },
     /// Every second line along `axis` is shifted. Hexagons have a `side` along it, and diamonds none.
     Staggered { axis: usize, even: bool, side: Option<f64> },
 }
@@ -19,6 +20,12 @@ pub struct Lattice {
     pub cell: DVec2,
     /// The point of that box to which a tile of another size keeps, as a fraction.
     pub anchor: DVec2,
+}
+
+/// Tiled draws a picture that starts half way between two pixels from the later one, and the fill rule from the earlier.
+/// This moves such a position just far enough that they agree.
+pub fn round_halves_up(position: DVec2) -> DVec2 {
+    DVec2::select(position.fract_gl().cmpeq(DVec2::splat(0.5)), position + 1.0 / 32.0, position)
 }
 
 impl Lattice {
@@ -40,7 +47,7 @@ impl Lattice {
 
     /// Where an object's position is drawn.
     pub fn project(&self, pixels: DVec2) -> DVec2 {
-        let origin = if let Orientation::Isometric { origin } = self.orientation { origin } else { 0.0 };
+        let origin = if let Orientation::Isometric { origin, .. } = self.orientation { origin } else { 0.0 };
         self.projection() * pixels + DVec2::X * origin
     }
 
@@ -57,7 +64,7 @@ impl Lattice {
         let at = IVec2::from(cell).as_dvec2();
         match self.orientation {
             Orientation::Rows { skew, .. } => at * self.cell + skew * DVec2::new(at.y + 1.0, at.x),
-            Orientation::Isometric { origin } => {
+            Orientation::Isometric { origin, .. } => {
                 DVec2::new(at.x - at.y - 1.0, at.x + at.y) * self.cell / 2.0 + DVec2::X * origin
             }
             Orientation::Staggered { axis, even, side } => {
@@ -65,6 +72,16 @@ impl Lattice {
                 corner[1 - axis] += f64::from(cell[axis] & 1 ^ i32::from(even)) * self.cell[1 - axis] / 2.0;
                 corner
             }
+        }
+    }
+
+    /// The top left of a tile of this size in a cell. Only diamonds of an odd size put it between pixels.
+    #[inline]
+    pub fn tile_corner(&self, cell: [i32; 2], size: DVec2) -> DVec2 {
+        let corner = self.corner(cell) + (self.cell - size) * self.anchor;
+        match self.orientation {
+            Orientation::Isometric { drift, .. } => round_halves_up(corner + drift[((cell[0] ^ cell[1]) & 1) as usize]),
+            _ => corner,
         }
     }
 
@@ -122,7 +139,12 @@ impl Lattice {
                 _ => self.corner(cell) + corner * self.cell,
             })
         });
-        points.fold([DVec2::MAX, DVec2::MIN], |[low, high], point| [low.min(point.floor()), high.max(point.ceil())])
+        let [low, high] = points.fold([DVec2::MAX, DVec2::MIN], |[low, high], point| [low.min(point), high.max(point)]);
+        match self.orientation {
+            // Tiled cuts off the half pixels that diamonds of an odd size leave.
+            Orientation::Isometric { .. } => [low.ceil(), low.ceil() + (high - low).floor()],
+            _ => [low.floor(), high.ceil()],
+        }
     }
 }
 
@@ -135,7 +157,7 @@ mod tests {
         let staggered = [(0, false, None), (1, true, None), (0, true, Some(14.0)), (1, false, Some(8.0))];
         let others = [
             Orientation::Rows { skew: DVec2::new(9.0, -3.0), reversed: [true; 2] },
-            Orientation::Isometric { origin: 64.0 },
+            Orientation::Isometric { origin: 64.0, drift: [DVec2::ZERO; 2] },
         ];
         for orientation in
             staggered.map(|(axis, even, side)| Orientation::Staggered { axis, even, side }).into_iter().chain(others)

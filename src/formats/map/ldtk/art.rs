@@ -5,6 +5,7 @@ use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::atlas::picture;
 use crate::formats::file::File;
+use crate::formats::loader::map_picture_of;
 use crate::formats::map::tileset::Tileset;
 use crate::{Atlas, Error, Result, RgbaImage, limits};
 use glam::UVec2;
@@ -95,7 +96,10 @@ impl Art {
         let named: Vec<_> =
             named.chain(backgrounds.iter().map(|path| ("a level's background".into(), file.beside(path)))).collect();
         let sheet = |(what, path): &(String, PathBuf)| {
-            file.loader.picture(path).map(Sheet::new).map_err(|error| file.error(format!("{what}: {error}")))
+            File::binary(file.loader, path)
+                .and_then(|file| map_picture_of(&file, None))
+                .map(Sheet::new)
+                .map_err(|error| file.error(format!("{what}: {error}")))
         };
         let mut sheets: Vec<Sheet> = file.loader.each(&named, sheet)?;
         sheets.insert(0, Sheet::new(RgbaImage::from_pixel(1, 1, [255; 4].into())));

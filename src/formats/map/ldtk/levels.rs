@@ -157,7 +157,7 @@ impl<'a> Builder<'a> {
     fn layer(&mut self, from: schema::Layer, level: &Level, has_tiles: bool) -> Layer {
         let Definitions { layers, entities, .. } = self.definitions;
         let plain = LayerDefinition::default();
-        let definition = layers.iter().find(|layer| layer.uid == from.layer_def_uid).unwrap_or(&plain);
+        let definition = layers.iter().find(|layer| Some(layer.uid) == from.layer_def_uid).unwrap_or(&plain);
         let (cells, overflows) = self.cells(&from, definition, level);
         let mut layer = Layer::new(from.name.clone(), groups(&from, definition, level, overflows));
         let visible = layer.settings[0].visible;
@@ -175,7 +175,7 @@ impl<'a> Builder<'a> {
         for entity in from.entity_instances {
             match entities::piece(
                 &entity,
-                entities.iter().find(|one| one.uid == entity.def_uid).unwrap_or(&plain),
+                entities.iter().find(|one| Some(one.uid) == entity.def_uid).unwrap_or(&plain),
                 &mut self.art,
             ) {
                 Some(piece) => layer.pieces.push((Some(layer.objects.len()), piece)),

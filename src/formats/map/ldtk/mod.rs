@@ -3,13 +3,14 @@
 mod art;
 mod entities;
 mod levels;
+mod parse;
 mod schema;
 
 use super::{MapFile, TileMap};
 use crate::formats::file::File;
 use crate::{Error, Result};
 use glam::DVec2;
-use schema::{Level, Project, World};
+use schema::{Definitions, Level, Project, World};
 
 /// The gap that the editor leaves between the levels of a row or column.
 const GAP: f64 = 32.0;
@@ -58,21 +59,30 @@ fn choose(file: &File<'_>, worlds: Vec<World>, wanted: Option<&str>) -> Result<V
     Ok(all)
 }
 
+/// Reads the file of a level whose layers are not in the project.
+fn external_level(project: &File<'_>, stub: &Level, defs: &Definitions) -> Result<Level> {
+    let neither = || Error::Invalid("it has neither `layerInstances` nor `externalRelPath`".into());
+    let path = stub.external_rel_path.as_deref().filter(|path| !path.is_empty()).ok_or_else(neither)?;
+    File::read(project.loader, &project.beside(path))?.with_root(|root| parse::level(root, defs))
+}
+
 pub fn read(file: &File<'_>, wanted: Option<&str>) -> Result<MapFile> {
-    let Project { bg_color, defs, mut worlds, world_layout, levels } = file.json()?;
-    worlds.extend(worlds.is_empty().then(|| World { identifier: String::new(), world_layout, levels }));
+    let Project { bg_color, defs, worlds } = file.with_root(parse::project)?;
+    file.check_usable(worlds.iter().any(|world| !world.levels.is_empty()))?;
     let mut chosen = choose(file, worlds, wanted)?;
     chosen.sort_by_key(|(.., level)| level.world_depth);
 
     let apart =
         Vec::from_iter(chosen.iter_mut().map(|(.., level)| level).filter(|level| level.layer_instances.is_none()));
-    let read = file.loader.each(&apart, |level| {
-        let neither = || Error::Invalid("it has neither `layerInstances` nor `externalRelPath`".into());
-        let path = level.external_rel_path.as_deref().filter(|path| !path.is_empty()).ok_or_else(neither);
-        let read = path.and_then(|path| File::read(file.loader, &file.beside(path))?.json::<Level>());
-        read.map_err(|error| file.error(format!("level {:?}: {error}", level.identifier)))
-    })?;
-    apart.into_iter().zip(read).for_each(|(level, read)| *level = read);
+    let read = file.loader.each(&apart, |stub| Ok(external_level(file, stub, &defs)))?;
+    for (level, read) in apart.into_iter().zip(read) {
+        let read = read.map_err(|error| file.error(format!("level {:?}: {error}", level.identifier)));
+        if let Some(read) = file.or_leave_out("the level", read) {
+            *level = Level { layer_instances: Some(read.layer_instances.unwrap_or_default()), ..read };
+        }
+    }
+    chosen.retain(|(.., level)| level.layer_instances.is_some());
+    file.check_usable(chosen.iter().any(|(.., level)| level.layer_instances.iter().flatten().next().is_some()))?;
 
     let mut builder =
         levels::Builder::new(file, &defs, art::Art::load(file, &defs, chosen.iter().map(|chosen| &chosen.2))?);

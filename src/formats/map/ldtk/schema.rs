@@ -1,39 +1,29 @@
-//! The parts of LDtk's JSON that are read.
+//! The parts of an LDtk project that are read, in the shape that the newest version gives them.
 
 use crate::{Color, Vec2};
 use serde::Deserialize;
 use serde_json::Value;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Project {
     pub bg_color: Option<Color>,
     pub defs: Definitions,
-    /// Empty unless the project has several.
-    #[serde(default)]
+    /// The world of a project that has only one has no identifier.
     pub worlds: Vec<World>,
-    pub world_layout: Option<String>,
-    #[serde(default)]
-    pub levels: Vec<Level>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct World {
     pub identifier: String,
     pub world_layout: Option<String>,
     pub levels: Vec<Level>,
 }
 
-#[derive(Deserialize)]
 pub struct Definitions {
     pub layers: Vec<LayerDefinition>,
     pub entities: Vec<EntityDefinition>,
     pub tilesets: Vec<Tileset>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Default)]
 pub struct LayerDefinition {
     pub uid: i64,
     pub parallax_factor_x: f32,
@@ -44,9 +34,7 @@ pub struct LayerDefinition {
     pub int_grid_values: Vec<GridValue>,
 }
 
-#[derive(Deserialize)]
 pub struct GridValue {
-    #[serde(default)]
     pub value: u32,
     pub color: Color,
 }
@@ -64,18 +52,16 @@ pub enum TileMode {
     NineSlice,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Default)]
 pub struct EntityDefinition {
     pub uid: i64,
+    pub size: Vec2,
     pub tile_render_mode: TileMode,
     pub tile_opacity: Option<f32>,
     /// Top, right, bottom and left.
     pub nine_slice_borders: Vec<u16>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Tileset {
     pub uid: i64,
     pub identifier: String,
@@ -85,9 +71,7 @@ pub struct Tileset {
     pub tile_grid_size: u16,
     pub spacing: u16,
     pub padding: u16,
-    #[serde(default)]
     pub custom_data: Vec<CustomData>,
-    #[serde(default)]
     pub enum_tags: Vec<EnumTag>,
 }
 
@@ -105,28 +89,20 @@ pub struct EnumTag {
     pub tile_ids: Vec<u32>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Level {
     pub identifier: String,
     pub world_x: i32,
     pub world_y: i32,
-    #[serde(default)]
     pub world_depth: i32,
     pub px_wid: u32,
     pub px_hei: u32,
-    #[serde(rename = "__bgColor")]
     pub color: Color,
     pub bg_rel_path: Option<String>,
     pub bg_pos: Option<String>,
-    #[serde(default)]
     pub bg_pivot_x: f32,
-    #[serde(default)]
     pub bg_pivot_y: f32,
-    #[serde(rename = "__bgPos")]
     pub placing: Option<Placing>,
     pub external_rel_path: Option<String>,
-    #[serde(default)]
     pub field_instances: Vec<Field>,
     /// Front to back. `None` if they are in a file of their own.
     pub layer_instances: Option<Vec<Layer>>,
@@ -140,36 +116,22 @@ pub struct Placing {
     pub crop_rect: [f32; 4],
 }
 
-#[derive(Deserialize)]
 pub struct Field {
-    #[serde(rename = "__identifier")]
     pub name: String,
-    #[serde(rename = "__value", default)]
     pub value: Value,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Layer {
-    #[serde(rename = "__identifier")]
     pub name: String,
-    #[serde(rename = "__type")]
     pub kind: String,
-    #[serde(rename = "__cWid")]
     pub columns: usize,
-    #[serde(rename = "__gridSize")]
     pub grid: std::num::NonZeroU16,
-    #[serde(rename = "__opacity")]
     pub opacity: f32,
-    #[serde(rename = "__pxTotalOffsetX")]
     pub offset_x: f32,
-    #[serde(rename = "__pxTotalOffsetY")]
     pub offset_y: f32,
-    #[serde(rename = "__tilesetDefUid")]
     pub tileset: Option<i64>,
-    pub layer_def_uid: i64,
+    pub layer_def_uid: Option<i64>,
     pub visible: Option<bool>,
-    #[serde(default)]
     pub int_grid_csv: Vec<u32>,
     pub auto_layer_tiles: Vec<Tile>,
     pub grid_tiles: Vec<Tile>,
@@ -180,31 +142,25 @@ pub struct Layer {
 pub struct Tile {
     pub px: [i32; 2],
     /// Bit 0 mirrors x, and bit 1 y.
+    #[serde(default)]
     pub f: u8,
     pub t: u32,
     pub a: Option<f32>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Entity {
-    #[serde(rename = "__identifier")]
     pub name: String,
-    #[serde(default)]
     pub iid: String,
-    pub def_uid: i64,
+    pub def_uid: Option<i64>,
     pub px: Vec2,
     pub width: f32,
     pub height: f32,
-    #[serde(rename = "__pivot")]
     pub pivot: Vec2,
-    #[serde(rename = "__tile")]
     pub tile: Option<TileRect>,
     pub field_instances: Vec<Field>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy)]
 pub struct TileRect {
     pub tileset_uid: i64,
     pub x: u16,

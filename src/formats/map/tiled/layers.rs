@@ -3,6 +3,7 @@
 use super::Reader;
 use super::values::{self, DEPTH, Image};
 use crate::formats::map::data::{Layer, Piece};
+use crate::formats::map::lattice;
 use crate::formats::tree::Node;
 use crate::{Affine2, Atlas, Blend, Color, Error, Group, Result, Sprite, Vec2, Vec4, limits};
 use bytemuck::Zeroable;
@@ -37,24 +38,24 @@ impl Default for Inherited {
 }
 
 impl Inherited {
-    fn with(self, node: &Node<'_>) -> Result<Self> {
-        let (tint, opacity) =
-            (values::color(node, "tintcolor")?.unwrap_or(Color::WHITE), node.number("opacity")?.unwrap_or(1.0));
-        Ok(Self {
-            offset: self.offset + node.pair(["offsetx", "offsety"], 0.0)?,
-            parallax: self.parallax * node.pair(["parallaxx", "parallaxy"], 1.0)?,
+    fn with(self, node: &Node<'_>) -> Self {
+        let tint = node.or_ignore(values::color(node, "tintcolor")).unwrap_or(Color::WHITE);
+        let opacity = node.or_ignore(node.number("opacity")).unwrap_or(1.0);
+        Self {
+            offset: self.offset + node.optional_pair(["offsetx", "offsety"], 0.0),
+            parallax: self.parallax * node.optional_pair(["parallaxx", "parallaxy"], 1.0),
             tint: self.tint * Vec4::from(tint) * Vec4::ONE.with_w(opacity as f32),
-            visible: self.visible && node.flag("visible")? != Some(false),
+            visible: self.visible && node.or_ignore(node.flag("visible")) != Some(false),
             blend: blend(node).unwrap_or(self.blend),
             ..self
-        })
+        }
     }
 
     /// Without parallax, and with it.
     fn groups(&self, parallax_origin: DVec2) -> [Group; 2] {
         let [r, g, b, a] = (self.tint * 255.0).round().to_array().map(|channel| channel as u8);
         let around = |origin: DVec2| {
-            let transform = Affine2::from_translation((self.offset - origin).as_vec2());
+            let transform = Affine2::from_translation((lattice::round_halves_up(self.offset) - origin).as_vec2());
             Group::new().origin(origin).transform(transform).tint(Color { r, g, b, a }).visible(self.visible)
         };
         let still = around(DVec2::ZERO);
@@ -84,16 +85,17 @@ impl Reader {
         if inherited.depth > DEPTH {
             return Err(parent.error(format!("groups are nested over {DEPTH} deep")));
         }
-        for node in parent.list(&["layer", "objectgroup", "imagelayer", "group"], "layers")? {
+        let nodes = parent.list(&["layer", "objectgroup", "imagelayer", "group"], "layers");
+        for node in parent.place.file.or_leave_out("it", nodes).unwrap_or_default() {
             Error::check_limit("groups", self.layers.len() + 1, limits::GROUPS).map_err(|error| node.error(error))?;
-            let (mut own, declared) = (inherited.with(&node)?, node.string("type"));
+            let (mut own, declared) = (inherited.with(&node), node.string("type"));
             let kind = node.tag().unwrap_or(&declared);
             // Before Tiled 0.15, an image layer had a position and no offset.
             if kind == "imagelayer" && node.text("offsetx").is_none() {
-                own.offset += node.pair(["x", "y"], 0.0)?;
+                own.offset += node.optional_pair(["x", "y"], 0.0);
             }
             let mut layer = Layer::new(node.string("name"), own.groups(self.parallax_origin));
-            (layer.class, layer.properties) = (node.string("class"), values::properties(&node)?);
+            (layer.class, layer.properties) = (node.string("class"), values::optional_properties(&node));
             (layer.parent, layer.blend) = (own.parent, own.blend);
             match kind {
                 "layer" | "tilelayer" => {
@@ -115,12 +117,12 @@ impl Reader {
 
     /// The index of the atlas with an image layer's picture, if it has one.
     fn picture(&mut self, node: &Node<'_>, visible: bool) -> Result<Option<usize>> {
-        let Some(image) = Image::of(node)? else { return Ok(None) };
+        let Some(image) = Image::of(node) else { return Ok(None) };
         let key = (image.source.clone(), image.key.map(|Color { r, g, b, .. }| [r, g, b]));
         if let Some(&index) = self.pictures.get(&key).filter(|_| !image.source.is_empty()) {
             return Ok(Some(index));
         }
-        match node.place.file.loader.each(&[image], Image::load)?.remove(0) {
+        match node.place.file.loader.counted(1, || image.load()) {
             Ok(picture) => {
                 self.pictures.insert(key, self.tilesets.atlases.len());
                 self.tilesets.atlases.push(Atlas::from_picture(picture)?);
@@ -134,7 +136,7 @@ impl Reader {
         let Some(atlas) = self.picture(node, visible)? else { return Ok(None) };
         let (size, mut corner) = (DVec2::from(self.tilesets.atlases[atlas].pages[0].size.map(f64::from)), DVec2::ZERO);
         for (axis, key) in ["repeatx", "repeaty"].into_iter().enumerate() {
-            if node.flag(key)? == Some(true) {
+            if node.or_ignore(node.flag(key)) == Some(true) {
                 corner[axis] = -((REPEAT_REACH + self.extent) / size[axis]).ceil() * size[axis];
             } else {
                 self.images[0][axis] = self.images[0][axis].min(offset[axis]);

@@ -2,6 +2,7 @@
 
 mod layers;
 mod objects;
+mod rounding;
 mod tiles;
 mod tilesets;
 mod values;
@@ -47,13 +48,14 @@ fn lattice(root: &Node<'_>) -> Result<Lattice> {
     }
     let orders =
         [("right-down", [false; 2]), ("right-up", [false, true]), ("left-down", [true, false]), ("left-up", [true; 2])];
-    let reversed = root.choice("renderorder", &orders)?.unwrap_or_default();
+    let reversed = root.or_ignore(root.choice("renderorder", &orders)).unwrap_or_default();
     let kinds = ["orthogonal", "oblique", "isometric", "staggered", "hexagonal"].map(|kind| (kind, kind));
     let orientation = match root.choice("orientation", &kinds)?.ok_or_else(|| root.missing("orientation"))? {
         "orthogonal" => Orientation::Rows { skew: DVec2::ZERO, reversed },
         "oblique" => Orientation::Rows { skew: root.pair(["skewx", "skewy"], 0.0)?, reversed },
         "isometric" => {
-            Orientation::Isometric { origin: (root.number("height")?.unwrap_or(0.0) * cell.x / 2.0).floor() }
+            let origin = (root.number("height")?.unwrap_or(0.0) * cell.x / 2.0).floor();
+            Orientation::Isometric { origin, drift: [DVec2::ZERO; 2] }
         }
         kind => {
             let axis = root.choice("staggeraxis", &[("x", 0), ("y", 1)])?.unwrap_or(1);
@@ -71,7 +73,7 @@ fn lattice(root: &Node<'_>) -> Result<Lattice> {
 impl Reader {
     /// The part that Tiled exports: its cells, of which an infinite map has whole chunks, and its image layers.
     fn bounds(&self, root: &Node<'_>) -> Result<[DVec2; 2]> {
-        let [first, last] = if root.flag("infinite")? == Some(true) {
+        let [first, last] = if root.or_ignore(root.flag("infinite")) == Some(true) {
             let cells =
                 self.layers.iter().flat_map(|layer| &layer.cells).flat_map(|cells| cells.cells().map(IVec2::from));
             cells
@@ -90,7 +92,7 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
     let (lattice, mut tilesets) = (lattice(root)?, Tilesets::default());
     let mut reader = Reader {
         lattice,
-        parallax_origin: root.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
+        parallax_origin: root.optional_pair(["parallaxoriginx", "parallaxoriginy"], 0.0),
         extent: (root.pair(["width", "height"], 0.0)? * lattice.cell).max_element(),
         numbering: tilesets.add(&root.list(&["tileset"], "tilesets")?)?,
         tilesets,
@@ -104,6 +106,7 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
         images: [DVec2::MAX, DVec2::MIN],
     };
     reader.layers_in(root, layers::Inherited::default())?;
+    root.place.file.check_usable(reader.layers.iter().any(Layer::has_content))?;
     for lacks in reader.tilesets.all.iter().map(|tileset| &tileset.lacks) {
         if let Some((id, lack)) = lacks.first_key_value() {
             let what = id.map_or("a tileset".into(), |_| format!("{} of a tileset's tiles", lacks.len()));
@@ -114,8 +117,13 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
         root.place.file.warn(format!("objects that are shapes are data, and are not drawn: it has {}", reader.shapes));
     }
     let [corner, end] = reader.bounds(root)?;
-    let properties = values::properties(root)?;
+    let properties = values::optional_properties(root);
     let level = Level { name: root.string("class"), corner, size: end - corner, properties, ..Level::default() };
-    let map = TileMap::new(values::color(root, "backgroundcolor")?, vec![level], reader.layers, reader.tilesets.all);
+    let map = TileMap::new(
+        root.or_ignore(values::color(root, "backgroundcolor")),
+        vec![level],
+        reader.layers,
+        reader.tilesets.all,
+    );
     Ok(MapFile::new(map, reader.tilesets.atlases))
 }

@@ -6,6 +6,7 @@ use crate::formats::map::cells::{Cells, Placed};
 use crate::formats::tree::Node;
 use crate::{Error, Result, limits};
 use base64::Engine;
+use glam::IVec2;
 
 pub fn base64(text: &str) -> Result<Vec<u8>> {
     let digits: String = text.split_ascii_whitespace().collect();
@@ -14,22 +15,27 @@ pub fn base64(text: &str) -> Result<Vec<u8>> {
         .map_err(|error| Error::Invalid(format!("the base64 is damaged: {error}")))
 }
 
-fn separated(text: &str, expected: usize) -> Result<Vec<u32>> {
+/// The numbers of a list with commas. A value that is no number leaves its cell empty, with a warning.
+fn separated(holder: &Node<'_>, text: &str, expected: usize) -> Vec<u32> {
     let mut gids = Vec::with_capacity(expected.min(text.len() / 2 + 1));
     let text = text.as_bytes().trim_ascii();
+    let mut first_wrong = None;
+    let mut wrong_count = 0;
     for part in text.strip_suffix(b",").unwrap_or(text).split(|&byte| byte == b',').map(<[u8]>::trim_ascii) {
         let digit = |number: u32, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?);
-        let wrong = || {
-            format!(
-                "value {} of the data is \"{}\", not a tile's number",
-                gids.len() + 1,
-                part[..part.len().min(40)].escape_ascii()
-            )
-        };
-        let gid = part.iter().try_fold(0, digit).filter(|_| !part.is_empty()).ok_or_else(|| Error::Invalid(wrong()))?;
-        gids.push(gid);
+        let gid = part.iter().try_fold(0, digit).filter(|_| !part.is_empty());
+        gids.push(gid.unwrap_or(0));
+        if gid.is_none() {
+            first_wrong.get_or_insert((gids.len(), &part[..part.len().min(40)]));
+            wrong_count += 1;
+        }
     }
-    Ok(gids)
+    if let Some((position, value)) = first_wrong {
+        let cause = format!("value {position} of the data is \"{}\", not a tile's number", value.escape_ascii());
+        let what = format!("each such cell, of which there are {wrong_count},");
+        holder.place.file.or_leave_out::<()>(&what, Err(holder.error(cause)));
+    }
+    gids
 }
 
 /// The global numbers in `holder`, which are encoded as `data` says.
@@ -50,11 +56,11 @@ fn gids(data: &Node<'_>, holder: &Node<'_>, count: usize) -> Result<Vec<u32>> {
             };
             Ok(bytes?.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect())
         }),
-        None if holder.tag().is_some() => Ok(holder
-            .elements(&["tile"])
-            .map(|tile| Ok(super::objects::gid(&tile)?.unwrap_or(0)))
-            .collect::<Result<_>>()?),
-        _ => separated(text.trim_start_matches('[').trim_end_matches(']'), count),
+        None if holder.tag().is_some() => {
+            let gid = |tile| holder.place.file.or_leave_out("the cell", super::objects::gid(&tile)).flatten();
+            Ok(holder.elements(&["tile"]).map(|tile| gid(tile).unwrap_or(0)).collect())
+        }
+        _ => Ok(separated(holder, text.trim_start_matches('[').trim_end_matches(']'), count)),
     };
     match decoded.map_err(|error| holder.error(error))? {
         gids if gids.len() == count => Ok(gids),
@@ -62,18 +68,37 @@ fn gids(data: &Node<'_>, holder: &Node<'_>, count: usize) -> Result<Vec<u32>> {
     }
 }
 
+/// A rectangle of cells: all of a layer, or a chunk of an infinite one.
+struct Block {
+    corner: IVec2,
+    width: u32,
+    gids: Vec<u32>,
+}
+
+impl Block {
+    /// `area` has the rectangle, `data` the encoding, and `holder` the numbers.
+    fn read(area: &Node<'_>, data: &Node<'_>, holder: &Node<'_>) -> Result<Self> {
+        let [width, height] = area.counts(["width", "height"])?;
+        let corner = area.pair(["x", "y"], 0.0)?.as_ivec2();
+        Ok(Self { corner, width, gids: gids(data, holder, width as usize * height as usize)? })
+    }
+}
+
 impl Reader {
     pub(super) fn cells(&mut self, layer: &Node<'_>, visible: bool) -> Result<Cells> {
         let element = layer.elements(&["data"]).next();
         let (data, mut placed, mut unknown) = (element.as_ref().unwrap_or(layer), Vec::new(), Vec::new());
-        let chunks = data.list(&["chunk"], "chunks")?;
+        let file = layer.place.file;
+        let chunks = file.or_leave_out("it", data.list(&["chunk"], "chunks")).unwrap_or_default();
         // An infinite map's layer may have no chunk.
         let has_data = data.raw("data").is_some()
             || !data.content().trim().is_empty()
             || data.elements(&["tile"]).next().is_some();
         for (area, holder) in chunks.iter().map(|chunk| (chunk, chunk)).chain(has_data.then_some((layer, data))) {
-            let ([width, height], corner) = (area.counts(["width", "height"])?, area.pair(["x", "y"], 0.0)?.as_ivec2());
-            let gids = gids(data, holder, width as usize * height as usize)?;
+            let what = if chunks.is_empty() { "the layer's data" } else { "the chunk" };
+            let Some(Block { corner, width, gids }) = file.or_leave_out(what, Block::read(area, data, holder)) else {
+                continue;
+            };
             if visible
                 && self.tilesets.all.iter().any(|tileset| !tileset.lacks.is_empty())
                 && let Some(lack) = gids.iter().find_map(|&gid| self.numbering.lack(gid, &self.tilesets.all))
@@ -98,6 +123,6 @@ impl Reader {
                 "no tileset has tile {gid}, which is in cell {x}, {y}; cells that are left out so: {count}"
             ));
         }
-        Ok(Cells::ordered(self.lattice, placed))
+        Ok(Cells::ordered(super::rounding::as_exported(self.lattice, &placed, &self.tilesets.all), placed))
     }
 }

@@ -4,8 +4,8 @@ use super::values::{self, Image};
 use crate::atlas::picture;
 use crate::formats::file::File;
 use crate::formats::map::tileset::{Tile, TileData, Tileset};
-use crate::formats::tree::Node;
-use crate::{Animation, Atlas, Direction, Filter, Grid, Result, RgbaImage, Vec2};
+use crate::formats::tree::{Entry, Node};
+use crate::{Animation, Atlas, Direction, Error, Filter, Grid, Result, RgbaImage, Vec2};
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
@@ -50,22 +50,27 @@ impl Tilesets {
     pub fn add(&mut self, nodes: &[Node<'_>]) -> Result<Numbering> {
         let (mut numbering, mut new) = (Vec::new(), Vec::new());
         for node in nodes {
+            let Some(first_gid) = node.place.file.or_leave_out("the tileset", node.count("firstgid")) else { continue };
             let next =
                 u16::try_from(self.all.len() + new.len()).map_err(|_| node.error("it has over 65,536 tilesets"))?;
             let path = node.text("source").map(|source| node.place.file.beside(&source));
             let real = path.as_ref().map(|path| path.canonicalize().unwrap_or(path.clone()));
             let index = real.map_or(next, |real| *self.by_path.entry(real).or_insert(next));
-            numbering.push((node.count("firstgid")?.unwrap_or(1), index));
+            numbering.push((first_gid.unwrap_or(1), index));
             new.extend((index == next).then_some((node, path)));
         }
         let Some(loader) = nodes.first().map(|node| node.place.file.loader) else { return Ok(Numbering::default()) };
-        let one = |(node, path): &(&Node<'_>, Option<PathBuf>)| match path {
-            Some(path) => {
-                let read = File::read(loader, path).and_then(|file| file.with_root(read));
-                let lacking = |lack| (Tileset { lacks: [(None, lack)].into(), ..Tileset::default() }, None);
-                Ok(values::found(path, read.map_err(|error| node.error(error)))?.unwrap_or_else(lacking))
-            }
-            None => read(node),
+        let one = |(node, path): &(&Node<'_>, Option<PathBuf>)| {
+            let read = match path {
+                Some(path) => {
+                    File::read(loader, path).and_then(|file| file.with_root(read)).map_err(|error| node.error(error))
+                }
+                None => read(node),
+            };
+            // Whether the map can do without it shows when its layers are read.
+            let lacking =
+                |error: Error| (Tileset { lacks: [(None, error.to_string())].into(), ..Tileset::default() }, None);
+            Ok(read.unwrap_or_else(lacking))
         };
         for (mut tileset, atlas) in loader.each(&new, one)? {
             if let Some(atlas) = atlas {
@@ -81,10 +86,12 @@ impl Tilesets {
 /// A tileset file as an atlas, whose images and animations are named by their tiles' numbers.
 pub fn read_tileset(file: &File<'_>) -> Result<Atlas> {
     let (tileset, atlas) = file.with_root(read)?;
-    // The error starts with this file's name already.
-    if let Some(lack) = tileset.lacks.values().next() {
-        return Err(file.error(lack.trim_start_matches(&format!("{}: ", file.path.display()))));
+    for lack in tileset.lacks.values() {
+        // The error starts with this file's name already.
+        let cause = lack.trim_start_matches(&format!("{}: ", file.path.display()));
+        file.or_leave_out::<()>("the tile", Err(file.error(cause)));
     }
+    file.check_usable(atlas.is_some())?;
     atlas.map(|atlas| atlas.filter(Filter::Nearest)).ok_or_else(|| file.error("it has no tiles"))
 }
 
@@ -96,7 +103,7 @@ fn collection(
 ) -> Result<Option<Atlas>> {
     let (mut images, mut indices, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
     for (id, node) in tiles {
-        let Some(image) = Image::of(node)? else { continue };
+        let Some(image) = Image::of(node) else { continue };
         let index = if image.source.is_empty() {
             images.len()
         } else {
@@ -106,7 +113,7 @@ fn collection(
         uses.push((id, node, index));
     }
     let loader = root.place.file.loader;
-    let pictures = loader.each(&images, Image::load)?;
+    let pictures = loader.each(&images, |image| Ok(image.load()))?;
     let found = |(&id, node, index): (&u32, _, usize)| {
         Some((id, node, pictures[index].as_ref().map_err(|lack| lacks.insert(Some(id), lack.clone())).ok()?))
     };
@@ -120,25 +127,23 @@ fn collection(
         loader.spend(width as usize * height as usize * 4).map_err(|error| node.error(error))?;
         Ok((id.to_string(), picture::part(from, [x, y, width, height])))
     };
-    let parts = uses.into_iter().filter_map(found).map(cut).collect::<Result<Vec<_>>>()?;
+    let parts = uses.into_iter().filter_map(found).map(cut);
+    let parts = Vec::from_iter(parts.filter_map(|part| root.place.file.or_leave_out("the tile", part)));
     (!parts.is_empty()).then(|| Atlas::pack(parts).map_err(|error| root.error(error))).transpose()
 }
 
-fn animation(
-    id: u32,
-    tile: &Node<'_>,
-    atlas: &Atlas,
-    lacks: &mut BTreeMap<Option<u32>, String>,
-) -> Result<Option<Animation>> {
+fn animation(id: u32, tile: &Node<'_>, atlas: &Atlas, lacks: &mut BTreeMap<Option<u32>, String>) -> Option<Animation> {
     let frames = tile
         .elements(&["animation"])
         .next()
-        .map_or_else(|| tile.list(&[], "animation"), |list| list.list(&["frame"], ""))?;
+        .map_or_else(|| tile.list(&[], "animation"), |list| list.list(&["frame"], ""));
+    let frames = tile.or_ignore(frames.map(Some))?;
     let mut animation =
         Animation { name: id.to_string(), frames: Vec::new(), direction: Direction::Forward, plays: None };
     let size = |id: u32| atlas.find(&id.to_string()).map(|index| (index, atlas.regions[index].size()));
     for frame in frames {
-        let [shown, milliseconds] = frame.counts(["tileid", "duration"])?;
+        let counts = frame.place.file.or_leave_out("the frame", frame.counts(["tileid", "duration"]));
+        let Some([shown, milliseconds]) = counts else { continue };
         if let Some(lack) = lacks.get(&Some(shown)).cloned() {
             lacks.entry(Some(id)).or_insert(lack);
         }
@@ -158,23 +163,26 @@ fn animation(
             break;
         }
     }
-    Ok(Some(animation).filter(|animation| !animation.frames.is_empty()))
+    Some(animation).filter(|animation| !animation.frames.is_empty())
 }
 
 fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
-    let numbered = |(key, node): (Option<std::borrow::Cow<'_, str>>, _)| match key.and_then(|key| key.parse().ok()) {
+    let numbered = |Entry { key, node }| match key.and_then(|key| key.parse().ok()) {
         // Before Tiled 1.2, the number is the key.
-        Some(id) => Ok((id, node)),
-        None => Node::counts(&node, ["id"]).map(|[id]| (id, node)),
+        Some(id) => Ok((id, node?)),
+        None => node.and_then(|node| node.counts(["id"]).map(|[id]| (id, node))),
     };
-    let nodes: BTreeMap<u32, _> = root.named(&["tile"], "tiles")?.into_iter().map(numbered).collect::<Result<_>>()?;
+    let file = root.place.file;
+    let entries = file.or_leave_out("it", root.entries(&["tile"], "tiles")).unwrap_or_default();
+    let nodes: BTreeMap<u32, _> =
+        entries.into_iter().filter_map(|entry| file.or_leave_out("the tile's entry", numbered(entry))).collect();
     let mut lacks = BTreeMap::new();
-    let mut atlas = match Image::of(root)? {
+    let mut atlas = match Image::of(root) {
         Some(image) => {
             let (margin, spacing) = (root.count("margin")?.unwrap_or(0), root.count("spacing")?.unwrap_or(0));
             let grid = Grid { cell: root.counts(["tilewidth", "tileheight"])?, margin, spacing };
             let cut = |picture| Atlas::from_picture(picture)?.grid("", grid);
-            let atlas = image.load()?.and_then(|picture| cut(picture).map_err(|error| root.error(error).to_string()));
+            let atlas = image.load().and_then(|picture| cut(picture).map_err(|error| root.error(error).to_string()));
             atlas.map_err(|lack| lacks.insert(None, lack)).ok()
         }
         None => collection(root, &nodes, &mut lacks)?,
@@ -182,15 +190,18 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
     let mut tiles = BTreeMap::new();
     for (&id, node) in &nodes {
         if let Some(atlas) = &mut atlas {
-            let animation = animation(id, node, atlas, &mut lacks)?;
+            let animation = animation(id, node, atlas, &mut lacks);
             atlas.animations.extend(animation);
         }
-        let objects = node.child("objectgroup")?.map_or(Ok(Vec::new()), |group| super::objects::shapes(&group))?;
-        let data =
-            TileData { class: values::class(node).unwrap_or_default(), properties: values::properties(node)?, objects };
+        let objects = node.optional_child("objectgroup", super::objects::shapes).unwrap_or_default();
+        let data = TileData {
+            class: values::class(node).unwrap_or_default(),
+            properties: values::optional_properties(node),
+            objects,
+        };
         tiles.extend((data != TileData::default()).then_some((id, data)));
     }
-    let old: Option<BTreeMap<u32, _>> = root.json("tileproperties", "properties by tile")?;
+    let old: Option<BTreeMap<u32, _>> = root.optional("tileproperties", "properties by tile");
     for (id, properties) in old.unwrap_or_default() {
         tiles.entry(id).or_insert_with(TileData::default).properties = properties;
     }
@@ -199,18 +210,16 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
         ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright", "unspecified"];
     let alignments: [_; 10] =
         std::array::from_fn(|i| (names[i], (i < 9).then(|| Vec2::new((i % 3) as f32, (i / 3) as f32) / 2.0)));
+    let fill_modes = [("stretch", false), ("preserve-aspect-fit", true)];
     let tileset = Tileset {
         name: root.string("name"),
-        properties: values::properties(root)?,
+        properties: values::optional_properties(root),
         tiles,
         lacks,
-        offset: root
-            .child("tileoffset")?
-            .map_or(Ok(Default::default()), |offset| offset.pair(["x", "y"], 0.0))?
-            .as_vec2(),
-        fills_cell: root.choice("tilerendersize", &[("tile", false), ("grid", true)])?.unwrap_or(false),
-        keeps_aspect: root.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])?.unwrap_or(false),
-        alignment: root.choice("objectalignment", &alignments)?.flatten(),
+        offset: root.optional_child("tileoffset", |offset| offset.pair(["x", "y"], 0.0)).unwrap_or_default().as_vec2(),
+        fills_cell: root.or_ignore(root.choice("tilerendersize", &[("tile", false), ("grid", true)])) == Some(true),
+        keeps_aspect: root.or_ignore(root.choice("fillmode", &fill_modes)) == Some(true),
+        alignment: root.or_ignore(root.choice("objectalignment", &alignments)).flatten(),
         ..Tileset::default()
     };
     Ok((tileset, atlas))

@@ -1,7 +1,7 @@
 //! Tiled's colours, custom properties and images.
 
 use crate::formats::file::{Content, File};
-use crate::formats::loader::picture_of;
+use crate::formats::loader::map_picture_of;
 use crate::formats::map::Properties;
 use crate::formats::tree::Node;
 use crate::{Color, Result, RgbaImage};
@@ -33,7 +33,7 @@ fn value(node: &Node<'_>, depth: usize) -> Result<Value> {
     let text = node.text("value").unwrap_or_else(|| node.content());
     Ok(match &*node.string("type") {
         _ if depth > DEPTH => return Err(node.error(format!("properties are nested over {DEPTH} deep"))),
-        "list" => node.list(&["item"], "value")?.iter().map(|item| value(item, depth + 1)).collect::<Result<_>>()?,
+        "list" => node.list(&["item"], "value")?.iter().map(|item| value_or_text(item, depth + 1)).collect(),
         _ if node.tag().is_none() => node.json("value", "a value")?.unwrap_or_default(),
         "class" => nested(node, depth + 1)?.into(),
         "int" | "object" => node.value("value", "a whole number", |text| text.parse::<i64>().ok())?.unwrap_or(0).into(),
@@ -41,6 +41,11 @@ fn value(node: &Node<'_>, depth: usize) -> Result<Value> {
         "bool" => node.flag("value")?.unwrap_or(false).into(),
         _ => text.into(),
     })
+}
+
+/// A value that is not of its declared type is kept as text, with a warning.
+fn value_or_text(node: &Node<'_>, depth: usize) -> Value {
+    node.or_ignore(value(node, depth).map(Some)).unwrap_or_else(|| node.string("value").into())
 }
 
 fn nested(node: &Node<'_>, depth: usize) -> Result<Properties> {
@@ -52,14 +57,19 @@ fn nested(node: &Node<'_>, depth: usize) -> Result<Properties> {
         Some(_) => node.list(&[], "properties")?,
         None => node.child("properties")?.map_or(Ok(Vec::new()), |list| list.list(&["property"], ""))?,
     };
-    all.iter().map(|property| Ok((property.string("name"), value(property, depth)?))).collect()
+    Ok(all.iter().map(|property| (property.string("name"), value_or_text(property, depth))).collect())
 }
 
 pub fn properties(node: &Node<'_>) -> Result<Properties> {
     nested(node, 0)
 }
 
-/// What a file holds, or the error for its being missing, which counts only if something visible needs it.
+/// The same, or none and a warning if they are wrong as a whole.
+pub fn optional_properties(node: &Node<'_>) -> Properties {
+    node.or_ignore(properties(node).map(Some)).unwrap_or_default()
+}
+
+/// What a file holds, or the error for its being missing or damaged, which counts only if something visible needs it.
 pub type Found<T> = Result<T, String>;
 
 pub fn found<T>(path: &Path, read: Result<T>) -> Result<Found<T>> {
@@ -83,49 +93,39 @@ pub struct Image<'a> {
     place: crate::formats::file::Place<'a>,
     /// As named, or empty if it is embedded.
     pub source: String,
-    embedded: Option<Vec<u8>>,
+    /// The base64 of an embedded file.
+    embedded: Option<String>,
     /// A colour that stands for nothing.
     pub key: Option<Color>,
 }
 
 impl<'a> Image<'a> {
-    pub fn of(node: &Node<'a>) -> Result<Option<Self>> {
+    pub fn of(node: &Node<'a>) -> Option<Self> {
         let image = match node.elements(&["image"]).next() {
-            Some(image) => {
-                let embedded = image
-                    .child("data")?
-                    .map(|data| super::tiles::base64(&data.content()).map_err(|error| data.error(error)));
-                Self {
-                    place: image.place,
-                    source: image.string("source"),
-                    embedded: embedded.transpose()?,
-                    key: color(&image, "trans")?,
-                }
-            }
+            Some(image) => Self {
+                place: image.place,
+                source: image.string("source"),
+                embedded: image.elements(&["data"]).next().map(|data| data.content().into_owned()),
+                key: image.or_ignore(color(&image, "trans")),
+            },
             None => Self {
                 place: node.place,
                 source: node.string("image"),
                 embedded: None,
-                key: color(node, "transparentcolor")?,
+                key: node.or_ignore(color(node, "transparentcolor")),
             },
         };
-        Ok(Some(image).filter(|image| !image.source.is_empty() || image.embedded.is_some()))
+        Some(image).filter(|image| !image.source.is_empty() || image.embedded.is_some())
     }
 
-    pub fn load(&self) -> Result<Found<RgbaImage>> {
-        let file = self.place.file;
-        let keyed = |picture: Result<RgbaImage>| {
-            let mut picture = picture.map_err(|error| self.place.error(error))?;
-            if let Some(Color { r, g, b, .. }) = self.key {
-                picture.pixels_mut().filter(|pixel| pixel.0 == [r, g, b, 255]).for_each(|pixel| pixel.0 = [0; 4]);
-            }
-            Ok(picture)
+    pub fn load(&self) -> Found<RgbaImage> {
+        let owner = self.place.file;
+        let file = match &self.embedded {
+            Some(text) => super::tiles::base64(text)
+                .map(|bytes| File::new(owner.loader, "the embedded image".as_ref(), Content::Binary(bytes))),
+            None => File::binary(owner.loader, &owner.beside(&self.source)),
         };
-        if let Some(bytes) = self.embedded.clone() {
-            return keyed(picture_of(&File::new(file.loader, "the embedded image".as_ref(), Content::Binary(bytes))))
-                .map(Ok);
-        }
-        let path = file.beside(&self.source);
-        found(&path, keyed(file.loader.picture(&path)))
+        let picture = file.and_then(|file| map_picture_of(&file, self.key.map(|Color { r, g, b, .. }| [r, g, b])));
+        picture.map_err(|error| self.place.error(error).to_string())
     }
 }

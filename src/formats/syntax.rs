@@ -1,0 +1,58 @@
+//! What people leave in XML and JSON files that the parsers do not take.
+
+use encoding_rs::Encoding;
+use serde::Deserialize;
+use serde_json::Value;
+
+/// The encoding that an XML declaration names, or else UTF-8.
+pub fn declared_encoding(bytes: &[u8]) -> &'static Encoding {
+    let named = || {
+        let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+        let (_, after_key) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
+        Encoding::for_label(after_key.split(['"', '\'']).nth(1)?.as_bytes())
+    };
+    // A declaration that can be read byte by byte is not UTF-16, whatever it says.
+    named().map_or(encoding_rs::UTF_8, Encoding::output_encoding)
+}
+
+/// Whether a byte is a control character, which neither XML nor JSON allows anywhere.
+pub fn is_forbidden(byte: u8) -> bool {
+    byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r')
+}
+
+/// A text with spaces for its control characters and, unless it is XML, for its comments and trailing commas. All else
+/// keeps its offset and its line. It is `None` if there is nothing to blank.
+pub fn blanked(text: &str) -> Option<String> {
+    let mut bytes = Vec::from_iter(text.bytes().map(|byte| if is_forbidden(byte) { b' ' } else { byte }));
+    if !bytes.trim_ascii_start().starts_with(b"<") {
+        // It stops at a slash that starts no comment. The parser then names the place.
+        _ = json_strip_comments::strip_slice(&mut bytes);
+        // It blanks the line breaks in block comments too.
+        for (byte, original) in bytes.iter_mut().zip(text.bytes()) {
+            *byte = if original == b'\n' { original } else { *byte };
+        }
+    }
+    String::from_utf8(bytes).ok().filter(|blanked| blanked != text)
+}
+
+/// Parses a JSON value, in which `16.0` serves as a whole number. Many scripting languages write them so.
+pub fn from_json<'a, T: Deserialize<'a>>(json: &'a str) -> serde_json::Result<T> {
+    serde_json::from_str(json).or_else(|_| {
+        let mut value = serde_json::from_str(json)?;
+        drop_zero_fractions(&mut value);
+        T::deserialize(value)
+    })
+}
+
+fn drop_zero_fractions(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
+        Value::Object(members) => members.values_mut().for_each(drop_zero_fractions),
+        Value::Number(number) if number.is_f64() => {
+            if let Some(whole) = number.as_f64().filter(|float| float.fract() == 0.0) {
+                *number = (whole as i64).into();
+            }
+        }
+        _ => {}
+    }
+}
