@@ -329,6 +329,12 @@ fn a_wrong_record_costs_a_tiled_map_only_itself() {
         ("orientation=", "renderorder=\"any\" ", whole, "line 2: `renderorder` is \"any\""),
         ("</tileset>", "<tile/>", whole, "line 3: `id` is missing"),
         ("</tileset>", "<tile id=\"1\"><animation><frame/></animation></tile>", whole, "line 3: `tileid` is missing"),
+        (
+            end,
+            r#"<objectgroup><object x="?"/><object gid="4" y="2"/></objectgroup>"#,
+            "bbgg bbgg",
+            "the object is left out",
+        ),
         (end, &csv([2, 1], "4"), whole, "the data has 1 tiles, and there are 2 cells; the layer's data is left out"),
         (end, r#"<tileset firstgid="9"><image source="art/héro.png"/></tileset>"#, whole, "`tilewidth` is missing"),
         (end, r#"<imagelayer visible="0"><image source="broken.png"/></imagelayer>"#, whole, "broken.png: "),

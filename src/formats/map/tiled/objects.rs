@@ -5,7 +5,7 @@ use super::tilesets::Numbering;
 use super::values;
 use crate::formats::file::File;
 use crate::formats::map::data::{Layer, Object, Piece, Shape};
-use crate::formats::map::lattice::Orientation;
+use crate::formats::map::lattice::{self, Orientation};
 use crate::formats::map::tileset::{self, Tileset};
 use crate::formats::tree::{self, Node};
 use crate::{Align, Color, Font, FontId, Result, Text, Vec2};
@@ -18,7 +18,7 @@ pub struct Draft {
     opacity: Option<f64>,
     /// Whether it is bold, italic and wrapped; its box's point that it keeps to; and itself.
     text: Option<([bool; 3], Vec2, Text<'static>)>,
-    /// The error for a file that it needs, and that is missing.
+    /// The error for a file that it needs, and that is missing or damaged.
     lack: Option<String>,
 }
 
@@ -80,8 +80,8 @@ impl Draft {
         }
         object.rotation = node.number("rotation")?.map_or(object.rotation, |degrees| degrees.to_radians() as f32);
         object.hidden = node.flag("visible")?.map_or(object.hidden, |visible| !visible);
-        object.properties.extend(values::properties(node)?);
-        self.opacity = node.number("opacity")?.or(self.opacity);
+        object.properties.extend(values::optional_properties(node));
+        self.opacity = node.or_ignore(node.number("opacity")).or(self.opacity);
 
         for (key, shape) in [("ellipse", Shape::Ellipse), ("capsule", Shape::Capsule), ("point", Shape::Point)] {
             if node.elements(&[key]).next().is_some() || node.flag(key)? == Some(true) {
@@ -105,12 +105,13 @@ impl Draft {
 /// A tile's collision shapes.
 pub fn shapes(group: &Node<'_>) -> Result<Vec<Object>> {
     let read = |node: &Node<'_>| Ok(Draft::default().read(node, &Numbering::default(), &[])?.object);
-    group.list(&["object"], "objects")?.iter().map(read).collect()
+    let nodes = group.list(&["object"], "objects")?;
+    Ok(nodes.iter().filter_map(|node| node.place.file.or_leave_out("the shape", read(node))).collect())
 }
 
 impl Reader {
-    fn template(&mut self, node: &Node<'_>) -> Result<Draft> {
-        let Some(name) = node.text("template") else { return Ok(Draft::default()) };
+    fn template(&mut self, node: &Node<'_>) -> Draft {
+        let Some(name) = node.text("template") else { return Draft::default() };
         if !self.templates.contains_key(&*name) {
             let read = |root: &Node<'_>| {
                 let numbering = self.tilesets.add(root.child("tileset")?.as_slice())?;
@@ -121,14 +122,11 @@ impl Reader {
                 )
             };
             let path = node.place.file.beside(&name);
-            let draft =
-                values::found(&path, File::read(node.place.file.loader, &path).and_then(|file| file.with_root(read)));
-            let draft = draft
-                .map_err(|error| node.error(error))?
-                .unwrap_or_else(|lack| Draft { lack: Some(lack), ..Draft::default() });
+            let draft = File::read(node.place.file.loader, &path).and_then(|file| file.with_root(read));
+            let draft = draft.unwrap_or_else(|error| Draft { lack: Some(error.to_string()), ..Draft::default() });
             self.templates.insert(name.to_string(), draft);
         }
-        Ok(self.templates[&*name].clone())
+        self.templates[&*name].clone()
     }
 
     /// Puts an object where it is drawn, and gives what draws it.
@@ -147,10 +145,9 @@ impl Reader {
                 let isometric = matches!(self.lattice.orientation, Orientation::Isometric { .. });
                 object.pivot = tileset.alignment.unwrap_or(Vec2::new(if isometric { 0.5 } else { 0.0 }, 1.0));
                 object.size = Vec2::select(object.size.cmpeq(Vec2::ZERO), look.size, object.size);
-                // Tiled rounds half a pixel up, and the fill rule rounds it down.
                 let corner = -object.pivot * object.size;
-                let corner =
-                    Vec2::select((position + corner).fract_gl().cmpeq(Vec2::splat(0.5)), corner + 1.0 / 32.0, corner);
+                let placed = (position + corner).as_dvec2();
+                let corner = corner + (lattice::round_halves_up(placed) - placed).as_vec2();
                 let sprite = tileset.sprite(tile, look, [corner, object.size], self.lattice.is_hexagonal());
                 // Its pivot goes to the object's position, about which it turns.
                 let mirror = Vec2::select([sprite.flip_x, sprite.flip_y].into(), -Vec2::ONE, Vec2::ONE);
@@ -175,8 +172,10 @@ impl Reader {
     }
 
     pub(super) fn objects(&mut self, group: &Node<'_>, layer: &mut Layer) -> Result<()> {
-        for node in group.list(&["object"], "objects")? {
-            let mut draft = self.template(&node)?.read(&node, &self.numbering, &self.tilesets.all)?;
+        let file = group.place.file;
+        for node in file.or_leave_out("it", group.list(&["object"], "objects")).unwrap_or_default() {
+            let draft = self.template(&node).read(&node, &self.numbering, &self.tilesets.all);
+            let Some(mut draft) = file.or_leave_out("the object", draft) else { continue };
             let visible = layer.settings[0].visible && !draft.object.hidden;
             draft.lack.iter().try_for_each(|lack| values::do_without(&node, "object", lack, visible))?;
             let piece = self.finish(&mut draft)?;
@@ -196,7 +195,7 @@ impl Reader {
             }
             layer.objects.push(draft.object);
         }
-        if group.choice("draworder", &[("topdown", true), ("index", false)])? != Some(false) {
+        if group.or_ignore(group.choice("draworder", &[("topdown", true), ("index", false)])) != Some(false) {
             let y = |object: Option<usize>| object.map_or(0.0, |index| layer.objects[index].stored_position.y + 0.0);
             layer.pieces.sort_by(|a, b| y(a.0).total_cmp(&y(b.0)));
         }

@@ -6,7 +6,6 @@ use crate::formats::map::Properties;
 use crate::formats::tree::Node;
 use crate::{Color, Result, RgbaImage};
 use serde_json::Value;
-use std::path::Path;
 
 /// Groups within groups, and properties within properties.
 pub const DEPTH: usize = 64;
@@ -60,24 +59,13 @@ fn nested(node: &Node<'_>, depth: usize) -> Result<Properties> {
     Ok(all.iter().map(|property| (property.string("name"), value_or_text(property, depth))).collect())
 }
 
-pub fn properties(node: &Node<'_>) -> Result<Properties> {
-    nested(node, 0)
-}
-
-/// The same, or none and a warning if they are wrong as a whole.
+/// A node's custom properties. If they are wrong as a whole it has none, with a warning.
 pub fn optional_properties(node: &Node<'_>) -> Properties {
-    node.or_ignore(properties(node).map(Some)).unwrap_or_default()
+    node.or_ignore(nested(node, 0).map(Some)).unwrap_or_default()
 }
 
 /// What a file holds, or the error for its being missing or damaged, which counts only if something visible needs it.
 pub type Found<T> = Result<T, String>;
-
-pub fn found<T>(path: &Path, read: Result<T>) -> Result<Found<T>> {
-    match read {
-        Err(error) if !path.exists() => Ok(Err(error.to_string())),
-        read => read.map(Ok),
-    }
-}
 
 /// An error for a layer or object that lacks a file, or if it is hidden, a warning.
 pub fn do_without(node: &Node<'_>, what: &str, lack: &str, visible: bool) -> Result<()> {
