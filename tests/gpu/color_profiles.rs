@@ -141,3 +141,18 @@ fn pages_folders_and_tilesets_are_converted_after_their_alpha_and_colour_keys() 
         assert_eq!(first(loader.atlas(folder.write("t.tsx", tileset)), "0"), wanted);
     }
 }
+
+#[test]
+fn a_fonts_page_is_converted_only_if_it_holds_colours() {
+    let (folder, loader) = (Folder::new(), Loader::new());
+    // Whether the profile was looked at shows in the warning that it is damaged.
+    folder.write("page.png", png(&dot(RED_IN_P3), p3()[..150].into()));
+    for (extra, warning) in
+        [("", Some("colour profile")), ("packed=1", None), ("\ndistanceField fieldType=msdf distanceRange=2", None)]
+    {
+        let text =
+            format!("common lineHeight=6 {extra}\npage id=0 file=page.png\nchar id=65 width=1 height=1 xadvance=1\n");
+        loader.font(folder.write("f.fnt", text)).unwrap();
+        assert_warned(&loader, warning.as_slice());
+    }
+}

@@ -52,10 +52,13 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let distance_range = field.map(|field| field.numbers(["distanceRange"])).transpose()?.map(|[range]| range);
 
     let named = Vec::from_iter(all("page"));
+    // Distances, and glyphs that are packed in channels, are not colours.
+    let holds_colors = field.is_none() && common.text("packed").is_none_or(|packed| packed == "0");
+    let loader = file.loader.color_profiles(holds_colors && file.loader.converts_colors());
     let pictures = file.loader.each(&named, |page| {
         let name = page.text("file").unwrap_or("");
         let path = if named.len() == 1 { page.place.only_page(name) } else { file.beside(name) };
-        file.loader.picture(&path).map_err(|error| page.place.error(error))
+        loader.picture(&path).map_err(|error| page.place.error(error))
     })?;
     let mut pages = HashMap::new();
     for (record, picture) in all("page").zip(&pictures) {
