@@ -73,13 +73,8 @@ impl Kind {
         if text.starts_with('<') {
             return if bmfont::is_xml(text) { Ok(Self::BitmapFont) } else { file.with_root(Self::of_tree) };
         }
-        if text.starts_with(['{', '/', '#']) {
-            let mut json = file.text().to_owned();
-            // A comment that never ends is left for the parser to place.
-            _ = json_strip_comments::strip(&mut json);
-            if json.trim_start().starts_with('{') {
-                return File::new(file.loader, &file.path, Content::Text(json)).with_root(Self::of_tree);
-            }
+        if text.starts_with('{') || text.starts_with("//") || text.starts_with("/*") {
+            return file.with_root(Self::of_tree);
         }
         if is_gdx() {
             Ok(Self::Gdx)

@@ -23,16 +23,36 @@ pub fn is_forbidden(byte: u8) -> bool {
 /// A text with spaces for its control characters and, unless it is XML, for its comments and trailing commas. All else
 /// keeps its offset and its line. It is `None` if there is nothing to blank.
 pub fn blanked(text: &str) -> Option<String> {
-    let mut bytes = Vec::from_iter(text.bytes().map(|byte| if is_forbidden(byte) { b' ' } else { byte }));
-    if !bytes.trim_ascii_start().starts_with(b"<") {
-        // It stops at a slash that starts no comment. The parser then names the place.
-        _ = json_strip_comments::strip_slice(&mut bytes);
-        // It blanks the line breaks in block comments too.
-        for (byte, original) in bytes.iter_mut().zip(text.bytes()) {
-            *byte = if original == b'\n' { original } else { *byte };
+    let bytes = Vec::from_iter(text.bytes().map(|byte| if is_forbidden(byte) { b' ' } else { byte }));
+    let plain = String::from_utf8(bytes).ok()?;
+    let blanked = if plain.trim_start().starts_with('<') { plain } else { uncommented(&plain) };
+    Some(blanked).filter(|blanked| blanked != text)
+}
+
+/// JSON with spaces for its comments and trailing commas.
+pub fn uncommented(text: &str) -> String {
+    let mut stripped = text.to_owned();
+    let stopped = json_strip_comments::strip(&mut stripped).is_err();
+    if stripped == text {
+        return stripped;
+    }
+    let (old, mut new) = (text.as_bytes(), stripped.into_bytes());
+    // The stripper stops after blanking a slash that starts no comment. It is put back for the parser to point at.
+    if let Some(slash) = (0..old.len()).rfind(|&at| stopped && old[at] != new[at]) {
+        new[slash] = b'/';
+    }
+    let mut in_value_position = false;
+    for (at, &byte) in old.iter().enumerate() {
+        // A block comment keeps its lines. A colour without quotes is an error, not a shell's comment.
+        let bare_color = byte == b'#' && in_value_position && old.get(at + 1).is_some_and(u8::is_ascii_hexdigit);
+        if byte == b'\n' || bare_color {
+            new[at] = byte;
+        }
+        if byte != b' ' {
+            in_value_position = matches!(new[at], b':' | b'[' | b',');
         }
     }
-    String::from_utf8(bytes).ok().filter(|blanked| blanked != text)
+    String::from_utf8_lossy(&new).into_owned()
 }
 
 /// Parses a JSON value, in which `16.0` serves as a whole number. Many scripting languages write them so.

@@ -23,6 +23,8 @@ pub struct GpuOptions {
     /// Behave as a device without dual-source blending or BC textures, whose images stop at 4,096 pixels a side, which
     /// is the least that Vulkan allows, and whose timestamps need MoltenVK's workaround.
     pub force_least_device: bool,
+    /// Treat a software device as a GPU, so that the tiled rasteriser takes a GPU's long laps.
+    pub force_hardware_laps: bool,
 }
 
 /// Destroys the device, and then its instance, after the allocator has given its memory back.

@@ -162,9 +162,8 @@ impl Store for Filed {
     }
 
     fn groups(&self, _: &Scene) -> Vec<(GroupId, String)> {
-        let names: HashMap<_, _> = self.file.groups.iter().map(|(name, id)| (id, name)).collect();
-        let name = |id, index| names.get(id).map_or_else(|| format!("group {index}"), ToString::to_string);
-        self.file.entries.iter().zip(0..).map(|((id, _), index)| (*id, name(id, index))).collect()
+        let name = |id, index| self.file.group_name(id).map_or_else(|| format!("group {index}"), Into::into);
+        self.file.entries.iter().zip(0..).map(|((id, _), index)| (*id, name(*id, index))).collect()
     }
 
     fn materials(&self, scene: &Scene) -> Vec<(MaterialId, String)> {

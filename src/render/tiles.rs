@@ -54,7 +54,8 @@ struct Cuts {
 
 impl Cuts {
     fn new(gpu: &Gpu, work: &Work) -> Self {
-        let limits = if gpu.info().kind == DeviceKind::Software { SOFTWARE_LAPS } else { HARDWARE_LAPS };
+        let is_software = gpu.info().kind == DeviceKind::Software && !gpu.options().force_hardware_laps;
+        let limits = if is_software { SOFTWARE_LAPS } else { HARDWARE_LAPS };
         let lap_quads = match work.features {
             features if features & abi::FEATURE_MATERIALS != 0 => limits.materials,
             features if features & abi::FEATURES_DETAILED != 0 => limits.detailed,

@@ -182,3 +182,50 @@ fn wrong_use_is_refused_and_a_discarded_frame_loses_nothing() {
         assert_pixels(&picture, |_, _| Color::BLACK);
     });
 }
+
+#[test]
+fn faint_layers_add_up_in_an_image_that_cannot_be_copied() {
+    hosted(vk::Format::R8G8B8A8_UNORM, |host, _| {
+        let (mut scene, group, white) = stage();
+        scene.add_batch(group, vec![block(white, [0, 0, 20, 24], throng::Color::rgba(96, 96, 96, 1)); 177]).unwrap();
+        host.target.usage = vk::ImageUsageFlags::COLOR_ATTACHMENT;
+        let image = host.target.image;
+        // 177 layers let half of the engine's blue, or of the black background, show through.
+        for (before, blue) in [(Layout::UNDEFINED, 0), (Layout::TRANSFER_DST_OPTIMAL, 255)] {
+            host.target.before = before;
+            // SAFETY: the buffer is recording, and the image is the engine's own.
+            host.draw(&mut scene, |engine, commands| unsafe { engine.paint(commands, image, [0.0, 0.0, 1.0, 1.0]) })
+                .unwrap();
+            let picture = host.picture();
+            let near = picture[(3, 3)]
+                .0
+                .iter()
+                .zip([48, 48, 48 + blue / 2, 255])
+                .all(|(got, wanted)| got.abs_diff(wanted) <= 1);
+            assert!(near && picture[(30, 3)].0 == [0, 0, blue, 255], "{:?}", picture[(3, 3)]);
+        }
+    });
+}
+
+#[test]
+fn a_long_catch_up_is_spread_over_frames_and_skips_no_step() {
+    hosted(vk::Format::R8G8B8A8_UNORM, |host, _| {
+        let (mut scene, group, white) = stage();
+        let batch = scene.add_batch(group, [block(white, [0, 0, 1, 1], RED)]).unwrap();
+        let walk =
+            throng::StepShader::new("walk", "void update(inout Agent a) { a.position.x += 1.0 / 256.0; }").unwrap();
+        scene
+            .start_compute(batch, throng::Compute::new(walk, [throng::Field::Position]), |_| Default::default())
+            .unwrap();
+        scene.clock = std::time::Duration::from_secs(128);
+        let mut behind = Vec::new();
+        while behind.last() != Some(&0) {
+            host.draw(&mut scene, |_, _| {}).unwrap();
+            host.picture();
+            behind.push(host.renderer.stats().counters.steps_behind);
+            assert!(behind.len() < 200);
+        }
+        assert!(behind.len() > 1 && behind.is_sorted_by(|a, b| a > b), "{behind:?}");
+        assert_eq!(host.picture()[(30, 0)].0, [255, 0, 0, 255]);
+    });
+}

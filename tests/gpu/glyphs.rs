@@ -10,7 +10,7 @@ const CLEAR: [f32; 4] = [0.0; 4];
 const RED: [f32; 4] = [255.0, 0.0, 0.0, 255.0];
 
 fn input(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
+    Path::new("tests").join(name)
 }
 
 fn scene_picture(name: &str) -> RgbaImage {

@@ -347,7 +347,7 @@ fn a_wrong_record_costs_a_tiled_map_only_itself() {
 
 /// Compares a file's picture, on its own background, with the one that its editor exported.
 fn assert_matches_export(name: &str, map: &str) {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/faults").join(name);
+    let folder = std::path::Path::new("tests/faults").join(name);
     let mut bench = Bench::new();
     let map = bench.add(bench.loader.map(folder.join(map), None));
     bench.rig.resize(map.camera(None).size).unwrap();

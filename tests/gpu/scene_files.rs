@@ -4,7 +4,8 @@ use crate::damage::assert_warned;
 use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, painted};
-use throng::formats::{Loader, SceneFile};
+use image::ImageEncoder;
+use throng::formats::{Asset, Loader, SceneFile};
 use throng::{Color, RgbaImage};
 
 /// Red and green in layers of their own, the second inside a group layer, on blue.
@@ -18,9 +19,11 @@ const MAP: &str = r##"<map orientation="orthogonal" width="2" height="1" tilewid
 #[track_caller]
 fn load(folder: &Folder, text: &str, warnings: &[&str]) -> SceneFile {
     let loader = Loader::new();
-    let file = loader.scene(folder.write("scene.json", text), None).unwrap();
+    let Asset::Scene(file) = loader.open(folder.write("scene.json", text), None, None).unwrap() else {
+        panic!("it was not taken for a scene file");
+    };
     assert_warned(&loader, warnings);
-    file
+    *file
 }
 
 #[track_caller]
@@ -255,5 +258,36 @@ fn a_wrong_value_is_refused_with_its_key_its_line_and_what_was_expected() {
     ] {
         let text = format!("{{/*\n*/ \"groups\": [{{}}, {{\n{keys},\n\"name\": \"a\"}}]}}");
         assert_refused(folder.scene(text), &[parts, &["at line 3"]].concat());
+    }
+}
+
+#[test]
+fn a_glsl_error_in_a_file_with_only_materials_is_reported_as_one() {
+    let folder = Folder::new();
+    folder.write("bad.glsl", "vec4 material(Fragment f) {\n return nope;\n}");
+    let path = folder.write("scene.json", r#"{"materials": {"m": {"custom": {"path": "bad.glsl"}}}}"#);
+    assert_refused(Loader::new().open(path, None, None), &["scene.json: materials.m: ", "bad.glsl:2: ", "nope"]);
+}
+
+#[test]
+fn a_colour_profile_is_converted_unless_a_material_reads_the_atlas_or_the_file_opts_out() {
+    let (folder, red, stored) = (Folder::new(), [255, 0, 0, 255], [234, 51, 35, 255]);
+    let mut encoder = image::codecs::png::PngEncoder::new(std::fs::File::create(folder.path("p3.png")).unwrap());
+    encoder.set_icc_profile(moxcms::ColorProfile::new_display_p3().encode().unwrap()).unwrap();
+    encoder.write_image(&stored, 1, 1, image::ExtendedColorType::Rgba8).unwrap();
+    folder.write("own.glsl", "vec4 material(Fragment f) { return f.color; }");
+    let text = r#"{
+      "atlases": {
+        "n": {"path": "p3.png"}, "normals": {"path": "p3.png"}, "noise": {"path": "p3.png"},
+        "raw": {"path": "p3.png", "color_profile": false}, "ramp": {"path": "p3.png", "color_profile": true}
+      },
+      "materials": {
+        "lit": {"lit": {"ambient": 1, "lights": [], "normals": {"matching": "normals"}}},
+        "own": {"custom": {"path": "own.glsl", "maps": [{"image": "noise"}, {"image": "ramp"}]}}
+      }
+    }"#;
+    let file = load(&folder, text, &[]);
+    for (name, wanted) in [("n", red), ("normals", stored), ("noise", stored), ("raw", stored), ("ramp", red)] {
+        assert_eq!(file.scene.image_texels(file.image(name).unwrap()).unwrap()[(0, 0)].0, wanted, "{name}");
     }
 }

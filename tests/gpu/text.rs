@@ -140,7 +140,7 @@ fn a_bmfont_is_the_same_whatever_its_spacing_and_the_fields_that_drawing_does_no
         assert_same(&drawn(&mut rig, &font, |font| Text::new(font, "AV A")), &wanted);
     }
     for fault in ["bmfont-tabs", "bmfont-code-page"] {
-        let font = Loader::new().font(format!("{}/tests/faults/{fault}/font.fnt", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let font = Loader::new().font(format!("tests/faults/{fault}/font.fnt")).unwrap();
         assert!(font.has('A') && font.has('B'));
     }
 }

@@ -13,6 +13,7 @@ pub struct AtlasEntry {
     levels: Option<Vec<String>>,
     target: Option<TargetEntry>,
     filter: Option<Filter>,
+    color_profile: Option<bool>,
     mipmaps: bool,
     pack: bool,
     grid: Option<GridEntry>,
@@ -38,12 +39,15 @@ struct GridEntry {
 }
 
 impl AtlasEntry {
-    pub fn load(&self, file: &File<'_>) -> Result<Atlas> {
+    /// `is_data` tells that a material reads it, so that its pixels are taken for numbers and not for colours.
+    pub fn load(&self, file: &File<'_>, is_data: bool) -> Result<Atlas> {
+        let loader =
+            file.loader.color_profiles(self.color_profile.unwrap_or(file.loader.converts_colors() && !is_data));
         let invalid = |cause: &str| Err(Error::Invalid(cause.into()));
         let mut atlas = match (&self.path, &self.levels, self.target) {
-            (Some(path), None, None) => file.loader.atlas(file.beside(path))?,
+            (Some(path), None, None) => loader.atlas(file.beside(path))?,
             (None, Some(paths), None) => {
-                Atlas::from_levels(file.loader.each(paths, |path| file.loader.picture(&file.beside(path)))?)?
+                Atlas::from_levels(loader.each(paths, |path| loader.picture(&file.beside(path)))?)?
             }
             (None, None, Some(TargetEntry { size: Some(size), format })) => {
                 Atlas::target(size.map(|side| side.0), format)?

@@ -2,37 +2,12 @@
 //!
 //! What serde would refuse is replaced by spaces, so every byte keeps its offset, line and column.
 
+use crate::formats::syntax::uncommented;
 use serde::de::{DeserializeSeed, Deserializer, Error as _, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::ops::Range;
-
-/// The text with spaces for its comments and trailing commas.
-pub fn uncommented(text: &str) -> String {
-    let mut stripped = text.to_owned();
-    let stopped = json_strip_comments::strip(&mut stripped).is_err();
-    if stripped == text {
-        return stripped;
-    }
-    let (old, mut new) = (text.as_bytes(), stripped.into_bytes());
-    // The stripper stops after blanking a slash that starts no comment. It is put back for the parser to point at.
-    if let Some(slash) = (0..old.len()).rfind(|&at| stopped && old[at] != new[at]) {
-        new[slash] = b'/';
-    }
-    let mut in_value_position = false;
-    for (at, &byte) in old.iter().enumerate() {
-        // A block comment keeps its lines. A colour without quotes is an error, not a shell's comment.
-        let bare_color = byte == b'#' && in_value_position && old.get(at + 1).is_some_and(u8::is_ascii_hexdigit);
-        if byte == b'\n' || bare_color {
-            new[at] = byte;
-        }
-        if byte != b' ' {
-            in_value_position = matches!(new[at], b':' | b'[' | b',');
-        }
-    }
-    String::from_utf8_lossy(&new).into_owned()
-}
 
 /// The text as strict JSON. Of repeated keys, the last is left.
 pub fn strict(text: &str) -> String {

@@ -53,6 +53,20 @@ impl TextureEntry {
 }
 
 impl MaterialEntry {
+    /// Whether any of its textures is in the atlas of this name.
+    pub fn reads(&self, atlas: &str) -> bool {
+        let textures = match self {
+            Self::Lit { normals, .. } => normals.as_slice(),
+            Self::Custom(custom) => &custom.maps,
+            _ => &[],
+        };
+        let is_in_atlas =
+            |image: &str| image.strip_prefix(atlas).is_some_and(|name| name.is_empty() || name.starts_with('/'));
+        textures.iter().any(|texture| {
+            texture.matching.as_deref() == Some(atlas) || texture.image.as_deref().is_some_and(is_in_atlas)
+        })
+    }
+
     /// That of its own shader.
     pub fn path(&self) -> Option<&str> {
         if let Self::Custom(custom) = self { Some(&custom.path) } else { None }

@@ -165,7 +165,7 @@ impl SceneFile {
 
     pub(super) fn read(source: &File<'_>, size: Option<[u32; 2]>) -> Result<Self> {
         let _zone = crate::profile::zone("load scene file");
-        let json = json::uncommented(source.text());
+        let json = super::syntax::uncommented(source.text());
         // Few files repeat a key, so the search for that runs beside a parse that assumes there is none.
         let (root, repeats) = rayon::join(|| Root::parse(&source.path, &json), || json::repeats(&json));
         if repeats.is_empty() {
@@ -206,7 +206,9 @@ impl SceneFile {
         };
         let early = |_| Error::file(path, format!("time: {} is not a number of seconds from 0", root.time));
         let clock = Duration::try_from_secs_f64(root.time).map_err(early)?;
-        let loaded: Vec<_> = root.atlases.par_iter().map(|(name, entry)| (name, entry, entry.load(source))).collect();
+        let is_data = |atlas: &str| root.materials.values().any(|material| material.reads(atlas));
+        let loaded: Vec<_> =
+            root.atlases.par_iter().map(|(name, entry)| (name, entry, entry.load(source, is_data(name)))).collect();
         for (name, entry, atlas) in loaded {
             let added = atlas.and_then(|atlas| entry.add(atlas, &mut file.scene));
             file.atlases.insert(name.clone(), added.map_err(|error| at(&format!("atlases.{name}"), error))?);

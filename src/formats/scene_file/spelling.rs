@@ -3,7 +3,7 @@
 //!
 //! A value is taken apart only when something in it is asked for, and copies share all that they have in common.
 
-use super::json::uncommented;
+use crate::formats::syntax::uncommented;
 use serde::Serialize;
 use serde::de::Error as _;
 use serde_json::value::RawValue;

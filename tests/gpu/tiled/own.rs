@@ -164,3 +164,22 @@ fn culling_changes_no_byte_of_a_crowd_with_every_feature() {
         assert!(rig.picture_from(&mut model.build(), &camera).pixels().any(|pixel| pixel[0] > 0));
     }
 }
+
+#[test]
+fn a_gpus_long_laps_give_the_bytes_of_short_ones() {
+    let size = [320, 180];
+    let mut short = Rig::new(size);
+    let mut long = Rig::with(throng::GpuOptions { force_hardware_laps: true, ..Default::default() }, size);
+    // lavapipe's limit on loops is reached by how deep a tile is, so these are as deep as it allows in one lap.
+    for (name, sprites) in
+        [("crowd", 500_000), ("dust", 500_000), ("army", 200_000), ("smoke", 20_000), ("materials", 3000)]
+    {
+        let options = throng::demos::Options { sprites: Some(sprites), size: Some(size), ..Default::default() };
+        let mut demo = throng::demos::find(name).unwrap().build(&options).unwrap();
+        let [long, short] = [&mut long, &mut short].map(|rig| rig.shot(&mut demo.scene, &demo.camera, Culling::Auto));
+        assert!(long == short, "{name}");
+    }
+    // One tile that is deeper than a GPU's lap, and whose every quad counts.
+    long.resize([32, 32]).unwrap();
+    check_faint_blocks(&mut long, 70_000, 1, &[Blend::Alpha], false);
+}
