@@ -2,7 +2,7 @@
 // Writes what each sprite of an animated group is now, as a function of its own columns and the clock. The later stages
 // read these live columns in place of its own. Nodes go through it first.
 #include "motion.glsl"
-#include "spans.glsl"
+#include "group_ranges.glsl"
 
 struct Live {
     vec2 position;
@@ -68,19 +68,19 @@ void attach(SourceRecord source, uint slot, inout Live live) {
             sorted_at = vec3(nodes.worlds.at[world.sorts_as].position, nodes.worlds.at[world.sorts_as].height);
     }
     source.linears.at[slot] = vec4(linear);
-    source.sort_places.at[slot] = vec4(sorted_at, 0.0);
+    source.sort_positions.at[slot] = vec4(sorted_at, 0.0);
 }
 
 void main() {
-    bool is_node = args.span_count == 0;
-    Span span = is_node ? Span(0, args.nodes, 0, 0) : span_of(args.spans, args.span_count, thread_index());
-    SourceRecord source = args.sources.at[span.group];
-    uint slot = thread_index() - span.first;
+    bool is_node = args.range_count == 0;
+    GroupRange range = is_node ? GroupRange(0, args.nodes, 0, 0) : range_of(args.ranges, args.range_count, thread_index());
+    SourceRecord source = args.sources.at[range.group];
+    uint slot = thread_index() - range.first;
     if (slot >= source.len) return;
     Live live;
     live.state = source.states.at[slot];
     if ((live.state & STATE_ALIVE) == 0) {
-        source.live_states.at[slot] = 0;
+        source.live.states.at[slot] = 0;
         return;
     }
     live.position = source.positions.at[slot];
@@ -88,31 +88,30 @@ void main() {
     live.image = source.images.at[slot];
     live.tint = unpackUnorm4x8(source.tints.at[slot]);
 
-#define HAS(column) ((source.flags & column) != 0)
-    if (HAS(SOURCE_MOVES)) live.position = tweened(live.position, source.moves.at[slot]);
-    if (HAS(SOURCE_GROWS)) live.pose.xy = tweened(live.pose.xy, source.grows.at[slot]);
-    if (HAS(SOURCE_TURNS)) live.pose.z = tweened(live.pose.zz, source.turns.at[slot]).x;
-    if (HAS(SOURCE_FADES)) live.tint = tweened_tint(live.tint, source.fades.at[slot]);
-    if (HAS(SOURCE_FLIGHTS)) {
+    if ((source.streams & HAS_MOVES) != 0) live.position = tweened(live.position, source.moves.at[slot]);
+    if ((source.streams & HAS_GROWS) != 0) live.pose.xy = tweened(live.pose.xy, source.grows.at[slot]);
+    if ((source.streams & HAS_TURNS) != 0) live.pose.z = tweened(live.pose.zz, source.turns.at[slot]).x;
+    if ((source.streams & HAS_FADES) != 0) live.tint = tweened_tint(live.tint, source.fades.at[slot]);
+    if ((source.streams & HAS_FLIGHTS) != 0) {
         FlightRecord flight = source.flights.at[slot];
         uvec2 ticks;
         ticks_since(args.clock, flight.start, ticks);
         float seconds = (float(ticks.y) * 4294967296.0 + float(ticks.x)) / float(TICKS_PER_SECOND);
         live.position += (flight.velocity + flight.gravity * (0.5 * seconds)) * seconds;
     }
-    if (HAS(SOURCE_PLAYS) && !is_node) {
+    if ((source.streams & HAS_PLAYS) != 0 && !is_node) {
         PlayRecord play = source.plays.at[slot];
         if (is_playing(play)) live.image = frame_at(args.clips.at[play.clip], clip_tick(play, args.clips.at[play.clip]));
     }
-    if (HAS(SOURCE_PARTICLES)) {
+    if ((source.streams & HAS_PARTICLES) != 0) {
         uvec2 particle = source.particles.at[slot];
         if (particle.x != 0) live_as_particle(args.emitters.at[particle.x - 1], particle.y, live);
     }
-    if (HAS(SOURCE_LINKS) && !is_node) attach(source, slot, live);
+    if ((source.streams & HAS_LINKS) != 0 && !is_node) attach(source, slot, live);
 
-    source.live_positions.at[slot] = live.position;
-    source.live_poses.at[slot] = live.pose;
-    source.live_images.at[slot] = live.image;
-    source.live_tints.at[slot] = packUnorm4x8(live.tint);
-    source.live_states.at[slot] = live.state;
+    source.live.positions.at[slot] = live.position;
+    source.live.poses.at[slot] = live.pose;
+    source.live.images.at[slot] = live.image;
+    source.live.tints.at[slot] = packUnorm4x8(live.tint);
+    source.live.states.at[slot] = live.state;
 }

@@ -76,7 +76,7 @@ Body body_of(GroupRecord group, uint slot, uint state, ImageRecord image, float 
     precise vec4 y = turn.y * edges.xzxz + turn.x * edges.yyww;
     body.x = x;
     body.y = y;
-    if (RICH && (group.flags & GROUP_LINKS) != 0) {
+    if (RICH && (group.streams & HAS_LINKS) != 0) {
         vec4 parent = group.linears.at[slot];
         precise vec4 shaped_x = parent.x * x + parent.z * y, shaped_y = parent.y * x + parent.w * y;
         body.x = shaped_x;

@@ -1,5 +1,5 @@
 #version 460
-// Sets one bit for each place whose sprite is in view.
+// Sets one bit for each draw index whose sprite is in view.
 #include "workgroup.glsl"
 
 layout(push_constant) uniform Push { CullArgs args; };
@@ -18,11 +18,11 @@ bool in_view(Quad quad) {
 }
 
 void main() {
-    uint place = thread_index();
+    uint draw_index = thread_index();
     Quad quad;
-    uint found = place < pass.place_count ? project(place, quad) : SPRITE_ABSENT;
+    uint found = draw_index < pass.draw_index_count ? project(draw_index, quad) : SPRITE_ABSENT;
     if (found == SPRITE_INVALID) atomicAdd(pass.counts.at[0].invalid, 1);
     bool visible = found == SPRITE_PRESENT && ((pass.flags & PASS_CULL) == 0 || in_view(quad));
-    if (visible && args.frozen != 0) visible = (args.kept.at[place / 32] >> place % 32 & 1) != 0;
-    write_mask(args.mask, pass.place_count, visible);
+    if (visible && args.frozen != 0) visible = (args.frozen_mask.at[draw_index / 32] >> draw_index % 32 & 1) != 0;
+    write_mask(args.mask, pass.draw_index_count, visible);
 }

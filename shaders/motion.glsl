@@ -72,7 +72,7 @@ Transform bone_at(BoneRecord bone, ClipRecord clip, uint tick) {
 Transform socket_of(SourceRecord nodes, uvec2 link) {
     Transform socket = Transform(mat2(1.0), vec2(0.0));
     uint bone = link.y & LINK_BONE;
-    if (bone == 0 || (nodes.flags & SOURCE_PLAYS) == 0) return socket;
+    if (bone == 0 || (nodes.streams & HAS_PLAYS) == 0) return socket;
     PlayRecord play = nodes.plays.at[link.x - 1];
     if (!is_playing(play)) return socket;
     ClipRecord clip = args.clips.at[play.clip];

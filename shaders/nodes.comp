@@ -14,15 +14,15 @@ void main() {
     vec4 tint = vec4(1.0);
     WorldRecord world = WorldRecord(vec4(0.0), vec2(0.0), 0.0, 0, node, 0, uvec2(0));
     for (uint at = node;;) {
-        vec4 pose = nodes.live_poses.at[at];
-        uint state = nodes.live_states.at[at];
+        vec4 pose = nodes.live.poses.at[at];
+        uint state = nodes.live.states.at[at];
         vec2 flip = vec2((state & STATE_FLIP_X) != 0 ? -1.0 : 1.0, (state & STATE_FLIP_Y) != 0 ? -1.0 : 1.0);
-        moving = inside(transform_of(nodes.live_positions.at[at], pose.xy * flip, pose.z), moving);
+        moving = inside(transform_of(nodes.live.positions.at[at], pose.xy * flip, pose.z), moving);
         world.height += pose.w;
         world.state |= state & STATE_HIDDEN;
-        if (!shaped) tint *= unpackUnorm4x8(nodes.live_tints.at[at]);
+        if (!shaped) tint *= unpackUnorm4x8(nodes.live.tints.at[at]);
 
-        uvec2 link = (nodes.flags & SOURCE_LINKS) != 0 ? nodes.links.at[at] : uvec2(0);
+        uvec2 link = (nodes.streams & HAS_LINKS) != 0 ? nodes.links.at[at] : uvec2(0);
         if (link.x == 0) break;
         if ((link.y & LINK_POSITION_ONLY) != 0) {
             settled = Transform(shaped ? settled.linear : moving.linear, settled.position + moving.position);

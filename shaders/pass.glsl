@@ -4,6 +4,6 @@
 
 // Records that hold addresses are always loaded whole, and drivers drop the fields that go unused. glslang labels the
 // load of a lone address with the alignment of what it points to, which is invalid or untrue.
-Pass pass = args.pass.at[0];
+PassRecord pass = args.pass.at[0];
 
 #endif

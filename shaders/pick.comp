@@ -65,7 +65,7 @@ void main() {
     }
     if (index >= args.visible.at[0].len) return;
     Quad quad;
-    project(args.places.at[index], quad);
+    project(args.draw_indices.at[index], quad);
     uvec2 hit = uvec2(quad.state_group >> 16, quad.slot);
     GroupRecord group = pass.groups.at[hit.x];
     if (last) args.results.at[1] = hit;

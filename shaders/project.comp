@@ -1,5 +1,5 @@
 #version 460
-// Turns visible places into quads, nearest first. Under occlusion, a quad that earlier rounds plainly hide is not
+// Turns visible draw indices into quads, nearest first. Under occlusion, a quad that earlier rounds plainly hide is not
 // even written, and the others join the round's work list.
 #include "workgroup.glsl"
 
@@ -15,7 +15,7 @@ void main() {
     if (thread_index() >= args.take || behind >= visible) return;
     uint index = visible - 1 - behind;
     Quad quad;
-    project(args.places.at[index], quad);
+    project(args.draw_indices.at[index], quad);
     add_cost(COST_VISIBLE, area_of(quad), index);
 
     if (args.occlude != 0) {

@@ -85,7 +85,7 @@ void set_up_place(GroupRecord group, Body body, vec2 margin, vec2 size, inout Su
 
 void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface surface) {
     GroupRecord group = pass.groups.at[quad.state_group >> 16];
-    uint state = quad.state_group & 0xffff;
+    uint state = quad.state_group & STATES_IN_QUAD;
     surface.details.x |= SURFACE_DETAILED | quad.image & ~IMAGE_INDEX | (on_screen(group) ? SURFACE_SCREEN : 0);
     surface.details.y = quad.image & IMAGE_INDEX;
     surface.rect = vec4(image.rect.xy + shown.xy, shown.zw);
@@ -111,7 +111,7 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
         margin = material.margin / body.texels;
         surface.details.x |= material.margin > 0.0 ? SURFACE_MARGIN : 0;
         surface.details.w = material.shader;
-        if ((group.flags & GROUP_DATA) != 0) surface.data = group.data.at[quad.slot];
+        if ((group.streams & HAS_DATA) != 0) surface.data = group.data.at[quad.slot];
         set_up_place(group, body, margin, size + 2.0 * margin, surface);
     }
     set_up_mapping(quad, -margin, size + 2.0 * margin, surface);
@@ -135,7 +135,7 @@ Surface surface_of(Quad quad, out vec4 uvs) {
     surface.texture = texture_of(image, pass.max_side) | (blend == BLEND_OPAQUE ? SURFACE_OPAQUE : 0);
     if ((quad.state_group & STATE_CROP) != 0) surface.texture &= ~TEXTURE_CLEAR_BORDER;
     surface.start.zw = image.texture_size;
-    surface.details.x = quad.state_group & 0xffff;
+    surface.details.x = quad.state_group & STATES_IN_QUAD;
 
     uvs = vec4(0.0);
     if (is_detailed(quad, surface.texture)) set_up_detailed(quad, image, shown, surface);

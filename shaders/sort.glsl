@@ -13,7 +13,7 @@ uint histogram_index(uint digit, uint tile) {
     return (tile + 1) * 256 + digit;
 }
 
-// Where in `places` the i-th key belongs.
+// Where in `draw_indices` the i-th key belongs.
 uint member(uint i) {
     return args.subset != 0 ? args.members.at[i] : i;
 }

@@ -31,7 +31,7 @@ void main() {
         if (holds) {
             atomicAdd(next[digit], 1);
             holders[t / 32][digit] = 0;
-            if (args.last != 0) args.places.at[member(to)] = pair.y;
+            if (args.last != 0) args.draw_indices.at[member(to)] = pair.y;
             else args.target.at[to] = pair;
         }
         barrier();

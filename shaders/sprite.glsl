@@ -1,14 +1,14 @@
-// From a place to its sprite, and from the sprite to its quad. Needs `args.pass`.
+// From a draw index to its sprite, and from the sprite to its quad. Needs `args.pass`.
 #include "body.glsl"
 #include "clip.glsl"
-#include "spans.glsl"
+#include "group_ranges.glsl"
 
 const uint SPRITE_ABSENT = 0;  // a hole, hidden, or out of the camera's range
 const uint SPRITE_INVALID = 1; // a non-finite value, or an unknown image or material
 const uint SPRITE_PRESENT = 2;
 
-Span span_of(uint place) {
-    return span_of(pass.spans, pass.span_count, place);
+GroupRange range_of(uint draw_index) {
+    return range_of(pass.ranges, pass.range_count, draw_index);
 }
 
 // Four corners in pixels times `w`, and their depths.
@@ -99,11 +99,11 @@ bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, inou
     return true;
 }
 
-// Fills in the quad of the sprite at `place`, and returns one of the SPRITE_ values.
-uint project(uint place, out Quad quad) {
-    Span span = span_of(place);
-    GroupRecord group = pass.groups.at[span.group];
-    uint slot = place - span.first;
+// Fills in the quad of the sprite at `draw_index`, and returns one of the SPRITE_ values.
+uint project(uint draw_index, out Quad quad) {
+    GroupRange range = range_of(draw_index);
+    GroupRecord group = pass.groups.at[range.group];
+    uint slot = draw_index - range.first;
     if (slot >= group.len) return SPRITE_ABSENT;
     uint state = group.states.at[slot];
     if ((state & (STATE_ALIVE | STATE_HIDDEN)) != STATE_ALIVE) return SPRITE_ABSENT;
@@ -113,15 +113,15 @@ uint project(uint place, out Quad quad) {
     if (quad.image >= pass.image_count) return SPRITE_INVALID;
     ImageRecord image = pass.images.at[quad.image];
     bool valid = image.id == id;
-    if ((group.flags & GROUP_DEPTHS) != 0) valid = valid && all_finite(vec4(group.depths.at[slot]));
+    if ((group.streams & HAS_DEPTHS) != 0) valid = valid && all_finite(vec4(group.depths.at[slot]));
 
     float margin = 0.0;
     if (RICH && (state & STATE_MATERIAL) != 0) {
-        uint index = state >> 16 & 255;
+        uint material_id = group.materials.at[slot], index = material_id & 255;
         if (index >= pass.material_count) return SPRITE_INVALID;
         MaterialRecord material = pass.materials.at[index];
-        valid = valid && material.id == state >> 16;
-        if ((group.flags & GROUP_DATA) != 0) valid = valid && all_finite(group.data.at[slot]);
+        valid = valid && material.id == material_id;
+        if ((group.streams & HAS_DATA) != 0) valid = valid && all_finite(group.data.at[slot]);
         // A list of several images must have one for this sprite.
         uvec4 counts = material.map_counts;
         valid = valid && mix(counts, uvec4(0), greaterThan(counts, uvec4(image.ordinal))) >> 1 == uvec4(0);
@@ -140,12 +140,12 @@ uint project(uint place, out Quad quad) {
         state |= STATE_TIGHT;
 #endif
     Body body = body_of(group, slot, state, image, margin);
-    vec4 anchor = anchor_of(group, span.group);
+    vec4 anchor = anchor_of(group, range.group);
     bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && margin == 0.0;
     bool in_range = place_corners(group, anchor, body, widened, quad);
     // Later stages may round differently from the cull, and then still follow these.
     quad.tint = packUnorm4x8(unpackUnorm4x8(group.tints.at[slot]) * unpackUnorm4x8(group.tint));
-    quad.state_group = state & ~(STATE_MATERIAL | STATE_ONCE) | span.group << 16;
+    quad.state_group = state & STATES_IN_QUAD | range.group << 16;
     quad.slot = slot;
     if (!(valid && body.finite && all_finite(quad.x) && all_finite(quad.y) && all_finite(quad.w)))
         return SPRITE_INVALID;

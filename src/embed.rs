@@ -70,23 +70,23 @@ impl Embedded {
         target: Target,
     ) -> Result<u64> {
         let (screen, number) = (self.check(target)?, self.recorded + 1);
-        self.renderer.plan(&self.gpu, scene, camera, screen)?;
-
-        // SAFETY: the caller's promises about the command buffer. What is recorded lives as long as the renderer.
-        let commands = unsafe { Commands::new(&self.gpu, commands) };
-        let (before, after) = (Access::anything(target.before), Access::anything(target.after));
-        commands.barrier(before, after);
-        commands.transition(target.image, before, Access::TARGET);
-        // SAFETY: the frame is planned, `check` saw that its slot is free, and the caller vouches for the rest.
-        unsafe { self.renderer.record(&commands, number, scene, screen, None) }?;
-        commands.transition(target.image, Access::TARGET, after);
-        commands.barrier(before, after);
-        scene.end_frame();
+        self.renderer.frame(scene, camera, screen, |frame| {
+            // SAFETY: the caller's promises about the command buffer. What is recorded lives as long as the renderer.
+            let commands = unsafe { Commands::new(&self.gpu, commands) };
+            let (before, after) = (Access::anything(target.before), Access::anything(target.after));
+            commands.barrier(before, after);
+            commands.transition(target.image, before, Access::TARGET);
+            // SAFETY: `check` saw that the frame's slot is free, and the caller vouches for the rest.
+            unsafe { frame.record(&commands, number, None) }?;
+            commands.transition(target.image, Access::TARGET, after);
+            commands.barrier(before, after);
+            Ok(())
+        })?;
         self.recorded = number;
         Ok(number)
     }
 
-    fn check(&self, Target { image, view, format, size, usage, before, after }: Target) -> Result<render::Target> {
+    fn check(&self, Target { image, view, format, size, usage, before, after }: Target) -> Result<render::Screen> {
         use vk::{ImageLayout as Layout, ImageUsageFlags as Usage};
         self.gpu.info().check_size("a target", size)?;
         let oldest = self.stats().frame + 1;
@@ -102,7 +102,7 @@ impl Embedded {
             () => {
                 let copyable = usage.contains(Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
                 let keeps = before != Layout::UNDEFINED;
-                return Ok(render::Target { image, view, format, size, keeps, copyable, bytes: 0 });
+                return Ok(render::Screen { image, view, format, size, keeps, copyable, bytes: 0 });
             }
         }))
     }
@@ -138,10 +138,10 @@ impl Embedded {
             let rule = "need an address and a stride that are multiples of 4, and must span under 2 GiB";
             return Err(Error::Invalid(format!("{count} positions at {address:#x}, {stride} bytes apart, {rule}")));
         }
-        let old = self.renderer.feeds().extract_if(.., |feed| feed.0 == batch).last().map(|feed| feed.1);
+        let old = self.renderer.set_feed(batch, None);
         let len = scene.batch(batch)?.len();
         let [was, is] = [old, from].map(|positions| positions.map_or(0, |positions| len.min(positions.count as usize)));
-        self.renderer.feeds().extend(from.map(|positions| (batch, positions)));
+        self.renderer.set_feed(batch, from);
         // Borrowing them has them uploaded again.
         scene.edit_batch(batch)?.range(is..was.max(is))?.positions();
         Ok(())

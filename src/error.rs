@@ -66,6 +66,14 @@ pub enum Error {
         /// The place in it, where there is one, and the cause.
         cause: String,
     },
+    /// One of the scene's passes cannot be drawn.
+    #[error("pass {index}: {source}")]
+    Pass {
+        /// Its index in [`Scene::passes`](crate::Scene::passes).
+        index: usize,
+        /// What is wrong with it.
+        source: Box<Error>,
+    },
     /// A video's frames could not be written. A reader that has gone shows as `ErrorKind::BrokenPipe`.
     #[error("could not write a frame: {0}")]
     Output(std::io::Error),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const LEAVES: [&str; 7] = ["error", "escape", "files", "limits", "profile", "save", "units"];
+const LEAVES: &[&str] = &["error", "escape", "files", "limits", "named", "profile", "save", "units"];
 
 fn files(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
     let all = walkdir::WalkDir::new(Path::new(ROOT).join(folder)).into_iter().map(|entry| entry.unwrap().into_path());
@@ -120,5 +120,17 @@ fn the_manuals_links_lead_somewhere_and_its_programs_are_tested() {
         }
         let tested = include_str!("../src/lib.rs").contains(&format!("\"../{}\"", path.display()));
         assert!(tested || !text.contains("```rust"), "{} is not among the doc tests", path.display());
+    }
+}
+
+#[test]
+fn only_the_mirror_can_read_a_scene() {
+    for (path, code) in files("src", "rs") {
+        let code = String::from_iter(code.lines().map(|line| line.split("//").next().unwrap().to_owned() + "\n"));
+        let in_mirror = path.starts_with("src/render/mirror");
+        assert!(in_mirror || path.starts_with("src/scene") || !code.contains("scene::sync"), "{}", path.display());
+        let is_entry = path == Path::new("src/render/mod.rs") || path == Path::new("src/render/mirror/mod.rs");
+        let names_scene = words(&code).any(|word| word == "Scene");
+        assert!(!path.starts_with("src/render") || is_entry || !names_scene, "{}", path.display());
     }
 }

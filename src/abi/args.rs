@@ -1,6 +1,8 @@
 //! The push constants of each shader, named after it.
 
 use super::motion::*;
+use super::pass::PassRecord;
+use super::streams::SourceRecord;
 use super::structs::*;
 use super::{Mut, Ref};
 
@@ -14,9 +16,9 @@ super::reflect::shared_structs! {
         pad: u32,
     }
 
-    struct SqueezeArgs {
+    struct DefragmentArgs {
         /// For each 32 slots: which survive, and how many survive before them.
-        survivors: Ref<[u32; 2]>,
+        live_mask: Ref<[u32; 2]>,
         source: Ref<u32>,
         target: Mut<u32>,
         slots: u32,
@@ -29,7 +31,7 @@ super::reflect::shared_structs! {
         /// By group index.
         sources: Ref<SourceRecord>,
         /// The animated groups. Without any, `animate` works on the nodes.
-        spans: Ref<Span>,
+        ranges: Ref<GroupRange>,
         clips: Ref<ClipRecord>,
         frames: Ref<[u32; 2]>,
         bones: Ref<BoneRecord>,
@@ -37,7 +39,7 @@ super::reflect::shared_structs! {
         emitters: Ref<EmitterRecord>,
         curves: Ref<f32>,
         clock: [u32; 2],
-        span_count: u32,
+        range_count: u32,
         /// The index of the group that holds the nodes.
         nodes: u32,
     }
@@ -68,10 +70,10 @@ super::reflect::shared_structs! {
     struct PickArgs {
         /// Left, top, right and bottom, in the viewport's pixels.
         rect: [f32; 4],
-        pass: Ref<Pass>,
-        places: Ref<u32>,
+        pass: Ref<PassRecord>,
+        draw_indices: Ref<u32>,
         visible: Ref<Length>,
-        /// How many were found; or the top one's index in `places`, plus one.
+        /// How many were found; or the top one's index in `draw_indices`, plus one.
         counter: Mut<u32>,
         /// The count, and then pairs of a group and a slot.
         results: Mut<[u32; 2]>,
@@ -82,21 +84,21 @@ super::reflect::shared_structs! {
     }
 
     struct CullArgs {
-        pass: Ref<Pass>,
-        /// One bit a place.
+        pass: Ref<PassRecord>,
+        /// One bit for each draw index.
         mask: Mut<u32>,
-        /// If `frozen`, one bit a place: whether the frozen camera would draw it.
-        kept: Ref<u32>,
+        /// If `frozen`, one bit for each draw index: whether the frozen camera would draw it.
+        frozen_mask: Ref<u32>,
         frozen: u32,
         pad: u32,
     }
 
-    struct KeepArgs {
-        places: Ref<u32>,
+    struct FreezeArgs {
+        draw_indices: Ref<u32>,
         visible: Ref<Length>,
         /// If `occluded`, one bit for each visible sprite.
         showing: Ref<u32>,
-        kept: Mut<u32>,
+        frozen_mask: Mut<u32>,
         occluded: u32,
         pad: u32,
     }
@@ -123,16 +125,16 @@ super::reflect::shared_structs! {
 
     /// For all `sort_` shaders.
     struct SortArgs {
-        pass: Ref<Pass>,
-        /// The visible places, which the sort permutes.
-        places: Mut<u32>,
+        pass: Ref<PassRecord>,
+        /// The visible draw indices, which the sort permutes.
+        draw_indices: Mut<u32>,
         /// The length of the list that this dispatch covers.
         list_length: Ref<Length>,
         /// One bit a visible place: whether its group is sorted.
         mask: Mut<u32>,
-        /// The indices in `places` that take part, when `subset` is set.
+        /// The indices in `draw_indices` that take part, when `subset` is set.
         members: Ref<u32>,
-        /// Pairs of a key and a place.
+        /// Pairs of a key and a draw index.
         source: Mut<[u32; 2]>,
         target: Mut<[u32; 2]>,
         /// Each digit's total, and then for each tile each digit's count.
@@ -142,14 +144,14 @@ super::reflect::shared_structs! {
         by_group: u32,
         /// The digit's lowest bit.
         shift: u32,
-        /// This scatter is the final one, and writes `places`.
+        /// This scatter is the final one, and writes `draw_indices`.
         last: u32,
     }
 
     /// For `project` and the `occlude_` shaders.
     struct RoundArgs {
-        pass: Ref<Pass>,
-        places: Ref<u32>,
+        pass: Ref<PassRecord>,
+        draw_indices: Ref<u32>,
         visible: Ref<Length>,
         /// The quads that the coarse test could not rule out. A round's list starts at `skip`.
         work: Mut<u32>,
@@ -164,7 +166,7 @@ super::reflect::shared_structs! {
     }
 
     struct CommandsArgs {
-        pass: Ref<Pass>,
+        pass: Ref<PassRecord>,
         visible: Ref<Length>,
         drawn: Ref<Length>,
         commands: Mut<DrawCommand>,
@@ -176,7 +178,7 @@ super::reflect::shared_structs! {
     struct TileArgs {
         /// What is behind, without `TILE_LOAD`.
         clear: [f32; 4],
-        pass: Ref<Pass>,
+        pass: Ref<PassRecord>,
         visible: Ref<Length>,
         /// For each column of tiles and then each row, `chunk_quads` bits.
         masks: Mut<[u32; 4]>,
@@ -210,7 +212,7 @@ super::reflect::shared_structs! {
     }
 
     struct DrawArgs {
-        pass: Ref<Pass>,
+        pass: Ref<PassRecord>,
         /// As in the pass's record, where each vertex would wait for them.
         quads: Ref<Quad>,
         images: Ref<ImageRecord>,

@@ -1,18 +1,18 @@
 //! Constants shared with the shaders, where they arrive as defines.
 
 super::reflect::shared_constants! {
-    /// State bit: the slot holds a sprite. Removing clears it.
-    const STATE_ALIVE: u32 = 1;
-    /// State bit: the sprite is not drawn.
-    const STATE_HIDDEN: u32 = 1 << 1;
     /// State bit: mirrored left to right about the pivot.
-    const STATE_FLIP_X: u32 = 1 << 2;
+    const STATE_FLIP_X: u32 = 1;
     /// State bit: mirrored top to bottom about the pivot.
-    const STATE_FLIP_Y: u32 = 1 << 3;
-    /// State bit: the pivot column overrides the image's pivot.
-    const STATE_PIVOT: u32 = 1 << 4;
-    /// State bit: the crop column applies.
-    const STATE_CROP: u32 = 1 << 5;
+    const STATE_FLIP_Y: u32 = 1 << 1;
+    /// State bit: the pivot stream overrides the image's pivot.
+    const STATE_PIVOT: u32 = 1 << 2;
+    /// State bit: the crop stream applies.
+    const STATE_CROP: u32 = 1 << 3;
+    /// State bit: the corner stream applies.
+    const STATE_CORNERS: u32 = 1 << 4;
+    /// State bit: materials see it as selected.
+    const STATE_SELECTED: u32 = 1 << 5;
     /// State bits that hold one of the `BLEND_` values.
     const STATE_BLEND: u32 = 7 << 6;
     const BLEND_ALPHA: u32 = 0;
@@ -25,22 +25,25 @@ super::reflect::shared_constants! {
     const FACING_CAMERA: u32 = 1 << 9;
     const FACING_UPRIGHT: u32 = 2 << 9;
     const FACING_GROUND: u32 = 3 << 9;
-    /// State bit: the extent column applies, and the image is nine-sliced over it.
+    /// State bit: the extent stream applies, and the image is nine-sliced over it.
     const STATE_SLICED: u32 = 1 << 11;
-    /// State bit: the extent column applies, and the image is tiled over it.
+    /// State bit: the extent stream applies, and the image is tiled over it.
     const STATE_TILED: u32 = 1 << 12;
-    /// State bit: the corner column applies.
-    const STATE_CORNERS: u32 = 1 << 13;
-    /// State bit: materials see it as selected.
-    const STATE_SELECTED: u32 = 1 << 14;
-    /// State bit, in columns only: it lasts one frame.
-    const STATE_ONCE: u32 = 1 << 15;
-    /// State bit, in quads only: `w` holds the left, right, top and bottom of a rectangle to draw instead.
-    const STATE_TRIMMED: u32 = 1 << 15;
-    /// State bit, in quads only: it leaves out its image's trimmed margins.
-    const STATE_TIGHT: u32 = 1 << 1;
-    /// State bits that hold a material's id, or zero: its index in the low byte, and a tag above.
-    const STATE_MATERIAL: u32 = 0xffff << 16;
+    /// State bit, set only in quads: `w` holds the left, right, top and bottom of a rectangle to draw instead.
+    const STATE_TRIMMED: u32 = 1 << 14;
+    /// State bit, set only in quads: the quad leaves out its image's trimmed margins.
+    const STATE_TIGHT: u32 = 1 << 15;
+    /// The state bits that a sprite's quad has too, of which bit 13 is free. Stages after the projection read any
+    /// higher bit from the state stream, by the quad's slot.
+    const STATES_IN_QUAD: u32 = 0xffff;
+    /// State bit: the slot holds a sprite. Removing the sprite clears it.
+    const STATE_ALIVE: u32 = 1 << 16;
+    /// State bit: the sprite is not drawn.
+    const STATE_HIDDEN: u32 = 1 << 17;
+    /// State bit: the sprite lasts one frame.
+    const STATE_ONCE: u32 = 1 << 18;
+    /// State bit: the material stream applies. Bits 20 to 31 are free.
+    const STATE_MATERIAL: u32 = 1 << 19;
 
     /// The bits of an image id that index the image table. The rest tell a stale or foreign id from a live one.
     const IMAGE_INDEX: u32 = (1 << 20) - 1;
@@ -98,35 +101,18 @@ super::reflect::shared_constants! {
     /// Textures that a material may have.
     const MATERIAL_MAPS: u32 = 4;
 
-    /// Group flag: the group has a depth column.
-    const GROUP_DEPTHS: u32 = 1;
     /// Group flag: sprites are sorted by their depth, plus whatever the `GROUP_KEY_` flags add.
-    const GROUP_SORTED: u32 = 1 << 1;
-    const GROUP_KEY_X: u32 = 1 << 2;
-    const GROUP_KEY_Y: u32 = 1 << 3;
-    const GROUP_KEY_VIEW: u32 = 1 << 4;
-    const GROUP_KEY_DISTANCE: u32 = 1 << 5;
-    /// Group flag: the group has a data column.
-    const GROUP_DATA: u32 = 1 << 6;
-    /// Group flag: its anchor is the entry after its own index in `Pass::anchors`. Other groups share the first.
-    const GROUP_ANCHORED: u32 = 1 << 7;
+    const GROUP_SORTED: u32 = 1;
+    const GROUP_KEY_X: u32 = 1 << 1;
+    const GROUP_KEY_Y: u32 = 1 << 2;
+    const GROUP_KEY_VIEW: u32 = 1 << 3;
+    const GROUP_KEY_DISTANCE: u32 = 1 << 4;
+    /// Group flag: its anchor is the entry after its own index in `PassRecord::anchors`. Other groups share the first.
+    const GROUP_ANCHORED: u32 = 1 << 5;
     /// Group flag: its units are the viewport's pixels.
-    const GROUP_SCREEN: u32 = 1 << 8;
+    const GROUP_SCREEN: u32 = 1 << 6;
     /// Group flag: its clip applies.
-    const GROUP_CLIP: u32 = 1 << 9;
-
-    /// Group flag: its sprites may have parents, and it has live columns of their matrices and of where they sort.
-    const GROUP_LINKS: u32 = 1 << 10;
-
-    /// Source flags: which animation columns a group has, in the order of `SourceRecord`'s pointers.
-    const SOURCE_MOVES: u32 = 1;
-    const SOURCE_GROWS: u32 = 1 << 1;
-    const SOURCE_TURNS: u32 = 1 << 2;
-    const SOURCE_FADES: u32 = 1 << 3;
-    const SOURCE_FLIGHTS: u32 = 1 << 4;
-    const SOURCE_PLAYS: u32 = 1 << 5;
-    const SOURCE_PARTICLES: u32 = 1 << 6;
-    const SOURCE_LINKS: u32 = 1 << 7;
+    const GROUP_CLIP: u32 = 1 << 7;
 
     /// Tween flag: every second leg runs backwards.
     const TWEEN_YOYO: u32 = 1;

@@ -3,7 +3,9 @@
 pub mod args;
 pub mod constants;
 pub mod motion;
+pub mod pass;
 pub mod reflect;
+pub mod streams;
 pub mod structs;
 
 use bytemuck::{Pod, Zeroable};
@@ -13,12 +15,20 @@ use std::marker::PhantomData;
 pub use args::*;
 pub use constants::*;
 pub use motion::*;
+pub use pass::*;
+pub use streams::*;
 pub use structs::*;
 
 /// All shared structs, each after those that it refers to.
 #[allow(dead_code, reason = "for the build script and the layout test")]
 pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
-    structs::layouts().into_iter().chain(motion::layouts()).chain(args::layouts())
+    [structs::layouts(), motion::layouts(), streams::layouts(), pass::layouts(), args::layouts()].into_iter().flatten()
+}
+
+/// The name and GLSL value of every shared constant.
+#[allow(dead_code, reason = "for the build script")]
+pub fn defines() -> impl Iterator<Item = (String, String)> {
+    constants::defines().into_iter().map(|(name, value)| (name.into(), value)).chain(streams::defines())
 }
 
 /// `bits` if `set`, and otherwise none.

@@ -1,7 +1,5 @@
 //! The structs of animation. Times are in ticks, and 64-bit ones have their low word first.
 
-use super::{Mut, Ref};
-
 super::reflect::shared_structs! {
     /// When something plays.
     struct Timing {
@@ -109,37 +107,6 @@ super::reflect::shared_structs! {
         /// `STATE_HIDDEN` or nothing.
         state: u32,
         pad: [u32; 2],
-    }
-
-    /// An animated group: its own columns, those of its animations, and the live ones that follow from them.
-    struct SourceRecord {
-        positions: Ref<[f32; 2]>,
-        poses: Ref<[f32; 4]>,
-        images: Ref<u32>,
-        tints: Ref<u32>,
-        states: Ref<u32>,
-        moves: Ref<TweenRecord>,
-        grows: Ref<TweenRecord>,
-        turns: Ref<TweenRecord>,
-        fades: Ref<TweenRecord>,
-        flights: Ref<FlightRecord>,
-        plays: Ref<PlayRecord>,
-        /// An emitter's index plus one, or zero; and the sprite's index in its batch.
-        particles: Ref<[u32; 2]>,
-        /// See `LINK_BONE`.
-        links: Ref<[u32; 2]>,
-        live_positions: Mut<[f32; 2]>,
-        live_poses: Mut<[f32; 4]>,
-        live_images: Mut<u32>,
-        live_tints: Mut<u32>,
-        live_states: Mut<u32>,
-        linears: Mut<[f32; 4]>,
-        sort_places: Mut<[f32; 4]>,
-        /// Only the nodes have these.
-        worlds: Mut<WorldRecord>,
-        len: u32,
-        /// `SOURCE_` flags.
-        flags: u32,
     }
 
     /// What a compute step keeps for each sprite.

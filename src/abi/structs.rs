@@ -1,7 +1,5 @@
 //! Structs shared with the shaders. Fields are ordered so that `repr(C)` and std430 agree.
 
-use super::{Mut, Ref};
-
 super::reflect::shared_structs! {
     /// An entry of the image table.
     struct ImageRecord {
@@ -15,7 +13,7 @@ super::reflect::shared_structs! {
         id: u32,
         /// The descriptor index, and `TEXTURE_` flags.
         texture: u32,
-        /// Where the image's opacity field starts in `Pass::fields`, in words.
+        /// Where the image's opacity field starts in `PassRecord::fields`, in words.
         field: u32,
         /// The width and height of a field block in texels, 16 bits each.
         field_block: u32,
@@ -34,7 +32,7 @@ super::reflect::shared_structs! {
 
     /// An entry of the material table.
     struct MaterialRecord {
-        /// For each texture, where its list of image indices starts in `Pass::maps`.
+        /// For each texture, where its list of image indices starts in `PassRecord::maps`.
         map_starts: [u32; 4],
         /// The lengths of those lists. Zero is no texture.
         map_counts: [u32; 4],
@@ -48,7 +46,7 @@ super::reflect::shared_structs! {
         flags: u32,
         /// Texels by which quads grow on each side.
         margin: f32,
-        /// Its range of `Pass::params`.
+        /// Its range of `PassRecord::params`.
         first_param: u32,
         param_count: u32,
         pad: [u32; 2],
@@ -65,42 +63,8 @@ super::reflect::shared_structs! {
         pad: u32,
     }
 
-    /// An entry of the group table.
-    struct GroupRecord {
-        /// The columns of the group's 2x2 matrix.
-        linear: [f32; 4],
-        /// Left, top, right and bottom, after the transform.
-        clip: [f32; 4],
-        translation: [f32; 2],
-        /// Straight-alpha RGBA8.
-        tint: u32,
-        /// `GROUP_` flags.
-        flags: u32,
-        positions: Ref<[f32; 2]>,
-        /// Scale x, scale y, rotation, height.
-        poses: Ref<[f32; 4]>,
-        images: Ref<u32>,
-        tints: Ref<u32>,
-        /// `STATE_` bits.
-        states: Ref<u32>,
-        depths: Ref<f32>,
-        pivots: Ref<[f32; 2]>,
-        /// Left, top, right and bottom, as fractions of the image.
-        crops: Ref<[f32; 4]>,
-        extents: Ref<Extent>,
-        /// A straight-alpha RGBA8 for each corner.
-        corners: Ref<[u32; 4]>,
-        data: Ref<[f32; 4]>,
-        /// These two with `GROUP_LINKS`: the columns of each parent's matrix, and the x, y and height to sort by.
-        linears: Ref<[f32; 4]>,
-        sort_places: Ref<[f32; 4]>,
-        /// Slots in each column, holes included.
-        len: u32,
-        pad: u32,
-    }
-
-    /// One group's run of places. Places number the slots of all drawn groups, back to front.
-    struct Span {
+    /// One group's run of draw indices, which number the slots of all drawn groups, back to front.
+    struct GroupRange {
         first: u32,
         group: u32,
         /// How many sorted groups lie behind it.
@@ -164,72 +128,5 @@ super::reflect::shared_structs! {
         first_index: u32,
         vertex_offset: u32,
         first_instance: u32,
-    }
-
-    /// A camera. Points are world units from its centre: x, y and height.
-    struct View {
-        /// The rows of the matrix from points to pixels, depth and `w`.
-        to_x: [f32; 4],
-        to_y: [f32; 4],
-        to_z: [f32; 4],
-        to_w: [f32; 4],
-        /// What a step along a billboard's x axis adds to those four.
-        across: [f32; 4],
-        /// The same for its y axis, if it faces the camera and if it stands upright.
-        down: [f32; 4],
-        upright_down: [f32; 4],
-        /// The same three steps as world directions.
-        world_across: [f32; 4],
-        world_down: [f32; 4],
-        world_upright_down: [f32; 4],
-        /// The rows of the matrix from pixels to homogeneous points on the ground.
-        ground_x: [f32; 4],
-        ground_y: [f32; 4],
-        ground_w: [f32; 4],
-        /// The direction in which things get nearer.
-        nearer: [f32; 4],
-        /// The direction in which they do along the ground.
-        toward: [f32; 2],
-        /// -1 if y is up, else 1.
-        y_sign: f32,
-        /// The least `w` that is drawn.
-        near: f32,
-    }
-
-    /// What every stage of a pass knows.
-    struct Pass {
-        view: View,
-        /// The viewport's size in pixels.
-        size: [f32; 2],
-        /// The `FACING_` value of sprites that have none.
-        facing: u32,
-        /// `PASS_` flags.
-        flags: u32,
-        /// Cells across and down the finest level of the occlusion grid.
-        grid: [u32; 2],
-        /// A finest cell is `1 << cell_shift` pixels wide.
-        cell_shift: u32,
-        place_count: u32,
-        span_count: u32,
-        image_count: u32,
-        /// The scene's clock in ticks, low word first.
-        clock: [u32; 2],
-        material_count: u32,
-        /// Textures with a longer side than this are split.
-        max_side: f32,
-        spans: Ref<Span>,
-        groups: Ref<GroupRecord>,
-        /// Group origins relative to the camera, as a coarse (x, y) and the remainder.
-        anchors: Ref<[f32; 4]>,
-        images: Ref<ImageRecord>,
-        /// Opacity fields, four signed bytes a word.
-        fields: Ref<u32>,
-        quads: Mut<Quad>,
-        /// The occlusion grid, finest level first: the nearest rank that covers each cell whole.
-        cells: Mut<u32>,
-        counts: Mut<Counts>,
-        materials: Ref<MaterialRecord>,
-        params: Ref<[f32; 4]>,
-        maps: Ref<u32>,
     }
 }

@@ -14,7 +14,7 @@ const TEXEL_REACH: f32 = 0.5 + 1.0 / 16.0;
 /// For each block of an image's texels, a radius around the block's centre in which every sample is opaque
 /// (positive) or clear (negative), in `FIELD_STEPS` to the longer side of a block.
 #[derive(Clone, Default)]
-pub struct Field {
+pub struct OpacityField {
     /// A block's width and height in texels.
     pub block: [u32; 2],
     /// Row by row, padded to whole words.
@@ -26,7 +26,7 @@ pub struct Field {
 /// What the renderer needs to know of an image's texels.
 #[derive(Clone)]
 pub struct Survey {
-    pub field: Field,
+    pub field: OpacityField,
     pub faintness: super::faint::Faintness,
 }
 
@@ -36,7 +36,7 @@ pub fn follows_texels(flags: u32) -> bool {
     flags & (crate::abi::TEXTURE_DISC | crate::abi::TEXTURE_LINE | crate::abi::TEXTURE_DISTANCES) == 0
 }
 
-impl Field {
+impl OpacityField {
     /// The field of the image that is stored at `rect`, with the clear margins `trim`. Without texels it claims nothing, and takes the same room.
     pub fn new(page: Option<&RgbaImage>, [left, top, width, height]: [u32; 4], trim: [u16; 4]) -> Self {
         let [before, above, after, below] = trim.map(u32::from);
@@ -141,7 +141,7 @@ mod tests {
         for (width, height) in [(32, 32), (7, 90), (100, 45), (1, 1)] {
             let alpha = |x: u32, y: u32| ((20.0 - vec2(x as f32, y as f32).distance(vec2(12.0, 22.0))) * 200.0) as u8;
             let page = RgbaImage::from_fn(width + 3, height + 2, |x, y| [0, 0, 0, alpha(x, y)].into());
-            let field = Field::new(Some(&page), [3, 2, width, height], [0; 4]);
+            let field = OpacityField::new(Some(&page), [3, 2, width, height], [0; 4]);
             let block = vec2(field.block[0] as f32, field.block[1] as f32);
             let across = width.div_ceil(field.block[0]);
             for index in 0..across * height.div_ceil(field.block[1]) {

@@ -45,7 +45,7 @@ impl Atlas {
         let texels =
             |region: &Region| self.pages[region.page].opacity().filter(|_| field::follows_texels(region.flags));
         let survey = |region: &Region| field::Survey {
-            field: field::Field::new(texels(region), region.rect, region.trim),
+            field: field::OpacityField::new(texels(region), region.rect, region.trim),
             faintness: Faintness::of_image(&self.pages[region.page], region.rect),
         };
         self.regions.par_iter().map(survey).collect()

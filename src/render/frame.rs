@@ -1,33 +1,42 @@
 //! The frame function: every stage, in order, with its barriers.
 
-use super::feed::{self, Positions};
-use super::kernels::Later;
-use super::meter::Stages;
-use super::plan::Plan;
-use super::scratch::Work;
-use super::{Counters, Culling, Frame, Settings, Stage, Target, working};
-use super::{cull, draw, keep, occlude, output, payoff, pick, programs, scratch, sort, steps, store, textures, tiles};
+use super::context::FrameContext;
+use super::heuristic::OcclusionHeuristic;
+use super::kernels::KernelSet;
+use super::meter::StageTimer;
+use super::mirror::{Mirror, SceneFacts, SceneLink};
+use super::plan::{PassPlan, Screen};
+use super::programs::Programs;
+use super::scratch::{self, Scratch};
+use super::settings::{Culling, Settings};
+use super::stages::steps::CatchUp;
+use super::stages::{Stages, animate, cull, draw, freeze, occlude, resolve, sort, steps, tiles};
+use super::stats::{Counters, Stage};
+use super::work::PassWork;
 use crate::gpu::{Access, Gpu};
-use crate::{BatchId, Result, Scene, abi, limits};
+use crate::{Result, abi};
 
-/// What the stages keep from frame to frame.
-pub struct Parts {
-    pub textures: textures::Textures,
-    store: store::Store,
-    scratch: scratch::Scratch,
-    programs: programs::Programs,
-    draw: draw::Draw,
-    tiles: tiles::Tiles,
-    pub steps: steps::Steps,
-    picks: pick::Picks,
-    outputs: output::Outputs,
-    working_images: working::WorkingImages,
-    pub feeds: Vec<(BatchId, Positions)>,
-    /// These three are by plan.
-    pub plans: Vec<Plan>,
-    work: Vec<Work>,
-    pub payoffs: Vec<payoff::Payoff>,
-    /// What the last draw may still be reading.
+/// What one frame is recorded from.
+pub struct Inputs<'a, 's, 'c> {
+    pub scene: &'a mut SceneLink<'s>,
+    pub screen: Screen,
+    pub settings: &'a Settings,
+    pub catch_up: Option<CatchUp<'c>>,
+}
+
+/// All that a renderer's frames work with, and keep from one to the next.
+pub struct Resources {
+    pub mirror: Mirror,
+    stages: Stages,
+    scratch: Scratch,
+    programs: Programs,
+    /// A plan for each pass, and then one for each pass whose culling is frozen.
+    pub plans: Vec<PassPlan>,
+    /// By plan.
+    work: Vec<PassWork>,
+    /// By plan.
+    pub heuristics: Vec<OcclusionHeuristic>,
+    /// What the last draw may still be reading from buffers.
     drawing: Access,
 }
 
@@ -35,178 +44,197 @@ fn writes() -> Access {
     Access::TRANSFER | Access::COMPUTE
 }
 
-impl Parts {
+impl Resources {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (store, programs, outputs, plans, work, payoffs) = Default::default();
         Ok(Self {
-            textures: textures::Textures::new(gpu)?,
-            scratch: scratch::Scratch::new(gpu)?,
-            draw: draw::Draw::new(gpu)?,
-            tiles: tiles::Tiles::new(gpu)?,
-            picks: pick::Picks::new(gpu)?,
+            mirror: Mirror::new(gpu)?,
+            stages: Stages::new(gpu)?,
+            scratch: Scratch::new(gpu)?,
+            programs: Programs::default(),
+            plans: Vec::new(),
+            work: Vec::new(),
+            heuristics: Vec::new(),
             drawing: Access::GEOMETRY,
-            feeds: Vec::new(),
-            working_images: Default::default(),
-            store,
-            programs,
-            steps: steps::Steps::new(gpu),
-            outputs,
-            plans,
-            work,
-            payoffs,
         })
     }
 
     /// Records the frame that `plans` describe.
     pub fn record(
         &mut self,
-        frame: &mut Frame<'_>,
-        mut stages: Stages<'_>,
-        scene: &mut Scene,
-        screen: Target,
-        settings: &Settings,
-        catch_up: Option<steps::CatchUp<'_>>,
+        frame: &mut FrameContext<'_>,
+        mut timer: StageTimer<'_>,
+        inputs: Inputs<'_, '_, '_>,
     ) -> Result<()> {
-        let commands = frame.commands;
-        // Frames share the sprite buffer and the scratch memory.
+        let Inputs { scene, screen, settings, catch_up } = inputs;
+        let (commands, facts) = (frame.commands, scene.facts());
+        // This frame reuses the sprite buffer and the scratch memory of the one before.
         commands.barrier(writes() | self.drawing, writes());
-        stages.run(Stage::Upload, || self.upload(frame, scene, screen, settings))?;
+        timer.run(Stage::Upload, || self.prepare(frame, scene, screen, settings))?;
         commands.barrier(writes(), writes() | Access::GEOMETRY | Access::SHADING);
 
-        let Self { store, textures, scratch, programs, draw, tiles, steps, picks, outputs, plans, work, .. } = self;
-        if scene.has_compute() {
-            stages.run(Stage::Animate, || steps.record(frame, store, scene, catch_up))?;
+        if !self.mirror.simulations.list.is_empty() {
+            timer.run(Stage::Animate, || steps::take_steps(frame, &mut self.mirror.simulations, catch_up))?;
         }
-        if store.animated_places() > 0 || !self.feeds.is_empty() {
-            stages.run(Stage::Animate, || {
-                feed::feed(frame, store, scene, &self.feeds);
-                super::animate::animate(frame, store, scene);
+        let (feeds, animation) = (self.mirror.feeds.dispatches(), self.mirror.animation(&facts));
+        if animation.is_some() || !feeds.is_empty() {
+            timer.run(Stage::Animate, || {
+                animate::feed(frame, feeds);
+                animation.inspect(|animation| animate::animate(frame, animation));
             });
             commands.barrier(Access::COMPUTE, Access::GEOMETRY);
         }
 
-        stages.count_invocations();
-        let (passes, all_work) = (scene.passes.len().max(1), &*work);
-        for (earlier, (plan, work)) in
-            plans[..passes].iter().zip(all_work).filter(|(plan, _)| !plan.is_empty()).enumerate()
-        {
-            let (pass, shading) = (scratch.pass(work), (programs.get(work.program), &*textures));
-            if earlier > 0 {
-                // So do passes.
+        timer.count_invocations();
+        let mut is_first = true;
+        for index in 0..facts.passes {
+            if self.plans[index].is_empty() {
+                continue;
+            }
+            if !std::mem::take(&mut is_first) {
+                // This pass reuses the scratch memory of the one before.
                 commands.barrier(writes() | self.drawing, writes());
             }
-            stages.run(Stage::Cull, || {
-                if let Some(frozen) = plan.frozen {
-                    frame.features = all_work[frozen].features;
-                    keep::keep(frame, &scratch.pass(&all_work[frozen]));
-                }
-                frame.features = pass.features;
-                cull::cull(frame, &pass, plan.frozen.is_some());
-            });
-            if pass.sorting.groups > 0 {
-                stages.run(Stage::Sort, || sort::sort(frame, &pass));
-            }
-            if picks.asks(frame.number, pass.index) {
-                stages.run(Stage::Pick, || picks.record(frame, &pass, programs, textures.set(frame)));
-            }
-            match pass.rounds {
-                Some(rounds) => stages.run(Stage::Occlude, || occlude::project_and_occlude(frame, &pass, rounds)),
-                None => stages.run(Stage::Project, || occlude::project(frame, &pass)),
-            }
-            if !plan.tiled {
-                stages.run(Stage::Commands, || draw::write_commands(frame, &pass));
-                commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::TRANSFER);
-            }
-            stages.run(if plan.tiled { Stage::Tiles } else { Stage::Draw }, || {
-                if plan.texture.is_none() {
-                    outputs.ready_screen(commands, screen, scene.background, Some(plan));
-                }
-                outputs.around(commands, plan, textures, screen, |attachment| match plan.tiled {
-                    true => tiles.draw(frame, plan, &pass, shading, attachment),
-                    false => self.working_images.around(frame, plan, (programs, textures), attachment, |attachment| {
-                        draw.draw(frame, &pass, shading, attachment);
-                    }),
-                });
-            });
-            self.drawing = draw::reads(work);
+            self.record_pass(frame, &mut timer, index, screen, &facts);
         }
-        outputs.ready_screen(commands, screen, scene.background, None);
-        stages.finish(scratch.control(), &work[..passes]);
+        self.stages.outputs.ready_screen(commands, screen, facts.background, None);
+        timer.finish(self.scratch.control(), &self.work[..facts.passes]);
         Ok(())
     }
 
-    /// Sends what has changed, and does all else that can fail.
-    fn upload(&mut self, frame: &mut Frame<'_>, scene: &mut Scene, screen: Target, settings: &Settings) -> Result<()> {
-        let culling = settings.culling;
-        let Self { store, programs, plans, work, payoffs, .. } = self;
-        self.textures.upload(frame, scene)?;
-        store.upload(frame, scene, plans)?;
-
-        programs.follow(frame, &scene.materials.shaders);
-        payoffs.resize_with(plans.len(), Default::default);
-        work.clear();
-        let scene_features = self.textures.features()
-            | scene.images.census.features()
-            | abi::when(scene.fades_from_outside(), abi::FEATURE_FAINT);
-        for (index, (plan, payoff)) in plans.iter_mut().zip(payoffs).enumerate() {
-            let spans = store.spans(index);
-            let features = scene_features | spans.features | plan.lens.features() | plan.features;
-            working::choose(plan, frame.commands.gpu(), settings.precision, features, spans.sprites);
-            if let Some(resolve) = working::resolve_variant(plan) {
-                programs.prepare(frame, resolve)?;
+    /// Records one pass, from its cull to its pixels.
+    fn record_pass(
+        &mut self,
+        frame: &mut FrameContext<'_>,
+        timer: &mut StageTimer<'_>,
+        index: usize,
+        screen: Screen,
+        facts: &SceneFacts,
+    ) {
+        let Self { mirror, stages, scratch, programs, .. } = self;
+        let (commands, plan, pass) = (frame.commands, &self.plans[index], scratch.pass(&self.work[index]));
+        timer.run(Stage::Cull, || {
+            if let Some(frozen) = plan.frozen.map(|frozen| &self.work[frozen]) {
+                frame.features = frozen.features;
+                freeze::freeze(frame, &scratch.pass(frozen));
             }
-            let mut pass = Work::new(index, plan, store, scene, culling, features);
-            let drawn = plan.pass == index;
-            // A frozen camera shows what occlusion can drop, whether that pays or not.
-            let culling = if !drawn && culling == Culling::Auto { Culling::Occlusion } else { culling };
-            pass.rounds = payoff.plan(culling, frame.number, pass.most).filter(|_| !plan.is_empty() && !plan.tiled);
-            let variant = if plan.tiled { tiles::variant } else { draw::variant };
-            match drawn {
-                true => pass.program = programs.prepare(frame, variant(plan, &pass))?,
-                false => frame.kernels.prepare(Later::Freezing)?,
-            }
-            if pass.features & abi::FEATURES_RICH != 0 {
-                frame.kernels.prepare(Later::Rich)?;
-            }
-            work.push(pass);
+            frame.features = pass.features;
+            cull::cull(frame, &pass, plan.frozen.is_some());
+        });
+        if pass.sorting.groups > 0 {
+            timer.run(Stage::Sort, || sort::sort(frame, &pass));
         }
-        let needs = [(store.animated_places() > 0, Later::Animation), (!self.feeds.is_empty(), Later::Feeding)];
-        needs.into_iter().filter(|need| need.0).try_for_each(|need| frame.kernels.prepare(need.1))?;
-        let (room, passes) = (scene.len().max(store.reserved().min(limits::SPRITES)), scene.passes.len().max(1));
-        self.scratch.prepare(frame, work, room as u64, plans.len() > passes)?;
-        let (plans, work) = (&plans[..passes], &work[..passes]);
-        self.draw.prepare(frame)?;
-        self.tiles.prepare(frame, plans, work)?;
-        self.outputs.prepare(frame, plans, screen)?;
-        self.working_images.prepare(frame, plans, &mut self.textures)?;
-        self.steps.prepare(frame, scene)?;
-        self.picks.prepare(frame, scene, programs, (plans, work))
+        if mirror.picks.searches(frame.number, index).next().is_some() {
+            timer.run(Stage::Pick, || stages.picker.pick(frame, &pass, mirror, programs));
+        }
+        match pass.rounds {
+            Some(rounds) => timer.run(Stage::Occlude, || occlude::project_and_occlude(frame, &pass, rounds)),
+            None => timer.run(Stage::Project, || occlude::project(frame, &pass)),
+        }
+        if !plan.tiled {
+            timer.run(Stage::Commands, || draw::write_commands(frame, &pass));
+            commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::TRANSFER);
+        }
+        timer.run(if plan.tiled { Stage::Tiles } else { Stage::Draw }, || {
+            let (pipeline, textures) = (programs.get(pass.program), &mirror.textures);
+            if plan.texture.is_none() {
+                stages.outputs.ready_screen(commands, screen, facts.background, Some(plan));
+            }
+            stages.outputs.around(commands, plan, textures, screen, |target| {
+                if plan.tiled {
+                    stages.tiles.draw(frame, plan, &pass, (pipeline, textures), target);
+                } else {
+                    stages.working_images.around(frame, plan, (programs, textures), target, |attachment| {
+                        stages.draw.draw(frame, &pass, (pipeline, textures), attachment);
+                    });
+                }
+            });
+        });
+        self.drawing = draw::reads(&pass);
     }
 
-    /// Drops the device's copy of the scene.
-    pub fn forget(&mut self, frame: &mut Frame<'_>) {
-        self.store.forget(frame);
-        self.textures.forget(frame);
-        self.draw.forget();
-        self.steps.forget(frame);
-        self.picks.forget(frame.number);
-        self.payoffs.clear();
+    /// Uploads what has changed, and does all else that can fail: it makes every pipeline, buffer and image that the
+    /// stages will need.
+    fn prepare(
+        &mut self,
+        frame: &mut FrameContext<'_>,
+        scene: &mut SceneLink<'_>,
+        screen: Screen,
+        settings: &Settings,
+    ) -> Result<()> {
+        let facts = scene.facts();
+        self.mirror.update(frame, scene, &self.plans, &mut self.programs)?;
+        if self.mirror.animation(&facts).is_some() {
+            frame.kernels.prepare(KernelSet::Animation)?;
+        }
+        if !self.mirror.feeds.dispatches().is_empty() {
+            frame.kernels.prepare(KernelSet::Feeds)?;
+        }
+        self.heuristics.resize_with(self.plans.len(), Default::default);
+        self.work.clear();
+        for index in 0..self.plans.len() {
+            let work = self.prepare_pass(frame, index, &facts, settings)?;
+            self.work.push(work);
+        }
+
+        let Self { mirror, stages, scratch, programs, .. } = self;
+        scratch.prepare(frame, &self.work, mirror.room(&facts) as u64, self.plans.len() > facts.passes)?;
+        let (plans, work) = (&self.plans[..facts.passes], &self.work[..facts.passes]);
+        stages.draw.prepare(frame)?;
+        stages.tiles.prepare(frame, plans, work)?;
+        stages.outputs.prepare(frame, plans, screen)?;
+        stages.working_images.prepare(frame, plans, &mut mirror.textures)?;
+        mirror.take_picks(frame, scene, programs, plans, work)
+    }
+
+    /// Decides how the plan at this index blends and whether it occludes, and makes its pipelines.
+    fn prepare_pass(
+        &mut self,
+        frame: &FrameContext<'_>,
+        index: usize,
+        facts: &SceneFacts,
+        settings: &Settings,
+    ) -> Result<PassWork> {
+        let plan = &mut self.plans[index];
+        let content = self.mirror.content(index, plan, facts);
+        resolve::choose(plan, frame.commands.gpu(), settings.precision, content.features, content.sprites);
+        let mut work = PassWork::new(index, plan, content, settings.culling);
+
+        // A plan past the passes only culls, with a frozen camera. It shows what occlusion can drop, whether that pays or not.
+        let is_drawn = index < facts.passes;
+        let culling =
+            if !is_drawn && settings.culling == Culling::Auto { Culling::Occlusion } else { settings.culling };
+        work.rounds =
+            self.heuristics[index].plan(culling, frame.number, work.most).filter(|_| !plan.is_empty() && !plan.tiled);
+
+        if is_drawn {
+            let variant = if plan.tiled { tiles::variant(plan, &work) } else { draw::variant(plan, &work) };
+            work.program = self.programs.prepare(frame, variant)?;
+            if let Some(variant) = resolve::resolve_variant(plan) {
+                self.programs.prepare(frame, variant)?;
+            }
+        } else {
+            frame.kernels.prepare(KernelSet::FrozenCulling)?;
+        }
+        if work.features & abi::FEATURES_RICH != 0 {
+            frame.kernels.prepare(KernelSet::Rich)?;
+        }
+        Ok(work)
+    }
+
+    /// Drops the device's copy of the scene, and what was learnt from drawing it.
+    pub fn forget(&mut self, frame: &mut FrameContext<'_>) {
+        self.mirror.forget(frame);
+        self.stages.draw.forget();
+        self.heuristics.clear();
         self.drawing = Access::GEOMETRY | Access::SHADING;
     }
 
-    /// Answers what was asked of the frames up to this one, which have finished.
-    pub fn finished(&mut self, number: u64) {
-        self.steps.finished(number);
-        self.picks.finished(number);
-    }
-
-    /// Adds the bytes that it holds, and that the frame's passes were sent in.
+    /// Adds the bytes that it holds, and those that the frame's passes were sent in.
     pub fn count(&self, counters: &mut Counters) {
-        counters.steps_behind = self.steps.behind();
+        counters.steps_behind = self.mirror.simulations.behind();
         counters.upload_bytes += (self.work.len() * size_of::<scratch::Control>()) as u64;
-        counters.buffer_bytes +=
-            self.store.bytes() + self.scratch.bytes() + self.draw.bytes() + self.tiles.bytes() + self.steps.bytes();
-        counters.texture_bytes += self.textures.bytes();
-        counters.target_bytes += self.outputs.bytes() + self.working_images.bytes();
+        counters.buffer_bytes += self.mirror.buffer_bytes() + self.scratch.bytes() + self.stages.buffer_bytes();
+        counters.texture_bytes += self.mirror.textures.bytes();
+        counters.target_bytes += self.stages.image_bytes();
     }
 }

@@ -1,9 +1,7 @@
 //! The compute pipelines, one for each shader.
 
-use super::Frame;
-use crate::gpu::{Access, Buffer, Gpu, Pipeline, PipelineLayout, Spirv, TextureTable};
+use crate::gpu::{Gpu, Pipeline, PipelineLayout, Spirv, TextureTable};
 use crate::{Result, abi};
-use bytemuck::Pod;
 use rayon::prelude::*;
 use std::cell::OnceCell;
 
@@ -15,122 +13,110 @@ macro_rules! spirv {
 }
 pub(super) use spirv;
 
+/// Pipelines that are made together.
+#[derive(Clone, Copy, PartialEq)]
+pub enum KernelSet {
+    /// Those that a plain scene needs. They are made with the renderer, so that no later frame of such a scene waits.
+    Plain,
+    /// Second pipelines of the kernels that read sprites, for passes with any of `FEATURES_RICH`.
+    Rich,
+    Animation,
+    FrozenCulling,
+    Feeds,
+}
+
+/// Defines `Kernel` from rows of a name, its shader, and the sets that hold a pipeline of it.
 macro_rules! kernels {
-    ($($kernel:ident: $file:literal,)*) => {
+    ($($kernel:ident: $file:literal in $($set:ident),+;)*) => {
+        /// A compute shader that needs no textures.
         #[derive(Clone, Copy, PartialEq)]
         pub enum Kernel { $($kernel,)* }
 
-        pub const SHADERS: &[Spirv<'static>] = &[$(spirv!($file),)*];
+        impl Kernel {
+            pub const ALL: &[Self] = &[$(Self::$kernel,)*];
+
+            pub fn shader(self) -> Spirv<'static> {
+                match self { $(Self::$kernel => spirv!($file),)* }
+            }
+
+            fn is_in(self, set: KernelSet) -> bool {
+                match self { $(Self::$kernel => matches!(set, $(KernelSet::$set)|+),)* }
+            }
+        }
     };
 }
 
 kernels! {
-    Scatter: "scatter.comp",
-    Squeeze: "squeeze.comp",
-    Cull: "cull.comp",
-    Tally: "tally.comp",
-    Compact: "compact.comp",
-    SortPick: "sort_pick.comp",
-    SortKeys: "sort_keys.comp",
-    SortCount: "sort_count.comp",
-    SortScan: "sort_scan.comp",
-    SortScatter: "sort_scatter.comp",
-    Project: "project.comp",
-    OccludeMark: "occlude_mark.comp",
-    OccludeResolve: "occlude_resolve.comp",
-    OccludeTest: "occlude_test.comp",
-    Commands: "commands.comp",
-    Bin: "bin.comp",
-    Animate: "animate.comp",
-    Nodes: "nodes.comp",
-    Keep: "keep.comp",
-    Feed: "feed.comp",
+    Scatter: "scatter.comp" in Plain;
+    Defragment: "defragment.comp" in Plain;
+    Feed: "feed.comp" in Feeds;
+    Animate: "animate.comp" in Animation;
+    Nodes: "nodes.comp" in Animation;
+    Cull: "cull.comp" in Plain, Rich;
+    Freeze: "freeze.comp" in FrozenCulling;
+    Tally: "tally.comp" in Plain;
+    Compact: "compact.comp" in Plain;
+    SortPick: "sort_pick.comp" in Plain;
+    SortKeys: "sort_keys.comp" in Plain, Rich;
+    SortCount: "sort_count.comp" in Plain;
+    SortScan: "sort_scan.comp" in Plain;
+    SortScatter: "sort_scatter.comp" in Plain;
+    Project: "project.comp" in Plain, Rich;
+    OccludeMark: "occlude_mark.comp" in Plain, Rich;
+    OccludeResolve: "occlude_resolve.comp" in Plain;
+    OccludeTest: "occlude_test.comp" in Plain, Rich;
+    Commands: "commands.comp" in Plain;
+    Bin: "bin.comp" in Plain, Rich;
 }
 
-/// Pipelines that are made when a frame first needs them.
-#[derive(Clone, Copy)]
-pub enum Later {
-    /// Second ones, for passes with any of `FEATURES_RICH`.
-    Rich,
-    Animation,
-    Freezing,
-    Feeding,
+/// The pipelines of one kernel, each made when its set is first needed.
+#[derive(Default)]
+struct Variants {
+    usual: OnceCell<Pipeline>,
+    rich: OnceCell<Pipeline>,
 }
 
-const LATER: [&[Kernel]; 4] = [
-    &[Kernel::Bin, Kernel::Cull, Kernel::SortKeys, Kernel::Project, Kernel::OccludeMark, Kernel::OccludeTest],
-    &[Kernel::Animate, Kernel::Nodes],
-    &[Kernel::Keep],
-    &[Kernel::Feed],
-];
-
+/// The kernels' pipelines, and the layout that all of throng's pipelines share.
 pub struct Kernels {
-    /// Those before the animation's.
-    plain: Vec<Pipeline>,
-    later: [OnceCell<Vec<Pipeline>>; LATER.len()],
+    /// Indexed by `Kernel as usize`.
+    variants: [Variants; Kernel::ALL.len()],
     pub layout: PipelineLayout,
 }
 
 impl Kernels {
-    /// Creates those that a plain scene needs, so that no later frame of one waits.
     pub fn new(gpu: &Gpu, textures: &TextureTable) -> Result<Self> {
-        let layout = PipelineLayout::new(gpu, textures)?;
-        let plain = SHADERS[..Kernel::Animate as usize]
-            .par_iter()
-            .map(|&shader| layout.compute(shader, &[]))
-            .collect::<Result<_>>()?;
-        Ok(Self { plain, layout, later: Default::default() })
+        let variants = std::array::from_fn(|_| Variants::default());
+        let kernels = Self { variants, layout: PipelineLayout::new(gpu, textures)? };
+        kernels.prepare(KernelSet::Plain).map(|()| kernels)
     }
 
-    pub fn prepare(&self, later: Later) -> Result<()> {
-        if self.later[later as usize].get().is_none() {
-            let (layout, kernels) = (&self.layout, LATER[later as usize]);
-            let made =
-                kernels.par_iter().map(|&kernel| layout.compute(SHADERS[kernel as usize], &[abi::FEATURES_RICH]));
-            _ = self.later[later as usize].set(made.collect::<Result<_>>()?);
+    /// Makes the pipelines of a set, on all cores, unless that has been done.
+    pub fn prepare(&self, set: KernelSet) -> Result<()> {
+        let cell = |kernel: Kernel| {
+            let variants = &self.variants[kernel as usize];
+            if set == KernelSet::Rich { &variants.rich } else { &variants.usual }
+        };
+        let is_missing = |&kernel: &Kernel| kernel.is_in(set) && cell(kernel).get().is_none();
+        let missing = Vec::from_iter(Kernel::ALL.iter().copied().filter(is_missing));
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let (layout, features) = (&self.layout, abi::when(set != KernelSet::Plain, abi::FEATURES_RICH));
+        let made: Vec<_> =
+            missing.par_iter().map(|kernel| layout.compute(kernel.shader(), &[features])).collect::<Result<_>>()?;
+        for (kernel, pipeline) in missing.into_iter().zip(made) {
+            cell(kernel).get_or_init(|| pipeline);
         }
         Ok(())
     }
 
-    fn get(&self, kernel: Kernel, features: u32) -> &Pipeline {
-        let sets = self.later.iter().zip(LATER).skip(usize::from(features & abi::FEATURES_RICH == 0));
-        let mut later = sets.flat_map(|(made, kernels)| made.get().into_iter().flatten().zip(kernels));
-        later.find(|(_, one)| **one == kernel).map_or_else(|| &self.plain[kernel as usize], |(pipeline, _)| pipeline)
-    }
-}
-
-/// How much of a kernel to run.
-#[derive(Clone, Copy)]
-pub enum Size<'a> {
-    Threads(u32),
-    Workgroups(u32),
-    /// As the GPU wrote at this offset.
-    Indirect(&'a Buffer, u64),
-}
-
-impl Frame<'_> {
-    /// Dispatches a kernel.
-    pub(super) fn launch(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
-        self.run(self.kernels.get(kernel, self.features), args, size);
-    }
-
-    /// Dispatches any compute pipeline.
-    pub(super) fn run(&self, pipeline: &Pipeline, args: &impl Pod, size: Size<'_>) {
-        self.commands.bind_compute(&self.kernels.layout, pipeline, args);
-        let folded = |workgroups: u32| {
-            let rows = workgroups.div_ceil(abi::DISPATCH_ROW).max(1);
-            [workgroups.div_ceil(rows), rows]
-        };
-        match size {
-            Size::Threads(threads) => self.commands.dispatch(folded(threads.div_ceil(abi::WORKGROUP))),
-            Size::Workgroups(workgroups) => self.commands.dispatch(folded(workgroups)),
-            Size::Indirect(buffer, offset) => self.commands.dispatch_indirect(buffer, offset),
-        }
-    }
-
-    /// Dispatches a kernel whose results later kernels read.
-    pub(super) fn step(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
-        self.launch(kernel, args, size);
-        self.commands.barrier(Access::COMPUTE, Access::COMPUTE);
+    /// A kernel's pipeline for a pass with these features.
+    ///
+    /// # Panics
+    /// If its set has not been [prepared](Self::prepare), which the frame function does before any stage runs.
+    pub fn get(&self, kernel: Kernel, features: u32) -> &Pipeline {
+        let Variants { usual, rich } = &self.variants[kernel as usize];
+        let is_rich = features & abi::FEATURES_RICH != 0 && kernel.is_in(KernelSet::Rich);
+        if is_rich { rich } else { usual }.get().expect("the kernel's set is prepared")
     }
 }

@@ -1,9 +1,11 @@
 //! Times the stages of each frame, and reads its counters back once it is done.
 
-use super::budget::Watch;
-use super::payoff::Outcome;
-use super::scratch::{Work, counts_of};
-use super::{Budgets, Counters, Frame, Invocations, Stage, Stats, Totals};
+use super::budget::{Budgets, Watch};
+use super::context::FrameContext;
+use super::heuristic::Outcome;
+use super::scratch::counts_of;
+use super::stats::{Counters, Invocations, Stage, Stats, Totals};
+use super::work::PassWork;
 use crate::gpu::{self, Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Location, Timestamps};
 use crate::{Result, abi, limits, profile};
 use ash::vk;
@@ -32,12 +34,12 @@ struct Slot {
 }
 
 /// Runs a frame's stages under their names.
-pub(super) struct Stages<'a> {
+pub(super) struct StageTimer<'a> {
     slot: &'a mut Slot,
     commands: &'a Commands,
 }
 
-impl Stages<'_> {
+impl StageTimer<'_> {
     pub fn run<T>(&mut self, stage: Stage, work: impl FnOnce() -> T) -> T {
         let _zone = profile::zone(stage.name());
         let result = self.commands.labelled(stage.label(), work);
@@ -52,7 +54,7 @@ impl Stages<'_> {
     }
 
     /// Sends what the GPU counted to where the CPU will find it.
-    pub fn finish(self, control: &Buffer, passes: &[Work]) {
+    pub fn finish(self, control: &Buffer, passes: &[PassWork]) {
         self.slot.invocations.as_ref().inspect(|query| query.end(self.commands));
         self.slot.passes.clear();
         for work in passes {
@@ -104,11 +106,11 @@ impl Meter {
         Ok(Self { stats, totals, gpu: gpu.clone(), slots, watch, timeline: None })
     }
 
-    pub(super) fn start<'a, 'f: 'a>(&'a mut self, frame: &Frame<'f>, passes: usize) -> Stages<'a> {
+    pub(super) fn start<'a, 'f: 'a>(&'a mut self, frame: &FrameContext<'f>, passes: usize) -> StageTimer<'a> {
         let slot = &mut self.slots[frame.slot()];
         slot.stages.clear();
         slot.timestamps.start(frame.commands, marks(passes));
-        Stages { slot, commands: frame.commands }
+        StageTimer { slot, commands: frame.commands }
     }
 
     /// The counters of a frame in flight, for the CPU to add what it knows.

@@ -1,205 +1,170 @@
-//! Records frames. It never submits, presents or waits: `submit` and `window` do that around it.
+//! Records frames. It never submits, presents or waits: `submit`, `window` and `embed` do that around it.
+//!
+//! `frame.rs` is the frame function. It has `mirror` bring the device's copy of the scene up to date, and then runs the
+//! `stages`, which see only that copy.
 
-mod animate;
 mod budget;
-mod cull;
-mod draw;
-mod feed;
+mod context;
+mod formats;
 mod frame;
-mod heap;
-mod keep;
+mod growable;
+mod heuristic;
 mod kernels;
 mod meter;
-mod occlude;
-mod output;
+mod mirror;
 mod pace;
-mod payoff;
-mod pick;
 mod plan;
 mod programs;
-mod records;
 mod scratch;
 mod settings;
-mod sort;
-mod spans;
+mod stages;
 mod stats;
-mod steps;
-mod store;
 #[cfg(test)]
 mod tests;
-mod textures;
-mod tiles;
-mod upload;
-mod working;
+mod work;
 
 pub use budget::{Budgets, OverBudget};
-pub use feed::Positions;
+pub(crate) use formats::{format_of, vulkan_format};
+pub use mirror::feeds::Positions;
+pub use plan::Screen;
 pub use settings::{Culling, Precision, Settings};
+pub use stages::steps::{CatchUp, StepProgress};
 pub use stats::{Counters, Invocations, Stage, Stats, Totals};
-pub use steps::{CatchUp, StepProgress};
-pub(crate) use textures::{format_of, vulkan_format};
 
 use crate::gpu::{Belt, Commands, FRAMES_IN_FLIGHT, Gpu};
 use crate::{BatchId, Camera, Result, Scene, profile};
-use ash::vk;
-use std::sync::atomic::{AtomicU64, Ordering};
-
-/// An image to draw into. A frame leaves it ready for [`Access::TARGET`](crate::gpu::Access::TARGET).
-#[derive(Clone, Copy)]
-pub struct Target {
-    pub image: vk::Image,
-    pub view: vk::ImageView,
-    pub format: vk::Format,
-    /// Of the part that is drawn, from the top left.
-    pub size: [u32; 2],
-    /// Whether what it holds is the background, and is ready for drawing already. Otherwise that is discarded.
-    pub keeps: bool,
-    /// Whether it can be the source and the target of a copy.
-    pub copyable: bool,
-    /// The memory of all images that the caller draws into, for the counters.
-    pub bytes: u64,
-}
-
-/// Resources that frames in flight may still use, each with the last frame that may.
-#[derive(Default)]
-struct Retired(Vec<(u64, Box<dyn Send>)>);
-
-impl Retired {
-    fn free(&mut self, finished: u64) {
-        self.0.retain(|&(last_use, _)| last_use > finished);
-    }
-}
-
-/// What the stages of one frame record with.
-struct Frame<'a> {
-    number: u64,
-    commands: &'a Commands,
-    kernels: &'a kernels::Kernels,
-    belt: &'a mut Belt,
-    retired: &'a mut Retired,
-    /// The `FEATURE_` bits of the pass that is being recorded.
-    features: u32,
-}
-
-impl Frame<'_> {
-    fn slot(&self) -> usize {
-        self.number as usize % FRAMES_IN_FLIGHT
-    }
-
-    /// Drops a resource once this frame is done.
-    fn retire(&mut self, resource: impl Send + 'static) {
-        self.retired.0.push((self.number, Box::new(resource)));
-    }
-}
+use context::{FrameContext, Retired};
+use mirror::SceneLink;
 
 /// Keeps a device's copy of one scene, and records the frames that draw it.
 pub struct Renderer {
     pub settings: Settings,
     pub meter: meter::Meter,
+    gpu: Gpu,
     kernels: kernels::Kernels,
-    parts: frame::Parts,
+    resources: frame::Resources,
     belts: [Belt; FRAMES_IN_FLIGHT],
     retired: Retired,
-    /// Equal to the scene's own while the device's copy is of that scene.
-    synced_as: Option<u64>,
     /// The camera that culls, while culling is frozen.
-    frozen: Option<Camera>,
+    frozen_camera: Option<Camera>,
+}
+
+/// A frame whose passes have been checked, and that has yet to be recorded.
+pub struct PlannedFrame<'a> {
+    renderer: &'a mut Renderer,
+    scene: SceneLink<'a>,
+    screen: Screen,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let _zone = profile::zone("create renderer");
-        let parts = frame::Parts::new(gpu)?;
+        let resources = frame::Resources::new(gpu)?;
         Ok(Self {
             settings: Settings::default(),
             meter: meter::Meter::new(gpu)?,
-            kernels: kernels::Kernels::new(gpu, parts.textures.table())?,
+            gpu: gpu.clone(),
+            kernels: kernels::Kernels::new(gpu, resources.mirror.textures.table())?,
             belts: Default::default(),
             retired: Retired::default(),
-            synced_as: None,
-            frozen: None,
-            parts,
+            frozen_camera: None,
+            resources,
         })
     }
 
-    /// Checks the next frame's passes. Failing here costs nothing of the device's copy of the scene.
-    pub fn plan(&mut self, gpu: &Gpu, scene: &mut Scene, camera: &Camera, target: Target) -> Result<()> {
-        let frozen = self.frozen.or(Some(*camera)).filter(|_| self.settings.freeze_culling);
-        plan::make(&mut self.parts.plans, gpu, scene, (camera, frozen.as_ref()), target, &self.settings)?;
-        self.frozen = frozen;
-        Ok(())
-    }
-
-    /// Fails if the planned frame has more compute steps due than it may [catch up](CatchUp) with.
-    pub fn check_catch_up(&self, scene: &Scene) -> Result<()> {
-        self.parts.steps.check_catch_up(scene, self.synced_as == Some(scene.synced_as))
-    }
-
-    /// The batches whose positions come from the user's buffers.
-    pub fn feeds(&mut self) -> &mut Vec<(BatchId, Positions)> {
-        &mut self.parts.feeds
-    }
-
-    /// Records frame `number`. If that fails, or the commands never run, call [`Self::forget`].
+    /// Takes a scene through one frame: checks its passes, and has `submit` [record](PlannedFrame::record) and submit it.
     ///
-    /// # Safety
-    /// [`Self::plan`] has just succeeded for this scene and target. Frames run on one queue, in order of their
-    /// numbers, which rise by one from 1. [`Self::finished`] has been told of all but the last `FRAMES_IN_FLIGHT - 1`.
-    /// The renderer and `target` outlive the frame's execution.
-    pub unsafe fn record(
+    /// A mistake in the passes costs nothing of the device's copy of the scene. If `submit` fails once recording has
+    /// begun, the next frame uploads the whole scene. Either way the scene keeps its edits.
+    pub fn frame<T>(
         &mut self,
-        commands: &Commands,
-        number: u64,
         scene: &mut Scene,
-        target: Target,
-        catch_up: Option<CatchUp<'_>>,
-    ) -> Result<()> {
-        let _zone = profile::zone("record");
-        let Self { meter, parts, .. } = self;
-        let belt = &mut self.belts[number as usize % FRAMES_IN_FLIGHT];
-        belt.reset();
-        let frame =
-            &mut Frame { number, commands, kernels: &self.kernels, belt, retired: &mut self.retired, features: 0 };
-        // Neither side counts as in sync again until the frame is whole.
-        if self.synced_as.take() != Some(std::mem::take(&mut scene.synced_as)) {
-            scene.unsync();
-            parts.forget(frame);
-            // This frame uses none of that. If it fails too, nothing must pile up waiting for it.
-            frame.retired.0.iter_mut().for_each(|(last_use, _)| *last_use = (*last_use).min(number - 1));
-            frame.retired.free(meter.stats.frame);
-        }
-        let stages = meter.start(frame, scene.passes.len().max(1));
-        parts.record(frame, stages, scene, target, &self.settings, catch_up)?;
+        camera: &Camera,
+        screen: Screen,
+        submit: impl FnOnce(&mut PlannedFrame<'_>) -> Result<T>,
+    ) -> Result<T> {
+        SceneLink::open(scene, camera, screen, |mut scene| {
+            let frozen = self.frozen_camera.or(Some(*camera)).filter(|_| self.settings.freeze_culling);
+            let request = mirror::plans::Request { gpu: &self.gpu, camera, frozen, screen, settings: &self.settings };
+            mirror::plans::make(&mut self.resources.plans, &mut scene, &request)?;
+            self.frozen_camera = frozen;
 
-        let counters = meter.counters(number);
-        (counters.sprites, counters.upload_bytes, counters.target_bytes) =
-            (scene.len() as u64, frame.belt.staged(), target.bytes);
-        counters.buffer_bytes = self.belts.iter().map(Belt::bytes).sum();
-        parts.count(counters);
+            let token = self.resources.mirror.token();
+            let result = submit(&mut PlannedFrame { renderer: self, scene, screen });
+            if result.is_err() && self.resources.mirror.token() != token {
+                self.forget();
+            }
+            result
+        })
+    }
 
-        static UPLOADS: AtomicU64 = AtomicU64::new(1);
-        scene.synced_as = UPLOADS.fetch_add(1, Ordering::Relaxed);
-        self.synced_as = Some(scene.synced_as);
-        Ok(())
+    /// Has a batch's positions come from a buffer of the user's, or with `None` no longer. Returns the earlier buffer.
+    pub fn set_feed(&mut self, batch: BatchId, from: Option<Positions>) -> Option<Positions> {
+        self.resources.mirror.feeds.set(batch, from)
     }
 
     /// Stops trusting the device's copy of the scene: the next frame uploads all of it.
     pub fn forget(&mut self) {
-        self.synced_as = None;
+        self.resources.mirror.distrust();
     }
 
-    /// Reads the counters of the frames up to `number`, and frees what only they used.
+    /// Reads the counters of the frames up to `number`, answers their picks, and frees what only they used.
     ///
     /// # Safety
     /// The device has finished those frames.
     pub unsafe fn finished(&mut self, number: u64) {
+        let frame::Resources { mirror, heuristics, .. } = &mut self.resources;
         self.retired.free(number);
-        self.parts.finished(number);
+        mirror.finished(number);
         while self.meter.stats.frame < number {
             let steps_took = self.meter.read_next(&self.settings.budgets, |pass, outcome| {
-                self.parts.payoffs.get_mut(pass).into_iter().for_each(|payoff| payoff.learn(outcome));
+                if let Some(heuristic) = heuristics.get_mut(pass) {
+                    heuristic.learn(outcome);
+                }
             });
-            steps_took.into_iter().for_each(|took| self.parts.steps.learn(self.meter.stats.frame, took));
+            if let Some(took) = steps_took {
+                mirror.simulations.learn(self.meter.stats.frame, took);
+            }
         }
+    }
+}
+
+impl PlannedFrame<'_> {
+    /// Fails if it has more compute steps due than it may [catch up](CatchUp) with.
+    pub fn check_catch_up(&self) -> Result<()> {
+        self.renderer.resources.mirror.check_catch_up(&self.scene)
+    }
+
+    /// Records it as frame `number`. If the commands then never run, call [`Renderer::forget`].
+    ///
+    /// # Safety
+    /// It is called once. Frames run on one queue, in order of their numbers, which rise by one from 1.
+    /// [`Renderer::finished`] has been told of all but the last `FRAMES_IN_FLIGHT - 1`. The renderer and the screen outlive
+    /// the frame's execution.
+    pub unsafe fn record(&mut self, commands: &Commands, number: u64, catch_up: Option<CatchUp<'_>>) -> Result<()> {
+        let _zone = profile::zone("record");
+        let Renderer { settings, meter, kernels, resources, belts, retired, .. } = &mut *self.renderer;
+        let belt = &mut belts[number as usize % FRAMES_IN_FLIGHT];
+        belt.reset();
+        let frame = &mut FrameContext { number, commands, kernels, belt, retired, features: 0 };
+        if !resources.mirror.begin_upload(&mut self.scene) {
+            resources.forget(frame);
+            // This frame uses none of what was just retired. If it fails too, nothing must pile up waiting for it.
+            frame.retired.release_from(number);
+            frame.retired.free(meter.stats.frame);
+        }
+        let facts = self.scene.facts();
+        let timer = meter.start(frame, facts.passes);
+        let inputs = frame::Inputs { scene: &mut self.scene, screen: self.screen, settings, catch_up };
+        resources.record(frame, timer, inputs)?;
+
+        let counters = meter.counters(number);
+        counters.sprites = facts.sprites as u64;
+        counters.upload_bytes = frame.belt.staged();
+        counters.target_bytes = self.screen.bytes;
+        counters.buffer_bytes = belts.iter().map(Belt::bytes).sum();
+        resources.count(counters);
+        resources.mirror.finish_upload(&mut self.scene);
+        Ok(())
     }
 }

@@ -1,17 +1,51 @@
-//! Checks a frame's passes, and works out where each draws. It touches no device.
+//! Where and how each pass of a frame draws.
 
-use super::textures::vulkan_format;
-use super::working::Working;
-use super::{Settings, Target};
-use crate::atlas::page::Content;
-use crate::gpu::Gpu;
-use crate::scene::lens::Lens;
-use crate::{Camera, Clear, Color, Error, Pass, Raster, Result, Scene, abi, limits};
+use crate::scene::CameraMatrices;
+use crate::{Camera, Color};
 use ash::vk;
 use glam::UVec2;
 
+/// A pass with no more sprites than this blends in its target, since so few roundings cannot pile up. That spares a
+/// post effect the resolve.
+pub const FEW_SPRITES: u32 = 2;
+
+/// The image that a frame is drawn to: a window's, a headless renderer's or an engine's. A frame leaves it ready for
+/// [`Access::TARGET`](crate::gpu::Access::TARGET).
+#[derive(Clone, Copy)]
+pub struct Screen {
+    pub image: vk::Image,
+    pub view: vk::ImageView,
+    pub format: vk::Format,
+    /// The size of the part that is drawn, from the top left.
+    pub size: [u32; 2],
+    /// Whether what it holds is the background, and is ready for drawing already. Otherwise that is discarded.
+    pub keeps: bool,
+    /// Whether it can be the source and the target of a copy.
+    pub copyable: bool,
+    /// The memory of all images that the caller draws into, for the counters.
+    pub bytes: u64,
+}
+
+/// The format of a working image. The value is its entry among the shaders' working images.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WorkingFormat {
+    /// At an alpha of 1/255 it stalls half a level short of the truth. It clamps at white, as eight-bit targets do.
+    Unorm16 = 0,
+    /// For linear light, whose levels near black are too fine for `Unorm16`. It does not clamp.
+    Float32 = 1,
+}
+
+/// How a pass uses a working image.
+#[derive(Clone, Copy)]
+pub struct Working {
+    pub format: WorkingFormat,
+    /// The pass draws over a target that cannot be copied from. The working image then starts clear instead of as a
+    /// copy of the target, and is laid over it.
+    pub is_layer: bool,
+}
+
 /// A pass, ready to record. Rectangles are left, top, width and height in the whole image that it draws into.
-pub struct Plan {
+pub struct PassPlan {
     /// The index of its pass.
     pub pass: usize,
     /// The plan, after those of all passes, that culls for it with the frozen camera.
@@ -20,7 +54,7 @@ pub struct Plan {
     pub features: u32,
     /// Its size is the viewport's.
     pub camera: Camera,
-    pub lens: Lens,
+    pub matrices: CameraMatrices,
     /// The texture that it draws into, if not the screen.
     pub texture: Option<usize>,
     pub format: vk::Format,
@@ -30,7 +64,7 @@ pub struct Plan {
     /// The part of the viewport that it may change.
     pub area: [u32; 4],
     pub clear: Option<Color>,
-    channels: [bool; 4],
+    pub channels: [bool; 4],
     pub tiled: bool,
     /// Whether the image that it draws into can be copied to and from.
     pub copyable: bool,
@@ -38,7 +72,7 @@ pub struct Plan {
     pub working: Option<Working>,
 }
 
-impl Plan {
+impl PassPlan {
     /// One bit for each channel that is written, from red.
     pub fn channel_bits(&self) -> u32 {
         (0..4).map(|bit| u32::from(self.channels[bit]) << bit).sum()
@@ -54,106 +88,4 @@ impl Plan {
     pub fn is_empty(&self) -> bool {
         self.area[2].min(self.area[3]) == 0
     }
-}
-
-static ONLY_PASS: [Pass; 1] = [Pass::new()];
-
-pub fn passes(listed: &[Pass]) -> &[Pass] {
-    if listed.is_empty() { &ONLY_PASS } else { listed }
-}
-
-/// Readies the scene for a frame, and fills `plans` with one for each pass, and then one for each that is frozen.
-pub fn make(
-    plans: &mut Vec<Plan>,
-    gpu: &Gpu,
-    scene: &mut Scene,
-    (camera, frozen): (&Camera, Option<&Camera>),
-    screen: Target,
-    settings: &Settings,
-) -> Result<()> {
-    Error::check_limit("passes", scene.passes.len(), limits::PASSES)?;
-    scene.begin_frame(camera, screen.size)?;
-    plans.clear();
-    let listed = std::mem::take(&mut scene.passes);
-    let all = || passes(&listed).iter().enumerate();
-    let freezing = all().filter_map(|pass| frozen.filter(|_| pass.1.camera.is_none()).map(|frozen| (pass, frozen)));
-    let result = all().map(|pass| (pass, camera)).chain(freezing).try_for_each(|((index, pass), camera)| {
-        let named = |error| if listed.is_empty() { error } else { Error::Invalid(format!("pass {index}: {error}")) };
-        let (plan, count) = (plan((index, pass), gpu, scene, camera, screen, settings).map_err(named)?, plans.len());
-        plans.get_mut(index).into_iter().for_each(|live| live.frozen = Some(count));
-        plans.push(plan);
-        Ok(())
-    });
-    scene.passes = listed;
-    result
-}
-
-fn overlap(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
-    let side = |axis: usize| {
-        let start = a[axis].max(b[axis]);
-        (start, a[axis].saturating_add(a[axis + 2]).min(b[axis].saturating_add(b[axis + 2])).saturating_sub(start))
-    };
-    [side(0).0, side(1).0, side(0).1, side(1).1]
-}
-
-fn plan(
-    (index, pass): (usize, &Pass),
-    gpu: &Gpu,
-    scene: &mut Scene,
-    camera: &Camera,
-    screen: Target,
-    settings: &Settings,
-) -> Result<Plan> {
-    scene.check_pass(pass)?;
-    let record = pass.target.map(|image| scene.images.record(image)).transpose()?;
-    let texture = record.map(|record| record.texture_index());
-    let whole @ [left, top, width, height] =
-        record.map_or([0, 0, screen.size[0], screen.size[1]], |record| record.area());
-    let format = match texture.and_then(|texture| scene.images.textures.get(texture)).map(|page| &page.content) {
-        Some(&Content::Target { format, .. }) => vulkan_format(format),
-        _ => screen.format,
-    };
-
-    let [viewport, scissor] = [pass.viewport, pass.scissor].map(|area| {
-        let [x, y, across, down] = area.pixels([width, height]);
-        [left.saturating_add(x), top.saturating_add(y), across, down]
-    });
-    let camera = pass.view(&Camera { size: [width, height], ..*camera }).0;
-    let area = overlap(overlap(viewport, scissor), whole);
-    // An empty viewport has no matrices, and needs none.
-    let camera = Camera { size: camera.size.map(|side| side.max(1)), ..camera };
-    camera.check()?;
-    gpu.info().check_size("a viewport", camera.size)?;
-    camera.resolution.map_or(Ok(()), |resolution| gpu.info().check_size("a camera's resolution", resolution))?;
-    let overdraw = settings.overdraw && texture.is_none();
-    let tiled = pass.raster.unwrap_or(settings.raster) == Raster::Tiled && !overdraw;
-    if (tiled || camera.resolution.is_some()) && texture.is_none() && !screen.copyable {
-        return Err(Error::Unsupported(
-            "this window or image cannot be copied to and from, which tiled rasterising and a resolution need".into(),
-        ));
-    }
-    let clear = match pass.clear {
-        Clear::Background | Clear::Color(_) if overdraw => Some(Color::BLACK),
-        Clear::Background if screen.keeps && texture.is_none() => None,
-        Clear::Background => Some(scene.background),
-        Clear::Color(color) => Some(color),
-        Clear::Keep => None,
-    };
-    Ok(Plan {
-        pass: index,
-        frozen: None,
-        features: abi::when(overdraw, abi::FEATURE_OVERDRAW) | abi::when(settings.highlight, abi::FEATURE_HIGHLIGHT),
-        camera,
-        lens: camera.lens(),
-        texture,
-        format,
-        corner: [left, top],
-        viewport,
-        area,
-        clear,
-        channels: pass.channels,
-        tiled,
-        copyable: screen.copyable || texture.is_some(),
-        working: None,
-    })
 }

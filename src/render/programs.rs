@@ -1,23 +1,29 @@
 //! The pipelines that shade, each made when a pass first needs its mix of features.
 
-use super::Frame;
+use super::context::FrameContext;
 use super::kernels::spirv;
 use crate::gpu::{Blending, Output, Pipeline, Spirv, VertexInput};
+use crate::named::named_set;
 use crate::{Error, Result, Shader, abi, glsl};
 use ash::vk;
 use std::collections::HashMap;
 
-pub const SHADERS: [Spirv<'static>; 9] = [
-    spirv!("draw_plain.vert"),
-    spirv!("draw_plain.frag"),
-    spirv!("draw.vert"),
-    spirv!("draw.frag"),
-    spirv!("draw_dual.frag"),
-    spirv!("composite.comp"),
-    spirv!("pick.comp"),
-    spirv!("resolve.vert"),
-    spirv!("resolve.frag"),
-];
+named_set! {
+    /// A value for each shader that reads textures, or goes with one that does.
+    pub struct ProgramShaders { plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick, }
+}
+
+pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
+    plain_vertex: spirv!("draw_plain.vert"),
+    plain_fragment: spirv!("draw_plain.frag"),
+    vertex: spirv!("draw.vert"),
+    fragment: spirv!("draw.frag"),
+    dual_fragment: spirv!("draw_dual.frag"),
+    resolve_vertex: spirv!("resolve.vert"),
+    resolve_fragment: spirv!("resolve.frag"),
+    composite: spirv!("composite.comp"),
+    pick: spirv!("pick.comp"),
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -44,7 +50,7 @@ pub struct Programs {
 
 impl Programs {
     /// Drops what was made for other materials than these.
-    pub fn follow(&mut self, frame: &mut Frame<'_>, materials: &[Shader]) {
+    pub fn follow(&mut self, frame: &mut FrameContext<'_>, materials: &[Shader]) {
         if self.materials != materials {
             self.materials = materials.to_vec();
             self.linked.clear();
@@ -54,15 +60,18 @@ impl Programs {
     }
 
     /// Makes a pipeline if it is new, and returns its index, which holds until the next [`Self::follow`].
-    pub fn prepare(&mut self, frame: &Frame<'_>, variant @ Variant { purpose, features }: Variant) -> Result<usize> {
+    pub fn prepare(
+        &mut self,
+        frame: &FrameContext<'_>,
+        variant @ Variant { purpose, features }: Variant,
+    ) -> Result<usize> {
         if let Some(index) = self.pipelines.iter().position(|(made, _)| *made == variant) {
             return Ok(index);
         }
-        let [plain_vertex, plain_fragment, vertex, fragment, dual, composite, pick, whole_viewport, resolve] = SHADERS;
         let (vertex, built) = match purpose {
-            Purpose::Resolve(_) => (whole_viewport, resolve),
-            Purpose::Composite => (vertex, composite),
-            Purpose::Pick => (vertex, pick),
+            Purpose::Resolve(_) => (SHADERS.resolve_vertex, SHADERS.resolve_fragment),
+            Purpose::Composite => (SHADERS.vertex, SHADERS.composite),
+            Purpose::Pick => (SHADERS.vertex, SHADERS.pick),
             Purpose::Draw(Output { blending: Blending::DualSource, .. })
                 if !frame.commands.gpu().info().dual_source_blending =>
             {
@@ -70,9 +79,9 @@ impl Programs {
                 let cause = "it lacks dual-source blending, which the tiled rasteriser does not need";
                 return Err(Error::Unsupported(format!("{name} cannot multiply or screen: {cause}")));
             }
-            Purpose::Draw(Output { blending: Blending::DualSource, .. }) => (vertex, dual),
-            Purpose::Draw(_) if features & abi::FEATURES_BLENDING_LATE != 0 => (vertex, fragment),
-            Purpose::Draw(_) => (plain_vertex, plain_fragment),
+            Purpose::Draw(Output { blending: Blending::DualSource, .. }) => (SHADERS.vertex, SHADERS.dual_fragment),
+            Purpose::Draw(_) if features & abi::FEATURES_BLENDING_LATE != 0 => (SHADERS.vertex, SHADERS.fragment),
+            Purpose::Draw(_) => (SHADERS.plain_vertex, SHADERS.plain_fragment),
         };
         let (name, mut shading) = (built.name, built);
         if features & abi::FEATURE_MATERIALS != 0 {

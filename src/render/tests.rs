@@ -8,7 +8,11 @@ use std::collections::{HashMap, HashSet};
 const STEP: [crate::gpu::Spirv<'static>; 1] = [super::kernels::spirv!("step.comp")];
 
 fn modules() -> Vec<Module> {
-    let shaders = super::kernels::SHADERS.iter().chain(&super::programs::SHADERS).chain(&STEP);
+    let shaders = super::kernels::Kernel::ALL
+        .iter()
+        .map(|kernel| kernel.shader())
+        .chain(super::programs::SHADERS.values())
+        .chain(STEP);
     shaders.map(|shader| rspirv::dr::load_bytes(shader.bytes).unwrap()).collect()
 }
 
@@ -49,7 +53,7 @@ fn every_shared_struct_has_the_same_offsets_and_stride_in_spirv() {
 
 #[test]
 fn the_bindless_sample_is_marked_non_uniform_on_its_final_operand() {
-    let module = rspirv::dr::load_bytes(super::programs::SHADERS[1].bytes).unwrap();
+    let module = rspirv::dr::load_bytes(super::programs::SHADERS.plain_fragment.bytes).unwrap();
     let is_marked = |sample: &Instruction| {
         let mark = [sample.operands[0].clone(), Operand::Decoration(Decoration::NonUniform)];
         module.annotations.iter().any(|annotation| annotation.operands == mark)
@@ -123,7 +127,7 @@ fn no_shader_has_an_atomic_inside_a_vector() {
     assert!(shaders.len() >= modules().len());
 
     let material = crate::Shader::new("material", "vec4 material(Fragment f) { return image(f.uv); }").unwrap();
-    for shader in super::programs::SHADERS {
+    for shader in super::programs::SHADERS.values() {
         let linked = crate::glsl::link(shader.name, std::slice::from_ref(&material)).unwrap();
         shaders.push((format!("{} with a material", shader.name), linked));
     }

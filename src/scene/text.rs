@@ -3,8 +3,9 @@
 //! All of a text's sprites are at its position, and differ only in image and pivot. So whatever moves, turns, scales or
 //! sorts a sprite does the same to a text as a whole.
 
-use super::{BatchId, Color, FontId, GroupId, Scene, Sprite, SpriteMut, Tween};
 use crate::font::layout::Style;
+use crate::scene::store::edit::forward_to_sprites;
+use crate::scene::{BatchId, Color, FontId, GroupId, Scene, Sprite, SpriteMut, Tween};
 use crate::{Align, Error, Font, Result};
 use bytemuck::Zeroable;
 use glam::Vec2;
@@ -111,36 +112,19 @@ pub struct TextMut<'a> {
     state: State,
 }
 
-macro_rules! as_for_sprites {
-    ($($name:ident($($argument:ident: $type:ty => $value:ty),*);)* @tweens { $($tween:ident($to:ty => $end:ty);)* }) => {
-        $(
-            #[doc = concat!("As [`SpriteMut::", stringify!($name), "`].")]
-            pub fn $name(&mut self $(, $argument: $type)*) -> &mut Self {
-                $(let $argument: $value = $argument.into();)*
-                self.each(|_, mut glyph| _ = glyph.$name($($argument),*))
-            }
-        )*
-        $(
-            #[doc = concat!("As [`SpriteMut::", stringify!($tween), "`].")]
-            pub fn $tween(&mut self, to: $to, tween: impl Into<Tween>) -> Result<&mut Self> {
-                let (to, tween): ($end, Tween) = (to.into(), tween.into());
-                self.try_each(|_, mut glyph| glyph.$tween(to, tween).map(drop))
-            }
-        )*
-    };
-}
-
 impl TextMut<'_> {
-    as_for_sprites! {
-        at(position: impl Into<Vec2> => Vec2);
-        move_by(offset: impl Into<Vec2> => Vec2);
-        height(height: f32 => f32);
-        rotation(radians: f32 => f32);
-        tint(tint: Color => Color);
-        depth(depth: f32 => f32);
-        launch(velocity: impl Into<Vec2> => Vec2, gravity: impl Into<Vec2> => Vec2);
-        stop();
-        @tweens {
+    forward_to_sprites! {
+        setters {
+            at(position: impl Into<Vec2> => Vec2);
+            move_by(offset: impl Into<Vec2> => Vec2);
+            height(height: f32 => f32);
+            rotation(radians: f32 => f32);
+            tint(tint: Color => Color);
+            depth(depth: f32 => f32);
+            launch(velocity: impl Into<Vec2> => Vec2, gravity: impl Into<Vec2> => Vec2);
+            stop();
+        }
+        tweens {
             tween_position(impl Into<Vec2> => Vec2);
             tween_rotation(f32 => f32);
             tween_tint(Color => Color);
@@ -156,7 +140,7 @@ impl TextMut<'_> {
     /// Tweens that scale.
     pub fn tween_scale(&mut self, to: impl Into<Vec2>, tween: impl Into<Tween>) -> Result<&mut Self> {
         let (to, tween) = (to.into() * self.state.unit, tween.into());
-        self.try_each(|_, mut glyph| glyph.tween_scale(to, tween).map(drop))
+        self.try_each(|glyph| glyph.tween_scale(to, tween).map(drop))
     }
 
     /// Hides or shows it.
@@ -171,28 +155,33 @@ impl TextMut<'_> {
     /// doubles them, which uploads the later sprites of its group again.
     pub fn set(&mut self, string: &str) -> Result<&mut Self> {
         let typeset = self.scene.typeset(self.state.font, string, &self.state.style)?;
-        let (room, count) = (self.scene.run(self.id)?.slots().len(), typeset.glyphs.len());
+        let (room, count) = (self.scene.batch_range(self.id)?.slots().len(), typeset.glyphs.len());
         if count > room {
             self.scene.grow_batch(self.id, count.max(2 * room) - room)?;
         }
         self.state.glyphs = count;
         let hidden = self.state.hidden;
-        self.hidden(hidden).try_each(|index, mut glyph| match typeset.glyphs.get(index) {
-            Some(&(image, pivot)) => glyph.pivot(Some(pivot)).image(image).map(drop),
+        let mut glyphs = typeset.glyphs.iter();
+        self.hidden(hidden).try_each(|sprite| match glyphs.next() {
+            Some(&(image, pivot)) => sprite.pivot(Some(pivot)).image(image).map(drop),
             None => Ok(()),
         })
     }
 
     fn each(&mut self, mut edit: impl FnMut(usize, SpriteMut<'_>)) -> &mut Self {
-        let run = self.scene.batches[self.id.0.index];
-        run.slots().enumerate().for_each(|(index, slot)| edit(index, self.scene.edit_slot(run.group.0.index, slot)));
+        let range = self.scene.batches[self.id.0.index];
+        range
+            .slots()
+            .enumerate()
+            .for_each(|(index, slot)| edit(index, self.scene.edit_slot(range.group.0.index, slot)));
         self
     }
 
-    fn try_each(&mut self, mut edit: impl FnMut(usize, SpriteMut<'_>) -> Result<()>) -> Result<&mut Self> {
-        let mut result = Ok(());
-        self.each(|index, glyph| result = std::mem::replace(&mut result, Ok(())).and_then(|()| edit(index, glyph)));
-        result.map(|()| self)
+    /// Edits its sprites in order, until one edit fails.
+    fn try_each(&mut self, mut edit: impl FnMut(&mut SpriteMut<'_>) -> Result<()>) -> Result<&mut Self> {
+        let range = self.scene.batches[self.id.0.index];
+        range.slots().try_for_each(|slot| edit(&mut self.scene.edit_slot(range.group.0.index, slot)))?;
+        Ok(self)
     }
 }
 
@@ -214,7 +203,7 @@ impl Scene {
 
     /// A text to edit.
     pub fn edit_text(&mut self, id: BatchId) -> Result<TextMut<'_>> {
-        let state = self.run(id)?.text.ok_or_else(|| Error::Invalid("the batch is not a text".into()))?;
+        let state = self.batch_range(id)?.text.ok_or_else(|| Error::Invalid("the batch is not a text".into()))?;
         Ok(TextMut { scene: self, id, state })
     }
 
@@ -229,13 +218,13 @@ impl Scene {
         if self.computes.iter().any(|running| running.batch == id) {
             return Err(Error::Invalid("a text that has a compute step cannot grow".into()));
         }
-        let run = self.run(id)?;
+        let run = self.batch_range(id)?;
         let (end, columns) = (run.slots().end, &mut self.groups.edit(run.group)?.columns);
         columns.repeat(end - 1, more);
         for (slot, &owner) in columns.owners.iter().enumerate().skip(end + more) {
-            super::handles::follow(&mut self.sprites, &mut self.batches, owner, slot);
+            crate::scene::store::handles::follow(&mut self.sprites, &mut self.batches, owner, slot);
         }
-        let shift = || (run.group.0.index, super::pick::Shift::Insertion(end..end + more));
+        let shift = || (run.group.0.index, crate::scene::view::pick::Shift::Insertion(end..end + more));
         self.picks.iter_mut().for_each(|asked| asked.shifts.push(shift()));
         self.batches[id.0.index].len += more;
         self.len += more;

@@ -3,7 +3,7 @@
 use super::readback;
 use crate::atlas::picture;
 use crate::gpu::{Buffer, Commands, Finish, Gpu, Location, lock};
-use crate::render::{Target, format_of};
+use crate::render::{Screen, format_of};
 use crate::{Error, Format, Result, profile};
 use image::{ImageBuffer, Pixel, Rgba32FImage, RgbaImage};
 use std::sync::{Arc, Mutex};
@@ -19,7 +19,7 @@ impl Ring {
     }
 
     /// A buffer for the target's picture.
-    pub fn take(&self, gpu: &Gpu, target: Target) -> Result<Slot> {
+    pub fn take(&self, gpu: &Gpu, target: Screen) -> Result<Slot> {
         let ours = format_of(target.format).filter(|_| target.copyable);
         let (format, blue_first) = ours.ok_or(Error::Unsupported("this window cannot be copied from".into()))?;
         let bytes = u64::from(target.size[0]) * u64::from(target.size[1]) * if format == Format::Half { 8 } else { 4 };
@@ -33,7 +33,7 @@ impl Ring {
 pub struct Slot {
     buffer: Buffer,
     bytes: usize,
-    target: Target,
+    target: Screen,
     format: Format,
     blue_first: bool,
     ring: Ring,

@@ -3,7 +3,7 @@
 use super::capture::Ring;
 use super::{Capture, Submitter};
 use crate::gpu::{Access, Commands, Gpu, GpuOptions, Image, Queue};
-use crate::render::{Target, vulkan_format};
+use crate::render::{Screen, vulkan_format};
 use crate::{Camera, Error, Format, Result, Scene, StepProgress};
 use image::{Rgba32FImage, RgbaImage};
 
@@ -78,8 +78,8 @@ impl Headless {
         Ok(())
     }
 
-    fn target(&self) -> Target {
-        Target {
+    fn target(&self) -> Screen {
+        Screen {
             image: self.target.raw(),
             view: self.target.view(),
             format: vulkan_format(self.format),

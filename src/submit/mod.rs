@@ -10,7 +10,7 @@ pub use headless::Headless;
 pub use video::{Video, save_png};
 
 use crate::gpu::{Commands, Gpu, Queue, Signals};
-use crate::render::{CatchUp, Renderer, StepProgress, Target};
+use crate::render::{CatchUp, Renderer, Screen, StepProgress};
 use crate::{Camera, Result, Scene, profile};
 
 /// A renderer with its own command buffers. Dropping it waits for its frames.
@@ -35,28 +35,28 @@ impl Submitter {
         &mut self,
         scene: &mut Scene,
         camera: &Camera,
-        target: Target,
+        target: Screen,
         signals: Option<Signals>,
         then: impl FnOnce(&Commands) -> Result<()>,
     ) -> Result<u64> {
-        self.renderer.plan(self.queue.gpu(), scene, camera, target)?;
-        if self.catch_up.is_some() {
-            self.renderer.check_catch_up(scene)?;
-        }
         self.queue.wait_for_slot()?;
         self.wait(self.queue.completed()?)?;
         let number = self.queue.submitted() + 1;
-        let record = |commands: &Commands, flush: &dyn Fn() -> Result<()>| {
-            let catch_up = self.catch_up.as_mut().map(|progress| CatchUp { flush, progress });
-            // SAFETY: the frame is planned, the queue numbers the frames, the renderer was just told of those finished, and it is dropped
-            // after the queue has waited. The caller vouches for the target.
-            unsafe { self.renderer.record(commands, number, scene, target, catch_up) }?;
-            then(commands)
-        };
-        // SAFETY: the renderer keeps what it records alive, and flushes only before its passes. The caller vouches for
-        // the signals.
-        unsafe { self.queue.submit_in_parts(signals, record) }.inspect_err(|_| self.renderer.forget())?;
-        scene.end_frame();
+        self.renderer.frame(scene, camera, target, |frame| {
+            if self.catch_up.is_some() {
+                frame.check_catch_up()?;
+            }
+            let record = |commands: &Commands, flush: &dyn Fn() -> Result<()>| {
+                let catch_up = self.catch_up.as_mut().map(|progress| CatchUp { flush, progress });
+                // SAFETY: the queue numbers the frames, the renderer was just told of those finished, and it is dropped
+                // after the queue has waited. The caller vouches for the target.
+                unsafe { frame.record(commands, number, catch_up) }?;
+                then(commands)
+            };
+            // SAFETY: the renderer keeps what it records alive, and flushes only before its passes. The caller vouches
+            // for the signals.
+            unsafe { self.queue.submit_in_parts(signals, record) }
+        })?;
         profile::frame_mark();
         Ok(number)
     }

@@ -19,7 +19,7 @@ pub use swapchain::PresentMode;
 pub use {app::App, closer::Closer, frame::Frame, input::Input};
 
 use crate::gpu::{Access, Commands, Gpu};
-use crate::render::Target;
+use crate::render::Screen;
 use crate::submit::capture::Ring;
 use crate::submit::{Submitter, renderer_methods};
 use crate::{Camera, Capture, Result, Scene};
@@ -101,7 +101,7 @@ impl WindowRenderer {
         scene: &mut Scene,
         camera: &Camera,
         margins: [u32; 2],
-        over: impl FnOnce(&Commands, Target) -> Result<()>,
+        over: impl FnOnce(&Commands, Screen) -> Result<()>,
     ) -> Result<Option<u64>> {
         if self.stale && !self.size.contains(&0) {
             // Making a swapchain retires the old one even if it fails, so the old one goes in any case.
@@ -111,7 +111,7 @@ impl WindowRenderer {
             self.stale = self.swapchain.is_none();
         }
         let Some(swapchain) = self.swapchain.as_mut().filter(|_| !self.stale) else {
-            scene.end_frame();
+            scene.skip_frame();
             return Ok(None);
         };
 
@@ -119,10 +119,10 @@ impl WindowRenderer {
         self.submitter.queue.wait_for_slot()?;
         let Some((target, signals)) = swapchain.acquire(self.submitter.queue.submitted() + 1)? else {
             self.stale = true;
-            scene.end_frame();
+            scene.skip_frame();
             return Ok(None);
         };
-        let part = Target { size: less(target.size, margins), ..target };
+        let part = Screen { size: less(target.size, margins), ..target };
         let wanted = std::mem::take(&mut self.wants_capture);
         let slot = wanted.then(|| self.ring.take(self.submitter.queue.gpu(), part)).transpose()?;
         let then = |commands: &Commands| {

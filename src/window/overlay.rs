@@ -2,7 +2,7 @@
 
 use super::{App, WindowRenderer};
 use crate::gpu::{Access, Commands, FRAMES_IN_FLIGHT, Gpu, Owned};
-use crate::render::Target;
+use crate::render::Screen;
 use crate::{Error, Result, profile};
 use ash::vk;
 use egui::epaint::{ImageData, ImageDelta};
@@ -119,7 +119,7 @@ impl Overlay {
             renderer.finish()?;
         }
         let margins = self.margins;
-        let paint = |commands: &Commands, target: Target| {
+        let paint = |commands: &Commands, target: Screen| {
             let painter = match &mut self.painter {
                 Some(painter) => painter,
                 none => none.insert(Painter::new(commands.gpu(), target.format)?),
@@ -179,7 +179,7 @@ impl Painter {
         Ok(())
     }
 
-    fn paint(&mut self, commands: &Commands, target: Target, shapes: &[ClippedPrimitive], scale: f32) -> Result<()> {
+    fn paint(&mut self, commands: &Commands, target: Screen, shapes: &[ClippedPrimitive], scale: f32) -> Result<()> {
         if target.format != self.format {
             return Err(Error::Window("its format has changed under egui".into()));
         }

@@ -1,7 +1,7 @@
 //! A window's surface and swapchain.
 
 use crate::gpu::{During, FRAMES_IN_FLIGHT, Gpu, Owned, Signals};
-use crate::render::Target;
+use crate::render::Screen;
 use crate::{Error, Result, profile};
 use ash::prelude::VkResult;
 use ash::{khr, vk};
@@ -181,7 +181,7 @@ impl Swapchain {
     }
 
     /// The image for frame `number`, whose slot must be free. `None` if the swapchain is out of date.
-    pub fn acquire(&mut self, number: u64) -> Result<Option<(Target, Signals)>> {
+    pub fn acquire(&mut self, number: u64) -> Result<Option<(Screen, Signals)>> {
         let _zone = profile::zone("acquire");
         if self.held.is_none() {
             let semaphore = self.acquired[number as usize % FRAMES_IN_FLIGHT].raw();
@@ -196,7 +196,7 @@ impl Swapchain {
         Ok(self.held.map(|(index, acquired)| {
             let Picture { image, view, drawn } = &self.pictures[index as usize];
             let bytes = u64::from(self.size[0]) * u64::from(self.size[1]) * 4 * self.pictures.len() as u64;
-            let target = Target {
+            let target = Screen {
                 image: *image,
                 view: view.raw(),
                 format: self.format,

@@ -104,7 +104,7 @@ impl Tileset {
     pub(super) fn join(&mut self, scene: &mut Scene, atlas: AtlasId) -> Result<()> {
         self.atlas = Some(atlas);
         self.looks.iter_mut().zip(scene.images(atlas)?).for_each(|(look, &image)| look.image = image);
-        for name in Vec::from_iter(scene.images.entry(atlas)?.atlas.animations().iter().map(|one| one.name.clone())) {
+        for name in Vec::from_iter(scene.animations(atlas)?.iter().map(|one| one.name.clone())) {
             let flipbook = scene.add_flipbook(scene.animation(atlas, &name)?)?;
             if let Some(index) = name.parse().ok().and_then(|id| self.index(id)) {
                 self.looks[index].flipbook = Some(flipbook);

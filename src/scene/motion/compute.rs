@@ -98,9 +98,14 @@ impl From<AgentRecord> for Agent {
 
 /// A step's results, on their way from the device.
 #[derive(Clone, Default)]
-pub struct Reading(pub(crate) Arc<OnceLock<Option<Vec<Agent>>>>);
+pub struct Reading(Arc<OnceLock<Option<Vec<Agent>>>>);
 
 impl Reading {
+    /// Gives it the records that a frame has fetched, unless it has an answer.
+    pub(crate) fn answer(&self, records: impl Iterator<Item = AgentRecord>) {
+        self.0.get_or_init(|| Some(records.map(Agent::from).collect()));
+    }
+
     /// The batch's sprites, once the renderer has seen the next frame finish. It never waits.
     ///
     /// # Errors
@@ -129,13 +134,6 @@ pub struct Running {
     pub start: u64,
     /// Those that are not answered yet, each with whether a frame is fetching it.
     pub readings: Vec<(Reading, bool)>,
-}
-
-impl Running {
-    /// How many steps it has taken by this tick, once it has caught up.
-    pub fn steps_at(&self, now: u64) -> Result<u64> {
-        Ok(now.saturating_sub(self.start) / u64::from(self.compute.check()?))
-    }
 }
 
 impl Drop for Running {
@@ -167,7 +165,7 @@ impl Scene {
     }
 
     fn running(&self, batch: BatchId) -> Result<usize> {
-        self.run(batch)?;
+        self.batch_range(batch)?;
         let found = self.computes.iter().position(|running| running.batch == batch);
         found.ok_or_else(|| Error::Invalid("the batch has no compute step".into()))
     }
@@ -202,9 +200,9 @@ impl Scene {
     }
 
     /// Forgets the steps of batches that have gone and the readings that are answered, and checks the rest.
-    pub(crate) fn tidy_computes(&mut self) -> Result<()> {
+    pub(in crate::scene) fn tidy_computes(&mut self) -> Result<()> {
         let mut computes = std::mem::take(&mut self.computes);
-        computes.retain(|running| self.run(running.batch).is_ok());
+        computes.retain(|running| self.batch_range(running.batch).is_ok());
         computes.iter_mut().for_each(|running| running.readings.retain(|(reading, _)| reading.0.get().is_none()));
         self.computes = computes;
         self.computes.iter().try_for_each(|running| running.compute.check().map(drop))

@@ -105,7 +105,7 @@ impl Ease {
             .chain(Curve::ALL.into_iter().flat_map(|curve| [Self::In, Self::Out, Self::InOut].map(|way| way(curve))))
     }
 
-    pub(super) fn index(self) -> u32 {
+    pub(in crate::scene) fn index(self) -> u32 {
         Self::all().take_while(|&other| other != self).count() as u32
     }
 }

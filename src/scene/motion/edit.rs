@@ -1,9 +1,11 @@
 //! Starting and stopping the animations of a sprite or node.
 
-use super::columns::Motion;
-use super::{Ease, FlipbookId, Play, RigId, time};
+use super::{Ease, time};
 use crate::abi::{self, FlightRecord, PlayRecord, Timing, TweenRecord};
-use crate::{Color, Pose, Result, SpriteMut};
+use crate::scene::store::edit::forward_to_sprites;
+use crate::scene::store::optional::Optional;
+use crate::scene::store::streams::{Motion, Motions};
+use crate::{Color, FlipbookId, Play, Pose, Result, RigId, SpriteMut};
 use glam::{Vec2, Vec4};
 
 /// How a value goes to another.
@@ -52,32 +54,61 @@ impl Tween {
     }
 }
 
-/// The fields that tween, in the order of their columns. Each is handled as four floats.
-const POSITION: usize = 0;
-const SCALE: usize = 1;
-const ROTATION: usize = 2;
-const TINT: usize = 3;
+/// A field that can tween. Each is handled as four floats.
+#[derive(Clone, Copy, PartialEq)]
+enum Tweened {
+    Position,
+    Scale,
+    Rotation,
+    Tint,
+}
 
-impl SpriteMut<'_> {
-    fn own(&self, field: usize) -> Vec4 {
-        let Pose { scale, rotation, .. } = self.columns.poses[self.slot];
-        let pairs = [self.columns.positions[self.slot], scale, Vec2::splat(rotation)];
-        pairs.get(field).map_or(self.columns.tints[self.slot].into(), |pair| pair.extend(0.0).extend(0.0))
+impl Motions {
+    fn tween(&self, field: Tweened, slot: usize) -> TweenRecord {
+        match field {
+            Tweened::Position => self.moves.get(slot),
+            Tweened::Scale => self.grows.get(slot),
+            Tweened::Rotation => self.turns.get(slot),
+            Tweened::Tint => self.fades.get(slot),
+        }
     }
 
-    fn set_own(&mut self, field: usize, value: Vec4) {
+    fn tweens(&mut self, field: Tweened) -> &mut Optional<TweenRecord> {
         match field {
-            POSITION => self.at([value.x, value.y]),
-            SCALE => self.scale_xy([value.x, value.y]),
-            ROTATION => self.rotation(value.x),
-            _ => self.tint(Color::nearest(value)),
+            Tweened::Position => &mut self.moves,
+            Tweened::Scale => &mut self.grows,
+            Tweened::Rotation => &mut self.turns,
+            Tweened::Tint => &mut self.fades,
+        }
+    }
+}
+
+impl SpriteMut<'_> {
+    /// The value that a field has without its tween.
+    fn own(&self, field: Tweened) -> Vec4 {
+        let Pose { scale, rotation, .. } = self.columns.poses[self.slot];
+        let pair = match field {
+            Tweened::Position => self.columns.positions[self.slot],
+            Tweened::Scale => scale,
+            Tweened::Rotation => Vec2::splat(rotation),
+            Tweened::Tint => return self.columns.tints[self.slot].into(),
+        };
+        pair.extend(0.0).extend(0.0)
+    }
+
+    fn set_own(&mut self, field: Tweened, value: Vec4) {
+        match field {
+            Tweened::Position => self.at([value.x, value.y]),
+            Tweened::Scale => self.scale_xy([value.x, value.y]),
+            Tweened::Rotation => self.rotation(value.x),
+            Tweened::Tint => self.tint(Color::nearest(value)),
         };
     }
 
     /// The value that a field's tween has got to.
-    fn tweened(&self, field: usize) -> Vec4 {
+    fn tweened(&self, field: Tweened) -> Vec4 {
         let tween =
-            self.columns.motions.as_ref().map_or_else(Default::default, |motions| motions.tweens[field].get(self.slot));
+            self.columns.motions.as_ref().map_or_else(Default::default, |motions| motions.tween(field, self.slot));
         let Some((leg, within)) = tween.timing.phase(time::ticks(self.clock)) else { return self.own(field) };
         let t = within as f32 / tween.timing.period as f32;
         let t = Ease::all()
@@ -85,7 +116,7 @@ impl SpriteMut<'_> {
             .unwrap_or_default()
             .tabled(if tween.flags & abi::TWEEN_YOYO != 0 && leg % 2 == 1 { 1.0 - t } else { t });
         let toward_other = if tween.flags & abi::TWEEN_FROM_OWN != 0 { t } else { 1.0 - t };
-        if field == TINT {
+        if field == Tweened::Tint {
             return self.columns.tints[self.slot].mix(bytemuck::cast(tween.other[0]), toward_other).into();
         }
         self.own(field).lerp(Vec2::from(tween.other.map(f32::from_bits)).extend(0.0).extend(0.0), toward_other)
@@ -93,7 +124,7 @@ impl SpriteMut<'_> {
 
     fn tween(
         &mut self,
-        field: usize,
+        field: Tweened,
         to: Vec4,
         Tween { seconds, delay, ease, repeat, yoyo }: Tween,
     ) -> Result<&mut Self> {
@@ -107,14 +138,14 @@ impl SpriteMut<'_> {
         let (from, arrives) = (self.tweened(field), repeat.is_some_and(|more| !yoyo || more % 2 == 0));
         let (own, other) = if arrives { (to, from) } else { (from, to) };
         self.set_own(field, own);
-        let other = if field == TINT {
+        let other = if field == Tweened::Tint {
             [bytemuck::cast(Color::nearest(other)), 0]
         } else {
             [other.x, other.y].map(f32::to_bits)
         };
         let flags = abi::when(yoyo, abi::TWEEN_YOYO) | abi::when(!arrives, abi::TWEEN_FROM_OWN);
         let len = self.columns.len();
-        self.columns.motions().tweens[field].set(
+        self.columns.motions().tweens(field).set(
             len,
             self.slot,
             TweenRecord { timing, other, ease: ease.index(), flags },
@@ -125,23 +156,23 @@ impl SpriteMut<'_> {
     /// Tweens its position from where it is now, which may be part way through an earlier tween. The sprite's own
     /// value becomes the one that the tween ends on, or for an endless one, starts from.
     pub fn tween_position(&mut self, to: impl Into<Vec2>, tween: impl Into<Tween>) -> Result<&mut Self> {
-        self.tween(POSITION, to.into().extend(0.0).extend(0.0), tween.into())
+        self.tween(Tweened::Position, to.into().extend(0.0).extend(0.0), tween.into())
     }
 
     /// The same for its scale. `to` means what it does for [`Self::scale_xy`], so for a [shape](crate::Shapes) it is
     /// the width and height.
     pub fn tween_scale(&mut self, to: impl Into<Vec2>, tween: impl Into<Tween>) -> Result<&mut Self> {
-        self.tween(SCALE, to.into().extend(0.0).extend(0.0), tween.into())
+        self.tween(Tweened::Scale, to.into().extend(0.0).extend(0.0), tween.into())
     }
 
     /// The same for its rotation, which turns by the whole difference.
     pub fn tween_rotation(&mut self, to: f32, tween: impl Into<Tween>) -> Result<&mut Self> {
-        self.tween(ROTATION, Vec4::splat(to), tween.into())
+        self.tween(Tweened::Rotation, Vec4::splat(to), tween.into())
     }
 
     /// The same for its tint. Each end counts by its alpha, so a fade to or from [`Color::TRANSPARENT`] keeps its hue.
     pub fn tween_tint(&mut self, to: Color, tween: impl Into<Tween>) -> Result<&mut Self> {
-        self.tween(TINT, to.into(), tween.into())
+        self.tween(Tweened::Tint, to.into(), tween.into())
     }
 
     /// How far its flight has carried it.
@@ -154,7 +185,7 @@ impl SpriteMut<'_> {
 
     /// Its position at the scene's clock, with its tween and flight, within its parent.
     pub fn position_now(&self) -> Vec2 {
-        self.tweened(POSITION).truncate().truncate() + self.flown()
+        self.tweened(Tweened::Position).truncate().truncate() + self.flown()
     }
 
     /// Sets it flying from where it is now, in units a second and units a second squared.
@@ -167,10 +198,10 @@ impl SpriteMut<'_> {
         };
         let motions = self.columns.motions();
         motions.flights.set(len, self.slot, flight);
-        let mut tween = motions.tweens[POSITION].get(self.slot);
+        let mut tween = motions.moves.get(self.slot);
         if tween.timing.period != 0 {
             tween.other = (Vec2::from(tween.other.map(f32::from_bits)) + flown).to_array().map(f32::to_bits);
-            motions.tweens[POSITION].set(len, self.slot, tween);
+            motions.moves.set(len, self.slot, tween);
         }
         self.move_by(flown)
     }
@@ -191,14 +222,14 @@ impl SpriteMut<'_> {
     /// Ends its tweens and flight where they have got to, and goes back to its own image.
     pub fn stop(&mut self) -> &mut Self {
         let (values, flown, len) = (
-            [POSITION, SCALE, ROTATION, TINT].map(|field| (field, self.tweened(field))),
+            [Tweened::Position, Tweened::Scale, Tweened::Rotation, Tweened::Tint]
+                .map(|field| (field, self.tweened(field))),
             self.flown(),
             self.columns.len(),
         );
         let Some(motions) = &mut self.columns.motions else { return self };
-        let link = motions.links.get(self.slot);
-        motions.set(len, self.slot, Motion::default());
-        motions.links.set(len, self.slot, link);
+        let Motion { links, particles, .. } = motions.get(self.slot);
+        motions.set(len, self.slot, Motion { links, particles, ..Motion::default() });
         values.into_iter().for_each(|(field, value)| self.set_own(field, value));
         self.move_by(flown)
     }
@@ -207,45 +238,33 @@ impl SpriteMut<'_> {
 /// A node that is being edited. Each method does for it, and so for all under it, what [`SpriteMut`]'s does.
 pub struct NodeMut<'a>(pub(super) SpriteMut<'a>);
 
-macro_rules! as_for_sprites {
-    ($($name:ident($($argument:ident: $type:ty),*);)* @tweens { $($tween:ident($to:ty);)* }) => {
-        $(
-            #[doc = concat!("As [`SpriteMut::", stringify!($name), "`].")]
-            pub fn $name(&mut self $(, $argument: $type)*) -> &mut Self {
-                self.0.$name($($argument),*);
-                self
-            }
-        )*
-        $(
-            #[doc = concat!("As [`SpriteMut::", stringify!($tween), "`].")]
-            pub fn $tween(&mut self, to: $to, tween: impl Into<Tween>) -> Result<&mut Self> {
-                self.0.$tween(to, tween)?;
-                Ok(self)
-            }
-        )*
-    };
-}
-
 impl NodeMut<'_> {
-    as_for_sprites! {
-        at(position: impl Into<Vec2>);
-        move_by(offset: impl Into<Vec2>);
-        height(height: f32);
-        scale(scale: f32);
-        scale_xy(scale: impl Into<Vec2>);
-        rotation(radians: f32);
-        tint(tint: Color);
-        flip_x(flip: bool);
-        flip_y(flip: bool);
-        hidden(hidden: bool);
-        launch(velocity: impl Into<Vec2>, gravity: impl Into<Vec2>);
-        stop();
-        @tweens {
-            tween_position(impl Into<Vec2>);
-            tween_scale(impl Into<Vec2>);
-            tween_rotation(f32);
-            tween_tint(Color);
+    forward_to_sprites! {
+        setters {
+            at(position: impl Into<Vec2> => Vec2);
+            move_by(offset: impl Into<Vec2> => Vec2);
+            height(height: f32 => f32);
+            scale(scale: f32 => f32);
+            scale_xy(scale: impl Into<Vec2> => Vec2);
+            rotation(radians: f32 => f32);
+            tint(tint: Color => Color);
+            flip_x(flip: bool => bool);
+            flip_y(flip: bool => bool);
+            hidden(hidden: bool => bool);
+            launch(velocity: impl Into<Vec2> => Vec2, gravity: impl Into<Vec2> => Vec2);
+            stop();
         }
+        tweens {
+            tween_position(impl Into<Vec2> => Vec2);
+            tween_scale(impl Into<Vec2> => Vec2);
+            tween_rotation(f32 => f32);
+            tween_tint(Color => Color);
+        }
+    }
+
+    #[inline]
+    fn try_each(&mut self, mut edit: impl FnMut(&mut SpriteMut<'_>) -> Result<()>) -> Result<&mut Self> {
+        edit(&mut self.0).map(|()| self)
     }
 
     /// As [`SpriteMut::position_now`].

@@ -1,8 +1,9 @@
 //! Particles, each of which follows from its emitter's seed and the clock.
 
-use super::{FlipbookId, time};
+use super::time;
+use crate::FlipbookId;
 use crate::abi::{self, EmitterRecord, Timing};
-use crate::scene::column::Column;
+use crate::scene::store::column::Column;
 use crate::{BatchId, Color, Error, GroupId, Result, Scene, Sprite, limits};
 use glam::Vec2;
 use std::f32::consts::TAU;
@@ -175,7 +176,7 @@ impl Emitter {
             Spawn::Disc(radius) => (0, [0.0, radius]),
             Spawn::Ring(inner, outer) => (0, [inner, outer]),
         };
-        let clip = self.flipbook.map(|FlipbookId(key)| scene.clips.record(key, "flipbook").map(|_| key.index + 1));
+        let clip = self.flipbook.map(|id| scene.clips.record(id.0, "flipbook").map(|_| id.0.index + 1));
         Ok(EmitterRecord {
             sizes: std::array::from_fn(|stop| self.sizes[stop.min(size_count - 1)]),
             colors: std::array::from_fn(|stop| bytemuck::cast(self.colors[stop.min(color_count - 1)])),
@@ -185,7 +186,7 @@ impl Emitter {
             size_count: size_count as u32,
             color_count: color_count as u32,
             clip: clip.transpose()?.unwrap_or(0),
-            generation: self.flipbook.map_or(0, |FlipbookId(key)| key.generation()),
+            generation: self.flipbook.map_or(0, |id| id.0.generation()),
             pad: 0,
             more_pad: [0; 2],
             timing,
@@ -231,7 +232,8 @@ impl Scene {
 
     /// Has an emitter release no more, and returns the seconds in which its last particle will have died.
     pub fn stop_emitter(&mut self, batch: BatchId) -> Result<f32> {
-        let index = self.run(batch)?.emitter.ok_or_else(|| Error::Invalid("the batch is not an emitter".into()))?;
+        let index =
+            self.batch_range(batch)?.emitter.ok_or_else(|| Error::Invalid("the batch is not an emitter".into()))?;
         let now = self.ticks();
         let record = self.emitters.records.edit(index as usize);
         let elapsed = i128::from(time::since(record.timing.start, now));

@@ -36,7 +36,7 @@ impl Scene {
     }
 
     /// Removes all whose time has come.
-    pub(crate) fn expire(&mut self) {
+    pub(in crate::scene) fn expire(&mut self) {
         let now = self.ticks();
         while let Some(&Reverse((end, handle))) = self.lifetimes.queue.peek().filter(|first| first.0.0 <= now) {
             self.lifetimes.queue.pop();

@@ -1,17 +1,17 @@
-//! The hierarchy. Nodes are the slots of one group that is never drawn or squeezed, so that they are edited, uploaded
+//! The hierarchy. Nodes are the slots of one group that is never drawn or defragmented, so that they are edited, uploaded
 //! and animated as sprites are.
 
 use super::NodeMut;
-use super::columns::Motion;
-use crate::scene::owner::Owner;
-use crate::scene::slab::{Key, Slab};
+use crate::scene::store::owner::Owner;
+use crate::scene::store::slab::{Key, Slab};
+use crate::scene::store::streams::Motion;
 use crate::{BatchId, Error, Group, GroupId, Result, Scene, Sprite, SpriteId, abi, limits};
 use glam::Vec2;
 use std::ops::Range;
 
 /// A node in a scene: a transform that sprites, batches and other nodes can hang on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct NodeId(Key);
+pub struct NodeId(pub(in crate::scene) Key);
 
 /// Something that can have a parent or a lifetime. Each kind of id converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -113,9 +113,9 @@ impl Scene {
     fn slots_of(&self, handle: Handle) -> Result<(u32, Range<usize>)> {
         match handle {
             Handle::Sprite(id) => {
-                self.place(id).map(|place| (place.group, place.slot as usize..place.slot as usize + 1))
+                self.address(id).map(|address| (address.group, address.slot as usize..address.slot as usize + 1))
             }
-            Handle::Batch(id) => self.run(id).map(|run| (run.group.0.index, run.slots())),
+            Handle::Batch(id) => self.batch_range(id).map(|run| (run.group.0.index, run.slots())),
             Handle::Node(NodeId(key)) => {
                 let group = self.nodes.children.get(key).and(self.nodes.group).ok_or(Error::Stale("node"))?;
                 Ok((group.0.index, key.index as usize..key.index as usize + 1))
@@ -131,7 +131,7 @@ impl Scene {
     /// The node that it hangs on.
     pub fn parent(&self, child: impl Into<Handle>) -> Result<Option<NodeId>> {
         let (group, slots) = match child.into() {
-            Handle::Batch(batch) => return Ok(self.run(batch)?.parent),
+            Handle::Batch(batch) => return Ok(self.batch_range(batch)?.parent),
             other => self.slots_of(other)?,
         };
         let motions = self.groups.slab[group].columns.motions.as_ref();
@@ -179,7 +179,12 @@ impl Scene {
     }
 
     /// Hangs each slot of a child on the node in its own way.
-    pub(super) fn link(&mut self, child: Handle, node: NodeId, parent: impl Fn(usize) -> Parent) -> Result<()> {
+    pub(in crate::scene) fn link(
+        &mut self,
+        child: Handle,
+        node: NodeId,
+        parent: impl Fn(usize) -> Parent,
+    ) -> Result<()> {
         let known = self.parent(child)? == Some(node);
         self.set_links(child, Some(node), |index| parent(index).link())?;
         let listed = &self.nodes.children[node.0.index];

@@ -108,7 +108,7 @@ impl Reader {
             let count = gids.iter().filter(|&&gid| gid & 0x0fff_ffff != 0).count();
             self.tiles += count;
             Error::check_limit("sprites", self.tiles, limits::SPRITES).map_err(|error| layer.error(error))?;
-            crate::scene::pages::reserve(&mut placed, count);
+            crate::scene::reserve(&mut placed, count);
             for (row, y) in gids.chunks(width.max(1) as usize).zip(corner.y..) {
                 for (&gid, x) in row.iter().zip(corner.x..).filter(|(gid, _)| **gid & 0x0fff_ffff != 0) {
                     match self.numbering.tile(gid, &self.tilesets.all) {

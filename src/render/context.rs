@@ -1,0 +1,87 @@
+//! What every stage of a frame records with.
+
+use super::kernels::{Kernel, Kernels};
+use crate::abi;
+use crate::gpu::{Access, Belt, Buffer, Commands, FRAMES_IN_FLIGHT, Pipeline};
+use bytemuck::Pod;
+
+/// A resource that the frames in flight may still use.
+struct RetiredResource {
+    /// The number of the last frame that may use it.
+    last_use: u64,
+    _resource: Box<dyn Send>,
+}
+
+/// Resources that wait for their last frame to finish before they are dropped.
+#[derive(Default)]
+pub struct Retired(Vec<RetiredResource>);
+
+impl Retired {
+    /// Drops those that only the frames up to this one used.
+    pub fn free(&mut self, finished: u64) {
+        self.0.retain(|retired| retired.last_use > finished);
+    }
+
+    /// Declares that neither this frame nor a later one uses any of them.
+    pub fn release_from(&mut self, frame: u64) {
+        self.0.iter_mut().for_each(|retired| retired.last_use = retired.last_use.min(frame - 1));
+    }
+}
+
+/// The frame that is being recorded.
+pub struct FrameContext<'a> {
+    pub number: u64,
+    pub commands: &'a Commands,
+    pub kernels: &'a Kernels,
+    /// Staging memory for this frame's uploads.
+    pub belt: &'a mut Belt,
+    pub retired: &'a mut Retired,
+    /// The `FEATURE_` bits of the pass that is being recorded.
+    pub features: u32,
+}
+
+/// How much of a kernel to run.
+#[derive(Clone, Copy)]
+pub enum Size<'a> {
+    Threads(u32),
+    Workgroups(u32),
+    /// As many workgroups as the GPU wrote at this offset of this buffer.
+    Indirect(&'a Buffer, u64),
+}
+
+impl FrameContext<'_> {
+    /// Which of the frames in flight it is, and so which descriptor set and queries it has.
+    pub fn slot(&self) -> usize {
+        self.number as usize % FRAMES_IN_FLIGHT
+    }
+
+    /// Drops a resource once this frame is done.
+    pub fn retire(&mut self, resource: impl Send + 'static) {
+        self.retired.0.push(RetiredResource { last_use: self.number, _resource: Box::new(resource) });
+    }
+
+    /// Dispatches a kernel whose results later kernels read.
+    pub fn dispatch_and_barrier(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
+        self.dispatch(kernel, args, size);
+        self.commands.barrier(Access::COMPUTE, Access::COMPUTE);
+    }
+
+    /// Dispatches a kernel. The caller records the barrier that must follow.
+    pub fn dispatch(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
+        self.dispatch_pipeline(self.kernels.get(kernel, self.features), args, size);
+    }
+
+    /// Dispatches any compute pipeline. The caller records the barrier that must follow.
+    pub fn dispatch_pipeline(&self, pipeline: &Pipeline, args: &impl Pod, size: Size<'_>) {
+        self.commands.bind_compute(&self.kernels.layout, pipeline, args);
+        let folded = |workgroups: u32| {
+            let rows = workgroups.div_ceil(abi::DISPATCH_ROW).max(1);
+            [workgroups.div_ceil(rows), rows]
+        };
+        match size {
+            Size::Threads(threads) => self.commands.dispatch(folded(threads.div_ceil(abi::WORKGROUP))),
+            Size::Workgroups(workgroups) => self.commands.dispatch(folded(workgroups)),
+            Size::Indirect(buffer, offset) => self.commands.dispatch_indirect(buffer, offset),
+        }
+    }
+}

@@ -1,0 +1,289 @@
+//! The sprite buffer, which has one range for each stream of each group, and one for each table.
+
+use super::Animation;
+use super::allocations::{Allocation, Content, Family};
+use super::draw_order::{DrawOrder, GroupSummaries};
+use super::heap::Heap;
+use super::records::{self, AnimatedAddresses};
+use super::upload::Upload;
+use crate::gpu::{Buffer, Location};
+use crate::named::named_set;
+use crate::render::context::FrameContext;
+use crate::render::plan::PassPlan;
+use crate::scene::sync::{
+    self, AnyColumn, Column, DerivedStreams, DeviceColumns, LiveStreams, MotionStreams, OwnStreams, SceneFacts,
+    SceneSync, SceneTables,
+};
+use crate::{Error, Result, abi, profile};
+
+/// The size of the smallest buffer, in words.
+const SMALLEST: u64 = 64 << 10;
+
+named_set! {
+    /// A value for each table that the mirror derives for the whole scene.
+    struct MirrorTables { groups, sources, curves, animated_ranges, }
+}
+
+named_set! {
+    /// A value for each table that the mirror derives for one pass.
+    struct PassTables { ranges, anchors, }
+}
+
+#[derive(Default)]
+struct PassEntry {
+    order: DrawOrder,
+    allocations: PassTables<Allocation>,
+}
+
+#[derive(Default)]
+struct AnimatedAllocations {
+    motion: MotionStreams<Allocation>,
+    live: LiveStreams<Allocation>,
+    derived: DerivedStreams<Allocation>,
+}
+
+#[derive(Default)]
+struct GroupEntry {
+    own: OwnStreams<Allocation>,
+    /// It exists once a group at this index has been animated.
+    animated: Option<Box<AnimatedAllocations>>,
+    /// How many slots the group had reserved at the last upload.
+    reserved: usize,
+}
+
+/// The tables that the mirror derives, and the allocations of everything in the buffer.
+#[derive(Default)]
+struct Contents {
+    summaries: GroupSummaries,
+    /// By plan.
+    passes: Vec<PassEntry>,
+    /// By group index.
+    groups: Vec<GroupEntry>,
+    group_records: Column<abi::GroupRecord>,
+    source_records: Column<abi::SourceRecord>,
+    /// The easing curves. It stays empty until something is animated.
+    curves: Column<f32>,
+    mirror_tables: MirrorTables<Allocation>,
+    scene_tables: SceneTables<Allocation>,
+}
+
+impl Contents {
+    /// Visits the tables, and the streams of each changed group.
+    fn each_changed(&mut self, scene: &mut SceneSync<'_>, mut visit: impl FnMut(Family<'_, '_>)) {
+        fn table<'c>(
+            (allocation, column): (&'c mut Allocation, &'c mut dyn AnyColumn),
+        ) -> (&'c mut Allocation, Content<'c>) {
+            (allocation, Content::Column(Some(column)))
+        }
+        let of_passes = self.passes.iter_mut().flat_map(|PassEntry { order, allocations }| {
+            let columns = PassTables::<&mut dyn AnyColumn> { ranges: &mut order.ranges, anchors: &mut order.anchors };
+            allocations.each_mut().zip(columns).values()
+        });
+        let of_mirror = self.mirror_tables.each_mut().zip(MirrorTables::<&mut dyn AnyColumn> {
+            groups: &mut self.group_records,
+            sources: &mut self.source_records,
+            curves: &mut self.curves,
+            animated_ranges: &mut self.summaries.animated_ranges,
+        });
+        let of_scene = self.scene_tables.each_mut().zip(scene.tables());
+        let mut tables = of_passes.chain(of_mirror.values()).chain(of_scene.values()).map(table);
+        visit(Family { members: &mut tables, reserved: 0, defragmented: None });
+        drop(tables);
+
+        scene.each_changed_group(|mut group| {
+            let GroupEntry { own: own_allocations, animated, .. } = &mut self.groups[group.index];
+            if group.is_animated() {
+                animated.get_or_insert_default();
+            }
+            let (reserved, (live_widths, derived_widths)) = (group.reserved(), group.device_only_widths());
+            let slots = group.slots().max(reserved) as u64;
+            let device_only = |width: u64| Content::DeviceOnly(width * slots);
+            let DeviceColumns { own, motion, defragmented } = group.columns();
+            let members = &mut own_allocations.each_mut().zip(own.map(Content::Column)).values();
+            visit(Family { members, reserved, defragmented });
+            if let Some(animated) = animated {
+                let members = &mut (animated.motion.each_mut().zip(motion.map(Content::Column)).values())
+                    .chain(animated.live.each_mut().zip(live_widths.map(device_only)).values())
+                    .chain(animated.derived.each_mut().zip(derived_widths.map(device_only)).values());
+                visit(Family { members, reserved, defragmented });
+            }
+        });
+    }
+
+    /// Brings the derived tables up to date, all but the addresses in the groups' records.
+    fn derive(&mut self, scene: &mut SceneSync<'_>, plans: &[PassPlan]) {
+        let group_extent = scene.facts().group_extent;
+        self.groups.resize_with(group_extent, Default::default);
+        self.group_records.extend((self.group_records.len()..group_extent).map(|_| Default::default()));
+        self.summaries.update(scene, group_extent);
+        scene.each_changed_group(|group| {
+            if group.is_animated() {
+                self.source_records.extend((self.source_records.len()..=group.index).map(|_| Default::default()));
+            }
+        });
+        if self.curves.is_empty() && !self.source_records.is_empty() {
+            self.curves.extend(sync::easing_table());
+        }
+        self.passes.resize_with(self.passes.len().max(plans.len()), Default::default);
+        for (index, PassEntry { order, .. }) in self.passes.iter_mut().enumerate() {
+            match plans.get(index) {
+                Some(plan) => order.update(&mut self.summaries, scene, plan),
+                None => order.clear(),
+            }
+        }
+    }
+}
+
+/// The one device buffer that holds all sprites and tables.
+#[derive(Default)]
+pub struct SpriteBuffer {
+    buffer: Option<Buffer>,
+    heap: Heap,
+    contents: Contents,
+    upload: Upload,
+    /// How many slots all groups together have reserved.
+    reserved: usize,
+}
+
+impl SpriteBuffer {
+    /// Drops the device's copy.
+    pub fn forget(&mut self, frame: &mut FrameContext<'_>) {
+        frame.retire(std::mem::take(self).buffer);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.buffer.as_ref().map_or(0, Buffer::size)
+    }
+
+    pub fn reserved(&self) -> usize {
+        self.reserved
+    }
+
+    pub fn draw_order(&self, plan: usize) -> &DrawOrder {
+        &self.contents.passes[plan].order
+    }
+
+    fn address<P: From<u64>>(&self, allocation: Allocation) -> P {
+        allocation.address(self.buffer.as_ref()).into()
+    }
+
+    /// The addresses of a group's own streams.
+    pub fn streams(&self, group: u32) -> OwnStreams<u64> {
+        self.contents.groups[group as usize].own.map(|allocation| self.address(allocation))
+    }
+
+    /// A plan's record, with only the tables, their lengths and the clock filled in.
+    pub fn pass_record(&self, plan: usize, facts: &SceneFacts) -> abi::PassRecord {
+        let Contents { passes, mirror_tables, scene_tables, .. } = &self.contents;
+        let PassEntry { order, allocations } = &passes[plan];
+        abi::PassRecord {
+            clock: facts.clock,
+            draw_index_count: order.draw_index_count,
+            range_count: order.ranges.len() as u32,
+            image_count: facts.image_count,
+            material_count: facts.material_count,
+            ranges: self.address(allocations.ranges),
+            anchors: self.address(allocations.anchors),
+            groups: self.address(mirror_tables.groups),
+            images: self.address(scene_tables.images),
+            fields: self.address(scene_tables.fields),
+            materials: self.address(scene_tables.materials),
+            params: self.address(scene_tables.params),
+            maps: self.address(scene_tables.maps),
+            ..Default::default()
+        }
+    }
+
+    /// `None` if no visible group is animated.
+    pub fn animation(&self, facts: &SceneFacts) -> Option<Animation> {
+        let Contents { summaries, mirror_tables, scene_tables, .. } = &self.contents;
+        let args = abi::AnimateArgs {
+            sources: self.address(mirror_tables.sources),
+            ranges: self.address(mirror_tables.animated_ranges),
+            curves: self.address(mirror_tables.curves),
+            clips: self.address(scene_tables.clips),
+            frames: self.address(scene_tables.frames),
+            bones: self.address(scene_tables.bones),
+            keys: self.address(scene_tables.keys),
+            emitters: self.address(scene_tables.emitters),
+            clock: facts.clock,
+            range_count: summaries.animated_ranges.len() as u32,
+            nodes: facts.nodes.map_or(0, |nodes| nodes.index),
+        };
+        let node_slots = facts.nodes.map(|nodes| nodes.slots);
+        (summaries.animated_slots > 0).then_some(Animation { args, node_slots, sprite_slots: summaries.animated_slots })
+    }
+
+    /// Records the uploads that make it equal to the scene.
+    pub fn upload(
+        &mut self,
+        frame: &mut FrameContext<'_>,
+        scene: &mut SceneSync<'_>,
+        plans: &[PassPlan],
+    ) -> Result<()> {
+        let Self { heap, contents, upload, reserved, .. } = self;
+        contents.derive(scene, plans);
+        contents.each_changed(scene, |family| family.find_ranges(heap));
+
+        // The buffer is replaced when it is full, or three quarters empty.
+        let fits = |buffer: &Buffer| (heap.end..=(heap.live * 4).max(SMALLEST)).contains(&(buffer.size() / 4));
+        let (buffer, old) = match &mut self.buffer {
+            Some(buffer) if fits(buffer) => (&*buffer, None),
+            current => {
+                let (new, old) = (repack(frame, heap, contents, scene)?, current.take());
+                (&*current.insert(new), old)
+            }
+        };
+
+        let address = |allocation: Allocation| allocation.address(Some(buffer));
+        scene.each_changed_group(|group| {
+            let entry = &mut contents.groups[group.index];
+            let own = entry.own.map(address);
+            let animated = entry.animated.as_ref().filter(|_| group.is_animated()).map(|animated| AnimatedAddresses {
+                motion: animated.motion.map(address),
+                live: animated.live.map(address),
+                derived: animated.derived.map(address),
+            });
+            contents.group_records.put(group.index, records::group(&group, &own, animated.as_ref()));
+            if let Some(animated) = &animated {
+                contents.source_records.put(group.index, records::source(&group, &own, animated));
+            }
+            *reserved = *reserved + group.reserved() - std::mem::replace(&mut entry.reserved, group.reserved());
+        });
+
+        let source = old.as_ref().unwrap_or(buffer);
+        let mut result = Ok(());
+        contents.each_changed(scene, |family| {
+            if result.is_ok() {
+                result = family.transfer(frame, upload, source, buffer);
+            }
+        });
+        let result = result.and_then(|()| upload.record(frame, source, buffer));
+        if let Some(old) = old {
+            frame.retire(old);
+        }
+        heap.settle();
+        scene.clear_changed_groups();
+        result
+    }
+}
+
+/// Gives all streams and tables new ranges, side by side, and returns a buffer for them.
+fn repack(
+    frame: &FrameContext<'_>,
+    heap: &mut Heap,
+    contents: &mut Contents,
+    scene: &mut SceneSync<'_>,
+) -> Result<Buffer> {
+    // Defragmenting and growth need a second range for a while. A heap that has shown that need keeps the room.
+    let wanted = heap.end.min(heap.live * 2) * 9 / 8;
+    let gpu = frame.commands.gpu();
+    let words = wanted.min(gpu.info().max_buffer / 4).max(heap.live).max(SMALLEST);
+    Error::check_limit("words in the sprite buffer", words as usize, u32::MAX as usize)?;
+    profile::message(format_args!("resizing the sprite buffer to {} bytes", words * 4));
+
+    *heap = Heap::default();
+    scene.include_all_groups();
+    contents.each_changed(scene, |family| family.move_to(heap));
+    Buffer::new(gpu, "the sprite buffer", words * 4, Location::GpuOnly)
+}

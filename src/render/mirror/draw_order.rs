@@ -1,0 +1,167 @@
+//! Gives each slot of the groups that a pass draws its *draw index*, counting from the back, and places those groups
+//! relative to the pass's camera.
+
+use crate::render::growable::size_class;
+use crate::render::plan::{FEW_SPRITES, PassPlan};
+use crate::render::work::Sorting;
+use crate::scene::sync::{AnyColumn, ChangedGroup, Column, SceneSync};
+use crate::{Camera, Group, GroupId, Order, Selection, abi};
+use glam::{DVec2, Vec2};
+
+/// Whether a group needs an *anchor* of its own: its origin's offset from the camera. The rest share one, so that a
+/// moving camera costs nothing for each.
+pub fn is_anchored(group: &Group) -> bool {
+    group.origin != DVec2::ZERO || group.parallax != Vec2::ONE || group.screen.is_some()
+}
+
+/// All that the numbering depends on in one group. It is all zero for a group that draws nothing.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct GroupSummary {
+    /// Its slots, rounded up so that adding a sprite seldom renumbers the groups in front.
+    draw_indices: u32,
+    /// How many sprites it has, counted no further than one past [`FEW_SPRITES`].
+    sprites: u32,
+    draw_order: (i32, u64),
+    sorted: bool,
+    anchored: bool,
+    animated: bool,
+    /// `FEATURE_` bits.
+    features: u32,
+}
+
+impl GroupSummary {
+    fn of(group: &ChangedGroup<'_>) -> Self {
+        let settings = group.settings();
+        if !settings.visible || group.sprites() == 0 {
+            return Self::default();
+        }
+        Self {
+            draw_indices: size_class(group.slots() as u64) as u32,
+            sprites: group.sprites().min(FEW_SPRITES as usize + 1) as u32,
+            draw_order: group.draw_order(),
+            sorted: settings.order != Order::Creation,
+            anchored: is_anchored(settings),
+            animated: group.is_animated(),
+            features: group.features(),
+        }
+    }
+}
+
+/// What all passes know of the groups.
+#[derive(Default)]
+pub struct GroupSummaries {
+    /// By group index.
+    summaries: Vec<GroupSummary>,
+    back_to_front: Vec<GroupId>,
+    /// The visible groups that are animated, with their slots numbered through as a pass's are.
+    pub animated_ranges: Column<abi::GroupRange>,
+    pub animated_slots: u32,
+    /// Whether any summary has changed in this frame.
+    changed: bool,
+    /// Whether a group with an anchor of its own may have moved in this frame.
+    moved: bool,
+    /// By group index, while a pass is being numbered: whether the pass's selection names the group.
+    listed: Vec<bool>,
+}
+
+impl GroupSummaries {
+    pub fn update(&mut self, scene: &mut SceneSync<'_>, group_extent: usize) {
+        self.summaries.resize(group_extent, GroupSummary::default());
+        self.listed.resize(group_extent, false);
+        (self.changed, self.moved) = (false, false);
+        scene.each_changed_group(|group| {
+            let summary = GroupSummary::of(&group);
+            self.changed |= std::mem::replace(&mut self.summaries[group.index], summary) != summary;
+            self.moved |= summary.anchored;
+        });
+        if self.changed {
+            scene.groups_back_to_front(&mut self.back_to_front);
+            let mut count = 0;
+            self.animated_slots = 0;
+            for (group, summary) in (0..).zip(&self.summaries).filter(|(_, summary)| summary.animated) {
+                let range = abi::GroupRange { first: self.animated_slots, group, sorted_before: 0, pad: 0 };
+                self.animated_ranges.put(count, range);
+                self.animated_slots += summary.draw_indices;
+                count += 1;
+            }
+            self.animated_ranges.truncate(count);
+        }
+    }
+}
+
+/// The groups that one pass draws.
+#[derive(Default)]
+pub struct DrawOrder {
+    /// Each group's range of draw indices, back to front.
+    pub ranges: Column<abi::GroupRange>,
+    /// The shared anchor, and then each group's own after its index.
+    pub anchors: Column<[f32; 4]>,
+    pub draw_index_count: u32,
+    /// How many sprites the groups have. Past [`FEW_SPRITES`] it may say too few.
+    pub sprites: u32,
+    pub sorting: Sorting,
+    /// The `FEATURE_` bits that the groups need.
+    pub features: u32,
+    /// The indices of the groups that have anchors of their own.
+    anchored: Vec<u32>,
+    /// The selection that the numbering was made for.
+    selection: Option<Selection>,
+    /// The camera that the anchors were made for.
+    camera: Option<Camera>,
+}
+
+impl DrawOrder {
+    pub fn update(&mut self, groups: &mut GroupSummaries, scene: &SceneSync<'_>, plan: &PassPlan) {
+        let selection = &scene.passes()[plan.pass].groups;
+        let renumbered = groups.changed || self.selection.as_ref() != Some(selection);
+        if renumbered {
+            self.renumber(groups, selection);
+        }
+        if self.camera.replace(plan.camera) != Some(plan.camera) || renumbered || groups.moved {
+            let anchored = self.anchored.iter().map(|&index| (index as usize + 1, scene.group(index)));
+            for (index, group) in [(0, &Group::new())].into_iter().chain(anchored) {
+                let anchor = plan.matrices.anchor(group);
+                let coarse = anchor.round().as_vec2();
+                let remainder = (anchor - coarse.as_dvec2()).as_vec2();
+                self.anchors.put(index, [coarse.x, coarse.y, remainder.x, remainder.y]);
+            }
+        }
+    }
+
+    /// Empties it, for a pass that is not in this frame.
+    pub fn clear(&mut self) {
+        self.selection = None;
+        self.ranges.truncate(0);
+        self.anchors.truncate(0);
+    }
+
+    fn renumber(&mut self, groups: &mut GroupSummaries, selection: &Selection) {
+        if self.selection.as_ref() != Some(selection) {
+            self.selection = Some(selection.clone());
+        }
+        (self.draw_index_count, self.sprites, self.sorting, self.features) = Default::default();
+        self.anchored.clear();
+        selection.listed().iter().for_each(|id| groups.listed[id.index() as usize] = true);
+        let mut count = 0;
+        for index in groups.back_to_front.iter().map(|id| id.index()) {
+            let GroupSummary { draw_indices, sprites, sorted, anchored, features, .. } =
+                groups.summaries[index as usize];
+            if groups.listed[index as usize] != matches!(selection, Selection::Only(_)) || draw_indices == 0 {
+                continue;
+            }
+            let (first, sorted_before) = (self.draw_index_count, self.sorting.groups);
+            self.ranges.put(count, abi::GroupRange { first, group: index, sorted_before, pad: 0 });
+            count += 1;
+            self.draw_index_count += draw_indices;
+            self.sprites += sprites;
+            self.sorting.groups += u32::from(sorted);
+            self.sorting.draw_indices += draw_indices * u32::from(sorted);
+            self.sorting.subset |= !sorted;
+            self.features |= features;
+            self.anchored.extend(anchored.then_some(index));
+        }
+        selection.listed().iter().for_each(|id| groups.listed[id.index() as usize] = false);
+        self.ranges.truncate(count);
+        self.anchors.truncate(self.anchored.iter().max().map_or(1, |&index| index as usize + 2));
+    }
+}

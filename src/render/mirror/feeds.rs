@@ -1,0 +1,51 @@
+//! Takes batches' positions from buffers of the user's.
+
+use super::buffer::SpriteBuffer;
+use crate::scene::sync::SceneSync;
+use crate::{BatchId, abi};
+
+/// Positions in a buffer of the engine's: pairs of `f32`, x and then y.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Positions {
+    /// The device address of the first, a multiple of 4.
+    pub address: u64,
+    /// Bytes from one to the next, a multiple of 4: 8 if nothing lies between.
+    pub stride: u32,
+    /// How many there are. A batch's further sprites keep their own positions.
+    pub count: u32,
+}
+
+/// The batches whose positions come from the user's buffers.
+#[derive(Default)]
+pub struct Feeds {
+    sources: Vec<(BatchId, Positions)>,
+    /// This frame's dispatches: one for each batch that the scene still has.
+    dispatches: Vec<abi::FeedArgs>,
+}
+
+impl Feeds {
+    /// Sets or removes a batch's source, and returns the one before.
+    pub fn set(&mut self, batch: BatchId, from: Option<Positions>) -> Option<Positions> {
+        let old = self.sources.extract_if(.., |(fed, _)| *fed == batch).last();
+        self.sources.extend(from.map(|positions| (batch, positions)));
+        old.map(|(_, positions)| positions)
+    }
+
+    /// Finds where each batch's positions lie in this frame.
+    pub(super) fn locate(&mut self, scene: &SceneSync<'_>, buffer: &SpriteBuffer) {
+        self.dispatches.clear();
+        self.dispatches.extend(self.sources.iter().filter_map(|&(batch, Positions { address, stride, count })| {
+            let batch = scene.batch(batch)?;
+            Some(abi::FeedArgs {
+                source: address.into(),
+                positions: (buffer.streams(batch.group).positions + batch.slots.start as u64 * 8).into(),
+                count: count.min(batch.slots.len() as u32),
+                stride: stride / 4,
+            })
+        }));
+    }
+
+    pub fn dispatches(&self) -> &[abi::FeedArgs] {
+        &self.dispatches
+    }
+}

@@ -1,0 +1,171 @@
+//! The device's copy of the scene. Nothing else in `render` can read a scene: the stages get addresses and counts from
+//! here.
+
+mod allocations;
+mod buffer;
+mod draw_order;
+pub mod feeds;
+mod heap;
+pub mod picks;
+pub mod plans;
+mod records;
+pub mod simulations;
+pub mod textures;
+mod upload;
+
+use super::context::FrameContext;
+use super::plan::{PassPlan, Screen};
+use super::programs::Programs;
+use super::work::{PassContent, PassWork};
+use crate::gpu::Gpu;
+pub use crate::scene::sync::SceneFacts;
+use crate::scene::sync::{SceneSync, SyncToken};
+use crate::{Camera, Result, Scene, abi, limits};
+
+/// A scene during one frame. Only this module can look inside.
+pub struct SceneLink<'a>(SceneSync<'a>);
+
+impl SceneLink<'_> {
+    /// Lends a scene to `draw` for one frame, which counts as drawn if that succeeds.
+    pub fn open<T>(
+        scene: &mut Scene,
+        camera: &Camera,
+        screen: Screen,
+        draw: impl FnOnce(SceneLink<'_>) -> Result<T>,
+    ) -> Result<T> {
+        scene.with_frame(camera, screen.size, |sync| draw(SceneLink(sync)))
+    }
+
+    pub fn facts(&self) -> SceneFacts {
+        self.0.facts()
+    }
+}
+
+/// What the animation stage has to do.
+pub struct Animation {
+    pub args: abi::AnimateArgs,
+    /// The slots of the group that `args.nodes` names, if the scene has nodes.
+    pub node_slots: Option<u32>,
+    /// The slots of all visible animated groups together.
+    pub sprite_slots: u32,
+}
+
+pub struct Mirror {
+    pub textures: textures::Textures,
+    buffer: buffer::SpriteBuffer,
+    pub simulations: simulations::Simulations,
+    pub feeds: feeds::Feeds,
+    pub picks: picks::Picks,
+    /// Equal to the scene's own while this is a copy of that scene.
+    token: Option<SyncToken>,
+}
+
+impl Mirror {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self {
+            textures: textures::Textures::new(gpu)?,
+            buffer: Default::default(),
+            simulations: simulations::Simulations::new(gpu),
+            feeds: Default::default(),
+            picks: Default::default(),
+            token: None,
+        })
+    }
+
+    /// Names the last frame that was recorded whole, unless another has begun since.
+    pub fn token(&self) -> Option<SyncToken> {
+        self.token
+    }
+
+    /// Has the next frame upload the whole scene.
+    pub fn distrust(&mut self) {
+        self.token = None;
+    }
+
+    /// Begins a frame's upload, and returns whether this is a copy of that scene. If not, call [`Self::forget`].
+    pub fn begin_upload(&mut self, scene: &mut SceneLink<'_>) -> bool {
+        scene.0.begin_upload(self.token.take())
+    }
+
+    /// Declares that the frame is recorded whole. Until then neither side counts as in sync.
+    pub fn finish_upload(&mut self, scene: &mut SceneLink<'_>) {
+        self.token = Some(scene.0.finish_upload());
+    }
+
+    /// Drops the copy.
+    pub fn forget(&mut self, frame: &mut FrameContext<'_>) {
+        self.buffer.forget(frame);
+        self.textures.forget(frame);
+        self.simulations.forget(frame);
+        self.picks.forget(frame.number);
+    }
+
+    /// Fails if a compute step has more due than one frame may catch up with.
+    pub fn check_catch_up(&self, SceneLink(scene): &SceneLink<'_>) -> Result<()> {
+        self.simulations.check_catch_up(scene, scene.is_synced_with(self.token))
+    }
+
+    /// Records the uploads that make the copy equal to the scene, and drops the programs of materials that have gone.
+    pub fn update(
+        &mut self,
+        frame: &mut FrameContext<'_>,
+        SceneLink(scene): &mut SceneLink<'_>,
+        plans: &[PassPlan],
+        programs: &mut Programs,
+    ) -> Result<()> {
+        self.textures.upload(frame, scene)?;
+        self.buffer.upload(frame, scene, plans)?;
+        self.simulations.prepare(frame, scene, &self.buffer)?;
+        self.feeds.locate(scene, &self.buffer);
+        programs.follow(frame, scene.material_shaders());
+        Ok(())
+    }
+
+    /// Takes the scene's new picks on for this frame.
+    pub fn take_picks(
+        &mut self,
+        frame: &FrameContext<'_>,
+        SceneLink(scene): &mut SceneLink<'_>,
+        programs: &mut Programs,
+        plans: &[PassPlan],
+        work: &[PassWork],
+    ) -> Result<()> {
+        self.picks.prepare(frame, scene, programs, (plans, work))
+    }
+
+    /// What the plan at this index draws.
+    pub fn content(&self, index: usize, plan: &PassPlan, facts: &SceneFacts) -> PassContent {
+        let order = self.buffer.draw_order(index);
+        PassContent {
+            record: self.buffer.pass_record(index, facts),
+            sorting: order.sorting,
+            most: order.draw_index_count.min(facts.sprites as u32),
+            sprites: order.sprites,
+            features: facts.features
+                | self.textures.features()
+                | order.features
+                | plan.matrices.features()
+                | plan.features,
+        }
+    }
+
+    /// `None` if no visible group is animated.
+    pub fn animation(&self, facts: &SceneFacts) -> Option<Animation> {
+        self.buffer.animation(facts)
+    }
+
+    /// How many sprites the scratch memory must have room for: those there are, or those that are reserved.
+    pub fn room(&self, facts: &SceneFacts) -> usize {
+        facts.sprites.max(self.buffer.reserved().min(limits::SPRITES))
+    }
+
+    pub fn buffer_bytes(&self) -> u64 {
+        self.buffer.bytes() + self.simulations.bytes()
+    }
+
+    /// Answers what was asked of the frames up to this one, which have finished.
+    pub fn finished(&mut self, number: u64) {
+        self.simulations.finished(number);
+        self.picks.finished(number);
+    }
+}

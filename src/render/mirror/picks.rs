@@ -1,0 +1,196 @@
+//! Turns the scene's picks into searches of the passes' visible lists, and their results into answers.
+
+use crate::gpu::{Buffer, Location};
+use crate::render::context::FrameContext;
+use crate::render::plan::PassPlan;
+use crate::render::programs::{Programs, Purpose, Variant};
+use crate::render::work::PassWork;
+use crate::scene::sync::{PickAnswer, SceneSync};
+use crate::{Pick, Projection, Result, abi};
+use glam::{Affine2, Vec2};
+
+/// One pass's part in a pick.
+pub struct Search {
+    pass: usize,
+    /// The index of the program that searches.
+    pub program: usize,
+    /// In the pixels that the pass draws.
+    pub rect: [f32; 4],
+    /// `PICK_` flags.
+    pub flags: u32,
+    /// How much of a pixel a sprite must cover.
+    pub alpha: f32,
+    /// The indices of the groups that the pass draws behind a screen target, whose own sprites therefore come first.
+    behind_target: Vec<u32>,
+    pub results: Buffer,
+}
+
+struct Job {
+    frame: u64,
+    pick: Pick,
+    /// Front to back.
+    searches: Vec<Search>,
+    answer: PickAnswer,
+}
+
+/// The picks that frames in flight are answering.
+#[derive(Default)]
+pub struct Picks {
+    jobs: Vec<Job>,
+}
+
+/// A pick's pixel or rectangle, in the pixels of one image.
+#[derive(Clone, Copy)]
+struct PickArea {
+    corner: Vec2,
+    opposite: Option<Vec2>,
+}
+
+impl PickArea {
+    /// The corners of its part in a pass's area. They cross if it has none there.
+    fn within(self, plan: &PassPlan) -> [Vec2; 2] {
+        let first = if self.opposite.is_some() { self.corner } else { self.corner.floor() };
+        let [left, top, width, height] = plan.area.map(|value| value as f32);
+        let last = self.opposite.unwrap_or(first + 1.0);
+        [first.max(Vec2::new(left, top)), last.min(Vec2::new(left + width, top + height))]
+    }
+
+    /// That part in the pixels that the pass draws, which a resolution makes fewer.
+    fn rect_in(self, plan: &PassPlan) -> Option<[f32; 4]> {
+        let size = Vec2::from(plan.matrices.canvas.size.map(|side| side as f32));
+        let to_canvas =
+            |pixel| plan.matrices.to_canvas(pixel - viewport_corner(plan)).as_vec2().clamp(Vec2::ZERO, size);
+        let [from, to] = self.within(plan).map(to_canvas);
+        let corner = if self.opposite.is_some() { from } else { from.floor() };
+        from.cmplt(to).all().then_some([corner.x, corner.y, to.x, to.y])
+    }
+
+    /// Where that part lies in a target that the pass shows.
+    fn through(self, plan: &PassPlan, texels_from_pixels: Affine2) -> Self {
+        let [low, high] = self.within(plan);
+        // Rounding to the rasteriser's grid keeps a rectangle that ends on a texel's edge from reaching over it.
+        let texel =
+            |pixel: Vec2| (texels_from_pixels.transform_point2(pixel - viewport_corner(plan)) * 256.0).round() / 256.0;
+        if self.opposite.is_none() {
+            return Self { corner: texel(low + 0.5), opposite: None };
+        }
+        let corners = [low, high, low.with_x(high.x), low.with_y(high.y)].map(texel);
+        Self { corner: corners.into_iter().fold(Vec2::MAX, Vec2::min), opposite: corners.into_iter().reduce(Vec2::max) }
+    }
+}
+
+fn viewport_corner(plan: &PassPlan) -> Vec2 {
+    Vec2::new(plan.viewport[0] as f32, plan.viewport[1] as f32)
+}
+
+/// The searches that answer a pick, front to back. It follows the pick from the screen into each screen target that a
+/// pass shows there, and so to the passes that drew that target.
+fn searches(
+    frame: &FrameContext<'_>,
+    pick: Pick,
+    scene: &mut SceneSync<'_>,
+    programs: &mut Programs,
+    (plans, work): (&[PassPlan], &[PassWork]),
+) -> Result<Vec<Search>> {
+    // Where the pick lies in each image that it reaches. The screen's texture is `None`.
+    let mut places = vec![(None, PickArea { corner: pick.corner, opposite: pick.opposite })];
+    if let Some(plan) = pick.pass.and_then(|index| plans.get(index)) {
+        let origin = Vec2::from(plan.corner.map(|at| at as f32));
+        places[0] =
+            (plan.texture, PickArea { corner: origin + pick.corner, opposite: pick.opposite.map(|at| origin + at) });
+    }
+    let mut searches = Vec::new();
+    for (plan, work) in plans.iter().zip(work).rev().filter(|(plan, _)| pick.pass.is_none_or(|only| only == plan.pass))
+    {
+        let Some(found) = places.iter().position(|(texture, _)| *texture == plan.texture) else { continue };
+        let place = places[found].1;
+        let [low, high] = place.within(plan);
+        // A pass that clears the pixel covers whatever the earlier ones drew there.
+        if low.cmplt(high).all() && plan.clear.is_some() && pick.opposite.is_none() {
+            places.remove(found);
+        }
+        let Some(rect) = place.rect_in(plan) else { continue };
+
+        let shown = if pick.pass.is_none() { scene.shown_targets(plan.pass, &plan.camera) } else { Vec::new() };
+        for target in &shown {
+            // Of several sprites that show one target, the front one counts.
+            if places.iter().all(|(texture, _)| *texture != Some(target.texture)) {
+                places.push((Some(target.texture), place.through(plan, target.texels_from_pixels)));
+            }
+        }
+        let behind_target = shown.first().map_or_else(Vec::new, |front| {
+            let mut groups = Vec::new();
+            scene.groups_back_to_front(&mut groups);
+            groups.into_iter().take_while(|&group| group != front.group).map(|group| group.index()).collect()
+        });
+        let is_flat = plan.camera.projection == Projection::Flat;
+        let through = abi::PICK_THROUGH_HUD | abi::when(is_flat, abi::PICK_THROUGH_WORLD);
+        let unseen = abi::FEATURE_LINEAR_TARGET | abi::FEATURE_ADDS_LIGHT | plan.features;
+        let features = (work.features | abi::FEATURE_TRIMMABLE) & !unseen;
+        let room = 1 + pick.opposite.map_or(1, |_| u64::from(work.most));
+        searches.push(Search {
+            pass: work.index,
+            program: programs.prepare(frame, Variant { purpose: Purpose::Pick, features })?,
+            rect,
+            flags: abi::when(pick.opposite.is_some(), abi::PICK_ALL) | abi::when(pick.pass.is_none(), through),
+            alpha: pick.alpha,
+            behind_target,
+            results: Buffer::new(frame.commands.gpu(), "a pick's results", room * 8, Location::GpuToCpu)?,
+        });
+    }
+    Ok(searches)
+}
+
+impl Search {
+    /// The groups and slots that it found, once its frame has finished.
+    fn hits(&self) -> impl Iterator<Item = [u32; 2]> {
+        let mut pairs =
+            self.results.mapped().as_chunks::<8>().0.iter().map(|&pair| bytemuck::cast::<_, [u32; 2]>(pair));
+        let count = pairs.next().map_or(0, |[count, _]| count as usize);
+        pairs.take(count)
+    }
+}
+
+impl Picks {
+    /// Drops what a failed attempt at this frame took on.
+    pub fn forget(&mut self, number: u64) {
+        self.jobs.retain(|job| job.frame < number);
+    }
+
+    /// Takes the scene's new picks on for this frame.
+    pub(super) fn prepare(
+        &mut self,
+        frame: &FrameContext<'_>,
+        scene: &mut SceneSync<'_>,
+        programs: &mut Programs,
+        passes: (&[PassPlan], &[PassWork]),
+    ) -> Result<()> {
+        scene.take_picks(|scene, pick, answer| {
+            let searches = searches(frame, pick, scene, programs, passes)?;
+            self.jobs.push(Job { frame: frame.number, pick, searches, answer });
+            Ok(())
+        })
+    }
+
+    /// What this frame must search in this pass.
+    pub fn searches(&self, frame: u64, pass: usize) -> impl Iterator<Item = &Search> {
+        let jobs = self.jobs.iter().filter(move |job| job.frame == frame);
+        jobs.flat_map(|job| &job.searches).filter(move |search| search.pass == pass)
+    }
+
+    /// Answers the picks of the frames up to this one, which have finished.
+    pub fn finished(&mut self, number: u64) {
+        for job in self.jobs.extract_if(.., |job| job.frame <= number) {
+            let hits = job.searches.iter().flat_map(|search| search.hits().map(move |hit| (search, hit)));
+            let mut slots: Vec<_> = if job.pick.opposite.is_some() {
+                hits.map(|(_, hit)| hit).collect()
+            } else {
+                let front = hits.min_by_key(|(search, [group, _])| search.behind_target.contains(group));
+                front.map(|(_, hit)| hit).into_iter().collect()
+            };
+            slots.sort_unstable();
+            slots.dedup();
+            _ = job.answer.set(slots);
+        }
+    }
+}

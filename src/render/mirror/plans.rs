@@ -1,0 +1,103 @@
+//! Checks a frame's passes, and works out where each draws. It touches no device.
+
+use super::SceneLink;
+use crate::gpu::Gpu;
+use crate::render::formats::vulkan_format;
+use crate::render::plan::{PassPlan, Screen};
+use crate::render::settings::Settings;
+use crate::scene::sync::SceneSync;
+use crate::{Camera, Clear, Color, Error, Raster, Result, abi, limits};
+
+/// What a frame is asked to draw with, besides its scene.
+pub struct Request<'a> {
+    pub gpu: &'a Gpu,
+    pub camera: &'a Camera,
+    /// The camera that culls in place of `camera`, while culling is frozen.
+    pub frozen: Option<Camera>,
+    pub screen: Screen,
+    pub settings: &'a Settings,
+}
+
+/// Fills `plans` with one for each pass, and then one more for each pass whose culling is frozen.
+pub fn make(plans: &mut Vec<PassPlan>, SceneLink(scene): &mut SceneLink<'_>, request: &Request<'_>) -> Result<()> {
+    let count = scene.passes().len();
+    Error::check_limit("passes", count, limits::PASSES)?;
+    plans.clear();
+    let numbered = |scene: &mut SceneSync<'_>, index: usize, camera: &Camera| match plan(scene, index, camera, request)
+    {
+        Err(error) if scene.lists_passes() => Err(Error::Pass { index, source: error.into() }),
+        result => result,
+    };
+    for index in 0..count {
+        plans.push(numbered(scene, index, request.camera)?);
+    }
+    for index in 0..count {
+        if let Some(frozen) = request.frozen.filter(|_| scene.passes()[index].camera.is_none()) {
+            plans[index].frozen = Some(plans.len());
+            plans.push(numbered(scene, index, &frozen)?);
+        }
+    }
+    Ok(())
+}
+
+/// The part that two rectangles share. Each is a left, top, width and height.
+fn overlap(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
+    let side = |axis: usize| {
+        let start = a[axis].max(b[axis]);
+        (start, a[axis].saturating_add(a[axis + 2]).min(b[axis].saturating_add(b[axis + 2])).saturating_sub(start))
+    };
+    [side(0).0, side(1).0, side(0).1, side(1).1]
+}
+
+fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Request<'_>) -> Result<PassPlan> {
+    let Request { gpu, screen, settings, .. } = *request;
+    let target = scene.check_pass(index)?;
+    let pass = &scene.passes()[index];
+    let texture = target.map(|target| target.texture);
+    let whole @ [left, top, width, height] =
+        target.map_or([0, 0, screen.size[0], screen.size[1]], |target| target.area);
+    let format = target.map_or(screen.format, |target| vulkan_format(target.format));
+
+    let [viewport, scissor] = [pass.viewport, pass.scissor].map(|area| {
+        let [x, y, across, down] = area.pixels([width, height]);
+        [left.saturating_add(x), top.saturating_add(y), across, down]
+    });
+    let camera = pass.view(&Camera { size: [width, height], ..*camera }).0;
+    let area = overlap(overlap(viewport, scissor), whole);
+    // An empty viewport has no matrices, and needs none.
+    let camera = Camera { size: camera.size.map(|side| side.max(1)), ..camera };
+    camera.check()?;
+    gpu.info().check_size("a viewport", camera.size)?;
+    camera.resolution.map_or(Ok(()), |resolution| gpu.info().check_size("a camera's resolution", resolution))?;
+    let overdraw = settings.overdraw && texture.is_none();
+    let tiled = pass.raster.unwrap_or(settings.raster) == Raster::Tiled && !overdraw;
+    if (tiled || camera.resolution.is_some()) && texture.is_none() && !screen.copyable {
+        return Err(Error::Unsupported(
+            "this window or image cannot be copied to and from, which tiled rasterising and a resolution need".into(),
+        ));
+    }
+    let clear = match pass.clear {
+        Clear::Background | Clear::Color(_) if overdraw => Some(Color::BLACK),
+        Clear::Background if screen.keeps && texture.is_none() => None,
+        Clear::Background => Some(scene.facts().background),
+        Clear::Color(color) => Some(color),
+        Clear::Keep => None,
+    };
+    Ok(PassPlan {
+        pass: index,
+        frozen: None,
+        features: abi::when(overdraw, abi::FEATURE_OVERDRAW) | abi::when(settings.highlight, abi::FEATURE_HIGHLIGHT),
+        camera,
+        matrices: camera.matrices(),
+        texture,
+        format,
+        corner: [left, top],
+        viewport,
+        area,
+        clear,
+        channels: pass.channels,
+        tiled,
+        copyable: screen.copyable || texture.is_some(),
+        working: None,
+    })
+}

@@ -1,0 +1,226 @@
+//! The device's side of users' compute steps. Each has a buffer of its own, so nothing that happens to its group can touch
+//! its state. `stages/steps.rs` advances them.
+
+use super::buffer::SpriteBuffer;
+use crate::abi::{self, AgentRecord};
+use crate::gpu::{Buffer, FRAMES_IN_FLIGHT, Gpu, Location, Pipeline, Spirv};
+use crate::render::context::FrameContext;
+use crate::render::pace::Pace;
+use crate::scene::sync::{ComputeJob, SceneSync};
+use crate::{Error, Reading, Result, StepShader, limits};
+use ash::vk;
+use glam::Vec4;
+use std::sync::Arc;
+use std::time::Duration;
+
+const PARAM_BYTES: u64 = (limits::PARAMS * size_of::<Vec4>()) as u64;
+/// One batch's step, and how far it has got.
+pub struct Simulation {
+    first: Arc<Vec<AgentRecord>>,
+    /// The parameters, and then two halves, each of agents and sums. Even steps read the first half and write the
+    /// second, and odd steps go the other way.
+    pub buffer: Buffer,
+    params: Vec<Vec4>,
+    /// The arguments that all its dispatches in this frame share.
+    pub args: abi::StepArgs,
+    /// Its index among the pipelines.
+    pub pipeline: usize,
+    /// How many steps it has taken.
+    pub done: u64,
+    /// How many of its agents have taken the next step too.
+    pub agents_ahead: u64,
+    /// How many steps the clock asks for.
+    pub wanted: u64,
+    /// Whether the batch's streams hold the last step's results, as they do after a whole step in this frame.
+    pub is_shown: bool,
+}
+
+impl Simulation {
+    fn start(frame: &mut FrameContext<'_>, job: &ComputeJob<'_>) -> Result<Self> {
+        let bytes = PARAM_BYTES + 2 * (size_of_val(&job.first[..]) + job.sums * 4 + 16) as u64;
+        let new = Self {
+            first: job.first.clone(),
+            buffer: Buffer::new(frame.commands.gpu(), "a compute step's state", bytes, Location::GpuOnly)?,
+            params: Vec::new(),
+            args: abi::StepArgs { count: job.first.len() as u32, sum_count: job.sums as u32, ..Default::default() },
+            pipeline: 0,
+            done: 0,
+            agents_ahead: 0,
+            wanted: 0,
+            is_shown: false,
+        };
+        new.send(frame, bytemuck::cast_slice(&new.first), new.agents_after(0))?;
+        frame.commands.zero(&new.buffer, new.sums_after(0), new.sum_bytes());
+        Ok(new)
+    }
+
+    /// Whether it can go on to where the job's clock is. One that the clock has gone back from must start again.
+    fn serves(&self, job: &ComputeJob<'_>) -> bool {
+        Arc::ptr_eq(&self.first, job.first) && self.done <= job.steps_wanted
+    }
+
+    /// Takes this frame's parameters, addresses and clock.
+    fn follow(&mut self, frame: &mut FrameContext<'_>, job: &ComputeJob<'_>, sprites: &SpriteBuffer) -> Result<()> {
+        if self.params != job.params {
+            job.params.clone_into(&mut self.params);
+            self.send(frame, bytemuck::cast_slice(&self.params), 0)?;
+        }
+        let (streams, first_slot) = (sprites.streams(job.batch.group), job.batch.slots.start as u64);
+        self.args = abi::StepArgs {
+            positions: (streams.positions + first_slot * 8).into(),
+            poses: (streams.poses + first_slot * 16).into(),
+            tints: (streams.tints + first_slot * 4).into(),
+            params: self.buffer.at(0),
+            param_count: self.params.len() as u32,
+            owns: job.owns,
+            seconds: job.seconds,
+            ..self.args
+        };
+        (self.wanted, self.is_shown) = (job.steps_wanted, false);
+        if self.first.is_empty() {
+            self.done = self.wanted;
+        }
+        Ok(())
+    }
+
+    pub fn agent_bytes(&self) -> u64 {
+        size_of_val(&self.first[..]) as u64
+    }
+
+    pub fn sum_bytes(&self) -> u64 {
+        (u64::from(self.args.sum_count) * 4).next_multiple_of(16).max(16)
+    }
+
+    /// Where the agents lie after this many steps.
+    pub fn agents_after(&self, steps: u64) -> u64 {
+        PARAM_BYTES + steps % 2 * (self.agent_bytes() + self.sum_bytes())
+    }
+
+    pub fn sums_after(&self, steps: u64) -> u64 {
+        self.agents_after(steps) + self.agent_bytes()
+    }
+
+    fn send(&self, frame: &mut FrameContext<'_>, bytes: &[u8], dst_offset: u64) -> Result<()> {
+        if !bytes.is_empty() {
+            let staged = frame.belt.write(frame.commands.gpu(), bytes)?;
+            let region = vk::BufferCopy { src_offset: staged.offset, dst_offset, size: bytes.len() as u64 };
+            frame.commands.copy(staged.buffer, &self.buffer, &[region]);
+        }
+        Ok(())
+    }
+}
+
+/// A reading on its way from the device.
+pub struct Fetch {
+    pub frame: u64,
+    /// Its simulation's index in that frame.
+    pub simulation: usize,
+    pub agents: usize,
+    pub buffer: Buffer,
+    reading: Reading,
+}
+
+pub struct Simulations {
+    /// In the order of the scene's compute steps.
+    pub list: Vec<Simulation>,
+    pub pipelines: Vec<(StepShader, Pipeline)>,
+    pub fetches: Vec<Fetch>,
+    pub pace: Pace,
+    /// For each frame slot, the work that its steps were.
+    pub recorded_work: [u64; FRAMES_IN_FLIGHT],
+}
+
+impl Simulations {
+    pub fn new(gpu: &Gpu) -> Self {
+        let (list, pipelines, fetches, recorded_work) = Default::default();
+        Self { list, pipelines, fetches, pace: Pace::new(gpu.info().timestamps), recorded_work }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.list.iter().map(|simulation| simulation.buffer.size()).sum()
+    }
+
+    /// The steps that are due and not taken, of all batches together.
+    pub fn behind(&self) -> u64 {
+        self.list.iter().map(|simulation| simulation.wanted - simulation.done).fold(0, u64::saturating_add)
+    }
+
+    /// Drops the device's copies. The steps start again, and catch up.
+    pub fn forget(&mut self, frame: &mut FrameContext<'_>) {
+        frame.retire(std::mem::take(&mut self.list));
+        self.fetches.retain(|fetch| fetch.frame < frame.number);
+    }
+
+    /// Fails if a step has more due than one frame may catch up with. Unless `synced`, all will start again.
+    pub(super) fn check_catch_up(&self, scene: &SceneSync<'_>, synced: bool) -> Result<()> {
+        (0..scene.compute_count()).try_for_each(|index| {
+            let job = scene.compute(index)?;
+            let simulation = self.list.iter().find(|simulation| synced && simulation.serves(&job));
+            let due = job.steps_wanted - simulation.map_or(0, |simulation| simulation.done);
+            let what = "compute steps due at once (lower their rate, or draw frames on the way to this time)";
+            Error::check_limit(what, usize::try_from(due).unwrap_or(usize::MAX), limits::DUE_STEPS)
+        })
+    }
+
+    /// Makes the list match the scene's compute steps, and takes their readings on. It does all that can fail.
+    pub(super) fn prepare(
+        &mut self,
+        frame: &mut FrameContext<'_>,
+        scene: &mut SceneSync<'_>,
+        sprites: &SpriteBuffer,
+    ) -> Result<()> {
+        let count = scene.compute_count();
+        let is_used =
+            |shader: &StepShader| (0..count).any(|index| scene.compute(index).is_ok_and(|job| job.shader == shader));
+        self.pipelines.extract_if(.., |(shader, _)| !is_used(shader)).for_each(|(_, pipeline)| frame.retire(pipeline));
+        self.recorded_work[frame.slot()] = 0;
+        for index in 0..count {
+            let job = scene.compute(index)?;
+            match self.list[index..].iter().position(|simulation| simulation.serves(&job)) {
+                Some(later) => self.list.swap(index, index + later),
+                None => self.list.insert(index, Simulation::start(frame, &job)?),
+            }
+            self.list[index].pipeline = self.pipeline_for(frame, job.shader)?;
+            let simulation = &mut self.list[index];
+            simulation.follow(frame, &job, sprites)?;
+
+            scene.take_readings(index, |reading| {
+                let (gpu, agents) = (frame.commands.gpu(), simulation.first.len());
+                let buffer =
+                    Buffer::new(gpu, "a compute step's results", simulation.agent_bytes(), Location::GpuToCpu)?;
+                self.fetches.push(Fetch { frame: frame.number, simulation: index, agents, buffer, reading });
+                Ok(())
+            })?;
+        }
+        self.list.drain(count..).for_each(|simulation| frame.retire(simulation.buffer));
+        Ok(())
+    }
+
+    /// The index of a shader's pipeline, which is made if it is new.
+    fn pipeline_for(&mut self, frame: &FrameContext<'_>, shader: &StepShader) -> Result<usize> {
+        if let Some(index) = self.pipelines.iter().position(|(made, _)| made == shader) {
+            return Ok(index);
+        }
+        let pipeline = frame.kernels.layout.compute(Spirv { name: "step.comp", bytes: &shader.link()? }, &[])?;
+        self.pipelines.push((shader.clone(), pipeline));
+        // What was measured of other shaders says nothing of this one.
+        (self.pace, self.recorded_work) = (Pace::new(frame.commands.gpu().info().timestamps), Default::default());
+        Ok(self.pipelines.len() - 1)
+    }
+
+    /// Takes in how long a finished frame's steps took.
+    pub fn learn(&mut self, frame: u64, took: Duration) {
+        let work = self.recorded_work[frame as usize % FRAMES_IN_FLIGHT];
+        if work > 0 {
+            self.pace.learn(work, took);
+        }
+    }
+
+    /// Answers the readings of the frames up to this one, which have finished.
+    pub fn finished(&mut self, number: u64) {
+        for Fetch { agents, buffer, reading, .. } in self.fetches.extract_if(.., |fetch| fetch.frame <= number) {
+            let records = buffer.mapped().chunks_exact(size_of::<AgentRecord>()).take(agents);
+            reading.answer(records.map(bytemuck::pod_read_unaligned));
+        }
+    }
+}

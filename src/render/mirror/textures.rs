@@ -1,0 +1,234 @@
+//! The device's copies of the scene's textures.
+
+use crate::abi::{self, SPLIT_SIDE};
+use crate::atlas::page::{Codec, Content, Page};
+use crate::atlas::picture;
+use crate::gpu::{Access, FRAMES_IN_FLIGHT, Gpu, Image, ImageShape, Part, TextureTable};
+use crate::render::context::FrameContext;
+use crate::render::formats::vulkan_format;
+use crate::scene::sync::{SceneSync, StaleRect, TextureChanges};
+use crate::{Error, Format, Result, limits, profile};
+use ash::vk;
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use rayon::prelude::*;
+
+/// An upload is shared among threads in parts of at least this many texels.
+const TEXELS_A_THREAD: usize = 1 << 18;
+
+pub struct Textures {
+    table: TextureTable,
+    /// By descriptor index.
+    images: Vec<Option<Image>>,
+    /// For each frame slot, the entries that its descriptor set has yet to get.
+    unwritten: [Vec<usize>; FRAMES_IN_FLIGHT],
+    bytes: u64,
+    /// How many are split.
+    split: usize,
+}
+
+impl Textures {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let table = TextureTable::new(gpu, limits::TEXTURES as u32)?;
+        Ok(Self { table, images: Vec::new(), unwritten: Default::default(), bytes: 0, split: 0 })
+    }
+
+    pub fn table(&self) -> &TextureTable {
+        &self.table
+    }
+
+    pub fn set(&self, frame: &FrameContext<'_>) -> vk::DescriptorSet {
+        self.table.set(frame.slot())
+    }
+
+    /// Lets this frame's shaders read a working image, which must outlive the frame.
+    pub fn show_working_image(&mut self, frame: &FrameContext<'_>, index: u32, image: &Image) {
+        assert!(index < TextureTable::WORKING_IMAGES);
+        // SAFETY: the index was just checked, the image is live, and this slot's last frame is done.
+        unsafe { self.table.write_working(frame.slot(), index, image.view()) }
+    }
+
+    pub fn image(&self, index: usize) -> Option<&Image> {
+        self.images[index].as_ref()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// The `FEATURE_` bits that depend on how the device holds them.
+    pub fn features(&self) -> u32 {
+        let odd = abi::FEATURE_MANY_TEXTURES | abi::FEATURE_ODD_TEXTURES;
+        abi::when(self.images.len() > 1, abi::FEATURE_MANY_TEXTURES) | abi::when(self.split > 0, odd)
+    }
+
+    /// Drops them all.
+    pub fn forget(&mut self, frame: &mut FrameContext<'_>) {
+        frame.retire(std::mem::take(&mut self.images));
+        self.unwritten.iter_mut().for_each(Vec::clear);
+        (self.bytes, self.split) = (0, 0);
+    }
+
+    /// Uploads the textures that are new and the parts that have changed, and drops those that have gone.
+    pub(super) fn upload(&mut self, frame: &mut FrameContext<'_>, scene: &mut SceneSync<'_>) -> Result<()> {
+        scene.drain_textures(|changes| self.apply(frame, changes))
+    }
+
+    fn apply(&mut self, frame: &mut FrameContext<'_>, changes: TextureChanges<'_>) -> Result<()> {
+        let TextureChanges { pages, fine, replaced, stale } = changes;
+        self.images.resize_with(pages.len(), || None);
+        for &index in replaced {
+            if let Some(old) = self.images[index].take() {
+                self.bytes -= old.bytes();
+                self.split -= usize::from(old.shape().layers.is_some());
+                frame.retire(old);
+            }
+            let Some(page) = &pages[index] else { continue };
+            Error::check_limit("textures for this device", index + 1, self.table.capacity())?;
+            profile::message(format_args!("uploading a {}x{} texture", page.size[0], page.size[1]));
+            let image = create(frame.commands.gpu(), page, fine[index])?;
+            self.bytes += image.bytes();
+            self.split += usize::from(image.shape().layers.is_some());
+            let image = self.images[index].insert(image);
+            frame.commands.transition(image.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
+            match page.is_target() {
+                true => frame.commands.zero_image(image),
+                false => {
+                    (0..page.level_count()).try_for_each(|level| send(frame, image, page, level, page.rect(level)))?
+                }
+            }
+            frame.commands.transition(image.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
+            self.unwritten.iter_mut().for_each(|list| list.push(index));
+        }
+
+        // Earlier frames are done with a texture before the barrier lets its patches in.
+        for patches in stale.chunk_by(|a, b| a.texture == b.texture) {
+            let (Some(image), Some(page)) = (&self.images[patches[0].texture], &pages[patches[0].texture]) else {
+                continue;
+            };
+            let mut before = Access::SAMPLE;
+            for &StaleRect { level, rect, .. } in patches {
+                frame.commands.transition(image.raw(), std::mem::replace(&mut before, Access::COPY_TO_IMAGE), before);
+                send(frame, image, page, level, rect)?;
+            }
+            frame.commands.transition(image.raw(), before, Access::SAMPLE);
+        }
+
+        for index in self.unwritten[frame.slot()].drain(..) {
+            if let Some(image) = &self.images[index] {
+                // SAFETY: the index was checked against the capacity, and this slot's last frame is done.
+                unsafe { self.table.write(frame.slot(), index as u32, image.view()) }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Tiles across and down a level of a split texture.
+fn tiles(page: &Page, level: u32) -> [u32; 2] {
+    let [.., width, height] = page.rect(level);
+    [width, height].map(|side| side.div_ceil(SPLIT_SIDE))
+}
+
+/// The layer at which a level of a split texture starts.
+fn first_layer(page: &Page, level: u32) -> u32 {
+    (0..level).map(|finer| tiles(page, finer).iter().product::<u32>()).sum()
+}
+
+/// A `fine` texture holds half floats.
+fn create(gpu: &Gpu, page: &Page, fine: bool) -> Result<Image> {
+    let format = match page.content {
+        Content::Target { format, .. } => return Image::target(gpu, page.size, vulkan_format(format)),
+        Content::Compressed { .. } if !gpu.info().bc_textures => {
+            return Err(Error::Unsupported(format!("{} cannot sample BC-compressed textures", gpu.info().name)));
+        }
+        Content::Compressed { codec, .. } => match codec {
+            Codec::Bc1Opaque => vk::Format::BC1_RGB_UNORM_BLOCK,
+            Codec::Bc1 => vk::Format::BC1_RGBA_UNORM_BLOCK,
+            Codec::Bc2 => vk::Format::BC2_UNORM_BLOCK,
+            Codec::Bc3 => vk::Format::BC3_UNORM_BLOCK,
+            Codec::Bc4 => vk::Format::BC4_UNORM_BLOCK,
+            Codec::Bc5 => vk::Format::BC5_UNORM_BLOCK,
+            Codec::Bc7 => vk::Format::BC7_UNORM_BLOCK,
+        },
+        _ => vulkan_format(if fine { Format::Half } else { Format::Rgba8 }),
+    };
+    if page.size[0].max(page.size[1]) <= gpu.info().max_image {
+        return Image::texture(gpu, ImageShape { levels: page.level_count(), ..ImageShape::flat(page.size, format) });
+    }
+    let layers = first_layer(page, page.level_count());
+    Error::check_limit(
+        "1024x1024 tiles in one image for this device",
+        layers as usize,
+        gpu.adapter().max_layers as usize,
+    )?;
+    Image::texture(gpu, ImageShape { layers: Some(layers), ..ImageShape::flat([SPLIT_SIDE; 2], format) })
+}
+
+/// Writes straight-alpha texels of four bytes as premultiplied ones of four half floats.
+fn premultiply_to_halves(from: &[u8], to: &mut [u8]) {
+    // Floats are converted a run at a time, which the processor has instructions for.
+    const RUN: usize = 256;
+    let (mut floats, mut halves) = ([0.0; RUN], [f16::ZERO; RUN]);
+    for (from, to) in from.chunks(RUN).zip(to.chunks_mut(RUN * 2)) {
+        for (floats, texel) in floats.as_chunks_mut::<4>().0.iter_mut().zip(from.as_chunks::<4>().0) {
+            let [red, green, blue, alpha] = texel.map(|level| f32::from(level) / 255.0);
+            *floats = [red * alpha, green * alpha, blue * alpha, alpha];
+        }
+        halves.convert_from_f32_slice(&floats);
+        to.copy_from_slice(bytemuck::cast_slice(halves[..from.len()].reinterpret_cast()));
+    }
+}
+
+/// Copies a rectangle of one level to an image that is ready for [`Access::COPY_TO_IMAGE`].
+fn send(
+    frame: &mut FrameContext<'_>,
+    image: &Image,
+    page: &Page,
+    level: u32,
+    rect @ [x, y, width, height]: [u32; 4],
+) -> Result<()> {
+    let (bytes, block, block_bytes): (&[u8], u32, usize) = match &page.content {
+        Content::Compressed { codec, levels, .. } => (&levels[level as usize], 4, codec.block_bytes()),
+        _ => (&page.levels[level as usize], 1, 4),
+    };
+    let pitch = page.rect(level)[2].div_ceil(block) as usize * block_bytes;
+    let fine = image.shape().format == vulkan_format(Format::Half);
+    let staged_block_bytes = if fine { 8 } else { block_bytes };
+    let mut copy = |from: [u32; 4], to: Part| {
+        let [left, top, across, down] = from.map(|value| value.div_ceil(block) as usize);
+        let staged = frame.belt.stage(frame.commands.gpu(), across * down * staged_block_bytes)?;
+        let rows = staged.bytes.par_chunks_mut(across * staged_block_bytes).zip(bytes[top * pitch..].par_chunks(pitch));
+        rows.with_min_len(TEXELS_A_THREAD.div_ceil(across)).for_each(|(to, from)| {
+            let from = &from[left * block_bytes..][..across * block_bytes];
+            if page.premultiplied {
+                to.copy_from_slice(from);
+            } else if fine {
+                premultiply_to_halves(from, to);
+            } else {
+                let texels = to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0);
+                texels.for_each(|(to, &from)| *to = picture::premultiplied_texel(from));
+            }
+        });
+        frame.commands.write_image(staged.buffer, staged.offset, image, to);
+        Ok(())
+    };
+    if image.shape().layers.is_none() {
+        return copy(rect, Part { level, layer: 0, rect });
+    }
+    // Each tile that a range touches, with the start and length of the range's part in it.
+    let pieces = |start: u32, len: u32| {
+        (start / SPLIT_SIDE..(start + len).div_ceil(SPLIT_SIDE)).map(move |tile| {
+            let first = start.max(tile * SPLIT_SIDE);
+            (tile, first, (start + len).min((tile + 1) * SPLIT_SIDE) - first)
+        })
+    };
+    for (row, y, height) in pieces(y, height) {
+        for (column, x, width) in pieces(x, width) {
+            let layer = first_layer(page, level) + row * tiles(page, level)[0] + column;
+            let to = [x % SPLIT_SIDE, y % SPLIT_SIDE, width.next_multiple_of(block), height.next_multiple_of(block)];
+            copy([x, y, width, height], Part { level: 0, layer, rect: to })?;
+        }
+    }
+    Ok(())
+}

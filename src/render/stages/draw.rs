@@ -1,0 +1,103 @@
+//! The indirect commands, and the one draw call that consumes them.
+
+use super::output::Attachment;
+use crate::gpu::{Access, Blending, Buffer, Gpu, Location, Pipeline};
+use crate::render::context::{FrameContext, Size};
+use crate::render::kernels::Kernel;
+use crate::render::mirror::textures::Textures;
+use crate::render::plan::PassPlan;
+use crate::render::programs::{Purpose, Variant};
+use crate::render::scratch::{List, PassContext, counts_of};
+use crate::render::work::PassWork;
+use crate::{Result, abi};
+use ash::vk;
+
+/// The two triangles of a quad.
+const CORNERS: [u16; 6] = [0, 1, 2, 2, 1, 3];
+const INDEX_BYTES: usize = abi::COMMAND_QUADS as usize * size_of_val(&CORNERS);
+
+pub fn write_commands(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
+    let args = abi::CommandsArgs {
+        pass: pass.address(),
+        visible: pass.length(List::Visible),
+        drawn: pass.length(if pass.occluded() { List::Drawn } else { List::Visible }),
+        commands: pass.scratch.commands.at(0),
+        capacity: pass.command_capacity(),
+        pad: 0,
+    };
+    frame.dispatch(Kernel::Commands, &args, Size::Threads(args.capacity));
+}
+
+/// What a pass's draw reads from buffers. Leaving the fragment shader out lets later compute overlap with it.
+pub fn reads(work: &PassWork) -> Access {
+    let shading = work.features & (abi::FEATURE_CLIPS | abi::FEATURE_MATERIALS | abi::FEATURE_PACKED) != 0;
+    if shading { Access::GEOMETRY | Access::SHADING } else { Access::GEOMETRY }
+}
+
+pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
+    let blending = if work.features & abi::FEATURE_MODULATES != 0 { Blending::DualSource } else { Blending::Over };
+    Variant {
+        purpose: Purpose::Draw(super::resolve::sprite_output(plan, blending)),
+        features: work.features & !(abi::FEATURE_VIEWS | abi::FEATURE_ADDS_LIGHT),
+    }
+}
+
+pub struct Draw {
+    indices: Buffer,
+    has_indices: bool,
+}
+
+impl Draw {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self {
+            indices: Buffer::new(gpu, "the quad indices", INDEX_BYTES as u64, Location::GpuOnly)?,
+            has_indices: false,
+        })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.indices.size()
+    }
+
+    /// Stops trusting that the indices were uploaded.
+    pub fn forget(&mut self) {
+        self.has_indices = false;
+    }
+
+    /// Uploads the indices, once.
+    pub fn prepare(&mut self, frame: &mut FrameContext<'_>) -> Result<()> {
+        if !self.has_indices {
+            let quads = (0..abi::COMMAND_QUADS as u16).map(|quad| CORNERS.map(|corner| quad * 4 + corner));
+            let staged = frame.belt.write(frame.commands.gpu(), bytemuck::cast_slice(&quads.collect::<Vec<_>>()))?;
+            let region = vk::BufferCopy { src_offset: staged.offset, dst_offset: 0, size: INDEX_BYTES as u64 };
+            frame.commands.copy(staged.buffer, &self.indices, &[region]);
+            self.has_indices = true;
+        }
+        Ok(())
+    }
+
+    pub fn draw(
+        &self,
+        frame: &FrameContext<'_>,
+        pass: &PassContext<'_>,
+        (pipeline, textures): (&Pipeline, &Textures),
+        attachment: Attachment,
+    ) {
+        let args = abi::DrawArgs {
+            pass: pass.address(),
+            quads: pass.scratch.quads.at(0),
+            images: pass.record.images,
+            list: pass.scratch.list.at(0),
+            clip_scale: pass.record.size.map(|side| 2.0 / side),
+            origin: [0, 1].map(|axis| attachment.viewport[axis] as f32),
+            listed: pass.occluded().into(),
+            pad: 0,
+        };
+        let count = (pass.scratch.control, counts_of(pass.index) + std::mem::offset_of!(abi::Counts, commands) as u64);
+
+        attachment.render(frame.commands, || {
+            frame.commands.bind_graphics(&frame.kernels.layout, pipeline, textures.set(frame), &args);
+            frame.commands.draw_indirect_count(&self.indices, pass.scratch.commands, pass.command_capacity(), count);
+        });
+    }
+}

@@ -1,0 +1,45 @@
+//! The stages of a frame, one to a file. They read the [mirror](super::mirror), and none can reach a scene.
+
+pub mod animate;
+pub mod cull;
+pub mod draw;
+pub mod freeze;
+pub mod occlude;
+pub mod output;
+pub mod pick;
+pub mod resolve;
+pub mod sort;
+pub mod steps;
+pub mod tiles;
+
+use crate::Result;
+use crate::gpu::Gpu;
+
+/// The buffers and images that stages keep from frame to frame, apart from the scratch memory that all share.
+pub struct Stages {
+    pub picker: pick::Picker,
+    pub draw: draw::Draw,
+    pub tiles: tiles::Tiles,
+    pub working_images: resolve::WorkingImages,
+    pub outputs: output::Outputs,
+}
+
+impl Stages {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self {
+            picker: pick::Picker::new(gpu)?,
+            draw: draw::Draw::new(gpu)?,
+            tiles: tiles::Tiles::new(gpu)?,
+            working_images: Default::default(),
+            outputs: Default::default(),
+        })
+    }
+
+    pub fn buffer_bytes(&self) -> u64 {
+        self.draw.bytes() + self.tiles.bytes()
+    }
+
+    pub fn image_bytes(&self) -> u64 {
+        self.outputs.bytes() + self.working_images.bytes()
+    }
+}

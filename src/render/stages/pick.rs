@@ -1,0 +1,49 @@
+//! Searches a pass's visible sprites for those that picks ask about.
+
+use crate::gpu::{Access, Buffer, Gpu, Location};
+use crate::render::context::{FrameContext, Size};
+use crate::render::mirror::Mirror;
+use crate::render::programs::Programs;
+use crate::render::scratch::{List, PassContext};
+use crate::{Result, abi};
+use ash::vk;
+
+pub struct Picker {
+    /// Counts a search's hits, or holds its front one.
+    counter: Buffer,
+}
+
+impl Picker {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self { counter: Buffer::new(gpu, "a pick's counter", 4, Location::GpuOnly)? })
+    }
+
+    /// Runs the pass's searches. It must follow the sort, while the list holds the visible draw indices.
+    pub fn pick(&self, frame: &FrameContext<'_>, pass: &PassContext<'_>, mirror: &Mirror, programs: &Programs) {
+        let commands = frame.commands;
+        commands.bind_textures(vk::PipelineBindPoint::COMPUTE, &frame.kernels.layout, mirror.textures.set(frame));
+        for search in mirror.picks.searches(frame.number, pass.index) {
+            let pipeline = programs.get(search.program);
+            let args = abi::PickArgs {
+                rect: search.rect,
+                pass: pass.address(),
+                draw_indices: pass.scratch.list.at(0),
+                visible: pass.length(List::Visible),
+                counter: self.counter.at(0),
+                results: search.results.at(0),
+                alpha: search.alpha,
+                flags: search.flags,
+            };
+            commands.zero(&self.counter, 0, 4);
+            commands.barrier(Access::TRANSFER, Access::COMPUTE);
+            frame.dispatch_pipeline(pipeline, &args, pass.each(List::Visible));
+            commands.barrier(Access::COMPUTE, Access::COMPUTE);
+            frame.dispatch_pipeline(
+                pipeline,
+                &abi::PickArgs { flags: args.flags | abi::PICK_LAST, ..args },
+                Size::Threads(1),
+            );
+            commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::TRANSFER | Access::HOST);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Working images: finer than a pass's target, so that faint layers add up before anything is rounded.
+//!
+//! An eight-bit pixel ignores a layer that changes it by under half a level, and a half float stalls likewise on small
+//! additive terms. A pass that may have such layers is drawn into a working image, and *resolved* into its target.
+
+use super::output::Attachment;
+use crate::gpu::{Access, Blending, Gpu, Image, Output, TextureTable};
+use crate::render::context::FrameContext;
+use crate::render::formats::format_of;
+use crate::render::mirror::textures::Textures;
+use crate::render::plan::{FEW_SPRITES, PassPlan, Working, WorkingFormat};
+use crate::render::programs::{Programs, Purpose, Variant};
+use crate::{Format, Precision, Result, abi};
+use ash::vk;
+
+/// A working image goes once this many frames have not used it, so that a sprite which blinks allocates nothing.
+const IDLE_FRAMES: u64 = 128;
+
+impl WorkingFormat {
+    fn vulkan(self) -> vk::Format {
+        match self {
+            Self::Unorm16 => vk::Format::R16G16B16A16_UNORM,
+            Self::Float32 => vk::Format::R32G32B32A32_SFLOAT,
+        }
+    }
+
+    fn is_offered_by(self, gpu: &Gpu) -> bool {
+        match self {
+            Self::Unorm16 => gpu.adapter().blends_unorm16,
+            Self::Float32 => gpu.adapter().blends_float32,
+        }
+    }
+}
+
+/// Decides where a pass with these features and this many sprites blends: in its target, in a working image, or by the
+/// tiled rasteriser where no working format serves. Only the scene's state counts, so equal states give equal bytes.
+pub fn choose(plan: &mut PassPlan, gpu: &Gpu, precision: Precision, features: u32, sprites: u32) {
+    let may_be_faint = features & abi::FEATURES_FAINT != 0 && features & abi::FEATURE_OVERDRAW == 0;
+    if plan.tiled || plan.is_empty() || precision == Precision::Target || sprites <= FEW_SPRITES || !may_be_faint {
+        return;
+    }
+    let overflows = features & abi::FEATURES_OVERFLOWING != 0;
+    let (exact, next_best) = match format_of(plan.format).map(|(format, _)| format).unwrap_or_default() {
+        Format::Rgba8 => (Some(WorkingFormat::Unorm16), None),
+        Format::Srgb8 => ((!overflows).then_some(WorkingFormat::Float32), Some(WorkingFormat::Unorm16)),
+        Format::Half => (Some(WorkingFormat::Float32), None),
+    };
+    let [exact, next_best] = [exact, next_best].map(|format| format.filter(|format| format.is_offered_by(gpu)));
+    if exact.is_none() && plan.copyable {
+        plan.tiled = true;
+        return;
+    }
+    // A layer has one alpha for what shows through it, and so cannot multiply or screen what is under it.
+    let is_layer = plan.clear.is_none() && !plan.copyable;
+    if !(is_layer && features & abi::FEATURE_MODULATES != 0) {
+        plan.working = exact.or(next_best).map(|format| Working { format, is_layer });
+    }
+}
+
+fn channels(plan: &PassPlan, masked: bool) -> vk::ColorComponentFlags {
+    if masked { vk::ColorComponentFlags::from_raw(plan.channel_bits()) } else { vk::ColorComponentFlags::RGBA }
+}
+
+/// What a pass's sprites are drawn into.
+pub fn sprite_output(plan: &PassPlan, blending: Blending) -> Output {
+    let format = plan.working.map_or(plan.format, |working| working.format.vulkan());
+    Output { format, channels: channels(plan, !plan.working.is_some_and(|working| working.is_layer)), blending }
+}
+
+/// The pipeline that resolves a pass, if it has a working image.
+pub fn resolve_variant(plan: &PassPlan) -> Option<Variant> {
+    let Working { is_layer, .. } = plan.working?;
+    let blending = if is_layer { Blending::Over } else { Blending::Replace };
+    let output = Output { format: plan.format, channels: channels(plan, is_layer), blending };
+    Some(Variant { purpose: Purpose::Resolve(output), features: 0 })
+}
+
+struct Kept {
+    image: Image,
+    last_use: u64,
+}
+
+/// One working image of each format, which the passes of a frame take in turn.
+#[derive(Default)]
+pub struct WorkingImages([Option<Kept>; TextureTable::WORKING_IMAGES as usize]);
+
+impl WorkingImages {
+    pub fn bytes(&self) -> u64 {
+        self.0.iter().flatten().map(|kept| kept.image.bytes()).sum()
+    }
+
+    /// Makes the images that this frame needs, each as large as its passes reach, and drops those long unused.
+    pub fn prepare(&mut self, frame: &mut FrameContext<'_>, plans: &[PassPlan], textures: &mut Textures) -> Result<()> {
+        for format in [WorkingFormat::Unorm16, WorkingFormat::Float32] {
+            let users = plans.iter().filter(|plan| plan.working.is_some_and(|working| working.format == format));
+            let wanted = users.map(PassPlan::reach).reduce(glam::UVec2::max);
+            let place = &mut self.0[format as usize];
+            let goes = |kept: &mut Kept| {
+                let size = glam::UVec2::from(kept.image.size());
+                wanted.is_some_and(|wanted| wanted.cmpgt(size).any()) || frame.number > kept.last_use + IDLE_FRAMES
+            };
+            place.take_if(goes).into_iter().for_each(|kept| frame.retire(kept.image));
+            let Some(wanted) = wanted else { continue };
+            let kept = match place {
+                Some(kept) => kept,
+                None => {
+                    let image = Image::target(frame.commands.gpu(), wanted.into(), format.vulkan())?;
+                    place.insert(Kept { image, last_use: frame.number })
+                }
+            };
+            // An image that is larger than needed counts as idle, and so shrinks in time.
+            if kept.image.size() == wanted.to_array() {
+                kept.last_use = frame.number;
+            }
+            textures.show_working_image(frame, format as u32, &kept.image);
+        }
+        Ok(())
+    }
+
+    /// Has `draw` render a pass into `target`, by way of a working image if its plan has one.
+    pub fn around(
+        &self,
+        frame: &FrameContext<'_>,
+        plan: &PassPlan,
+        (programs, textures): (&Programs, &Textures),
+        target: Attachment,
+        draw: impl FnOnce(Attachment),
+    ) {
+        let kept = plan.working.and_then(|working| Some((working, self.0[working.format as usize].as_ref()?)));
+        let resolve = resolve_variant(plan).and_then(|variant| programs.find(variant));
+        let (Some((working, Kept { image, .. })), Some(resolve)) = (kept, resolve) else { return draw(target) };
+        let commands = frame.commands;
+        commands.transition(image.raw(), Access::STALE_TARGET | Access::SAMPLE, Access::TARGET);
+        let clear = target.clear.or(working.is_layer.then_some([0.0; 4]));
+        if clear.is_none() {
+            commands.stretch((target.image, target.area), (image.raw(), target.area));
+        }
+        draw(Attachment { image: image.raw(), view: image.view(), clear, ..target });
+
+        commands.transition(image.raw(), Access::TARGET, Access::SAMPLE);
+        Attachment { viewport: target.area, clear: None, ..target }.render(commands, || {
+            let args = abi::ResolveArgs { image: working.format as u32 };
+            commands.bind_graphics(&frame.kernels.layout, resolve, textures.set(frame), &args);
+            commands.draw_triangle();
+        });
+    }
+}

@@ -1,0 +1,90 @@
+//! What each pass does in this frame, now that the scene's edits are known.
+
+use super::formats::is_linear;
+use super::heuristic::Rounds;
+use super::plan::PassPlan;
+use super::settings::Culling;
+use crate::abi;
+
+/// The most finest cells on a side of the occlusion grid. Larger targets get larger cells, which bounds both the
+/// grid's memory and the walk over a sprite that fills it.
+const GRID_SIDE: u32 = 2048;
+
+/// What the sort needs to know of a pass's groups.
+#[derive(Clone, Copy, Default)]
+pub struct Sorting {
+    /// How many of them are sorted.
+    pub groups: u32,
+    /// How many draw indices the sorted ones have.
+    pub draw_indices: u32,
+    /// Whether some are not sorted, so that only a subset of the visible list takes part.
+    pub subset: bool,
+}
+
+/// What a pass draws, as the mirror has found it.
+#[derive(Clone, Copy)]
+pub struct PassContent {
+    /// The pass's record, with only the tables, their lengths and the clock filled in.
+    pub record: abi::PassRecord,
+    pub sorting: Sorting,
+    /// No list of the pass is longer than this.
+    pub most: u32,
+    /// How many sprites its groups have. Past [`FEW_SPRITES`](super::plan::FEW_SPRITES) it may say too few.
+    pub sprites: u32,
+    /// The `FEATURE_` bits that its sprites, the scene's textures, its camera and the settings need.
+    pub features: u32,
+}
+
+/// What one pass does in this frame.
+#[derive(Clone, Copy)]
+pub struct PassWork {
+    /// The index of its plan.
+    pub index: usize,
+    pub record: abi::PassRecord,
+    pub sorting: Sorting,
+    /// No list of the pass is longer than this.
+    pub most: u32,
+    /// The rounds of occlusion, if that runs.
+    pub rounds: Option<Rounds>,
+    /// The `FEATURE_` bits that its shaders are specialised to.
+    pub features: u32,
+    /// The index of the program that draws it.
+    pub program: usize,
+}
+
+impl PassWork {
+    /// A pass without occlusion rounds or a program yet.
+    pub fn new(index: usize, plan: &PassPlan, content: PassContent, culling: Culling) -> Self {
+        let PassContent { sorting, most, .. } = content;
+        let size = plan.matrices.canvas.size;
+        let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
+        let trim = sorting.groups > 0 && !plan.tiled;
+        let grid = size.map(|side| side.div_ceil(1 << cell_shift).next_multiple_of(1 << (abi::CELL_LEVELS - 1)));
+        let may_occlude = matches!(culling, Culling::Auto | Culling::Occlusion) && !plan.tiled;
+        let record = abi::PassRecord {
+            view: plan.matrices.view(),
+            size: size.map(|side| side as f32),
+            facing: plan.matrices.facing(),
+            flags: abi::when(culling != Culling::Off, abi::PASS_CULL)
+                | abi::when(plan.camera.snap, abi::PASS_SNAP)
+                | abi::when(trim, abi::PASS_TRIM)
+                | abi::when(plan.matrices.perspective, abi::PASS_PERSPECTIVE),
+            grid: if may_occlude { grid } else { [0; 2] },
+            cell_shift,
+            ..content.record
+        };
+        let features = content.features & !abi::FEATURE_FAINT
+            | abi::when(trim, abi::FEATURE_TRIMMABLE)
+            | abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
+        Self { index, record, sorting, most, rounds: None, features, program: 0 }
+    }
+
+    pub fn occluded(&self) -> bool {
+        self.rounds.is_some()
+    }
+
+    /// The bytes of all levels of its occlusion grid.
+    pub fn cell_bytes(&self) -> u64 {
+        u64::from(self.record.grid[0] * self.record.grid[1]) * 4 / 3 * 4
+    }
+}

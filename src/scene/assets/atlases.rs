@@ -1,0 +1,113 @@
+//! A scene's methods for its atlases and images.
+
+use crate::scene::{AtlasId, Flipbook, ImageId, Scene};
+use crate::{Animation, Atlas, Error, ImageInfo, Patch, Result};
+use glam::Vec2;
+use image::RgbaImage;
+use std::path::Path;
+
+impl Scene {
+    /// Adds an atlas.
+    pub fn add_atlas(&mut self, atlas: Atlas) -> Result<AtlasId> {
+        self.images.add(atlas, false)
+    }
+
+    /// Adds an atlas and returns its first image: for a lone image, the whole of it.
+    pub fn add_image(&mut self, atlas: Atlas) -> Result<ImageId> {
+        let atlas = self.add_atlas(atlas)?;
+        Ok(self.images(atlas)?[0])
+    }
+
+    /// As [`Self::add_image`], but into a page that it shares with other such images, which spares textures when
+    /// there are thousands. Removing its atlas frees the room. An image over 512 pixels a side, or one with mip
+    /// levels or compression, gets a texture of its own all the same.
+    pub fn pack_image(&mut self, atlas: Atlas) -> Result<ImageId> {
+        let atlas = self.images.add(atlas, true)?;
+        Ok(self.images(atlas)?[0])
+    }
+
+    /// Adds an image file as a lone image with linear filtering.
+    pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<ImageId> {
+        self.add_image(Atlas::load(path)?)
+    }
+
+    /// Puts another atlas in an atlas's place, from the next frame on. An image whose name the new one has keeps its
+    /// id, whatever its new size; the others are removed.
+    pub fn replace_atlas(&mut self, id: AtlasId, atlas: Atlas) -> Result<()> {
+        self.images.replace(id, atlas)
+    }
+
+    /// Writes new texels into an image, from the next frame on. Generated mip levels follow, and only what changes is
+    /// uploaded.
+    pub fn update_image<'a>(&mut self, image: ImageId, patch: impl Into<Patch<'a>>) -> Result<()> {
+        let record = *self.images.record(image)?;
+        if record.trim != [0; 2] {
+            return Err(Error::Invalid("a trimmed image cannot be updated: replace its atlas".into()));
+        }
+        self.images.update(self.atlas_of(image)?, (record.texture_index(), record.area()), patch.into())
+    }
+
+    /// As [`Self::update_image`], for any part of an atlas's first texture.
+    pub fn update_atlas<'a>(&mut self, atlas: AtlasId, patch: impl Into<Patch<'a>>) -> Result<()> {
+        self.images.update(atlas, self.images.first_page(atlas)?, patch.into())
+    }
+
+    /// Removes an atlas and returns it. Sprites that still show its images are skipped, and counted as invalid.
+    /// Flipbooks that are left with no frame to show, such as those of its animations, are removed with it.
+    pub fn remove_atlas(&mut self, atlas: AtlasId) -> Result<Atlas> {
+        self.images.remove(atlas).inspect(|_| self.clips.release_atlas(atlas))
+    }
+
+    /// All its atlases, those of maps, fonts and shapes among them.
+    pub fn atlases(&self) -> impl Iterator<Item = AtlasId> {
+        self.images.atlases()
+    }
+
+    /// What an atlas says of each of its [images](Self::images).
+    pub fn image_infos(&self, atlas: AtlasId) -> Result<impl ExactSizeIterator<Item = ImageInfo<'_>>> {
+        Ok(self.images.entry(atlas)?.atlas.images())
+    }
+
+    /// An atlas's animations.
+    pub fn animations(&self, atlas: AtlasId) -> Result<&[Animation]> {
+        Ok(self.images.entry(atlas)?.atlas.animations())
+    }
+
+    /// The atlas that an image belongs to.
+    pub fn atlas_of(&self, image: ImageId) -> Result<AtlasId> {
+        self.images.atlas_of(image)
+    }
+
+    /// An atlas's image by name.
+    pub fn image(&self, atlas: AtlasId, name: &str) -> Result<ImageId> {
+        let entry = self.images.entry(atlas)?;
+        Ok(entry.images[entry.atlas.index_of(name)?])
+    }
+
+    /// An atlas's images, in the order of [`Atlas::names`].
+    pub fn images(&self, atlas: AtlasId) -> Result<&[ImageId]> {
+        Ok(&self.images.entry(atlas)?.images)
+    }
+
+    /// One of an atlas's [animations](Atlas::animations) by name, for [`Self::add_flipbook`].
+    pub fn animation(&self, atlas: AtlasId, name: &str) -> Result<Flipbook> {
+        let entry = self.images.entry(atlas)?;
+        let all = entry.atlas.animations();
+        let animation = entry.animation_indices.get(name).map(|&index| &all[index]).ok_or_else(|| {
+            let some: Vec<_> = all.iter().take(8).map(|animation| &animation.name).collect();
+            Error::Invalid(format!("{name:?} names no animation of the atlas, which has {some:?}"))
+        })?;
+        let frames = animation.sequence()?.into_iter().map(|(image, seconds)| (entry.images[image], seconds));
+        Ok(Flipbook::new(frames).once(animation.plays.is_some()))
+    }
+
+    /// An image's width and height in world units: its texels, unless its atlas file has a scale.
+    pub fn image_size(&self, image: ImageId) -> Result<Vec2> {
+        self.images.record(image).map(|record| Vec2::from_slice(&record.rect[2..]) * record.unit)
+    }
+
+    /// A copy of an image's texels, premultiplied to eight bits.
+    pub fn image_texels(&self, image: ImageId) -> Result<RgbaImage> {
+        self.images.texels(image)
+    }
+}

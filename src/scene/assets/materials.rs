@@ -1,0 +1,191 @@
+//! The scene's materials, and the tables that the device reads them through.
+
+use super::images::Images;
+use super::material::{Material, MaterialMap, Source};
+use crate::abi::{self, MaterialRecord};
+use crate::scene::Scene;
+use crate::scene::store::column::{AnyColumn, Column};
+use crate::{Error, Filter, ImageId, Result, Shader, Wrap, limits};
+use glam::Vec4;
+use std::num::NonZeroU16;
+
+/// A material in a scene. A sprite whose material has gone, or whose material's texture has, is skipped and counted
+/// as invalid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MaterialId(NonZeroU16);
+
+impl MaterialId {
+    /// Tags skip zero, which stands for no material.
+    fn new(index: usize, tag: u32) -> Self {
+        Self(NonZeroU16::new(index as u16 | ((tag % 255 + 1) as u16) << 8).unwrap_or(NonZeroU16::MAX))
+    }
+
+    pub(in crate::scene) fn index(self) -> usize {
+        usize::from(self.0.get() % 256)
+    }
+
+    /// The id as the material stream holds it.
+    #[inline]
+    pub(in crate::scene) fn to_word(self) -> u32 {
+        self.0.get().into()
+    }
+
+    /// The way back. A sprite without a material has zero.
+    #[inline]
+    pub(in crate::scene) fn from_word(word: u32) -> Option<Self> {
+        NonZeroU16::new(word as u16).map(Self)
+    }
+}
+
+#[derive(Default)]
+pub struct Materials {
+    /// Each with the id that it has, or that the next one there will have.
+    slots: Vec<(MaterialId, Option<Material>)>,
+    first_tag: u32,
+    pub records: Column<MaterialRecord>,
+    pub params: Column<Vec4>,
+    /// Lists of image indices.
+    pub maps: Column<u32>,
+    /// The different shaders, in the order of their text, which does not depend on how the scene came to be.
+    pub shaders: Vec<Shader>,
+    /// The revision of the images that the tables were made for, unless a material has changed since.
+    made_for: Option<u64>,
+}
+
+impl MaterialMap {
+    fn images<'a>(&'a self, images: &'a Images) -> Result<&'a [ImageId]> {
+        match &self.source {
+            Source::Image(image) => images.record(*image).map(|_| std::slice::from_ref(image)),
+            Source::Atlas(atlas) => Ok(&images.entry(*atlas)?.images),
+        }
+    }
+}
+
+impl Material {
+    pub(crate) fn check(&self) -> Result<()> {
+        Error::check_limit("parameters in a material", self.params.len(), limits::PARAMS)?;
+        match self.params.iter().position(|param| !param.is_finite()) {
+            Some(index) => Err(Error::Invalid(format!("parameter {index} of a material is not finite"))),
+            None if (0.0..=65_536.0).contains(&self.margin) => Ok(()),
+            None => Err(Error::Invalid(format!("a material's margin must be from 0 to 65,536, not {}", self.margin))),
+        }
+    }
+}
+
+impl Materials {
+    pub fn new(salt: u32) -> Self {
+        Self { first_tag: salt, ..Self::default() }
+    }
+
+    pub fn get(&self, id: MaterialId) -> Result<&Material> {
+        let slot = self.slots.get(id.index()).filter(|slot| slot.0 == id);
+        slot.and_then(|slot| slot.1.as_ref()).ok_or_else(|| Error::Stale("material"))
+    }
+
+    /// The materials that sample a texture.
+    pub fn sampling<'a>(&'a self, texture: usize, images: &'a Images) -> impl Iterator<Item = MaterialId> + 'a {
+        // A target has one page.
+        let samples = move |map: &MaterialMap| {
+            map.images(images).is_ok_and(|ids| images.records[ids[0].index()].texture_index() == texture)
+        };
+        let found = self
+            .slots
+            .iter()
+            .filter(move |slot| slot.1.iter().flat_map(|material| &material.maps).flatten().any(samples));
+        found.map(|slot| slot.0)
+    }
+
+    /// Makes the tables agree with the materials and images. Only what differs is uploaded.
+    pub fn refresh(&mut self, images: &Images) -> Result<()> {
+        if self.made_for == Some(images.revision) {
+            return Ok(());
+        }
+        let live = || self.slots.iter().filter_map(|slot| slot.1.as_ref());
+        live().try_for_each(Material::check)?;
+        self.shaders.clear();
+        for material in live() {
+            if let Err(place) = self.shaders.binary_search(&material.shader) {
+                self.shaders.insert(place, material.shader.clone());
+            }
+        }
+
+        let (mut params, mut maps) = (0, 0);
+        for (index, (id, material)) in self.slots.iter().enumerate() {
+            let Some(material) = material else {
+                self.records.put(index, MaterialRecord::default());
+                continue;
+            };
+            let mut record = MaterialRecord {
+                id: id.0.get().into(),
+                shader: self.shaders.partition_point(|shader| *shader < material.shader) as u32,
+                flags: abi::when(material.keeps_alpha, abi::MATERIAL_KEEPS_ALPHA),
+                margin: material.margin,
+                first_param: params as u32,
+                param_count: material.params.len() as u32,
+                ..MaterialRecord::default()
+            };
+            (params..).zip(&material.params).for_each(|(at, &param)| self.params.put(at, param));
+            params += material.params.len();
+            for (slot, map) in material.maps.iter().enumerate().filter_map(|(slot, map)| Some((slot, map.as_ref()?))) {
+                let Ok(ids) = map.images(images) else {
+                    record.id = 0;
+                    continue;
+                };
+                let own = images.records[ids[0].index()].texture & abi::TEXTURE_NEAREST != 0;
+                let nearest = map.filter.map_or(own, |filter| filter == Filter::Nearest);
+                record.samplers[slot] = Wrap::to_bits(map.wrap)
+                    | abi::when(matches!(map.source, Source::Atlas(_)), abi::MAP_MATCHING)
+                    | abi::when(nearest, abi::TEXTURE_NEAREST);
+                (record.map_starts[slot], record.map_counts[slot]) = (maps as u32, ids.len() as u32);
+                (maps..).zip(ids).for_each(|(at, id)| self.maps.put(at, id.index() as u32));
+                maps += ids.len();
+            }
+            self.records.put(index, record);
+        }
+        self.params.truncate(params);
+        self.maps.truncate(maps);
+        self.made_for = Some(images.revision);
+        Ok(())
+    }
+}
+
+impl Scene {
+    /// Adds a material. A new shader is compiled into the draw by the next frame that has sprites with materials.
+    pub fn add_material(&mut self, material: Material) -> Result<MaterialId> {
+        material.check()?;
+        material.maps.iter().flatten().try_for_each(|map| map.images(&self.images).map(drop))?;
+        let Materials { slots, first_tag, made_for, .. } = &mut self.materials;
+        let index = slots.iter().position(|slot| slot.1.is_none()).unwrap_or(slots.len());
+        Error::check_limit("materials", index + 1, limits::MATERIALS)?;
+        if index == slots.len() {
+            slots.push((MaterialId::new(index, *first_tag), None));
+        }
+        (slots[index].1, *made_for) = (Some(material), None);
+        Ok(slots[index].0)
+    }
+
+    /// All its materials.
+    pub fn materials(&self) -> impl Iterator<Item = MaterialId> {
+        self.materials.slots.iter().filter(|slot| slot.1.is_some()).map(|slot| slot.0)
+    }
+
+    /// A material as it is now.
+    pub fn material(&self, id: MaterialId) -> Result<&Material> {
+        self.materials.get(id)
+    }
+
+    /// A material to edit. To load its file again, assign [`Shader::load`]'s result to `shader`: when that fails,
+    /// the last good version is still there.
+    pub fn edit_material(&mut self, id: MaterialId) -> Result<&mut Material> {
+        self.materials.get(id)?;
+        self.materials.made_for = None;
+        self.materials.slots[id.index()].1.as_mut().ok_or(Error::Stale("material"))
+    }
+
+    /// Removes a material and returns it.
+    pub fn remove_material(&mut self, id: MaterialId) -> Result<Material> {
+        self.edit_material(id)?;
+        let next = (MaterialId::new(id.index(), u32::from(id.0.get() / 256)), None);
+        std::mem::replace(&mut self.materials.slots[id.index()], next).1.ok_or(Error::Stale("material"))
+    }
+}

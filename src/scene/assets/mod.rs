@@ -1,0 +1,12 @@
+//! What sprites refer to: images and their textures, materials, fonts, flipbooks and rigs.
+
+mod atlases;
+pub mod clip_tables;
+pub mod clips;
+#[cfg(feature = "text")]
+pub mod fonts;
+pub mod images;
+pub mod material;
+pub mod materials;
+pub mod shapes;
+pub mod textures;

@@ -1,0 +1,60 @@
+//! Sprites that need no image.
+
+use crate::scene::{ImageId, Scene, Sprite};
+use crate::{Atlas, Result};
+use glam::Vec2;
+
+/// The built-in images. Each is white, and one unit wide and high, so a shape's scale is its size: to double one,
+/// set or tween its scale to twice what it is.
+///
+/// ```
+/// # use throng::{Color, Group, Scene};
+/// # let mut scene = Scene::new();
+/// # let group = scene.add_group(Group::new());
+/// let shapes = scene.shapes()?;
+/// scene.add(group, shapes.rect([40.0, 6.0]).at([20.0, 3.0]).tint(Color::rgb(200, 0, 0)))?;
+/// scene.add(group, shapes.line([0.0, 0.0], [90.0, 30.0], 1.5))?;
+/// # Ok::<(), throng::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shapes {
+    /// A square with hard edges, so that it meets others exactly.
+    pub solid: ImageId,
+    /// A disc with a smooth edge at any size.
+    pub disc: ImageId,
+    /// A square with smooth edges.
+    pub line: ImageId,
+}
+
+impl Shapes {
+    /// A solid rectangle around the origin.
+    pub fn rect(&self, size: impl Into<Vec2>) -> Sprite {
+        Sprite::new(self.solid).scale_xy(size)
+    }
+
+    /// A disc around the origin.
+    pub fn disc(&self, radius: f32) -> Sprite {
+        Sprite::new(self.disc).scale(radius * 2.0)
+    }
+
+    /// A line with square ends, which lies on the ground under any camera.
+    pub fn line(&self, from: impl Into<Vec2>, to: impl Into<Vec2>, width: f32) -> Sprite {
+        let (from, to) = (from.into(), to.into());
+        let sprite = Sprite::new(self.line).at(from.midpoint(to)).scale_xy([from.distance(to), width]);
+        sprite.rotation((to - from).to_angle()).facing(crate::scene::Facing::Ground)
+    }
+}
+
+impl Scene {
+    /// The built-in shapes, whose atlas the first call adds.
+    pub fn shapes(&mut self) -> Result<Shapes> {
+        if let Some(shapes) = self.shapes.filter(|shapes| self.images.record(shapes.solid).is_ok()) {
+            return Ok(shapes);
+        }
+        let atlas = self.add_atlas(Atlas::shapes())?;
+        let image = |name| self.image(atlas, name);
+        let shapes = Shapes { solid: image("solid")?, disc: image("disc")?, line: image("line")? };
+        Ok(*self.shapes.insert(shapes))
+    }
+}

@@ -1,0 +1,128 @@
+//! A `Vec` that remembers what the device lacks of it.
+
+use super::dirty::Dirty;
+use super::live_mask::LiveMask;
+use bytemuck::Pod;
+use std::ops::Range;
+
+/// One stream of one group, or one of the tables.
+pub struct Column<T> {
+    values: Vec<T>,
+    dirty: Dirty,
+}
+
+/// A column of any type, as the uploader sees it.
+pub struct Words<'a> {
+    pub words: &'a [u32],
+    /// Words in a slot.
+    pub width: usize,
+    pub dirty: &'a mut Dirty,
+}
+
+impl<T> Default for Column<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), dirty: Dirty::default() }
+    }
+}
+
+impl<T> std::ops::Deref for Column<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.values
+    }
+}
+
+impl<T: Pod> Column<T> {
+    pub fn zeroed(len: usize) -> Self {
+        Self { values: bytemuck::zeroed_vec(len), dirty: Dirty::default() }
+    }
+
+    /// How many leading slots the device holds.
+    pub fn synced(&self) -> usize {
+        self.dirty.synced()
+    }
+
+    /// Ranges that cover every slot that was added or edited since the last upload.
+    pub fn pending(&self) -> impl Iterator<Item = Range<usize>> {
+        self.dirty.pending(self.len())
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: T) {
+        self.values.push(value);
+    }
+
+    pub fn extend(&mut self, values: impl IntoIterator<Item = T>) {
+        self.values.extend(values);
+    }
+
+    #[inline]
+    pub fn edit(&mut self, slot: usize) -> &mut T {
+        self.dirty.mark(slot);
+        &mut self.values[slot]
+    }
+
+    pub fn edit_range(&mut self, slots: Range<usize>) -> &mut [T] {
+        self.dirty.mark_range(slots.clone());
+        &mut self.values[slots]
+    }
+
+    /// Writes a slot, growing the column to reach it. Writing what is there already uploads nothing.
+    pub fn put(&mut self, slot: usize, value: T) {
+        if slot >= self.len() {
+            self.values.resize(slot + 1, T::zeroed());
+        }
+        if bytemuck::bytes_of(&self.values[slot]) != bytemuck::bytes_of(&value) {
+            *self.edit(slot) = value;
+        }
+    }
+}
+
+/// What is done alike to columns of any type.
+pub trait AnyColumn: Send {
+    fn reserve(&mut self, more: usize);
+    fn push_zero(&mut self);
+    /// Puts copies of a slot after it.
+    #[cfg(feature = "text")]
+    fn repeat(&mut self, slot: usize, copies: usize);
+    fn truncate(&mut self, len: usize);
+    /// Drops the slots that do not survive, and memory far beyond `keep` slots.
+    fn defragment(&mut self, live_mask: &LiveMask, keep: usize);
+    fn words(&mut self) -> Words<'_>;
+}
+
+impl<T: Pod + Send> AnyColumn for Column<T> {
+    fn reserve(&mut self, more: usize) {
+        super::reserve::reserve(&mut self.values, more);
+    }
+
+    fn push_zero(&mut self) {
+        self.push(T::zeroed());
+    }
+
+    #[cfg(feature = "text")]
+    fn repeat(&mut self, slot: usize, copies: usize) {
+        self.values.splice(slot..slot, std::iter::repeat_n(self.values[slot], copies));
+        self.dirty.mark_range(slot..self.values.len());
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.values.truncate(len);
+        self.dirty.truncate(len);
+    }
+
+    fn defragment(&mut self, live_mask: &LiveMask, keep: usize) {
+        live_mask.defragment(&mut self.values);
+        self.dirty.defragment(live_mask);
+        if self.values.capacity() > keep * 4 {
+            self.values.shrink_to(keep * 2);
+        }
+    }
+
+    fn words(&mut self) -> Words<'_> {
+        const { assert!(align_of::<T>() >= 4) };
+        Words { words: bytemuck::cast_slice(&self.values), width: size_of::<T>() / 4, dirty: &mut self.dirty }
+    }
+}

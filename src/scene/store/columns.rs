@@ -1,0 +1,187 @@
+//! Adding sprites to a group's columns, reading them back, removing them, and closing the holes that this leaves.
+
+use super::column::AnyColumn;
+use super::feature_counts::{self, STATES_WITH_FEATURES};
+use super::live_mask::LiveMask;
+use super::owner::Owner;
+pub use super::streams::Columns;
+use super::streams::Motions;
+use crate::abi;
+use crate::scene::{Blend, Facing, Fill, MaterialId, Pose, Sprite};
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// A group with fewer holes than this is never worth defragmenting.
+const FEW_HOLES: usize = 64;
+/// From this many slots on, threads share a defragmentation, to keep its hitch short.
+const MANY_SLOTS: usize = 16_384;
+
+impl Columns {
+    /// How many slots it has, holes included.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    /// How many sprites it has.
+    pub fn live(&self) -> usize {
+        self.len() - self.holes
+    }
+
+    #[inline]
+    pub fn is_alive(&self, slot: usize) -> bool {
+        self.states[slot] & abi::STATE_ALIVE != 0
+    }
+
+    /// The owners of the slots that are not holes.
+    pub fn live_owners(&self) -> impl Iterator<Item = Owner> {
+        self.owners.iter().enumerate().filter(|&(slot, _)| self.is_alive(slot)).map(|(_, &owner)| owner)
+    }
+
+    /// The columns of its animations. From the first call on, the group counts as animated.
+    pub fn motions(&mut self) -> &mut Motions {
+        self.motions.get_or_insert_default()
+    }
+
+    pub fn make_room(&mut self, more: usize) {
+        self.all().for_each(|column| column.reserve(more));
+        super::reserve::reserve(&mut self.owners, more);
+    }
+
+    /// Inserts copies of a slot after it. No handle points at them.
+    #[cfg(feature = "text")]
+    pub fn repeat(&mut self, slot: usize, copies: usize) {
+        self.all().for_each(|column| column.repeat(slot, copies));
+        self.owners.splice(slot + 1..slot + 1, std::iter::repeat_n(Owner::NONE, copies));
+        (0..copies).for_each(|_| self.feature_counts.join(feature_counts::needs(self.states[slot])));
+    }
+
+    /// Drops the slots from `len` on, none of which may be a hole.
+    pub fn truncate(&mut self, len: usize) {
+        self.uncount(len..self.len());
+        self.all().for_each(|column| column.truncate(len));
+        self.owners.truncate(len);
+    }
+
+    /// Declares that the device has none of the group, so that all of it is uploaded again.
+    pub fn unsync(&mut self) {
+        self.all().for_each(|column| column.words().dirty.truncate(0));
+        self.defragmented = None;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, sprite: &Sprite, owner: Owner) {
+        self.push_values(sprite);
+        if sprite.state() & STATES_WITH_FEATURES != 0 {
+            self.feature_counts.join(feature_counts::needs(sprite.state()));
+        }
+        if let Some(motions) = &mut self.motions {
+            motions.columns().values().flatten().for_each(AnyColumn::push_zero);
+        }
+        self.owners.push(owner);
+    }
+
+    /// Replaces the sprite in a slot. Its handle and its animations stay.
+    pub fn set(&mut self, slot: usize, sprite: &Sprite) {
+        self.set_state(slot, sprite.state());
+        self.write_values(slot, sprite);
+    }
+
+    #[inline]
+    pub fn get(&self, slot: usize) -> Sprite {
+        let state = self.states[slot];
+        let Pose { scale, rotation, height } = self.poses[slot];
+        let has = |bit: u32| state & bit != 0;
+        Sprite {
+            image: self.images[slot],
+            position: self.positions[slot],
+            height,
+            scale,
+            rotation,
+            pivot: has(abi::STATE_PIVOT).then(|| self.pivots.get(slot)),
+            crop: has(abi::STATE_CROP).then(|| self.crops.get(slot)),
+            flip_x: has(abi::STATE_FLIP_X),
+            flip_y: has(abi::STATE_FLIP_Y),
+            tint: self.tints[slot],
+            blend: Blend::from_state(state),
+            depth: self.depths.get(slot),
+            hidden: has(abi::STATE_HIDDEN),
+            facing: Facing::from_state(state),
+            fill: Fill::from_state(state, self.extents.get(slot)),
+            corners: has(abi::STATE_CORNERS).then(|| self.corners.get(slot)),
+            material: MaterialId::from_word(self.materials.get(slot)),
+            data: self.data.get(slot),
+            selected: has(abi::STATE_SELECTED),
+            user: self.users.get(slot),
+        }
+    }
+
+    /// Sets a slot's state bits, and keeps the feature counts true.
+    #[inline]
+    pub fn set_state(&mut self, slot: usize, state: u32) {
+        let old = std::mem::replace(self.states.edit(slot), state);
+        if (old ^ state) & STATES_WITH_FEATURES != 0 {
+            self.feature_counts.leave(feature_counts::needs(old));
+            self.feature_counts.join(feature_counts::needs(state));
+        }
+    }
+
+    /// Takes the sprites in these slots out of the feature counts.
+    #[inline]
+    fn uncount(&mut self, slots: Range<usize>) {
+        if self.feature_counts.features() != 0 {
+            self.states[slots].iter().for_each(|&state| self.feature_counts.leave(feature_counts::needs(state)));
+        }
+    }
+
+    /// Makes holes of these slots.
+    #[inline]
+    pub fn vacate(&mut self, slots: Range<usize>) {
+        self.holes += slots.len();
+        self.uncount(slots.clone());
+        self.states.edit_range(slots).fill(0);
+    }
+
+    /// Closes the holes once they are a quarter of the slots, which makes removal amortised O(1) and bounds what culling
+    /// wastes on them. `follow` is told each handle's new slot, and `watch` which slots hold sprites.
+    #[inline]
+    pub fn defragment_if_due(&mut self, follow: impl FnMut(Owner, usize) + Send, watch: impl FnOnce(&LiveMask)) {
+        if self.holes >= FEW_HOLES && self.holes * 4 >= self.len() {
+            self.defragment(follow, watch);
+        }
+    }
+
+    #[cold]
+    fn defragment(&mut self, mut follow: impl FnMut(Owner, usize) + Send, watch: impl FnOnce(&LiveMask)) {
+        let _zone = crate::profile::zone("defragment");
+        crate::profile::message(format_args!("defragmenting {} slots with {} holes", self.len(), self.holes));
+        let mut live_mask = LiveMask::of(&self.states, |state| state & abi::STATE_ALIVE != 0);
+        watch(&live_mask);
+        let synced = self.states.synced();
+        let room = self.live().max(self.reserved);
+        let is_large = self.len() >= MANY_SLOTS;
+        let mut owners = std::mem::take(&mut self.owners);
+        let mut defragment_owners = || {
+            live_mask.defragment(&mut owners);
+            owners.shrink_to(room * 4);
+            owners.iter().enumerate().for_each(|(slot, &owner)| follow(owner, slot));
+        };
+        let defragment_column = |column: &mut dyn AnyColumn| column.defragment(&live_mask, room);
+        if is_large {
+            let columns = Vec::from_iter(self.all());
+            rayon::join(defragment_owners, || columns.into_par_iter().for_each(defragment_column));
+        } else {
+            defragment_owners();
+            self.all().for_each(defragment_column);
+        }
+        self.owners = owners;
+        self.holes = 0;
+        match &mut self.defragmented {
+            Some(earlier) => earlier.then(&live_mask),
+            None => {
+                live_mask.truncate(synced);
+                self.defragmented = Some(live_mask);
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Which slots of a column the device does not have yet.
+
+use super::live_mask::{LiveMask, set_bits};
+use std::ops::Range;
+
+/// When this many of 64 slots are edited, all 64 go as one range: that is fewer bytes than listing each with its
+/// address, or not many more, and much less work.
+const DENSE: u32 = 16;
+
+/// Slots from `synced` on are new. Of those before, a bit marks each edited one, and a summary bit each word that has
+/// marks, so that finding a few edits among millions of slots is quick.
+#[derive(Default)]
+pub struct Dirty {
+    synced: usize,
+    words: Vec<u64>,
+    summary: Vec<u64>,
+}
+
+impl Dirty {
+    /// How many leading slots the device holds, edited since or not.
+    pub fn synced(&self) -> usize {
+        self.synced
+    }
+
+    #[inline]
+    fn mark_bits(&mut self, word: usize, bits: u64) {
+        if let Some(marks) = self.words.get_mut(word) {
+            *marks |= bits;
+            self.summary[word / 64] |= 1 << (word % 64);
+        }
+    }
+
+    #[inline]
+    pub fn mark(&mut self, slot: usize) {
+        self.mark_bits(slot / 64, 1 << (slot % 64));
+    }
+
+    pub fn mark_range(&mut self, slots: Range<usize>) {
+        let (mut at, end) = (slots.start, slots.end.min(self.synced));
+        while at < end {
+            let count = (64 - at % 64).min(end - at);
+            self.mark_bits(at / 64, u64::MAX >> (64 - count) << (at % 64));
+            at += count;
+        }
+    }
+
+    /// Declares that the device holds no more than `len` slots.
+    pub fn truncate(&mut self, len: usize) {
+        self.synced = self.synced.min(len);
+    }
+
+    /// Moves the marks as a defragmentation moves their slots.
+    pub fn defragment(&mut self, live_mask: &LiveMask) {
+        for word in 0..self.words.len() {
+            for slot in set_bits(std::mem::take(&mut self.words[word])).map(|bit| word * 64 + bit) {
+                if slot < self.synced && live_mask.contains(slot) {
+                    self.mark(live_mask.before(slot));
+                }
+            }
+        }
+        self.synced = live_mask.before(self.synced);
+    }
+
+    /// Ranges that cover all that the device lacks of `len` slots, and a little more.
+    pub fn pending(&self, len: usize) -> impl Iterator<Item = Range<usize>> {
+        let marked_words =
+            self.summary.iter().enumerate().flat_map(|(high, &bits)| set_bits(bits).map(move |low| high * 64 + low));
+        let edited = marked_words.map(|word| (word * 64, self.words[word])).filter(|&(_, marks)| marks != 0);
+        let spans =
+            edited.map(|(first, marks)| first + marks.trailing_zeros() as usize..first + marks.ilog2() as usize + 1);
+        spans.chain(std::iter::once(self.synced..len)).map(move |span| span.start.min(len)..span.end.min(len))
+    }
+
+    /// Hands out, in order, ranges that cover all that the device lacks of `len` slots, and counts them as sent.
+    pub fn drain(&mut self, len: usize, mut send: impl FnMut(Range<usize>)) {
+        let mut run = 0..0;
+        let mut extend = |next: Range<usize>| match next {
+            _ if next.is_empty() => {}
+            _ if next.start == run.end => run.end = next.end,
+            _ if run.is_empty() => run = next,
+            _ => send(std::mem::replace(&mut run, next)),
+        };
+        for (high, summary) in self.summary.iter_mut().enumerate() {
+            for word in set_bits(std::mem::take(summary)).map(|low| high * 64 + low) {
+                let (marks, first) = (std::mem::take(&mut self.words[word]), word * 64);
+                if marks.count_ones() >= DENSE {
+                    extend(first..self.synced.min(first + 64));
+                } else {
+                    set_bits(marks).for_each(|bit| extend(first + bit..self.synced.min(first + bit + 1)));
+                }
+            }
+        }
+        extend(self.synced..len);
+        if !run.is_empty() {
+            send(run);
+        }
+        self.synced = len;
+        self.words.resize(len.div_ceil(64), 0);
+        self.summary.resize(len.div_ceil(64 * 64), 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drained(dirty: &mut Dirty, len: usize) -> Vec<(usize, usize)> {
+        let mut ranges = Vec::new();
+        dirty.drain(len, |range| ranges.push((range.start, range.end)));
+        ranges
+    }
+
+    #[test]
+    fn only_edited_and_new_slots_are_sent() {
+        let mut dirty = Dirty::default();
+        assert_eq!(drained(&mut dirty, 10_000), [(0, 10_000)]);
+        assert_eq!(drained(&mut dirty, 10_000), []);
+        [5, 6, 9_000, 9_999, 10_003].into_iter().for_each(|slot| dirty.mark(slot));
+        dirty.mark_range(128..322);
+        assert_eq!(drained(&mut dirty, 10_010), [(5, 7), (128, 322), (9_000, 9_001), (9_999, 10_010)]);
+    }
+
+    #[test]
+    fn marks_follow_their_slots_through_a_defragment() {
+        let mut dirty = Dirty::default();
+        drained(&mut dirty, 200);
+        [3, 4, 150].into_iter().for_each(|slot| dirty.mark(slot));
+        dirty.defragment(&LiveMask::of(&Vec::from_iter(0..220), |slot| slot % 2 == 0));
+        assert_eq!(drained(&mut dirty, 110), [(2, 3), (75, 76), (100, 110)]);
+    }
+}

@@ -1,0 +1,240 @@
+//! Editing one sprite in place.
+
+use super::columns::Columns;
+use crate::scene::assets::clip_tables::Clips;
+use crate::scene::assets::images::Images;
+use crate::scene::assets::materials::Materials;
+use crate::scene::{Blend, Color, Facing, Fill, ImageId, MaterialId, Scene, Sprite};
+use crate::{Result, abi};
+use glam::{Vec2, Vec4};
+use std::time::Duration;
+
+/// A sprite that is being edited. Each method changes at once the field of [`Sprite`] that it names, and only that
+/// is uploaded.
+pub struct SpriteMut<'a> {
+    pub(in crate::scene) columns: &'a mut Columns,
+    pub(in crate::scene) images: &'a Images,
+    pub(in crate::scene) materials: &'a Materials,
+    pub(in crate::scene) clips: &'a Clips,
+    pub(in crate::scene) clock: Duration,
+    pub(in crate::scene) slot: usize,
+}
+
+impl SpriteMut<'_> {
+    /// The sprite as it is now.
+    #[inline]
+    pub fn get(&self) -> Sprite {
+        self.columns.get(self.slot)
+    }
+
+    /// Replaces every field. The sprite keeps its handle, its place in creation order, its animations and its parent.
+    pub fn set(&mut self, sprite: Sprite) -> Result<&mut Self> {
+        self.columns.reads.outdated |= Scene::check(self.images, self.materials, &sprite)?;
+        self.columns.set(self.slot, &sprite);
+        Ok(self)
+    }
+
+    /// Shows another image.
+    #[inline]
+    pub fn image(&mut self, image: ImageId) -> Result<&mut Self> {
+        self.columns.reads.outdated |= self.images.record(image)?.texture & abi::TEXTURE_TARGET != 0;
+        *self.columns.images.edit(self.slot) = image;
+        Ok(self)
+    }
+
+    /// Moves it to a position.
+    #[inline]
+    pub fn at(&mut self, position: impl Into<Vec2>) -> &mut Self {
+        *self.columns.positions.edit(self.slot) = position.into();
+        self
+    }
+
+    /// Moves it by an offset.
+    #[inline]
+    pub fn move_by(&mut self, offset: impl Into<Vec2>) -> &mut Self {
+        *self.columns.positions.edit(self.slot) += offset.into();
+        self
+    }
+
+    /// Sets the height.
+    #[inline]
+    pub fn height(&mut self, height: f32) -> &mut Self {
+        self.columns.poses.edit(self.slot).height = height;
+        self
+    }
+
+    /// Scales both axes alike.
+    #[inline]
+    pub fn scale(&mut self, scale: f32) -> &mut Self {
+        self.scale_xy([scale; 2])
+    }
+
+    /// Scales each axis.
+    #[inline]
+    pub fn scale_xy(&mut self, scale: impl Into<Vec2>) -> &mut Self {
+        self.columns.poses.edit(self.slot).scale = scale.into();
+        self
+    }
+
+    /// Sets the rotation.
+    #[inline]
+    pub fn rotation(&mut self, radians: f32) -> &mut Self {
+        self.columns.poses.edit(self.slot).rotation = radians;
+        self
+    }
+
+    /// Sets the tint.
+    #[inline]
+    pub fn tint(&mut self, tint: Color) -> &mut Self {
+        *self.columns.tints.edit(self.slot) = tint;
+        self
+    }
+
+    /// Sets the depth.
+    #[inline]
+    pub fn depth(&mut self, depth: f32) -> &mut Self {
+        if depth != 0.0 || self.columns.depths.exists() {
+            *self.columns.depths.require(self.columns.states.len()).edit(self.slot) = depth;
+        }
+        self
+    }
+
+    /// Overrides the image's pivot, or with `None` goes back to it.
+    pub fn pivot(&mut self, pivot: Option<Vec2>) -> &mut Self {
+        if let Some(pivot) = pivot {
+            *self.columns.pivots.require(self.columns.states.len()).edit(self.slot) = pivot;
+        }
+        self.flag(abi::STATE_PIVOT, pivot.is_some())
+    }
+
+    /// Shows part of the image, or with `None` all of it.
+    pub fn crop(&mut self, edges: Option<[f32; 4]>) -> &mut Self {
+        if let Some(edges) = edges {
+            *self.columns.crops.require(self.columns.states.len()).edit(self.slot) = edges;
+        }
+        self.flag(abi::STATE_CROP, edges.is_some())
+    }
+
+    /// Mirrors left to right, or not.
+    #[inline]
+    pub fn flip_x(&mut self, flip: bool) -> &mut Self {
+        self.flag(abi::STATE_FLIP_X, flip)
+    }
+
+    /// Mirrors top to bottom, or not.
+    #[inline]
+    pub fn flip_y(&mut self, flip: bool) -> &mut Self {
+        self.flag(abi::STATE_FLIP_Y, flip)
+    }
+
+    /// Hides or shows it.
+    #[inline]
+    pub fn hidden(&mut self, hidden: bool) -> &mut Self {
+        self.flag(abi::STATE_HIDDEN, hidden)
+    }
+
+    /// Selects it, or not.
+    #[inline]
+    pub fn selected(&mut self, selected: bool) -> &mut Self {
+        self.flag(abi::STATE_SELECTED, selected)
+    }
+
+    /// Sets the caller's own value.
+    pub fn user(&mut self, value: u64) -> &mut Self {
+        self.columns.users.set(self.columns.states.len(), self.slot, value);
+        self
+    }
+
+    /// Sets the blend.
+    #[inline]
+    pub fn blend(&mut self, blend: Blend) -> &mut Self {
+        self.state(abi::STATE_BLEND, blend.bits())
+    }
+
+    /// Sets which way it faces.
+    #[inline]
+    pub fn facing(&mut self, facing: Facing) -> &mut Self {
+        self.state(abi::STATE_FACING, facing.bits())
+    }
+
+    /// Sets how its image covers it.
+    pub fn fill(&mut self, fill: Fill) -> &mut Self {
+        if let Some(extent) = fill.extent() {
+            *self.columns.extents.require(self.columns.states.len()).edit(self.slot) = extent;
+        }
+        self.state(abi::STATE_SLICED | abi::STATE_TILED, fill.bits())
+    }
+
+    /// Gives each corner a tint, or with `None` takes them away.
+    pub fn corners(&mut self, tints: Option<[Color; 4]>) -> &mut Self {
+        if let Some(tints) = tints {
+            *self.columns.corners.require(self.columns.states.len()).edit(self.slot) = tints;
+        }
+        self.flag(abi::STATE_CORNERS, tints.is_some())
+    }
+
+    /// Gives it a material, or with `None` takes it away.
+    pub fn material(&mut self, material: impl Into<Option<MaterialId>>) -> Result<&mut Self> {
+        let material = material.into();
+        self.columns.reads.outdated |= material.map(|id| self.materials.get(id)).transpose()?.is_some();
+        self.columns.materials.write(self.columns.states.len(), self.slot, material.map(MaterialId::to_word));
+        Ok(self.flag(abi::STATE_MATERIAL, material.is_some()))
+    }
+
+    /// Sets the data for its material.
+    #[inline]
+    pub fn data(&mut self, data: impl Into<Vec4>) -> &mut Self {
+        let data = data.into();
+        if data != Vec4::ZERO || self.columns.data.exists() {
+            *self.columns.data.require(self.columns.states.len()).edit(self.slot) = data;
+        }
+        self
+    }
+
+    #[inline]
+    fn flag(&mut self, bit: u32, set: bool) -> &mut Self {
+        self.state(bit, abi::when(set, bit))
+    }
+
+    #[inline]
+    fn state(&mut self, mask: u32, bits: u32) -> &mut Self {
+        let state = self.columns.states[self.slot];
+        if state & mask != bits {
+            self.columns.set_state(self.slot, state & !mask | bits);
+        }
+        self
+    }
+}
+
+/// Defines methods that do what [`SpriteMut`]'s of the same names do, for a type that stands for one or more slots.
+///
+/// The type needs the method `try_each(&mut self, impl FnMut(&mut SpriteMut) -> Result<()>) -> Result<&mut Self>`. An
+/// argument is written `name: Given => Converted`, and is converted once for all slots.
+macro_rules! forward_to_sprites {
+    (
+        setters { $($name:ident($($argument:ident: $given:ty => $converted:ty),*);)* }
+        tweens { $($tween:ident($goal:ty => $converted_goal:ty);)* }
+    ) => {
+        $(
+            #[doc = concat!("As [`SpriteMut::", stringify!($name), "`].")]
+            pub fn $name(&mut self $(, $argument: $given)*) -> &mut Self {
+                $(let $argument: $converted = $argument.into();)*
+                // A setter cannot fail.
+                _ = self.try_each(|sprite| {
+                    sprite.$name($($argument),*);
+                    Ok(())
+                });
+                self
+            }
+        )*
+        $(
+            #[doc = concat!("As [`SpriteMut::", stringify!($tween), "`].")]
+            pub fn $tween(&mut self, to: $goal, tween: impl Into<Tween>) -> Result<&mut Self> {
+                let to: $converted_goal = to.into();
+                let tween: Tween = tween.into();
+                self.try_each(|sprite| sprite.$tween(to, tween).map(drop))
+            }
+        )*
+    };
+}
+pub(in crate::scene) use forward_to_sprites;

@@ -1,0 +1,53 @@
+//! Counts the users of each shader feature, so that what a pass needs follows from the scene as it is, and not from
+//! what it once held.
+
+use super::live_mask::set_bits;
+use crate::abi;
+
+#[derive(Default)]
+pub struct FeatureCounts {
+    users: [u32; u32::BITS as usize],
+    features: u32,
+}
+
+impl FeatureCounts {
+    /// The `FEATURE_` bits that have a user.
+    pub fn features(&self) -> u32 {
+        self.features
+    }
+
+    pub fn join(&mut self, features: u32) {
+        self.features |= features;
+        set_bits(features.into()).for_each(|bit| self.users[bit] += 1);
+    }
+
+    pub fn leave(&mut self, features: u32) {
+        for bit in set_bits(features.into()) {
+            self.users[bit] -= 1;
+            self.features &= !(u32::from(self.users[bit] == 0) << bit);
+        }
+    }
+}
+
+/// The features that a sprite with these state bits needs.
+#[inline]
+pub fn needs(state: u32) -> u32 {
+    use abi::*;
+    let any = |bits: u32, feature: u32| when(state & bits != 0, feature);
+    abi::when(state & STATE_BLEND >= BLEND_MULTIPLY, FEATURE_MODULATES)
+        | abi::when(state & STATE_BLEND == BLEND_ADDITIVE, FEATURE_ADDS_LIGHT)
+        | any(STATE_CROP, FEATURE_PARTS)
+        | any(STATE_FACING, FEATURE_VIEWS)
+        | any(STATE_SLICED | STATE_TILED, FEATURE_FILLS)
+        | any(STATE_CORNERS, FEATURE_CORNERS)
+        | any(STATE_MATERIAL, FEATURE_MATERIALS)
+}
+
+/// State bits without which a sprite needs nothing.
+pub const STATES_WITH_FEATURES: u32 = !(abi::STATE_ALIVE
+    | abi::STATE_HIDDEN
+    | abi::STATE_FLIP_X
+    | abi::STATE_FLIP_Y
+    | abi::STATE_PIVOT
+    | abi::STATE_SELECTED
+    | abi::STATE_ONCE);

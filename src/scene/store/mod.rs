@@ -1,0 +1,24 @@
+//! The sprites: their groups, the columns that hold them, and the handles that find them.
+//!
+//! Each group stores each *stream* of `abi/streams.rs` as one column, in creation order. A column remembers which of its
+//! slots the device lacks.
+
+pub mod batch;
+pub mod column;
+pub mod columns;
+pub mod dirty;
+pub mod edit;
+pub mod feature_counts;
+pub mod fill;
+pub mod group;
+pub mod groups;
+pub mod handles;
+pub mod live_mask;
+mod once;
+pub mod optional;
+pub mod owner;
+pub mod reserve;
+pub mod slab;
+pub mod sprite;
+pub mod streams;
+mod translucency;

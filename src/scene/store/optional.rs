@@ -1,0 +1,60 @@
+//! Columns that most groups do without.
+
+use super::column::{AnyColumn, Column};
+use bytemuck::Pod;
+
+/// A column that exists once a sprite of the group needs it.
+pub struct Optional<T>(Option<Column<T>>);
+
+impl<T> Default for Optional<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Pod + Send> Optional<T> {
+    /// The column, made with `len` zeroed slots if it is new.
+    #[inline]
+    pub fn require(&mut self, len: usize) -> &mut Column<T> {
+        self.0.get_or_insert_with(|| Column::zeroed(len))
+    }
+
+    pub fn exists(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// As [`Column::pending`].
+    pub fn pending(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        self.0.iter().flat_map(Column::pending)
+    }
+
+    #[inline]
+    pub fn get(&self, slot: usize) -> T {
+        self.0.as_ref().map_or(T::zeroed(), |column| column[slot])
+    }
+
+    #[inline]
+    pub fn push(&mut self, len: usize, value: Option<T>) {
+        if value.is_some() || self.0.is_some() {
+            self.require(len).push(value.unwrap_or(T::zeroed()));
+        }
+    }
+
+    /// Writes a slot. Without a value it is zeroed, and no column is made for that.
+    pub fn write(&mut self, len: usize, slot: usize, value: Option<T>) {
+        if value.is_some() || self.0.is_some() {
+            self.require(len).put(slot, value.unwrap_or(T::zeroed()));
+        }
+    }
+
+    /// Writes a slot. A zero makes no column.
+    pub fn set(&mut self, len: usize, slot: usize, value: T) {
+        if self.0.is_some() || bytemuck::bytes_of(&value).iter().any(|&byte| byte != 0) {
+            self.require(len).put(slot, value);
+        }
+    }
+
+    pub fn any(&mut self) -> Option<&mut dyn AnyColumn> {
+        self.0.as_mut().map(|column| column as _)
+    }
+}

@@ -1,0 +1,400 @@
+//! The one exchange between a scene and a renderer: what a frame may take from the scene, and the answers that it
+//! hands back.
+//!
+//! [`Scene::with_frame`] lends a [`SceneSync`] for the length of one frame. Through it the renderer can mark changes as
+//! uploaded and take questions on, and cannot change what the scene holds. Only `render/mirror` uses this module.
+
+use super::motion::compute::Running;
+use super::motion::time;
+use super::store::groups::Entry;
+use super::store::streams::AnimatedGroup;
+use super::{BatchId, Camera, Color, Group, GroupId, Order, Pass, Pick, Scene};
+use crate::abi::{self, AgentRecord, Stream};
+use crate::atlas::page::{Content, Page};
+use crate::named::named_set;
+use crate::{Format, Reading, Result, Shader, StepShader};
+use glam::Vec4;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub use super::assets::textures::Stale as StaleRect;
+pub use super::motion::ease::table as easing_table;
+pub use super::store::column::{AnyColumn, Column, Words};
+pub use super::store::live_mask::LiveMask;
+pub use super::store::streams::{DerivedStreams, DeviceColumns, LiveStreams, MaybeColumn, MotionStreams, OwnStreams};
+pub use super::view::pick::Slots as PickAnswer;
+pub use super::view::screen_targets::ShownTarget;
+
+/// Names one complete frame. While a scene and a renderer hold the same token, the renderer's copy lacks only what the
+/// scene has marked as changed.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SyncToken(u64);
+
+/// A scene, as a renderer may use it during one frame.
+pub struct SceneSync<'a> {
+    scene: &'a mut Scene,
+}
+
+impl Scene {
+    /// Does what falls due before a frame, and lends the scene to `draw`. If that succeeds, the frame counts as drawn,
+    /// and the sprites that last one frame are removed. `screen` is the size of what the frame is drawn to.
+    pub(crate) fn with_frame<T>(
+        &mut self,
+        camera: &Camera,
+        screen: [u32; 2],
+        draw: impl FnOnce(SceneSync<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.tidy_picks();
+        self.expire();
+        self.tidy_computes()?;
+        self.size_screen_targets(camera, screen)?;
+        self.materials.refresh(&self.images)?;
+        self.groups.each_changed(|_, entry| entry.columns.find_translucent());
+        let drawn = draw(SceneSync { scene: self })?;
+        self.remove_all_once();
+        Ok(drawn)
+    }
+
+    /// Lets a frame go by undrawn, as a minimised window does. Only the sprites that last one frame are lost.
+    #[cfg(feature = "surface")]
+    pub(crate) fn skip_frame(&mut self) {
+        self.remove_all_once();
+    }
+}
+
+/// What a frame needs to know of its scene as a whole.
+#[derive(Clone, Copy)]
+pub struct SceneFacts {
+    pub sprites: usize,
+    /// How many passes the frame draws: one at least.
+    pub passes: usize,
+    pub background: Color,
+    /// The clock in ticks, low word first.
+    pub clock: [u32; 2],
+    /// The `FEATURE_` bits that every pass needs, whichever groups it draws.
+    pub features: u32,
+    pub image_count: u32,
+    pub material_count: u32,
+    /// One more than the greatest index that a group has ever had.
+    pub group_extent: usize,
+    /// The hidden group whose slots are the nodes, once there has been a node.
+    pub nodes: Option<NodeGroup>,
+}
+
+#[derive(Clone, Copy)]
+pub struct NodeGroup {
+    pub index: u32,
+    pub slots: u32,
+}
+
+/// The part of a texture that a pass draws into.
+#[derive(Clone, Copy)]
+pub struct TargetImage {
+    pub texture: usize,
+    /// Left, top, width and height.
+    pub area: [u32; 4],
+    pub format: Format,
+}
+
+named_set! {
+    /// A value for each of the scene's tables that the device has a copy of.
+    pub struct SceneTables { images, fields, materials, params, maps, clips, frames, bones, keys, emitters, }
+}
+
+/// The scene's textures by descriptor index, and what the device lacks of them.
+pub struct TextureChanges<'a> {
+    pub pages: &'a [Option<Arc<Page>>],
+    /// Whether the device stores each page as half floats.
+    pub fine: &'a [bool],
+    /// The indices of those that have come or gone, each once.
+    pub replaced: &'a [usize],
+    /// The changed rectangles of the others, in order of their textures.
+    pub stale: &'a [StaleRect],
+}
+
+/// A group that was added, edited or removed since the last frame. A removed one has no slots.
+pub struct ChangedGroup<'a> {
+    pub index: usize,
+    holds_nodes: bool,
+    entry: &'a mut Entry,
+}
+
+impl ChangedGroup<'_> {
+    pub fn settings(&self) -> &Group {
+        &self.entry.group
+    }
+
+    /// A key that orders groups from back to front.
+    pub fn draw_order(&self) -> (i32, u64) {
+        (self.entry.group.layer, self.entry.serial)
+    }
+
+    /// How many slots it has, holes included.
+    pub fn slots(&self) -> usize {
+        self.entry.columns.len()
+    }
+
+    pub fn sprites(&self) -> usize {
+        self.entry.columns.live()
+    }
+
+    /// How many slots it keeps room for.
+    pub fn reserved(&self) -> usize {
+        self.entry.columns.reserved
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.entry.columns.motions.is_some()
+    }
+
+    /// The [bit](Stream::bit) of each stream that it has.
+    pub fn stream_bits(&self) -> u32 {
+        self.entry.columns.stream_bits()
+    }
+
+    /// The `FEATURE_` bits that a pass needs in order to draw it.
+    pub fn features(&self) -> u32 {
+        let Entry { group, columns, .. } = &*self.entry;
+        let placing_streams = Stream::links.bit() | Stream::plays.bit() | Stream::particles.bit();
+        let needs_views = self.stream_bits() & placing_streams != 0
+            || group.screen.is_some()
+            || matches!(group.order, Order::View | Order::Distance);
+        columns.feature_counts.features()
+            | abi::when(needs_views, abi::FEATURE_VIEWS)
+            | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS)
+            | abi::when(group.tint != Color::WHITE, abi::FEATURE_GROUP_TINTS)
+            | abi::when(group.tint.a != 255 || columns.translucent_slot.is_some(), abi::FEATURE_FAINT)
+    }
+
+    /// The words that a slot takes in each stream that only the device has. Zero is a stream that the group lacks.
+    pub fn device_only_widths(&self) -> (LiveStreams<u64>, DerivedStreams<u64>) {
+        if !self.is_animated() {
+            return Default::default();
+        }
+        let has_links = self.stream_bits() & Stream::links.bit() != 0;
+        (LiveStreams::WIDTHS, DerivedStreams::widths(AnimatedGroup { has_links, holds_nodes: self.holds_nodes }))
+    }
+
+    pub fn columns(&mut self) -> DeviceColumns<'_> {
+        self.entry.columns.device_columns()
+    }
+}
+
+/// Where a batch's sprites lie.
+pub struct BatchSlots {
+    pub group: u32,
+    pub slots: Range<usize>,
+}
+
+/// A compute step that the scene runs.
+pub struct ComputeJob<'a> {
+    /// What it starts from. The renderer knows a run of the step by this allocation.
+    pub first: &'a Arc<Vec<AgentRecord>>,
+    pub shader: &'a StepShader,
+    pub params: &'a [Vec4],
+    pub sums: usize,
+    /// `OWNS_` flags.
+    pub owns: u32,
+    pub batch: BatchSlots,
+    /// The length of one step.
+    pub seconds: f32,
+    /// How many steps it has taken by the scene's clock, once it has caught up.
+    pub steps_wanted: u64,
+}
+
+static ONLY_PASS: [Pass; 1] = [Pass::new()];
+
+impl SceneSync<'_> {
+    pub fn facts(&self) -> SceneFacts {
+        let scene = &*self.scene;
+        let node_group =
+            |id: GroupId| NodeGroup { index: id.index(), slots: scene.groups.slab[id.index()].columns.len() as u32 };
+        SceneFacts {
+            sprites: scene.len(),
+            passes: self.passes().len(),
+            background: scene.background,
+            clock: time::words(scene.ticks()),
+            features: scene.images.feature_counts.features()
+                | abi::when(scene.fades_from_outside(), abi::FEATURE_FAINT),
+            image_count: scene.images.records.len() as u32,
+            material_count: scene.materials.records.len() as u32,
+            group_extent: scene.groups.slab.extent(),
+            nodes: scene.nodes.group.map(node_group),
+        }
+    }
+
+    // Whether the device's copy can be trusted.
+
+    pub fn is_synced_with(&self, token: Option<SyncToken>) -> bool {
+        token.is_some() && token == self.scene.token
+    }
+
+    /// Begins an upload to the copy that `token` names, and returns whether that copy is of this scene. If it is not,
+    /// everything is marked as changed. No token is valid again until [`Self::finish_upload`].
+    pub fn begin_upload(&mut self, token: Option<SyncToken>) -> bool {
+        let is_synced = self.is_synced_with(token);
+        self.scene.token = None;
+        if !is_synced {
+            self.tables().values().for_each(|table| table.words().dirty.truncate(0));
+            let scene = &mut *self.scene;
+            scene.images.textures.unsync();
+            scene.groups.touch_all();
+            scene.groups.each_changed(|_, entry| entry.columns.unsync());
+            // The frames that were to answer these may never finish.
+            scene.picks.iter_mut().for_each(|asked| asked.sent = None);
+            scene.computes.iter_mut().flat_map(|running| &mut running.readings).for_each(|(_, sent)| *sent = false);
+        }
+        is_synced
+    }
+
+    /// Declares that the frame is recorded whole, and returns its token.
+    pub fn finish_upload(&mut self) -> SyncToken {
+        static FRAMES: AtomicU64 = AtomicU64::new(0);
+        *self.scene.token.insert(SyncToken(FRAMES.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    // What the frame draws.
+
+    /// The passes to draw: those of the scene, or the default one if it lists none.
+    pub fn passes(&self) -> &[Pass] {
+        if self.lists_passes() { &self.scene.passes } else { &ONLY_PASS }
+    }
+
+    pub fn lists_passes(&self) -> bool {
+        !self.scene.passes.is_empty()
+    }
+
+    /// Checks the pass at this index, and returns its target unless that is the screen.
+    pub fn check_pass(&mut self, index: usize) -> Result<Option<TargetImage>> {
+        let listed = std::mem::take(&mut self.scene.passes);
+        let checked = listed.get(index).map_or(Ok(()), |pass| self.scene.check_pass(pass));
+        self.scene.passes = listed;
+        checked?;
+        let Some(image) = self.passes()[index].target else { return Ok(None) };
+        let record = self.scene.images.record(image)?;
+        let texture = record.texture_index();
+        Ok(self.scene.images.textures.get(texture).and_then(|page| match page.content {
+            Content::Target { format, .. } => Some(TargetImage { texture, area: record.area(), format }),
+            _ => None,
+        }))
+    }
+
+    /// The different shaders of the materials, in the order of `MaterialRecord::shader`.
+    pub fn material_shaders(&self) -> &[Shader] {
+        &self.scene.materials.shaders
+    }
+
+    pub fn group(&self, index: u32) -> &Group {
+        &self.scene.groups.slab[index].group
+    }
+
+    /// Fills `ids` with all groups, back to front.
+    pub fn groups_back_to_front(&self, ids: &mut Vec<GroupId>) {
+        self.scene.groups.back_to_front(ids);
+    }
+
+    /// `None` if the batch has been removed.
+    pub fn batch(&self, id: BatchId) -> Option<BatchSlots> {
+        self.scene.batch_range(id).ok().map(|range| BatchSlots { group: range.group.index(), slots: range.slots() })
+    }
+
+    // What has changed.
+
+    /// Has `upload` send the changes of the textures, which then count as sent.
+    pub fn drain_textures(&mut self, upload: impl FnOnce(TextureChanges<'_>) -> Result<()>) -> Result<()> {
+        let super::assets::textures::Textures { pages, fine, replaced, stale, .. } = &mut self.scene.images.textures;
+        replaced.sort_unstable();
+        replaced.dedup();
+        stale.retain(|stale| replaced.binary_search(&stale.texture).is_err());
+        stale.sort_unstable();
+        stale.dedup();
+        upload(TextureChanges { pages, fine, replaced, stale })?;
+        replaced.clear();
+        stale.clear();
+        Ok(())
+    }
+
+    pub fn tables(&mut self) -> SceneTables<&mut dyn AnyColumn> {
+        let Scene { images, materials, clips, emitters, .. } = &mut *self.scene;
+        SceneTables {
+            images: &mut images.records,
+            fields: &mut images.fields,
+            materials: &mut materials.records,
+            params: &mut materials.params,
+            maps: &mut materials.maps,
+            clips: &mut clips.records,
+            frames: &mut clips.frames,
+            bones: &mut clips.bones,
+            keys: &mut clips.keys,
+            emitters: &mut emitters.records,
+        }
+    }
+
+    pub fn each_changed_group(&mut self, mut visit: impl FnMut(ChangedGroup<'_>)) {
+        let nodes = self.scene.nodes.group.map(|group| group.index() as usize);
+        self.scene
+            .groups
+            .each_changed(|index, entry| visit(ChangedGroup { index, holds_nodes: nodes == Some(index), entry }));
+    }
+
+    /// Has every group count as changed in this frame, as it must when all move to a new buffer.
+    pub fn include_all_groups(&mut self) {
+        self.scene.groups.touch_all();
+    }
+
+    /// Declares that the changed groups have been sent.
+    pub fn clear_changed_groups(&mut self) {
+        self.scene.groups.clear_changes();
+    }
+
+    // Compute steps and picks, which the frame answers once it has finished.
+
+    pub fn compute_count(&self) -> usize {
+        self.scene.computes.len()
+    }
+
+    /// The compute step at this index. The list loses entries anywhere, and gains them only at its end.
+    pub fn compute(&self, index: usize) -> Result<ComputeJob<'_>> {
+        let Running { batch, compute, first, start, .. } = &self.scene.computes[index];
+        let period = compute.check()?;
+        Ok(ComputeJob {
+            first,
+            shader: &compute.shader,
+            params: &compute.params,
+            sums: compute.sums,
+            owns: compute.owns,
+            batch: self.batch(*batch).ok_or(crate::Error::Stale("batch"))?,
+            seconds: period as f32 / abi::TICKS_PER_SECOND as f32,
+            steps_wanted: self.scene.ticks().saturating_sub(*start) / u64::from(period),
+        })
+    }
+
+    /// Offers each new reading of the compute step at this index. If `take` succeeds, the frame must answer it.
+    pub fn take_readings(&mut self, index: usize, mut take: impl FnMut(Reading) -> Result<()>) -> Result<()> {
+        for (reading, sent) in self.scene.computes[index].readings.iter_mut().filter(|(_, sent)| !sent) {
+            take(reading.clone())?;
+            *sent = true;
+        }
+        Ok(())
+    }
+
+    /// Offers each new pick, with the cell for its answer. If `take` succeeds, the frame must fill that cell.
+    pub fn take_picks(&mut self, mut take: impl FnMut(&mut Self, Pick, PickAnswer) -> Result<()>) -> Result<()> {
+        for index in 0..self.scene.picks.len() {
+            if self.scene.picks[index].sent.is_none() {
+                let answer = PickAnswer::default();
+                take(self, self.scene.picks[index].pick, answer.clone())?;
+                let asked = &mut self.scene.picks[index];
+                asked.sent = Some((answer, self.scene.groups.added));
+                asked.shifts.clear();
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the pass at this index shows screen targets through `camera`, front first.
+    pub fn shown_targets(&mut self, pass: usize, camera: &Camera) -> Vec<ShownTarget> {
+        self.scene.shown_targets(pass, camera)
+    }
+}

@@ -1,0 +1,267 @@
+//! A pass as plain data, and whether a scene's passes carry a picture from frame to frame.
+
+use crate::scene::{Camera, Color, GroupId, ImageId, Scene};
+use crate::{Error, Result};
+use glam::Vec2;
+
+/// A rectangle of a target: left, top, width and height. What lies outside the target is cut off.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Area {
+    /// In pixels.
+    Pixels([u32; 4]),
+    /// In fractions of the target's size, from 0 to 1. Areas that share an edge meet exactly.
+    Fraction([f32; 4]),
+    /// In pixels from a point that follows the target's size, as a HUD [group](crate::Group::screen)'s do. Where it
+    /// would start left of or above the target, it is moved to that edge.
+    Anchored {
+        /// That point, in fractions of the target's size, from 0 to 1.
+        anchor: [f32; 2],
+        /// Its left and top from that point, its width and its height.
+        rect: [i32; 4],
+    },
+}
+
+impl Area {
+    /// All of the target.
+    pub const ALL: Self = Self::Fraction([0.0, 0.0, 1.0, 1.0]);
+
+    /// Its pixels in a target of this size.
+    pub fn pixels(self, target: [u32; 2]) -> [u32; 4] {
+        // The nudge makes edges that differ only by rounding fall on the same side of a half.
+        let edge = |at: f32, axis: usize| (f64::from(at) * f64::from(target[axis]) + 0.51) as u32;
+        match self {
+            Self::Pixels(rect) => rect,
+            Self::Anchored { anchor, rect } => {
+                let start = |axis: usize| edge(anchor[axis], axis).saturating_add_signed(rect[axis]);
+                [start(0), start(1), rect[2].max(0) as u32, rect[3].max(0) as u32]
+            }
+            Self::Fraction([x, y, width, height]) => {
+                let (left, top) = (edge(x, 0), edge(y, 1));
+                [left, top, edge(x + width, 0).saturating_sub(left), edge(y + height, 1).saturating_sub(top)]
+            }
+        }
+    }
+
+    pub(crate) fn check(self) -> Result<()> {
+        let fractions: &[f32] = match &self {
+            Self::Pixels(_) => &[],
+            Self::Fraction(rect) => rect,
+            Self::Anchored { anchor, .. } => anchor,
+        };
+        if !fractions.iter().all(|part| (0.0..=1.0).contains(part)) {
+            return Err(Error::Invalid(format!("the fractions {fractions:?} are not all from 0 to 1")));
+        }
+        Ok(())
+    }
+}
+
+/// Which groups a pass draws. They keep the scene's order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Selection {
+    /// All of them.
+    #[default]
+    All,
+    /// These.
+    Only(Vec<GroupId>),
+    /// All but these.
+    Except(Vec<GroupId>),
+}
+
+impl Selection {
+    pub(crate) fn listed(&self) -> &[GroupId] {
+        match self {
+            Self::All => &[],
+            Self::Only(groups) | Self::Except(groups) => groups,
+        }
+    }
+}
+
+/// What a pass draws over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clear {
+    /// The scene's background.
+    #[default]
+    Background,
+    /// This colour.
+    Color(Color),
+    /// What is there. The screen starts each frame as the background, and a texture as the last frame left it.
+    Keep,
+}
+
+/// How sprites become pixels. `docs/performance.md` tells when each is faster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Raster {
+    /// By the hardware rasteriser, back to front, in one indirect draw call.
+    #[default]
+    Indirect,
+    /// By compute shaders, tile by tile from the front, which stop at each pixel once nothing behind can show.
+    Tiled,
+}
+
+impl Raster {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        ["indirect", "tiled"][self as usize]
+    }
+}
+
+/// Some groups, through one camera, into part of one target.
+///
+/// ```
+/// # use throng::{Area, Camera, Color, Clear, Group, Pass, Scene};
+/// # let mut scene = Scene::new();
+/// let (land, hud) = (scene.add_group(Group::new()), scene.add_group(Group::new().screen([0.0, 0.0])));
+/// let minimap = Pass::new().camera(Camera::new([160, 90]).zoom(0.05)).only([land]);
+/// scene.passes = vec![Pass::new(), minimap.viewport(Area::Pixels([8, 8, 160, 90])).clear(Clear::Color(Color::BLACK))];
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pass {
+    /// Its own camera, or with `None` the one that the frame is drawn with. The viewport's size replaces the camera's.
+    pub camera: Option<Camera>,
+    /// What it draws. A group that is removed leaves the list.
+    pub groups: Selection,
+    /// An image of an [`Atlas::target`](crate::Atlas::target) to draw into, or with `None` the screen. None of the
+    /// pass's sprites or their materials may sample that atlas.
+    pub target: Option<ImageId>,
+    /// Where the camera's picture goes.
+    pub viewport: Area,
+    /// Nothing outside it is drawn or cleared.
+    pub scissor: Area,
+    /// What it draws over.
+    pub clear: Clear,
+    /// Whether sprites write red, green, blue and alpha. Clearing writes all four.
+    pub channels: [bool; 4],
+    /// Its own rasteriser, or with `None` that of the renderer's settings.
+    pub raster: Option<Raster>,
+}
+
+impl Pass {
+    /// Everything, through the frame's camera, onto all of the screen.
+    pub const fn new() -> Self {
+        Self {
+            camera: None,
+            groups: Selection::All,
+            target: None,
+            viewport: Area::ALL,
+            scissor: Area::ALL,
+            clear: Clear::Background,
+            channels: [true; 4],
+            raster: None,
+        }
+    }
+
+    builders! {
+        /// Gives it a camera of its own.
+        camera(camera: Camera) => camera = Some(camera);
+        /// Draws only these groups.
+        only(groups: impl IntoIterator<Item = GroupId>) => groups = Selection::Only(groups.into_iter().collect());
+        /// Draws all but these groups.
+        except(groups: impl IntoIterator<Item = GroupId>) => groups = Selection::Except(groups.into_iter().collect());
+        /// Draws into a texture.
+        target(image: ImageId) => target = Some(image);
+        /// Sets the viewport.
+        viewport(area: Area) => viewport = area;
+        /// Sets the scissor.
+        scissor(area: Area) => scissor = area;
+        /// Sets what it draws over.
+        clear(clear: Clear) => clear = clear;
+        /// Sets the channels that sprites write.
+        channels(channels: [bool; 4]) => channels = channels;
+        /// Gives it a rasteriser of its own.
+        raster(raster: Raster) => raster = Some(raster);
+    }
+
+    /// Its camera, at the viewport's size, and the viewport's corner. `frame` is the frame's camera, and its `size`
+    /// the target's.
+    pub fn view(&self, frame: &Camera) -> (Camera, Vec2) {
+        let [x, y, width, height] = self.viewport.pixels(frame.size);
+        (Camera { size: [width, height], ..self.camera.unwrap_or(*frame) }, Vec2::new(x as f32, y as f32))
+    }
+
+    /// The point on the ground that it shows at a pixel position of the target, if it shows one there.
+    pub fn screen_to_world(&self, frame: &Camera, pixel: impl Into<Vec2>) -> Option<Vec2> {
+        let (pixel, (camera, corner)) = (pixel.into(), self.view(frame));
+        let holds = |area: Area| {
+            let [x, y, width, height] = area.pixels(frame.size).map(|value| value as f32);
+            (x..x + width).contains(&pixel.x) && (y..y + height).contains(&pixel.y)
+        };
+        camera.screen_to_ground(pixel - corner, 0.0).filter(|_| holds(self.viewport) && holds(self.scissor))
+    }
+
+    /// The pixel position in the target of a point on the ground.
+    pub fn world_to_screen(&self, frame: &Camera, point: impl Into<Vec2>) -> Vec2 {
+        let (camera, corner) = self.view(frame);
+        camera.world_to_screen(point) + corner
+    }
+
+    /// Whether it clears every pixel that `other` may draw to, whatever the size of their target.
+    fn clears_all_of(&self, other: &Self) -> bool {
+        let covers = |own: Area, others: Area| own == Area::ALL || own == others;
+        self.clear != Clear::Keep
+            && self.target == other.target
+            && covers(self.viewport, other.viewport)
+            && covers(self.scissor, other.scissor)
+    }
+}
+
+impl Default for Pass {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Scene {
+    /// Whether a frame's picture may depend on the frames before it, as a trail's does. A program that wants a later
+    /// frame of such a scene must draw all the earlier ones too.
+    ///
+    /// That is so when a pass samples a target that still holds something from the last frame: one that is drawn into
+    /// with [`Clear::Keep`], or only later in the frame. Compute steps do not count, since they catch up by themselves.
+    pub fn has_history(&mut self) -> bool {
+        let passes = self.passes.clone();
+        passes.iter().any(|writer| {
+            let Some(Ok(target)) = writer.target.map(|image| self.images.record(image)) else { return false };
+            let texture = target.texture_index();
+            // What `writer` drew in the last frame is still there for these passes.
+            let mut before_clearing = passes.iter().take_while(|pass| !pass.clears_all_of(writer));
+            before_clearing.any(|reader| self.sampling_by(&reader.groups, texture).is_some())
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Atlas, Format, Group, Sprite};
+
+    #[test]
+    fn a_scene_has_history_when_a_pass_samples_what_the_last_frame_drew() {
+        let mut scene = Scene::new();
+        let target = scene.add_image(Atlas::screen_target(Format::Rgba8)).unwrap();
+        let [world, shown] = [(); 2].map(|()| scene.add_group(Group::new()));
+        scene.add(shown, Sprite::new(target)).unwrap();
+        let draw = || Pass::new().only([world]).target(target);
+        let keep = || draw().clear(Clear::Keep);
+        let show = || Pass::new().only([shown]);
+        let [left, right] = [0.0, 0.5].map(|x| Area::Fraction([x, 0.0, 0.5, 1.0]));
+        for (case, passes, wanted) in [
+            ("no passes", vec![], false),
+            ("a post effect", vec![draw(), show()], false),
+            ("a trail", vec![keep(), show()], true),
+            ("sampled before it is drawn", vec![show(), draw()], true),
+            ("layers on a cleared target", vec![draw(), keep(), show()], false),
+            ("drawn on again after it is sampled", vec![draw(), show(), keep()], false),
+            ("cleared only after it is sampled", vec![keep(), show(), draw()], true),
+            ("kept and never sampled", vec![keep(), Pass::new().except([shown])], false),
+            ("a kept screen", vec![Pass::new().clear(Clear::Keep)], false),
+            ("two cleared halves", vec![draw().viewport(left), draw().viewport(right), show()], false),
+            ("one half sampled early", vec![draw().viewport(left), show(), draw().viewport(right)], true),
+            ("kept outside a scissor", vec![draw().scissor(left), keep(), show()], true),
+        ] {
+            scene.passes = passes;
+            assert_eq!(scene.has_history(), wanted, "{case}");
+        }
+    }
+}
