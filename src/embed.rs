@@ -90,21 +90,21 @@ impl Embedded {
         use vk::{ImageLayout as Layout, ImageUsageFlags as Usage};
         self.gpu.info().check_size("a target", size)?;
         let oldest = self.stats().frame + 1;
-        Err(Error::Invalid(match () {
-            () if render::format_of(format).is_none() => format!("throng cannot draw into an image of {format:?}"),
-            () if !usage.contains(Usage::COLOR_ATTACHMENT) => "a target needs the usage COLOR_ATTACHMENT".into(),
-            () if [Layout::UNDEFINED, Layout::PREINITIALIZED].contains(&after) => {
-                format!("a target cannot be left in the layout {after:?}")
-            }
-            () if self.recorded + 1 >= oldest + Self::FRAMES_IN_FLIGHT => {
-                format!("too many frames are in flight: wait for frame {oldest}, and pass it to `finished`")
-            }
-            () => {
-                let copyable = usage.contains(Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
-                let keeps = before != Layout::UNDEFINED;
-                return Ok(render::Screen { image, view, format, size, keeps, copyable, bytes: 0 });
-            }
-        }))
+        if render::format_of(format).is_none() {
+            return Err(Error::WrongKind(format!("throng cannot draw into an image of {format:?}")));
+        }
+        if !usage.contains(Usage::COLOR_ATTACHMENT) {
+            return Err(Error::WrongKind("a target needs the usage COLOR_ATTACHMENT".into()));
+        }
+        if [Layout::UNDEFINED, Layout::PREINITIALIZED].contains(&after) {
+            return Err(Error::Value(format!("a target cannot be left in the layout {after:?}")));
+        }
+        if self.recorded + 1 >= oldest + Self::FRAMES_IN_FLIGHT {
+            let remedy = format!("wait for frame {oldest}, and pass it to `finished`");
+            return Err(Error::Sequence(format!("too many frames are in flight: {remedy}")));
+        }
+        let copyable = usage.contains(Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+        Ok(render::Screen { image, view, format, size, keeps: before != Layout::UNDEFINED, copyable, bytes: 0 })
     }
 
     /// Tells it that the frames up to this one are done, so that it can reuse their memory, read their counters and
@@ -136,7 +136,7 @@ impl Embedded {
             && (address == 0 || address % 4 != 0 || stride % 4 != 0 || u64::from(stride) * u64::from(count) >= 1 << 31)
         {
             let rule = "need an address and a stride that are multiples of 4, and must span under 2 GiB";
-            return Err(Error::Invalid(format!("{count} positions at {address:#x}, {stride} bytes apart, {rule}")));
+            return Err(Error::Value(format!("{count} positions at {address:#x}, {stride} bytes apart, {rule}")));
         }
         let old = self.renderer.set_feed(batch, None);
         let len = scene.batch(batch)?.len();

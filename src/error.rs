@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 /// A result whose error is throng's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// An error of any type, as the cause of an [`Error`].
+pub type Cause = Box<dyn std::error::Error + Send + Sync>;
+
 /// Why something could not be done. Except after [`Error::DeviceLost`], the renderer stays usable; the scene always
 /// keeps its edits.
 ///
@@ -55,16 +58,64 @@ pub enum Error {
         /// How many are allowed.
         limit: u64,
     },
-    /// An argument that makes no sense, such as a size of zero.
+    /// A name that nothing has: that of an animation, a layer, a group or the like.
     #[error("{}", escape::lines(.0))]
-    Invalid(String),
+    UnknownName(String),
+    /// A name that two images of one atlas were given.
+    #[error("the atlas has two images named {0:?}")]
+    DuplicateName(String),
+    /// A width, height or length that is zero, too large, or not that of what goes with it.
+    #[error("{}", escape::lines(.0))]
+    Size(String),
+    /// A rectangle or an index that leaves its image, batch, rig or list.
+    #[error("{}", escape::lines(.0))]
+    OutOfBounds(String),
+    /// A value outside its range, or one that is not finite: a duration, a margin, a fraction, a colour and the like.
+    #[error("{}", escape::lines(.0))]
+    Value(String),
+    /// A camera whose values give no picture.
+    #[error("{}", escape::lines(.0))]
+    Camera(String),
+    /// Something of another kind than the call needs, such as a batch that is no emitter, or an image that is no target.
+    #[error("{}", escape::lines(.0))]
+    WrongKind(String),
+    /// An image or text that cannot be changed in that way, because it is compressed, repacked or the like.
+    #[error("{}", escape::lines(.0))]
+    Unchangeable(String),
+    /// Keys of a scene file that exclude each other, or one that is missing.
+    #[error("{}", escape::lines(.0))]
+    Keys(String),
+    /// A call that comes at the wrong time, such as reading a picture before any is drawn.
+    #[error("{}", escape::lines(.0))]
+    Sequence(String),
+    /// Attaching a node there would make a cycle.
+    #[error("a node cannot hang on itself, or on a node that is under it")]
+    Cycle,
+    /// A pass samples the target that it draws into.
+    #[error("it samples its own target: leave out the group whose sprite or material does")]
+    FeedbackLoop,
+    /// A picture, a font or other data that is not what its format says.
+    #[error("{}", escape::lines(&.0.to_string()))]
+    Damaged(#[source] Cause),
+    /// A thread of throng's panicked. The text says which.
+    #[error("{0} panicked")]
+    Panicked(&'static str),
     /// A file could not be read, understood or written.
-    #[error("{}: {}", escape::line(&path.to_string_lossy()), escape::lines(cause))]
+    #[error("{}: {}", escape::line(&path.to_string_lossy()), escape::lines(&cause.to_string()))]
     File {
         /// The file.
         path: PathBuf,
-        /// The place in it, where there is one, and the cause.
-        cause: String,
+        /// Why, with the place in the file where there is one. See [`Error::io_error`] and [`Error::innermost`].
+        #[source]
+        cause: Cause,
+    },
+    /// Another error, at a place in a file or in a larger task.
+    #[error("{}: {source}", escape::lines(place))]
+    At {
+        /// The place, such as `groups[2].sprites[0]`.
+        place: String,
+        /// What went wrong there.
+        source: Box<Error>,
     },
     /// One of the scene's passes cannot be drawn.
     #[error("pass {index}: {source}")]
@@ -76,22 +127,64 @@ pub enum Error {
     },
     /// A video's frames could not be written. A reader that has gone shows as `ErrorKind::BrokenPipe`.
     #[error("could not write a frame: {0}")]
-    Output(std::io::Error),
+    Output(#[source] std::io::Error),
     /// A user's GLSL does not compile. Each line of the text starts with the file and line at fault.
     #[error("{}", escape::lines(.0))]
     Shader(String),
     /// The window system refused something.
     #[error("window: {}", escape::lines(.0))]
     Window(String),
+    /// Input that a program itself refuses, in its own words. throng's library never returns this.
+    #[error("{}", escape::lines(.0))]
+    Invalid(String),
     /// An error of the caller's own, passed through a callback.
     #[error(transparent)]
-    Other(#[from] Box<dyn std::error::Error + Send + Sync>),
+    Other(#[from] Cause),
 }
 
 impl Error {
     /// An error about the file at `path`.
-    pub fn file(path: impl AsRef<Path>, cause: impl fmt::Display) -> Self {
-        Self::File { path: path.as_ref().to_owned(), cause: cause.to_string() }
+    pub fn file(path: impl AsRef<Path>, cause: impl Into<Cause>) -> Self {
+        Self::File { path: path.as_ref().to_owned(), cause: cause.into() }
+    }
+
+    /// An error about data that is not what its format says.
+    pub(crate) fn damaged(cause: impl Into<Cause>) -> Self {
+        Self::Damaged(cause.into())
+    }
+
+    /// This error, said to be at a place.
+    #[must_use]
+    pub fn at(self, place: impl Into<String>) -> Self {
+        Self::At { place: place.into(), source: self.into() }
+    }
+
+    /// The error itself, without the files, places and passes that it is wrapped in.
+    ///
+    /// ```
+    /// use throng::Error;
+    ///
+    /// let error = Error::file("level.json", Error::Cycle.at("nodes.arm"));
+    /// assert!(matches!(error.innermost(), Error::Cycle));
+    /// ```
+    pub fn innermost(&self) -> &Self {
+        let inner = match self {
+            Self::At { source, .. } | Self::Pass { source, .. } => Some(&**source),
+            Self::File { cause, .. } => cause.downcast_ref(),
+            _ => None,
+        };
+        inner.map_or(self, Self::innermost)
+    }
+
+    /// The operating system's error behind it, if there is one.
+    ///
+    /// ```
+    /// let error = throng::Atlas::load("no such file.png").err().expect("it is missing");
+    /// assert_eq!(error.io_error().map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
+    /// ```
+    pub fn io_error(&self) -> Option<&std::io::Error> {
+        let first: &(dyn std::error::Error + 'static) = self;
+        std::iter::successors(Some(first), |error| error.source()).find_map(|error| error.downcast_ref())
     }
 
     /// Fails when `asked` is over `limit`.

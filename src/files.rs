@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// Reads a whole file, up to the size limit.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let read = || -> Result<_, Box<dyn std::error::Error>> {
+    let read = || -> Result<_, crate::Cause> {
         let file = std::fs::File::open(path)?;
         let declared = file.metadata()?.len() as usize;
         Error::check_limit("bytes in a file", declared, limits::FILE_BYTES)?;

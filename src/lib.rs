@@ -38,7 +38,7 @@ mod window;
 
 pub use ash;
 pub use atlas::{Animation, Atlas, Direction, Filter, Format, Grid, ImageInfo, Patch, Wrap};
-pub use error::{Error, Result};
+pub use error::{Cause, Error, Result};
 #[cfg(feature = "text")]
 pub use font::{Align, Font};
 pub use glam::{self, Affine2, DVec2, Vec2, Vec3, Vec4};

@@ -97,7 +97,7 @@ impl Cut {
     pub fn check(&self, page: [u32; 2]) -> Result<()> {
         let (UVec2 { x, y }, room) = (self.stored.corner, self.stored.room());
         picture::check_size(self.size.into())?;
-        Err(Error::Invalid(match self.slices.map(u64::from) {
+        Err(Error::OutOfBounds(match self.slices.map(u64::from) {
             _ if self.stored.corner.saturating_add(room).cmpgt(page.into()).any() => {
                 format!("{}x{} at {x}, {y} leaves its {}x{} page", room.x, room.y, page[0], page[1])
             }
@@ -153,7 +153,7 @@ impl Atlas {
     /// trimmed or turned.
     pub(crate) fn from_cuts(mut pages: Vec<Page>, cuts: &[Cut]) -> Result<Self> {
         if cuts.is_empty() {
-            return Err(Error::Invalid("it defines no image".into()));
+            return Err(Error::damaged("it defines no image"));
         }
         Error::check_limit("images", cuts.len(), limits::IMAGES)?;
         // Images may move from one page to another, so all pages must hold the same kind of alpha.

@@ -7,7 +7,7 @@ use ktx2::{Format as F, SupercompressionScheme};
 use rayon::prelude::*;
 use std::io::Read;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T> = std::result::Result<T, crate::Cause>;
 
 pub fn recognises(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xABKTX ")

@@ -41,7 +41,7 @@ impl Atlas {
         if ktx::recognises(bytes) {
             return Self::decode_ktx(bytes, |_| Ok(()));
         }
-        let decoded = picture::decode(bytes, None, |_| Ok(())).map_err(invalid)?.upright();
+        let decoded = picture::decode(bytes, None, |_| Ok(())).map_err(Error::Damaged)?.upright();
         let conversion = match meaning {
             Meaning::Colors { source } => decoded.conversion(|cause| log::warn!("{source}: {cause}")),
             Meaning::Data => None,
@@ -51,11 +51,7 @@ impl Atlas {
 
     /// Takes the contents of a KTX2 file, unless `admit` refuses the bytes that it will take.
     pub(crate) fn decode_ktx(bytes: &[u8], admit: impl FnOnce(usize) -> Result<()>) -> Result<Self> {
-        let (page, wants_mips) = ktx::decode(bytes, admit).map_err(invalid)?;
+        let (page, wants_mips) = ktx::decode(bytes, admit).map_err(Error::Damaged)?;
         Ok(Self { wants_mips, premultiplied_elsewhere: true, ..Self::lone(page) })
     }
-}
-
-fn invalid(cause: Box<dyn std::error::Error>) -> Error {
-    Error::Invalid(cause.to_string())
 }

@@ -68,7 +68,7 @@ impl Atlas {
         let bytes = bytes.into();
         let (got, wanted) = (bytes.len(), u128::from(width) * u128::from(height) * 4);
         let picture = RgbaImage::from_raw(width, height, bytes).filter(|_| got as u128 == wanted);
-        let mismatch = || Error::Invalid(format!("a {width}x{height} RGBA image takes {wanted} bytes, not {got}"));
+        let mismatch = || Error::Size(format!("a {width}x{height} RGBA image takes {wanted} bytes, not {got}"));
         Self::from_picture(picture.ok_or_else(mismatch)?)
     }
 
@@ -87,7 +87,7 @@ impl Atlas {
         for (level, picture) in (0..).zip(&levels) {
             let ([width, height], got) = (mips::level_size(size, level), picture.dimensions());
             if got != (width, height) {
-                return Err(Error::Invalid(format!(
+                return Err(Error::Size(format!(
                     "mip level {level} must be {width}x{height}, not {}x{}",
                     got.0, got.1
                 )));
@@ -127,7 +127,7 @@ impl Atlas {
     pub fn pack(pictures: impl IntoIterator<Item = (String, RgbaImage)>) -> Result<Self> {
         let (names, pictures): (Vec<_>, Vec<_>) = pictures.into_iter().unzip();
         if pictures.is_empty() {
-            return Err(Error::Invalid("an atlas needs at least one image".into()));
+            return Err(Error::Size("an atlas needs at least one image".into()));
         }
         pictures.iter().try_for_each(|picture| picture::check_size(picture.dimensions().into()))?;
         let sizes: Vec<[u32; 2]> = pictures.iter().map(|picture| picture.dimensions().into()).collect();

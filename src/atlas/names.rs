@@ -41,7 +41,7 @@ impl Atlas {
         };
         let (Some(columns), Some(rows)) = (starts(size.0, width), starts(size.1, height)) else {
             let cells = format!("{width}x{height} cell with a margin of {margin}");
-            return Err(Error::Invalid(format!("no {cells} fits a {}x{} image", size.0, size.1)));
+            return Err(Error::Size(format!("no {cells} fits a {}x{} image", size.0, size.1)));
         };
         Error::check_limit("images", columns.clone().count() * rows.clone().count(), limits::IMAGES)?;
         for (index, (x, y)) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))).enumerate() {
@@ -62,7 +62,9 @@ impl Atlas {
         let index = self.index_of(name)?;
         let [width, height] = self.regions[index].size();
         if u32::from(left) + u32::from(right) >= width || u32::from(top) + u32::from(bottom) >= height {
-            return Err(Error::Invalid(format!("the borders {borders:?} leave no middle in a {width}x{height} image")));
+            return Err(Error::OutOfBounds(format!(
+                "the borders {borders:?} leave no middle in a {width}x{height} image"
+            )));
         }
         self.regions[index].slices = borders;
         Ok(self)
@@ -113,12 +115,14 @@ impl Atlas {
         let Page { size: [page_width, page_height], content, .. } = &*self.pages[page];
         if self.moved || self.pages[page].is_padded() || matches!(content, Content::Target { follows: true, .. }) {
             let kinds = "a screen target, or an atlas that was repacked";
-            return Err(Error::Invalid(format!("region {name:?} cannot be added to {kinds}")));
+            return Err(Error::Unchangeable(format!("region {name:?} cannot be added to {kinds}")));
         }
         let (page_width, page_height) = (*page_width, *page_height);
         if width.min(height) == 0 || x.saturating_add(width) > page_width || y.saturating_add(height) > page_height {
             let region = format!("region {name:?} ({width}x{height} at {x}, {y})");
-            return Err(Error::Invalid(format!("{region} is empty or leaves its {page_width}x{page_height} image")));
+            return Err(Error::OutOfBounds(format!(
+                "{region} is empty or leaves its {page_width}x{page_height} image"
+            )));
         }
         if self.names.is_empty() {
             self.regions.clear();
@@ -126,7 +130,7 @@ impl Atlas {
         }
         Error::check_limit("images", self.regions.len() + 1, limits::IMAGES)?;
         if self.names.insert(name.clone(), self.regions.len()).is_some() {
-            return Err(Error::Invalid(format!("the atlas has two images named {name:?}")));
+            return Err(Error::DuplicateName(name));
         }
         self.regions.push(Region::new(name, page, rect));
         Ok(())

@@ -64,7 +64,7 @@ impl<'a> Patch<'a> {
         };
         let (row, needed) = (width as usize * 4, pitch.saturating_mul(height.saturating_sub(1) as usize));
         let needed = needed.saturating_add(row);
-        Err(Error::Invalid(match page.content {
+        Err(Error::OutOfBounds(match page.content {
             Content::Compressed { .. } => "a compressed texture cannot be updated in part: replace its atlas".into(),
             Content::Target { .. } => "a target cannot be updated from the CPU: draw into it".into(),
             _ if level > top => format!("the image has no mip level {level}: its coarsest is {top}"),

@@ -11,9 +11,7 @@ use std::sync::Arc;
 pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
     let pixels = u64::from(width) * u64::from(height);
     if pixels == 0 || pixels > limits::DECODED_BYTES as u64 / 4 {
-        return Err(Error::Invalid(format!(
-            "an image cannot be {width}x{height}: it must have 1 pixel to 2 GiB of them"
-        )));
+        return Err(Error::Size(format!("an image cannot be {width}x{height}: it must have 1 pixel to 2 GiB of them")));
     }
     Ok(())
 }
@@ -58,7 +56,7 @@ pub fn decode(
     bytes: &[u8],
     assumed: Option<ImageFormat>,
     admit: impl FnOnce(usize) -> Result<()>,
-) -> Result<Decoded, Box<dyn std::error::Error>> {
+) -> Result<Decoded, crate::Cause> {
     let _zone = profile::zone("decode image");
     let mut reader = ImageReader::new(Cursor::new(bytes));
     if let Some(format) = assumed {

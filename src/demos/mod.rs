@@ -189,7 +189,7 @@ impl Demo {
         workload.art = options.art.as_ref().map(|(name, _)| name.clone());
         match self.kind {
             Kind::Standard(recipe) => recipe.fill(workload, options, count),
-            Kind::Showcase(_) if options.art.is_some() => Err(Error::Invalid(format!(
+            Kind::Showcase(_) if options.art.is_some() => Err(Error::WrongKind(format!(
                 "{} has art of its own: only the standard scenes take other art",
                 self.name
             ))),

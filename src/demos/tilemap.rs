@@ -62,7 +62,7 @@ pub fn write_tilemap(folder: &Path, side: u32, seed: u32) -> Result<PathBuf> {
     };
     let gids: Vec<_> = (0..side * side).into_par_iter().map(gid).collect();
 
-    let write = || -> Result<_, Box<dyn std::error::Error>> {
+    let write = || -> Result<_, crate::Cause> {
         let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
         encoder.write_all(bytemuck::cast_slice(&gids))?;
         let data = base64::engine::general_purpose::STANDARD.encode(encoder.finish()?);

@@ -102,7 +102,7 @@ impl Font {
         if !(sizes.iter().all(|&size| size > 0.0 && size.is_finite())
             && (style.pivot * style.line_spacing + style.letter_spacing).is_finite())
         {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Value(format!(
                 "a text needs finite values, and a size, wrap and density over 0, not {style:?}"
             )));
         }

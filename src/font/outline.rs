@@ -56,7 +56,7 @@ fn runs(paragraph: &str) -> Vec<(usize, Script, Level)> {
 
 impl Outline {
     pub fn new(data: Data) -> Result<Self> {
-        let damaged = |cause: &str| Error::Invalid(format!("it is not a whole TrueType or OpenType font: {cause}"));
+        let damaged = |cause: &str| Error::damaged(format!("it is not a whole TrueType or OpenType font: {cause}"));
         let font = swash::FontRef::from_index((*data).as_ref(), 0).ok_or_else(|| damaged("it has no header"))?;
         let has = |tag: &[u8; 4]| font.table(swash::tag_from_bytes(tag)).is_some();
         if let Some(tag) = [b"head", b"hhea", b"hmtx", b"maxp", b"cmap"].into_iter().find(|tag| !has(tag)) {
@@ -115,7 +115,7 @@ impl Outline {
             buffer.set_direction(direction);
             buffer.set_script(tag);
             harfrust::shape(&font, buffer, ShapeOptions::new().plan(Some(plan)).features(features))
-                .map_err(|error| Error::Invalid(format!("the text cannot be shaped: {error}")))?;
+                .map_err(|error| Error::damaged(format!("the text cannot be shaped: {error}")))?;
             if level.is_rtl() {
                 buffer.reverse();
             }
@@ -133,6 +133,6 @@ impl Outline {
 
     pub fn draw(&self, request: Request) -> Result<Drawn> {
         let font = skrifa::FontRef::from_index((*self.data).as_ref(), 0);
-        glyph::draw(&font.map_err(|error| Error::Invalid(format!("its tables cannot be read: {error}")))?, request)
+        glyph::draw(&font.map_err(|error| Error::damaged(format!("its tables cannot be read: {error}")))?, request)
     }
 }

@@ -39,9 +39,9 @@ pub fn expand(decoder: impl Read, len: usize) -> Result<Vec<u8>> {
     Error::check_limit("decoded bytes", len, limits::DECODED_BYTES)?;
     let mut bytes = Vec::with_capacity(len.min(64 << 20));
     let read = decoder.take(len as u64 + 1).read_to_end(&mut bytes);
-    match read.map_err(|error| Error::Invalid(format!("the compressed data is damaged: {error}")))? {
+    match read.map_err(|error| Error::damaged(format!("the compressed data is damaged: {error}")))? {
         got if got == len => Ok(bytes),
-        got if got > len => Err(Error::Invalid(format!("the data holds more than its {len} bytes"))),
-        got => Err(Error::Invalid(format!("the data holds {got} bytes, not {len}"))),
+        got if got > len => Err(Error::damaged(format!("the data holds more than its {len} bytes"))),
+        got => Err(Error::damaged(format!("the data holds {got} bytes, not {len}"))),
     }
 }

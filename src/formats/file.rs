@@ -111,7 +111,7 @@ impl<'a> File<'a> {
     }
 
     pub fn error(&self, cause: impl Display) -> Error {
-        Error::file(&self.path, cause)
+        Error::file(&self.path, cause.to_string())
     }
 
     pub fn warn(&self, cause: impl Display) {
@@ -145,7 +145,7 @@ impl<'a> File<'a> {
     /// An error's text, without this file's name in front.
     fn cause_of(&self, error: Error) -> String {
         match error {
-            Error::File { path, cause } if path == self.path => cause,
+            Error::File { path, cause } if path == self.path => cause.to_string(),
             other => other.to_string(),
         }
     }

@@ -80,7 +80,7 @@ impl<T> Loading<T> {
     pub fn wait_for(&mut self, time: Duration) -> Option<Result<T>> {
         let result = match self.0.as_ref()?.recv_timeout(time) {
             Err(RecvTimeoutError::Timeout) => return None,
-            received => received.unwrap_or_else(|_| Err(Error::Invalid("the background job panicked".into()))),
+            received => received.unwrap_or_else(|_| Err(Error::Panicked("the background job"))),
         };
         self.0 = None;
         Some(result)

@@ -261,7 +261,7 @@ impl DeviceInfo {
     pub(crate) fn check_size(&self, what: &str, [width, height]: [u32; 2]) -> Result<()> {
         if width.min(height) == 0 || width.max(height) > self.max_image {
             let range = format!("{} allows 1 to {} a side", self.name, self.max_image);
-            return Err(Error::Invalid(format!("{what} cannot be {width}x{height} pixels: {range}")));
+            return Err(Error::Size(format!("{what} cannot be {width}x{height} pixels: {range}")));
         }
         Ok(())
     }

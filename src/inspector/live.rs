@@ -57,7 +57,7 @@ macro_rules! plain_fields {
         fn $set(to: &mut $type, key: &str, value: &Value) -> Result<()> {
             match key {
                 $(stringify!($field) => to.$field = read(value)?,)*
-                _ => return Err(Error::Invalid(format!("{key:?} cannot be edited here"))),
+                _ => return Err(Error::Unchangeable(format!("{key:?} cannot be edited here"))),
             }
             Ok(())
         }

@@ -77,7 +77,7 @@ impl Inspector {
             Some(Ok(path)) => self.tell(Ok(format!("Saved {path}"))),
             Some(Err(error)) => {
                 let copy = self.keep_copy().unwrap_or_default();
-                self.report(&Error::Invalid(format!("Could not save. {error}\n{copy}")));
+                self.report(&Error::Other(format!("Could not save. {error}\n{copy}").into()));
             }
             None => self.tell(Ok("Only a scene file can be saved".into())),
         }
@@ -96,7 +96,7 @@ impl Inspector {
         let replaced = copy.map(|copy| format!("Another program has changed the file. {copy}"));
         let messages = Vec::from_iter(self.editor.error.take().into_iter().chain(replaced));
         if !messages.is_empty() {
-            self.report(&Error::Invalid(messages.join("\n")));
+            self.report(&Error::Other(messages.join("\n").into()));
         }
         if let Some(new) = self.editor.filed.as_ref().map(|filed| filed.file.camera).filter(|&new| new != before) {
             let denser = self.home.map_or(1.0, |home| home.zoom / before.zoom);

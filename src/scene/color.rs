@@ -109,7 +109,7 @@ impl std::str::FromStr for Color {
         let [r, g, b, a] = match digits.map(|digits| (digits.len(), u32::from_str_radix(digits, 16))) {
             Some((6, Ok(rgb))) => (rgb << 8 | 255).to_be_bytes(),
             Some((8, Ok(rgba))) => rgba.to_be_bytes(),
-            _ => return Err(Error::Invalid(format!("{text:?} is not a colour: write #rrggbb or #rrggbbaa"))),
+            _ => return Err(Error::Value(format!("{text:?} is not a colour: write #rrggbb or #rrggbbaa"))),
         };
         Ok(Self { r, g, b, a })
     }

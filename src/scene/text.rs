@@ -203,7 +203,7 @@ impl Scene {
 
     /// A text to edit.
     pub fn edit_text(&mut self, id: BatchId) -> Result<TextMut<'_>> {
-        let state = self.batch_range(id)?.text.ok_or_else(|| Error::Invalid("the batch is not a text".into()))?;
+        let state = self.batch_range(id)?.text.ok_or_else(|| Error::WrongKind("the batch is not a text".into()))?;
         Ok(TextMut { scene: self, id, state })
     }
 
@@ -216,7 +216,7 @@ impl Scene {
     fn grow_batch(&mut self, id: BatchId, more: usize) -> Result<()> {
         Error::check_limit("sprites", self.len + more, crate::limits::SPRITES)?;
         if self.computes.iter().any(|running| running.batch == id) {
-            return Err(Error::Invalid("a text that has a compute step cannot grow".into()));
+            return Err(Error::Unchangeable("a text that has a compute step cannot grow".into()));
         }
         let run = self.batch_range(id)?;
         let (end, columns) = (run.slots().end, &mut self.groups.edit(run.group)?.columns);

@@ -101,7 +101,7 @@ impl Capture {
             }
             ImageBuffer::from_raw(width, height, channels)
         });
-        picture.ok_or_else(|| Error::Invalid(format!("a {width}x{height} picture is too large for this machine")))
+        picture.ok_or_else(|| Error::Size(format!("a {width}x{height} picture is too large for this machine")))
     }
 }
 

@@ -118,7 +118,7 @@ impl Headless {
     /// Starts copying the last frame's picture, and waits for neither.
     pub fn capture(&mut self) -> Result<Capture> {
         if !self.has_picture {
-            return Err(Error::Invalid("there is no picture to read: draw a frame at this size first".into()));
+            return Err(Error::Sequence("there is no picture to read: draw a frame at this size first".into()));
         }
         let slot = self.ring.take(self.gpu(), self.target())?;
         let copy = |commands: &Commands| {

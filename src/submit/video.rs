@@ -97,7 +97,7 @@ impl Video {
         self.pushed += 1;
         match next.is_some_and(|encoder| encoder.send(capture).is_ok()) {
             true => Ok(()),
-            false => self.stop().and(Err(Error::Invalid("this video has failed, and takes no more frames".into()))),
+            false => self.stop().and(Err(Error::Sequence("this video has failed, and takes no more frames".into()))),
         }
     }
 
@@ -108,7 +108,7 @@ impl Video {
 
     fn stop(&mut self) -> Result<()> {
         self.encoders.clear();
-        let panicked = |_| Err(Error::Invalid("the thread that writes a video panicked".into()));
+        let panicked = |_| Err(Error::Panicked("the thread that writes a video"));
         self.writer.take().map_or(Ok(()), |writer| writer.join().unwrap_or_else(panicked))
     }
 }

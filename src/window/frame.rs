@@ -84,7 +84,7 @@ impl Frame<'_> {
     /// What `show` returns, or that this frame has its egui already.
     #[cfg(feature = "inspector")]
     pub fn ui(&mut self, show: impl FnOnce(&mut Self, &mut egui::Ui) -> crate::Result<()>) -> crate::Result<()> {
-        let overlay = self.overlay.take().ok_or_else(|| Error::Invalid("`Frame::ui` runs once a frame".into()))?;
+        let overlay = self.overlay.take().ok_or_else(|| Error::Sequence("`Frame::ui` runs once a frame".into()))?;
         let window = self.window;
         let result = overlay.run(window, self.gpu, |ui| show(self, ui));
         self.camera.size = super::less(window.inner_size().into(), overlay.margins());

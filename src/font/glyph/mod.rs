@@ -85,7 +85,7 @@ pub fn draw(font: &FontRef<'_>, request: Request) -> Result<Drawn> {
         let texels = area.width().max(area.height()) as f32;
         if texels > request.most_texels() + 2.0 {
             let ems = texels / request.em as f32;
-            return Err(Error::Invalid(format!("glyph {} is damaged: it is {ems:.0} ems across", request.id)));
+            return Err(Error::damaged(format!("glyph {} is damaged: it is {ems:.0} ems across", request.id)));
         }
     }
     let sources: [&dyn Fn() -> Attempt; 5] = [

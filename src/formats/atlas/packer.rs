@@ -57,7 +57,7 @@ impl Packer {
     pub fn pack(&self, loader: &Loader, images: &[(String, PathBuf)], path: &Path) -> Result<Vec<Packed>> {
         let Self { max_side, padding, trim } = *self;
         if !(1..=16_384).contains(&max_side) || padding > 64 {
-            return Err(Error::Invalid("a page's side must be 1 to 16,384, and the padding at most 64".into()));
+            return Err(Error::Value("a page's side must be 1 to 16,384, and the padding at most 64".into()));
         }
         if images.is_empty() {
             return Err(Error::file(path, "there is no image to pack into it"));

@@ -112,7 +112,7 @@ impl TileMap {
     pub fn find(&self, name: &str) -> Result<usize> {
         self.layers.iter().position(|layer| layer.name == name).ok_or_else(|| {
             let some: Vec<_> = self.layers.iter().take(12).map(|layer| &layer.name).collect();
-            Error::Invalid(format!("{name:?} names no layer of the map, which has {some:?}"))
+            Error::UnknownName(format!("{name:?} names no layer of the map, which has {some:?}"))
         })
     }
 
@@ -140,7 +140,7 @@ impl TileMap {
     /// left empty gives each tile of the layer a depth, and from then on its group is sorted.
     pub fn set_tile(&mut self, scene: &mut Scene, layer: usize, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
         let Some(Layer { cells: Some(cells), group, blend, .. }) = self.layers.get_mut(layer) else {
-            return Err(Error::Invalid(format!("layer {layer} of the map is no tile layer")));
+            return Err(Error::WrongKind(format!("layer {layer} of the map is no tile layer")));
         };
         cells.set(scene, Brush { tilesets: &self.tilesets, group: *group, blend: *blend }, cell, tile)
     }

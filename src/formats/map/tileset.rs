@@ -138,7 +138,7 @@ impl Tileset {
 #[inline]
 pub fn find(tilesets: &[Tileset], tile: Tile) -> Result<(&Tileset, &Look)> {
     let found = tilesets.get(usize::from(tile.tileset)).and_then(|tileset| Some((tileset, tileset.look(tile.id)?)));
-    found.ok_or_else(|| Error::Invalid(format!("the map has no tile {} in a tileset {}", tile.id, tile.tileset)))
+    found.ok_or_else(|| Error::OutOfBounds(format!("the map has no tile {} in a tileset {}", tile.id, tile.tileset)))
 }
 
 /// Plays a tile's animation, if it has one, in step with all others: as if since the clock was at zero.

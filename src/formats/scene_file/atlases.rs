@@ -43,7 +43,7 @@ impl AtlasEntry {
     pub fn load(&self, file: &File<'_>, is_data: bool) -> Result<Atlas> {
         let loader =
             file.loader.color_profiles(self.color_profile.unwrap_or(file.loader.converts_colors() && !is_data));
-        let invalid = |cause: &str| Err(Error::Invalid(cause.into()));
+        let invalid = |cause: &str| Err(Error::Keys(cause.into()));
         let mut atlas = match (&self.path, &self.levels, self.target) {
             (Some(path), None, None) => loader.atlas(file.beside(path))?,
             (None, Some(paths), None) => {

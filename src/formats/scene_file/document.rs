@@ -212,7 +212,7 @@ impl Document {
             return Err(not_saved("another program has changed it, and saving would lose that"));
         }
         save::write(&self.path, text.as_bytes()).map_err(|error| match error {
-            Error::File { cause, .. } => not_saved(&cause),
+            Error::File { cause, .. } => not_saved(&cause.to_string()),
             other => other,
         })?;
         self.on_disk = (text.into(), self.now.1);

@@ -184,7 +184,7 @@ impl SpriteEntry<'_> {
     pub fn build_still(&self, file: &mut SceneFile, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         if !self.is_still() {
             let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`";
-            return Err(Error::Invalid(cause.into()));
+            return Err(Error::Keys(cause.into()));
         }
         let base = self.0.base(file, flipbook)?;
         self.0.build(file, &base)
@@ -194,7 +194,7 @@ impl SpriteEntry<'_> {
         let Fields { text, animate, parent, position, .. } = &self.0;
         let flipbook = animate.as_ref().and_then(|animate| animate.play.as_ref());
         if text.is_some() && flipbook.is_some() {
-            return Err(Error::Invalid("a text cannot `play` a flipbook".into()));
+            return Err(Error::Keys("a text cannot `play` a flipbook".into()));
         }
         let flipbook = flipbook.map(|name| file.flipbook(name)).transpose()?;
         let base = self.0.base(file, flipbook)?;

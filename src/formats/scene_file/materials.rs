@@ -46,7 +46,7 @@ impl TextureEntry {
         let map = match (&self.image, &self.matching) {
             (Some(image), None) => MaterialMap::new(file.image(image)?),
             (None, Some(atlas)) => MaterialMap::matching(super::find(&file.atlases, "atlas", atlas)?),
-            _ => return Err(Error::Invalid("a texture needs exactly one of `image` and `matching`".into())),
+            _ => return Err(Error::Keys("a texture needs exactly one of `image` and `matching`".into())),
         };
         Ok(self.filter.map_or(map, |filter| map.filter(filter)).wrap(self.wrap.0))
     }

@@ -182,7 +182,7 @@ impl SceneFile {
     fn build(root: Root<'_>, json: &str, source: &File<'_>, size: Option<[u32; 2]>) -> Result<Self> {
         let path = &*source.path;
         let mut warnings = root.review();
-        let at = |place: &str, error: Error| Error::file(path, format!("{place}: {error}"));
+        let at = |place: &str, error: Error| Error::file(path, error.at(place));
         let own_size = root.size.map(|side| side.0);
         crate::atlas::picture::check_size(own_size).map_err(|error| at("size", error))?;
         let camera = root.camera.build(size.unwrap_or(own_size)).map_err(|error| at("camera", error))?;
@@ -332,5 +332,5 @@ fn unknown<'a>(known: impl Iterator<Item = &'a String>, what: &str, name: &str) 
 }
 
 fn find<T: Copy>(known: &HashMap<String, T>, what: &str, name: &str) -> Result<T> {
-    known.get(name).copied().ok_or_else(|| Error::Invalid(unknown(known.keys(), what, name)))
+    known.get(name).copied().ok_or_else(|| Error::UnknownName(unknown(known.keys(), what, name)))
 }

@@ -29,7 +29,7 @@ impl FlipbookEntry {
         let flipbook = match (self.fps, self.seconds) {
             (Some(fps), None) => Flipbook::at_rate(&images, fps),
             (None, Some(seconds)) if seconds.len() == images.len() => Flipbook::new(images.into_iter().zip(seconds)),
-            _ => return Err(Error::Invalid("a flipbook needs either `fps`, or `seconds` for each frame".into())),
+            _ => return Err(Error::Keys("a flipbook needs either `fps`, or `seconds` for each frame".into())),
         };
         Ok(flipbook.direction(self.direction).once(self.once))
     }
@@ -292,7 +292,7 @@ impl NodeEntry {
         self.animate.start_node(file, id)?;
         self.parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, id))?;
         let Some(group) = &self.figure else { return Ok(()) };
-        let rig = self.animate.play.as_ref().ok_or_else(|| Error::Invalid("a figure needs a rig to `play`".into()))?;
+        let rig = self.animate.play.as_ref().ok_or_else(|| Error::Keys("a figure needs a rig to `play`".into()))?;
         let play = self.animate.playing(find(&file.rigs, "rig", rig)?);
         let groups = file.groups_named(group)?.to_vec();
         groups.into_iter().try_for_each(|group| file.scene.add_figure(group, id, play).map(drop))
@@ -351,7 +351,7 @@ impl EmitterEntry<'_> {
         let mut emitter = match (self.sprite.build_still(file, flipbook)?, self.rate, self.burst) {
             (sprite, Some(rate), _) => Emitter::stream(sprite, rate),
             (sprite, None, Some(Whole(count))) => Emitter::burst(sprite, count),
-            _ => return Err(Error::Invalid("an emitter needs a `rate`, a `burst` or both".into())),
+            _ => return Err(Error::Keys("an emitter needs a `rate`, a `burst` or both".into())),
         };
         macro_rules! given {
             ($($field:ident),*) => { $(emitter.$field = self.$field.map_or(emitter.$field, |given| given.0);)* };

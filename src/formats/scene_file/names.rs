@@ -24,7 +24,7 @@ impl SceneFile {
     pub fn groups_named(&self, name: &str) -> Result<&[GroupId]> {
         let GroupNames { groups, maps, .. } = &self.names;
         let found = groups.get(name).or_else(|| maps.get(name)).map(Vec::as_slice);
-        found.ok_or_else(|| Error::Invalid(unknown(groups.keys().chain(maps.keys()), "group or map", name)))
+        found.ok_or_else(|| Error::UnknownName(unknown(groups.keys().chain(maps.keys()), "group or map", name)))
     }
 
     /// The name of one of its groups, or `MAP/LAYER` for a layer of a map that has a name.

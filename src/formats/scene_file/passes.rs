@@ -81,7 +81,7 @@ impl PassEntry {
             (None, None) => Pass::new(),
             (Some(names), None) => Pass::new().only(groups(names)?),
             (None, Some(names)) => Pass::new().except(groups(names)?),
-            _ => return Err(Error::Invalid("a pass has `only` or `except`, not both".into())),
+            _ => return Err(Error::Keys("a pass has `only` or `except`, not both".into())),
         };
         [pass.viewport, pass.scissor] = [self.viewport, self.scissor].map(|area| area.map_or(Area::ALL, Area::from));
         pass.target = self.target.as_ref().map(|name| file.image(name)).transpose()?;
@@ -90,12 +90,12 @@ impl PassEntry {
             None | Some("background") => Clear::Background,
             Some("keep") => Clear::Keep,
             Some(color) => {
-                Clear::Color(color.parse().map_err(|error| Error::Invalid(format!("{error}, keep or background")))?)
+                Clear::Color(color.parse().map_err(|error| Error::Value(format!("{error}, keep or background")))?)
             }
         };
         if let Some(channels) = &self.channels {
             if channels.contains(|letter| !"rgba".contains(letter)) {
-                return Err(Error::Invalid(format!("channels {channels:?} has a letter other than r, g, b and a")));
+                return Err(Error::Value(format!("channels {channels:?} has a letter other than r, g, b and a")));
             }
             pass.channels = ['r', 'g', 'b', 'a'].map(|letter| channels.contains(letter));
         }

@@ -23,7 +23,7 @@ impl SceneFile {
         };
         // The place would be one in the entry, not in the file.
         let wrong = |error: serde_json::Error| {
-            Error::Invalid(
+            Error::Unchangeable(
                 error.to_string().rsplit_once(" at line ").map_or(error.to_string(), |(cause, _)| cause.into()),
             )
         };

@@ -42,7 +42,7 @@ impl Scene {
     pub fn update_image<'a>(&mut self, image: ImageId, patch: impl Into<Patch<'a>>) -> Result<()> {
         let record = *self.images.record(image)?;
         if record.trim != [0; 2] {
-            return Err(Error::Invalid("a trimmed image cannot be updated: replace its atlas".into()));
+            return Err(Error::Unchangeable("a trimmed image cannot be updated: replace its atlas".into()));
         }
         self.images.update(self.atlas_of(image)?, (record.texture_index(), record.area()), patch.into())
     }
@@ -95,7 +95,7 @@ impl Scene {
         let all = entry.atlas.animations();
         let animation = entry.animation_indices.get(name).map(|&index| &all[index]).ok_or_else(|| {
             let some: Vec<_> = all.iter().take(8).map(|animation| &animation.name).collect();
-            Error::Invalid(format!("{name:?} names no animation of the atlas, which has {some:?}"))
+            Error::UnknownName(format!("{name:?} names no animation of the atlas, which has {some:?}"))
         })?;
         let frames = animation.sequence()?.into_iter().map(|(image, seconds)| (entry.images[image], seconds));
         Ok(Flipbook::new(frames).once(animation.plays.is_some()))

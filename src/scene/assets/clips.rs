@@ -201,12 +201,12 @@ impl Scene {
                 () if keys.is_empty() || !in_order => "it needs keys, in order of time, within the animation's length",
                 () => continue,
             };
-            return Err(Error::Invalid(format!("bone {index}: {cause}")));
+            return Err(Error::Value(format!("bone {index}: {cause}")));
         }
         for (index, (bone, sprite)) in parts.iter().enumerate() {
             Self::check(&self.images, &self.materials, sprite)?;
             if usize::from(*bone) >= bones.len() {
-                return Err(Error::Invalid(format!("part {index}: the rig has no bone {bone}")));
+                return Err(Error::OutOfBounds(format!("part {index}: the rig has no bone {bone}")));
             }
         }
         let key_record = |Key { time, position, rotation, scale, ease }| {

@@ -101,7 +101,7 @@ impl Entry {
             return Ok(glyph);
         }
         let name = &self.font.name;
-        let Drawn { picture, flaw } = font.draw(request).map_err(|error| Error::Invalid(format!("{name}: {error}")))?;
+        let Drawn { picture, flaw } = font.draw(request).map_err(|error| Error::damaged(format!("{name}: {error}")))?;
         if let Some(flaw) = flaw.filter(|_| !std::mem::replace(&mut self.warned_of_flaw, true)) {
             log::warn!("{name}: a stand-in is drawn for glyph {}: {flaw}; others like it are not reported", request.id);
         }

@@ -155,7 +155,7 @@ impl Material {
     pub fn palette(from: &[Color], palettes: &[impl AsRef<[Color]>]) -> Result<Self> {
         if let Some(odd) = palettes.iter().position(|palette| palette.as_ref().len() != from.len()) {
             let (got, wanted) = (palettes[odd].as_ref().len(), from.len());
-            return Err(Error::Invalid(format!("palette {odd} has {got} colours, and there are {wanted} to replace")));
+            return Err(Error::Size(format!("palette {odd} has {got} colours, and there are {wanted} to replace")));
         }
         let colors = from.iter().chain(palettes.iter().flat_map(AsRef::as_ref)).map(|&color| Vec4::from(color));
         Ok(built_in!("palette").params([Vec4::splat(from.len() as f32)].into_iter().chain(colors)).keeps_alpha(true))

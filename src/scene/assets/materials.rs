@@ -65,9 +65,9 @@ impl Material {
     pub(crate) fn check(&self) -> Result<()> {
         Error::check_limit("parameters in a material", self.params.len(), limits::PARAMS)?;
         match self.params.iter().position(|param| !param.is_finite()) {
-            Some(index) => Err(Error::Invalid(format!("parameter {index} of a material is not finite"))),
+            Some(index) => Err(Error::Value(format!("parameter {index} of a material is not finite"))),
             None if (0.0..=65_536.0).contains(&self.margin) => Ok(()),
-            None => Err(Error::Invalid(format!("a material's margin must be from 0 to 65,536, not {}", self.margin))),
+            None => Err(Error::Value(format!("a material's margin must be from 0 to 65,536, not {}", self.margin))),
         }
     }
 }

@@ -111,7 +111,7 @@ impl Reading {
     /// # Errors
     /// If the step or its batch ended before that frame was drawn.
     pub fn get(&self) -> Result<Option<&[Agent]>> {
-        let ended = || Error::Invalid("the compute step ended before a frame could read it".into());
+        let ended = || Error::Sequence("the compute step ended before a frame could read it".into());
         self.0.get().map(|agents| agents.as_deref().ok_or_else(ended)).transpose()
     }
 }
@@ -167,7 +167,7 @@ impl Scene {
     fn running(&self, batch: BatchId) -> Result<usize> {
         self.batch_range(batch)?;
         let found = self.computes.iter().position(|running| running.batch == batch);
-        found.ok_or_else(|| Error::Invalid("the batch has no compute step".into()))
+        found.ok_or_else(|| Error::WrongKind("the batch has no compute step".into()))
     }
 
     /// A batch's step, to change its shader or parameters.

@@ -145,12 +145,12 @@ impl Emitter {
         let Self { rate, burst, releases, life, speed, direction, rotation, spin, scale, seed, .. } = *self;
         let (size_count, color_count) = (self.sizes.len(), self.colors.len());
         if !(rate.is_normal() && rate > 0.0) || burst == 0 || releases == Some(0) {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Value(format!(
                 "an emitter needs a rate, burst and releases over 0, not {rate}, {burst} and {releases:?}"
             )));
         }
         if !(1..=4).contains(&size_count) || !(1..=4).contains(&color_count) {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Size(format!(
                 "an emitter needs 1 to 4 sizes and colours, not {size_count} and {color_count}"
             )));
         }
@@ -233,7 +233,7 @@ impl Scene {
     /// Has an emitter release no more, and returns the seconds in which its last particle will have died.
     pub fn stop_emitter(&mut self, batch: BatchId) -> Result<f32> {
         let index =
-            self.batch_range(batch)?.emitter.ok_or_else(|| Error::Invalid("the batch is not an emitter".into()))?;
+            self.batch_range(batch)?.emitter.ok_or_else(|| Error::WrongKind("the batch is not an emitter".into()))?;
         let now = self.ticks();
         let record = self.emitters.records.edit(index as usize);
         let elapsed = i128::from(time::since(record.timing.start, now));

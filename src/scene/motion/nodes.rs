@@ -171,7 +171,7 @@ impl Scene {
             self.slots_of(child.into())?;
             let above = || std::iter::successors(Some(parent.node), |&node| self.parent(node).ok().flatten());
             if above().any(|node| node == child) {
-                return Err(Error::Invalid("a node cannot hang on itself, or on a node that is under it".into()));
+                return Err(Error::Cycle);
             }
             Error::check_limit("nodes in a chain", above().count() + self.reach(child), limits::DEPTH)?;
         }

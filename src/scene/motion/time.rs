@@ -24,7 +24,7 @@ pub fn period(what: &str, seconds: impl Into<f64>) -> Result<u32> {
     let ticks = (seconds * f64::from(TICKS_PER_SECOND)).round();
     match seconds > 0.0 && seconds <= 57_600.0 {
         true => Ok((ticks as u32).max(1)),
-        false => Err(Error::Invalid(format!("{what} must be over 0 seconds and at most 16 hours, not {seconds}"))),
+        false => Err(Error::Value(format!("{what} must be over 0 seconds and at most 16 hours, not {seconds}"))),
     }
 }
 
@@ -33,7 +33,7 @@ pub fn after(now: u64, what: &str, seconds: impl Into<f64>) -> Result<u64> {
     let seconds = seconds.into();
     match seconds.abs() < 1e12 {
         true => Ok(now.wrapping_add_signed((seconds * f64::from(TICKS_PER_SECOND)).round() as i64)),
-        false => Err(Error::Invalid(format!("{what} must be a finite number of seconds, not {seconds}"))),
+        false => Err(Error::Value(format!("{what} must be a finite number of seconds, not {seconds}"))),
     }
 }
 

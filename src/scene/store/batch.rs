@@ -109,7 +109,7 @@ impl BatchMut<'_> {
     fn slots_of(&self, indices: Range<usize>) -> Result<Range<usize>> {
         let len = self.slots.len();
         if indices.start > indices.end || indices.end > len {
-            return Err(Error::Invalid(format!("{indices:?} is out of range in a batch of {len} sprites")));
+            return Err(Error::OutOfBounds(format!("{indices:?} is out of range in a batch of {len} sprites")));
         }
         Ok(self.slots.start + indices.start..self.slots.start + indices.end)
     }

@@ -182,7 +182,7 @@ impl Camera {
         let sound = |Perspective { distance, altitude, pitch, fov, near, far }: Perspective| {
             Vec3::new(distance, altitude, pitch).is_finite() && fov > 0.0 && fov < PI && near > 0.0 && far > near
         };
-        Err(Error::Invalid(match self.projection {
+        Err(Error::Camera(match self.projection {
             _ if !(center.is_finite() && zoom.is_normal() && *zoom > 0.0 && rotation.is_finite()) => {
                 let values = format!("center {center}, zoom {zoom} and rotation {rotation}");
                 format!("a camera needs finite values and a zoom above 0, not {values}")

@@ -80,12 +80,10 @@ impl Scene {
             return Ok(());
         };
         if target.texture & abi::TEXTURE_TARGET == 0 {
-            return Err(Error::Invalid("its target is an ordinary image, which cannot be drawn into".into()));
+            return Err(Error::WrongKind("its target is an ordinary image, which cannot be drawn into".into()));
         }
         if self.sampling_by(&pass.groups, target.texture_index()).is_some() {
-            return Err(Error::Invalid(
-                "it samples its own target: leave out the group whose sprite or material does".into(),
-            ));
+            return Err(Error::FeedbackLoop);
         }
         Ok(())
     }

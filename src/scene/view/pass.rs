@@ -50,7 +50,7 @@ impl Area {
             Self::Anchored { anchor, .. } => anchor,
         };
         if !fractions.iter().all(|part| (0.0..=1.0).contains(part)) {
-            return Err(Error::Invalid(format!("the fractions {fractions:?} are not all from 0 to 1")));
+            return Err(Error::Value(format!("the fractions {fractions:?} are not all from 0 to 1")));
         }
         Ok(())
     }

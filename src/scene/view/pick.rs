@@ -107,10 +107,10 @@ impl Scene {
     pub fn pick(&mut self, pick: Pick) -> Result<Picking> {
         if !(pick.corner.is_finite() && pick.opposite.is_none_or(Vec2::is_finite) && (0.0..=1.0).contains(&pick.alpha))
         {
-            return Err(Error::Invalid(format!("a pick needs finite places and an alpha from 0 to 1, not {pick:?}")));
+            return Err(Error::Value(format!("a pick needs finite places and an alpha from 0 to 1, not {pick:?}")));
         }
         if let Some(index) = pick.pass.filter(|&index| index >= self.passes.len().max(1)) {
-            return Err(Error::Invalid(format!("a pick asks pass {index}, which the scene does not have")));
+            return Err(Error::OutOfBounds(format!("a pick asks pass {index}, which the scene does not have")));
         }
         let picking = Picking::default();
         self.picks.push(Asked { pick, picking: picking.clone(), sent: None, shifts: Vec::new() });

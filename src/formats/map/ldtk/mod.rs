@@ -61,7 +61,7 @@ fn choose(file: &File<'_>, worlds: Vec<World>, wanted: Option<&str>) -> Result<V
 
 /// Reads the file of a level whose layers are not in the project.
 fn external_level(project: &File<'_>, stub: &Level, defs: &Definitions) -> Result<Level> {
-    let neither = || Error::Invalid("it has neither `layerInstances` nor `externalRelPath`".into());
+    let neither = || Error::damaged("it has neither `layerInstances` nor `externalRelPath`");
     let path = stub.external_rel_path.as_deref().filter(|path| !path.is_empty()).ok_or_else(neither)?;
     File::read(project.loader, &project.beside(path))?.with_root(|root| parse::level(root, defs))
 }

@@ -12,7 +12,7 @@ pub fn base64(text: &str) -> Result<Vec<u8>> {
     let digits: String = text.split_ascii_whitespace().collect();
     base64::engine::general_purpose::STANDARD
         .decode(digits)
-        .map_err(|error| Error::Invalid(format!("the base64 is damaged: {error}")))
+        .map_err(|error| Error::damaged(format!("the base64 is damaged: {error}")))
 }
 
 /// The numbers of a list with commas. A value that is no number leaves its cell empty, with a warning.
@@ -47,7 +47,7 @@ fn gids(data: &Node<'_>, holder: &Node<'_>, count: usize) -> Result<Vec<u32>> {
     let decoded = match encoded {
         Some(true) => base64(&text).and_then(|bytes| {
             let (packed, len) = (&bytes[..], count.saturating_mul(4));
-            let damaged = |error| Error::Invalid(format!("the compressed data is damaged: {error}"));
+            let damaged = |error| Error::damaged(format!("the compressed data is damaged: {error}"));
             let bytes = match compression {
                 "zlib" => expand(flate2::bufread::ZlibDecoder::new(packed), len),
                 "gzip" => expand(flate2::bufread::GzDecoder::new(packed), len),

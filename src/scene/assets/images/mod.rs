@@ -118,7 +118,7 @@ impl Images {
     pub fn texels(&self, id: ImageId) -> Result<RgbaImage> {
         let record = self.record(id)?;
         let page = self.textures.get(record.texture_index()).filter(|page| !page.levels.is_empty());
-        let page = page.ok_or_else(|| Error::Invalid("a target's texels are on the device alone".into()))?;
+        let page = page.ok_or_else(|| Error::WrongKind("a target's texels are on the device alone".into()))?;
         let mut whole = RgbaImage::new(record.rect[2] as u32, record.rect[3] as u32);
         let [left, top, ..] = record.margins().map(u32::from);
         picture::copy(&page.levels[0], record.area(), &mut whole, [left, top]);

@@ -16,12 +16,14 @@ impl Images {
     pub fn first_page(&self, id: AtlasId) -> Result<(usize, [u32; 4])> {
         let entry = self.entry(id)?;
         match (entry.lease, self.textures.get(entry.textures[0])) {
-            _ if entry.atlas.moved => Err(Error::Invalid("the atlas was repacked as it was read".into())),
+            _ if entry.atlas.moved => Err(Error::Unchangeable("the atlas was repacked as it was read".into())),
             (Some(Lease { texture, corner: [x, y], .. }), _) => {
                 Ok((texture, [x, y, entry.atlas.pages[0].size[0], entry.atlas.pages[0].size[1]]))
             }
             (None, Some(page)) if !page.is_padded() => Ok((entry.textures[0], page.rect(0))),
-            _ => Err(Error::Invalid("the atlas was repacked for its mip levels: update its images one by one".into())),
+            _ => Err(Error::Unchangeable(
+                "the atlas was repacked for its mip levels: update its images one by one".into(),
+            )),
         }
     }
 
