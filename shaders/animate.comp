@@ -58,7 +58,7 @@ void attach(SourceRecord source, uint slot, inout Live live) {
         Transform socket = inside(Transform(mat2(world.linear), world.position), socket_of(nodes, link));
         if ((link.y & LINK_POSITION_ONLY) == 0) {
             linear = socket.linear;
-            live.tint *= unpackUnorm4x8(world.tint);
+            live.tint *= unpack_fine(world.tint);
         }
         live.position = linear * live.position + socket.position;
         live.pose.w += world.height;
@@ -112,6 +112,11 @@ void main() {
     source.live.positions.at[slot] = live.position;
     source.live.poses.at[slot] = live.pose;
     source.live.images.at[slot] = live.image;
-    source.live.tints.at[slot] = packUnorm4x8(live.tint);
+    uint coarse_tint = packUnorm4x8(live.tint);
+    source.live.tints.at[slot] = coarse_tint;
+    if ((source.streams & STREAMS_MIXING_TINTS) != 0) {
+        // Occlusion goes by the eight-bit alpha, so a sprite that it takes for opaque must be drawn so.
+        source.fine_tints.at[slot] = pack_fine(vec4(live.tint.rgb, coarse_tint >> 24 == 255 ? 1.0 : live.tint.a));
+    }
     source.live.states.at[slot] = live.state;
 }

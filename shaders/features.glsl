@@ -42,8 +42,8 @@ const bool DISTANCES = (FEATURES & FEATURE_DISTANCES) != 0;
 
 // Some images were trimmed or scaled as they were packed.
 const bool PACKED = (FEATURES & FEATURE_PACKED) != 0;
-// Some groups have a tint.
-const bool GROUP_TINTS = (FEATURES & FEATURE_GROUP_TINTS) != 0;
+// Some sprites' tints are multiplied or mixed with another: a group's, a parent's, a particle's or a fade's.
+const bool MIXED_TINTS = (FEATURES & FEATURE_MIXED_TINTS) != 0;
 // Fragments are counted instead of coloured.
 const bool OVERDRAW = (FEATURES & FEATURE_OVERDRAW) != 0;
 // Selected sprites are hatched.

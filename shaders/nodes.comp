@@ -12,7 +12,7 @@ void main() {
     Transform moving = Transform(mat2(1.0), vec2(0.0)), settled = moving;
     bool shaped = false, sorts_higher = true;
     vec4 tint = vec4(1.0);
-    WorldRecord world = WorldRecord(vec4(0.0), vec2(0.0), 0.0, 0, node, 0, uvec2(0));
+    WorldRecord world = WorldRecord(vec4(0.0), vec2(0.0), uvec2(0), 0.0, node, 0, 0);
     for (uint at = node;;) {
         vec4 pose = nodes.live.poses.at[at];
         uint state = nodes.live.states.at[at];
@@ -20,7 +20,8 @@ void main() {
         moving = inside(transform_of(nodes.live.positions.at[at], pose.xy * flip, pose.z), moving);
         world.height += pose.w;
         world.state |= state & STATE_HIDDEN;
-        if (!shaped) tint *= unpackUnorm4x8(nodes.live.tints.at[at]);
+        bool is_fine = (nodes.streams & STREAMS_MIXING_TINTS) != 0;
+        if (!shaped) tint *= is_fine ? unpack_fine(nodes.fine_tints.at[at]) : unpackUnorm4x8(nodes.live.tints.at[at]);
 
         uvec2 link = (nodes.streams & HAS_LINKS) != 0 ? nodes.links.at[at] : uvec2(0);
         if (link.x == 0) break;
@@ -36,6 +37,6 @@ void main() {
     }
     world.linear = vec4(shaped ? settled.linear : moving.linear);
     world.position = settled.position + moving.position;
-    world.tint = packUnorm4x8(tint);
+    world.tint = pack_fine(tint);
     nodes.worlds.at[node] = world;
 }

@@ -22,4 +22,15 @@ vec2 cos_sin(float angle) {
     return (q & 2) != 0 ? -v : v;
 }
 
+// A colour with 16 bits a channel. A whole number of eight-bit levels unpacks as it does from eight bits.
+uvec2 pack_fine(vec4 color) {
+    return uvec2(packUnorm2x16(color.rg), packUnorm2x16(color.ba));
+}
+
+vec4 unpack_fine(uvec2 bits) {
+    uvec4 channels = bits.xxyy >> uvec4(0, 16, 0, 16) & 0xffff;
+    vec4 coarse = unpackUnorm4x8(channels.r >> 8 | channels.g & 0xff00 | channels.b >> 8 << 16 | channels.a >> 8 << 24);
+    return mix(vec4(channels) / 65535.0, coarse, equal(channels >> 8, channels & 255));
+}
+
 #endif

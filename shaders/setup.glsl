@@ -126,10 +126,12 @@ Surface surface_of(Quad quad, out vec4 uvs) {
     Surface surface = blank_surface();
     uint blend = quad.state_group & STATE_BLEND;
     vec4 straight = unpackUnorm4x8(quad.tint);
-    if (GROUP_TINTS) {
-        // The quad has the product of the two tints in eight bits, which would round a faint one by a large part.
+    if (MIXED_TINTS) {
+        // The quad has the product of the tints in eight bits, which would round a faint one by a large part.
         GroupRecord group = pass.groups.at[quad.state_group >> 16];
-        straight = unpackUnorm4x8(group.tints.at[quad.slot]) * unpackUnorm4x8(group.tint);
+        bool is_fine = (group.streams & STREAMS_MIXING_TINTS) != 0;
+        straight = is_fine ? unpack_fine(group.fine_tints.at[quad.slot]) : unpackUnorm4x8(group.tints.at[quad.slot]);
+        straight *= unpackUnorm4x8(group.tint);
     }
     surface.tint = vec4(straight.rgb * straight.a, blend == BLEND_ADDITIVE && !BLENDS_LATE ? 0.0 : straight.a);
     surface.texture = texture_of(image, pass.max_side) | (blend == BLEND_OPAQUE ? SURFACE_OPAQUE : 0);

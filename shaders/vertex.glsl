@@ -34,5 +34,5 @@ void main() {
         position.z = pass.quads.at[index].w[corner];
         depth = (position.z - pass.view.near) * 0.5;
     }
-    gl_Position = vec4(position.xy * args.clip_scale - position.z, depth, position.z);
+    gl_Position = vec4(position.xy * args.clip_scale - args.clip_offset * position.z, depth, position.z);
 }

@@ -218,8 +218,9 @@ super::reflect::shared_structs! {
         images: Ref<ImageRecord>,
         /// The quads to draw, when `listed` is set; otherwise all are drawn.
         list: Ref<u32>,
-        /// Two over the viewport's size.
+        /// Clip space is a pixel position times this, less `clip_offset`.
         clip_scale: [f32; 2],
+        clip_offset: [f32; 2],
         /// The viewport's corner in the target.
         origin: [f32; 2],
         listed: u32,

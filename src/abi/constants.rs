@@ -1,5 +1,7 @@
 //! Constants shared with the shaders, where they arrive as defines.
 
+use super::streams::Stream;
+
 super::reflect::shared_constants! {
     /// State bit: mirrored left to right about the pivot.
     const STATE_FLIP_X: u32 = 1;
@@ -114,6 +116,9 @@ super::reflect::shared_constants! {
     /// Group flag: its clip applies.
     const GROUP_CLIP: u32 = 1 << 7;
 
+    /// The `HAS_` bits of the streams that mix or multiply tints. A group with any of them has `fine_tints`.
+    const STREAMS_MIXING_TINTS: u32 = Stream::fades.bit() | Stream::particles.bit() | Stream::links.bit();
+
     /// Tween flag: every second leg runs backwards.
     const TWEEN_YOYO: u32 = 1;
     /// Tween flag: it starts from the sprite's own value, and does not end there.
@@ -176,7 +181,7 @@ super::reflect::shared_constants! {
     const FEATURE_OVERDRAW: u32 = 1 << 18;
     const FEATURE_HIGHLIGHT: u32 = 1 << 19;
     const FEATURE_DISTANCES: u32 = 1 << 20;
-    const FEATURE_GROUP_TINTS: u32 = 1 << 21;
+    const FEATURE_MIXED_TINTS: u32 = 1 << 21;
     /// Some tints or texels are faint. No shader reads this: it tells the host to blend in a working image.
     const FEATURE_FAINT: u32 = 1 << 22;
     /// The features under which a sprite may change a pixel by too little for a target's own format to hold.

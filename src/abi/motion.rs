@@ -100,13 +100,14 @@ super::reflect::shared_structs! {
     struct WorldRecord {
         linear: [f32; 4],
         position: [f32; 2],
+        /// Straight alpha, with 16 bits a channel.
+        tint: [u32; 2],
         height: f32,
-        tint: u32,
         /// The node by whose place it sorts.
         sorts_as: u32,
         /// `STATE_HIDDEN` or nothing.
         state: u32,
-        pad: [u32; 2],
+        pad: u32,
     }
 
     /// What a compute step keeps for each sprite.

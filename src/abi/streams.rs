@@ -71,6 +71,8 @@ macro_rules! stream_table {
                 linears: [f32; 4] = |group| group.has_links && !group.holds_nodes;
                 /// The x, y and height by which a sprite with a parent sorts.
                 sort_positions: [f32; 4] = |group| group.has_links && !group.holds_nodes;
+                /// The live tint again, with 16 bits a channel, since the product of two faint tints needs more than 8.
+                fine_tints: [u32; 2] = |group| group.mixes_tints;
                 /// Each node with all that it inherits.
                 worlds: WorldRecord = |group| group.holds_nodes;
             }

@@ -11,6 +11,9 @@ const SOLID: u8 = 128;
 /// A translucent texel with a solid one no further away than this is part of a soft edge.
 pub const EDGE_WIDTH: u32 = 2;
 
+/// An image of up to this many texels has no soft edge if most of what shows is faint: it is a spark with a halo.
+const SMALL_IMAGE: u64 = 32 * 32;
+
 /// What an image's faint areas need. A later value includes the earlier ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Faintness {
@@ -26,11 +29,12 @@ pub enum Faintness {
 impl Faintness {
     /// That of the image stored at `rect`, which is a left, top, width and height.
     pub fn of_image(page: &Page, rect: [u32; 4]) -> Self {
-        Self::of_part(page, rect, rect)
+        Self::of_part(page, rect, rect, Self::FineStorage)
     }
 
-    /// What the texels of the image at `rect` that also lie in `part` need.
-    pub fn of_part(page: &Page, rect @ [left, top, width, height]: [u32; 4], part: [u32; 4]) -> Self {
+    /// What the texels of the image at `rect` that also lie in `part` need, or at least `enough` if they need that. Of a
+    /// small image, all texels count if any does.
+    pub fn of_part(page: &Page, rect @ [left, top, width, height]: [u32; 4], part: [u32; 4], enough: Self) -> Self {
         let Some(level) = page.levels.first() else { return Self::None };
         let row = |y: u32| &level.as_chunks::<4>().0[y as usize * level.width() as usize..][..level.width() as usize];
         let is_edge = |x: u32, y: u32| {
@@ -39,21 +43,31 @@ impl Faintness {
             };
             near(y, top, height).any(|y| near(x, left, width).any(|x| row(y)[x as usize][3] >= SOLID))
         };
-        let [columns, rows] = [0, 1]
-            .map(|axis| rect[axis].max(part[axis])..(rect[axis] + rect[axis + 2]).min(part[axis] + part[axis + 2]));
-        let most = if page.premultiplied { Self::FineBlending } else { Self::FineStorage };
+        let within = |part: [u32; 4]| {
+            [0, 1]
+                .map(|axis| rect[axis].max(part[axis])..(rect[axis] + rect[axis + 2]).min(part[axis] + part[axis + 2]))
+        };
+        if within(part).iter().any(|range| range.is_empty()) {
+            return Self::None;
+        }
+        let is_small = u64::from(width) * u64::from(height) <= SMALL_IMAGE;
+        let [columns, rows] = within(if is_small { rect } else { part });
+        let texels_of = |y: u32| &row(y)[columns.start as usize..columns.end as usize];
         let is_faint = |texel: &[u8; 4]| (1..SOLID).contains(&texel[3]);
+        let count =
+            |test: &dyn Fn(&[u8; 4]) -> bool| rows.clone().flat_map(texels_of).filter(|texel| test(texel)).count();
+        let is_halo = is_small && count(&is_faint) > count(&|texel| texel[3] >= SOLID);
+        let most = if page.premultiplied { Self::FineBlending } else { Self::FineStorage };
 
         let mut found = Self::None;
-        for y in rows.filter(|_| !columns.is_empty()) {
-            let texels = &row(y)[columns.start as usize..columns.end as usize];
-            for (x, &texel) in columns.clone().zip(texels).filter(|(_, texel)| is_faint(texel)) {
+        for y in rows.clone() {
+            for (x, &texel) in columns.clone().zip(texels_of(y)).filter(|(_, texel)| is_faint(texel)) {
                 let need = if loses_color(texel) { most } else { Self::FineBlending };
-                if need > found && !is_edge(x, y) {
+                if need > found && (is_halo || !is_edge(x, y)) {
                     found = need;
                 }
             }
-            if found == most {
+            if found >= most.min(enough) {
                 break;
             }
         }
@@ -93,6 +107,11 @@ mod tests {
         assert_eq!(beside_a_solid(EDGE_WIDTH + 1, [0, 0, 0, 20]), Faintness::FineBlending);
         assert_eq!(beside_a_solid(EDGE_WIDTH + 1, [255, 255, 255, 1]), Faintness::FineBlending);
         assert_eq!(beside_a_solid(EDGE_WIDTH + 1, [96, 96, 96, 2]), Faintness::FineStorage);
+    }
+
+    #[test]
+    fn a_halo_that_outweighs_its_core_is_no_soft_edge() {
+        assert_eq!(faintness(|x| [96, 96, 96, if x % 5 == 2 { 255 } else { 2 }]), Faintness::FineStorage);
     }
 
     #[test]

@@ -51,6 +51,8 @@ pub struct Atlas {
     pub(crate) filter: Filter,
     /// Whether its file may have been premultiplied already.
     pub(crate) premultiplied_elsewhere: bool,
+    /// Whether it is in a cache, so that its being in a scene says nothing of what that scene shows.
+    pub(crate) is_cached: bool,
     /// Whether its images no longer lie where its file had them.
     pub(crate) moved: bool,
     pub(crate) animations: Vec<Animation>,
@@ -150,6 +152,7 @@ impl Atlas {
             regions: Vec::new(),
             filter: Filter::default(),
             premultiplied_elsewhere: false,
+            is_cached: false,
             moved: false,
             animations: Vec::new(),
             surveys: Vec::new(),
@@ -167,6 +170,12 @@ impl Atlas {
     #[must_use]
     pub fn mipmaps(self) -> Self {
         Self { wants_mips: true, ..self }
+    }
+
+    /// Marks it as [cached](Self::is_cached).
+    #[cfg(feature = "text")]
+    pub(crate) fn cached(self) -> Self {
+        Self { is_cached: true, ..self }
     }
 
     /// Sets the filter of all its images.

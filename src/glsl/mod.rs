@@ -48,7 +48,7 @@ const MATERIAL: Kind = Kind {
     call: "Fragment f; vec4 color = ENTRY(f);",
     stages: &["check.frag", "check.comp"],
     // Twice what the largest palette takes.
-    loop_turns: 16_384,
+    loop_turns: 60_000,
 };
 
 /// As a fragment shader, it cannot wait for other threads.
@@ -92,7 +92,7 @@ impl Shader {
     }
 
     /// Checks GLSL. `name` stands for its file in errors. An index outside an array, vector or matrix is clamped,
-    /// and its loops end after 16,384 turns in all for one pixel.
+    /// and its loops end after 60,000 turns in all for one pixel.
     ///
     /// # Errors
     /// [`Error::Shader`], with the line and the cause.

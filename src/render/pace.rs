@@ -7,8 +7,10 @@ use std::time::Duration;
 
 /// What a submission's steps should take. It leaves room for a step that becomes twenty times as slow.
 const TARGET: Duration = Duration::from_millis(100);
-/// The allowance before anything is measured, and the least that it falls to.
+/// The allowance before anything is measured.
 const FIRST: u64 = 1 << 16;
+/// The least that it falls to. Fewer sprites than this would leave most of a device idle, and take no less time.
+const LEAST: u64 = 1 << 12;
 /// The allowance on a device without timestamps, where a frame's steps are never measured.
 const UNMEASURED: u64 = 1 << 22;
 /// The most by which one measurement raises it.
@@ -33,7 +35,7 @@ impl Pace {
     pub fn learn(&mut self, work: u64, took: Duration) {
         let fits = (work as f64 * TARGET.div_duration_f64(took)) as u64;
         // A little work takes longer than its share, so only an overrun lowers the allowance.
-        let at_least = if took > TARGET { FIRST } else { self.allowance };
+        let at_least = if took > TARGET { LEAST } else { self.allowance };
         self.allowance = fits.min(work.saturating_mul(GROWTH)).max(at_least);
     }
 }

@@ -106,6 +106,7 @@ pub struct Scene {
     sprites: Slab<SlotAddress>,
     batches: Slab<BatchRange>,
     len: usize,
+    translucency_holds: store::translucency::TranslucencyHolds,
     /// Names the frame that last made a renderer's copy equal to this scene.
     token: Option<sync::SyncToken>,
 }
@@ -140,6 +141,7 @@ impl Scene {
             sprites: Slab::new(salt),
             batches: Slab::new(salt),
             len: 0,
+            translucency_holds: 0..=u64::MAX,
             token: None,
         }
     }

@@ -50,7 +50,7 @@ impl Scene {
         self.tidy_computes()?;
         self.size_screen_targets(camera, screen)?;
         self.materials.refresh(&self.images)?;
-        self.groups.each_changed(|_, entry| entry.columns.find_translucent());
+        self.find_translucent();
         let drawn = draw(SceneSync { scene: self })?;
         self.remove_all_once();
         Ok(drawn)
@@ -74,6 +74,8 @@ pub struct SceneFacts {
     pub clock: [u32; 2],
     /// The `FEATURE_` bits that every pass needs, whichever groups it draws.
     pub features: u32,
+    /// How many textures are targets.
+    pub target_count: usize,
     pub image_count: u32,
     pub material_count: u32,
     /// One more than the greatest index that a group has ever had.
@@ -153,6 +155,10 @@ impl ChangedGroup<'_> {
         self.entry.columns.stream_bits()
     }
 
+    fn mixes_tints(&self) -> bool {
+        self.stream_bits() & abi::STREAMS_MIXING_TINTS != 0
+    }
+
     /// The `FEATURE_` bits that a pass needs in order to draw it.
     pub fn features(&self) -> u32 {
         let Entry { group, columns, .. } = &*self.entry;
@@ -163,8 +169,11 @@ impl ChangedGroup<'_> {
         columns.feature_counts.features()
             | abi::when(needs_views, abi::FEATURE_VIEWS)
             | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS)
-            | abi::when(group.tint != Color::WHITE, abi::FEATURE_GROUP_TINTS)
-            | abi::when(group.tint.a != 255 || columns.translucent_slot.is_some(), abi::FEATURE_FAINT)
+            | abi::when(group.tint != Color::WHITE || self.mixes_tints(), abi::FEATURE_MIXED_TINTS)
+            | abi::when(
+                group.tint.a != 255 || columns.translucent_slot.is_some() || columns.texts > 0,
+                abi::FEATURE_FAINT,
+            )
     }
 
     /// The words that a slot takes in each stream that only the device has. Zero is a stream that the group lacks.
@@ -173,7 +182,14 @@ impl ChangedGroup<'_> {
             return Default::default();
         }
         let has_links = self.stream_bits() & Stream::links.bit() != 0;
-        (LiveStreams::WIDTHS, DerivedStreams::widths(AnimatedGroup { has_links, holds_nodes: self.holds_nodes }))
+        (
+            LiveStreams::WIDTHS,
+            DerivedStreams::widths(AnimatedGroup {
+                has_links,
+                mixes_tints: self.mixes_tints(),
+                holds_nodes: self.holds_nodes,
+            }),
+        )
     }
 
     pub fn columns(&mut self) -> DeviceColumns<'_> {
@@ -217,6 +233,7 @@ impl SceneSync<'_> {
             clock: time::words(scene.ticks()),
             features: scene.images.feature_counts.features()
                 | abi::when(scene.fades_from_outside(), abi::FEATURE_FAINT),
+            target_count: scene.images.target_count,
             image_count: scene.images.records.len() as u32,
             material_count: scene.materials.records.len() as u32,
             group_extent: scene.groups.slab.extent(),

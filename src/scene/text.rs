@@ -196,6 +196,7 @@ impl Scene {
         };
         let glyphs = typeset.glyphs.len();
         let id = self.add_batch(group, (0..glyphs.max(LEAST_ROOM)).map(sprite))?;
+        self.groups.touch(group.index()).columns.texts += 1;
         self.batches[id.0.index].text =
             Some(State { font: *font, style: *style, unit: typeset.unit, glyphs, hidden: look.hidden });
         Ok(id)

@@ -80,3 +80,15 @@ fn picks_follow_the_effects_sprite_and_keep_the_order_of_what_lies_around_it() {
     scene.edit(quad).unwrap().blend(Blend::Additive);
     assert_eq!(found(&mut rig, &mut scene, &camera, [at(11.0, 2.0)]), [[7]]);
 }
+
+#[test]
+fn an_inset_of_the_same_picture_takes_only_the_picks_that_lie_on_it() {
+    let (mut rig, (mut scene, group, _)) = (Rig::new([16, 10]), world());
+    let camera = rig.camera();
+    let (post, quad) = add_effect(&mut scene, group);
+    // The top left 4x5 pixels, with their corner in the middle of the screen, over part of the green block.
+    let inset = Sprite::new(scene.get(quad).unwrap().image).crop([0.0, 0.0, 0.25, 0.5]).pivot([0.0, 0.0]);
+    scene.add(post, inset).unwrap();
+    let picks = [[8.0, 5.0], [7.0, 4.0], [15.0, 8.0], [14.0, 8.0]].map(Pick::at);
+    assert_eq!(found(&mut rig, &mut scene, &camera, picks), [vec![1], vec![2], vec![3], vec![]]);
+}

@@ -54,7 +54,7 @@ fn a_material_stays_inside_its_variables_and_ends() {
     }";
     // The endless cases are drawn one at a time, since lavapipe's own limit on turns is shared by a tile's sprites.
     let sprites = Vec::from_iter((0..).zip(CASES).map(|(x, (body, wanted))| {
-        let material = Material::new(Shader::new("case", &source(16_384, body, entry)).unwrap());
+        let material = Material::new(Shader::new("case", &source(60_000, body, entry)).unwrap());
         let material = scene.add_material(material.params([[1e8, wanted as f32, 0.0, 0.0]])).unwrap();
         block(white, [x, 0, 1, 1], Color::WHITE).material(material)
     }));

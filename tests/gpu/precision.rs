@@ -89,7 +89,7 @@ fn added_light_is_clamped_before_what_covers_it_in_eight_bit_formats() {
 #[test]
 fn layers_add_up_whatever_makes_them_faint() {
     type Fade = fn(&mut Scene, GroupId, throng::BatchId);
-    let ways: [(Fade, f64); 6] = [
+    let ways: [(Fade, f64); 7] = [
         (|scene, _, batch| scene.edit_batch(batch).unwrap().tints().fill(grey(96, 2)), 2.0),
         (|scene, group, _| scene.edit_group(group).unwrap().tint = grey(255, 2), 2.0),
         (
@@ -106,6 +106,15 @@ fn layers_add_up_whatever_makes_them_faint() {
                 scene.attach(batch, node).unwrap();
             },
             2.0,
+        ),
+        (
+            |scene, _, batch| {
+                scene.edit_batch(batch).unwrap().tints().fill(grey(96, 16));
+                let node = scene.add_node([0.0, 0.0]).unwrap();
+                scene.edit_node(node).unwrap().tint(grey(255, 23));
+                scene.attach(batch, node).unwrap();
+            },
+            16.0 * 23.0 / 255.0,
         ),
         (
             |scene, _, batch| {
@@ -200,6 +209,18 @@ fn a_scene_that_is_no_longer_faint_draws_as_one_that_never_was() {
     rig.picture(&mut scene);
     scene.remove(ghost).unwrap();
     assert_same(&rig.picture(&mut scene), &fresh);
+
+    // A text that has gone leaves its glyphs cached, and a fade that has ended its record.
+    let font = scene.default_font().unwrap();
+    let text = scene.add_text(group, &throng::Text::new(font, "fine print").size(5.0)).unwrap();
+    scene.edit_in_batch(batch, 5).unwrap().tint(grey(255, 0)).tween_tint(Color::WHITE, 0.5).unwrap();
+    rig.picture(&mut scene);
+    scene.remove_batch(text).unwrap();
+    let fading = rig.picture(&mut scene);
+    scene.clock = Duration::from_secs(1);
+    assert_same(&rig.picture(&mut scene), &fresh);
+    scene.clock = Duration::ZERO;
+    assert_same(&rig.picture(&mut scene), &fading);
 }
 
 #[test]

@@ -63,6 +63,9 @@ pub fn explain(json: &str, error: &serde_json::Error) -> String {
         Some(place) if path.ends_with(']') => format!("the list has too many values{place}"),
         _ => error.to_string(),
     };
+    // The message about an unknown key names it already, so the path ends at the object that has it.
+    let path =
+        if cause.starts_with("unknown field") { path.rsplit_once('.').map_or("", |(object, _)| object) } else { &path };
     if path.is_empty() { cause } else { format!("{path}: {cause}") }
 }
 

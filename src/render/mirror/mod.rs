@@ -136,12 +136,15 @@ impl Mirror {
     /// What the plan at this index draws.
     pub fn content(&self, index: usize, plan: &PassPlan, facts: &SceneFacts) -> PassContent {
         let order = self.buffer.draw_order(index);
+        // A target may hold added light and faint layers. The pass may sample any but its own.
+        let may_sample_target = facts.target_count > usize::from(plan.texture.is_some());
         PassContent {
             record: self.buffer.pass_record(index, facts),
             sorting: order.sorting,
             most: order.draw_index_count.min(facts.sprites as u32),
             sprites: order.sprites,
-            features: facts.features
+            features: abi::when(may_sample_target, abi::FEATURE_ADDS_LIGHT)
+                | facts.features
                 | self.textures.features()
                 | order.features
                 | plan.matrices.features()

@@ -5,9 +5,9 @@ use crate::render::context::FrameContext;
 use crate::render::plan::PassPlan;
 use crate::render::programs::{Programs, Purpose, Variant};
 use crate::render::work::PassWork;
-use crate::scene::sync::{PickAnswer, SceneSync};
+use crate::scene::sync::{PickAnswer, SceneSync, ShownTarget};
 use crate::{Pick, Projection, Result, abi};
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 
 /// One pass's part in a pick.
 pub struct Search {
@@ -65,17 +65,22 @@ impl PickArea {
         from.cmplt(to).all().then_some([corner.x, corner.y, to.x, to.y])
     }
 
-    /// Where that part lies in a target that the pass shows.
-    fn through(self, plan: &PassPlan, texels_from_pixels: Affine2) -> Self {
+    /// Where that part lies in a target that the pass shows, if it reaches the sprite that shows it.
+    fn through(self, plan: &PassPlan, target: &ShownTarget) -> Option<Self> {
         let [low, high] = self.within(plan);
+        let [first, last] = target.part;
         // Rounding to the rasteriser's grid keeps a rectangle that ends on a texel's edge from reaching over it.
-        let texel =
-            |pixel: Vec2| (texels_from_pixels.transform_point2(pixel - viewport_corner(plan)) * 256.0).round() / 256.0;
+        let texel = |pixel: Vec2| {
+            (target.texels_from_pixels.transform_point2(pixel - viewport_corner(plan)) * 256.0).round() / 256.0
+        };
         if self.opposite.is_none() {
-            return Self { corner: texel(low + 0.5), opposite: None };
+            let corner = texel(low + 0.5);
+            return (corner.cmpge(first) & corner.cmplt(last)).all().then_some(Self { corner, opposite: None });
         }
         let corners = [low, high, low.with_x(high.x), low.with_y(high.y)].map(texel);
-        Self { corner: corners.into_iter().fold(Vec2::MAX, Vec2::min), opposite: corners.into_iter().reduce(Vec2::max) }
+        let corner = corners.into_iter().fold(Vec2::MAX, Vec2::min).max(first);
+        let opposite = corners.into_iter().fold(Vec2::MIN, Vec2::max).min(last);
+        corner.cmplt(opposite).all().then_some(Self { corner, opposite: Some(opposite) })
     }
 }
 
@@ -112,16 +117,18 @@ fn searches(
         let Some(rect) = place.rect_in(plan) else { continue };
 
         let shown = if pick.pass.is_none() { scene.shown_targets(plan.pass, &plan.camera) } else { Vec::new() };
-        for target in &shown {
-            // Of several sprites that show one target, the front one counts.
+        let mut front_group = None;
+        for (target, within) in shown.iter().filter_map(|target| Some((target, place.through(plan, target)?))) {
+            front_group.get_or_insert(target.group);
+            // Of several sprites that show one target there, the front one counts.
             if places.iter().all(|(texture, _)| *texture != Some(target.texture)) {
-                places.push((Some(target.texture), place.through(plan, target.texels_from_pixels)));
+                places.push((Some(target.texture), within));
             }
         }
-        let behind_target = shown.first().map_or_else(Vec::new, |front| {
+        let behind_target = front_group.map_or_else(Vec::new, |front| {
             let mut groups = Vec::new();
             scene.groups_back_to_front(&mut groups);
-            groups.into_iter().take_while(|&group| group != front.group).map(|group| group.index()).collect()
+            groups.into_iter().take_while(|&group| group != front).map(|group| group.index()).collect()
         });
         let is_flat = plan.camera.projection == Projection::Flat;
         let through = abi::PICK_THROUGH_HUD | abi::when(is_flat, abi::PICK_THROUGH_WORLD);

@@ -178,7 +178,13 @@ impl Simulations {
             let job = scene.compute(index)?;
             match self.list[index..].iter().position(|simulation| simulation.serves(&job)) {
                 Some(later) => self.list.swap(index, index + later),
-                None => self.list.insert(index, Simulation::start(frame, &job)?),
+                None => {
+                    // A step that visits other sprites costs more for each in a larger batch.
+                    if self.list.iter().all(|simulation| simulation.first.len() * 2 < job.first.len()) {
+                        self.restart_pace(frame);
+                    }
+                    self.list.insert(index, Simulation::start(frame, &job)?);
+                }
             }
             self.list[index].pipeline = self.pipeline_for(frame, job.shader)?;
             let simulation = &mut self.list[index];
@@ -204,8 +210,12 @@ impl Simulations {
         let pipeline = frame.kernels.layout.compute(Spirv { name: "step.comp", bytes: &shader.link()? }, &[])?;
         self.pipelines.push((shader.clone(), pipeline));
         // What was measured of other shaders says nothing of this one.
-        (self.pace, self.recorded_work) = (Pace::new(frame.commands.gpu().info().timestamps), Default::default());
+        self.restart_pace(frame);
         Ok(self.pipelines.len() - 1)
+    }
+
+    fn restart_pace(&mut self, frame: &FrameContext<'_>) {
+        (self.pace, self.recorded_work) = (Pace::new(frame.commands.gpu().info().timestamps), Default::default());
     }
 
     /// Takes in how long a finished frame's steps took.

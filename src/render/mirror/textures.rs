@@ -172,8 +172,15 @@ fn premultiply_to_halves(from: &[u8], to: &mut [u8]) {
     let (mut floats, mut halves) = ([0.0; RUN], [f16::ZERO; RUN]);
     for (from, to) in from.chunks(RUN).zip(to.chunks_mut(RUN * 2)) {
         for (floats, texel) in floats.as_chunks_mut::<4>().0.iter_mut().zip(from.as_chunks::<4>().0) {
-            let [red, green, blue, alpha] = texel.map(|level| f32::from(level) / 255.0);
-            *floats = [red * alpha, green * alpha, blue * alpha, alpha];
+            let alpha = f32::from(texel[3]) / 255.0;
+            let [red, green, blue] = [0, 1, 2].map(|channel| {
+                // A value is kept far enough from the middle between two levels that, as a half float, it still rounds
+                // to the same one. An image that is drawn alone then has the bytes that eight-bit storage gives.
+                let levels = f32::from(texel[channel]) * alpha;
+                let (nearest, leeway) = (f32::from((levels + 0.5) as u8), 0.5 - levels / 1024.0);
+                levels.max(nearest - leeway).min(nearest + leeway) / 255.0
+            });
+            *floats = [red, green, blue, alpha];
         }
         halves.convert_from_f32_slice(&floats);
         to.copy_from_slice(bytemuck::cast_slice(halves[..from.len()].reinterpret_cast()));

@@ -83,12 +83,15 @@ impl Draw {
         (pipeline, textures): (&Pipeline, &Textures),
         attachment: Attachment,
     ) {
+        let size = glam::Vec2::from(pass.record.size);
+        let guarded = size + 2.0 * glam::UVec2::from(attachment.guard_band).as_vec2();
         let args = abi::DrawArgs {
             pass: pass.address(),
             quads: pass.scratch.quads.at(0),
             images: pass.record.images,
             list: pass.scratch.list.at(0),
-            clip_scale: pass.record.size.map(|side| 2.0 / side),
+            clip_scale: (2.0 / guarded).into(),
+            clip_offset: (size / guarded).into(),
             origin: [0, 1].map(|axis| attachment.viewport[axis] as f32),
             listed: pass.occluded().into(),
             pad: 0,

@@ -14,6 +14,9 @@ pub struct Attachment {
     pub image: vk::Image,
     pub view: vk::ImageView,
     pub viewport: [u32; 4],
+    /// The pixels by which the device's viewport reaches past `viewport` on each side, across and down. A driver may cut
+    /// the triangles that leave its viewport, which moves their edges a little.
+    pub guard_band: [u32; 2],
     pub area: [u32; 4],
     pub clear: Option<[f32; 4]>,
 }
@@ -21,15 +24,17 @@ pub struct Attachment {
 impl Attachment {
     /// Clears it if it is to be, and runs `draw` on it.
     pub fn render(self, commands: &Commands, draw: impl FnOnce()) {
-        let rects = [self.viewport, self.area].map(|[x, y, width, height]| vk::Rect2D {
-            offset: vk::Offset2D { x: x as i32, y: y as i32 },
-            extent: vk::Extent2D { width, height },
-        });
+        let widened = |[x, y, width, height]: [u32; 4], [across, down]: [u32; 2]| vk::Rect2D {
+            offset: vk::Offset2D { x: x as i32 - across as i32, y: y as i32 - down as i32 },
+            extent: vk::Extent2D { width: width + 2 * across, height: height + 2 * down },
+        };
+        let rects = [widened(self.viewport, self.guard_band), widened(self.area, [0; 2])];
         commands.render(self.view, rects, self.clear, draw);
     }
 
     fn fill(commands: &Commands, view: vk::ImageView, area: [u32; 4], color: [f32; 4]) {
-        Self { image: vk::Image::null(), view, viewport: area, area, clear: Some(color) }.render(commands, || {});
+        Self { image: vk::Image::null(), view, viewport: area, guard_band: [0; 2], area, clear: Some(color) }
+            .render(commands, || {});
     }
 }
 
@@ -95,7 +100,9 @@ impl Outputs {
         texture.inspect(|_| commands.transition(image, Access::SAMPLE, Access::TARGET));
         let clear = plan.clear.map(|color| clear_value(color, plan.format));
         match self.canvases.iter().find(|canvas| Some(canvas.shape()) == canvas_shape(plan)) {
-            None => draw(Attachment { image, view, viewport: plan.viewport, area: plan.area, clear }),
+            None => {
+                draw(Attachment { image, view, viewport: plan.viewport, guard_band: [0; 2], area: plan.area, clear })
+            }
             Some(canvas) => {
                 let (small, large) = shown_part(plan);
                 if clear.is_some() {
@@ -107,7 +114,14 @@ impl Outputs {
                         commands.stretch((image, large), (canvas.raw(), small));
                     }
                     let viewport = [0, 0, canvas.size()[0], canvas.size()[1]];
-                    draw(Attachment { image: canvas.raw(), view: canvas.view(), viewport, area: small, clear });
+                    draw(Attachment {
+                        image: canvas.raw(),
+                        view: canvas.view(),
+                        viewport,
+                        guard_band: [0; 2],
+                        area: small,
+                        clear,
+                    });
                     commands.stretch((canvas.raw(), small), (image, large));
                 }
             }

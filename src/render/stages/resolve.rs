@@ -135,7 +135,10 @@ impl WorkingImages {
         if clear.is_none() {
             commands.stretch((target.image, target.area), (image.raw(), target.area));
         }
-        draw(Attachment { image: image.raw(), view: image.view(), clear, ..target });
+        // lavapipe has a guard band of its own only for eight-bit targets. Without one, edges would differ from theirs.
+        let [.., width, height] = target.viewport;
+        let guard_band = [width, height].map(|side| side.min((commands.gpu().info().max_image - side) / 2));
+        draw(Attachment { image: image.raw(), view: image.view(), guard_band, clear, ..target });
 
         commands.transition(image.raw(), Access::TARGET, Access::SAMPLE);
         Attachment { viewport: target.area, clear: None, ..target }.render(commands, || {

@@ -77,10 +77,6 @@ impl Fonts {
         Self { slab: Slab::new(salt), default: None, fresh_bytes: 0 }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.slab.len() == 0
-    }
-
     pub fn get(&self, id: FontId) -> Result<&Font> {
         Ok(&self.slab.get(id.0).and_then(Option::as_ref).ok_or(Error::Stale("font"))?.font)
     }
@@ -107,7 +103,7 @@ impl Entry {
         }
         scene.fonts.fresh_bytes += GLYPH_OVERHEAD + picture.as_ref().map_or(0, |picture| picture.texels.len());
         let add = |Picture { texels, corner }| {
-            let image = scene.pack_image(Atlas::from_picture(texels)?.filter(self.font.filter))?;
+            let image = scene.pack_image(Atlas::from_picture(texels)?.filter(self.font.filter).cached())?;
             Result::<_>::Ok(Glyph { image, corner })
         };
         let glyph = picture.map(add).transpose()?;

@@ -38,6 +38,12 @@ pub fn after(now: u64, what: &str, seconds: impl Into<f64>) -> Result<u64> {
 }
 
 impl Timing {
+    /// The last tick of its last leg, or `u64::MAX` if it has no end. `None` if it has ended by `now`.
+    pub(in crate::scene) fn last_tick(&self, now: u64) -> Option<u64> {
+        let left = i128::from(self.period) * i128::from(self.legs) - i128::from(since(self.start, now)) - 1;
+        if self.legs == 0 { Some(u64::MAX) } else { u64::try_from(left).ok().map(|left| now.saturating_add(left)) }
+    }
+
     /// The leg that is playing and the ticks into it, as `ticks.glsl` finds them. `None` once it has ended.
     pub(super) fn phase(&self, now: u64) -> Option<(u64, u32)> {
         let elapsed = since(self.start, now).max(0) as u64;

@@ -252,6 +252,10 @@ impl Scene {
         let run = self.batch_range(id)?;
         self.batches.remove(id.0);
         self.emitters.free.extend(run.emitter);
+        #[cfg(feature = "text")]
+        if run.text.is_some() {
+            self.groups.touch(run.group.index()).columns.texts -= 1;
+        }
         self.vacate(run.group.0.index, run.slots());
         Ok(())
     }

@@ -21,4 +21,4 @@ pub mod reserve;
 pub mod slab;
 pub mod sprite;
 pub mod streams;
-mod translucency;
+pub mod translucency;

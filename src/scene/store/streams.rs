@@ -19,6 +19,8 @@ pub type MaybeColumn<'a> = Option<&'a mut dyn AnyColumn>;
 pub struct AnimatedGroup {
     /// Whether any of its slots has had a parent.
     pub has_links: bool,
+    /// Whether it has any of the streams in [`abi::STREAMS_MIXING_TINTS`].
+    pub mixes_tints: bool,
     /// Whether it is the hidden group whose slots are the scene's nodes.
     pub holds_nodes: bool,
 }
@@ -78,6 +80,8 @@ macro_rules! columns {
             pub holes: usize,
             /// How many of its sprites last one frame.
             pub once: usize,
+            /// How many of its batches are texts.
+            pub texts: usize,
             /// Room for this many slots is kept, here and on the device.
             pub reserved: usize,
             pub feature_counts: FeatureCounts,

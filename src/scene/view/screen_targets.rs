@@ -11,6 +11,8 @@ pub struct ShownTarget {
     pub texture: usize,
     /// From the pixels of the pass's viewport to those of the target.
     pub texels_from_pixels: Affine2,
+    /// The top left and bottom right of the part of the target that it shows.
+    pub part: [Vec2; 2],
 }
 
 impl Scene {
@@ -63,7 +65,12 @@ impl Scene {
                 let texels_from_pixels =
                     pixels_from_texels(&sprite, size, record.pivot.into(), &entry.group, camera).inverse();
                 let shows = covers && !sprite.hidden && texels_from_pixels.is_finite();
-                shows.then_some(ShownTarget { group: id, texture, texels_from_pixels })
+                shows.then_some(ShownTarget {
+                    group: id,
+                    texture,
+                    texels_from_pixels,
+                    part: crop_of(&sprite).map(|corner| corner * size),
+                })
             }));
         }
         shown.reverse();
@@ -71,10 +78,16 @@ impl Scene {
     }
 }
 
+/// The top left and bottom right of what a sprite shows, as fractions of its image.
+fn crop_of(sprite: &Sprite) -> [Vec2; 2] {
+    let [left, top, right, bottom] = sprite.crop.unwrap_or([0.0, 0.0, 1.0, 1.0]).map(|edge| edge.clamp(0.0, 1.0));
+    [Vec2::new(left, top), Vec2::new(right, bottom)]
+}
+
 /// Where a flat sprite puts the texels of its image, which has this size and pivot.
 fn pixels_from_texels(sprite: &Sprite, size: Vec2, pivot: Vec2, group: &Group, camera: &Camera) -> Affine2 {
-    let [left, top, right, bottom] = sprite.crop.unwrap_or([0.0, 0.0, 1.0, 1.0]).map(|edge| edge.clamp(0.0, 1.0));
-    let pivot = (Vec2::new(left, top) + sprite.pivot.unwrap_or(pivot) * Vec2::new(right - left, bottom - top)) * size;
+    let [first, last] = crop_of(sprite);
+    let pivot = (first + sprite.pivot.unwrap_or(pivot) * (last - first)) * size;
     let upside_down = camera.y_up && group.screen.is_none();
     let flip = Vec2::select([sprite.flip_x, sprite.flip_y != upside_down].into(), Vec2::NEG_ONE, Vec2::ONE);
     let placed = Affine2::from_scale_angle_translation(sprite.scale * flip, sprite.rotation, sprite.position);

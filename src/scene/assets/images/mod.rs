@@ -58,6 +58,8 @@ pub struct Images {
     dead_field_words: usize,
     pub textures: Textures,
     pub feature_counts: FeatureCounts,
+    /// How many of the atlases are targets.
+    pub target_count: usize,
     /// The targets that have the screen's size.
     screen_targets: Vec<AtlasId>,
     /// Rises whenever an atlas is replaced or removed.
@@ -89,6 +91,7 @@ impl Images {
             dead_field_words: 0,
             textures: Textures::default(),
             feature_counts: FeatureCounts::default(),
+            target_count: 0,
             screen_targets: Vec::new(),
             revision: 0,
         }
@@ -190,7 +193,9 @@ impl Images {
         };
 
         let first_field = self.fields.len();
-        let mut features = abi::when(faintness.iter().any(|&need| need != Faintness::None), abi::FEATURE_FAINT);
+        // Cached glyphs come and go with earlier texts, so it is the groups with texts that count as faint.
+        let is_faint = !atlas.is_cached && faintness.iter().any(|&need| need != Faintness::None);
+        let mut features = abi::when(is_faint, abi::FEATURE_FAINT);
         let flags = abi::when(atlas.filter == Filter::Nearest, abi::TEXTURE_NEAREST)
             | abi::when(lease.is_some(), abi::TEXTURE_SHARED);
         let mut images = Vec::with_capacity(surveys.len());
@@ -229,6 +234,7 @@ impl Images {
             images.push(image);
         }
         self.feature_counts.join(features);
+        self.target_count += usize::from(pages[0].is_target());
         self.screen_targets.extend(matches!(pages[0].content, Content::Target { follows: true, .. }).then_some(id));
         if lease.is_some() {
             // What a lease was copied from is kept only as a size.
@@ -265,6 +271,7 @@ impl Images {
             atlas.pages = textures.into_iter().filter_map(|index| self.textures.remove(index)).collect();
         }
         self.feature_counts.leave(features);
+        self.target_count -= usize::from(atlas.pages.first().is_some_and(|page| page.is_target()));
         self.screen_targets.retain(|&target| target != id);
         self.revision += 1;
         self.dead_field_words += field_words;

@@ -34,7 +34,7 @@ impl Images {
         let was_known = known(self);
         // A texel's faintness depends on its neighbours, so the patch's surroundings count too.
         let around = patch.surroundings(area, EDGE_WIDTH);
-        let replaced = self.faintness(id, texture, around)?;
+        let replaced = self.faintness(id, texture, around, Faintness::FineStorage)?;
         let [x, y, width, height] = self.textures.write(texture, area, patch)?;
         if self.changes_faintness(id, texture, around, replaced)? {
             // The atlas may now belong in another kind of texture, so it joins the scene anew under the same ids.
@@ -59,22 +59,25 @@ impl Images {
         Ok(())
     }
 
-    /// The most that the atlas's images need within a part of one texture.
-    fn faintness(&self, id: AtlasId, texture: usize, part: [u32; 4]) -> Result<Faintness> {
+    /// The most that the atlas's images need within a part of one texture, or at least `enough` if they need that.
+    fn faintness(&self, id: AtlasId, texture: usize, part: [u32; 4], enough: Faintness) -> Result<Faintness> {
         let page = self.textures.get(texture).ok_or(Error::Stale("atlas"))?;
         let records = self.entry(id)?.images.iter().map(|image| &self.records[image.index()]);
         let in_texture = records.filter(|record| record.texture_index() == texture);
-        Ok(in_texture.map(|record| Faintness::of_part(page, record.area(), part)).max().unwrap_or_default())
+        Ok(in_texture.map(|record| Faintness::of_part(page, record.area(), part, enough)).max().unwrap_or_default())
     }
 
     /// Whether a texture's faintness is now another, after a write to `part`, whose texels needed `replaced` before.
     fn changes_faintness(&self, id: AtlasId, texture: usize, part: [u32; 4], replaced: Faintness) -> Result<bool> {
         let entry = self.entry(id)?;
         let known = entry.textures.iter().zip(&entry.faintness).find(|(index, _)| **index == texture);
-        let (known, written) = (known.map(|(_, &need)| need).unwrap_or_default(), self.faintness(id, texture, part)?);
+        let (known, written) = (
+            known.map(|(_, &need)| need).unwrap_or_default(),
+            self.faintness(id, texture, part, Faintness::FineStorage)?,
+        );
         if written < known && replaced == known {
             // The write may have covered the last texels that needed so much. Only then is all of the texture read.
-            return Ok(self.faintness(id, texture, [0, 0, u32::MAX, u32::MAX])? != known);
+            return Ok(self.faintness(id, texture, [0, 0, u32::MAX, u32::MAX], known)? < known);
         }
         Ok(written > known)
     }
