@@ -47,7 +47,6 @@ const MATERIAL: Kind = Kind {
     api: include_str!("../../shaders/material_api.glsl"),
     call: "Fragment f; vec4 color = ENTRY(f);",
     stages: &["check.frag", "check.comp"],
-    // Twice what the largest palette takes.
     loop_turns: 60_000,
 };
 
