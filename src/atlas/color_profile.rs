@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 /// The pictures of a project share a few profiles, and preparing one takes longer than decoding a small picture.
 const CACHED_PROFILES: usize = 8;
 
-/// The channels that one thread converts at a time.
+/// How many channel values one thread converts at a time.
 const CHANNELS_PER_TASK: usize = 1 << 16;
 
 /// A colour space, as a file names it.
@@ -35,7 +35,7 @@ impl From<CmsError> for Unusable {
     }
 }
 
-/// The way from one colour space to sRGB.
+/// A prepared transform from one colour space to sRGB.
 pub struct Conversion {
     source: ColorProfile,
     is_for_grey: bool,
@@ -47,7 +47,7 @@ pub struct Conversion {
 type Prepared = Result<Option<Arc<Conversion>>, Unusable>;
 
 impl Profile {
-    /// The `cICP` chunk of a PNG file, which outranks an ICC profile. `image` does not pass it on.
+    /// Reads the `cICP` chunk of a PNG file, which outranks an ICC profile. The `image` crate does not pass it on.
     pub fn of_png_code_points(file: &[u8]) -> Option<Self> {
         let mut rest = file.strip_prefix(b"\x89PNG\r\n\x1a\n")?;
         loop {
@@ -62,7 +62,7 @@ impl Profile {
         }
     }
 
-    /// Its conversion for a picture that is in colour or grey, or `None` if it is sRGB already.
+    /// The profile's conversion for a picture that is in colour or grey, or `None` if the profile is sRGB already.
     pub fn conversion(&self, has_color: bool) -> Prepared {
         match self.prepare_once()? {
             Some(conversion) if conversion.is_for_grey && has_color => {
@@ -72,6 +72,7 @@ impl Profile {
         }
     }
 
+    /// Prepares the conversion, or takes it from the cache of recent profiles.
     fn prepare_once(&self) -> Prepared {
         static RECENT: Mutex<VecDeque<(Profile, Prepared)>> = Mutex::new(VecDeque::new());
         let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
@@ -124,7 +125,8 @@ impl Profile {
 }
 
 impl Conversion {
-    /// Converts a straight-alpha picture. One of 16 bits is reduced only afterwards, so that its shadows do not band.
+    /// Converts a straight-alpha picture. A 16-bit picture is reduced to 8 bits only afterwards, so that its shadows do
+    /// not band.
     pub fn apply(&self, picture: DynamicImage) -> RgbaImage {
         let is_deep = picture.color().bytes_per_pixel() > picture.color().channel_count();
         if is_deep && let Some(transform) = self.sixteen_bit() {
@@ -145,7 +147,7 @@ impl Conversion {
         self.sixteen_bit.get_or_init(create).as_deref()
     }
 
-    /// Whether its source is one of the many profiles of sRGB, which differ only in how they round their numbers.
+    /// Whether the source is one of the many profiles of sRGB, which differ only in how they round their numbers.
     fn only_rounds(&self) -> bool {
         // Greys test the curves, and colours the primaries. No colour has a dark channel, where rounding is magnified.
         let greys = (0..=255).map(|level| [level, level, level, 255]);
@@ -164,7 +166,7 @@ where
 {
     channels.par_chunks_mut(CHANNELS_PER_TASK).for_each(|part| {
         let mut converted = vec![T::default(); part.len()];
-        // It fails only for slices that differ in length or hold part of a pixel.
+        // The transform fails only for slices that differ in length or hold part of a pixel.
         if transform.transform(part, &mut converted).is_ok() {
             for (pixel, converted) in part.as_chunks_mut::<4>().0.iter_mut().zip(converted.as_chunks::<4>().0) {
                 pixel[..3].copy_from_slice(&converted[..3]);

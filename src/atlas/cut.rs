@@ -1,58 +1,70 @@
-//! Makes an atlas of what a packer left: images that are trimmed, turned, and spread over pages.
+//! Makes an atlas from the output of a texture packer, whose images may be trimmed, turned, and spread over pages.
 
+use super::pack::{self, Packing, Placement};
 use super::page::Page;
 use super::region::Region;
-use super::{Atlas, pack, picture};
+use super::{Atlas, picture};
 use crate::{Error, Result, limits};
 use glam::{I64Vec2, UVec2, Vec2};
 use image::RgbaImage;
 use rayon::prelude::*;
 use std::collections::HashMap;
 
-/// More pages than this are frames of their own, which would use up the textures.
+/// A file with more pages than this is taken to have one for each frame. It is repacked, so that it does not use up the
+/// textures.
 const FEW_PAGES: usize = 64;
 
-/// The texels of an image in a page.
+/// Where the texels of an image are stored in a page.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Stored {
     pub page: usize,
-    /// The top left of the room that it takes there.
+    /// The top left of the rectangle that the texels take in the page.
     pub corner: UVec2,
-    /// Its size when upright.
+    /// The size of that rectangle once it is turned upright.
     pub size: UVec2,
-    /// Quarter turns clockwise by which it was stored.
+    /// The number of clockwise quarter turns with which the texels were stored.
     pub turns: u8,
 }
 
 impl Stored {
+    /// Texels that are stored unturned, at this left, top, width and height.
     pub fn upright(page: usize, [x, y, width, height]: [u32; 4]) -> Self {
         Self { page, corner: [x, y].into(), size: [width, height].into(), turns: 0 }
     }
 
-    /// The size of its room in the page.
+    /// The size of the rectangle as it lies in the page.
     fn room(&self) -> UVec2 {
         if self.turns % 2 == 1 { [self.size.y, self.size.x].into() } else { self.size }
     }
 
-    /// Where one of its upright texels lies in the page.
-    fn place(&self, UVec2 { x, y }: UVec2) -> UVec2 {
-        let [right, bottom] = [self.size.x - 1 - x, self.size.y - 1 - y];
-        self.corner + UVec2::from([[x, y], [bottom, x], [right, bottom], [y, right]][usize::from(self.turns % 4)])
+    /// Where a texel of the upright image lies in the page.
+    fn page_texel(&self, UVec2 { x, y }: UVec2) -> UVec2 {
+        let from_right = self.size.x - 1 - x;
+        let from_bottom = self.size.y - 1 - y;
+        let turned = match self.turns % 4 {
+            0 => UVec2::new(x, y),
+            1 => UVec2::new(from_bottom, x),
+            2 => UVec2::new(from_right, from_bottom),
+            _ => UVec2::new(y, from_right),
+        };
+        self.corner + turned
     }
 
+    /// Copies the texels upright into another picture, with their top left at `corner`.
     fn copy(&self, from: &RgbaImage, to: &mut RgbaImage, corner: UVec2) {
         if self.turns == 0 {
             return picture::copy(from, [self.corner.x, self.corner.y, self.size.x, self.size.y], to, corner.into());
         }
         for y in 0..self.size.y {
             for x in 0..self.size.x {
-                to[(corner.x + x, corner.y + y)] = from[self.place([x, y].into()).into()];
+                to[(corner.x + x, corner.y + y)] = from[self.page_texel([x, y].into()).into()];
             }
         }
     }
 }
 
-/// An image as a file describes it.
+/// An image as an atlas file describes it: a stored rectangle, and that rectangle's place in the whole, untrimmed
+/// image.
 #[derive(Clone)]
 pub struct Cut {
     pub name: String,
@@ -61,96 +73,130 @@ pub struct Cut {
     pub offset: I64Vec2,
     /// The whole image's size.
     pub size: UVec2,
-    /// A fraction of that.
+    /// The pivot, as a fraction of the whole image's size.
     pub pivot: Option<Vec2>,
-    /// Left, top, right and bottom.
+    /// The nine-slice borders: left, top, right and bottom.
     pub slices: [u32; 4],
-    /// Texels to a world unit.
+    /// How many texels make a world unit.
     pub scale: f32,
 }
 
 impl Cut {
     /// An image that was not trimmed.
     pub fn new(name: impl Into<String>, stored: Stored) -> Self {
-        let (offset, size) = (I64Vec2::ZERO, stored.size);
-        Self { name: name.into(), stored, offset, size, pivot: None, slices: [0; 4], scale: 1.0 }
+        Self {
+            name: name.into(),
+            stored,
+            offset: I64Vec2::ZERO,
+            size: stored.size,
+            pivot: None,
+            slices: [0; 4],
+            scale: 1.0,
+        }
     }
 
-    /// A rectangle of the whole image, as an image of its own. It may reach past it.
+    /// Makes an image of its own from a rectangle of the whole image. The rectangle may reach past the image's edges.
     pub fn part(&self, name: String, corner: I64Vec2, size: UVec2) -> Self {
         Self { offset: self.offset - corner, size, scale: self.scale, ..Self::new(name, self.stored) }.clipped()
     }
 
-    /// Without the stored texels that lie outside the whole image.
+    /// Drops the stored texels that lie outside the whole image.
     pub fn clipped(self) -> Self {
         let within = |at: I64Vec2| at.clamp(I64Vec2::ZERO, self.stored.size.as_i64vec2()).as_uvec2();
-        let (start, end) = (within(-self.offset), within(self.size.as_i64vec2() - self.offset));
+        let start = within(-self.offset);
+        let end = within(self.size.as_i64vec2() - self.offset);
         if start.cmpge(end).any() {
             return Self { stored: Stored { size: UVec2::ZERO, ..self.stored }, offset: I64Vec2::ZERO, ..self };
         }
-        let corner = self.stored.place(start).min(self.stored.place(end - 1));
+        let corner = self.stored.page_texel(start).min(self.stored.page_texel(end - 1));
         let stored = Stored { corner, size: end - start, ..self.stored };
         Self { stored, offset: self.offset + start.as_i64vec2(), ..self }
     }
 
-    /// Fails unless it makes sense in a page of this size.
+    /// Fails unless the cut fits a page of this size, and its size, scale and borders are valid.
     pub fn check(&self, page: [u32; 2]) -> Result<()> {
-        let (UVec2 { x, y }, room) = (self.stored.corner, self.stored.room());
         picture::check_size(self.size.into())?;
-        Err(Error::OutOfBounds(match self.slices.map(u64::from) {
-            _ if self.stored.corner.saturating_add(room).cmpgt(page.into()).any() => {
-                format!("{}x{} at {x}, {y} leaves its {}x{} page", room.x, room.y, page[0], page[1])
-            }
-            _ if self.size.max_element() > u16::MAX.into() => "it is over 65,535 pixels a side".into(),
-            _ if !(self.scale.is_normal() && self.scale > 0.0) => format!("its scale is {}", self.scale),
-            [left, top, right, bottom] if left + right > self.size.x.into() || top + bottom > self.size.y.into() => {
-                format!("the borders {:?} overlap in a {}x{} image", self.slices, self.size.x, self.size.y)
-            }
-            _ => return Ok(()),
-        }))
+        let refuse = |message: String| Err(Error::OutOfBounds(message));
+        let UVec2 { x, y } = self.stored.corner;
+        let room = self.stored.room();
+        if self.stored.corner.saturating_add(room).cmpgt(page.into()).any() {
+            return refuse(format!("{}x{} at {x}, {y} leaves its {}x{} page", room.x, room.y, page[0], page[1]));
+        }
+        if self.size.max_element() > u16::MAX.into() {
+            return refuse("it is over 65,535 pixels a side".into());
+        }
+        if !(self.scale.is_normal() && self.scale > 0.0) {
+            return refuse(format!("its scale is {}", self.scale));
+        }
+        let [left, top, right, bottom] = self.slices.map(u64::from);
+        if left + right > self.size.x.into() || top + bottom > self.size.y.into() {
+            return refuse(format!("the borders {:?} overlap in a {}x{} image", self.slices, self.size.x, self.size.y));
+        }
+        Ok(())
     }
 
-    /// Left, top, right and bottom.
+    /// The margins that were trimmed off: left, top, right and bottom.
     fn margins(&self) -> [u32; 4] {
-        let (before, after) = (self.offset.as_uvec2(), self.size - self.stored.size - self.offset.as_uvec2());
+        let before = self.offset.as_uvec2();
+        let after = self.size - self.stored.size - before;
         [before.x, before.y, after.x, after.y]
+    }
+}
+
+/// Stored texels, with the clear lines that repacking adds around them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Bordered {
+    stored: Stored,
+    /// The width of the line at the left, top, right and bottom: 1 on a trimmed side, and otherwise 0.
+    lines: [u32; 4],
+}
+
+impl Bordered {
+    fn size(&self) -> [u32; 2] {
+        let [left, top, right, bottom] = self.lines;
+        [left + self.stored.size.x + right, top + self.stored.size.y + bottom]
     }
 }
 
 /// Moves all images to new pages, upright, and with a clear line along each trimmed side.
 fn repack(old: &[Page], cuts: &[Cut], regions: &mut [Region]) -> Result<Vec<Page>> {
-    // Packers store equal images once.
-    let (mut index_of, mut unique) = (HashMap::new(), Vec::new());
+    // Packers store equal images once, and so does this.
+    let mut index_of = HashMap::new();
+    let mut unique = Vec::new();
     let mut intern = |cut: &Cut| {
-        let key = (cut.stored, cut.margins().map(|margin| margin.min(1)));
-        *index_of.entry(key).or_insert_with(|| (unique.len(), unique.push(key)).0)
+        let bordered = Bordered { stored: cut.stored, lines: cut.margins().map(|margin| margin.min(1)) };
+        *index_of.entry(bordered).or_insert_with(|| {
+            unique.push(bordered);
+            unique.len() - 1
+        })
     };
     let indices: Vec<_> = cuts.iter().map(&mut intern).collect();
-    let lined = |(stored, [left, top, right, bottom]): &(Stored, [u32; 4])| {
-        [left + stored.size.x + right, top + stored.size.y + bottom]
-    };
-    let sizes: Vec<_> = unique.iter().map(lined).collect();
+    let sizes: Vec<_> = unique.iter().map(Bordered::size).collect();
     let bytes = sizes.iter().map(|&[width, height]| width as usize * height as usize * 4).sum();
     Error::check_limit("decoded bytes", bytes, limits::DECODED_BYTES)?;
 
-    let (extents, places) = pack::arrange(&sizes, pack::PAGE);
+    let Packing { page_sizes, placements } = pack::pack(&sizes, pack::PAGE);
     for (region, index) in regions.iter_mut().zip(indices) {
-        let ((page, [x, y]), [width, height]) = (places[index], sizes[index]);
-        (region.page, region.rect) = (page, [x, y, width, height]);
+        let Placement { page, corner: [x, y] } = placements[index];
+        let [width, height] = sizes[index];
+        region.page = page;
+        region.rect = [x, y, width, height];
     }
     let fill = |(page, [width, height]): (usize, [u32; 2])| {
         let mut picture = RgbaImage::new(width, height);
-        for ((stored, [left, top, ..]), (_, [x, y])) in unique.iter().zip(&places).filter(|(_, at)| at.0 == page) {
-            stored.copy(&old[stored.page].levels[0], &mut picture, [x + left, y + top].into());
+        for (bordered, placement) in unique.iter().zip(&placements).filter(|(_, placement)| placement.page == page) {
+            let Bordered { stored, lines: [left, top, ..] } = *bordered;
+            let corner = UVec2::from(placement.corner) + UVec2::new(left, top);
+            stored.copy(&old[stored.page].levels[0], &mut picture, corner);
         }
         Page::new(picture, old[0].premultiplied)
     };
-    Ok(extents.into_par_iter().enumerate().map(fill).collect())
+    Ok(page_sizes.into_par_iter().enumerate().map(fill).collect())
 }
 
 impl Atlas {
-    /// Takes cuts that were checked and clipped, with names that differ. Its pages stay as they are, unless an image is
-    /// trimmed or turned.
+    /// Makes an atlas of cuts that were checked and clipped, and whose names differ. The pages stay as they are, unless
+    /// an image is trimmed or turned, or there are very many pages.
     pub(crate) fn from_cuts(mut pages: Vec<Page>, cuts: &[Cut]) -> Result<Self> {
         if cuts.is_empty() {
             return Err(Error::damaged("it defines no image"));
@@ -180,7 +226,7 @@ impl Atlas {
         Ok(Self { regions, names, moved, ..Self::of_pages(pages) })
     }
 
-    /// Lets its first image be named as a lone image is.
+    /// Lets the empty name, which a lone image has, find the first image.
     pub(crate) fn also_lone(mut self) -> Self {
         self.names.entry(String::new()).or_insert(0);
         self

@@ -1,7 +1,7 @@
 //! Finds the images that have faint areas, such as smoke, fog and shadows, which need more than eight bits.
 //!
-//! The soft edge of a solid shape is no faint area. It is too thin for many to pile up on one pixel without a solid part
-//! among them, and nearly every image has one.
+//! The soft edge of a solid shape does not count as a faint area. It is too thin for many to pile up on one pixel
+//! without a solid part among them, and nearly every image has one.
 
 use super::page::Page;
 use super::picture;
@@ -14,26 +14,26 @@ pub const EDGE_WIDTH: u32 = 2;
 /// An image of up to this many texels has no soft edge if most of what shows is faint: it is a spark with a halo.
 const SMALL_IMAGE: u64 = 32 * 32;
 
-/// What an image's faint areas need. A later value includes the earlier ones.
+/// The precision that an image's faint areas need. Each variant includes the needs of the earlier ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Faintness {
-    /// It has none.
+    /// The image has no faint area.
     #[default]
     None,
     /// Passes must blend in a working image.
     FineBlending,
-    /// Premultiplying to eight bits would also change their colour, so the device must store half floats.
+    /// Premultiplying to eight bits would also change the areas' colour, so the device must store half floats.
     FineStorage,
 }
 
 impl Faintness {
-    /// That of the image stored at `rect`, which is a left, top, width and height.
+    /// The faintness of the image that is stored at `rect`, which is a left, top, width and height.
     pub fn of_image(page: &Page, rect: [u32; 4]) -> Self {
         Self::of_part(page, rect, rect, Self::FineStorage)
     }
 
-    /// What the texels of the image at `rect` that also lie in `part` need, or at least `enough` if they need that. Of a
-    /// small image, all texels count if any does.
+    /// The faintness of those texels of the image at `rect` that also lie in `part`. The search may stop once it has
+    /// found `enough`. A small image is judged as a whole if `part` touches it.
     pub fn of_part(page: &Page, rect @ [left, top, width, height]: [u32; 4], part: [u32; 4], enough: Self) -> Self {
         let Some(level) = page.levels.first() else { return Self::None };
         let row = |y: u32| &level.as_chunks::<4>().0[y as usize * level.width() as usize..][..level.width() as usize];
@@ -44,8 +44,10 @@ impl Faintness {
             near(y, top, height).any(|y| near(x, left, width).any(|x| row(y)[x as usize][3] >= SOLID))
         };
         let within = |part: [u32; 4]| {
-            [0, 1]
-                .map(|axis| rect[axis].max(part[axis])..(rect[axis] + rect[axis + 2]).min(part[axis] + part[axis + 2]))
+            let overlap = |axis: usize| {
+                rect[axis].max(part[axis])..(rect[axis] + rect[axis + 2]).min(part[axis] + part[axis + 2])
+            };
+            [overlap(0), overlap(1)]
         };
         if within(part).iter().any(|range| range.is_empty()) {
             return Self::None;

@@ -1,64 +1,73 @@
-//! What is worked out for an atlas before it joins a scene: mip levels and opacity fields.
+//! The work that is done on an atlas before it joins a scene: generating mip levels, and analysing each image's
+//! opacity.
 
 use super::faint::Faintness;
+use super::field::{self, OpacityField};
 use super::page::Content;
 use super::region::Region;
-use super::{Atlas, field, mips};
+use super::{Atlas, mips};
 use crate::{Error, Result, limits};
 use rayon::prelude::*;
 use std::sync::Arc;
 
+/// What the renderer needs to know of an image's texels.
+#[derive(Clone)]
+pub struct ImageAnalysis {
+    pub field: OpacityField,
+    pub faintness: Faintness,
+}
+
 impl Atlas {
-    /// Generates the mip levels that it was asked for.
+    /// Generates mip levels, if they were asked for and the atlas has none of its own.
     pub(crate) fn finished(mut self) -> Result<Self> {
+        if !std::mem::take(&mut self.wants_mips) || self.pages[0].level_count() > 1 {
+            return Ok(self);
+        }
         let refuse = |what| Err(Error::Unsupported(format!("mip levels cannot be generated for {what}")));
         match self.pages[0].content {
-            _ if !std::mem::take(&mut self.wants_mips) || self.pages[0].level_count() > 1 => {}
             Content::Compressed { .. } => return refuse("a compressed texture: store them in its file"),
             Content::Target { .. } => return refuse("a target"),
             Content::Plain if self.has_parts() => {
                 let texels = |region: &Region| region.size().map(|side| side as usize).into_iter().product::<usize>();
-                Error::check_limit(
-                    "decoded bytes",
-                    self.regions.iter().map(texels).sum::<usize>() * 4,
-                    limits::DECODED_BYTES,
-                )?;
-                self.surveys.clear();
+                let bytes = self.regions.iter().map(texels).sum::<usize>() * 4;
+                Error::check_limit("decoded bytes", bytes, limits::DECODED_BYTES)?;
+                self.analyses.clear();
                 self.pages = mips::repack(&self.pages, &mut self.regions).into_iter().map(Arc::new).collect();
             }
             Content::Plain => {
-                self.pages
-                    .iter_mut()
-                    .map(Arc::make_mut)
-                    .for_each(|page| mips::generate(page, mips::last_level(page.size), false));
+                for page in self.pages.iter_mut().map(Arc::make_mut) {
+                    mips::generate(page, mips::last_level(page.size), false);
+                }
             }
-            _ => {}
+            Content::GeneratedMips { .. } | Content::SuppliedMips { .. } => {}
         }
         Ok(self)
     }
 
-    /// Each image's opacity field and faintness. They are found now, unless [`Self::ready`] did.
-    pub(crate) fn take_surveys(&mut self) -> Vec<field::Survey> {
-        if self.surveys.len() == self.regions.len() {
-            return std::mem::take(&mut self.surveys);
+    /// Takes the analysis of each image, which is done now unless it was done ahead of time.
+    pub(crate) fn take_analyses(&mut self) -> Vec<ImageAnalysis> {
+        if self.analyses.len() == self.regions.len() {
+            return std::mem::take(&mut self.analyses);
         }
-        let texels =
-            |region: &Region| self.pages[region.page].opacity().filter(|_| field::follows_texels(region.flags));
-        let survey = |region: &Region| field::Survey {
-            field: field::OpacityField::new(texels(region), region.rect, region.trim),
-            faintness: Faintness::of_image(&self.pages[region.page], region.rect),
+        let analyse = |region: &Region| {
+            let page = &self.pages[region.page];
+            let texels = page.opacity().filter(|_| field::follows_texels(region.flags));
+            ImageAnalysis {
+                field: OpacityField::new(texels, region.rect, region.trim),
+                faintness: Faintness::of_image(page, region.rect),
+            }
         };
-        self.regions.par_iter().map(survey).collect()
+        self.regions.par_iter().map(analyse).collect()
     }
 
-    /// Does now the work that would hold up the thread that adds it to a scene.
+    /// Analyses the images ahead of time, so that a loader's thread does that work instead of the scene's.
     #[cfg(feature = "formats")]
     pub(crate) fn ready(mut self) -> Self {
-        self.surveys = self.take_surveys();
+        self.analyses = self.take_analyses();
         self
     }
 
-    /// Whether any image is less than its whole texture.
+    /// Whether any image is trimmed, or covers only part of its page.
     fn has_parts(&self) -> bool {
         self.regions.iter().any(|region| region.rect != self.pages[region.page].rect(0) || region.trim != [0; 4])
     }

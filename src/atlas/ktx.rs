@@ -1,4 +1,4 @@
-//! KTX2 textures.
+//! Reads KTX2 textures, and decodes their BC blocks for use on the CPU.
 
 use super::page::{Codec, Content, Page};
 use super::{mips, picture};
@@ -9,11 +9,13 @@ use std::io::Read;
 
 type Result<T> = std::result::Result<T, crate::Cause>;
 
+/// Whether a file starts with the signature of KTX, in either version.
 pub fn recognises(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xABKTX ")
 }
 
-/// The page, and whether the file asks for mip levels to be generated. `admit` may refuse its first level's bytes.
+/// Returns a file's page, and whether the file asks for mip levels to be generated. `admit` is told the decoded size of
+/// the first level in bytes, and may refuse it.
 pub fn decode(bytes: &[u8], admit: impl FnOnce(usize) -> crate::Result<()>) -> Result<(Page, bool)> {
     if bytes.starts_with(b"\xABKTX 11") {
         return Err("it is KTX 1, and only KTX2 can be read".into());
@@ -37,7 +39,8 @@ pub fn decode(bytes: &[u8], admit: impl FnOnce(usize) -> crate::Result<()>) -> R
     };
     for (key, value) in reader.key_value_data() {
         let value = String::from_utf8_lossy(value);
-        let (value, usual) = (value.trim_end_matches('\0'), if key == "KTXswizzle" { "rgba" } else { "rd" });
+        let value = value.trim_end_matches('\0');
+        let usual = if key == "KTXswizzle" { "rgba" } else { "rd" };
         if matches!(key, "KTXswizzle" | "KTXorientation") && !usual.starts_with(value) {
             return Err(format!("{key} is {value:?}, and only {usual:?} can be drawn").into());
         }
@@ -90,9 +93,11 @@ pub fn decode(bytes: &[u8], admit: impl FnOnce(usize) -> crate::Result<()>) -> R
     Ok((page, header.level_count == 0))
 }
 
+/// Decodes one level of BC blocks. Each band of four rows is a task of its own.
 fn decompress(codec: Codec, [width, height]: [u32; 2], blocks: &[u8]) -> RgbaImage {
     let mut picture = RgbaImage::new(width, height);
-    let (width, bands) = (width as usize, blocks.par_chunks(width.div_ceil(4) as usize * codec.block_bytes()));
+    let width = width as usize;
+    let bands = blocks.par_chunks(width.div_ceil(4) * codec.block_bytes());
     picture.as_chunks_mut::<4>().0.par_chunks_mut(width * 4).zip(bands).for_each(|(rows, band)| {
         for (x, block) in (0..).step_by(4).zip(band.chunks(codec.block_bytes())) {
             let mut bytes = [0; 64];
@@ -111,7 +116,9 @@ fn decompress(codec: Codec, [width, height]: [u32; 2], blocks: &[u8]) -> RgbaIma
                 _ => bytes.as_chunks().0[i],
             };
             for (y, row) in rows.chunks_mut(width).enumerate() {
-                row[x..].iter_mut().zip(y * 4..y * 4 + 4).for_each(|(to, i)| *to = texel(i));
+                for (to, i) in row[x..].iter_mut().zip(y * 4..y * 4 + 4) {
+                    *to = texel(i);
+                }
             }
         }
     });

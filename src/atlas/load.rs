@@ -22,17 +22,18 @@ impl Atlas {
         Self::decode_as(&files::read(path)?, meaning).map_err(|cause| Error::file(path, cause))
     }
 
-    /// As [`Self::load`], but ignores a colour profile: for normal maps, masks and other pixels that are not colours.
+    /// Reads a file as [`Self::load`] does, but ignores any colour profile: for normal maps, masks and other pixels
+    /// that are not colours.
     pub fn load_data(path: impl AsRef<Path>) -> Result<Self> {
         Self::decode_data(&files::read(path.as_ref())?).map_err(|cause| Error::file(path, cause))
     }
 
-    /// As [`Self::load`], from the contents of a file.
+    /// Decodes the contents of an image file, as [`Self::load`] does.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         Self::decode_as(bytes, Meaning::Colors { source: &"an image in memory" })
     }
 
-    /// As [`Self::load_data`], from the contents of a file.
+    /// Decodes the contents of an image file and ignores any colour profile, as [`Self::load_data`] does.
     pub fn decode_data(bytes: &[u8]) -> Result<Self> {
         Self::decode_as(bytes, Meaning::Data)
     }
@@ -41,7 +42,7 @@ impl Atlas {
         if ktx::recognises(bytes) {
             return Self::decode_ktx(bytes, |_| Ok(()));
         }
-        let decoded = picture::decode(bytes, None, |_| Ok(())).map_err(Error::Damaged)?.upright();
+        let decoded = picture::decode(bytes, None, |_| Ok(())).map_err(Error::damaged)?.upright();
         let conversion = match meaning {
             Meaning::Colors { source } => decoded.conversion(|cause| log::warn!("{source}: {cause}")),
             Meaning::Data => None,
@@ -49,9 +50,9 @@ impl Atlas {
         Self::from_picture(decoded.into_rgba(conversion))
     }
 
-    /// Takes the contents of a KTX2 file, unless `admit` refuses the bytes that it will take.
+    /// Decodes the contents of a KTX2 file. `admit` is told the decoded size in bytes, and may refuse it.
     pub(crate) fn decode_ktx(bytes: &[u8], admit: impl FnOnce(usize) -> Result<()>) -> Result<Self> {
-        let (page, wants_mips) = ktx::decode(bytes, admit).map_err(Error::Damaged)?;
+        let (page, wants_mips) = ktx::decode(bytes, admit).map_err(Error::damaged)?;
         Ok(Self { wants_mips, premultiplied_elsewhere: true, ..Self::lone(page) })
     }
 }

@@ -1,13 +1,16 @@
-//! Mip levels that keep each image to itself.
+//! Generates mip levels in which no image bleeds into its neighbours.
 
+use super::pack::{self, Packing, Placement};
 use super::page::{Content, Page};
-use super::{Region, pack, picture};
+use super::{Region, picture};
 use image::RgbaImage;
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// The coarsest level that the image table can name.
 pub const TOP_LEVEL: u32 = 15;
 
+/// The size of a mip level, for a picture whose finest level has this size.
 pub fn level_size(size: [u32; 2], level: u32) -> [u32; 2] {
     size.map(|side| side.checked_shr(level).unwrap_or(0).max(1))
 }
@@ -17,7 +20,7 @@ pub fn last_level(size: [u32; 2]) -> u32 {
     size[0].max(size[1]).ilog2().min(TOP_LEVEL)
 }
 
-/// Gives a plain page levels up to `top`.
+/// Generates the levels of a plain page, up to `top`. `padded` says that its images were moved apart for this.
 pub fn generate(page: &mut Page, top: u32, padded: bool) {
     let sizes = (1..=top).map(|level| level_size(page.size, level));
     page.levels.extend(sizes.map(|[width, height]| RgbaImage::new(width, height)));
@@ -25,7 +28,7 @@ pub fn generate(page: &mut Page, top: u32, padded: bool) {
     refresh(page, page.rect(0), |_, _| {});
 }
 
-/// Averages anew what depends on a rectangle of the first level, and tells each level's rectangle.
+/// Regenerates all that depends on a rectangle of the finest level, and tells `changed` each level and its rectangle.
 pub fn refresh(page: &mut Page, mut rect: [u32; 4], mut changed: impl FnMut(u32, [u32; 4])) {
     for level in 1..page.levels.len() {
         let (finer, coarser) = page.levels.split_at_mut(level);
@@ -34,19 +37,24 @@ pub fn refresh(page: &mut Page, mut rect: [u32; 4], mut changed: impl FnMut(u32,
     }
 }
 
-/// The texels of a side of `from` under texel `index` of a side of `to`, each with its share, out of `from`.
-fn under(index: u32, from: u32, to: u32) -> impl Iterator<Item = (usize, u64)> + Clone {
+/// The finer texels that one coarser texel covers along one axis, each with its weight. The axis has `from` texels in
+/// the finer level and `to` in the coarser, and the weights add up to `from`.
+fn covered_texels(index: u32, from: u32, to: u32) -> impl Iterator<Item = (usize, u64)> + Clone {
     let [index, from, to] = [index, from, to].map(u64::from);
-    let (start, end) = (index * from, (index + 1) * from);
+    let start = index * from;
+    let end = start + from;
     (start / to..end.div_ceil(to)).map(move |texel| (texel as usize, end.min((texel + 1) * to) - start.max(texel * to)))
 }
 
-/// The mean of texels whose shares add up to `whole`. Straight colours count by their alpha too.
+/// The weighted mean of texels whose shares add up to `whole`. Straight colours are also weighted by their alpha.
 fn mean(shares: impl Iterator<Item = ([u8; 4], u64)>, whole: u64, premultiplied: bool) -> [u8; 4] {
-    let (mut color, mut alpha) = ([0; 3], 0);
+    let mut color = [0; 3];
+    let mut alpha = 0;
     for (texel, share) in shares {
         let weight = if premultiplied { share } else { share * u64::from(texel[3]) };
-        (0..3).for_each(|channel| color[channel] += u64::from(texel[channel]) * weight);
+        for (sum, channel) in color.iter_mut().zip(texel) {
+            *sum += u64::from(channel) * weight;
+        }
         alpha += u64::from(texel[3]) * share;
     }
     let rounded = |sum: u64, divisor: u64| ((sum + divisor / 2) / divisor) as u8;
@@ -57,16 +65,18 @@ fn mean(shares: impl Iterator<Item = ([u8; 4], u64)>, whole: u64, premultiplied:
     [red, green, blue, rounded(alpha, whole)]
 }
 
-/// Averages by area the part of `to` that `rect` of `from` touches, and returns that part.
+/// Box-filters the part of the coarser level `to` that depends on `rect` of the finer level `from`, and returns that
+/// part.
 fn shrink(from: &RgbaImage, to: &mut RgbaImage, rect: [u32; 4], premultiplied: bool) -> [u32; 4] {
     let touched = |start: u32, len: u32, from: u32, to: u32| {
         let [start, len, from, to] = [start, len, from, to].map(u64::from);
         (start * to / from) as u32..((start + len) * to).div_ceil(from) as u32
     };
     let (width, height) = to.dimensions();
-    let (columns, rows) =
-        (touched(rect[0], rect[2], from.width(), width), touched(rect[1], rect[3], from.height(), height));
-    let (texels, area) = (from.as_chunks::<4>().0, u64::from(from.width()) * u64::from(from.height()));
+    let columns = touched(rect[0], rect[2], from.width(), width);
+    let rows = touched(rect[1], rect[3], from.height(), height);
+    let texels = from.as_chunks::<4>().0;
+    let area = u64::from(from.width()) * u64::from(from.height());
     let halves = from.dimensions() == (width * 2, height * 2);
 
     let all_rows = to.as_chunks_mut::<4>().0.par_chunks_mut(width as usize);
@@ -81,8 +91,8 @@ fn shrink(from: &RgbaImage, to: &mut RgbaImage, rect: [u32; 4], premultiplied: b
                     mean(four.into_iter().map(|texel| (texel, 1)), 4, premultiplied)
                 }
             } else {
-                let across = under(x, from.width(), width);
-                let shares = under(y as u32, from.height(), height)
+                let across = covered_texels(x, from.width(), width);
+                let shares = covered_texels(y as u32, from.height(), height)
                     .flat_map(|(y, down)| across.clone().map(move |(x, share)| (row_of(y)[x], share * down)));
                 mean(shares, area, premultiplied)
             };
@@ -91,13 +101,14 @@ fn shrink(from: &RgbaImage, to: &mut RgbaImage, rect: [u32; 4], premultiplied: b
     [columns.start, rows.start, columns.len() as u32, rows.len() as u32]
 }
 
-/// The top level of an image that shares a page: where its shorter side is 4 to 7 texels, or as far as both sides
-/// halve evenly. Padding then adds under a quarter to each side.
+/// The coarsest level that an image gets if it shares a page: the one at which its shorter side is 4 to 7 texels, or a
+/// coarser one if both sides halve evenly that far. Padding then adds under a quarter to each side.
 fn padded_level([width, height]: [u32; 2]) -> u32 {
     width.min(height).ilog2().saturating_sub(2).max((width | height).trailing_zeros()).min(10)
 }
 
-/// Repeats an image's last column and row up to the alignment of `top`, and returns the rectangle with that padding.
+/// Repeats an image's last column and row until its sides are whole texels of `level`, and returns its rectangle with
+/// that padding.
 pub fn pad(page: &mut RgbaImage, [left, top, width, height]: [u32; 4], level: u32) -> [u32; 4] {
     let [across, down] = [width, height].map(|side| side.next_multiple_of(1 << level));
     for y in 0..down {
@@ -108,29 +119,33 @@ pub fn pad(page: &mut RgbaImage, [left, top, width, height]: [u32; 4], level: u3
     [left, top, across, down]
 }
 
-/// Moves images to new pages, one set for each top level, where they lie on multiples of its texel size.
-pub fn repack(old: &[std::sync::Arc<Page>], regions: &mut [Region]) -> Vec<Page> {
+/// Moves images to new pages, and generates the levels of those. Images with the same coarsest level share pages, in
+/// which they are aligned to the texels of that level.
+pub fn repack(old: &[Arc<Page>], regions: &mut [Region]) -> Vec<Page> {
     let mut pages = Vec::new();
     for level in 0..=TOP_LEVEL {
-        let mut class: Vec<_> = regions.iter_mut().filter(|region| padded_level(region.size()) == level).collect();
-        let cells = |region: &&mut Region| region.size().map(|side| side.div_ceil(1 << level));
-        let (extents, places) =
-            pack::arrange(&class.iter().map(cells).collect::<Vec<_>>(), (pack::PAGE >> level).max(1));
+        let mut members: Vec<_> = regions.iter_mut().filter(|region| padded_level(region.size()) == level).collect();
+        // Packing is done in texels of the coarsest level.
+        let sizes: Vec<_> = members.iter().map(|region| region.size().map(|side| side.div_ceil(1 << level))).collect();
+        let Packing { page_sizes, placements } = pack::pack(&sizes, (pack::PAGE >> level).max(1));
         let first = pages.len();
-        pages.extend(
-            extents.into_iter().map(|[width, height]| {
-                Page::new(RgbaImage::new(width << level, height << level), old[0].premultiplied)
-            }),
-        );
-        for (region, (page, [x, y])) in class.iter_mut().zip(places) {
-            let (picture, [width, height]) = (&mut pages[first + page].levels[0], region.size());
-            // Coarser levels would blur into trimmed margins, so those come back.
+        for [width, height] in page_sizes {
+            pages.push(Page::new(RgbaImage::new(width << level, height << level), old[0].premultiplied));
+        }
+        for (region, Placement { page, corner }) in members.iter_mut().zip(placements) {
+            let picture = &mut pages[first + page].levels[0];
+            let [x, y] = corner.map(|at| at << level);
+            let [width, height] = region.size();
+            // Coarser levels would blur into trimmed margins, so the margins are stored again.
             let [left, top, ..] = std::mem::take(&mut region.trim).map(u32::from);
-            picture::copy(&old[region.page].levels[0], region.rect, picture, [(x << level) + left, (y << level) + top]);
-            (region.page, region.rect) = (first + page, [x << level, y << level, width, height]);
+            picture::copy(&old[region.page].levels[0], region.rect, picture, [x + left, y + top]);
+            region.page = first + page;
+            region.rect = [x, y, width, height];
             pad(picture, region.rect, level);
         }
-        pages[first..].iter_mut().for_each(|page| generate(page, level, true));
+        for page in &mut pages[first..] {
+            generate(page, level, true);
+        }
     }
     pages
 }

@@ -1,4 +1,5 @@
-//! Textures with named images, on the CPU.
+//! Atlases: textures with named images in them, as the CPU keeps them. A *page* is one texture of an atlas, and a
+//! *region* is where one image lies in a page.
 
 mod animation;
 pub(crate) mod color_profile;
@@ -6,7 +7,7 @@ pub(crate) mod color_profile;
 pub(crate) mod cut;
 pub(crate) mod faint;
 pub(crate) mod field;
-mod finish;
+pub(crate) mod finish;
 pub(crate) mod ktx;
 mod load;
 mod mips;
@@ -26,13 +27,17 @@ pub use region::ImageInfo;
 pub use sampling::{Filter, Wrap};
 
 use crate::{Error, Result, abi};
+use finish::ImageAnalysis;
 use image::RgbaImage;
+use pack::{Packing, Placement};
 use page::{Content, Page};
 use region::Region;
 use std::collections::HashMap;
+use std::fmt;
 use std::sync::Arc;
 
-/// One or more textures with named images in them. Until it is given regions, it is one image that fills it.
+/// One or more textures with named images in them. An atlas that has not been given regions is a *lone image*: one
+/// image with an empty name, which fills the texture.
 ///
 /// ```
 /// # use throng::{Atlas, Filter, Grid};
@@ -46,53 +51,65 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Atlas {
     pub(crate) pages: Vec<Arc<Page>>,
-    /// Never empty.
+    /// Where each image lies. There is always at least one.
     pub(crate) regions: Vec<Region>,
     pub(crate) filter: Filter,
-    /// Whether its file may have been premultiplied already.
+    /// Whether the texels may have been premultiplied by another program, and so may be brighter than their alpha.
     pub(crate) premultiplied_elsewhere: bool,
-    /// Whether it is in a cache, so that its being in a scene says nothing of what that scene shows.
+    /// Whether the atlas belongs to the glyph cache, so that its being in a scene says nothing of what that scene
+    /// shows.
     pub(crate) is_cached: bool,
-    /// Whether its images no longer lie where its file had them.
+    /// Whether the images were repacked, and no longer lie where the atlas's file had them.
     pub(crate) moved: bool,
     pub(crate) animations: Vec<Animation>,
-    /// Each image's opacity, if that was found ahead of joining a scene.
-    surveys: Vec<field::Survey>,
-    /// Whether it is to get mip levels as it joins a scene.
+    /// The analysis of each image, if that was done ahead of joining a scene.
+    analyses: Vec<ImageAnalysis>,
+    /// Whether mip levels are to be generated as the atlas joins a scene.
     wants_mips: bool,
-    /// Empty while the atlas is a lone image.
+    /// The index in `regions` of each name. It is empty while the atlas is a lone image.
     names: HashMap<String, usize>,
 }
 
+impl fmt::Debug for Atlas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Atlas")
+            .field("page_sizes", &Vec::from_iter(self.pages.iter().map(|page| page.size)))
+            .field("images", &self.regions.len())
+            .field("animations", &self.animations.len())
+            .field("filter", &self.filter)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Atlas {
-    /// Takes rows of straight-alpha sRGB pixels, top first, four bytes each.
+    /// Makes a lone image from rows of straight-alpha sRGB pixels, top row first, with four bytes for each pixel.
     pub fn from_rgba([width, height]: [u32; 2], bytes: impl Into<Vec<u8>>) -> Result<Self> {
         let bytes = bytes.into();
-        let (got, wanted) = (bytes.len(), u128::from(width) * u128::from(height) * 4);
+        let got = bytes.len();
+        let wanted = u128::from(width) * u128::from(height) * 4;
         let picture = RgbaImage::from_raw(width, height, bytes).filter(|_| got as u128 == wanted);
         let mismatch = || Error::Size(format!("a {width}x{height} RGBA image takes {wanted} bytes, not {got}"));
         Self::from_picture(picture.ok_or_else(mismatch)?)
     }
 
-    /// Takes a straight-alpha picture.
+    /// Makes a lone image from a straight-alpha picture.
     pub fn from_picture(picture: RgbaImage) -> Result<Self> {
         picture::check_size(picture.dimensions().into())?;
         Ok(Self::lone(Page::straight(picture)))
     }
 
-    /// Takes straight-alpha mip levels, finest first. Each is half the size of the one before, rounded down.
+    /// Makes a lone image from straight-alpha mip levels, finest first. Each level must be half the size of the one
+    /// before, rounded down.
     pub fn from_levels(levels: impl IntoIterator<Item = RgbaImage>) -> Result<Self> {
         let levels: Vec<_> = levels.into_iter().collect();
         let size = levels.first().map_or([0, 0], |first| first.dimensions().into());
         picture::check_size(size)?;
         Error::check_limit("mip levels", levels.len(), mips::last_level(size) as usize + 1)?;
         for (level, picture) in (0..).zip(&levels) {
-            let ([width, height], got) = (mips::level_size(size, level), picture.dimensions());
-            if got != (width, height) {
-                return Err(Error::Size(format!(
-                    "mip level {level} must be {width}x{height}, not {}x{}",
-                    got.0, got.1
-                )));
+            let [width, height] = mips::level_size(size, level);
+            if picture.dimensions() != (width, height) {
+                let got = format!("{}x{}", picture.width(), picture.height());
+                return Err(Error::Size(format!("mip level {level} must be {width}x{height}, not {got}")));
             }
         }
         Ok(Self::lone(Page::with_levels(levels, false)))
@@ -105,23 +122,20 @@ impl Atlas {
         Ok(Self::lone(Page::without_texels(size, Content::Target { format, follows: false })))
     }
 
-    /// As [`Self::target`], with the size of whatever the scene is drawn to, or of the resolution at which a pass shows it:
-    /// the kind that a post effect needs. Picks look through the sprites that show it.
+    /// A [target](Self::target) for post effects. Its size follows whatever the scene is drawn to, or the resolution at
+    /// which a pass shows it. Picks look through the sprites that show it.
     pub fn screen_target(format: Format) -> Self {
         Self::lone(Page::without_texels([1, 1], Content::Target { format, follows: true }))
     }
 
-    /// One white texel as a solid, a disc and a line.
+    /// The atlas of the built-in shapes: one white texel, as a solid, a disc and a line.
     pub(crate) fn shapes() -> Self {
-        let mut atlas = Self::lone(Page::straight(RgbaImage::from_pixel(1, 1, [255; 4].into())));
-        let shapes = [("solid", 0), ("disc", abi::TEXTURE_DISC), ("line", abi::TEXTURE_LINE)];
-        atlas.regions = shapes
-            .map(|(name, flags)| Region {
-                flags: flags | abi::TEXTURE_SHAPE,
-                ..Region::new(name.into(), 0, [0, 0, 1, 1])
-            })
-            .into();
-        atlas.names = (0..).zip(shapes).map(|(index, (name, _))| (name.into(), index)).collect();
+        let mut atlas = Self::of_pages([Page::straight(RgbaImage::from_pixel(1, 1, [255; 4].into()))]);
+        for (name, flags) in [("solid", 0), ("disc", abi::TEXTURE_DISC), ("line", abi::TEXTURE_LINE)] {
+            let region = Region::new(name.into(), 0, [0, 0, 1, 1]);
+            atlas.names.insert(name.into(), atlas.regions.len());
+            atlas.regions.push(Region { flags: flags | abi::TEXTURE_SHAPE, ..region });
+        }
         atlas
     }
 
@@ -133,18 +147,20 @@ impl Atlas {
         }
         pictures.iter().try_for_each(|picture| picture::check_size(picture.dimensions().into()))?;
         let sizes: Vec<[u32; 2]> = pictures.iter().map(|picture| picture.dimensions().into()).collect();
-        let (extents, places) = pack::arrange(&sizes, pack::PAGE);
-        let mut pages: Vec<_> = extents.into_iter().map(|[width, height]| RgbaImage::new(width, height)).collect();
-        for (picture, &(page, [x, y])) in pictures.iter().zip(&places) {
-            picture::copy(picture, [0, 0, picture.width(), picture.height()], &mut pages[page], [x, y]);
+        let Packing { page_sizes, placements } = pack::pack(&sizes, pack::PAGE);
+        let mut pages: Vec<_> = page_sizes.into_iter().map(|[width, height]| RgbaImage::new(width, height)).collect();
+        for (picture, &Placement { page, corner }) in pictures.iter().zip(&placements) {
+            picture::copy(picture, [0, 0, picture.width(), picture.height()], &mut pages[page], corner);
         }
         let mut atlas = Self::of_pages(pages.into_iter().map(Page::straight));
-        for ((name, (page, [x, y])), [width, height]) in names.into_iter().zip(places).zip(sizes) {
-            atlas.add_region(name, page, [x, y, width, height])?;
+        for ((name, placement), [width, height]) in names.into_iter().zip(placements).zip(sizes) {
+            let [x, y] = placement.corner;
+            atlas.add_region(name, placement.page, [x, y, width, height])?;
         }
         Ok(atlas)
     }
 
+    /// An atlas without any image, to which the caller must add at least one.
     fn of_pages(pages: impl IntoIterator<Item = Page>) -> Self {
         let pages = pages.into_iter().map(Arc::new).collect();
         Self {
@@ -155,36 +171,37 @@ impl Atlas {
             is_cached: false,
             moved: false,
             animations: Vec::new(),
-            surveys: Vec::new(),
+            analyses: Vec::new(),
             wants_mips: false,
             names: HashMap::new(),
         }
     }
 
+    /// An atlas whose only image fills its page.
     fn lone(page: Page) -> Self {
         Self { regions: vec![Region::new(String::new(), 0, page.rect(0))], ..Self::of_pages([page]) }
     }
 
-    /// Has mip levels generated as it joins a scene, unless it brought its own, so that its images do not shimmer
-    /// when drawn small. Images that share a texture are then moved apart, so that none bleeds into another.
+    /// Generates mip levels when the atlas is added to a scene, unless it has its own, so that its images do not
+    /// shimmer when drawn small. Images that share a texture are then moved apart, so that none bleeds into another.
     #[must_use]
     pub fn mipmaps(self) -> Self {
         Self { wants_mips: true, ..self }
     }
 
-    /// Marks it as [cached](Self::is_cached).
+    /// Marks the atlas as [cached](Self::is_cached).
     #[cfg(feature = "text")]
     pub(crate) fn cached(self) -> Self {
         Self { is_cached: true, ..self }
     }
 
-    /// Sets the filter of all its images.
+    /// Sets the filter with which all the atlas's images are sampled.
     #[must_use]
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
-    /// The animations that its file defines.
+    /// The animations that the atlas's file defines.
     pub fn animations(&self) -> &[Animation] {
         &self.animations
     }

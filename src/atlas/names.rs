@@ -6,7 +6,7 @@ use super::{Atlas, ImageInfo};
 use crate::{Error, Result, limits};
 use glam::Vec2;
 
-/// Equal cells that tile a texture, in pixels.
+/// A grid of equal cells over a texture, for [`Atlas::grid`]. All its measures are in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
     /// A cell's width and height.
@@ -18,30 +18,31 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Cells of this size with nothing around them.
+    /// A grid of cells of this size, with no margin or spacing.
     pub fn new(cell: [u32; 2]) -> Self {
         Self { cell, ..Self::default() }
     }
 }
 
 impl Atlas {
-    /// Names a rectangle of the first texture: left, top, width and height in pixels.
+    /// Adds a named image from a rectangle of the first texture: left, top, width and height in pixels.
     pub fn region(mut self, name: impl Into<String>, rect: [u32; 4]) -> Result<Self> {
         self.add_region(name.into(), 0, rect)?;
         Ok(self)
     }
 
-    /// Names each whole cell of a grid over the first texture, row by row: `prefix` and a number from 0.
+    /// Adds an image for each whole cell of a grid over the first texture, row by row. Each name is `prefix` followed
+    /// by a number, counted from 0.
     pub fn grid(mut self, prefix: &str, grid: Grid) -> Result<Self> {
         let Grid { cell: [width, height], margin, spacing } = grid;
-        let size: (u32, u32) = self.pages[0].size.into();
+        let [page_width, page_height] = self.pages[0].size;
         let starts = |side: u32, cell: u32| {
             let last = side.checked_sub(cell).filter(|&last| cell > 0 && last >= margin)?;
             Some((margin..=last).step_by(cell.saturating_add(spacing) as usize))
         };
-        let (Some(columns), Some(rows)) = (starts(size.0, width), starts(size.1, height)) else {
+        let (Some(columns), Some(rows)) = (starts(page_width, width), starts(page_height, height)) else {
             let cells = format!("{width}x{height} cell with a margin of {margin}");
-            return Err(Error::Size(format!("no {cells} fits a {}x{} image", size.0, size.1)));
+            return Err(Error::Size(format!("no {cells} fits a {page_width}x{page_height} image")));
         };
         Error::check_limit("images", columns.clone().count() * rows.clone().count(), limits::IMAGES)?;
         for (index, (x, y)) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))).enumerate() {
@@ -70,16 +71,17 @@ impl Atlas {
         Ok(self)
     }
 
-    /// The names of its images, in the order in which they were defined. A lone image's name is empty.
+    /// The names of the atlas's images, in the order in which they were defined. A lone image's name is empty.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.regions.iter().map(|region| region.name.as_str())
     }
 
-    /// What is known of its images, in the same order.
+    /// The name, size, pivot and borders of each image, in the order of [`Self::names`].
     pub fn images(&self) -> impl ExactSizeIterator<Item = ImageInfo<'_>> {
         self.regions.iter().map(Region::info)
     }
 
+    /// The index of the image that has this name.
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
         if self.names.is_empty() { name.is_empty().then_some(0) } else { self.find_named(name) }
     }
@@ -95,29 +97,32 @@ impl Atlas {
         found.copied()
     }
 
+    /// As [`Self::find`], with an error that lists some of the names that the atlas has.
     pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
         self.find(name).ok_or_else(|| {
+            if self.names.is_empty() {
+                return Error::UnknownImage(format!("{name:?}: the atlas is a lone image, with no regions"));
+            }
             let some: Vec<_> = self.names().take(6).collect();
             Error::UnknownImage(match self.regions.len() - some.len() {
-                _ if self.names.is_empty() => format!("{name:?}: the atlas is a lone image, with no regions"),
                 0 => format!("{name:?}: the atlas has {some:?}"),
                 more => format!("{name:?}: the atlas has {some:?} and {more} more"),
             })
         })
     }
 
+    /// Adds a named image. The first one replaces a lone image.
     pub(super) fn add_region(
         &mut self,
         name: String,
         page: usize,
         rect @ [x, y, width, height]: [u32; 4],
     ) -> Result<()> {
-        let Page { size: [page_width, page_height], content, .. } = &*self.pages[page];
+        let Page { size: [page_width, page_height], ref content, .. } = *self.pages[page];
         if self.moved || self.pages[page].is_padded() || matches!(content, Content::Target { follows: true, .. }) {
             let kinds = "a screen target, or an atlas that was repacked";
             return Err(Error::Unchangeable(format!("region {name:?} cannot be added to {kinds}")));
         }
-        let (page_width, page_height) = (*page_width, *page_height);
         if width.min(height) == 0 || x.saturating_add(width) > page_width || y.saturating_add(height) > page_height {
             let region = format!("region {name:?} ({width}x{height} at {x}, {y})");
             return Err(Error::OutOfBounds(format!(
@@ -126,7 +131,7 @@ impl Atlas {
         }
         if self.names.is_empty() {
             self.regions.clear();
-            self.surveys.clear();
+            self.analyses.clear();
         }
         Error::check_limit("images", self.regions.len() + 1, limits::IMAGES)?;
         if self.names.insert(name.clone(), self.regions.len()).is_some() {

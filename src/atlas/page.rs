@@ -3,11 +3,11 @@
 use super::{mips, picture};
 use image::RgbaImage;
 
-/// What a target's pixels hold, and so how sprites blend into it.
+/// The pixel format of a [target](crate::Atlas::target), which also decides how sprites blend into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
-    /// Eight bits a channel, blended as they are, as art tools do: 50% white over black is 128.
+    /// Eight bits a channel, blended without any conversion, as art tools do: 50% white over black is 128.
     #[default]
     Rgba8,
     /// Eight bits a channel, blended in linear light: 50% white over black is 188.
@@ -16,7 +16,7 @@ pub enum Format {
     Half,
 }
 
-/// A block compression. Each block holds 4x4 texels.
+/// A block compression format. Each block holds 4x4 texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Codec {
     Bc1Opaque,
@@ -37,24 +37,26 @@ impl Codec {
 /// Where a page's texels come from.
 #[derive(Clone)]
 pub enum Content {
-    /// One level.
+    /// The page has one level.
     Plain,
     /// Each level is averaged from the one before. If `padded`, images were moved apart to keep their levels clean.
     GeneratedMips { padded: bool },
-    /// The coarser levels may hold anything.
+    /// The user or a file supplied the coarser levels, so they may hold anything.
     SuppliedMips { padded: bool },
-    /// The device gets these levels of blocks, and the page has only the first one decoded.
+    /// The device gets these levels of blocks, and the page has only the first one decoded. With `straight`, the
+    /// blocks' alpha is not premultiplied.
     Compressed { codec: Codec, straight: bool, levels: Vec<Vec<u8>> },
-    /// Passes draw it, and the page has no levels. One that `follows` has the size of the screen.
+    /// Passes draw the texels, and the page has no levels. A target that `follows` has the size of the screen.
     Target { format: Format, follows: bool },
 }
 
+/// One texture of an atlas.
 #[derive(Clone)]
 pub struct Page {
     pub size: [u32; 2],
-    /// Finest first.
+    /// The texels of each mip level, finest first.
     pub levels: Vec<RgbaImage>,
-    /// Whether `levels` are premultiplied. Straight ones are premultiplied only as they are uploaded, so that faint
+    /// Whether `levels` are premultiplied. Straight levels are premultiplied only as they are uploaded, so that faint
     /// texels keep their colour; their clear texels are all zero.
     pub premultiplied: bool,
     pub content: Content,
@@ -66,32 +68,39 @@ impl Page {
         Self { size: picture.dimensions().into(), levels: vec![picture], premultiplied, content: Content::Plain }
     }
 
-    /// Takes any straight-alpha picture.
+    /// Makes a page of one level from any straight-alpha picture.
     pub fn straight(mut picture: RgbaImage) -> Self {
         picture::zero_clear_texels(&mut picture);
         Self::new(picture, false)
     }
 
-    /// Takes mip levels, finest first. There must be at least one.
+    /// Makes a page from mip levels, finest first. There must be at least one.
     pub fn with_levels(mut levels: Vec<RgbaImage>, premultiplied: bool) -> Self {
-        levels.iter_mut().filter(|_| !premultiplied).for_each(|level| picture::zero_clear_texels(level));
+        if !premultiplied {
+            for level in &mut levels {
+                picture::zero_clear_texels(level);
+            }
+        }
         let content = if levels.len() > 1 { Content::SuppliedMips { padded: false } } else { Content::Plain };
         Self { size: levels[0].dimensions().into(), levels, premultiplied, content }
     }
 
-    /// A page whose texels are not kept here.
+    /// A page whose texels are kept elsewhere: on the device, or in a shared page.
     pub fn without_texels(size: [u32; 2], content: Content) -> Self {
         Self { size, levels: Vec::new(), premultiplied: true, content }
     }
 
-    /// Premultiplies its levels, unless they are already.
+    /// Premultiplies the levels, unless they are premultiplied already.
     #[cfg(feature = "formats")]
     pub fn premultiply(&mut self) {
         if !std::mem::replace(&mut self.premultiplied, true) {
-            self.levels.iter_mut().for_each(|level| picture::premultiply(level));
+            for level in &mut self.levels {
+                picture::premultiply(level);
+            }
         }
     }
 
+    /// How many mip levels the device's texture has.
     pub fn level_count(&self) -> u32 {
         match &self.content {
             Content::Compressed { levels, .. } => levels.len() as u32,
@@ -99,7 +108,7 @@ impl Page {
         }
     }
 
-    /// Left, top, width and height of all of a level.
+    /// The left, top, width and height of a whole level.
     pub fn rect(&self, level: u32) -> [u32; 4] {
         let [width, height] = mips::level_size(self.size, level);
         [0, 0, width, height]
@@ -112,7 +121,8 @@ impl Page {
         (self.level_count() - 1).min(if apart { mips::TOP_LEVEL } else { aligned })
     }
 
-    /// The texels that tell where every level is opaque and where it is clear, if any do.
+    /// The texels from which opacity fields can be made, or `None` if they would not hold for every level on every
+    /// device.
     pub fn opacity(&self) -> Option<&RgbaImage> {
         match &self.content {
             Content::Plain | Content::GeneratedMips { .. } => self.levels.first(),
@@ -124,6 +134,7 @@ impl Page {
         }
     }
 
+    /// Whether the page's images were moved apart and padded for their mip levels.
     pub fn is_padded(&self) -> bool {
         matches!(self.content, Content::GeneratedMips { padded: true } | Content::SuppliedMips { padded: true })
     }

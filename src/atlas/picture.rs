@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use std::io::Cursor;
 use std::sync::Arc;
 
+/// Fails for a picture that is empty, or too large to decode.
 pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
     let pixels = u64::from(width) * u64::from(height);
     if pixels == 0 || pixels > limits::DECODED_BYTES as u64 / 4 {
@@ -24,24 +25,25 @@ pub struct Decoded {
 }
 
 impl Decoded {
-    /// A picture that is shown as it is.
+    /// A picture that needs no turning and no colour conversion.
     #[cfg(feature = "formats")]
     pub fn plain(pixels: RgbaImage) -> Self {
         Self { pixels: pixels.into(), orientation: Orientation::NoTransforms, profile: None }
     }
 
-    /// Turns a photograph the way that its camera noted.
+    /// Turns a photograph upright, as its EXIF orientation says.
     pub fn upright(mut self) -> Self {
         self.pixels.apply_orientation(self.orientation);
         Self { orientation: Orientation::NoTransforms, ..self }
     }
 
-    /// What makes its colours sRGB, unless they are already. `warn` is told of a profile that cannot be applied.
+    /// The conversion of the picture's colours to sRGB, unless they are sRGB already. `warn` is told of a profile that
+    /// cannot be applied.
     pub fn conversion(&self, warn: impl FnOnce(Unusable)) -> Option<Arc<Conversion>> {
         self.profile.as_ref()?.conversion(self.pixels.color().has_color()).map_err(warn).ok()?
     }
 
-    /// Its pixels, converted if there is a conversion.
+    /// The pixels as 8-bit RGBA, converted if there is a conversion.
     pub fn into_rgba(self, conversion: Option<Arc<Conversion>>) -> RgbaImage {
         match conversion {
             Some(conversion) => conversion.apply(self.pixels),
@@ -50,8 +52,8 @@ impl Decoded {
     }
 }
 
-/// Tells the format by content. A format that has no signature must be `assumed`. `admit` may refuse the bytes that
-/// it will take.
+/// Decodes an image file, whose format is told from its content. A format that has no signature must be `assumed`.
+/// `admit` is told the decoded size in bytes, and may refuse it.
 pub fn decode(
     bytes: &[u8],
     assumed: Option<ImageFormat>,
@@ -71,7 +73,8 @@ pub fn decode(
     let mut decoder = reader.into_decoder()?;
     check_size(decoder.dimensions().into())?;
     Error::check_limit("decoded bytes", decoder.total_bytes() as usize, limits::DECODED_BYTES)?;
-    admit(decoder.dimensions().0 as usize * decoder.dimensions().1 as usize * 4)?;
+    let (width, height) = decoder.dimensions();
+    admit(width as usize * height as usize * 4)?;
     // Damaged metadata does not cost the picture.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let profile = Profile::of_png_code_points(bytes).or_else(|| decoder.icc_profile().ok()?.map(Profile::Icc));
@@ -97,15 +100,19 @@ pub fn part(from: &RgbaImage, rect @ [.., width, height]: [u32; 4]) -> RgbaImage
     part
 }
 
-/// The left, top, width and height of what is not clear. All clear, that is its first pixel.
+/// The left, top, width and height of the bounds of a picture's visible pixels. A wholly clear picture gives its first
+/// pixel.
 #[cfg(feature = "formats")]
 pub fn content(picture: &RgbaImage) -> [u32; 4] {
-    let rows = picture.as_chunks::<4>().0.chunks(picture.width() as usize).zip(0..);
     let shows = |pixel: &[u8; 4]| pixel[3] != 0;
-    let spans = rows
-        .filter_map(|(row, y)| Some([row.iter().position(shows)? as u32, y, row.iter().rposition(shows)? as u32, y]));
-    let [left, top, right, bottom] =
-        spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]]).unwrap_or_default();
+    let mut bounds: Option<[u32; 4]> = None;
+    for (row, y) in picture.as_chunks::<4>().0.chunks(picture.width() as usize).zip(0..) {
+        let Some(first) = row.iter().position(shows) else { continue };
+        let last = row.iter().rposition(shows).unwrap_or(first);
+        let [left, top, right, _] = bounds.unwrap_or([u32::MAX, y, 0, y]);
+        bounds = Some([left.min(first as u32), top, right.max(last as u32), y]);
+    }
+    let [left, top, right, bottom] = bounds.unwrap_or_default();
     [left, top, right + 1 - left, bottom + 1 - top]
 }
 
@@ -159,7 +166,9 @@ pub fn straightened(mut picture: RgbaImage) -> RgbaImage {
 pub fn convert_premultiplied(picture: RgbaImage, conversion: &Conversion) -> RgbaImage {
     let alphas = Vec::from_iter(picture.pixels().map(|pixel| pixel[3]));
     let mut converted = premultiplied(conversion.apply(straightened(picture).into()));
-    converted.pixels_mut().zip(alphas).for_each(|(pixel, alpha)| pixel[3] = alpha);
+    for (pixel, alpha) in converted.pixels_mut().zip(alphas) {
+        pixel[3] = alpha;
+    }
     converted
 }
 

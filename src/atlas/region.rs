@@ -2,21 +2,22 @@
 
 use glam::Vec2;
 
-/// Where an image lies.
+/// Where an image lies in its atlas, and how it is drawn.
 #[derive(Clone)]
 pub struct Region {
     pub name: String,
     pub page: usize,
-    /// Left, top, width and height of what is stored.
+    /// The left, top, width and height of the part that is stored in the page.
     pub rect: [u32; 4],
-    /// The clear margins that are not stored: left, top, right and bottom. Each has a clear line of texels inside it.
+    /// The clear margins that are not stored: left, top, right and bottom. One line of clear texels is stored along
+    /// each trimmed side, and is not counted here.
     pub trim: [u16; 4],
-    /// World units to a texel.
+    /// The size of one texel, in world units.
     pub unit: f32,
     pub pivot: Vec2,
     /// The nine-slice borders: left, top, right and bottom.
     pub slices: [u16; 4],
-    /// `TEXTURE_` flags of its own.
+    /// The `TEXTURE_` flags that the image has apart from those of its page.
     pub flags: u32,
     /// With `TEXTURE_DISTANCES`, how many texels lie between the values 0 and 1.
     pub distance_range: f32,
@@ -26,15 +27,15 @@ pub struct Region {
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct ImageInfo<'a> {
-    /// Its name.
+    /// The image's name, which is empty for a lone image.
     pub name: &'a str,
-    /// Its width and height in texels, with any margins that were trimmed.
+    /// The width and height in texels, including any margins that were trimmed.
     pub size: [u32; 2],
-    /// Texels to a world unit: 2 in a sheet that was exported at twice the size.
+    /// How many texels make a world unit: 2 in a sheet that was exported at twice the size.
     pub scale: f32,
-    /// Its pivot, as a fraction of its size.
+    /// The pivot, as a fraction of the size.
     pub pivot: Vec2,
-    /// Its nine-slice borders: left, top, right and bottom.
+    /// The nine-slice borders, if the image has any: left, top, right and bottom.
     pub slices: Option<[u16; 4]>,
 }
 
@@ -53,14 +54,14 @@ impl Region {
         }
     }
 
-    /// Makes it a distance field, in which `range` texels lie between the values 0 and 1.
+    /// Makes the image a distance field, in which `range` texels lie between the values 0 and 1.
     #[cfg(feature = "formats")]
     pub fn hold_distances(&mut self, range: f32) {
         self.flags |= crate::abi::TEXTURE_DISTANCES;
         self.distance_range = range;
     }
 
-    /// In texels, with its margins.
+    /// The width and height in texels, including the trimmed margins.
     pub fn size(&self) -> [u32; 2] {
         [0, 1].map(|axis| self.rect[axis + 2] + u32::from(self.trim[axis]) + u32::from(self.trim[axis + 2]))
     }

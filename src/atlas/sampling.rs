@@ -2,33 +2,38 @@
 
 use crate::abi;
 
-/// How texels are read.
+/// How an image is sampled between the centres of its texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Filter {
-    /// Blend the four nearest texels.
+    /// Blends the four nearest texels.
     #[default]
     Linear,
-    /// Take the nearest texel, for pixel art.
+    /// Takes the nearest texel, for pixel art.
     Nearest,
 }
 
-/// How an axis of an image goes on past its edges.
+/// How an image continues past its edges, along one axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Wrap {
-    /// Its outermost texels go on.
+    /// The outermost texels are extended.
     #[default]
     Clamp,
-    /// It starts again.
+    /// The image repeats.
     Repeat,
-    /// It turns back.
+    /// The image repeats, and every second copy is mirrored.
     Mirror,
 }
 
 impl Wrap {
+    /// Packs the wraps of x and y as shaders read them.
     pub(crate) fn to_bits(axes: [Self; 2]) -> u32 {
-        let [x, y] = axes.map(|wrap| [0, abi::WRAP_REPEAT, abi::WRAP_MIRROR][wrap as usize]);
+        let [x, y] = axes.map(|wrap| match wrap {
+            Self::Clamp => 0,
+            Self::Repeat => abi::WRAP_REPEAT,
+            Self::Mirror => abi::WRAP_MIRROR,
+        });
         x | y << 2
     }
 

@@ -1,7 +1,9 @@
 //! Handles as plain integers, for stores that cannot hold Rust types: another language, an event queue, a user value.
 
-use super::store::slab::Key;
-use super::{AtlasId, BatchId, FlipbookId, GroupId, ImageId, MaterialId, NodeId, RigId, SpriteId};
+use super::store::slab::SlabKey;
+#[cfg(feature = "text")]
+use crate::scene::FontId;
+use crate::scene::{AtlasId, BatchId, FlipbookId, GroupId, ImageId, MaterialId, NodeId, RigId, SpriteId};
 
 /// Gives each handle its two methods, from closures that turn it into an integer and back.
 macro_rules! bits {
@@ -16,8 +18,8 @@ macro_rules! bits {
                     to_bits(self)
                 }
 
-                /// The handle that [`Self::to_bits`] gave these bits for, or `None` if no handle has them. Other bits
-                /// that pass make a handle which is stale, or names something else.
+                /// The handle that [`Self::to_bits`] gave these bits for, or `None` if no handle can have them. Bits
+                /// from any other source may give a handle that is stale, or that names something else.
                 pub fn from_bits(bits: u64) -> Option<Self> {
                     let from_bits: fn(u64) -> Option<Self> = $from_bits;
                     from_bits(bits)
@@ -27,19 +29,17 @@ macro_rules! bits {
     };
 }
 
-#[cfg(feature = "text")]
-use super::FontId;
-
 bits! {
-    SpriteId: |id| id.0.to_bits(), |bits| Key::from_bits(bits).map(Self);
-    BatchId: |id| id.0.to_bits(), |bits| Key::from_bits(bits).map(Self);
-    GroupId: |id| id.0.to_bits(), |bits| Key::from_bits(bits).map(Self);
-    NodeId: |id| id.0.to_bits(), |bits| Key::from_bits(bits).map(Self);
-    AtlasId: |id| id.0.to_bits(), |bits| Key::from_bits(bits).map(Self);
-    FlipbookId: |id| id.0.to_bits() | FLIPBOOK, |bits| Key::from_bits(bits & !FLIPBOOK).filter(|_| bits & FLIPBOOK != 0).map(Self);
-    RigId: |id| id.0.to_bits(), |bits| Key::from_bits(bits).filter(|_| bits & FLIPBOOK == 0).map(Self);
+    SpriteId: |id| id.0.to_bits(), |bits| SlabKey::from_bits(bits).map(Self);
+    BatchId: |id| id.0.to_bits(), |bits| SlabKey::from_bits(bits).map(Self);
+    GroupId: |id| id.0.to_bits(), |bits| SlabKey::from_bits(bits).map(Self);
+    NodeId: |id| id.0.to_bits(), |bits| SlabKey::from_bits(bits).map(Self);
+    AtlasId: |id| id.0.to_bits(), |bits| SlabKey::from_bits(bits).map(Self);
+    FlipbookId: |id| id.0.to_bits() | FLIPBOOK,
+        |bits| SlabKey::from_bits(bits & !FLIPBOOK).filter(|_| bits & FLIPBOOK != 0).map(Self);
+    RigId: |id| id.0.to_bits(), |bits| SlabKey::from_bits(bits).filter(|_| bits & FLIPBOOK == 0).map(Self);
     #[cfg(feature = "text")]
-    FontId: |id| id.0.to_bits(), |bits| Key::from_bits(bits).map(Self);
+    FontId: |id| id.0.to_bits(), |bits| SlabKey::from_bits(bits).map(Self);
     ImageId: |id| id.0.into(), |bits| u32::try_from(bits).ok().filter(|&bits| bits != 0).map(Self);
     MaterialId: |id| id.to_word().into(), |bits| Self::from_word(u16::try_from(bits).ok()?.into());
 }

@@ -1,20 +1,21 @@
-//! Colours.
+//! Eight-bit sRGB colours, their conversions, and their text form.
 
 use crate::Error;
 use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
 
 /// An sRGB colour with straight alpha. It parses from `#rrggbb` and `#rrggbbaa`.
 #[repr(C, align(4))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Color {
-    /// Red.
+    /// The red channel.
     pub r: u8,
-    /// Green.
+    /// The green channel.
     pub g: u8,
-    /// Blue.
+    /// The blue channel.
     pub b: u8,
-    /// Opacity: 255 is opaque.
+    /// The opacity, where 255 is opaque.
     pub a: u8,
 }
 
@@ -23,7 +24,7 @@ impl Color {
     pub const WHITE: Self = Self::rgb(255, 255, 255);
     /// Opaque black.
     pub const BLACK: Self = Self::rgb(0, 0, 0);
-    /// Nothing at all.
+    /// Fully transparent black.
     pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
 
     /// An opaque colour.
@@ -47,9 +48,9 @@ impl Color {
         [self.r, self.g, self.b, 255].map(|channel| f32::from(channel) * f32::from(self.a) / (255.0 * 255.0))
     }
 
-    /// The same in linear light.
+    /// Red, green and blue in linear light times alpha, and alpha, each from 0 to 1.
     pub fn premultiplied_linear(self) -> [f32; 4] {
-        let [r, g, b, a] = glam::Vec4::from(self).to_array();
+        let [r, g, b, a] = Vec4::from(self).to_array();
         let [r, g, b] = [r, g, b].map(|channel| to_linear(channel) * a);
         [r, g, b, a]
     }
@@ -57,7 +58,8 @@ impl Color {
     /// The colour that is `t` of the way to another, mixed as if both were premultiplied, so that a transparent end
     /// lends the mix no hue. `t` may overshoot. `mix_colors` in `motion.glsl` is the device's side of this.
     pub(crate) fn mix(self, other: Self, t: f32) -> Self {
-        let (from, to) = (glam::Vec4::from(self), glam::Vec4::from(other));
+        let from = Vec4::from(self);
+        let to = Vec4::from(other);
         let alpha = from.w + (to.w - from.w) * t;
         if alpha <= 0.0 {
             return if self.a > other.a { self } else { other }.with_alpha(0);
@@ -66,22 +68,24 @@ impl Color {
     }
 
     /// The colour nearest to red, green, blue and straight alpha, each of which is clamped to between 0 and 1.
-    pub(crate) fn nearest(channels: glam::Vec4) -> Self {
+    pub(crate) fn nearest(channels: Vec4) -> Self {
         let [r, g, b, a] = channels.to_array().map(|channel| (channel * 255.0).round() as u8);
         Self { r, g, b, a }
     }
 }
 
+/// Converts an sRGB channel, from 0 to 1, to linear light.
 pub fn to_linear(srgb: f32) -> f32 {
     if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
+/// Converts a channel in linear light, from 0 to 1, to sRGB.
 pub fn to_srgb(linear: f32) -> f32 {
     if linear < 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// Red, green, blue and straight alpha, each from 0 to 1.
-impl From<Color> for glam::Vec4 {
+impl From<Color> for Vec4 {
     fn from(Color { r, g, b, a }: Color) -> Self {
         Self::from([r, g, b, a].map(f32::from)) / 255.0
     }
@@ -115,7 +119,7 @@ impl std::str::FromStr for Color {
     }
 }
 
-/// As `#rrggbbaa`.
+/// Writes the colour as `#rrggbbaa`.
 impl From<Color> for String {
     fn from(Color { r, g, b, a }: Color) -> Self {
         format!("#{r:02x}{g:02x}{b:02x}{a:02x}")

@@ -1,9 +1,9 @@
 //! A scene: everything that is drawn, as the CPU keeps it. It needs no device.
 //!
-//! This file is the façade. `Scene`'s methods stand beside what they work on, in `store`, `assets`, `motion` and `view`.
-//! A renderer sees a scene only through `sync`.
+//! This file is the façade. `Scene`'s methods stand beside what they work on, in `store`, `assets`, `motion` and
+//! `view`. A renderer sees a scene only through `sync`.
 
-/// Defines methods that set one field and return the value.
+/// Defines builder methods, each of which sets one field and returns `self`.
 macro_rules! builders {
     ($($(#[$doc:meta])* $name:ident($argument:ident: $type:ty) => $($field:ident).+ = $value:expr;)*) => {
         $(
@@ -55,19 +55,23 @@ pub(crate) use view::matrices::CameraMatrices;
 pub use view::pass::{Area, Clear, Pass, Raster, Selection};
 pub use view::pick::{Found, Hit, Pick, Picking};
 
-use crate::{Result, abi};
+use crate::Result;
 use assets::clip_tables::Clips;
 use assets::images::Images;
 use assets::materials::Materials;
+use motion::compute::RunningCompute;
+use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 use store::batch::BatchRange;
 use store::groups::Groups;
 use store::handles::SlotAddress;
 use store::slab::Slab;
+use store::translucency::TranslucencyHolds;
+use view::pick::PendingPick;
 
-/// Atlases, materials, groups, sprites and passes. It needs no device, and any renderer can draw it; one that drew it last uploads only
-/// what has changed since.
+/// Everything that is drawn: atlases, materials, groups, sprites and passes. A scene needs no device, and any renderer
+/// can draw it. The renderer that drew it last uploads only what has changed since.
 ///
 /// ```
 /// use throng::{Atlas, Group, Scene, Sprite};
@@ -82,11 +86,11 @@ use store::slab::Slab;
 /// # Ok::<(), throng::Error>(())
 /// ```
 pub struct Scene {
-    /// What shows where no sprite does. Transparent at first.
+    /// The colour that shows where no sprite does. It is transparent at first.
     pub background: Color,
-    /// What a frame draws, in order. With none, it draws one [`Pass::new`].
+    /// The passes that a frame draws, in order. If the list is empty, a frame draws one [`Pass::new`].
     pub passes: Vec<Pass>,
-    /// The time that animations and materials see, to 1/36,000 s. Set it to pause, step or seek. `App` and
+    /// The time that animations and materials see, to 1/36,000 s. Set it to pause, advance or seek. `App` and
     /// `Workload` advance it.
     pub clock: Duration,
     materials: Materials,
@@ -97,18 +101,32 @@ pub struct Scene {
     emitters: motion::Emitters,
     nodes: motion::Nodes,
     lifetimes: motion::Lifetimes,
-    computes: Vec<motion::compute::Running>,
-    picks: Vec<view::pick::Asked>,
-    /// The groups that have sprites for one frame.
-    with_once: Vec<GroupId>,
+    computes: Vec<RunningCompute>,
+    picks: Vec<PendingPick>,
+    /// The groups that have sprites from [`Self::add_once`].
+    groups_with_once: Vec<GroupId>,
     groups: Groups,
     images: Images,
     sprites: Slab<SlotAddress>,
     batches: Slab<BatchRange>,
+    /// The number of sprites in all groups. Nodes do not count.
     len: usize,
-    translucency_holds: store::translucency::TranslucencyHolds,
+    translucency_holds: TranslucencyHolds,
     /// Names the frame that last made a renderer's copy equal to this scene.
     token: Option<sync::SyncToken>,
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene")
+            .field("sprites", &self.len)
+            .field("groups", &self.groups().len())
+            .field("atlases", &self.atlases().count())
+            .field("background", &self.background)
+            .field("passes", &self.passes)
+            .field("clock", &self.clock)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Default for Scene {
@@ -120,6 +138,7 @@ impl Default for Scene {
 impl Scene {
     /// An empty scene.
     pub fn new() -> Self {
+        // The salt makes it unlikely that this scene accepts the handles of another.
         let salt = RandomState::new().hash_one(()) as u32;
         Self {
             background: Color::TRANSPARENT,
@@ -135,7 +154,7 @@ impl Scene {
             lifetimes: Default::default(),
             computes: Vec::new(),
             picks: Vec::new(),
-            with_once: Vec::new(),
+            groups_with_once: Vec::new(),
             groups: Groups::new(salt),
             images: Images::new(salt),
             sprites: Slab::new(salt),
@@ -146,25 +165,25 @@ impl Scene {
         }
     }
 
-    /// How many sprites it has, hidden ones and those of batches included.
+    /// The number of sprites in the scene, including hidden ones and those of batches.
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Whether it has no sprites.
+    /// Whether the scene has no sprites.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    /// The clock as shaders see it.
+    /// The clock in ticks, as shaders see it.
     fn ticks(&self) -> u64 {
         motion::time::ticks(self.clock)
     }
 
     /// Checks a sprite's image and material, and tells whether either may sample a target.
     #[inline]
-    fn check(images: &Images, materials: &Materials, sprite: &Sprite) -> Result<bool> {
-        let target = images.record(sprite.image)?.texture & abi::TEXTURE_TARGET != 0;
-        sprite.material.map_or(Ok(target), |id| materials.get(id).map(|_| true))
+    fn check_sprite(images: &Images, materials: &Materials, sprite: &Sprite) -> Result<bool> {
+        let shows_target = images.record(sprite.image)?.is_target();
+        sprite.material.map_or(Ok(shows_target), |id| materials.get(id).map(|_| true))
     }
 }

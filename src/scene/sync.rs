@@ -4,26 +4,28 @@
 //! [`Scene::with_frame`] lends a [`SceneSync`] for the length of one frame. Through it the renderer can mark changes as
 //! uploaded and take questions on, and cannot change what the scene holds. Only `render/mirror` uses this module.
 
-use super::motion::compute::Running;
+use super::assets::textures::Textures;
+use super::motion::compute::RunningCompute;
 use super::motion::time;
-use super::store::groups::Entry;
+use super::store::groups::GroupEntry;
 use super::store::streams::AnimatedGroup;
-use super::{BatchId, Camera, Color, Group, GroupId, Order, Pass, Pick, Scene};
+use super::view::pick::PendingPick;
 use crate::abi::{self, AgentRecord, Stream};
 use crate::atlas::page::{Content, Page};
 use crate::named::named_set;
-use crate::{Format, Reading, Result, Shader, StepShader};
+use crate::scene::{BatchId, Camera, Color, Group, GroupId, Order, Pass, Pick, Reading, Scene};
+use crate::{Error, Format, Result, Shader, StepShader};
 use glam::Vec4;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use super::assets::textures::Stale as StaleRect;
+pub use super::assets::textures::StaleRect;
 pub use super::motion::ease::table as easing_table;
 pub use super::store::column::{AnyColumn, Column, Words};
 pub use super::store::live_mask::LiveMask;
 pub use super::store::streams::{DerivedStreams, DeviceColumns, LiveStreams, MaybeColumn, MotionStreams, OwnStreams};
-pub use super::view::pick::Slots as PickAnswer;
+pub use super::view::pick::PickAnswer;
 pub use super::view::screen_targets::ShownTarget;
 
 /// Names one complete frame. While a scene and a renderer hold the same token, the renderer's copy lacks only what the
@@ -80,10 +82,11 @@ pub struct SceneFacts {
     pub material_count: u32,
     /// One more than the greatest index that a group has ever had.
     pub group_extent: usize,
-    /// The hidden group whose slots are the nodes, once there has been a node.
+    /// `None` until the scene has had a node.
     pub nodes: Option<NodeGroup>,
 }
 
+/// The hidden group whose slots are the scene's nodes.
 #[derive(Clone, Copy)]
 pub struct NodeGroup {
     pub index: u32,
@@ -109,9 +112,9 @@ pub struct TextureChanges<'a> {
     pub pages: &'a [Option<Arc<Page>>],
     /// Whether the device stores each page as half floats.
     pub fine: &'a [bool],
-    /// The indices of those that have come or gone, each once.
+    /// The indices of the textures that were added, replaced or removed, each once.
     pub replaced: &'a [usize],
-    /// The changed rectangles of the others, in order of their textures.
+    /// The changed rectangles of the other textures, in order of their indices.
     pub stale: &'a [StaleRect],
 }
 
@@ -119,7 +122,7 @@ pub struct TextureChanges<'a> {
 pub struct ChangedGroup<'a> {
     pub index: usize,
     holds_nodes: bool,
-    entry: &'a mut Entry,
+    entry: &'a mut GroupEntry,
 }
 
 impl ChangedGroup<'_> {
@@ -129,7 +132,7 @@ impl ChangedGroup<'_> {
 
     /// A key that orders groups from back to front.
     pub fn draw_order(&self) -> (i32, u64) {
-        (self.entry.group.layer, self.entry.serial)
+        self.entry.draw_order()
     }
 
     /// How many slots it has, holes included.
@@ -161,7 +164,7 @@ impl ChangedGroup<'_> {
 
     /// The `FEATURE_` bits that a pass needs in order to draw it.
     pub fn features(&self) -> u32 {
-        let Entry { group, columns, .. } = &*self.entry;
+        let GroupEntry { group, columns, .. } = &*self.entry;
         let placing_streams = Stream::links.bit() | Stream::plays.bit() | Stream::particles.bit();
         let needs_views = self.stream_bits() & placing_streams != 0
             || group.screen.is_some()
@@ -205,15 +208,15 @@ pub struct BatchSlots {
 
 /// A compute step that the scene runs.
 pub struct ComputeJob<'a> {
-    /// What it starts from. The renderer knows a run of the step by this allocation.
+    /// The sprites before the first step. The renderer tells one start from another by this allocation.
     pub first: &'a Arc<Vec<AgentRecord>>,
     pub shader: &'a StepShader,
     pub params: &'a [Vec4],
     pub sums: usize,
-    /// `OWNS_` flags.
+    /// The `OWNS_` flags of the fields that the step writes.
     pub owns: u32,
     pub batch: BatchSlots,
-    /// The length of one step.
+    /// The length of one step, in seconds.
     pub seconds: f32,
     /// How many steps it has taken by the scene's clock, once it has caught up.
     pub steps_wanted: u64,
@@ -253,14 +256,18 @@ impl SceneSync<'_> {
         let is_synced = self.is_synced_with(token);
         self.scene.token = None;
         if !is_synced {
-            self.tables().values().for_each(|table| table.words().dirty.truncate(0));
+            for table in self.tables().values() {
+                table.words().dirty.truncate(0);
+            }
             let scene = &mut *self.scene;
             scene.images.textures.unsync();
             scene.groups.touch_all();
             scene.groups.each_changed(|_, entry| entry.columns.unsync());
             // The frames that were to answer these may never finish.
-            scene.picks.iter_mut().for_each(|asked| asked.sent = None);
-            scene.computes.iter_mut().flat_map(|running| &mut running.readings).for_each(|(_, sent)| *sent = false);
+            scene.picks.iter_mut().for_each(PendingPick::mark_unsent);
+            for pending in scene.computes.iter_mut().flat_map(|running| &mut running.readings) {
+                pending.is_sent = false;
+            }
         }
         is_synced
     }
@@ -311,7 +318,7 @@ impl SceneSync<'_> {
         self.scene.groups.back_to_front(ids);
     }
 
-    /// `None` if the batch has been removed.
+    /// Where a batch lies, or `None` if it has been removed.
     pub fn batch(&self, id: BatchId) -> Option<BatchSlots> {
         self.scene.batch_range(id).ok().map(|range| BatchSlots { group: range.group.index(), slots: range.slots() })
     }
@@ -320,7 +327,7 @@ impl SceneSync<'_> {
 
     /// Has `upload` send the changes of the textures, which then count as sent.
     pub fn drain_textures(&mut self, upload: impl FnOnce(TextureChanges<'_>) -> Result<()>) -> Result<()> {
-        let super::assets::textures::Textures { pages, fine, replaced, stale, .. } = &mut self.scene.images.textures;
+        let Textures { pages, fine, replaced, stale, .. } = &mut self.scene.images.textures;
         replaced.sort_unstable();
         replaced.dedup();
         stale.retain(|stale| replaced.binary_search(&stale.texture).is_err());
@@ -373,7 +380,7 @@ impl SceneSync<'_> {
 
     /// The compute step at this index. The list loses entries anywhere, and gains them only at its end.
     pub fn compute(&self, index: usize) -> Result<ComputeJob<'_>> {
-        let Running { batch, compute, first, start, .. } = &self.scene.computes[index];
+        let RunningCompute { batch, compute, first, start, .. } = &self.scene.computes[index];
         let period = compute.check()?;
         Ok(ComputeJob {
             first,
@@ -381,7 +388,7 @@ impl SceneSync<'_> {
             params: &compute.params,
             sums: compute.sums,
             owns: compute.owns,
-            batch: self.batch(*batch).ok_or(crate::Error::Stale("batch"))?,
+            batch: self.batch(*batch).ok_or(Error::Stale("batch"))?,
             seconds: period as f32 / abi::TICKS_PER_SECOND as f32,
             steps_wanted: self.scene.ticks().saturating_sub(*start) / u64::from(period),
         })
@@ -389,9 +396,9 @@ impl SceneSync<'_> {
 
     /// Offers each new reading of the compute step at this index. If `take` succeeds, the frame must answer it.
     pub fn take_readings(&mut self, index: usize, mut take: impl FnMut(Reading) -> Result<()>) -> Result<()> {
-        for (reading, sent) in self.scene.computes[index].readings.iter_mut().filter(|(_, sent)| !sent) {
-            take(reading.clone())?;
-            *sent = true;
+        for pending in self.scene.computes[index].readings.iter_mut().filter(|pending| !pending.is_sent) {
+            take(pending.reading.clone())?;
+            pending.is_sent = true;
         }
         Ok(())
     }
@@ -399,12 +406,10 @@ impl SceneSync<'_> {
     /// Offers each new pick, with the cell for its answer. If `take` succeeds, the frame must fill that cell.
     pub fn take_picks(&mut self, mut take: impl FnMut(&mut Self, Pick, PickAnswer) -> Result<()>) -> Result<()> {
         for index in 0..self.scene.picks.len() {
-            if self.scene.picks[index].sent.is_none() {
+            if !self.scene.picks[index].is_sent() {
                 let answer = PickAnswer::default();
                 take(self, self.scene.picks[index].pick, answer.clone())?;
-                let asked = &mut self.scene.picks[index];
-                asked.sent = Some((answer, self.scene.groups.added));
-                asked.shifts.clear();
+                self.scene.picks[index].mark_sent(answer, self.scene.groups.added);
             }
         }
         Ok(())

@@ -4,12 +4,16 @@
 //! sorts a sprite does the same to a text as a whole.
 
 use crate::font::layout::Style;
+use crate::scene::assets::fonts::GlyphSprite;
 use crate::scene::store::edit::forward_to_sprites;
+use crate::scene::store::handles::repoint_handle;
+use crate::scene::view::pick::SlotShift;
 use crate::scene::{BatchId, Color, FontId, GroupId, Scene, Sprite, SpriteMut, Tween};
-use crate::{Align, Error, Font, Result};
+use crate::{Align, Error, Font, Result, limits};
 use bytemuck::Zeroable;
 use glam::Vec2;
 use std::borrow::Cow;
+use std::fmt;
 
 /// A text has sprites for this many glyphs at least, so that a counter seldom has to grow.
 const LEAST_ROOM: usize = 4;
@@ -35,14 +39,13 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    /// White, unwrapped, with its top left at the origin. Each line break, such as `\n`, starts a line.
+    /// A white, unwrapped text with its top left at the origin. Each line break, such as `\n`, starts a new line.
     pub fn new(font: FontId, string: impl Into<Cow<'a, str>>) -> Self {
-        let (align, pivot) = (Align::Left, Vec2::ZERO);
         let style = Style {
             size: None,
             wrap: None,
-            align,
-            pivot,
+            align: Align::Left,
+            pivot: Vec2::ZERO,
             line_spacing: 1.0,
             letter_spacing: 0.0,
             kerning: true,
@@ -54,17 +57,18 @@ impl<'a> Text<'a> {
     builders! {
         /// Sets the font.
         font(font: FontId) => font = font;
-        /// Sets the world units to the em. It is 16 at first, or the size that a BMFont was made at.
+        /// Sets the font size, in world units to the em. The default is 16, or for a BMFont the size that it was made
+        /// at.
         size(size: f32) => style.size = Some(size);
-        /// Breaks lines to fit this width, which becomes that of its box.
+        /// Breaks lines to fit this width, which becomes the width of the text's box.
         wrap(width: f32) => style.wrap = Some(width);
-        /// Sets where lines lie within its box.
+        /// Sets how the lines are aligned within the text's box.
         align(align: Align) => style.align = align;
-        /// Sets the point of its box that is at its position, as a fraction from the top left.
+        /// Sets the point of the text's box that lies at its position, as a fraction from the top left.
         pivot(pivot: impl Into<Vec2>) => style.pivot = pivot.into();
         /// Multiplies the distance between lines.
         line_spacing(factor: f32) => style.line_spacing = factor;
-        /// Adds world units after each character.
+        /// Adds this many world units after each character.
         letter_spacing(units: f32) => style.letter_spacing = units;
         /// Turns kerning on or off.
         kerning(kerning: bool) => style.kerning = kerning;
@@ -74,42 +78,50 @@ impl<'a> Text<'a> {
         tint(tint: Color) => look.tint = tint;
     }
 
-    /// Sets any other field of its glyphs' sprites, such as rotation, depth or material. Their image and pivot are its own.
+    /// Sets any other field of the glyphs' sprites, such as rotation, depth or material. Their image and pivot cannot
+    /// be changed.
     #[must_use]
     pub fn look(self, change: impl FnOnce(Sprite) -> Sprite) -> Self {
         Self { look: change(self.look), ..self }
     }
 
-    /// Has it measured as Qt measures it. Tiled fits a text's box to that width, to a 64th of a pixel.
+    /// Makes the text measure as it does in Qt. Tiled fits a text's box to that width, to a 64th of a pixel.
     #[cfg(feature = "formats")]
     pub(crate) fn with_qt_metrics(mut self) -> Self {
         self.style.qt_metrics = true;
         self
     }
 
-    /// The size of its box in a font.
+    /// The size of the text's box in a font, in world units.
     pub(crate) fn size_in(&self, font: &Font) -> Result<Vec2> {
         font.layout(&self.string, &self.style).map(|layout| layout.size * layout.unit)
     }
 }
 
-/// What makes a batch a text.
+/// What a batch needs beside its sprites in order to be a text.
 #[derive(Clone, Copy)]
-pub struct State {
+pub struct TextState {
     font: FontId,
     style: Style,
-    /// The scale of its sprites when its own is 1.
+    /// The scale that the glyphs' sprites have when the text's own scale is 1.
     unit: f32,
-    /// How many of its sprites show glyphs. The rest are hidden.
+    /// How many of the batch's sprites show glyphs. The rest are hidden.
     glyphs: usize,
     hidden: bool,
 }
 
-/// A text that is being edited. Most methods do for all of it what [`SpriteMut`]'s do.
+/// A text that is borrowed for editing, from [`Scene::edit_text`]. Most methods do for the whole text what the
+/// [`SpriteMut`] method of the same name does.
 pub struct TextMut<'a> {
     scene: &'a mut Scene,
     id: BatchId,
-    state: State,
+    state: TextState,
+}
+
+impl fmt::Debug for TextMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TextMut").field("id", &self.id).field("glyphs", &self.state.glyphs).finish_non_exhaustive()
+    }
 }
 
 impl TextMut<'_> {
@@ -131,19 +143,20 @@ impl TextMut<'_> {
         }
     }
 
-    /// Scales it about its pivot, without drawing its glyphs anew.
+    /// Scales the text about its pivot, without drawing its glyphs anew.
     pub fn scale(&mut self, scale: f32) -> &mut Self {
         let scale = scale * self.state.unit;
         self.each(|_, mut glyph| _ = glyph.scale(scale))
     }
 
-    /// Tweens that scale.
+    /// Tweens the scale that [`Self::scale`] sets.
     pub fn tween_scale(&mut self, to: impl Into<Vec2>, tween: impl Into<Tween>) -> Result<&mut Self> {
-        let (to, tween) = (to.into() * self.state.unit, tween.into());
+        let to = to.into() * self.state.unit;
+        let tween = tween.into();
         self.try_each(|glyph| glyph.tween_scale(to, tween).map(drop))
     }
 
-    /// Hides or shows it.
+    /// Hides or shows the text.
     pub fn hidden(&mut self, hidden: bool) -> &mut Self {
         self.state.hidden = hidden;
         self.scene.batches[self.id.0.index].text = Some(self.state);
@@ -151,11 +164,12 @@ impl TextMut<'_> {
         self.each(|index, mut glyph| _ = glyph.hidden(hidden || index >= glyphs))
     }
 
-    /// Shows another string. It keeps its place in the order, its animations and its parent. Outgrowing its sprites
-    /// doubles them, which uploads the later sprites of its group again.
+    /// Shows another string. The text keeps its place in the order, its animations and its parent. If it outgrows its
+    /// sprites, their number is doubled, and the later sprites of its group are uploaded again.
     pub fn set(&mut self, string: &str) -> Result<&mut Self> {
         let typeset = self.scene.typeset(self.state.font, string, &self.state.style)?;
-        let (room, count) = (self.scene.batch_range(self.id)?.slots().len(), typeset.glyphs.len());
+        let room = self.scene.batch_range(self.id)?.slots().len();
+        let count = typeset.glyphs.len();
         if count > room {
             self.scene.grow_batch(self.id, count.max(2 * room) - room)?;
         }
@@ -163,21 +177,21 @@ impl TextMut<'_> {
         let hidden = self.state.hidden;
         let mut glyphs = typeset.glyphs.iter();
         self.hidden(hidden).try_each(|sprite| match glyphs.next() {
-            Some(&(image, pivot)) => sprite.pivot(Some(pivot)).image(image).map(drop),
+            Some(&GlyphSprite { image, pivot }) => sprite.pivot(Some(pivot)).image(image).map(drop),
             None => Ok(()),
         })
     }
 
+    /// Edits each of the text's sprites, with its index.
     fn each(&mut self, mut edit: impl FnMut(usize, SpriteMut<'_>)) -> &mut Self {
         let range = self.scene.batches[self.id.0.index];
-        range
-            .slots()
-            .enumerate()
-            .for_each(|(index, slot)| edit(index, self.scene.edit_slot(range.group.0.index, slot)));
+        for (index, slot) in range.slots().enumerate() {
+            edit(index, self.scene.edit_slot(range.group.0.index, slot));
+        }
         self
     }
 
-    /// Edits its sprites in order, until one edit fails.
+    /// Edits the text's sprites in order, until one edit fails.
     fn try_each(&mut self, mut edit: impl FnMut(&mut SpriteMut<'_>) -> Result<()>) -> Result<&mut Self> {
         let range = self.scene.batches[self.id.0.index];
         range.slots().try_for_each(|slot| edit(&mut self.scene.edit_slot(range.group.0.index, slot)))?;
@@ -191,42 +205,45 @@ impl Scene {
         let typeset = self.typeset(*font, string, style)?;
         let look = Sprite { scale: look.scale * typeset.unit, ..*look };
         let sprite = |index| match typeset.glyphs.get(index) {
-            Some(&(image, pivot)) => Sprite { image, ..look }.pivot(pivot),
+            Some(&GlyphSprite { image, pivot }) => Sprite { image, ..look }.pivot(pivot),
             None => Sprite { image: typeset.blank, hidden: true, ..look },
         };
         let glyphs = typeset.glyphs.len();
         let id = self.add_batch(group, (0..glyphs.max(LEAST_ROOM)).map(sprite))?;
         self.groups.touch(group.index()).columns.texts += 1;
         self.batches[id.0.index].text =
-            Some(State { font: *font, style: *style, unit: typeset.unit, glyphs, hidden: look.hidden });
+            Some(TextState { font: *font, style: *style, unit: typeset.unit, glyphs, hidden: look.hidden });
         Ok(id)
     }
 
-    /// A text to edit.
+    /// Borrows a text for editing.
     pub fn edit_text(&mut self, id: BatchId) -> Result<TextMut<'_>> {
         let state = self.batch_range(id)?.text.ok_or_else(|| Error::WrongKind("the batch is not a text".into()))?;
         Ok(TextMut { scene: self, id, state })
     }
 
-    /// The width and height of a text's box in world units, before any scale: its widest line or its wrap, and its lines.
+    /// The size of a text's box in world units, before any scale. The box is as wide as the wrap width or the widest
+    /// line, and as high as all the lines.
     pub fn measure(&self, text: &Text<'_>) -> Result<Vec2> {
         text.size_in(self.fonts.get(text.font)?)
     }
 
     /// Adds copies of a batch's last sprite to its end, and moves the group's later sprites along.
     fn grow_batch(&mut self, id: BatchId, more: usize) -> Result<()> {
-        Error::check_limit("sprites", self.len + more, crate::limits::SPRITES)?;
+        Error::check_limit("sprites", self.len + more, limits::SPRITES)?;
         if self.computes.iter().any(|running| running.batch == id) {
             return Err(Error::Unchangeable("a text that has a compute step cannot grow".into()));
         }
-        let run = self.batch_range(id)?;
-        let (end, columns) = (run.slots().end, &mut self.groups.edit(run.group)?.columns);
+        let range = self.batch_range(id)?;
+        let end = range.slots().end;
+        let columns = &mut self.groups.edit(range.group)?.columns;
         columns.repeat(end - 1, more);
         for (slot, &owner) in columns.owners.iter().enumerate().skip(end + more) {
-            crate::scene::store::handles::follow(&mut self.sprites, &mut self.batches, owner, slot);
+            repoint_handle(&mut self.sprites, &mut self.batches, owner, slot);
         }
-        let shift = || (run.group.0.index, crate::scene::view::pick::Shift::Insertion(end..end + more));
-        self.picks.iter_mut().for_each(|asked| asked.shifts.push(shift()));
+        for pending in &mut self.picks {
+            pending.note_shift(range.group.index(), SlotShift::Insertion(end..end + more));
+        }
         self.batches[id.0.index].len += more;
         self.len += more;
         Ok(())

@@ -1,5 +1,6 @@
 //! A scene's methods for its atlases and images.
 
+use super::images::TextureArea;
 use crate::scene::{AtlasId, Flipbook, ImageId, Scene};
 use crate::{Animation, Atlas, Error, ImageInfo, Patch, Result};
 use glam::Vec2;
@@ -18,21 +19,21 @@ impl Scene {
         Ok(self.images(atlas)?[0])
     }
 
-    /// As [`Self::add_image`], but into a page that it shares with other such images, which spares textures when
-    /// there are thousands. Removing its atlas frees the room. An image over 512 pixels a side, or one with mip
-    /// levels or compression, gets a texture of its own all the same.
+    /// Adds an image as [`Self::add_image`] does, but copies it into a texture that it shares with other such images,
+    /// which saves textures when there are thousands. Removing its atlas frees the room. An image over 512 pixels a
+    /// side, or one with mip levels or compression, gets a texture of its own all the same.
     pub fn pack_image(&mut self, atlas: Atlas) -> Result<ImageId> {
         let atlas = self.images.add(atlas, true)?;
         Ok(self.images(atlas)?[0])
     }
 
-    /// Adds an image file as a lone image with linear filtering.
+    /// Loads an image file, and adds it as one image with linear filtering.
     pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<ImageId> {
         self.add_image(Atlas::load(path)?)
     }
 
-    /// Puts another atlas in an atlas's place, from the next frame on. An image whose name the new one has keeps its
-    /// id, whatever its new size; the others are removed.
+    /// Replaces an atlas, from the next frame on. An image whose name is also in the new atlas keeps its id, whatever
+    /// its new size. The old atlas's other images are removed.
     pub fn replace_atlas(&mut self, id: AtlasId, atlas: Atlas) -> Result<()> {
         self.images.replace(id, atlas)
     }
@@ -44,10 +45,11 @@ impl Scene {
         if record.trim != [0; 2] {
             return Err(Error::Unchangeable("a trimmed image cannot be updated: replace its atlas".into()));
         }
-        self.images.update(self.atlas_of(image)?, (record.texture_index(), record.area()), patch.into())
+        let area = TextureArea { texture: record.texture_index(), rect: record.area() };
+        self.images.update(self.atlas_of(image)?, area, patch.into())
     }
 
-    /// As [`Self::update_image`], for any part of an atlas's first texture.
+    /// Writes new texels into any part of an atlas's first texture, as [`Self::update_image`] does into one image.
     pub fn update_atlas<'a>(&mut self, atlas: AtlasId, patch: impl Into<Patch<'a>>) -> Result<()> {
         self.images.update(atlas, self.images.first_page(atlas)?, patch.into())
     }
@@ -55,20 +57,22 @@ impl Scene {
     /// Removes an atlas and returns it. Sprites that still show its images are skipped, and counted as invalid.
     /// Flipbooks that are left with no frame to show, such as those of its animations, are removed with it.
     pub fn remove_atlas(&mut self, atlas: AtlasId) -> Result<Atlas> {
-        self.images.remove(atlas).inspect(|_| self.clips.release_atlas(atlas))
+        let removed = self.images.remove(atlas)?;
+        self.clips.release_atlas(atlas);
+        Ok(removed)
     }
 
-    /// All its atlases, those of maps, fonts and shapes among them.
+    /// All the scene's atlases, including those of maps, fonts and shapes.
     pub fn atlases(&self) -> impl Iterator<Item = AtlasId> {
         self.images.atlases()
     }
 
-    /// What an atlas says of each of its [images](Self::images).
+    /// The name, size, pivot and borders of each of an atlas's [images](Self::images).
     pub fn image_infos(&self, atlas: AtlasId) -> Result<impl ExactSizeIterator<Item = ImageInfo<'_>>> {
         Ok(self.images.entry(atlas)?.atlas.images())
     }
 
-    /// An atlas's animations.
+    /// The animations that an atlas's file defines.
     pub fn animations(&self, atlas: AtlasId) -> Result<&[Animation]> {
         Ok(self.images.entry(atlas)?.atlas.animations())
     }
@@ -78,7 +82,7 @@ impl Scene {
         self.images.atlas_of(image)
     }
 
-    /// An atlas's image by name.
+    /// Finds an image of an atlas by its name.
     pub fn image(&self, atlas: AtlasId, name: &str) -> Result<ImageId> {
         let entry = self.images.entry(atlas)?;
         Ok(entry.images[entry.atlas.index_of(name)?])
@@ -89,7 +93,7 @@ impl Scene {
         Ok(&self.images.entry(atlas)?.images)
     }
 
-    /// One of an atlas's [animations](Atlas::animations) by name, for [`Self::add_flipbook`].
+    /// Finds one of an atlas's [animations](Atlas::animations) by its name, as a flipbook for [`Self::add_flipbook`].
     pub fn animation(&self, atlas: AtlasId, name: &str) -> Result<Flipbook> {
         let entry = self.images.entry(atlas)?;
         let all = entry.atlas.animations();

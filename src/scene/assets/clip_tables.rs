@@ -1,9 +1,11 @@
-//! The tables that hold a scene's flipbooks and rigs, and the reuse of the room that removed ones leave.
+//! The tables that hold a scene's clips, which are its flipbooks and rigs. The room that removed clips leave is reused.
 
 use crate::abi::{BoneRecord, ClipRecord, KeyRecord};
 use crate::scene::store::column::Column;
-use crate::scene::store::slab::{Key, Slab};
-use crate::{AtlasId, Error, Result, Sprite, limits};
+use crate::scene::store::slab::{Slab, SlabKey};
+use crate::scene::{AtlasId, ImageId, Sprite};
+use crate::{Error, Result, limits};
+use bytemuck::{Pod, Zeroable};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
@@ -21,18 +23,27 @@ enum Clip {
     },
 }
 
-/// How a clip runs.
+/// One frame of a flipbook, as the device reads it.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct FlipbookFrame {
+    pub image: ImageId,
+    /// The tick of the flipbook at which the frame is first shown.
+    pub start: u32,
+}
+
+/// How long a clip plays.
 #[derive(Clone, Copy)]
-pub(in crate::scene) struct Length {
-    /// Its length in ticks.
+pub struct ClipLength {
+    /// The length of one pass through the clip, in ticks.
     pub period: u32,
-    /// Whether it stays at its end instead of looping.
+    /// Whether the clip stays at its end instead of looping.
     pub once: bool,
 }
 
 /// A bone whose keys have no place in the tables yet.
-pub(in crate::scene) struct NewBone {
-    /// As in [`BoneRecord`].
+pub struct NewBone {
+    /// The index of the parent bone plus one, or zero if the bone is attached to the node itself.
     pub parent: u32,
     pub keys: Vec<KeyRecord>,
 }
@@ -40,20 +51,21 @@ pub(in crate::scene) struct NewBone {
 /// A scene's flipbooks and rigs. Whatever plays one holds its index and its generation, and the record at that index
 /// holds a generation too, so a removal need not find the players: they see that the two differ.
 pub struct Clips {
-    /// Has the same indices as `records`.
+    /// A clip has the same index here as in `records`.
     slab: Slab<Clip>,
-    flipbooks_by_atlas: HashMap<AtlasId, BTreeSet<Key>>,
+    flipbooks_by_atlas: HashMap<AtlasId, BTreeSet<SlabKey>>,
     pub records: Column<ClipRecord>,
-    /// An image's id and the tick at which it is first shown.
-    pub frames: Column<[u32; 2]>,
+    pub frames: Column<FlipbookFrame>,
     pub bones: Column<BoneRecord>,
     pub keys: Column<KeyRecord>,
-    /// Entries of `frames` and `keys` that removed clips have left. There are never more unused bones than keys.
+    /// How many entries of `frames` belong to removed clips.
     unused_frames: usize,
+    /// How many entries of `keys` belong to removed clips. Unused bones are not counted, since each has a key.
     unused_keys: usize,
 }
 
-fn span(first: u32, count: u32) -> Range<usize> {
+/// The entries of a table that a record names by their first index and their count.
+fn table_range(first: u32, count: u32) -> Range<usize> {
     first as usize..first as usize + count as usize
 }
 
@@ -71,38 +83,40 @@ impl Clips {
         }
     }
 
-    /// `what` names the kind of handle in the error for a stale one.
-    pub(in crate::scene) fn record(&self, key: Key, what: &'static str) -> Result<ClipRecord> {
+    /// A clip's record. `what` names the kind of handle in the error for a stale one.
+    pub fn record(&self, key: SlabKey, what: &'static str) -> Result<ClipRecord> {
         self.slab.get(key).map(|_| self.records[key.index as usize]).ok_or(Error::Stale(what))
     }
 
     /// The frames of the flipbook that a record names by index and generation. A removed one has none.
-    pub fn frames_of(&self, index: u32, generation: u32) -> &[[u32; 2]] {
+    pub fn frames_of(&self, index: u32, generation: u32) -> &[FlipbookFrame] {
         let record = self.records[index as usize];
-        if record.generation == generation { &self.frames[span(record.first, record.count)] } else { &[] }
+        if record.generation == generation { &self.frames[table_range(record.first, record.count)] } else { &[] }
     }
 
-    pub(in crate::scene) fn parts(&self, key: Key) -> Result<&[(u16, Sprite)]> {
+    /// The sprites of a rig, each with the index of its bone.
+    pub fn parts(&self, key: SlabKey) -> Result<&[(u16, Sprite)]> {
         match self.slab.get(key) {
             Some(Clip::Rig { parts }) => Ok(parts),
             _ => Err(Error::Stale("rig")),
         }
     }
 
-    fn insert(&mut self, clip: Clip, entries: Range<usize>, Length { period, once }: Length) -> Key {
+    fn insert(&mut self, clip: Clip, entries: Range<usize>, ClipLength { period, once }: ClipLength) -> SlabKey {
         let key = self.slab.insert(clip);
-        let (first, count) = (entries.start as u32, entries.len() as u32);
+        let first = entries.start as u32;
+        let count = entries.len() as u32;
         let record = ClipRecord { first, count, period, legs: once.into(), generation: key.generation() };
         self.records.put(key.index as usize, record);
         key
     }
 
-    pub(in crate::scene) fn add_flipbook(
+    pub fn add_flipbook(
         &mut self,
-        frames: Vec<[u32; 2]>,
+        frames: Vec<FlipbookFrame>,
         atlases: BTreeSet<AtlasId>,
-        length: Length,
-    ) -> Result<Key> {
+        length: ClipLength,
+    ) -> Result<SlabKey> {
         let first = self.frames.len();
         Error::check_limit("frames of flipbooks", first - self.unused_frames + frames.len(), limits::KEYS)?;
         self.frames.extend(frames);
@@ -113,12 +127,7 @@ impl Clips {
         Ok(key)
     }
 
-    pub(in crate::scene) fn add_rig(
-        &mut self,
-        bones: Vec<NewBone>,
-        parts: Vec<(u16, Sprite)>,
-        length: Length,
-    ) -> Result<Key> {
+    pub fn add_rig(&mut self, bones: Vec<NewBone>, parts: Vec<(u16, Sprite)>, length: ClipLength) -> Result<SlabKey> {
         let new_keys: usize = bones.iter().map(|bone| bone.keys.len()).sum();
         Error::check_limit("keys of rigs", self.keys.len() - self.unused_keys + new_keys, limits::KEYS)?;
         let first = self.bones.len();
@@ -129,10 +138,10 @@ impl Clips {
         Ok(self.insert(Clip::Rig { parts }, first..self.bones.len(), length))
     }
 
-    /// Returns whether there was such a clip.
-    pub(in crate::scene) fn remove(&mut self, key: Key) -> bool {
+    /// Removes a clip, and returns whether it existed.
+    pub fn remove(&mut self, key: SlabKey) -> bool {
         let Some(clip) = self.slab.remove(key) else { return false };
-        // Its generation becomes zero, which no key has.
+        // The record's generation becomes zero, which no key has.
         let record = std::mem::take(self.records.edit(key.index as usize));
         if let Clip::Flipbook { atlases } = clip {
             self.unused_frames += record.count as usize;
@@ -140,7 +149,7 @@ impl Clips {
                 self.flipbooks_by_atlas.entry(atlas).or_default().remove(&key);
             }
         } else {
-            let bones = &self.bones[span(record.first, record.count)];
+            let bones = &self.bones[table_range(record.first, record.count)];
             self.unused_keys += bones.iter().map(|bone| bone.key_count as usize).sum::<usize>();
         }
         // Compacting visits every record and every entry, so it waits until removals have paid for that.
@@ -168,7 +177,7 @@ impl Clips {
         let old_keys = std::mem::take(&mut self.keys);
         for (key, clip) in self.slab.iter() {
             let record = self.records.edit(key.index as usize);
-            let entries = span(record.first, record.count);
+            let entries = table_range(record.first, record.count);
             if matches!(clip, Clip::Flipbook { .. }) {
                 record.first = self.frames.len() as u32;
                 self.frames.extend(old_frames[entries].iter().copied());
@@ -177,7 +186,7 @@ impl Clips {
             record.first = self.bones.len() as u32;
             for &bone in &old_bones[entries] {
                 self.bones.push(BoneRecord { first_key: self.keys.len() as u32, ..bone });
-                self.keys.extend(old_keys[span(bone.first_key, bone.key_count)].iter().copied());
+                self.keys.extend(old_keys[table_range(bone.first_key, bone.key_count)].iter().copied());
             }
         }
         self.unused_frames = 0;

@@ -3,62 +3,74 @@
 use crate::font::Face;
 use crate::font::glyph::{Drawn, Picture, Request};
 use crate::font::layout::{Layout, Style};
-use crate::scene::store::slab::{Key, Slab};
+use crate::scene::store::slab::{Slab, SlabKey};
 use crate::scene::{AtlasId, ImageId, Scene};
 use crate::{Atlas, Error, Filter, Font, Result};
 use glam::Vec2;
 use std::collections::HashMap;
 
 /// Up to this many texels to the em, a glyph is drawn for each quarter of a texel, so that spacing is even.
-const SMALL: u32 = 32;
-/// Whenever this many bytes of glyphs have been drawn, those that no sprite shows are freed. Drawing that many takes
-/// longer than looking through millions of sprites.
+const SUBPIXEL_EM: u32 = 32;
+/// Whenever this many bytes of glyphs have been drawn, the glyphs that no sprite shows are freed. Drawing that many
+/// takes longer than looking through millions of sprites.
 const BYTES_BETWEEN_SWEEPS: usize = 8 << 20;
 /// About what a glyph takes beside its texels: its opacity field, its record and its atlas.
 const GLYPH_OVERHEAD: usize = 2048;
 
-/// A font in a scene.
+/// The handle of a font, from [`Scene::add_font`] or [`Scene::default_font`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FontId(pub(in crate::scene) Key);
+pub struct FontId(pub(in crate::scene) SlabKey);
 
 #[cfg(feature = "formats")]
 impl FontId {
-    /// Stands in until there is a scene.
-    pub(crate) const NONE: Self = Self(Key::NONE);
+    /// A placeholder for a font that has not been added to a scene yet.
+    pub(crate) const NONE: Self = Self(SlabKey::NONE);
 }
 
+/// The image that a glyph was drawn into.
 #[derive(Clone, Copy)]
-struct Glyph {
+struct GlyphImage {
     image: ImageId,
-    /// Where its top left lies from the pen, in its own texels.
+    /// The offset of the image's top left from the pen, in the image's texels.
     corner: Vec2,
 }
 
-pub struct Entry {
+/// A font with the images of its glyphs.
+pub struct FontEntry {
     font: Font,
-    /// A BMFont's glyphs.
+    /// The atlas that holds the glyphs, if the font is a BMFont.
     atlas: Option<AtlasId>,
     /// The glyphs that have been drawn of an outline font, each in an atlas of its own. A blank one is `None`.
-    glyphs: HashMap<Request, Option<Glyph>>,
-    /// For sprites that show no glyph.
+    glyphs: HashMap<Request, Option<GlyphImage>>,
+    /// A clear image, for a text's spare sprites.
     blank: ImageId,
     warned_of_missing: bool,
     warned_of_flaw: bool,
 }
 
+/// All fonts of a scene.
 pub struct Fonts {
-    slab: Slab<Option<Entry>>,
+    /// An entry is `None` while it is vacant, or taken out to typeset a text.
+    slab: Slab<Option<FontEntry>>,
     default: Option<FontId>,
-    /// What the glyphs take that were drawn since the last sweep.
+    /// The memory taken by the glyphs that were drawn since the last sweep.
     fresh_bytes: usize,
 }
 
-/// A text's glyphs as sprites need them.
+/// The fields in which the sprites of one text differ.
+#[derive(Clone, Copy)]
+pub struct GlyphSprite {
+    pub image: ImageId,
+    /// The pivot that puts the glyph in its place, relative to the text's position.
+    pub pivot: Vec2,
+}
+
+/// A text that has been laid out, in the form that its sprites need.
 pub struct Typeset {
-    /// Each with the pivot that puts it in its place.
-    pub glyphs: Vec<(ImageId, Vec2)>,
-    /// World units to a texel.
+    pub glyphs: Vec<GlyphSprite>,
+    /// The size of one texel of the glyphs, in world units.
     pub unit: f32,
+    /// A clear image, for the text's spare sprites.
     pub blank: ImageId,
 }
 
@@ -82,29 +94,32 @@ impl Fonts {
     }
 }
 
-impl Entry {
-    /// Draws the glyph if it is new.
-    fn glyph(&mut self, scene: &mut Scene, request: Request) -> Result<Option<Glyph>> {
+impl FontEntry {
+    /// Finds a glyph's image, and draws the glyph first if it is new. A blank glyph has no image.
+    fn glyph(&mut self, scene: &mut Scene, request: Request) -> Result<Option<GlyphImage>> {
         let font = match &self.font.face {
             Face::Outline(font) => font,
             Face::Bitmap(font) => {
                 let images = scene.images(self.atlas.ok_or(Error::Stale("atlas"))?)?;
                 let found = font.letters.get(&request.id).and_then(|letter| letter.image);
-                return Ok(found.map(|(index, corner)| Glyph { image: images[index], corner }));
+                return Ok(found.map(|(index, corner)| GlyphImage { image: images[index], corner }));
             }
         };
         if let Some(&glyph) = self.glyphs.get(&request) {
             return Ok(glyph);
         }
         let name = &self.font.name;
-        let Drawn { picture, flaw } = font.draw(request).map_err(|error| Error::damaged(format!("{name}: {error}")))?;
-        if let Some(flaw) = flaw.filter(|_| !std::mem::replace(&mut self.warned_of_flaw, true)) {
+        let Drawn { picture, flaw } = font.draw(request).map_err(|error| Error::damaged(error.at(name.to_string())))?;
+        if let Some(flaw) = flaw
+            && !self.warned_of_flaw
+        {
+            self.warned_of_flaw = true;
             log::warn!("{name}: a stand-in is drawn for glyph {}: {flaw}; others like it are not reported", request.id);
         }
         scene.fonts.fresh_bytes += GLYPH_OVERHEAD + picture.as_ref().map_or(0, |picture| picture.texels.len());
         let add = |Picture { texels, corner }| {
             let image = scene.pack_image(Atlas::from_picture(texels)?.filter(self.font.filter).cached())?;
-            Result::<_>::Ok(Glyph { image, corner })
+            Result::<_>::Ok(GlyphImage { image, corner })
         };
         let glyph = picture.map(add).transpose()?;
         self.glyphs.insert(request, glyph);
@@ -112,19 +127,24 @@ impl Entry {
     }
 
     fn typeset(&mut self, scene: &mut Scene, layout: Layout) -> Result<Typeset> {
-        if let Some(character) = layout.missing.filter(|_| !std::mem::replace(&mut self.warned_of_missing, true)) {
+        if let Some(character) = layout.missing
+            && !self.warned_of_missing
+        {
+            self.warned_of_missing = true;
             log::warn!("{} has no glyph for {character:?}; others that it lacks are not reported", self.font.name);
         }
         let smooth = matches!(self.font.face, Face::Outline(_)) && self.font.filter == Filter::Linear;
         let em = if smooth { shared_size(layout.em as u32) } else { layout.em as u32 };
-        // The pictures' texels to one of the layout's.
+        // This many texels of a glyph's picture span one texel of the layout.
         let oversampling = if smooth { em as f32 / layout.em } else { 1.0 };
         let mut glyphs = Vec::with_capacity(layout.glyphs.len());
         for (id, pen) in layout.glyphs {
-            let quarters = if smooth && em <= SMALL { (pen.x * 4.0).round() as i32 } else { pen.x.round() as i32 * 4 };
+            // The pen's x is rounded to quarter texels for small smooth glyphs, and otherwise to whole texels.
+            let quarters =
+                if smooth && em <= SUBPIXEL_EM { (pen.x * 4.0).round() as i32 } else { pen.x.round() as i32 * 4 };
             if let Some(glyph) = self.glyph(scene, Request { id, em, quarters: (quarters & 3) as u8 })? {
                 let corner = glyph.corner + Vec2::new((quarters >> 2) as f32, pen.y.round()) * oversampling;
-                glyphs.push((glyph.image, -corner / scene.image_size(glyph.image)?));
+                glyphs.push(GlyphSprite { image: glyph.image, pivot: -corner / scene.image_size(glyph.image)? });
             }
         }
         Ok(Typeset { glyphs, unit: layout.unit / oversampling, blank: self.blank })
@@ -143,26 +163,32 @@ impl Scene {
         };
         let blank = self.add_image(Atlas::from_rgba([1, 1], [0; 4])?)?;
         let entry =
-            Entry { font, atlas, glyphs: HashMap::new(), blank, warned_of_missing: false, warned_of_flaw: false };
+            FontEntry { font, atlas, glyphs: HashMap::new(), blank, warned_of_missing: false, warned_of_flaw: false };
         Ok(FontId(self.fonts.slab.insert(Some(entry))))
     }
 
     /// The built-in font, which is added on first use.
     pub fn default_font(&mut self) -> Result<FontId> {
-        match self.fonts.default.filter(|id| self.fonts.slab.get(id.0).is_some()) {
-            Some(id) => Ok(id),
-            None => self.add_font(Font::default()).inspect(|&id| self.fonts.default = Some(id)),
+        if let Some(id) = self.fonts.default
+            && self.fonts.slab.get(id.0).is_some()
+        {
+            return Ok(id);
         }
+        let id = self.add_font(Font::default())?;
+        self.fonts.default = Some(id);
+        Ok(id)
     }
 
     /// Removes a font and its glyphs. Texts that still show them are skipped, and counted as invalid.
     pub fn remove_font(&mut self, id: FontId) -> Result<()> {
         let entry = self.fonts.slab.remove(id.0).flatten().ok_or(Error::Stale("font"))?;
-        entry.atlas.map(|atlas| self.remove_atlas(atlas)).transpose()?;
+        if let Some(atlas) = entry.atlas {
+            self.remove_atlas(atlas)?;
+        }
         self.remove_glyphs(entry.glyphs.values().flatten().map(|glyph| glyph.image).chain([entry.blank]).collect())
     }
 
-    /// Removes the atlas of each image, unless the user has.
+    /// Removes the atlas of each glyph image, unless the user has removed it already.
     fn remove_glyphs(&mut self, mut images: Vec<ImageId>) -> Result<()> {
         images.retain(|&image| self.images.record(image).is_ok());
         // The order decides which room is free afterwards, and must not be a hash table's.
@@ -170,7 +196,7 @@ impl Scene {
         images.into_iter().try_for_each(|image| self.remove_atlas(self.atlas_of(image)?).map(drop))
     }
 
-    /// Frees the drawn glyphs that no sprite has, be it hidden or a copy outside any text.
+    /// Frees the drawn glyphs whose images no sprite has. Hidden sprites count, and so do sprites outside any text.
     fn sweep_glyphs(&mut self) -> Result<()> {
         let mut used = vec![false; self.images.records.len()];
         for (_, group) in self.groups.slab.iter() {

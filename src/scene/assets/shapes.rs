@@ -1,11 +1,11 @@
-//! Sprites that need no image.
+//! The built-in shapes, which need no image file.
 
-use crate::scene::{ImageId, Scene, Sprite};
+use crate::scene::{Facing, ImageId, Scene, Sprite};
 use crate::{Atlas, Result};
 use glam::Vec2;
 
-/// The built-in images. Each is white, and one unit wide and high, so a shape's scale is its size: to double one,
-/// set or tween its scale to twice what it is.
+/// The built-in images for rectangles, discs and lines, from [`Scene::shapes`]. Each is white, and one unit wide and
+/// high, so a shape's scale is its size: to double a shape, set or tween its scale to twice what it is.
 ///
 /// ```
 /// # use throng::{Color, Group, Scene};
@@ -40,9 +40,10 @@ impl Shapes {
 
     /// A line with square ends, which lies on the ground under any camera.
     pub fn line(&self, from: impl Into<Vec2>, to: impl Into<Vec2>, width: f32) -> Sprite {
-        let (from, to) = (from.into(), to.into());
+        let from = from.into();
+        let to = to.into();
         let sprite = Sprite::new(self.line).at(from.midpoint(to)).scale_xy([from.distance(to), width]);
-        sprite.rotation((to - from).to_angle()).facing(crate::scene::Facing::Ground)
+        sprite.rotation((to - from).to_angle()).facing(Facing::Ground)
     }
 }
 

@@ -1,42 +1,60 @@
-//! The scene's textures by descriptor index, and what the device lacks of them.
+//! The scene's textures by descriptor index, and which parts of them have yet to be uploaded.
 
 use crate::atlas::page::Page;
-use crate::{Patch, Result};
+use crate::{Error, Patch, Result};
 use etagere::{AllocId, AtlasAllocator, size2};
 use image::RgbaImage;
 use std::sync::Arc;
 
-/// The side of a page that loose images share: 4 MB, which is little for the first of them to pay.
+/// The side of a page that separate images share. It takes 4 MB, which is little for the first image to pay.
 const SHARED_SIDE: u32 = 1024;
 /// Past this many changed rectangles, their textures are sent whole.
 const MANY_PATCHES: usize = 4096;
 
-/// A changed rectangle of one mip level.
+/// A rectangle of one mip level that has changed since it was uploaded.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Stale {
+pub struct StaleRect {
     pub texture: usize,
     pub level: u32,
+    /// The left, top, width and height, in texels of that level.
     pub rect: [u32; 4],
 }
 
-/// An image's room in a shared page.
+/// The room that an image has been given in a shared page.
 #[derive(Clone, Copy)]
-pub struct Lease {
+pub struct SharedRoom {
     pub texture: usize,
+    /// The left and top of the room, in texels.
     pub corner: [u32; 2],
     id: AllocId,
 }
 
+/// A page that separate images share.
+struct SharedPage {
+    texture: usize,
+    allocator: AtlasAllocator,
+}
+
+impl SharedPage {
+    fn allocate(&mut self, width: u32, height: u32) -> Option<SharedRoom> {
+        let room = self.allocator.allocate(size2(width as i32, height as i32))?;
+        let corner = room.rectangle.min.to_array().map(|value| value as u32);
+        Some(SharedRoom { texture: self.texture, corner, id: room.id })
+    }
+}
+
+/// The scene's texture table.
 #[derive(Default)]
 pub struct Textures {
+    /// The page at each descriptor index, or `None` where the index is free.
     pub pages: Vec<Option<Arc<Page>>>,
-    /// By descriptor index: whether the device stores the page as half floats.
+    /// For each descriptor index, whether the device stores the page as half floats.
     pub fine: Vec<bool>,
     free: Vec<usize>,
-    /// Those that have come or gone since the last frame.
+    /// The indices of the textures that were added, replaced or removed since the last frame.
     pub replaced: Vec<usize>,
-    pub stale: Vec<Stale>,
-    shared: Vec<(usize, AtlasAllocator)>,
+    pub stale: Vec<StaleRect>,
+    shared: Vec<SharedPage>,
 }
 
 impl Textures {
@@ -70,7 +88,7 @@ impl Textures {
         std::mem::replace(&mut self.pages[index], page)
     }
 
-    /// Keeps the lists short for a scene that is edited and never drawn.
+    /// Keeps the lists of changes short, for a scene that is edited and never drawn.
     fn shorten(&mut self) {
         if self.stale.len() > MANY_PATCHES {
             self.replaced.extend(self.stale.drain(..).map(|stale| stale.texture));
@@ -83,54 +101,54 @@ impl Textures {
 
     /// Writes into the image at `area` of a texture, and returns the rectangle of the patch's level that changed.
     pub fn write(&mut self, texture: usize, area: [u32; 4], patch: Patch<'_>) -> Result<[u32; 4]> {
-        let page = self.pages[texture].as_mut().ok_or(crate::Error::Stale("atlas"))?;
-        let rect = patch.place(page, area)?;
-        patch.write(Arc::make_mut(page), area, rect, |level, rect| self.stale.push(Stale { texture, level, rect }));
+        let page = self.pages[texture].as_mut().ok_or(Error::Stale("atlas"))?;
+        let rect = patch.destination(page, area)?;
+        let mark_stale = |level, rect| self.stale.push(StaleRect { texture, level, rect });
+        patch.write(Arc::make_mut(page), area, rect, mark_stale);
         self.shorten();
         Ok(rect)
     }
 
-    /// Copies a plain page into a shared one that is stored in the same way, unless it would take too much of that.
-    pub fn lease(&mut self, page: &Page, fine: bool) -> Option<Lease> {
+    /// Copies a plain page into a shared page that is stored in the same way. `None` if the page is too large to share.
+    pub fn add_to_shared(&mut self, page: &Page, fine: bool) -> Option<SharedRoom> {
         let picture = &page.levels[0];
         let (width, height) = picture.dimensions();
         if width.max(height) > SHARED_SIDE / 2 {
             return None;
         }
-        let take = |(texture, space): &mut (usize, AtlasAllocator)| {
-            let room = space.allocate(size2(width as i32, height as i32))?;
-            let corner = room.rectangle.min.to_array().map(|value| value as u32);
-            Some(Lease { texture: *texture, corner, id: room.id })
+        let is_alike = |shared: &&mut SharedPage| {
+            let texels = self.pages[shared.texture].as_ref();
+            self.fine[shared.texture] == fine && texels.is_some_and(|texels| texels.premultiplied == page.premultiplied)
         };
-        let is_alike = |texture: usize| {
-            let shared = self.pages[texture].as_ref();
-            self.fine[texture] == fine && shared.is_some_and(|shared| shared.premultiplied == page.premultiplied)
-        };
-        let lease =
-            self.shared.iter_mut().rev().filter(|(texture, _)| is_alike(*texture)).find_map(take).or_else(|| {
-                let blank = Page::new(RgbaImage::new(SHARED_SIDE, SHARED_SIDE), page.premultiplied);
-                let texture = self.add(Arc::new(blank), fine);
-                self.shared.push((texture, AtlasAllocator::new(size2(SHARED_SIDE as i32, SHARED_SIDE as i32))));
-                self.shared.last_mut().and_then(take)
-            })?;
-        let (page, [x, y]) = (Arc::make_mut(self.pages[lease.texture].as_mut()?), lease.corner);
+        let in_open_page =
+            self.shared.iter_mut().rev().filter(is_alike).find_map(|shared| shared.allocate(width, height));
+        let room = in_open_page.or_else(|| {
+            let blank = Page::new(RgbaImage::new(SHARED_SIDE, SHARED_SIDE), page.premultiplied);
+            let texture = self.add(Arc::new(blank), fine);
+            let allocator = AtlasAllocator::new(size2(SHARED_SIDE as i32, SHARED_SIDE as i32));
+            self.shared.push(SharedPage { texture, allocator });
+            self.shared.last_mut()?.allocate(width, height)
+        })?;
+        let page = Arc::make_mut(self.pages[room.texture].as_mut()?);
+        let [x, y] = room.corner;
         image::imageops::replace(&mut page.levels[0], picture, x.into(), y.into());
-        self.stale.push(Stale { texture: lease.texture, level: 0, rect: [x, y, width, height] });
+        self.stale.push(StaleRect { texture: room.texture, level: 0, rect: [x, y, width, height] });
         self.shorten();
-        Some(lease)
+        Some(room)
     }
 
-    /// Gives the room back, and drops a page that is left empty.
-    pub fn release(&mut self, lease: Lease) {
-        let Some(index) = self.shared.iter().position(|(texture, _)| *texture == lease.texture) else { return };
-        self.shared[index].1.deallocate(lease.id);
-        if self.shared[index].1.is_empty() {
+    /// Frees an image's room in a shared page, and drops the page if it is left empty.
+    pub fn release(&mut self, room: SharedRoom) {
+        let Some(index) = self.shared.iter().position(|shared| shared.texture == room.texture) else { return };
+        let allocator = &mut self.shared[index].allocator;
+        allocator.deallocate(room.id);
+        if allocator.is_empty() {
             self.shared.remove(index);
-            self.remove(lease.texture);
+            self.remove(room.texture);
         }
     }
 
-    /// Declares that the device has none of them.
+    /// Declares that the device has none of the textures, so that all are uploaded again.
     pub fn unsync(&mut self) {
         self.stale.clear();
         self.replaced.clear();

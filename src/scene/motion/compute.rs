@@ -1,28 +1,46 @@
-//! Users' own steps, which run on the device for every sprite of a batch.
+//! Compute steps: users' own shaders, which run on the device for every sprite of a batch.
 
 use super::time;
 use crate::abi::{self, AgentRecord};
-use crate::{BatchId, Color, Error, Pose, Result, Scene, StepShader, limits};
+use crate::scene::{BatchId, Color, Pose, Scene};
+use crate::{Error, Result, StepShader, limits};
 use glam::{Vec2, Vec4};
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-/// A field of a sprite that a step can own.
+/// A field of a sprite that a [`Compute`] step can own. The step's results for the fields that it owns are what is
+/// drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Field {
-    /// Its position.
+    /// The sprite's position.
     Position,
-    /// Its scale.
+    /// The sprite's scale.
     Scale,
-    /// Its rotation.
+    /// The sprite's rotation.
     Rotation,
-    /// Its height.
+    /// The sprite's height.
     Height,
-    /// Its tint.
+    /// The sprite's tint.
     Tint,
 }
 
-/// A GLSL step that moves a batch, at a fixed rate of the scene's clock.
+impl Field {
+    /// The field's `OWNS_` flag.
+    fn flag(self) -> u32 {
+        match self {
+            Self::Position => abi::OWNS_POSITION,
+            Self::Scale => abi::OWNS_SCALE,
+            Self::Rotation => abi::OWNS_ROTATION,
+            Self::Height => abi::OWNS_HEIGHT,
+            Self::Tint => abi::OWNS_TINT,
+        }
+    }
+}
+
+/// A compute step: a GLSL function that updates every sprite of a batch on the device, at a fixed rate of the scene's
+/// clock.
 ///
 /// ```
 /// # use throng::{Compute, Field, Group, Scene, StepShader};
@@ -37,33 +55,34 @@ pub enum Field {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Compute {
-    /// The step.
+    /// The shader that runs in each step.
     pub shader: StepShader,
-    /// What `param()` reads.
+    /// The values that the shader reads with `param()`.
     pub params: Vec<Vec4>,
+    /// The `OWNS_` flags of the fields that the step writes.
     pub(crate) owns: u32,
     pub(crate) sums: usize,
     pub(crate) rate: f32,
 }
 
 impl Compute {
-    /// A step, sixty times a second, whose results for these fields are drawn. The others stay the CPU's.
+    /// Runs the shader sixty times a second. Its results for the fields in `owns` are drawn, and all other fields keep
+    /// the values that the CPU gives them.
     pub fn new(shader: StepShader, owns: impl IntoIterator<Item = Field>) -> Self {
-        let bits = [abi::OWNS_POSITION, abi::OWNS_SCALE, abi::OWNS_ROTATION, abi::OWNS_HEIGHT, abi::OWNS_TINT];
-        let owns = owns.into_iter().fold(0, |owns, field| owns | bits[field as usize]);
+        let owns = owns.into_iter().fold(0, |flags, field| flags | field.flag());
         Self { shader, params: Vec::new(), owns, sums: 0, rate: 60.0 }
     }
 
     builders! {
-        /// Sets the parameters.
+        /// Sets the values that the shader reads with `param()`.
         params(params: impl IntoIterator<Item = impl Into<Vec4>>) => params = params.into_iter().map(Into::into).collect();
-        /// Gives it this many integers that all sprites add to in one step, and read in the next.
+        /// Gives the shader this many integers, which all sprites add to in one step and read in the next.
         sums(count: usize) => sums = count;
-        /// Sets the steps a second.
+        /// Sets how many steps are taken in each second of the scene's clock.
         rate(per_second: f32) => rate = per_second;
     }
 
-    /// The ticks of one step.
+    /// Checks the settings, and returns the length of one step in ticks.
     pub(crate) fn check(&self) -> Result<u32> {
         Error::check_limit("parameters of a compute step", self.params.len(), limits::PARAMS)?;
         Error::check_limit("sums of a compute step", self.sums, limits::SUMS)?;
@@ -71,17 +90,17 @@ impl Compute {
     }
 }
 
-/// A sprite as its batch's step has left it.
+/// A sprite as its batch's compute step has left it. See [`Scene::read_compute`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Agent {
-    /// Its position.
+    /// The sprite's position.
     pub position: Vec2,
-    /// Its scale, rotation and height.
+    /// The sprite's scale, rotation and height.
     pub pose: Pose,
-    /// Its tint.
+    /// The sprite's tint.
     pub tint: Color,
-    /// The step's own numbers for it.
+    /// The eight numbers that the shader keeps for this sprite.
     pub state: [Vec4; 2],
 }
 
@@ -96,55 +115,76 @@ impl From<AgentRecord> for Agent {
     }
 }
 
-/// A step's results, on their way from the device.
+/// The results of a compute step, which arrive from the device after the next frame. See [`Scene::read_compute`].
 #[derive(Clone, Default)]
 pub struct Reading(Arc<OnceLock<Option<Vec<Agent>>>>);
 
+impl fmt::Debug for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reading").field("is_answered", &self.is_answered()).finish_non_exhaustive()
+    }
+}
+
 impl Reading {
-    /// Gives it the records that a frame has fetched, unless it has an answer.
+    fn is_answered(&self) -> bool {
+        self.0.get().is_some()
+    }
+
+    /// Stores the records that a frame has fetched, unless the reading is answered already.
     pub(crate) fn answer(&self, records: impl Iterator<Item = AgentRecord>) {
         self.0.get_or_init(|| Some(records.map(Agent::from).collect()));
     }
 
-    /// The batch's sprites, once the renderer has seen the next frame finish. It never waits.
+    /// The batch's sprites, or `None` until the renderer has seen the next frame finish. This never waits.
     ///
     /// # Errors
-    /// If the step or its batch ended before that frame was drawn.
+    /// [`Error::Sequence`] if the compute step or its batch ended before that frame was drawn.
     pub fn get(&self) -> Result<Option<&[Agent]>> {
         let ended = || Error::Sequence("the compute step ended before a frame could read it".into());
         self.0.get().map(|agents| agents.as_deref().ok_or_else(ended)).transpose()
     }
 }
 
-/// What can change of a step while it runs.
+/// The parts of a compute step that can change while it runs, from [`Scene::edit_compute`].
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct ComputeMut<'a> {
-    /// The step. Changing it keeps the state.
+    /// The shader that runs in each step. Replacing it keeps the sprites' state.
     pub shader: &'a mut StepShader,
-    /// What `param()` reads.
+    /// The values that the shader reads with `param()`.
     pub params: &'a mut Vec<Vec4>,
 }
 
-/// A step that a scene runs.
-pub struct Running {
-    pub batch: BatchId,
-    pub compute: Compute,
-    /// What it starts from. The renderer knows a run by this allocation.
-    pub first: Arc<Vec<AgentRecord>>,
-    pub start: u64,
-    /// Those that are not answered yet, each with whether a frame is fetching it.
-    pub readings: Vec<(Reading, bool)>,
+/// A reading that has not been answered yet.
+pub struct PendingReading {
+    pub reading: Reading,
+    /// Whether a frame is fetching the results.
+    pub is_sent: bool,
 }
 
-impl Drop for Running {
+/// A compute step that a scene runs on one of its batches.
+pub struct RunningCompute {
+    pub batch: BatchId,
+    pub compute: Compute,
+    /// The sprites before the first step. The renderer tells one start from another by this allocation.
+    pub first: Arc<Vec<AgentRecord>>,
+    /// The tick at which the compute step was started.
+    pub start: u64,
+    pub readings: Vec<PendingReading>,
+}
+
+impl Drop for RunningCompute {
     fn drop(&mut self) {
-        self.readings.iter().filter(|(_, sent)| !sent).for_each(|(reading, _)| _ = reading.0.set(None));
+        // No frame will fetch these readings any more, so they fail.
+        for pending in self.readings.iter().filter(|pending| !pending.is_sent) {
+            _ = pending.reading.0.set(None);
+        }
     }
 }
 
 impl Scene {
-    /// Has a step move a batch from now on, in place of any other. It starts from the sprites as the CPU has them,
-    /// each with the state that `state` gives for its index.
+    /// Starts a compute step on a batch, replacing any that the batch has. The step starts from the sprites as the CPU
+    /// has them, and `state` gives the shader's own numbers for the sprite at each index.
     pub fn start_compute(
         &mut self,
         batch: BatchId,
@@ -155,55 +195,61 @@ impl Scene {
         let sprites = self.batch(batch)?;
         let record = |index: usize| {
             let [first, second] = state(index).map(Into::into);
-            let (pose, tint) = (bytemuck::cast(sprites.poses()[index]), bytemuck::cast(sprites.tints()[index]));
+            let pose = bytemuck::cast(sprites.poses()[index]);
+            let tint = bytemuck::cast(sprites.tints()[index]);
             AgentRecord { first, second, pose, position: sprites.positions()[index].into(), tint, pad: 0 }
         };
         let first = Arc::new((0..sprites.len()).map(record).collect());
         _ = self.stop_compute(batch);
-        self.computes.push(Running { batch, compute, first, start: self.ticks(), readings: Vec::new() });
+        self.computes.push(RunningCompute { batch, compute, first, start: self.ticks(), readings: Vec::new() });
         Ok(())
     }
 
-    fn running(&self, batch: BatchId) -> Result<usize> {
+    /// The index in `computes` of a batch's compute step.
+    fn compute_index(&self, batch: BatchId) -> Result<usize> {
         self.batch_range(batch)?;
         let found = self.computes.iter().position(|running| running.batch == batch);
         found.ok_or_else(|| Error::WrongKind("the batch has no compute step".into()))
     }
 
-    /// A batch's step, to change its shader or parameters.
+    /// Borrows a batch's compute step, to change its shader or parameters.
     pub fn edit_compute(&mut self, batch: BatchId) -> Result<ComputeMut<'_>> {
-        let index = self.running(batch)?;
+        let index = self.compute_index(batch)?;
         let Compute { shader, params, .. } = &mut self.computes[index].compute;
         Ok(ComputeMut { shader, params })
     }
 
-    /// Whether any batch has a step.
+    /// Whether any batch has a compute step.
     pub fn has_compute(&self) -> bool {
         !self.computes.is_empty()
     }
 
-    /// Asks for a batch's sprites as the next frame's step leaves them.
+    /// Asks for a batch's sprites as its compute step leaves them in the next frame.
     pub fn read_compute(&mut self, batch: BatchId) -> Result<Reading> {
-        let (index, reading) = (self.running(batch)?, Reading::default());
-        self.computes[index].readings.push((reading.clone(), false));
+        let index = self.compute_index(batch)?;
+        let reading = Reading::default();
+        self.computes[index].readings.push(PendingReading { reading: reading.clone(), is_sent: false });
         Ok(reading)
     }
 
-    /// Ends a batch's step. Its sprites are again as the CPU has them.
+    /// Stops a batch's compute step. The batch's sprites are again drawn as the CPU has them.
     pub fn stop_compute(&mut self, batch: BatchId) -> Result<()> {
-        self.computes.remove(self.running(batch)?);
-        // Borrowing them has them uploaded over the step's results.
+        self.computes.remove(self.compute_index(batch)?);
+        // Borrowing the slices marks them as edited, so they are uploaded over the step's results.
         let mut sprites = self.edit_batch(batch)?;
         sprites.positions_and_poses();
         sprites.tints();
         Ok(())
     }
 
-    /// Forgets the steps of batches that have gone and the readings that are answered, and checks the rest.
+    /// Forgets the compute steps of removed batches and the readings that are answered, and checks the remaining
+    /// compute steps.
     pub(in crate::scene) fn tidy_computes(&mut self) -> Result<()> {
         let mut computes = std::mem::take(&mut self.computes);
         computes.retain(|running| self.batch_range(running.batch).is_ok());
-        computes.iter_mut().for_each(|running| running.readings.retain(|(reading, _)| reading.0.get().is_none()));
+        for running in &mut computes {
+            running.readings.retain(|pending| !pending.reading.is_answered());
+        }
         self.computes = computes;
         self.computes.iter().try_for_each(|running| running.compute.check().map(drop))
     }

@@ -3,44 +3,45 @@
 use crate::abi::CURVE_STEPS;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-/// A way to start slowly.
+/// The shape of an easing curve. Each is described as [`Ease::In`] uses it, starting slowly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Curve {
     /// A quarter of a sine wave.
     Sine,
     /// The second power.
     Quad,
-    /// The third.
+    /// The third power.
     Cubic,
-    /// The fourth.
+    /// The fourth power.
     Quart,
-    /// The fifth.
+    /// The fifth power.
     Quint,
-    /// Doubles ten times.
+    /// An exponential that doubles ten times.
     Expo,
     /// A quarter of a circle.
     Circ,
-    /// Draws back first.
+    /// Moves backwards a little before it sets off.
     Back,
-    /// Swings ever wider.
+    /// Oscillates, ever more widely.
     Elastic,
-    /// Bounces ever higher.
+    /// Bounces, ever higher.
     Bounce,
 }
 
-/// How a value gets from one end to the other.
+/// How an animated value speeds up and slows down between its two ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ease {
-    /// At one speed.
+    /// The value changes at a constant speed.
     #[default]
     Linear,
-    /// Along the curve.
+    /// The value follows the curve, and so starts slowly.
     In(Curve),
-    /// Along it from its far end.
+    /// The value follows the curve in reverse, and so ends slowly.
     Out(Curve),
-    /// Half of the way by each.
+    /// The first half eases in, and the second half eases out.
     InOut(Curve),
 }
 
@@ -63,24 +64,25 @@ impl Curve {
         match self {
             _ if t <= 0.0 || t >= 1.0 => t.clamp(0.0, 1.0),
             Self::Sine => 1.0 - (t * FRAC_PI_2).cos(),
-            Self::Quad | Self::Cubic | Self::Quart | Self::Quint => t.powi(self as i32 + 1),
+            Self::Quad => t.powi(2),
+            Self::Cubic => t.powi(3),
+            Self::Quart => t.powi(4),
+            Self::Quint => t.powi(5),
             Self::Expo => doubling,
             Self::Circ => 1.0 - (1.0 - t * t).sqrt(),
             Self::Back => t * t * (2.70158 * t - 1.70158),
             Self::Elastic => doubling * ((t - 1.0) * TAU / 0.3).cos(),
-            // Arcs of one parabola, each half as wide as the next.
             Self::Bounce => {
-                let arcs = [(0.125, 0.125), (0.5, 0.25), (1.25, 0.5), (2.75, 1.0)];
-                arcs.map(|(middle, half): (f32, f32)| half * half - (2.75 * t - middle).powi(2))
-                    .into_iter()
-                    .fold(0.0, f32::max)
+                // The bounces are arcs of one parabola, each half as wide as the next.
+                let arc = |middle: f32, half_width: f32| half_width * half_width - (2.75 * t - middle).powi(2);
+                [arc(0.125, 0.125), arc(0.5, 0.25), arc(1.25, 0.5), arc(2.75, 1.0)].into_iter().fold(0.0, f32::max)
             }
         }
     }
 }
 
 impl Ease {
-    /// How far it has got at `t`, from 0 to 1. Some curves go beyond that range on the way.
+    /// The eased progress, from 0 to 1, at the time `t`, also from 0 to 1. Some curves overshoot that range on the way.
     pub fn at(self, t: f32) -> f32 {
         match self {
             Self::Linear => t,
@@ -91,27 +93,29 @@ impl Ease {
         }
     }
 
-    /// As shaders find it, between two entries of the table.
-    pub(super) fn tabled(self, t: f32) -> f32 {
-        let (steps, at) = (CURVE_STEPS as f32, t * CURVE_STEPS as f32);
-        let [before, after] = [at.floor(), at.ceil()].map(|step| self.at(step / steps));
+    /// The eased progress as shaders compute it, interpolated between two entries of the [`table`].
+    pub(super) fn at_from_table(self, t: f32) -> f32 {
+        let pieces = CURVE_STEPS as f32;
+        let at = t * pieces;
+        let [before, after] = [at.floor(), at.ceil()].map(|entry| self.at(entry / pieces));
         before + (after - before) * at.fract()
     }
 
-    /// In the order of the table.
+    /// Every easing, in the order of the [`table`].
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        [Self::Linear]
-            .into_iter()
-            .chain(Curve::ALL.into_iter().flat_map(|curve| [Self::In, Self::Out, Self::InOut].map(|way| way(curve))))
+        let easings_of = |curve| [Self::In(curve), Self::Out(curve), Self::InOut(curve)];
+        std::iter::once(Self::Linear).chain(Curve::ALL.into_iter().flat_map(easings_of))
     }
 
+    /// The easing's row in the [`table`].
     pub(in crate::scene) fn index(self) -> u32 {
         Self::all().take_while(|&other| other != self).count() as u32
     }
 }
 
+/// The table that shaders read: a row of evenly spaced samples for each easing.
 pub fn table() -> impl Iterator<Item = f32> {
-    Ease::all().flat_map(|ease| (0..=CURVE_STEPS).map(move |step| ease.at(step as f32 / CURVE_STEPS as f32)))
+    Ease::all().flat_map(|ease| (0..=CURVE_STEPS).map(move |entry| ease.at(entry as f32 / CURVE_STEPS as f32)))
 }
 
 #[cfg(test)]

@@ -1,26 +1,28 @@
 //! Starting and stopping the animations of a sprite or node.
 
-use super::{Ease, time};
+use super::time;
+use crate::Result;
 use crate::abi::{self, FlightRecord, PlayRecord, Timing, TweenRecord};
 use crate::scene::store::edit::forward_to_sprites;
-use crate::scene::store::optional::Optional;
+use crate::scene::store::optional::OptionalColumn;
 use crate::scene::store::streams::{Motion, Motions};
-use crate::{Color, FlipbookId, Play, Pose, Result, RigId, SpriteMut};
+use crate::scene::{Color, Ease, FlipbookId, Play, Pose, RigId, SpriteMut};
 use glam::{Vec2, Vec4};
 
-/// How a value goes to another.
+/// The timing of an animation from one value to another. One trip between the two values is a *leg*. A number of
+/// seconds converts to a tween of one leg.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tween {
-    /// The length of one leg.
+    /// The length of one leg, in seconds.
     pub seconds: f32,
-    /// Seconds before it starts. Below 0, it is that far along already.
+    /// The seconds before the tween starts. With a negative delay, the tween is that far along already.
     pub delay: f32,
-    /// Its pace.
+    /// How the value speeds up and slows down within a leg.
     pub ease: Ease,
-    /// How many legs follow the first, or `None` for ever.
+    /// How many legs follow the first. `None` repeats for ever.
     pub repeat: Option<u32>,
-    /// Every second leg runs backwards, instead of jumping to the start.
+    /// Whether every second leg runs backwards, instead of jumping back to the start.
     pub yoyo: bool,
 }
 
@@ -31,36 +33,41 @@ impl From<f32> for Tween {
 }
 
 impl Tween {
-    /// One leg at one speed, from now.
+    /// A tween of one leg at a constant speed, which starts at once.
     pub fn new(seconds: f32) -> Self {
         Self { seconds, delay: 0.0, ease: Ease::Linear, repeat: Some(0), yoyo: false }
     }
 
     builders! {
-        /// Sets the delay.
+        /// Sets the seconds before the tween starts.
         delay(seconds: f32) => delay = seconds;
-        /// Sets the pace.
+        /// Sets how the value speeds up and slows down within a leg.
         ease(ease: Ease) => ease = ease;
         /// Sets how many legs follow the first.
         repeat(legs: u32) => repeat = Some(legs);
-        /// Has every second leg run backwards, or not.
+        /// Sets whether every second leg runs backwards.
         yoyo(yoyo: bool) => yoyo = yoyo;
     }
 
-    /// Has it repeat without end.
+    /// Makes the tween repeat without end.
     #[must_use]
     pub fn forever(self) -> Self {
         Self { repeat: None, ..self }
     }
 }
 
-/// A field that can tween. Each is handled as four floats.
+/// A field of a sprite that can be tweened. The value of each is handled as a `Vec4`.
 #[derive(Clone, Copy, PartialEq)]
 enum Tweened {
     Position,
     Scale,
     Rotation,
     Tint,
+}
+
+/// Widens a position or scale to the form in which all tweened values are handled.
+fn widened(value: Vec2) -> Vec4 {
+    value.extend(0.0).extend(0.0)
 }
 
 impl Motions {
@@ -73,7 +80,7 @@ impl Motions {
         }
     }
 
-    fn tweens(&mut self, field: Tweened) -> &mut Optional<TweenRecord> {
+    fn tweens(&mut self, field: Tweened) -> &mut OptionalColumn<TweenRecord> {
         match field {
             Tweened::Position => &mut self.moves,
             Tweened::Scale => &mut self.grows,
@@ -93,9 +100,10 @@ impl SpriteMut<'_> {
             Tweened::Rotation => Vec2::splat(rotation),
             Tweened::Tint => return self.columns.tints[self.slot].into(),
         };
-        pair.extend(0.0).extend(0.0)
+        widened(pair)
     }
 
+    /// Sets the value that a field has without its tween.
     fn set_own(&mut self, field: Tweened, value: Vec4) {
         match field {
             Tweened::Position => self.at([value.x, value.y]),
@@ -105,37 +113,33 @@ impl SpriteMut<'_> {
         };
     }
 
-    /// The value that a field's tween has got to.
+    /// The value that a field has at the scene's clock, with its tween. The device's side of this is `motion.glsl`.
     fn tweened(&self, field: Tweened) -> Vec4 {
-        let tween =
-            self.columns.motions.as_ref().map_or_else(Default::default, |motions| motions.tween(field, self.slot));
-        let Some((leg, within)) = tween.timing.phase(time::ticks(self.clock)) else { return self.own(field) };
-        let t = within as f32 / tween.timing.period as f32;
-        let t = Ease::all()
-            .nth(tween.ease as usize)
-            .unwrap_or_default()
-            .tabled(if tween.flags & abi::TWEEN_YOYO != 0 && leg % 2 == 1 { 1.0 - t } else { t });
-        let toward_other = if tween.flags & abi::TWEEN_FROM_OWN != 0 { t } else { 1.0 - t };
+        let Some(motions) = &self.columns.motions else { return self.own(field) };
+        let tween = motions.tween(field, self.slot);
+        let Some(phase) = tween.timing.phase(time::ticks(self.clock)) else { return self.own(field) };
+        let fraction = phase.ticks_into_leg as f32 / tween.timing.period as f32;
+        let runs_backwards = tween.flags & abi::TWEEN_YOYO != 0 && phase.leg % 2 == 1;
+        let ease = Ease::all().nth(tween.ease as usize).unwrap_or_default();
+        let progress = ease.at_from_table(if runs_backwards { 1.0 - fraction } else { fraction });
+        let toward_other = if tween.flags & abi::TWEEN_FROM_OWN != 0 { progress } else { 1.0 - progress };
         if field == Tweened::Tint {
             return self.columns.tints[self.slot].mix(bytemuck::cast(tween.other[0]), toward_other).into();
         }
-        self.own(field).lerp(Vec2::from(tween.other.map(f32::from_bits)).extend(0.0).extend(0.0), toward_other)
+        self.own(field).lerp(widened(Vec2::from(tween.other.map(f32::from_bits))), toward_other)
     }
 
-    fn tween(
-        &mut self,
-        field: Tweened,
-        to: Vec4,
-        Tween { seconds, delay, ease, repeat, yoyo }: Tween,
-    ) -> Result<&mut Self> {
-        let start = time::words(time::after(time::ticks(self.clock), "a delay", delay)?);
+    /// Starts a tween of a field, from the value that the field has at the scene's clock.
+    fn tween(&mut self, field: Tweened, to: Vec4, tween: Tween) -> Result<&mut Self> {
+        let Tween { seconds, delay, ease, repeat, yoyo } = tween;
         let timing = Timing {
-            start,
+            start: time::words(time::after(time::ticks(self.clock), "a delay", delay)?),
             period: time::period("a tween", seconds)?,
             legs: repeat.map_or(0, |more| more.saturating_add(1)),
         };
-        // The sprite's own value is the one that it is left with.
-        let (from, arrives) = (self.tweened(field), repeat.is_some_and(|more| !yoyo || more % 2 == 0));
+        // The sprite's own value becomes the end that the tween leaves it at, and the record holds the other end.
+        let from = self.tweened(field);
+        let arrives = repeat.is_some_and(|more| !yoyo || more % 2 == 0);
         let (own, other) = if arrives { (to, from) } else { (from, to) };
         self.set_own(field, own);
         let other = if field == Tweened::Tint {
@@ -144,38 +148,37 @@ impl SpriteMut<'_> {
             [other.x, other.y].map(f32::to_bits)
         };
         let flags = abi::when(yoyo, abi::TWEEN_YOYO) | abi::when(!arrives, abi::TWEEN_FROM_OWN);
+        let record = TweenRecord { timing, other, ease: ease.index(), flags };
         let len = self.columns.len();
-        self.columns.motions().tweens(field).set(
-            len,
-            self.slot,
-            TweenRecord { timing, other, ease: ease.index(), flags },
-        );
+        self.columns.motions().tweens(field).set(len, self.slot, record);
         Ok(self)
     }
 
-    /// Tweens its position from where it is now, which may be part way through an earlier tween. The sprite's own
-    /// value becomes the one that the tween ends on, or for an endless one, starts from.
+    /// Tweens the position from where the sprite is now, which may be part way through an earlier tween. The sprite's
+    /// own position becomes the one that the tween ends on, or for an endless tween, the one that it starts from.
     pub fn tween_position(&mut self, to: impl Into<Vec2>, tween: impl Into<Tween>) -> Result<&mut Self> {
-        self.tween(Tweened::Position, to.into().extend(0.0).extend(0.0), tween.into())
+        self.tween(Tweened::Position, widened(to.into()), tween.into())
     }
 
-    /// The same for its scale. `to` means what it does for [`Self::scale_xy`], so for a [shape](crate::Shapes) it is
-    /// the width and height.
+    /// Tweens the scale, as [`Self::tween_position`] does the position. `to` means what it does for [`Self::scale_xy`],
+    /// so for a [shape](crate::Shapes) it is the width and height.
     pub fn tween_scale(&mut self, to: impl Into<Vec2>, tween: impl Into<Tween>) -> Result<&mut Self> {
-        self.tween(Tweened::Scale, to.into().extend(0.0).extend(0.0), tween.into())
+        self.tween(Tweened::Scale, widened(to.into()), tween.into())
     }
 
-    /// The same for its rotation, which turns by the whole difference.
+    /// Tweens the rotation, as [`Self::tween_position`] does the position. The sprite turns by the whole difference,
+    /// and not by the shortest way.
     pub fn tween_rotation(&mut self, to: f32, tween: impl Into<Tween>) -> Result<&mut Self> {
         self.tween(Tweened::Rotation, Vec4::splat(to), tween.into())
     }
 
-    /// The same for its tint. Each end counts by its alpha, so a fade to or from [`Color::TRANSPARENT`] keeps its hue.
+    /// Tweens the tint, as [`Self::tween_position`] does the position. Each end is weighted by its alpha, so a fade to
+    /// or from [`Color::TRANSPARENT`] keeps its hue.
     pub fn tween_tint(&mut self, to: Color, tween: impl Into<Tween>) -> Result<&mut Self> {
         self.tween(Tweened::Tint, to.into(), tween.into())
     }
 
-    /// How far its flight has carried it.
+    /// How far the flight that [`Self::launch`] started has carried the sprite by the scene's clock.
     fn flown(&self) -> Vec2 {
         let flight =
             self.columns.motions.as_ref().map_or_else(Default::default, |motions| motions.flights.get(self.slot));
@@ -183,14 +186,16 @@ impl SpriteMut<'_> {
         (Vec2::from(flight.velocity) + Vec2::from(flight.gravity) * 0.5 * seconds) * seconds
     }
 
-    /// Its position at the scene's clock, with its tween and flight, within its parent.
+    /// The sprite's position at the scene's clock, including its tween and its flight, relative to its parent.
     pub fn position_now(&self) -> Vec2 {
         self.tweened(Tweened::Position).truncate().truncate() + self.flown()
     }
 
-    /// Sets it flying from where it is now, in units a second and units a second squared.
+    /// Starts a ballistic flight from where the sprite is now. `velocity` is in units a second, and `gravity` in units
+    /// a second squared.
     pub fn launch(&mut self, velocity: impl Into<Vec2>, gravity: impl Into<Vec2>) -> &mut Self {
-        let (flown, len) = (self.flown(), self.columns.len());
+        let flown = self.flown();
+        let len = self.columns.len();
         let flight = FlightRecord {
             start: time::words(time::ticks(self.clock)),
             velocity: velocity.into().into(),
@@ -198,6 +203,7 @@ impl SpriteMut<'_> {
         };
         let motions = self.columns.motions();
         motions.flights.set(len, self.slot, flight);
+        // The distance flown so far moves into the sprite's own position, and into the other end of its tween.
         let mut tween = motions.moves.get(self.slot);
         if tween.timing.period != 0 {
             tween.other = (Vec2::from(tween.other.map(f32::from_bits)) + flown).to_array().map(f32::to_bits);
@@ -208,35 +214,42 @@ impl SpriteMut<'_> {
 
     fn set_play(&mut self, play: PlayRecord) {
         let len = self.columns.len();
-        self.columns.reads.outdated = true;
+        self.columns.sampled.outdated = true;
         self.columns.motions().plays.set(len, self.slot, play);
     }
 
-    /// Shows a flipbook in place of its own image, until it is stopped or the flipbook is removed.
+    /// Shows a flipbook in place of the sprite's own image, until [`Self::stop`] is called or the flipbook is removed.
     pub fn play(&mut self, play: impl Into<Play<FlipbookId>>) -> Result<&mut Self> {
-        let play = play.into();
-        self.set_play(self.clips.start(&play, play.key(), time::ticks(self.clock))?);
+        self.set_play(self.clips.start_flipbook(play.into(), time::ticks(self.clock))?);
         Ok(self)
     }
 
-    /// Ends its tweens and flight where they have got to, and goes back to its own image.
+    /// Ends the sprite's tweens and flight where they have got to, and shows its own image again.
     pub fn stop(&mut self) -> &mut Self {
-        let (values, flown, len) = (
-            [Tweened::Position, Tweened::Scale, Tweened::Rotation, Tweened::Tint]
-                .map(|field| (field, self.tweened(field))),
-            self.flown(),
-            self.columns.len(),
-        );
+        let fields = [Tweened::Position, Tweened::Scale, Tweened::Rotation, Tweened::Tint];
+        let values = fields.map(|field| self.tweened(field));
+        let flown = self.flown();
+        let len = self.columns.len();
         let Some(motions) = &mut self.columns.motions else { return self };
         let Motion { links, particles, .. } = motions.get(self.slot);
         motions.set(len, self.slot, Motion { links, particles, ..Motion::default() });
-        values.into_iter().for_each(|(field, value)| self.set_own(field, value));
+        for (field, value) in fields.into_iter().zip(values) {
+            self.set_own(field, value);
+        }
         self.move_by(flown)
     }
 }
 
-/// A node that is being edited. Each method does for it, and so for all under it, what [`SpriteMut`]'s does.
-pub struct NodeMut<'a>(pub(super) SpriteMut<'a>);
+/// A node that is borrowed for editing, from [`Scene::edit_node`](crate::Scene::edit_node). Each method does for the
+/// node, and so for everything attached to it, what the [`SpriteMut`] method of the same name does.
+pub struct NodeMut<'a>(pub(in crate::scene) SpriteMut<'a>);
+
+impl std::fmt::Debug for NodeMut<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let position = self.position_now();
+        f.debug_struct("NodeMut").field("position", &position).field("pose", &self.pose()).finish_non_exhaustive()
+    }
+}
 
 impl NodeMut<'_> {
     forward_to_sprites! {
@@ -267,20 +280,20 @@ impl NodeMut<'_> {
         edit(&mut self.0).map(|()| self)
     }
 
-    /// As [`SpriteMut::position_now`].
+    /// The node's position at the scene's clock, including its tween and its flight, relative to its parent.
     pub fn position_now(&self) -> Vec2 {
         self.0.position_now()
     }
 
-    /// Its own scale, rotation and height.
+    /// The node's own scale, rotation and height, without the effect of any animation.
     pub fn pose(&self) -> Pose {
         self.0.columns.poses[self.0.slot]
     }
 
-    /// Moves its bones as a rig says. While it plays none, and for a bone that the rig lacks, a bone is the node.
+    /// Animates the node's bones with a rig. What is attached to a bone follows the node itself while no rig is played,
+    /// or if the rig lacks that bone.
     pub fn play(&mut self, play: impl Into<Play<RigId>>) -> Result<&mut Self> {
-        let play = play.into();
-        self.0.set_play(self.0.clips.start(&play, play.key(), time::ticks(self.0.clock))?);
+        self.0.set_play(self.0.clips.start_rig(play.into(), time::ticks(self.0.clock))?);
         Ok(self)
     }
 }

@@ -1,21 +1,23 @@
-//! Particles, each of which follows from its emitter's seed and the clock.
+//! Particle emitters. Each particle is a pure function of its emitter's seed and the clock.
 
 use super::time;
-use crate::FlipbookId;
 use crate::abi::{self, EmitterRecord, Timing};
 use crate::scene::store::column::Column;
-use crate::{BatchId, Color, Error, GroupId, Result, Scene, Sprite, limits};
+use crate::scene::store::streams::Motions;
+use crate::scene::{BatchId, Color, FlipbookId, GroupId, Scene, Sprite};
+use crate::{Error, Result, limits};
 use glam::Vec2;
 use std::f32::consts::TAU;
 
-/// Where particles start, around their sprite's position.
+/// Where particles start, around the position of their emitter's sprite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Spawn {
-    /// At it.
+    /// Exactly at that position.
     #[default]
     Point,
-    /// In a rectangle of this size, which with no height is a line.
+    /// In a rectangle of this size. A rectangle with no height is a line.
     Rect(Vec2),
     /// In a disc of this radius.
     Disc(f32),
@@ -23,14 +25,16 @@ pub enum Spawn {
     Ring(f32, f32),
 }
 
-/// A source of particles. Pairs are the least and the most of a value that each particle picks at random.
+/// A source of particles, for [`Scene::add_emitter`]. Each pair of numbers is the least and the greatest value of a
+/// range, from which each particle picks at random.
 ///
 /// ```
 /// # use throng::{Color, Emitter, Group, Scene};
 /// # let mut scene = Scene::new();
 /// # let group = scene.add_group(Group::new());
 /// let spark = scene.shapes()?.disc(1.5).at([160.0, 90.0]);
-/// let blast = Emitter::burst(spark, 300).life([0.4, 0.9]).speed([20.0, 140.0]).colors([Color::WHITE, Color::TRANSPARENT]);
+/// let blast = Emitter::burst(spark, 300).life([0.4, 0.9]).speed([20.0, 140.0]);
+/// let blast = blast.colors([Color::WHITE, Color::TRANSPARENT]);
 /// let batch = scene.add_emitter(group, &blast)?;
 /// scene.remove_after(batch, 0.9)?;
 /// # Ok::<(), throng::Error>(())
@@ -38,45 +42,45 @@ pub enum Spawn {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Emitter {
-    /// What each particle starts as.
+    /// The sprite that each particle starts as.
     pub sprite: Sprite,
-    /// Releases a second. The first is at once.
+    /// How many releases there are in a second. The first release comes as the emitter starts.
     pub rate: f32,
-    /// Particles in each release.
+    /// How many particles each release has.
     pub burst: u32,
     /// How many releases there are, or `None` for no end.
     pub releases: Option<u32>,
-    /// Seconds before the first. Below 0, it has been running for that long.
+    /// The seconds before the first release. With a negative delay, the emitter has been running for that long.
     pub delay: f32,
-    /// Picks the random numbers.
+    /// The seed of the random numbers.
     pub seed: u32,
     /// Where particles start.
     pub spawn: Spawn,
-    /// Seconds that a particle lives.
+    /// How long a particle lives, in seconds.
     pub life: [f32; 2],
-    /// Units a second.
+    /// A particle's speed at its start, in units a second.
     pub speed: [f32; 2],
-    /// Radians from the x axis.
+    /// A particle's direction at its start, in radians from the x axis.
     pub direction: [f32; 2],
-    /// Units a second squared.
+    /// The acceleration of all particles, in units a second squared.
     pub gravity: Vec2,
-    /// Radians added to the sprite's.
+    /// The radians that are added to the sprite's rotation at a particle's start.
     pub rotation: [f32; 2],
-    /// Radians a second.
+    /// How fast a particle turns, in radians a second.
     pub spin: [f32; 2],
-    /// Multiplies the sprite's scale.
+    /// A factor of the sprite's scale, which a particle keeps for its whole life.
     pub scale: [f32; 2],
-    /// One to four more factors of its scale, spread evenly over its life.
+    /// One to four further factors of a particle's scale, spread evenly over its life.
     pub sizes: Vec<f32>,
-    /// One to four factors of its tint, spread evenly over its life. Each counts by its alpha, so a transparent one
-    /// only fades its neighbours.
+    /// One to four factors of a particle's tint, spread evenly over its life. Each is weighted by its alpha, so a
+    /// transparent one only fades its neighbours.
     pub colors: Vec<Color>,
-    /// Shown once through over its life.
+    /// A flipbook that each particle plays once over its life.
     pub flipbook: Option<FlipbookId>,
 }
 
 impl Emitter {
-    /// An endless stream of particles that stand still for a second.
+    /// An endless stream of particles. Until that is changed, each stands still and lives for a second.
     pub fn stream(sprite: Sprite, per_second: f32) -> Self {
         Self {
             sprite,
@@ -99,51 +103,53 @@ impl Emitter {
         }
     }
 
-    /// This many of them, once.
+    /// One release of `count` particles. Until that is changed, each stands still and lives for a second.
     pub fn burst(sprite: Sprite, count: u32) -> Self {
         Self { burst: count, releases: Some(1), ..Self::stream(sprite, 1.0) }
     }
 
-    /// Has it release again and again, this many seconds apart.
+    /// Makes the emitter release without end, this many seconds apart.
     #[must_use]
     pub fn every(self, seconds: f32) -> Self {
         Self { rate: seconds.recip(), releases: None, ..self }
     }
 
     builders! {
-        /// Has it end after this many releases.
+        /// Makes the emitter end after this many releases.
         releases(count: u32) => releases = Some(count);
-        /// Sets the delay.
+        /// Sets the seconds before the first release.
         delay(seconds: f32) => delay = seconds;
-        /// Sets the seed.
+        /// Sets the seed of the random numbers.
         seed(seed: u32) => seed = seed;
         /// Sets where particles start.
         spawn(spawn: Spawn) => spawn = spawn;
-        /// Sets the range of lives.
+        /// Sets the range of lifetimes, in seconds.
         life(seconds: [f32; 2]) => life = seconds;
-        /// Sets the range of speeds.
+        /// Sets the range of starting speeds, in units a second.
         speed(speed: [f32; 2]) => speed = speed;
-        /// Sets the range of directions.
+        /// Sets the range of starting directions, in radians from the x axis.
         direction(radians: [f32; 2]) => direction = radians;
-        /// Sets the gravity.
+        /// Sets the acceleration, in units a second squared.
         gravity(gravity: impl Into<Vec2>) => gravity = gravity.into();
-        /// Sets the range of first rotations.
+        /// Sets the range of starting rotations, in radians.
         rotation(radians: [f32; 2]) => rotation = radians;
-        /// Sets the range of spins.
+        /// Sets the range of spins, in radians a second.
         spin(radians: [f32; 2]) => spin = radians;
-        /// Sets the range of scales.
+        /// Sets the range of factors of the sprite's scale.
         scale(scale: [f32; 2]) => scale = scale;
-        /// Sets the sizes over a life.
+        /// Sets one to four factors of a particle's scale, spread evenly over its life.
         sizes(sizes: impl Into<Vec<f32>>) => sizes = sizes.into();
-        /// Sets the colours over a life.
+        /// Sets one to four factors of a particle's tint, spread evenly over its life.
         colors(colors: impl Into<Vec<Color>>) => colors = colors.into();
-        /// Sets the flipbook.
+        /// Sets the flipbook that each particle plays once over its life.
         flipbook(flipbook: FlipbookId) => flipbook = Some(flipbook);
     }
 
+    /// Checks the emitter, and makes its record for the device, starting at the scene's clock.
     fn record(&self, scene: &Scene) -> Result<EmitterRecord> {
         let Self { rate, burst, releases, life, speed, direction, rotation, spin, scale, seed, .. } = *self;
-        let (size_count, color_count) = (self.sizes.len(), self.colors.len());
+        let size_count = self.sizes.len();
+        let color_count = self.colors.len();
         if !(rate.is_normal() && rate > 0.0) || burst == 0 || releases == Some(0) {
             return Err(Error::Value(format!(
                 "an emitter needs a rate, burst and releases over 0, not {rate}, {burst} and {releases:?}"
@@ -156,7 +162,7 @@ impl Emitter {
         }
         life.iter().try_for_each(|&seconds| time::period("a particle's life", seconds).map(drop))?;
         let longest = f64::from(life[0].max(life[1]));
-        // A lone release needs no room for those that would follow.
+        // `kept` is how many releases can be alive at once. A lone release needs no room for later ones.
         let (rate, kept) = if releases == Some(1) {
             (longest.recip(), 1.0)
         } else {
@@ -176,6 +182,7 @@ impl Emitter {
             Spawn::Disc(radius) => (0, [0.0, radius]),
             Spawn::Ring(inner, outer) => (0, [inner, outer]),
         };
+        // The record counts flipbooks from 1, and has 0 for none.
         let clip = self.flipbook.map(|id| scene.clips.record(id.0, "flipbook").map(|_| id.0.index + 1));
         Ok(EmitterRecord {
             sizes: std::array::from_fn(|stop| self.sizes[stop.min(size_count - 1)]),
@@ -204,46 +211,60 @@ impl Emitter {
     }
 }
 
+/// The scene's emitter table.
 #[derive(Default)]
 pub struct Emitters {
     pub records: Column<EmitterRecord>,
-    /// Entries whose batch has gone.
+    /// The indices of the records whose batches have been removed.
     pub free: Vec<u32>,
 }
 
+impl Motions {
+    /// The index in the emitter table of a slot's emitter, if the slot is a particle.
+    #[inline]
+    pub fn particle_emitter(&self, slot: usize) -> Option<u32> {
+        // The stream counts emitters from 1, and has 0 for none.
+        let [emitter, _number] = self.particles.get(slot);
+        emitter.checked_sub(1)
+    }
+}
+
 impl Scene {
-    /// Adds an emitter, which starts now, as a batch of as many sprites as can be alive at once. Later particles are
-    /// in front. To move it, with all its particles, attach it to a node.
+    /// Adds an emitter, which starts now, as a batch of as many sprites as can be alive at once. Later particles are in
+    /// front. To move the emitter with all its particles, attach the batch to a node.
     pub fn add_emitter(&mut self, group: GroupId, emitter: &Emitter) -> Result<BatchId> {
         let record = emitter.record(self)?;
         let room = record.kept.min(emitter.releases.unwrap_or(u32::MAX));
         let batch = self.add_batch(group, std::iter::repeat_n(emitter.sprite, (room * record.burst) as usize))?;
         let index = self.emitters.free.pop().unwrap_or(self.emitters.records.len() as u32);
         self.emitters.records.put(index as usize, record);
-        let run = &mut self.batches[batch.0.index];
-        run.emitter = Some(index);
+        let range = &mut self.batches[batch.0.index];
+        range.emitter = Some(index);
         let columns = &mut self.groups.touch(group.0.index).columns;
-        columns.reads.outdated |= emitter.flipbook.is_some();
+        columns.sampled.outdated |= emitter.flipbook.is_some();
         let len = columns.len();
-        let particles = columns.motions().particles.require(len).edit_range(run.slots());
-        particles.iter_mut().zip(0..).for_each(|(particle, number)| *particle = [index + 1, number]);
+        let particles = columns.motions().particles.require(len).edit_range(range.slots());
+        for (particle, number) in particles.iter_mut().zip(0..) {
+            *particle = [index + 1, number];
+        }
         Ok(batch)
     }
 
-    /// Has an emitter release no more, and returns the seconds in which its last particle will have died.
+    /// Stops an emitter's releases, and returns the seconds after which its last particle will have died.
     pub fn stop_emitter(&mut self, batch: BatchId) -> Result<f32> {
         let index =
             self.batch_range(batch)?.emitter.ok_or_else(|| Error::WrongKind("the batch is not an emitter".into()))?;
         let now = self.ticks();
         let record = self.emitters.records.edit(index as usize);
         let elapsed = i128::from(time::since(record.timing.start, now));
-        let done = (elapsed * i128::from(record.kept)).div_euclid(record.timing.period.into()) + 1;
-        match u32::try_from(done).ok().filter(|&done| done > 0) {
-            Some(done) if record.releases == 0 || done < record.releases => {
-                (record.releases, record.timing.legs) = (done, (done / record.kept).saturating_add(2));
+        let released = (elapsed * i128::from(record.kept)).div_euclid(record.timing.period.into()) + 1;
+        match u32::try_from(released).ok().filter(|&released| released > 0) {
+            Some(released) if record.releases == 0 || released < record.releases => {
+                record.releases = released;
+                record.timing.legs = (released / record.kept).saturating_add(2);
             }
             Some(_) => {}
-            // It has not begun, or has released more than can be counted: it ends at once.
+            // The emitter has not begun, or has released more than can be counted, so it ends at once.
             None => record.life = [0.0; 2],
         }
         Ok(record.life[0].max(record.life[1]))

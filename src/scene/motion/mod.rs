@@ -1,4 +1,5 @@
-//! All that moves by itself: the records that the device turns into sprites in each frame.
+//! Everything that moves by itself: tweens, emitters, nodes and compute steps. The scene keeps their records, and the
+//! device evaluates those in each frame.
 
 pub mod compute;
 pub mod ease;

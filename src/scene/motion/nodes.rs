@@ -1,24 +1,25 @@
-//! The hierarchy. Nodes are the slots of one group that is never drawn or defragmented, so that they are edited, uploaded
-//! and animated as sprites are.
+//! The node hierarchy. Nodes are the slots of one group that is never drawn or defragmented, so that they are edited,
+//! uploaded and animated as sprites are.
 
-use super::NodeMut;
 use crate::scene::store::owner::Owner;
-use crate::scene::store::slab::{Key, Slab};
+use crate::scene::store::slab::{Slab, SlabKey};
 use crate::scene::store::streams::Motion;
-use crate::{BatchId, Error, Group, GroupId, Result, Scene, Sprite, SpriteId, abi, limits};
+use crate::scene::{BatchId, Group, GroupId, NodeMut, Scene, Sprite, SpriteId};
+use crate::{Error, Result, abi, limits};
 use glam::Vec2;
 use std::ops::Range;
 
-/// A node in a scene: a transform that sprites, batches and other nodes can hang on.
+/// The handle of a node, from [`Scene::add_node`]. A node is a transform that sprites, batches and other nodes can be
+/// attached to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct NodeId(pub(in crate::scene) Key);
+pub struct NodeId(pub(in crate::scene) SlabKey);
 
-/// Something that can have a parent or a lifetime. Each kind of id converts to it.
+/// The handle of anything that can have a parent or a lifetime. [`SpriteId`], [`BatchId`] and [`NodeId`] convert to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Handle {
     /// A sprite.
     Sprite(SpriteId),
-    /// All of a batch or emitter.
+    /// A whole batch, text or emitter.
     Batch(BatchId),
     /// A node.
     Node(NodeId),
@@ -35,7 +36,7 @@ macro_rules! handles {
 }
 handles!(Sprite(SpriteId), Batch(BatchId), Node(NodeId));
 
-/// How a child hangs on a node. A node's id converts to the default.
+/// How a child is attached to a node, for [`Scene::attach`]. A [`NodeId`] converts to [`Parent::new`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parent {
     node: NodeId,
@@ -57,14 +58,16 @@ impl Parent {
     }
 
     builders! {
-        /// Hangs it on this bone of the rig that the node plays.
+        /// Attaches the child to this bone of the rig that the node plays.
         bone(index: u16) => bone = Some(index);
-        /// Has it inherit only the position, the height and being hidden, as a health bar should.
+        /// Sets whether the child inherits only the node's position, height and visibility, as a health bar should.
         position_only(only: bool) => position_only = only;
-        /// Has it sort as if it stood where the node sorts, so that nothing comes between the parts of a figure.
+        /// Sets whether the child is sorted as if it stood where the node does, so that nothing comes between the parts
+        /// of a figure.
         sorted_with(sorted: bool) => sorted_with = sorted;
     }
 
+    /// The child's value in the link stream. Nodes and bones are counted from 1 there, and 0 stands for none.
     fn link(self) -> [u32; 2] {
         let bone = self.bone.map_or(0, |bone| u32::from(bone.saturating_add(1)));
         let flags =
@@ -73,9 +76,18 @@ impl Parent {
     }
 }
 
+/// The slots that a handle stands for.
+struct GroupSlots {
+    /// The index of their group.
+    group: u32,
+    slots: Range<usize>,
+}
+
+/// The scene's nodes.
 pub struct Nodes {
+    /// The hidden group whose slots are the nodes, once there has been a node.
     pub group: Option<GroupId>,
-    /// By slot, each node's children, among others that once were.
+    /// Each node's children, indexed by the node's slot. A list may also hold former children, and duplicates.
     children: Slab<Vec<Handle>>,
 }
 
@@ -86,81 +98,89 @@ impl Nodes {
 }
 
 impl Scene {
-    /// Adds a node. Its coordinates mean, for each sprite under it, what that sprite's group makes of them.
+    /// Adds a node. Its position and other values are taken in the space of the group of each sprite that is attached
+    /// to it.
     pub fn add_node(&mut self, position: impl Into<Vec2>) -> Result<NodeId> {
         Error::check_limit("nodes", self.nodes.children.len() + 1, limits::SPRITES)?;
         let group = self.nodes.group.unwrap_or_else(|| self.groups.add(Group::new().visible(false)));
         let columns = &mut self.groups.edit(group)?.columns;
         self.nodes.group = Some(group);
-        let (key, blank) = (self.nodes.children.insert(Vec::new()), Sprite::new(bytemuck::Zeroable::zeroed()));
-        if key.index as usize == columns.len() {
+        let key = self.nodes.children.insert(Vec::new());
+        let slot = key.index as usize;
+        let blank = Sprite::new(bytemuck::Zeroable::zeroed());
+        if slot == columns.len() {
             columns.push(&blank, Owner::NONE);
         }
-        let (len, slot) = (columns.len(), key.index as usize);
+        // A slot that is reused still holds the values of a removed node.
+        let len = columns.len();
         columns.motions().set(len, slot, Motion::default());
         columns.set_state(slot, abi::STATE_ALIVE);
         self.edit_node(NodeId(key))?.at(position).height(0.0).scale(1.0).rotation(0.0).tint(blank.tint);
         Ok(NodeId(key))
     }
 
-    /// A node to edit.
+    /// Borrows a node for editing.
     pub fn edit_node(&mut self, id: NodeId) -> Result<NodeMut<'_>> {
-        let (group, slots) = self.slots_of(id.into())?;
+        let GroupSlots { group, slots } = self.slots_of(id.into())?;
         Ok(NodeMut(self.edit_slot(group, slots.start)))
     }
 
-    /// Its group's index, and its slots there.
-    fn slots_of(&self, handle: Handle) -> Result<(u32, Range<usize>)> {
+    fn slots_of(&self, handle: Handle) -> Result<GroupSlots> {
+        let one_slot = |group: u32, slot: u32| GroupSlots { group, slots: slot as usize..slot as usize + 1 };
         match handle {
-            Handle::Sprite(id) => {
-                self.address(id).map(|address| (address.group, address.slot as usize..address.slot as usize + 1))
+            Handle::Sprite(id) => self.address(id).map(|address| one_slot(address.group, address.slot)),
+            Handle::Batch(id) => {
+                self.batch_range(id).map(|range| GroupSlots { group: range.group.index(), slots: range.slots() })
             }
-            Handle::Batch(id) => self.batch_range(id).map(|run| (run.group.0.index, run.slots())),
             Handle::Node(NodeId(key)) => {
                 let group = self.nodes.children.get(key).and(self.nodes.group).ok_or(Error::Stale("node"))?;
-                Ok((group.0.index, key.index as usize..key.index as usize + 1))
+                Ok(one_slot(group.index(), key.index))
             }
         }
     }
 
-    /// Whether it is in this scene still.
+    /// Whether a sprite, batch or node is still in this scene.
     pub fn has(&self, handle: impl Into<Handle>) -> bool {
         self.slots_of(handle.into()).is_ok()
     }
 
-    /// The node that it hangs on.
+    /// The node that a sprite, batch or node is attached to, if any.
     pub fn parent(&self, child: impl Into<Handle>) -> Result<Option<NodeId>> {
-        let (group, slots) = match child.into() {
+        let GroupSlots { group, slots } = match child.into() {
             Handle::Batch(batch) => return Ok(self.batch_range(batch)?.parent),
             other => self.slots_of(other)?,
         };
         let motions = self.groups.slab[group].columns.motions.as_ref();
-        let index = motions.and_then(|motions| motions.links.get(slots.start)[0].checked_sub(1));
+        let index = motions.and_then(|motions| {
+            let [node, _bone_and_flags] = motions.links.get(slots.start);
+            node.checked_sub(1)
+        });
         Ok(index.map(|index| NodeId(self.nodes.children.key(index))))
     }
 
+    /// The present children of a node. A child that left and came back may come twice.
     fn children(&self, node: NodeId) -> impl Iterator<Item = Handle> {
         let listed = self.nodes.children[node.0.index].iter().copied();
         listed.filter(move |&child| self.parent(child).is_ok_and(|parent| parent == Some(node)))
     }
 
-    /// Nodes from this one down to its deepest leaf.
-    fn reach(&self, node: NodeId) -> usize {
-        let below = |level: &Vec<NodeId>| {
+    /// How many nodes the longest chain has that starts at this node and leads down.
+    fn subtree_depth(&self, node: NodeId) -> usize {
+        let mut level = vec![node];
+        let mut depth = 0;
+        while !level.is_empty() {
+            depth += 1;
             let children = level.iter().flat_map(|&node| self.children(node));
-            let mut nodes = Vec::from_iter(
-                children.filter_map(|child| if let Handle::Node(node) = child { Some(node) } else { None }),
-            );
-            // A child that left and came back is listed twice.
-            nodes.sort_unstable();
-            nodes.dedup();
-            Some(nodes).filter(|nodes| !nodes.is_empty())
-        };
-        std::iter::successors(Some(vec![node]), below).count()
+            level =
+                children.filter_map(|child| if let Handle::Node(node) = child { Some(node) } else { None }).collect();
+            level.sort_unstable();
+            level.dedup();
+        }
+        depth
     }
 
-    /// Hangs a sprite, batch or node on a node, in place of any other. Its own position and the rest then count
-    /// within that node, and it is removed with it.
+    /// Attaches a sprite, batch or node to a node, replacing any parent that it had. The child's position and other
+    /// values are then relative to that node, and the child is removed with the node.
     ///
     /// # Errors
     /// If that would make a cycle, or a chain of more than [`limits::DEPTH`] nodes.
@@ -169,26 +189,26 @@ impl Scene {
         self.slots_of(parent.node.into())?;
         if let Handle::Node(child) = child {
             self.slots_of(child.into())?;
-            let above = || std::iter::successors(Some(parent.node), |&node| self.parent(node).ok().flatten());
-            if above().any(|node| node == child) {
+            let ancestors = || std::iter::successors(Some(parent.node), |&node| self.parent(node).ok().flatten());
+            if ancestors().any(|node| node == child) {
                 return Err(Error::Cycle);
             }
-            Error::check_limit("nodes in a chain", above().count() + self.reach(child), limits::DEPTH)?;
+            Error::check_limit("nodes in a chain", ancestors().count() + self.subtree_depth(child), limits::DEPTH)?;
         }
         self.link(child, parent.node, |_| parent)
     }
 
-    /// Hangs each slot of a child on the node in its own way.
+    /// Attaches a child to `node`. `parent` says how, for the index of each of the child's sprites.
     pub(in crate::scene) fn link(
         &mut self,
         child: Handle,
         node: NodeId,
         parent: impl Fn(usize) -> Parent,
     ) -> Result<()> {
-        let known = self.parent(child)? == Some(node);
+        let was_child = self.parent(child)? == Some(node);
         self.set_links(child, Some(node), |index| parent(index).link())?;
         let listed = &self.nodes.children[node.0.index];
-        // Those that have left are dropped when the list is full, so it grows only with those that stay.
+        // Former children are dropped when the list is full, so it grows only with the number of present ones.
         if listed.len() == listed.capacity() && listed.len() >= 8 {
             let mut kept = Vec::from_iter(self.children(node));
             kept.sort_unstable();
@@ -196,29 +216,33 @@ impl Scene {
             kept.reserve(kept.len());
             self.nodes.children[node.0.index] = kept;
         }
-        self.nodes.children[node.0.index].extend((!known).then_some(child));
+        if !was_child {
+            self.nodes.children[node.0.index].push(child);
+        }
         Ok(())
     }
 
     fn set_links(&mut self, child: Handle, node: Option<NodeId>, link: impl Fn(usize) -> [u32; 2]) -> Result<()> {
-        let (group, slots) = self.slots_of(child)?;
+        let GroupSlots { group, slots } = self.slots_of(child)?;
         if let Handle::Batch(batch) = child {
             self.batches[batch.0.index].parent = node;
         }
         let columns = &mut self.groups.touch(group).columns;
         let len = columns.len();
-        slots.enumerate().for_each(|(index, slot)| columns.motions().links.set(len, slot, link(index)));
+        for (index, slot) in slots.enumerate() {
+            columns.motions().links.set(len, slot, link(index));
+        }
         Ok(())
     }
 
-    /// Takes it off its parent. Its own position and the rest count within its group again.
+    /// Detaches a sprite, batch or node from its parent. Its position and other values are relative to its group again.
     pub fn detach(&mut self, child: impl Into<Handle>) -> Result<()> {
         self.set_links(child.into(), None, |_| [0; 2])
     }
 
-    /// Removes a node, and all that is under it.
+    /// Removes a node with everything that is attached to it, at any depth.
     pub fn remove_node(&mut self, id: NodeId) -> Result<()> {
-        let (group, slots) = self.slots_of(id.into())?;
+        let GroupSlots { group, slots } = self.slots_of(id.into())?;
         for child in std::mem::take(&mut self.nodes.children[id.0.index]) {
             if self.parent(child).is_ok_and(|parent| parent == Some(id)) {
                 self.remove_any(child)?;

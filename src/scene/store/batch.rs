@@ -1,40 +1,41 @@
-//! Runs of sprites that are added and removed together, and lend slices.
+//! Batches: consecutive sprites that are added and removed together, and edited through slices.
 
-use super::columns::Columns;
 use super::owner::Owner;
-use super::slab::Key;
+use super::slab::SlabKey;
+use super::streams::Columns;
 use crate::scene::assets::clip_tables::Clips;
 use crate::scene::assets::images::Images;
 use crate::scene::assets::materials::Materials;
-use crate::scene::{Color, GroupId, ImageId, Pose, Scene, Sprite, SpriteMut};
+use crate::scene::{Color, GroupId, ImageId, NodeId, Pose, Scene, Sprite, SpriteMut};
 use crate::{Error, Result, limits, profile};
 use glam::{Vec2, Vec4};
+use std::fmt;
 use std::ops::Range;
 use std::time::Duration;
 
-/// A batch in a scene.
+/// The handle of a batch, from [`Scene::add_batch`]. Texts, emitters and figures are batches too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct BatchId(pub(in crate::scene) Key);
+pub struct BatchId(pub(in crate::scene) SlabKey);
 
-/// Where a batch lies. The group's own handle is kept, because an empty batch has no slot by which its group's
-/// removal could find it.
+/// The slots that a batch occupies, and what else the scene knows of the batch.
 #[derive(Clone, Copy)]
 pub struct BatchRange {
+    /// The whole handle is kept, because an empty batch has no slot by which its group's removal could find it.
     pub group: GroupId,
-    /// Its entry in the emitter table.
-    pub(in crate::scene) emitter: Option<u32>,
-    /// Kept here too, because an empty batch has no slot to tell it.
-    pub(in crate::scene) parent: Option<crate::scene::NodeId>,
-    pub(in crate::scene) start: usize,
-    pub(in crate::scene) len: usize,
+    /// The batch's index in the emitter table, if it is an emitter.
+    pub emitter: Option<u32>,
+    /// The node that the batch is attached to. Its slots' links say the same, but an empty batch has no slot.
+    pub parent: Option<NodeId>,
+    pub start: usize,
+    pub len: usize,
     #[cfg(feature = "text")]
-    pub(in crate::scene) text: Option<crate::scene::text::State>,
+    pub text: Option<crate::scene::text::TextState>,
 }
 
 impl Default for BatchRange {
     fn default() -> Self {
         Self {
-            group: GroupId(Key::NONE),
+            group: GroupId(SlabKey::NONE),
             emitter: None,
             parent: None,
             start: 0,
@@ -51,24 +52,30 @@ impl BatchRange {
     }
 }
 
-/// A batch to read. Index `i` is always the `i`-th sprite that was given to [`Scene::add_batch`].
+/// A read-only view of a batch. Index `i` is always the `i`-th sprite that was given to [`Scene::add_batch`].
 pub struct Batch<'a> {
     columns: &'a Columns,
     slots: Range<usize>,
 }
 
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batch").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Batch<'a> {
-    /// How many sprites it has.
+    /// The number of sprites in the batch.
     pub fn len(&self) -> usize {
         self.slots.len()
     }
 
-    /// Whether it has none.
+    /// Whether the batch has no sprites.
     pub fn is_empty(&self) -> bool {
         self.slots.is_empty()
     }
 
-    /// One sprite, if the index is in range.
+    /// A copy of the sprite at `index`, or `None` if the index is out of range.
     pub fn get(&self, index: usize) -> Option<Sprite> {
         (index < self.len()).then(|| self.columns.get(self.slots.start + index))
     }
@@ -94,8 +101,9 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// A batch to edit. All of a slice that is borrowed is uploaded, so narrow it with [`Self::range`] first, or use
-/// [`Self::sprite`], when little changes. The slices are plain ones, which threads can share out.
+/// A mutable view of a batch, from [`Scene::edit_batch`]. Every slice that is borrowed is uploaded whole, so when
+/// little changes, narrow the view with [`Self::range`] first, or use [`Self::sprite`]. The slices are ordinary ones,
+/// and can be split between threads.
 pub struct BatchMut<'a> {
     columns: &'a mut Columns,
     images: &'a Images,
@@ -105,7 +113,14 @@ pub struct BatchMut<'a> {
     slots: Range<usize>,
 }
 
+impl fmt::Debug for BatchMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BatchMut").field("len", &self.slots.len()).finish_non_exhaustive()
+    }
+}
+
 impl BatchMut<'_> {
+    /// Checks a range of indices into the batch, and converts it to slots of the group.
     fn slots_of(&self, indices: Range<usize>) -> Result<Range<usize>> {
         let len = self.slots.len();
         if indices.start > indices.end || indices.end > len {
@@ -114,7 +129,7 @@ impl BatchMut<'_> {
         Ok(self.slots.start + indices.start..self.slots.start + indices.end)
     }
 
-    /// Part of the batch, indexed from 0.
+    /// A view of part of the batch, which is indexed from 0 again.
     pub fn range(&mut self, indices: Range<usize>) -> Result<BatchMut<'_>> {
         Ok(BatchMut {
             slots: self.slots_of(indices)?,
@@ -126,7 +141,7 @@ impl BatchMut<'_> {
         })
     }
 
-    /// One sprite, with all its fields.
+    /// Borrows the sprite at `index`, to edit any of its fields.
     #[inline]
     pub fn sprite(&mut self, index: usize) -> Result<SpriteMut<'_>> {
         let slot = self.slots_of(index..index.saturating_add(1))?.start;
@@ -150,7 +165,7 @@ impl BatchMut<'_> {
         self.columns.poses.edit_range(self.slots.clone())
     }
 
-    /// [`Self::positions`] and [`Self::poses`] at once.
+    /// Borrows [`Self::positions`] and [`Self::poses`] at the same time.
     pub fn positions_and_poses(&mut self) -> (&mut [Vec2], &mut [Pose]) {
         (self.columns.positions.edit_range(self.slots.clone()), self.columns.poses.edit_range(self.slots.clone()))
     }
@@ -160,9 +175,9 @@ impl BatchMut<'_> {
         self.columns.tints.edit_range(self.slots.clone())
     }
 
-    /// Every sprite's image. A sprite given one that the scene lacks is skipped, and counted as invalid.
+    /// Every sprite's image. A sprite that is given an image which the scene lacks is skipped, and counted as invalid.
     pub fn images(&mut self) -> &mut [ImageId] {
-        self.columns.reads.outdated = true;
+        self.columns.sampled.outdated = true;
         self.columns.images.edit_range(self.slots.clone())
     }
 
@@ -178,7 +193,7 @@ impl BatchMut<'_> {
 }
 
 impl Scene {
-    /// Adds sprites that stay together, in front of the group's others. On failure none is added.
+    /// Adds sprites as one batch, in front of the group's other sprites. On failure none is added.
     ///
     /// ```
     /// # use throng::{Atlas, Group, Scene, Sprite};
@@ -199,75 +214,80 @@ impl Scene {
         Error::check_limit("sprites", self.len.saturating_add(sprites.size_hint().0), limits::SPRITES)?;
         columns.make_room(sprites.size_hint().0);
 
-        let filling = Filling { start: columns.len(), columns };
+        let partial = PartialBatch { start: columns.len(), columns };
         let mut len = 0;
         sprites.try_for_each(|sprite| {
             len += 1;
             Error::check_limit("sprites", self.len + len, limits::SPRITES)?;
-            filling.columns.reads.outdated |= Self::check(&self.images, &self.materials, &sprite)?;
-            filling.columns.push(&sprite, Owner::NONE);
+            partial.columns.sampled.outdated |= Self::check_sprite(&self.images, &self.materials, &sprite)?;
+            partial.columns.push(&sprite, Owner::NONE);
             Result::<_>::Ok(())
         })?;
-        let start = if len == 0 { 0 } else { filling.start };
+        let start = if len == 0 { 0 } else { partial.start };
         let key = self.batches.insert(BatchRange { group, start, len, ..BatchRange::default() });
         if len > 0 {
-            filling.columns.owners[start] = Owner::batch(key.index);
+            partial.columns.owners[start] = Owner::batch(key.index);
         }
-        std::mem::forget(filling);
+        // The batch is complete, so it must not be rolled back.
+        std::mem::forget(partial);
         self.len += len;
         Ok(BatchId(key))
     }
 
     pub(in crate::scene) fn batch_range(&self, id: BatchId) -> Result<BatchRange> {
-        self.batches.get(id.0).copied().filter(|run| self.groups.get(run.group).is_ok()).ok_or(Error::Stale("batch"))
+        self.batches
+            .get(id.0)
+            .copied()
+            .filter(|range| self.groups.get(range.group).is_ok())
+            .ok_or(Error::Stale("batch"))
     }
 
-    /// A batch to read.
+    /// Borrows a batch for reading.
     pub fn batch(&self, id: BatchId) -> Result<Batch<'_>> {
-        let run = self.batch_range(id)?;
-        Ok(Batch { columns: &self.groups.get(run.group)?.columns, slots: run.slots() })
+        let range = self.batch_range(id)?;
+        Ok(Batch { columns: &self.groups.get(range.group)?.columns, slots: range.slots() })
     }
 
-    /// A batch to edit.
+    /// Borrows a batch for editing.
     pub fn edit_batch(&mut self, id: BatchId) -> Result<BatchMut<'_>> {
-        let run = self.batch_range(id)?;
+        let range = self.batch_range(id)?;
         Ok(BatchMut {
-            columns: &mut self.groups.edit(run.group)?.columns,
+            columns: &mut self.groups.edit(range.group)?.columns,
             images: &self.images,
             materials: &self.materials,
             clips: &self.clips,
             clock: self.clock,
-            slots: run.slots(),
+            slots: range.slots(),
         })
     }
 
-    /// One sprite of a batch, to edit.
+    /// Borrows the sprite at `index` of a batch for editing.
     pub fn edit_in_batch(&mut self, id: BatchId, index: usize) -> Result<SpriteMut<'_>> {
         let slot = self.edit_batch(id)?.slots_of(index..index.saturating_add(1))?.start;
         Ok(self.edit_slot(self.batch_range(id)?.group.0.index, slot))
     }
 
-    /// Removes a batch's sprites.
+    /// Removes a batch with all its sprites.
     pub fn remove_batch(&mut self, id: BatchId) -> Result<()> {
-        let run = self.batch_range(id)?;
+        let range = self.batch_range(id)?;
         self.batches.remove(id.0);
-        self.emitters.free.extend(run.emitter);
+        self.emitters.free.extend(range.emitter);
         #[cfg(feature = "text")]
-        if run.text.is_some() {
-            self.groups.touch(run.group.index()).columns.texts -= 1;
+        if range.text.is_some() {
+            self.groups.touch(range.group.index()).columns.texts -= 1;
         }
-        self.vacate(run.group.0.index, run.slots());
+        self.vacate(range.group.0.index, range.slots());
         Ok(())
     }
 }
 
-/// Takes a half-added batch back, should its iterator fail or panic.
-struct Filling<'a> {
+/// A guard that removes a half-added batch again, should its iterator fail or panic.
+struct PartialBatch<'a> {
     columns: &'a mut Columns,
     start: usize,
 }
 
-impl Drop for Filling<'_> {
+impl Drop for PartialBatch<'_> {
     fn drop(&mut self) {
         self.columns.truncate(self.start);
     }

@@ -1,27 +1,27 @@
-//! A `Vec` that remembers what the device lacks of it.
+//! A `Vec` that remembers which of its values have yet to be uploaded.
 
-use super::dirty::Dirty;
+use super::dirty::DirtySlots;
 use super::live_mask::LiveMask;
 use bytemuck::Pod;
 use std::ops::Range;
 
-/// One stream of one group, or one of the tables.
+/// The values of one stream of one group, or of one of the scene's tables.
 pub struct Column<T> {
     values: Vec<T>,
-    dirty: Dirty,
+    dirty: DirtySlots,
 }
 
-/// A column of any type, as the uploader sees it.
+/// A column of any type as raw 32-bit words, for uploading.
 pub struct Words<'a> {
     pub words: &'a [u32],
-    /// Words in a slot.
+    /// How many words one slot takes.
     pub width: usize,
-    pub dirty: &'a mut Dirty,
+    pub dirty: &'a mut DirtySlots,
 }
 
 impl<T> Default for Column<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), dirty: Dirty::default() }
+        Self { values: Vec::new(), dirty: DirtySlots::default() }
     }
 }
 
@@ -36,7 +36,7 @@ impl<T> std::ops::Deref for Column<T> {
 
 impl<T: Pod> Column<T> {
     pub fn zeroed(len: usize) -> Self {
-        Self { values: bytemuck::zeroed_vec(len), dirty: Dirty::default() }
+        Self { values: bytemuck::zeroed_vec(len), dirty: DirtySlots::default() }
     }
 
     /// How many leading slots the device holds.
@@ -80,16 +80,16 @@ impl<T: Pod> Column<T> {
     }
 }
 
-/// What is done alike to columns of any type.
+/// The operations that are the same for columns of every element type.
 pub trait AnyColumn: Send {
     fn reserve(&mut self, more: usize);
     fn push_zero(&mut self);
-    /// Puts copies of a slot after it.
+    /// Inserts copies of a slot directly after that slot.
     #[cfg(feature = "text")]
     fn repeat(&mut self, slot: usize, copies: usize);
     fn truncate(&mut self, len: usize);
-    /// Drops the slots that do not survive, and memory far beyond `keep` slots.
-    fn defragment(&mut self, live_mask: &LiveMask, keep: usize);
+    /// Drops the slots that are not live. Memory is given back if the capacity is far over `room` slots.
+    fn defragment(&mut self, live_mask: &LiveMask, room: usize);
     fn words(&mut self) -> Words<'_>;
 }
 
@@ -113,11 +113,11 @@ impl<T: Pod + Send> AnyColumn for Column<T> {
         self.dirty.truncate(len);
     }
 
-    fn defragment(&mut self, live_mask: &LiveMask, keep: usize) {
+    fn defragment(&mut self, live_mask: &LiveMask, room: usize) {
         live_mask.defragment(&mut self.values);
         self.dirty.defragment(live_mask);
-        if self.values.capacity() > keep * 4 {
-            self.values.shrink_to(keep * 2);
+        if self.values.capacity() > room * 4 {
+            self.values.shrink_to(room * 2);
         }
     }
 

@@ -4,10 +4,9 @@ use super::column::AnyColumn;
 use super::feature_counts::{self, STATES_WITH_FEATURES};
 use super::live_mask::LiveMask;
 use super::owner::Owner;
-pub use super::streams::Columns;
-use super::streams::Motions;
-use crate::abi;
+use super::streams::{Columns, Motions};
 use crate::scene::{Blend, Facing, Fill, MaterialId, Pose, Sprite};
+use crate::{abi, profile};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -17,13 +16,13 @@ const FEW_HOLES: usize = 64;
 const MANY_SLOTS: usize = 16_384;
 
 impl Columns {
-    /// How many slots it has, holes included.
+    /// The number of slots, holes included.
     #[inline]
     pub fn len(&self) -> usize {
         self.states.len()
     }
 
-    /// How many sprites it has.
+    /// The number of sprites, which is that of the slots that are not holes.
     pub fn live(&self) -> usize {
         self.len() - self.holes
     }
@@ -38,22 +37,25 @@ impl Columns {
         self.owners.iter().enumerate().filter(|&(slot, _)| self.is_alive(slot)).map(|(_, &owner)| owner)
     }
 
-    /// The columns of its animations. From the first call on, the group counts as animated.
+    /// The group's animation columns. From the first call on, the group counts as animated.
     pub fn motions(&mut self) -> &mut Motions {
         self.motions.get_or_insert_default()
     }
 
+    /// Reserves memory for `more` further slots in every column.
     pub fn make_room(&mut self, more: usize) {
         self.all().for_each(|column| column.reserve(more));
         super::reserve::reserve(&mut self.owners, more);
     }
 
-    /// Inserts copies of a slot after it. No handle points at them.
+    /// Inserts copies of a slot directly after that slot. No handle points at the copies.
     #[cfg(feature = "text")]
     pub fn repeat(&mut self, slot: usize, copies: usize) {
         self.all().for_each(|column| column.repeat(slot, copies));
         self.owners.splice(slot + 1..slot + 1, std::iter::repeat_n(Owner::NONE, copies));
-        (0..copies).for_each(|_| self.feature_counts.join(feature_counts::needs(self.states[slot])));
+        for _ in 0..copies {
+            self.feature_counts.join(feature_counts::needs(self.states[slot]));
+        }
     }
 
     /// Drops the slots from `len` on, none of which may be a hole.
@@ -69,6 +71,7 @@ impl Columns {
         self.defragmented = None;
     }
 
+    /// Appends a sprite, which has no animation yet.
     #[inline(always)]
     pub fn push(&mut self, sprite: &Sprite, owner: Owner) {
         self.push_values(sprite);
@@ -87,6 +90,7 @@ impl Columns {
         self.write_values(slot, sprite);
     }
 
+    /// Gathers the sprite in a slot from all the columns.
     #[inline]
     pub fn get(&self, slot: usize) -> Sprite {
         let state = self.states[slot];
@@ -130,11 +134,13 @@ impl Columns {
     #[inline]
     fn uncount(&mut self, slots: Range<usize>) {
         if self.feature_counts.features() != 0 {
-            self.states[slots].iter().for_each(|&state| self.feature_counts.leave(feature_counts::needs(state)));
+            for &state in &self.states[slots] {
+                self.feature_counts.leave(feature_counts::needs(state));
+            }
         }
     }
 
-    /// Makes holes of these slots.
+    /// Turns these slots into holes.
     #[inline]
     pub fn vacate(&mut self, slots: Range<usize>) {
         self.holes += slots.len();
@@ -142,21 +148,22 @@ impl Columns {
         self.states.edit_range(slots).fill(0);
     }
 
-    /// Closes the holes once they are a quarter of the slots, which makes removal amortised O(1) and bounds what culling
-    /// wastes on them. `follow` is told each handle's new slot, and `watch` which slots hold sprites.
+    /// Closes the holes once they are a quarter of the slots, which makes removal amortised O(1) and bounds what
+    /// culling wastes on them. `on_mask` is first shown which slots hold sprites, and `on_move` is then told each
+    /// owner's new slot.
     #[inline]
-    pub fn defragment_if_due(&mut self, follow: impl FnMut(Owner, usize) + Send, watch: impl FnOnce(&LiveMask)) {
+    pub fn defragment_if_due(&mut self, on_move: impl FnMut(Owner, usize) + Send, on_mask: impl FnOnce(&LiveMask)) {
         if self.holes >= FEW_HOLES && self.holes * 4 >= self.len() {
-            self.defragment(follow, watch);
+            self.defragment(on_move, on_mask);
         }
     }
 
     #[cold]
-    fn defragment(&mut self, mut follow: impl FnMut(Owner, usize) + Send, watch: impl FnOnce(&LiveMask)) {
-        let _zone = crate::profile::zone("defragment");
-        crate::profile::message(format_args!("defragmenting {} slots with {} holes", self.len(), self.holes));
+    fn defragment(&mut self, mut on_move: impl FnMut(Owner, usize) + Send, on_mask: impl FnOnce(&LiveMask)) {
+        let _zone = profile::zone("defragment");
+        profile::message(format_args!("defragmenting {} slots with {} holes", self.len(), self.holes));
         let mut live_mask = LiveMask::of(&self.states, |state| state & abi::STATE_ALIVE != 0);
-        watch(&live_mask);
+        on_mask(&live_mask);
         let synced = self.states.synced();
         let room = self.live().max(self.reserved);
         let is_large = self.len() >= MANY_SLOTS;
@@ -164,7 +171,9 @@ impl Columns {
         let mut defragment_owners = || {
             live_mask.defragment(&mut owners);
             owners.shrink_to(room * 4);
-            owners.iter().enumerate().for_each(|(slot, &owner)| follow(owner, slot));
+            for (slot, &owner) in owners.iter().enumerate() {
+                on_move(owner, slot);
+            }
         };
         let defragment_column = |column: &mut dyn AnyColumn| column.defragment(&live_mask, room);
         if is_large {
@@ -176,8 +185,9 @@ impl Columns {
         }
         self.owners = owners;
         self.holes = 0;
+        // The device repeats all defragmentations since its last upload as one, on the slots that it has.
         match &mut self.defragmented {
-            Some(earlier) => earlier.then(&live_mask),
+            Some(earlier) => earlier.compose_with(&live_mask),
             None => {
                 live_mask.truncate(synced);
                 self.defragmented = Some(live_mask);

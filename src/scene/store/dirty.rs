@@ -7,16 +7,19 @@ use std::ops::Range;
 /// address, or not many more, and much less work.
 const DENSE: u32 = 16;
 
-/// Slots from `synced` on are new. Of those before, a bit marks each edited one, and a summary bit each word that has
-/// marks, so that finding a few edits among millions of slots is quick.
+/// The slots of a column that have to be uploaded. Edits are marked in a two-level bit set, so that finding a few among
+/// millions of slots is quick.
 #[derive(Default)]
-pub struct Dirty {
+pub struct DirtySlots {
+    /// The slots from this one on are new, and need no marks.
     synced: usize,
+    /// One bit for each slot, set if the slot was edited.
     words: Vec<u64>,
+    /// One bit for each element of `words`, set if that element may have marks.
     summary: Vec<u64>,
 }
 
-impl Dirty {
+impl DirtySlots {
     /// How many leading slots the device holds, edited since or not.
     pub fn synced(&self) -> usize {
         self.synced
@@ -36,7 +39,8 @@ impl Dirty {
     }
 
     pub fn mark_range(&mut self, slots: Range<usize>) {
-        let (mut at, end) = (slots.start, slots.end.min(self.synced));
+        let mut at = slots.start;
+        let end = slots.end.min(self.synced);
         while at < end {
             let count = (64 - at % 64).min(end - at);
             self.mark_bits(at / 64, u64::MAX >> (64 - count) << (at % 64));
@@ -61,38 +65,51 @@ impl Dirty {
         self.synced = live_mask.before(self.synced);
     }
 
-    /// Ranges that cover all that the device lacks of `len` slots, and a little more.
+    /// Ranges that cover every new or edited slot of a column of `len` slots. They may include some unchanged slots.
     pub fn pending(&self, len: usize) -> impl Iterator<Item = Range<usize>> {
         let marked_words =
             self.summary.iter().enumerate().flat_map(|(high, &bits)| set_bits(bits).map(move |low| high * 64 + low));
-        let edited = marked_words.map(|word| (word * 64, self.words[word])).filter(|&(_, marks)| marks != 0);
-        let spans =
-            edited.map(|(first, marks)| first + marks.trailing_zeros() as usize..first + marks.ilog2() as usize + 1);
-        spans.chain(std::iter::once(self.synced..len)).map(move |span| span.start.min(len)..span.end.min(len))
+        let edited = marked_words.filter(|&word| self.words[word] != 0).map(|word| {
+            let marks = self.words[word];
+            word * 64 + marks.trailing_zeros() as usize..word * 64 + marks.ilog2() as usize + 1
+        });
+        let added = std::iter::once(self.synced..len);
+        edited.chain(added).map(move |slots| slots.start.min(len)..slots.end.min(len))
     }
 
-    /// Hands out, in order, ranges that cover all that the device lacks of `len` slots, and counts them as sent.
+    /// Passes to `send`, in order, ranges that cover every new or edited slot of a column of `len` slots, and counts
+    /// those slots as uploaded.
     pub fn drain(&mut self, len: usize, mut send: impl FnMut(Range<usize>)) {
-        let mut run = 0..0;
-        let mut extend = |next: Range<usize>| match next {
-            _ if next.is_empty() => {}
-            _ if next.start == run.end => run.end = next.end,
-            _ if run.is_empty() => run = next,
-            _ => send(std::mem::replace(&mut run, next)),
+        // Ranges that touch are joined here before they are sent.
+        let mut joined = 0..0;
+        let mut extend = |next: Range<usize>| {
+            if next.is_empty() {
+                return;
+            }
+            if next.start == joined.end {
+                joined.end = next.end;
+            } else if joined.is_empty() {
+                joined = next;
+            } else {
+                send(std::mem::replace(&mut joined, next));
+            }
         };
         for (high, summary) in self.summary.iter_mut().enumerate() {
             for word in set_bits(std::mem::take(summary)).map(|low| high * 64 + low) {
-                let (marks, first) = (std::mem::take(&mut self.words[word]), word * 64);
+                let marks = std::mem::take(&mut self.words[word]);
+                let first = word * 64;
                 if marks.count_ones() >= DENSE {
                     extend(first..self.synced.min(first + 64));
                 } else {
-                    set_bits(marks).for_each(|bit| extend(first + bit..self.synced.min(first + bit + 1)));
+                    for bit in set_bits(marks) {
+                        extend(first + bit..self.synced.min(first + bit + 1));
+                    }
                 }
             }
         }
         extend(self.synced..len);
-        if !run.is_empty() {
-            send(run);
+        if !joined.is_empty() {
+            send(joined);
         }
         self.synced = len;
         self.words.resize(len.div_ceil(64), 0);
@@ -104,7 +121,7 @@ impl Dirty {
 mod tests {
     use super::*;
 
-    fn drained(dirty: &mut Dirty, len: usize) -> Vec<(usize, usize)> {
+    fn drained(dirty: &mut DirtySlots, len: usize) -> Vec<(usize, usize)> {
         let mut ranges = Vec::new();
         dirty.drain(len, |range| ranges.push((range.start, range.end)));
         ranges
@@ -112,19 +129,23 @@ mod tests {
 
     #[test]
     fn only_edited_and_new_slots_are_sent() {
-        let mut dirty = Dirty::default();
+        let mut dirty = DirtySlots::default();
         assert_eq!(drained(&mut dirty, 10_000), [(0, 10_000)]);
         assert_eq!(drained(&mut dirty, 10_000), []);
-        [5, 6, 9_000, 9_999, 10_003].into_iter().for_each(|slot| dirty.mark(slot));
+        for slot in [5, 6, 9_000, 9_999, 10_003] {
+            dirty.mark(slot);
+        }
         dirty.mark_range(128..322);
         assert_eq!(drained(&mut dirty, 10_010), [(5, 7), (128, 322), (9_000, 9_001), (9_999, 10_010)]);
     }
 
     #[test]
-    fn marks_follow_their_slots_through_a_defragment() {
-        let mut dirty = Dirty::default();
+    fn marks_follow_their_slots_through_a_defragmentation() {
+        let mut dirty = DirtySlots::default();
         drained(&mut dirty, 200);
-        [3, 4, 150].into_iter().for_each(|slot| dirty.mark(slot));
+        for slot in [3, 4, 150] {
+            dirty.mark(slot);
+        }
         dirty.defragment(&LiveMask::of(&Vec::from_iter(0..220), |slot| slot % 2 == 0));
         assert_eq!(drained(&mut dirty, 110), [(2, 3), (75, 76), (100, 110)]);
     }

@@ -1,16 +1,17 @@
 //! Editing one sprite in place.
 
-use super::columns::Columns;
+use super::streams::Columns;
 use crate::scene::assets::clip_tables::Clips;
 use crate::scene::assets::images::Images;
 use crate::scene::assets::materials::Materials;
 use crate::scene::{Blend, Color, Facing, Fill, ImageId, MaterialId, Scene, Sprite};
 use crate::{Result, abi};
 use glam::{Vec2, Vec4};
+use std::fmt;
 use std::time::Duration;
 
-/// A sprite that is being edited. Each method changes at once the field of [`Sprite`] that it names, and only that
-/// is uploaded.
+/// A sprite that is borrowed for editing, from [`Scene::edit`]. Each setter at once changes the field of [`Sprite`]
+/// that it names, and only that field is uploaded.
 pub struct SpriteMut<'a> {
     pub(in crate::scene) columns: &'a mut Columns,
     pub(in crate::scene) images: &'a Images,
@@ -20,8 +21,14 @@ pub struct SpriteMut<'a> {
     pub(in crate::scene) slot: usize,
 }
 
+impl fmt::Debug for SpriteMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SpriteMut").field(&self.get()).finish()
+    }
+}
+
 impl SpriteMut<'_> {
-    /// The sprite as it is now.
+    /// A copy of the sprite's fields, without the effect of any animation.
     #[inline]
     pub fn get(&self) -> Sprite {
         self.columns.get(self.slot)
@@ -29,7 +36,7 @@ impl SpriteMut<'_> {
 
     /// Replaces every field. The sprite keeps its handle, its place in creation order, its animations and its parent.
     pub fn set(&mut self, sprite: Sprite) -> Result<&mut Self> {
-        self.columns.reads.outdated |= Scene::check(self.images, self.materials, &sprite)?;
+        self.columns.sampled.outdated |= Scene::check_sprite(self.images, self.materials, &sprite)?;
         self.columns.set(self.slot, &sprite);
         Ok(self)
     }
@@ -37,60 +44,60 @@ impl SpriteMut<'_> {
     /// Shows another image.
     #[inline]
     pub fn image(&mut self, image: ImageId) -> Result<&mut Self> {
-        self.columns.reads.outdated |= self.images.record(image)?.texture & abi::TEXTURE_TARGET != 0;
+        self.columns.sampled.outdated |= self.images.record(image)?.is_target();
         *self.columns.images.edit(self.slot) = image;
         Ok(self)
     }
 
-    /// Moves it to a position.
+    /// Sets the sprite's position.
     #[inline]
     pub fn at(&mut self, position: impl Into<Vec2>) -> &mut Self {
         *self.columns.positions.edit(self.slot) = position.into();
         self
     }
 
-    /// Moves it by an offset.
+    /// Adds an offset to the sprite's position.
     #[inline]
     pub fn move_by(&mut self, offset: impl Into<Vec2>) -> &mut Self {
         *self.columns.positions.edit(self.slot) += offset.into();
         self
     }
 
-    /// Sets the height.
+    /// Sets the height above the ground, in world units.
     #[inline]
     pub fn height(&mut self, height: f32) -> &mut Self {
         self.columns.poses.edit(self.slot).height = height;
         self
     }
 
-    /// Scales both axes alike.
+    /// Sets the same scale for both axes.
     #[inline]
     pub fn scale(&mut self, scale: f32) -> &mut Self {
         self.scale_xy([scale; 2])
     }
 
-    /// Scales each axis.
+    /// Sets the scale of each axis.
     #[inline]
     pub fn scale_xy(&mut self, scale: impl Into<Vec2>) -> &mut Self {
         self.columns.poses.edit(self.slot).scale = scale.into();
         self
     }
 
-    /// Sets the rotation.
+    /// Sets the rotation about the pivot, in radians.
     #[inline]
     pub fn rotation(&mut self, radians: f32) -> &mut Self {
         self.columns.poses.edit(self.slot).rotation = radians;
         self
     }
 
-    /// Sets the tint.
+    /// Sets the colour that multiplies the image's colours.
     #[inline]
     pub fn tint(&mut self, tint: Color) -> &mut Self {
         *self.columns.tints.edit(self.slot) = tint;
         self
     }
 
-    /// Sets the depth.
+    /// Sets the [sort key](Sprite::depth).
     #[inline]
     pub fn depth(&mut self, depth: f32) -> &mut Self {
         if depth != 0.0 || self.columns.depths.exists() {
@@ -99,7 +106,7 @@ impl SpriteMut<'_> {
         self
     }
 
-    /// Overrides the image's pivot, or with `None` goes back to it.
+    /// Overrides the image's pivot. `None` restores the image's own.
     pub fn pivot(&mut self, pivot: Option<Vec2>) -> &mut Self {
         if let Some(pivot) = pivot {
             *self.columns.pivots.require(self.columns.states.len()).edit(self.slot) = pivot;
@@ -107,7 +114,7 @@ impl SpriteMut<'_> {
         self.flag(abi::STATE_PIVOT, pivot.is_some())
     }
 
-    /// Shows part of the image, or with `None` all of it.
+    /// Shows only part of the image: left, top, right and bottom, from 0 to 1. `None` shows the whole image.
     pub fn crop(&mut self, edges: Option<[f32; 4]>) -> &mut Self {
         if let Some(edges) = edges {
             *self.columns.crops.require(self.columns.states.len()).edit(self.slot) = edges;
@@ -115,49 +122,49 @@ impl SpriteMut<'_> {
         self.flag(abi::STATE_CROP, edges.is_some())
     }
 
-    /// Mirrors left to right, or not.
+    /// Sets whether the sprite is mirrored left to right.
     #[inline]
     pub fn flip_x(&mut self, flip: bool) -> &mut Self {
         self.flag(abi::STATE_FLIP_X, flip)
     }
 
-    /// Mirrors top to bottom, or not.
+    /// Sets whether the sprite is mirrored top to bottom.
     #[inline]
     pub fn flip_y(&mut self, flip: bool) -> &mut Self {
         self.flag(abi::STATE_FLIP_Y, flip)
     }
 
-    /// Hides or shows it.
+    /// Hides or shows the sprite.
     #[inline]
     pub fn hidden(&mut self, hidden: bool) -> &mut Self {
         self.flag(abi::STATE_HIDDEN, hidden)
     }
 
-    /// Selects it, or not.
+    /// Sets whether the sprite is [selected](Sprite::selected).
     #[inline]
     pub fn selected(&mut self, selected: bool) -> &mut Self {
         self.flag(abi::STATE_SELECTED, selected)
     }
 
-    /// Sets the caller's own value.
+    /// Sets the [caller's own value](Sprite::user), which picks return.
     pub fn user(&mut self, value: u64) -> &mut Self {
         self.columns.users.set(self.columns.states.len(), self.slot, value);
         self
     }
 
-    /// Sets the blend.
+    /// Sets how the sprite is blended with what lies behind it.
     #[inline]
     pub fn blend(&mut self, blend: Blend) -> &mut Self {
         self.state(abi::STATE_BLEND, blend.bits())
     }
 
-    /// Sets which way it faces.
+    /// Sets which way the sprite faces.
     #[inline]
     pub fn facing(&mut self, facing: Facing) -> &mut Self {
         self.state(abi::STATE_FACING, facing.bits())
     }
 
-    /// Sets how its image covers it.
+    /// Sets how the image covers the sprite.
     pub fn fill(&mut self, fill: Fill) -> &mut Self {
         if let Some(extent) = fill.extent() {
             *self.columns.extents.require(self.columns.states.len()).edit(self.slot) = extent;
@@ -165,7 +172,7 @@ impl SpriteMut<'_> {
         self.state(abi::STATE_SLICED | abi::STATE_TILED, fill.bits())
     }
 
-    /// Gives each corner a tint, or with `None` takes them away.
+    /// Tints the top left, top right, bottom left and bottom right corners. `None` removes those tints.
     pub fn corners(&mut self, tints: Option<[Color; 4]>) -> &mut Self {
         if let Some(tints) = tints {
             *self.columns.corners.require(self.columns.states.len()).edit(self.slot) = tints;
@@ -173,15 +180,15 @@ impl SpriteMut<'_> {
         self.flag(abi::STATE_CORNERS, tints.is_some())
     }
 
-    /// Gives it a material, or with `None` takes it away.
+    /// Sets the sprite's material. `None` removes it.
     pub fn material(&mut self, material: impl Into<Option<MaterialId>>) -> Result<&mut Self> {
         let material = material.into();
-        self.columns.reads.outdated |= material.map(|id| self.materials.get(id)).transpose()?.is_some();
+        self.columns.sampled.outdated |= material.map(|id| self.materials.get(id)).transpose()?.is_some();
         self.columns.materials.write(self.columns.states.len(), self.slot, material.map(MaterialId::to_word));
         Ok(self.flag(abi::STATE_MATERIAL, material.is_some()))
     }
 
-    /// Sets the data for its material.
+    /// Sets the four numbers that the sprite passes to its material.
     #[inline]
     pub fn data(&mut self, data: impl Into<Vec4>) -> &mut Self {
         let data = data.into();
@@ -191,11 +198,13 @@ impl SpriteMut<'_> {
         self
     }
 
+    /// Sets or clears one state bit.
     #[inline]
     fn flag(&mut self, bit: u32, set: bool) -> &mut Self {
         self.state(bit, abi::when(set, bit))
     }
 
+    /// Replaces the state bits under `mask`. Nothing is uploaded if they stay the same.
     #[inline]
     fn state(&mut self, mask: u32, bits: u32) -> &mut Self {
         let state = self.columns.states[self.slot];
@@ -216,7 +225,7 @@ macro_rules! forward_to_sprites {
         tweens { $($tween:ident($goal:ty => $converted_goal:ty);)* }
     ) => {
         $(
-            #[doc = concat!("As [`SpriteMut::", stringify!($name), "`].")]
+            #[doc = concat!("Applies [`SpriteMut::", stringify!($name), "`] to the whole node or text.")]
             pub fn $name(&mut self $(, $argument: $given)*) -> &mut Self {
                 $(let $argument: $converted = $argument.into();)*
                 // A setter cannot fail.
@@ -228,7 +237,7 @@ macro_rules! forward_to_sprites {
             }
         )*
         $(
-            #[doc = concat!("As [`SpriteMut::", stringify!($tween), "`].")]
+            #[doc = concat!("Applies [`SpriteMut::", stringify!($tween), "`] to the whole node or text.")]
             pub fn $tween(&mut self, to: $goal, tween: impl Into<Tween>) -> Result<&mut Self> {
                 let to: $converted_goal = to.into();
                 let tween: Tween = tween.into();

@@ -4,8 +4,10 @@
 use super::live_mask::set_bits;
 use crate::abi;
 
+/// How many sprites or atlases use each shader feature.
 #[derive(Default)]
 pub struct FeatureCounts {
+    /// The count for each `FEATURE_` bit, indexed by the bit's position.
     users: [u32; u32::BITS as usize],
     features: u32,
 }
@@ -16,11 +18,15 @@ impl FeatureCounts {
         self.features
     }
 
+    /// Counts one more user of each of these features.
     pub fn join(&mut self, features: u32) {
         self.features |= features;
-        set_bits(features.into()).for_each(|bit| self.users[bit] += 1);
+        for bit in set_bits(features.into()) {
+            self.users[bit] += 1;
+        }
     }
 
+    /// Counts one user fewer of each of these features.
     pub fn leave(&mut self, features: u32) {
         for bit in set_bits(features.into()) {
             self.users[bit] -= 1;
@@ -34,8 +40,8 @@ impl FeatureCounts {
 pub fn needs(state: u32) -> u32 {
     use abi::*;
     let any = |bits: u32, feature: u32| when(state & bits != 0, feature);
-    abi::when(state & STATE_BLEND >= BLEND_MULTIPLY, FEATURE_MODULATES)
-        | abi::when(state & STATE_BLEND == BLEND_ADDITIVE, FEATURE_ADDS_LIGHT)
+    when(state & STATE_BLEND >= BLEND_MULTIPLY, FEATURE_MODULATES)
+        | when(state & STATE_BLEND == BLEND_ADDITIVE, FEATURE_ADDS_LIGHT)
         | any(STATE_CROP, FEATURE_PARTS)
         | any(STATE_FACING, FEATURE_VIEWS)
         | any(STATE_SLICED | STATE_TILED, FEATURE_FILLS)
@@ -43,7 +49,7 @@ pub fn needs(state: u32) -> u32 {
         | any(STATE_MATERIAL, FEATURE_MATERIALS)
 }
 
-/// State bits without which a sprite needs nothing.
+/// The state bits that can make a sprite need a feature. A sprite with none of them is not counted.
 pub const STATES_WITH_FEATURES: u32 = !(abi::STATE_ALIVE
     | abi::STATE_HIDDEN
     | abi::STATE_FLIP_X

@@ -3,8 +3,8 @@
 use crate::{Wrap, abi};
 use glam::Vec2;
 
-/// How a sprite's image covers it. Sizes are in texels, before the sprite's scale, and the pivot is a fraction of
-/// them.
+/// How a sprite's image covers the sprite. Sizes are in texels, before the sprite's scale, and the sprite's pivot is a
+/// fraction of the size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Fill {
     /// The sprite is as large as its image.
@@ -17,7 +17,7 @@ pub enum Fill {
     Tiled(Tiling),
 }
 
-/// How an image is repeated over a sprite, from its top left corner.
+/// How an image is repeated over a sprite, starting at the sprite's top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -27,10 +27,10 @@ pub struct Tiling {
     /// Shifts the tiles right and down.
     #[serde(default)]
     pub offset: Vec2,
-    /// Adds to the offset with each second of the scene's clock, on an axis that is not clamped.
+    /// Scrolls the tiles, in texels for each second of the scene's clock. An axis that is clamped does not scroll.
     #[serde(default)]
     pub velocity: Vec2,
-    /// How x and y go on.
+    /// How the image continues past its edges, along x and along y.
     #[serde(default = "Tiling::repeat")]
     pub wrap: [Wrap; 2],
 }
@@ -42,7 +42,7 @@ impl From<[f32; 2]> for Tiling {
 }
 
 impl Tiling {
-    /// Still tiles that repeat over this size.
+    /// Repeats the image over this size, with no offset and no scrolling.
     pub fn new(size: impl Into<Vec2>) -> Self {
         Self { size: size.into(), offset: Vec2::ZERO, velocity: Vec2::ZERO, wrap: Self::repeat() }
     }
@@ -52,16 +52,17 @@ impl Tiling {
     }
 
     builders! {
-        /// Sets the offset.
+        /// Sets how far the tiles are shifted right and down, in texels.
         offset(offset: impl Into<Vec2>) => offset = offset.into();
-        /// Sets the velocity.
+        /// Sets how fast the tiles scroll, in texels a second.
         velocity(velocity: impl Into<Vec2>) => velocity = velocity.into();
-        /// Sets how x and y go on.
+        /// Sets how the image continues past its edges, along x and along y.
         wrap(wrap: [Wrap; 2]) => wrap = wrap;
     }
 }
 
 impl Fill {
+    /// The state bits that stand for this fill.
     #[inline]
     pub(in crate::scene) fn bits(&self) -> u32 {
         match self {
@@ -71,6 +72,7 @@ impl Fill {
         }
     }
 
+    /// The fill's record in the extent stream. [`Fill::Image`] needs none.
     #[inline]
     pub(in crate::scene) fn extent(&self) -> Option<abi::Extent> {
         let Tiling { size, offset, velocity, wrap } = match *self {
@@ -82,6 +84,7 @@ impl Fill {
         Some(abi::Extent { size, offset, velocity, wrap: Wrap::to_bits(wrap), pad: 0 })
     }
 
+    /// Rebuilds a fill from a slot's state bits and extent.
     #[inline]
     pub(in crate::scene) fn from_state(state: u32, extent: abi::Extent) -> Self {
         let [size, offset, velocity] = [extent.size, extent.offset, extent.velocity].map(Vec2::from);

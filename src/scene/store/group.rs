@@ -3,51 +3,55 @@
 use crate::scene::Color;
 use glam::{Affine2, DVec2, Vec2};
 
-/// How a group orders its sprites. The greater key is in front, and of equal keys the later sprite. Positions are
-/// the sprites' own, before the group's transform. Under a camera with y up, y counts as its negative.
+/// How a group orders its sprites. The sprite with the greater key is in front, and where keys are equal, the one that
+/// was added later. Positions are the sprites' own, before the group's transform. Under a camera with y up, y is
+/// negated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Order {
-    /// The order of adding. It needs no sort.
+    /// The order in which the sprites were added. It needs no sort.
     #[default]
     Creation,
-    /// By `depth`.
+    /// The key is the sprite's `depth`.
     Depth,
-    /// By `position.y + depth`.
+    /// The key is `position.y + depth`.
     Y,
-    /// By `position.x + position.y + depth`.
+    /// The key is `position.x + position.y + depth`.
     Iso,
-    /// By how near it stands along the ground, whichever way the camera is turned, plus `depth`: for things that
-    /// stand. The group's transform counts.
+    /// The key is how near the sprite is to the camera along the ground, whichever way the camera is turned, plus
+    /// `depth`. The group's transform counts. Use it for things that stand on the ground.
     View,
-    /// By how near it is to the camera, with its height, plus `depth`: for things that float.
+    /// The key is how near the sprite is to the camera, counting its height, plus `depth`. Use it for things that
+    /// float.
     Distance,
 }
 
-/// An ordered layer of sprites. It may mix any atlases and blends at no cost.
+/// The settings of an ordered layer of sprites. A group may mix any atlases and blends at no cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Group {
-    /// How it orders its sprites.
+    /// How the group orders its sprites.
     pub order: Order,
-    /// Groups with a greater layer are in front, and of equal layers the later group.
+    /// A group with a greater layer is in front, and where layers are equal, the group that was added later.
     pub layer: i32,
-    /// From its sprites' space to world units around `origin`.
+    /// Maps the sprites' positions to world units, relative to `origin`.
     pub transform: Affine2,
-    /// Where it lies in the world. Sprites within 65,536 units of it draw as they would at zero.
+    /// Where the group lies in the world. Sprites within 65,536 units of this point draw as precisely as they would
+    /// around zero.
     pub origin: DVec2,
-    /// How much of the camera's distance from `origin` moves it: 1 is the world, and 0 pins `origin` to the middle
-    /// of the view.
+    /// How much of the camera's distance from `origin` moves the group: at 1 it moves with the world, and 0 pins
+    /// `origin` to the middle of the view.
     pub parallax: Vec2,
     /// Multiplies each sprite's tint.
     pub tint: Color,
-    /// Whether it is drawn. The GPU does no work for a group that is not.
+    /// Whether the group is drawn. The GPU does no work for an invisible group.
     pub visible: bool,
-    /// Puts it on the screen, for a HUD: its units are pixels with y down, whatever the camera does, and `origin`
-    /// counts from this fraction of the viewport. Parallax does not apply.
+    /// Fixes the group to the screen, for a HUD. Its units are then pixels with y down, whatever the camera does, and
+    /// `origin` counts from this fraction of the viewport. Parallax does not apply.
     pub screen: Option<Vec2>,
-    /// Nothing is drawn outside this left, top, right and bottom. It lies on the ground or screen around `origin`, and
-    /// does not move with the transform, which therefore scrolls the sprites inside it.
+    /// The left, top, right and bottom of a rectangle outside which nothing is drawn. The rectangle lies on the ground
+    /// or screen, relative to `origin`. It does not move with the transform, which therefore scrolls the sprites inside
+    /// it.
     pub clip: Option<[f32; 4]>,
 }
 
@@ -68,23 +72,24 @@ impl Group {
     }
 
     builders! {
-        /// Sets the order of its sprites.
+        /// Sets how the group orders its sprites.
         order(order: Order) => order = order;
-        /// Sets the layer.
+        /// Sets the layer. Greater layers are in front.
         layer(layer: i32) => layer = layer;
-        /// Sets the transform.
+        /// Sets the transform from the sprites' positions to world units.
         transform(transform: Affine2) => transform = transform;
-        /// Sets the origin.
+        /// Sets where the group lies in the world.
         origin(origin: impl Into<DVec2>) => origin = origin.into();
         /// Sets the parallax of each axis.
         parallax(parallax: impl Into<Vec2>) => parallax = parallax.into();
-        /// Sets the tint.
+        /// Sets the colour that multiplies each sprite's tint.
         tint(tint: Color) => tint = tint;
-        /// Shows or hides it.
+        /// Shows or hides the group.
         visible(visible: bool) => visible = visible;
-        /// Puts it on the screen, from this fraction of the viewport: `[0, 0]` is the top left, `[1, 1]` the bottom right.
+        /// Fixes the group to the screen, at this fraction of the viewport: `[0, 0]` is the top left, and `[1, 1]` the
+        /// bottom right.
         screen(anchor: impl Into<Vec2>) => screen = Some(anchor.into());
-        /// Sets the clip: left, top, right and bottom.
+        /// Clips the group to a rectangle: left, top, right and bottom.
         clip(edges: [f32; 4]) => clip = Some(edges);
     }
 }

@@ -1,38 +1,49 @@
 //! The scene's groups, and which of them have changed.
 
-use super::columns::Columns;
-use super::slab::{Key, Slab};
+use super::slab::{Slab, SlabKey};
+use super::streams::Columns;
 use crate::scene::{BatchId, Group, Handle, Scene, Selection, Sprite, SpriteId};
 use crate::{Error, Result, limits};
 
-/// A group in a scene.
+/// The handle of a group, from [`Scene::add_group`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct GroupId(pub(in crate::scene) Key);
+pub struct GroupId(pub(in crate::scene) SlabKey);
 
 impl GroupId {
-    /// Its entry in the device's group table.
+    /// The group's index in the device's group table.
     pub(crate) fn index(self) -> u32 {
         self.0.index
     }
 
-    /// Stands in until there is a scene.
+    /// A placeholder for a group that has not been added to a scene yet.
     #[cfg(feature = "formats")]
-    pub(crate) const NONE: Self = Self(Key::NONE);
+    pub(crate) const NONE: Self = Self(SlabKey::NONE);
 }
 
+/// A group's settings and its sprites.
 #[derive(Default)]
-pub struct Entry {
+pub struct GroupEntry {
     pub group: Group,
     /// Rises with each group added, and breaks ties between layers.
     pub serial: u64,
     pub columns: Columns,
 }
 
+impl GroupEntry {
+    /// A key that orders groups from back to front.
+    pub fn draw_order(&self) -> (i32, u64) {
+        (self.group.layer, self.serial)
+    }
+}
+
+/// All groups of a scene.
 pub struct Groups {
-    pub slab: Slab<Entry>,
+    pub slab: Slab<GroupEntry>,
     /// The indices of groups added, edited or removed since the last frame, each once.
     changed: Vec<u32>,
+    /// For each index, whether it is in `changed`.
     is_changed: Vec<bool>,
+    /// How many groups have ever been added, which is the serial of the latest.
     pub added: u64,
 }
 
@@ -41,26 +52,27 @@ impl Groups {
         Self { slab: Slab::new(salt), changed: Vec::new(), is_changed: Vec::new(), added: 0 }
     }
 
+    /// At the limit, this returns a handle that every use refuses with [`Error::Limit`].
     pub fn add(&mut self, group: Group) -> GroupId {
         if self.slab.len() == limits::GROUPS {
-            return GroupId(Key::NONE);
+            return GroupId(SlabKey::NONE);
         }
         self.added += 1;
-        let key = self.slab.insert(Entry { group, serial: self.added, columns: Columns::default() });
+        let key = self.slab.insert(GroupEntry { group, serial: self.added, columns: Columns::default() });
         self.is_changed.resize(self.slab.extent(), false);
         self.touch(key.index);
         GroupId(key)
     }
 
-    pub fn remove(&mut self, id: GroupId) -> Result<Entry> {
+    pub fn remove(&mut self, id: GroupId) -> Result<GroupEntry> {
         self.edit(id)?;
         self.slab.remove(id.0).ok_or(Error::Stale("group"))
     }
 
     #[inline]
-    pub fn get(&self, id: GroupId) -> Result<&Entry> {
+    pub fn get(&self, id: GroupId) -> Result<&GroupEntry> {
         self.slab.get(id.0).ok_or_else(|| match id.0 {
-            Key::NONE => {
+            SlabKey::NONE => {
                 Error::Limit { what: "groups", asked: limits::GROUPS as u64 + 1, limit: limits::GROUPS as u64 }
             }
             _ => Error::Stale("group"),
@@ -68,14 +80,14 @@ impl Groups {
     }
 
     #[inline]
-    pub fn edit(&mut self, id: GroupId) -> Result<&mut Entry> {
+    pub fn edit(&mut self, id: GroupId) -> Result<&mut GroupEntry> {
         self.get(id)?;
         Ok(self.touch(id.0.index))
     }
 
-    /// The entry at `index`, noted as changed.
+    /// Borrows the entry at `index`, and notes that it has changed.
     #[inline]
-    pub fn touch(&mut self, index: u32) -> &mut Entry {
+    pub fn touch(&mut self, index: u32) -> &mut GroupEntry {
         if !self.is_changed[index as usize] {
             self.note_change(index);
         }
@@ -89,12 +101,16 @@ impl Groups {
     }
 
     pub fn touch_all(&mut self) {
-        (0..self.slab.extent() as u32).for_each(|index| _ = self.touch(index));
+        for index in 0..self.slab.extent() as u32 {
+            self.touch(index);
+        }
     }
 
     /// Visits each changed entry with its index. A removed group's entry is empty.
-    pub fn each_changed(&mut self, mut visit: impl FnMut(usize, &mut Entry)) {
-        self.changed.iter().for_each(|&index| visit(index as usize, &mut self.slab[index]));
+    pub fn each_changed(&mut self, mut visit: impl FnMut(usize, &mut GroupEntry)) {
+        for &index in &self.changed {
+            visit(index as usize, &mut self.slab[index]);
+        }
     }
 
     pub fn clear_changes(&mut self) {
@@ -108,7 +124,7 @@ impl Groups {
     pub fn back_to_front(&self, ids: &mut Vec<GroupId>) {
         ids.clear();
         ids.extend(self.slab.iter().map(|(key, _)| GroupId(key)));
-        ids.sort_unstable_by_key(|id| (self.slab[id.0.index].group.layer, self.slab[id.0.index].serial));
+        ids.sort_unstable_by_key(|id| self.slab[id.index()].draw_order());
     }
 }
 
@@ -124,7 +140,7 @@ impl Scene {
         Ok(&self.groups.get(id)?.group)
     }
 
-    /// A group's settings, to edit. None of its sprites is uploaded again.
+    /// Borrows a group's settings for editing. Changing them uploads none of its sprites again.
     pub fn edit_group(&mut self, id: GroupId) -> Result<&mut Group> {
         Ok(&mut self.groups.edit(id)?.group)
     }
@@ -142,7 +158,8 @@ impl Scene {
             if let Some(index) = owner.as_sprite() {
                 self.sprites.remove(self.sprites.key(index));
             } else if let Some(index) = owner.as_batch() {
-                self.emitters.free.extend(self.batches.remove(self.batches.key(index)).and_then(|run| run.emitter));
+                let batch = self.batches.remove(self.batches.key(index));
+                self.emitters.free.extend(batch.and_then(|range| range.emitter));
             }
         }
         Ok(())
@@ -155,7 +172,7 @@ impl Scene {
         let owners = self.groups.get(id)?.columns.live_owners();
         let sprites = owners.filter_map(|owner| owner.as_sprite()).map(|index| SpriteId(self.sprites.key(index)));
         // An empty batch has no slot to find it by.
-        let batches = self.batches.iter().filter(|(_, run)| run.group == id).map(|(key, _)| BatchId(key));
+        let batches = self.batches.iter().filter(|(_, range)| range.group == id).map(|(key, _)| BatchId(key));
         let handles = Vec::from_iter(sprites.map(Handle::from).chain(batches.map(Handle::from)));
         handles.into_iter().try_for_each(|handle| self.remove_any(handle))
     }

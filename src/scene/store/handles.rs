@@ -1,34 +1,30 @@
-//! Sprites by handle.
+//! Adding, reading, editing and removing single sprites, by their handles.
 
 use super::batch::BatchRange;
-use super::columns::Columns;
 use super::owner::Owner;
-use super::slab::{Key, Slab};
-use crate::scene::view::pick::Shift;
+use super::slab::{Slab, SlabKey};
+use super::streams::Columns;
+use crate::scene::view::pick::SlotShift;
 use crate::scene::{GroupId, Scene, Sprite, SpriteMut};
 use crate::{Error, Result, limits, profile};
 use glam::Vec2;
 use std::ops::Range;
 
-/// A sprite in a scene. It stays valid, whatever happens to other sprites, until the sprite is removed.
+/// The handle of a sprite, from [`Scene::add`]. It stays valid until that sprite is removed, whatever happens to
+/// others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SpriteId(pub(in crate::scene) Key);
+pub struct SpriteId(pub(in crate::scene) SlabKey);
 
-/// Where a sprite lies.
+/// Where a sprite is stored: its group's index, and its slot in that group.
 #[derive(Clone, Copy, Default)]
 pub struct SlotAddress {
     pub group: u32,
     pub slot: u32,
 }
 
-/// Points a slot's handle, if it has one, at the slot.
+/// Points the handle that owns a slot, if there is one, at the slot's new index.
 #[inline]
-pub(in crate::scene) fn follow(
-    sprites: &mut Slab<SlotAddress>,
-    batches: &mut Slab<BatchRange>,
-    owner: Owner,
-    slot: usize,
-) {
+pub fn repoint_handle(sprites: &mut Slab<SlotAddress>, batches: &mut Slab<BatchRange>, owner: Owner, slot: usize) {
     if let Some(index) = owner.as_sprite() {
         sprites[index].slot = slot as u32;
     } else if let Some(index) = owner.as_batch() {
@@ -37,7 +33,7 @@ pub(in crate::scene) fn follow(
 }
 
 impl Scene {
-    /// Adds a sprite in front of the group's others.
+    /// Adds a sprite in front of the group's other sprites.
     #[inline]
     pub fn add(&mut self, group: GroupId, sprite: Sprite) -> Result<SpriteId> {
         let slot = self.admit(group, &sprite)?.len() as u32;
@@ -46,13 +42,13 @@ impl Scene {
         Ok(SpriteId(key))
     }
 
-    /// Checks and counts a sprite, which the caller then pushes.
+    /// Checks and counts a new sprite, and returns the columns that the caller must push it to.
     #[inline]
     pub(in crate::scene) fn admit(&mut self, group: GroupId, sprite: &Sprite) -> Result<&mut Columns> {
-        let samples = Self::check(&self.images, &self.materials, sprite)?;
+        let may_sample_target = Self::check_sprite(&self.images, &self.materials, sprite)?;
         Error::check_limit("sprites", self.len + 1, limits::SPRITES)?;
         let columns = &mut self.groups.edit(group)?.columns;
-        columns.reads.outdated |= samples;
+        columns.sampled.outdated |= may_sample_target;
         self.len += 1;
         Ok(columns)
     }
@@ -72,7 +68,7 @@ impl Scene {
         self.address(id).map(|address| self.groups.slab[address.group].columns.get(address.slot as usize))
     }
 
-    /// A sprite to edit.
+    /// Borrows a sprite for editing.
     #[inline]
     pub fn edit(&mut self, id: SpriteId) -> Result<SpriteMut<'_>> {
         self.address(id).map(|address| self.edit_at(address))
@@ -89,7 +85,8 @@ impl Scene {
         SpriteMut { columns: &mut self.groups.touch(group).columns, images, materials, clips, clock: *clock, slot }
     }
 
-    /// Edits many sprites, each with a value of the caller's: the shape of an ECS query.
+    /// Calls `apply` for many sprites, each with a value of the caller's. The pairs can come straight from an ECS
+    /// query.
     ///
     /// # Errors
     /// [`Error::Stale`] if any handle is stale. All the other sprites are edited all the same.
@@ -112,47 +109,53 @@ impl Scene {
         mut apply: impl FnMut(SpriteMut<'_>, T),
     ) -> Result<()> {
         // Each lookup and each write may miss the cache. In two short loops, many of those misses overlap.
-        const RUN: usize = 128;
+        const CHUNK: usize = 128;
         let _zone = profile::zone("edit many");
-        let (mut edits, mut all_found) = (edits.into_iter(), true);
-        let mut run = [const { None }; RUN];
+        let mut edits = edits.into_iter();
+        let mut all_found = true;
+        let mut chunk = [const { None }; CHUNK];
         loop {
             let addresses = edits.by_ref().map(|(id, value)| (self.sprites.get(id.0).copied(), value));
-            let count = run.iter_mut().zip(addresses).map(|(entry, edit)| *entry = Some(edit)).count();
-            for (address, value) in run[..count].iter_mut().filter_map(Option::take) {
-                all_found &= address.map(|address| apply(self.edit_at(address), value)).is_some();
+            let count = chunk.iter_mut().zip(addresses).map(|(entry, edit)| *entry = Some(edit)).count();
+            for (address, value) in chunk[..count].iter_mut().filter_map(Option::take) {
+                match address {
+                    Some(address) => apply(self.edit_at(address), value),
+                    None => all_found = false,
+                }
             }
-            if count < RUN {
-                return all_found.then_some(()).ok_or(Error::Stale("sprite"));
+            if count < CHUNK {
+                return if all_found { Ok(()) } else { Err(Error::Stale("sprite")) };
             }
         }
     }
 
-    /// Moves many sprites, as [`Self::edit_many`] would.
+    /// Sets the positions of many sprites. A stale handle is treated as in [`Self::edit_many`].
     pub fn move_many(&mut self, moves: impl IntoIterator<Item = (SpriteId, Vec2)>) -> Result<()> {
         self.edit_many(moves, |mut sprite, position| _ = sprite.at(position))
     }
 
     /// Moves a sprite to the front of a group, which may be its own. It keeps its handle, animations and parent.
     pub fn regroup(&mut self, id: SpriteId, group: GroupId) -> Result<()> {
-        let (from, sprite) = (self.address(id)?, self.get(id)?);
+        let from = self.address(id)?;
+        let sprite = self.get(id)?;
         let motion =
             self.groups.slab[from.group].columns.motions.as_ref().map(|motions| motions.get(from.slot as usize));
         let columns = &mut self.groups.edit(group)?.columns;
         self.sprites[id.0.index] = SlotAddress { group: group.0.index, slot: columns.len() as u32 };
         columns.push(&sprite, Owner::sprite(id.0.index));
-        columns.reads.outdated |= Self::check(&self.images, &self.materials, &sprite).unwrap_or(true);
+        columns.sampled.outdated |= Self::check_sprite(&self.images, &self.materials, &sprite).unwrap_or(true);
         if let Some(motion) = motion {
             let len = columns.len();
             columns.motions().set(len, len - 1, motion);
-            columns.reads.outdated = true;
+            columns.sampled.outdated = true;
         }
+        // `vacate` counts the old slot out, so the new one is counted in.
         self.len += 1;
         self.vacate(from.group, from.slot as usize..from.slot as usize + 1);
         Ok(())
     }
 
-    /// Removes a sprite. The others keep their order.
+    /// Removes a sprite. The remaining sprites keep their order.
     #[inline]
     pub fn remove(&mut self, id: SpriteId) -> Result<()> {
         let SlotAddress { group, slot } = self.sprites.remove(id.0).ok_or_else(|| Error::Stale("sprite"))?;
@@ -160,17 +163,19 @@ impl Scene {
         Ok(())
     }
 
-    /// Empties slots whose handles are gone, and if that brings a defragmentation on, points the other handles at their new
-    /// slots.
+    /// Turns slots whose handles are gone into holes. If the group is then defragmented, the remaining handles and the
+    /// pending picks follow their slots.
     #[inline]
     pub(in crate::scene) fn vacate(&mut self, group: u32, slots: Range<usize>) {
         self.len -= slots.len();
         let columns = &mut self.groups.touch(group).columns;
         columns.vacate(slots);
         columns.defragment_if_due(
-            |owner, slot| follow(&mut self.sprites, &mut self.batches, owner, slot),
+            |owner, slot| repoint_handle(&mut self.sprites, &mut self.batches, owner, slot),
             |live_mask| {
-                self.picks.iter_mut().for_each(|asked| asked.shifts.push((group, Shift::Defragment(live_mask.clone()))))
+                for pending in &mut self.picks {
+                    pending.note_shift(group, SlotShift::Defragment(live_mask.clone()));
+                }
             },
         );
     }

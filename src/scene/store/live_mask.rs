@@ -1,6 +1,8 @@
-//! Which slots outlive a defragmentation, and where each one goes.
+//! The live mask, which says which slots a defragmentation keeps, and where each one goes.
 
-/// The indices of a word's set bits, rising.
+use bytemuck::{Pod, Zeroable};
+
+/// The positions of a word's set bits, lowest first.
 #[inline]
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -10,53 +12,66 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A set of slots, in the form that the defragmentation shader reads.
+/// The part of a live mask that covers 32 slots.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct MaskWord {
+    /// One bit for each slot, set if the slot is live.
+    bits: u32,
+    /// How many live slots all earlier words have.
+    live_before: u32,
+}
+
+/// The slots of a group that hold sprites, in the form that the defragmentation shader reads.
 #[derive(Clone)]
 pub struct LiveMask {
-    /// For each 32 slots: which survive, and how many survive before them.
-    pub words: Vec<[u32; 2]>,
-    /// How many slots there were.
+    pub words: Vec<MaskWord>,
+    /// How many slots there were before the defragmentation.
     pub slots: usize,
 }
 
 impl LiveMask {
-    pub fn of<T>(slots: &[T], survives: impl Fn(&T) -> bool) -> Self {
-        let bits = |chunk: &[T]| (0..).zip(chunk).fold(0, |bits, (bit, slot)| bits | u32::from(survives(slot)) << bit);
-        let mut live_mask =
-            Self { words: slots.chunks(32).map(|chunk| [bits(chunk), 0]).collect(), slots: slots.len() };
+    pub fn of<T>(slots: &[T], is_live: impl Fn(&T) -> bool) -> Self {
+        let word = |chunk: &[T]| {
+            let bits = (0..).zip(chunk).fold(0, |bits, (bit, slot)| bits | u32::from(is_live(slot)) << bit);
+            MaskWord { bits, live_before: 0 }
+        };
+        let mut live_mask = Self { words: slots.chunks(32).map(word).collect(), slots: slots.len() };
         live_mask.recount();
         live_mask
     }
 
+    /// Sets each word's `live_before` from the bits.
     fn recount(&mut self) {
         let mut count = 0;
-        for [bits, before] in &mut self.words {
-            *before = count;
-            count += bits.count_ones();
+        for word in &mut self.words {
+            word.live_before = count;
+            count += word.bits.count_ones();
         }
     }
 
     #[inline]
     pub fn contains(&self, slot: usize) -> bool {
-        self.words[slot / 32][0] >> (slot % 32) & 1 != 0
+        self.words[slot / 32].bits >> (slot % 32) & 1 != 0
     }
 
-    /// How many survivors lie before `slot`, which may be one past the end.
+    /// How many live slots lie before `slot`, which may be one past the end. For a live slot, this is its new index.
     #[inline]
     pub fn before(&self, slot: usize) -> usize {
         match self.words.get(slot / 32) {
-            Some([bits, before]) => (before + (bits & ((1 << (slot % 32)) - 1)).count_ones()) as usize,
-            None => self.words.last().map_or(0, |[bits, before]| before + bits.count_ones()) as usize,
+            Some(word) => (word.live_before + (word.bits & ((1 << (slot % 32)) - 1)).count_ones()) as usize,
+            None => self.words.last().map_or(0, |last| last.live_before + last.bits.count_ones()) as usize,
         }
     }
 
-    /// Drops the values of the slots that do not survive.
+    /// Drops the values of the slots that are not live.
     pub fn defragment<T: Copy>(&self, values: &mut Vec<T>) {
-        // Every value is written, and only survivors move the cursor on: no branch, and no bounds check.
+        // Every value is written, and only live ones advance the cursor, so the loop has no branch or bounds check.
         let whole = values.len() / 32;
-        for (first, &[bits, before]) in (0..).step_by(32).zip(&self.words[..whole]) {
+        for (first, &MaskWord { bits, live_before }) in (0..).step_by(32).zip(&self.words[..whole]) {
             let chunk: [T; 32] = std::array::from_fn(|bit| values[first + bit]);
-            let (out, mut to) = (&mut values[before as usize..][..32], 0);
+            let out = &mut values[live_before as usize..][..32];
+            let mut to = 0;
             for (bit, value) in chunk.into_iter().enumerate() {
                 out[to % 32] = value;
                 to += (bits >> bit & 1) as usize;
@@ -74,11 +89,11 @@ impl LiveMask {
         self.slots = slots;
     }
 
-    /// Makes this defragmentation stand for itself followed by `later`.
-    pub fn then(&mut self, later: &Self) {
-        for (first, [bits, before]) in (0..).step_by(32).zip(&mut self.words) {
-            for (rank, bit) in (*before as usize..).zip(set_bits((*bits).into())) {
-                if first + bit >= self.slots || !later.contains(rank) {
+    /// Changes this mask so that applying it once equals applying it and then `later`.
+    pub fn compose_with(&mut self, later: &Self) {
+        for (first, MaskWord { bits, live_before }) in (0..).step_by(32).zip(&mut self.words) {
+            for (new_slot, bit) in (*live_before as usize..).zip(set_bits((*bits).into())) {
+                if first + bit >= self.slots || !later.contains(new_slot) {
                     *bits &= !(1 << bit);
                 }
             }

@@ -1,7 +1,7 @@
 //! The sprites: their groups, the columns that hold them, and the handles that find them.
 //!
-//! Each group stores each *stream* of `abi/streams.rs` as one column, in creation order. A column remembers which of its
-//! slots the device lacks.
+//! Each group stores each *stream* of `abi/streams.rs` as one column, in creation order. A column remembers which of
+//! its slots the device lacks.
 
 pub mod batch;
 pub mod column;

@@ -6,8 +6,9 @@ pub struct Owner(u32);
 
 impl Owner {
     pub const NONE: Self = Self(u32::MAX);
-    /// No handle, and the sprite lasts one frame.
+    /// Marks a sprite that lasts one frame, and has no handle.
     pub const ONCE: Self = Self(u32::MAX - 1);
+    /// Set for a batch's index, and clear for a sprite's.
     const BATCH: u32 = 1 << 31;
 
     #[inline]

@@ -5,21 +5,22 @@ use crate::scene::{Color, Fill, ImageId, MaterialId, Tiling};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 
-/// How a sprite's colour meets what lies behind it.
+/// How a sprite's colour is combined with what lies behind the sprite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Blend {
-    /// Covers it as far as the sprite is opaque.
+    /// Covers what lies behind, as far as the sprite is opaque.
     #[default]
     Alpha,
-    /// Adds light to it.
+    /// Adds the sprite's light to what lies behind.
     Additive,
-    /// Replaces it, over the sprite's whole rectangle, with the sprite drawn on black.
+    /// Replaces what lies behind, over the sprite's whole rectangle, with the sprite drawn on black.
     Opaque,
-    /// Darkens it by the sprite's colour, and keeps its alpha. A pass that has such a sprite blends far more slowly.
+    /// Darkens what lies behind by the sprite's colour, and keeps the alpha that was there. A pass that has such a
+    /// sprite blends far more slowly.
     Multiply,
-    /// Lightens it, as multiplying the two negatives would. It costs what `Multiply` does.
+    /// Lightens what lies behind, as multiplying the two negatives would. It is as slow as `Multiply`.
     Screen,
 }
 
@@ -47,34 +48,41 @@ impl Blend {
     }
 }
 
-/// Which way a sprite faces. One that does not lie on the ground takes its group's scale, and not its rotation.
+/// Which way a sprite faces. A sprite that does not lie on the ground takes its group's scale, but not its group's
+/// rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Facing {
-    /// `Camera` under an isometric or perspective camera, and otherwise `Ground`.
+    /// Acts as `Camera` under an isometric or perspective camera, and otherwise as `Ground`.
     #[default]
     Auto,
-    /// It is square to the view, however the camera turns.
+    /// The sprite is a billboard that is square to the view, however the camera turns.
     Camera,
-    /// It stands on the ground, and turns to the camera about the vertical only.
+    /// The sprite stands on the ground, and turns to the camera about the vertical only.
     Upright,
-    /// It lies flat, at its height.
+    /// The sprite lies flat, at its height.
     Ground,
 }
 
 impl Facing {
-    const BITS: [u32; 4] = [0, abi::FACING_CAMERA, abi::FACING_UPRIGHT, abi::FACING_GROUND];
-
     #[inline]
     pub(in crate::scene) fn bits(self) -> u32 {
-        Self::BITS[self as usize]
+        match self {
+            Self::Auto => 0,
+            Self::Camera => abi::FACING_CAMERA,
+            Self::Upright => abi::FACING_UPRIGHT,
+            Self::Ground => abi::FACING_GROUND,
+        }
     }
 
     #[inline]
     pub(in crate::scene) fn from_state(state: u32) -> Self {
-        let found =
-            [Self::Camera, Self::Upright, Self::Ground].into_iter().find(|one| one.bits() == state & abi::STATE_FACING);
-        found.unwrap_or_default()
+        match state & abi::STATE_FACING {
+            abi::FACING_CAMERA => Self::Camera,
+            abi::FACING_UPRIGHT => Self::Upright,
+            abi::FACING_GROUND => Self::Ground,
+            _ => Self::Auto,
+        }
     }
 }
 
@@ -84,9 +92,9 @@ impl Facing {
 pub struct Pose {
     /// Multiplies the image's size.
     pub scale: Vec2,
-    /// Radians, clockwise.
+    /// The rotation about the pivot, in radians, clockwise.
     pub rotation: f32,
-    /// World units above the ground.
+    /// The height above the ground, in world units.
     pub height: f32,
 }
 
@@ -103,17 +111,18 @@ pub struct Pose {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sprite {
-    /// What it shows.
+    /// The image that the sprite shows.
     pub image: ImageId,
-    /// Where its pivot lies, in its group's space: x right, y down.
+    /// Where the sprite's pivot lies, in its group's space: x right, y down.
     pub position: Vec2,
-    /// World units above the ground. It lifts the sprite up the screen and leaves its order alone.
+    /// The height above the ground, in world units. It lifts the sprite up the screen and leaves its order alone.
     pub height: f32,
-    /// Multiplies the image's size. A negative part mirrors.
+    /// Multiplies the image's size. A negative component mirrors that axis.
     pub scale: Vec2,
-    /// Radians about the pivot, from x towards y: clockwise on screen, unless the camera has y up.
+    /// The rotation about the pivot, in radians from x towards y: clockwise on screen, unless the camera has y up.
     pub rotation: f32,
-    /// A fraction of the shown image's size, from its top left. `None` takes the image's own.
+    /// The point about which the sprite is placed, turned and flipped, as a fraction of the shown image's size from its
+    /// top left. `None` takes the image's own pivot.
     pub pivot: Option<Vec2>,
     /// Shows only this part of the image, as if that were all of it: left, top, right and bottom, from 0 to 1.
     /// Edges beyond that are clamped, and edges that cross leave nothing.
@@ -124,30 +133,31 @@ pub struct Sprite {
     pub flip_y: bool,
     /// Multiplies the image's colours.
     pub tint: Color,
-    /// How it meets what lies behind it.
+    /// How the sprite is combined with what lies behind it.
     pub blend: Blend,
     /// The sort key in a group ordered by depth, and an offset to the key in one ordered by position.
     pub depth: f32,
-    /// Keeps its place in the order, and is not drawn.
+    /// A hidden sprite is not drawn, but keeps its place in the order.
     pub hidden: bool,
-    /// Which way it faces.
+    /// Which way the sprite faces.
     pub facing: Facing,
-    /// How its image covers it.
+    /// How the image covers the sprite.
     pub fill: Fill,
     /// Further tints for the image's top left, top right, bottom left and bottom right, blended across it.
     pub corners: Option<[Color; 4]>,
-    /// What colours it, if not the image times the tint.
+    /// The material that colours the sprite. Without one, the colour is the image times the tint.
     pub material: Option<MaterialId>,
-    /// Four numbers of its own for its material.
+    /// Four numbers that the sprite passes to its material.
     pub data: Vec4,
-    /// Materials see this, and [`Material::selection`](crate::Material::selection) outlines it.
+    /// A flag that materials can read. [`Material::selection`](crate::Material::selection) outlines the sprites that
+    /// have it.
     pub selected: bool,
-    /// Anything of the caller's, such as an entity. Picks return it.
+    /// Any value of the caller's, such as an entity id. Picks return it.
     pub user: u64,
 }
 
 impl Sprite {
-    /// The image as it is, with its pivot at the origin.
+    /// A sprite that shows the image unchanged, with its pivot at the origin.
     #[inline]
     pub const fn new(image: ImageId) -> Self {
         Self {
@@ -177,45 +187,45 @@ impl Sprite {
     builders! {
         /// Sets the position.
         at(position: impl Into<Vec2>) => position = position.into();
-        /// Sets the height.
+        /// Sets the height above the ground, in world units.
         height(height: f32) => height = height;
-        /// Scales both axes alike.
+        /// Sets the same scale for both axes.
         scale(scale: f32) => scale = Vec2::splat(scale);
-        /// Scales each axis.
+        /// Sets the scale of each axis.
         scale_xy(scale: impl Into<Vec2>) => scale = scale.into();
-        /// Sets the rotation.
+        /// Sets the rotation about the pivot, in radians.
         rotation(radians: f32) => rotation = radians;
         /// Overrides the image's pivot.
         pivot(pivot: impl Into<Vec2>) => pivot = Some(pivot.into());
         /// Shows only part of the image: left, top, right and bottom, from 0 to 1.
         crop(edges: [f32; 4]) => crop = Some(edges);
-        /// Mirrors left to right, or not.
+        /// Sets whether the sprite is mirrored left to right.
         flip_x(flip: bool) => flip_x = flip;
-        /// Mirrors top to bottom, or not.
+        /// Sets whether the sprite is mirrored top to bottom.
         flip_y(flip: bool) => flip_y = flip;
-        /// Sets the tint.
+        /// Sets the colour that multiplies the image's colours.
         tint(tint: Color) => tint = tint;
-        /// Sets the blend.
+        /// Sets how the sprite is blended with what lies behind it.
         blend(blend: Blend) => blend = blend;
-        /// Sets the depth.
+        /// Sets the sort key, or the offset to it in a group that is ordered by position.
         depth(depth: f32) => depth = depth;
-        /// Hides or shows it.
+        /// Hides or shows the sprite.
         hidden(hidden: bool) => hidden = hidden;
-        /// Sets which way it faces.
+        /// Sets which way the sprite faces.
         facing(facing: Facing) => facing = facing;
-        /// Stretches the middle of its image, so that it has this size.
+        /// Gives the sprite this size by stretching the middle of its image. See [`Fill::NineSlice`].
         nine_slice(size: impl Into<Vec2>) => fill = Fill::NineSlice(size.into());
-        /// Repeats its image, over a size or as a [`Tiling`] says.
+        /// Repeats the image, over a size or as a [`Tiling`] says.
         tiled(tiling: impl Into<Tiling>) => fill = Fill::Tiled(tiling.into());
-        /// Tints its top left, top right, bottom left and bottom right.
+        /// Tints the top left, top right, bottom left and bottom right corners.
         corners(tints: [Color; 4]) => corners = Some(tints);
-        /// Gives it a material.
+        /// Sets the material that colours the sprite.
         material(material: MaterialId) => material = Some(material);
-        /// Sets the data for its material.
+        /// Sets the four numbers that the sprite passes to its material.
         data(data: impl Into<Vec4>) => data = data.into();
-        /// Selects it, or not.
+        /// Sets whether the sprite is selected, which materials can read.
         selected(selected: bool) => selected = selected;
-        /// Sets the caller's own value.
+        /// Sets the caller's own value, which picks return.
         user(value: u64) => user = value;
     }
 
@@ -224,6 +234,7 @@ impl Sprite {
         Pose { scale: self.scale, rotation: self.rotation, height: self.height }
     }
 
+    /// The `STATE_` bits of a slot that holds this sprite.
     #[inline]
     pub(in crate::scene) fn state(&self) -> u32 {
         abi::STATE_ALIVE

@@ -3,11 +3,11 @@
 use super::column::{AnyColumn, Column};
 use super::feature_counts::FeatureCounts;
 use super::live_mask::LiveMask;
-use super::optional::Optional;
+use super::optional::OptionalColumn;
 use super::owner::Owner;
 use crate::abi::{self, Extent, FlightRecord, PlayRecord, Stream, TweenRecord, WorldRecord};
 use crate::named::named_set;
-use crate::scene::view::feedback::Reads;
+use crate::scene::view::feedback::SampledSources;
 use crate::scene::{Color, ImageId, MaterialId, Pose, Sprite};
 use glam::{Vec2, Vec4};
 
@@ -25,7 +25,8 @@ pub struct AnimatedGroup {
     pub holds_nodes: bool,
 }
 
-/// Calls a closure of the table, and so gives its argument a type.
+/// Calls a closure from the stream table. Going through this function lets the compiler infer the closure's argument
+/// type.
 #[inline(always)]
 fn apply<A, T>(argument: A, closure: impl FnOnce(A) -> T) -> T {
     closure(argument)
@@ -70,23 +71,23 @@ macro_rules! columns {
         #[derive(Default)]
         pub struct Columns {
             $($(#[$required_doc])* pub $required: Column<$required_type>,)*
-            $($(#[$optional_doc])* pub $optional: Optional<$optional_type>,)*
-            $($(#[$cpu_doc])* pub $cpu: Optional<$cpu_type>,)*
-            /// The columns of its animations, once any of its sprites has had one.
+            $($(#[$optional_doc])* pub $optional: OptionalColumn<$optional_type>,)*
+            $($(#[$cpu_doc])* pub $cpu: OptionalColumn<$cpu_type>,)*
+            /// The animation columns, which exist once any sprite of the group has had an animation or a parent.
             pub motions: Option<Box<Motions>>,
             /// The handle that points at each slot.
             pub owners: Vec<Owner>,
-            /// How many slots are left by removed sprites.
+            /// How many slots removed sprites have left empty.
             pub holes: usize,
-            /// How many of its sprites last one frame.
+            /// How many of the sprites last one frame.
             pub once: usize,
-            /// How many of its batches are texts.
+            /// How many of the group's batches are texts.
             pub texts: usize,
-            /// Room for this many slots is kept, here and on the device.
+            /// How many slots the group keeps room for, here and on the device.
             pub reserved: usize,
             pub feature_counts: FeatureCounts,
-            /// The targets and materials that its sprites may sample.
-            pub reads: Reads,
+            /// The targets and materials that the sprites may sample.
+            pub sampled: SampledSources,
             /// The slot of one sprite with a translucent tint, if there was any when the last frame began.
             pub translucent_slot: Option<usize>,
             /// The defragmentation that the device has yet to repeat on its copy.
@@ -98,7 +99,7 @@ macro_rules! columns {
             pub own: OwnStreams<MaybeColumn<'a>>,
             /// All are `None` in a group that is not animated.
             pub motion: MotionStreams<MaybeColumn<'a>>,
-            /// The defragmentation that the device has yet to repeat on them.
+            /// The defragmentation that the device has yet to repeat on these columns.
             pub defragmented: Option<&'a LiveMask>,
         }
 
@@ -144,22 +145,22 @@ macro_rules! columns {
         }
 
         impl LiveStreams<u64> {
-            /// The words that a slot takes in each.
+            /// How many words a slot takes in each live stream.
             pub const WIDTHS: Self = Self { $($required: words_in::<$required_type>(),)* };
         }
 
         impl DerivedStreams<u64> {
-            /// The words that a slot takes in each, or zero if the group does not need the stream.
+            /// How many words a slot takes in each derived stream, or zero if the group does not need the stream.
             pub fn widths(group: AnimatedGroup) -> Self {
                 Self { $($derived: if apply(group, $is_needed) { words_in::<$derived_type>() } else { 0 },)* }
             }
         }
 
-        /// The columns of a group's animations. In each, a slot of zeros does nothing.
+        /// The columns of a group's animations. A slot that is all zeros has no effect.
         #[derive(Default)]
-        pub struct Motions { $($(#[$motion_doc])* pub $motion: Optional<$motion_type>,)* }
+        pub struct Motions { $($(#[$motion_doc])* pub $motion: OptionalColumn<$motion_type>,)* }
 
-        /// One slot of all of [`Motions`].
+        /// One slot's values in all the columns of [`Motions`].
         #[derive(Default)]
         pub struct Motion { $(pub $motion: $motion_type,)* }
 
@@ -172,7 +173,7 @@ macro_rules! columns {
                 Motion { $($motion: self.$motion.get(slot),)* }
             }
 
-            /// Writes one slot of a group that has `len`.
+            /// Writes one slot of a group that has `len` slots.
             pub fn set(&mut self, len: usize, slot: usize, motion: Motion) {
                 $(self.$motion.set(len, slot, motion.$motion);)*
             }

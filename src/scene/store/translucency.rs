@@ -1,41 +1,51 @@
 //! Finds out whether any tint is translucent, which decides how finely a pass must blend.
 //!
 //! Tints are edited through plain slices, so nothing can count them as they change. A group instead remembers one
-//! translucent sprite. While it has none, only its edited slots are searched; when that one goes, all are.
+//! translucent sprite. While the group has none, only its edited slots are searched; when the remembered sprite is
+//! removed or turns opaque, all slots are.
 
-use super::columns::Columns;
+use super::streams::Columns;
 use crate::abi;
 use crate::scene::{Color, Scene};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
+
+/// A slot whose tint is translucent.
+#[derive(Clone, Copy)]
+struct TranslucentSlot {
+    slot: usize,
+    /// The last tick at which the tint is still translucent, unless it is edited.
+    until: u64,
+}
 
 impl Columns {
-    /// The last tick at which a slot's tint is translucent, if it is at `now` and nothing is edited. A fade counts from
-    /// before its start until its end.
+    /// If a slot's tint is translucent at `now`, this is the last tick at which it still is, unless it is edited. A
+    /// fade counts as translucent from before its start until its end, and a particle always does.
     #[inline]
     fn translucent_until(&self, slot: usize, tint: Color, now: u64) -> Option<u64> {
         if tint.a != 255 {
             return Some(u64::MAX);
         }
         let motions = self.motions.as_ref()?;
-        let (fade, [emitter, _]) = (motions.fades.get(slot), motions.particles.get(slot));
-        if emitter != 0 {
+        if motions.particle_emitter(slot).is_some() {
             return Some(u64::MAX);
         }
-        let fades = fade.timing.period != 0 && bytemuck::cast::<_, Color>(fade.other[0]).a != 255;
-        fades.then(|| fade.timing.last_tick(now)).flatten()
+        let fade = motions.fades.get(slot);
+        let has_translucent_fade = fade.timing.period != 0 && bytemuck::cast::<_, Color>(fade.other[0]).a != 255;
+        if has_translucent_fade { fade.timing.last_tick(now) } else { None }
     }
 
-    /// Brings `translucent_slot` up to date, and returns the last tick for which it holds. With `everywhere`, it does
-    /// not trust that the slots which were not edited are as opaque as they were.
+    /// Brings `translucent_slot` up to date, and returns the last tick for which the result holds. With `everywhere`,
+    /// slots that were not edited are searched too.
     fn find_translucent(&mut self, now: u64, everywhere: bool) -> u64 {
-        let search = |slots: std::ops::Range<usize>| {
+        let search = |slots: Range<usize>| {
             let mut tints = self.tints[slots.clone()].iter().zip(slots);
             tints.find_map(|(&tint, slot)| {
-                self.translucent_until(slot, tint, now).filter(|_| self.is_alive(slot)).map(|until| (slot, until))
+                let until = self.translucent_until(slot, tint, now)?;
+                self.is_alive(slot).then_some(TranslucentSlot { slot, until })
             })
         };
         let found = match self.translucent_slot.or(everywhere.then_some(0)).map(|slot| slot.min(self.len())) {
-            // Sprites tend to go in the order in which they came, so the search goes on from the last one found.
+            // Sprites tend to be removed in the order of their adding, so the search resumes at the last one found.
             Some(slot) => search(slot..self.len()).or_else(|| search(0..slot)),
             None => {
                 let motions = self.motions.iter();
@@ -43,17 +53,18 @@ impl Columns {
                 self.tints.pending().chain(animated).find_map(search)
             }
         };
-        self.translucent_slot = found.map(|(slot, _)| slot);
-        found.map_or(u64::MAX, |(_, until)| until)
+        self.translucent_slot = found.map(|found| found.slot);
+        found.map_or(u64::MAX, |found| found.until)
     }
 }
 
-/// The ticks for which every unedited group's `translucent_slot` holds. Later a fade has ended, and earlier one that had
-/// ended may be running.
+/// The ticks for which the `translucent_slot` of every unedited group is right. After this range a fade has ended, and
+/// before it a fade that had ended may be running again.
 pub type TranslucencyHolds = RangeInclusive<u64>;
 
 impl Scene {
-    /// Brings each group's `translucent_slot` up to date. It must run before each upload, which forgets what was edited.
+    /// Brings each group's `translucent_slot` up to date. It must run before each upload, which forgets what was
+    /// edited.
     pub(in crate::scene) fn find_translucent(&mut self) {
         let now = self.ticks();
         let went_back = now < *self.translucency_holds.start();

@@ -5,46 +5,54 @@ use crate::{Error, Result};
 use glam::{DVec2, DVec3, Mat4, Vec2, Vec3};
 use std::f32::consts::PI;
 
-/// How a camera flattens the world, whose points are x, y and height.
+/// How a camera projects the world onto the screen. A point of the world has an x, a y and a height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Projection {
-    /// From above. Height lifts a sprite up the screen.
+    /// A view from straight above. Height lifts a sprite up the screen.
     #[default]
     Flat,
-    /// A unit of x goes one pixel right and half a pixel down, one of y goes left and down, and one of height goes
-    /// a pixel up. A square of side 32 is a 64x32 diamond.
+    /// The 2:1 isometric view of pixel art. A unit of x goes one pixel right and half a pixel down, a unit of y goes as
+    /// far left and down, and a unit of height goes one pixel up. A square of side 32 is a 64x32 diamond.
     Isometric,
-    /// The same with all three axes of equal length, 120 degrees apart.
+    /// An isometric view in which all three axes have equal length, and are 120 degrees apart.
     TrueIsometric,
-    /// From an eye that looks at the camera's centre.
+    /// A perspective view, from an eye that looks at the camera's centre.
     Perspective(Perspective),
-    /// `clip_from_world`, for points from the camera's centre, into Vulkan's clip space: y down, and z from 0 to w.
-    /// Zoom and rotation still apply. A sprite that is wholly outside that range of z is not drawn.
+    /// Your own `clip_from_world` matrix. It takes points relative to the camera's centre into Vulkan's clip space: y
+    /// down, and z from 0 to w. Zoom and rotation still apply. A sprite that is wholly outside that range of z is not
+    /// drawn.
     Matrix(Mat4),
 }
 
-/// Where a perspective camera's eye is, and its lens.
+/// The eye's position, the field of view and the clipping distances of a perspective camera.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Perspective {
-    /// From the eye to the point that it looks at.
+    /// The distance from the eye to the point that it looks at, in world units.
     pub distance: f32,
-    /// That point's height.
+    /// The height of the point that the eye looks at.
     pub altitude: f32,
-    /// Radians by which the eye looks down: 0 is level, and a quarter turn is from above.
+    /// The angle by which the eye looks down, in radians: 0 is level, and a quarter turn is from straight above.
     pub pitch: f32,
-    /// Radians from the top of the view to its bottom, at zoom 1.
+    /// The vertical field of view at zoom 1, in radians.
     pub fov: f32,
-    /// What is nearer than this is cut off.
+    /// The near clipping distance. Anything nearer is cut off.
     pub near: f32,
-    /// A sprite that is wholly farther than this is not drawn.
+    /// The far clipping distance. A sprite that is wholly beyond it is not drawn.
     pub far: f32,
 }
 
 impl Default for Perspective {
     fn default() -> Self {
         Self { distance: 1000.0, altitude: 0.0, pitch: 0.6, fov: 0.9, near: 1.0, far: f32::INFINITY }
+    }
+}
+
+impl Perspective {
+    fn is_valid(&self) -> bool {
+        let Self { distance, altitude, pitch, fov, near, far } = *self;
+        Vec3::new(distance, altitude, pitch).is_finite() && fov > 0.0 && fov < PI && near > 0.0 && far > near
     }
 }
 
@@ -60,19 +68,22 @@ impl Default for Perspective {
 pub struct Camera {
     /// The world point in the middle of the view.
     pub center: DVec2,
-    /// Pixels for each world unit. With perspective it narrows the lens.
+    /// How many pixels a world unit takes. With perspective, zooming narrows the field of view.
     pub zoom: f32,
-    /// Radians that the camera is turned about the vertical, the way that sprites turn.
+    /// The camera's rotation about the vertical, in radians, in the direction in which sprites turn.
     pub rotation: f32,
-    /// Move by whole pixels only, and put the corners of upright sprites on whole pixels. Not with perspective.
+    /// Whether the view moves by whole pixels only, and the corners of upright sprites lie on whole pixels. A camera
+    /// with perspective cannot snap.
     pub snap: bool,
-    /// The target's size in pixels, which the methods below need. `App` keeps it current.
+    /// The target's size in pixels, which conversions between pixels and the world need. `App` keeps it current.
     pub size: [u32; 2],
-    /// How it flattens the world.
+    /// How the world is projected onto the screen.
     pub projection: Projection,
-    /// y runs up the screen, or away from the eye. Images stay the right way up, and angles run anticlockwise.
+    /// Whether y runs up the screen, or away from the eye. Images then stay the right way up, and angles run
+    /// anticlockwise.
     pub y_up: bool,
-    /// Draws at this size, and enlarges that by the greatest whole factor that fits, between black bars.
+    /// A fixed size to draw at. The picture is then enlarged by the greatest whole factor that fits the target, between
+    /// black bars.
     pub resolution: Option<[u32; 2]>,
 }
 
@@ -105,34 +116,34 @@ impl Camera {
     builders! {
         /// Sets the world point in the middle of the view.
         center(center: impl Into<DVec2>) => center = center.into();
-        /// Sets the zoom.
+        /// Sets how many pixels a world unit takes.
         zoom(zoom: f32) => zoom = zoom;
-        /// Sets the rotation.
+        /// Sets the rotation about the vertical, in radians.
         rotation(radians: f32) => rotation = radians;
         /// Turns pixel snapping on or off.
         snap(snap: bool) => snap = snap;
-        /// Has y run up, or down.
+        /// Sets whether y runs up the screen.
         y_up(up: bool) => y_up = up;
-        /// Sets the size that it draws at.
+        /// Sets a fixed size to draw at, which is then enlarged by a whole factor.
         resolution(resolution: [u32; 2]) => resolution = Some(resolution);
     }
 
-    /// The same view on a display with this many times the pixels each way. Perspective, a matrix and a resolution follow
-    /// the target's size already, so only other cameras change: their zoom is multiplied.
+    /// The same view for a display that has `factor` times as many pixels along each axis. The zoom is multiplied,
+    /// except with perspective, a matrix or a resolution, all of which follow the target's size already.
     #[must_use]
     pub fn denser(self, factor: f32) -> Self {
-        let follows =
+        let follows_size =
             self.resolution.is_some() || matches!(self.projection, Projection::Perspective(_) | Projection::Matrix(_));
-        if follows { self } else { self.zoom(self.zoom * factor) }
+        if follows_size { self } else { self.zoom(self.zoom * factor) }
     }
 
-    /// Where a [`Projection::Perspective`]'s eye is. For other cameras it is the centre.
+    /// The x, y and height of a [`Projection::Perspective`] camera's eye. For other cameras, this is the centre.
     pub fn eye(&self) -> DVec3 {
         let Projection::Perspective(eye) = self.projection else { return self.center.extend(0.0) };
         self.center.extend(eye.altitude.into()) + self.matrices().nearer * f64::from(eye.distance)
     }
 
-    /// The point on the ground at a pixel position; not a number above the horizon. Far from the origin, use
+    /// The point on the ground that appears at a pixel position, or NaN above the horizon. Far from the origin, use
     /// [`Self::screen_to_group`].
     pub fn screen_to_world(&self, pixel: impl Into<Vec2>) -> Vec2 {
         self.screen_to_group(&Group::new(), pixel)
@@ -144,12 +155,12 @@ impl Camera {
         matrices.ground(pixel.into(), height.into()).map(|point| (point - matrices.anchor(&Group::new())).as_vec2())
     }
 
-    /// The pixel position of a point on the ground; not a number behind the eye.
+    /// The pixel position of a point on the ground, or NaN if the point is behind the eye.
     pub fn world_to_screen(&self, point: impl Into<Vec2>) -> Vec2 {
         self.group_to_screen(&Group::new(), point)
     }
 
-    /// The pixel position of x, y and height, unless that is behind the eye.
+    /// The pixel position of a point that is given as x, y and height, or `None` if the point is behind the eye.
     pub fn project(&self, point: impl Into<Vec3>) -> Option<Vec2> {
         let matrices = self.matrices();
         matrices.pixel(point.into().as_dvec3() + matrices.anchor(&Group::new()).extend(0.0))
@@ -157,7 +168,8 @@ impl Camera {
 
     /// The position that a sprite of `group` needs to appear at a pixel position.
     pub fn screen_to_group(&self, group: &Group, pixel: impl Into<Vec2>) -> Vec2 {
-        let (matrices, pixel) = (self.matrices(), pixel.into());
+        let matrices = self.matrices();
+        let pixel = pixel.into();
         let point = if group.screen.is_some() {
             matrices.to_canvas(pixel)
         } else {
@@ -177,28 +189,33 @@ impl Camera {
         }
     }
 
+    /// Fails if the camera's values give no picture.
     pub(crate) fn check(&self) -> Result<()> {
-        let Self { center, zoom, rotation, .. } = self;
-        let sound = |Perspective { distance, altitude, pitch, fov, near, far }: Perspective| {
-            Vec3::new(distance, altitude, pitch).is_finite() && fov > 0.0 && fov < PI && near > 0.0 && far > near
-        };
-        Err(Error::Camera(match self.projection {
-            _ if !(center.is_finite() && zoom.is_normal() && *zoom > 0.0 && rotation.is_finite()) => {
-                let values = format!("center {center}, zoom {zoom} and rotation {rotation}");
-                format!("a camera needs finite values and a zoom above 0, not {values}")
-            }
-            _ if self.resolution.is_some_and(|sides| sides.contains(&0)) => "a camera's resolution cannot be 0".into(),
-            Projection::Perspective(eye) if !sound(eye) => {
-                format!("a camera needs finite values, a fov between 0 and pi, and 0 < near < far, not {eye:?}")
-            }
-            Projection::Matrix(matrix)
-                if !matrix.is_finite() || !Self { size: [2, 2], ..*self }.matrices().across.is_finite() =>
-            {
-                format!("a camera's matrix must be finite, and not flatten the world to a line: {matrix}")
-            }
-            _ if self.snap && self.matrices().perspective => "a camera with perspective cannot snap to pixels".into(),
-            _ => return Ok(()),
-        }))
+        let Self { center, zoom, rotation, .. } = *self;
+        let refuse = |message: String| Err(Error::Camera(message));
+        if !(center.is_finite() && zoom.is_normal() && zoom > 0.0 && rotation.is_finite()) {
+            let values = format!("center {center}, zoom {zoom} and rotation {rotation}");
+            return refuse(format!("a camera needs finite values and a zoom above 0, not {values}"));
+        }
+        if self.resolution.is_some_and(|sides| sides.contains(&0)) {
+            return refuse("a camera's resolution cannot be 0".into());
+        }
+        if let Projection::Perspective(eye) = self.projection
+            && !eye.is_valid()
+        {
+            let needs = "finite values, a fov between 0 and pi, and 0 < near < far";
+            return refuse(format!("a camera needs {needs}, not {eye:?}"));
+        }
+        // The matrix is tried at a fixed size, because an empty viewport would flatten any matrix.
+        if let Projection::Matrix(matrix) = self.projection
+            && (!matrix.is_finite() || !Self { size: [2, 2], ..*self }.matrices().across.is_finite())
+        {
+            return refuse(format!("a camera's matrix must be finite, and not flatten the world to a line: {matrix}"));
+        }
+        if self.snap && self.matrices().perspective {
+            return refuse("a camera with perspective cannot snap to pixels".into());
+        }
+        Ok(())
     }
 }
 

@@ -1,38 +1,48 @@
-//! Checks a pass against the scene. Finding out whether it samples its own target costs only what has changed.
+//! Checks a pass against the scene, above all for a feedback loop: a pass that samples its own target. The check costs
+//! only as much as has changed since the last one.
 
 use crate::scene::assets::clip_tables::Clips;
 use crate::scene::assets::images::Images;
 use crate::scene::motion::Emitters;
-use crate::scene::store::columns::Columns;
-use crate::scene::store::groups::Entry;
+use crate::scene::store::groups::GroupEntry;
+use crate::scene::store::streams::Columns;
 use crate::scene::{ImageId, MaterialId, Pass, Scene, Selection};
 use crate::{Error, Result, abi};
 use std::collections::HashSet;
 
-/// What a group's sprites may sample. Removing or changing a sprite leaves it as it is, so it may say too much.
+/// Names a flipbook as the device's records do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct FlipbookRef {
+    index: u32,
+    generation: u32,
+}
+
+/// The targets and materials that a group's sprites may sample. Removing or changing a sprite does not update
+/// the lists, so they may hold too much.
 #[derive(Default)]
-pub struct Reads {
-    /// Whether a sprite may have got a target's image, a material or a flipbook since the lists were made.
+pub struct SampledSources {
+    /// Whether a sprite may have been given a target's image, a material or a flipbook since the lists were made.
     pub outdated: bool,
+    /// The texture indices of the targets that sprites show.
     targets: Vec<usize>,
     materials: Vec<MaterialId>,
-    /// Those whose frames have been looked at, by index and generation.
-    flipbooks: HashSet<(u32, u32)>,
+    /// The flipbooks whose frames have been searched for targets.
+    flipbooks: HashSet<FlipbookRef>,
     /// The revision of the images that the lists were made for.
     revision: u64,
 }
 
-/// How a group reads a target.
+/// How a group samples a target. The later variant is the more direct.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sampling {
-    /// It is one of the textures of a sprite's material.
+    /// The target is one of the textures of a sprite's material.
     ByMaterial,
-    /// It is a sprite's image.
+    /// The target is a sprite's image.
     AsImage,
 }
 
 impl Selection {
-    /// The indices of the groups that it selects, in a scene whose indices end at `extent`.
+    /// The indices of the selected groups, in a scene whose group indices end at `extent`.
     pub(in crate::scene) fn indices(&self, extent: u32) -> impl Iterator<Item = u32> {
         let listed = move || self.listed().iter().map(|group| group.0.index).filter(move |&index| index < extent);
         let only = matches!(self, Self::Only(_));
@@ -42,44 +52,61 @@ impl Selection {
 }
 
 impl Columns {
-    fn survey(&mut self, images: &Images, clips: &Clips, emitters: &Emitters) {
-        let Reads { outdated, targets, materials, flipbooks, revision } = &mut self.reads;
-        (*outdated, *revision) = (false, images.revision);
+    /// Rebuilds the lists of what the group's sprites sample.
+    fn find_sampled(&mut self, images: &Images, clips: &Clips, emitters: &Emitters) {
+        let SampledSources { outdated, targets, materials, flipbooks, revision } = &mut self.sampled;
+        *outdated = false;
+        *revision = images.revision;
         targets.clear();
         materials.clear();
         flipbooks.clear();
-        let mut note = |image: ImageId| {
-            let record = images.records.get(image.index()).filter(|record| record.texture & abi::TEXTURE_TARGET != 0);
+        let mut note_image = |image: ImageId| {
+            let record = images.records.get(image.index()).filter(|record| record.is_target());
             let target = record.filter(|_| images.record(image).is_ok()).map(abi::ImageRecord::texture_index);
-            targets.extend(target.filter(|target| !targets.contains(target)));
+            if let Some(target) = target
+                && !targets.contains(&target)
+            {
+                targets.push(target);
+            }
         };
         for (slot, _) in self.states.iter().enumerate().filter(|(_, state)| *state & abi::STATE_ALIVE != 0) {
-            note(self.images[slot]);
-            materials.extend(
-                MaterialId::from_word(self.materials.get(slot)).filter(|material| !materials.contains(material)),
-            );
+            note_image(self.images[slot]);
+            if let Some(material) = MaterialId::from_word(self.materials.get(slot))
+                && !materials.contains(&material)
+            {
+                materials.push(material);
+            }
             let Some(motions) = &self.motions else { continue };
-            let (play, emitter) = (motions.plays.get(slot), motions.particles.get(slot)[0].checked_sub(1));
-            let emitter = emitter.map(|emitter| &emitters.records[emitter as usize]);
-            let emitted = emitter.and_then(|emitter| Some((emitter.clip.checked_sub(1)?, emitter.generation)));
-            let played = (play.timing.period != 0).then_some((play.clip, play.generation));
-            for (index, generation) in [played, emitted].into_iter().flatten().filter(|&clip| flipbooks.insert(clip)) {
-                clips.frames_of(index, generation).iter().for_each(|frame| note(bytemuck::cast(frame[0])));
+            let play = motions.plays.get(slot);
+            let played =
+                (play.timing.period != 0).then_some(FlipbookRef { index: play.clip, generation: play.generation });
+            let emitted = motions.particle_emitter(slot).and_then(|emitter| {
+                let record = &emitters.records[emitter as usize];
+                Some(FlipbookRef { index: record.clip.checked_sub(1)?, generation: record.generation })
+            });
+            for flipbook in [played, emitted].into_iter().flatten() {
+                if flipbooks.insert(flipbook) {
+                    for frame in clips.frames_of(flipbook.index, flipbook.generation) {
+                        note_image(frame.image);
+                    }
+                }
             }
         }
     }
 }
 
 impl Scene {
+    /// Fails if a pass has invalid areas, stale groups, or a target that it cannot draw into or that it samples.
     pub(crate) fn check_pass(&mut self, pass: &Pass) -> Result<()> {
         pass.viewport.check()?;
         pass.scissor.check()?;
-        let listed = pass.groups.listed();
-        listed.iter().try_for_each(|&group| self.groups.get(group).map(drop))?;
+        for &group in pass.groups.listed() {
+            self.groups.get(group)?;
+        }
         let Some(target) = pass.target.map(|image| self.images.record(image).copied()).transpose()? else {
             return Ok(());
         };
-        if target.texture & abi::TEXTURE_TARGET == 0 {
+        if !target.is_target() {
             return Err(Error::WrongKind("its target is an ordinary image, which cannot be drawn into".into()));
         }
         if self.sampling_by(&pass.groups, target.texture_index()).is_some() {
@@ -96,20 +123,25 @@ impl Scene {
 
     /// How the group at `index` samples a target's texture, if it is visible and does. Hidden sprites count.
     pub(in crate::scene) fn sampling(&mut self, index: u32, texture: usize) -> Option<Sampling> {
-        let (Entry { group, columns, .. }, images) = (&mut self.groups.slab[index], &self.images);
-        let says = |reads: &Reads| {
-            let through_material = || self.materials.sampling(texture, images).any(|id| reads.materials.contains(&id));
-            if reads.targets.contains(&texture) {
-                return Some(Sampling::AsImage);
-            }
-            (!reads.materials.is_empty() && through_material()).then_some(Sampling::ByMaterial)
-        };
+        let GroupEntry { group, columns, .. } = &mut self.groups.slab[index];
         if !group.visible {
             return None;
         }
-        if columns.reads.outdated || columns.reads.revision != images.revision || says(&columns.reads).is_some() {
-            columns.survey(images, &self.clips, &self.emitters);
+        let images = &self.images;
+        let look_up = |lists: &SampledSources| {
+            if lists.targets.contains(&texture) {
+                return Some(Sampling::AsImage);
+            }
+            let through_material = || self.materials.sampling(texture, images).any(|id| lists.materials.contains(&id));
+            (!lists.materials.is_empty() && through_material()).then_some(Sampling::ByMaterial)
+        };
+        // The lists may hold too much, so they are also rebuilt before a match is believed.
+        if columns.sampled.outdated
+            || columns.sampled.revision != images.revision
+            || look_up(&columns.sampled).is_some()
+        {
+            columns.find_sampled(images, &self.clips, &self.emitters);
         }
-        says(&columns.reads)
+        look_up(&columns.sampled)
     }
 }

@@ -1,32 +1,47 @@
-//! A camera as matrices. Points here are from the camera's centre.
+//! A camera as matrices. All world points in this file are relative to the camera's centre.
 
 use crate::abi;
 use crate::scene::{Camera, Group, Projection};
 use glam::{DMat2, DMat3, DMat4, DVec2, DVec3, DVec4, UVec2, Vec2};
 
-/// How a picture drawn at a camera's resolution lies in its viewport.
+/// The picture that a camera draws, and where it lies in the viewport. Without a resolution it fills the viewport.
 #[derive(Clone, Copy)]
 pub struct Canvas {
     pub size: [u32; 2],
-    /// Viewport pixels for each of its own.
+    /// How many pixels of the viewport one pixel of the canvas spans.
     pub scale: u32,
-    /// Negative where the viewport is too small, and shows only the middle.
+    /// The canvas's left and top in the viewport. It is negative where the viewport is too small, and shows only the
+    /// middle.
     pub corner: [i64; 2],
 }
 
+impl Canvas {
+    fn half_size(&self) -> DVec2 {
+        UVec2::from(self.size).as_dvec2() / 2.0
+    }
+
+    fn offset(&self) -> DVec2 {
+        DVec2::from(self.corner.map(|at| at as f64))
+    }
+}
+
+/// A camera's projection, worked out for conversions on the CPU and for the shaders.
 pub struct CameraMatrices {
     camera: Camera,
     pub canvas: Canvas,
-    /// To the canvas's pixels times w, depth, and w.
+    /// Maps a point to its canvas pixel's x and y times w, its depth, and w.
     matrix: DMat4,
+    /// Whether w differs from point to point.
     pub perspective: bool,
-    /// Unit directions: to the screen's right, to its bottom, and towards the viewer.
+    /// The unit direction in the world that points to the screen's right.
     pub across: DVec3,
+    /// The unit direction in the world that points to the screen's bottom.
     pub down: DVec3,
+    /// The unit direction in the world that points towards the viewer.
     pub nearer: DVec3,
 }
 
-/// To whole pixels, as `sprite.glsl` does it.
+/// Rounds to whole pixels, in the same way as the shaders do.
 fn snapped(pixels: DVec2) -> DVec2 {
     ((pixels * 256.0).round() / 256.0 - 0.5).ceil()
 }
@@ -47,25 +62,25 @@ impl Camera {
         if self.y_up { -1.0 } else { 1.0 }
     }
 
-    pub(crate) fn matrices(&self) -> CameraMatrices {
-        let (canvas, zoom) = (self.canvas(), f64::from(self.zoom));
-        let half = UVec2::from(canvas.size).as_dvec2() / 2.0;
+    /// The matrix that maps a point to pixels from the middle of a canvas that reaches `half` each way.
+    fn centered_matrix(&self, half: DVec2) -> DMat4 {
+        let zoom = f64::from(self.zoom);
         let turn = DMat4::from_rotation_z((-self.rotation).into());
-        // To x right and y towards the viewer.
+        // This turns the world so that x points right, and y towards the viewer.
         let upright = DMat4::from_scale(DVec3::new(1.0, self.y_sign(), 1.0)) * turn;
+        // The arguments weigh the world's x and y, for the screen's x and for its y.
         let parallel = |x: [f64; 2], y: [f64; 2]| {
             let [x, y] = [DVec4::new(x[0], x[1], 0.0, 0.0), DVec4::new(y[0], y[1], -1.0, 0.0)].map(|row| row * zoom);
             from_rows([x, y, DVec4::W * 0.5, DVec4::W]) * upright
         };
-        // To pixels from the middle.
-        let centred = match self.projection {
+        match self.projection {
             Projection::Flat => parallel([1.0, 0.0], [0.0, 1.0]),
             Projection::Isometric => parallel([1.0, -1.0], [0.5, 0.5]),
             Projection::TrueIsometric => parallel([0.75_f64.sqrt(), -(0.75_f64.sqrt())], [0.5, 0.5]),
             Projection::Perspective(eye) => {
                 let [distance, altitude, near, far] = [eye.distance, eye.altitude, eye.near, eye.far].map(f64::from);
-                let ((sin, cos), focal) =
-                    (f64::from(eye.pitch).sin_cos(), zoom * half.y / f64::from(eye.fov / 2.0).tan());
+                let (sin, cos) = f64::from(eye.pitch).sin_cos();
+                let focal = zoom * half.y / f64::from(eye.fov / 2.0).tan();
                 let w = DVec4::new(0.0, -cos, -sin, distance + altitude * sin);
                 let y = DVec4::new(0.0, sin, -cos, altitude * cos) * focal;
                 // At a far distance of infinity, z would round to w.
@@ -74,12 +89,20 @@ impl Camera {
             }
             Projection::Matrix(matrix) => {
                 let matrix = DMat4::from_scale((half * zoom).extend(1.0)) * matrix.as_dmat4() * turn;
-                // With this scale, w is 1 or a distance.
+                // The matrix is scaled so that w is 1, or with perspective a distance in world units.
                 let w = matrix.row(3);
-                matrix * if w.truncate() == DVec3::ZERO { w.w } else { w.truncate().length() }.recip()
+                let w_scale = if w.truncate() == DVec3::ZERO { w.w } else { w.truncate().length() };
+                matrix * w_scale.recip()
             }
-        };
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| centred.row(row).truncate());
+        }
+    }
+
+    pub(crate) fn matrices(&self) -> CameraMatrices {
+        let canvas = self.canvas();
+        let zoom = f64::from(self.zoom);
+        let half = canvas.half_size();
+        let centered = self.centered_matrix(half);
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| centered.row(row).truncate());
         let perspective = w != DVec3::ZERO;
         let flat = DMat2::from_cols(x.truncate(), y.truncate()).transpose().inverse();
         let (across, down, nearer) = match self.projection {
@@ -89,23 +112,25 @@ impl Camera {
             }
             _ => {
                 let ahead = if perspective { w } else { x.cross(y) * x.cross(y).dot(z).signum() };
-                let steps = DMat3::from_cols(x, y, ahead).transpose().inverse();
-                (steps.x_axis, steps.y_axis, -ahead)
+                let world_from_view = DMat3::from_cols(x, y, ahead).transpose().inverse();
+                (world_from_view.x_axis, world_from_view.y_axis, -ahead)
             }
         };
         let [across, down, nearer] = [across, down, nearer].map(|direction| direction / direction.length());
-        let matrix = DMat4::from_translation(half.extend(0.0)) * centred;
+        let matrix = DMat4::from_translation(half.extend(0.0)) * centered;
         CameraMatrices { camera: *self, canvas, matrix, perspective, across, down, nearer }
     }
 }
 
 impl CameraMatrices {
+    /// Converts a pixel position of the viewport to one of the canvas.
     pub fn to_canvas(&self, pixel: Vec2) -> DVec2 {
-        (pixel.as_dvec2() - DVec2::from(self.canvas.corner.map(|at| at as f64))) / f64::from(self.canvas.scale)
+        (pixel.as_dvec2() - self.canvas.offset()) / f64::from(self.canvas.scale)
     }
 
+    /// Converts a pixel position of the canvas to one of the viewport.
     pub fn to_target(&self, pixel: DVec2) -> Vec2 {
-        (pixel * f64::from(self.canvas.scale) + DVec2::from(self.canvas.corner.map(|at| at as f64))).as_vec2()
+        (pixel * f64::from(self.canvas.scale) + self.canvas.offset()).as_vec2()
     }
 
     fn canvas_pixel(&self, point: DVec3) -> Option<DVec2> {
@@ -113,29 +138,32 @@ impl CameraMatrices {
         (at.w > 0.0).then(|| DVec2::new(at.x, at.y) / at.w)
     }
 
+    /// The pixel position in the viewport of a point, or `None` if the point is behind the eye.
     pub fn pixel(&self, point: DVec3) -> Option<Vec2> {
         self.canvas_pixel(point).map(|pixel| self.to_target(pixel))
     }
 
-    /// How far out a point appears: 1 at the view's edge.
+    /// How far from the middle of the view a point appears, where 1 is the view's edge.
     pub fn reach(&self, point: DVec3) -> f64 {
-        let half = UVec2::from(self.canvas.size).as_dvec2() / 2.0;
+        let half = self.canvas.half_size();
         self.canvas_pixel(point).map_or(f64::INFINITY, |pixel| (pixel / half - 1.0).abs().max_element())
     }
 
-    /// From the canvas's pixels to points at this height, over their w.
+    /// The homogeneous matrix that maps canvas pixels to points at this height.
     fn ground_from_pixels(&self, height: f64) -> DMat3 {
         let [x, y, origin] = [self.matrix.x_axis, self.matrix.y_axis, self.matrix * DVec4::new(0.0, 0.0, height, 1.0)]
             .map(|column| DVec3::new(column.x, column.y, column.w));
         DMat3::from_cols(x, y, origin).inverse()
     }
 
+    /// The point at this height that appears at a pixel position of the viewport, or `None` above the horizon.
     pub fn ground(&self, pixel: Vec2, height: f64) -> Option<DVec2> {
         let point = self.ground_from_pixels(height) * self.to_canvas(pixel).extend(1.0);
         Some(point.truncate() / point.z).filter(|ground| point.z > 0.0 && ground.is_finite())
     }
 
-    /// Where a group's origin is: from the centre, or for a group on the screen, in the canvas's pixels.
+    /// Where a group's origin is: relative to the camera's centre, or for a group on the screen, in canvas pixels.
+    /// Parallax and snapping are applied.
     pub fn anchor(&self, group: &Group) -> DVec2 {
         if let Some(fraction) = group.screen {
             let anchor = fraction.as_dvec2() * UVec2::from(self.canvas.size).as_dvec2() + group.origin;
@@ -148,13 +176,12 @@ impl CameraMatrices {
         let [x, y, middle] =
             [self.matrix.x_axis, self.matrix.y_axis, self.matrix.w_axis].map(|column| DVec2::new(column.x, column.y));
         let to_pixels = DMat2::from_cols(x, y);
-        // A matrix that sees the ground edge on has no way back.
-        Some(to_pixels.inverse() * (snapped(middle) - middle - snapped(to_pixels * center)))
-            .filter(|at| at.is_finite())
-            .unwrap_or(-center)
+        let anchor = to_pixels.inverse() * (snapped(middle) - middle - snapped(to_pixels * center));
+        // A matrix that sees the ground edge on has no inverse.
+        if anchor.is_finite() { anchor } else { -center }
     }
 
-    /// The `FACING_` value of sprites that have none.
+    /// The `FACING_` value that [`Facing::Auto`](crate::Facing::Auto) stands for under this camera.
     pub fn facing(&self) -> u32 {
         if matches!(self.camera.projection, Projection::Flat | Projection::Matrix(_)) {
             abi::FACING_GROUND
@@ -163,25 +190,30 @@ impl CameraMatrices {
         }
     }
 
+    /// The `FEATURE_` bits that a pass needs in order to draw through this camera.
     pub fn features(&self) -> u32 {
         let Camera { projection, y_up, snap, .. } = self.camera;
         abi::when(projection != Projection::Flat || y_up || snap, abi::FEATURE_VIEWS)
             | abi::when(self.perspective, abi::FEATURE_PROJECTIVE)
     }
 
+    /// The camera as shaders see it.
     pub fn view(&self) -> abi::View {
         let Camera { projection, zoom, .. } = self.camera;
-        let (y_sign, zoom) = (self.camera.y_sign(), f64::from(zoom));
+        let y_sign = self.camera.y_sign();
+        let zoom = f64::from(zoom);
         let upright_down = if projection == Projection::Flat { self.down } else { -DVec3::Z };
-        let world = [self.across, self.down * y_sign, upright_down * y_sign].map(|step| step.extend(0.0));
-        let steps = match projection {
+        // These are the axes of sprites that do not lie on the ground: across, down if the sprite faces the camera,
+        // and down if it stands upright.
+        let world_axes = [self.across, self.down * y_sign, upright_down * y_sign].map(|axis| axis.extend(0.0));
+        let screen_axes = match projection {
             // Art is drawn for these views, and keeps its size in pixels.
             Projection::Flat | Projection::Isometric | Projection::TrueIsometric => {
-                [DVec4::X, DVec4::Y * y_sign, DVec4::Y * y_sign].map(|step| step * zoom)
+                [DVec4::X, DVec4::Y * y_sign, DVec4::Y * y_sign].map(|axis| axis * zoom)
             }
             _ => {
-                let [across, down, upright] = world.map(|step| self.matrix * step);
-                // Exactly, so that a sprite which faces the camera is an upright rectangle.
+                let [across, down, upright] = world_axes.map(|axis| self.matrix * axis);
+                // Rounding errors are zeroed, so that a sprite which faces the camera is an exact rectangle.
                 [across * DVec4::new(1.0, 0.0, 1.0, 0.0), down * DVec4::new(0.0, 1.0, 1.0, 0.0), upright]
             }
         };
@@ -189,9 +221,11 @@ impl CameraMatrices {
         let [to_x, to_y, to_z, to_w] = [0, 1, 2, 3].map(|row| floats(self.matrix.row(row)));
         let ground = Some(self.ground_from_pixels(0.0)).filter(DMat3::is_finite).unwrap_or(DMat3::ZERO);
         let [ground_x, ground_y, ground_w] = [0, 1, 2].map(|row| floats(ground.row(row).extend(0.0)));
-        let ([across, down, upright_down], [world_across, world_down, world_upright_down]) =
-            (steps.map(floats), world.map(floats));
+        let [across, down, upright_down] = screen_axes.map(floats);
+        let [world_across, world_down, world_upright_down] = world_axes.map(floats);
+        // A camera that looks straight down has no level direction towards it, so the screen's bottom stands in.
         let level = self.nearer.truncate();
+        let toward = if level.length() > 1e-3 { level } else { self.down.truncate() };
         abi::View {
             to_x,
             to_y,
@@ -207,10 +241,7 @@ impl CameraMatrices {
             ground_y,
             ground_w,
             nearer: floats(self.nearer.extend(0.0)),
-            toward: if level.length() > 1e-3 { level } else { self.down.truncate() }
-                .normalize_or_zero()
-                .as_vec2()
-                .into(),
+            toward: toward.normalize_or_zero().as_vec2().into(),
             y_sign: y_sign as f32,
             near: if let Projection::Perspective(eye) = projection { eye.near } else { 1e-3 },
         }

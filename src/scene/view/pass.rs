@@ -8,25 +8,26 @@ use glam::Vec2;
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Area {
-    /// In pixels.
+    /// The rectangle is given in pixels.
     Pixels([u32; 4]),
-    /// In fractions of the target's size, from 0 to 1. Areas that share an edge meet exactly.
+    /// The rectangle is given in fractions of the target's size, from 0 to 1. Areas that share an edge meet exactly.
     Fraction([f32; 4]),
-    /// In pixels from a point that follows the target's size, as a HUD [group](crate::Group::screen)'s do. Where it
-    /// would start left of or above the target, it is moved to that edge.
+    /// The rectangle is given in pixels from an anchor that follows the target's size, as a HUD
+    /// [group](crate::Group::screen)'s positions are. Where it would start left of or above the target, it is moved to
+    /// that edge.
     Anchored {
-        /// That point, in fractions of the target's size, from 0 to 1.
+        /// The anchor, in fractions of the target's size, from 0 to 1.
         anchor: [f32; 2],
-        /// Its left and top from that point, its width and its height.
+        /// The rectangle's left and top relative to the anchor, and its width and height.
         rect: [i32; 4],
     },
 }
 
 impl Area {
-    /// All of the target.
+    /// The whole target.
     pub const ALL: Self = Self::Fraction([0.0, 0.0, 1.0, 1.0]);
 
-    /// Its pixels in a target of this size.
+    /// The area's left, top, width and height in pixels, in a target of this size.
     pub fn pixels(self, target: [u32; 2]) -> [u32; 4] {
         // The nudge makes edges that differ only by rounding fall on the same side of a half.
         let edge = |at: f32, axis: usize| (f64::from(at) * f64::from(target[axis]) + 0.51) as u32;
@@ -37,7 +38,8 @@ impl Area {
                 [start(0), start(1), rect[2].max(0) as u32, rect[3].max(0) as u32]
             }
             Self::Fraction([x, y, width, height]) => {
-                let (left, top) = (edge(x, 0), edge(y, 1));
+                let left = edge(x, 0);
+                let top = edge(y, 1);
                 [left, top, edge(x + width, 0).saturating_sub(left), edge(y + height, 1).saturating_sub(top)]
             }
         }
@@ -56,15 +58,15 @@ impl Area {
     }
 }
 
-/// Which groups a pass draws. They keep the scene's order.
+/// Which groups a pass draws. They are drawn in the scene's order, whatever the order of the list.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Selection {
-    /// All of them.
+    /// Every group.
     #[default]
     All,
-    /// These.
+    /// Only the listed groups.
     Only(Vec<GroupId>),
-    /// All but these.
+    /// Every group but the listed ones.
     Except(Vec<GroupId>),
 }
 
@@ -77,37 +79,41 @@ impl Selection {
     }
 }
 
-/// What a pass draws over.
+/// What a pass clears its area to before it draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Clear {
-    /// The scene's background.
+    /// The scene's [background](Scene::background).
     #[default]
     Background,
-    /// This colour.
+    /// The given colour.
     Color(Color),
-    /// What is there. The screen starts each frame as the background, and a texture as the last frame left it.
+    /// Nothing is cleared. The screen starts each frame as the background, and a texture as the last frame left it.
     Keep,
 }
 
-/// How sprites become pixels. `docs/performance.md` tells when each is faster.
+/// The rasteriser, which turns sprites into pixels. `docs/performance.md` tells when each one is faster.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Raster {
-    /// By the hardware rasteriser, back to front, in one indirect draw call.
+    /// The hardware rasteriser draws back to front, in one indirect draw call.
     #[default]
     Indirect,
-    /// By compute shaders, tile by tile from the front, which stop at each pixel once nothing behind can show.
+    /// Compute shaders draw tile by tile from the front, and stop at each pixel once nothing behind it can show.
     Tiled,
 }
 
 impl Raster {
-    /// Its name in lower case.
+    /// The rasteriser's name in lower case.
     pub fn name(self) -> &'static str {
-        ["indirect", "tiled"][self as usize]
+        match self {
+            Self::Indirect => "indirect",
+            Self::Tiled => "tiled",
+        }
     }
 }
 
-/// Some groups, through one camera, into part of one target.
+/// One drawing of some groups, through one camera, into part of one target. A frame draws each of [`Scene::passes`] in
+/// turn.
 ///
 /// ```
 /// # use throng::{Area, Camera, Color, Clear, Group, Pass, Scene};
@@ -119,27 +125,28 @@ impl Raster {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pass {
-    /// Its own camera, or with `None` the one that the frame is drawn with. The viewport's size replaces the camera's.
+    /// The pass's own camera. `None` takes the camera that the frame is drawn with. The viewport's size replaces the
+    /// camera's.
     pub camera: Option<Camera>,
-    /// What it draws. A group that is removed leaves the list.
+    /// The groups that the pass draws. A group that is removed from the scene leaves the list.
     pub groups: Selection,
-    /// An image of an [`Atlas::target`](crate::Atlas::target) to draw into, or with `None` the screen. None of the
-    /// pass's sprites or their materials may sample that atlas.
+    /// An image of an [`Atlas::target`](crate::Atlas::target) to draw into. `None` is the screen. None of the pass's
+    /// sprites or their materials may sample that atlas.
     pub target: Option<ImageId>,
-    /// Where the camera's picture goes.
+    /// The area of the target that the camera's picture fills.
     pub viewport: Area,
-    /// Nothing outside it is drawn or cleared.
+    /// The area of the target outside which nothing is drawn or cleared.
     pub scissor: Area,
-    /// What it draws over.
+    /// What the area is cleared to first.
     pub clear: Clear,
     /// Whether sprites write red, green, blue and alpha. Clearing writes all four.
     pub channels: [bool; 4],
-    /// Its own rasteriser, or with `None` that of the renderer's settings.
+    /// The pass's own rasteriser. `None` takes the one in the renderer's settings.
     pub raster: Option<Raster>,
 }
 
 impl Pass {
-    /// Everything, through the frame's camera, onto all of the screen.
+    /// A pass that draws every group, through the frame's camera, onto the whole screen.
     pub const fn new() -> Self {
         Self {
             camera: None,
@@ -154,36 +161,38 @@ impl Pass {
     }
 
     builders! {
-        /// Gives it a camera of its own.
+        /// Gives the pass a camera of its own.
         camera(camera: Camera) => camera = Some(camera);
         /// Draws only these groups.
         only(groups: impl IntoIterator<Item = GroupId>) => groups = Selection::Only(groups.into_iter().collect());
         /// Draws all but these groups.
         except(groups: impl IntoIterator<Item = GroupId>) => groups = Selection::Except(groups.into_iter().collect());
-        /// Draws into a texture.
+        /// Draws into an image of an [`Atlas::target`](crate::Atlas::target) instead of the screen.
         target(image: ImageId) => target = Some(image);
-        /// Sets the viewport.
+        /// Sets the area of the target that the camera's picture fills.
         viewport(area: Area) => viewport = area;
-        /// Sets the scissor.
+        /// Sets the area of the target outside which nothing is drawn or cleared.
         scissor(area: Area) => scissor = area;
-        /// Sets what it draws over.
+        /// Sets what the area is cleared to first.
         clear(clear: Clear) => clear = clear;
-        /// Sets the channels that sprites write.
+        /// Sets whether sprites write red, green, blue and alpha.
         channels(channels: [bool; 4]) => channels = channels;
-        /// Gives it a rasteriser of its own.
+        /// Gives the pass a rasteriser of its own.
         raster(raster: Raster) => raster = Some(raster);
     }
 
-    /// Its camera, at the viewport's size, and the viewport's corner. `frame` is the frame's camera, and its `size`
-    /// the target's.
+    /// Returns the camera that the pass draws through, at the viewport's size, and the viewport's top left corner.
+    /// `frame` is the frame's camera, whose `size` must be that of the target.
     pub fn view(&self, frame: &Camera) -> (Camera, Vec2) {
         let [x, y, width, height] = self.viewport.pixels(frame.size);
         (Camera { size: [width, height], ..self.camera.unwrap_or(*frame) }, Vec2::new(x as f32, y as f32))
     }
 
-    /// The point on the ground that it shows at a pixel position of the target, if it shows one there.
+    /// The point on the ground that the pass shows at a pixel position of the target, or `None` if it shows none there.
+    /// `frame` is as in [`Self::view`].
     pub fn screen_to_world(&self, frame: &Camera, pixel: impl Into<Vec2>) -> Option<Vec2> {
-        let (pixel, (camera, corner)) = (pixel.into(), self.view(frame));
+        let pixel = pixel.into();
+        let (camera, corner) = self.view(frame);
         let holds = |area: Area| {
             let [x, y, width, height] = area.pixels(frame.size).map(|value| value as f32);
             (x..x + width).contains(&pixel.x) && (y..y + height).contains(&pixel.y)
@@ -191,13 +200,13 @@ impl Pass {
         camera.screen_to_ground(pixel - corner, 0.0).filter(|_| holds(self.viewport) && holds(self.scissor))
     }
 
-    /// The pixel position in the target of a point on the ground.
+    /// The pixel position in the target at which the pass shows a point on the ground. `frame` is as in [`Self::view`].
     pub fn world_to_screen(&self, frame: &Camera, point: impl Into<Vec2>) -> Vec2 {
         let (camera, corner) = self.view(frame);
         camera.world_to_screen(point) + corner
     }
 
-    /// Whether it clears every pixel that `other` may draw to, whatever the size of their target.
+    /// Whether this pass clears every pixel that `other` may draw to, whatever the size of their target.
     fn clears_all_of(&self, other: &Self) -> bool {
         let covers = |own: Area, others: Area| own == Area::ALL || own == others;
         self.clear != Clear::Keep

@@ -1,12 +1,14 @@
-//! Asking the device which sprites are at a place on the screen.
+//! Picking: asking the device which sprites are at a position on the screen.
 
+use crate::scene::store::groups::GroupEntry;
 use crate::scene::store::live_mask::LiveMask;
 use crate::scene::{BatchId, GroupId, Scene, SpriteId};
 use crate::{Error, Result};
 use glam::Vec2;
 use std::sync::{Arc, OnceLock};
 
-/// A question about the next frame. Places are in the pixels of the screen, whichever pass draws there.
+/// A question about which sprites the next frame draws at a position, for [`Scene::pick`]. Positions are in
+/// pixels of the screen, whichever pass draws there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pick {
     pub(crate) corner: Vec2,
@@ -16,31 +18,34 @@ pub struct Pick {
 }
 
 impl Pick {
-    /// The top sprite that covers this pixel by a tenth or more, after its tint and material.
+    /// Asks for the top sprite that covers this pixel by a tenth or more, after its tint and material.
     pub fn at(pixel: impl Into<Vec2>) -> Self {
         Self { corner: pixel.into(), opposite: None, alpha: 0.1, pass: None }
     }
 
-    /// All sprites whose rectangles reach into the one with these opposite corners, hidden behind others or not.
+    /// Asks for all sprites whose rectangles reach into the rectangle with these opposite corners, even those that are
+    /// behind others.
     pub fn within(corner: impl Into<Vec2>, opposite: impl Into<Vec2>) -> Self {
-        let (corner, opposite) = (corner.into(), opposite.into());
+        let corner = corner.into();
+        let opposite = opposite.into();
         Self { opposite: Some(corner.max(opposite)), ..Self::at(corner.min(opposite)) }
     }
 
     builders! {
         /// Sets how much of the pixel a sprite must cover, from 0 to 1. With 0, its whole rectangle counts.
         alpha(least: f32) => alpha = least;
-        /// Asks only this pass, in the pixels of its own target, which may be a texture.
+        /// Asks only the pass at this index. Positions are then in pixels of that pass's target, which may be a
+        /// texture.
         pass(index: usize) => pass = Some(index);
     }
 }
 
-/// Which sprite was found.
+/// Identifies the sprite of a [`Hit`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Found {
-    /// One with a handle.
+    /// A sprite that has a handle of its own.
     Sprite(SpriteId),
-    /// The one at this index of a batch.
+    /// The sprite at this index of a batch.
     InBatch(BatchId, usize),
 }
 
@@ -48,49 +53,105 @@ pub enum Found {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Which it is.
+    /// Which sprite was found.
     pub found: Found,
-    /// Its group.
+    /// The sprite's group.
     pub group: GroupId,
-    /// Its [`Sprite::user`](crate::Sprite::user).
+    /// The sprite's [`user`](crate::Sprite::user) value.
     pub user: u64,
 }
 
-/// The answer to a [`Pick`], on its way from the device. [`Scene::picked`] opens it.
-#[derive(Clone, Default)]
+/// A [`Pick`] that has been asked, and whose answer arrives from the device after the next frame. [`Scene::picked`]
+/// reads the answer.
+#[derive(Clone, Debug, Default)]
 pub struct Picking(Arc<OnceLock<Vec<Hit>>>);
 
-/// Pairs of a group's index and a slot, as they were in the frame that answered.
-pub type Slots = Arc<OnceLock<Vec<[u32; 2]>>>;
+/// The cell in which a renderer answers a pick: a group's index and a slot for each hit, as they were in that
+/// frame.
+pub type PickAnswer = Arc<OnceLock<Vec<[u32; 2]>>>;
 
-pub struct Asked {
+/// A pick whose hits have not been turned into handles yet.
+pub struct PendingPick {
     pub pick: Pick,
     picking: Picking,
-    /// Once a frame has taken it: where the renderer will answer, and how many groups had been added.
-    pub sent: Option<(Slots, u64)>,
-    /// How slots have moved since then, each with its group's index.
-    pub shifts: Vec<(u32, Shift)>,
+    /// `None` until a frame has taken the pick.
+    sent: Option<SentPick>,
+    /// How slots have moved since a frame took the pick.
+    shifts: Vec<GroupShift>,
 }
 
-pub enum Shift {
+/// What is noted of a pick when a frame takes it.
+struct SentPick {
+    answer: PickAnswer,
+    /// The serial of the latest group. A later group may have taken the index of one that the answer names.
+    last_serial: u64,
+}
+
+struct GroupShift {
+    /// The index of the group whose slots moved.
+    group: u32,
+    shift: SlotShift,
+}
+
+impl PendingPick {
+    pub fn is_sent(&self) -> bool {
+        self.sent.is_some()
+    }
+
+    /// Notes that a frame will fill `answer`. `last_serial` is the serial of the scene's latest group.
+    pub fn mark_sent(&mut self, answer: PickAnswer, last_serial: u64) {
+        self.sent = Some(SentPick { answer, last_serial });
+        self.shifts.clear();
+    }
+
+    /// Gives up on the frame that took the pick, so that the next frame takes it again.
+    pub fn mark_unsent(&mut self) {
+        self.sent = None;
+    }
+
+    /// Notes that slots have moved in the group at this index.
+    pub fn note_shift(&mut self, group: u32, shift: SlotShift) {
+        self.shifts.push(GroupShift { group, shift });
+    }
+
+    /// Where a slot of the answer is now, or `None` if a defragmentation has dropped it.
+    fn current_slot(&self, group: u32, slot: usize) -> Option<usize> {
+        let mut shifts = self.shifts.iter().filter(|moved| moved.group == group);
+        shifts.try_fold(slot, |slot, moved| moved.shift.apply(slot))
+    }
+}
+
+/// A change that gives the slots of a group other indices.
+pub enum SlotShift {
     Defragment(LiveMask),
+    /// These slots were inserted, as a text grew.
     #[cfg(feature = "text")]
     Insertion(std::ops::Range<usize>),
 }
 
-impl Shift {
-    /// Where a slot went.
-    fn follow(&self, slot: usize) -> Option<usize> {
+impl SlotShift {
+    /// A slot's index after the change, or `None` if the slot was dropped.
+    fn apply(&self, slot: usize) -> Option<usize> {
         match self {
-            Self::Defragment(kept) => (slot < kept.slots && kept.contains(slot)).then(|| kept.before(slot)),
+            Self::Defragment(mask) => (slot < mask.slots && mask.contains(slot)).then(|| mask.before(slot)),
             #[cfg(feature = "text")]
             Self::Insertion(new) => Some(if slot < new.start { slot } else { slot + new.len() }),
         }
     }
 }
 
+/// The previous hit of an answer. Only a batch's first slot has an owner, so a hit searches backwards for its
+/// handle, and this keeps the hits of one batch from repeating that search.
+struct PreviousHit {
+    group: u32,
+    slot: usize,
+    /// The nearest slot at or before `slot` that has a handle.
+    owned_slot: usize,
+}
+
 impl Scene {
-    /// Asks the next frame, which answers without anything waiting for it. Sprites that last one frame are not found.
+    /// Asks a question that the next frame answers, without anything waiting for the device. Sprites from
+    /// [`Self::add_once`] are never found.
     ///
     /// ```
     /// # use throng::{Camera, Found, Group, Headless, Pick, Scene};
@@ -105,59 +166,58 @@ impl Scene {
     /// # Ok::<(), throng::Error>(())
     /// ```
     pub fn pick(&mut self, pick: Pick) -> Result<Picking> {
-        if !(pick.corner.is_finite() && pick.opposite.is_none_or(Vec2::is_finite) && (0.0..=1.0).contains(&pick.alpha))
-        {
+        let is_finite = pick.corner.is_finite() && pick.opposite.is_none_or(Vec2::is_finite);
+        if !is_finite || !(0.0..=1.0).contains(&pick.alpha) {
             return Err(Error::Value(format!("a pick needs finite places and an alpha from 0 to 1, not {pick:?}")));
         }
         if let Some(index) = pick.pass.filter(|&index| index >= self.passes.len().max(1)) {
             return Err(Error::OutOfBounds(format!("a pick asks pass {index}, which the scene does not have")));
         }
         let picking = Picking::default();
-        self.picks.push(Asked { pick, picking: picking.clone(), sent: None, shifts: Vec::new() });
+        self.picks.push(PendingPick { pick, picking: picking.clone(), sent: None, shifts: Vec::new() });
         Ok(picking)
     }
 
-    /// What a pick found, once the renderer has seen its frame finish: by group, in creation order, less the sprites
-    /// that were removed or regrouped meanwhile.
+    /// The sprites that a pick found, or `None` until the renderer has seen its frame finish. They are listed by group,
+    /// in creation order, without those that have been removed or regrouped since that frame.
     pub fn picked<'a>(&self, picking: &'a Picking) -> Option<&'a [Hit]> {
-        self.picks
-            .iter()
-            .filter(|asked| Arc::ptr_eq(&asked.picking.0, &picking.0))
-            .for_each(|asked| self.resolve(asked));
+        if let Some(pending) = self.picks.iter().find(|pending| Arc::ptr_eq(&pending.picking.0, &picking.0)) {
+            self.resolve(pending);
+        }
         picking.0.get().map(Vec::as_slice)
     }
 
-    /// Turns the slots that a frame found into handles, if it has finished.
-    fn resolve(&self, asked: &Asked) {
-        let Some((slots, added)) = asked.sent.as_ref().and_then(|(slots, added)| Some((slots.get()?, *added))) else {
-            return;
-        };
-        // The last hit's group and slot, and the slot with a handle at or before it.
-        let mut last = (u32::MAX, 0, 0);
+    /// Turns the slots that a frame found into handles, if that frame has finished.
+    fn resolve(&self, pending: &PendingPick) {
+        let Some(sent) = &pending.sent else { return };
+        let Some(slots) = sent.answer.get() else { return };
+        let mut previous = PreviousHit { group: u32::MAX, slot: 0, owned_slot: 0 };
         let hit = |&[group, slot]: &[u32; 2]| {
-            let mut shifts = asked.shifts.iter().filter(|shift| shift.0 == group);
-            let (entry, slot) =
-                (&self.groups.slab[group], shifts.try_fold(slot as usize, |slot, shift| shift.1.follow(slot))?);
-            let columns = Some(&entry.columns)
-                .filter(|columns| entry.serial <= added && slot < columns.len() && columns.is_alive(slot))?;
-            let floor = if last.0 == group { last.1 } else { 0 };
-            let owned =
-                (floor..=slot).rfind(|&at| columns.owners[at].as_sprite().or(columns.owners[at].as_batch()).is_some());
-            last = (group, slot, owned.unwrap_or(last.2));
-            let owner = columns.owners[last.2];
+            let GroupEntry { serial, columns, .. } = &self.groups.slab[group];
+            let slot = pending.current_slot(group, slot as usize)?;
+            if *serial > sent.last_serial || slot >= columns.len() || !columns.is_alive(slot) {
+                return None;
+            }
+            let searched_to = if previous.group == group { previous.slot } else { 0 };
+            let has_handle = |&at: &usize| columns.owners[at].as_sprite().or(columns.owners[at].as_batch()).is_some();
+            let owned_slot = (searched_to..=slot).rfind(has_handle).unwrap_or(previous.owned_slot);
+            previous = PreviousHit { group, slot, owned_slot };
+            let owner = columns.owners[owned_slot];
             let found = match owner.as_sprite() {
                 Some(index) => Found::Sprite(SpriteId(self.sprites.key(index))),
-                None => Found::InBatch(BatchId(self.batches.key(owner.as_batch()?)), slot - last.2),
+                None => Found::InBatch(BatchId(self.batches.key(owner.as_batch()?)), slot - owned_slot),
             };
             Some(Hit { found, group: GroupId(self.groups.slab.key(group)), user: columns.get(slot).user })
         };
-        asked.picking.0.get_or_init(|| slots.iter().filter_map(hit).collect());
+        pending.picking.0.get_or_init(|| slots.iter().filter_map(hit).collect());
     }
 
     /// Forgets the picks that are answered, or that nobody waits for.
     pub(in crate::scene) fn tidy_picks(&mut self) {
-        self.picks.retain(|asked| Arc::strong_count(&asked.picking.0) > 1);
-        self.picks.iter().for_each(|asked| self.resolve(asked));
-        self.picks.retain(|asked| asked.picking.0.get().is_none());
+        self.picks.retain(|pending| Arc::strong_count(&pending.picking.0) > 1);
+        for pending in &self.picks {
+            self.resolve(pending);
+        }
+        self.picks.retain(|pending| pending.picking.0.get().is_none());
     }
 }

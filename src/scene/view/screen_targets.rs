@@ -2,16 +2,18 @@
 
 use super::feedback::Sampling;
 use crate::Result;
+use crate::scene::assets::images::ScreenTarget;
 use crate::scene::{Blend, Camera, Fill, Group, GroupId, Pass, Projection, Scene, Sprite};
 use glam::{Affine2, Vec2};
 
 /// A sprite that shows a screen target, and that picks therefore look through.
 pub struct ShownTarget {
     pub group: GroupId,
+    /// The target's index in the texture table.
     pub texture: usize,
-    /// From the pixels of the pass's viewport to those of the target.
+    /// Maps the pixels of the pass's viewport to the texels of the target.
     pub texels_from_pixels: Affine2,
-    /// The top left and bottom right of the part of the target that it shows.
+    /// The top left and bottom right of the part of the target that the sprite shows, in texels.
     pub part: [Vec2; 2],
 }
 
@@ -20,26 +22,32 @@ impl Scene {
     /// picture of a pixel-art camera is enlarged once, by the last pass, however many effects it goes through.
     pub(crate) fn size_screen_targets(&mut self, camera: &Camera, screen: [u32; 2]) -> Result<()> {
         let passes = std::mem::take(&mut self.passes);
-        let resolution = |pass: &Pass| pass.camera.unwrap_or(*camera).resolution.filter(|size| !size.contains(&0));
         let result = (0..self.images.screen_targets().count()).try_for_each(|index| {
-            let Some((id, texture)) = self.images.screen_targets().nth(index) else { return Ok(()) };
-            let shown_at = passes.iter().find_map(|pass| {
-                let size = resolution(pass)?;
-                // A material reads a texture of any size alike, so for it only the way that it was drawn matters.
-                let by_image = self.sampling_by(&pass.groups, texture)? == Sampling::AsImage;
-                let draws_it = |pass: &&Pass| pass.target.is_some_and(|image| self.atlas_of(image).ok() == Some(id));
-                (by_image || passes.iter().filter(draws_it).all(|pass| resolution(pass) == Some(size))).then_some(size)
-            });
-            self.images.resize_target(id, shown_at.unwrap_or(screen))
+            let Some(target) = self.images.screen_targets().nth(index) else { return Ok(()) };
+            let size = self.resolution_showing(target, &passes, camera).unwrap_or(screen);
+            self.images.resize_target(target.atlas, size)
         });
         self.passes = passes;
         result
     }
 
-    /// Where the pass at `index` shows screen targets through `camera`, front first. Those that only add to the picture
-    /// or darken it, as a bloom or a light map does, are left out.
+    /// The resolution of the first pass that has one and shows a screen target. `camera` is the frame's camera.
+    fn resolution_showing(&mut self, target: ScreenTarget, passes: &[Pass], camera: &Camera) -> Option<[u32; 2]> {
+        let resolution = |pass: &Pass| pass.camera.unwrap_or(*camera).resolution.filter(|size| !size.contains(&0));
+        passes.iter().find_map(|pass| {
+            let size = resolution(pass)?;
+            // A material reads a texture of any size alike, so it counts only if the target is also drawn at this size.
+            let as_image = self.sampling_by(&pass.groups, target.texture)? == Sampling::AsImage;
+            let draws_it =
+                |pass: &&Pass| pass.target.is_some_and(|image| self.atlas_of(image).ok() == Some(target.atlas));
+            (as_image || passes.iter().filter(draws_it).all(|pass| resolution(pass) == Some(size))).then_some(size)
+        })
+    }
+
+    /// Where the pass at `index` shows screen targets through `camera`, front first. Sprites that only add to the
+    /// picture or darken it, as a bloom or a light map does, are left out.
     pub(in crate::scene) fn shown_targets(&mut self, index: usize, camera: &Camera) -> Vec<ShownTarget> {
-        let textures = Vec::from_iter(self.images.screen_targets().map(|(_, texture)| texture));
+        let textures = Vec::from_iter(self.images.screen_targets().map(|target| target.texture));
         if textures.is_empty() {
             return Vec::new();
         }
@@ -47,11 +55,12 @@ impl Scene {
         let mut groups = Vec::from_iter(selection.indices(self.groups.slab.extent() as u32));
         groups
             .retain(|&group| textures.iter().any(|&texture| self.sampling(group, texture) == Some(Sampling::AsImage)));
-        groups.sort_by_key(|&group| (self.groups.slab[group].group.layer, self.groups.slab[group].serial));
+        groups.sort_by_key(|&group| self.groups.slab[group].draw_order());
 
         let mut shown = Vec::new();
         for index in groups {
-            let (id, entry) = (GroupId(self.groups.slab.key(index)), &self.groups.slab[index]);
+            let id = GroupId(self.groups.slab.key(index));
+            let entry = &self.groups.slab[index];
             if entry.group.screen.is_none() && camera.projection != Projection::Flat {
                 continue;
             }
@@ -84,7 +93,7 @@ fn crop_of(sprite: &Sprite) -> [Vec2; 2] {
     [Vec2::new(left, top), Vec2::new(right, bottom)]
 }
 
-/// Where a flat sprite puts the texels of its image, which has this size and pivot.
+/// The transform from the texels of a flat sprite's image to the viewport's pixels. `size` and `pivot` are the image's.
 fn pixels_from_texels(sprite: &Sprite, size: Vec2, pivot: Vec2, group: &Group, camera: &Camera) -> Affine2 {
     let [first, last] = crop_of(sprite);
     let pivot = (first + sprite.pivot.unwrap_or(pivot) * (last - first)) * size;
@@ -96,9 +105,6 @@ fn pixels_from_texels(sprite: &Sprite, size: Vec2, pivot: Vec2, group: &Group, c
     let corner = pixel(Vec2::ZERO);
     let [across, down] = Vec2::AXES.map(|axis| (pixel(size * axis) - corner) / size.dot(axis));
     let matrices = camera.matrices();
-    Affine2::from_cols(
-        across,
-        down,
-        if camera.snap { matrices.to_target((matrices.to_canvas(corner) + 0.5).floor()) } else { corner },
-    )
+    let corner = if camera.snap { matrices.to_target((matrices.to_canvas(corner) + 0.5).floor()) } else { corner };
+    Affine2::from_cols(across, down, corner)
 }

@@ -1,59 +1,74 @@
 //! The scene's atlases, and the tables that the device reads them through.
 
+mod install;
 mod record;
 mod update;
 
+pub use update::TextureArea;
+
 use crate::abi::{self, ImageRecord};
 use crate::atlas::faint::Faintness;
-use crate::atlas::field::{OpacityField, Survey};
-use crate::atlas::page::{Content, Page};
+use crate::atlas::page::Page;
 use crate::atlas::picture;
-use crate::scene::assets::textures::{Lease, Textures};
+use crate::scene::assets::textures::{SharedRoom, Textures};
 use crate::scene::store::column::Column;
 use crate::scene::store::feature_counts::FeatureCounts;
-use crate::scene::store::slab::{Key, Slab};
-use crate::{Atlas, Error, Filter, Result, limits, profile};
+use crate::scene::store::slab::{Slab, SlabKey};
+use crate::{Atlas, Error, Result, limits};
 use bytemuck::{Pod, Zeroable};
 use image::RgbaImage;
-use record::page_flags;
+use install::Uninstalled;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// An image of an atlas in a scene. A sprite whose image has gone is skipped, and counted as invalid.
+/// The handle of one image of an atlas in a scene. A sprite whose image has been removed is skipped, and counted as
+/// invalid.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
 pub struct ImageId(pub(in crate::scene) u32);
 
-/// An atlas in a scene.
+/// The handle of an atlas, from [`Scene::add_atlas`](crate::Scene::add_atlas).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct AtlasId(pub(in crate::scene) Key);
+pub struct AtlasId(pub(in crate::scene) SlabKey);
 
 /// An atlas with the entries that it took in the scene's tables.
-pub struct Entry {
-    /// Its pages are in the texture table meanwhile.
+pub struct AtlasEntry {
+    /// The atlas's pages are moved to the texture table for as long as it is in the scene.
     pub atlas: Atlas,
+    /// The id of each of the atlas's regions.
     pub images: Vec<ImageId>,
     /// The index of the atlas's first animation of each name.
     pub animation_indices: HashMap<String, usize>,
+    /// The index in the texture table of each of the atlas's pages.
     textures: Vec<usize>,
-    /// Where it lies, if that is in a shared page.
-    lease: Option<Lease>,
-    /// Words that its opacity fields take.
+    /// The atlas's room in a shared page, if it was copied into one.
+    shared_room: Option<SharedRoom>,
+    /// How many words the opacity fields of its images take.
     field_words: usize,
-    /// For each texture, the most that any of the atlas's images in it needs.
+    /// For each texture, the greatest faintness of the atlas's images in it.
     faintness: Vec<Faintness>,
+    /// The `FEATURE_` bits that it was counted for.
     features: u32,
 }
 
+/// An atlas that passes draw into, and whose size follows the screen's.
+#[derive(Clone, Copy)]
+pub struct ScreenTarget {
+    pub atlas: AtlasId,
+    /// Its index in the texture table.
+    pub texture: usize,
+}
+
+/// All atlases and images of a scene.
 pub struct Images {
-    atlases: Slab<Option<Entry>>,
+    atlases: Slab<Option<AtlasEntry>>,
     pub records: Column<ImageRecord>,
     /// The index of each image's atlas.
     owners: Vec<u32>,
-    /// Ids to hand out again, with their tags already moved on.
+    /// The ids to hand out next for the indices of removed images. Their tags are advanced already.
     free_ids: Vec<ImageId>,
     first_tag: u32,
-    /// Every image's opacity field, with the words of removed ones in between.
+    /// Every image's opacity field. The words of removed images lie in between until the table is defragmented.
     pub fields: Column<u32>,
     dead_field_words: usize,
     pub textures: Textures,
@@ -66,7 +81,8 @@ pub struct Images {
     pub revision: u64,
 }
 
-/// An id for this index. Tags skip zero, so that a zeroed id is never valid.
+/// The id of the image at this index. The tag tells it from earlier images there, and skips zero, so that a zeroed id
+/// is never valid.
 fn tagged(index: u32, tag: u32) -> ImageId {
     let shift = abi::IMAGE_INDEX.count_ones();
     ImageId(index | (tag % (u32::MAX >> shift) + 1) << shift)
@@ -106,7 +122,7 @@ impl Images {
         self.records.get(id.index()).filter(|record| record.id == id.0).ok_or_else(|| unknown(id))
     }
 
-    pub fn entry(&self, id: AtlasId) -> Result<&Entry> {
+    pub fn entry(&self, id: AtlasId) -> Result<&AtlasEntry> {
         self.atlases.get(id.0).and_then(Option::as_ref).ok_or(Error::Stale("atlas"))
     }
 
@@ -118,6 +134,7 @@ impl Images {
         self.record(id).map(|_| AtlasId(self.atlases.key(self.owners[id.index()])))
     }
 
+    /// A premultiplied copy of an image, with any trimmed margins.
     pub fn texels(&self, id: ImageId) -> Result<RgbaImage> {
         let record = self.record(id)?;
         let page = self.textures.get(record.texture_index()).filter(|page| !page.levels.is_empty());
@@ -128,21 +145,19 @@ impl Images {
         Ok(if page.premultiplied { whole } else { picture::premultiplied(whole) })
     }
 
-    /// Readies an atlas, and checks that there is room for it once `leaving` has gone.
-    fn admit(&self, atlas: Atlas, leaving: Option<&Entry>) -> Result<Atlas> {
+    /// Generates an atlas's mip levels, and checks that there is room for the atlas once `leaving` has gone.
+    fn admit(&self, atlas: Atlas, leaving: Option<&AtlasEntry>) -> Result<Atlas> {
         let atlas = atlas.finished()?;
-        let own_textures = |entry: &Entry| entry.textures.len() - usize::from(entry.lease.is_some());
-        let (images, textures) = leaving.map_or((0, 0), |entry| (entry.images.len(), own_textures(entry)));
-        Error::check_limit(
-            "images",
-            self.records.len() - self.free_ids.len() - images + atlas.regions.len(),
-            limits::IMAGES,
-        )?;
-        Error::check_limit("textures", self.textures.len() - textures + atlas.pages.len(), limits::TEXTURES)?;
+        let leaving_images = leaving.map_or(0, |entry| entry.images.len());
+        let leaving_textures =
+            leaving.map_or(0, |entry| entry.textures.len() - usize::from(entry.shared_room.is_some()));
+        let images = self.records.len() - self.free_ids.len() - leaving_images + atlas.regions.len();
+        Error::check_limit("images", images, limits::IMAGES)?;
+        Error::check_limit("textures", self.textures.len() - leaving_textures + atlas.pages.len(), limits::TEXTURES)?;
         Ok(atlas)
     }
 
-    /// With `share`, an atlas of one small plain page goes into a page with others.
+    /// Adds an atlas. With `share`, an atlas of one small plain page is copied into a page that it shares with others.
     pub fn add(&mut self, atlas: Atlas, share: bool) -> Result<AtlasId> {
         let atlas = self.admit(atlas, None)?;
         let id = AtlasId(self.atlases.insert(None));
@@ -150,12 +165,13 @@ impl Images {
         Ok(id)
     }
 
+    /// Replaces an atlas. The images whose names are in both keep their ids.
     pub fn replace(&mut self, id: AtlasId, atlas: Atlas) -> Result<()> {
         let old = self.entry(id)?;
         let atlas = self.admit(atlas, Some(old))?;
         let kept: Vec<_> = atlas.names().map(|name| old.atlas.find(name).map(|index| old.images[index])).collect();
-        let share = old.lease.is_some();
-        let (old, images) = self.uninstall(id)?;
+        let share = old.shared_room.is_some();
+        let Uninstalled { atlas: old, images } = self.uninstall(id)?;
         for (name, image) in old.names().zip(images) {
             if atlas.find(name).is_none() {
                 self.free(image);
@@ -166,153 +182,35 @@ impl Images {
     }
 
     pub fn remove(&mut self, id: AtlasId) -> Result<Atlas> {
-        let (atlas, images) = self.uninstall(id)?;
+        let Uninstalled { atlas, images } = self.uninstall(id)?;
         self.atlases.remove(id.0);
-        images.into_iter().for_each(|image| self.free(image));
+        for image in images {
+            self.free(image);
+        }
         Ok(atlas)
     }
 
-    /// Fills the tables for an atlas. Its images take the ids in `kept`, where there are any.
-    fn install(&mut self, id: AtlasId, mut atlas: Atlas, share: bool, kept: &[Option<ImageId>]) {
-        let _zone = profile::zone("add atlas");
-        let (surveys, pages) = (atlas.take_surveys(), std::mem::take(&mut atlas.pages));
-        let mut faintness = vec![Faintness::None; pages.len()];
-        for (region, survey) in atlas.regions.iter().zip(&surveys) {
-            faintness[region.page] = faintness[region.page].max(survey.faintness);
-        }
-        let is_fine = |page: usize| faintness[page] == Faintness::FineStorage;
-        let lease = match &pages[..] {
-            [page] if share && matches!(page.content, Content::Plain) => self.textures.lease(page, is_fine(0)),
-            _ => None,
-        };
-        let textures = match lease {
-            Some(lease) => vec![lease.texture],
-            None => {
-                pages.iter().enumerate().map(|(index, page)| self.textures.add(page.clone(), is_fine(index))).collect()
-            }
-        };
-
-        let first_field = self.fields.len();
-        // Cached glyphs come and go with earlier texts, so it is the groups with texts that count as faint.
-        let is_faint = !atlas.is_cached && faintness.iter().any(|&need| need != Faintness::None);
-        let mut features = abi::when(is_faint, abi::FEATURE_FAINT);
-        let flags = abi::when(atlas.filter == Filter::Nearest, abi::TEXTURE_NEAREST)
-            | abi::when(lease.is_some(), abi::TEXTURE_SHARED);
-        let mut images = Vec::with_capacity(surveys.len());
-        for (ordinal, (region, Survey { field, .. })) in atlas.regions.iter().zip(surveys).enumerate() {
-            let image = kept.get(ordinal).copied().flatten().or_else(|| self.free_ids.pop());
-            let image = image.unwrap_or_else(|| tagged(self.records.len() as u32, self.first_tag));
-            let (texture, [left, top]) = (textures[region.page], lease.map_or([0, 0], |lease| lease.corner));
-            let ([x, y, ..], [width, height], [before, above, ..]) = (region.rect, region.size(), region.trim);
-            let record = ImageRecord {
-                rect: [
-                    (left + x) as f32 - f32::from(before),
-                    (top + y) as f32 - f32::from(above),
-                    width as f32,
-                    height as f32,
-                ],
-                pivot: region.pivot.into(),
-                texture_size: self.textures.get(texture).map_or([1; 2], |page| page.size).map(|side| side as f32),
-                id: image.0,
-                texture: texture as u32 | flags | region.flags | page_flags(&pages[region.page], region.rect),
-                field: self.fields.len() as u32,
-                field_block: field.block[0] | field.block[1] << 16,
-                slices: bytemuck::cast(region.slices),
-                ordinal: ordinal as u32,
-                unit: region.unit,
-                trim: bytemuck::cast(region.trim),
-                distance_range: region.distance_range,
-                pad: 0,
-            };
-            // A file may say that it is premultiplied, and hold colours brighter than their alpha.
-            let foreign = atlas.premultiplied_elsewhere;
-            features |= record.features() | abi::when(foreign, abi::FEATURE_ADDS_LIGHT);
-            self.records.put(image.index(), record);
-            self.set_field(image, &field);
-            self.owners.resize(self.records.len(), 0);
-            self.owners[image.index()] = id.0.index;
-            images.push(image);
-        }
-        self.feature_counts.join(features);
-        self.target_count += usize::from(pages[0].is_target());
-        self.screen_targets.extend(matches!(pages[0].content, Content::Target { follows: true, .. }).then_some(id));
-        if lease.is_some() {
-            // What a lease was copied from is kept only as a size.
-            atlas.pages.push(Arc::new(Page::without_texels(pages[0].size, Content::Plain)));
-        }
-        let field_words = self.fields.len() - first_field;
-        let named = atlas.animations().iter().enumerate().rev();
-        let animation_indices = named.map(|(index, animation)| (animation.name.clone(), index)).collect();
-        self.atlases[id.0.index] =
-            Some(Entry { atlas, images, animation_indices, textures, lease, field_words, faintness, features });
-    }
-
-    fn set_field(&mut self, image: ImageId, field: &OpacityField) {
-        let record = self.records[image.index()];
-        for (word, &radii) in (record.field as usize..).zip(field.radii.as_chunks::<4>().0) {
-            self.fields.put(word, bytemuck::cast(radii));
-        }
-        let texture =
-            record.texture & !abi::TEXTURE_CLEAR_BORDER | abi::when(field.clear_border, abi::TEXTURE_CLEAR_BORDER);
-        self.records.put(image.index(), ImageRecord { texture, ..record });
-    }
-
-    /// Takes an atlas out of the tables, all but its images' ids.
-    fn uninstall(&mut self, id: AtlasId) -> Result<(Atlas, Vec<ImageId>)> {
-        let entry = self.atlases.get_mut(id.0).and_then(Option::take).ok_or(Error::Stale("atlas"))?;
-        let Entry { mut atlas, images, textures, lease, field_words, features, .. } = entry;
-        if let Some(lease @ Lease { corner: [x, y], .. }) = lease {
-            let ([width, height], shared) = (atlas.pages[0].size, self.textures.get(lease.texture));
-            let cut =
-                |page: &Page| Page::new(picture::part(&page.levels[0], [x, y, width, height]), page.premultiplied);
-            atlas.pages = shared.map(cut).map(Arc::new).into_iter().collect();
-            self.textures.release(lease);
-        } else {
-            atlas.pages = textures.into_iter().filter_map(|index| self.textures.remove(index)).collect();
-        }
-        self.feature_counts.leave(features);
-        self.target_count -= usize::from(atlas.pages.first().is_some_and(|page| page.is_target()));
-        self.screen_targets.retain(|&target| target != id);
-        self.revision += 1;
-        self.dead_field_words += field_words;
-        if self.dead_field_words * 2 > self.fields.len() {
-            self.defragment_fields();
-        }
-        Ok((atlas, images))
-    }
-
+    /// Makes an image's id stale, and its index free for another image.
     fn free(&mut self, image: ImageId) {
-        // No id matches this: its index bits name another entry.
+        // No id matches the inverted one, because its index bits name another entry.
         self.records.edit(image.index()).id = !image.0;
         self.free_ids.push(tagged(image.index() as u32, image.0 >> abi::IMAGE_INDEX.count_ones()));
     }
 
-    fn defragment_fields(&mut self) {
-        let old = std::mem::take(&mut self.fields);
-        for entry in self.atlases.iter().filter_map(|(_, entry)| entry.as_ref()) {
-            let (from, to) = (self.records[entry.images[0].index()].field, self.fields.len() as u32);
-            self.fields.extend(old[from as usize..][..entry.field_words].iter().copied());
-            for image in &entry.images {
-                let field = &mut self.records.edit(image.index()).field;
-                *field = *field - from + to;
-            }
-        }
-        self.dead_field_words = 0;
+    pub fn screen_targets(&self) -> impl Iterator<Item = ScreenTarget> {
+        self.screen_targets
+            .iter()
+            .filter_map(|&atlas| Some(ScreenTarget { atlas, texture: self.entry(atlas).ok()?.textures[0] }))
     }
 
-    /// The screen targets, each with its texture.
-    pub fn screen_targets(&self) -> impl Iterator<Item = (AtlasId, usize)> {
-        self.screen_targets.iter().filter_map(|&id| Some((id, self.entry(id).ok()?.textures[0])))
-    }
-
-    /// Gives a screen target this size, unless it has it.
+    /// Gives a screen target this size, unless it has that size already.
     pub fn resize_target(&mut self, id: AtlasId, size: [u32; 2]) -> Result<()> {
         let entry = self.entry(id)?;
         let Some(page) = self.textures.get(entry.textures[0]).filter(|page| page.size != size) else { return Ok(()) };
         let mut atlas = entry.atlas.clone();
         atlas.pages = vec![Arc::new(Page { size, ..page.clone() })];
         atlas.regions[0].rect = atlas.pages[0].rect(0);
-        // Replacing it puts it last, and callers walk the list as they resize.
+        // Replacing the target would move it to the end of the list, which callers walk as they resize.
         let order = self.screen_targets.clone();
         self.replace(id, atlas)?;
         self.screen_targets = order;

@@ -1,4 +1,4 @@
-//! What an image's record says, as the device has it.
+//! The fields of an image's record on the device, unpacked.
 
 use crate::Format;
 use crate::abi::{self, ImageRecord};
@@ -9,16 +9,25 @@ impl ImageRecord {
         (self.texture & abi::TEXTURE_INDEX) as usize
     }
 
+    /// Whether passes can draw into the image.
+    #[inline]
+    pub(crate) fn is_target(&self) -> bool {
+        self.texture & abi::TEXTURE_TARGET != 0
+    }
+
+    /// The clear margins that are not stored: left, top, right and bottom.
     pub(super) fn margins(&self) -> [u16; 4] {
         bytemuck::cast(self.trim)
     }
 
-    /// Left, top, width and height of what is stored.
+    /// The left, top, width and height of the part of the image that is stored in its texture.
     pub(crate) fn area(&self) -> [u32; 4] {
-        let ([x, y, width, height], [left, top, right, bottom]) = (self.rect, self.margins().map(f32::from));
+        let [x, y, width, height] = self.rect;
+        let [left, top, right, bottom] = self.margins().map(f32::from);
         [x + left, y + top, width - left - right, height - top - bottom].map(|value| value as u32)
     }
 
+    /// The `FEATURE_` bits that a pass needs in order to draw the image.
     pub(super) fn features(&self) -> u32 {
         use abi::*;
         let any = |flags: u32, feature: u32| when(self.texture & flags != 0, feature);
@@ -33,16 +42,17 @@ impl ImageRecord {
     }
 }
 
-/// The `TEXTURE_` flags that the image at `rect` has from its page.
+/// The `TEXTURE_` flags that the image at `rect` takes from its page.
 pub(super) fn page_flags(page: &Page, rect: [u32; 4]) -> u32 {
-    page.top_level(rect) << abi::TEXTURE_TOP_LEVEL.trailing_zeros()
-        | match page.content {
-            Content::Compressed { straight: true, .. } => abi::TEXTURE_STRAIGHT,
-            Content::Target { format, follows } => {
-                abi::TEXTURE_TARGET
-                    | abi::when(format != Format::Rgba8, abi::TEXTURE_LINEAR)
-                    | abi::when(follows, abi::TEXTURE_SCREEN_TARGET)
-            }
-            _ => 0,
+    let top_level = page.top_level(rect) << abi::TEXTURE_TOP_LEVEL.trailing_zeros();
+    let content = match page.content {
+        Content::Compressed { straight: true, .. } => abi::TEXTURE_STRAIGHT,
+        Content::Target { format, follows } => {
+            abi::TEXTURE_TARGET
+                | abi::when(format != Format::Rgba8, abi::TEXTURE_LINEAR)
+                | abi::when(follows, abi::TEXTURE_SCREEN_TARGET)
         }
+        _ => 0,
+    };
+    top_level | content
 }
