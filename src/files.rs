@@ -21,20 +21,23 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads a whole file as UTF-8, or in whichever Unicode encoding a byte-order mark names.
 pub fn read_text(path: &Path) -> Result<String> {
-    let text = Text::decode(&read(path)?, encoding_rs::UTF_8);
-    text.fault.map_or(Ok(text.string), |fault| Err(Error::file(path, fault)))
+    let text = DecodedText::decode(&read(path)?, encoding_rs::UTF_8);
+    match text.fault {
+        Some(fault) => Err(Error::file(path, fault)),
+        None => Ok(text.string),
+    }
 }
 
-/// Bytes as text.
-pub struct Text {
-    /// It has U+FFFD for each byte that means nothing in its encoding.
+/// The result of decoding bytes as text.
+pub struct DecodedText {
+    /// The text, with U+FFFD in place of each byte that is invalid in the encoding.
     pub string: String,
-    /// Says where the first such byte is, if there is one.
+    /// A message that names the line of the first invalid byte, if there is one.
     pub fault: Option<String>,
 }
 
-impl Text {
-    /// A byte-order mark overrides the `encoding`.
+impl DecodedText {
+    /// Decodes bytes in `encoding`, unless they start with a byte-order mark that names another.
     pub fn decode(bytes: &[u8], encoding: &'static encoding_rs::Encoding) -> Self {
         let (string, encoding, is_faulty) = encoding.decode(bytes);
         let fault = is_faulty.then(|| {

@@ -134,3 +134,60 @@ fn only_the_mirror_can_read_a_scene() {
         assert!(!path.starts_with("src/render") || is_entry || !names_scene, "{}", path.display());
     }
 }
+
+/// The files of `src/formats` that one of them imports, by the paths that its `use` items and its code name.
+fn imported_formats(path: &Path, code: &str) -> BTreeSet<PathBuf> {
+    let code = code.split("#[cfg(test)]").next().unwrap().lines().map(|line| line.split("//").next().unwrap());
+    let code = Vec::from_iter(code).join("\n");
+    let own = if path.ends_with("mod.rs") { path.parent().unwrap().to_owned() } else { path.with_extension("") };
+    let file_of = |module: &Path| {
+        let candidates = [module.with_extension("rs"), module.join("mod.rs")];
+        candidates.into_iter().find(|file| Path::new(ROOT).join(file).is_file())
+    };
+    let mut found = BTreeSet::new();
+    for (start, base) in [("super::", own.parent().unwrap()), ("crate::formats::", Path::new("src/formats"))] {
+        for rest in code.split(start).skip(1) {
+            let end = rest.find(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter)).unwrap();
+            let (stem, after) = rest.split_at(end);
+            let list = after.strip_prefix('{').map_or("", |list| list.split(';').next().unwrap());
+            for item in list.split(',').filter(|item| list.is_empty() || words(item).next().is_some()) {
+                // The file is that of the longest start of the path that names a module.
+                let mut module = base.to_owned();
+                for name in words(stem).chain(words(item)) {
+                    if file_of(&module.join(name)).is_none() {
+                        break;
+                    }
+                    module.push(name);
+                }
+                found.extend(file_of(&module));
+            }
+        }
+    }
+    // A `mod.rs` names its children without `super`. Only re-exporting one does not count as using it.
+    let body = Vec::from_iter(code.lines().filter(|line| !line.starts_with("pub use "))).join("\n");
+    found.extend(
+        words(&body).filter(|word| body.contains(&format!("{word}::"))).filter_map(|word| file_of(&own.join(word))),
+    );
+    found.retain(|file| file != path && file.starts_with("src/formats"));
+    found
+}
+
+#[test]
+fn no_reader_imports_the_loader_and_formats_has_no_import_cycle() {
+    let sources = files("src/formats", "rs");
+    let mut graph = BTreeMap::from_iter(sources.iter().map(|(path, code)| (path, imported_formats(path, code))));
+    let top = ["loader.rs", "mod.rs"].map(|name| Path::new("src/formats").join(name));
+    // These offer public methods that take a `Loader`, and no reader imports them.
+    let above = ["mod.rs", "packer.rs", "scene_file/refresh.rs"].map(|name| Path::new("src/formats").join(name));
+    assert!(graph[&top[0]].contains(Path::new("src/formats/read.rs")), "imports are not being found");
+    for (path, imports) in &graph {
+        let looks_up = top.iter().chain(&above).any(|file| imports.contains(file));
+        assert!(!looks_up || above.contains(path), "{} imports the loader, or what is above it", path.display());
+    }
+    // Files that import nothing that is left are taken away, until only cycles and their users remain.
+    while let Some((&leaf, _)) = graph.iter().find(|(_, imports)| !imports.iter().any(|file| graph.contains_key(file)))
+    {
+        graph.remove(leaf);
+    }
+    assert!(graph.is_empty(), "these files are in an import cycle, or import one: {:#?}", graph.keys());
+}

@@ -1,37 +1,40 @@
 //! A file that is being read, and the places in it that errors and warnings name.
 
+use super::causes::{DeferredError, into_error};
+use super::context::LoadContext;
 use super::paths::{self, Resolved};
-use super::{Loader, syntax};
-use crate::{Error, Result, files};
+use super::syntax;
+use crate::{Cause, Error, Result, files};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// One file gives only this many warnings about its records, so that they do not bury all others.
-const WARNINGS: usize = 100;
+const MAX_WARNINGS: usize = 100;
 
 pub enum Content {
     Binary(Vec<u8>),
     Text(String),
 }
 
+/// The content of a file that is being read, with what is needed to report errors and warnings about it.
 pub struct File<'a> {
-    pub loader: &'a Loader,
+    pub context: &'a LoadContext,
     pub path: PathBuf,
     pub content: Content,
-    /// Says where its first byte is that could not be decoded as text.
+    /// A message that names the line of the first byte that could not be decoded as text.
     pub encoding_fault: Option<String>,
-    /// Its text for the XML and JSON parsers, if that differs.
+    /// The result of [`Self::tree_text`], if that differs from the content.
     blanked: OnceLock<Option<String>>,
     /// The offset of each line break.
     line_breaks: OnceLock<Vec<usize>>,
     /// Why the first record that was left out could not be read.
-    first_loss: OnceLock<String>,
-    warnings: AtomicUsize,
+    first_left_out: OnceLock<DeferredError>,
+    warning_count: AtomicUsize,
 }
 
-/// A byte of a file.
+/// A position in a file, as an offset in bytes. Errors show it as a line if the file is text.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
     pub file: &'a File<'a>,
@@ -40,19 +43,21 @@ pub struct Place<'a> {
 
 impl<'a> File<'a> {
     /// Reads a binary or text file. A byte that is not text becomes U+FFFD, with a warning.
-    pub fn read(loader: &'a Loader, path: &Path) -> Result<Self> {
-        Self::read_quietly(loader, path).inspect(Self::warn_of_encoding)
+    pub fn read(context: &'a LoadContext, path: &Path) -> Result<Self> {
+        let file = Self::read_quietly(context, path)?;
+        file.warn_of_encoding();
+        Ok(file)
     }
 
-    /// The same, but leaves its `encoding_fault` to the caller.
-    pub fn read_quietly(loader: &'a Loader, path: &Path) -> Result<Self> {
-        let file = Self::binary(loader, path)?;
+    /// Reads a binary or text file, and leaves it to the caller to report its `encoding_fault`.
+    pub fn read_quietly(context: &'a LoadContext, path: &Path) -> Result<Self> {
+        let file = Self::binary(context, path)?;
         let bytes = file.bytes();
         // Every binary format that is read has a zero among its first bytes.
         if bytes.iter().take(1024).any(|&byte| byte == 0) && encoding_rs::Encoding::for_bom(bytes).is_none() {
             return Ok(file);
         }
-        let text = files::Text::decode(bytes, syntax::declared_encoding(bytes));
+        let text = files::DecodedText::decode(bytes, syntax::declared_encoding(bytes));
         Ok(Self { content: Content::Text(text.string), encoding_fault: text.fault, ..file })
     }
 
@@ -62,26 +67,27 @@ impl<'a> File<'a> {
         }
     }
 
-    pub fn binary(loader: &'a Loader, path: &Path) -> Result<Self> {
+    /// Reads a file without trying to decode it as text.
+    pub fn binary(context: &'a LoadContext, path: &Path) -> Result<Self> {
         let path = paths::as_stored(path);
-        loader.note(&path);
-        Ok(Self::new(loader, &path, Content::Binary(files::read(&path)?)))
+        context.record_file(&path);
+        Ok(Self::new(context, &path, Content::Binary(files::read(&path)?)))
     }
 
-    pub fn new(loader: &'a Loader, path: &Path, content: Content) -> Self {
+    pub fn new(context: &'a LoadContext, path: &Path, content: Content) -> Self {
         Self {
-            loader,
+            context,
             path: path.to_owned(),
             content,
             encoding_fault: None,
             blanked: OnceLock::new(),
             line_breaks: OnceLock::new(),
-            first_loss: OnceLock::new(),
-            warnings: AtomicUsize::new(0),
+            first_left_out: OnceLock::new(),
+            warning_count: AtomicUsize::new(0),
         }
     }
 
-    /// Its text as it was written, or nothing if it is binary.
+    /// The file's text as it was written. It is empty if the file is binary.
     pub fn text(&self) -> &str {
         if let Content::Text(text) = &self.content { text } else { "" }
     }
@@ -90,19 +96,19 @@ impl<'a> File<'a> {
         if let Content::Binary(bytes) = &self.content { bytes } else { self.text().as_bytes() }
     }
 
-    /// Its text for an XML or JSON parser: with spaces for control characters, and for JSON's comments and trailing
-    /// commas. Offsets and lines are those of [`Self::text`].
+    /// The file's text for an XML or JSON parser, with spaces in place of control characters, and of JSON's comments
+    /// and trailing commas. Offsets and lines are the same as in [`Self::text`].
     pub fn tree_text(&self) -> &str {
         let blank = || {
             if let Some(offset) = self.text().bytes().position(syntax::is_forbidden) {
-                Place { file: self, offset }.warn("control characters, of which the first is here, are read as spaces");
+                self.place(offset).warn("control characters, of which the first is here, are read as spaces");
             }
             syntax::blanked(self.text())
         };
         self.blanked.get_or_init(blank).as_deref().unwrap_or(self.text())
     }
 
-    /// Where a slice of its content, or of its [`Self::tree_text`], starts.
+    /// The place where `part` starts, which must be a slice of the content or of [`Self::tree_text`].
     pub fn place_of(&self, part: impl AsRef<[u8]>) -> Place<'_> {
         let start = part.as_ref().as_ptr();
         let blanked = self.blanked.get().and_then(Option::as_ref).map(String::as_bytes);
@@ -110,68 +116,90 @@ impl<'a> File<'a> {
         Place { file: self, offset: start.addr().saturating_sub(whole.as_ptr().addr()).min(whole.len()) }
     }
 
-    pub fn error(&self, cause: impl Display) -> Error {
-        Error::file(&self.path, cause.to_string())
+    pub fn place(&self, offset: usize) -> Place<'_> {
+        Place { file: self, offset }
+    }
+
+    /// An error about this file, whose `source()` is `cause`.
+    pub fn error(&self, cause: impl Into<Cause>) -> Error {
+        Error::file(&self.path, cause)
     }
 
     pub fn warn(&self, cause: impl Display) {
-        self.loader.warn(self.error(cause));
+        self.context.warn(self.error(cause.to_string()));
     }
 
-    /// A record, or `None` and a warning if it is wrong. `what` names it in that warning, as "the frame" does.
+    /// Warns that a record is left out because of `error`. `what` names the record, as "the frame" does.
+    pub fn leave_out(&self, what: &str, error: Error) {
+        self.leave_out_saying(error, format_args!("; {what} is left out"));
+    }
+
+    /// Does what [`Self::leave_out`] does, with a warning that is the error's text followed by `ending`.
+    pub fn leave_out_saying(&self, error: Error, ending: impl Display) {
+        let cause = self.without_own_name(error);
+        self.warn_limited(|| self.error(format!("{cause}{ending}")));
+        self.first_left_out.get_or_init(|| DeferredError::new(cause));
+    }
+
+    /// Returns a record that could be read. For one that could not, it calls [`Self::leave_out`] and returns `None`.
     pub fn or_leave_out<T>(&self, what: &str, record: Result<T>) -> Option<T> {
-        let warn = |error| {
-            let cause = self.cause_of(error);
-            self.warn_again(|| self.error(format!("{cause}; {what} is left out")));
-            _ = self.first_loss.set(cause);
-        };
-        record.map_err(warn).ok()
+        record.map_err(|error| self.leave_out(what, error)).ok()
     }
 
-    /// A value that its record can do without. If it is wrong, it counts as absent, with a warning.
+    /// Returns an optional value. One that is wrong counts as absent, with a warning.
     pub fn or_ignore<T>(&self, value: Result<Option<T>>) -> Option<T> {
-        let warn = |error| self.warn_again(|| self.error(format!("{}; that is ignored", self.cause_of(error))));
-        value.map_err(warn).ok()?
+        value.unwrap_or_else(|error| {
+            self.warn_limited(|| self.error(format!("{}; that is ignored", self.without_own_name(error))));
+            None
+        })
     }
 
-    /// Fails if records were left out and nothing of use is left, with the cause of the first.
+    /// Fails if records were left out and nothing of use is left. The cause is that of the first such record.
     pub fn check_usable(&self, is_anything_left: bool) -> Result<()> {
-        match self.first_loss.get() {
-            Some(cause) if !is_anything_left => Err(self.error(cause)),
+        match self.first_left_out.get() {
+            Some(cause) if !is_anything_left => Err(self.error(cause.raise())),
             _ => Ok(()),
         }
     }
 
-    /// An error's text, without this file's name in front.
-    fn cause_of(&self, error: Error) -> String {
+    /// Unwraps an error about this file, so that a message does not name the file twice.
+    fn without_own_name(&self, error: Error) -> Error {
         match error {
-            Error::File { path, cause } if path == self.path => cause.to_string(),
-            other => other.to_string(),
+            Error::File { path, cause } if path == self.path => into_error(cause),
+            other => other,
         }
     }
 
-    /// A warning of a kind that a file may give any number of.
-    fn warn_again(&self, warning: impl FnOnce() -> Error) {
-        match self.warnings.fetch_add(1, Ordering::Relaxed) {
-            ..WARNINGS => self.loader.warn(warning()),
-            WARNINGS => self.warn("it has more warnings than these"),
+    /// Gives a warning, unless the file has given [`MAX_WARNINGS`] already.
+    fn warn_limited(&self, warning: impl FnOnce() -> Error) {
+        match self.warning_count.fetch_add(1, Ordering::Relaxed) {
+            ..MAX_WARNINGS => self.context.warn(warning()),
+            MAX_WARNINGS => self.warn("it has more warnings than these"),
             _ => {}
         }
     }
 
-    /// The file that it refers to as `relative`. If that is missing, the one that Windows would find stands in.
-    pub fn beside(&self, relative: &str) -> PathBuf {
+    /// Resolves a path to a file that is read elsewhere, such as a shader, and records it among the load's files.
+    pub fn resolve_and_record(&self, relative: &str) -> PathBuf {
+        let path = self.resolve(relative);
+        self.context.record_file(&path);
+        path
+    }
+
+    /// Finds the file that this one refers to as `relative`. If there is none, but Windows would find one, that stands
+    /// in, with a warning.
+    pub fn resolve(&self, relative: &str) -> PathBuf {
         match paths::resolve(&self.path, relative) {
             Resolved::Named(path) => path,
             Resolved::StandIn(path) => {
-                self.warn_again(|| self.error(stand_in(relative, &path)));
+                self.warn_limited(|| self.error(stand_in_warning(relative, &path)));
                 path
             }
         }
     }
 }
 
-fn stand_in(named: &str, other: &Path) -> String {
+fn stand_in_warning(named: &str, other: &Path) -> String {
     format!("{named:?} is missing, so {} is used", other.display())
 }
 
@@ -181,31 +209,37 @@ pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
 
 /// The extensions of pictures.
 pub const PICTURES: [&str; 7] = ["png", "webp", "jpg", "jpeg", "gif", "bmp", "tga"];
+/// The extensions of Aseprite's own files.
 pub const ASEPRITE: [&str; 2] = ["aseprite", "ase"];
 
 impl Place<'_> {
-    pub fn error(self, cause: impl Display) -> Error {
-        let Content::Text(text) = &self.file.content else {
-            return self.file.error(format!("byte {}: {cause}", self.offset));
-        };
+    /// An error about the file at this place, which keeps `cause` among its sources.
+    pub fn error(self, cause: impl Into<Cause>) -> Error {
+        self.file.error(into_error(cause).at(self.describe()))
+    }
+
+    /// The place as a message shows it: "line 3" in text, and "byte 40" in binary data.
+    fn describe(self) -> String {
+        let Content::Text(text) = &self.file.content else { return format!("byte {}", self.offset) };
         let find_breaks = || text.match_indices('\n').map(|(offset, _)| offset).collect();
         let breaks = self.file.line_breaks.get_or_init(find_breaks);
         let breaks_before = &breaks[..breaks.partition_point(|&offset| offset < self.offset)];
         let line = breaks_before.len() + 1;
         // A file that was saved without line breaks needs the column too. It counts bytes.
         match self.offset - breaks_before.last().map_or(0, |offset| offset + 1) {
-            column @ 200.. => self.file.error(format!("line {line}, column {}: {cause}", column + 1)),
-            _ => self.file.error(format!("line {line}: {cause}")),
+            column @ 200.. => format!("line {line}, column {}", column + 1),
+            _ => format!("line {line}"),
         }
     }
 
     pub fn warn(self, cause: impl Display) {
-        self.file.warn_again(|| self.error(cause));
+        self.file.warn_limited(|| self.error(cause.to_string()));
     }
 
-    /// The only page of a sheet, named here. If that is missing, a picture with this file's own stem stands in.
+    /// Finds the picture of an atlas or font that has only one page, and names it at this place. If that is missing, a
+    /// picture with the same stem as this file stands in, with a warning.
     pub fn only_page(self, named: &str) -> PathBuf {
-        let path = self.file.beside(named);
+        let path = self.file.resolve(named);
         if path.is_file() {
             return path;
         }
@@ -213,6 +247,8 @@ impl Place<'_> {
             let cases = PICTURES.iter().flat_map(|extension| [extension.to_string(), extension.to_uppercase()]);
             cases.map(|extension| paths::as_stored(&own.with_extension(extension))).find(|other| other.is_file())
         });
-        found.inspect(|other| self.warn(stand_in(named, other))).unwrap_or(path)
+        let Some(stand_in) = found else { return path };
+        self.warn(stand_in_warning(named, &stand_in));
+        stand_in
     }
 }

@@ -3,22 +3,35 @@
 //! [`Scene::load_atlas`], [`Scene::load_map`] and [`Scene::load_font`] open one in a call. A [`Loader`] also gives
 //! progress and warnings, and reads in the background.
 
-mod aseprite;
-mod atlas;
-mod bmfont;
+// The modules are in layers, and each imports only from those before it.
+
+// What every reader builds on.
 mod bytes;
+mod causes;
+mod context;
 mod file;
 mod kind;
-mod loader;
-mod map;
 mod paths;
-mod scene_file;
 mod syntax;
 mod tree;
 
-pub use atlas::{Packed, Packer};
-pub use loader::{Asset, Loader, Loading, Progress};
+// The readers. `read` picks the one for an atlas, a map or a font, which a scene file needs too.
+mod aseprite;
+mod atlas;
+mod bmfont;
+mod map;
+mod pictures;
+mod read;
+mod scene_file;
+
+// The public entry points.
+mod loader;
+mod packer;
+
+pub use context::Progress;
+pub use loader::{Asset, Loader, Loading};
 pub use map::{Layer, Level, MapFile, Object, Properties, Shape, Tile, TileData, TileMap, Tileset};
+pub use packer::{Packed, Packer};
 pub use scene_file::{Document, Part, SceneFile};
 pub use serde_json;
 

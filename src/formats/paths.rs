@@ -9,9 +9,9 @@ const LINK_HOPS: usize = 40;
 
 /// Where a reference from one file to another leads.
 pub enum Resolved {
-    /// To the file that it names. If there is none, this is where it should be.
+    /// The file that the reference names. If there is no such file, this is where it should be.
     Named(PathBuf),
-    /// To a file that only Windows would find.
+    /// A file that only Windows would find by that reference.
     StandIn(PathBuf),
 }
 
@@ -29,7 +29,7 @@ pub fn resolve(file: &Path, relative: &str) -> Resolved {
     stand_in.map_or_else(|| Resolved::Named(beside(file)), Resolved::StandIn)
 }
 
-/// A path, and then each that it leads to as a symbolic link.
+/// Yields a path, and then, while it is a symbolic link, each target in turn.
 pub fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     std::iter::successors(Some(path.to_owned()), target).take(LINK_HOPS)
@@ -49,12 +49,13 @@ pub fn as_stored(path: &Path) -> PathBuf {
     })
 }
 
-/// A name as keyboards type it: in Unicode's normalisation form C.
+/// Puts a name in Unicode's normalisation form C, which is how keyboards type it.
 pub fn composed(name: &str) -> String {
     if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
-/// The only file that a path names if letter case is ignored, and `..` undoes a missing folder.
+/// Finds the file that Windows would open for a path: letter case is ignored, and `..` undoes a folder that does not
+/// exist. A name that several files match finds none.
 fn as_on_windows(path: &Path) -> Option<PathBuf> {
     let folded = |name: &OsStr| composed(&name.to_string_lossy().to_lowercase());
     let mut found = PathBuf::new();

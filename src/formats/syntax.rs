@@ -1,4 +1,4 @@
-//! What people leave in XML and JSON files that the parsers do not take.
+//! Cleans XML and JSON of what people leave in them and the parsers refuse, such as comments and control characters.
 
 use encoding_rs::Encoding;
 use serde::Deserialize;
@@ -20,8 +20,8 @@ pub fn is_forbidden(byte: u8) -> bool {
     byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r')
 }
 
-/// A text with spaces for its control characters and, unless it is XML, for its comments and trailing commas. All else
-/// keeps its offset and its line. It is `None` if there is nothing to blank.
+/// Puts spaces in place of a text's control characters and, unless it is XML, of its comments and trailing commas.
+/// Everything else keeps its offset and its line. Returns `None` if nothing changes.
 pub fn blanked(text: &str) -> Option<String> {
     let bytes = Vec::from_iter(text.bytes().map(|byte| if is_forbidden(byte) { b' ' } else { byte }));
     let plain = String::from_utf8(bytes).ok()?;
@@ -29,14 +29,15 @@ pub fn blanked(text: &str) -> Option<String> {
     Some(blanked).filter(|blanked| blanked != text)
 }
 
-/// JSON with spaces for its comments and trailing commas.
+/// Puts spaces in place of the comments and trailing commas in JSON.
 pub fn uncommented(text: &str) -> String {
     let mut stripped = text.to_owned();
     let stopped = json_strip_comments::strip(&mut stripped).is_err();
     if stripped == text {
         return stripped;
     }
-    let (old, mut new) = (text.as_bytes(), stripped.into_bytes());
+    let old = text.as_bytes();
+    let mut new = stripped.into_bytes();
     // The stripper stops after blanking a slash that starts no comment. It is put back for the parser to point at.
     if let Some(slash) = (0..old.len()).rfind(|&at| stopped && old[at] != new[at]) {
         new[slash] = b'/';

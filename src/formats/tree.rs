@@ -1,18 +1,26 @@
 //! One view of XML elements and JSON objects, for formats that come as both. Each value knows its place.
 
+use super::causes::Reworded;
 use super::file::{File, Place};
 use super::syntax;
-use crate::{Error, Result};
+use crate::{Cause, Error, Result};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
-use std::fmt::{self, Display};
+use std::fmt;
 
+/// A JSON string. Serde borrows a `Cow` from the text only where it is a field.
 #[derive(serde::Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// An object's members in order, each still unparsed.
-struct Members<'a>(Vec<(Key<'a>, &'a RawValue)>);
+/// A key of a JSON object, with its value still unparsed.
+struct Member<'a> {
+    key: Cow<'a, str>,
+    value: &'a RawValue,
+}
+
+/// The members of a JSON object, in the order of the file.
+struct Members<'a>(Vec<Member<'a>>);
 
 impl<'de> Deserialize<'de> for Members<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -28,44 +36,45 @@ impl<'de> Visitor<'de> for Members<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
+        while let Some((Key(key), value)) = map.next_entry()? {
+            self.0.push(Member { key, value });
         }
         Ok(self)
     }
 }
 
-enum Inner<'a> {
+enum Syntax<'a> {
     Xml(roxmltree::Node<'a, 'a>),
     Json(Members<'a>),
 }
 
-/// An element, whose values are its attributes; or an object.
+/// An XML element or a JSON object. An element's attributes serve as an object's members do.
 pub struct Node<'a> {
     pub place: Place<'a>,
-    inner: Inner<'a>,
+    syntax: Syntax<'a>,
 }
 
 /// An entry of a list, or a member of an object that serves as one.
 pub struct Entry<'a> {
+    /// The member's key. An entry of a list has none.
     pub key: Option<Cow<'a, str>>,
-    /// An error, if it is not an object.
+    /// The entry's value, or an error if that is not an object.
     pub node: Result<Node<'a>>,
 }
 
 impl File<'_> {
-    /// Parses it as XML if it starts with a tag, and otherwise as JSON.
+    /// Parses the file, as XML if it starts with a tag and otherwise as JSON, and runs `read` on its root.
     pub fn with_root<T>(&self, read: impl FnOnce(&Node<'_>) -> Result<T>) -> Result<T> {
         let text = self.tree_text();
         if !text.trim_start().starts_with('<') {
             let members = serde_json::from_str(text).map_err(|error| self.error(error))?;
-            return read(&Node { place: self.place_of(text), inner: Inner::Json(members) });
+            return read(&Node { place: self.place_of(text), syntax: Syntax::Json(members) });
         }
         // Old versions of Tiled name a document type.
         let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
         let document = roxmltree::Document::parse_with_options(text, options).map_err(|error| match error {
             roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
-                Place { file: self, offset: self.text().len() }.error("the file ends too soon")
+                self.place(self.text().len()).error(Reworded::new("the file ends too soon", error))
             }
             _ => self.error(error),
         })?;
@@ -75,27 +84,28 @@ impl File<'_> {
 
 impl<'a> Node<'a> {
     fn of_element(file: &'a File<'a>, element: roxmltree::Node<'a, 'a>) -> Self {
-        Self { place: Place { file, offset: element.range().start }, inner: Inner::Xml(element) }
+        Self { place: Place { file, offset: element.range().start }, syntax: Syntax::Xml(element) }
     }
 
     fn of_value(&self, key: &str, value: &'a RawValue) -> Result<Self> {
         Ok(Self {
             place: self.place.file.place_of(value.get()),
-            inner: Inner::Json(self.parse(key, value, "an object")?),
+            syntax: Syntax::Json(self.parse(key, value, "an object")?),
         })
     }
 
     fn parse<T: Deserialize<'a>>(&self, key: &str, value: &'a RawValue, what: &str) -> Result<T> {
         let place = self.place.file.place_of(value.get());
-        syntax::from_json(value.get()).map_err(|_| place.error(format!("`{key}` is not {what}")))
+        syntax::from_json(value.get())
+            .map_err(|error| place.error(Reworded::new(format!("`{key}` is not {what}"), error)))
     }
 
-    pub fn error(&self, cause: impl Display) -> Error {
+    pub fn error(&self, cause: impl Into<Cause>) -> Error {
         self.place.error(cause)
     }
 
     fn element(&self) -> Option<roxmltree::Node<'a, 'a>> {
-        if let Inner::Xml(element) = self.inner { Some(element) } else { None }
+        if let Syntax::Xml(element) = self.syntax { Some(element) } else { None }
     }
 
     /// An element's name. An object has none.
@@ -116,37 +126,37 @@ impl<'a> Node<'a> {
         parts.fold(Cow::Borrowed(""), |all, part| all + part)
     }
 
-    /// A member of an object, unless it is null.
+    /// The unparsed value of a JSON object's member. One that is null counts as absent.
     pub fn raw(&self, key: &str) -> Option<&'a RawValue> {
-        let Inner::Json(members) = &self.inner else { return None };
-        members.0.iter().find(|(name, value)| name.0 == key && value.get() != "null").map(|member| member.1)
+        let Syntax::Json(members) = &self.syntax else { return None };
+        members.0.iter().find(|member| member.key == key && member.value.get() != "null").map(|member| member.value)
     }
 
-    /// A member of an object, which must be `what`.
+    /// Parses a JSON object's member. Here and below, `what` describes a right value for errors, as "a number" does.
     pub fn json<T: Deserialize<'a>>(&self, key: &str, what: &str) -> Result<Option<T>> {
         self.raw(key).map(|value| self.parse(key, value, what)).transpose()
     }
 
-    /// A member that must be there, and be `what`.
+    /// Parses a JSON object's member that must be there.
     pub fn required<T: Deserialize<'a>>(&self, key: &str, what: &str) -> Result<T> {
         self.json(key, what)?.ok_or_else(|| self.missing(key))
     }
 
-    /// A member that it can do without. One that is not `what` is ignored, with a warning.
+    /// Parses a JSON object's optional member. One that is wrong is ignored, with a warning.
     pub fn optional<T: Deserialize<'a>>(&self, key: &str, what: &str) -> Option<T> {
         self.or_ignore(self.json(key, what))
     }
 
-    /// As [`File::or_ignore`].
+    /// Calls [`File::or_ignore`] on the node's file.
     pub fn or_ignore<T>(&self, value: Result<Option<T>>) -> Option<T> {
         self.place.file.or_ignore(value)
     }
 
-    /// A value as text, whatever its type.
+    /// An attribute or a member as text, whatever its type.
     pub fn text(&self, key: &str) -> Option<Cow<'a, str>> {
-        match &self.inner {
-            Inner::Xml(element) => element.attribute(key).map(Cow::Borrowed),
-            Inner::Json(_) => self.raw(key).map(|value| match value.get() {
+        match &self.syntax {
+            Syntax::Xml(element) => element.attribute(key).map(Cow::Borrowed),
+            Syntax::Json(_) => self.raw(key).map(|value| match value.get() {
                 quoted if quoted.starts_with('"') => {
                     serde_json::from_str(quoted).map_or(quoted.into(), |Key(text)| text)
                 }
@@ -155,12 +165,12 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The same, or nothing.
+    /// An attribute or a member as text, which is empty if it is absent.
     pub fn string(&self, key: &str) -> String {
         self.text(key).unwrap_or_default().into_owned()
     }
 
-    /// What `convert` makes of a value that is there and not empty, which must be `what`.
+    /// Converts an attribute or a member from its text. One that is empty counts as absent.
     pub fn value<T>(&self, key: &str, what: &str, convert: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>> {
         let place = self.raw(key).map_or(self.place, |value| self.place.file.place_of(value.get()));
         let text = self.text(key).filter(|text| !text.is_empty());
@@ -171,24 +181,24 @@ impl<'a> Node<'a> {
         self.value(key, "a number of up to a billion", number)
     }
 
-    /// Two numbers, each with this default.
+    /// Reads two numbers as x and y. One that is absent is `default`.
     pub fn pair(&self, keys: [&str; 2], default: f64) -> Result<glam::DVec2> {
         Ok([self.number(keys[0])?.unwrap_or(default), self.number(keys[1])?.unwrap_or(default)].into())
     }
 
-    /// The same, where one that is wrong has the default too, with a warning.
+    /// Reads two numbers as x and y. One that is absent is `default`, and so is one that is wrong, with a warning.
     pub fn optional_pair(&self, keys: [&str; 2], default: f64) -> glam::DVec2 {
         keys.map(|key| self.or_ignore(self.number(key)).unwrap_or(default)).into()
     }
 
-    /// A number from 0, of which any fraction is dropped.
+    /// Reads a number that is not negative, and drops any fraction.
     pub fn count(&self, key: &str) -> Result<Option<u32>> {
         self.value(key, "a number from 0 to a billion", |text| {
             number(text).filter(|&number| number >= 0.0).map(|n| n as u32)
         })
     }
 
-    /// Counts that must be there.
+    /// Reads several numbers as [`Self::count`] does. All must be there.
     pub fn counts<const N: usize>(&self, keys: [&str; N]) -> Result<[u32; N]> {
         let mut counts = [0; N];
         for (count, key) in counts.iter_mut().zip(keys) {
@@ -201,10 +211,11 @@ impl<'a> Node<'a> {
         self.choice(key, &[("true", true), ("false", false), ("1", true), ("0", false)])
     }
 
+    /// Reads one of several names, and returns the value that `choices` pairs it with.
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
-        let pick = |text: &str| choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1);
+        let pick = |text: &str| choices.iter().find(|(name, _)| *name == text).map(|&(_, value)| value);
         self.value(key, "", pick).or_else(|_| {
-            let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+            let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
             self.value(key, &format!("one of {}", names.join(", ")), pick)
         })
     }
@@ -213,62 +224,73 @@ impl<'a> Node<'a> {
         self.error(format!("`{key}` is missing"))
     }
 
-    /// The first element of this name in it, or the object that is this member.
+    /// The first child element with this name, or the object that is the member with this key.
     pub fn child(&self, key: &str) -> Result<Option<Self>> {
-        match &self.inner {
-            Inner::Xml(_) => Ok(self.elements(&[key]).next()),
-            Inner::Json(_) => self.raw(key).map(|value| self.of_value(key, value)).transpose(),
+        match &self.syntax {
+            Syntax::Xml(_) => Ok(self.elements(&[key]).next()),
+            Syntax::Json(_) => self.raw(key).map(|value| self.of_value(key, value)).transpose(),
         }
     }
 
-    /// What `read` makes of such a child that it can do without. One that is wrong is ignored, with a warning.
+    /// A [`Self::child`] that must be there.
+    pub fn required_child(&self, key: &str) -> Result<Self> {
+        self.child(key)?.ok_or_else(|| self.missing(key))
+    }
+
+    /// Runs `read` on an optional [`Self::child`]. One that is wrong is ignored, with a warning.
     pub fn optional_child<T>(&self, key: &str, read: impl FnOnce(&Self) -> Result<T>) -> Option<T> {
         self.or_ignore(self.child(key).and_then(|child| child.as_ref().map(read).transpose()))
     }
 
-    /// The elements in it that have any of these names.
+    /// The child elements that have any of these names.
     pub fn elements(&self, tags: &[&str]) -> impl Iterator<Item = Self> {
         let children = self.element().into_iter().flat_map(|element| element.children());
         let named = children.filter(|child| tags.contains(&child.tag_name().name()));
         named.map(|child| Self::of_element(self.place.file, child))
     }
 
-    /// Those elements, or the objects in the member `key`. Where that is an object and not a list, they come with their keys.
+    /// The child elements that have any of these `tags`, or the objects in the member `key`. If that member is an
+    /// object and not a list, the entries come with their keys.
     pub fn entries(&self, tags: &[&str], key: &str) -> Result<Vec<Entry<'a>>> {
-        let values: Vec<(_, &RawValue)> = match self.raw(key) {
-            None => return Ok(self.elements(tags).map(|element| Entry { key: None, node: Ok(element) }).collect()),
-            Some(value) if value.get().starts_with('{') => self
-                .parse::<Members<'a>>(key, value, "an object")?
-                .0
-                .into_iter()
-                .map(|(key, value)| (Some(key.0), value))
-                .collect(),
-            Some(value) => self.parse::<Vec<_>>(key, value, "a list")?.into_iter().map(|value| (None, value)).collect(),
+        let Some(container) = self.raw(key) else {
+            return Ok(self.elements(tags).map(|element| Entry { key: None, node: Ok(element) }).collect());
         };
-        let entry = |(name, value): (_, &'a RawValue)| {
+        let entry = |name, value: &'a RawValue| {
             let place = self.place.file.place_of(value.get());
-            let members = serde_json::from_str(value.get());
-            let node = members.map(|members| Self { place, inner: Inner::Json(members) });
-            Entry { key: name, node: node.map_err(|_| place.error(format!("an entry of `{key}` is not an object"))) }
+            let node = match serde_json::from_str(value.get()) {
+                Ok(members) => Ok(Self { place, syntax: Syntax::Json(members) }),
+                Err(error) => Err(place.error(Reworded::new(format!("an entry of `{key}` is not an object"), error))),
+            };
+            Entry { key: name, node }
         };
-        Ok(values.into_iter().map(entry).collect())
+        if container.get().starts_with('{') {
+            let Members(members) = self.parse(key, container, "an object")?;
+            Ok(members.into_iter().map(|member| entry(Some(member.key), member.value)).collect())
+        } else {
+            let values: Vec<&RawValue> = self.parse(key, container, "a list")?;
+            Ok(values.into_iter().map(|value| entry(None, value)).collect())
+        }
     }
 
-    /// The same without the keys. An entry that is not an object is left out, with a warning.
+    /// The nodes of [`Self::entries`]. An entry that is not an object is left out, with a warning.
     pub fn list(&self, tags: &[&str], key: &str) -> Result<Vec<Self>> {
         let entries = self.entries(tags, key)?.into_iter();
         Ok(entries.filter_map(|entry| self.place.file.or_leave_out("it", entry.node)).collect())
     }
 
-    /// What `read` makes of each object in a member. One that it refuses is left out, with a warning that calls it `what`.
+    /// The nodes of [`Self::list`]. If the member is no list at all, there are none, with a warning.
+    pub fn optional_list(&self, tags: &[&str], key: &str) -> Vec<Self> {
+        self.place.file.or_leave_out("it", self.list(tags, key)).unwrap_or_default()
+    }
+
+    /// Runs `read` on each object in a member. One that it refuses is left out, with a warning that calls it `what`.
     pub fn records<T>(&self, key: &str, what: &str, mut read: impl FnMut(&Self) -> Result<T>) -> Vec<T> {
-        let file = self.place.file;
-        let nodes = file.or_leave_out("it", self.list(&[], key)).unwrap_or_default();
-        nodes.iter().filter_map(|node| file.or_leave_out(what, read(node))).collect()
+        let nodes = self.optional_list(&[], key);
+        nodes.iter().filter_map(|node| self.place.file.or_leave_out(what, read(node))).collect()
     }
 }
 
-/// A number of a size that sums and products of a few cannot overflow.
+/// Parses a number of up to a billion, so that sums and products of a few cannot overflow.
 pub fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e9)
 }

@@ -6,6 +6,7 @@ mod aseprite;
 mod atlases;
 mod bench;
 mod cameras;
+mod causes;
 mod clips;
 mod color_profiles;
 mod compute;

@@ -1,6 +1,6 @@
 //! Flattens one frame's cels into a picture.
 
-use super::{Cel, Document, Encoding, Frame, Layer, blend};
+use super::{AsepriteFile, Cel, Encoding, Frame, Layer, blend};
 use crate::Result;
 use crate::formats::bytes::expand;
 use crate::formats::file::File;
@@ -9,14 +9,14 @@ use image::RgbaImage;
 use std::borrow::Cow;
 use std::sync::atomic::Ordering::Relaxed;
 
-impl Document<'_> {
+impl AsepriteFile<'_> {
     /// Takes from the load's budget what flattening this many frames needs: each, and its nested groups meanwhile.
     pub fn spend(&self, file: &File<'_>, frames: usize) -> Result<()> {
         let apart = self.layers.iter().filter(|layer| layer.shown && layer.is_group && self.isolates_groups);
         let nested = apart.map(|group| usize::from(group.depth) + 1).max().unwrap_or(0);
         let (UVec2 { x, y }, canvases) = (self.size, frames + nested * frames.min(rayon::current_num_threads()));
-        let spent = file.loader.spend(x as usize * y as usize * 4 * canvases);
-        spent.map_err(|error| file.error(format!("{frames} frames of {x}x{y}, in groups {nested} deep: {error}")))
+        let spent = file.context.spend(x as usize * y as usize * 4 * canvases);
+        spent.map_err(|error| file.error(error.at(format!("{frames} frames of {x}x{y}, in groups {nested} deep"))))
     }
 
     /// The visible layers of a frame, in sRGB with straight alpha. A damaged cel is left out, with a warning.

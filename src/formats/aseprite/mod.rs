@@ -76,7 +76,7 @@ pub struct Frame<'a> {
     palette: Arc<[[u8; 4]; 256]>,
 }
 
-pub struct Document<'a> {
+pub struct AsepriteFile<'a> {
     file: &'a File<'a>,
     pub size: UVec2,
     pub frames: Vec<Frame<'a>>,
@@ -104,7 +104,7 @@ fn string(bytes: &mut Bytes<'_>) -> Result<String> {
     Ok(String::from_utf8_lossy(bytes.take(len.into())?.rest).into())
 }
 
-impl<'a> Document<'a> {
+impl<'a> AsepriteFile<'a> {
     pub fn read(file: &'a File<'a>) -> Result<Self> {
         let mut bytes = Bytes::new(file);
         let mut header = bytes.take(128)?;
@@ -189,7 +189,7 @@ impl<'a> Document<'a> {
                     named.then(|| string(&mut bytes)).transpose()?;
                 }
             }
-            0x2007 if self.file.loader.converts_colors() => self.color_profile(bytes)?,
+            0x2007 if self.file.context.converts_colors() => self.color_profile(bytes)?,
             0x2018 => {
                 for _ in 0..bytes.get::<[u16; 5]>()?[0] {
                     let (place, frames, direction) =
@@ -227,7 +227,7 @@ impl<'a> Document<'a> {
         let is_known = kind <= 2;
         if !is_known {
             let unknown = place.error(format!("the layer {name:?} has the unknown type {kind}"));
-            self.file.or_leave_out::<()>("it", Err(unknown));
+            self.file.leave_out("it", unknown);
         }
         if mode > blend::LAST_MODE {
             place.warn(format!("the layer {name:?} has the unknown blend mode {mode}, and is drawn as normal"));
@@ -308,8 +308,8 @@ impl<'a> Document<'a> {
         bytes.take(if flags & 1 != 0 { 12 } else { 4 })?;
         let len = (tile.element_product() as usize).saturating_mul(count as usize * self.pixel_bytes);
         let pixels =
-            place.file.loader.spend(len).and_then(|()| expand(flate2::read::ZlibDecoder::new(bytes.rest), len));
-        let pixels = pixels.map_err(|error| place.error(format!("the tileset {name:?}: {error}")))?;
+            place.file.context.spend(len).and_then(|()| expand(flate2::read::ZlibDecoder::new(bytes.rest), len));
+        let pixels = pixels.map_err(|error| place.error(error.at(format!("the tileset {name:?}"))))?;
         self.tilesets.insert(id, Tileset { tile, pixels });
         Ok(())
     }

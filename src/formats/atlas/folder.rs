@@ -1,10 +1,10 @@
 //! A folder of images as an atlas.
 
-use crate::formats::Loader;
-use crate::formats::aseprite::Document;
+use crate::formats::aseprite::AsepriteFile;
+use crate::formats::context::LoadContext;
 use crate::formats::file::{ASEPRITE, Content, File, PICTURES, has_extension};
-use crate::formats::loader::picture_of;
 use crate::formats::paths::composed;
+use crate::formats::pictures;
 use crate::{Atlas, Error, Result};
 use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
 use image::{AnimationDecoder, ImageDecoder, ImageFormat, RgbaImage};
@@ -35,7 +35,7 @@ fn leads_back(entry: &DirEntry) -> bool {
 }
 
 /// Every file under a folder that is not hidden. Links are followed, but not in circles.
-fn files_under(loader: &Loader, folder: &Path) -> Result<Vec<PathBuf>> {
+fn files_under(context: &LoadContext, folder: &Path) -> Result<Vec<PathBuf>> {
     let walk =
         WalkDir::new(folder).follow_links(true).sort_by_key(|entry| composed(&entry.file_name().to_string_lossy()));
     let mut files = Vec::new();
@@ -54,15 +54,15 @@ fn files_under(loader: &Loader, folder: &Path) -> Result<Vec<PathBuf>> {
         let (Some(path), Some(cause)) = (error.path(), error.io_error()) else { continue };
         // A link to nothing matters only if it is named as a picture.
         if !is_hidden(path) && (is_picture(path) || path.exists()) {
-            loader.warn(Error::file(path, format!("{cause}; it is left out")));
+            context.warn(Error::file(path, format!("{cause}; it is left out")));
         }
     }
     Ok(files)
 }
 
 /// Every picture under a folder, with its path from there.
-pub fn list(loader: &Loader, folder: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let files = files_under(loader, folder)?;
+pub fn list(context: &LoadContext, folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let files = files_under(context, folder)?;
     let stored_name = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
     let stored_names: HashSet<_> = files.iter().map(stored_name).collect();
     let (mut pictures, mut others) = (Vec::new(), Vec::new());
@@ -77,7 +77,7 @@ pub fn list(loader: &Loader, folder: &Path) -> Result<Vec<(String, PathBuf)>> {
         }
     }
     if let (Some(first), count) = (others.first(), others.len()) {
-        loader.warn(Error::file(
+        context.warn(Error::file(
             folder,
             format!("{first:?} is of a format that cannot be packed; files that are left out so: {count}"),
         ));
@@ -98,14 +98,14 @@ fn is_animated(file: &File<'_>) -> Option<bool> {
             decoder.set_limits(image::Limits::default()).ok()?;
             Some(decoder.into_frames().nth(1)?.is_ok())
         }
-        _ if has_extension(&file.path, &ASEPRITE) => Some(Document::read(file).ok()?.frames.len() > 1),
+        _ if has_extension(&file.path, &ASEPRITE) => Some(AsepriteFile::read(file).ok()?.frames.len() > 1),
         _ => None,
     }
 }
 
-fn picture(loader: &Loader, path: &Path) -> Result<RgbaImage> {
-    let file = File::binary(loader, path)?;
-    let picture = picture_of(&file)?;
+fn picture(context: &LoadContext, path: &Path) -> Result<RgbaImage> {
+    let file = File::binary(context, path)?;
+    let picture = pictures::upright(&file)?;
     if is_animated(&file) == Some(true) {
         file.warn("it is an animation, and only its first frame is used");
     }
@@ -113,19 +113,19 @@ fn picture(loader: &Loader, path: &Path) -> Result<RgbaImage> {
 }
 
 /// The straight-alpha pictures of named files, as one load.
-pub fn pictures(loader: &Loader, images: &[(String, PathBuf)]) -> Result<Vec<RgbaImage>> {
-    let loader = loader.budgeted();
-    loader.each(images, |(_, path)| picture(&loader, path))
+pub fn pictures(context: &LoadContext, images: &[(String, PathBuf)]) -> Result<Vec<RgbaImage>> {
+    let context = context.budgeted();
+    context.read_each(images, |(_, path)| picture(&context, path))
 }
 
 /// A picture that cannot be read is left out, with a warning.
-pub fn read(loader: &Loader, folder: &Path) -> Result<Atlas> {
-    let images = list(loader, folder)?;
-    let loader = loader.budgeted();
-    let decoded = loader.each(&images, |(_, path)| Ok(picture(&loader, path)))?;
-    loader.check_budget().map_err(|error| Error::file(folder, error))?;
+pub fn read(context: &LoadContext, folder: &Path) -> Result<Atlas> {
+    let images = list(context, folder)?;
+    let context = context.budgeted();
+    let decoded = context.read_each(&images, |(_, path)| Ok(picture(&context, path)))?;
+    context.check_budget().map_err(|error| Error::file(folder, error))?;
     // The folder stands for the file that lists the pictures.
-    let listing = File::new(&loader, folder, Content::Binary(Vec::new()));
+    let listing = File::new(&context, folder, Content::Binary(Vec::new()));
     let named = |((name, _), picture)| Some((name, listing.or_leave_out("it", picture)?));
     let pictures = Vec::from_iter(images.into_iter().zip(decoded).filter_map(named));
     listing.check_usable(!pictures.is_empty())?;

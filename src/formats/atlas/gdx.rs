@@ -134,7 +134,7 @@ pub fn read(file: &File<'_>) -> Result<Atlas> {
     let mut sequences = BTreeMap::<_, Vec<_>>::new();
     for block @ Block { place, name, .. } in &blocks {
         if block.is_page {
-            let path = if one_page { place.only_page(name) } else { file.beside(name) };
+            let path = if one_page { place.only_page(name) } else { file.resolve(name) };
             let size =
                 file.or_ignore(block.numbers("size", 0.0)).map(|size| UVec2::from(size.map(|side| side as u32)).into());
             sheet.pages.push(PageFile { path, place: *place, premultiplied: block.text("pma") == Some("true"), size });

@@ -4,20 +4,16 @@ use super::numbers::Numbers;
 use super::sheet::{self, FRAME_SECONDS, PageFile, Sheet};
 use super::timeline::{self, SliceKey, Tag};
 use crate::atlas::cut::{Cut, Stored};
-use crate::formats::file::{File, Place};
+use crate::formats::causes::Reworded;
+use crate::formats::file::File;
 use crate::formats::tree::{Entry, Node};
 use crate::{Atlas, Filter, Result};
 use glam::{DVec2, UVec2};
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, HashSet};
 
-/// The same place, without the borrow of a parsed tree.
-fn kept<'a>(file: &'a File<'a>, node: &Node<'_>) -> Place<'a> {
-    Place { file, offset: node.place.offset }
-}
-
 fn cut(name: String, node: &Node<'_>, page: usize) -> Result<Cut> {
-    let rect = node.child("frame")?.ok_or_else(|| node.missing("frame"))?.counts(["x", "y", "w", "h"])?;
+    let rect = node.required_child("frame")?.counts(["x", "y", "w", "h"])?;
     let mut stored = Stored { turns: (node.flag("rotated")? == Some(true)).into(), ..Stored::upright(page, rect) };
     let part = node.child("spriteSourceSize")?;
     // Aseprite counts its inner padding in the frame.
@@ -48,12 +44,12 @@ fn texture<'a>(
     [about, frames]: [&Node<'_>; 2],
     only: bool,
 ) -> Result<Option<Vec<(usize, f32)>>> {
-    let (place, image, page) = (kept(file, about), about.string("image"), sheet.pages.len());
+    let (place, image, page) = (file.place(about.place.offset), about.string("image"), sheet.pages.len());
     let size = about.optional_child("size", |size| size.counts(["w", "h"]));
     let premultiplied =
         ["premultipliedAlpha", "premultiplyAlpha"].into_iter().find_map(|key| about.or_ignore(about.flag(key)))
             == Some(true);
-    let path = if only { place.only_page(&image) } else { file.beside(&image) };
+    let path = if only { place.only_page(&image) } else { file.resolve(&image) };
     sheet.pages.push(PageFile { path, place, premultiplied, size });
 
     let (scale, mut timed, mut any_timed) = (sheet::scale(about), Vec::new(), false);
@@ -70,8 +66,8 @@ fn texture<'a>(
             )));
         }
         let image = match file.or_leave_out("the frame", cut(name.clone(), &node, page)) {
-            Some(cut) => sheet.add(Cut { scale, ..cut }, kept(file, &node)),
-            None => sheet.add_lost(name, kept(file, &node)),
+            Some(cut) => sheet.add(Cut { scale, ..cut }, file.place(node.place.offset)),
+            None => sheet.add_lost(name, file.place(node.place.offset)),
         };
         let milliseconds = node.or_ignore(node.count("duration"));
         any_timed |= milliseconds.is_some();
@@ -95,16 +91,16 @@ fn tags_and_slices<'a>(
             frames: node.counts(["from", "to"])?,
             direction,
             repeat,
-            place: kept(file, node),
+            place: file.place(node.place.offset),
         })
     };
     let numbers = Numbers::of(frames.iter().map(|frame| &*sheet.cuts[frame.0].name));
     let mut tags = meta.records("frameTags", "the tag", tag);
     tags.retain_mut(|tag| numbers.indices(&tag.name, tag.frames, tag.place).map(|found| tag.frames = found).is_some());
-    timeline::add_tags(sheet, frames, &tags, kept(file, meta))?;
-    for slice in file.or_leave_out("it", meta.list(&[], "slices")).unwrap_or_default() {
+    timeline::add_tags(sheet, frames, &tags, file.place(meta.place.offset))?;
+    for slice in meta.optional_list(&[], "slices") {
         let key = |node: &Node<'_>| {
-            let bounds = node.child("bounds")?.ok_or_else(|| node.missing("bounds"))?;
+            let bounds = node.required_child("bounds")?;
             Ok(SliceKey {
                 frame: node.count("frame")?.unwrap_or(0),
                 corner: bounds.pair(["x", "y"], 0.0)?.as_i64vec2(),
@@ -113,7 +109,7 @@ fn tags_and_slices<'a>(
                 pivot: node.optional_child("pivot", |pivot| pivot.pair(["x", "y"], 0.0)),
             })
         };
-        let (name, place) = (slice.string("name"), kept(file, &slice));
+        let (name, place) = (slice.string("name"), file.place(slice.place.offset));
         let mut keys = slice.records("keys", "the slice's key", key);
         keys.retain_mut(|key| {
             numbers.indices(&name, [key.frame; 2], place).map(|found| key.frame = found[0]).is_some()
@@ -131,8 +127,9 @@ fn related<'a>(first: &'a File<'a>) -> Result<Vec<File<'a>>> {
         let more = file.with_root(|root| {
             let Some(meta) = root.child("meta")? else { return Ok(Vec::new()) };
             let names: Vec<String> = meta.optional("related_multi_packs", "a list of files").unwrap_or_default();
-            let paths = names.iter().map(|name| file.beside(name)).filter(|path| seen.insert(path.canonicalize().ok()));
-            paths.map(|path| File::read(first.loader, &path).map_err(|error| meta.error(error))).collect()
+            let paths =
+                names.iter().map(|name| file.resolve(name)).filter(|path| seen.insert(path.canonicalize().ok()));
+            paths.map(|path| File::read(first.context, &path).map_err(|error| meta.error(error))).collect()
         })?;
         files.extend(more);
     }
@@ -158,7 +155,10 @@ pub fn read(first: &File<'_>) -> Result<Atlas> {
             let place = file.place_of(root.raw("animations").map_or(file.text(), |raw| raw.get()));
             // Each file of a multipack may repeat an animation, or hold only its own frames of it.
             for (name, images) in named.unwrap_or_default() {
-                let wrong = |_| file.place_of(images.get()).error(format!("{name:?} is not a list of frames' names"));
+                let wrong = |error| {
+                    file.place_of(images.get())
+                        .error(Reworded::new(format!("{name:?} is not a list of frames' names"), error))
+                };
                 let images = serde_json::from_str::<Vec<String>>(images.get()).map_err(wrong);
                 let Some(images) = file.or_leave_out("the animation", images) else { continue };
                 let (all, _) = loops.entry(name).or_insert((Vec::new(), place));

@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::atlas::cut::{Cut, Stored};
+use crate::formats::causes::into_error;
 use crate::formats::file::Place;
 use glam::UVec2;
 
@@ -20,7 +21,7 @@ pub fn mended(mut cut: Cut, page_size: [u32; 2], place: Place<'_>) -> Result<Cut
         }
     }
     let past_the_page = trim_to_page(&mut cut, page_size.into());
-    cut.check(page_size).map_err(|error| place.error(format!("{name:?}: {error}")))?;
+    cut.check(page_size).map_err(|error| place.error(into_error(error).at(format!("{name:?}"))))?;
     if past_the_page {
         place.warn(format!("{name:?} reaches past its {}x{} page, and is clear there", page_size[0], page_size[1]));
     }

@@ -3,6 +3,7 @@
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::formats::file::{File, Place};
+use crate::formats::pictures;
 use crate::formats::tree::{self, Node};
 use crate::{Animation, Atlas, Direction, Error, Filter, Result, limits};
 use glam::UVec2;
@@ -113,8 +114,8 @@ impl<'a> Sheet<'a> {
         let bytes = sizes.map(|(width, height)| 4.0 * f64::from(width) * f64::from(height)).sum::<f64>();
         Error::check_limit("decoded bytes in its pages", bytes as usize, limits::DECODED_BYTES)
             .map_err(|error| file.error(error))?;
-        let pages = file.loader.each(&self.pages, |PageFile { path, place, premultiplied, size }| {
-            let page = file.loader.page(path, *premultiplied).map_err(|error| place.error(error))?;
+        let pages = file.context.read_each(&self.pages, |PageFile { path, place, premultiplied, size }| {
+            let page = pictures::load_page(file.context, path, *premultiplied).map_err(|error| place.error(error))?;
             if let (Some([width, height]), [across, down]) =
                 (size.filter(|size| *size != page.size && size[0] > 0), page.size)
             {

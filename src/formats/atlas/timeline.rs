@@ -4,7 +4,7 @@ use super::sheet::Sheet;
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::atlas::picture;
-use crate::formats::aseprite::Document;
+use crate::formats::aseprite::AsepriteFile;
 pub use crate::formats::aseprite::{SliceKey, Tag};
 use crate::formats::file::{File, Place};
 use crate::{Animation, Atlas, Direction, Filter, Result};
@@ -62,7 +62,7 @@ pub fn add_slice<'a>(sheet: &mut Sheet<'a>, frames: &[(usize, f32)], name: &str,
 
 /// Reads a native file, whose frames are named by their numbers from 0.
 pub fn read(file: &File<'_>) -> Result<Atlas> {
-    let (document, start) = (Document::read(file)?, file.place_of(file.bytes()));
+    let (document, start) = (AsepriteFile::read(file)?, file.place_of(file.bytes()));
     document.spend(file, document.frames.len())?;
     let trimmed = |index: usize| {
         let whole = document.frame(index);

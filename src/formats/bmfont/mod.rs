@@ -5,6 +5,8 @@ mod records;
 mod xml;
 
 use super::file::{Content, File};
+use super::kind::bmfont::{is_binary, is_xml};
+use super::pictures;
 use crate::atlas::picture;
 use crate::font::Face;
 use crate::font::bitmap::{Bitmap, Letter};
@@ -15,9 +17,6 @@ use image::RgbaImage;
 use records::{Record, from_binary, from_text, from_xml};
 use std::collections::HashMap;
 
-pub use records::{is_binary, is_text};
-pub use xml::is_xml;
-
 pub fn read(file: &File<'_>) -> Result<Font> {
     if is_binary(file.bytes()) {
         return build(file, &from_binary(file)?);
@@ -26,7 +25,7 @@ pub fn read(file: &File<'_>) -> Result<Font> {
     let text = String::from_utf8_lossy(file.bytes());
     let is_xml = is_xml(&text);
     let text = if is_xml { xml::without_free_text(&text) } else { text.into_owned() };
-    let file = &File::new(file.loader, &file.path, Content::Text(text));
+    let file = &File::new(file.context, &file.path, Content::Text(text));
     if is_xml { file.with_root(|root| build(file, &from_xml(root))) } else { build(file, &from_text(file)?) }
 }
 
@@ -54,11 +53,11 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let named = Vec::from_iter(all("page"));
     // Distances, and glyphs that are packed in channels, are not colours.
     let holds_colors = field.is_none() && common.text("packed").is_none_or(|packed| packed == "0");
-    let loader = file.loader.color_profiles(holds_colors && file.loader.converts_colors());
-    let pictures = file.loader.each(&named, |page| {
+    let page_context = file.context.color_profiles(holds_colors && file.context.converts_colors());
+    let pictures = file.context.read_each(&named, |page| {
         let name = page.text("file").unwrap_or("");
-        let path = if named.len() == 1 { page.place.only_page(name) } else { file.beside(name) };
-        loader.picture(&path).map_err(|error| page.place.error(error))
+        let path = if named.len() == 1 { page.place.only_page(name) } else { file.resolve(name) };
+        pictures::load(&page_context, &path).map_err(|error| page.place.error(error))
     })?;
     let mut pages = HashMap::new();
     for (record, picture) in all("page").zip(&pictures) {
@@ -79,12 +78,16 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
         }
         let contains = |page: &&Page<'_>| x + width <= page.picture.width() && y + height <= page.picture.height();
         let Some(&Page { picture: from, holds }) = pages.get(&(page as i32)).filter(contains) else {
-            record.leave_out(format!("character {id}, {width}x{height} at {x}, {y}, is not within a page {page}"));
+            record.leave_out(
+                record
+                    .place
+                    .error(format!("character {id}, {width}x{height} at {x}, {y}, is not within a page {page}")),
+            );
             continue;
         };
         letters
             .insert(id as i32 as u32, Letter { advance, image: Some((images.len(), Vec2::new(left, top - ascent))) });
-        file.loader.spend(width as usize * height as usize * 4).map_err(|error| record.place.error(error))?;
+        file.context.spend(width as usize * height as usize * 4).map_err(|error| record.place.error(error))?;
         // Glyphs may be packed one over another, each in a channel: blue, green, red or alpha.
         let own = [4.0, 2.0, 1.0, 8.0].iter().position(|&bit| bit == channels).filter(|_| holds == Holds::Colors);
         let holds = match own.map_or(holds, Holds::Channel) {

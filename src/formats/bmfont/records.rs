@@ -1,9 +1,10 @@
 //! The text, XML and binary forms, which all become the same records.
 
-use crate::Result;
 use crate::formats::bytes::Bytes;
 use crate::formats::file::{File, Place};
-use crate::formats::tree::{Node, number};
+use crate::formats::kind::bmfont::lines;
+use crate::formats::tree::{Node, number, wrong};
+use crate::{Error, Result};
 use std::borrow::Cow;
 
 pub struct Record<'a> {
@@ -19,45 +20,22 @@ impl Record<'_> {
 
     /// Those that are missing are zero.
     pub fn numbers<const N: usize>(&self, keys: [&str; N]) -> Result<[f32; N]> {
-        self.parse(keys).map_err(|cause| self.place.error(cause))
-    }
-
-    /// The same, for a record that the font can do without.
-    pub fn numbers_or_warn<const N: usize>(&self, keys: [&str; N]) -> Option<[f32; N]> {
-        self.parse(keys).map_err(|cause| self.leave_out(cause)).ok()
-    }
-
-    /// Warns that it is wrong, and why.
-    pub fn leave_out(&self, cause: String) {
-        self.place.warn(format!("{cause}, so that is left out"));
-    }
-
-    fn parse<const N: usize>(&self, keys: [&str; N]) -> Result<[f32; N], String> {
         let mut numbers = [0.0; N];
         for (to, key) in numbers.iter_mut().zip(keys) {
             let text = self.text(key).unwrap_or("0");
-            let wrong = || format!("`{key}` is {:?}, not a number", String::from_iter(text.chars().take(40)));
-            *to = number(text).ok_or_else(wrong)? as f32;
+            *to = number(text).ok_or_else(|| wrong(self.place, key, text, "a number"))? as f32;
         }
         Ok(numbers)
     }
-}
 
-/// The lines of the text form that hold records, each as its tag and its fields.
-fn lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.split(['\n', '\r']).filter_map(|line| line.trim().split_once(char::is_whitespace))
-}
+    /// Reads numbers of a record that the font can do without. If one is wrong, the record is left out.
+    pub fn numbers_or_warn<const N: usize>(&self, keys: [&str; N]) -> Option<[f32; N]> {
+        self.numbers(keys).map_err(|error| self.leave_out(error)).ok()
+    }
 
-/// Whether a text has one of the records that start the text form.
-pub fn is_text(text: &str) -> bool {
-    lines(text).any(|(tag, fields)| ["info", "common"].contains(&tag) && fields.contains('='))
-}
-
-/// Whether a file starts as the binary form does.
-pub fn is_binary(bytes: &[u8]) -> bool {
-    // A BMP picture starts with `BM` and its length, whose first byte may be an `F`.
-    let is_bmp = || bytes.get(2..6) == Some(&(bytes.len() as u32).to_le_bytes()[..]);
-    matches!(bytes, [b'B', b'M', b'F', 1..=9, 1..=5, ..]) && !is_bmp()
+    pub fn leave_out(&self, error: Error) {
+        self.place.file.leave_out_saying(error, ", so that is left out");
+    }
 }
 
 pub fn from_text<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {

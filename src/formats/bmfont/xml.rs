@@ -3,17 +3,6 @@
 /// The attributes that hold free text. Drawing needs none of them.
 const FREE_TEXT: [&str; 4] = ["face", "charset", "letter", "char"];
 
-/// Whether a text is XML whose first element is `<font>`.
-pub fn is_xml(text: &str) -> bool {
-    let mut rest = text.trim_start();
-    // A declaration, a document type and comments may come first.
-    while rest.starts_with("<?") || rest.starts_with("<!") {
-        let end = if rest.starts_with("<!--") { "-->" } else { ">" };
-        rest = rest.split_once(end).map_or("", |(_, after)| after.trim_start());
-    }
-    rest.strip_prefix("<font").is_some_and(|after| after.starts_with(|c: char| c == '>' || c.is_whitespace()))
-}
-
 /// Empties the attributes of free text, such as `letter="<"`, and turns control characters into spaces, since XML
 /// allows neither. Every line keeps its number.
 pub fn without_free_text(text: &str) -> String {

@@ -1,7 +1,8 @@
 //! The tiles of one layer: a batch for those of the file, and a sprite for each that is put in an empty cell.
 
 use super::lattice::Lattice;
-use super::tileset::{self, Look, Tile, Tileset};
+use super::tile::Tile;
+use super::tileset::{self, Look, Tileset};
 use crate::{BatchId, Blend, Color, GroupId, Order, Result, Scene, Sprite, SpriteId, SpriteMut};
 use glam::Vec2;
 use rayon::prelude::*;

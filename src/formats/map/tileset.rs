@@ -1,35 +1,13 @@
 //! A map's tiles, and the sprites that show them.
 
-use super::data::{Object, Properties};
+use super::object::{Object, Properties};
+use super::tile::Tile;
+use crate::formats::causes::DeferredError;
 use crate::{Atlas, AtlasId, Error, FlipbookId, ImageId, Result, Scene, Sprite};
 use bytemuck::Zeroable;
 use glam::Vec2;
 use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
-
-/// A tile as a cell or an object holds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Tile {
-    /// The index of its tileset in the map.
-    pub tileset: u16,
-    /// Its number in that.
-    pub id: u32,
-    /// Mirrors it left to right.
-    pub flip_x: bool,
-    /// Mirrors it top to bottom.
-    pub flip_y: bool,
-    /// Swaps its x and y before it is mirrored. On a hexagonal map it turns it by 60 degrees instead.
-    pub diagonal: bool,
-    /// On a hexagonal map, turns it by 120 degrees.
-    pub third_turn: bool,
-}
-
-impl Tile {
-    /// A tile that is not mirrored or turned.
-    pub fn new(tileset: u16, id: u32) -> Self {
-        Self { tileset, id, ..Self::default() }
-    }
-}
 
 /// What a tileset says of one tile.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -74,7 +52,7 @@ pub struct Tileset {
     /// The pivot of its objects.
     pub(super) alignment: Option<Vec2>,
     /// Why a tile cannot be drawn, or for `None`, why none can.
-    pub(super) lacks: BTreeMap<Option<u32>, String>,
+    pub(super) lacks: BTreeMap<Option<u32>, DeferredError>,
 }
 
 impl Tileset {

@@ -2,6 +2,7 @@
 
 use super::values::{OneOr, Pixels};
 use crate::formats::file::File;
+use crate::formats::{pictures, read};
 use crate::{Atlas, AtlasId, Error, Filter, Format, Grid, Result, Scene};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -41,13 +42,13 @@ struct GridEntry {
 impl AtlasEntry {
     /// `is_data` tells that a material reads it, so that its pixels are taken for numbers and not for colours.
     pub fn load(&self, file: &File<'_>, is_data: bool) -> Result<Atlas> {
-        let loader =
-            file.loader.color_profiles(self.color_profile.unwrap_or(file.loader.converts_colors() && !is_data));
+        let context =
+            file.context.color_profiles(self.color_profile.unwrap_or(file.context.converts_colors() && !is_data));
         let invalid = |cause: &str| Err(Error::Keys(cause.into()));
         let mut atlas = match (&self.path, &self.levels, self.target) {
-            (Some(path), None, None) => loader.atlas(file.beside(path))?,
+            (Some(path), None, None) => read::atlas(&context, &file.resolve(path))?,
             (None, Some(paths), None) => {
-                Atlas::from_levels(loader.each(paths, |path| loader.picture(&file.beside(path)))?)?
+                Atlas::from_levels(context.read_each(paths, |path| pictures::load(&context, &file.resolve(path)))?)?
             }
             (None, None, Some(TargetEntry { size: Some(size), format })) => {
                 Atlas::target(size.map(|side| side.0), format)?

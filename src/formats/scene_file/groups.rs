@@ -1,15 +1,13 @@
-//! A scene file's groups and sprites.
+//! A scene file's groups.
 
-use super::SceneFile;
-use super::motion::{AnimateEntry, ComputeEntry, EmitterEntry, ParentEntry, ShapePose};
-use super::texts::TextEntry;
-use super::values::{Crop, Numbers, Pair, Whole};
+pub use super::sprites::SpriteEntry;
+
+use super::motion::{ComputeEntry, EmitterEntry};
+use super::sprites::review_edges;
+use super::values::{Pair, Whole};
 use super::warnings::Subject;
-use crate::{
-    Affine2, Blend, Color, Error, Facing, Fill, FlipbookId, Group, GroupId, Handle, Order, Result, Sprite, Tiling, Vec2,
-};
+use crate::{Affine2, Color, Group, Order, Vec2};
 use serde::Deserialize;
-use std::borrow::Cow;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a group")]
@@ -32,86 +30,6 @@ pub struct GroupEntry<'a> {
     pub emitters: Vec<EmitterEntry<'a>>,
     #[serde(borrow)]
     pub compute: Option<ComputeEntry<'a>>,
-}
-
-/// Checked while it is parsed, so that an error has its line.
-#[derive(Deserialize)]
-#[serde(try_from = "Fields<'a>", bound(deserialize = "'de: 'a"))]
-pub struct SpriteEntry<'a>(Fields<'a>);
-
-impl<'a> TryFrom<Fields<'a>> for SpriteEntry<'a> {
-    type Error = &'static str;
-
-    fn try_from(fields: Fields<'a>) -> Result<Self, &'static str> {
-        match fields {
-            Fields { image: None, shape: None, text: None, .. } => Err("missing field `image`"),
-            Fields { image: Some(_), shape: Some(_), .. } => Err("a sprite has an `image` or a `shape`, not both"),
-            Fields { text: Some(_), image: None, shape: None, crop: None, nine_slice: None, tile: None, .. } => {
-                Ok(Self(fields))
-            }
-            Fields { text: Some(_), .. } => {
-                Err("a `text` cannot have `image`, `shape`, `crop`, `nine_slice` or `tile`")
-            }
-            Fields { nine_slice: Some(_), tile: Some(_), .. } => Err("a sprite has `nine_slice` or `tile`, not both"),
-            _ => Ok(Self(fields)),
-        }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a sprite")]
-struct Fields<'a> {
-    #[serde(borrow)]
-    image: Option<Name<'a>>,
-    shape: Option<Box<Shape>>,
-    text: Option<Box<TextEntry>>,
-    #[serde(default)]
-    position: [f32; 2],
-    #[serde(default)]
-    height: f32,
-    scale: Option<Pair>,
-    #[serde(default)]
-    rotation: f32,
-    pivot: Option<Pair>,
-    crop: Option<Crop>,
-    #[serde(default)]
-    flip_x: bool,
-    #[serde(default)]
-    flip_y: bool,
-    tint: Option<Color>,
-    #[serde(default)]
-    blend: Blend,
-    #[serde(default)]
-    depth: f32,
-    #[serde(default)]
-    hidden: bool,
-    facing: Option<Facing>,
-    nine_slice: Option<Vec2>,
-    tile: Option<Box<Tiling>>,
-    corners: Option<[Color; 4]>,
-    #[serde(borrow)]
-    material: Option<Name<'a>>,
-    #[serde(default)]
-    data: Numbers,
-    #[serde(default)]
-    selected: bool,
-    #[serde(default)]
-    user: Whole<u64>,
-    animate: Option<Box<AnimateEntry>>,
-    parent: Option<Box<ParentEntry>>,
-}
-
-/// Serde borrows a `Cow` only where it is a field of its own.
-#[derive(Deserialize)]
-#[serde(transparent)]
-struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase", deny_unknown_fields)]
-enum Shape {
-    Rect(Pair),
-    Disc(f32),
-    Line { to: Vec2, width: f32 },
 }
 
 impl GroupEntry<'_> {
@@ -144,118 +62,5 @@ impl GroupEntry<'_> {
         if let Some(compute) = &self.compute {
             group.within(".compute.sprite", |subject| compute.sprite.review(subject));
         }
-    }
-}
-
-/// Warns of a rectangle that holds nothing, which is most often one that was written with a width and a height.
-fn review_edges(subject: &mut Subject<'_>, key: &'static str, edges @ [left, top, right, bottom]: [f32; 4]) {
-    let fault = if right <= left {
-        "its right edge is not right of its left"
-    } else if bottom <= top {
-        "its bottom edge is not greater than its top"
-    } else {
-        return;
-    };
-    subject.warn_of(key, format_args!("{edges:?} shows nothing, because {fault}: write left, top, right and bottom"));
-}
-
-impl SpriteEntry<'_> {
-    /// Warns of what it says that is ambiguous, or that will not show.
-    pub fn review(&self, sprite: &mut Subject<'_>) {
-        let Fields { crop, nine_slice, tile, animate, .. } = &self.0;
-        if let Some(Crop(edges)) = *crop {
-            review_edges(sprite, "crop", edges);
-        }
-        for (key, size) in [("nine_slice", *nine_slice), ("tile", tile.as_ref().map(|tiling| tiling.size))] {
-            if let Some(size) = size.filter(|size| size.min_element() <= 0.0) {
-                sprite.warn_of(key, format_args!("a size of {size} shows nothing"));
-            }
-        }
-        if let Some(animate) = animate {
-            sprite.within(".animate", |subject| animate.review(subject));
-        }
-    }
-
-    pub fn is_still(&self) -> bool {
-        self.0.animate.is_none() && self.0.parent.is_none() && self.0.text.is_none()
-    }
-
-    /// As a pattern for other sprites, which has no handle to animate. They will play `flipbook`, if there is one.
-    pub fn build_still(&self, file: &mut SceneFile, flipbook: Option<FlipbookId>) -> Result<Sprite> {
-        if !self.is_still() {
-            let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`";
-            return Err(Error::Keys(cause.into()));
-        }
-        let base = self.0.base(file, flipbook)?;
-        self.0.build(file, &base)
-    }
-
-    pub fn add_to(&self, file: &mut SceneFile, group: GroupId) -> Result<Handle> {
-        let Fields { text, animate, parent, position, .. } = &self.0;
-        let flipbook = animate.as_ref().and_then(|animate| animate.play.as_ref());
-        if text.is_some() && flipbook.is_some() {
-            return Err(Error::Keys("a text cannot `play` a flipbook".into()));
-        }
-        let flipbook = flipbook.map(|name| file.flipbook(name)).transpose()?;
-        let base = self.0.base(file, flipbook)?;
-        let sprite = self.0.build(file, &base)?;
-        let handle = if let Some(text) = text {
-            let id = text.add_to(file, group, sprite)?;
-            animate.as_ref().map_or(Ok(()), |animate| animate.start_text(file, id))?;
-            id.into()
-        } else {
-            let id = file.scene.add(group, sprite)?;
-            let own =
-                ShapePose { offset: base.position - Vec2::from(*position), scale: base.scale, rotation: base.rotation };
-            animate.as_ref().map_or(Ok(()), |animate| animate.start_sprite(file, id, flipbook, own))?;
-            id.into()
-        };
-        parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, handle)).map(|()| handle)
-    }
-}
-
-impl Fields<'_> {
-    /// The sprite that its image or shape and its position make, to which its scale and rotation are applied.
-    fn base(&self, file: &mut SceneFile, flipbook: Option<FlipbookId>) -> Result<Sprite> {
-        let position = Vec2::from(self.position);
-        let shape = match self.shape.as_deref() {
-            None if self.text.is_some() => return Ok(Sprite::new(bytemuck::Zeroable::zeroed()).at(position)),
-            None => return Ok(Sprite::new(file.image(self.image.as_ref().map_or("", |name| &name.0))?).at(position)),
-            Some(Shape::Rect(size)) => file.scene.shapes()?.rect(*size).at(position),
-            Some(Shape::Disc(radius)) => file.scene.shapes()?.disc(*radius).at(position),
-            Some(Shape::Line { to, width }) => file.scene.shapes()?.line(position, *to, *width),
-        };
-        let Some(flipbook) = flipbook else { return Ok(shape) };
-        // A shape's scale is its size, which must not multiply that of the frames: they are fitted to it instead.
-        let image = file.scene.first_frame(flipbook)?;
-        Ok(Sprite { image, scale: shape.scale / file.scene.image_size(image)?, ..shape })
-    }
-
-    fn build(&self, file: &SceneFile, base: &Sprite) -> Result<Sprite> {
-        let tiled = self.tile.as_deref().map_or(Fill::Image, |&tiling| Fill::Tiled(tiling));
-        let fill = self.nine_slice.map_or(tiled, Fill::NineSlice);
-        let material = self.material.as_ref().map(|name| super::find(&file.materials, "material", &name.0));
-        Ok(Sprite {
-            image: base.image,
-            position: base.position,
-            height: self.height,
-            scale: base.scale * self.scale.map_or(Vec2::ONE, Vec2::from),
-            rotation: base.rotation + self.rotation,
-            pivot: self.pivot.map(Vec2::from),
-            crop: self.crop.map(|crop| crop.0),
-            flip_x: self.flip_x,
-            flip_y: self.flip_y,
-            tint: self.tint.unwrap_or(Color::WHITE),
-            blend: self.blend,
-            depth: self.depth,
-            hidden: self.hidden,
-            facing: self.facing.unwrap_or(base.facing),
-            fill,
-            corners: self.corners,
-            material: material.transpose()?,
-            data: self.data.0,
-            selected: self.selected,
-            user: self.user.0,
-        })
     }
 }

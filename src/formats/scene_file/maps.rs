@@ -1,8 +1,9 @@
 //! A scene file's maps.
 
 use super::values::Whole;
-use crate::formats::MapFile;
 use crate::formats::file::File;
+use crate::formats::map::MapFile;
+use crate::formats::read;
 use crate::{Filter, Result};
 use serde::Deserialize;
 
@@ -22,7 +23,7 @@ pub struct MapEntry {
 
 impl MapEntry {
     pub fn load(&self, file: &File<'_>) -> Result<MapFile> {
-        let mut map = file.loader.map(file.beside(&self.path), self.level.as_deref())?;
+        let mut map = read::map(file.context, &file.resolve(&self.path), self.level.as_deref())?;
         if let Some(filter) = self.filter {
             map = map.filter(filter);
         }

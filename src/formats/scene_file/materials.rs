@@ -1,6 +1,6 @@
 //! A scene file's materials.
 
-use super::SceneFile;
+use super::loaded::{SceneFile, find};
 use super::values::{Numbers, OneOr};
 use crate::{Color, Error, Filter, Light, Material, MaterialMap, Result, Shader, Wrap};
 use serde::Deserialize;
@@ -45,7 +45,7 @@ impl TextureEntry {
     fn build(&self, file: &SceneFile) -> Result<MaterialMap> {
         let map = match (&self.image, &self.matching) {
             (Some(image), None) => MaterialMap::new(file.image(image)?),
-            (None, Some(atlas)) => MaterialMap::matching(super::find(&file.atlases, "atlas", atlas)?),
+            (None, Some(atlas)) => MaterialMap::matching(find(&file.atlases, "atlas", atlas)?),
             _ => return Err(Error::Keys("a texture needs exactly one of `image` and `matching`".into())),
         };
         Ok(self.filter.map_or(map, |filter| map.filter(filter)).wrap(self.wrap.0))

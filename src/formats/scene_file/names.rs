@@ -1,19 +1,8 @@
 //! The names of a scene file's groups, and of its maps' layers.
 
-use super::{SceneFile, unknown};
-use crate::formats::TileMap;
+use super::loaded::{GroupNames, SceneFile, unknown};
+use crate::formats::map::TileMap;
 use crate::{Error, GroupId, Result};
-use std::collections::HashMap;
-
-/// What each name means. Any number of groups may share one.
-#[derive(Default)]
-pub struct GroupNames {
-    /// Those of the file's groups, and `MAP/LAYER`.
-    groups: HashMap<String, Vec<GroupId>>,
-    /// Those of whole maps, which count only where no group has the name.
-    maps: HashMap<String, Vec<GroupId>>,
-    by_group: HashMap<GroupId, String>,
-}
 
 impl SceneFile {
     /// All the groups that a name means in a pass: those of the file that have it, the layers that `MAP/LAYER` names,

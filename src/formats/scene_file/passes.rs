@@ -1,6 +1,6 @@
 //! A scene file's cameras and passes.
 
-use super::SceneFile;
+use super::loaded::SceneFile;
 use super::values::{OneOr, Pixels, Whole};
 use crate::{Area, Camera, Clear, DVec2, Error, ImageId, Pass, Projection, Raster, Result};
 use serde::Deserialize;

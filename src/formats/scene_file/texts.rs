@@ -1,7 +1,8 @@
 //! A scene file's fonts and texts.
 
-use super::{SceneFile, find};
+use super::loaded::{SceneFile, find};
 use crate::formats::file::File;
+use crate::formats::read;
 use crate::{Align, Filter, Font, GroupId, Result, Sprite, Text};
 use serde::Deserialize;
 
@@ -15,7 +16,7 @@ pub struct FontEntry {
 
 impl FontEntry {
     pub fn load(&self, file: &File<'_>) -> Result<Font> {
-        let mut font = file.loader.font(file.beside(&self.path))?;
+        let mut font = read::font(file.context, &file.resolve(&self.path))?;
         if let Some(filter) = self.filter {
             font = font.filter(filter);
         }

@@ -1,6 +1,6 @@
 //! Finds the content of a scene file that its passes leave out or paint over.
 
-use super::SceneFile;
+use super::loaded::SceneFile;
 use super::warnings::Warnings;
 use crate::{Clear, GroupId, Pass, Selection};
 use glam::UVec2;

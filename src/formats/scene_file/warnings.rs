@@ -1,7 +1,7 @@
 //! Warnings of what a scene file says that is ambiguous, or that will not show.
 
 use super::json::{self, Repeat};
-use crate::formats::file::{File, Place};
+use crate::formats::file::File;
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
@@ -61,7 +61,7 @@ impl Warnings {
         for Warning { object, key, cause } in &self.0 {
             let message = key.map_or_else(|| format!("{object}: {cause}"), |key| format!("{object}.{key}: {cause}"));
             match members[&**object].iter().find(|member| key.is_none_or(|key| member.key == key)) {
-                Some(member) => place(source, member.offset).warn(message),
+                Some(member) => source.place(member.offset).warn(message),
                 None => source.warn(message),
             }
         }
@@ -76,10 +76,6 @@ pub fn report_repeats(source: &File<'_>, repeats: &[Repeat]) {
             let line = 1 + source.text()[..bytes.start].matches('\n').count();
             write!(out, "{path}: the key is repeated, so its earlier value in line {line} is ignored")
         });
-        place(source, *again).warn(cause);
+        source.place(*again).warn(cause);
     }
-}
-
-fn place<'a>(source: &'a File<'_>, offset: usize) -> Place<'a> {
-    source.place_of(&source.bytes()[offset..])
 }

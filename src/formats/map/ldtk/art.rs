@@ -4,8 +4,8 @@ use super::schema::{self, Definitions, Level};
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::formats::file::File;
-use crate::formats::loader::map_picture_of;
 use crate::formats::map::tileset::Tileset;
+use crate::formats::pictures;
 use crate::{Atlas, Error, Result, RgbaImage, limits};
 use glam::UVec2;
 use std::collections::{BTreeSet, HashMap};
@@ -81,7 +81,7 @@ impl Art {
         let (used, shown) = (used(true), used(false));
         let tilesets = (0..=u16::MAX).zip(&definitions.tilesets).filter(|(_, tileset)| used.contains(&tileset.uid));
         let mut tilesets: Vec<_> = tilesets
-            .filter_map(|(index, tileset)| Some((index, tileset, file.beside(tileset.rel_path.as_ref()?))))
+            .filter_map(|(index, tileset)| Some((index, tileset, file.resolve(tileset.rel_path.as_ref()?))))
             .collect();
         for (_, tileset, path) in
             tilesets.extract_if(.., |(_, tileset, path)| !shown.contains(&tileset.uid) && !path.exists())
@@ -93,14 +93,14 @@ impl Art {
         let named =
             tilesets.iter().map(|(_, tileset, path)| (format!("tileset {:?}", tileset.identifier), path.clone()));
         let named: Vec<_> =
-            named.chain(backgrounds.iter().map(|path| ("a level's background".into(), file.beside(path)))).collect();
+            named.chain(backgrounds.iter().map(|path| ("a level's background".into(), file.resolve(path)))).collect();
         let sheet = |(what, path): &(String, PathBuf)| {
-            File::binary(file.loader, path)
-                .and_then(|file| map_picture_of(&file, None))
+            File::binary(file.context, path)
+                .and_then(|file| pictures::as_in_map_editors(&file, None))
                 .map(Sheet::new)
-                .map_err(|error| file.error(format!("{what}: {error}")))
+                .map_err(|error| file.error(error.at(what)))
         };
-        let mut sheets: Vec<Sheet> = file.loader.each(&named, sheet)?;
+        let mut sheets: Vec<Sheet> = file.context.read_each(&named, sheet)?;
         sheets.insert(0, Sheet::new(RgbaImage::from_pixel(1, 1, [255; 4].into())));
 
         let mut by_uid = HashMap::new();
@@ -116,7 +116,7 @@ impl Art {
             // A tile that the picture's edge cuts through counts too.
             let [columns, rows] = [tileset.px_wid, tileset.px_hei]
                 .map(|whole| whole.saturating_sub(2 * padding).div_ceil(side + spacing));
-            let too_many = |error| file.error(format!("tileset {:?}: {error}", tileset.identifier));
+            let too_many = |error: Error| file.error(error.at(format!("tileset {identifier:?}")));
             Error::check_limit("images", columns as usize * rows as usize, limits::IMAGES).map_err(too_many)?;
             for id in 0..columns * rows {
                 let [x, y] = [id % columns, id / columns].map(|line| padding.saturating_add(line * (side + spacing)));

@@ -2,7 +2,7 @@
 
 use super::art::Art;
 use super::schema::{Entity, EntityDefinition, TileMode};
-use crate::formats::map::data::Piece;
+use crate::formats::map::layer::Piece;
 use crate::{Color, Sprite, Vec2};
 use bytemuck::Zeroable;
 

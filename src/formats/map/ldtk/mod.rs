@@ -6,7 +6,8 @@ mod levels;
 mod parse;
 mod schema;
 
-use super::{MapFile, TileMap};
+use super::map_file::MapFile;
+use super::tile_map::TileMap;
 use crate::formats::file::File;
 use crate::{Error, Result};
 use glam::DVec2;
@@ -63,7 +64,7 @@ fn choose(file: &File<'_>, worlds: Vec<World>, wanted: Option<&str>) -> Result<V
 fn external_level(project: &File<'_>, stub: &Level, defs: &Definitions) -> Result<Level> {
     let neither = || Error::damaged("it has neither `layerInstances` nor `externalRelPath`");
     let path = stub.external_rel_path.as_deref().filter(|path| !path.is_empty()).ok_or_else(neither)?;
-    File::read(project.loader, &project.beside(path))?.with_root(|root| parse::level(root, defs))
+    File::read(project.context, &project.resolve(path))?.with_root(|root| parse::level(root, defs))
 }
 
 pub fn read(file: &File<'_>, wanted: Option<&str>) -> Result<MapFile> {
@@ -74,9 +75,9 @@ pub fn read(file: &File<'_>, wanted: Option<&str>) -> Result<MapFile> {
 
     let apart =
         Vec::from_iter(chosen.iter_mut().map(|(.., level)| level).filter(|level| level.layer_instances.is_none()));
-    let read = file.loader.each(&apart, |stub| Ok(external_level(file, stub, &defs)))?;
+    let read = file.context.read_each(&apart, |stub| Ok(external_level(file, stub, &defs)))?;
     for (level, read) in apart.into_iter().zip(read) {
-        let read = read.map_err(|error| file.error(format!("level {:?}: {error}", level.identifier)));
+        let read = read.map_err(|error| file.error(error.at(format!("level {:?}", level.identifier))));
         if let Some(read) = file.or_leave_out("the level", read) {
             *level = Level { layer_instances: Some(read.layer_instances.unwrap_or_default()), ..read };
         }

@@ -20,7 +20,7 @@ const COLOR: &str = "a colour";
 const TEXT: &str = "a text";
 
 pub fn project(root: &Node<'_>) -> Result<Project> {
-    let defs = definitions(&root.child("defs")?.ok_or_else(|| root.missing("defs"))?);
+    let defs = definitions(&root.required_child("defs")?);
     let levels = |owner: &Node<'_>| owner.records("levels", "the level", |node| level(node, &defs));
     let world = |node: &Node<'_>| World {
         identifier: node.string("identifier"),
@@ -39,7 +39,8 @@ pub fn project(root: &Node<'_>) -> Result<Project> {
 fn values<T: DeserializeOwned>(node: &Node<'_>, key: &str, mut stand_in: impl FnMut() -> Option<T>) -> Vec<T> {
     let file = node.place.file;
     let one = |raw: &RawValue| {
-        let wrong = |cause| file.place_of(raw.get()).error(format!("an entry of `{key}` is wrong: {cause}"));
+        let wrong =
+            |cause| file.place_of(raw.get()).error(Error::damaged(cause).at(format!("an entry of `{key}` is wrong")));
         file.or_leave_out("it", syntax::from_json(raw.get()).map_err(wrong)).or_else(&mut stand_in)
     };
     node.json(key, "").map(Option::unwrap_or_default).unwrap_or_else(|_| {
@@ -171,7 +172,7 @@ fn sparse_int_grid(layer: &Node<'_>, columns: usize) -> Result<Vec<u32>> {
     }
     let count = columns.saturating_mul(layer.required("__cHei", WHOLE)?);
     let admitted = Error::check_limit("cells", count, limits::SPRITES)
-        .and_then(|()| layer.place.file.loader.spend(count * size_of::<u32>()));
+        .and_then(|()| layer.place.file.context.spend(count * size_of::<u32>()));
     admitted.map_err(|error| layer.error(error))?;
     let mut grid = vec![0; count];
     for Cell { index, value } in list(layer, "intGrid") {

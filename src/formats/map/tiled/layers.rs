@@ -1,9 +1,9 @@
 //! Tiled's layers, each with what its groups give it.
 
-use super::Reader;
+use super::reader::Reader;
 use super::values::{self, DEPTH, Image};
-use crate::formats::map::data::{Layer, Piece};
 use crate::formats::map::lattice;
+use crate::formats::map::layer::{Layer, Piece};
 use crate::formats::tree::Node;
 use crate::{Affine2, Atlas, Blend, Color, Error, Group, Result, Sprite, Vec2, Vec4, limits};
 use bytemuck::Zeroable;
@@ -85,8 +85,7 @@ impl Reader {
         if inherited.depth > DEPTH {
             return Err(parent.error(format!("groups are nested over {DEPTH} deep")));
         }
-        let nodes = parent.list(&["layer", "objectgroup", "imagelayer", "group"], "layers");
-        for node in parent.place.file.or_leave_out("it", nodes).unwrap_or_default() {
+        for node in parent.optional_list(&["layer", "objectgroup", "imagelayer", "group"], "layers") {
             Error::check_limit("groups", self.layers.len() + 1, limits::GROUPS).map_err(|error| node.error(error))?;
             let (mut own, declared) = (inherited.with(&node), node.string("type"));
             let kind = node.tag().unwrap_or(&declared);
@@ -122,7 +121,7 @@ impl Reader {
         if let Some(&index) = self.pictures.get(&key).filter(|_| !image.source.is_empty()) {
             return Ok(Some(index));
         }
-        match node.place.file.loader.counted(1, || image.load()) {
+        match node.place.file.context.counted(1, || image.load()) {
             Ok(picture) => {
                 self.pictures.insert(key, self.tilesets.atlases.len());
                 self.tilesets.atlases.push(Atlas::from_picture(picture)?);

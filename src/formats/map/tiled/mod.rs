@@ -1,7 +1,10 @@
 //! Tiled's maps, in XML and JSON.
 
+mod draft;
 mod layers;
+mod numbering;
 mod objects;
+mod reader;
 mod rounding;
 mod tiles;
 mod tilesets;
@@ -9,37 +12,16 @@ mod values;
 
 pub use tilesets::read_tileset;
 
-use super::data::{Layer, Level};
 use super::lattice::{Lattice, Orientation};
-use super::{MapFile, TileMap};
+use super::layer::{Layer, Level};
+use super::map_file::MapFile;
+use super::tile_map::TileMap;
+use crate::Result;
 use crate::formats::tree::Node;
-use crate::{Font, Result};
 use glam::{DVec2, IVec2, UVec2};
+use reader::Reader;
 use std::collections::HashMap;
-use tilesets::{Numbering, Tilesets};
-
-/// A map as far as it has been read.
-struct Reader {
-    lattice: Lattice,
-    parallax_origin: DVec2,
-    /// The longer side that it declares, in pixels.
-    extent: f64,
-    tilesets: Tilesets,
-    numbering: Numbering,
-    templates: objects::Templates,
-    /// The atlases of image layers, by their files and colour keys.
-    pictures: HashMap<(String, Option<[u8; 3]>), usize>,
-    /// For measuring, by whether it is bold, and italic.
-    fonts: HashMap<[bool; 2], Font>,
-    layers: Vec<Layer>,
-    tiles: usize,
-    /// Objects that are only data.
-    shapes: usize,
-    /// How far the offsets of tile layers reach, up and left, and down and right.
-    offsets: [DVec2; 2],
-    /// The least and greatest point of image layers, on the axes along which they do not repeat.
-    images: [DVec2; 2],
-}
+use tilesets::Tilesets;
 
 fn lattice(root: &Node<'_>) -> Result<Lattice> {
     let mut cell = UVec2::from(root.counts(["tilewidth", "tileheight"])?).as_dvec2();

@@ -1,19 +1,12 @@
 //! The cells of a tile layer, in every encoding.
 
-use super::Reader;
-use crate::formats::bytes::expand;
+use super::numbering::{self, NUMBER_BITS};
+use super::reader::Reader;
+use crate::formats::bytes::{decompression_error, expand, from_base64};
 use crate::formats::map::cells::{Cells, Placed};
 use crate::formats::tree::Node;
 use crate::{Error, Result, limits};
-use base64::Engine;
 use glam::IVec2;
-
-pub fn base64(text: &str) -> Result<Vec<u8>> {
-    let digits: String = text.split_ascii_whitespace().collect();
-    base64::engine::general_purpose::STANDARD
-        .decode(digits)
-        .map_err(|error| Error::damaged(format!("the base64 is damaged: {error}")))
-}
 
 /// The numbers of a list with commas. A value that is no number leaves its cell empty, with a warning.
 fn separated(holder: &Node<'_>, text: &str, expected: usize) -> Vec<u32> {
@@ -33,7 +26,7 @@ fn separated(holder: &Node<'_>, text: &str, expected: usize) -> Vec<u32> {
     if let Some((position, value)) = first_wrong {
         let cause = format!("value {position} of the data is \"{}\", not a tile's number", value.escape_ascii());
         let what = format!("each such cell, of which there are {wrong_count},");
-        holder.place.file.or_leave_out::<()>(&what, Err(holder.error(cause)));
+        holder.place.file.leave_out(&what, holder.error(cause));
     }
     gids
 }
@@ -45,19 +38,18 @@ fn gids(data: &Node<'_>, holder: &Node<'_>, count: usize) -> Result<Vec<u32>> {
     let encoded = data.choice("encoding", &[("csv", false), ("base64", true)])?;
     let text = holder.text("data").unwrap_or_else(|| holder.content());
     let decoded = match encoded {
-        Some(true) => base64(&text).and_then(|bytes| {
+        Some(true) => from_base64(&text).and_then(|bytes| {
             let (packed, len) = (&bytes[..], count.saturating_mul(4));
-            let damaged = |error| Error::damaged(format!("the compressed data is damaged: {error}"));
             let bytes = match compression {
                 "zlib" => expand(flate2::bufread::ZlibDecoder::new(packed), len),
                 "gzip" => expand(flate2::bufread::GzDecoder::new(packed), len),
-                "zstd" => expand(ruzstd::decoding::StreamingDecoder::new(packed).map_err(damaged)?, len),
+                "zstd" => expand(ruzstd::decoding::StreamingDecoder::new(packed).map_err(decompression_error)?, len),
                 _ => expand(packed, len),
             };
             Ok(bytes?.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect())
         }),
         None if holder.tag().is_some() => {
-            let gid = |tile| holder.place.file.or_leave_out("the cell", super::objects::gid(&tile)).flatten();
+            let gid = |tile| holder.place.file.or_leave_out("the cell", numbering::gid(&tile)).flatten();
             Ok(holder.elements(&["tile"]).map(|tile| gid(tile).unwrap_or(0)).collect())
         }
         _ => Ok(separated(holder, text.trim_start_matches('[').trim_end_matches(']'), count)),
@@ -89,7 +81,7 @@ impl Reader {
         let element = layer.elements(&["data"]).next();
         let (data, mut placed, mut unknown) = (element.as_ref().unwrap_or(layer), Vec::new(), Vec::new());
         let file = layer.place.file;
-        let chunks = file.or_leave_out("it", data.list(&["chunk"], "chunks")).unwrap_or_default();
+        let chunks = data.optional_list(&["chunk"], "chunks");
         // An infinite map's layer may have no chunk.
         let has_data = data.raw("data").is_some()
             || !data.content().trim().is_empty()
@@ -103,17 +95,17 @@ impl Reader {
                 && self.tilesets.all.iter().any(|tileset| !tileset.lacks.is_empty())
                 && let Some(lack) = gids.iter().find_map(|&gid| self.numbering.lack(gid, &self.tilesets.all))
             {
-                return Err(layer.error(format!("a tile of this layer cannot be drawn: {lack}")));
+                return Err(layer.error(lack.raise().at("a tile of this layer cannot be drawn")));
             }
-            let count = gids.iter().filter(|&&gid| gid & 0x0fff_ffff != 0).count();
+            let count = gids.iter().filter(|&&gid| gid & NUMBER_BITS != 0).count();
             self.tiles += count;
             Error::check_limit("sprites", self.tiles, limits::SPRITES).map_err(|error| layer.error(error))?;
             crate::scene::reserve(&mut placed, count);
             for (row, y) in gids.chunks(width.max(1) as usize).zip(corner.y..) {
-                for (&gid, x) in row.iter().zip(corner.x..).filter(|(gid, _)| **gid & 0x0fff_ffff != 0) {
+                for (&gid, x) in row.iter().zip(corner.x..).filter(|(gid, _)| **gid & NUMBER_BITS != 0) {
                     match self.numbering.tile(gid, &self.tilesets.all) {
                         tile @ Some(_) => placed.push(Placed { cell: [x, y], tile }),
-                        None => unknown.push((gid & 0x0fff_ffff, x, y)),
+                        None => unknown.push((gid & NUMBER_BITS, x, y)),
                     }
                 }
             }

@@ -1,42 +1,17 @@
-//! Tiled's tilesets, and the global numbers that maps and templates give their tiles.
+//! Tiled's tilesets.
 
+use super::numbering::{GidRange, Numbering};
 use super::values::{self, Image};
 use crate::atlas::picture;
+use crate::formats::causes::DeferredError;
 use crate::formats::file::File;
-use crate::formats::map::tileset::{Tile, TileData, Tileset};
+use crate::formats::map::tileset::{TileData, Tileset};
 use crate::formats::tree::{Entry, Node};
 use crate::{Animation, Atlas, Direction, Error, Filter, Grid, Result, RgbaImage, Vec2};
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-/// The first global number of each tileset of one file, with the tileset's index, in rising order.
-#[derive(Default)]
-pub struct Numbering(Vec<(u32, u16)>);
-
-impl Numbering {
-    /// The index of the tileset of a global number with its flags, and the number in that.
-    #[inline]
-    fn split(&self, gid: u32) -> Option<(u16, u32)> {
-        let number = gid & 0x0fff_ffff;
-        let (first, tileset) = self.0[self.0.partition_point(|entry| entry.0 <= number).checked_sub(1)?];
-        Some((tileset, number - first))
-    }
-
-    /// The error for what such a number's tile needs and lacks.
-    pub fn lack<'a>(&self, gid: u32, tilesets: &'a [Tileset]) -> Option<&'a String> {
-        let (lacks, id) = self.split(gid).map(|(tileset, id)| (&tilesets[usize::from(tileset)].lacks, id))?;
-        lacks.get(&None).or(lacks.get(&Some(id)))
-    }
-
-    /// The tile that it stands for, if there is one.
-    #[inline]
-    pub fn tile(&self, gid: u32, tilesets: &[Tileset]) -> Option<Tile> {
-        let ((tileset, id), flag) = (self.split(gid)?, |bit: u32| gid >> bit & 1 != 0);
-        let tile = Tile { tileset, id, flip_x: flag(31), flip_y: flag(30), diagonal: flag(29), third_turn: flag(28) };
-        tilesets[usize::from(tileset)].look(tile.id).map(|_| tile)
-    }
-}
-
+/// All the tilesets of a map and its templates, with the atlases of those and of its image layers.
 #[derive(Default)]
 pub struct Tilesets {
     pub all: Vec<Tileset>,
@@ -53,33 +28,33 @@ impl Tilesets {
             let Some(first_gid) = node.place.file.or_leave_out("the tileset", node.count("firstgid")) else { continue };
             let next =
                 u16::try_from(self.all.len() + new.len()).map_err(|_| node.error("it has over 65,536 tilesets"))?;
-            let path = node.text("source").map(|source| node.place.file.beside(&source));
+            let path = node.text("source").map(|source| node.place.file.resolve(&source));
             let real = path.as_ref().map(|path| path.canonicalize().unwrap_or(path.clone()));
             let index = real.map_or(next, |real| *self.by_path.entry(real).or_insert(next));
-            numbering.push((first_gid.unwrap_or(1), index));
+            numbering.push(GidRange { first: first_gid.unwrap_or(1), tileset: index });
             new.extend((index == next).then_some((node, path)));
         }
-        let Some(loader) = nodes.first().map(|node| node.place.file.loader) else { return Ok(Numbering::default()) };
+        let Some(context) = nodes.first().map(|node| node.place.file.context) else { return Ok(Numbering::default()) };
         let one = |(node, path): &(&Node<'_>, Option<PathBuf>)| {
             let read = match path {
                 Some(path) => {
-                    File::read(loader, path).and_then(|file| file.with_root(read)).map_err(|error| node.error(error))
+                    File::read(context, path).and_then(|file| file.with_root(read)).map_err(|error| node.error(error))
                 }
                 None => read(node),
             };
             // Whether the map can do without it shows when its layers are read.
-            let lacking =
-                |error: Error| (Tileset { lacks: [(None, error.to_string())].into(), ..Tileset::default() }, None);
+            let lacking = |error: Error| {
+                (Tileset { lacks: [(None, DeferredError::new(error))].into(), ..Tileset::default() }, None)
+            };
             Ok(read.unwrap_or_else(lacking))
         };
-        for (mut tileset, atlas) in loader.each(&new, one)? {
+        for (mut tileset, atlas) in context.read_each(&new, one)? {
             if let Some(atlas) = atlas {
                 tileset.use_atlas(atlas, &mut self.atlases);
             }
             self.all.push(tileset);
         }
-        numbering.sort_by_key(|entry| entry.0);
-        Ok(Numbering(numbering))
+        Ok(Numbering::new(numbering))
     }
 }
 
@@ -87,9 +62,7 @@ impl Tilesets {
 pub fn read_tileset(file: &File<'_>) -> Result<Atlas> {
     let (tileset, atlas) = file.with_root(read)?;
     for lack in tileset.lacks.values() {
-        // The error starts with this file's name already.
-        let cause = lack.trim_start_matches(&format!("{}: ", file.path.display()));
-        file.or_leave_out::<()>("the tile", Err(file.error(cause)));
+        file.leave_out("the tile", lack.raise());
     }
     file.check_usable(atlas.is_some())?;
     atlas.map(|atlas| atlas.filter(Filter::Nearest)).ok_or_else(|| file.error("it has no tiles"))
@@ -99,7 +72,7 @@ pub fn read_tileset(file: &File<'_>) -> Result<Atlas> {
 fn collection(
     root: &Node<'_>,
     tiles: &BTreeMap<u32, Node<'_>>,
-    lacks: &mut BTreeMap<Option<u32>, String>,
+    lacks: &mut BTreeMap<Option<u32>, DeferredError>,
 ) -> Result<Option<Atlas>> {
     let (mut images, mut indices, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
     for (id, node) in tiles {
@@ -112,8 +85,8 @@ fn collection(
         images.extend((index == images.len()).then_some(image));
         uses.push((id, node, index));
     }
-    let loader = root.place.file.loader;
-    let pictures = loader.each(&images, |image| Ok(image.load()))?;
+    let context = root.place.file.context;
+    let pictures = context.read_each(&images, |image| Ok(image.load()))?;
     let found = |(&id, node, index): (&u32, _, usize)| {
         Some((id, node, pictures[index].as_ref().map_err(|lack| lacks.insert(Some(id), lack.clone())).ok()?))
     };
@@ -124,7 +97,7 @@ fn collection(
         if x + width > from.width() || y + height > from.height() {
             return Err(node.error(format!("tile {id} leaves its {}x{} image", from.width(), from.height())));
         }
-        loader.spend(width as usize * height as usize * 4).map_err(|error| node.error(error))?;
+        context.spend(width as usize * height as usize * 4).map_err(|error| node.error(error))?;
         Ok((id.to_string(), picture::part(from, [x, y, width, height])))
     };
     let parts = uses.into_iter().filter_map(found).map(cut);
@@ -132,7 +105,12 @@ fn collection(
     (!parts.is_empty()).then(|| Atlas::pack(parts).map_err(|error| root.error(error))).transpose()
 }
 
-fn animation(id: u32, tile: &Node<'_>, atlas: &Atlas, lacks: &mut BTreeMap<Option<u32>, String>) -> Option<Animation> {
+fn animation(
+    id: u32,
+    tile: &Node<'_>,
+    atlas: &Atlas,
+    lacks: &mut BTreeMap<Option<u32>, DeferredError>,
+) -> Option<Animation> {
     let frames = tile
         .elements(&["animation"])
         .next()
@@ -182,7 +160,8 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
             let (margin, spacing) = (root.count("margin")?.unwrap_or(0), root.count("spacing")?.unwrap_or(0));
             let grid = Grid { cell: root.counts(["tilewidth", "tileheight"])?, margin, spacing };
             let cut = |picture| Atlas::from_picture(picture)?.grid("", grid);
-            let atlas = image.load().and_then(|picture| cut(picture).map_err(|error| root.error(error).to_string()));
+            let atlas =
+                image.load().and_then(|picture| cut(picture).map_err(|error| DeferredError::new(root.error(error))));
             atlas.map_err(|lack| lacks.insert(None, lack)).ok()
         }
         None => collection(root, &nodes, &mut lacks)?,
@@ -193,7 +172,7 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
             let animation = animation(id, node, atlas, &mut lacks);
             atlas.animations.extend(animation);
         }
-        let objects = node.optional_child("objectgroup", super::objects::shapes).unwrap_or_default();
+        let objects = node.optional_child("objectgroup", super::draft::shapes).unwrap_or_default();
         let data = TileData {
             class: values::class(node).unwrap_or_default(),
             properties: values::optional_properties(node),

@@ -1,8 +1,10 @@
 //! Tiled's colours, custom properties and images.
 
+use crate::formats::bytes::from_base64;
+use crate::formats::causes::DeferredError;
 use crate::formats::file::{Content, File};
-use crate::formats::loader::map_picture_of;
-use crate::formats::map::Properties;
+use crate::formats::map::object::Properties;
+use crate::formats::pictures;
 use crate::formats::tree::Node;
 use crate::{Color, Result, RgbaImage};
 use serde_json::Value;
@@ -65,12 +67,12 @@ pub fn optional_properties(node: &Node<'_>) -> Properties {
 }
 
 /// What a file holds, or the error for its being missing or damaged, which counts only if something visible needs it.
-pub type Found<T> = Result<T, String>;
+pub type Found<T> = Result<T, DeferredError>;
 
 /// An error for a layer or object that lacks a file, or if it is hidden, a warning.
-pub fn do_without(node: &Node<'_>, what: &str, lack: &str, visible: bool) -> Result<()> {
+pub fn do_without(node: &Node<'_>, what: &str, lack: &DeferredError, visible: bool) -> Result<()> {
     if visible {
-        return Err(node.error(format!("this {what} cannot be drawn: {lack}")));
+        return Err(node.error(lack.raise().at(format!("this {what} cannot be drawn"))));
     }
     node.place.warn(format!("this hidden {what} has nothing to draw: {lack}"));
     Ok(())
@@ -109,11 +111,12 @@ impl<'a> Image<'a> {
     pub fn load(&self) -> Found<RgbaImage> {
         let owner = self.place.file;
         let file = match &self.embedded {
-            Some(text) => super::tiles::base64(text)
-                .map(|bytes| File::new(owner.loader, "the embedded image".as_ref(), Content::Binary(bytes))),
-            None => File::binary(owner.loader, &owner.beside(&self.source)),
+            Some(text) => from_base64(text)
+                .map(|bytes| File::new(owner.context, "the embedded image".as_ref(), Content::Binary(bytes))),
+            None => File::binary(owner.context, &owner.resolve(&self.source)),
         };
-        let picture = file.and_then(|file| map_picture_of(&file, self.key.map(|Color { r, g, b, .. }| [r, g, b])));
-        picture.map_err(|error| self.place.error(error).to_string())
+        let picture =
+            file.and_then(|file| pictures::as_in_map_editors(&file, self.key.map(|Color { r, g, b, .. }| [r, g, b])));
+        picture.map_err(|error| DeferredError::new(self.place.error(error)))
     }
 }

@@ -1,10 +1,10 @@
 //! A map in a scene.
 
-use super::MapFile;
 use super::cells::Brush;
-use super::data::{Layer, Level, Piece};
-use super::tileset::{self, Tile, Tileset};
-use crate::{AtlasId, Camera, Color, Error, Font, FontId, Group, Handle, Result, Scene, Sprite, profile};
+use super::layer::{Layer, Level};
+use super::tile::Tile;
+use super::tileset::Tileset;
+use crate::{AtlasId, Camera, Color, Error, FontId, Result, Scene};
 use glam::DVec2;
 use std::collections::HashMap;
 
@@ -31,71 +31,9 @@ pub struct TileMap {
     pub layers: Vec<Layer>,
     /// Its tilesets.
     pub tilesets: Vec<Tileset>,
-    atlases: Vec<AtlasId>,
+    pub(super) atlases: Vec<AtlasId>,
     /// By whether it is bold, and italic.
-    fonts: HashMap<[bool; 2], FontId>,
-}
-
-impl MapFile {
-    /// Adds a group for each of its layers, in front of the scene's others. On failure, it adds nothing that draws.
-    pub fn add_to(mut self, scene: &mut Scene) -> Result<TileMap> {
-        let _zone = profile::zone("add map");
-        match self.fill(scene) {
-            Ok(()) => Ok(self.map),
-            Err(error) => {
-                self.map.remove(scene);
-                Err(error)
-            }
-        }
-    }
-
-    fn fill(&mut self, scene: &mut Scene) -> Result<()> {
-        let TileMap { levels, layers, tilesets, atlases, fonts, .. } = &mut self.map;
-        levels.iter_mut().for_each(|level| level.corner += self.position);
-        for atlas in self.atlases.drain(..) {
-            atlases.push(scene.add_atlas(atlas.filter(self.filter))?);
-        }
-        for tileset in tilesets.iter_mut() {
-            tileset.source.map_or(Ok(()), |source| tileset.join(scene, atlases[source]))?;
-        }
-        for layer in layers {
-            let settings = layer.settings[usize::from(self.parallax)];
-            let group =
-                scene.add_group(Group { origin: settings.origin + self.position, layer: self.layer, ..settings });
-            layer.group = scene.group(group).map(|_| group)?;
-            let blend = layer.blend;
-            layer.cells.iter_mut().try_for_each(|cells| cells.add_to(scene, Brush { tilesets, group, blend }))?;
-            for (object, piece) in std::mem::take(&mut layer.pieces) {
-                let handle: Handle = match piece {
-                    Piece::Images(images) => {
-                        let shown = |([atlas, image], sprite): ([usize; 2], _)| {
-                            Ok(Sprite { image: scene.images(atlases[atlas])?[image], blend, ..sprite })
-                        };
-                        match images.into_iter().map(shown).collect::<Result<Vec<_>>>()? {
-                            sprites if sprites.len() == 1 => scene.add(group, sprites[0])?.into(),
-                            sprites => scene.add_batch(group, sprites)?.into(),
-                        }
-                    }
-                    Piece::Tile(tile, sprite) => {
-                        let (_, look) = tileset::find(tilesets, tile)?;
-                        let id = scene.add(group, Sprite { image: look.image, blend, ..sprite })?;
-                        tileset::animate(scene, look, |scene| scene.edit(id)).map(|()| id)?.into()
-                    }
-                    Piece::Text(style @ [bold, italic], text) => {
-                        let font = fonts
-                            .get(&style)
-                            .map_or_else(|| scene.add_font(Font::sans(bold, italic)), |&font| Ok(font))?;
-                        fonts.insert(style, font);
-                        scene.add_text(group, &text.font(font).look(|look| look.blend(blend)))?.into()
-                    }
-                };
-                if let Some(index) = object {
-                    layer.objects[index].handle = Some(handle);
-                }
-            }
-        }
-        Ok(())
-    }
+    pub(super) fonts: HashMap<[bool; 2], FontId>,
 }
 
 impl TileMap {

@@ -1,7 +1,8 @@
 //! Packs image files into a TexturePacker-style JSON atlas.
 
+use super::atlas::folder;
+use super::loader::Loader;
 use crate::atlas::{pack, picture};
-use crate::formats::Loader;
 use crate::{Error, Result};
 use image::RgbaImage;
 use serde_json::{Map, json};
@@ -41,7 +42,7 @@ impl Packer {
     /// Names image files by their file names, and those under a folder by their paths from it.
     pub fn gather(loader: &Loader, inputs: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
         let named = |path: &PathBuf| match path.is_dir() {
-            true => super::folder::list(loader, path),
+            true => folder::list(&loader.context, path),
             false => Ok(vec![(path.file_name().unwrap_or_default().to_string_lossy().into(), path.clone())]),
         };
         Ok(inputs.iter().map(named).collect::<Result<Vec<_>>>()?.concat())
@@ -69,7 +70,7 @@ impl Packer {
                 return Err(Error::file(path, format!("{} has the name {name:?} too: {advice}", other.display())));
             }
         }
-        let pictures = super::folder::pictures(loader, images)?;
+        let pictures = folder::pictures(&loader.context, images)?;
         let kept = |picture: &RgbaImage| {
             if trim { picture::content(picture) } else { [0, 0, picture.width(), picture.height()] }
         };

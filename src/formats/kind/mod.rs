@@ -1,6 +1,8 @@
 //! Tells a file's format from its content.
 
-use super::bmfont;
+pub mod bmfont;
+
+use super::causes::into_error;
 use super::file::{Content, File, PICTURES, has_extension};
 use super::tree::Node;
 use crate::{Error, Result};
@@ -11,6 +13,7 @@ const HEAD_BYTES: usize = 4096;
 const SCENE_KEYS: [&str; 11] =
     ["groups", "maps", "atlases", "fonts", "passes", "materials", "flipbooks", "rigs", "nodes", "camera", "background"];
 
+/// A format that one of the readers takes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Picture,
@@ -24,18 +27,18 @@ pub enum Kind {
     OutlineFont,
     BitmapFont,
     Scene,
-    /// Of no known format, unless it is a scene file that holds nothing.
+    /// JSON that has no key of any known format. It may still be a scene file that holds nothing.
     Json,
 }
 
-/// Why JSON of no known format is no scene file either.
+/// Adds to the scene reader's error for [`Kind::Json`] that the file is of no other format either.
 pub fn unknown(error: Error) -> Error {
     let Error::File { path, cause } = error else { return error };
-    Error::file(path, format!("it is JSON of no known atlas, map or font format, and no scene file: {cause}"))
+    Error::file(path, into_error(cause).at("it is JSON of no known atlas, map or font format, and no scene file"))
 }
 
 impl Kind {
-    /// It takes whatever a format's reader takes, and leaves it to that reader to find fault.
+    /// Tells a file's kind. A damaged file still counts as its kind, so that its reader can say what is wrong.
     pub fn of(file: &File<'_>) -> Result<Self> {
         match &file.content {
             Content::Text(text) => Self::of_text(file, text.trim_start()),
@@ -86,7 +89,8 @@ impl Kind {
     }
 
     fn of_tree(root: &Node<'_>) -> Result<Self> {
-        let (has, declared) = (|key| root.raw(key).is_some(), root.string("type"));
+        let has = |key| root.raw(key).is_some();
+        let declared = root.string("type");
         let refuse = |what| Err(root.place.file.error(what));
         match root.tag().unwrap_or(&declared) {
             "TextureAtlas" => Ok(Self::Starling),
@@ -115,15 +119,16 @@ impl Kind {
         }
     }
 
-    /// For a sentence.
-    pub fn name(self) -> &'static str {
-        match self {
+    /// The error for a file of this kind where another is `wanted`, such as "a map".
+    pub fn unwanted(self, file: &File<'_>, wanted: &str) -> Error {
+        let found = match self {
             Self::Picture => "an image",
             Self::Aseprite | Self::JsonAtlas | Self::Starling | Self::Gdx | Self::Tileset => "an atlas",
             Self::Tiled | Self::Ldtk => "a map",
             Self::OutlineFont | Self::BitmapFont => "a font",
             Self::Scene => "a scene file",
             Self::Json => "JSON of no known format",
-        }
+        };
+        file.error(format!("it is {found}, not {wanted}"))
     }
 }

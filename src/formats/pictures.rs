@@ -1,0 +1,74 @@
+//! Decodes the pictures that atlases, maps and fonts name. An Aseprite file stands for its first frame.
+
+use super::aseprite::AsepriteFile;
+use super::context::LoadContext;
+use super::file::{File, has_extension};
+use super::kind::Kind;
+use crate::Result;
+use crate::atlas::color_profile::Conversion;
+use crate::atlas::page::Page;
+use crate::atlas::picture::{self, Decoded};
+use image::RgbaImage;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Reads a file, and decodes it as [`upright`] does.
+pub fn load(context: &LoadContext, path: &Path) -> Result<RgbaImage> {
+    upright(&File::binary(context, path)?)
+}
+
+/// Reads a page of an atlas, which is a KTX texture or a picture. `premultiplied` tells how a picture's alpha is
+/// stored.
+pub fn load_page(context: &LoadContext, path: &Path, premultiplied: bool) -> Result<Page> {
+    let file = File::binary(context, path)?;
+    if crate::atlas::ktx::recognises(file.bytes()) {
+        let decoded = crate::atlas::ktx::decode(file.bytes(), |bytes| context.spend(bytes));
+        return decoded.map(|(page, _)| page).map_err(|cause| file.error(cause));
+    }
+    let decoded = decode(&file)?.upright();
+    Ok(match conversion(&file, &decoded) {
+        Some(conversion) if premultiplied => {
+            Page::new(picture::convert_premultiplied(decoded.into_rgba(None), &conversion), true)
+        }
+        None if premultiplied => Page::new(decoded.into_rgba(None), true),
+        conversion => Page::straight(decoded.into_rgba(conversion)),
+    })
+}
+
+/// Decodes a picture to sRGB with straight alpha, and turns it upright as its Exif orientation says.
+pub fn upright(file: &File<'_>) -> Result<RgbaImage> {
+    let decoded = decode(file)?.upright();
+    let conversion = conversion(file, &decoded);
+    Ok(decoded.into_rgba(conversion))
+}
+
+/// Decodes a picture as map editors show it: they ignore its Exif orientation. Pixels that are stored as `clear_color`
+/// become clear.
+pub fn as_in_map_editors(file: &File<'_>, clear_color: Option<[u8; 3]>) -> Result<RgbaImage> {
+    let mut decoded = decode(file)?;
+    let conversion = conversion(file, &decoded);
+    if let Some([r, g, b]) = clear_color {
+        let mut keyed = decoded.pixels.into_rgba8();
+        for pixel in keyed.pixels_mut().filter(|pixel| pixel.0 == [r, g, b, 255]) {
+            pixel.0 = [0; 4];
+        }
+        decoded.pixels = keyed.into();
+    }
+    Ok(decoded.into_rgba(conversion))
+}
+
+/// The conversion from a picture's colour profile to sRGB, if it needs one and the load wants it.
+fn conversion(file: &File<'_>, decoded: &Decoded) -> Option<Arc<Conversion>> {
+    file.context.converts_colors().then(|| decoded.conversion(|cause| file.warn(cause)))?
+}
+
+fn decode(file: &File<'_>) -> Result<Decoded> {
+    if Kind::of(file)? == Kind::Aseprite {
+        let sprite = AsepriteFile::read(file)?;
+        sprite.spend(file, 1)?;
+        let first_frame = sprite.frame(0);
+        return sprite.check_usable().map(|()| Decoded::plain(first_frame));
+    }
+    let assumed = has_extension(&file.path, &["tga"]).then_some(image::ImageFormat::Tga);
+    picture::decode(file.bytes(), assumed, |bytes| file.context.spend(bytes)).map_err(|cause| file.error(cause))
+}

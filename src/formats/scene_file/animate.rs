@@ -1,0 +1,159 @@
+//! The `animate` and `parent` keys, which sprites, texts and nodes share.
+
+use super::loaded::{SceneFile, find};
+use super::values::{Pair, Whole};
+use super::warnings::Subject;
+use crate::{BatchId, Color, Ease, FlipbookId, Handle, NodeId, Parent, Play, Result, SpriteId, Tween, Vec2};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a tween")]
+struct TweenEntry<T> {
+    to: T,
+    seconds: f32,
+    #[serde(default)]
+    delay: f32,
+    #[serde(default)]
+    ease: Ease,
+    #[serde(default)]
+    repeat: Whole<u32>,
+    #[serde(default)]
+    forever: bool,
+    #[serde(default)]
+    yoyo: bool,
+}
+
+impl<T> TweenEntry<T> {
+    fn tween(&self) -> Tween {
+        let Self { seconds, delay, ease, repeat, forever, yoyo, .. } = *self;
+        Tween { seconds, delay, ease, repeat: (!forever).then_some(repeat.0), yoyo }
+    }
+
+    fn review(&self, tween: &mut Subject<'_>) {
+        if self.forever && self.repeat.0 > 0 {
+            tween.warn_of("repeat", "it is ignored, because the tween runs `forever`");
+        }
+        if self.yoyo && !self.forever && self.repeat.0 == 0 {
+            tween.warn_of("yoyo", "the tween has no second leg to run backwards: give it `repeat` or `forever`");
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a parent, such as {\"node\": \"ship\"}")]
+pub struct ParentEntry {
+    node: String,
+    bone: Option<Whole<u16>>,
+    #[serde(default)]
+    position_only: bool,
+    #[serde(default)]
+    sorted_with: bool,
+}
+
+impl ParentEntry {
+    pub fn attach(&self, file: &mut SceneFile, child: impl Into<Handle>) -> Result<()> {
+        let parent = Parent::new(find(&file.nodes, "node", &self.node)?)
+            .position_only(self.position_only)
+            .sorted_with(self.sorted_with);
+        file.scene.attach(child, self.bone.map_or(parent, |bone| parent.bone(bone.0)))
+    }
+}
+
+/// How a sprite or node moves by itself.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an animation")]
+pub struct AnimateEntry {
+    pub play: Option<String>,
+    speed: Option<f32>,
+    phase: f32,
+    position: Option<TweenEntry<Vec2>>,
+    scale: Option<TweenEntry<Pair>>,
+    rotation: Option<TweenEntry<f32>>,
+    tint: Option<TweenEntry<Color>>,
+    velocity: Vec2,
+    gravity: Vec2,
+    lifetime: Option<f32>,
+}
+
+/// What a shape adds to its sprite's keys. A tween's goal gets the same, so that it means what the still key does.
+#[derive(Clone, Copy)]
+pub struct ShapePose {
+    /// From a line's start to its middle.
+    pub offset: Vec2,
+    pub scale: Vec2,
+    pub rotation: f32,
+}
+
+impl ShapePose {
+    /// That of anything but a shape.
+    const NONE: Self = Self { offset: Vec2::ZERO, scale: Vec2::ONE, rotation: 0.0 };
+}
+
+/// Starts the tweens and flight of a `SpriteMut`, `NodeMut` or `TextMut`.
+macro_rules! start {
+    ($entry:ident, $edit:expr, $shape:expr) => {{
+        let mut edit = $edit;
+        let ShapePose { offset, scale, rotation } = $shape;
+        if let Some(entry) = &$entry.position {
+            edit.tween_position(entry.to + offset, entry.tween())?;
+        }
+        if let Some(entry) = &$entry.scale {
+            edit.tween_scale(Vec2::from(entry.to) * scale, entry.tween())?;
+        }
+        if let Some(entry) = &$entry.rotation {
+            edit.tween_rotation(entry.to + rotation, entry.tween())?;
+        }
+        if let Some(entry) = &$entry.tint {
+            edit.tween_tint(entry.to, entry.tween())?;
+        }
+        if [$entry.velocity, $entry.gravity] != [Vec2::ZERO; 2] {
+            edit.launch($entry.velocity, $entry.gravity);
+        }
+        edit
+    }};
+}
+
+impl AnimateEntry {
+    pub fn playing<T>(&self, clip: T) -> Play<T> {
+        Play::new(clip).speed(self.speed.unwrap_or(1.0)).phase(self.phase)
+    }
+
+    /// Warns of keys that have no effect.
+    pub fn review(&self, animate: &mut Subject<'_>) {
+        for (key, given) in [("speed", self.speed.is_some()), ("phase", self.phase != 0.0)] {
+            if given && self.play.is_none() {
+                animate.warn_of(key, "it is ignored, because it applies only to what `play` names");
+            }
+        }
+        self.position.iter().for_each(|tween| animate.within(".position", |subject| tween.review(subject)));
+        self.scale.iter().for_each(|tween| animate.within(".scale", |subject| tween.review(subject)));
+        self.rotation.iter().for_each(|tween| animate.within(".rotation", |subject| tween.review(subject)));
+        self.tint.iter().for_each(|tween| animate.within(".tint", |subject| tween.review(subject)));
+    }
+
+    /// `flipbook` is the one that `play` names.
+    pub fn start_sprite(
+        &self,
+        file: &mut SceneFile,
+        id: SpriteId,
+        flipbook: Option<FlipbookId>,
+        shape: ShapePose,
+    ) -> Result<()> {
+        let mut edit = start!(self, file.scene.edit(id)?, shape);
+        flipbook.map(|flipbook| edit.play(self.playing(flipbook))).transpose()?;
+        self.lifetime.map_or(Ok(()), |seconds| file.scene.remove_after(id, seconds))
+    }
+
+    pub fn start_text(&self, file: &mut SceneFile, id: BatchId) -> Result<()> {
+        start!(self, file.scene.edit_text(id)?, ShapePose::NONE);
+        self.lifetime.map_or(Ok(()), |seconds| file.scene.remove_after(id, seconds))
+    }
+
+    pub fn start_node(&self, file: &mut SceneFile, id: NodeId) -> Result<()> {
+        let mut edit = start!(self, file.scene.edit_node(id)?, ShapePose::NONE);
+        if let Some(name) = &self.play {
+            edit.play(self.playing(find(&file.rigs, "rig", name)?))?;
+        }
+        self.lifetime.map_or(Ok(()), |seconds| file.scene.remove_after(id, seconds))
+    }
+}

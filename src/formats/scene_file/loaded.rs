@@ -1,0 +1,91 @@
+//! A scene file that has been loaded, and the look-up of what it names.
+
+use super::document::Document;
+use crate::formats::map::TileMap;
+use crate::{
+    AtlasId, Camera, Error, FlipbookId, FontId, GroupId, Handle, ImageId, MaterialId, NodeId, Result, RigId, Scene,
+};
+use std::collections::HashMap;
+
+/// What a scene file holds.
+#[non_exhaustive]
+pub struct SceneFile {
+    /// All that it draws.
+    pub scene: Scene,
+    /// Its camera, whose `size` is the picture's.
+    pub camera: Camera,
+    /// Its atlases by name.
+    pub atlases: HashMap<String, AtlasId>,
+    /// Its fonts by name.
+    pub fonts: HashMap<String, FontId>,
+    /// Its maps, in order.
+    pub maps: Vec<TileMap>,
+    /// Its materials by name.
+    pub materials: HashMap<String, MaterialId>,
+    /// Its flipbooks by name, with those of its atlases' animations that it plays.
+    pub flipbooks: HashMap<String, FlipbookId>,
+    /// Its rigs by name.
+    pub rigs: HashMap<String, RigId>,
+    /// Its nodes by name.
+    pub nodes: HashMap<String, NodeId>,
+    /// One group for each name, a map's layers among them: the last, where several share it.
+    /// [`Self::groups_named`] gives them all.
+    pub groups: HashMap<String, GroupId>,
+    /// All its groups, in the file's order, each with its sprites and texts.
+    pub entries: Vec<(GroupId, Vec<Handle>)>,
+    /// Its text, to edit and save.
+    pub document: Document,
+    pub(super) names: GroupNames,
+    /// The paths of its custom materials, by name.
+    pub(super) shaders: HashMap<String, String>,
+    /// What overrides its own.
+    pub(super) size: Option<[u32; 2]>,
+}
+
+impl SceneFile {
+    /// What `find` makes of the atlas and name in `ATLAS` or `ATLAS/NAME`, unless it names no atlas.
+    fn in_atlas<T>(&self, reference: &str, find: impl Fn(AtlasId, &str) -> Result<T>) -> Option<Result<T>> {
+        // Names on both sides may hold slashes of their own.
+        let splits = reference.match_indices('/').map(|(slash, _)| (&reference[..slash], &reference[slash + 1..]));
+        let found = |(atlas, name)| Some(find(*self.atlases.get(atlas)?, name));
+        [(reference, "")].into_iter().chain(splits).filter_map(found).min_by_key(Result::is_err)
+    }
+
+    /// An image by the name that sprites use in the file: `ATLAS` or `ATLAS/NAME`.
+    pub fn image(&self, reference: &str) -> Result<ImageId> {
+        let found = self.in_atlas(reference, |atlas, name| self.scene.image(atlas, name));
+        found.unwrap_or_else(|| Err(Error::UnknownImage(unknown(self.atlases.keys(), "atlas", reference))))
+    }
+
+    /// One of its flipbooks, or an atlas's animation as `ATLAS/NAME`.
+    pub(super) fn flipbook(&mut self, reference: &str) -> Result<FlipbookId> {
+        find(&self.flipbooks, "flipbook", reference).or_else(|unknown| {
+            let flipbook =
+                self.in_atlas(reference, |atlas, name| self.scene.animation(atlas, name)).ok_or(unknown)??;
+            let id = self.scene.add_flipbook(flipbook)?;
+            self.flipbooks.insert(reference.into(), id);
+            Ok(id)
+        })
+    }
+}
+
+pub fn unknown<'a>(known: impl Iterator<Item = &'a String>, what: &str, name: &str) -> String {
+    let mut names: Vec<_> = known.collect();
+    names.sort();
+    names.truncate(8);
+    format!("{name:?} names no {what} of the file, which has {names:?}")
+}
+
+pub fn find<T: Copy>(known: &HashMap<String, T>, what: &str, name: &str) -> Result<T> {
+    known.get(name).copied().ok_or_else(|| Error::UnknownName(unknown(known.keys(), what, name)))
+}
+
+/// What each name means. Any number of groups may share one.
+#[derive(Default)]
+pub struct GroupNames {
+    /// Those of the file's groups, and `MAP/LAYER`.
+    pub(super) groups: HashMap<String, Vec<GroupId>>,
+    /// Those of whole maps, which count only where no group has the name.
+    pub(super) maps: HashMap<String, Vec<GroupId>>,
+    pub(super) by_group: HashMap<GroupId, String>,
+}
