@@ -32,18 +32,27 @@ impl Default for Packer {
 pub struct Packed {
     /// Where the JSON goes. The picture goes beside it, with the extension `png`.
     pub path: PathBuf,
-    /// The descriptor, which names the other pages' too.
+    /// The page's JSON descriptor, which also names the descriptors of the other pages.
     pub json: String,
-    /// With straight alpha.
+    /// The page's picture, with straight alpha.
     pub picture: RgbaImage,
+}
+
+impl std::fmt::Debug for Packed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Packed").field("path", &self.path).finish_non_exhaustive()
+    }
 }
 
 impl Packer {
     /// Names image files by their file names, and those under a folder by their paths from it.
     pub fn gather(loader: &Loader, inputs: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
-        let named = |path: &PathBuf| match path.is_dir() {
-            true => folder::list(&loader.context, path),
-            false => Ok(vec![(path.file_name().unwrap_or_default().to_string_lossy().into(), path.clone())]),
+        let named = |path: &PathBuf| {
+            if path.is_dir() {
+                folder::list(&loader.context, path)
+            } else {
+                Ok(vec![(path.file_name().unwrap_or_default().to_string_lossy().into(), path.clone())])
+            }
         };
         Ok(inputs.iter().map(named).collect::<Result<Vec<_>>>()?.concat())
     }
@@ -89,8 +98,10 @@ impl Packer {
         let mut pages: Vec<_> =
             extents.iter().map(|&[width, height]| (RgbaImage::new(width, height), Map::new())).collect();
         for (index, (page, [left, top])) in places.into_iter().enumerate() {
-            let (from, [x, y, w, h], (to, frames)) = (&pictures[index], rects[index], &mut pages[page]);
-            // What lies around a trimmed side is clear, and around another, its edge again.
+            let from = &pictures[index];
+            let [x, y, w, h] = rects[index];
+            let (to, frames) = &mut pages[page];
+            // The padding is clear along a trimmed side, and repeats the image's edge along any other.
             let source = |at: u32, start: u32, side: u32| (start + at).saturating_sub(padding).min(side - 1);
             for (across, down) in
                 (0..sizes[index][1]).flat_map(|down| (0..sizes[index][0]).map(move |across| (across, down)))

@@ -10,11 +10,13 @@ use std::borrow::Cow;
 use std::sync::atomic::Ordering::Relaxed;
 
 impl AsepriteFile<'_> {
-    /// Takes from the load's budget what flattening this many frames needs: each, and its nested groups meanwhile.
+    /// Takes from the load's budget the memory for flattening this many frames: a canvas for each, and one for value_bytes
+    /// level of isolated groups in the frames that are being drawn at once.
     pub fn spend(&self, file: &File<'_>, frames: usize) -> Result<()> {
         let apart = self.layers.iter().filter(|layer| layer.shown && layer.is_group && self.isolates_groups);
         let nested = apart.map(|group| usize::from(group.depth) + 1).max().unwrap_or(0);
-        let (UVec2 { x, y }, canvases) = (self.size, frames + nested * frames.min(rayon::current_num_threads()));
+        let UVec2 { x, y } = self.size;
+        let canvases = frames + nested * frames.min(rayon::current_num_threads());
         let spent = file.context.spend(x as usize * y as usize * 4 * canvases);
         spent.map_err(|error| file.error(error.at(format!("{frames} frames of {x}x{y}, in groups {nested} deep"))))
     }
@@ -28,12 +30,12 @@ impl AsepriteFile<'_> {
         }
     }
 
-    /// Fails if parts of it were left out, and the frames so far had nothing else to show.
+    /// Fails if parts of the file were left out, and no frame so far had a cel that could be drawn.
     pub fn check_usable(&self) -> Result<()> {
         self.file.check_usable(self.has_drawn_a_cel.load(Relaxed))
     }
 
-    /// What is in a group that is drawn apart, or else in no such group.
+    /// Draws the layers of an isolated group, or for `None`, those that are in no isolated group.
     fn flatten(&self, frame: &Frame<'_>, group: Option<usize>) -> RgbaImage {
         let belongs = |layer: &Layer| layer.shown && (!self.isolates_groups || layer.parent == group);
         let mut order: Vec<_> = self.layers.iter().enumerate().filter(|(_, layer)| belongs(layer)).collect();
@@ -55,15 +57,17 @@ impl AsepriteFile<'_> {
     }
 
     fn draw(&self, canvas: &mut RgbaImage, frame: &Frame<'_>, layer: &Layer, cel: &Cel<'_>) -> Result<()> {
-        let (mut data, place) = (cel.data, cel.data.place());
-        let each = if let Encoding::Tiles(bytes, _) = cel.encoding { bytes } else { self.pixel_bytes };
-        let len = cel.size.element_product() as usize * each;
+        let mut data = cel.data;
+        let place = cel.data.place();
+        let value_bytes = if let Encoding::Tiles { bytes, .. } = cel.encoding { bytes } else { self.pixel_bytes };
+        let len = cel.size.element_product() as usize * value_bytes;
         let values = match cel.encoding {
             Encoding::Raw => Cow::Borrowed(data.take(len)?.rest),
             _ => expand(flate2::read::ZlibDecoder::new(data.rest), len).map_err(|error| place.error(error))?.into(),
         };
-        let value = |at: UVec2| &values[(at.y as usize * cel.size.x as usize + at.x as usize) * each..][..each];
-        let Encoding::Tiles(_, masks) = cel.encoding else {
+        let value =
+            |at: UVec2| &values[(at.y as usize * cel.size.x as usize + at.x as usize) * value_bytes..][..value_bytes];
+        let Encoding::Tiles { masks, .. } = cel.encoding else {
             self.paint(canvas, frame, layer, cel, cel.size, |at| Some(value(at)));
             return Ok(());
         };
@@ -71,7 +75,8 @@ impl AsepriteFile<'_> {
         let tileset = tileset.ok_or_else(|| place.error(format!("there is no tileset {}", layer.tileset)))?;
         self.paint(canvas, frame, layer, cel, cel.size * tileset.tile, |at| {
             let word = value(at / tileset.tile).iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
-            let ([index, flip_x, flip_y, diagonal], within) = (masks.map(|mask| word & mask), at % tileset.tile);
+            let [index, flip_x, flip_y, diagonal] = masks.map(|mask| word & mask);
+            let within = at % tileset.tile;
             let within = UVec2::select([flip_x != 0, flip_y != 0].into(), tileset.tile - 1 - within, within);
             let within = Some(if diagonal != 0 { UVec2::new(within.y, within.x) } else { within });
             let UVec2 { x, y } = within.filter(|within| within.cmplt(tileset.tile).all())?;
@@ -84,7 +89,7 @@ impl AsepriteFile<'_> {
         Ok(())
     }
 
-    /// Blends in a cel of this size in pixels, whose `pixel`s are as the file has them.
+    /// Blends a cel of `size` pixels into the canvas. `pixel` gives a pixel's bytes as the file stores them.
     fn paint<'p>(
         &self,
         canvas: &mut RgbaImage,
@@ -94,7 +99,8 @@ impl AsepriteFile<'_> {
         size: UVec2,
         pixel: impl Fn(UVec2) -> Option<&'p [u8]>,
     ) {
-        let (corner, opacity) = (I64Vec2::from(cel.corner), blend::scaled(cel.opacity.into(), layer.opacity) as u8);
+        let corner = I64Vec2::from(cel.corner);
+        let opacity = blend::scaled(cel.opacity.into(), layer.opacity) as u8;
         let [start, end] = [corner, corner + I64Vec2::from(size)].map(|at| at.clamp(I64Vec2::ZERO, self.size.into()));
         for y in start.y..end.y {
             for x in start.x..end.x {

@@ -12,30 +12,38 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+/// A named range of frames, which becomes an animation.
 pub struct Tag<'a> {
     pub name: String,
-    /// The first and last.
+    /// The indices of the first and the last frame.
     pub frames: [u32; 2],
-    /// Forward, reverse, ping-pong, or ping-pong from the end.
+    /// 0 is forward, 1 reverse, 2 ping-pong, and 3 ping-pong from the end.
     pub direction: u8,
-    /// Zero is for ever.
+    /// How many times the frames play. Zero is for ever.
     pub repeat: u32,
     pub place: Place<'a>,
 }
 
-/// A slice from one frame on.
+/// A named rectangle, which may change from frame to frame.
+pub struct Slice<'a> {
+    pub name: String,
+    pub keys: Vec<SliceKey>,
+    pub place: Place<'a>,
+}
+
+/// What a slice is from one frame on.
 pub struct SliceKey {
     pub frame: u32,
     pub corner: I64Vec2,
     pub size: UVec2,
-    /// Of a nine-slice.
+    /// The x, y, width and height of the middle part, if the slice is a nine-slice.
     pub middle: Option<[u32; 4]>,
-    /// In pixels.
+    /// The pivot, in pixels from the slice's corner.
     pub pivot: Option<DVec2>,
 }
 
 struct Layer {
-    /// With its groups.
+    /// Whether the layer and all the groups around it are visible.
     shown: bool,
     background: bool,
     is_group: bool,
@@ -50,8 +58,12 @@ struct Layer {
 enum Encoding {
     Raw,
     Zlib,
-    /// Zlib too: tiles of this many bytes, with the masks of their index and of their x, y and diagonal flips.
-    Tiles(usize, [u32; 4]),
+    /// A tilemap, compressed with zlib. Each tile takes `bytes`, and `masks` select its index and its x, y and diagonal
+    /// flips.
+    Tiles {
+        bytes: usize,
+        masks: [u32; 4],
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -71,18 +83,19 @@ struct Tileset {
 
 pub struct Frame<'a> {
     pub milliseconds: u16,
-    /// By layer.
+    /// The cels, by the index of their layer.
     cels: HashMap<usize, Cel<'a>>,
     palette: Arc<[[u8; 4]; 256]>,
 }
 
+/// A parsed Aseprite file, whose cels are still compressed.
 pub struct AsepriteFile<'a> {
     file: &'a File<'a>,
     pub size: UVec2,
     pub frames: Vec<Frame<'a>>,
     pub tags: Vec<Tag<'a>>,
-    pub slices: Vec<(String, Vec<SliceKey>, Place<'a>)>,
-    /// 1 is indexed, 2 grey and alpha, 4 RGBA.
+    pub slices: Vec<Slice<'a>>,
+    /// The bytes in a pixel: 1 for a palette index, 2 for grey and alpha, and 4 for RGBA.
     pixel_bytes: usize,
     clear_index: u8,
     has_opacity: bool,
@@ -91,13 +104,24 @@ pub struct AsepriteFile<'a> {
     has_new_palette: bool,
     layers: Vec<Layer>,
     tilesets: HashMap<u32, Tileset>,
-    /// From its colour profile to sRGB, unless it is in sRGB.
+    /// The conversion from the file's colour profile to sRGB, if it needs one.
     conversion: Option<Arc<Conversion>>,
     has_drawn_a_cel: AtomicBool,
 }
 
-/// Groups within groups.
+/// How deep groups may be nested.
 const DEPTH: u16 = 64;
+
+// The types of chunks.
+const OLD_PALETTE: u16 = 0x0004;
+const SIX_BIT_PALETTE: u16 = 0x0011;
+const LAYER: u16 = 0x2004;
+const CEL: u16 = 0x2005;
+const COLOR_PROFILE: u16 = 0x2007;
+const TAGS: u16 = 0x2018;
+const PALETTE: u16 = 0x2019;
+const SLICE: u16 = 0x2022;
+const TILESET: u16 = 0x2023;
 
 fn string(bytes: &mut Bytes<'_>) -> Result<String> {
     let len = bytes.get::<u16>()?;
@@ -135,9 +159,11 @@ impl<'a> AsepriteFile<'a> {
             has_drawn_a_cel: AtomicBool::new(false),
         };
         for index in 0..frames {
-            let (place, len) = (bytes.place(), bytes.get::<u32>()?);
+            let place = bytes.place();
+            let len = bytes.get::<u32>()?;
             let mut body = bytes.take(len.saturating_sub(4) as usize)?;
-            let ([magic, few_chunks, milliseconds, _], chunks) = (body.get::<[u16; 4]>()?, body.get::<u32>()?);
+            let [magic, few_chunks, milliseconds, _] = body.get::<[u16; 4]>()?;
+            let chunks = body.get::<u32>()?;
             if magic != 0xf1fa {
                 return Err(place.error(format!("frame {index} does not start here, as it should")));
             }
@@ -145,13 +171,14 @@ impl<'a> AsepriteFile<'a> {
             let milliseconds = if milliseconds == 0 { speed } else { milliseconds };
             let mut frame = Frame { milliseconds, cels: HashMap::new(), palette };
             for _ in 0..if chunks == 0 { few_chunks.into() } else { chunks } {
-                let (len, kind) = (body.get::<u32>()?, body.get::<u16>()?);
+                let len = body.get::<u32>()?;
+                let kind = body.get::<u16>()?;
                 let chunk = body.take(len.saturating_sub(6) as usize)?;
                 match kind {
-                    // Cels count layers, so none can be left out.
-                    0x2004 => document.layer(chunk)?,
-                    0x2005 => _ = file.or_leave_out("the cel", document.cel(&mut frame, chunk)),
-                    0x2023 => _ = file.or_leave_out("the tileset", document.tileset(chunk)),
+                    // Cels refer to layers by index, so no layer can be left out.
+                    LAYER => document.layer(chunk)?,
+                    CEL => _ = file.or_leave_out("the cel", document.cel(&mut frame, chunk)),
+                    TILESET => _ = file.or_leave_out("the tileset", document.tileset(chunk)),
                     _ => _ = file.or_ignore(document.chunk(&mut frame, kind, chunk).map(Some)),
                 }
             }
@@ -163,42 +190,43 @@ impl<'a> AsepriteFile<'a> {
     /// Reads a palette, a colour profile, tags or a slice.
     fn chunk(&mut self, frame: &mut Frame<'a>, kind: u16, mut bytes: Bytes<'a>) -> Result<()> {
         match kind {
-            0x0004 | 0x0011 if !self.has_new_palette => {
+            OLD_PALETTE | SIX_BIT_PALETTE if !self.has_new_palette => {
                 let mut index = 0;
                 for _ in 0..bytes.get::<u16>()? {
                     let [skip, count] = bytes.get::<[u8; 2]>()?;
                     index += usize::from(skip);
                     for _ in 0..=count.wrapping_sub(1) {
                         let [r, g, b] =
-                            bytes.get::<[u8; 3]>()?.map(|c| if kind == 0x0011 { c << 2 | c >> 4 } else { c });
-                        Arc::make_mut(&mut frame.palette)
-                            .iter_mut()
-                            .skip(index)
-                            .take(1)
-                            .for_each(|to| *to = [r, g, b, 255]);
+                            bytes.get::<[u8; 3]>()?.map(|c| if kind == SIX_BIT_PALETTE { c << 2 | c >> 4 } else { c });
+                        if let Some(color) = Arc::make_mut(&mut frame.palette).get_mut(index) {
+                            *color = [r, g, b, 255];
+                        }
                         index += 1;
                     }
                 }
             }
-            0x2019 => {
+            PALETTE => {
                 self.has_new_palette = true;
                 let [_, first, last, _, _] = bytes.get::<[u32; 5]>()?;
                 for index in first..=last.min(255) {
                     let named = bytes.get::<u16>()? & 1 != 0;
                     Arc::make_mut(&mut frame.palette)[index as usize] = bytes.get()?;
-                    named.then(|| string(&mut bytes)).transpose()?;
+                    if named {
+                        string(&mut bytes)?;
+                    }
                 }
             }
-            0x2007 if self.file.context.converts_colors() => self.color_profile(bytes)?,
-            0x2018 => {
+            COLOR_PROFILE if self.file.context.converts_colors() => self.color_profile(bytes)?,
+            TAGS => {
                 for _ in 0..bytes.get::<[u16; 5]>()?[0] {
-                    let (place, frames, direction) =
-                        (bytes.place(), bytes.get::<[u16; 2]>()?.map(u32::from), bytes.get()?);
+                    let place = bytes.place();
+                    let frames = bytes.get::<[u16; 2]>()?.map(u32::from);
+                    let direction = bytes.get()?;
                     let repeat = bytes.get::<[u16; 6]>()?[0].into();
                     self.tags.push(Tag { name: string(&mut bytes)?, frames, direction, repeat, place });
                 }
             }
-            0x2022 => self.slice(bytes)?,
+            SLICE => self.slice(bytes)?,
             _ => {}
         }
         Ok(())
@@ -218,8 +246,9 @@ impl<'a> AsepriteFile<'a> {
     }
 
     fn layer(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
-        let (place, [flags, kind, depth, _, _, mode], [opacity, ..]) =
-            (bytes.place(), bytes.get::<[u16; 6]>()?, bytes.get::<[u8; 4]>()?);
+        let place = bytes.place();
+        let [flags, kind, depth, _, _, mode] = bytes.get::<[u16; 6]>()?;
+        let [opacity, ..] = bytes.get::<[u8; 4]>()?;
         let name = string(&mut bytes)?;
         if depth > DEPTH {
             return Err(place.error(format!("the layer {name:?} is {depth} groups deep, and the limit is {DEPTH}")));
@@ -234,7 +263,8 @@ impl<'a> AsepriteFile<'a> {
         }
         let mut ancestors = std::iter::successors(self.layers.len().checked_sub(1), |&index| self.layers[index].parent);
         let parent = ancestors.find(|&index| self.layers[index].depth < depth);
-        let (is_reference, background) = (flags & 64 != 0, flags & 8 != 0);
+        let is_reference = flags & 64 != 0;
+        let background = flags & 8 != 0;
         self.layers.push(Layer {
             shown: flags & 1 != 0 && is_known && !is_reference && parent.is_none_or(|parent| self.layers[parent].shown),
             background,
@@ -249,9 +279,13 @@ impl<'a> AsepriteFile<'a> {
     }
 
     fn cel(&self, frame: &mut Frame<'a>, mut bytes: Bytes<'a>) -> Result<()> {
-        let (place, layer) = (bytes.place(), usize::from(bytes.get::<u16>()?));
-        let (corner, opacity) = (bytes.get::<[i16; 2]>()?.map(i32::from).into(), bytes.get()?);
-        let (kind, z, _) = (bytes.get::<u16>()?, bytes.get()?, bytes.take(5)?);
+        let place = bytes.place();
+        let layer = usize::from(bytes.get::<u16>()?);
+        let corner = bytes.get::<[i16; 2]>()?.map(i32::from).into();
+        let opacity = bytes.get()?;
+        let kind = bytes.get::<u16>()?;
+        let z = bytes.get()?;
+        bytes.take(5)?;
         if layer >= self.layers.len() || kind > 3 {
             return Err(place.error(format!("a cel of type {kind} is on layer {layer}, of {}", self.layers.len())));
         }
@@ -270,7 +304,7 @@ impl<'a> AsepriteFile<'a> {
                 0 => Encoding::Raw,
                 2 => Encoding::Zlib,
                 _ => match (bytes.get::<u16>()?, bytes.get()?, bytes.take(10)?) {
-                    (bits @ (8 | 16 | 32), masks, _) => Encoding::Tiles(usize::from(bits / 8), masks),
+                    (bits @ (8 | 16 | 32), masks, _) => Encoding::Tiles { bytes: usize::from(bits / 8), masks },
                     (bits, ..) => return Err(place.error(format!("a tilemap has {bits} bits a tile"))),
                 },
             };
@@ -281,9 +315,13 @@ impl<'a> AsepriteFile<'a> {
     }
 
     fn slice(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
-        let (place, [count, flags, _], name) = (bytes.place(), bytes.get::<[u32; 3]>()?, string(&mut bytes)?);
+        let place = bytes.place();
+        let [count, flags, _] = bytes.get::<[u32; 3]>()?;
+        let name = string(&mut bytes)?;
         let key = |_| {
-            let (frame, corner, size) = (bytes.get()?, bytes.get::<IVec2>()?.into(), bytes.get()?);
+            let frame = bytes.get()?;
+            let corner = bytes.get::<IVec2>()?.into();
+            let size = bytes.get()?;
             let middle = (flags & 1 != 0).then(|| bytes.get::<[i32; 4]>()).transpose()?;
             let pivot = (flags & 2 != 0).then(|| bytes.get::<IVec2>()).transpose()?.map(DVec2::from);
             Ok(SliceKey {
@@ -294,14 +332,16 @@ impl<'a> AsepriteFile<'a> {
                 pivot,
             })
         };
-        self.slices.push((name, (0..count).map(key).collect::<Result<_>>()?, place));
+        self.slices.push(Slice { name, keys: (0..count).map(key).collect::<Result<_>>()?, place });
         Ok(())
     }
 
     fn tileset(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
-        let (place, [id, flags, count], [width, height, ..]) =
-            (bytes.place(), bytes.get::<[u32; 3]>()?, bytes.get::<[u16; 10]>()?);
-        let (name, tile) = (string(&mut bytes)?, UVec2::new(width.into(), height.into()));
+        let place = bytes.place();
+        let [id, flags, count] = bytes.get::<[u32; 3]>()?;
+        let [width, height, ..] = bytes.get::<[u16; 10]>()?;
+        let name = string(&mut bytes)?;
+        let tile = UVec2::new(width.into(), height.into());
         if flags & 2 == 0 {
             return Err(place.error(format!("the tileset {name:?} is in another file")));
         }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 /// The extensions of images that cannot be packed.
-const OTHERS: [&str; 18] = [
+const UNPACKABLE: [&str; 18] = [
     "ktx", "ktx2", "dds", "pvr", "basis", "tif", "tiff", "avif", "heic", "jxl", "qoi", "exr", "hdr", "ico", "svg",
     "psd", "xcf", "kra",
 ];
@@ -27,7 +27,7 @@ fn is_picture(path: &Path) -> bool {
     has_extension(path, &PICTURES) || has_extension(path, &ASEPRITE)
 }
 
-/// Whether it is a link to a folder that it lies in.
+/// Whether an entry is a link to a folder that contains it.
 fn leads_back(entry: &DirEntry) -> bool {
     let lies_in_its_target =
         || Some(entry.path().parent()?.canonicalize().ok()?.starts_with(entry.path().canonicalize().ok()?));
@@ -50,7 +50,7 @@ fn files_under(context: &LoadContext, folder: &Path) -> Result<Vec<PathBuf>> {
             Err(error) if error.depth() == 0 => return Err(Error::file(folder, error)),
             Err(error) => error,
         };
-        // A loop has no cause of its own, and loses nothing: the walk is in the folder that it leads to.
+        // A loop of links is no I/O error, and loses nothing: the walk is already in the folder that it leads to.
         let (Some(path), Some(cause)) = (error.path(), error.io_error()) else { continue };
         // A link to nothing matters only if it is named as a picture.
         if !is_hidden(path) && (is_picture(path) || path.exists()) {
@@ -60,19 +60,20 @@ fn files_under(context: &LoadContext, folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Every picture under a folder, with its path from there.
+/// Lists every picture under a folder: its name, which is its path from that folder, and its whole path.
 pub fn list(context: &LoadContext, folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let files = files_under(context, folder)?;
     let stored_name = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
     let stored_names: HashSet<_> = files.iter().map(stored_name).collect();
-    let (mut pictures, mut others) = (Vec::new(), Vec::new());
+    let mut pictures = Vec::new();
+    let mut others = Vec::new();
     for path in files {
         // A name is the same whether or not a Mac stored it, unless the folder has both spellings.
         let stored = stored_name(&path);
         let name = Some(composed(&stored)).filter(|name| !stored_names.contains(name)).unwrap_or(stored);
         if is_picture(&path) {
             pictures.push((name, path));
-        } else if has_extension(&path, &OTHERS) {
+        } else if has_extension(&path, &UNPACKABLE) {
             others.push(name);
         }
     }
@@ -112,13 +113,13 @@ fn picture(context: &LoadContext, path: &Path) -> Result<RgbaImage> {
     Ok(picture)
 }
 
-/// The straight-alpha pictures of named files, as one load.
+/// Decodes the files of a [`list`] to straight alpha, within the budget of one load.
 pub fn pictures(context: &LoadContext, images: &[(String, PathBuf)]) -> Result<Vec<RgbaImage>> {
     let context = context.budgeted();
     context.read_each(images, |(_, path)| picture(&context, path))
 }
 
-/// A picture that cannot be read is left out, with a warning.
+/// Packs the pictures under a folder into an atlas. One that cannot be read is left out, with a warning.
 pub fn read(context: &LoadContext, folder: &Path) -> Result<Atlas> {
     let images = list(context, folder)?;
     let context = context.budgeted();

@@ -11,11 +11,17 @@ use std::collections::BTreeMap;
 /// A page or a region.
 struct Block<'a> {
     place: Place<'a>,
-    /// Empty if its line is missing.
+    /// The name of the page or region. It is empty if the file lacks that line.
     name: &'a str,
     is_page: bool,
-    /// Keys and values, with their whole lines.
-    entries: Vec<(&'a str, &'a str, &'a str)>,
+    entries: Vec<Entry<'a>>,
+}
+
+/// A `key: value` line.
+struct Entry<'a> {
+    key: &'a str,
+    value: &'a str,
+    line: &'a str,
 }
 
 const KEYS: [&str; 15] = [
@@ -25,14 +31,15 @@ const KEYS: [&str; 15] = [
 
 impl<'a> Block<'a> {
     fn all(file: &'a File<'a>) -> Vec<Self> {
-        let (mut blocks, mut is_page) = (Vec::<Self>::new(), true);
+        let mut blocks = Vec::<Self>::new();
+        let mut is_page = true;
         for line in file.text().lines().map(str::trim) {
             match (line.split_once(':'), blocks.last_mut()) {
                 _ if line.is_empty() => is_page = true,
                 (Some((key, value)), Some(block)) if !is_page => {
                     let key = key.trim();
                     let stray = ["bounds", "xy"].contains(&key) && (block.is_page || block.text(key).is_some());
-                    block.entries.push((key, value.trim(), line));
+                    block.entries.push(Entry { key, value: value.trim(), line });
                     if stray {
                         let region = block.take_stray_region();
                         blocks.extend(region);
@@ -41,7 +48,8 @@ impl<'a> Block<'a> {
                 // Entries may come before the first page, whose path may have a drive.
                 (Some(_), None) if !has_extension(line.as_ref(), &PICTURES) => {}
                 _ => {
-                    let (place, is_page) = (file.place_of(line), std::mem::take(&mut is_page));
+                    let place = file.place_of(line);
+                    let is_page = std::mem::take(&mut is_page);
                     blocks.push(Self { place, name: line, is_page, entries: Vec::new() });
                 }
             }
@@ -49,7 +57,7 @@ impl<'a> Block<'a> {
         blocks
     }
 
-    /// Takes off the region that its last entry starts, since that entry cannot be its own.
+    /// Called when the block's last entry cannot be its own: splits off the region that this entry belongs to.
     fn take_stray_region(&mut self) -> Option<Self> {
         if let Some(region) = self.split() {
             return Some(region);
@@ -60,22 +68,23 @@ impl<'a> Block<'a> {
             self.is_page = false;
             return None;
         }
-        let entry @ (.., line) = self.entries.pop()?;
+        let entry @ Entry { line, .. } = self.entries.pop()?;
         Some(Self { place: self.place.file.place_of(line), name: "", is_page: false, entries: vec![entry] })
     }
 
-    /// Takes off its end a region whose name has a colon, and so looked like an entry.
+    /// Splits off the block's end a region whose name has a colon, and so was taken for an entry.
     fn split(&mut self) -> Option<Self> {
-        let at = self.entries.iter().rposition(|entry| !KEYS.contains(&entry.0))?;
-        let (entries, (.., name)) = (self.entries.split_off(at + 1), self.entries.pop()?);
+        let at = self.entries.iter().rposition(|entry| !KEYS.contains(&entry.key))?;
+        let entries = self.entries.split_off(at + 1);
+        let Entry { line: name, .. } = self.entries.pop()?;
         Some(Self { place: self.place.file.place_of(name), name, is_page: false, entries })
     }
 
     fn text(&self, key: &str) -> Option<&'a str> {
-        self.entries.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
+        self.entries.iter().find(|entry| entry.key == key).map(|entry| entry.value)
     }
 
-    /// An entry of numbers, none of which is under `least`.
+    /// Reads an entry of `N` numbers, none of which may be under `least`.
     fn numbers<const N: usize>(&self, key: &str, least: f64) -> Result<Option<[f64; N]>> {
         let parse = |text: &'a str| {
             let all: Option<Vec<_>> =
@@ -88,7 +97,7 @@ impl<'a> Block<'a> {
         self.text(key).map(parse).transpose()
     }
 
-    /// Two pairs, which the new format has as one entry.
+    /// Reads two pairs of numbers, which are the one entry `new` in the new format, and two entries in the `old`.
     fn pairs(&self, new: &str, old: [&str; 2], least: f64) -> Result<[Option<I64Vec2>; 2]> {
         let pairs = match self.numbers(new, least)? {
             Some([a, b, c, d]) => [Some([a, b]), Some([c, d])],
@@ -98,7 +107,7 @@ impl<'a> Block<'a> {
     }
 
     fn cut(&self, page: usize) -> Result<Cut> {
-        if let ("", Some((key, ..))) = (self.name, self.entries.first()) {
+        if let ("", Some(Entry { key, .. })) = (self.name, self.entries.first()) {
             return Err(self.place.error(format!("this `{key}` follows no region's name")));
         }
         let [Some(corner), Some(stored)] = self.pairs("bounds", ["xy", "size"], 0.0)? else {
@@ -115,7 +124,8 @@ impl<'a> Block<'a> {
             }
         };
         let [offset, size] = self.pairs("offsets", ["offset", "orig"], f64::MIN)?;
-        let (offset, size) = (offset.unwrap_or_default(), size.filter(|size| size.min_element() > 0).unwrap_or(stored));
+        let offset = offset.unwrap_or_default();
+        let size = size.filter(|size| size.min_element() > 0).unwrap_or(stored);
         let [left, right, top, bottom] = self.place.file.or_ignore(self.numbers("split", f64::MIN)).unwrap_or_default();
         let stored = Stored { page, corner: corner.as_uvec2(), size: stored.as_uvec2(), turns };
         Ok(Cut {
@@ -129,7 +139,9 @@ impl<'a> Block<'a> {
 }
 
 pub fn read(file: &File<'_>) -> Result<Atlas> {
-    let (blocks, mut sheet, mut scale) = (Block::all(file), Sheet::default(), 1.0);
+    let blocks = Block::all(file);
+    let mut sheet = Sheet::default();
+    let mut scale = 1.0;
     let one_page = blocks.iter().filter(|block| block.is_page).count() == 1;
     let mut sequences = BTreeMap::<_, Vec<_>>::new();
     for block @ Block { place, name, .. } in &blocks {
@@ -162,7 +174,7 @@ pub fn read(file: &File<'_>) -> Result<Atlas> {
     }
     for (name, mut frames) in sequences {
         frames.sort_unstable();
-        sheet.add_loop(name, frames.into_iter().map(|frame| frame.1), file.place_of(name))?;
+        sheet.add_loop(name, frames.into_iter().map(|(_, image)| image), file.place_of(name))?;
     }
     sheet.load(file)
 }

@@ -1,6 +1,6 @@
 //! TexturePacker's JSON atlases, with what PixiJS, Phaser and Aseprite add to them.
 
-use super::numbers::Numbers;
+use super::numbers::FrameNumbers;
 use super::sheet::{self, FRAME_SECONDS, PageFile, Sheet};
 use super::timeline::{self, SliceKey, Tag};
 use crate::atlas::cut::{Cut, Stored};
@@ -37,22 +37,28 @@ fn cut(name: String, node: &Node<'_>, page: usize) -> Result<Cut> {
     Ok(cut)
 }
 
-/// Adds a page and its frames. Returns each frame's index and seconds, if they have durations.
+/// Adds the page that `about` describes, and the frames that `frames` lists. If any frame has a duration, it returns
+/// each frame's index and seconds.
 fn texture<'a>(
     sheet: &mut Sheet<'a>,
     file: &'a File<'a>,
-    [about, frames]: [&Node<'_>; 2],
-    only: bool,
+    about: &Node<'_>,
+    frames: &Node<'_>,
+    is_only_page: bool,
 ) -> Result<Option<Vec<(usize, f32)>>> {
-    let (place, image, page) = (file.place(about.place.offset), about.string("image"), sheet.pages.len());
+    let place = file.place(about.place.offset);
+    let image = about.string("image");
+    let page = sheet.pages.len();
     let size = about.optional_child("size", |size| size.counts(["w", "h"]));
     let premultiplied =
         ["premultipliedAlpha", "premultiplyAlpha"].into_iter().find_map(|key| about.or_ignore(about.flag(key)))
             == Some(true);
-    let path = if only { place.only_page(&image) } else { file.resolve(&image) };
+    let path = if is_only_page { place.only_page(&image) } else { file.resolve(&image) };
     sheet.pages.push(PageFile { path, place, premultiplied, size });
 
-    let (scale, mut timed, mut any_timed) = (sheet::scale(about), Vec::new(), false);
+    let scale = sheet::scale(about);
+    let mut timed = Vec::new();
+    let mut any_timed = false;
     for Entry { key, node } in frames.entries(&[], "frames")? {
         let name = key.or_else(|| node.as_ref().ok()?.text("filename")).map_or(timed.len().to_string(), String::from);
         let Some(node) = file.or_leave_out("the frame", node) else {
@@ -94,7 +100,7 @@ fn tags_and_slices<'a>(
             place: file.place(node.place.offset),
         })
     };
-    let numbers = Numbers::of(frames.iter().map(|frame| &*sheet.cuts[frame.0].name));
+    let numbers = FrameNumbers::of(frames.iter().map(|&(image, _)| &*sheet.cuts[image].name));
     let mut tags = meta.records("frameTags", "the tag", tag);
     tags.retain_mut(|tag| numbers.indices(&tag.name, tag.frames, tag.place).map(|found| tag.frames = found).is_some());
     timeline::add_tags(sheet, frames, &tags, file.place(meta.place.offset))?;
@@ -109,7 +115,8 @@ fn tags_and_slices<'a>(
                 pivot: node.optional_child("pivot", |pivot| pivot.pair(["x", "y"], 0.0)),
             })
         };
-        let (name, place) = (slice.string("name"), file.place(slice.place.offset));
+        let name = slice.string("name");
+        let place = file.place(slice.place.offset);
         let mut keys = slice.records("keys", "the slice's key", key);
         keys.retain_mut(|key| {
             numbers.indices(&name, [key.frame; 2], place).map(|found| key.frame = found[0]).is_some()
@@ -121,7 +128,8 @@ fn tags_and_slices<'a>(
 
 /// The other files of a multipack, which name each other.
 fn related<'a>(first: &'a File<'a>) -> Result<Vec<File<'a>>> {
-    let (mut files, mut seen) = (Vec::<File<'a>>::new(), HashSet::from([first.path.canonicalize().ok()]));
+    let mut files = Vec::<File<'a>>::new();
+    let mut seen = HashSet::from([first.path.canonicalize().ok()]);
     for next in 0_usize.. {
         let Some(file) = next.checked_sub(1).map_or(Some(first), |index| files.get(index)) else { break };
         let more = file.with_root(|root| {
@@ -137,16 +145,19 @@ fn related<'a>(first: &'a File<'a>) -> Result<Vec<File<'a>>> {
 }
 
 pub fn read(first: &File<'_>) -> Result<Atlas> {
-    let (others, mut sheet, mut loops) = (related(first)?, Sheet::default(), BTreeMap::new());
+    let others = related(first)?;
+    let mut sheet = Sheet::default();
+    let mut loops = BTreeMap::new();
     for file in [first].into_iter().chain(&others) {
         file.with_root(|root| {
-            let (textures, meta) = (root.list(&[], "textures")?, root.child("meta")?);
+            let textures = root.list(&[], "textures")?;
+            let meta = root.child("meta")?;
             for about in &textures {
-                texture(&mut sheet, file, [about, about], textures.len() == 1)?;
+                texture(&mut sheet, file, about, about, textures.len() == 1)?;
             }
             let meta = meta.as_ref().unwrap_or(root);
             if let Some(Some(frames)) =
-                root.raw("frames").map(|_| texture(&mut sheet, file, [meta, root], true)).transpose()?
+                root.raw("frames").map(|_| texture(&mut sheet, file, meta, root, true)).transpose()?
             {
                 sheet.filter = Filter::Nearest;
                 tags_and_slices(&mut sheet, file, meta, &frames)?;

@@ -6,7 +6,7 @@ use crate::formats::causes::into_error;
 use crate::formats::file::Place;
 use glam::UVec2;
 
-/// A cut that makes sense in a page of this size, with a warning for each change; or why there can be none.
+/// Changes a cut so that it makes sense in a page of this size, with a warning for each change. Fails if it cannot.
 pub fn mended(mut cut: Cut, page_size: [u32; 2], place: Place<'_>) -> Result<Cut> {
     let name = cut.name.clone();
     let UVec2 { x: width, y: height } = cut.size;

@@ -22,33 +22,42 @@ pub fn parse_scale(text: &str) -> Option<f32> {
     tree::number(text).map(|scale| scale as f32).filter(|scale| scale.is_normal() && *scale > 0.0)
 }
 
+/// The picture of a page, as an atlas file names it.
 pub struct PageFile<'a> {
     pub path: PathBuf,
     pub place: Place<'a>,
     pub premultiplied: bool,
-    /// What the atlas says that it is.
+    /// The size that the atlas file declares, which may differ from the picture's.
     pub size: Option<[u32; 2]>,
 }
 
-/// Names that are in use, each with its index and how often it was asked for.
+/// The names that are in use.
 #[derive(Default)]
-struct Names(HashMap<String, (usize, u32)>);
+struct Names(HashMap<String, Claim>);
+
+struct Claim {
+    /// The index of the image that has the name.
+    index: usize,
+    /// How often the name was asked for.
+    uses: u32,
+}
 
 impl Names {
-    /// A name that is taken gets `#2`, `#3` and so on.
+    /// Reserves a name. If it is taken, `#2`, `#3` or the like is added to it, with a warning.
     fn claim(&mut self, name: &mut String, index: usize, place: Place<'_>) {
         let asked = name.clone();
         while self.0.contains_key(name) {
-            let uses = self.0.get_mut(&asked).map_or(0, |(_, uses)| std::mem::replace(uses, *uses + 1));
+            let uses = self.0.get_mut(&asked).map_or(0, |Claim { uses, .. }| std::mem::replace(uses, *uses + 1));
             *name = format!("{asked}#{}", uses + 1);
         }
         if *name != asked {
             place.warn(format!("{asked:?} is defined again, and this one is named {name:?}"));
         }
-        self.0.insert(name.clone(), (index, 1));
+        self.0.insert(name.clone(), Claim { index, uses: 1 });
     }
 }
 
+/// The pages, images and animations of an atlas file, whatever its format.
 #[derive(Default)]
 pub struct Sheet<'a> {
     pub pages: Vec<PageFile<'a>>,
@@ -85,7 +94,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.images.0.get(name).map(|entry| entry.0)
+        self.images.0.get(name).map(|claim| claim.index)
     }
 
     pub fn has_animation(&self, name: &str) -> bool {
@@ -107,9 +116,9 @@ impl<'a> Sheet<'a> {
         self.animate(Animation { name: name.into(), frames, direction: Direction::Forward, plays: None }, place)
     }
 
-    /// Decodes its pages, and makes the atlas.
+    /// Decodes the pages, and makes the atlas.
     pub fn load(self, file: &File<'_>) -> Result<Atlas> {
-        // Headers tell at once what decoding would find only when the budget is spent.
+        // The pictures' headers show at once whether decoding them would go over the budget.
         let sizes = self.pages.iter().filter_map(|page| image::image_dimensions(&page.path).ok());
         let bytes = sizes.map(|(width, height)| 4.0 * f64::from(width) * f64::from(height)).sum::<f64>();
         Error::check_limit("decoded bytes in its pages", bytes as usize, limits::DECODED_BYTES)
@@ -126,6 +135,7 @@ impl<'a> Sheet<'a> {
         self.finish(file, pages)
     }
 
+    /// Makes the atlas from decoded pages. Images that do not fit their page are mended or left out.
     pub fn finish(mut self, file: &File<'_>, pages: Vec<Page>) -> Result<Atlas> {
         let mut kept = Vec::new();
         let mut new_indices = vec![None; self.cuts.len()];

@@ -4,7 +4,7 @@ use super::sheet::Sheet;
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::atlas::picture;
-use crate::formats::aseprite::AsepriteFile;
+use crate::formats::aseprite::{AsepriteFile, Slice};
 pub use crate::formats::aseprite::{SliceKey, Tag};
 use crate::formats::file::{File, Place};
 use crate::{Animation, Atlas, Direction, Filter, Result};
@@ -15,13 +15,14 @@ pub fn seconds(milliseconds: u32) -> f32 {
     milliseconds.max(1) as f32 / 1000.0
 }
 
-/// The borders around the middle of a nine-slice.
+/// The left, top, right and bottom borders around the middle of a nine-slice.
 pub fn borders([x, y, width, height]: [u32; 4], size: UVec2) -> [u32; 4] {
     let after = size.saturating_sub(UVec2::new(x, y).saturating_add([width, height].into()));
     [x.min(size.x), y.min(size.y), after.x, after.y]
 }
 
-/// `frames` are indices of images, each with its seconds. Several also make the animation `all`.
+/// Adds an animation for each tag, and the animation `all` if there are several frames. Each of `frames` is an image's
+/// index and its duration in seconds, as in an [`Animation`].
 pub fn add_tags(sheet: &mut Sheet<'_>, frames: &[(usize, f32)], tags: &[Tag<'_>], place: Place<'_>) -> Result<()> {
     for Tag { name, frames: [from, to], direction, repeat, place } in tags {
         let Some(run) = frames.get(*from as usize..=*to as usize).filter(|run| !run.is_empty()) else {
@@ -42,7 +43,7 @@ pub fn add_tags(sheet: &mut Sheet<'_>, frames: &[(usize, f32)], tags: &[Tag<'_>]
     )
 }
 
-/// A slice's first key is an image of its name, and each later one `NAME_FRAME`.
+/// Adds an image for each key of a slice. The first has the slice's name, and later ones are `NAME_FRAME`.
 pub fn add_slice<'a>(sheet: &mut Sheet<'a>, frames: &[(usize, f32)], name: &str, keys: &[SliceKey], place: Place<'a>) {
     // A key of no size hides the slice.
     for (index, key) in keys.iter().filter(|key| key.size.min_element() > 0).enumerate() {
@@ -62,7 +63,8 @@ pub fn add_slice<'a>(sheet: &mut Sheet<'a>, frames: &[(usize, f32)], name: &str,
 
 /// Reads a native file, whose frames are named by their numbers from 0.
 pub fn read(file: &File<'_>) -> Result<Atlas> {
-    let (document, start) = (AsepriteFile::read(file)?, file.place_of(file.bytes()));
+    let document = AsepriteFile::read(file)?;
+    let start = file.place_of(file.bytes());
     document.spend(file, document.frames.len())?;
     let trimmed = |index: usize| {
         let whole = document.frame(index);
@@ -81,7 +83,7 @@ pub fn read(file: &File<'_>) -> Result<Atlas> {
     let frames: Vec<_> =
         timed.map(|(cut, frame)| (sheet.add(cut, start), seconds(frame.milliseconds.into()))).collect();
     add_tags(&mut sheet, &frames, &document.tags, start)?;
-    for (name, keys, place) in &document.slices {
+    for Slice { name, keys, place } in &document.slices {
         add_slice(&mut sheet, &frames, name, keys, *place);
     }
     sheet.finish(file, pages).map(Atlas::also_lone)

@@ -4,29 +4,33 @@ use image::RgbaImage;
 
 /// How a page holds its glyphs.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Holds {
+pub enum Channels {
     Colors,
     /// Coverage or distance, in this channel.
     Channel(usize),
     /// In this channel, the lower half of the values is a black outline, and the upper half the glyph over it.
     Encoded(usize),
     /// The glyph in one channel, and its black outline in another.
-    Outlined(usize, usize),
+    Outlined {
+        glyph: usize,
+        outline: usize,
+    },
 }
 
-impl Holds {
-    /// What the font says of red, green, blue and alpha, unless that makes a picture as it is. Each holds the glyph
-    /// (0), its outline (1), both (2), zero (3) or one (4).
+impl Channels {
+    /// Interprets what the font declares of red, green, blue and alpha: each holds the glyph (0), its outline (1), both
+    /// (2), zero (3) or one (4). Returns `None` if the page can be used as a picture as it is.
     pub fn declared(channels @ [red, green, blue, alpha]: [u8; 4]) -> Option<Self> {
         let with = |what| channels.iter().position(|&holds| holds == what);
         match (with(0), with(1), with(2)) {
             _ if alpha < 2 || alpha != 3 && [red, green, blue] == [0; 3] => None,
             (_, _, Some(both)) => Some(Self::Encoded(both)),
-            (Some(glyph), Some(outline), _) => Some(Self::Outlined(glyph, outline)),
+            (Some(glyph), Some(outline), _) => Some(Self::Outlined { glyph, outline }),
             (glyph, outline, _) => glyph.or(outline).map(Self::Channel),
         }
     }
 
+    /// Guesses from a page's pixels. `distances` is the type of the font's distance field, if it has one.
     pub fn of(page: &RgbaImage, distances: Option<&str>) -> Self {
         let opaque = page.pixels().all(|pixel| pixel[3] == 255);
         match distances {
@@ -38,7 +42,7 @@ impl Holds {
         }
     }
 
-    /// A page's pixel as a straight-alpha colour, or in a font of `distances`, as those.
+    /// Converts a page's pixel to a straight-alpha colour, or in a distance-field font, to three distances.
     pub fn decode(self, pixel: [u8; 4], distances: bool) -> [u8; 4] {
         match self {
             Self::Colors if distances => [pixel[0], pixel[1], pixel[2], 255],
@@ -48,7 +52,7 @@ impl Holds {
                 let grey = (2 * u16::from(pixel[c])).saturating_sub(255) as u8;
                 [grey, grey, grey, pixel[c].saturating_mul(2)]
             }
-            Self::Outlined(c, outline) => [pixel[c], pixel[c], pixel[c], pixel[c].max(pixel[outline])],
+            Self::Outlined { glyph: c, outline } => [pixel[c], pixel[c], pixel[c], pixel[c].max(pixel[outline])],
             Self::Channel(c) => [255, 255, 255, pixel[c]],
         }
     }

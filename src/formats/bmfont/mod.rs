@@ -11,7 +11,7 @@ use crate::atlas::picture;
 use crate::font::Face;
 use crate::font::bitmap::{Bitmap, Letter};
 use crate::{Atlas, Font, Result};
-use channels::Holds;
+use channels::Channels;
 use glam::Vec2;
 use image::RgbaImage;
 use records::{Record, from_binary, from_text, from_xml};
@@ -32,7 +32,7 @@ pub fn read(file: &File<'_>) -> Result<Font> {
 /// One of a font's pictures.
 struct Page<'a> {
     picture: &'a RgbaImage,
-    holds: Holds,
+    holds: Channels,
 }
 
 fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
@@ -61,11 +61,12 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     })?;
     let mut pages = HashMap::new();
     for (record, picture) in all("page").zip(&pictures) {
-        let holds = Holds::of(picture, field.map(|field| field.text("fieldType").unwrap_or("sdf")));
+        let holds = Channels::of(picture, field.map(|field| field.text("fieldType").unwrap_or("sdf")));
         pages.extend(record.numbers_or_warn(["id"]).map(|[id]| (id as i32, Page { picture, holds })));
     }
 
-    let (mut letters, mut images) = (HashMap::new(), Vec::new());
+    let mut letters = HashMap::new();
+    let mut images = Vec::new();
     for record in all("char") {
         let keys = ["id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"];
         let Some([id, x, y, width, height, left, top, advance, page, channels]) = record.numbers_or_warn(keys) else {
@@ -89,11 +90,11 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
             .insert(id as i32 as u32, Letter { advance, image: Some((images.len(), Vec2::new(left, top - ascent))) });
         file.context.spend(width as usize * height as usize * 4).map_err(|error| record.place.error(error))?;
         // Glyphs may be packed one over another, each in a channel: blue, green, red or alpha.
-        let own = [4.0, 2.0, 1.0, 8.0].iter().position(|&bit| bit == channels).filter(|_| holds == Holds::Colors);
-        let holds = match own.map_or(holds, Holds::Channel) {
+        let own = [4.0, 2.0, 1.0, 8.0].iter().position(|&bit| bit == channels).filter(|_| holds == Channels::Colors);
+        let holds = match own.map_or(holds, Channels::Channel) {
             holds if field.is_some() => holds,
-            Holds::Channel(c) if declared[3] == 2 => Holds::Encoded(c),
-            Holds::Colors => Holds::declared(declared).unwrap_or(holds),
+            Channels::Channel(c) if declared[3] == 2 => Channels::Encoded(c),
+            Channels::Colors => Channels::declared(declared).unwrap_or(holds),
             holds => holds,
         };
         let mut glyph = picture::part(from, rect);
@@ -109,8 +110,11 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let kernings = kernings.map(|[first, second, amount]| ([first as u32, second as u32], amount)).collect();
     let mut atlas = Atlas::pack(images)?;
     if let Some(range) = distance_range {
-        atlas.regions.iter_mut().for_each(|region| region.hold_distances(range));
+        for region in &mut atlas.regions {
+            region.hold_distances(range);
+        }
     }
-    let (atlas, has_distances) = (atlas.ready(), distance_range.is_some());
+    let atlas = atlas.ready();
+    let has_distances = distance_range.is_some();
     Ok(Font::new(Face::Bitmap(Bitmap { atlas, size, ascent, line_height, letters, kernings, has_distances }.into())))
 }

@@ -7,6 +7,7 @@ use crate::formats::tree::{Node, number, wrong};
 use crate::{Error, Result};
 use std::borrow::Cow;
 
+/// A line, element or block of a font file, such as a `char` or a `kerning`, with its values by key.
 pub struct Record<'a> {
     pub place: Place<'a>,
     pub tag: &'a str,
@@ -15,10 +16,10 @@ pub struct Record<'a> {
 
 impl Record<'_> {
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.values.iter().find(|value| value.0 == key && !value.1.is_empty()).map(|value| &*value.1)
+        self.values.iter().find(|(name, value)| *name == key && !value.is_empty()).map(|(_, value)| &**value)
     }
 
-    /// Those that are missing are zero.
+    /// Reads the numbers with these keys. One that is missing is zero.
     pub fn numbers<const N: usize>(&self, keys: [&str; N]) -> Result<[f32; N]> {
         let mut numbers = [0.0; N];
         for (to, key) in numbers.iter_mut().zip(keys) {
@@ -107,7 +108,8 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
         ("page", 1),
         ("chnl", 1),
     ];
-    let (mut bytes, mut records) = (Bytes::new(file), Vec::new());
+    let mut bytes = Bytes::new(file);
+    let mut records = Vec::new();
     match bytes.get::<[u8; 4]>()?[3] {
         3 => {}
         version => {
@@ -119,7 +121,8 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
             bytes.place().warn("the bytes after the last block are left out");
             break;
         }
-        let (kind, len) = (bytes.get::<u8>()?, bytes.get::<u32>()?);
+        let kind = bytes.get::<u8>()?;
+        let len = bytes.get::<u32>()?;
         let mut block = bytes.take(len as usize)?;
         let (tag, fields): (_, Fields) = match kind {
             1 => ("info", &[("size", -2)]),
@@ -137,7 +140,7 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
         };
         while !block.rest.is_empty() {
             let place = block.place();
-            if kind > 3 && block.rest.len() < fields.iter().map(|field| usize::from(field.1.unsigned_abs())).sum() {
+            if kind > 3 && block.rest.len() < fields.iter().map(|(_, width)| usize::from(width.unsigned_abs())).sum() {
                 place.warn(format!("the block ends within a `{tag}` record, so that is left out"));
                 break;
             }

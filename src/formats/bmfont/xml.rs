@@ -7,7 +7,8 @@ const FREE_TEXT: [&str; 4] = ["face", "charset", "letter", "char"];
 /// allows neither. Every line keeps its number.
 pub fn without_free_text(text: &str) -> String {
     let text = text.replace(|c: char| c.is_control() && !c.is_ascii_whitespace() || c == '\u{c}', " ");
-    let (mut cleaned, mut rest) = (String::with_capacity(text.len()), text.trim_end());
+    let mut cleaned = String::with_capacity(text.len());
+    let mut rest = text.trim_end();
     while let Some((before, value)) = rest.split_once("=\"") {
         cleaned.extend([before, "=\""]);
         rest = value;

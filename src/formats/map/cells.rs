@@ -2,7 +2,7 @@
 
 use super::lattice::Lattice;
 use super::tile::Tile;
-use super::tileset::{self, Look, Tileset};
+use super::tileset::{self, TileImage, Tileset};
 use crate::{BatchId, Blend, Color, GroupId, Order, Result, Scene, Sprite, SpriteId, SpriteMut};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -15,19 +15,26 @@ pub struct Placed {
     pub tile: Option<Tile>,
 }
 
-/// For a layer whose order is not that of its cells.
-struct Free {
+/// What a layer needs if its tiles are not drawn in the order of their cells, as in LDtk.
+struct FreeOrder {
     /// Each tile's offset and alpha.
-    nudges: Vec<(Vec2, u8)>,
-    /// Their indices, in the order of their cells.
+    nudges: Vec<Nudge>,
+    /// The indices of the tiles, sorted by cell for binary search.
     by_cell: Vec<u32>,
+}
+
+/// How one tile differs from a plain one in its cell.
+pub struct Nudge {
+    pub offset: Vec2,
+    pub alpha: u8,
 }
 
 pub struct Cells {
     pub lattice: Lattice,
-    /// Back to front, as in the batch.
+    /// The file's tiles, back to front, as they are in the batch.
     placed: Vec<Placed>,
-    free: Option<Free>,
+    free: Option<FreeOrder>,
+    /// The tiles that were put in cells which the file left empty.
     added: HashMap<[i32; 2], (SpriteId, Tile)>,
     batch: Option<BatchId>,
 }
@@ -52,10 +59,10 @@ impl Cells {
     }
 
     /// Tiles that are drawn in this order, each with an offset and an alpha. Several may share a cell.
-    pub fn free(lattice: Lattice, placed: Vec<Placed>, nudges: Vec<(Vec2, u8)>) -> Self {
+    pub fn free(lattice: Lattice, placed: Vec<Placed>, nudges: Vec<Nudge>) -> Self {
         let mut by_cell = Vec::from_iter(0..placed.len() as u32);
         by_cell.sort_by_key(|&index| lattice.rank(placed[index as usize].cell));
-        Self { lattice, placed, free: Some(Free { nudges, by_cell }), added: HashMap::new(), batch: None }
+        Self { lattice, placed, free: Some(FreeOrder { nudges, by_cell }), added: HashMap::new(), batch: None }
     }
 
     pub fn cells(&self) -> impl Iterator<Item = [i32; 2]> {
@@ -68,7 +75,7 @@ impl Cells {
         let here = |&index: &usize| self.placed[index].cell == cell;
         match &self.free {
             None => (self.placed.partition_point(before)..self.placed.len()).take_while(here).collect(),
-            Some(Free { by_cell, .. }) => {
+            Some(FreeOrder { by_cell, .. }) => {
                 let first = by_cell.partition_point(|&index| before(&self.placed[index as usize]));
                 by_cell[first..].iter().map(|&index| index as usize).take_while(here).collect()
             }
@@ -76,14 +83,14 @@ impl Cells {
     }
 
     pub fn get(&self, cell: [i32; 2]) -> Option<Tile> {
-        self.added.get(&cell).map(|added| added.1).or_else(|| self.placed[*self.stack(cell).last()?].tile)
+        self.added.get(&cell).map(|&(_, tile)| tile).or_else(|| self.placed[*self.stack(cell).last()?].tile)
     }
 
     #[inline]
-    fn sprite(&self, brush: Brush<'_>, cell: [i32; 2], tile: Tile, (tileset, look): (&Tileset, &Look)) -> Sprite {
+    fn sprite(&self, brush: Brush<'_>, cell: [i32; 2], tile: Tile, (tileset, look): (&Tileset, &TileImage)) -> Sprite {
         let size = if tileset.fills_cell { self.lattice.cell } else { look.size.as_dvec2() };
         let corner = self.lattice.tile_corner(cell, size);
-        tileset.sprite(tile, look, [corner.as_vec2(), size.as_vec2()], self.lattice.is_hexagonal()).blend(brush.blend)
+        tileset.sprite(tile, look, corner.as_vec2(), size.as_vec2(), self.lattice.is_hexagonal()).blend(brush.blend)
     }
 
     /// Adds the file's tiles, all of which the tilesets have.
@@ -96,8 +103,8 @@ impl Cells {
             };
             animated.extend(found.1.flipbook.map(|_| (index as u32, tile)));
             let sprite = self.sprite(brush, cell, tile, found);
-            let Some(Free { nudges, .. }) = &self.free else { return sprite };
-            sprite.at(sprite.position + nudges[index].0).tint(Color::WHITE.with_alpha(nudges[index].1))
+            let Some(FreeOrder { nudges, .. }) = &self.free else { return sprite };
+            sprite.at(sprite.position + nudges[index].offset).tint(Color::WHITE.with_alpha(nudges[index].alpha))
         };
         let batch = Some(scene.add_batch(brush.group, self.placed.iter().enumerate().map(sprite))?);
         self.batch = batch;
@@ -108,19 +115,19 @@ impl Cells {
         })
     }
 
-    /// Orders cells as a depth, within 16,384 of the origin.
+    /// A depth that sorts cells in drawing order, for those within 16,384 cells of the origin.
     fn depth(&self, cell: [i32; 2]) -> f32 {
         let [line, along] = self.lattice.rank(cell);
         let rank = (line.clamp(-32_000, 32_000) + 32_256) << 15 | (along.clamp(-16_384, 16_383) + 16_384);
         f32::from_bits(rank as u32)
     }
 
-    /// Has the group sorted, unless no tile can overlap another.
-    fn keep_order(&self, scene: &mut Scene, brush: Brush<'_>) -> Result<bool> {
+    /// Has the group sorted by depth, unless no tile can overlap another. Returns whether a new tile needs a depth.
+    fn sort_if_needed(&self, scene: &mut Scene, brush: Brush<'_>) -> Result<bool> {
         let fits = |tileset: &Tileset| {
             let cell = self.lattice.cell.as_vec2();
             // A turned tile must fit too.
-            let fits = |look: &Look| look.size.max_element() <= cell.min_element();
+            let fits = |look: &TileImage| look.size.max_element() <= cell.min_element();
             tileset.offset == Vec2::ZERO && tileset.looks.iter().all(fits)
         };
         if self.free.is_some() || self.lattice.orientation == Lattice::PLAIN && brush.tilesets.iter().all(fits) {
@@ -128,19 +135,17 @@ impl Cells {
         }
         if let (Order::Creation, Some(batch)) = (scene.group(brush.group)?.order, self.batch) {
             scene.edit_group(brush.group)?.order = Order::Depth;
-            scene
-                .edit_batch(batch)?
-                .depths()
-                .iter_mut()
-                .zip(self.cells())
-                .for_each(|(depth, cell)| *depth = self.depth(cell));
+            for (depth, cell) in scene.edit_batch(batch)?.depths().iter_mut().zip(self.cells()) {
+                *depth = self.depth(cell);
+            }
         }
         Ok(scene.group(brush.group)?.order == Order::Depth)
     }
 
     pub fn set(&mut self, scene: &mut Scene, brush: Brush<'_>, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
         let found = tile.map(|tile| tileset::find(brush.tilesets, tile).map(|found| (tile, found))).transpose()?;
-        let (stack, batch) = (self.stack(cell), self.batch);
+        let stack = self.stack(cell);
+        let batch = self.batch;
         for &index in &stack {
             in_batch(scene, batch, index)?.stop().hidden(true);
             self.placed[index].tile = None;
@@ -154,7 +159,7 @@ impl Cells {
             self.placed[index].tile = Some(tile);
             return tileset::animate(scene, found.1, |scene| in_batch(scene, batch, index));
         }
-        let depth = if self.keep_order(scene, brush)? { self.depth(cell) } else { 0.0 };
+        let depth = if self.sort_if_needed(scene, brush)? { self.depth(cell) } else { 0.0 };
         let id = scene.add(brush.group, sprite.depth(depth))?;
         self.added.insert(cell, (id, tile));
         tileset::animate(scene, found.1, |scene| scene.edit(id))

@@ -18,7 +18,7 @@ pub struct Lattice {
     pub orientation: Orientation,
     /// The box around one cell.
     pub cell: DVec2,
-    /// The point of that box to which a tile of another size keeps, as a fraction.
+    /// The point of the cell's box, as a fraction, to which a tile of another size is aligned.
     pub anchor: DVec2,
 }
 
@@ -35,7 +35,7 @@ impl Lattice {
         matches!(self.orientation, Orientation::Staggered { side: Some(_), .. })
     }
 
-    /// From a file's pixels to those that are drawn, without the origin.
+    /// The matrix from positions in the file to drawn pixels, without the shift of an isometric map's origin.
     pub fn projection(&self) -> DMat2 {
         let DVec2 { x: width, y: height } = self.cell;
         match self.orientation {
@@ -51,11 +51,11 @@ impl Lattice {
         self.projection() * pixels + DVec2::X * origin
     }
 
-    /// From one cell to the next in a staggered map.
-    fn step(&self, axis: usize, side: Option<f64>) -> DVec2 {
-        let mut step = self.cell;
-        step[axis] = (step[axis] + side.unwrap_or(0.0)) / 2.0;
-        step
+    /// The distance from one cell to the next in a staggered map, on each axis.
+    fn pitch(&self, axis: usize, side: Option<f64>) -> DVec2 {
+        let mut pitch = self.cell;
+        pitch[axis] = (pitch[axis] + side.unwrap_or(0.0)) / 2.0;
+        pitch
     }
 
     /// The top left of a cell's box.
@@ -68,7 +68,7 @@ impl Lattice {
                 DVec2::new(at.x - at.y - 1.0, at.x + at.y) * self.cell / 2.0 + DVec2::X * origin
             }
             Orientation::Staggered { axis, even, side } => {
-                let mut corner = at * self.step(axis, side);
+                let mut corner = at * self.pitch(axis, side);
                 corner[1 - axis] += f64::from(cell[axis] & 1 ^ i32::from(even)) * self.cell[1 - axis] / 2.0;
                 corner
             }
@@ -104,18 +104,18 @@ impl Lattice {
                 .as_ivec2()
                 .into();
         };
-        // How far towards its edge the point is, in the cell of which that is least.
+        // Of the four cells nearby, the point is in the one whose centre it is nearest to, relative to the cell's edge.
         let slant = 1.0 - side.unwrap_or(0.0) / self.cell[axis];
         let reach = |cell: &[i32; 2]| {
             let from_center = ((point - self.center(*cell)) / self.cell).abs();
             from_center[1 - axis].max(from_center[axis] + from_center[1 - axis] * slant)
         };
-        let near = (point / self.step(axis, side)).floor().as_ivec2();
+        let near = (point / self.pitch(axis, side)).floor().as_ivec2();
         let around = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|back| near.saturating_sub(back.into()).to_array());
         around.into_iter().min_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or_default()
     }
 
-    /// Greater is in front.
+    /// The key that sorts cells in drawing order. A greater one is in front.
     #[inline]
     pub fn rank(&self, cell: [i32; 2]) -> [i64; 2] {
         let [x, y] = cell.map(i64::from);

@@ -18,23 +18,23 @@ pub struct Level {
     pub corner: DVec2,
     /// Its width and height.
     pub size: DVec2,
-    /// Its own.
+    /// Its custom properties.
     pub properties: Properties,
 }
 
-/// Something to draw that is not in a cell, with no handles so far.
+/// Something to draw that is not in a cell. Its images and font get their handles when the map joins a scene.
 pub enum Piece {
-    /// Sprites, each with the indices of an atlas and of an image in it.
-    Images(Vec<([usize; 2], Sprite)>),
+    /// Sprites, each with the image that it will show.
+    Images(Vec<(ImageIndex, Sprite)>),
     Tile(Tile, Sprite),
-    /// With whether it is bold, and italic.
-    Text([bool; 2], Box<Text<'static>>),
+    /// A text in the built-in font of this style.
+    Text(FontStyle, Box<Text<'static>>),
 }
 
 /// A layer of a map, which is a group of its scene.
 #[non_exhaustive]
 pub struct Layer {
-    /// Its name.
+    /// Its name in the editor.
     pub name: String,
     /// Its class in Tiled.
     pub class: String,
@@ -44,22 +44,22 @@ pub struct Layer {
     pub parent: Option<usize>,
     /// Holds its sprites, and may be given others.
     pub group: GroupId,
-    /// Its own.
+    /// Its custom properties.
     pub properties: Properties,
-    /// In the order of the file.
+    /// The layer's objects, in the order of the file.
     pub objects: Vec<Object>,
-    /// Its group's settings without parallax, and with it.
-    pub(super) settings: [Group; 2],
+    /// The settings of the layer's group.
+    pub(super) settings: GroupSettings,
     pub(super) blend: Blend,
     pub(super) cells: Option<Cells>,
-    /// Back to front, each with the index of its object.
-    pub(super) pieces: Vec<(Option<usize>, Piece)>,
-    /// The columns and values of an IntGrid.
-    pub(super) values: (usize, Vec<u32>),
+    /// What the layer draws besides its cells, back to front.
+    pub(super) pieces: Vec<LayerPiece>,
+    /// The values of an LDtk IntGrid layer. Other layers have none.
+    pub(super) values: IntGrid,
 }
 
 impl Layer {
-    pub(super) fn new(name: String, settings: [Group; 2]) -> Self {
+    pub(super) fn new(name: String, settings: GroupSettings) -> Self {
         Self {
             name,
             class: String::new(),
@@ -72,7 +72,7 @@ impl Layer {
             blend: Blend::default(),
             cells: None,
             pieces: Vec::new(),
-            values: (0, Vec::new()),
+            values: IntGrid::default(),
         }
     }
 
@@ -82,15 +82,16 @@ impl Layer {
         has_tiles || !self.pieces.is_empty() || !self.objects.is_empty()
     }
 
-    /// The tile in a cell: its column and row. Of several, the top one.
+    /// The tile in the cell at this column and row. Of several, it is the top one.
     pub fn tile(&self, cell: [i32; 2]) -> Option<Tile> {
         self.cells.as_ref()?.get(cell)
     }
 
     /// The value in a cell of an LDtk IntGrid, where 0 is empty.
     pub fn value(&self, [x, y]: [i32; 2]) -> Option<u32> {
-        let (columns, values) = &self.values;
-        let (x, y) = (usize::try_from(x).ok().filter(|x| x < columns)?, usize::try_from(y).ok()?);
+        let IntGrid { columns, values } = &self.values;
+        let x = usize::try_from(x).ok().filter(|x| x < columns)?;
+        let y = usize::try_from(y).ok()?;
         values.get(y * columns + x).copied()
     }
 
@@ -103,4 +104,43 @@ impl Layer {
     pub fn cell_center(&self, cell: [i32; 2]) -> Option<Vec2> {
         Some(self.cells.as_ref()?.lattice.center(cell).as_vec2())
     }
+}
+
+impl std::fmt::Debug for Layer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Layer").field("name", &self.name).field("group", &self.group).finish_non_exhaustive()
+    }
+}
+
+/// The two forms of a layer's group, between which [`MapFile::parallax`](crate::formats::MapFile::parallax) chooses.
+#[derive(Clone, Copy)]
+pub struct GroupSettings {
+    pub still: Group,
+    pub with_parallax: Group,
+}
+
+pub struct LayerPiece {
+    /// The index of the layer's object that the piece draws, if it draws one.
+    pub object: Option<usize>,
+    pub piece: Piece,
+}
+
+/// An image by the index of its atlas among the map's, and its own index in that atlas.
+#[derive(Clone, Copy)]
+pub struct ImageIndex {
+    pub atlas: usize,
+    pub image: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FontStyle {
+    pub bold: bool,
+    pub italic: bool,
+}
+
+/// A number for each cell, row by row.
+#[derive(Default)]
+pub struct IntGrid {
+    pub columns: usize,
+    pub values: Vec<u32>,
 }

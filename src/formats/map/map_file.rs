@@ -1,7 +1,7 @@
 //! A map that has been read, and how it is added to a scene.
 
 use super::cells::Brush;
-use super::layer::Piece;
+use super::layer::{ImageIndex, LayerPiece, Piece};
 use super::tile_map::TileMap;
 use super::tileset;
 use crate::{Atlas, Filter, Font, Group, Handle, Result, Scene, Sprite, profile};
@@ -9,9 +9,9 @@ use glam::DVec2;
 
 /// A map that has been read and decoded, and is in no scene yet.
 pub struct MapFile {
-    /// With no handles so far.
+    /// The map's data, whose handles are filled in by [`Self::add_to`].
     map: TileMap,
-    /// What tilesets and pieces refer to by index.
+    /// The atlases that tilesets and pieces refer to by index.
     atlases: Vec<Atlas>,
     filter: Filter,
     parallax: bool,
@@ -63,24 +63,30 @@ impl MapFile {
 
     fn fill(&mut self, scene: &mut Scene) -> Result<()> {
         let TileMap { levels, layers, tilesets, atlases, fonts, .. } = &mut self.map;
-        levels.iter_mut().for_each(|level| level.corner += self.position);
+        for level in levels {
+            level.corner += self.position;
+        }
         for atlas in self.atlases.drain(..) {
             atlases.push(scene.add_atlas(atlas.filter(self.filter))?);
         }
         for tileset in tilesets.iter_mut() {
-            tileset.source.map_or(Ok(()), |source| tileset.join(scene, atlases[source]))?;
+            if let Some(source) = tileset.source {
+                tileset.bind_to(scene, atlases[source])?;
+            }
         }
         for layer in layers {
-            let settings = layer.settings[usize::from(self.parallax)];
+            let settings = if self.parallax { layer.settings.with_parallax } else { layer.settings.still };
             let group =
                 scene.add_group(Group { origin: settings.origin + self.position, layer: self.layer, ..settings });
             layer.group = scene.group(group).map(|_| group)?;
             let blend = layer.blend;
-            layer.cells.iter_mut().try_for_each(|cells| cells.add_to(scene, Brush { tilesets, group, blend }))?;
-            for (object, piece) in std::mem::take(&mut layer.pieces) {
+            if let Some(cells) = &mut layer.cells {
+                cells.add_to(scene, Brush { tilesets, group, blend })?;
+            }
+            for LayerPiece { object, piece } in std::mem::take(&mut layer.pieces) {
                 let handle: Handle = match piece {
                     Piece::Images(images) => {
-                        let shown = |([atlas, image], sprite): ([usize; 2], _)| {
+                        let shown = |(ImageIndex { atlas, image }, sprite)| {
                             Ok(Sprite { image: scene.images(atlases[atlas])?[image], blend, ..sprite })
                         };
                         match images.into_iter().map(shown).collect::<Result<Vec<_>>>()? {
@@ -93,10 +99,10 @@ impl MapFile {
                         let id = scene.add(group, Sprite { image: look.image, blend, ..sprite })?;
                         tileset::animate(scene, look, |scene| scene.edit(id)).map(|()| id)?.into()
                     }
-                    Piece::Text(style @ [bold, italic], text) => {
+                    Piece::Text(style, text) => {
                         let font = fonts
                             .get(&style)
-                            .map_or_else(|| scene.add_font(Font::sans(bold, italic)), |&font| Ok(font))?;
+                            .map_or_else(|| scene.add_font(Font::sans(style.bold, style.italic)), |&font| Ok(font))?;
                         fonts.insert(style, font);
                         scene.add_text(group, &text.font(font).look(|look| look.blend(blend)))?.into()
                     }
@@ -107,5 +113,11 @@ impl MapFile {
             }
         }
         Ok(())
+    }
+}
+
+impl std::fmt::Debug for MapFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("MapFile").field("map", &self.map).finish_non_exhaustive()
     }
 }

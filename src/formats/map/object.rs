@@ -22,7 +22,7 @@ pub enum Shape {
     Point,
     /// A closed outline.
     Polygon(Vec<Vec2>),
-    /// An open one.
+    /// An open line through these points.
     Polyline(Vec<Vec2>),
     /// A tile, stretched to its size.
     Tile(Tile),
@@ -52,10 +52,10 @@ pub struct Object {
     pub rotation: f32,
     /// Whether the editor hides it.
     pub hidden: bool,
-    /// What it is.
+    /// The object's shape.
     pub shape: Shape,
-    /// Its own.
+    /// The object's custom properties.
     pub properties: Properties,
-    /// What draws it, if it is a tile or a text.
+    /// The sprite or text that draws the object, if it has a tile or is a text.
     pub handle: Option<Handle>,
 }

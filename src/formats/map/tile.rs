@@ -5,7 +5,7 @@
 pub struct Tile {
     /// The index of its tileset in the map.
     pub tileset: u16,
-    /// Its number in that.
+    /// The tile's number in its tileset.
     pub id: u32,
     /// Mirrors it left to right.
     pub flip_x: bool,

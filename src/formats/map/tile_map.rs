@@ -1,7 +1,7 @@
 //! A map in a scene.
 
 use super::cells::Brush;
-use super::layer::{Layer, Level};
+use super::layer::{FontStyle, Layer, Level};
 use super::tile::Tile;
 use super::tileset::Tileset;
 use crate::{AtlasId, Camera, Color, Error, FontId, Result, Scene};
@@ -25,15 +25,15 @@ use std::collections::HashMap;
 pub struct TileMap {
     /// The colour behind it, for [`Scene::background`], if it has one.
     pub background: Option<Color>,
-    /// Its levels.
+    /// The levels of an LDtk project. A Tiled map is one level.
     pub levels: Vec<Level>,
-    /// Those of all its levels, back to front.
+    /// The layers of all its levels, back to front.
     pub layers: Vec<Layer>,
-    /// Its tilesets.
+    /// The tilesets that [`Tile::tileset`] indexes.
     pub tilesets: Vec<Tileset>,
     pub(super) atlases: Vec<AtlasId>,
-    /// By whether it is bold, and italic.
-    pub(super) fonts: HashMap<[bool; 2], FontId>,
+    /// The built-in fonts that the map's texts use.
+    pub(super) fonts: HashMap<FontStyle, FontId>,
 }
 
 impl TileMap {
@@ -54,7 +54,7 @@ impl TileMap {
         })
     }
 
-    /// That layer.
+    /// The first layer with this name.
     pub fn layer(&self, name: &str) -> Result<&Layer> {
         self.find(name).map(|index| &self.layers[index])
     }
@@ -85,8 +85,20 @@ impl TileMap {
 
     /// Removes those of its groups, atlases and fonts that the scene still has.
     pub fn remove(self, scene: &mut Scene) {
-        self.layers.iter().for_each(|layer| _ = scene.remove_group(layer.group));
-        self.atlases.into_iter().for_each(|atlas| _ = scene.remove_atlas(atlas));
-        self.fonts.into_values().for_each(|font| _ = scene.remove_font(font));
+        for layer in &self.layers {
+            _ = scene.remove_group(layer.group);
+        }
+        for atlas in self.atlases {
+            _ = scene.remove_atlas(atlas);
+        }
+        for font in self.fonts.into_values() {
+            _ = scene.remove_font(font);
+        }
+    }
+}
+
+impl std::fmt::Debug for TileMap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("TileMap").field("levels", &self.levels).field("layers", &self.layers).finish_non_exhaustive()
     }
 }

@@ -15,14 +15,15 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
 pub struct TileData {
     /// Its class in Tiled.
     pub class: String,
-    /// Its own. From LDtk, `data` is its custom data, and `tags` lists its enum tags.
+    /// Its custom properties. From LDtk, `data` is its custom data, and `tags` lists its enum tags.
     pub properties: Properties,
     /// Its collision shapes in Tiled.
     pub objects: Vec<Object>,
 }
 
+/// The image of one tile, and its animation if it has one.
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct TileImage {
     id: u32,
     pub size: Vec2,
     pub image: ImageId,
@@ -33,34 +34,35 @@ pub struct Look {
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Tileset {
-    /// Its name.
+    /// Its name in the editor.
     pub name: String,
-    /// Its own.
+    /// The tileset's custom properties.
     pub properties: Properties,
     /// Those of its tiles that have any data, by number.
     pub tiles: BTreeMap<u32, TileData>,
-    /// Has its images and animations, named by their tiles' numbers. An LDtk tileset that nothing uses has none.
+    /// The atlas with the tileset's images and animations, which are named by their tiles' numbers. An LDtk tileset
+    /// that nothing uses has none.
     pub atlas: Option<AtlasId>,
-    /// Its index among the file's atlases.
+    /// The index of the tileset's atlas among those of the map file.
     pub(super) source: Option<usize>,
-    /// In order of number, which is that of the atlas's first images.
-    pub(super) looks: Vec<Look>,
+    /// The tiles' images, in order of tile number. The atlas starts with the same images in the same order.
+    pub(super) looks: Vec<TileImage>,
     pub(super) offset: Vec2,
     /// In a cell, a tile takes the cell's size.
     pub(super) fills_cell: bool,
     pub(super) keeps_aspect: bool,
     /// The pivot of its objects.
     pub(super) alignment: Option<Vec2>,
-    /// Why a tile cannot be drawn, or for `None`, why none can.
+    /// The errors for missing or damaged files, by the tile that needs them. The key `None` stands for all tiles.
     pub(super) lacks: BTreeMap<Option<u32>, DeferredError>,
 }
 
 impl Tileset {
-    /// Takes its tiles from the images of an atlas that numbers name, and adds that to the file's.
+    /// Makes a tile of each image of `atlas` that is named by a number, and adds the atlas to `atlases`.
     pub(super) fn use_atlas(&mut self, atlas: Atlas, atlases: &mut Vec<Atlas>) {
         let look = |image: crate::ImageInfo<'_>| {
             let size = image.size.map(|side| side as f32).into();
-            Some(Look { id: image.name.parse().ok()?, size, image: Zeroable::zeroed(), flipbook: None })
+            Some(TileImage { id: image.name.parse().ok()?, size, image: Zeroable::zeroed(), flipbook: None })
         };
         self.looks = atlas.images().map_while(look).collect();
         self.source = Some(atlases.len());
@@ -74,14 +76,16 @@ impl Tileset {
     }
 
     #[inline]
-    pub(super) fn look(&self, id: u32) -> Option<&Look> {
+    pub(super) fn look(&self, id: u32) -> Option<&TileImage> {
         self.index(id).map(|index| &self.looks[index])
     }
 
-    /// Takes the handles of its images and animations.
-    pub(super) fn join(&mut self, scene: &mut Scene, atlas: AtlasId) -> Result<()> {
+    /// Looks up the handles of the tiles' images once the atlas is in a scene, and adds their flipbooks.
+    pub(super) fn bind_to(&mut self, scene: &mut Scene, atlas: AtlasId) -> Result<()> {
         self.atlas = Some(atlas);
-        self.looks.iter_mut().zip(scene.images(atlas)?).for_each(|(look, &image)| look.image = image);
+        for (look, &image) in self.looks.iter_mut().zip(scene.images(atlas)?) {
+            look.image = image;
+        }
         for name in Vec::from_iter(scene.animations(atlas)?.iter().map(|one| one.name.clone())) {
             let flipbook = scene.add_flipbook(scene.animation(atlas, &name)?)?;
             if let Some(index) = name.parse().ok().and_then(|id| self.index(id)) {
@@ -93,7 +97,7 @@ impl Tileset {
 
     /// The sprite that shows a tile in a box with this top left and size.
     #[inline]
-    pub(super) fn sprite(&self, tile: Tile, look: &Look, [corner, size]: [Vec2; 2], hexagonal: bool) -> Sprite {
+    pub(super) fn sprite(&self, tile: Tile, look: &TileImage, corner: Vec2, size: Vec2, hexagonal: bool) -> Sprite {
         let scale = size / look.size;
         let scale = if self.keeps_aspect { Vec2::splat(scale.min_element()) } else { scale };
         let sprite = Sprite::new(look.image).at(corner + size / 2.0 + self.offset * scale).scale_xy(scale);
@@ -103,7 +107,7 @@ impl Tileset {
                 flipped.rotation(f32::from(u8::from(tile.diagonal) + 2 * u8::from(tile.third_turn)) * FRAC_PI_3)
             }
             (false, false) => flipped,
-            // Turned, it keeps its bottom left.
+            // A turned tile that is not square keeps its bottom left corner.
             (false, true) => {
                 let position = sprite.position + (size.y - size.x) / 2.0;
                 sprite.at(position).rotation(FRAC_PI_2).flip_x(tile.flip_y).flip_y(!tile.flip_x)
@@ -112,17 +116,17 @@ impl Tileset {
     }
 }
 
-/// A tile's tileset and look.
+/// Finds a tile's tileset and image.
 #[inline]
-pub fn find(tilesets: &[Tileset], tile: Tile) -> Result<(&Tileset, &Look)> {
+pub fn find(tilesets: &[Tileset], tile: Tile) -> Result<(&Tileset, &TileImage)> {
     let found = tilesets.get(usize::from(tile.tileset)).and_then(|tileset| Some((tileset, tileset.look(tile.id)?)));
     found.ok_or_else(|| Error::OutOfBounds(format!("the map has no tile {} in a tileset {}", tile.id, tile.tileset)))
 }
 
-/// Plays a tile's animation, if it has one, in step with all others: as if since the clock was at zero.
+/// Plays a tile's animation, if it has one, as if since the clock was at zero, so that all tiles keep time together.
 pub fn animate(
     scene: &mut Scene,
-    look: &Look,
+    look: &TileImage,
     edit: impl FnOnce(&mut Scene) -> Result<crate::SpriteMut<'_>>,
 ) -> Result<()> {
     let Some(flipbook) = look.flipbook else { return Ok(()) };
@@ -130,4 +134,10 @@ pub fn animate(
     let played = edit(scene).and_then(|mut sprite| sprite.play(flipbook).map(drop));
     scene.clock = now;
     played
+}
+
+impl std::fmt::Debug for Tileset {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Tileset").field("name", &self.name).field("atlas", &self.atlas).finish_non_exhaustive()
+    }
 }

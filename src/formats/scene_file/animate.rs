@@ -78,14 +78,14 @@ pub struct AnimateEntry {
 /// What a shape adds to its sprite's keys. A tween's goal gets the same, so that it means what the still key does.
 #[derive(Clone, Copy)]
 pub struct ShapePose {
-    /// From a line's start to its middle.
+    /// The offset from a line's start to its middle. It is zero for other shapes.
     pub offset: Vec2,
     pub scale: Vec2,
     pub rotation: f32,
 }
 
 impl ShapePose {
-    /// That of anything but a shape.
+    /// The pose of a text or node, which changes nothing.
     const NONE: Self = Self { offset: Vec2::ZERO, scale: Vec2::ONE, rotation: 0.0 };
 }
 
@@ -125,13 +125,21 @@ impl AnimateEntry {
                 animate.warn_of(key, "it is ignored, because it applies only to what `play` names");
             }
         }
-        self.position.iter().for_each(|tween| animate.within(".position", |subject| tween.review(subject)));
-        self.scale.iter().for_each(|tween| animate.within(".scale", |subject| tween.review(subject)));
-        self.rotation.iter().for_each(|tween| animate.within(".rotation", |subject| tween.review(subject)));
-        self.tint.iter().for_each(|tween| animate.within(".tint", |subject| tween.review(subject)));
+        if let Some(tween) = &self.position {
+            animate.within(".position", |subject| tween.review(subject));
+        }
+        if let Some(tween) = &self.scale {
+            animate.within(".scale", |subject| tween.review(subject));
+        }
+        if let Some(tween) = &self.rotation {
+            animate.within(".rotation", |subject| tween.review(subject));
+        }
+        if let Some(tween) = &self.tint {
+            animate.within(".tint", |subject| tween.review(subject));
+        }
     }
 
-    /// `flipbook` is the one that `play` names.
+    /// Starts a sprite's animations. `flipbook` is the one that `play` names.
     pub fn start_sprite(
         &self,
         file: &mut SceneFile,
@@ -140,7 +148,9 @@ impl AnimateEntry {
         shape: ShapePose,
     ) -> Result<()> {
         let mut edit = start!(self, file.scene.edit(id)?, shape);
-        flipbook.map(|flipbook| edit.play(self.playing(flipbook))).transpose()?;
+        if let Some(flipbook) = flipbook {
+            edit.play(self.playing(flipbook))?;
+        }
         self.lifetime.map_or(Ok(()), |seconds| file.scene.remove_after(id, seconds))
     }
 

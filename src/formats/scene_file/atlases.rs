@@ -40,7 +40,7 @@ struct GridEntry {
 }
 
 impl AtlasEntry {
-    /// `is_data` tells that a material reads it, so that its pixels are taken for numbers and not for colours.
+    /// Loads the atlas. `is_data` tells that a material reads it, so that its pixels are numbers and not colours.
     pub fn load(&self, file: &File<'_>, is_data: bool) -> Result<Atlas> {
         let context =
             file.context.color_profiles(self.color_profile.unwrap_or(file.context.converts_colors() && !is_data));

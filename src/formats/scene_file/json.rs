@@ -17,9 +17,9 @@ pub fn strict(text: &str) -> String {
 
 /// A member of an object that a later one with the same key overrides.
 pub struct Repeat {
-    /// The way to it from the root, such as `atlases.hero`.
+    /// The member's path from the root, such as `atlases.hero`.
     pub path: String,
-    /// From its key up to the key of the next member.
+    /// The bytes from the member's key up to the key of the next member.
     pub bytes: Range<usize>,
     /// The offset of the key that overrides it.
     pub again: usize,
@@ -27,7 +27,8 @@ pub struct Repeat {
 
 /// All overridden members, in the order of the text. The search ends at a syntax error.
 pub fn repeats(json: &str) -> Vec<Repeat> {
-    let (mut found, mut by_key) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut by_key = Vec::new();
     walk(json, |path, members| {
         by_key.clear();
         by_key.extend(0..members.len());
@@ -54,7 +55,7 @@ pub fn without(json: &str, repeats: &[Repeat]) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// A parser's error, after the way to the value at fault.
+/// The message for a parser's error, with the path of the value at fault in front.
 pub fn explain(json: &str, error: &serde_json::Error) -> String {
     let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let path = walk(&json[..json.floor_char_boundary(line_start + error.column())], |_, _| {});
@@ -73,12 +74,12 @@ pub fn explain(json: &str, error: &serde_json::Error) -> String {
 #[derive(Clone)]
 pub struct Member<'a> {
     pub key: Cow<'a, str>,
-    /// That of its opening quote.
+    /// The offset of the key's opening quote.
     pub offset: usize,
 }
 
-/// Visits each object as it ends, with the way to it and its members in order. If the text breaks off or is no JSON,
-/// it returns the way to the last value that was begun.
+/// Visits each object as it ends, with its path and its members in order. If the text breaks off or is no JSON,
+/// it returns the path of the last value that was begun.
 pub fn walk<'a>(json: &'a str, visit: impl FnMut(&str, &[Member<'a>])) -> String {
     let mut walker = Walker { json, path: String::new(), members: Vec::new(), visit };
     // Whoever parses the text for its values reports the same error.
@@ -96,7 +97,7 @@ fn push_key(path: &mut String, key: &str) {
 struct Walker<'a, F> {
     json: &'a str,
     path: String,
-    /// Those of all objects that are open, outermost first.
+    /// The members so far of all objects that are open, outermost first.
     members: Vec<Member<'a>>,
     visit: F,
 }
@@ -146,7 +147,8 @@ impl<'a, F: FnMut(&str, &[Member<'a>])> Visitor<'a> for &mut Walker<'a, F> {
     skip!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<(), A::Error> {
-        let (base, mut index) = (self.path.len(), 0);
+        let base = self.path.len();
+        let mut index = 0;
         while list.next_element_seed(Element { walker: &mut *self, base, index })?.is_some() {
             index += 1;
         }
@@ -155,7 +157,8 @@ impl<'a, F: FnMut(&str, &[Member<'a>])> Visitor<'a> for &mut Walker<'a, F> {
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<(), A::Error> {
-        let (base, first) = (self.path.len(), self.members.len());
+        let base = self.path.len();
+        let first = self.members.len();
         while let Some(quoted) = object.next_key::<&RawValue>()?.map(RawValue::get) {
             let key = if quoted.contains('\\') {
                 Cow::Owned(serde_json::from_str(quoted).map_err(A::Error::custom)?)

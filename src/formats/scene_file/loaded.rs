@@ -38,12 +38,12 @@ pub struct SceneFile {
     pub(super) names: GroupNames,
     /// The paths of its custom materials, by name.
     pub(super) shaders: HashMap<String, String>,
-    /// What overrides its own.
+    /// The size that the caller gave in place of the file's own, which a reload needs again.
     pub(super) size: Option<[u32; 2]>,
 }
 
 impl SceneFile {
-    /// What `find` makes of the atlas and name in `ATLAS` or `ATLAS/NAME`, unless it names no atlas.
+    /// Splits `ATLAS` or `ATLAS/NAME`, and runs `find` on the two parts. Returns `None` if there is no such atlas.
     fn in_atlas<T>(&self, reference: &str, find: impl Fn(AtlasId, &str) -> Result<T>) -> Option<Result<T>> {
         // Names on both sides may hold slashes of their own.
         let splits = reference.match_indices('/').map(|(slash, _)| (&reference[..slash], &reference[slash + 1..]));
@@ -69,6 +69,7 @@ impl SceneFile {
     }
 }
 
+/// The message for a name that is not among the `known` ones. `what` is their kind, such as "font".
 pub fn unknown<'a>(known: impl Iterator<Item = &'a String>, what: &str, name: &str) -> String {
     let mut names: Vec<_> = known.collect();
     names.sort();
@@ -80,12 +81,18 @@ pub fn find<T: Copy>(known: &HashMap<String, T>, what: &str, name: &str) -> Resu
     known.get(name).copied().ok_or_else(|| Error::UnknownName(unknown(known.keys(), what, name)))
 }
 
-/// What each name means. Any number of groups may share one.
+/// The groups that each name means. Any number of groups may share a name.
 #[derive(Default)]
 pub struct GroupNames {
-    /// Those of the file's groups, and `MAP/LAYER`.
+    /// The file's groups by name, and its maps' layers by `MAP/LAYER`.
     pub(super) groups: HashMap<String, Vec<GroupId>>,
-    /// Those of whole maps, which count only where no group has the name.
+    /// All layers of each named map. Such a name counts only where no group has it.
     pub(super) maps: HashMap<String, Vec<GroupId>>,
     pub(super) by_group: HashMap<GroupId, String>,
+}
+
+impl std::fmt::Debug for SceneFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("SceneFile").field("path", &self.document.path()).finish_non_exhaustive()
+    }
 }

@@ -67,7 +67,7 @@ impl MaterialEntry {
         })
     }
 
-    /// That of its own shader.
+    /// The path of a custom material's shader.
     pub fn path(&self) -> Option<&str> {
         if let Self::Custom(custom) = self { Some(&custom.path) } else { None }
     }

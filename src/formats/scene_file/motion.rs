@@ -130,7 +130,7 @@ impl NodeEntry {
         self.figure.as_ref().and(self.animate.play.as_deref())
     }
 
-    /// Once all nodes are there.
+    /// Sets up a node that has been added. All nodes must exist by then, since any may be its parent.
     pub fn fill_in(&self, file: &mut SceneFile, id: NodeId) -> Result<()> {
         let mut node = file.scene.edit_node(id)?;
         node.at(self.position)

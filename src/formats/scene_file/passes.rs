@@ -19,7 +19,8 @@ pub struct CameraEntry {
 
 impl CameraEntry {
     pub fn build(&self, size: [u32; 2]) -> Result<Camera> {
-        let (resolution, zoom) = (self.resolution.map(|sides| sides.map(|side| side.0)), self.zoom.unwrap_or(1.0));
+        let resolution = self.resolution.map(|sides| sides.map(|side| side.0));
+        let zoom = self.zoom.unwrap_or(1.0);
         let camera =
             Camera::with(size, self.projection).zoom(zoom).rotation(self.rotation).snap(self.snap).y_up(self.y_up);
         let camera = Camera { resolution, ..camera };

@@ -9,7 +9,7 @@ use crate::{Blend, Color, Error, Facing, Fill, FlipbookId, GroupId, Handle, Resu
 use serde::Deserialize;
 use std::borrow::Cow;
 
-/// Checked while it is parsed, so that an error has its line.
+/// A sprite whose keys go together. They are checked while it is parsed, so that an error has its line.
 #[derive(Deserialize)]
 #[serde(try_from = "Fields<'a>", bound(deserialize = "'de: 'a"))]
 pub struct SpriteEntry<'a>(Fields<'a>);
@@ -76,7 +76,7 @@ struct Fields<'a> {
     parent: Option<Box<ParentEntry>>,
 }
 
-/// Serde borrows a `Cow` only where it is a field of its own.
+/// A name that is borrowed from the text. Serde borrows a `Cow` only where it is a field of its own.
 #[derive(Deserialize)]
 #[serde(transparent)]
 struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
@@ -122,7 +122,8 @@ impl SpriteEntry<'_> {
         self.0.animate.is_none() && self.0.parent.is_none() && self.0.text.is_none()
     }
 
-    /// As a pattern for other sprites, which has no handle to animate. They will play `flipbook`, if there is one.
+    /// Builds the sprite as a pattern for those of an emitter, rig or compute step, which cannot be animated one by
+    /// one. `flipbook` is what they will play.
     pub fn build_still(&self, file: &mut SceneFile, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         if !self.is_still() {
             let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`";

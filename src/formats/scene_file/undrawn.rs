@@ -62,7 +62,8 @@ impl SceneFile {
             return;
         }
         let all = self.scene.groups();
-        let (mut drawn, mut excepted) = (HashSet::<GroupId>::new(), HashSet::<GroupId>::new());
+        let mut drawn = HashSet::<GroupId>::new();
+        let mut excepted = HashSet::<GroupId>::new();
         for pass in &self.scene.passes {
             match &pass.groups {
                 Selection::All => return,

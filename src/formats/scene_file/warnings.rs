@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 struct Warning {
-    /// The way to the object at fault, such as `groups[2]`.
+    /// The path of the object at fault, such as `groups[2]`.
     object: String,
     /// The key at fault, unless it is the whole object.
     key: Option<&'static str>,
@@ -20,7 +20,7 @@ pub struct Warnings(Vec<Warning>);
 /// An object of the file that is being checked.
 pub struct Subject<'a> {
     warnings: &'a mut Warnings,
-    /// It is written out only if there is a warning, because a file may have millions of objects.
+    /// The object's path. It is formatted only if there is a warning, because a file may have millions of objects.
     path: fmt::Arguments<'a>,
 }
 
@@ -35,9 +35,9 @@ impl Subject<'_> {
         self.warnings.0.push(Warning { object: self.path.to_string(), key: Some(key), cause: cause.to_string() });
     }
 
-    /// Checks an object within it. `step` continues the path, as `.sprites[3]` does.
-    pub fn within(&mut self, step: impl Display, check: impl FnOnce(&mut Subject<'_>)) {
-        check(&mut self.warnings.about(format_args!("{}{step}", self.path)));
+    /// Checks an object within it. `suffix` continues the path, as `.sprites[3]` does.
+    pub fn within(&mut self, suffix: impl Display, check: impl FnOnce(&mut Subject<'_>)) {
+        check(&mut self.warnings.about(format_args!("{}{suffix}", self.path)));
     }
 }
 
@@ -46,7 +46,7 @@ impl Warnings {
         Subject { warnings: self, path }
     }
 
-    /// Hands them to the file's loader. `json` is the file's text as it was parsed.
+    /// Gives the warnings, each with its line. `json` is the file's text as it was parsed.
     pub fn report(self, source: &File<'_>, json: &str) {
         if self.0.is_empty() {
             return;

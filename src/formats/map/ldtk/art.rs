@@ -4,6 +4,7 @@ use super::schema::{self, Definitions, Level};
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::formats::file::File;
+use crate::formats::map::layer::ImageIndex;
 use crate::formats::map::tileset::Tileset;
 use crate::formats::pictures;
 use crate::{Atlas, Error, Result, RgbaImage, limits};
@@ -11,14 +12,14 @@ use glam::UVec2;
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-/// What becomes one atlas.
-struct Sheet {
+/// A picture and the parts that are cut from it, which become one atlas.
+struct SourcePicture {
     page: Page,
     cuts: Vec<Cut>,
     parts: HashMap<[u32; 4], usize>,
 }
 
-impl Sheet {
+impl SourcePicture {
     fn new(picture: RgbaImage) -> Self {
         Self { page: Page::straight(picture), cuts: Vec::new(), parts: HashMap::new() }
     }
@@ -33,7 +34,7 @@ impl Sheet {
 /// A tileset that has a picture.
 #[derive(Clone, Copy)]
 pub struct Loaded {
-    /// Among the map's tilesets.
+    /// The tileset's index among those of the map.
     pub index: u16,
     pub sheet: usize,
     pub tile_side: f32,
@@ -41,8 +42,8 @@ pub struct Loaded {
 }
 
 pub struct Art {
-    /// The first is one white texel.
-    sheets: Vec<Sheet>,
+    /// The pictures. The first is one white texel, for plain colours.
+    sheets: Vec<SourcePicture>,
     tilesets: Vec<Tileset>,
     pub by_uid: HashMap<i64, Loaded>,
     /// The sheets of levels' backgrounds, by path.
@@ -97,11 +98,11 @@ impl Art {
         let sheet = |(what, path): &(String, PathBuf)| {
             File::binary(file.context, path)
                 .and_then(|file| pictures::as_in_map_editors(&file, None))
-                .map(Sheet::new)
+                .map(SourcePicture::new)
                 .map_err(|error| file.error(error.at(what)))
         };
-        let mut sheets: Vec<Sheet> = file.context.read_each(&named, sheet)?;
-        sheets.insert(0, Sheet::new(RgbaImage::from_pixel(1, 1, [255; 4].into())));
+        let mut sheets: Vec<SourcePicture> = file.context.read_each(&named, sheet)?;
+        sheets.insert(0, SourcePicture::new(RgbaImage::from_pixel(1, 1, [255; 4].into())));
 
         let mut by_uid = HashMap::new();
         for (&(index, tileset, ref path), sheet) in tilesets.iter().zip(1..) {
@@ -128,14 +129,14 @@ impl Art {
         Ok(Self { sheets, tilesets: definitions.tilesets.iter().map(tileset).collect(), by_uid, backgrounds })
     }
 
-    /// The indices of the atlas and image that a rectangle of a sheet will be. `None` is all of it.
-    pub fn part(&mut self, index: usize, rect: Option<[u32; 4]>) -> [usize; 2] {
+    /// Cuts a rectangle from a picture, unless it was cut before, and returns its image. `None` is the whole picture.
+    pub fn part(&mut self, index: usize, rect: Option<[u32; 4]>) -> ImageIndex {
         let sheet = &mut self.sheets[index];
         let rect @ [x, y, width, height] = rect.unwrap_or(sheet.page.rect(0));
         let image =
             sheet.parts.get(&rect).copied().unwrap_or_else(|| sheet.cut(format!("{width}x{height}+{x}+{y}"), rect));
         sheet.parts.insert(rect, image);
-        [index, image]
+        ImageIndex { atlas: index, image }
     }
 
     pub fn size(&self, sheet: usize) -> glam::Vec2 {

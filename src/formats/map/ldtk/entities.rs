@@ -10,12 +10,13 @@ pub fn alpha(opacity: f32) -> u8 {
     (opacity * 255.0).round() as u8
 }
 
-/// `None` unless it has a tile, from a tileset that has a picture.
+/// The sprites for an entity. Returns `None` unless it has a tile from a tileset that has a picture.
 pub fn piece(entity: &Entity, definition: &EntityDefinition, art: &mut Art) -> Option<Piece> {
     let tile = entity.tile?;
-    let (sheet, rect) =
-        (art.by_uid.get(&tile.tileset_uid)?.sheet, [tile.x, tile.y, tile.w.max(1), tile.h.max(1)].map(u32::from));
-    let (size, own) = (Vec2::new(entity.width, entity.height), Vec2::new(rect[2] as f32, rect[3] as f32));
+    let sheet = art.by_uid.get(&tile.tileset_uid)?.sheet;
+    let rect = [tile.x, tile.y, tile.w.max(1), tile.h.max(1)].map(u32::from);
+    let size = Vec2::new(entity.width, entity.height);
+    let own = Vec2::new(rect[2] as f32, rect[3] as f32);
     let tint = Color::WHITE.with_alpha(alpha(definition.tile_opacity.unwrap_or(1.0)));
     let sprite = Sprite::new(Zeroable::zeroed()).at(entity.px).pivot(entity.pivot).tint(tint);
     // What does not fit is cut off evenly around the pivot.

@@ -4,9 +4,9 @@ use super::art::Art;
 use super::entities::{self, alpha};
 use super::schema::{self, Definitions, EntityDefinition, Field, LayerDefinition};
 use crate::formats::file::File;
-use crate::formats::map::cells::{Cells, Placed};
+use crate::formats::map::cells::{Cells, Nudge, Placed};
 use crate::formats::map::lattice::Lattice;
-use crate::formats::map::layer::{Layer, Level, Piece};
+use crate::formats::map::layer::{GroupSettings, IntGrid, Layer, LayerPiece, Level, Piece};
 use crate::formats::map::object::{Object, Properties};
 use crate::formats::map::tile::Tile;
 use crate::{Affine2, Color, Error, Group, Result, Sprite, Tiling, Vec2, limits};
@@ -29,8 +29,9 @@ fn properties(fields: Vec<Field>) -> Properties {
 }
 
 /// A layer's group without parallax, and with it. `clip` cuts it to its level.
-fn groups(layer: &schema::Layer, definition: &LayerDefinition, level: &Level, clip: bool) -> [Group; 2] {
-    let (size, offset) = (level.size.as_vec2(), Vec2::new(layer.offset_x, layer.offset_y));
+fn groups(layer: &schema::Layer, definition: &LayerDefinition, level: &Level, clip: bool) -> GroupSettings {
+    let size = level.size.as_vec2();
+    let offset = Vec2::new(layer.offset_x, layer.offset_y);
     let around = |origin: Vec2, scale: f32| Group {
         origin: level.corner + origin.as_dvec2(),
         transform: Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, offset * scale - origin),
@@ -38,11 +39,12 @@ fn groups(layer: &schema::Layer, definition: &LayerDefinition, level: &Level, cl
         ..Group::new().tint(Color::WHITE.with_alpha(alpha(layer.opacity))).visible(layer.visible != Some(false))
     };
     let parallax = 1.0 - Vec2::new(definition.parallax_factor_x, definition.parallax_factor_y);
-    let moving = match definition.parallax_scaling || parallax == Vec2::ONE {
-        true => around(Vec2::ZERO, parallax.x.max(0.01)),
-        false => around(size / 2.0, 1.0),
+    let moving = if definition.parallax_scaling || parallax == Vec2::ONE {
+        around(Vec2::ZERO, parallax.x.max(0.01))
+    } else {
+        around(size / 2.0, 1.0)
     };
-    [around(Vec2::ZERO, 1.0), moving.parallax(parallax)]
+    GroupSettings { still: around(Vec2::ZERO, 1.0), with_parallax: moving.parallax(parallax) }
 }
 
 impl<'a> Builder<'a> {
@@ -55,17 +57,17 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(self) -> (Vec<Level>, Vec<Layer>, Art) {
-        self.left_out
-            .iter()
-            .for_each(|(reason, names)| self.file.warn(format!("{reason}: {:?}", Vec::from_iter(names))));
+        for (reason, names) in &self.left_out {
+            self.file.warn(format!("{reason}: {:?}", Vec::from_iter(names)));
+        }
         (self.levels, self.layers, self.art)
     }
 
     pub fn level(&mut self, world: String, corner: DVec2, mut from: schema::Level) -> Result<()> {
-        let (size, properties) =
-            (DVec2::new(from.px_wid.into(), from.px_hei.into()), properties(std::mem::take(&mut from.field_instances)));
-        let (level, first) =
-            (Level { name: from.identifier.clone(), world, corner, size, properties }, self.layers.len());
+        let size = DVec2::new(from.px_wid.into(), from.px_hei.into());
+        let properties = properties(std::mem::take(&mut from.field_instances));
+        let level = Level { name: from.identifier.clone(), world, corner, size, properties };
+        let first = self.layers.len();
         let background = self.background(&from, &level);
         self.layers.push(background);
         let layers = from.layer_instances.unwrap_or_default();
@@ -75,19 +77,24 @@ impl<'a> Builder<'a> {
             self.layers.push(layer);
         }
         Error::check_limit("groups", self.layers.len(), limits::GROUPS).map_err(|error| self.file.error(error))?;
-        self.layers[first..].iter_mut().for_each(|layer| layer.level = self.levels.len());
+        for layer in &mut self.layers[first..] {
+            layer.level = self.levels.len();
+        }
         self.levels.push(level);
         Ok(())
     }
 
     fn background(&mut self, from: &schema::Level, level: &Level) -> Layer {
-        let (sprite, size) = (Sprite::new(Zeroable::zeroed()).pivot(Vec2::ZERO), level.size.as_vec2());
+        let sprite = Sprite::new(Zeroable::zeroed()).pivot(Vec2::ZERO);
+        let size = level.size.as_vec2();
         let mut sprites = vec![(self.art.part(0, None), sprite.scale_xy(size).tint(from.color))];
         if let Some((&sheet, placing)) =
             from.bg_rel_path.as_ref().and_then(|path| self.art.backgrounds.get(path)).zip(from.placing.as_ref())
         {
-            let (whole, [x, y, width, height]) = (self.art.size(sheet), placing.crop_rect);
-            let (start, kept) = (Vec2::new(x, y), Vec2::new(width, height));
+            let whole = self.art.size(sheet);
+            let [x, y, width, height] = placing.crop_rect;
+            let start = Vec2::new(x, y);
+            let kept = Vec2::new(width, height);
             // The editor shows whole texels of the part, and begins with the fraction.
             let [start, end] = [start, start + kept.floor()].map(|edge| edge / whole);
             let sprite = sprite.crop([start.x, start.y, end.x, end.y]);
@@ -99,30 +106,37 @@ impl<'a> Builder<'a> {
             };
             sprites.push((self.art.part(sheet, None), sprite));
         }
-        let mut layer = Layer::new("background".into(), [Group::new().origin(level.corner); 2]);
-        layer.pieces.push((None, Piece::Images(sprites)));
+        let still = Group::new().origin(level.corner);
+        let mut layer = Layer::new("background".into(), GroupSettings { still, with_parallax: still });
+        layer.pieces.push(LayerPiece { object: None, piece: Piece::Images(sprites) });
         layer
     }
 
     /// A layer's tiles, and whether any reaches past its level.
     fn cells(&mut self, from: &schema::Layer, definition: &LayerDefinition, level: &Level) -> (Cells, bool) {
-        let (grid, loaded) =
-            (i32::from(from.grid.get()), from.tileset.and_then(|uid| self.art.by_uid.get(&uid).copied()));
+        let grid = i32::from(from.grid.get());
+        let loaded = from.tileset.and_then(|uid| self.art.by_uid.get(&uid).copied());
         let anchor = DVec2::new(definition.tile_pivot_x, definition.tile_pivot_y);
-        let (mut placed, mut nudges, mut overflows) = (Vec::new(), Vec::new(), false);
+        let mut placed = Vec::new();
+        let mut nudges = Vec::new();
+        let mut overflows = false;
         for tile in from.auto_layer_tiles.iter().chain(&from.grid_tiles) {
             let Some(loaded) = loaded.filter(|loaded| tile.t < loaded.tiles) else {
                 self.leave_out("tiles that no tileset has a picture for are left out of the layers", &from.name);
                 continue;
             };
-            let (at, flips, spare) =
-                (IVec2::from(tile.px), [tile.f & 1 != 0, tile.f & 2 != 0], grid as f32 - loaded.tile_side);
+            let at = IVec2::from(tile.px);
+            let flips = [tile.f & 1 != 0, tile.f & 2 != 0];
+            let spare = grid as f32 - loaded.tile_side;
             let cell = at.saturating_add(IVec2::splat(grid / 2)).div_euclid(IVec2::splat(grid));
             // A tile of another size is mirrored within its cell.
             let mirrored = Vec2::select(flips.into(), (1.0 - 2.0 * anchor.as_vec2()) * spare, Vec2::ZERO);
             let corner = at.as_vec2() + anchor.as_vec2() * spare + mirrored + Vec2::new(from.offset_x, from.offset_y);
             overflows |= corner.min_element() < 0.0 || (corner + loaded.tile_side).cmpgt(level.size.as_vec2()).any();
-            nudges.push((at.as_vec2() - cell.as_vec2() * grid as f32 + mirrored, alpha(tile.a.unwrap_or(1.0))));
+            nudges.push(Nudge {
+                offset: at.as_vec2() - cell.as_vec2() * grid as f32 + mirrored,
+                alpha: alpha(tile.a.unwrap_or(1.0)),
+            });
             placed.push(Placed {
                 cell: cell.into(),
                 tile: Some(Tile { flip_x: flips[0], flip_y: flips[1], ..Tile::new(loaded.index, tile.t) }),
@@ -140,7 +154,9 @@ impl<'a> Builder<'a> {
 
     /// An IntGrid's values in their colours, with a sprite for each run of equal ones.
     fn colors(&mut self, from: &schema::Layer, definition: &LayerDefinition) -> Piece {
-        let (white, grid, mut sprites) = (self.art.part(0, None), f32::from(from.grid.get()), Vec::new());
+        let white = self.art.part(0, None);
+        let grid = f32::from(from.grid.get());
+        let mut sprites = Vec::new();
         for (row, values) in from.int_grid_csv.chunks(from.columns.max(1)).enumerate() {
             let mut column = 0;
             for run in values.chunk_by(PartialEq::eq) {
@@ -161,16 +177,18 @@ impl<'a> Builder<'a> {
         let definition = layers.iter().find(|layer| Some(layer.uid) == from.layer_def_uid).unwrap_or(&plain);
         let (cells, overflows) = self.cells(&from, definition, level);
         let mut layer = Layer::new(from.name.clone(), groups(&from, definition, level, overflows));
-        let visible = layer.settings[0].visible;
+        let visible = layer.settings.still.visible;
         if from.tileset.is_none() && from.int_grid_csv.iter().any(|&value| value != 0) {
-            layer.pieces.push((None, self.colors(&from, definition)));
-            // Beside tiles it is collision data or a source of rules, which LDtk leaves out of its own pictures.
+            layer.pieces.push(LayerPiece { object: None, piece: self.colors(&from, definition) });
+            // In a level with tiles, a bare IntGrid is collision data or feeds rules, and LDtk exports no picture of it.
             if visible && has_tiles {
-                layer.settings.iter_mut().for_each(|group| group.visible = false);
+                layer.settings.still.visible = false;
+                layer.settings.with_parallax.visible = false;
                 self.leave_out("IntGrid layers without tiles are hidden", &from.name);
             }
         }
-        (layer.cells, layer.values) = ((from.kind != "Entities").then_some(cells), (from.columns, from.int_grid_csv));
+        layer.cells = (from.kind != "Entities").then_some(cells);
+        layer.values = IntGrid { columns: from.columns, values: from.int_grid_csv };
 
         let plain = EntityDefinition::default();
         for entity in from.entity_instances {
@@ -179,7 +197,7 @@ impl<'a> Builder<'a> {
                 entities.iter().find(|one| Some(one.uid) == entity.def_uid).unwrap_or(&plain),
                 &mut self.art,
             ) {
-                Some(piece) => layer.pieces.push((Some(layer.objects.len()), piece)),
+                Some(piece) => layer.pieces.push(LayerPiece { object: Some(layer.objects.len()), piece }),
                 None if !visible => {}
                 None if entity.tile.is_some() => self.leave_out(
                     "entities whose tiles are LDtk's own icons, or have no picture, are not drawn",

@@ -35,7 +35,8 @@ pub fn project(root: &Node<'_>) -> Result<Project> {
     Ok(Project { bg_color: root.optional("bgColor", COLOR), defs, worlds })
 }
 
-/// A list of small values that may be very long. It is taken apart only if one of them is wrong.
+/// Parses a list of small values that may be very long. Only if that fails is it parsed entry by entry, and then
+/// `stand_in` may replace each wrong one.
 fn values<T: DeserializeOwned>(node: &Node<'_>, key: &str, mut stand_in: impl FnMut() -> Option<T>) -> Vec<T> {
     let file = node.place.file;
     let one = |raw: &RawValue| {
@@ -49,7 +50,7 @@ fn values<T: DeserializeOwned>(node: &Node<'_>, key: &str, mut stand_in: impl Fn
     })
 }
 
-/// The same, where nothing takes the place of a wrong value.
+/// Parses a list as [`values`] does, and leaves out wrong entries.
 fn list<T: DeserializeOwned>(node: &Node<'_>, key: &str) -> Vec<T> {
     values(node, key, || None)
 }

@@ -58,7 +58,7 @@ pub struct EntityDefinition {
     pub size: Vec2,
     pub tile_render_mode: TileMode,
     pub tile_opacity: Option<f32>,
-    /// Top, right, bottom and left.
+    /// The widths of the top, right, bottom and left borders.
     pub nine_slice_borders: Vec<u16>,
 }
 
@@ -104,7 +104,7 @@ pub struct Level {
     pub placing: Option<Placing>,
     pub external_rel_path: Option<String>,
     pub field_instances: Vec<Field>,
-    /// Front to back. `None` if they are in a file of their own.
+    /// The level's layers, front to back. It is `None` if they are in a file of their own.
     pub layer_instances: Option<Vec<Layer>>,
 }
 

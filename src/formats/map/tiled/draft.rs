@@ -3,20 +3,30 @@
 use super::numbering::{NUMBER_BITS, Numbering, gid};
 use super::values;
 use crate::formats::causes::DeferredError;
+use crate::formats::map::layer::FontStyle;
 use crate::formats::map::object::{Object, Shape};
 use crate::formats::map::tileset::Tileset;
 use crate::formats::tree::{self, Node};
 use crate::{Align, Color, FontId, Result, Text, Vec2};
 
-/// An object with what only drawing it needs.
+/// An object as it is read, with the settings that only drawing it needs.
 #[derive(Clone, Default)]
 pub struct Draft {
     pub object: Object,
     pub opacity: Option<f64>,
-    /// Whether it is bold, italic and wrapped; its box's point that it keeps to; and itself.
-    pub text: Option<([bool; 3], Vec2, Text<'static>)>,
+    pub text: Option<TextDraft>,
     /// The error for a file that it needs, and that is missing or damaged.
     pub lack: Option<DeferredError>,
+}
+
+/// The text of a text object, which has no position yet.
+#[derive(Clone)]
+pub struct TextDraft {
+    pub style: FontStyle,
+    pub wraps: bool,
+    /// The point of the object's box, as a fraction, to which the text is aligned.
+    pub pivot: Vec2,
+    pub text: Text<'static>,
 }
 
 fn points(node: &Node<'_>, key: &str) -> Result<Option<Vec<Vec2>>> {
@@ -54,15 +64,17 @@ impl Draft {
         if is("underline")? || is("strikeout")? {
             node.place.warn("the line under or through the text is left out");
         }
-        self.text = Some(([is("bold")?, is("italic")?, is("wrap")?], pivot, text.align(align).pivot(pivot)));
+        let style = FontStyle { bold: is("bold")?, italic: is("italic")? };
+        self.text = Some(TextDraft { style, wraps: is("wrap")?, pivot, text: text.align(align).pivot(pivot) });
         self.object.shape = Shape::Text(string);
         Ok(())
     }
 
-    /// Takes what a node says over what it has.
+    /// Overrides the draft, which may come from a template, with the values that an object's node has.
     pub fn read(mut self, node: &Node<'_>, numbering: &Numbering, tilesets: &[Tileset]) -> Result<Self> {
         let object = &mut self.object;
-        (object.id, object.position) = (node.string("id"), node.pair(["x", "y"], 0.0)?.as_vec2());
+        object.id = node.string("id");
+        object.position = node.pair(["x", "y"], 0.0)?.as_vec2();
         object.stored_position = object.position;
         object.name = Some(node.string("name")).filter(|name| !name.is_empty()).unwrap_or(object.name.clone());
         object.class = values::class(node).unwrap_or(object.class.clone());

@@ -3,7 +3,7 @@
 use super::reader::Reader;
 use super::values::{self, DEPTH, Image};
 use crate::formats::map::lattice;
-use crate::formats::map::layer::{Layer, Piece};
+use crate::formats::map::layer::{GroupSettings, ImageIndex, Layer, LayerPiece, Piece};
 use crate::formats::tree::Node;
 use crate::{Affine2, Atlas, Blend, Color, Error, Group, Result, Sprite, Vec2, Vec4, limits};
 use bytemuck::Zeroable;
@@ -12,6 +12,7 @@ use glam::DVec2;
 /// A repeating image reaches this far around its layer's origin, and further by the map's size.
 const REPEAT_REACH: f64 = 16_384.0;
 
+/// The settings that a layer has together with the group layers around it.
 #[derive(Clone, Copy)]
 pub struct Inherited {
     parent: Option<usize>,
@@ -51,22 +52,21 @@ impl Inherited {
         }
     }
 
-    /// Without parallax, and with it.
-    fn groups(&self, parallax_origin: DVec2) -> [Group; 2] {
+    /// The settings of the scene's group for a layer.
+    fn groups(&self, parallax_origin: DVec2) -> GroupSettings {
         let [r, g, b, a] = (self.tint * 255.0).round().to_array().map(|channel| channel as u8);
         let around = |origin: DVec2| {
             let transform = Affine2::from_translation((lattice::round_halves_up(self.offset) - origin).as_vec2());
             Group::new().origin(origin).transform(transform).tint(Color { r, g, b, a }).visible(self.visible)
         };
         let still = around(DVec2::ZERO);
-        [
-            still,
-            if self.parallax == DVec2::ONE { still } else { around(parallax_origin).parallax(self.parallax.as_vec2()) },
-        ]
+        let with_parallax =
+            if self.parallax == DVec2::ONE { still } else { around(parallax_origin).parallax(self.parallax.as_vec2()) };
+        GroupSettings { still, with_parallax }
     }
 }
 
-/// `None` leaves it to the layer's group.
+/// A layer's own blend mode, or `None` if it inherits that of its group layer.
 fn blend(node: &Node<'_>) -> Option<Blend> {
     Some(match &*node.string("mode") {
         "" | "normal" => return None,
@@ -87,22 +87,28 @@ impl Reader {
         }
         for node in parent.optional_list(&["layer", "objectgroup", "imagelayer", "group"], "layers") {
             Error::check_limit("groups", self.layers.len() + 1, limits::GROUPS).map_err(|error| node.error(error))?;
-            let (mut own, declared) = (inherited.with(&node), node.string("type"));
+            let mut own = inherited.with(&node);
+            let declared = node.string("type");
             let kind = node.tag().unwrap_or(&declared);
             // Before Tiled 0.15, an image layer had a position and no offset.
             if kind == "imagelayer" && node.text("offsetx").is_none() {
                 own.offset += node.optional_pair(["x", "y"], 0.0);
             }
             let mut layer = Layer::new(node.string("name"), own.groups(self.parallax_origin));
-            (layer.class, layer.properties) = (node.string("class"), values::optional_properties(&node));
-            (layer.parent, layer.blend) = (own.parent, own.blend);
+            layer.class = node.string("class");
+            layer.properties = values::optional_properties(&node);
+            layer.parent = own.parent;
+            layer.blend = own.blend;
             match kind {
                 "layer" | "tilelayer" => {
                     layer.cells = Some(self.cells(&node, own.visible)?);
-                    self.offsets = [self.offsets[0].min(own.offset.floor()), self.offsets[1].max(own.offset.ceil())];
+                    self.offsets.low = self.offsets.low.min(own.offset.floor());
+                    self.offsets.high = self.offsets.high.max(own.offset.ceil());
                 }
                 "objectgroup" => self.objects(&node, &mut layer)?,
-                "imagelayer" => layer.pieces.extend(self.image(&node, own)?.map(|piece| (None, piece))),
+                "imagelayer" => {
+                    layer.pieces.extend(self.image(&node, own)?.map(|piece| LayerPiece { object: None, piece }))
+                }
                 "group" => {}
                 other => node.place.warn(format!("the layer {:?} is left out: its type is {other:?}", layer.name)),
             }
@@ -133,13 +139,14 @@ impl Reader {
 
     fn image(&mut self, node: &Node<'_>, Inherited { offset, visible, .. }: Inherited) -> Result<Option<Piece>> {
         let Some(atlas) = self.picture(node, visible)? else { return Ok(None) };
-        let (size, mut corner) = (DVec2::from(self.tilesets.atlases[atlas].pages[0].size.map(f64::from)), DVec2::ZERO);
+        let size = DVec2::from(self.tilesets.atlases[atlas].pages[0].size.map(f64::from));
+        let mut corner = DVec2::ZERO;
         for (axis, key) in ["repeatx", "repeaty"].into_iter().enumerate() {
             if node.or_ignore(node.flag(key)) == Some(true) {
                 corner[axis] = -((REPEAT_REACH + self.extent) / size[axis]).ceil() * size[axis];
             } else {
-                self.images[0][axis] = self.images[0][axis].min(offset[axis]);
-                self.images[1][axis] = self.images[1][axis].max(offset[axis] + size[axis]);
+                self.images.low[axis] = self.images.low[axis].min(offset[axis]);
+                self.images.high[axis] = self.images.high[axis].max(offset[axis] + size[axis]);
             }
         }
         let sprite = Sprite::new(Zeroable::zeroed()).pivot(Vec2::ZERO).at(corner.as_vec2());
@@ -149,6 +156,6 @@ impl Reader {
         } else {
             sprite.tiled(crate::Tiling::new((size - 2.0 * corner).as_vec2()).wrap(wrap))
         };
-        Ok(Some(Piece::Images(vec![([atlas, 0], sprite)])))
+        Ok(Some(Piece::Images(vec![(ImageIndex { atlas, image: 0 }, sprite)])))
     }
 }

@@ -19,7 +19,7 @@ use super::tile_map::TileMap;
 use crate::Result;
 use crate::formats::tree::Node;
 use glam::{DVec2, IVec2, UVec2};
-use reader::Reader;
+use reader::{Bounds, Reader};
 use std::collections::HashMap;
 use tilesets::Tilesets;
 
@@ -66,12 +66,16 @@ impl Reader {
             [IVec2::ZERO, UVec2::from(root.counts(["width", "height"])?).as_ivec2() - 1]
         };
         let [low, high] = self.lattice.bounds(first, last);
-        Ok([(low.min(self.images[0]) + self.offsets[0]).floor(), (high.max(self.images[1]) + self.offsets[1]).ceil()])
+        Ok([
+            (low.min(self.images.low) + self.offsets.low).floor(),
+            (high.max(self.images.high) + self.offsets.high).ceil(),
+        ])
     }
 }
 
 pub fn read(root: &Node<'_>) -> Result<MapFile> {
-    let (lattice, mut tilesets) = (lattice(root)?, Tilesets::default());
+    let lattice = lattice(root)?;
+    let mut tilesets = Tilesets::default();
     let mut reader = Reader {
         lattice,
         parallax_origin: root.optional_pair(["parallaxoriginx", "parallaxoriginy"], 0.0),
@@ -84,8 +88,8 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
         layers: Vec::new(),
         tiles: 0,
         shapes: 0,
-        offsets: [DVec2::ZERO; 2],
-        images: [DVec2::MAX, DVec2::MIN],
+        offsets: Bounds { low: DVec2::ZERO, high: DVec2::ZERO },
+        images: Bounds { low: DVec2::MAX, high: DVec2::MIN },
     };
     reader.layers_in(root, layers::Inherited::default())?;
     root.place.file.check_usable(reader.layers.iter().any(Layer::has_content))?;

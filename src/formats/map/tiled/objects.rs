@@ -1,12 +1,12 @@
 //! Tiled's objects, and the templates that they start from.
 
-use super::draft::Draft;
+use super::draft::{Draft, TextDraft};
 use super::reader::Reader;
 use super::values;
 use crate::formats::causes::DeferredError;
 use crate::formats::file::File;
 use crate::formats::map::lattice::{self, Orientation};
-use crate::formats::map::layer::{Layer, Piece};
+use crate::formats::map::layer::{Layer, LayerPiece, Piece};
 use crate::formats::map::object::Shape;
 use crate::formats::map::tileset;
 use crate::formats::tree::Node;
@@ -29,10 +29,11 @@ impl Reader {
         self.templates[&*name].clone()
     }
 
-    /// Puts an object where it is drawn, and gives what draws it.
+    /// Moves an object to where it is drawn, and returns the piece that draws it, if it is a tile or a text.
     fn finish(&self, Draft { object, opacity, text, .. }: &mut Draft) -> Result<Option<Piece>> {
         let position = self.lattice.project(object.position.as_dvec2()).as_vec2();
-        let (turn, opacity) = (Vec2::from_angle(object.rotation), opacity.unwrap_or(1.0));
+        let turn = Vec2::from_angle(object.rotation);
+        let opacity = opacity.unwrap_or(1.0);
         let faded = |tint: Color| tint.with_alpha((f64::from(tint.a) * opacity).round() as u8);
         object.position = position;
         match (&mut object.shape, text.take()) {
@@ -48,7 +49,7 @@ impl Reader {
                 let corner = -object.pivot * object.size;
                 let placed = (position + corner).as_dvec2();
                 let corner = corner + (lattice::round_halves_up(placed) - placed).as_vec2();
-                let sprite = tileset.sprite(tile, look, [corner, object.size], self.lattice.is_hexagonal());
+                let sprite = tileset.sprite(tile, look, corner, object.size, self.lattice.is_hexagonal());
                 // Its pivot goes to the object's position, about which it turns.
                 let mirror = Vec2::select([sprite.flip_x, sprite.flip_y].into(), -Vec2::ONE, Vec2::ONE);
                 let pivot = 0.5
@@ -56,15 +57,17 @@ impl Reader {
                 let sprite = sprite.pivot(pivot).at(position).rotation(sprite.rotation + object.rotation);
                 Ok(Some(Piece::Tile(tile, sprite.tint(faded(Color::WHITE)).hidden(object.hidden))))
             }
-            (Shape::Text(_), Some(([bold, italic, wraps], pivot, text))) => {
+            (Shape::Text(_), Some(TextDraft { style, wraps, pivot, text })) => {
                 let text = if wraps && object.size.x > 0.0 { text.wrap(object.size.x) } else { text };
                 let text = text.at((position + turn.rotate(pivot * object.size)).round());
                 let text =
                     text.look(|look| look.rotation(object.rotation).tint(faded(look.tint)).hidden(object.hidden));
-                Ok(Some(Piece::Text([bold, italic], text.into())))
+                Ok(Some(Piece::Text(style, text.into())))
             }
             (Shape::Polygon(points) | Shape::Polyline(points), _) => {
-                points.iter_mut().for_each(|point| *point = self.lattice.projection().as_mat2() * *point);
+                for point in points {
+                    *point = self.lattice.projection().as_mat2() * *point;
+                }
                 Ok(None)
             }
             _ => Ok(None),
@@ -76,12 +79,15 @@ impl Reader {
         for node in group.optional_list(&["object"], "objects") {
             let draft = self.template(&node).read(&node, &self.numbering, &self.tilesets.all);
             let Some(mut draft) = file.or_leave_out("the object", draft) else { continue };
-            let visible = layer.settings[0].visible && !draft.object.hidden;
-            draft.lack.iter().try_for_each(|lack| values::do_without(&node, "object", lack, visible))?;
+            let visible = layer.settings.still.visible && !draft.object.hidden;
+            if let Some(lack) = &draft.lack {
+                values::do_without(&node, "object", lack, visible)?;
+            }
             let piece = self.finish(&mut draft)?;
-            if let (Some(Piece::Text(style @ [bold, italic], text)), true) = (&piece, visible) {
-                let font = self.fonts.entry(*style).or_insert_with(|| Font::sans(*bold, *italic));
-                let (size, room) = (text.size_in(font).map_err(|error| node.error(error))?.round(), draft.object.size);
+            if let (Some(Piece::Text(style, text)), true) = (&piece, visible) {
+                let font = self.fonts.entry(*style).or_insert_with(|| Font::sans(style.bold, style.italic));
+                let size = text.size_in(font).map_err(|error| node.error(error))?.round();
+                let room = draft.object.size;
                 if size.cmpgt(room + 1.0).any() {
                     node.place.warn(format!(
                         "the text is {}x{}, and is not clipped to its {}x{} box",
@@ -90,14 +96,14 @@ impl Reader {
                 }
             }
             match piece {
-                Some(piece) => layer.pieces.push((Some(layer.objects.len()), piece)),
+                Some(piece) => layer.pieces.push(LayerPiece { object: Some(layer.objects.len()), piece }),
                 None => self.shapes += usize::from(visible),
             }
             layer.objects.push(draft.object);
         }
         if group.or_ignore(group.choice("draworder", &[("topdown", true), ("index", false)])) != Some(false) {
             let y = |object: Option<usize>| object.map_or(0.0, |index| layer.objects[index].stored_position.y + 0.0);
-            layer.pieces.sort_by(|a, b| y(a.0).total_cmp(&y(b.0)));
+            layer.pieces.sort_by(|a, b| y(a.object).total_cmp(&y(b.object)));
         }
         Ok(())
     }

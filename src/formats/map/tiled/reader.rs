@@ -5,7 +5,7 @@ use super::numbering::Numbering;
 use super::tilesets::Tilesets;
 use crate::Font;
 use crate::formats::map::lattice::Lattice;
-use crate::formats::map::layer::Layer;
+use crate::formats::map::layer::{FontStyle, Layer};
 use glam::DVec2;
 use std::collections::HashMap;
 
@@ -13,21 +13,27 @@ use std::collections::HashMap;
 pub struct Reader {
     pub lattice: Lattice,
     pub parallax_origin: DVec2,
-    /// The longer side that it declares, in pixels.
+    /// The longer side that the map declares, in pixels.
     pub extent: f64,
     pub tilesets: Tilesets,
     pub numbering: Numbering,
     pub templates: HashMap<String, Draft>,
     /// The atlases of image layers, by their files and colour keys.
     pub pictures: HashMap<(String, Option<[u8; 3]>), usize>,
-    /// For measuring, by whether it is bold, and italic.
-    pub fonts: HashMap<[bool; 2], Font>,
+    /// The fonts with which texts are measured.
+    pub fonts: HashMap<FontStyle, Font>,
     pub layers: Vec<Layer>,
+    /// How many tiles all layers have so far.
     pub tiles: usize,
-    /// Objects that are only data.
+    /// How many visible objects are only data, and are not drawn.
     pub shapes: usize,
-    /// How far the offsets of tile layers reach, up and left, and down and right.
-    pub offsets: [DVec2; 2],
+    /// The least and greatest offset of tile layers.
+    pub offsets: Bounds,
     /// The least and greatest point of image layers, on the axes along which they do not repeat.
-    pub images: [DVec2; 2],
+    pub images: Bounds,
+}
+
+pub struct Bounds {
+    pub low: DVec2,
+    pub high: DVec2,
 }

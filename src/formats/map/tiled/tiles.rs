@@ -39,7 +39,8 @@ fn gids(data: &Node<'_>, holder: &Node<'_>, count: usize) -> Result<Vec<u32>> {
     let text = holder.text("data").unwrap_or_else(|| holder.content());
     let decoded = match encoded {
         Some(true) => from_base64(&text).and_then(|bytes| {
-            let (packed, len) = (&bytes[..], count.saturating_mul(4));
+            let packed = &bytes[..];
+            let len = count.saturating_mul(4);
             let bytes = match compression {
                 "zlib" => expand(flate2::bufread::ZlibDecoder::new(packed), len),
                 "gzip" => expand(flate2::bufread::GzDecoder::new(packed), len),
@@ -79,7 +80,9 @@ impl Block {
 impl Reader {
     pub(super) fn cells(&mut self, layer: &Node<'_>, visible: bool) -> Result<Cells> {
         let element = layer.elements(&["data"]).next();
-        let (data, mut placed, mut unknown) = (element.as_ref().unwrap_or(layer), Vec::new(), Vec::new());
+        let data = element.as_ref().unwrap_or(layer);
+        let mut placed = Vec::new();
+        let mut unknown = Vec::new();
         let file = layer.place.file;
         let chunks = data.optional_list(&["chunk"], "chunks");
         // An infinite map's layer may have no chunk.

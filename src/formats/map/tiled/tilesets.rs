@@ -16,14 +16,15 @@ use std::path::PathBuf;
 pub struct Tilesets {
     pub all: Vec<Tileset>,
     pub atlases: Vec<Atlas>,
-    /// The indices of those that have files of their own.
+    /// The indices of the tilesets that have files of their own, so that each file is read once.
     by_path: HashMap<PathBuf, u16>,
 }
 
 impl Tilesets {
-    /// Reads those of a file's tilesets that are new.
+    /// Reads those of a map's or template's tilesets that have not been read yet, and returns its numbering.
     pub fn add(&mut self, nodes: &[Node<'_>]) -> Result<Numbering> {
-        let (mut numbering, mut new) = (Vec::new(), Vec::new());
+        let mut numbering = Vec::new();
+        let mut new = Vec::new();
         for node in nodes {
             let Some(first_gid) = node.place.file.or_leave_out("the tileset", node.count("firstgid")) else { continue };
             let next =
@@ -74,7 +75,9 @@ fn collection(
     tiles: &BTreeMap<u32, Node<'_>>,
     lacks: &mut BTreeMap<Option<u32>, DeferredError>,
 ) -> Result<Option<Atlas>> {
-    let (mut images, mut indices, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
+    let mut images = Vec::new();
+    let mut indices = HashMap::new();
+    let mut uses = Vec::new();
     for (id, node) in tiles {
         let Some(image) = Image::of(node) else { continue };
         let index = if image.source.is_empty() {
@@ -93,7 +96,8 @@ fn collection(
     let cut = |(id, node, from): (u32, &Node<'_>, &RgbaImage)| {
         let [x, y] = node.pair(["x", "y"], 0.0)?.as_uvec2().to_array();
         let side = |key, whole| Result::<_>::Ok(node.count(key)?.filter(|&side| side > 0).unwrap_or(whole));
-        let (width, height) = (side("width", from.width())?, side("height", from.height())?);
+        let width = side("width", from.width())?;
+        let height = side("height", from.height())?;
         if x + width > from.width() || y + height > from.height() {
             return Err(node.error(format!("tile {id} leaves its {}x{} image", from.width(), from.height())));
         }
@@ -157,7 +161,8 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
     let mut lacks = BTreeMap::new();
     let mut atlas = match Image::of(root) {
         Some(image) => {
-            let (margin, spacing) = (root.count("margin")?.unwrap_or(0), root.count("spacing")?.unwrap_or(0));
+            let margin = root.count("margin")?.unwrap_or(0);
+            let spacing = root.count("spacing")?.unwrap_or(0);
             let grid = Grid { cell: root.counts(["tilewidth", "tileheight"])?, margin, spacing };
             let cut = |picture| Atlas::from_picture(picture)?.grid("", grid);
             let atlas =

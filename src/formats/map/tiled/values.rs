@@ -9,7 +9,7 @@ use crate::formats::tree::Node;
 use crate::{Color, Result, RgbaImage};
 use serde_json::Value;
 
-/// Groups within groups, and properties within properties.
+/// How deep groups, and properties, may be nested.
 pub const DEPTH: usize = 64;
 
 /// `#RRGGBB` or `#AARRGGBB`. Only a colour key may lack its `#`.
@@ -25,7 +25,7 @@ pub fn color(node: &Node<'_>, key: &str) -> Result<Option<Color>> {
     })
 }
 
-/// `type` was spelt `class` in one version.
+/// The class of an object or tile. Its key is `type` in all but one version of Tiled, which has `class`.
 pub fn class(node: &Node<'_>) -> Option<String> {
     ["type", "class"].into_iter().map(|key| node.string(key)).find(|class| !class.is_empty())
 }
@@ -69,7 +69,7 @@ pub fn optional_properties(node: &Node<'_>) -> Properties {
 /// What a file holds, or the error for its being missing or damaged, which counts only if something visible needs it.
 pub type Found<T> = Result<T, DeferredError>;
 
-/// An error for a layer or object that lacks a file, or if it is hidden, a warning.
+/// Handles a layer or object that needs a missing or damaged file: fails if it is visible, and otherwise warns.
 pub fn do_without(node: &Node<'_>, what: &str, lack: &DeferredError, visible: bool) -> Result<()> {
     if visible {
         return Err(node.error(lack.raise().at(format!("this {what} cannot be drawn"))));
@@ -81,11 +81,11 @@ pub fn do_without(node: &Node<'_>, what: &str, lack: &DeferredError, visible: bo
 /// The picture of a tileset, a tile or an image layer.
 pub struct Image<'a> {
     place: crate::formats::file::Place<'a>,
-    /// As named, or empty if it is embedded.
+    /// The path as the file gives it. It is empty if the picture is embedded.
     pub source: String,
     /// The base64 of an embedded file.
     embedded: Option<String>,
-    /// A colour that stands for nothing.
+    /// The colour key: pixels of this colour become clear.
     pub key: Option<Color>,
 }
 
