@@ -1,10 +1,10 @@
 //! A folder of images as an atlas.
 
-use crate::formats::Loader;
-use crate::formats::aseprite::Document;
+use crate::formats::aseprite::AsepriteFile;
+use crate::formats::context::LoadContext;
 use crate::formats::file::{ASEPRITE, Content, File, PICTURES, has_extension};
-use crate::formats::loader::picture_of;
 use crate::formats::paths::composed;
+use crate::formats::pictures;
 use crate::{Atlas, Error, Result};
 use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
 use image::{AnimationDecoder, ImageDecoder, ImageFormat, RgbaImage};
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 /// The extensions of images that cannot be packed.
-const OTHERS: [&str; 18] = [
+const UNPACKABLE: [&str; 18] = [
     "ktx", "ktx2", "dds", "pvr", "basis", "tif", "tiff", "avif", "heic", "jxl", "qoi", "exr", "hdr", "ico", "svg",
     "psd", "xcf", "kra",
 ];
@@ -27,7 +27,7 @@ fn is_picture(path: &Path) -> bool {
     has_extension(path, &PICTURES) || has_extension(path, &ASEPRITE)
 }
 
-/// Whether it is a link to a folder that it lies in.
+/// Whether an entry is a link to a folder that contains it.
 fn leads_back(entry: &DirEntry) -> bool {
     let lies_in_its_target =
         || Some(entry.path().parent()?.canonicalize().ok()?.starts_with(entry.path().canonicalize().ok()?));
@@ -35,7 +35,7 @@ fn leads_back(entry: &DirEntry) -> bool {
 }
 
 /// Every file under a folder that is not hidden. Links are followed, but not in circles.
-fn files_under(loader: &Loader, folder: &Path) -> Result<Vec<PathBuf>> {
+fn files_under(context: &LoadContext, folder: &Path) -> Result<Vec<PathBuf>> {
     let walk =
         WalkDir::new(folder).follow_links(true).sort_by_key(|entry| composed(&entry.file_name().to_string_lossy()));
     let mut files = Vec::new();
@@ -50,34 +50,35 @@ fn files_under(loader: &Loader, folder: &Path) -> Result<Vec<PathBuf>> {
             Err(error) if error.depth() == 0 => return Err(Error::file(folder, error)),
             Err(error) => error,
         };
-        // A loop has no cause of its own, and loses nothing: the walk is in the folder that it leads to.
+        // A loop of links is no I/O error, and loses nothing: the walk is already in the folder that it leads to.
         let (Some(path), Some(cause)) = (error.path(), error.io_error()) else { continue };
         // A link to nothing matters only if it is named as a picture.
         if !is_hidden(path) && (is_picture(path) || path.exists()) {
-            loader.warn(Error::file(path, format!("{cause}; it is left out")));
+            context.warn(Error::file(path, format!("{cause}; it is left out")));
         }
     }
     Ok(files)
 }
 
-/// Every picture under a folder, with its path from there.
-pub fn list(loader: &Loader, folder: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let files = files_under(loader, folder)?;
+/// Lists every picture under a folder: its name, which is its path from that folder, and its whole path.
+pub fn list(context: &LoadContext, folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let files = files_under(context, folder)?;
     let stored_name = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
     let stored_names: HashSet<_> = files.iter().map(stored_name).collect();
-    let (mut pictures, mut others) = (Vec::new(), Vec::new());
+    let mut pictures = Vec::new();
+    let mut others = Vec::new();
     for path in files {
         // A name is the same whether or not a Mac stored it, unless the folder has both spellings.
         let stored = stored_name(&path);
         let name = Some(composed(&stored)).filter(|name| !stored_names.contains(name)).unwrap_or(stored);
         if is_picture(&path) {
             pictures.push((name, path));
-        } else if has_extension(&path, &OTHERS) {
+        } else if has_extension(&path, &UNPACKABLE) {
             others.push(name);
         }
     }
     if let (Some(first), count) = (others.first(), others.len()) {
-        loader.warn(Error::file(
+        context.warn(Error::file(
             folder,
             format!("{first:?} is of a format that cannot be packed; files that are left out so: {count}"),
         ));
@@ -98,34 +99,34 @@ fn is_animated(file: &File<'_>) -> Option<bool> {
             decoder.set_limits(image::Limits::default()).ok()?;
             Some(decoder.into_frames().nth(1)?.is_ok())
         }
-        _ if has_extension(&file.path, &ASEPRITE) => Some(Document::read(file).ok()?.frames.len() > 1),
+        _ if has_extension(&file.path, &ASEPRITE) => Some(AsepriteFile::read(file).ok()?.frames.len() > 1),
         _ => None,
     }
 }
 
-fn picture(loader: &Loader, path: &Path) -> Result<RgbaImage> {
-    let file = File::binary(loader, path)?;
-    let picture = picture_of(&file)?;
+fn picture(context: &LoadContext, path: &Path) -> Result<RgbaImage> {
+    let file = File::binary(context, path)?;
+    let picture = pictures::upright(&file)?;
     if is_animated(&file) == Some(true) {
         file.warn("it is an animation, and only its first frame is used");
     }
     Ok(picture)
 }
 
-/// The straight-alpha pictures of named files, as one load.
-pub fn pictures(loader: &Loader, images: &[(String, PathBuf)]) -> Result<Vec<RgbaImage>> {
-    let loader = loader.budgeted();
-    loader.each(images, |(_, path)| picture(&loader, path))
+/// Decodes the files of a [`list`] to straight alpha, within the budget of one load.
+pub fn pictures(context: &LoadContext, images: &[(String, PathBuf)]) -> Result<Vec<RgbaImage>> {
+    let context = context.budgeted();
+    context.read_each(images, |(_, path)| picture(&context, path))
 }
 
-/// A picture that cannot be read is left out, with a warning.
-pub fn read(loader: &Loader, folder: &Path) -> Result<Atlas> {
-    let images = list(loader, folder)?;
-    let loader = loader.budgeted();
-    let decoded = loader.each(&images, |(_, path)| Ok(picture(&loader, path)))?;
-    loader.check_budget().map_err(|error| Error::file(folder, error))?;
+/// Packs the pictures under a folder into an atlas. One that cannot be read is left out, with a warning.
+pub fn read(context: &LoadContext, folder: &Path) -> Result<Atlas> {
+    let images = list(context, folder)?;
+    let context = context.budgeted();
+    let decoded = context.read_each(&images, |(_, path)| Ok(picture(&context, path)))?;
+    context.check_budget().map_err(|error| Error::file(folder, error))?;
     // The folder stands for the file that lists the pictures.
-    let listing = File::new(&loader, folder, Content::Binary(Vec::new()));
+    let listing = File::new(&context, folder, Content::Binary(Vec::new()));
     let named = |((name, _), picture)| Some((name, listing.or_leave_out("it", picture)?));
     let pictures = Vec::from_iter(images.into_iter().zip(decoded).filter_map(named));
     listing.check_usable(!pictures.is_empty())?;

@@ -1,23 +1,19 @@
 //! TexturePacker's JSON atlases, with what PixiJS, Phaser and Aseprite add to them.
 
-use super::numbers::Numbers;
+use super::numbers::FrameNumbers;
 use super::sheet::{self, FRAME_SECONDS, PageFile, Sheet};
 use super::timeline::{self, SliceKey, Tag};
 use crate::atlas::cut::{Cut, Stored};
-use crate::formats::file::{File, Place};
+use crate::formats::causes::Reworded;
+use crate::formats::file::File;
 use crate::formats::tree::{Entry, Node};
 use crate::{Atlas, Filter, Result};
 use glam::{DVec2, UVec2};
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, HashSet};
 
-/// The same place, without the borrow of a parsed tree.
-fn kept<'a>(file: &'a File<'a>, node: &Node<'_>) -> Place<'a> {
-    Place { file, offset: node.place.offset }
-}
-
 fn cut(name: String, node: &Node<'_>, page: usize) -> Result<Cut> {
-    let rect = node.child("frame")?.ok_or_else(|| node.missing("frame"))?.counts(["x", "y", "w", "h"])?;
+    let rect = node.required_child("frame")?.counts(["x", "y", "w", "h"])?;
     let mut stored = Stored { turns: (node.flag("rotated")? == Some(true)).into(), ..Stored::upright(page, rect) };
     let part = node.child("spriteSourceSize")?;
     // Aseprite counts its inner padding in the frame.
@@ -41,22 +37,28 @@ fn cut(name: String, node: &Node<'_>, page: usize) -> Result<Cut> {
     Ok(cut)
 }
 
-/// Adds a page and its frames. Returns each frame's index and seconds, if they have durations.
+/// Adds the page that `about` describes, and the frames that `frames` lists. If any frame has a duration, it returns
+/// each frame's index and seconds.
 fn texture<'a>(
     sheet: &mut Sheet<'a>,
     file: &'a File<'a>,
-    [about, frames]: [&Node<'_>; 2],
-    only: bool,
+    about: &Node<'_>,
+    frames: &Node<'_>,
+    is_only_page: bool,
 ) -> Result<Option<Vec<(usize, f32)>>> {
-    let (place, image, page) = (kept(file, about), about.string("image"), sheet.pages.len());
+    let place = file.place(about.place.offset);
+    let image = about.string("image");
+    let page = sheet.pages.len();
     let size = about.optional_child("size", |size| size.counts(["w", "h"]));
     let premultiplied =
         ["premultipliedAlpha", "premultiplyAlpha"].into_iter().find_map(|key| about.or_ignore(about.flag(key)))
             == Some(true);
-    let path = if only { place.only_page(&image) } else { file.beside(&image) };
+    let path = if is_only_page { place.only_page(&image) } else { file.resolve(&image) };
     sheet.pages.push(PageFile { path, place, premultiplied, size });
 
-    let (scale, mut timed, mut any_timed) = (sheet::scale(about), Vec::new(), false);
+    let scale = sheet::scale(about);
+    let mut timed = Vec::new();
+    let mut any_timed = false;
     for Entry { key, node } in frames.entries(&[], "frames")? {
         let name = key.or_else(|| node.as_ref().ok()?.text("filename")).map_or(timed.len().to_string(), String::from);
         let Some(node) = file.or_leave_out("the frame", node) else {
@@ -70,8 +72,8 @@ fn texture<'a>(
             )));
         }
         let image = match file.or_leave_out("the frame", cut(name.clone(), &node, page)) {
-            Some(cut) => sheet.add(Cut { scale, ..cut }, kept(file, &node)),
-            None => sheet.add_lost(name, kept(file, &node)),
+            Some(cut) => sheet.add(Cut { scale, ..cut }, file.place(node.place.offset)),
+            None => sheet.add_lost(name, file.place(node.place.offset)),
         };
         let milliseconds = node.or_ignore(node.count("duration"));
         any_timed |= milliseconds.is_some();
@@ -95,16 +97,16 @@ fn tags_and_slices<'a>(
             frames: node.counts(["from", "to"])?,
             direction,
             repeat,
-            place: kept(file, node),
+            place: file.place(node.place.offset),
         })
     };
-    let numbers = Numbers::of(frames.iter().map(|frame| &*sheet.cuts[frame.0].name));
+    let numbers = FrameNumbers::of(frames.iter().map(|&(image, _)| &*sheet.cuts[image].name));
     let mut tags = meta.records("frameTags", "the tag", tag);
     tags.retain_mut(|tag| numbers.indices(&tag.name, tag.frames, tag.place).map(|found| tag.frames = found).is_some());
-    timeline::add_tags(sheet, frames, &tags, kept(file, meta))?;
-    for slice in file.or_leave_out("it", meta.list(&[], "slices")).unwrap_or_default() {
+    timeline::add_tags(sheet, frames, &tags, file.place(meta.place.offset))?;
+    for slice in meta.optional_list(&[], "slices") {
         let key = |node: &Node<'_>| {
-            let bounds = node.child("bounds")?.ok_or_else(|| node.missing("bounds"))?;
+            let bounds = node.required_child("bounds")?;
             Ok(SliceKey {
                 frame: node.count("frame")?.unwrap_or(0),
                 corner: bounds.pair(["x", "y"], 0.0)?.as_i64vec2(),
@@ -113,7 +115,8 @@ fn tags_and_slices<'a>(
                 pivot: node.optional_child("pivot", |pivot| pivot.pair(["x", "y"], 0.0)),
             })
         };
-        let (name, place) = (slice.string("name"), kept(file, &slice));
+        let name = slice.string("name");
+        let place = file.place(slice.place.offset);
         let mut keys = slice.records("keys", "the slice's key", key);
         keys.retain_mut(|key| {
             numbers.indices(&name, [key.frame; 2], place).map(|found| key.frame = found[0]).is_some()
@@ -125,14 +128,16 @@ fn tags_and_slices<'a>(
 
 /// The other files of a multipack, which name each other.
 fn related<'a>(first: &'a File<'a>) -> Result<Vec<File<'a>>> {
-    let (mut files, mut seen) = (Vec::<File<'a>>::new(), HashSet::from([first.path.canonicalize().ok()]));
+    let mut files = Vec::<File<'a>>::new();
+    let mut seen = HashSet::from([first.path.canonicalize().ok()]);
     for next in 0_usize.. {
         let Some(file) = next.checked_sub(1).map_or(Some(first), |index| files.get(index)) else { break };
         let more = file.with_root(|root| {
             let Some(meta) = root.child("meta")? else { return Ok(Vec::new()) };
             let names: Vec<String> = meta.optional("related_multi_packs", "a list of files").unwrap_or_default();
-            let paths = names.iter().map(|name| file.beside(name)).filter(|path| seen.insert(path.canonicalize().ok()));
-            paths.map(|path| File::read(first.loader, &path).map_err(|error| meta.error(error))).collect()
+            let paths =
+                names.iter().map(|name| file.resolve(name)).filter(|path| seen.insert(path.canonicalize().ok()));
+            paths.map(|path| File::read(first.context, &path).map_err(|error| meta.error(error))).collect()
         })?;
         files.extend(more);
     }
@@ -140,16 +145,19 @@ fn related<'a>(first: &'a File<'a>) -> Result<Vec<File<'a>>> {
 }
 
 pub fn read(first: &File<'_>) -> Result<Atlas> {
-    let (others, mut sheet, mut loops) = (related(first)?, Sheet::default(), BTreeMap::new());
+    let others = related(first)?;
+    let mut sheet = Sheet::default();
+    let mut loops = BTreeMap::new();
     for file in [first].into_iter().chain(&others) {
         file.with_root(|root| {
-            let (textures, meta) = (root.list(&[], "textures")?, root.child("meta")?);
+            let textures = root.list(&[], "textures")?;
+            let meta = root.child("meta")?;
             for about in &textures {
-                texture(&mut sheet, file, [about, about], textures.len() == 1)?;
+                texture(&mut sheet, file, about, about, textures.len() == 1)?;
             }
             let meta = meta.as_ref().unwrap_or(root);
             if let Some(Some(frames)) =
-                root.raw("frames").map(|_| texture(&mut sheet, file, [meta, root], true)).transpose()?
+                root.raw("frames").map(|_| texture(&mut sheet, file, meta, root, true)).transpose()?
             {
                 sheet.filter = Filter::Nearest;
                 tags_and_slices(&mut sheet, file, meta, &frames)?;
@@ -158,7 +166,10 @@ pub fn read(first: &File<'_>) -> Result<Atlas> {
             let place = file.place_of(root.raw("animations").map_or(file.text(), |raw| raw.get()));
             // Each file of a multipack may repeat an animation, or hold only its own frames of it.
             for (name, images) in named.unwrap_or_default() {
-                let wrong = |_| file.place_of(images.get()).error(format!("{name:?} is not a list of frames' names"));
+                let wrong = |error| {
+                    file.place_of(images.get())
+                        .error(Reworded::new(format!("{name:?} is not a list of frames' names"), error))
+                };
                 let images = serde_json::from_str::<Vec<String>>(images.get()).map_err(wrong);
                 let Some(images) = file.or_leave_out("the animation", images) else { continue };
                 let (all, _) = loops.entry(name).or_insert((Vec::new(), place));

@@ -2,10 +2,11 @@
 
 use crate::Result;
 use crate::atlas::cut::{Cut, Stored};
+use crate::formats::causes::into_error;
 use crate::formats::file::Place;
 use glam::UVec2;
 
-/// A cut that makes sense in a page of this size, with a warning for each change; or why there can be none.
+/// Changes a cut so that it makes sense in a page of this size, with a warning for each change. Fails if it cannot.
 pub fn mended(mut cut: Cut, page_size: [u32; 2], place: Place<'_>) -> Result<Cut> {
     let name = cut.name.clone();
     let UVec2 { x: width, y: height } = cut.size;
@@ -20,7 +21,7 @@ pub fn mended(mut cut: Cut, page_size: [u32; 2], place: Place<'_>) -> Result<Cut
         }
     }
     let past_the_page = trim_to_page(&mut cut, page_size.into());
-    cut.check(page_size).map_err(|error| place.error(format!("{name:?}: {error}")))?;
+    cut.check(page_size).map_err(|error| place.error(into_error(error).at(format!("{name:?}"))))?;
     if past_the_page {
         place.warn(format!("{name:?} reaches past its {}x{} page, and is clear there", page_size[0], page_size[1]));
     }

@@ -1,11 +1,13 @@
 //! The text, XML and binary forms, which all become the same records.
 
-use crate::Result;
 use crate::formats::bytes::Bytes;
 use crate::formats::file::{File, Place};
-use crate::formats::tree::{Node, number};
+use crate::formats::kind::bmfont::lines;
+use crate::formats::tree::{Node, number, wrong};
+use crate::{Error, Result};
 use std::borrow::Cow;
 
+/// A line, element or block of a font file, such as a `char` or a `kerning`, with its values by key.
 pub struct Record<'a> {
     pub place: Place<'a>,
     pub tag: &'a str,
@@ -14,50 +16,27 @@ pub struct Record<'a> {
 
 impl Record<'_> {
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.values.iter().find(|value| value.0 == key && !value.1.is_empty()).map(|value| &*value.1)
+        self.values.iter().find(|(name, value)| *name == key && !value.is_empty()).map(|(_, value)| &**value)
     }
 
-    /// Those that are missing are zero.
+    /// Reads the numbers with these keys. One that is missing is zero.
     pub fn numbers<const N: usize>(&self, keys: [&str; N]) -> Result<[f32; N]> {
-        self.parse(keys).map_err(|cause| self.place.error(cause))
-    }
-
-    /// The same, for a record that the font can do without.
-    pub fn numbers_or_warn<const N: usize>(&self, keys: [&str; N]) -> Option<[f32; N]> {
-        self.parse(keys).map_err(|cause| self.leave_out(cause)).ok()
-    }
-
-    /// Warns that it is wrong, and why.
-    pub fn leave_out(&self, cause: String) {
-        self.place.warn(format!("{cause}, so that is left out"));
-    }
-
-    fn parse<const N: usize>(&self, keys: [&str; N]) -> Result<[f32; N], String> {
         let mut numbers = [0.0; N];
         for (to, key) in numbers.iter_mut().zip(keys) {
             let text = self.text(key).unwrap_or("0");
-            let wrong = || format!("`{key}` is {:?}, not a number", String::from_iter(text.chars().take(40)));
-            *to = number(text).ok_or_else(wrong)? as f32;
+            *to = number(text).ok_or_else(|| wrong(self.place, key, text, "a number"))? as f32;
         }
         Ok(numbers)
     }
-}
 
-/// The lines of the text form that hold records, each as its tag and its fields.
-fn lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.split(['\n', '\r']).filter_map(|line| line.trim().split_once(char::is_whitespace))
-}
+    /// Reads numbers of a record that the font can do without. If one is wrong, the record is left out.
+    pub fn numbers_or_warn<const N: usize>(&self, keys: [&str; N]) -> Option<[f32; N]> {
+        self.numbers(keys).map_err(|error| self.leave_out(error)).ok()
+    }
 
-/// Whether a text has one of the records that start the text form.
-pub fn is_text(text: &str) -> bool {
-    lines(text).any(|(tag, fields)| ["info", "common"].contains(&tag) && fields.contains('='))
-}
-
-/// Whether a file starts as the binary form does.
-pub fn is_binary(bytes: &[u8]) -> bool {
-    // A BMP picture starts with `BM` and its length, whose first byte may be an `F`.
-    let is_bmp = || bytes.get(2..6) == Some(&(bytes.len() as u32).to_le_bytes()[..]);
-    matches!(bytes, [b'B', b'M', b'F', 1..=9, 1..=5, ..]) && !is_bmp()
+    pub fn leave_out(&self, error: Error) {
+        self.place.file.leave_out_saying(error, ", so that is left out");
+    }
 }
 
 pub fn from_text<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
@@ -129,7 +108,8 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
         ("page", 1),
         ("chnl", 1),
     ];
-    let (mut bytes, mut records) = (Bytes::new(file), Vec::new());
+    let mut bytes = Bytes::new(file);
+    let mut records = Vec::new();
     match bytes.get::<[u8; 4]>()?[3] {
         3 => {}
         version => {
@@ -141,7 +121,8 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
             bytes.place().warn("the bytes after the last block are left out");
             break;
         }
-        let (kind, len) = (bytes.get::<u8>()?, bytes.get::<u32>()?);
+        let kind = bytes.get::<u8>()?;
+        let len = bytes.get::<u32>()?;
         let mut block = bytes.take(len as usize)?;
         let (tag, fields): (_, Fields) = match kind {
             1 => ("info", &[("size", -2)]),
@@ -159,7 +140,7 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
         };
         while !block.rest.is_empty() {
             let place = block.place();
-            if kind > 3 && block.rest.len() < fields.iter().map(|field| usize::from(field.1.unsigned_abs())).sum() {
+            if kind > 3 && block.rest.len() < fields.iter().map(|(_, width)| usize::from(width.unsigned_abs())).sum() {
                 place.warn(format!("the block ends within a `{tag}` record, so that is left out"));
                 break;
             }

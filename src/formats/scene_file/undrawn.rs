@@ -1,6 +1,6 @@
 //! Finds the content of a scene file that its passes leave out or paint over.
 
-use super::SceneFile;
+use super::loaded::SceneFile;
 use super::warnings::Warnings;
 use crate::{Clear, GroupId, Pass, Selection};
 use glam::UVec2;
@@ -62,7 +62,8 @@ impl SceneFile {
             return;
         }
         let all = self.scene.groups();
-        let (mut drawn, mut excepted) = (HashSet::<GroupId>::new(), HashSet::<GroupId>::new());
+        let mut drawn = HashSet::<GroupId>::new();
+        let mut excepted = HashSet::<GroupId>::new();
         for pass in &self.scene.passes {
             match &pass.groups {
                 Selection::All => return,

@@ -1,12 +1,12 @@
 //! Warnings of what a scene file says that is ambiguous, or that will not show.
 
 use super::json::{self, Repeat};
-use crate::formats::file::{File, Place};
+use crate::formats::file::File;
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 struct Warning {
-    /// The way to the object at fault, such as `groups[2]`.
+    /// The path of the object at fault, such as `groups[2]`.
     object: String,
     /// The key at fault, unless it is the whole object.
     key: Option<&'static str>,
@@ -20,7 +20,7 @@ pub struct Warnings(Vec<Warning>);
 /// An object of the file that is being checked.
 pub struct Subject<'a> {
     warnings: &'a mut Warnings,
-    /// It is written out only if there is a warning, because a file may have millions of objects.
+    /// The object's path. It is formatted only if there is a warning, because a file may have millions of objects.
     path: fmt::Arguments<'a>,
 }
 
@@ -35,9 +35,9 @@ impl Subject<'_> {
         self.warnings.0.push(Warning { object: self.path.to_string(), key: Some(key), cause: cause.to_string() });
     }
 
-    /// Checks an object within it. `step` continues the path, as `.sprites[3]` does.
-    pub fn within(&mut self, step: impl Display, check: impl FnOnce(&mut Subject<'_>)) {
-        check(&mut self.warnings.about(format_args!("{}{step}", self.path)));
+    /// Checks an object within it. `suffix` continues the path, as `.sprites[3]` does.
+    pub fn within(&mut self, suffix: impl Display, check: impl FnOnce(&mut Subject<'_>)) {
+        check(&mut self.warnings.about(format_args!("{}{suffix}", self.path)));
     }
 }
 
@@ -46,7 +46,7 @@ impl Warnings {
         Subject { warnings: self, path }
     }
 
-    /// Hands them to the file's loader. `json` is the file's text as it was parsed.
+    /// Gives the warnings, each with its line. `json` is the file's text as it was parsed.
     pub fn report(self, source: &File<'_>, json: &str) {
         if self.0.is_empty() {
             return;
@@ -61,7 +61,7 @@ impl Warnings {
         for Warning { object, key, cause } in &self.0 {
             let message = key.map_or_else(|| format!("{object}: {cause}"), |key| format!("{object}.{key}: {cause}"));
             match members[&**object].iter().find(|member| key.is_none_or(|key| member.key == key)) {
-                Some(member) => place(source, member.offset).warn(message),
+                Some(member) => source.place(member.offset).warn(message),
                 None => source.warn(message),
             }
         }
@@ -76,10 +76,6 @@ pub fn report_repeats(source: &File<'_>, repeats: &[Repeat]) {
             let line = 1 + source.text()[..bytes.start].matches('\n').count();
             write!(out, "{path}: the key is repeated, so its earlier value in line {line} is ignored")
         });
-        place(source, *again).warn(cause);
+        source.place(*again).warn(cause);
     }
-}
-
-fn place<'a>(source: &'a File<'_>, offset: usize) -> Place<'a> {
-    source.place_of(&source.bytes()[offset..])
 }

@@ -4,21 +4,22 @@ use super::schema::{self, Definitions, Level};
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::formats::file::File;
-use crate::formats::loader::map_picture_of;
+use crate::formats::map::layer::ImageIndex;
 use crate::formats::map::tileset::Tileset;
+use crate::formats::pictures;
 use crate::{Atlas, Error, Result, RgbaImage, limits};
 use glam::UVec2;
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-/// What becomes one atlas.
-struct Sheet {
+/// A picture and the parts that are cut from it, which become one atlas.
+struct SourcePicture {
     page: Page,
     cuts: Vec<Cut>,
     parts: HashMap<[u32; 4], usize>,
 }
 
-impl Sheet {
+impl SourcePicture {
     fn new(picture: RgbaImage) -> Self {
         Self { page: Page::straight(picture), cuts: Vec::new(), parts: HashMap::new() }
     }
@@ -33,7 +34,7 @@ impl Sheet {
 /// A tileset that has a picture.
 #[derive(Clone, Copy)]
 pub struct Loaded {
-    /// Among the map's tilesets.
+    /// The tileset's index among those of the map.
     pub index: u16,
     pub sheet: usize,
     pub tile_side: f32,
@@ -41,8 +42,8 @@ pub struct Loaded {
 }
 
 pub struct Art {
-    /// The first is one white texel.
-    sheets: Vec<Sheet>,
+    /// The pictures. The first is one white texel, for plain colours.
+    sheets: Vec<SourcePicture>,
     tilesets: Vec<Tileset>,
     pub by_uid: HashMap<i64, Loaded>,
     /// The sheets of levels' backgrounds, by path.
@@ -81,7 +82,7 @@ impl Art {
         let (used, shown) = (used(true), used(false));
         let tilesets = (0..=u16::MAX).zip(&definitions.tilesets).filter(|(_, tileset)| used.contains(&tileset.uid));
         let mut tilesets: Vec<_> = tilesets
-            .filter_map(|(index, tileset)| Some((index, tileset, file.beside(tileset.rel_path.as_ref()?))))
+            .filter_map(|(index, tileset)| Some((index, tileset, file.resolve(tileset.rel_path.as_ref()?))))
             .collect();
         for (_, tileset, path) in
             tilesets.extract_if(.., |(_, tileset, path)| !shown.contains(&tileset.uid) && !path.exists())
@@ -93,15 +94,15 @@ impl Art {
         let named =
             tilesets.iter().map(|(_, tileset, path)| (format!("tileset {:?}", tileset.identifier), path.clone()));
         let named: Vec<_> =
-            named.chain(backgrounds.iter().map(|path| ("a level's background".into(), file.beside(path)))).collect();
+            named.chain(backgrounds.iter().map(|path| ("a level's background".into(), file.resolve(path)))).collect();
         let sheet = |(what, path): &(String, PathBuf)| {
-            File::binary(file.loader, path)
-                .and_then(|file| map_picture_of(&file, None))
-                .map(Sheet::new)
-                .map_err(|error| file.error(format!("{what}: {error}")))
+            File::binary(file.context, path)
+                .and_then(|file| pictures::as_in_map_editors(&file, None))
+                .map(SourcePicture::new)
+                .map_err(|error| file.error(error.at(what)))
         };
-        let mut sheets: Vec<Sheet> = file.loader.each(&named, sheet)?;
-        sheets.insert(0, Sheet::new(RgbaImage::from_pixel(1, 1, [255; 4].into())));
+        let mut sheets: Vec<SourcePicture> = file.context.read_each(&named, sheet)?;
+        sheets.insert(0, SourcePicture::new(RgbaImage::from_pixel(1, 1, [255; 4].into())));
 
         let mut by_uid = HashMap::new();
         for (&(index, tileset, ref path), sheet) in tilesets.iter().zip(1..) {
@@ -116,7 +117,7 @@ impl Art {
             // A tile that the picture's edge cuts through counts too.
             let [columns, rows] = [tileset.px_wid, tileset.px_hei]
                 .map(|whole| whole.saturating_sub(2 * padding).div_ceil(side + spacing));
-            let too_many = |error| file.error(format!("tileset {:?}: {error}", tileset.identifier));
+            let too_many = |error: Error| file.error(error.at(format!("tileset {identifier:?}")));
             Error::check_limit("images", columns as usize * rows as usize, limits::IMAGES).map_err(too_many)?;
             for id in 0..columns * rows {
                 let [x, y] = [id % columns, id / columns].map(|line| padding.saturating_add(line * (side + spacing)));
@@ -128,14 +129,14 @@ impl Art {
         Ok(Self { sheets, tilesets: definitions.tilesets.iter().map(tileset).collect(), by_uid, backgrounds })
     }
 
-    /// The indices of the atlas and image that a rectangle of a sheet will be. `None` is all of it.
-    pub fn part(&mut self, index: usize, rect: Option<[u32; 4]>) -> [usize; 2] {
+    /// Cuts a rectangle from a picture, unless it was cut before, and returns its image. `None` is the whole picture.
+    pub fn part(&mut self, index: usize, rect: Option<[u32; 4]>) -> ImageIndex {
         let sheet = &mut self.sheets[index];
         let rect @ [x, y, width, height] = rect.unwrap_or(sheet.page.rect(0));
         let image =
             sheet.parts.get(&rect).copied().unwrap_or_else(|| sheet.cut(format!("{width}x{height}+{x}+{y}"), rect));
         sheet.parts.insert(rect, image);
-        [index, image]
+        ImageIndex { atlas: index, image }
     }
 
     pub fn size(&self, sheet: usize) -> glam::Vec2 {

@@ -1,7 +1,10 @@
 //! Tiled's maps, in XML and JSON.
 
+mod draft;
 mod layers;
+mod numbering;
 mod objects;
+mod reader;
 mod rounding;
 mod tiles;
 mod tilesets;
@@ -9,37 +12,16 @@ mod values;
 
 pub use tilesets::read_tileset;
 
-use super::data::{Layer, Level};
 use super::lattice::{Lattice, Orientation};
-use super::{MapFile, TileMap};
+use super::layer::{Layer, Level};
+use super::map_file::MapFile;
+use super::tile_map::TileMap;
+use crate::Result;
 use crate::formats::tree::Node;
-use crate::{Font, Result};
 use glam::{DVec2, IVec2, UVec2};
+use reader::{Bounds, Reader};
 use std::collections::HashMap;
-use tilesets::{Numbering, Tilesets};
-
-/// A map as far as it has been read.
-struct Reader {
-    lattice: Lattice,
-    parallax_origin: DVec2,
-    /// The longer side that it declares, in pixels.
-    extent: f64,
-    tilesets: Tilesets,
-    numbering: Numbering,
-    templates: objects::Templates,
-    /// The atlases of image layers, by their files and colour keys.
-    pictures: HashMap<(String, Option<[u8; 3]>), usize>,
-    /// For measuring, by whether it is bold, and italic.
-    fonts: HashMap<[bool; 2], Font>,
-    layers: Vec<Layer>,
-    tiles: usize,
-    /// Objects that are only data.
-    shapes: usize,
-    /// How far the offsets of tile layers reach, up and left, and down and right.
-    offsets: [DVec2; 2],
-    /// The least and greatest point of image layers, on the axes along which they do not repeat.
-    images: [DVec2; 2],
-}
+use tilesets::Tilesets;
 
 fn lattice(root: &Node<'_>) -> Result<Lattice> {
     let mut cell = UVec2::from(root.counts(["tilewidth", "tileheight"])?).as_dvec2();
@@ -84,12 +66,16 @@ impl Reader {
             [IVec2::ZERO, UVec2::from(root.counts(["width", "height"])?).as_ivec2() - 1]
         };
         let [low, high] = self.lattice.bounds(first, last);
-        Ok([(low.min(self.images[0]) + self.offsets[0]).floor(), (high.max(self.images[1]) + self.offsets[1]).ceil()])
+        Ok([
+            (low.min(self.images.low) + self.offsets.low).floor(),
+            (high.max(self.images.high) + self.offsets.high).ceil(),
+        ])
     }
 }
 
 pub fn read(root: &Node<'_>) -> Result<MapFile> {
-    let (lattice, mut tilesets) = (lattice(root)?, Tilesets::default());
+    let lattice = lattice(root)?;
+    let mut tilesets = Tilesets::default();
     let mut reader = Reader {
         lattice,
         parallax_origin: root.optional_pair(["parallaxoriginx", "parallaxoriginy"], 0.0),
@@ -102,8 +88,8 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
         layers: Vec::new(),
         tiles: 0,
         shapes: 0,
-        offsets: [DVec2::ZERO; 2],
-        images: [DVec2::MAX, DVec2::MIN],
+        offsets: Bounds { low: DVec2::ZERO, high: DVec2::ZERO },
+        images: Bounds { low: DVec2::MAX, high: DVec2::MIN },
     };
     reader.layers_in(root, layers::Inherited::default())?;
     root.place.file.check_usable(reader.layers.iter().any(Layer::has_content))?;

@@ -1,0 +1,104 @@
+//! A map in a scene.
+
+use super::cells::Brush;
+use super::layer::{FontStyle, Layer, Level};
+use super::tile::Tile;
+use super::tileset::Tileset;
+use crate::{AtlasId, Camera, Color, Error, FontId, Result, Scene};
+use glam::DVec2;
+use std::collections::HashMap;
+
+/// A map in a scene: its data, and the handles of what draws it. Dropping it leaves those in the scene.
+///
+/// ```no_run
+/// # use throng::{Scene, formats::Tile};
+/// # let mut scene = Scene::new();
+/// let mut map = scene.load_map("cave.tmx")?;
+/// for object in &map.layer("spawns")?.objects {
+///     println!("{} at {}: {:?}", object.class, object.position, object.properties.get("health"));
+/// }
+/// map.set_tile(&mut scene, map.find("walls")?, [12, 7], Some(Tile::new(0, 33)))?;
+/// # Ok::<(), throng::Error>(())
+/// ```
+#[derive(Default)]
+#[non_exhaustive]
+pub struct TileMap {
+    /// The colour behind it, for [`Scene::background`], if it has one.
+    pub background: Option<Color>,
+    /// The levels of an LDtk project. A Tiled map is one level.
+    pub levels: Vec<Level>,
+    /// The layers of all its levels, back to front.
+    pub layers: Vec<Layer>,
+    /// The tilesets that [`Tile::tileset`] indexes.
+    pub tilesets: Vec<Tileset>,
+    pub(super) atlases: Vec<AtlasId>,
+    /// The built-in fonts that the map's texts use.
+    pub(super) fonts: HashMap<FontStyle, FontId>,
+}
+
+impl TileMap {
+    pub(super) fn new(
+        background: Option<Color>,
+        levels: Vec<Level>,
+        layers: Vec<Layer>,
+        tilesets: Vec<Tileset>,
+    ) -> Self {
+        Self { background, levels, layers, tilesets, ..Self::default() }
+    }
+
+    /// The index of the first layer with this name.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        self.layers.iter().position(|layer| layer.name == name).ok_or_else(|| {
+            let some: Vec<_> = self.layers.iter().take(12).map(|layer| &layer.name).collect();
+            Error::UnknownName(format!("{name:?} names no layer of the map, which has {some:?}"))
+        })
+    }
+
+    /// The first layer with this name.
+    pub fn layer(&self, name: &str) -> Result<&Layer> {
+        self.find(name).map(|index| &self.layers[index])
+    }
+
+    /// The top left and bottom right of all its levels: the part of the world that its editor exports.
+    pub fn bounds(&self) -> [DVec2; 2] {
+        let each = self.levels.iter().map(|level| [level.corner, level.corner + level.size]);
+        each.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+    }
+
+    /// A camera at zoom 1 whose top left is the map's. Without a size, it shows all of the map.
+    pub fn camera(&self, size: Option<[u32; 2]>) -> Camera {
+        let [low, high] = self.bounds();
+        let camera = Camera::new(size.unwrap_or((high - low).max(DVec2::ONE).as_uvec2().into()));
+        camera.center(camera.center + low)
+    }
+
+    /// Puts a tile in a cell of the layer at this index, in place of all that are there, or with `None` empties it.
+    ///
+    /// Only that cell is uploaded, with one exception. Where tiles can overlap, the first to be put in a cell that the file
+    /// left empty gives each tile of the layer a depth, and from then on its group is sorted.
+    pub fn set_tile(&mut self, scene: &mut Scene, layer: usize, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
+        let Some(Layer { cells: Some(cells), group, blend, .. }) = self.layers.get_mut(layer) else {
+            return Err(Error::WrongKind(format!("layer {layer} of the map is no tile layer")));
+        };
+        cells.set(scene, Brush { tilesets: &self.tilesets, group: *group, blend: *blend }, cell, tile)
+    }
+
+    /// Removes those of its groups, atlases and fonts that the scene still has.
+    pub fn remove(self, scene: &mut Scene) {
+        for layer in &self.layers {
+            _ = scene.remove_group(layer.group);
+        }
+        for atlas in self.atlases {
+            _ = scene.remove_atlas(atlas);
+        }
+        for font in self.fonts.into_values() {
+            _ = scene.remove_font(font);
+        }
+    }
+}
+
+impl std::fmt::Debug for TileMap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("TileMap").field("levels", &self.levels).field("layers", &self.layers).finish_non_exhaustive()
+    }
+}
