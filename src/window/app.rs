@@ -1,7 +1,8 @@
-//! A window, a scene and a loop.
+//! `App`: a window, the scene that it draws, and the loop that runs them.
 
 use super::{Closer, Frame, PresentMode, shell};
 use crate::{Camera, Gpu, GpuOptions, ImageId, Result, Scene, Settings};
+use std::fmt;
 use std::path::Path;
 
 /// A window that draws a scene until it is closed. Fill in its fields, then call [`App::run`].
@@ -11,24 +12,34 @@ use std::path::Path;
 /// ```
 #[non_exhaustive]
 pub struct App {
-    /// What is drawn.
+    /// The scene that is drawn. The app owns it, and lends it to each [`Frame`].
     pub scene: Scene,
-    /// How it is seen. When the window is resized, the same point stays in the middle.
+    /// The camera that views the scene. When the window is resized, the same point stays in the middle.
     pub camera: Camera,
     /// Culling and budgets.
     pub settings: Settings,
     /// How frames reach the screen.
     pub present_mode: PresentMode,
-    /// Seconds that the scene's clock advances in each real one, before each call of the callback. 0 leaves the clock to
-    /// the caller.
+    /// How many seconds the scene's clock advances in each real second. It advances before each call of the callback,
+    /// and 0 leaves it to the caller.
     pub clock_speed: f32,
-    /// Takes the window's size as points, of which a dense display has several pixels each, and multiplies the camera's
-    /// zoom to match. The window is then no larger than its display. Off at first.
+    /// Whether the window's size is taken as points, of which a dense display has several pixels each. The camera's
+    /// zoom is multiplied to match, and the window is no larger than its display. It is off by default.
     pub follows_dpi: bool,
     pub(super) gpu: Gpu,
     pub(super) title: String,
     pub(super) size: [u32; 2],
     pub(super) closer: Closer,
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("App")
+            .field("title", &self.title)
+            .field("size", &self.size)
+            .field("camera", &self.camera)
+            .finish_non_exhaustive()
+    }
 }
 
 impl App {

@@ -10,12 +10,14 @@ pub struct Closer(Arc<Mutex<State>>);
 
 #[derive(Debug, Default)]
 struct State {
+    /// Whether [`Closer::close`] has been called.
     asked: bool,
     /// Wakes the event loop, once there is one.
     proxy: Option<EventLoopProxy<()>>,
 }
 
 impl State {
+    /// Wakes the event loop to close the window, once closing has been asked for and the loop exists.
     fn deliver(&self) {
         if let Some(proxy) = self.proxy.as_ref().filter(|_| self.asked) {
             // This fails only when the loop has ended already.
@@ -25,7 +27,7 @@ impl State {
 }
 
 impl Closer {
-    /// Has the window close after the frame that is under way, or as soon as it opens.
+    /// Closes the window after the frame that is under way, or as soon as it opens.
     pub fn close(&self) {
         let mut state = self.state();
         state.asked = true;

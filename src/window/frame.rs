@@ -2,14 +2,15 @@
 
 use super::{Input, PresentMode};
 use crate::{Camera, Capture, Error, Gpu, Scene, Settings, Stats, Totals};
+use std::fmt;
 use winit::window::Window;
 
 /// What the callback of [`App::run`](crate::App::run) gets before each frame is drawn.
 #[non_exhaustive]
 pub struct Frame<'a> {
-    /// What is drawn.
+    /// The scene that is drawn.
     pub scene: &'a mut Scene,
-    /// How it is seen.
+    /// The camera that views the scene.
     pub camera: &'a mut Camera,
     /// Culling and budgets.
     pub settings: &'a mut Settings,
@@ -19,9 +20,9 @@ pub struct Frame<'a> {
     pub clock_speed: &'a mut f32,
     /// The keyboard and mouse.
     pub input: &'a Input,
-    /// The last finished frame.
+    /// The times and counters of the last finished frame.
     pub stats: &'a Stats,
-    /// All finished frames.
+    /// The totals over all finished frames.
     pub totals: &'a Totals,
     /// The window, for its title, cursor and the like.
     pub window: &'a Window,
@@ -36,53 +37,64 @@ pub struct Frame<'a> {
     pub gpu: &'a Gpu,
     /// The picture that [`Self::capture`] asked for, in the call after it was drawn.
     pub captured: Option<Capture>,
-    /// Why the last frame could not be drawn, if [`Self::catch_failure`] asked.
+    /// Why the last frame could not be drawn, if [`Self::catch_failure`] was called for it.
     pub failure: Option<Error>,
-    pub(super) asked: Asked,
-    #[cfg(feature = "inspector")]
+    pub(super) requests: Requests,
+    // `Frame::ui` takes this, so that it runs only once.
+    #[cfg(feature = "egui")]
     pub(super) overlay: Option<&'a mut super::overlay::Overlay>,
 }
 
-/// What the callback wants done.
+/// What the callback has asked the event loop to do with this frame.
 #[derive(Clone, Copy, Default)]
-pub struct Asked {
+pub struct Requests {
     pub exit: bool,
     pub capture: bool,
-    pub catch: bool,
+    pub catch_failure: bool,
+}
+
+impl fmt::Debug for Frame<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame")
+            .field("drawn", &self.drawn)
+            .field("delta", &self.delta)
+            .field("camera", &self.camera)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Frame<'_> {
     /// Closes the window instead of drawing this frame.
     pub fn exit(&mut self) {
-        self.asked.exit = true;
+        self.requests.exit = true;
     }
 
     /// Whether the window closes after this call, because of [`Self::exit`] or its close button.
     pub fn is_exiting(&self) -> bool {
-        self.asked.exit
+        self.requests.exit
     }
 
-    /// Keeps the window open after all.
+    /// Cancels an exit, so that the window stays open.
     pub fn stay(&mut self) {
-        self.asked.exit = false;
+        self.requests.exit = false;
     }
 
-    /// Has this frame's picture copied, without any egui over it, for [`Self::captured`].
+    /// Asks for a copy of this frame's picture, without any egui over it. It arrives as [`Self::captured`].
     pub fn capture(&mut self) {
-        self.asked.capture = true;
+        self.requests.capture = true;
     }
 
     /// If this frame cannot be drawn, the next call gets the error as [`Self::failure`], and the app goes on.
     pub fn catch_failure(&mut self) {
-        self.asked.catch = true;
+        self.requests.catch_failure = true;
     }
 
     /// Shows egui over this frame. Panels at the right and bottom take their room from the scene. What egui uses of the
     /// mouse and keyboard does not reach [`Self::input`].
     ///
     /// # Errors
-    /// What `show` returns, or that this frame has its egui already.
-    #[cfg(feature = "inspector")]
+    /// The error that `show` returns, or [`Error::Sequence`] on a second call in one frame.
+    #[cfg(feature = "egui")]
     pub fn ui(&mut self, show: impl FnOnce(&mut Self, &mut egui::Ui) -> crate::Result<()>) -> crate::Result<()> {
         let overlay = self.overlay.take().ok_or_else(|| Error::Sequence("`Frame::ui` runs once a frame".into()))?;
         let window = self.window;

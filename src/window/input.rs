@@ -5,23 +5,24 @@ use std::collections::HashSet;
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-/// A trackpad's pixels that count as one notch of a wheel.
+/// How many pixels of scrolling on a trackpad count as one notch of a wheel.
 const NOTCH_PIXELS: f32 = 40.0;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Switch {
+/// A key or a mouse button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Control {
     Key(KeyCode),
     Button(MouseButton),
 }
 
-/// What is held now, and what happened since the last frame.
-#[derive(Default)]
+/// The keys and buttons that are held now, and what the keyboard and mouse did since the last frame.
+#[derive(Debug, Default)]
 pub struct Input {
     cursor: Option<Vec2>,
     moved: Vec2,
     wheel: f32,
-    down: HashSet<Switch>,
-    pressed: HashSet<Switch>,
+    down: HashSet<Control>,
+    pressed: HashSet<Control>,
 }
 
 impl Input {
@@ -42,12 +43,12 @@ impl Input {
 
     /// Whether a key is held.
     pub fn key_down(&self, key: KeyCode) -> bool {
-        self.down.contains(&Switch::Key(key))
+        self.down.contains(&Control::Key(key))
     }
 
     /// Whether a key went down since the last frame.
     pub fn key_pressed(&self, key: KeyCode) -> bool {
-        self.pressed.contains(&Switch::Key(key))
+        self.pressed.contains(&Control::Key(key))
     }
 
     /// -1 while any key of `less` is held, 1 while any of `more` is, and 0 with both or neither. A tap that began and
@@ -67,12 +68,12 @@ impl Input {
 
     /// Whether a mouse button is held.
     pub fn button_down(&self, button: MouseButton) -> bool {
-        self.down.contains(&Switch::Button(button))
+        self.down.contains(&Control::Button(button))
     }
 
     /// Whether a mouse button went down since the last frame.
     pub fn button_pressed(&self, button: MouseButton) -> bool {
-        self.pressed.contains(&Switch::Button(button))
+        self.pressed.contains(&Control::Button(button))
     }
 
     pub(super) fn handle(&mut self, event: &WindowEvent) {
@@ -85,23 +86,23 @@ impl Input {
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
                 self.wheel += pixels.y as f32 / NOTCH_PIXELS;
             }
-            WindowEvent::MouseInput { button, state, .. } => self.switch(Switch::Button(button), state),
+            WindowEvent::MouseInput { button, state, .. } => self.set_state(Control::Button(button), state),
             WindowEvent::KeyboardInput { ref event, .. } => {
                 if let PhysicalKey::Code(key) = event.physical_key {
-                    self.switch(Switch::Key(key), event.state);
+                    self.set_state(Control::Key(key), event.state);
                 }
             }
-            // The releases will go to another window.
+            // The releases of held keys will go to another window, so they count as released now.
             WindowEvent::Focused(false) => self.down.clear(),
             _ => {}
         }
     }
 
-    fn switch(&mut self, switch: Switch, state: ElementState) {
+    fn set_state(&mut self, control: Control, state: ElementState) {
         if !state.is_pressed() {
-            self.down.remove(&switch);
-        } else if self.down.insert(switch) {
-            self.pressed.insert(switch);
+            self.down.remove(&control);
+        } else if self.down.insert(control) {
+            self.pressed.insert(control);
         }
     }
 
@@ -121,7 +122,9 @@ mod tests {
     fn keys_give_a_direction_of_unit_length_and_a_tap_lasts_a_frame() {
         let direction = |held: &[KeyCode]| {
             let mut input = Input::default();
-            held.iter().for_each(|&key| input.switch(Switch::Key(key), ElementState::Pressed));
+            for &key in held {
+                input.set_state(Control::Key(key), ElementState::Pressed);
+            }
             input.end_frame();
             input.direction()
         };
@@ -131,8 +134,8 @@ mod tests {
         assert_eq!(direction(&[KeyW, ArrowLeft]), Vec2::NEG_ONE.normalize());
 
         let mut input = Input::default();
-        input.switch(Switch::Key(KeyW), ElementState::Pressed);
-        input.switch(Switch::Key(KeyW), ElementState::Released);
+        input.set_state(Control::Key(KeyW), ElementState::Pressed);
+        input.set_state(Control::Key(KeyW), ElementState::Released);
         assert_eq!(input.direction(), Vec2::NEG_Y);
         input.end_frame();
         assert_eq!(input.direction(), Vec2::ZERO);

@@ -8,7 +8,7 @@ mod closer;
 mod frame;
 #[cfg(feature = "window")]
 mod input;
-#[cfg(feature = "inspector")]
+#[cfg(feature = "egui")]
 mod overlay;
 #[cfg(feature = "window")]
 mod shell;

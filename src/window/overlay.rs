@@ -1,4 +1,4 @@
-//! egui over an app's scene.
+//! Runs egui, and paints it over an app's scene.
 
 use super::{App, WindowRenderer};
 use crate::gpu::{Access, Commands, FRAMES_IN_FLIGHT, Gpu, Owned};
@@ -14,55 +14,70 @@ use std::sync::Arc;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-/// It costs nothing until it is first run.
+/// egui's state for one window. It costs nothing until it is first run.
 #[derive(Default)]
 pub struct Overlay {
     state: Option<egui_winit::State>,
     painter: Option<Painter>,
-    /// What the next frame paints, and the pixels in a point.
-    shapes: Option<(Vec<ClippedPrimitive>, f32)>,
+    /// What the next frame paints, if egui has run since the last one.
+    output: Option<Tessellated>,
+    /// The changes to egui's textures that have yet to reach the device.
     textures: TexturesDelta,
-    /// What the last frame's panels left, in points.
+    /// The area that the last frame's panels left free, in points.
     free: Option<Rect>,
     margins: [u32; 2],
+    /// The cursor's position in pixels.
     cursor: Pos2,
 }
 
+/// The triangles of one run of egui.
+struct Tessellated {
+    shapes: Vec<ClippedPrimitive>,
+    pixels_per_point: f32,
+}
+
+/// egui's objects on the device.
 struct Painter {
-    // Dropped while the pool still keeps the device.
+    // The renderer comes first, so that it is dropped while the pool still keeps the device alive.
     renderer: Renderer<DefaultAllocator>,
     pool: Owned<vk::CommandPool>,
     format: vk::Format,
-    /// Textures that the last frame was the last to use.
+    /// The textures that egui has released, which are freed once the last frame has finished with them.
     spent: Vec<TextureId>,
-    /// All of each texture. egui-ash-renderer 0.13 lets the device discard the rest of one when it updates a part.
+    /// A whole copy of each texture. egui-ash-renderer 0.13 lets the device discard the rest of a texture when it
+    /// updates a part, so textures are always sent whole.
     images: HashMap<TextureId, ImageDelta>,
 }
 
-fn failed(error: RendererError) -> Error {
+fn painter_error(error: RendererError) -> Error {
     Error::Unsupported(format!("could not draw egui: {error}"))
 }
 
+/// Copies a partial update into a whole texture, at the given top left corner.
 fn patch(ImageData::Color(whole): &mut ImageData, [left, top]: [usize; 2], ImageData::Color(part): &ImageData) {
-    let (width, whole) = (whole.width(), Arc::make_mut(whole));
+    let width = whole.width();
+    let whole = Arc::make_mut(whole);
     for (row, new) in whole.pixels.chunks_mut(width.max(1)).skip(top).zip(part.pixels.chunks(part.width().max(1))) {
-        row.iter_mut().skip(left).zip(new).for_each(|(pixel, new)| *pixel = *new);
+        for (pixel, new) in row.iter_mut().skip(left).zip(new) {
+            *pixel = *new;
+        }
     }
 }
 
 impl Overlay {
-    /// Hands an event to egui, and tells whether it is for egui alone.
-    pub fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
+    /// Hands an event to egui, and returns whether it is for egui alone.
+    pub fn handle_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
         if let WindowEvent::CursorMoved { position, .. } = event {
             self.cursor = Pos2::new(position.x as f32, position.y as f32);
         }
         let Some((state, free)) = self.state.as_mut().zip(self.free) else { return false };
         _ = state.on_window_event(window, event);
-        let (context, point) = (state.egui_ctx(), self.cursor / state.egui_ctx().pixels_per_point());
+        let context = state.egui_ctx();
+        let point = self.cursor / context.pixels_per_point();
         let covered = || {
             !free.contains(point) || context.layer_id_at(point).is_some_and(|layer| layer.order != Order::Background)
         };
-        // Releases always pass, so that nothing stays held.
+        // Releases always reach the program too, so that no key or button stays held.
         match event {
             WindowEvent::MouseInput { state, .. } => state.is_pressed() && covered(),
             WindowEvent::MouseWheel { .. } => covered(),
@@ -76,10 +91,12 @@ impl Overlay {
         self.margins
     }
 
+    /// Runs egui once with `show`, and keeps its output for [`Self::draw`].
     pub fn run(&mut self, window: &Window, gpu: &Gpu, show: impl FnOnce(&mut Ui) -> Result<()>) -> Result<()> {
         let _zone = profile::zone("egui");
         let state = self.state.get_or_insert_with(|| {
-            let (context, side) = (Context::default(), gpu.info().max_image.min(4096) as usize);
+            let context = Context::default();
+            let max_texture_side = gpu.info().max_image.min(4096) as usize;
             // The callback changes the scene, so it cannot be run again for a better layout.
             context.options_mut(|options| options.max_passes = std::num::NonZeroUsize::MIN);
             egui_winit::State::new(
@@ -88,7 +105,7 @@ impl Overlay {
                 window,
                 Some(window.scale_factor() as f32),
                 None,
-                Some(side),
+                Some(max_texture_side),
             )
         });
         state.egui_input_mut().focused = window.has_focus();
@@ -103,13 +120,16 @@ impl Overlay {
         });
         state.handle_platform_output(window, output.platform_output);
         self.textures.append(output.textures_delta);
-        self.shapes = Some((context.tessellate(output.shapes, output.pixels_per_point), output.pixels_per_point));
+        let pixels_per_point = output.pixels_per_point;
+        self.output =
+            Some(Tessellated { shapes: context.tessellate(output.shapes, pixels_per_point), pixels_per_point });
         result
     }
 
-    /// Draws the app's frame, with what was last run over it. `renderer` must always be the same, and be dropped first.
+    /// Draws the app's frame, with egui's last output over it. `renderer` must always be the same one, and must be
+    /// dropped before the overlay.
     pub fn draw(&mut self, renderer: &mut WindowRenderer, app: &mut App) -> Result<Option<u64>> {
-        let Some((shapes, scale)) = self.shapes.take() else {
+        let Some(Tessellated { shapes, pixels_per_point }) = self.output.take() else {
             self.free = None;
             self.margins = [0; 2];
             return renderer.draw(&mut app.scene, &app.camera);
@@ -125,7 +145,7 @@ impl Overlay {
                 none => none.insert(Painter::new(commands.gpu(), target.format)?),
             };
             painter.update(&mut self.textures)?;
-            painter.paint(commands, target, &shapes, scale)
+            painter.paint(commands, target, &shapes, pixels_per_point)
         };
         // SAFETY: the renderer waits for its frames before the painter is dropped, and the painter has a mesh for each
         // frame in flight.
@@ -151,7 +171,7 @@ impl Painter {
         let renderer =
             Renderer::with_default_allocator(&instance.raw, gpu.adapter().raw, gpu.raw().clone(), mode, options);
         Ok(Self {
-            renderer: renderer.map_err(failed)?,
+            renderer: renderer.map_err(painter_error)?,
             pool: Owned::command_pool(gpu)?,
             format,
             spent: Vec::new(),
@@ -159,10 +179,12 @@ impl Painter {
         })
     }
 
+    /// Frees the textures that are spent, and uploads those that have changed. No frame may be in flight if there are
+    /// any.
     fn update(&mut self, textures: &mut TexturesDelta) -> Result<()> {
         for id in self.spent.drain(..) {
             self.images.remove(&id);
-            self.renderer.free_texture(id).map_err(failed)?;
+            self.renderer.free_texture(id).map_err(painter_error)?;
         }
         for (id, deltas) in textures.set.drain() {
             for delta in deltas {
@@ -172,7 +194,9 @@ impl Painter {
                 }
             }
             if let Some(whole) = self.images.get(&id) {
-                self.renderer.set_texture(*self.pool.gpu().queue(), self.pool.raw(), id, whole).map_err(failed)?;
+                self.renderer
+                    .set_texture(*self.pool.gpu().queue(), self.pool.raw(), id, whole)
+                    .map_err(painter_error)?;
             }
         }
         self.spent.extend(textures.free.drain());
@@ -189,6 +213,6 @@ impl Painter {
         commands.render(target.view, [extent.into(); 2], None, || {
             result = self.renderer.cmd_draw(commands.raw(), extent, scale, shapes);
         });
-        result.map_err(failed)
+        result.map_err(painter_error)
     }
 }

@@ -1,7 +1,7 @@
 //! An app's event loop.
 
-use super::frame::Asked;
-#[cfg(feature = "inspector")]
+use super::frame::Requests;
+#[cfg(feature = "egui")]
 use super::overlay::Overlay;
 use super::{App, Frame, Input, WindowRenderer};
 use crate::{Error, Result, profile};
@@ -14,16 +14,16 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
 /// The most seconds that one frame advances the clock by, so that a slow frame cannot bring on ever slower ones.
-const LONGEST_STEP: f32 = 0.25;
+const LONGEST_ADVANCE: f32 = 0.25;
 
-/// Without egui, nothing is drawn over the scene.
-#[cfg(not(feature = "inspector"))]
+/// Stands in for egui's overlay when that feature is off: it takes no events and draws nothing over the scene.
+#[cfg(not(feature = "egui"))]
 #[derive(Default)]
 struct Overlay {}
 
-#[cfg(not(feature = "inspector"))]
+#[cfg(not(feature = "egui"))]
 impl Overlay {
-    fn takes(&mut self, _: &Window, _: &WindowEvent) -> bool {
+    fn handle_event(&mut self, _: &Window, _: &WindowEvent) -> bool {
         false
     }
 
@@ -44,8 +44,8 @@ pub fn run(app: App, update: impl FnMut(&mut Frame<'_>) -> Result<()>) -> Result
         update,
         open: None,
         input: Input::default(),
-        last: None,
-        clock: None,
+        last_call: None,
+        last_clock: None,
         drawn: 0,
         failure: None,
         scale: 1.0,
@@ -62,19 +62,29 @@ fn window_error(error: impl ToString) -> Error {
     Error::Window(cause.map_or(&*text, |(_, cause)| cause).into())
 }
 
+/// The window with what draws into it. The renderer is dropped first, because it waits for the frames that use the overlay.
+struct OpenWindow {
+    renderer: WindowRenderer,
+    overlay: Overlay,
+    window: Arc<Window>,
+}
+
+/// The state of a running app, whose callback is `update`.
 struct Shell<F> {
     app: App,
     update: F,
-    /// In this order: the renderer waits for the frames that use the overlay.
-    open: Option<(WindowRenderer, Overlay, Arc<Window>)>,
+    open: Option<OpenWindow>,
     input: Input,
-    last: Option<Instant>,
-    /// The scene's, when the last call began.
-    clock: Option<Duration>,
+    /// When the callback was last called, unless the window has been minimised since.
+    last_call: Option<Instant>,
+    /// The scene's clock when the last call began.
+    last_clock: Option<Duration>,
     drawn: u64,
+    /// Why the last frame could not be drawn, for a callback that asked to be told.
     failure: Option<Error>,
     /// The display's scale that the camera's zoom has been multiplied by.
     scale: f32,
+    /// What `App::run` will return.
     result: Result<()>,
 }
 
@@ -92,16 +102,17 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
         let window = Arc::new(events.create_window(attributes).map_err(window_error)?);
         window.request_redraw();
         let renderer = WindowRenderer::new(&self.app.gpu, window.clone(), self.app.size)?;
-        self.open = Some((renderer, Overlay::default(), window));
+        self.open = Some(OpenWindow { renderer, overlay: Overlay::default(), window });
         Ok(())
     }
 
+    /// Calls the callback, and draws one frame. `closing` is whether the close button was pressed.
     fn redraw(&mut self, events: &ActiveEventLoop, closing: bool) -> Result<()> {
-        let Some((renderer, overlay, window)) = &mut self.open else { return Ok(()) };
+        let Some(OpenWindow { renderer, overlay, window }) = &mut self.open else { return Ok(()) };
         let size: [u32; 2] = window.inner_size().into();
         if !closing && (size.contains(&0) || window.is_minimized() == Some(true)) {
             // No redraw is asked for, so the loop sleeps until the window is back.
-            self.last = None;
+            self.last_call = None;
             return Ok(());
         }
         let App { scene, camera, settings, present_mode, clock_speed, follows_dpi, gpu, .. } = &mut self.app;
@@ -110,10 +121,11 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
         *camera = camera.denser(scale / self.scale);
         self.scale = scale;
         let now = Instant::now();
-        let delta = self.last.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
-        let advance = Duration::try_from_secs_f32(delta.min(LONGEST_STEP) * *clock_speed).unwrap_or_default();
+        let delta = self.last_call.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
+        let advance = Duration::try_from_secs_f32(delta.min(LONGEST_ADVANCE) * *clock_speed).unwrap_or_default();
         scene.clock = scene.clock.saturating_add(advance);
-        let step = self.clock.replace(scene.clock).map_or(0.0, |last| scene.clock.saturating_sub(last).as_secs_f32());
+        let step =
+            self.last_clock.replace(scene.clock).map_or(0.0, |last| scene.clock.saturating_sub(last).as_secs_f32());
         let mut frame = Frame {
             scene,
             camera,
@@ -130,21 +142,21 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
             delta,
             step,
             gpu,
-            asked: Asked { exit: closing, ..Asked::default() },
-            #[cfg(feature = "inspector")]
+            requests: Requests { exit: closing, ..Requests::default() },
+            #[cfg(feature = "egui")]
             overlay: Some(overlay),
         };
         let zone = profile::zone("update");
         (self.update)(&mut frame)?;
-        let asked = frame.asked;
+        let requests = frame.requests;
         drop(frame);
         drop(zone);
-        if asked.exit {
+        if requests.exit {
             events.exit();
             return Ok(());
         }
         if closing {
-            // The callback has a question to ask.
+            // The callback has refused to close, probably to ask the user something, so the window must show.
             window.set_minimized(false);
         }
         self.input.end_frame();
@@ -152,11 +164,11 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
         *renderer.settings() = *settings;
         renderer.resize(size);
         renderer.set_present_mode(*present_mode);
-        if asked.capture {
+        if requests.capture {
             renderer.capture_next();
         }
         match overlay.draw(renderer, &mut self.app) {
-            Err(error) if asked.catch => self.failure = Some(error),
+            Err(error) if requests.catch_failure => self.failure = Some(error),
             result => self.drawn = result?.unwrap_or(self.drawn),
         }
         window.request_redraw();
@@ -185,7 +197,7 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> ApplicationHandler for Shell<F> {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if !self.open.as_mut().is_some_and(|(_, overlay, window)| overlay.takes(window, &event)) {
+        if !self.open.as_mut().is_some_and(|open| open.overlay.handle_event(&open.window, &event)) {
             self.input.handle(&event);
         }
         match event {
@@ -195,7 +207,7 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> ApplicationHandler for Shell<F> {
                 self.stop_on_error(events, result);
             }
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) | WindowEvent::Focused(true) => {
-                if let Some((.., window)) = &self.open {
+                if let Some(OpenWindow { window, .. }) = &self.open {
                     window.request_redraw();
                 }
             }
