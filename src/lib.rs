@@ -31,6 +31,8 @@ mod render;
 pub mod save;
 mod scene;
 mod submit;
+#[cfg(feature = "formats")]
+mod undo;
 #[cfg(any(feature = "bench", feature = "inspector"))]
 mod units;
 #[cfg(feature = "surface")]
@@ -38,6 +40,8 @@ mod window;
 
 pub use ash;
 pub use atlas::{Animation, Atlas, Direction, Filter, Format, Grid, ImageInfo, Patch, Wrap};
+#[cfg(feature = "egui")]
+pub use egui;
 pub use error::{Cause, Error, Result};
 #[cfg(feature = "text")]
 pub use font::{Align, Font};
@@ -45,6 +49,8 @@ pub use glam::{self, Affine2, DVec2, Vec2, Vec3, Vec4};
 pub use glsl::{Shader, StepShader};
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, ValidationLog};
 pub use image::{Rgba32FImage, RgbaImage};
+#[cfg(feature = "inspector")]
+pub use inspector::{Inspector, Tool};
 pub use render::{
     Budgets, Counters, Culling, Invocations, OverBudget, Precision, Settings, Stage, Stats, StepProgress, Totals,
 };
@@ -62,11 +68,6 @@ pub use submit::{Capture, Headless, Video, save_png};
 pub use window::{App, Closer, Frame, Input};
 #[cfg(feature = "window")]
 pub use winit::{self, event::MouseButton, keyboard::KeyCode};
-#[cfg(feature = "inspector")]
-pub use {
-    egui,
-    inspector::{Inspector, Tool},
-};
 #[cfg(feature = "surface")]
 pub use {
     raw_window_handle,

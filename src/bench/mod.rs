@@ -37,4 +37,4 @@ pub use runner::{Bench, Measured};
 pub use search::most_that_hold;
 pub use table::{change_table, record_table, table};
 pub use timing::{Plan, Subject};
-pub use workload::{STEPS_PER_SECOND, Step, Workload};
+pub use workload::{STEPS_PER_SECOND, Step, Updater, Workload};

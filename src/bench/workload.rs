@@ -1,49 +1,39 @@
-//! A scene that moves in fixed steps.
+//! A scene that is updated at a fixed rate.
 
 use crate::{Camera, Result, Scene, profile};
+use std::fmt;
 use std::time::Duration;
 
-/// Each step of a [`Workload`] stands for one over this many seconds, however long the frame took.
+/// How many updates of a [`Workload`] make one second of its scene's clock, however long the frames take.
 pub const STEPS_PER_SECOND: f32 = 60.0;
 
-/// Changes a scene and its camera by one step.
+/// A function that updates a scene and its camera once.
 pub type Step = Box<dyn FnMut(&mut Scene, &mut Camera) -> Result<()>>;
 
 /// A scene, its camera, and what happens to them between frames.
 #[non_exhaustive]
 pub struct Workload {
-    /// Names it in records.
+    /// The name that records give it.
     pub name: String,
-    /// What is drawn.
+    /// The scene that is drawn.
     pub scene: Scene,
-    /// How it is seen. Its `size` is the target's.
+    /// The camera that views the scene. Its `size` is the target's.
     pub camera: Camera,
     /// The seed that it was built from. Records of different seeds are not compared.
     pub seed: u32,
-    /// Names the art that it was built from, if that varies. Records of different art are not compared.
+    /// The name of the art that it was built from, if that varies. Records of different art are not compared.
     pub art: Option<String>,
-    /// Changes the scene and camera by one step.
+    /// The function that updates the scene and camera between frames.
     pub step: Step,
-    /// How many steps it has taken.
-    steps: u64,
+    /// How many updates have been made.
+    updates: u64,
 }
 
 impl Workload {
-    /// A workload in which nothing moves.
+    /// A workload in which only the clock moves.
     pub fn new(name: impl Into<String>, scene: Scene, camera: Camera) -> Self {
-        Self { name: name.into(), scene, camera, seed: 0, art: None, step: Box::new(|_, _| Ok(())), steps: 0 }
-    }
-
-    /// As [`Self::advance`], for a scene and camera that were taken out of it.
-    pub fn advance_with(&mut self, scene: &mut Scene, camera: &mut Camera) -> Result<()> {
-        let mut swap = |this: &mut Self| {
-            std::mem::swap(&mut this.scene, scene);
-            std::mem::swap(&mut this.camera, camera);
-        };
-        swap(self);
-        let result = self.advance();
-        swap(self);
-        result
+        let Updater { step, updates } = Updater::default();
+        Self { name: name.into(), scene, camera, seed: 0, art: None, step, updates }
     }
 
     /// Sets what happens between frames.
@@ -52,13 +42,54 @@ impl Workload {
         Self { step: Box::new(step), ..self }
     }
 
-    /// Advances the scene's clock, and takes one step.
+    /// Advances the scene's clock, and updates the scene and camera once.
     pub fn advance(&mut self) -> Result<()> {
-        let _zone = profile::zone("update");
-        // A step is no whole number of nanoseconds, and the rounding must not add up.
-        let after = |steps: u64| Duration::from_secs(steps) / STEPS_PER_SECOND as u32;
-        self.scene.clock = self.scene.clock.saturating_add(after(self.steps + 1) - after(self.steps));
-        self.steps += 1;
-        (self.step)(&mut self.scene, &mut self.camera)
+        advance(&mut self.step, &mut self.updates, &mut self.scene, &mut self.camera)
     }
+
+    /// Gives the scene up to another owner, such as an `App`, with the [`Updater`] that goes on moving it there.
+    pub fn detach(self) -> (Scene, Updater) {
+        (self.scene, Updater { step: self.step, updates: self.updates })
+    }
+}
+
+impl fmt::Debug for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Workload").field("name", &self.name).field("seed", &self.seed).finish_non_exhaustive()
+    }
+}
+
+/// What a [`Workload`] does between frames, for a scene that something else owns. The default only advances the clock.
+pub struct Updater {
+    step: Step,
+    /// How many updates have been made.
+    updates: u64,
+}
+
+impl Updater {
+    /// As [`Workload::advance`], with a borrowed scene and camera.
+    pub fn advance(&mut self, scene: &mut Scene, camera: &mut Camera) -> Result<()> {
+        advance(&mut self.step, &mut self.updates, scene, camera)
+    }
+}
+
+impl Default for Updater {
+    fn default() -> Self {
+        Self { step: Box::new(|_, _| Ok(())), updates: 0 }
+    }
+}
+
+impl fmt::Debug for Updater {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Updater").field("updates", &self.updates).finish_non_exhaustive()
+    }
+}
+
+fn advance(step: &mut Step, updates: &mut u64, scene: &mut Scene, camera: &mut Camera) -> Result<()> {
+    let _zone = profile::zone("update");
+    // An update lasts no whole number of nanoseconds. Taking the difference of two totals keeps rounding from adding up.
+    let time_after = |updates: u64| Duration::from_secs(updates) / STEPS_PER_SECOND as u32;
+    scene.clock = scene.clock.saturating_add(time_after(*updates + 1) - time_after(*updates));
+    *updates += 1;
+    step(scene, camera)
 }

@@ -1,7 +1,7 @@
 //! The tab that shows each atlas's images.
 
 use super::editor::Editor;
-use super::store::Change;
+use super::store::{Change, Named};
 use super::{forms, look, pointer};
 use crate::{AtlasId, Frame, Group, ImageId, RgbaImage, Scene, Vec2};
 use egui::{
@@ -9,7 +9,7 @@ use egui::{
 };
 use image::imageops;
 
-/// A page of images is one texture, of this many cells.
+/// A page of the browser is a grid of thumbnails, which is drawn as one texture.
 const COLUMNS: usize = 5;
 const ROWS: usize = 5;
 /// How many of the animations that play an image are named. More would not fit on their line.
@@ -17,24 +17,38 @@ const MOST_ANIMATIONS: usize = 20;
 
 #[derive(Default)]
 pub struct Browser {
-    /// The indices of the atlas, and of the page and image in it.
+    /// The index of the atlas that is shown.
     atlas: usize,
     page: usize,
+    /// The index of the chosen image within its atlas.
     image: usize,
-    /// The page's texture, with its atlas, its index and the pixels in a cell.
-    sheet: Option<((AtlasId, usize, u32), TextureHandle)>,
+    sheet: Option<Sheet>,
 }
 
-/// Each image in the middle of its cell, on a chequerboard. Small ones are enlarged by a whole factor.
-fn sheet(scene: &Scene, images: &[ImageId], cell: u32) -> ColorImage {
+/// The texture with one page's thumbnails, which is kept until its key changes.
+struct Sheet {
+    key: SheetKey,
+    texture: TextureHandle,
+}
+
+#[derive(PartialEq)]
+struct SheetKey {
+    atlas: AtlasId,
+    page: usize,
+    cell_pixels: u32,
+}
+
+/// Draws each image in the middle of its cell, on a chequerboard. Small images are enlarged by a whole factor.
+fn draw_sheet(scene: &Scene, images: &[ImageId], cell: u32) -> ColorImage {
     let side = [COLUMNS, ROWS].map(|cells| cells * cell as usize);
     let mut sheet = RgbaImage::new(side[0] as u32, side[1] as u32);
     for (index, &image) in images.iter().enumerate() {
         let room = cell.saturating_sub(6).max(1);
         let texels = scene.image_texels(image).unwrap_or_else(|_| RgbaImage::new(1, 1));
         let fit = room as f32 / texels.width().max(texels.height()) as f32;
-        let [width, height] = [texels.width(), texels.height()]
-            .map(|side| ((side as f32 * if fit < 1.0 { fit } else { fit.floor() }) as u32).clamp(1, room));
+        let scale = if fit < 1.0 { fit } else { fit.floor() };
+        let [width, height] =
+            [texels.width(), texels.height()].map(|side| ((side as f32 * scale) as u32).clamp(1, room));
         let small = if fit < 1.0 {
             imageops::thumbnail(&texels, width, height)
         } else {
@@ -58,10 +72,13 @@ impl Browser {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor) {
         look::heading(ui, "Atlases");
         let names = editor.store().atlas_names();
-        let named = |(id, index)| (id, names.get(&id).map_or_else(|| format!("atlas {index}"), ToString::to_string));
+        let named = |(id, index)| Named {
+            id,
+            name: names.get(&id).map_or_else(|| format!("atlas {index}"), ToString::to_string),
+        };
         let atlases = Vec::from_iter(frame.scene.atlases().zip(0..).map(named));
         self.atlas = self.atlas.min(atlases.len().saturating_sub(1));
-        let Some(&(id, _)) = atlases.get(self.atlas) else {
+        let Some(&Named { id, .. }) = atlases.get(self.atlas) else {
             ui.label("This scene has none.");
             return;
         };
@@ -69,7 +86,7 @@ impl Browser {
         let infos = || frame.scene.image_infos(id).into_iter().flatten();
         let last_page = images.len().saturating_sub(1) / (COLUMNS * ROWS);
         ui.horizontal(|ui| {
-            ComboBox::from_id_salt("atlas").width(140.0).truncate().selected_text(&atlases[self.atlas].1).show_ui(
+            ComboBox::from_id_salt("atlas").width(140.0).truncate().selected_text(&atlases[self.atlas].name).show_ui(
                 ui,
                 |ui| {
                     if let Some(index) = forms::list(ui, &atlases, Some(self.atlas)) {
@@ -94,46 +111,38 @@ impl Browser {
         let first = self.page * COLUMNS * ROWS;
         let shown = &images[first..images.len().min(first + COLUMNS * ROWS)];
         let pixels = (ui.available_width() / COLUMNS as f32 * ui.pixels_per_point()) as u32;
-        let (key, cell) = ((id, self.page, pixels), pixels as f32 / ui.pixels_per_point());
-        let made = || (key, ui.ctx().load_texture("atlas", sheet(frame.scene, shown, pixels), TextureOptions::NEAREST));
-        let texture = self.sheet.take().filter(|sheet| sheet.0 == key).unwrap_or_else(made);
+        let cell = pixels as f32 / ui.pixels_per_point();
+        let key = SheetKey { atlas: id, page: self.page, cell_pixels: pixels };
+        self.sheet.take_if(|sheet| sheet.key != key);
+        let sheet = self.sheet.get_or_insert_with(|| {
+            let picture = draw_sheet(frame.scene, shown, pixels);
+            Sheet { key, texture: ui.ctx().load_texture("atlas", picture, TextureOptions::NEAREST) }
+        });
         let (rect, _) =
             ui.allocate_exact_size(vec2(COLUMNS as f32, shown.len().div_ceil(COLUMNS) as f32) * cell, Sense::hover());
         let whole = Rect::from_min_size(rect.min, vec2(COLUMNS as f32, ROWS as f32) * cell);
-        ui.painter().image(
-            self.sheet.insert(texture).1.id(),
-            whole,
-            Rect::from_min_size(Pos2::ZERO, vec2(1.0, 1.0)),
-            Color32::WHITE,
-        );
+        ui.painter().image(sheet.texture.id(), whole, Rect::from_min_size(Pos2::ZERO, vec2(1.0, 1.0)), Color32::WHITE);
         for (index, name) in infos().map(|info| info.name).skip(first).take(shown.len()).enumerate() {
-            let place = Rect::from_min_size(
+            let cell_rect = Rect::from_min_size(
                 rect.min + vec2((index % COLUMNS) as f32, (index / COLUMNS) as f32) * cell,
                 vec2(cell, cell),
             );
-            let response = ui.interact(place, ui.id().with(index), Sense::click());
+            let response = ui.interact(cell_rect, ui.id().with(index), Sense::click());
             let response = if name.is_empty() { response } else { response.on_hover_text(name) };
             if response.clicked() {
                 self.image = first + index;
             }
             if self.image == first + index {
-                ui.painter().rect_stroke(place.shrink(1.0), 2.0, (2.0, look::ACCENT), StrokeKind::Inside);
+                ui.painter().rect_stroke(cell_rect.shrink(1.0), 2.0, (2.0, look::ACCENT), StrokeKind::Inside);
             }
         }
 
         let Some((info, &image)) = infos().zip(images).nth(self.image) else { return };
         look::heading(ui, "Image");
         look::rows(ui, "image", |ui| {
-            let animations = Vec::from_iter(
-                frame
-                    .scene
-                    .animations(id)
-                    .unwrap_or_default()
-                    .iter()
-                    .filter(|one| one.frames.iter().any(|shown| shown.0 == self.image))
-                    .map(|one| &*one.name)
-                    .take(MOST_ANIMATIONS),
-            );
+            let all = frame.scene.animations(id).unwrap_or_default();
+            let playing = all.iter().filter(|animation| animation.frames.iter().any(|&(image, _)| image == self.image));
+            let animations = Vec::from_iter(playing.map(|animation| &*animation.name).take(MOST_ANIMATIONS));
             let facts = [
                 ("name", info.name.into()),
                 ("size", format!("{} × {}", info.size[0], info.size[1])),
@@ -147,23 +156,23 @@ impl Browser {
                 ui.end_row();
             }
         });
-        if let Some(image) = editor.store().image(id, info.name, image) {
+        if let Some(image) = editor.store().image_value(id, info.name, image) {
             ui.add_space(4.0);
-            ui.horizontal(|ui| place(ui, frame, editor, image));
+            ui.horizontal(|ui| use_image_buttons(ui, frame, editor, image));
         }
     }
 }
 
 /// The buttons that put an image in the scene.
-fn place(ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor, image: serde_json::Value) {
+fn use_image_buttons(ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor, image: serde_json::Value) {
     let groups = editor.store().groups(frame.scene);
     let group = editor.group.and_then(|index| groups.get(index)).or(groups.last());
-    let hint = format!("In the middle of the view, in {}", group.map_or("a new group", |group| &group.1));
+    let hint = format!("In the middle of the view, in {}", group.map_or("a new group", |group| &group.name));
     if ui.button("Add a sprite").on_hover_text(hint).clicked() {
-        let group = group.map(|group| group.0);
+        let group = group.map(|group| group.id);
         let middle = Vec2::from(frame.camera.size.map(|side| side as f32)) / 2.0;
         let settings = group.and_then(|id| frame.scene.group(id).ok()).copied().unwrap_or(Group::new());
-        let (camera, corner) = pointer::view_at(frame.scene, frame.camera, middle);
+        let pointer::Viewport { camera, corner } = pointer::viewport_at(frame.scene, frame.camera, middle);
         let position = Some(camera.screen_to_group(&settings, middle - corner).round()).filter(|at| at.is_finite());
         editor.change(frame.scene, Change::Add { group, image, position: position.unwrap_or_default() });
     } else if ui.add_enabled(!editor.selection().is_empty(), Button::new("Give it to the selection")).clicked() {

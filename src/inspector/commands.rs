@@ -1,7 +1,7 @@
 //! What the buttons and keys do.
 
 use super::store::Change;
-use super::{Inspector, Tool, pointer};
+use super::{Inspector, Notice, Tool, pointer};
 use crate::{Camera, Frame, Result, Vec2, save_png};
 use egui::{Key, Modifiers, Ui};
 use std::path::PathBuf;
@@ -10,7 +10,8 @@ use std::time::Instant;
 #[derive(Clone, Copy)]
 pub enum Command {
     Pause,
-    Step,
+    /// Pauses, and moves the scene on by one sixtieth of a second.
+    Advance,
     Home,
     Screenshot,
     Undo,
@@ -23,27 +24,29 @@ pub enum Command {
     Overdraw,
     Panels,
     Escape,
-    Nudge([f32; 2]),
+    /// Moves the selection by one unit, with y pointing down the screen.
+    Nudge(Vec2),
 }
 
 impl Command {
-    /// Whether a key that is held does it again.
+    /// Whether holding the key down repeats the command.
     fn repeats(self) -> bool {
-        matches!(self, Self::Step | Self::Undo | Self::Redo | Self::Nudge(_))
+        matches!(self, Self::Advance | Self::Undo | Self::Redo | Self::Nudge(_))
     }
 
+    /// Whether the command's key belongs to the program while the tool is [`Tool::Off`].
     fn needs_tool(self) -> bool {
         !matches!(self, Self::Escape | Self::Panels | Self::Screenshot)
     }
 }
 
-/// Of two with one key, that with more modifiers comes first.
+/// The keyboard shortcuts. The first match wins, so of two with the same key, the one with more modifiers comes first.
 const KEYS: [(Modifiers, Key, Command); 20] = [
     (Modifiers::NONE, Key::Escape, Command::Escape),
     (Modifiers::NONE, Key::F1, Command::Panels),
     (Modifiers::NONE, Key::F12, Command::Screenshot),
     (Modifiers::NONE, Key::Space, Command::Pause),
-    (Modifiers::NONE, Key::Period, Command::Step),
+    (Modifiers::NONE, Key::Period, Command::Advance),
     (Modifiers::NONE, Key::Home, Command::Home),
     (Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, Command::Redo),
     (Modifiers::COMMAND, Key::Y, Command::Redo),
@@ -55,27 +58,28 @@ const KEYS: [(Modifiers, Key, Command); 20] = [
     (Modifiers::NONE, Key::V, Command::Use(Tool::Select)),
     (Modifiers::NONE, Key::F, Command::Freeze),
     (Modifiers::NONE, Key::O, Command::Overdraw),
-    (Modifiers::NONE, Key::ArrowLeft, Command::Nudge([-1.0, 0.0])),
-    (Modifiers::NONE, Key::ArrowRight, Command::Nudge([1.0, 0.0])),
-    (Modifiers::NONE, Key::ArrowUp, Command::Nudge([0.0, -1.0])),
-    (Modifiers::NONE, Key::ArrowDown, Command::Nudge([0.0, 1.0])),
+    (Modifiers::NONE, Key::ArrowLeft, Command::Nudge(Vec2::NEG_X)),
+    (Modifiers::NONE, Key::ArrowRight, Command::Nudge(Vec2::X)),
+    (Modifiers::NONE, Key::ArrowUp, Command::Nudge(Vec2::NEG_Y)),
+    (Modifiers::NONE, Key::ArrowDown, Command::Nudge(Vec2::Y)),
 ];
 
 /// The first of the numbered paths that no file has.
-pub fn unused(path: impl Fn(u64) -> PathBuf) -> PathBuf {
+pub fn first_unused_path(path: impl Fn(u64) -> PathBuf) -> PathBuf {
     (1..).map(path).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 impl Inspector {
-    /// Takes the mouse and keys in the order in which they came. `keyboard` is whether no panel had that.
-    pub(super) fn input(&mut self, frame: &mut Frame<'_>, ui: &Ui, keyboard: bool) -> Result<()> {
+    /// Handles mouse and key events in the order in which they came. `keyboard_is_free` is false while a text field,
+    /// popup or dialog has the keys.
+    pub(super) fn input(&mut self, frame: &mut Frame<'_>, ui: &Ui, keyboard_is_free: bool) -> Result<()> {
         for event in ui.input(|input| input.events.clone()) {
             if self.tool != Tool::Off {
                 self.pointer.listen(ui, &event);
             }
             let egui::Event::Key { key, pressed: true, modifiers, repeat, .. } = event else { continue };
             if let Some(command) = self.command(key, modifiers)
-                && keyboard
+                && keyboard_is_free
                 && (!repeat || command.repeats())
                 && let Some(command) = self.pointer.defer(command)
             {
@@ -88,12 +92,12 @@ impl Inspector {
             }
         }
         if self.tool != Tool::Off && !ui.input(|input| input.modifiers.command) {
-            pointer::steer(frame);
+            pointer::camera_controls(frame);
         }
         Ok(())
     }
 
-    /// What a key does with the present tool.
+    /// The command that a key gives with the present tool.
     fn command(&self, key: Key, held: Modifiers) -> Option<Command> {
         let (.., command) =
             KEYS.into_iter().find(|&(modifiers, own, _)| own == key && held.matches_logically(modifiers))?;
@@ -103,13 +107,13 @@ impl Inspector {
     pub(super) fn run(&mut self, frame: &mut Frame<'_>, command: Command) {
         match command {
             Command::Pause => self.paused ^= true,
-            Command::Step => {
+            Command::Advance => {
                 self.paused = true;
                 self.stepping = true;
             }
             Command::Home => *frame.camera = Camera { size: frame.camera.size, ..self.home.unwrap_or(*frame.camera) },
             Command::Screenshot => {
-                self.shooting = true;
+                self.awaits_screenshot = true;
                 frame.capture();
             }
             Command::Undo => self.editor.change(frame.scene, Change::Undo),
@@ -118,8 +122,8 @@ impl Inspector {
             Command::Duplicate | Command::Delete | Command::Nudge(_) if self.editor.selection().is_empty() => {}
             Command::Duplicate => self.editor.change(frame.scene, Change::Duplicate),
             Command::Delete => self.editor.change(frame.scene, Change::Delete),
-            Command::Nudge([x, y]) => {
-                self.editor.shift(frame.scene, |_| Vec2::new(x, if frame.camera.y_up { -y } else { y }))
+            Command::Nudge(Vec2 { x, y }) => {
+                self.editor.move_selection(frame.scene, |_| Vec2::new(x, if frame.camera.y_up { -y } else { y }))
             }
             Command::Use(tool) => self.tool = tool,
             Command::Freeze => frame.settings.freeze_culling ^= true,
@@ -130,18 +134,18 @@ impl Inspector {
         }
     }
 
-    pub(super) fn tell(&mut self, result: Result<String>) {
-        match result {
-            Ok(notice) => self.notice = Some((notice, Instant::now())),
-            Err(error) => self.report(&error),
-        }
+    pub(super) fn show_notice(&mut self, text: String) {
+        self.notice = Some(Notice { text, since: Instant::now() });
     }
 
+    /// Saves the frame's capture, if the inspector asked for it.
     pub(super) fn save_screenshot(&mut self, frame: &mut Frame<'_>) {
-        if let Some(capture) = frame.captured.take_if(|_| std::mem::take(&mut self.shooting)) {
-            let path = unused(|count| format!("throng-{count}.png").into());
-            let saved = capture.picture().and_then(|picture| save_png(&path, &picture));
-            self.tell(saved.map(|()| format!("Saved {}", path.display())));
+        if let Some(capture) = frame.captured.take_if(|_| std::mem::take(&mut self.awaits_screenshot)) {
+            let path = first_unused_path(|count| format!("throng-{count}.png").into());
+            match capture.picture().and_then(|picture| save_png(&path, &picture)) {
+                Ok(()) => self.show_notice(format!("Saved {}", path.display())),
+                Err(error) => self.report(&error),
+            }
         }
     }
 }

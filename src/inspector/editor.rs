@@ -1,8 +1,8 @@
-//! The selection, and what is done to it.
+//! The selection, and the edits that are made to it.
 
-use super::filed::Filed;
-use super::live::Live;
-use super::store::{Change, Picked, Store, Target, edit};
+use super::file_store::FileStore;
+use super::live_store::LiveStore;
+use super::store::{Change, Owner, Selected, Store, edit_sprite};
 use crate::formats::Document;
 use crate::{Error, Found, GroupId, Hit, Result, Scene, Vec2};
 use serde_json::Value;
@@ -10,50 +10,58 @@ use std::collections::HashSet;
 
 #[derive(Default)]
 pub struct Editor {
-    live: Live,
-    pub filed: Option<Filed>,
-    selection: Vec<Picked>,
-    /// The sprites whose `selected` flag is ours.
+    /// Keeps the edits unless a scene file is being edited.
+    live_store: LiveStore,
+    pub file_store: Option<FileStore>,
+    selection: Vec<Selected>,
+    /// The sprites whose `selected` flag the editor has set. Flags that the program set are left alone.
     marked: Vec<Found>,
     /// The index, among the store's groups, of the one that is edited and that new sprites join.
     pub group: Option<usize>,
-    /// Rises whenever the scene may have been replaced.
-    pub epoch: u64,
-    /// Rises whenever entries may have moved.
-    pub layout: u64,
-    /// Why the last thing that was asked could not be done.
+    /// Rises whenever the scene may have been replaced, which outdates picks that are under way.
+    pub scene_version: u64,
+    /// Rises whenever a file's entries may have moved, so that half-typed text does not pass to another entry.
+    pub entries_version: u64,
+    /// The message in the error banner.
     pub error: Option<String>,
 }
 
 impl Editor {
-    /// For another scene.
-    pub fn restart(&mut self, filed: Option<Filed>) {
-        *self = Self { filed, epoch: self.epoch + 1, layout: self.layout + 1, ..Self::default() };
+    /// Forgets the selection and the history, because another scene is shown.
+    pub fn restart(&mut self, file_store: Option<FileStore>) {
+        *self = Self {
+            file_store,
+            scene_version: self.scene_version + 1,
+            entries_version: self.entries_version + 1,
+            ..Self::default()
+        };
     }
 
     pub fn store(&mut self) -> &mut dyn Store {
-        self.filed.as_mut().map_or(&mut self.live, |filed| filed)
+        self.file_store.as_mut().map_or(&mut self.live_store, |file_store| file_store)
     }
 
     pub fn document(&self) -> Option<&Document> {
-        self.filed.as_ref().map(|filed| &filed.file.document)
+        self.file_store.as_ref().map(|file_store| &file_store.file.document)
     }
 
-    pub fn selection(&self) -> &[Picked] {
+    pub fn selection(&self) -> &[Selected] {
         &self.selection
     }
 
-    /// Those of the hits that can be edited, each once.
-    pub fn claim(&mut self, hits: &[Hit]) -> Vec<Picked> {
-        let (store, mut seen) = (self.store(), HashSet::new());
-        let claimed = hits.iter().filter_map(|hit| Some(Picked { found: store.claim(hit.found)?, group: hit.group }));
-        claimed.filter(|picked| seen.insert(picked.found)).collect()
+    /// What to select for these hits: those that can be edited, without repeats.
+    pub fn selectable(&mut self, hits: &[Hit]) -> Vec<Selected> {
+        let store = self.store();
+        let mut seen = HashSet::new();
+        let editable =
+            hits.iter().filter_map(|hit| Some(Selected { found: store.selectable(hit.found)?, group: hit.group }));
+        editable.filter(|selected| seen.insert(selected.found)).collect()
     }
 
-    /// Changes the selection, with the flags off while it is done.
-    fn unmarked<T>(&mut self, scene: &mut Scene, work: impl FnOnce(&mut Self, &mut Scene) -> T) -> T {
+    /// Runs `work` with the editor's `selected` flags cleared, and then sets them on whatever is selected afterwards.
+    fn with_marks_cleared<T>(&mut self, scene: &mut Scene, work: impl FnOnce(&mut Self, &mut Scene) -> T) -> T {
         for found in self.marked.drain(..) {
-            if let Ok(mut sprite) = edit(scene, found) {
+            if let Ok(mut sprite) = edit_sprite(scene, found) {
                 sprite.selected(false);
             }
         }
@@ -61,7 +69,7 @@ impl Editor {
         for index in 0..self.selection.len() {
             let found = self.selection[index].found;
             for member in self.store().members(scene, found) {
-                if let Some(mut sprite) = edit(scene, member).ok().filter(|sprite| !sprite.get().selected) {
+                if let Some(mut sprite) = edit_sprite(scene, member).ok().filter(|sprite| !sprite.get().selected) {
                     sprite.selected(true);
                     self.marked.push(member);
                 }
@@ -70,39 +78,40 @@ impl Editor {
         result
     }
 
-    pub fn select(&mut self, scene: &mut Scene, selection: Vec<Picked>) {
-        self.unmarked(scene, |this, _| this.selection = selection);
+    pub fn select(&mut self, scene: &mut Scene, selection: Vec<Selected>) {
+        self.with_marks_cleared(scene, |this, _| this.selection = selection);
     }
 
-    /// Adds those that are not selected yet; or if all are, takes them out.
-    pub fn toggle(&mut self, scene: &mut Scene, others: Vec<Picked>) {
-        let (mut selection, held) = (self.selection.clone(), HashSet::<_>::from_iter(self.selection.clone()));
+    /// Adds `others` to the selection. If all of them are selected already, it takes them out instead.
+    pub fn toggle(&mut self, scene: &mut Scene, others: Vec<Selected>) {
+        let mut selection = self.selection.clone();
+        let held = HashSet::<_>::from_iter(self.selection.clone());
         if others.iter().all(|other| held.contains(other)) {
             let others = HashSet::<_>::from_iter(others);
-            selection.retain(|picked| !others.contains(picked));
+            selection.retain(|selected| !others.contains(selected));
         } else {
             selection.extend(others.into_iter().filter(|other| !held.contains(other)));
         }
         self.select(scene, selection);
     }
 
-    /// Notes how an edit went, and takes back one that failed.
-    fn settle(&mut self, scene: &mut Scene, result: Result<()>) {
+    /// Takes back an edit that failed and shows its error. An edit that succeeded clears the banner.
+    fn finish_edit(&mut self, scene: &mut Scene, result: Result<()>) {
         if result.is_err() {
             self.change(scene, Change::Revert);
         }
         self.error = result.err().map(|error| error.to_string());
     }
 
-    /// Works on each selected sprite. One that has gone meanwhile is no failure.
-    fn each(
+    /// Runs `work` on each selected sprite, and skips those that have left the scene.
+    fn for_each_selected(
         &mut self,
         scene: &mut Scene,
-        mut work: impl FnMut(&mut dyn Store, &mut Scene, Picked) -> Result<()>,
+        mut work: impl FnMut(&mut dyn Store, &mut Scene, Selected) -> Result<()>,
     ) -> Result<()> {
         for index in 0..self.selection.len() {
-            let picked = self.selection[index];
-            match work(self.store(), scene, picked) {
+            let selected = self.selection[index];
+            match work(self.store(), scene, selected) {
                 Ok(()) | Err(Error::Stale(_)) => {}
                 Err(error) => return Err(error),
             }
@@ -111,40 +120,44 @@ impl Editor {
     }
 
     /// Sets a field of a group or material.
-    pub fn set(&mut self, scene: &mut Scene, target: Target, key: &str, value: &Value) {
-        let result = self.store().set(scene, target, key, value);
-        self.settle(scene, result);
+    pub fn set(&mut self, scene: &mut Scene, owner: Owner, key: &str, value: &Value) {
+        let result = self.store().set(scene, owner, key, value);
+        self.finish_edit(scene, result);
     }
 
-    /// Sets a field of all selected sprites: the whole of it, or one number of a list.
-    pub fn set_all(&mut self, scene: &mut Scene, key: &str, part: Option<usize>, value: &Value) {
-        let set = |store: &mut dyn Store, scene: &mut Scene, picked: Picked| {
-            let target = Target::Sprite(picked.found);
-            let Some(part) = part else { return store.set(scene, target, key, value) };
-            let mut own = store.fields(scene, target)?.remove(key).unwrap_or_default();
-            match own.get_mut(part) {
-                Some(number) => number.clone_from(&value[part]),
+    /// Sets a field of all selected sprites. With `component`, only that element of a list is set.
+    pub fn set_all(&mut self, scene: &mut Scene, key: &str, component: Option<usize>, value: &Value) {
+        let set = |store: &mut dyn Store, scene: &mut Scene, selected: Selected| {
+            let owner = Owner::Sprite(selected.found);
+            let Some(component) = component else { return store.set(scene, owner, key, value) };
+            let mut own = store.fields(scene, owner)?.remove(key).unwrap_or_default();
+            match own.get_mut(component) {
+                Some(number) => number.clone_from(&value[component]),
                 None => own.clone_from(value),
             }
-            store.set(scene, target, key, &own)
+            store.set(scene, owner, key, &own)
         };
-        let result = self.unmarked(scene, |this, scene| this.each(scene, set));
-        self.settle(scene, result);
+        let result = self.with_marks_cleared(scene, |this, scene| this.for_each_selected(scene, set));
+        self.finish_edit(scene, result);
     }
 
     /// Moves each selected sprite as far as `by` says for its group.
-    pub fn shift(&mut self, scene: &mut Scene, by: impl Fn(GroupId) -> Vec2) {
-        let result = self.each(scene, |store, scene, picked| match by(picked.group) {
-            by if by.is_finite() && by != Vec2::ZERO => store.shift(scene, picked.found, by),
-            _ => Ok(()),
+    pub fn move_selection(&mut self, scene: &mut Scene, by: impl Fn(GroupId) -> Vec2) {
+        let result = self.for_each_selected(scene, |store, scene, selected| {
+            let offset = by(selected.group);
+            if offset.is_finite() && offset != Vec2::ZERO {
+                store.move_sprite(scene, selected.found, offset)
+            } else {
+                Ok(())
+            }
         });
-        self.settle(scene, result);
+        self.finish_edit(scene, result);
     }
 
     pub fn change(&mut self, scene: &mut Scene, change: Change) {
-        self.epoch += 1;
-        self.layout += u64::from(!matches!(change, Change::CatchUp));
-        self.unmarked(scene, |this, scene| {
+        self.scene_version += 1;
+        self.entries_version += u64::from(!matches!(change, Change::Rebuild));
+        self.with_marks_cleared(scene, |this, scene| {
             let selection = std::mem::take(&mut this.selection);
             let result = this.store().change(scene, &selection, change);
             this.error = result.as_ref().err().map(ToString::to_string);

@@ -1,17 +1,18 @@
 //! A form for fields that are spelled as in a scene file.
 
 use super::look;
-use super::store::{Fields, number};
+use super::store::{Fields, json_number};
 use crate::Color;
 use egui::{ComboBox, DragValue, Id, TextEdit, Ui};
 use serde_json::Value;
 
-/// The keys that come first. Others follow by name.
+/// The keys that a form shows first, in this order. Any others follow alphabetically.
 const ORDER: [&str; 20] = [
     "name", "image", "visible", "order", "layer", "position", "height", "scale", "rotation", "depth", "origin",
     "parallax", "tint", "blend", "facing", "flip_x", "flip_y", "hidden", "material", "data",
 ];
 
+/// The keys that take one of a few names, each with those names.
 const CHOICES: [(&str, &[&str]); 4] = [
     ("blend", &["alpha", "additive", "multiply", "screen", "opaque"]),
     ("facing", &["auto", "camera", "upright", "ground"]),
@@ -19,28 +20,69 @@ const CHOICES: [(&str, &[&str]); 4] = [
     ("align", &["left", "center", "right", "justify"]),
 ];
 
+/// A field with the value that the user has just given it.
+pub struct ChangedField {
+    pub key: String,
+    pub value: Value,
+}
+
+/// A member of an object, or an element of a list, that gets a row of its own.
+struct Child<'a> {
+    label: String,
+    /// An object member's key. An element of a list has none.
+    key: Option<String>,
+    value: &'a mut Value,
+}
+
+/// How a number is shown and dragged.
+struct NumberStyle {
+    /// What the stored number is multiplied by for display.
+    unit: f64,
+    drag_speed: f64,
+    decimals: usize,
+    suffix: &'static str,
+}
+
+impl NumberStyle {
+    fn of(key: &str) -> Self {
+        let plain = Self { unit: 1.0, drag_speed: 0.01, decimals: 3, suffix: "" };
+        match key {
+            "rotation" => Self { unit: 1_f64.to_degrees(), drag_speed: 0.5, decimals: 2, suffix: "°" },
+            "layer" | "user" | "repeat" | "bone" => Self { drag_speed: 0.1, decimals: 0, ..plain },
+            "position" | "origin" | "height" | "depth" | "size" | "wrap" | "rect" | "disc" | "nine_slice" | "clip"
+            | "velocity" | "gravity" | "to" => Self { drag_speed: 0.5, ..plain },
+            _ => plain,
+        }
+    }
+}
+
 /// Shows the fields, and returns the one that was changed. `materials` are the names that `material` may have.
-pub fn form(ui: &mut Ui, fields: Fields, materials: &[String]) -> Option<(String, Value)> {
+pub fn form(ui: &mut Ui, fields: Fields, materials: &[String]) -> Option<ChangedField> {
     let mut fields = Vec::from_iter(fields);
     fields.sort_by_key(|(key, _)| ORDER.iter().position(|first| first == key).unwrap_or(ORDER.len()));
     look::rows(ui, "fields", |ui| {
         let mut changed = None;
         for (key, mut value) in fields {
             if row(ui, &key, &key, &mut value, materials, 0) {
-                changed = Some((key, value));
+                changed = Some(ChangedField { key, value });
             }
         }
         changed
     })
 }
 
-/// Shows a value on one row, or its parts on rows below it. Its `key` is the nearest one that leads to it.
+/// Shows a value on one row, or its children on rows below it, and returns whether it was changed. `key` is the nearest
+/// object key on the way to the value, and decides its widget.
 fn row(ui: &mut Ui, label: &str, key: &str, value: &mut Value, materials: &[String], depth: usize) -> bool {
-    let parts: Vec<(String, Option<String>, _)> = match value {
-        Value::Object(object) => object.iter_mut().map(|(key, part)| (key.clone(), Some(key.clone()), part)).collect(),
-        Value::Array(list) if list.len() > 4 || !list.iter().all(Value::is_number) => {
-            list.iter_mut().zip(0..).map(|(part, index)| (index.to_string(), None, part)).collect()
+    let children: Vec<Child<'_>> = match value {
+        Value::Object(object) => {
+            object.iter_mut().map(|(key, value)| Child { label: key.clone(), key: Some(key.clone()), value }).collect()
         }
+        Value::Array(list) if list.len() > 4 || !list.iter().all(Value::is_number) => list
+            .iter_mut()
+            .zip(0..)
+            .map(|(value, index)| Child { label: index.to_string(), key: None, value })
+            .collect(),
         value => {
             ui.label(format!("{}{}", "   ".repeat(depth), label.replace('_', " ")));
             let changed = ui.horizontal(|ui| widget(ui, key, value, materials)).inner;
@@ -51,8 +93,8 @@ fn row(ui: &mut Ui, label: &str, key: &str, value: &mut Value, materials: &[Stri
     ui.colored_label(look::BRIGHT, format!("{}{label}", "   ".repeat(depth)));
     ui.end_row();
     let mut changed = false;
-    for (label, own, part) in parts {
-        changed |= row(ui, &label, own.as_deref().unwrap_or(key), part, materials, depth + 1);
+    for child in children {
+        changed |= row(ui, &child.label, child.key.as_deref().unwrap_or(key), child.value, materials, depth + 1);
     }
     changed
 }
@@ -62,12 +104,14 @@ fn choices(key: &str, materials: &[String]) -> Option<Vec<Value>> {
     if key == "material" {
         return Some([Value::Null].into_iter().chain(materials.iter().map(|name| name.as_str().into())).collect());
     }
-    let (_, names) = CHOICES.iter().find(|choices| choices.0 == key)?;
+    let (_, names) = CHOICES.iter().find(|&&(own_key, _)| own_key == key)?;
     Some(names.iter().map(|&name| name.into()).collect())
 }
 
+/// Shows the widget that suits a value, and returns whether the value was changed.
 fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bool {
-    let (old, id) = (value.clone(), ui.next_auto_id());
+    let old = value.clone();
+    let id = ui.next_auto_id();
     match (choices(key, materials), &mut *value) {
         (Some(choices), value) => {
             let name = |value: &Value| value.as_str().unwrap_or("none").to_owned();
@@ -82,13 +126,13 @@ fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bo
             ui.checkbox(set, "");
         }
         (_, Value::Array(list)) => {
-            for part in list {
-                widget(ui, key, part, materials);
+            for child in list {
+                widget(ui, key, child, materials);
             }
         }
         (_, Value::Number(own)) => {
             if let Some(new) = number_widget(ui, key, own.as_f64().unwrap_or_default()) {
-                *value = number(new);
+                *value = json_number(new);
             }
         }
         (_, Value::String(text)) => text_widget(ui, id, key, text),
@@ -99,22 +143,17 @@ fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bo
     *value != old
 }
 
-/// Returns the number that it was changed to.
+/// Shows a number that can be dragged or typed, and returns its new value if it was changed.
 fn number_widget(ui: &mut Ui, key: &str, value: f64) -> Option<f64> {
-    let (unit, speed, decimals, suffix) = match key {
-        "rotation" => (1_f64.to_degrees(), 0.5, 2, "°"),
-        "layer" | "user" | "repeat" | "bone" => (1.0, 0.1, 0, ""),
-        "position" | "origin" | "height" | "depth" | "size" | "wrap" | "rect" | "disc" | "nine_slice" | "clip"
-        | "velocity" | "gravity" | "to" => (1.0, 0.5, 3, ""),
-        _ => (1.0, 0.01, 3, ""),
-    };
+    let NumberStyle { unit, drag_speed, decimals, suffix } = NumberStyle::of(key);
     let mut shown = value * unit;
-    let text = spelled(shown);
-    // What shows is rounded, so it must not come back as if it had been typed.
+    let text = format_number(shown);
+    // The displayed text is rounded, so leaving it unchanged must not count as typing a new value.
     let parse = |typed: &str| typed.trim().parse().ok().filter(|&typed: &f64| (typed as f32).is_finite());
-    let drag = DragValue::new(&mut shown).speed(speed).max_decimals(decimals).suffix(suffix);
-    let drag =
-        drag.custom_formatter(|value, _| spelled(value)).custom_parser(|typed| parse(typed).filter(|_| typed != text));
+    let drag = DragValue::new(&mut shown).speed(drag_speed).max_decimals(decimals).suffix(suffix);
+    let drag = drag
+        .custom_formatter(|value, _| format_number(value))
+        .custom_parser(|typed| parse(typed).filter(|_| typed != text));
     let changed = ui.add(drag.update_while_editing(false)).changed();
     changed.then(|| match key {
         "rotation" => (shown / unit * 1e7).round() / 1e7,
@@ -123,7 +162,7 @@ fn number_widget(ui: &mut Ui, key: &str, value: f64) -> Option<f64> {
     })
 }
 
-/// A colour, or any other text. What is being typed is kept under `id`.
+/// Shows a colour picker for a colour, and a text field for any other text. Half-typed text is kept under `id`.
 fn text_widget(ui: &mut Ui, id: Id, key: &str, text: &mut String) {
     match text.parse::<Color>().ok().filter(|_| key != "string") {
         Some(Color { r, g, b, a }) => {
@@ -134,7 +173,7 @@ fn text_widget(ui: &mut Ui, id: Id, key: &str, text: &mut String) {
             ui.weak(&*text);
         }
         None => {
-            // Half a name means nothing, so what is typed counts once it is left.
+            // Half a name means nothing, so typed text takes effect only when the field loses the focus.
             let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text.clone());
             let line = if key == "string" { TextEdit::multiline(&mut typed) } else { TextEdit::singleline(&mut typed) };
             let response = ui.add(line.desired_rows(1).desired_width(170.0));
@@ -147,8 +186,8 @@ fn text_widget(ui: &mut Ui, id: Id, key: &str, text: &mut String) {
     }
 }
 
-/// To three places, or to three digits if that shows more.
-fn spelled(value: f64) -> String {
+/// Writes a number to three decimal places, or to three significant digits if that shows more.
+fn format_number(value: f64) -> String {
     let places = if value == 0.0 { 3 } else { (2.0 - value.abs().log10().floor()).clamp(3.0, 9.0) as usize };
     // Adding zero takes the sign off a zero.
     format!("{:.places$}", value + 0.0).trim_end_matches('0').trim_end_matches('.').into()

@@ -1,14 +1,16 @@
-//! The inspector's colours and small pieces.
+//! The inspector's colours, style and small shared widgets.
 
 use egui::{Color32, Context, CornerRadius, Grid, RichText, TextStyle, Theme, Ui, vec2};
 
 pub const ACCENT: Color32 = Color32::from_rgb(90, 190, 255);
 pub const WARM: Color32 = Color32::from_rgb(255, 176, 74);
 pub const PANEL: Color32 = Color32::from_rgb(24, 27, 34);
+/// The background of plots, text fields and the status bar.
 pub const WELL: Color32 = Color32::from_rgb(14, 16, 21);
 pub const ALARM: Color32 = Color32::from_rgb(112, 28, 36);
 pub const BRIGHT: Color32 = Color32::from_rgb(228, 232, 240);
 
+/// Gives egui the inspector's dark style.
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
@@ -41,12 +43,12 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).small().color(ACCENT).extra_letter_spacing(1.0));
 }
 
-/// Rows of a label and something beside it.
+/// A grid of two columns: a label, and a widget beside it.
 pub fn rows<T>(ui: &mut Ui, name: &str, show: impl FnOnce(&mut Ui) -> T) -> T {
     Grid::new(name).num_columns(2).min_col_width(68.0).show(ui, show).inner
 }
 
-/// With commas between the thousands.
+/// Writes a number with commas between the thousands.
 pub fn count(number: u64) -> String {
     match number {
         0..1000 => number.to_string(),

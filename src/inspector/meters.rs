@@ -6,19 +6,27 @@ use crate::{Camera, Culling, Frame, Raster, Settings, Stage, Vec2};
 use egui::{Align, Align2, Color32, ComboBox, Layout, Rect, RichText, Sense, Shape, TextStyle, Ui, pos2, vec2};
 use std::collections::VecDeque;
 
-/// Frames in the plot.
-const HISTORY: usize = 120;
+const PLOTTED_FRAMES: usize = 120;
+
+/// How long a frame took, in milliseconds.
+#[derive(Clone, Copy, Default)]
+pub struct FrameTimes {
+    /// The time from the previous frame to this one.
+    pub frame_ms: f32,
+    pub gpu_ms: f32,
+}
 
 #[derive(Default)]
 pub struct Meters {
-    /// Milliseconds from frame to frame, and on the device.
-    times: VecDeque<[f32; 2]>,
+    /// The times of the latest frames, oldest first.
+    times: VecDeque<FrameTimes>,
     /// Each stage's milliseconds, smoothed so that they can be read.
     stages: [Option<f64>; Stage::ALL.len()],
     /// The camera that culls, while culling is frozen.
     frozen: Option<Camera>,
 }
 
+/// Shows a name at the left of a row, and its value at the right.
 fn figure(ui: &mut Ui, name: &str, value: String) {
     ui.horizontal(|ui| {
         ui.label(name);
@@ -36,10 +44,13 @@ fn milliseconds(ms: f64) -> String {
 }
 
 impl Meters {
-    pub fn note(&mut self, frame: &Frame<'_>) {
+    pub fn record_frame(&mut self, frame: &Frame<'_>) {
         if frame.stats.frame > 0 {
-            self.times.push_back([frame.delta * 1e3, frame.stats.gpu_ms.unwrap_or_default() as f32]);
-            self.times.drain(..self.times.len().saturating_sub(HISTORY));
+            self.times.push_back(FrameTimes {
+                frame_ms: frame.delta * 1e3,
+                gpu_ms: frame.stats.gpu_ms.unwrap_or_default() as f32,
+            });
+            self.times.drain(..self.times.len().saturating_sub(PLOTTED_FRAMES));
         }
         let weight = f64::from(frame.delta * 4.0).min(1.0);
         for (smooth, stage) in self.stages.iter_mut().zip(Stage::ALL) {
@@ -47,16 +58,18 @@ impl Meters {
         }
     }
 
-    /// The mean milliseconds of the last half second's frames: from one to the next, and on the device.
-    pub fn recent(&self) -> [f32; 2] {
-        let (mut sum, mut frames) = (Vec2::ZERO, 0.0_f32);
-        for &times in self.times.iter().rev() {
-            if sum.x < 500.0 {
-                sum += Vec2::from(times);
+    /// The mean times of the frames in the last half second.
+    pub fn recent(&self) -> FrameTimes {
+        let mut sum = FrameTimes::default();
+        let mut frames = 0.0_f32;
+        for times in self.times.iter().rev() {
+            if sum.frame_ms < 500.0 {
+                sum.frame_ms += times.frame_ms;
+                sum.gpu_ms += times.gpu_ms;
                 frames += 1.0;
             }
         }
-        (sum / frames.max(1.0)).into()
+        FrameTimes { frame_ms: sum.frame_ms / frames.max(1.0), gpu_ms: sum.gpu_ms / frames.max(1.0) }
     }
 
     pub fn show(&self, ui: &mut Ui, frame: &mut Frame<'_>) {
@@ -102,18 +115,22 @@ impl Meters {
 
     fn plot(&self, ui: &mut Ui) {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 64.0), Sense::hover());
-        let (painter, font) = (ui.painter_at(rect), TextStyle::Small.resolve(ui.style()));
+        let painter = ui.painter_at(rect);
+        let font = TextStyle::Small.resolve(ui.style());
         painter.rect_filled(rect, 3.0, look::WELL);
-        // One hitch, such as a scene's first frame, does not flatten the rest.
-        let mut sorted = Vec::from_iter(self.times.iter().map(|times| times[0].max(times[1])));
+        // The scale follows the 90th percentile, so that one slow frame, such as a scene's first, does not flatten the
+        // rest.
+        let mut sorted = Vec::from_iter(self.times.iter().map(|times| times.frame_ms.max(times.gpu_ms)));
         sorted.sort_by(f32::total_cmp);
         let top = (sorted.get(sorted.len() * 9 / 10).unwrap_or(&16.0) * 1.4).max(0.1).log2().ceil().exp2();
-        for (line, color) in [(1, look::WARM), (0, look::ACCENT)] {
-            let point = |(age, times): (usize, &[f32; 2])| {
-                rect.lerp_inside([1.0 - age as f32 / (HISTORY - 1) as f32, 1.0 - (times[line] / top).min(1.0)])
+        let line = |time: fn(&FrameTimes) -> f32, color: Color32| {
+            let point = |(age, times): (usize, &FrameTimes)| {
+                rect.lerp_inside([1.0 - age as f32 / (PLOTTED_FRAMES - 1) as f32, 1.0 - (time(times) / top).min(1.0)])
             };
-            painter.add(Shape::line(self.times.iter().rev().enumerate().map(point).collect(), (1.3, color)));
-        }
+            Shape::line(self.times.iter().rev().enumerate().map(point).collect(), (1.3, color))
+        };
+        painter.add(line(|times| times.gpu_ms, look::WARM));
+        painter.add(line(|times| times.frame_ms, look::ACCENT));
         painter.text(
             rect.min + vec2(5.0, 3.0),
             Align2::LEFT_TOP,
@@ -121,13 +138,14 @@ impl Meters {
             font,
             ui.visuals().weak_text_color(),
         );
-        let [frame, gpu] = self.recent();
+        let recent = self.recent();
         ui.horizontal(|ui| {
-            ui.colored_label(look::ACCENT, format!("frame {}", milliseconds(frame.into())));
-            ui.colored_label(look::WARM, format!("GPU {}", milliseconds(gpu.into())));
+            ui.colored_label(look::ACCENT, format!("frame {}", milliseconds(recent.frame_ms.into())));
+            ui.colored_label(look::WARM, format!("GPU {}", milliseconds(recent.gpu_ms.into())));
         });
     }
 
+    /// Shows each stage's share of the GPU time as a bar.
     fn bars(&self, ui: &mut Ui) {
         let total: f64 = self.stages.iter().flatten().sum();
         for (stage, ms) in Stage::ALL.into_iter().zip(self.stages).filter_map(|(stage, ms)| Some((stage, ms?))) {
@@ -146,18 +164,20 @@ impl Meters {
         }
     }
 
-    /// Draws over the scene what explains the settings: the frozen view's outline, and the heat map's scale.
+    /// Draws the frozen view's outline and the overdraw heat map's scale over the scene, when those settings are on.
     pub fn annotate(&mut self, ui: &Ui, frame: &Frame<'_>) {
-        let (free, font) = (ui.available_rect_before_wrap(), TextStyle::Small.resolve(ui.style()));
+        let free = ui.available_rect_before_wrap();
+        let font = TextStyle::Small.resolve(ui.style());
         let painter = ui.painter_at(free);
         self.frozen = self.frozen.or(Some(*frame.camera)).filter(|_| frame.settings.freeze_culling);
         if let Some(mut frozen) = self.frozen {
             frozen.size = frame.camera.size;
             let size = Vec2::from(frozen.size.map(|side| side as f32));
-            // Under perspective part of the outline may miss the ground, or lie behind the eye.
+            // Under perspective part of the outline may miss the ground or lie behind the eye, so it is drawn in
+            // pieces.
             let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO].map(|corner| corner * size);
             let along =
-                corners.windows(2).flat_map(|side| (0..=16).map(|step| side[0].lerp(side[1], step as f32 / 16.0)));
+                corners.windows(2).flat_map(|side| (0..=16).map(|piece| side[0].lerp(side[1], piece as f32 / 16.0)));
             let points = Vec::from_iter(along.map(|pixel| frame.camera.world_to_screen(frozen.screen_to_world(pixel))));
             for ends in points.windows(2).filter(|ends| ends.iter().all(|end| end.abs().cmplt(Vec2::splat(1e6)).all()))
             {
@@ -184,6 +204,7 @@ impl Meters {
     }
 }
 
+/// Shows the controls for the renderer's settings.
 fn switches(ui: &mut Ui, settings: &mut Settings) {
     const CULLINGS: [(Culling, &str); 4] = [
         (Culling::Auto, "automatic"),
@@ -194,7 +215,7 @@ fn switches(ui: &mut Ui, settings: &mut Settings) {
     look::heading(ui, "Renderer");
     look::rows(ui, "switches", |ui| {
         ui.label("culling");
-        let name = CULLINGS.iter().find(|one| one.0 == settings.culling).map_or("", |one| one.1);
+        let name = CULLINGS.iter().find(|&&(culling, _)| culling == settings.culling).map_or("", |&(_, name)| name);
         ComboBox::from_id_salt("culling").width(160.0).selected_text(name).show_ui(ui, |ui| {
             for (culling, name) in CULLINGS {
                 ui.selectable_value(&mut settings.culling, culling, name);

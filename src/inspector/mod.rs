@@ -4,9 +4,9 @@ mod browser;
 mod commands;
 mod editor;
 mod fields;
-mod filed;
+mod file_store;
 mod forms;
-mod live;
+mod live_store;
 mod look;
 mod meters;
 mod panels;
@@ -15,15 +15,16 @@ mod saving;
 mod store;
 
 use crate::formats::{Document, Loader, SceneFile};
-use crate::{Camera, Error, Frame, Result, Settings};
+use crate::{Camera, Error, Frame, Result, Scene, Settings};
 use egui::{Key, Modifiers, Popup, Ui};
+use std::fmt;
 use std::time::{Duration, Instant};
 use store::Change;
 
 /// What the mouse and keys do in the scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
-    /// Nothing: they are the program's own.
+    /// The inspector leaves the mouse and keys to the program.
     #[default]
     Off,
     /// A drag pans, and a click selects.
@@ -45,53 +46,80 @@ pub enum Tool {
 pub struct Inspector {
     /// Whether the panels are put away. F1 toggles it.
     pub hidden: bool,
-    /// Whether it holds the app's clock still.
+    /// Whether the inspector holds the app's clock still.
     pub paused: bool,
     /// What the mouse and keys do in the scene.
     pub tool: Tool,
     /// Whether Escape closes the window, once there is no selection for it to clear.
     pub escape_closes: bool,
+    /// Whether the user asked, in this frame, to advance the paused scene once.
     stepping: bool,
-    /// Whether the next capture is its own.
-    shooting: bool,
-    /// The app's clock speed, while paused.
-    speed: Option<f32>,
+    /// Whether the next capture is a screenshot that the inspector asked for.
+    awaits_screenshot: bool,
+    /// The clock speed to give back to the app when the pause ends.
+    speed_before_pause: Option<f32>,
     /// The camera that Home brings back.
     home: Option<Camera>,
     tab: panels::Tab,
+    /// The index of the material that the Materials tab shows.
     material: Option<usize>,
     editor: editor::Editor,
     pointer: pointer::Pointer,
     meters: meters::Meters,
     browser: browser::Browser,
-    notice: Option<(String, Instant)>,
+    notice: Option<Notice>,
     saving: saving::Saving,
-    /// The settings, camera and home of the last frame that was drawn, unless one has failed since.
-    good: Option<(Settings, Camera, Option<Camera>)>,
+    /// The view of the last frame that was drawn, unless a frame has failed since.
+    last_good: Option<ViewState>,
     /// Whether no edit was under way when the last frame ended.
     was_idle: bool,
+    /// Whether a text field had the keyboard when the last frame ended.
     was_typing: bool,
+    /// Whether egui has been given the inspector's style.
     styled: bool,
 }
 
+/// A message that the status bar shows for a few seconds.
+struct Notice {
+    text: String,
+    since: Instant,
+}
+
+/// What is restored, besides the scene, after a frame that could not be drawn.
+struct ViewState {
+    settings: Settings,
+    camera: Camera,
+    home: Option<Camera>,
+}
+
+impl fmt::Debug for Inspector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inspector")
+            .field("hidden", &self.hidden)
+            .field("paused", &self.paused)
+            .field("tool", &self.tool)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Inspector {
-    /// The points that its panels take from a window's width and height.
+    /// The room that the panels take from a window's width and height, in points.
     pub const MARGINS: [u32; 2] = [320, 26];
 
-    /// With its panels shown, and the mouse left to the program.
+    /// An inspector with its panels shown, which leaves the mouse to the program.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Shows it over a frame. Call it in each one.
+    /// Shows the inspector over a frame. Call it in every frame.
     ///
     /// # Errors
-    /// That of a frame that could not be drawn, even once the last edit or switch was taken back.
+    /// The error of a frame that could not be drawn even after the last edit or change of settings was taken back.
     pub fn show(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         frame.ui(|frame, ui| self.show_in(frame, ui, |_| {}))
     }
 
-    /// The same within a [`Frame::ui`] of your own, with `more` at the top of its first tab.
+    /// As [`Self::show`], within a [`Frame::ui`] of your own. `more` adds widgets at the top of the first tab.
     pub fn show_in(&mut self, frame: &mut Frame<'_>, ui: &mut Ui, more: impl FnOnce(&mut Ui)) -> Result<()> {
         if !std::mem::replace(&mut self.styled, true) {
             look::apply(ui.ctx());
@@ -100,13 +128,13 @@ impl Inspector {
         self.recover(frame)?;
         self.stepping = false;
         self.home.get_or_insert(*frame.camera);
-        self.meters.note(frame);
+        self.meters.record_frame(frame);
 
-        // egui ends typing at an Escape before anything here can see that it had begun.
-        let keyboard =
+        // egui ends typing at an Escape before this code runs, so the last frame's focus decides who gets the keys.
+        let keyboard_is_free =
             !self.was_typing && !Popup::is_any_open(ui.ctx()) && self.saving.closing != saving::Closing::Asking;
         if self.was_typing
-            && self.editor.filed.is_some()
+            && self.editor.file_store.is_some()
             && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S))
         {
             ui.memory_mut(|memory| memory.stop_text_input());
@@ -117,7 +145,7 @@ impl Inspector {
             self.side_panel(frame, ui, more);
         }
         self.was_typing = ui.ctx().text_edit_focused();
-        self.input(frame, ui, keyboard && !self.was_typing)?;
+        self.input(frame, ui, keyboard_is_free && !self.was_typing)?;
         self.pointer.annotate(ui);
         self.meters.annotate(ui, frame);
         self.error_banner(ui);
@@ -125,16 +153,16 @@ impl Inspector {
         self.save_screenshot(frame);
 
         self.was_idle = self.pointer.is_idle() && !ui.input(|input| input.pointer.any_down());
-        if self.was_idle && self.editor.store().is_behind() {
-            self.editor.change(frame.scene, Change::CatchUp);
+        if self.was_idle && self.editor.store().needs_rebuild() {
+            self.editor.change(frame.scene, Change::Rebuild);
         }
-        frame.settings.highlight = !self.editor.selection().is_empty() && !self.shooting;
+        frame.settings.highlight = !self.editor.selection().is_empty() && !self.awaits_screenshot;
         self.hold_clock(frame);
         frame.catch_failure();
         Ok(())
     }
 
-    /// Keeps what was done before the last frame if that could be drawn, and otherwise takes it back.
+    /// Commits the edits before the last frame if that frame could be drawn, and otherwise takes them back.
     fn recover(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         let Some(failure) = frame.failure.take() else {
             if self.was_idle {
@@ -143,11 +171,13 @@ impl Inspector {
                     self.save(frame);
                 }
             }
-            self.good = Some((*frame.settings, *frame.camera, self.home));
+            self.last_good = Some(ViewState { settings: *frame.settings, camera: *frame.camera, home: self.home });
             return Ok(());
         };
-        let Some(good) = self.good.take() else { return Err(failure) };
-        (*frame.settings, *frame.camera, self.home) = good;
+        let Some(last_good) = self.last_good.take() else { return Err(failure) };
+        *frame.settings = last_good.settings;
+        *frame.camera = last_good.camera;
+        self.home = last_good.home;
         self.saving.due = false;
         self.saving.closing = saving::Closing::No;
         self.editor.change(frame.scene, Change::Revert);
@@ -155,19 +185,20 @@ impl Inspector {
         Ok(())
     }
 
+    /// Stops the app's clock during a pause, and restarts it afterwards.
     fn hold_clock(&mut self, frame: &mut Frame<'_>) {
         if !self.paused {
-            *frame.clock_speed = self.speed.take().unwrap_or(*frame.clock_speed);
+            *frame.clock_speed = self.speed_before_pause.take().unwrap_or(*frame.clock_speed);
         } else if *frame.clock_speed != 0.0 {
-            self.speed = Some(std::mem::take(frame.clock_speed));
+            self.speed_before_pause = Some(std::mem::take(frame.clock_speed));
         }
-        if self.stepping && self.speed.is_some() {
+        if self.stepping && self.speed_before_pause.is_some() {
             frame.scene.clock = frame.scene.clock.saturating_add(Duration::from_secs(1) / 60);
         }
     }
 
-    /// Whether one step was asked for in this frame, while paused. A program with a simulation of its own runs that when
-    /// this is true, or [`Self::paused`] is not.
+    /// Whether the user asked, in this frame, to advance the paused scene once. A program with a simulation of its own
+    /// runs it when this is true or [`Self::paused`] is false.
     pub fn is_stepping(&self) -> bool {
         self.stepping
     }
@@ -178,15 +209,19 @@ impl Inspector {
         self.editor.error = Some(error.to_string());
     }
 
-    /// Tells it that the frame has another scene, and the camera to call home. It forgets its selection, history and file.
+    /// Forgets the selection, history and file, because the frame has another scene. `home` is the camera that the Home
+    /// key brings back.
     pub fn start_over(&mut self, home: Camera) {
         self.editor.restart(None);
         self.home = Some(home);
     }
 
-    /// Makes a scene file's scene the frame's. Edits then go to the file's text, which can be saved.
-    pub fn edit_file(&mut self, frame: &mut Frame<'_>, file: SceneFile, loader: &Loader) {
-        self.editor.restart(Some(filed::Filed::new(file, loader, frame.scene)));
+    /// Moves a scene file's scene into the frame, and returns the scene that it replaces. Edits then go to the file's
+    /// text, which can be saved.
+    pub fn edit_file(&mut self, frame: &mut Frame<'_>, mut file: SceneFile, loader: &Loader) -> Scene {
+        let scene = std::mem::take(&mut file.scene);
+        self.editor.restart(Some(file_store::FileStore::new(file, loader)));
+        std::mem::replace(frame.scene, scene)
     }
 
     /// The text of the file that is being edited.

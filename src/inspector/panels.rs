@@ -23,13 +23,37 @@ const TABS: [(Tab, &str); 5] = [
     (Tab::Atlases, "Atlases"),
 ];
 
-/// Seconds for which a notice shows.
-const NOTICE: u64 = 5;
+/// How long a notice stays in the status bar.
+const NOTICE_SECONDS: u64 = 5;
+
+/// A button at the top of the side panel.
+struct ToolbarButton {
+    label: &'static str,
+    hint: &'static str,
+    command: Command,
+    enabled: bool,
+    selected: bool,
+}
+
+impl ToolbarButton {
+    fn new(label: &'static str, hint: &'static str, command: Command) -> Self {
+        Self { label, hint, command, enabled: true, selected: false }
+    }
+
+    fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
+    }
+
+    fn selected(self, selected: bool) -> Self {
+        Self { selected, ..self }
+    }
+}
 
 impl Inspector {
     pub(super) fn side_panel(&mut self, frame: &mut Frame<'_>, ui: &mut Ui, more: impl FnOnce(&mut Ui)) {
+        let [width, _] = Self::MARGINS;
         let border = egui::Frame::new().fill(look::PANEL).inner_margin(Margin::symmetric(10, 8));
-        Panel::right("inspector").resizable(false).exact_size(Self::MARGINS[0] as f32).frame(border).show(ui, |ui| {
+        Panel::right("inspector").resizable(false).exact_size(width as f32).frame(border).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label(RichText::new("throng").size(18.0).color(look::BRIGHT));
                 let device = Label::new(RichText::new(&frame.gpu.info().name).small()).truncate();
@@ -37,7 +61,7 @@ impl Inspector {
             });
             self.buttons(frame, ui);
             ui.separator();
-            // The old tab shows once more, so that what was being typed in it counts.
+            // A tab that is left shows for one more frame, so that text that was being typed in it takes effect.
             let tab = self.tab;
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 1.0;
@@ -59,37 +83,38 @@ impl Inspector {
     }
 
     fn buttons(&mut self, frame: &mut Frame<'_>, ui: &mut Ui) {
-        let [undo, redo] = self.editor.store().history();
-        let tool = |tool, name, hint| {
-            (
-                name,
-                hint,
-                Command::Use(if self.tool == tool && !self.escape_closes { Tool::Off } else { tool }),
-                true,
-                self.tool == tool,
-            )
+        let can_undo = self.editor.store().can_undo();
+        let can_redo = self.editor.store().can_redo();
+        let tool = |tool, label, hint| {
+            // Clicking the active tool gives the mouse back to the program. The viewer has no program to give it to.
+            let next = if self.tool == tool && !self.escape_closes { Tool::Off } else { tool };
+            ToolbarButton::new(label, hint, Command::Use(next)).selected(self.tool == tool)
         };
         let first = [
-            ("Pause", "Space", Command::Pause, true, self.paused),
-            ("Step", "One sixtieth of a second (.)", Command::Step, true, false),
-            ("Home view", "Home", Command::Home, true, false),
-            ("Screenshot", "Saves the scene's picture in the current folder (F12)", Command::Screenshot, true, false),
+            ToolbarButton::new("Pause", "Space", Command::Pause).selected(self.paused),
+            ToolbarButton::new("Step", "One sixtieth of a second (.)", Command::Advance),
+            ToolbarButton::new("Home view", "Home", Command::Home),
+            ToolbarButton::new(
+                "Screenshot",
+                "Saves the scene's picture in the current folder (F12)",
+                Command::Screenshot,
+            ),
         ];
         let second = [
             tool(Tool::Pan, "Pan", "A drag pans, and a click selects (H)"),
             tool(Tool::Select, "Select", "A drag selects in a box, or moves a sprite (V)"),
-            ("Undo", "Ctrl+Z", Command::Undo, undo, false),
-            ("Redo", "Ctrl+Y", Command::Redo, redo, false),
-            ("Save", "Ctrl+S", Command::Save, self.editor.filed.is_some(), false),
+            ToolbarButton::new("Undo", "Ctrl+Z", Command::Undo).enabled(can_undo),
+            ToolbarButton::new("Redo", "Ctrl+Y", Command::Redo).enabled(can_redo),
+            ToolbarButton::new("Save", "Ctrl+S", Command::Save).enabled(self.editor.file_store.is_some()),
         ];
         for row in [&first[..], &second] {
             let size = vec2((ui.available_width() + 4.0) / row.len() as f32 - 4.0, 22.0);
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 ui.spacing_mut().button_padding.x = 2.0;
-                for &(name, hint, command, enabled, selected) in row {
+                for &ToolbarButton { label, hint, command, enabled, selected } in row {
                     let button =
-                        ui.add_enabled_ui(enabled, |ui| ui.add_sized(size, Button::new(name).selected(selected)));
+                        ui.add_enabled_ui(enabled, |ui| ui.add_sized(size, Button::new(label).selected(selected)));
                     if button.inner.on_hover_text(hint).clicked() {
                         self.run(frame, command);
                     }
@@ -99,35 +124,40 @@ impl Inspector {
     }
 
     pub(super) fn status_bar(&mut self, frame: &Frame<'_>, ui: &mut Ui) {
+        let [_, height] = Self::MARGINS;
         let border = egui::Frame::new().fill(look::WELL).inner_margin(Margin::symmetric(10, 0));
-        Panel::bottom("status").resizable(false).exact_size(Self::MARGINS[1] as f32).frame(border).show(ui, |ui| {
+        Panel::bottom("status").resizable(false).exact_size(height as f32).frame(border).show(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 16.0;
-                ui.label(format!("{:.1} fps", 1e3 / self.meters.recent()[0].max(0.01)));
+                ui.label(format!("{:.1} fps", 1e3 / self.meters.recent().frame_ms.max(0.01)));
                 ui.label(format!("{:.2} s", frame.scene.clock.as_secs_f64()));
                 ui.label(format!("zoom {:.0}%", frame.camera.zoom * 100.0));
-                let (camera, corner) = pointer::view_at(frame.scene, frame.camera, frame.input.cursor());
+                let pointer::Viewport { camera, corner } =
+                    pointer::viewport_at(frame.scene, frame.camera, frame.input.cursor());
                 if let Some(point) = camera.screen_to_ground(frame.input.cursor() - corner, 0.0) {
                     ui.label(format!("{:.0}, {:.0}", point.x, point.y));
                 }
-                let (color, text) = match (&self.notice, self.tool) {
-                    (Some((notice, since)), _) if since.elapsed().as_secs() < NOTICE => (look::ACCENT, &**notice),
-                    _ if self.is_modified() => (look::WARM, "Edited: Ctrl+S saves"),
-                    (_, Tool::Off) => (ui.visuals().text_color(), "F1 hides the panels"),
-                    (_, Tool::Pan) => (
-                        ui.visuals().text_color(),
-                        "Drag pans · right drag turns · wheel zooms · click selects · F1 hides the panels",
-                    ),
-                    (_, Tool::Select) => (
-                        ui.visuals().text_color(),
-                        "Drag selects or moves · Shift adds · middle drag pans · arrows nudge",
-                    ),
-                };
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(RichText::new(text).color(color)).truncate())
-                });
+                let status = self.status_text();
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(status).truncate()));
             });
         });
+    }
+
+    /// The text at the left of the status bar: a fresh notice, a reminder to save, or help for the present tool.
+    fn status_text(&self) -> RichText {
+        if let Some(notice) = &self.notice
+            && notice.since.elapsed().as_secs() < NOTICE_SECONDS
+        {
+            return RichText::new(&notice.text).color(look::ACCENT);
+        }
+        if self.is_modified() {
+            return RichText::new("Edited: Ctrl+S saves").color(look::WARM);
+        }
+        RichText::new(match self.tool {
+            Tool::Off => "F1 hides the panels",
+            Tool::Pan => "Drag pans · right drag turns · wheel zooms · click selects · F1 hides the panels",
+            Tool::Select => "Drag selects or moves · Shift adds · middle drag pans · arrows nudge",
+        })
     }
 
     pub(super) fn error_banner(&mut self, ui: &Ui) {

@@ -1,85 +1,104 @@
-//! What the mouse does in the scene: steering the camera, selecting and moving.
+//! What the mouse does in the scene: moving the camera, selecting sprites and moving them.
 //!
 //! The device takes a frame or two to say what lies under the cursor, and one slow frame can hold several clicks, so
 //! gestures queue up and each is carried out when it can be.
 
 use super::commands::Command;
 use super::editor::Editor;
-use super::store::Picked;
+use super::store::Selected;
 use super::{Tool, look};
 use crate::{Camera, Frame, GroupId, KeyCode, Pick, Picking, Projection, Result, Scene, Vec2};
 use egui::{Event, Order, PointerButton, Rect, StrokeKind, Ui};
 use std::collections::{HashMap, VecDeque};
 
-/// Points that the cursor may stray in a click.
-const STRAY: f32 = 4.0;
+/// How far the cursor may move, in points, before a click becomes a drag.
+const CLICK_TOLERANCE: f32 = 4.0;
 
+/// What a drag does.
 #[derive(Clone, Copy, PartialEq)]
 enum Drag {
     Pan,
     Orbit,
     Move,
-    Frame,
+    SelectBox,
 }
 
-/// From a button's press to its release, in pixels.
+/// A click or a drag, from a button's press to its release. Positions are in pixels.
 struct Gesture {
     button: PointerButton,
     shift: bool,
     start: Vec2,
     now: Vec2,
-    /// Where the cursor was when it last took effect.
-    done: Vec2,
+    /// The cursor position up to which the drag has taken effect.
+    applied: Vec2,
     dragged: bool,
     released: bool,
+    /// What the drag does, once that is known.
     drag: Option<Drag>,
-    /// With the editor's epoch when it was asked.
-    picking: Option<(Picking, u64)>,
-    /// Keys that were pressed since it began.
-    then: Vec<Command>,
+    pick: Option<PendingPick>,
+    /// The commands of keys that were pressed since the gesture began, which run when it is over.
+    deferred: Vec<Command>,
+}
+
+/// A pick that the device has yet to answer.
+struct PendingPick {
+    picking: Picking,
+    /// The editor's `scene_version` when the pick was asked for.
+    scene_version: u64,
 }
 
 #[derive(Default)]
-pub struct Pointer(VecDeque<Gesture>);
-
-/// The camera that shows a pixel of the screen, and the corner of its viewport.
-pub fn view_at(scene: &Scene, camera: &Camera, pixel: Vec2) -> (Camera, Vec2) {
-    let showing =
-        scene.passes.iter().rfind(|pass| pass.target.is_none() && pass.screen_to_world(camera, pixel).is_some());
-    showing.map_or((*camera, Vec2::ZERO), |pass| pass.view(camera))
+pub struct Pointer {
+    /// The gestures that are not over, oldest first.
+    gestures: VecDeque<Gesture>,
 }
 
-/// How far a sprite of a group must move to follow the cursor between two pixels. It is whole units, or a power of two of
-/// them as fine as a pixel, so that files keep tidy numbers.
+/// A part of the screen with the camera that it shows.
+pub struct Viewport {
+    pub camera: Camera,
+    /// The top left corner, in pixels of the screen.
+    pub corner: Vec2,
+}
+
+/// The viewport of the last pass that draws a pixel of the screen, or the whole screen if no pass does.
+pub fn viewport_at(scene: &Scene, camera: &Camera, pixel: Vec2) -> Viewport {
+    let showing =
+        scene.passes.iter().rfind(|pass| pass.target.is_none() && pass.screen_to_world(camera, pixel).is_some());
+    let (camera, corner) = showing.map_or((*camera, Vec2::ZERO), |pass| pass.view(camera));
+    Viewport { camera, corner }
+}
+
+/// How far a sprite of a group must move to follow the cursor between two pixels. The result snaps to whole units, or
+/// when zoomed in to a power-of-two fraction of one, so that files keep tidy numbers.
 fn travel(frame: &Frame<'_>, group: GroupId, from: Vec2, to: Vec2) -> Vec2 {
     let Ok(group) = frame.scene.group(group) else { return Vec2::ZERO };
-    let (camera, corner) = view_at(frame.scene, frame.camera, from);
+    let Viewport { camera, corner } = viewport_at(frame.scene, frame.camera, from);
     let under = |pixel: Vec2| camera.screen_to_group(group, pixel - corner);
-    let step = (under(from + Vec2::X).distance(under(from)) * 4.0).log2().floor().exp2().min(1.0);
-    ((under(to) - under(from)) / step).round() * step
+    let snap = (under(from + Vec2::X).distance(under(from)) * 4.0).log2().floor().exp2().min(1.0);
+    ((under(to) - under(from)) / snap).round() * snap
 }
 
 impl Pointer {
     pub fn is_idle(&self) -> bool {
-        self.0.is_empty()
+        self.gestures.is_empty()
     }
 
-    /// Puts a command behind the gestures that are not over, or returns it if there are none.
+    /// Queues a command behind the gestures that are not over. If there are none, it returns the command to be run now.
     pub fn defer(&mut self, command: Command) -> Option<Command> {
-        let Some(gesture) = self.0.back_mut() else { return Some(command) };
-        gesture.then.push(command);
+        let Some(gesture) = self.gestures.back_mut() else { return Some(command) };
+        gesture.deferred.push(command);
         None
     }
 
-    /// Works on the oldest gesture. If that ends it, it returns the commands that waited.
+    /// Works on the oldest gesture. If that gesture is then over, it returns the commands that waited for it.
     pub fn advance(&mut self, frame: &mut Frame<'_>, editor: &mut Editor, tool: Tool) -> Result<Option<Vec<Command>>> {
-        let over = self.0.front_mut().map_or(Ok(false), |gesture| gesture.advance(frame, editor, tool))?;
-        Ok(self.0.pop_front_if(|_| over).map(|gesture| gesture.then))
+        let over = self.gestures.front_mut().map_or(Ok(false), |gesture| gesture.advance(frame, editor, tool))?;
+        Ok(self.gestures.pop_front_if(|_| over).map(|gesture| gesture.deferred))
     }
 
     /// Draws the box that is being dragged.
     pub fn annotate(&self, ui: &Ui) {
-        if let Some(gesture) = self.0.front().filter(|gesture| gesture.drag == Some(Drag::Frame)) {
+        if let Some(gesture) = self.gestures.front().filter(|gesture| gesture.drag == Some(Drag::SelectBox)) {
             let [start, now] =
                 [gesture.start, gesture.now].map(|pixel| (pixel / ui.pixels_per_point()).to_array().into());
             let fill = look::ACCENT.gamma_multiply(0.15);
@@ -87,9 +106,9 @@ impl Pointer {
         }
     }
 
-    /// `ui` is what the panels have left.
+    /// Starts, moves or ends a gesture according to an event. `ui` is the area that the panels have left free.
     pub fn listen(&mut self, ui: &Ui, event: &Event) {
-        let held = self.0.back_mut().filter(|gesture| !gesture.released);
+        let held = self.gestures.back_mut().filter(|gesture| !gesture.released);
         let pixel = |point: egui::Pos2| Vec2::new(point.x, point.y) * ui.pixels_per_point();
         match (event, held) {
             (&Event::PointerButton { pos, button, pressed: true, modifiers }, None)
@@ -97,22 +116,22 @@ impl Pointer {
                     && ui.ctx().layer_id_at(pos).is_none_or(|layer| layer.order == Order::Background) =>
             {
                 let start = pixel(pos);
-                self.0.push_back(Gesture {
+                self.gestures.push_back(Gesture {
                     button,
                     shift: modifiers.shift,
                     start,
                     now: start,
-                    done: start,
+                    applied: start,
                     dragged: false,
                     released: false,
                     drag: None,
-                    picking: None,
-                    then: Vec::new(),
+                    pick: None,
+                    deferred: Vec::new(),
                 });
             }
             (&Event::PointerMoved(point), Some(gesture)) => {
                 gesture.now = pixel(point);
-                gesture.dragged |= gesture.now.distance(gesture.start) > STRAY * ui.pixels_per_point();
+                gesture.dragged |= gesture.now.distance(gesture.start) > CLICK_TOLERANCE * ui.pixels_per_point();
             }
             (&Event::PointerButton { button, pressed: false, .. }, Some(gesture)) => {
                 gesture.released = button == gesture.button
@@ -124,28 +143,30 @@ impl Pointer {
 }
 
 impl Gesture {
-    /// What a pick finds that can be edited, once the device has said.
-    fn found(&mut self, scene: &mut Scene, editor: &mut Editor, pick: Pick) -> Result<Option<Vec<Picked>>> {
-        let picking = match self.picking.take().filter(|(_, epoch)| *epoch == editor.epoch) {
-            Some((picking, _)) => picking,
+    /// Asks for a pick, unless one is under way. Returns the editable sprites that it found once the device has
+    /// answered.
+    fn poll_pick(&mut self, scene: &mut Scene, editor: &mut Editor, pick: Pick) -> Result<Option<Vec<Selected>>> {
+        let scene_version = editor.scene_version;
+        let picking = match self.pick.take().filter(|pending| pending.scene_version == scene_version) {
+            Some(pending) => pending.picking,
             None => scene.pick(pick)?,
         };
-        let found = scene.picked(&picking).map(|hits| editor.claim(hits));
-        self.picking = found.is_none().then_some((picking, editor.epoch));
+        let found = scene.picked(&picking).map(|hits| editor.selectable(hits));
+        self.pick = found.is_none().then_some(PendingPick { picking, scene_version });
         Ok(found)
     }
 
-    /// Tells what kind of drag it is, once that is known.
+    /// Decides what the drag does. The result is `None` while that depends on a pick that has not been answered.
     fn decide(&mut self, scene: &mut Scene, editor: &mut Editor, tool: Tool) -> Result<Option<Drag>> {
         Ok(Some(match self.button {
             PointerButton::Secondary => Drag::Orbit,
-            PointerButton::Primary if self.shift => Drag::Frame,
+            PointerButton::Primary if self.shift => Drag::SelectBox,
             PointerButton::Primary if tool == Tool::Select || !editor.selection().is_empty() => {
-                let Some(under) = self.found(scene, editor, Pick::at(self.start))? else { return Ok(None) };
+                let Some(under) = self.poll_pick(scene, editor, Pick::at(self.start))? else { return Ok(None) };
                 match under.first() {
                     Some(top) if editor.selection().contains(top) => Drag::Move,
                     _ if tool != Tool::Select => Drag::Pan,
-                    None => Drag::Frame,
+                    None => Drag::SelectBox,
                     Some(_) => {
                         editor.select(scene, under);
                         Drag::Move
@@ -156,12 +177,12 @@ impl Gesture {
         }))
     }
 
-    /// Does what can be done of it by now, and tells whether it is over.
+    /// Carries out as much of the gesture as is possible by now, and returns whether it is over.
     fn advance(&mut self, frame: &mut Frame<'_>, editor: &mut Editor, tool: Tool) -> Result<bool> {
         if self.dragged && self.drag.is_none() {
             self.drag = self.decide(frame.scene, editor, tool)?;
         }
-        let before = if self.drag.is_some() { std::mem::replace(&mut self.done, self.now) } else { self.now };
+        let before = if self.drag.is_some() { std::mem::replace(&mut self.applied, self.now) } else { self.now };
         match self.drag {
             Some(Drag::Pan) => frame.camera.pan(self.now - before),
             Some(Drag::Orbit) => {
@@ -169,38 +190,38 @@ impl Gesture {
                 frame.camera.orbit(turn.x, turn.y);
             }
             Some(Drag::Move) if before != self.now => {
-                let mut steps = HashMap::new();
-                for &Picked { group, .. } in editor.selection() {
+                let mut offsets = HashMap::new();
+                for &Selected { group, .. } in editor.selection() {
                     let since_start = |to| travel(frame, group, self.start, to);
-                    steps.entry(group).or_insert_with(|| since_start(self.now) - since_start(before));
+                    offsets.entry(group).or_insert_with(|| since_start(self.now) - since_start(before));
                 }
-                editor.shift(frame.scene, |group| steps[&group]);
+                editor.move_selection(frame.scene, |group| offsets[&group]);
             }
             Some(Drag::Move) => {}
             None if self.dragged => return Ok(false),
-            None | Some(Drag::Frame) if self.released && self.button == PointerButton::Primary => {
+            None | Some(Drag::SelectBox) if self.released && self.button == PointerButton::Primary => {
                 let pick = if self.dragged { Pick::within(self.start, self.now) } else { Pick::at(self.start) };
-                let Some(found) = self.found(frame.scene, editor, pick)? else { return Ok(false) };
+                let Some(found) = self.poll_pick(frame.scene, editor, pick)? else { return Ok(false) };
                 if self.shift {
                     editor.toggle(frame.scene, found);
                 } else {
                     editor.select(frame.scene, found);
                 }
             }
-            None | Some(Drag::Frame) => {}
+            None | Some(Drag::SelectBox) => {}
         }
         Ok(self.released)
     }
 }
 
-/// The wheel zooms, and under perspective the keys fly.
-pub fn steer(frame: &mut Frame<'_>) {
+/// Zooms with the wheel, and flies a perspective camera with W, A, S, D, Q and E.
+pub fn camera_controls(frame: &mut Frame<'_>) {
     if let Projection::Perspective(eye) = frame.camera.projection {
         let axis = |more, less| f32::from(frame.input.key_down(more)) - f32::from(frame.input.key_down(less));
-        let step = eye.distance * frame.delta.min(0.25);
-        let [right, up, ahead] =
-            [(KeyCode::KeyD, KeyCode::KeyA), (KeyCode::KeyE, KeyCode::KeyQ), (KeyCode::KeyW, KeyCode::KeyS)]
-                .map(|(more, less)| axis(more, less) * step);
+        let distance = eye.distance * frame.delta.min(0.25);
+        let right = axis(KeyCode::KeyD, KeyCode::KeyA) * distance;
+        let up = axis(KeyCode::KeyE, KeyCode::KeyQ) * distance;
+        let ahead = axis(KeyCode::KeyW, KeyCode::KeyS) * distance;
         frame.camera.fly(right, up, ahead);
     }
     if frame.input.wheel() != 0.0 {

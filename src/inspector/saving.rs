@@ -10,26 +10,57 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Closing {
     #[default]
+    /// Nobody has asked to close the window.
     No,
+    /// The dialog that offers to save is open.
     Asking,
+    /// The window closes once the save has succeeded.
     OnceSaved,
-    Agreed,
+    /// The user chose to close without saving.
+    Discarding,
 }
 
 #[derive(Default)]
 pub struct Saving {
-    /// A save waits until the edits have been drawn.
+    /// Whether a save was asked for. It waits until the edits have been drawn.
     pub due: bool,
     pub closing: Closing,
-    /// The last copy of unsaved edits, and its text.
-    copy: Option<(PathBuf, String)>,
+    last_backup: Option<Backup>,
+}
+
+/// A copy of unsaved edits that has been written to a file.
+struct Backup {
+    path: PathBuf,
+    text: String,
+}
+
+/// A button of the dialog that offers to save.
+enum Answer {
+    Save,
+    Discard,
+    Cancel,
+}
+
+/// Shows the question whether to save, and returns the answer that was clicked.
+fn closing_dialog(ui: &mut Ui) -> Option<Answer> {
+    ui.colored_label(look::BRIGHT, "Save the edits before closing?");
+    ui.add_space(6.0);
+    let mut clicked = None;
+    ui.horizontal(|ui| {
+        for (label, answer) in [("Save", Answer::Save), ("Discard", Answer::Discard), ("Cancel", Answer::Cancel)] {
+            if ui.button(label).clicked() {
+                clicked = Some(answer);
+            }
+        }
+    });
+    clicked
 }
 
 /// However the app ends, only an answer of "Discard" loses the edits.
 impl Drop for Inspector {
     fn drop(&mut self) {
-        if self.saving.closing != Closing::Agreed
-            && let Some(sentence) = self.keep_copy()
+        if self.saving.closing != Closing::Discarding
+            && let Some(sentence) = self.write_backup()
         {
             log::warn!("{sentence}");
         }
@@ -41,91 +72,95 @@ impl Inspector {
         self.document().is_some_and(|document| document.is_modified())
     }
 
-    /// Puts unsaved edits in a file beside their own, or failing that in the temporary folder, and says where in a
-    /// sentence.
-    pub(super) fn keep_copy(&mut self) -> Option<String> {
+    /// Writes any unsaved edits beside the scene file, or failing that in the temporary folder. Returns a sentence that
+    /// tells the user where they are.
+    pub(super) fn write_backup(&mut self) -> Option<String> {
         let document = self.editor.document().filter(|document| document.is_modified())?;
         let text = document.text();
         let write_beside = |original: &Path| {
-            let path = commands::unused(|count| original.with_extension(format!("unsaved-{count}.json")));
+            let path = commands::first_unused_path(|count| original.with_extension(format!("unsaved-{count}.json")));
             save::write(&path, text.as_bytes()).map(|()| path)
         };
         let elsewhere = std::env::temp_dir().join(document.path().file_name().unwrap_or_default());
-        let kept = match self.saving.copy.take().filter(|(path, kept)| *kept == text && path.exists()) {
-            Some((path, _)) => Ok(path),
+        let kept = match self.saving.last_backup.take().filter(|backup| backup.text == text && backup.path.exists()) {
+            Some(backup) => Ok(backup.path),
             None => write_beside(document.path()).or_else(|error| write_beside(&elsewhere).map_err(|_| error)),
         };
         Some(match kept {
             Ok(path) => {
                 let sentence = format!("The unsaved edits are in {}.", escape::line(&path.to_string_lossy()));
-                self.saving.copy = Some((path, text));
+                self.saving.last_backup = Some(Backup { path, text });
                 sentence
             }
             Err(error) => format!("The unsaved edits could not be kept in {error}"),
         })
     }
 
+    /// Saves the scene file, and closes the window if that was waiting for the save.
     pub(super) fn save(&mut self, frame: &mut Frame<'_>) {
-        let saved = self
-            .editor
-            .filed
-            .as_mut()
-            .map(|filed| filed.save().map(|()| filed.file.document.path().display().to_string()));
         let closes = std::mem::take(&mut self.saving.closing) == Closing::OnceSaved;
-        match saved {
-            Some(Ok(_)) if closes => frame.exit(),
-            Some(Ok(path)) => self.tell(Ok(format!("Saved {path}"))),
-            Some(Err(error)) => {
-                let copy = self.keep_copy().unwrap_or_default();
-                self.report(&Error::Other(format!("Could not save. {error}\n{copy}").into()));
+        let Some(store) = &mut self.editor.file_store else {
+            self.show_notice("Only a scene file can be saved".into());
+            return;
+        };
+        match store.save() {
+            Ok(()) if closes => frame.exit(),
+            Ok(()) => {
+                let notice = format!("Saved {}", store.file.document.path().display());
+                self.show_notice(notice);
             }
-            None => self.tell(Ok("Only a scene file can be saved".into())),
+            Err(error) => {
+                let backup = self.write_backup().unwrap_or_default();
+                self.report(&Error::Other(format!("Could not save. {error}\n{backup}").into()));
+            }
         }
     }
 
-    /// Loads the file that is being edited again, if another program has changed it, or `always`. If it is broken, the
-    /// scene stays and the error shows. If its new text replaces unsaved edits, those go to a file beside it, and undo
-    /// brings them back.
+    /// Loads the scene file again if another program has changed it, or in any case with `always`. If the file is
+    /// broken, the scene stays and the error shows. If its new text replaces unsaved edits, those go to a file beside
+    /// it, and undo brings them back.
     pub fn reload(&mut self, frame: &mut Frame<'_>, always: bool) {
-        let Some(filed) = self.editor.filed.as_ref().filter(|filed| always || !filed.is_current()) else { return };
-        let before = filed.file.camera;
-        let copy =
-            (self.is_modified() && filed.file.document.has_changed_on_disk()).then(|| self.keep_copy()).flatten();
+        let Some(store) = self.editor.file_store.as_ref().filter(|store| always || !store.is_current()) else { return };
+        let old_camera = store.file.camera;
+        let replaces_edits = self.is_modified() && store.file.document.has_changed_on_disk();
+        let backup = if replaces_edits { self.write_backup() } else { None };
         self.editor.change(frame.scene, Change::Reload);
         self.was_idle = false;
-        let replaced = copy.map(|copy| format!("Another program has changed the file. {copy}"));
+        let replaced = backup.map(|backup| format!("Another program has changed the file. {backup}"));
         let messages = Vec::from_iter(self.editor.error.take().into_iter().chain(replaced));
         if !messages.is_empty() {
             self.report(&Error::Other(messages.join("\n").into()));
         }
-        if let Some(new) = self.editor.filed.as_ref().map(|filed| filed.file.camera).filter(|&new| new != before) {
-            let denser = self.home.map_or(1.0, |home| home.zoom / before.zoom);
-            *frame.camera = *self.home.insert(Camera { size: frame.camera.size, ..new.denser(denser) });
+        // The view stays where the user has put it, unless the file's own camera has changed.
+        if let Some(store) = &self.editor.file_store
+            && store.file.camera != old_camera
+        {
+            let display_scale = self.home.map_or(1.0, |home| home.zoom / old_camera.zoom);
+            let home = Camera { size: frame.camera.size, ..store.file.camera.denser(display_scale) };
+            self.home = Some(home);
+            *frame.camera = home;
         }
     }
 
     /// Keeps the window open while it has unsaved edits, and asks what to do with them.
     pub(super) fn guard_closing(&mut self, frame: &mut Frame<'_>, ui: &Ui) {
         if self.saving.closing == Closing::Asking {
-            let asked = Modal::new(Id::new("closing")).show(ui.ctx(), |ui| {
-                ui.colored_label(look::BRIGHT, "Save the edits before closing?");
-                ui.add_space(6.0);
-                ui.horizontal(|ui| ["Save", "Discard", "Cancel"].map(|answer| ui.button(answer).clicked())).inner
-            });
-            match asked.inner {
-                [true, ..] => {
+            let dialog = Modal::new(Id::new("closing")).show(ui.ctx(), closing_dialog);
+            match dialog.inner {
+                Some(Answer::Save) => {
                     self.saving.due = true;
                     self.saving.closing = Closing::OnceSaved;
                 }
-                [_, true, _] => {
-                    self.saving.closing = Closing::Agreed;
+                Some(Answer::Discard) => {
+                    self.saving.closing = Closing::Discarding;
                     frame.exit();
                 }
-                [.., cancel] if cancel || asked.should_close() => self.saving.closing = Closing::No,
-                _ => {}
+                Some(Answer::Cancel) => self.saving.closing = Closing::No,
+                None if dialog.should_close() => self.saving.closing = Closing::No,
+                None => {}
             }
         }
-        if frame.is_exiting() && self.is_modified() && self.saving.closing != Closing::Agreed {
+        if frame.is_exiting() && self.is_modified() && self.saving.closing != Closing::Discarding {
             self.saving.closing = if self.saving.due { Closing::OnceSaved } else { Closing::Asking };
             frame.stay();
         }

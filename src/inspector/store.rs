@@ -1,4 +1,4 @@
-//! What the editor needs of the place where edits are kept.
+//! The interface between the editor and whatever keeps its edits: a scene file's text, or the scene itself.
 
 use crate::{AtlasId, Error, Found, GroupId, ImageId, MaterialId, Result, Scene, Sprite, SpriteMut, Vec2};
 use serde_json::{Map, Value};
@@ -9,22 +9,28 @@ pub type Fields = Map<String, Value>;
 
 /// A selected sprite.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Picked {
+pub struct Selected {
     pub found: Found,
     pub group: GroupId,
 }
 
-/// Something that has fields.
+/// A group, material or atlas with the name that lists show for it.
+pub struct Named<T> {
+    pub id: T,
+    pub name: String,
+}
+
+/// The sprite, group or material whose fields are read or set.
 #[derive(Clone, Copy)]
-pub enum Target {
+pub enum Owner {
     Sprite(Found),
     Group(GroupId),
     Material(MaterialId),
 }
 
-/// What may change the selection, or all of the scene's handles.
+/// An edit that may change the selection, or replace all of the scene's handles.
 pub enum Change {
-    /// Adds a sprite with this [`Store::image`], to a new group if none is given.
+    /// Adds a sprite whose image is a value from [`Store::image_value`]. Without a group, it goes in a new one.
     Add {
         group: Option<GroupId>,
         image: Value,
@@ -32,58 +38,60 @@ pub enum Change {
     },
     AddGroup,
     Duplicate,
+    /// Moves the selection to another group.
     Regroup(GroupId),
     Delete,
     Undo,
     Redo,
-    /// Shows the edits that could not be shown as they were made.
-    CatchUp,
+    /// Loads the scene anew, to show the edits that could not be applied to it in place.
+    Rebuild,
     /// Reads the file again, with all that it names.
     Reload,
     /// Takes back what was done since the last commit.
     Revert,
 }
 
+/// Keeps edits and their undo history, and applies them to a scene that it borrows.
 pub trait Store {
-    /// What stands for a sprite in the selection, if it can be edited.
-    fn claim(&mut self, found: Found) -> Option<Found>;
-    /// The sprites that something in the selection stands for.
+    /// What to select when this sprite is clicked, or `None` if it cannot be edited. A glyph may select its whole text.
+    fn selectable(&mut self, found: Found) -> Option<Found>;
+    /// All the sprites that one item of the selection stands for, such as the glyphs of a text.
     fn members(&self, scene: &Scene, found: Found) -> Vec<Found>;
     /// The groups that can be edited, with their names, back to front.
-    fn groups(&self, scene: &Scene) -> Vec<(GroupId, String)>;
-    fn materials(&self, scene: &Scene) -> Vec<(MaterialId, String)>;
+    fn groups(&self, scene: &Scene) -> Vec<Named<GroupId>>;
+    fn materials(&self, scene: &Scene) -> Vec<Named<MaterialId>>;
     /// The names of the atlases that have one.
     fn atlas_names(&self) -> HashMap<AtlasId, &str>;
-    /// The value of a sprite's `image` that shows this one, if there is any.
-    fn image(&self, atlas: AtlasId, name: &str, image: ImageId) -> Option<Value>;
-    fn fields(&mut self, scene: &Scene, target: Target) -> Result<Fields>;
-    fn set(&mut self, scene: &mut Scene, target: Target, key: &str, value: &Value) -> Result<()>;
-    fn shift(&mut self, scene: &mut Scene, found: Found, by: Vec2) -> Result<()>;
-    /// Returns the new selection.
-    fn change(&mut self, scene: &mut Scene, selection: &[Picked], change: Change) -> Result<Vec<Picked>>;
-    /// Whether [`Change::CatchUp`] has something to do.
-    fn is_behind(&self) -> bool;
-    /// Makes one step of undo of what was done since the last call.
+    /// The value that a sprite's `image` field needs to show this image, if the store can refer to it.
+    fn image_value(&self, atlas: AtlasId, name: &str, image: ImageId) -> Option<Value>;
+    fn fields(&mut self, scene: &Scene, owner: Owner) -> Result<Fields>;
+    fn set(&mut self, scene: &mut Scene, owner: Owner, key: &str, value: &Value) -> Result<()>;
+    fn move_sprite(&mut self, scene: &mut Scene, found: Found, by: Vec2) -> Result<()>;
+    /// Makes a change, and returns the new selection.
+    fn change(&mut self, scene: &mut Scene, selection: &[Selected], change: Change) -> Result<Vec<Selected>>;
+    /// Whether some edits will show only after a [`Change::Rebuild`].
+    fn needs_rebuild(&self) -> bool;
+    /// Makes one undo entry of the edits since the last commit.
     fn commit(&mut self);
-    /// Whether there is a step to undo, and one to redo.
-    fn history(&self) -> [bool; 2];
+    fn can_undo(&self) -> bool;
+    fn can_redo(&self) -> bool;
 }
 
-pub fn get(scene: &Scene, found: Found) -> Result<Sprite> {
+pub fn get_sprite(scene: &Scene, found: Found) -> Result<Sprite> {
     match found {
         Found::Sprite(id) => scene.get(id),
         Found::InBatch(batch, index) => scene.batch(batch)?.get(index).ok_or(Error::Stale("sprite")),
     }
 }
 
-pub fn edit(scene: &mut Scene, found: Found) -> Result<SpriteMut<'_>> {
+pub fn edit_sprite(scene: &mut Scene, found: Found) -> Result<SpriteMut<'_>> {
     match found {
         Found::Sprite(id) => scene.edit(id),
         Found::InBatch(batch, index) => scene.edit_in_batch(batch, index),
     }
 }
 
-/// A number without a point if it is whole.
-pub fn number(value: f64) -> Value {
+/// A JSON number, which is written without a decimal point if it is whole.
+pub fn json_number(value: f64) -> Value {
     if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
 }

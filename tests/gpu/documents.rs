@@ -8,7 +8,7 @@ use serde_json::json;
 use throng::RgbaImage;
 use throng::formats::{Loader, Part, SceneFile};
 
-/// Every section, and every kind of sprite and material.
+/// A scene file with every section, and every kind of sprite and material.
 const ALL: &str = r##"{
   "version": 1, "size": [64.0, 48], "background": "#101018", "time": 0.50, "camera": {"center": [32, 24]},
   "atlases": { "hero": { "path": "art\\héro.png", "filter": "nearest", "grid": {"cell": [1, 1]} }, "screen": { "target": {} } },
@@ -41,6 +41,7 @@ const ALL: &str = r##"{
 }
 "##;
 
+/// A folder with the files that [`ALL`] names.
 fn folder() -> Folder {
     let folder = Folder::new();
     folder.write("title.ttf", dejavu::sans::bold());
@@ -61,6 +62,7 @@ fn picture(rig: &mut Rig, file: &mut SceneFile) -> RgbaImage {
     rig.render(&mut file.scene, &file.camera).unwrap()
 }
 
+/// Saves the file's document, and loads what was saved.
 fn saved(file: &mut SceneFile) -> SceneFile {
     file.document.save().unwrap();
     SceneFile::load(file.document.path(), None).unwrap()
@@ -68,7 +70,8 @@ fn saved(file: &mut SceneFile) -> SceneFile {
 
 #[test]
 fn loading_saving_and_loading_gives_the_same_text_and_picture() {
-    let (folder, mut rig) = (folder(), Rig::new([64, 48]));
+    let folder = folder();
+    let mut rig = Rig::new([64, 48]);
     let minified = serde_json::from_str::<serde_json::Value>(ALL).unwrap().to_string();
     let wanted = picture(&mut rig, &mut folder.scene(ALL).unwrap());
     for bytes in savings(ALL).into_iter().chain([minified.into()]) {
@@ -91,7 +94,8 @@ fn loading_saving_and_loading_gives_the_same_text_and_picture() {
 
 #[test]
 fn each_edit_shows_as_it_is_saved_and_can_be_undone() {
-    let (folder, mut rig) = (folder(), Rig::new([64, 48]));
+    let folder = folder();
+    let mut rig = Rig::new([64, 48]);
     let mut file = folder.scene(ALL).unwrap();
     let mut pictures = vec![picture(&mut rig, &mut file)];
     let edits = [
@@ -127,9 +131,14 @@ fn each_edit_shows_as_it_is_saved_and_can_be_undone() {
     assert_eq!(Vec::from_iter(moved.entries.iter().map(|entry| entry.1.len())), [4, 1, 2]);
     assert_eq!(moved.document.fields(&Part::Sprite([2, 0])).unwrap()["animate"]["play"], "run");
 
-    (0..=edits.len()).for_each(|_| file.document.undo());
-    assert_eq!((file.document.text(), file.document.history()), (ALL.into(), [false, true]));
-    edits.iter().for_each(|_| file.document.redo());
+    for _ in 0..=edits.len() {
+        file.document.undo();
+    }
+    assert_eq!(file.document.text(), ALL);
+    assert!(!file.document.can_undo() && file.document.can_redo());
+    for _ in &edits {
+        file.document.redo();
+    }
     assert_eq!(file.document.text(), text);
 
     let own = Part::Material("a/b".into());
@@ -140,7 +149,8 @@ fn each_edit_shows_as_it_is_saved_and_can_be_undone() {
     assert_refused(file.refresh(&part), &["unknown variant `burn`"]);
     file.document.abandon();
     assert_refused(file.document.fields(&Part::Sprite([0, 6])), &["there is no entry 6"]);
-    assert_eq!((file.document.text(), file.document.history()), (text, [true, true]));
+    assert_eq!(file.document.text(), text);
+    assert!(file.document.can_undo() && file.document.can_redo());
 }
 
 #[test]
@@ -154,7 +164,8 @@ fn comments_trailing_commas_and_repeated_keys_survive_edits_and_saving() {
     { "shape": { "rect": 1 }, "position": [1.5, 0.5] }, // A rock.
   ], }],
 }"#;
-    let (folder, mut rig) = (Folder::new(), Rig::new([4, 1]));
+    let folder = Folder::new();
+    let mut rig = Rig::new([4, 1]);
     let mut file = folder.scene(text).unwrap();
     let hero = Part::Sprite([0, 0]);
     file.document.set(&hero, "position", &json!([2.5, 0.5])).unwrap();
@@ -179,7 +190,8 @@ fn comments_trailing_commas_and_repeated_keys_survive_edits_and_saving() {
 fn saving_keeps_links_and_permissions_and_never_loses_another_programs_work() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = Folder::new();
-    let (real, link) = (folder.write("art/real.json", r#"{"groups": [{}]}"#), folder.path("link.json"));
+    let real = folder.write("art/real.json", r#"{"groups": [{}]}"#);
+    let link = folder.path("link.json");
     let permit = |mode| std::fs::set_permissions(&real, PermissionsExt::from_mode(mode)).unwrap();
     symlink(&real, &link).unwrap();
     let mut document = SceneFile::load(&link, None).unwrap().document;

@@ -28,7 +28,7 @@ fn animation_row(Animation { name, frames, direction, plays, .. }: &Animation) -
         Direction::Reverse => "reverse",
         Direction::PingPong => "ping-pong",
     };
-    let seconds = format!("{:.3}", frames.iter().map(|frame| frame.1).sum::<f32>());
+    let seconds = format!("{:.3}", frames.iter().map(|&(_, seconds)| seconds).sum::<f32>());
     vec![
         name.clone(),
         frames.len().to_string(),
@@ -47,8 +47,8 @@ impl Atlas {
                 let frame = |&(image, seconds): &(usize, f32)| json!({ "image": names[image], "milliseconds": (seconds * 1e3).round() as u64 });
                 json!({ "name": name, "direction": direction, "plays": plays, "frames": Vec::from_iter(frames.iter().map(frame)) })
             };
-            let (images, animations) =
-                (Vec::from_iter(atlas.images()), Vec::from_iter(atlas.animations().iter().map(animation)));
+            let images = Vec::from_iter(atlas.images());
+            let animations = Vec::from_iter(atlas.animations().iter().map(animation));
             output::print(output::json(&json!({ "images": images, "animations": animations }))?)?;
         } else {
             output::print(table(&["image", "size", "scale", "pivot", "slices"], atlas.images().map(image_row)))?;

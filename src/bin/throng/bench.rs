@@ -17,8 +17,10 @@ use throng::demos::{self, Options};
 use throng::formats::Loader;
 use throng::{Error, Gpu, Raster, Result};
 
+/// The exit status when `--fail-over` finds a regression.
 const REGRESSED: u8 = 3;
 
+/// A parser for a number in a range, which may end in a percent sign.
 fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.trim_end_matches('%').parse().ok().filter(|number| (low..=high).contains(number));
@@ -76,13 +78,21 @@ pub struct Bench {
     renderer: RendererOptions,
 }
 
+/// All that one `throng bench` has measured.
+struct Results {
+    records: Vec<Record>,
+    /// One section for each scene and rasteriser, at its greatest sprite count.
+    sections: Vec<Section>,
+}
+
 impl Bench {
     pub fn run(self) -> Result<ExitCode> {
         if self.list {
             output::print(demos::all().map(|demo| format!("{:<12}{}\n", demo.name, demo.about)).collect::<String>())?;
             return Ok(ExitCode::SUCCESS);
         }
-        let (mut claims, loader) = (self.claim_results()?, Loader::new());
+        let mut claims = self.claim_results()?;
+        let loader = Loader::new();
         let baseline = self.compare.as_ref().map(Baseline::load).transpose()?;
         let options = self.options.load(&loader)?;
         let mut sources = self
@@ -95,7 +105,7 @@ impl Bench {
         }
         self.claim_pictures(&mut claims, &sources)?;
 
-        let (mut records, sections) = self.renderer.with_gpu(|gpu| {
+        let Results { mut records, sections } = self.renderer.with_gpu(|gpu| {
             let mut measurer = self.measurer(gpu, options);
             for settings in self.renderer.settings() {
                 measurer.runner.settings = settings;
@@ -109,7 +119,9 @@ impl Bench {
         self.show(runner::record_table(&records))?;
         if let Some(path) = &self.json {
             if !self.samples {
-                records.iter_mut().for_each(|record| record.samples.clear());
+                for record in &mut records {
+                    record.samples.clear();
+                }
             }
             output::save(path, &output::json(&records)?)?;
         }
@@ -127,8 +139,8 @@ impl Bench {
         }
         let mut claims = Claims::default();
         claims.read(self.scenes.iter().chain(&self.options.art))?;
-        // The records may take the place of those that they are compared with, unless those are a gate: it would pass
-        // when it was run again.
+        // `--json` may replace the file that `--compare` reads, but not with `--fail-over`: a check that failed would
+        // then pass when it was run again.
         claims.read(self.compare.iter().filter(|_| self.fail_over.is_some()))?;
         for (path, kind) in [(&self.json, Kind::Records), (&self.report, Kind::Report)] {
             if let Some(path) = path.as_ref().filter(|path| !output::is_dash(path)) {
@@ -138,7 +150,7 @@ impl Bench {
         Ok(claims)
     }
 
-    /// The same for the pictures, whose folder it makes.
+    /// Creates the folder for the pictures, and fails unless each of them can be written there.
     fn claim_pictures(&self, claims: &mut Claims, sources: &[Source]) -> Result<()> {
         let Some(folder) = &self.pictures else { return Ok(()) };
         std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
@@ -158,10 +170,10 @@ impl Bench {
         folder.join(name + if is_second { ".tiled.png" } else { ".png" })
     }
 
-    /// Prints for people: on standard output, unless a file goes there.
+    /// Prints text for people: on standard output, or on standard error if JSON or a report goes to standard output.
     fn show(&self, text: String) -> Result<()> {
         if [&self.json, &self.report].into_iter().flatten().any(|path| output::is_dash(path)) {
-            output::print_aside(text);
+            output::print_to_stderr(text);
             return Ok(());
         }
         output::print(text)
@@ -195,7 +207,7 @@ impl Bench {
         let mut comparable = 0;
         for source in sources {
             match source {
-                Source::File(path, _) if self.hold_fps.is_some() || !self.sweep.is_empty() => {
+                Source::File { path, .. } if self.hold_fps.is_some() || !self.sweep.is_empty() => {
                     return Err(Error::file(
                         path,
                         "a file has a fixed number of sprites, so --sweep and --hold-fps need a built-in scene",
@@ -223,9 +235,10 @@ impl Bench {
         }
     }
 
-    /// All records, and a section for each scene at its greatest count.
-    fn measure_all(&self, measurer: &mut Measurer, sources: &[Source]) -> Result<(Vec<Record>, Vec<Section>)> {
-        let (mut records, mut sections) = (Vec::new(), Vec::new());
+    /// Times each scene with each rasteriser, at each of its sprite counts.
+    fn measure_all(&self, measurer: &mut Measurer, sources: &[Source]) -> Result<Results> {
+        let mut records = Vec::new();
+        let mut sections = Vec::new();
         let all_settings = self.renderer.settings();
         for (source, &settings) in
             sources.iter().flat_map(|source| all_settings.iter().map(move |settings| (source, settings)))
@@ -256,12 +269,12 @@ impl Bench {
             let mut scaling: Vec<_> = results.into_iter().map(|measured| measured.record).collect();
             if self.report.is_some() && scaling.is_empty() && matches!(source, Source::BuiltIn(_)) {
                 for divisor in [16, 4, 2] {
-                    scaling.push(measurer.glance(source, record.setup.initial_sprites / divisor)?.record);
+                    scaling.push(measurer.measure_briefly(source, record.setup.initial_sprites / divisor)?.record);
                 }
             }
             sections.push(Section { record, picture, scaling });
         }
-        Ok((records, sections))
+        Ok(Results { records, sections })
     }
 
     fn save_pictures(&self, sections: &[Section]) -> Result<()> {
@@ -274,6 +287,7 @@ impl Bench {
         Ok(())
     }
 
+    /// Prints how the records differ from the baseline, and returns the exit status that `--fail-over` asks for.
     fn compare(&self, baseline: &Baseline, records: &[Record]) -> Result<ExitCode> {
         let mut changes = Vec::new();
         for new in records {

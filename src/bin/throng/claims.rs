@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use throng::{Error, Result, limits, save};
 
-/// Enough of a picture or a report to tell what it is.
+/// How much of a picture or a report is read to tell what it is.
 const HEADER_BYTES: usize = 4096;
 
 /// What an output holds, and so what it may replace.
@@ -60,7 +60,7 @@ pub fn json(bytes: &[u8]) -> Option<Value> {
 #[derive(Default)]
 pub struct Claims {
     inputs: HashSet<PathBuf>,
-    /// Each with the path as it was given.
+    /// Maps each output's real path to the path as it was given, for messages.
     outputs: HashMap<PathBuf, PathBuf>,
 }
 
@@ -93,6 +93,7 @@ impl Claims {
     }
 }
 
+/// The error for an output that the command also reads, or writes twice.
 pub fn clash(path: &Path) -> Error {
     Error::file(path, "writing here would overwrite another file that the command uses")
 }

@@ -23,11 +23,15 @@ impl Devices {
 }
 
 fn describe(device: &DeviceInfo, chosen: bool) -> String {
-    let (mib, has) = (|bytes: u64| format!("{} MiB", bytes >> 20), |has| if has { "yes" } else { "no" }.to_owned());
+    let mib = |bytes: u64| format!("{} MiB", bytes >> 20);
+    let has = |has| if has { "yes" } else { "no" }.to_owned();
     let [major, minor, patch] = device.vulkan;
-    let state = match device.lacks.join(", ") {
-        lacks if !lacks.is_empty() => format!("unusable: lacks {lacks}"),
-        _ => if chosen { "usable, chosen" } else { "usable" }.into(),
+    let state = if !device.lacks.is_empty() {
+        format!("unusable: lacks {}", device.lacks.join(", "))
+    } else if chosen {
+        "usable, chosen".into()
+    } else {
+        "usable".into()
     };
     let rows = [
         ("state", state),

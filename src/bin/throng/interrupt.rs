@@ -34,7 +34,7 @@ fn on_signal(signal: i32) {
     state.pending.get_or_insert(signal);
 }
 
-/// Has signals call `close` from now on, instead of ending the process.
+/// Makes signals call `close` from now on, instead of ending the process.
 #[cfg(feature = "viewer")]
 pub fn close_viewer_with(close: impl Fn() + Send + 'static) {
     state().close_viewer = Some(Box::new(close));

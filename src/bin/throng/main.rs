@@ -28,9 +28,12 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 use throng::escape;
 
-static VERSION: LazyLock<String> = LazyLock::new(|| match cfg!(feature = "tracy") {
-    true => format!("{} (Tracy {})", env!("CARGO_PKG_VERSION"), throng::profile::TRACY_VERSION),
-    false => format!("{} (without Tracy)", env!("CARGO_PKG_VERSION")),
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    if cfg!(feature = "tracy") {
+        format!("{} (Tracy {})", env!("CARGO_PKG_VERSION"), throng::profile::TRACY_VERSION)
+    } else {
+        format!("{} (without Tracy)", env!("CARGO_PKG_VERSION"))
+    }
 });
 
 /// A GPU-driven sprite renderer on Vulkan.
@@ -70,7 +73,8 @@ fn arguments() -> Arguments {
 fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("throng=warn"))
         .format(|out, record| {
-            let (level, message) = (record.level().as_str().to_lowercase(), record.args().to_string());
+            let level = record.level().as_str().to_lowercase();
+            let message = record.args().to_string();
             writeln!(out, "throng: {level}: {}", escape::lines(&message))
         })
         .init();

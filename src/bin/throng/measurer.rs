@@ -40,8 +40,8 @@ impl Measurer {
         })
     }
 
-    /// One short run, for a point on a curve or a step of a search.
-    pub fn glance(&mut self, source: &Source, sprites: usize) -> Result<Measured> {
+    /// Times one short run, for a point on a scaling curve or a trial of a search.
+    pub fn measure_briefly(&mut self, source: &Source, sprites: usize) -> Result<Measured> {
         let plan = self.runner.plan;
         self.runner.plan.runs = Some(1);
         self.runner.plan.budget = plan.budget / 2;
@@ -50,8 +50,10 @@ impl Measurer {
         measured
     }
 
+    /// Finds the most sprites at which a scene holds a frame rate, and returns the measurement at that count.
     pub fn search(&mut self, source: &Source, fps: f64) -> Result<Option<Measured>> {
-        let trial = |sprites| self.glance(source, sprites).map(|measured| (measured.record.frame_ms.mean, measured));
+        let trial =
+            |sprites| self.measure_briefly(source, sprites).map(|measured| (measured.record.frame_ms.mean, measured));
         let mut best = runner::most_that_hold(1e3 / fps, trial)?.map(|(_, measured)| measured);
         if let Some(measured) = &mut best {
             measured.record.holds_fps = Some(fps);

@@ -17,14 +17,14 @@ pub fn print(text: impl Display) -> Result<()> {
 }
 
 /// Writes to standard error.
-pub fn print_aside(text: impl Display) {
+pub fn print_to_stderr(text: impl Display) {
     // There is nowhere left to report a failure.
     let _ = std::io::stderr().write_all(escape::lines(&text.to_string()).as_bytes());
 }
 
 /// Writes a line to standard error, with the command's name.
 pub fn tell(text: impl Display) {
-    print_aside(format_args!("throng: {text}\n"));
+    print_to_stderr(format_args!("throng: {text}\n"));
 }
 
 /// Runs a job on a loader's threads. If that takes a while, a terminal shows how far it has got.
@@ -32,7 +32,8 @@ pub fn with_progress<T: Send + 'static>(
     loader: &Loader,
     job: impl FnOnce(&Loader) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let (mut loading, bar) = (loader.spawn(job), indicatif::ProgressBar::no_length());
+    let mut loading = loader.spawn(job);
+    let bar = indicatif::ProgressBar::no_length();
     loop {
         if let Some(result) = loading.wait_for(Duration::from_millis(200)) {
             bar.finish_and_clear();
@@ -53,6 +54,7 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     if is_dash(path) { print(text) } else { throng::save::write(path, text.as_bytes()) }
 }
 
+/// Writes a value as indented JSON that holds no raw control characters.
 pub fn json(value: &impl serde::Serialize) -> Result<String> {
     let text = serde_json::to_string_pretty(value).map_err(|error| Error::Other(error.into()))?;
     let mut escaped = String::with_capacity(text.len() + 1);

@@ -9,7 +9,7 @@ use throng::{Error, Result};
 const FORMATS: [ImageFormat; 6] =
     [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Bmp, ImageFormat::Tga];
 
-/// The encoder's own 75 blurs the hard edges of sprites.
+/// The encoder's default quality of 75 blurs the hard edges of sprites.
 const JPEG_QUALITY: u8 = 92;
 /// The palette search's recommended balance of time and quality, on its scale from 1 to 30.
 const GIF_SPEED: i32 = 10;
@@ -42,7 +42,7 @@ impl PictureFormat {
         image::guess_format(start).is_ok_and(|found| FORMATS.contains(&found)) || self.0 == ImageFormat::Tga && is_tga()
     }
 
-    /// Encodes a straight-alpha picture, for the file that errors name.
+    /// Encodes a picture with straight alpha. `path` is used only to name the file in an error.
     pub fn encode(self, picture: &RgbaImage, path: &Path) -> Result<Vec<u8>> {
         let _zone = throng::profile::zone("encode picture");
         self.bytes(picture).map_err(|error| Error::file(path, error))

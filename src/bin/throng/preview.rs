@@ -2,28 +2,38 @@
 
 use throng::{Align, Animation, Atlas, Camera, Color, Flipbook, Font, Group, Result, Scene, Sprite, Text, Vec2};
 
+/// The picture's width, unless a size is given.
 const WIDTH: u32 = 1280;
-/// The room of one image, and of the label under it.
+/// The room for one image and the label under it.
 const CELL: Vec2 = Vec2::new(128.0, 150.0);
-const BOX: f32 = 112.0;
+/// The side of the square that each image is fitted into.
+const IMAGE_SIDE: f32 = 112.0;
 const PAGE: Color = Color::rgb(0x20, 0x23, 0x2b);
 const CARD: Color = Color::rgb(0x3a, 0x3f, 0x4c);
 /// Without a size, a picture stops at this many rows.
-const ROWS: usize = 100;
+const MOST_ROWS: usize = 100;
+
+/// A scene that was made to show a file, with the camera that frames it.
+pub struct Preview {
+    pub scene: Scene,
+    pub camera: Camera,
+}
 
 /// What one cell shows.
 struct Item {
     name: String,
-    /// The index of its image, or of its animation's first.
+    /// The index of the image, or of the animation's first image.
     image: usize,
-    /// It loops, however often its file plays it.
+    /// The animation to play. It loops, however often its file plays it.
     animation: Option<Animation>,
 }
 
-/// A lone image as it is. Otherwise each animation, playing, and then each image, with their names.
-pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
+/// Shows a lone image as it is. Any other atlas becomes a labelled grid of its animations, playing, and then its
+/// images.
+pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<Preview> {
     let mut scene = Scene::new();
-    let (cards, pictures) = (scene.add_group(Group::new()), scene.add_group(Group::new()));
+    let cards = scene.add_group(Group::new());
+    let pictures = scene.add_group(Group::new());
     let animations = atlas.animations().iter().map(|animation| Item {
         name: animation.name.clone(),
         image: animation.frames[0].0,
@@ -35,22 +45,25 @@ pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
     if items[0].name.is_empty() && items.len() == 1 {
         let image = scene.images(atlas)?[0];
         scene.add(pictures, Sprite::new(image).pivot(Vec2::ZERO))?;
-        let own = scene.image_size(image)?.as_uvec2().into();
-        return Ok((scene, Camera::new(size.unwrap_or(own))));
+        let natural_size = scene.image_size(image)?.as_uvec2().into();
+        return Ok(Preview { scene, camera: Camera::new(size.unwrap_or(natural_size)) });
     }
 
     scene.background = PAGE;
-    let (font, shapes, width) = (scene.default_font()?, scene.shapes()?, size.map_or(WIDTH, |size| size[0]));
+    let font = scene.default_font()?;
+    let shapes = scene.shapes()?;
+    let width = size.map_or(WIDTH, |[width, _]| width);
     let columns = ((width as f32 / CELL.x) as usize).clamp(1, items.len());
     for (index, Item { name, image, animation }) in items.iter().enumerate() {
         let middle = Vec2::new((index % columns) as f32, (index / columns) as f32) * CELL + CELL.x / 2.0;
-        scene.add(cards, shapes.rect([BOX + 8.0; 2]).at(middle).tint(CARD))?;
+        scene.add(cards, shapes.rect([IMAGE_SIDE + 8.0; 2]).at(middle).tint(CARD))?;
         let image = scene.images(atlas)?[*image];
-        let own = scene.image_size(image)?;
-        let scale = Some(BOX / own.max_element()).map_or(1.0, |fit| if fit > 1.0 { fit.floor().min(4.0) } else { fit });
+        let natural_size = scene.image_size(image)?;
+        let fit = IMAGE_SIDE / natural_size.max_element();
+        let scale = if fit > 1.0 { fit.floor().min(4.0) } else { fit };
         let sprite = scene.add(
             pictures,
-            Sprite::new(image).pivot(Vec2::ZERO).scale(scale).at((middle - own * scale / 2.0).round()),
+            Sprite::new(image).pivot(Vec2::ZERO).scale(scale).at((middle - natural_size * scale / 2.0).round()),
         )?;
         if let Some(animation) = animation {
             let images = scene.images(atlas)?;
@@ -58,29 +71,28 @@ pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
             let flipbook = scene.add_flipbook(Flipbook::new(frames).direction(animation.direction))?;
             scene.edit(sprite)?.play(flipbook)?;
         }
-        // A long name is told apart by its end.
+        // A long name is cut to its end, which is the part that tells it from its neighbours.
         let cut = name.char_indices().rev().nth(31).map(|(start, _)| format!("…{}", &name[start..]));
-        let (label, tint) = if animation.is_some() {
-            ("▶ ", Color::rgb(0xff, 0xd1, 0x66))
-        } else {
-            ("", Color::rgb(0xd0, 0xd4, 0xde))
-        };
-        let label = Text::new(font, format!("{label}{}", cut.as_ref().unwrap_or(name)))
+        let marker = if animation.is_some() { "▶ " } else { "" };
+        let tint = if animation.is_some() { Color::rgb(0xff, 0xd1, 0x66) } else { Color::rgb(0xd0, 0xd4, 0xde) };
+        let label = Text::new(font, format!("{marker}{}", cut.as_ref().unwrap_or(name)))
             .size(10.0)
-            .wrap(BOX + 8.0)
+            .wrap(IMAGE_SIDE + 8.0)
             .align(Align::Center);
-        scene.add_text(pictures, &label.pivot([0.5, 0.0]).at(middle + Vec2::Y * (BOX / 2.0 + 5.0)).tint(tint))?;
+        scene
+            .add_text(pictures, &label.pivot([0.5, 0.0]).at(middle + Vec2::Y * (IMAGE_SIDE / 2.0 + 5.0)).tint(tint))?;
     }
     let rows = items.len().div_ceil(columns);
-    if rows > ROWS && size.is_none() {
-        log::warn!("the first {} of {} images and animations are in view", ROWS * columns, items.len());
+    if rows > MOST_ROWS && size.is_none() {
+        log::warn!("the first {} of {} images and animations are in view", MOST_ROWS * columns, items.len());
     }
-    let whole = (Vec2::new(columns as f32, rows.min(ROWS) as f32) * CELL).as_uvec2().into();
-    Ok((scene, Camera::new(size.unwrap_or(whole))))
+    let whole = (Vec2::new(columns as f32, rows.min(MOST_ROWS) as f32) * CELL).as_uvec2().into();
+    Ok(Preview { scene, camera: Camera::new(size.unwrap_or(whole)) })
 }
 
-/// A specimen, at the font's own size and at two larger ones. A font that lacks letters shows what it has.
-pub fn font(font: Font, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
+/// Shows a specimen at the font's own size, and at sizes 32 and 72. A font that lacks its letters shows the characters
+/// that it has.
+pub fn font(font: Font, size: Option<[u32; 2]>) -> Result<Preview> {
     let mut scene = Scene::new();
     scene.background = CARD;
     let mut specimen =
@@ -89,12 +101,14 @@ pub fn font(font: Font, size: Option<[u32; 2]>) -> Result<(Scene, Camera)> {
         specimen =
             ('!'..=char::MAX).filter(|&c| !c.is_control() && !c.is_whitespace() && font.has(c)).take(200).collect();
     }
-    let (group, font, width) =
-        (scene.add_group(Group::new()), scene.add_font(font)?, size.map_or(WIDTH, |size| size[0]));
-    let (own, mut top) = (Text::new(font, specimen).wrap((width as f32 - 48.0).max(1.0)), 24.0);
-    for text in [own.clone(), own.clone().size(32.0), own.size(72.0)] {
+    let group = scene.add_group(Group::new());
+    let font = scene.add_font(font)?;
+    let width = size.map_or(WIDTH, |[width, _]| width);
+    let specimen = Text::new(font, specimen).wrap((width as f32 - 48.0).max(1.0));
+    let mut top = 24.0;
+    for text in [specimen.clone(), specimen.clone().size(32.0), specimen.size(72.0)] {
         scene.add_text(group, &text.clone().at([24.0, top]))?;
         top += scene.measure(&text)?.y.round() + 24.0;
     }
-    Ok((scene, Camera::new(size.unwrap_or([width, top as u32]))))
+    Ok(Preview { scene, camera: Camera::new(size.unwrap_or([width, top as u32])) })
 }

@@ -40,7 +40,7 @@ pub struct Render {
     renderer: RendererOptions,
 }
 
-/// What is written.
+/// What the command writes.
 enum Product {
     Picture(PictureFormat),
     Sequence(Sequence),
@@ -68,7 +68,7 @@ impl Render {
                     save::write(&self.output, &format.encode(&headless.read()?, &self.output)?)?;
                 }
                 Product::Sequence(sequence) => match record(&mut headless, &mut workload, sequence) {
-                    // The reader has had enough.
+                    // The program that reads the frames has closed the pipe, which is no error.
                     Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {}
                     result => result?,
                 },
@@ -103,14 +103,15 @@ impl Render {
         format.map(Product::Picture)
     }
 
-    /// Steps the scene to the first frame that is written, and draws those frames on the way that it depends on.
+    /// Advances the scene to the first frame that is written. Earlier frames are drawn only if that frame depends on
+    /// them.
     fn advance_to_first_frame(&self, headless: &mut Headless, workload: &mut Workload) -> Result<()> {
         let first = self.frames.as_ref().map_or(self.frame, |frames| frames.start);
         let has_history = workload.scene.has_history();
         let bar = if has_history { progress_bar(first, "earlier frames".into())? } else { ProgressBar::hidden() };
-        for steps_left in (1..=first).rev() {
+        for frames_left in (1..=first).rev() {
             // The counters should tell what this frame costs, not what loading the scene does.
-            let for_counters = steps_left == 1 && self.stats;
+            let for_counters = frames_left == 1 && self.stats;
             if has_history || for_counters {
                 draw(headless, workload)?;
                 bar.inc(1);
@@ -121,7 +122,7 @@ impl Render {
     }
 }
 
-/// Shows only in a terminal.
+/// A progress bar, which shows only in a terminal.
 fn progress_bar(frames: u64, message: String) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")
         .map_err(|error| Error::Other(error.into()))?;
@@ -159,9 +160,10 @@ fn draw(headless: &mut Headless, workload: &mut Workload) -> Result<()> {
     }
 }
 
-/// Draws frames one step apart.
+/// Draws and writes a sequence's frames, and advances the scene between them.
 fn record(headless: &mut Headless, workload: &mut Workload, sequence: Sequence) -> Result<()> {
-    let (frames, [width, height]) = (sequence.frames.clone(), headless.size());
+    let frames = sequence.frames.clone();
+    let [width, height] = headless.size();
     let bar = progress_bar(frames.end - frames.start, format!("{width}x{height}"))?;
     let mut recorder = sequence.open();
     for frame in frames.clone().progress_with(bar) {

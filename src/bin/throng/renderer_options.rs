@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use throng::{Budgets, Culling, Error, Gpu, GpuOptions, Precision, Raster, Result, Settings, profile};
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Path {
+enum RasterOption {
     /// The hardware rasteriser, through one indirect draw
     Indirect,
     /// Compute shaders, tile by tile from the front
@@ -21,7 +21,7 @@ pub struct RendererOptions {
     device: Option<String>,
     /// How sprites become pixels; `bench` takes several, such as indirect,tiled
     #[arg(long, value_enum, value_delimiter = ',', default_value = "indirect")]
-    raster: Vec<Path>,
+    raster: Vec<RasterOption>,
     /// Draw every sprite, in view or not
     #[arg(long)]
     no_cull: bool,
@@ -61,7 +61,7 @@ pub struct RendererOptions {
 }
 
 impl RendererOptions {
-    /// The settings of a command that draws in one way only.
+    /// The settings for a command that takes only one rasteriser.
     pub fn only_settings(&self) -> Result<Settings> {
         match self.settings()[..] {
             [settings] => Ok(settings),
@@ -72,19 +72,26 @@ impl RendererOptions {
     /// The settings for each rasteriser that was named.
     pub fn settings(&self) -> Vec<Settings> {
         let mut settings = Settings::default();
-        let chosen = [
-            (self.no_cull, Culling::Off),
-            (self.no_occlusion, Culling::View),
-            (self.always_occlude, Culling::Occlusion),
-        ];
-        settings.culling = chosen.into_iter().find_map(|(given, culling)| given.then_some(culling)).unwrap_or_default();
+        if self.no_cull {
+            settings.culling = Culling::Off;
+        } else if self.no_occlusion {
+            settings.culling = Culling::View;
+        } else if self.always_occlude {
+            settings.culling = Culling::Occlusion;
+        }
         settings.precision = if self.eight_bit { Precision::Target } else { Precision::Fine };
-        let [draw_calls, upload_bytes, sprites, memory_bytes] =
-            [self.budget_draw_calls, self.budget_upload, self.budget_sprites, self.budget_memory]
-                .map(|budget| budget.map(|n| n as u64));
-        settings.budgets = Budgets { draw_calls, upload_bytes, sprites, memory_bytes };
-        let mut with = |path: &Path| {
-            settings.raster = [Raster::Indirect, Raster::Tiled][*path as usize];
+        let budget = |amount: Option<usize>| amount.map(|amount| amount as u64);
+        settings.budgets = Budgets {
+            draw_calls: budget(self.budget_draw_calls),
+            upload_bytes: budget(self.budget_upload),
+            sprites: budget(self.budget_sprites),
+            memory_bytes: budget(self.budget_memory),
+        };
+        let mut with = |raster: &RasterOption| {
+            settings.raster = match raster {
+                RasterOption::Indirect => Raster::Indirect,
+                RasterOption::Tiled => Raster::Tiled,
+            };
             settings
         };
         self.raster.iter().map(&mut with).collect()
@@ -95,13 +102,16 @@ impl RendererOptions {
         if self.tracy || self.tracy_wait {
             profile::start()?;
         }
-        let (device, validate, pipeline_statistics) = (self.device.clone(), self.validate, self.pipeline_statistics);
+        let device = self.device.clone();
+        let validate = self.validate;
+        let pipeline_statistics = self.pipeline_statistics;
         let gpu = Gpu::new(&GpuOptions { device, validate, pipeline_statistics, ..GpuOptions::default() })?;
         if self.tracy_wait {
             tell(format_args!("waiting for Tracy {} to connect on localhost", profile::TRACY_VERSION));
             profile::start_and_wait()?;
         }
-        let (result, log) = (work(&gpu)?, gpu.validation());
+        let result = work(&gpu)?;
+        let log = gpu.validation();
         // Leaks are reported as the device closes.
         drop(gpu);
         match log.messages().len() {

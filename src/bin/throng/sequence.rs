@@ -44,7 +44,8 @@ impl Pattern {
         let start = self.before.rsplit(std::path::is_separator).next().unwrap_or_default();
         let entries = self.path(0).with_file_name(".").read_dir().into_iter().flatten().flatten();
         // Some file systems ignore case, so that `F_1.PNG` is the file of `f_%d.png`.
-        let (start, end) = (start.to_lowercase(), self.after.to_lowercase());
+        let start = start.to_lowercase();
+        let end = self.after.to_lowercase();
         entries.filter_map(move |entry| {
             entry.file_name().to_str()?.to_lowercase().strip_prefix(&start)?.strip_suffix(&end)?.parse().ok()
         })
@@ -52,8 +53,12 @@ impl Pattern {
 }
 
 enum Destination {
+    /// Raw pixels on standard output.
     Raw,
-    Files(Pattern, PictureFormat),
+    Files {
+        pattern: Pattern,
+        format: PictureFormat,
+    },
 }
 
 /// Frames, and where they go.
@@ -79,15 +84,16 @@ impl Sequence {
         for frame in BTreeSet::from_iter(existing.chain([frames.start])) {
             claims.write(&pattern.path(frame), Kind::Picture(format))?;
         }
-        Ok(Self { frames, destination: Destination::Files(pattern, format) })
+        Ok(Self { frames, destination: Destination::Files { pattern, format } })
     }
 
     pub fn open(self) -> Recorder {
         let held = Arc::<Mutex<save::Transaction>>::default();
-        let Destination::Files(pattern, format) = self.destination else {
+        let Destination::Files { pattern, format } = self.destination else {
             return Recorder { video: Video::raw(std::io::stdout()), held };
         };
-        let (first, shared) = (self.frames.start, held.clone());
+        let first = self.frames.start;
+        let shared = held.clone();
         let named = pattern.path(first);
         let write = move |index, bytes: &[u8]| {
             let path = pattern.path(first + index);

@@ -1,16 +1,16 @@
 //! What a SCENE argument names.
 
 use crate::output::{self, tell};
-use crate::preview;
+use crate::preview::{self, Preview};
 use std::path::PathBuf;
 use throng::bench::Workload;
 use throng::demos::{self, Demo, Options};
 use throng::formats::{Asset, Loader, MapFile, SceneFile};
-use throng::{Camera, Error, Result, Scene};
+use throng::{Error, Result, Scene};
 
-/// The most of a map that a window or a benchmark shows, unless it is given a size.
-const WINDOW: [u32; 2] = [1280, 720];
-const BENCHMARK: [u32; 2] = [1920, 1080];
+/// The sizes at which a window and a benchmark show a map, unless `--size` is given.
+const WINDOW_SIZE: [u32; 2] = [1280, 720];
+const BENCHMARK_SIZE: [u32; 2] = [1920, 1080];
 
 /// What a scene is for, which decides how a map is framed.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,30 +20,52 @@ pub enum Purpose {
     Benchmark,
 }
 
+/// Where a scene comes from.
 #[derive(Clone)]
 pub enum Source {
     BuiltIn(Demo),
-    /// With the level to show.
-    File(PathBuf, Option<String>),
+    File {
+        path: PathBuf,
+        /// The level or world to show, if the file is an LDtk project.
+        level: Option<String>,
+    },
 }
 
-fn frame(file: MapFile, size: Option<[u32; 2]>, purpose: Purpose) -> Result<(Scene, Camera)> {
+/// A source that has been loaded. Either kind owns its scene.
+pub enum Opened {
+    /// A scene file, whose text can be edited and saved.
+    SceneFile(Box<SceneFile>),
+    Workload(Box<Workload>),
+}
+
+impl Opened {
+    #[cfg(feature = "viewer")]
+    pub fn camera(&self) -> throng::Camera {
+        match self {
+            Self::SceneFile(file) => file.camera,
+            Self::Workload(workload) => workload.camera,
+        }
+    }
+}
+
+/// A scene that shows a map, with a camera that suits the purpose.
+fn map_scene(file: MapFile, size: Option<[u32; 2]>, purpose: Purpose) -> Result<Preview> {
     let mut scene = Scene::new();
     let map = file.parallax(size.is_some() || purpose != Purpose::Picture).add_to(&mut scene)?;
     scene.background = map.background.unwrap_or(scene.background);
-    let mut camera = map.camera(size.or((purpose == Purpose::Benchmark).then_some(BENCHMARK)));
+    let mut camera = map.camera(size.or((purpose == Purpose::Benchmark).then_some(BENCHMARK_SIZE)));
     if purpose == Purpose::Window {
         let [low, high] = map.bounds();
-        camera.size = size.unwrap_or(WINDOW);
+        camera.size = size.unwrap_or(WINDOW_SIZE);
         camera.fit(low, high);
-        // Whole steps keep pixel art even.
+        // A whole zoom factor keeps the pixels of pixel art even.
         camera.zoom = if camera.zoom > 1.0 { camera.zoom.floor() } else { camera.zoom };
     }
-    Ok((scene, camera))
+    Ok(Preview { scene, camera })
 }
 
 impl Source {
-    /// A built-in name wins over a file; `./crowd` is the file.
+    /// Finds what an argument names. A built-in name wins over a file; `./crowd` is the file.
     pub fn find(scene: PathBuf, options: &Options, level: Option<&str>) -> Result<Self> {
         if let Some(demo) = scene.to_str().and_then(demos::find) {
             return match level {
@@ -60,37 +82,52 @@ impl Source {
         }
         // `./a.json` and `a.json` are one scene in records.
         let path = scene.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(&scene);
-        Ok(Self::File(path.to_owned(), level.map(Into::into)))
+        Ok(Self::File { path: path.to_owned(), level: level.map(Into::into) })
     }
 
     pub fn name(&self) -> String {
         match self {
             Self::BuiltIn(demo) => demo.name.into(),
-            Self::File(path, None) => path.display().to_string(),
-            Self::File(path, Some(level)) => format!("{} ({level})", path.display()),
+            Self::File { path, level: None } => path.display().to_string(),
+            Self::File { path, level: Some(level) } => format!("{} ({level})", path.display()),
         }
     }
 
+    /// Loads the scene to be drawn only, without the means to edit its file.
     pub fn build(&self, loader: &Loader, options: &Options, purpose: Purpose) -> Result<Workload> {
-        self.open(loader, options, purpose).map(|(workload, _)| workload)
+        Ok(match self.open(loader, options, purpose)? {
+            Opened::SceneFile(file) => Workload::new(self.name(), file.scene, file.camera),
+            Opened::Workload(workload) => *workload,
+        })
     }
 
-    /// Also gives a scene file, whose scene the workload has taken.
-    pub fn open(&self, loader: &Loader, options: &Options, purpose: Purpose) -> Result<(Workload, Option<SceneFile>)> {
-        let (path, level, size) = match self {
-            Self::BuiltIn(demo) => return Ok((demo.build(options)?, None)),
-            Self::File(path, level) => (path.clone(), level.clone(), options.size),
+    pub fn open(&self, loader: &Loader, options: &Options, purpose: Purpose) -> Result<Opened> {
+        let (path, level) = match self {
+            Self::BuiltIn(demo) => return Ok(Opened::Workload(demo.build(options)?.into())),
+            Self::File { path, level } => (path.clone(), level.clone()),
         };
-        let ((scene, camera), file) = output::with_progress(loader, move |loader| {
-            Ok(match loader.open(&path, level.as_deref(), size)? {
-                Asset::Scene(mut file) => ((std::mem::take(&mut file.scene), file.camera), Some(*file)),
-                Asset::Map(file) => (frame(*file, size, purpose)?, None),
+        let size = options.size;
+        // A workload cannot leave the thread that made it, so the loader's threads return what it is made of.
+        enum Loaded {
+            SceneFile(Box<SceneFile>),
+            Preview(Box<Preview>),
+        }
+        let loaded = output::with_progress(loader, move |loader| {
+            let preview = match loader.open(&path, level.as_deref(), size)? {
+                Asset::Scene(file) => return Ok(Loaded::SceneFile(file)),
+                Asset::Map(file) => map_scene(*file, size, purpose)?,
                 Asset::Atlas(atlas) => {
-                    (preview::atlas(atlas, size.or((purpose == Purpose::Window).then_some(WINDOW)))?, None)
+                    preview::atlas(atlas, size.or((purpose == Purpose::Window).then_some(WINDOW_SIZE)))?
                 }
-                Asset::Font(font) => (preview::font(font, size)?, None),
-            })
+                Asset::Font(font) => preview::font(font, size)?,
+            };
+            Ok(Loaded::Preview(preview.into()))
         })?;
-        Ok((Workload::new(self.name(), scene, camera), file))
+        Ok(match loaded {
+            Loaded::SceneFile(file) => Opened::SceneFile(file),
+            Loaded::Preview(preview) => {
+                Opened::Workload(Workload::new(self.name(), preview.scene, preview.camera).into())
+            }
+        })
     }
 }

@@ -10,8 +10,8 @@ use std::process::ExitCode;
 use throng::formats::Loader;
 use throng::{App, Inspector, PresentMode, Result};
 
-/// The least room for the scene beside the inspector, whose panel needs the height.
-const SMALLEST: [u32; 2] = [640, 640];
+/// The least width and height that the scene gets beside the inspector, whose panel needs that height.
+const SMALLEST_SCENE: [u32; 2] = [640, 640];
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Present {
@@ -50,14 +50,21 @@ impl View {
         let source = Source::find(self.scene, &options, self.options.level.as_deref())?;
         let opened = source.open(&loader, &options, Purpose::Window)?;
         self.renderer.with_gpu(|gpu| {
-            let (camera, margins) = (opened.0.camera, if self.no_inspector { [0; 2] } else { Inspector::MARGINS });
-            let least = if self.no_inspector { [1; 2] } else { SMALLEST };
+            let camera = opened.camera();
+            let margins = if self.no_inspector { [0; 2] } else { Inspector::MARGINS };
+            let least = if self.no_inspector { [1; 2] } else { SMALLEST_SCENE };
             let size = [0, 1]
                 .map(|axis| camera.size[axis].max(least[axis]).saturating_add(margins[axis]).min(gpu.info().max_image));
             let mut app = App::on(gpu, &format!("throng: {}", source.name()), size)?;
-            (app.settings, app.clock_speed, app.follows_dpi) = (self.renderer.only_settings()?, 0.0, true);
-            app.present_mode =
-                [PresentMode::Vsync, PresentMode::Mailbox, PresentMode::Immediate][self.present_mode as usize];
+            app.settings = self.renderer.only_settings()?;
+            // The viewer advances the clock itself, by a fixed amount for each update.
+            app.clock_speed = 0.0;
+            app.follows_dpi = true;
+            app.present_mode = match self.present_mode {
+                Present::Vsync => PresentMode::Vsync,
+                Present::Mailbox => PresentMode::Mailbox,
+                Present::Immediate => PresentMode::Immediate,
+            };
             let closer = app.closer();
             // The inspector keeps a copy of unsaved edits when the viewer is dropped.
             interrupt::close_viewer_with(move || closer.close());

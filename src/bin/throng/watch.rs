@@ -8,21 +8,23 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 use throng::{Error, Result};
 
-/// Programs save in several steps, so a change counts once its files have been left alone for this long.
+/// One save can be several writes, so a change counts once its files have been left alone for this long.
 const QUIET: Duration = Duration::from_millis(100);
 
 pub struct Watch {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<notify::Event>>,
+    /// The files and folders whose changes count.
     paths: HashSet<PathBuf>,
     folders: HashSet<PathBuf>,
     /// Folders that are not there, and so cannot be watched yet.
     missing: HashSet<PathBuf>,
+    /// The changes that have not been reported yet.
     changed: HashSet<PathBuf>,
-    last: Instant,
+    last_change: Instant,
 }
 
-/// A path as events spell it, and the same for the file that it links to.
+/// The absolute paths by which events may name a file: its own, and that of the file that it links to.
 pub fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let absolute = std::path::absolute(path).unwrap_or_default();
     let own = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
@@ -40,7 +42,7 @@ impl Watch {
             folders: HashSet::new(),
             missing: HashSet::new(),
             changed: HashSet::new(),
-            last: Instant::now(),
+            last_change: Instant::now(),
         })
     }
 
@@ -67,7 +69,7 @@ impl Watch {
         }
     }
 
-    /// What has changed, once the changes have stopped.
+    /// Returns the paths that have changed, once the changes have stopped, and an empty set until then.
     pub fn changed(&mut self) -> HashSet<PathBuf> {
         let mut changes = Vec::new();
         for event in self.events.try_iter().flatten().filter(|event| !event.kind.is_access()) {
@@ -85,8 +87,8 @@ impl Watch {
         }
         if !changes.is_empty() {
             self.changed.extend(changes);
-            self.last = Instant::now();
+            self.last_change = Instant::now();
         }
-        if self.last.elapsed() < QUIET { HashSet::new() } else { std::mem::take(&mut self.changed) }
+        if self.last_change.elapsed() < QUIET { HashSet::new() } else { std::mem::take(&mut self.changed) }
     }
 }

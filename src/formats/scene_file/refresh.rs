@@ -19,7 +19,7 @@ impl SceneFile {
     pub fn refresh(&mut self, part: &Part) -> Result<bool> {
         let text = match part {
             Part::Group(_) => serde_json::Value::from(self.document.fields(part)?).to_string(),
-            _ => self.document.with(part, |entry| Ok(super::json::strict(&entry.to_string())))?,
+            _ => self.document.with_entry(part, |entry| Ok(super::json::strict(&entry.to_string())))?,
         };
         // The place would be one in the entry, not in the file.
         let wrong = |error: serde_json::Error| {

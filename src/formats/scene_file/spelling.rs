@@ -1,7 +1,7 @@
-//! JSON that keeps its spelling: whatever is not changed comes out as it went in, to the byte. That holds for
-//! comments too, but for those inside a value that is removed or replaced.
+//! A lossless JSON syntax tree: whatever is not changed comes out as it went in, to the byte. Comments are kept too,
+//! except those inside a value that is removed or replaced.
 //!
-//! A value is taken apart only when something in it is asked for, and copies share all that they have in common.
+//! A value is parsed only when something inside it is asked for, and clones share all that they have in common.
 
 use crate::formats::syntax::uncommented;
 use serde::Serialize;
@@ -12,50 +12,57 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
+/// A JSON value with its source text, which `Display` writes out.
 #[derive(Clone)]
-pub enum Spelled {
-    Whole(Arc<str>),
-    Apart(Arc<Parts>),
+pub enum JsonTree {
+    /// The source text of a value that has not been parsed.
+    Text(Arc<str>),
+    /// An object or array that has been split into its items.
+    Container(Arc<Container>),
 }
 
 /// An object or array.
 #[derive(Clone)]
-pub struct Parts {
-    /// Up to and with the opening bracket.
+pub struct Container {
+    /// The text up to and including the opening bracket.
     head: String,
     pub items: Vec<Item>,
-    /// All between the last value and the closing bracket: spaces, comments and any trailing comma.
+    /// The text between the last value and the closing bracket: spaces, comments and any trailing comma.
     tail: String,
-    /// From the closing bracket on.
+    /// The text from the closing bracket on.
     end: String,
 }
 
+/// One element of an array, or one member of an object.
 #[derive(Clone)]
 pub struct Item {
-    /// All between the value before and this one: the comma, spaces, comments, and any key.
+    /// The text between the previous value and this one: the comma, spaces, comments, and any key.
     gap: Arc<str>,
     pub key: Option<Box<str>>,
-    pub value: Spelled,
+    pub value: JsonTree,
 }
 
-impl fmt::Display for Spelled {
+impl fmt::Display for JsonTree {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Whole(text) => out.write_str(text),
-            Self::Apart(parts) => {
-                out.write_str(&parts.head)?;
-                parts.items.iter().try_for_each(|item| out.write_str(&item.gap).and_then(|()| item.value.fmt(out)))?;
-                out.write_str(&parts.tail)?;
-                out.write_str(&parts.end)
+            Self::Text(text) => out.write_str(text),
+            Self::Container(container) => {
+                out.write_str(&container.head)?;
+                for item in &container.items {
+                    out.write_str(&item.gap)?;
+                    item.value.fmt(out)?;
+                }
+                out.write_str(&container.tail)?;
+                out.write_str(&container.end)
             }
         }
     }
 }
 
 /// Writes on one line, with a space after each comma and colon, as people do.
-struct Spaced;
+struct SpacedFormatter;
 
-impl serde_json::ser::Formatter for Spaced {
+impl serde_json::ser::Formatter for SpacedFormatter {
     fn begin_array_value<W: std::io::Write + ?Sized>(&mut self, out: &mut W, first: bool) -> std::io::Result<()> {
         out.write_all(if first { b"" } else { b", " })
     }
@@ -69,44 +76,47 @@ impl serde_json::ser::Formatter for Spaced {
     }
 }
 
-impl Spelled {
+impl JsonTree {
     pub fn new(value: &Value) -> Result<Self> {
         let mut bytes = Vec::new();
-        value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Spaced))?;
-        Ok(Self::Whole(String::from_utf8_lossy(&bytes).into()))
+        value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, SpacedFormatter))?;
+        Ok(Self::Text(String::from_utf8_lossy(&bytes).into()))
     }
 
+    /// Parses the whole value.
     pub fn read(&self) -> Result<Value> {
         serde_json::from_str(&uncommented(&self.to_string()))
     }
 
-    pub fn parts(&mut self) -> Result<&mut Parts> {
+    /// The value as an object or array, which is parsed on first use. Any other value is an error.
+    pub fn container(&mut self) -> Result<&mut Container> {
         match self {
-            Self::Apart(parts) => Ok(Arc::make_mut(parts)),
-            Self::Whole(text) => {
-                *self = Self::Apart(Parts::of(text)?.into());
-                self.parts()
+            Self::Container(container) => Ok(Arc::make_mut(container)),
+            Self::Text(text) => {
+                *self = Self::Container(Container::parse(text)?.into());
+                self.container()
             }
         }
     }
 
-    /// An object's value for a key. One that it lacks is added, spelled as `absent`.
+    /// An object's value for a key. A missing key is added, with the JSON text `absent` as its value.
     pub fn key(&mut self, key: &str, absent: &str) -> Result<&mut Self> {
-        let parts = self.parts()?;
-        if !parts.head.ends_with('{') {
+        let container = self.container()?;
+        if !container.head.ends_with('{') {
             return Err(Error::custom(format!("{key:?} belongs in an object, and this is a list")));
         }
-        let index = parts.items.iter().position(|item| item.key.as_deref() == Some(key));
-        let index = index.unwrap_or_else(|| parts.push(Some(key), Self::Whole(absent.into())));
-        Ok(&mut parts.items[index].value)
+        let index = container.items.iter().position(|item| item.key.as_deref() == Some(key));
+        let index = index.unwrap_or_else(|| container.push(Some(key), Self::Text(absent.into())));
+        Ok(&mut container.items[index].value)
     }
 
+    /// An array's value at an index.
     pub fn index(&mut self, index: usize) -> Result<&mut Self> {
-        let item = self.parts()?.items.get_mut(index);
+        let item = self.container()?.items.get_mut(index);
         item.map(|item| &mut item.value).ok_or_else(|| Error::custom(format!("there is no entry {index}")))
     }
 
-    /// Makes it equal to `value`, respelling as little as it can.
+    /// Makes the tree equal to `value`, and rewrites as little of its text as it can.
     pub fn assign(&mut self, value: &Value) -> Result<()> {
         match (self.read()?, value) {
             (old, new) if old == *new || old.as_f64().is_some_and(|old| Some(old) == new.as_f64()) => Ok(()),
@@ -121,27 +131,29 @@ impl Spelled {
     }
 }
 
-impl Parts {
-    fn of(text: &str) -> Result<Self> {
-        // Places are found in the strict text, and what lies there is taken from the original.
+impl Container {
+    fn parse(text: &str) -> Result<Self> {
+        // Blanking the comments moves no byte, so offsets that are found in the blanked text hold for the original.
         let json = uncommented(text);
         let opened = json.find(['{', '[']).map_or(0, |bracket| bracket + 1);
         let mut values: Vec<(Option<Box<str>>, &RawValue)> = match json[..opened].trim_start() {
-            // Of two with one key the later counts, and the earlier stays in a gap.
+            // When a key is repeated the later value counts, and the earlier one stays as part of a gap.
             "{" => {
                 serde_json::from_str::<HashMap<_, _>>(&json)?.into_iter().map(|(key, raw)| (Some(key), raw)).collect()
             }
             _ => serde_json::from_str::<Vec<_>>(&json)?.into_iter().map(|raw| (None, raw)).collect(),
         };
         values.sort_by_key(|(_, raw)| raw.get().as_ptr());
-        let (mut end, mut gap) = (opened, Arc::<str>::from(""));
+        let mut end = opened;
+        // Most items have the same gap as the one before, and share its allocation.
+        let mut gap = Arc::<str>::from("");
         let item = |(key, raw): (_, &RawValue)| {
             let start = raw.get().as_ptr().addr() - json.as_ptr().addr();
             if *gap != text[end..start] {
                 gap = text[end..start].into();
             }
             end = start + raw.get().len();
-            Item { gap: gap.clone(), key, value: Spelled::Whole(text[start..end].into()) }
+            Item { gap: gap.clone(), key, value: JsonTree::Text(text[start..end].into()) }
         };
         let items = values.into_iter().map(item).collect();
         let closing = json.trim_end().len() - 1;
@@ -149,7 +161,7 @@ impl Parts {
     }
 
     /// Adds a value, indented like the last one, and returns its index.
-    pub fn push(&mut self, key: Option<&str>, value: Spelled) -> usize {
+    pub fn push(&mut self, key: Option<&str>, value: JsonTree) -> usize {
         let indent = self.items.last().and_then(|last| {
             last.gap.split(|letter: char| !letter.is_whitespace()).rfind(|spaces| spaces.contains('\n'))
         });
@@ -168,46 +180,46 @@ impl Parts {
         self.items.len() - 1
     }
 
-    /// Removes an array's values at the indices that `goes` picks. The comments between values stay.
-    pub fn remove(&mut self, goes: impl Fn(usize) -> bool) {
-        // What the removed values leave for the next gap: their comments, and the first value's indentation.
-        let mut left: Option<String> = None;
+    /// Removes an array's values at the indices for which `is_removed` is true. The comments between values stay.
+    pub fn remove(&mut self, is_removed: impl Fn(usize) -> bool) {
+        // The comments of removed values, and the first value's indentation, are carried over to the next gap.
+        let mut carried: Option<String> = None;
         let mut kept = Vec::with_capacity(self.items.len());
         for (index, mut item) in std::mem::take(&mut self.items).into_iter().enumerate() {
-            if goes(index) {
+            if is_removed(index) {
                 let gap = Filler::of(&item.gap);
                 if index == 0 || gap.has_comment() {
-                    left = Some(gap.after(left));
+                    carried = Some(gap.after(carried));
                 }
                 continue;
             }
-            if left.is_some() {
+            if carried.is_some() {
                 let comma = if kept.is_empty() { "" } else { "," };
-                item.gap = format!("{comma}{}", Filler::of(&item.gap).after(left.take())).into();
+                item.gap = format!("{comma}{}", Filler::of(&item.gap).after(carried.take())).into();
             }
             kept.push(item);
         }
-        if left.is_some() {
+        if carried.is_some() {
             let tail = Filler::of(&self.tail);
-            self.tail = format!("{}{}", if kept.is_empty() { "" } else { tail.comma }, tail.after(left));
+            self.tail = format!("{}{}", if kept.is_empty() { "" } else { tail.comma }, tail.after(carried));
         }
         self.items = kept;
     }
 }
 
-/// What lies between two values of an array, or after the last value of an array or object.
+/// The text between two values of an array, or after the last value of an array or object.
 struct Filler {
-    /// Its spaces and comments.
+    /// The spaces and comments, without the comma.
     text: String,
-    /// Its comma, or nothing.
+    /// A comma if the text had one, and otherwise empty.
     comma: &'static str,
 }
 
 impl Filler {
-    fn of(spelled: &str) -> Self {
-        match uncommented(spelled).find(',') {
-            Some(comma) => Self { text: [&spelled[..comma], &spelled[comma + 1..]].concat(), comma: "," },
-            None => Self { text: spelled.into(), comma: "" },
+    fn of(source: &str) -> Self {
+        match uncommented(source).find(',') {
+            Some(comma) => Self { text: [&source[..comma], &source[comma + 1..]].concat(), comma: "," },
+            None => Self { text: source.into(), comma: "" },
         }
     }
 
@@ -215,7 +227,8 @@ impl Filler {
         !self.text.trim().is_empty()
     }
 
-    /// Its text after an earlier one, without the empty line that a value between them would leave.
+    /// Appends this filler's text to an earlier one's, without the empty line that the value removed between them would
+    /// leave.
     fn after(self, earlier: Option<String>) -> String {
         let Some(mut joined) = earlier else { return self.text };
         if self.text.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) {
@@ -232,8 +245,8 @@ mod tests {
     use super::*;
     use serde_json::json;
 
-    fn changed(text: &str, change: impl FnOnce(&mut Spelled) -> Result<()>) -> String {
-        let mut json = Spelled::Whole(text.into());
+    fn changed(text: &str, change: impl FnOnce(&mut JsonTree) -> Result<()>) -> String {
+        let mut json = JsonTree::Text(text.into());
         change(&mut json).unwrap();
         json.read().unwrap();
         json.to_string()
@@ -253,8 +266,8 @@ mod tests {
     fn lists_keep_their_layout_as_they_shrink_and_grow() {
         let edit = |text, gone: &[usize]| {
             changed(text, |json| {
-                json.parts()?.remove(|index| gone.contains(&index));
-                json.parts()?.push(None, Spelled::new(&json!(9))?);
+                json.container()?.remove(|index| gone.contains(&index));
+                json.container()?.push(None, JsonTree::new(&json!(9))?);
                 Ok(())
             })
         };
@@ -267,11 +280,11 @@ mod tests {
         for gone in [&[0][..], &[1], &[2], &[0, 1], &[1, 2], &[0, 1, 2]] {
             let text = edit(commented, gone);
             let values = [1, 2, 3].into_iter().filter(|value| !gone.contains(&(value - 1))).chain([9]);
-            assert_eq!(Spelled::Whole(text.as_str().into()).read().unwrap(), Value::from_iter(values));
+            assert_eq!(JsonTree::Text(text.as_str().into()).read().unwrap(), Value::from_iter(values));
             assert!(["// a, b\n", "// one\n", "// three ]\n"].iter().all(|comment| text.contains(comment)), "{text}");
         }
         assert!(
-            Spelled::Whole("\"[1]\"".into()).parts().is_err() && Spelled::Whole("[]".into()).key("a", "0").is_err()
+            JsonTree::Text("\"[1]\"".into()).container().is_err() && JsonTree::Text("[]".into()).key("a", "0").is_err()
         );
     }
 }

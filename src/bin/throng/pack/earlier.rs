@@ -10,7 +10,7 @@ const MOST_PAGES: u64 = throng::limits::IMAGES as u64;
 
 #[derive(Default)]
 pub struct Earlier {
-    /// By page. A page whose descriptor is missing, or belongs to another atlas, has none.
+    /// Each page's descriptor, or `None` where that is missing or belongs to another atlas.
     pub descriptors: Vec<Option<Value>>,
     /// The descriptors and pictures that may be replaced or removed.
     pub files: HashSet<PathBuf>,
@@ -31,7 +31,8 @@ pub fn interim_prefix(output: &Path) -> String {
 fn own_descriptor(output: &Path, page: usize) -> Option<Value> {
     let path = Some(Packer::page_path(output, page)).filter(|path| path.is_file())?;
     let descriptor = crate::claims::json(&std::fs::read(&path).ok()?)?;
-    let (meta, atlas) = (&descriptor["meta"], file_name(output));
+    let meta = &descriptor["meta"];
+    let atlas = file_name(output);
     let names_first = meta["related_multi_packs"].as_array().is_some_and(|all| all.iter().any(|name| *name == atlas));
     let is_final = (page == 0 || names_first) && meta["image"] == file_name(&path.with_extension("png"));
     (meta["app"] == "throng" && (is_final || meta["interim"]["of"] == atlas)).then_some(descriptor)

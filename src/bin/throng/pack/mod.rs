@@ -55,11 +55,12 @@ impl Pack {
         if !self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             return Err(Error::file(self.output, "an atlas's name must end in .json"));
         }
-        let (mut claims, earlier) = (Claims::default(), Earlier::find(&self.output));
+        let mut claims = Claims::default();
+        let earlier = Earlier::find(&self.output);
         claims.read(&self.images)?;
         claim_page(&mut claims, &self.output)?;
         check_nothing_is_in_the_way([&self.output], &earlier)?;
-        // These are replaced or removed, however many pages the new atlas has.
+        // The earlier atlas's further pages are replaced or removed, however many pages the new atlas has.
         let mut claimed = HashSet::from([self.output.clone()]);
         for path in (1..earlier.descriptors.len()).map(|page| Packer::page_path(&self.output, page)) {
             if earlier.files.contains(&path) {
@@ -76,14 +77,17 @@ impl Pack {
         claims.read(images.iter().map(|(_, path)| path))?;
 
         let mut packer = Packer::default();
-        (packer.max_side, packer.padding, packer.trim) = (self.max_size, self.padding, !self.no_trim);
-        let (count, first) = (images.len(), self.output.clone());
+        packer.max_side = self.max_size;
+        packer.padding = self.padding;
+        packer.trim = !self.no_trim;
+        let count = images.len();
+        let first = self.output.clone();
         let pages = output::with_progress(&loader, move |loader| packer.pack(loader, &images, &first))?;
 
         let descriptors = || pages.iter().map(|page| &page.path);
         check_nothing_is_in_the_way(descriptors(), &earlier)?;
         descriptors().filter(|path| !claimed.contains(*path)).try_for_each(|path| claim_page(&mut claims, path))?;
-        replace::take(&replace::steps(&self.output, &pages, &earlier)?)?;
+        replace::apply(&replace::operations(&self.output, &pages, &earlier)?)?;
         let sizes: Vec<_> =
             pages.iter().map(|page| format!("{}x{}", page.picture.width(), page.picture.height())).collect();
         output::tell(format_args!("packed {count} images into {}", sizes.join(", ")));

@@ -1,0 +1,261 @@
+//! The store for a scene that has no file. Edits change the scene in place, and remove nothing, since the program that
+//! built it may hold handles: a deleted sprite is hidden.
+
+use super::store::{Change, Fields, Named, Owner, Selected, Store, edit_sprite, get_sprite};
+use crate::undo::{History, UndoEntry};
+use crate::{Affine2, AtlasId, Error, Found, Group, GroupId, ImageId, MaterialId, Result, Scene, Sprite, Vec2, Vec4};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::collections::HashMap;
+
+/// The most sprites, groups and materials that all undo entries hold together, at about 200 bytes each.
+const MOST_SAVED_STATES: usize = 4_000_000;
+
+/// An undo entry: the states of sprites, groups and materials before they were edited.
+#[derive(Default)]
+struct SavedStates {
+    sprites: HashMap<Found, Sprite>,
+    groups: HashMap<GroupId, Group>,
+    params: HashMap<MaterialId, Vec<Vec4>>,
+}
+
+impl UndoEntry for SavedStates {
+    fn cost(&self) -> usize {
+        self.sprites.len() + self.groups.len() + self.params.len()
+    }
+}
+
+impl SavedStates {
+    /// Writes the states to the scene, and returns the ones that they replace. Whatever has left the scene is skipped.
+    fn restore(self, scene: &mut Scene) -> Self {
+        let mut replaced = Self::default();
+        for (found, saved) in self.sprites {
+            let Ok(mut sprite) = edit_sprite(scene, found) else { continue };
+            let current = sprite.get();
+            if sprite.set(saved.selected(current.selected)).is_ok() {
+                replaced.sprites.insert(found, current);
+            }
+        }
+        for (id, saved) in self.groups {
+            if let Ok(group) = scene.edit_group(id) {
+                replaced.groups.insert(id, std::mem::replace(group, saved));
+            }
+        }
+        for (id, saved) in self.params {
+            if let Ok(material) = scene.edit_material(id) {
+                replaced.params.insert(id, std::mem::replace(&mut material.params, saved));
+            }
+        }
+        replaced
+    }
+}
+
+#[derive(Default)]
+pub struct LiveStore {
+    history: History<SavedStates>,
+}
+
+fn from_json<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T> {
+    T::deserialize(value).map_err(|error| Error::Other(error.into()))
+}
+
+/// Defines a getter and a setter for the fields that have the same name and value in a struct and in a scene file.
+macro_rules! plain_fields {
+    ($get:ident, $set:ident, $type:ty: $($field:ident)*) => {
+        fn $get(from: &$type) -> Fields {
+            Fields::from_iter([$((stringify!($field).into(), json!(from.$field)),)*])
+        }
+
+        fn $set(to: &mut $type, key: &str, value: &Value) -> Result<()> {
+            match key {
+                $(stringify!($field) => to.$field = from_json(value)?,)*
+                _ => return Err(Error::Unchangeable(format!("{key:?} cannot be edited here"))),
+            }
+            Ok(())
+        }
+    };
+}
+
+plain_fields!(plain_sprite_fields, set_plain_sprite_field, Sprite: position height scale rotation depth tint blend facing flip_x flip_y hidden data);
+plain_fields!(plain_group_fields, set_plain_group_field, Group: order layer origin parallax tint visible);
+
+/// A sprite's fields. The image is left out and the material is null, because only a store knows their names.
+pub fn sprite_fields(sprite: &Sprite) -> Fields {
+    plain_sprite_fields(sprite).into_iter().chain([("material".into(), Value::Null)]).collect()
+}
+
+pub fn group_fields(group: &Group) -> Fields {
+    let (scale, rotation, position) = group.transform.to_scale_angle_translation();
+    let placing = [("position", json!(position)), ("rotation", json!(rotation)), ("scale", json!(scale))];
+    plain_group_fields(group).into_iter().chain(placing.map(|(key, value)| (key.into(), value))).collect()
+}
+
+impl LiveStore {
+    /// The undo entry for the edits since the last commit.
+    fn pending(&mut self) -> &mut SavedStates {
+        self.history.pending_or(SavedStates::default)
+    }
+
+    /// Returns a sprite's current state, and saves it for undo unless an earlier state is saved already.
+    fn remember(&mut self, scene: &Scene, found: Found) -> Result<Sprite> {
+        let sprite = get_sprite(scene, found)?;
+        self.pending().sprites.entry(found).or_insert(sprite);
+        Ok(sprite)
+    }
+
+    fn add(&mut self, scene: &mut Scene, group: GroupId, sprite: Sprite) -> Result<Selected> {
+        let found = Found::Sprite(scene.add(group, sprite)?);
+        // Undoing the addition hides the sprite.
+        self.pending().sprites.insert(found, sprite.hidden(true));
+        Ok(Selected { found, group })
+    }
+
+    /// Adds a copy of each selected sprite, to the group `to` or else to its own, and returns the copies.
+    fn copy(&mut self, scene: &mut Scene, selection: &[Selected], to: Option<GroupId>) -> Result<Vec<Selected>> {
+        let copy = |selected: &Selected| {
+            get_sprite(scene, selected.found).and_then(|sprite| self.add(scene, to.unwrap_or(selected.group), sprite))
+        };
+        selection.iter().map(copy).collect()
+    }
+
+    fn hide(&mut self, scene: &mut Scene, selection: &[Selected]) -> Result<()> {
+        selection.iter().try_for_each(|selected| self.set(scene, Owner::Sprite(selected.found), "hidden", &true.into()))
+    }
+}
+
+impl Store for LiveStore {
+    fn selectable(&mut self, found: Found) -> Option<Found> {
+        Some(found)
+    }
+
+    fn members(&self, _: &Scene, found: Found) -> Vec<Found> {
+        vec![found]
+    }
+
+    fn groups(&self, scene: &Scene) -> Vec<Named<GroupId>> {
+        scene.groups().into_iter().zip(0..).map(|(id, index)| Named { id, name: format!("group {index}") }).collect()
+    }
+
+    fn materials(&self, scene: &Scene) -> Vec<Named<MaterialId>> {
+        scene.materials().zip(0..).map(|(id, index)| Named { id, name: format!("material {index}") }).collect()
+    }
+
+    fn atlas_names(&self) -> HashMap<AtlasId, &str> {
+        HashMap::new()
+    }
+
+    fn image_value(&self, _: AtlasId, _: &str, image: ImageId) -> Option<Value> {
+        Some(bytemuck::cast::<_, u32>(image).into())
+    }
+
+    fn fields(&mut self, scene: &Scene, owner: Owner) -> Result<Fields> {
+        Ok(match owner {
+            Owner::Sprite(found) => {
+                let sprite = get_sprite(scene, found)?;
+                let mut fields = sprite_fields(&sprite);
+                if let Some(material) =
+                    self.materials(scene).into_iter().find(|named| Some(named.id) == sprite.material)
+                {
+                    fields.insert("material".into(), material.name.into());
+                }
+                fields
+            }
+            Owner::Group(id) => group_fields(scene.group(id)?),
+            Owner::Material(id) => Fields::from_iter([("params".into(), json!(scene.material(id)?.params))]),
+        })
+    }
+
+    fn set(&mut self, scene: &mut Scene, owner: Owner, key: &str, value: &Value) -> Result<()> {
+        match owner {
+            Owner::Sprite(found) => {
+                let mut sprite = self.remember(scene, found)?;
+                match key {
+                    "image" => sprite.image = bytemuck::cast(from_json::<u32>(value)?),
+                    "material" => {
+                        sprite.material =
+                            self.materials(scene).into_iter().find(|named| *value == named.name).map(|named| named.id);
+                    }
+                    _ => set_plain_sprite_field(&mut sprite, key, value)?,
+                }
+                edit_sprite(scene, found)?.set(sprite)?;
+            }
+            Owner::Group(id) => {
+                let group = scene.edit_group(id)?;
+                self.pending().groups.entry(id).or_insert(*group);
+                let (scale, angle, position) = group.transform.to_scale_angle_translation();
+                match key {
+                    "position" => group.transform.translation = from_json(value)?,
+                    "rotation" => {
+                        group.transform = Affine2::from_scale_angle_translation(scale, from_json(value)?, position)
+                    }
+                    "scale" => {
+                        group.transform = Affine2::from_scale_angle_translation(from_json(value)?, angle, position)
+                    }
+                    _ => set_plain_group_field(group, key, value)?,
+                }
+            }
+            Owner::Material(id) => {
+                let old = std::mem::replace(&mut scene.edit_material(id)?.params, from_json(value)?);
+                self.pending().params.entry(id).or_insert(old);
+            }
+        }
+        Ok(())
+    }
+
+    fn move_sprite(&mut self, scene: &mut Scene, found: Found, by: Vec2) -> Result<()> {
+        self.remember(scene, found)?;
+        edit_sprite(scene, found)?.move_by(by);
+        Ok(())
+    }
+
+    fn change(&mut self, scene: &mut Scene, selection: &[Selected], change: Change) -> Result<Vec<Selected>> {
+        match change {
+            Change::Add { group, image, position } => {
+                let group = group.unwrap_or_else(|| scene.add_group(Group::new()));
+                let sprite = Sprite::new(bytemuck::cast(from_json::<u32>(&image)?)).at(position);
+                return Ok(vec![self.add(scene, group, sprite)?]);
+            }
+            Change::AddGroup => {
+                scene.add_group(Group::new());
+            }
+            Change::Duplicate => return self.copy(scene, selection, None),
+            Change::Regroup(group) => {
+                let copies = self.copy(scene, selection, Some(group))?;
+                return self.hide(scene, selection).map(|()| copies);
+            }
+            Change::Delete => return self.hide(scene, selection).map(|()| Vec::new()),
+            Change::Undo => {
+                self.commit();
+                self.history.undo(|saved| saved.restore(scene));
+            }
+            Change::Redo => {
+                self.commit();
+                self.history.redo(|saved| saved.restore(scene));
+            }
+            Change::Revert => {
+                if let Some(saved) = self.history.take_pending() {
+                    saved.restore(scene);
+                }
+            }
+            Change::Rebuild | Change::Reload => {}
+        }
+        let is_shown = |selected: &Selected| get_sprite(scene, selected.found).is_ok_and(|sprite| !sprite.hidden);
+        Ok(selection.iter().copied().filter(is_shown).collect())
+    }
+
+    fn needs_rebuild(&self) -> bool {
+        false
+    }
+
+    fn commit(&mut self) {
+        self.history.commit(MOST_SAVED_STATES);
+    }
+
+    fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+}
