@@ -18,7 +18,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Linux follows no longer a chain of symbolic links either.
+/// The longest chain of symbolic links that is followed, as on Linux.
 const MOST_LINKS: usize = 40;
 
 /// The temporary files that exist. Whoever creates, renames or removes one holds this lock meanwhile.
@@ -28,7 +28,7 @@ fn temporary_files() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Creates or replaces a file in one step.
+/// Creates or replaces a file atomically.
 ///
 /// # Errors
 /// [`Error::File`], also if the file is read-only. The file is then as it was.
@@ -45,7 +45,7 @@ pub fn write(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
 /// Returns the absolute path, without links, of the file that would be written; or `None` for a pipe or a device.
 pub fn check(path: impl AsRef<Path>) -> Result<Option<PathBuf>> {
     let probe = || {
-        let Some(target) = Target::find(path.as_ref())? else { return Ok(None) };
+        let Some(target) = Destination::find(path.as_ref())? else { return Ok(None) };
         target.create_temporary()?;
         io::Result::Ok(Some(target.path))
     };
@@ -89,7 +89,7 @@ impl Transaction {
         self.stage(path.as_ref(), bytes, true)
     }
 
-    /// Has a file removed, if it exists.
+    /// Adds the removal of a file. A file that does not exist is no error.
     pub fn remove(&mut self, path: impl Into<PathBuf>) {
         self.changes.push(Change::Remove(path.into()));
     }
@@ -99,7 +99,7 @@ impl Transaction {
         self.changes.is_empty()
     }
 
-    /// Makes the changes, each in one step, in the order in which they were given. A crash or a failure between two
+    /// Makes the changes, each atomically, in the order in which they were given. A crash or a failure between two
     /// leaves the earlier ones made.
     pub fn commit(self) -> Result<()> {
         let mut files = temporary_files();
@@ -116,9 +116,10 @@ impl Transaction {
         })
     }
 
+    /// Writes a file's new content to a temporary file, and adds the change that renames it.
     fn stage(&mut self, path: &Path, bytes: &[u8], wait_for_disk: bool) -> Result<()> {
         let mut stage = || {
-            let Some(target) = Target::find(path)? else {
+            let Some(target) = Destination::find(path)? else {
                 // Standard output may be a file that the shell has opened to append to.
                 return OpenOptions::new().append(true).open(path)?.write_all(bytes);
             };
@@ -148,15 +149,20 @@ impl Drop for Temporary {
     }
 }
 
+/// Why a temporary file could not be made beside the file that is written.
+#[derive(Debug, thiserror::Error)]
+#[error("no file can be created in its folder: {0}")]
+struct FolderRefused(#[source] io::Error);
+
 /// A regular file that is to be created or replaced.
-struct Target {
+struct Destination {
     /// Absolute, and without links.
     path: PathBuf,
-    /// That of the file that is there now.
+    /// The metadata of the file that is there now.
     old: Option<Metadata>,
 }
 
-impl Target {
+impl Destination {
     /// Follows symbolic links, also to a file that does not exist yet. A pipe or a device gives `None`.
     fn find(path: &Path) -> io::Result<Option<Self>> {
         let old = match fs::metadata(path) {
@@ -203,7 +209,7 @@ impl Target {
                 .prefix(".throng-")
                 .suffix(".tmp")
                 .make_in(folder, |path| File::create_new(path));
-            let refused = |error| io::Error::other(format!("no file can be created in its folder: {error}"));
+            let refused = |error: io::Error| io::Error::new(error.kind(), FolderRefused(error));
             let (file, path) = created.map_err(refused)?.keep()?;
             files.insert(path.clone());
             (file, Temporary(path))

@@ -1,5 +1,6 @@
 //! Amounts as people read them.
 
+/// Writes a number of bytes in B, kB or MB.
 pub fn bytes(count: u64) -> String {
     match count {
         0..1_000 => format!("{count} B"),

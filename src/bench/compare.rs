@@ -6,17 +6,18 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 /// Records read from a file, to compare new ones with.
+#[derive(Debug)]
 pub struct Baseline {
     path: PathBuf,
     records: Vec<Record>,
 }
 
 /// An old and a new record of the same setup.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Change<'a> {
-    /// The stored one.
+    /// The stored record.
     pub old: &'a Record,
-    /// The one just measured.
+    /// The record that was just measured.
     pub new: &'a Record,
 }
 
@@ -79,9 +80,15 @@ impl Baseline {
     }
 }
 
+/// Adds a phrase to `found` for each value that differs between two JSON trees. `key` is the name of this pair of
+/// values.
 fn differences(key: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
     match new.as_object() {
-        Some(fields) => fields.iter().for_each(|(key, new)| differences(key, &old[key], new, found)),
+        Some(fields) => {
+            for (key, new) in fields {
+                differences(key, &old[key], new, found);
+            }
+        }
         None if old != new => found.push(format!("{key} was {old} and is {new}")),
         None => {}
     }

@@ -49,16 +49,17 @@ pub struct Setup {
     pub seed: u32,
     /// The sprites that the scene began with.
     pub initial_sprites: usize,
-    /// The other choices.
+    /// The other choices that change what a frame costs.
     pub flags: Flags,
 }
 
 impl Setup {
     /// The scene's name, with the rasteriser unless that is the default.
     pub fn title(&self) -> String {
-        match self.raster == Raster::default().name() {
-            true => self.scene.clone(),
-            false => format!("{} ({})", self.scene, self.raster),
+        if self.raster == Raster::default().name() {
+            self.scene.clone()
+        } else {
+            format!("{} ({})", self.scene, self.raster)
         }
     }
 }
@@ -68,9 +69,9 @@ impl Setup {
 pub struct Sample {
     /// Wall time, from the frame before finishing to this one finishing.
     pub frame_ms: f64,
-    /// The workload's step, recording and submitting.
+    /// The time to update the workload, and to record and submit the frame.
     pub cpu_ms: f64,
-    /// From the frame's first command on the device to its last, where the device has timestamps.
+    /// The time from the frame's first command on the device to its last, where the device has timestamps.
     pub gpu_ms: Option<f64>,
 }
 
@@ -90,10 +91,11 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// `None` without any times. Percentiles are by nearest rank, so each is a time that occurred.
+    /// Summarises times, or returns `None` if there are none. Percentiles are by nearest rank, so each is a time that
+    /// occurred.
     pub fn of(times: impl IntoIterator<Item = f64>) -> Option<Self> {
         let mut sorted: Vec<_> = times.into_iter().enumerate().collect();
-        sorted.sort_by(|a, b| a.1.total_cmp(&b.1));
+        sorted.sort_by(|(_, a), (_, b)| a.total_cmp(b));
         let &(worst_frame, max) = sorted.last()?;
         let percentile = |percent: usize| sorted[(sorted.len() * percent).div_ceil(100) - 1].1;
         let mean = sorted.iter().map(|(_, time)| time).sum::<f64>() / sorted.len() as f64;
@@ -107,7 +109,7 @@ impl Summary {
 pub struct Record {
     /// See [`FORMAT_VERSION`].
     pub format_version: u32,
-    /// The throng that wrote it.
+    /// The version of throng that wrote the record.
     pub throng_version: String,
     /// What was measured, and on what.
     #[serde(flatten)]
@@ -132,7 +134,7 @@ pub struct Record {
     /// The slowest run's mean wall time less the fastest's, as a percentage of the mean. A lone run is cut in thirds
     /// for this; a lone frame has none.
     pub spread_percent: Option<f64>,
-    /// From creating the renderer to its first frame finishing, in the last run.
+    /// The time from creating the renderer to its first frame finishing, in the last run.
     pub first_frame_ms: f64,
     /// Timed frames that went over a budget.
     pub frames_over_budget: usize,

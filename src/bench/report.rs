@@ -17,10 +17,16 @@ const LEGEND: &str =
 pub struct Section {
     /// The main result. Its samples make the frame-time plot.
     pub record: Record,
-    /// A frame of it.
+    /// The picture of one of its frames.
     pub picture: RgbaImage,
     /// Results at other sprite counts, for the scaling curve.
     pub scaling: Vec<Record>,
+}
+
+impl std::fmt::Debug for Section {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Section").field("record", &self.record).finish_non_exhaustive()
+    }
 }
 
 fn html_table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
@@ -45,7 +51,8 @@ fn picture(picture: &RgbaImage) -> Result<String> {
     ))
 }
 
-fn three_times(points: &[(f64, Sample)], x_title: &str) -> String {
+/// A chart of wall, GPU and CPU time. Each sample comes with its x coordinate.
+fn times_chart(points: &[(f64, Sample)], x_title: &str) -> String {
     let series = |class, time: fn(&Sample) -> Option<f64>| Series {
         class,
         points: points.iter().filter_map(|(x, sample)| Some([*x, time(sample)?])).collect(),
@@ -54,11 +61,13 @@ fn three_times(points: &[(f64, Sample)], x_title: &str) -> String {
     chart(&all, x_title)
 }
 
+/// A bar for each stage's share of the GPU time.
 fn stages(record: &Record) -> String {
     let total: f64 = record.stage_ms.values().sum();
     let bar = |name: &str| {
         let time = *record.stage_ms.get(name)?;
-        let (share, time) = (time / total.max(f64::MIN_POSITIVE) * 100.0, ms(time));
+        let share = time / total.max(f64::MIN_POSITIVE) * 100.0;
+        let time = ms(time);
         Some(format!(
             r#"<span>{name}</span><span><i style="width:{share:.1}%"></i></span><span>{time} ms</span><span>{share:.0}%</span>"#
         ))
@@ -69,6 +78,7 @@ fn stages(record: &Record) -> String {
     }
 }
 
+/// A chart of the mean times against the sprite count.
 fn scaling(Section { record, scaling, .. }: &Section) -> String {
     let means = |record: &Record| Sample {
         frame_ms: record.frame_ms.mean,
@@ -77,11 +87,11 @@ fn scaling(Section { record, scaling, .. }: &Section) -> String {
     };
     let mut points: Vec<_> =
         scaling.iter().chain([record]).map(|record| (record.counters.sprites as f64, means(record))).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     if scaling.is_empty() {
         "<p>This scene was measured at one sprite count only.</p>".into()
     } else {
-        three_times(&points, "sprites")
+        times_chart(&points, "sprites")
     }
 }
 
@@ -99,7 +109,7 @@ fn section(section: &Section) -> Result<String> {
         setup.seed,
         setup.flags.culling,
         figure("Last frame", picture(&section.picture)?),
-        figure(&format!("Frame times {LEGEND}"), three_times(&frames, "timed frame")),
+        figure(&format!("Frame times {LEGEND}"), times_chart(&frames, "timed frame")),
         figure("GPU time by stage", stages(&section.record)),
         figure(&format!("Scaling {LEGEND}"), scaling(section)),
     ))

@@ -1,8 +1,9 @@
 //! Repeats runs of a workload, and makes a record of them.
 
-use super::timing::{Run, time};
+use super::timing::{TimedRun, time};
 use super::{FORMAT_VERSION, Flags, Plan, Record, Sample, Setup, Subject, Summary, Workload};
 use crate::{DeviceKind, Gpu, Headless, Result, RgbaImage, Settings, Stage};
+use std::fmt;
 use std::time::Instant;
 
 /// Times workloads on one device.
@@ -12,7 +13,7 @@ pub struct Bench {
     pub plan: Plan,
     /// Culling and budgets.
     pub settings: Settings,
-    /// Is told, between frames, how much of the current workload is done, from 0 to 1. It should be quick.
+    /// A function that is called between frames with how much of the workload is done, from 0 to 1. It should be quick.
     pub progress: Box<dyn FnMut(f64)>,
     gpu: Gpu,
 }
@@ -22,8 +23,20 @@ pub struct Bench {
 pub struct Measured {
     /// The figures.
     pub record: Record,
-    /// With straight alpha.
+    /// The last frame's picture, with straight alpha.
     pub picture: RgbaImage,
+}
+
+impl fmt::Debug for Bench {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bench").field("plan", &self.plan).field("settings", &self.settings).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Measured {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Measured").field("record", &self.record).finish_non_exhaustive()
+    }
 }
 
 impl Bench {
@@ -34,7 +47,8 @@ impl Bench {
 
     /// What a record of this workload would say of its circumstances.
     pub fn setup(&self, workload: &Workload) -> Setup {
-        let (info, options) = (self.gpu.info(), self.gpu.options());
+        let info = self.gpu.info();
+        let options = self.gpu.options();
         Setup {
             scene: workload.name.clone(),
             device: info.name.clone(),
@@ -58,7 +72,8 @@ impl Bench {
 
     /// Times throng on a workload, which `build` makes afresh for each run.
     pub fn run(&mut self, build: impl FnMut() -> Result<Workload>) -> Result<Measured> {
-        let (gpu, settings) = (self.gpu.clone(), self.settings);
+        let gpu = self.gpu.clone();
+        let settings = self.settings;
         self.run_with(build, |workload| {
             let mut headless = Headless::on(&gpu, workload.camera.size)?;
             *headless.settings() = settings;
@@ -78,7 +93,9 @@ impl Bench {
         let mut runs = Vec::new();
         loop {
             let mut workload = build()?;
-            let (setup, opened, done) = (self.setup(&workload), Instant::now(), runs.len() as f64);
+            let setup = self.setup(&workload);
+            let opened = Instant::now();
+            let done = runs.len() as f64;
             let mut subject = open(&workload)?;
             let mut progress = |fraction| (self.progress)((done + fraction) / count as f64);
             runs.push(time(&mut subject, &mut workload, &self.plan, overlap, &mut progress)?);
@@ -90,12 +107,14 @@ impl Bench {
     }
 }
 
-fn record(setup: Setup, runs: &[Run], last_opened: Instant) -> Record {
+/// Summarises the runs, of which there is at least one. `last_opened` is when the last run's renderer was created.
+fn record(setup: Setup, runs: &[TimedRun], last_opened: Instant) -> Record {
     let last = &runs[runs.len() - 1];
-    let stats = || runs.iter().flat_map(|run| &run.frames).map(|(_, stats)| stats);
-    let samples: Vec<Sample> = runs.iter().flat_map(|run| &run.frames).map(|&(sample, _)| sample).collect();
+    let stats = || runs.iter().flat_map(|run| &run.frames).map(|frame| &frame.stats);
+    let samples: Vec<Sample> = runs.iter().flat_map(|run| &run.frames).map(|frame| frame.sample).collect();
     let frame_ms = Summary::of(samples.iter().map(|sample| sample.frame_ms)).unwrap_or_default();
 
+    // The spread compares whole runs, or the thirds of a lone run.
     let parts: Vec<_> = match runs {
         [only] => only.frames.chunks(only.frames.len().div_ceil(3)).collect(),
         _ => runs.iter().map(|run| &run.frames[..]).collect(),
@@ -103,7 +122,7 @@ fn record(setup: Setup, runs: &[Run], last_opened: Instant) -> Record {
     let means = || {
         parts
             .iter()
-            .filter_map(|part| Summary::of(part.iter().map(|(sample, _)| sample.frame_ms)))
+            .filter_map(|part| Summary::of(part.iter().map(|frame| frame.sample.frame_ms)))
             .map(|part| part.mean)
     };
     let spread = means().fold(0.0, f64::max) - means().fold(f64::INFINITY, f64::min);

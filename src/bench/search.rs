@@ -11,7 +11,8 @@ pub fn most_that_hold<T>(
     limit_ms: f64,
     mut measure: impl FnMut(usize) -> Result<(f64, T)>,
 ) -> Result<Option<(usize, T)>> {
-    let (mut best, mut too_many) = (None, limits::SPRITES + 1);
+    let mut best = None;
+    let mut too_many = limits::SPRITES + 1;
     let mut count = 1024;
     loop {
         let (ms, result) = measure(count)?;
@@ -24,7 +25,8 @@ pub fn most_that_hold<T>(
         if too_many - held <= ((held as f64 * PRECISION) as usize).max(1) {
             return Ok(best);
         }
-        // It grows by steps until it fails, so that no trial is far slower than the limit, and then halves the gap.
+        // The count grows fourfold until it fails, so that no trial is far slower than the limit. The gap is then
+        // bisected.
         count = match held {
             0 => (count / 8).max(1),
             _ if too_many > limits::SPRITES => (count * 4).min(limits::SPRITES),
@@ -45,7 +47,8 @@ mod tests {
                 trials += 1;
                 Ok((count as f64 / truth as f64, ()))
             });
-            let (found, truth) = (found.unwrap().map_or(0, |(count, ())| count), truth.min(limits::SPRITES));
+            let found = found.unwrap().map_or(0, |(count, ())| count);
+            let truth = truth.min(limits::SPRITES);
             assert!(found <= truth && found as f64 >= truth as f64 / 1.05, "{found} for {truth}");
             assert!(trials <= 16, "{trials} trials for {truth}");
         }

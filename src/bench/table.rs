@@ -39,17 +39,20 @@ fn spread(percent: Option<f64>) -> String {
     or_dash(percent.map(|percent| format!("{percent:.1}%")))
 }
 
+/// The header for the rows that [`times`] makes.
 pub(super) const TIMES: [&str; 11] =
     ["scene", "sprites", "frames", "frame ms", "p50", "p99", "max", "spread", "cpu ms", "cpu max", "gpu ms"];
 
 pub(super) fn times(record: &Record) -> Vec<String> {
-    let (wall, cpu) = (record.frame_ms, record.cpu_ms);
+    let wall = record.frame_ms;
+    let cpu = record.cpu_ms;
     let counts = [record.setup.title(), record.counters.sprites.to_string(), record.frames.to_string()];
     let rest =
         [spread(record.spread_percent), ms(cpu.mean), ms(cpu.max), or_dash(record.gpu_ms.map(|gpu| ms(gpu.mean)))];
     counts.into_iter().chain([wall.mean, wall.p50, wall.p99, wall.max].map(ms)).chain(rest).collect()
 }
 
+/// The header for the rows that [`counts`] makes.
 pub(super) const COUNTS: [&str; 6] = ["scene", "visible", "drawn", "draws", "uploaded", "memory"];
 
 pub(super) fn counts(Record { setup, counters, .. }: &Record) -> Vec<String> {

@@ -4,9 +4,10 @@ use super::{Sample, Workload};
 use crate::{Camera, Headless, Result, RgbaImage, Scene, Stats};
 use std::time::{Duration, Instant};
 
-/// The default warm-up, in frames and in time: enough for buffers to reach their size, for occlusion to learn
-/// whether it pays, and for a GPU's clocks to rise.
-const WARM_UP: (usize, Duration) = (2, Duration::from_millis(300));
+/// The default warm-up lasts at least this many frames, and at least [`WARM_UP_TIME`]. That is enough for buffers to reach
+/// their size, for the occlusion heuristic to settle, and for a GPU's clocks to rise.
+const WARM_UP_FRAMES: usize = 2;
+const WARM_UP_TIME: Duration = Duration::from_millis(300);
 
 /// How long to measure.
 #[derive(Clone, Copy, Debug)]
@@ -53,8 +54,14 @@ impl Subject for Headless {
     }
 }
 
-pub struct Run {
-    pub frames: Vec<(Sample, Stats)>,
+pub struct TimedFrame {
+    pub sample: Sample,
+    pub stats: Stats,
+}
+
+/// The frames of one run, from a fresh scene and renderer.
+pub struct TimedRun {
+    pub frames: Vec<TimedFrame>,
     pub warmup: usize,
     /// When the first frame was seen to be finished.
     pub first_frame: Instant,
@@ -72,14 +79,16 @@ pub fn time(
     plan: &Plan,
     overlap: bool,
     progress: &mut dyn FnMut(f64),
-) -> Result<Run> {
+) -> Result<TimedRun> {
     let start = Instant::now();
-    let mut run = Run { frames: Vec::with_capacity(1 << 12), warmup: 0, first_frame: start };
-    let (mut last_seen, mut timed) = (start, Duration::ZERO);
+    let mut run = TimedRun { frames: Vec::with_capacity(1 << 12), warmup: 0, first_frame: start };
+    let mut last_seen = start;
+    let mut timed = Duration::ZERO;
+    // A frame's CPU time waits here, at its number's parity, until the frame has finished.
     let mut cpu_ms = [0.0; 2];
-    for step in 0_u64.. {
+    for index in 0_u64.. {
         let began = Instant::now();
-        if step > 0 {
+        if index > 0 {
             workload.advance()?;
         }
         let newest = subject.draw(&mut workload.scene, &workload.camera)?;
@@ -87,19 +96,20 @@ pub fn time(
         let frame @ 1.. = newest - u64::from(overlap) else { continue };
         let stats = subject.wait(frame)?;
         let now = Instant::now();
-        let (began, took) = (last_seen, now - std::mem::replace(&mut last_seen, now));
+        let began = std::mem::replace(&mut last_seen, now);
+        let took = now - began;
         if frame == 1 {
             run.first_frame = now;
         }
 
-        let by_default = run.warmup < WARM_UP.0 || began.saturating_duration_since(run.first_frame) < WARM_UP.1;
+        let by_default = run.warmup < WARM_UP_FRAMES || began.saturating_duration_since(run.first_frame) < WARM_UP_TIME;
         if plan.warmup.map_or(by_default, |frames| run.warmup < frames) {
             run.warmup += 1;
             continue;
         }
         timed += took;
-        run.frames
-            .push((Sample { frame_ms: ms(took), cpu_ms: cpu_ms[frame as usize % 2], gpu_ms: stats.gpu_ms }, stats));
+        let sample = Sample { frame_ms: ms(took), cpu_ms: cpu_ms[frame as usize % 2], gpu_ms: stats.gpu_ms };
+        run.frames.push(TimedFrame { sample, stats });
         let done =
             plan.frames.map_or(timed.div_duration_f64(plan.budget), |frames| run.frames.len() as f64 / frames as f64);
         progress(done.min(1.0));

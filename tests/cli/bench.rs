@@ -23,7 +23,8 @@ fn both_rasterisers_are_timed_side_by_side_and_compared_each_with_its_own() {
 fn the_standard_set_gives_one_full_record_for_each_scene() {
     let shell = Shell::new();
     let printed = shell.run(&format!("bench {QUICK} --sprites 300 --json - --samples --validate --pictures shots"), 0);
-    let (records, listed) = (printed.json(), shell.run("bench --list", 0).out);
+    let records = printed.json();
+    let listed = shell.run("bench --list", 0).out;
     assert_eq!((records.as_array().unwrap().len(), listed.lines().count()), (8, 17));
     for (record, line) in records.as_array().unwrap().iter().zip(listed.lines()) {
         let name = record["scene"].as_str().unwrap();

@@ -27,7 +27,8 @@ fn render_writes_the_same_file_with_any_culling_and_prints_the_frames_counters()
 
 #[test]
 fn a_sequence_has_the_pictures_of_its_frames_as_files_or_raw() {
-    let (shell, scene) = (Shell::new(), "render army --sprites 2k --size 97x61 --validate");
+    let shell = Shell::new();
+    let scene = "render army --sprites 2k --size 97x61 --validate";
     let pixels = |name: &str| image::open(shell.path(name)).unwrap().into_rgba8().into_raw();
     shell.run(&format!("{scene} --frames 9..12 -o f_%03d.png"), 0);
     assert_eq!(std::fs::read_dir(shell.path("")).unwrap().count(), 3);
@@ -42,7 +43,8 @@ fn a_sequence_has_the_pictures_of_its_frames_as_files_or_raw() {
 
 #[test]
 fn a_closed_pipe_ends_a_sequence_quietly() {
-    let (shell, piped) = (Shell::new(), std::process::Stdio::piped);
+    let shell = Shell::new();
+    let piped = std::process::Stdio::piped;
     let mut command = shell.command("render dust --sprites 10 --size 97x61 --frames 0..1000000000 -o - --validate");
     let mut child = command.stdout(piped()).stderr(piped()).spawn().unwrap();
     std::io::Read::read_exact(&mut child.stdout.take().unwrap(), &mut [0; 50_000]).unwrap();
@@ -52,7 +54,8 @@ fn a_closed_pipe_ends_a_sequence_quietly() {
 
 #[test]
 fn the_manuals_scene_file_draws_the_manuals_picture() {
-    let (shell, examples) = (Shell::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/docs/examples"));
+    let shell = Shell::new();
+    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/examples");
     assert!(
         shell
             .command("render -o out.png --validate")

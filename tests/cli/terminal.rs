@@ -3,7 +3,7 @@
 use crate::shell::Shell;
 use serde_json::json;
 
-/// It sets a terminal's title, clears its screen by an eight-bit code, and returns to the start of the line.
+/// Text that sets a terminal's title, clears its screen by an eight-bit code, and returns to the start of the line.
 const HOSTILE: &str = "\x1b]0;title\x07\u{9b}2J\x7f\r";
 
 #[test]

@@ -34,7 +34,8 @@ fn no_output_is_written_into_the_earlier_file() {
         (format!("{BENCH} --pictures ."), "crowd.png"),
     ] {
         shell.run(&line, 0);
-        let (old, before) = (std::fs::File::open(shell.path(name)).unwrap(), shell.files());
+        let old = std::fs::File::open(shell.path(name)).unwrap();
+        let before = shell.files();
         shell.run(&format!("{line} --seed 1"), 0);
         let still_open = Vec::from_iter(std::io::BufReader::new(old).bytes().map(Result::unwrap));
         assert!(still_open == before[name] && shell.files()[name] != before[name], "{line}");
@@ -82,7 +83,8 @@ fn wait_for_files(shell: &Shell, child: &mut Child, count: usize) {
 fn a_signal_leaves_an_earlier_sequence_whole_and_no_temporary_file() {
     let shell = Shell::new();
     shell.run(&format!("{RENDER} --frames 0..3 -o %d.png"), 0);
-    let (before, again) = (shell.files(), format!("{RENDER} --frames 0..1000000000 -o %d.png --seed 1"));
+    let before = shell.files();
+    let again = format!("{RENDER} --frames 0..1000000000 -o %d.png --seed 1");
     for (name, number) in [("INT", 2), ("TERM", 15), ("HUP", 1)] {
         let mut command = shell.command(&again);
         // The test itself may have been started with the signal ignored.

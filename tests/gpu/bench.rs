@@ -7,7 +7,9 @@ use throng::{Camera, Color, Sprite, Vec2, demos};
 fn sprites(name: &str, count: usize, seed: u32, steps: usize) -> Vec<Sprite> {
     let options = demos::Options { sprites: Some(count), seed, ..Default::default() };
     let mut workload = demos::find(name).unwrap().build(&options).unwrap();
-    (0..steps).for_each(|_| workload.advance().unwrap());
+    for _ in 0..steps {
+        workload.advance().unwrap();
+    }
     workload.scene.sprites(workload.scene.groups()[0]).unwrap().collect()
 }
 
@@ -68,7 +70,9 @@ fn the_animated_showcases_move_with_under_a_kilobyte_a_frame() {
         let options = demos::Options { sprites: Some(20_000), size: Some(rig.size()), ..Default::default() };
         let mut workload = demos::find(name).unwrap().build(&options).unwrap();
         let first = rig.render(&mut workload.scene, &workload.camera).unwrap();
-        (0..20).for_each(|_| workload.advance().unwrap());
+        for _ in 0..20 {
+            workload.advance().unwrap();
+        }
         assert!(rig.render(&mut workload.scene, &workload.camera).unwrap() != first, "{name}");
         assert_eq!(rig.counters().sprites, 20_000, "{name}");
         assert!(rig.counters().upload_bytes < 1000, "{name}");

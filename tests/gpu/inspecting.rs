@@ -5,7 +5,8 @@ use throng::{Area, Camera, Clear, Color, Culling, Group, Order, Pass, Pick, Rast
 
 #[test]
 fn overdraw_counts_the_fragments_that_are_drawn() {
-    let (mut rig, (mut scene, group, white)) = (Rig::new([300, 8]), stage());
+    let mut rig = Rig::new([300, 8]);
+    let (mut scene, group, white) = stage();
     scene.background = BLUE;
     scene.add_batch(group, (1..300).map(|left| block(white, [left, 0, 300, 8], RED.with_alpha(9)))).unwrap();
     rig.settings().overdraw = true;
@@ -21,7 +22,8 @@ fn overdraw_counts_the_fragments_that_are_drawn() {
 
 #[test]
 fn the_highlight_marks_selected_sprites_alone_and_keeps_their_alpha() {
-    let (mut rig, (mut scene, group, white)) = (Rig::new([32, 16]), stage());
+    let mut rig = Rig::new([32, 16]);
+    let (mut scene, group, white) = stage();
     scene.background = Color::TRANSPARENT;
     scene.add(group, block(white, [0, 0, 20, 16], RED.with_alpha(128)).selected(true)).unwrap();
     scene.add(group, block(white, [16, 0, 16, 16], GREEN)).unwrap();
@@ -37,7 +39,8 @@ fn the_highlight_marks_selected_sprites_alone_and_keeps_their_alpha() {
 
 #[test]
 fn frozen_culling_draws_what_the_old_camera_would_from_anywhere() {
-    let (mut rig, (mut scene, _, white)) = (Rig::new([64, 64]), stage());
+    let mut rig = Rig::new([64, 64]);
+    let (mut scene, _, white) = stage();
     let group = scene.add_group(Group::new().order(Order::Depth));
     let mut add = |rect, number, depth| scene.add(group, block(white, rect, numbered(number)).depth(depth)).unwrap();
     // A wall that is sorted in front, one sprite behind it, one beside it, and one out of view.
@@ -47,7 +50,8 @@ fn frozen_culling_draws_what_the_old_camera_would_from_anywhere() {
         add([48, 12, 8, 8], 2, 0.0),
         add([96, 12, 8, 8], 3, 0.0),
     ];
-    let (near, far) = (rig.camera(), rig.camera().zoom(0.25));
+    let near = rig.camera();
+    let far = rig.camera().zoom(0.25);
     let whole = rig.picture_from(&mut scene, &near);
     for (culling, raster, drawn) in [
         (Culling::Auto, Raster::Indirect, 2),

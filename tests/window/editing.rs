@@ -116,9 +116,12 @@ fn the_panel_sets_fields_groups_and_materials_and_adds_sprites() {
 
 #[test]
 fn looking_at_a_field_changes_nothing_and_what_is_being_typed_is_saved() {
-    let (screen, scene) = (Screen::start(), SCENE.replace("[100, 100.0]", "[100.03125, 100.0]"));
+    let screen = Screen::start();
+    let scene = SCENE.replace("[100, 100.0]", "[100.03125, 100.0]");
     let _viewer = open(&screen, &scene);
-    [[100, 100], [728, 108], [745, 228], [900, 400], [745, 252]].into_iter().for_each(|place| click(&screen, place));
+    for pixel in [[100, 100], [728, 108], [745, 228], [900, 400], [745, 252]] {
+        click(&screen, pixel);
+    }
     screen.xdotool("key ctrl+a; type 0.0004; key ctrl+s");
     wait_until("the file is saved", || screen.read("scene.json") != scene);
     assert_eq!(screen.read("scene.json"), scene.replace(r#""user": 7"#, r#""user": 7, "height": 0.0004"#));

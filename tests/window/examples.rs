@@ -47,13 +47,16 @@ fn material_lights_its_planets_from_one_side() {
     let screen = Screen::start();
     run(&screen, "material", "");
     let picture = image::open(screen.path("material.png")).unwrap().into_rgb8();
-    let ([red, _, blue], night) = (picture[(340, 290)].0, picture[(600, 380)].0);
+    let [red, _, blue] = picture[(340, 290)].0;
+    let night = picture[(600, 380)].0;
     assert!(red > 150 && red - 40 > blue && night.iter().all(|&level| level < 40), "{red} {blue} {night:?}");
 }
 
 #[test]
 fn survivors_is_played_with_the_keys() {
-    let (screen, health, gold) = (Screen::start(), [22, 30], [255, 210, 80]);
+    let screen = Screen::start();
+    let health = [22, 30];
+    let gold = [255, 210, 80];
     let game = screen.open(example(&screen, "survivors", "2000"), health, [224, 56, 72]);
     // The hero is a gold dot in the middle of the minimap.
     let dot = [874, 86];

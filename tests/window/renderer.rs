@@ -36,7 +36,8 @@ impl HasWindowHandle for Window {
 impl Window {
     fn open(screen: &Screen) -> Arc<Self> {
         let (server, _) = XCBConnection::connect(Some(&std::ffi::CString::new(&*screen.display).unwrap())).unwrap();
-        let (id, root) = (server.generate_id().unwrap(), server.setup().roots[0].root);
+        let id = server.generate_id().unwrap();
+        let root = server.setup().roots[0].root;
         server.create_window(0, id, root, 0, 0, 90, 60, 0, WindowClass::INPUT_OUTPUT, 0, &Default::default()).unwrap();
         server.map_window(id).unwrap().check().unwrap();
         Arc::new(Self { server, id })
@@ -53,16 +54,20 @@ impl Window {
 
 #[track_caller]
 fn assert_clean(gpu: Gpu) {
-    let (log, leaked) = (gpu.validation(), gpu.allocated_bytes());
+    let log = gpu.validation();
+    let leaked = gpu.allocated_bytes();
     drop(gpu);
     assert_eq!((log.messages(), leaked), (vec![], 0));
 }
 
 #[test]
 fn an_outdated_surface_is_renewed_and_a_lost_one_is_an_error_that_a_new_renderer_follows() {
-    let (screen, mut scene, camera) = (Screen::start(), Scene::new(), Camera::new([90, 60]));
+    let screen = Screen::start();
+    let mut scene = Scene::new();
+    let camera = Camera::new([90, 60]);
     let gpu = Gpu::new(&GpuOptions { validate: true, ..Default::default() }).unwrap();
-    let (group, disc) = (scene.add_group(Group::new()), scene.shapes().unwrap().disc(900.0));
+    let group = scene.add_group(Group::new());
+    let disc = scene.shapes().unwrap().disc(900.0);
     let disc = scene.add(group, disc).unwrap();
     for shade in [100, 200] {
         scene.edit(disc).unwrap().tint(Color::rgb(shade, 0, 0));
@@ -104,9 +109,9 @@ fn the_renderer_survives_resizing_and_failed_frames() {
     ];
 
     let modes = [PresentMode::Vsync, PresentMode::Mailbox, PresentMode::Immediate].into_iter().cycle();
-    for (step, (size, mode)) in (0..).zip([[90, 60], [1, 1], [333, 217], [90, 60]].into_iter().zip(modes)) {
+    for (blue, (size, mode)) in (0..).zip([[90, 60], [1, 1], [333, 217], [90, 60]].into_iter().zip(modes)) {
         renderer.resize([0, 0]);
-        scene.edit(sprite).unwrap().tint(Color::rgb(200, 100, step));
+        scene.edit(sprite).unwrap().tint(Color::rgb(200, 100, blue));
         assert_eq!(renderer.draw(&mut scene, &camera).unwrap(), None);
 
         window.resize(size);
@@ -114,15 +119,17 @@ fn the_renderer_survives_resizing_and_failed_frames() {
         renderer.set_present_mode(mode);
         wait_until("the last corner is drawn", || {
             renderer.draw(&mut scene, &camera).unwrap();
-            screen.pixel(size.map(|side| u64::from(side) - 1)) == [200, 100, step]
+            screen.pixel(size.map(|side| u64::from(side) - 1)) == [200, 100, blue]
         });
         renderer.capture_next();
         wait_until("a frame is drawn", || renderer.draw(&mut scene, &camera).unwrap().is_some());
         let picture = renderer.take_capture().unwrap().picture().unwrap();
-        assert_eq!((picture.dimensions(), picture[(size[0] - 1, size[1] - 1)].0), (size.into(), [200, 100, step, 255]));
+        assert_eq!((picture.dimensions(), picture[(size[0] - 1, size[1] - 1)].0), (size.into(), [200, 100, blue, 255]));
 
         // These fail after their image is acquired.
-        (0..5).for_each(|_| assert!(!matches!(renderer.draw(&mut scene, &camera.zoom(0.0)), Ok(Some(_)))));
+        for _ in 0..5 {
+            assert!(!matches!(renderer.draw(&mut scene, &camera.zoom(0.0)), Ok(Some(_))));
+        }
     }
     assert_eq!(renderer.finish().unwrap().counters.drawn, 4);
     drop(renderer);

@@ -10,10 +10,11 @@ use std::time::Duration;
 pub const SIZE: [u64; 2] = [1000, 700];
 pub const ORANGE: [u8; 3] = [255, 128, 0];
 pub const NAVY: [u8; 3] = [0, 0, 64];
-/// The error banner's.
+/// The colour of the error banner.
 pub const ALARM: [u8; 3] = [112, 28, 36];
 pub const BLACK: [u8; 3] = [0; 3];
 
+/// A child process that is killed when this is dropped.
 pub struct Process(pub Child);
 
 impl Process {
@@ -33,22 +34,28 @@ impl Drop for Process {
 
 #[track_caller]
 pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
-    let waited = |_| done() || (std::thread::sleep(Duration::from_millis(20)), false).1;
-    assert!((0..1500).any(waited), "it never came about that {what}");
+    for _ in 0..1500 {
+        if done() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    panic!("it never came about that {what}");
 }
 
 pub struct Screen {
     _server: Process,
     folder: tempfile::TempDir,
     pub display: String,
-    /// A window draws without rest, so one at a time has the cores.
+    /// A window draws continuously, so this lock gives the cores to one test at a time.
     _turn: MutexGuard<'static, ()>,
 }
 
 impl Screen {
     pub fn start() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
-        let (_turn, folder) = (TURN.lock().unwrap_or_else(PoisonError::into_inner), tempfile::tempdir().unwrap());
+        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = tempfile::tempdir().unwrap();
         let mut command = Command::new("Xvfb");
         let options = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {}x{}x24 -fbdir", SIZE[0], SIZE[1]);
         command.args(options.split(' ')).arg(folder.path());
@@ -95,9 +102,10 @@ impl Screen {
         process
     }
 
-    /// The screen's file ends with its rows, in BGRX.
+    /// Reads a pixel from Xvfb's screen file, which ends with its rows in BGRX.
     pub fn pixel(&self, [x, y]: [u64; 2]) -> [u8; 3] {
-        let (file, mut bytes) = (std::fs::File::open(self.path("Xvfb_screen0")).unwrap(), [0; 3]);
+        let file = std::fs::File::open(self.path("Xvfb_screen0")).unwrap();
+        let mut bytes = [0; 3];
         file.read_exact_at(&mut bytes, file.metadata().unwrap().len() - ((SIZE[1] - y) * SIZE[0] - x) * 4).unwrap();
         [bytes[2], bytes[1], bytes[0]]
     }
@@ -113,11 +121,11 @@ impl Screen {
         wait_until(&format!("{pixel:?} is not {color:?}"), || self.pixel(pixel) != color);
     }
 
-    /// Commands are parted by semicolons.
+    /// Runs xdotool once for each of the commands, which are separated by semicolons.
     #[track_caller]
     pub fn xdotool(&self, lines: &str) {
-        lines
-            .split(';')
-            .for_each(|line| assert!(self.command("xdotool", line).status().unwrap().success(), "xdotool {line}"));
+        for line in lines.split(';') {
+            assert!(self.command("xdotool", line).status().unwrap().success(), "xdotool {line}");
+        }
     }
 }

@@ -56,7 +56,9 @@ fn it_pauses_steps_and_takes_the_picture_that_render_does() {
         wait_until("a screenshot is saved", || open().is_ok());
         open().unwrap().into_rgba8()
     };
-    let (paused, later, stepped) = (shot("space"), shot(""), shot("period"));
+    let paused = shot("space");
+    let later = shot("");
+    let stepped = shot("period");
     let left = |picture: &image::RgbaImage| (0..640).find(|&x| picture[(x, 320)].0[0] > 127).unwrap();
     assert!(
         paused == later && left(&paused).abs_diff(left(&stepped)) == 1,
@@ -95,7 +97,9 @@ fn files_reload_and_a_broken_one_leaves_the_last_good_picture() {
         "materials": {"own": {"custom": {"path": "own.glsl"}}}, "maps": [{"path": "map.tmx", "position": [90, 290]}],
         "groups": [{"sprites": [{"image": "dot", "position": [300, 300], "material": "own"}]}]}"##;
     screen.write("scene.json", scene);
-    let (sprite, tile, banner) = ([300, 300], [100, 300], [12, 20]);
+    let sprite = [300, 300];
+    let tile = [100, 300];
+    let banner = [12, 20];
     let viewer = screen.open(screen.viewer("scene.json"), sprite, ORANGE);
     screen.paint("dot.png", [0, 200, 0]);
     screen.wait_for(tile, [0, 200, 0]);
@@ -103,7 +107,7 @@ fn files_reload_and_a_broken_one_leaves_the_last_good_picture() {
     screen.wait_for(sprite, [200, 0, 0]);
     screen.write("map.tmx", &map(0));
     screen.wait_for(tile, NAVY);
-    // The last two can be loaded, and not drawn.
+    // These two scenes can be loaded, but not drawn.
     let camera = scene.replace(r#""size""#, r#""camera": {"resolution": [30000, 9]}, "size""#);
     let undrawable = scene.replace(r#""size""#, r#""passes": [{"viewport": {"pixels": [0, 0, 99999, 9]}}], "size""#);
     for (name, broken) in [
@@ -117,7 +121,7 @@ fn files_reload_and_a_broken_one_leaves_the_last_good_picture() {
         screen.write(name, broken);
         screen.wait_for(banner, ALARM);
         assert_eq!(screen.pixel(sprite), [200, 0, 0]);
-        // As editors save.
+        // The file is restored by a rename, which is how editors save.
         screen.write("new", &whole);
         std::fs::rename(screen.path("new"), screen.path(name)).unwrap();
         screen.wait_for(banner, NAVY);
