@@ -19,7 +19,7 @@ mod tree;
 pub use atlas::{Packed, Packer};
 pub use loader::{Asset, Loader, Loading, Progress};
 pub use map::{Layer, Level, MapFile, Object, Properties, Shape, Tile, TileData, TileMap, Tileset};
-pub use scene_file::{Document, Part, SceneFile};
+pub use scene_file::{DetachedSceneFile, Document, Part, SceneFile};
 pub use serde_json;
 
 use crate::{Atlas, AtlasId, FontId, Result, Scene};

@@ -3,11 +3,10 @@
 
 use super::live_store::{group_fields, sprite_fields};
 use super::store::{Change, Fields, Named, Owner, Selected, Store, edit_sprite, json_number};
-use crate::formats::{Document, Loader, Part, SceneFile};
+use crate::formats::{DetachedSceneFile, Document, Loader, Part};
 use crate::{AtlasId, Error, Found, Group, GroupId, Handle, ImageId, MaterialId, Result, Scene, Sprite, Vec2};
 use serde_json::{Value, json};
 use std::collections::HashMap;
-use std::mem::swap;
 
 /// Where a sprite is in the file, as `[group, index]`.
 type SpriteEntry = [usize; 2];
@@ -30,16 +29,21 @@ impl Rollback {
     }
 }
 
+/// One load of the file's text: a scene, and the file's handles into it.
+struct Load {
+    scene: Scene,
+    file: DetachedSceneFile,
+}
+
 /// A change whose scene has been loaded but not yet drawn, with all that is needed to go back if drawing fails.
 struct Trial {
-    /// The scene before the change, and the file's handles into it.
-    previous: SceneFile,
+    previous: Load,
     rollback: Rollback,
 }
 
 pub struct FileStore {
     /// The file that is edited. The app owns its scene.
-    pub file: SceneFile,
+    pub file: DetachedSceneFile,
     loader: Loader,
     /// Where each sprite or text is in the file. It is filled on first use.
     entry_by_handle: HashMap<Handle, SpriteEntry>,
@@ -58,7 +62,7 @@ fn handle(found: Found) -> Handle {
 }
 
 impl FileStore {
-    pub fn new(file: SceneFile, loader: &Loader) -> Self {
+    pub fn new(file: DetachedSceneFile, loader: &Loader) -> Self {
         Self {
             file,
             loader: loader.clone(),
@@ -106,13 +110,10 @@ impl FileStore {
     }
 
     /// Switches to another load of the same text, and returns the load that it replaces. The undo history stays here.
-    fn exchange(&mut self, scene: &mut Scene, mut other: SceneFile) -> SceneFile {
-        swap(scene, &mut other.scene);
-        swap(&mut self.file, &mut other);
-        swap(&mut self.file.scene, &mut other.scene);
-        swap(&mut self.file.document, &mut other.document);
+    fn switch_to(&mut self, scene: &mut Scene, mut new: Load) -> Load {
+        std::mem::swap(&mut self.file.document, &mut new.file.document);
         self.entry_by_handle.clear();
-        other
+        Load { scene: std::mem::replace(scene, new.scene), file: std::mem::replace(&mut self.file, new.file) }
     }
 
     /// Whether reloading would change nothing, unless a file that it names has changed.
@@ -128,7 +129,7 @@ impl FileStore {
     }
 
     /// Loads the text anew, and returns the load that this replaces. The clock is kept unless `restart` is set.
-    fn rebuild(&mut self, scene: &mut Scene, restart: bool) -> Result<SceneFile> {
+    fn rebuild(&mut self, scene: &mut Scene, restart: bool) -> Result<Load> {
         self.needs_rebuild = false;
         self.load_failed = true;
         let mut new = self.file.rebuilt(&self.loader)?;
@@ -137,7 +138,8 @@ impl FileStore {
         if !restart && !new.scene.has_compute() {
             new.scene.clock = scene.clock;
         }
-        Ok(self.exchange(scene, new))
+        let (new_scene, file) = new.detach();
+        Ok(self.switch_to(scene, Load { scene: new_scene, file }))
     }
 
     /// Adds, removes or moves entries of the document, and returns what takes that back. `entries` is the selection,
@@ -197,7 +199,7 @@ impl Store for FileStore {
     }
 
     fn groups(&self, _: &Scene) -> Vec<Named<GroupId>> {
-        let name = |id, index| self.file.group_name(id).map_or_else(|| format!("group {index}"), Into::into);
+        let name = |id, index| self.file.group_names.get(&id).cloned().unwrap_or_else(|| format!("group {index}"));
         self.file.entries.iter().zip(0..).map(|(&(id, _), index)| Named { id, name: name(id, index) }).collect()
     }
 
@@ -228,11 +230,9 @@ impl Store for FileStore {
     fn set(&mut self, scene: &mut Scene, owner: Owner, key: &str, value: &Value) -> Result<()> {
         let part = self.part(owner)?;
         self.file.document.set(&part, key, value)?;
-        swap(scene, &mut self.file.scene);
-        let shown = self.file.refresh(&part);
-        swap(scene, &mut self.file.scene);
+        let shown = self.file.refresh(scene, &part)?;
         // Other entries may refer to a group by its name, so a new name needs a rebuild.
-        self.needs_rebuild |= !shown? || key == "name";
+        self.needs_rebuild |= !shown || key == "name";
         Ok(())
     }
 
@@ -275,7 +275,7 @@ impl Store for FileStore {
                 self.file.document.abandon();
                 if let Some(Trial { previous, rollback }) = self.trial.take() {
                     rollback.apply(&mut self.file.document);
-                    self.exchange(scene, previous);
+                    self.switch_to(scene, previous);
                     self.load_failed = true;
                     entries.clear();
                 } else {

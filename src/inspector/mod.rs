@@ -218,8 +218,8 @@ impl Inspector {
 
     /// Moves a scene file's scene into the frame, and returns the scene that it replaces. Edits then go to the file's
     /// text, which can be saved.
-    pub fn edit_file(&mut self, frame: &mut Frame<'_>, mut file: SceneFile, loader: &Loader) -> Scene {
-        let scene = std::mem::take(&mut file.scene);
+    pub fn edit_file(&mut self, frame: &mut Frame<'_>, file: SceneFile, loader: &Loader) -> Scene {
+        let (scene, file) = file.detach();
         self.editor.restart(Some(file_store::FileStore::new(file, loader)));
         std::mem::replace(frame.scene, scene)
     }

@@ -1,6 +1,6 @@
 //! Editing a scene file's text, with undo, and saving it.
 
-use super::spelling::JsonTree;
+use super::json_tree::JsonTree;
 use crate::undo::{History, UndoEntry};
 use crate::{Cause, Error, Result, files, save};
 use serde_json::{Map, Value};

@@ -2,6 +2,7 @@
 
 use super::SceneFile;
 use super::motion::{AnimateEntry, ComputeEntry, EmitterEntry, ParentEntry, ShapePose};
+use super::resolver::Resolver;
 use super::texts::TextEntry;
 use super::values::{Crop, Numbers, Pair, Whole};
 use super::warnings::Subject;
@@ -181,7 +182,7 @@ impl SpriteEntry<'_> {
     }
 
     /// As a pattern for other sprites, which has no handle to animate. They will play `flipbook`, if there is one.
-    pub fn build_still(&self, file: &mut SceneFile, flipbook: Option<FlipbookId>) -> Result<Sprite> {
+    pub fn build_still(&self, file: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         if !self.is_still() {
             let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`";
             return Err(Error::Keys(cause.into()));
@@ -197,8 +198,8 @@ impl SpriteEntry<'_> {
             return Err(Error::Keys("a text cannot `play` a flipbook".into()));
         }
         let flipbook = flipbook.map(|name| file.flipbook(name)).transpose()?;
-        let base = self.0.base(file, flipbook)?;
-        let sprite = self.0.build(file, &base)?;
+        let base = self.0.base(&mut file.resolver(), flipbook)?;
+        let sprite = self.0.build(&file.resolver(), &base)?;
         let handle = if let Some(text) = text {
             let id = text.add_to(file, group, sprite)?;
             animate.as_ref().map_or(Ok(()), |animate| animate.start_text(file, id))?;
@@ -216,7 +217,7 @@ impl SpriteEntry<'_> {
 
 impl Fields<'_> {
     /// The sprite that its image or shape and its position make, to which its scale and rotation are applied.
-    fn base(&self, file: &mut SceneFile, flipbook: Option<FlipbookId>) -> Result<Sprite> {
+    fn base(&self, file: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         let position = Vec2::from(self.position);
         let shape = match self.shape.as_deref() {
             None if self.text.is_some() => return Ok(Sprite::new(bytemuck::Zeroable::zeroed()).at(position)),
@@ -231,10 +232,10 @@ impl Fields<'_> {
         Ok(Sprite { image, scale: shape.scale / file.scene.image_size(image)?, ..shape })
     }
 
-    fn build(&self, file: &SceneFile, base: &Sprite) -> Result<Sprite> {
+    fn build(&self, file: &Resolver<'_>, base: &Sprite) -> Result<Sprite> {
         let tiled = self.tile.as_deref().map_or(Fill::Image, |&tiling| Fill::Tiled(tiling));
         let fill = self.nine_slice.map_or(tiled, Fill::NineSlice);
-        let material = self.material.as_ref().map(|name| super::find(&file.materials, "material", &name.0));
+        let material = self.material.as_ref().map(|name| super::find(file.materials, "material", &name.0));
         Ok(Sprite {
             image: base.image,
             position: base.position,

@@ -1,6 +1,6 @@
 //! A scene file's materials.
 
-use super::SceneFile;
+use super::resolver::Resolver;
 use super::values::{Numbers, OneOr};
 use crate::{Color, Error, Filter, Light, Material, MaterialMap, Result, Shader, Wrap};
 use serde::Deserialize;
@@ -42,10 +42,10 @@ pub struct TextureEntry {
 }
 
 impl TextureEntry {
-    fn build(&self, file: &SceneFile) -> Result<MaterialMap> {
+    fn build(&self, file: &Resolver<'_>) -> Result<MaterialMap> {
         let map = match (&self.image, &self.matching) {
             (Some(image), None) => MaterialMap::new(file.image(image)?),
-            (None, Some(atlas)) => MaterialMap::matching(super::find(&file.atlases, "atlas", atlas)?),
+            (None, Some(atlas)) => MaterialMap::matching(super::find(file.atlases, "atlas", atlas)?),
             _ => return Err(Error::Keys("a texture needs exactly one of `image` and `matching`".into())),
         };
         Ok(self.filter.map_or(map, |filter| map.filter(filter)).wrap(self.wrap.0))
@@ -72,7 +72,7 @@ impl MaterialEntry {
         if let Self::Custom(custom) = self { Some(&custom.path) } else { None }
     }
 
-    pub fn build(self, file: &SceneFile, shader: impl FnOnce(&str) -> Result<Shader>) -> Result<Material> {
+    pub fn build(self, file: &Resolver<'_>, shader: impl FnOnce(&str) -> Result<Shader>) -> Result<Material> {
         let (material, maps) = match self {
             Self::Flash => (Material::flash(), Vec::new()),
             Self::Outline { color, width } => (Material::outline(color, width), Vec::new()),

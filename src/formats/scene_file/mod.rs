@@ -4,19 +4,21 @@ mod atlases;
 mod document;
 mod groups;
 mod json;
+mod json_tree;
 mod maps;
 mod materials;
 mod motion;
 mod names;
 mod passes;
 mod refresh;
-mod spelling;
+mod resolver;
 mod texts;
 mod undrawn;
 mod values;
 mod warnings;
 
 pub use document::{Document, Part};
+pub use refresh::DetachedSceneFile;
 
 use super::file::File;
 use super::{Loader, TileMap};
@@ -232,7 +234,7 @@ impl SceneFile {
         for (name, entry) in root.materials {
             file.shaders.extend(entry.path().map(|path| (name.clone(), path.into())));
             let shader = |path: &str| crate::Shader::load(noted(source, path));
-            let added = entry.build(&file, shader).and_then(|material| file.scene.add_material(material));
+            let added = entry.build(&file.resolver(), shader).and_then(|material| file.scene.add_material(material));
             let id = added.map_err(|error| at(&format!("materials.{name}"), error))?;
             file.materials.insert(name, id);
         }
@@ -291,25 +293,17 @@ impl SceneFile {
         Ok(())
     }
 
-    /// What `find` makes of the atlas and name in `ATLAS` or `ATLAS/NAME`, unless it names no atlas.
-    fn in_atlas<T>(&self, reference: &str, find: impl Fn(AtlasId, &str) -> Result<T>) -> Option<Result<T>> {
-        // Names on both sides may hold slashes of their own.
-        let splits = reference.match_indices('/').map(|(slash, _)| (&reference[..slash], &reference[slash + 1..]));
-        let found = |(atlas, name)| Some(find(*self.atlases.get(atlas)?, name));
-        [(reference, "")].into_iter().chain(splits).filter_map(found).min_by_key(Result::is_err)
-    }
-
     /// An image by the name that sprites use in the file: `ATLAS` or `ATLAS/NAME`.
     pub fn image(&self, reference: &str) -> Result<ImageId> {
-        let found = self.in_atlas(reference, |atlas, name| self.scene.image(atlas, name));
-        found.unwrap_or_else(|| Err(Error::UnknownImage(unknown(self.atlases.keys(), "atlas", reference))))
+        resolver::image(&self.scene, &self.atlases, reference)
     }
 
     /// One of its flipbooks, or an atlas's animation as `ATLAS/NAME`.
     fn flipbook(&mut self, reference: &str) -> Result<FlipbookId> {
         find(&self.flipbooks, "flipbook", reference).or_else(|unknown| {
             let flipbook =
-                self.in_atlas(reference, |atlas, name| self.scene.animation(atlas, name)).ok_or(unknown)??;
+                resolver::in_atlas(&self.atlases, reference, |atlas, name| self.scene.animation(atlas, name))
+                    .ok_or(unknown)??;
             let id = self.scene.add_flipbook(flipbook)?;
             self.flipbooks.insert(reference.into(), id);
             Ok(id)

@@ -99,7 +99,7 @@ impl RigEntry<'_> {
         let parts = self
             .parts
             .iter()
-            .map(|part| Ok((part.bone.0, part.sprite.build_still(file, None)?)))
+            .map(|part| Ok((part.bone.0, part.sprite.build_still(&mut file.resolver(), None)?)))
             .collect::<Result<_>>()?;
         let bones = self.bones.into_iter().map(BoneEntry::build).collect();
         Ok(Rig { seconds: self.seconds, once: self.once, bones, parts })
@@ -348,7 +348,7 @@ impl EmitterEntry<'_> {
 
     pub fn add_to(self, file: &mut SceneFile, group: GroupId) -> Result<()> {
         let flipbook = self.flipbook.map(|name| file.flipbook(&name)).transpose()?;
-        let mut emitter = match (self.sprite.build_still(file, flipbook)?, self.rate, self.burst) {
+        let mut emitter = match (self.sprite.build_still(&mut file.resolver(), flipbook)?, self.rate, self.burst) {
             (sprite, Some(rate), _) => Emitter::stream(sprite, rate),
             (sprite, None, Some(Whole(count))) => Emitter::burst(sprite, count),
             _ => return Err(Error::Keys("an emitter needs a `rate`, a `burst` or both".into())),
@@ -386,7 +386,7 @@ impl ComputeEntry<'_> {
     pub fn add_to(&self, file: &mut SceneFile, group: GroupId, source: &File<'_>) -> Result<BatchId> {
         let compute = Compute::new(StepShader::load(noted(source, &self.path))?, self.owns.iter().copied());
         let compute = compute.params(self.params.iter().map(|numbers| numbers.0)).sums(self.sums.0);
-        let sprite = self.sprite.build_still(file, None)?;
+        let sprite = self.sprite.build_still(&mut file.resolver(), None)?;
         let batch = file.scene.add_batch(group, std::iter::repeat_n(sprite, self.count.0))?;
         let compute = Compute { rate: self.rate.unwrap_or(compute.rate), ..compute };
         file.scene.start_compute(batch, compute, |_| Default::default()).map(|()| batch)

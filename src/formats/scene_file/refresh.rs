@@ -1,27 +1,97 @@
-//! Bringing a loaded scene up to its edited document.
+//! Bringing a loaded scene up to its edited document, whether the file owns that scene or borrows it.
 
 use super::groups::{GroupEntry, SpriteEntry};
 use super::materials::MaterialEntry;
-use super::{Part, SceneFile};
+use super::resolver::Resolver;
+use super::{Document, Part, SceneFile};
 use crate::formats::Loader;
 use crate::formats::file::{Content, File};
-use crate::{Error, Handle, Result};
+use crate::{AtlasId, Camera, Error, GroupId, Handle, MaterialId, Result, Scene};
+use std::collections::HashMap;
+use std::fmt;
+
+/// What is needed to go on editing a [`SceneFile`] once something else, such as an `App`, owns its scene.
+#[non_exhaustive]
+pub struct DetachedSceneFile {
+    /// As [`SceneFile::camera`].
+    pub camera: Camera,
+    /// As [`SceneFile::atlases`].
+    pub atlases: HashMap<String, AtlasId>,
+    /// As [`SceneFile::materials`].
+    pub materials: HashMap<String, MaterialId>,
+    /// As [`SceneFile::entries`].
+    pub entries: Vec<(GroupId, Vec<Handle>)>,
+    /// The names of the groups in `entries` that have one.
+    pub group_names: HashMap<GroupId, String>,
+    /// As [`SceneFile::document`].
+    pub document: Document,
+    /// The paths of the custom materials' shaders, by material name.
+    shaders: HashMap<String, String>,
+    /// The size that overrides the file's own.
+    size: Option<[u32; 2]>,
+}
 
 impl SceneFile {
-    /// Loads the document's text as it is now, with all files that it names. The result's own document has no history.
-    pub fn rebuilt(&self, loader: &Loader) -> Result<Self> {
-        let (path, text) = (self.document.path(), self.document.text());
-        loader.counted(1, || Self::read(&File::new(&loader.budgeted(), path, Content::Text(text)), self.size))
+    /// Gives the scene up to another owner, with the part of the file that can go on editing it there.
+    pub fn detach(self) -> (Scene, DetachedSceneFile) {
+        let group_names = self.entries.iter().filter_map(|&(id, _)| Some((id, self.group_name(id)?.into()))).collect();
+        let Self { scene, camera, atlases, materials, entries, document, shaders, size, .. } = self;
+        (scene, DetachedSceneFile { camera, atlases, materials, entries, group_names, document, shaders, size })
     }
 
-    /// Carries edits of one entry over to the scene, which is quick. It returns false for what only [`Self::rebuilt`] can
-    /// show: texts, animated sprites, another shader, and entries that were added. Once entries are removed, use that alone.
+    /// Loads the document's text as it is now, with all files that it names. The result's own document has no history.
+    pub fn rebuilt(&self, loader: &Loader) -> Result<Self> {
+        load(&self.document, loader, self.size)
+    }
+
+    /// Applies the edits of one entry to the scene, which is quick. It returns false for what only [`Self::rebuilt`] can
+    /// show: texts, animated sprites, another shader, and entries that were added. Once any entry has been removed, only
+    /// `rebuilt` gives the right scene.
     pub fn refresh(&mut self, part: &Part) -> Result<bool> {
+        let resolver = Resolver { scene: &mut self.scene, atlases: &self.atlases, materials: &self.materials };
+        Refresher { resolver, document: &mut self.document, entries: &self.entries, shaders: &self.shaders }.apply(part)
+    }
+}
+
+impl DetachedSceneFile {
+    /// As [`SceneFile::rebuilt`].
+    pub fn rebuilt(&self, loader: &Loader) -> Result<SceneFile> {
+        load(&self.document, loader, self.size)
+    }
+
+    /// As [`SceneFile::refresh`]. `scene` must be the one that this was detached from.
+    pub fn refresh(&mut self, scene: &mut Scene, part: &Part) -> Result<bool> {
+        let resolver = Resolver { scene, atlases: &self.atlases, materials: &self.materials };
+        Refresher { resolver, document: &mut self.document, entries: &self.entries, shaders: &self.shaders }.apply(part)
+    }
+}
+
+impl fmt::Debug for DetachedSceneFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DetachedSceneFile").field("document", &self.document).finish_non_exhaustive()
+    }
+}
+
+fn load(document: &Document, loader: &Loader, size: Option<[u32; 2]>) -> Result<SceneFile> {
+    let content = Content::Text(document.text());
+    loader.counted(1, || SceneFile::read(&File::new(&loader.budgeted(), document.path(), content), size))
+}
+
+/// A scene and its file, borrowed to apply one entry's edits.
+struct Refresher<'a> {
+    resolver: Resolver<'a>,
+    document: &'a mut Document,
+    entries: &'a [(GroupId, Vec<Handle>)],
+    shaders: &'a HashMap<String, String>,
+}
+
+impl Refresher<'_> {
+    fn apply(mut self, part: &Part) -> Result<bool> {
         let text = match part {
             Part::Group(_) => serde_json::Value::from(self.document.fields(part)?).to_string(),
             _ => self.document.with_entry(part, |entry| Ok(super::json::strict(&entry.to_string())))?,
         };
-        // The place would be one in the entry, not in the file.
+        // The error's line and column are left out, because they count from the entry and not from the file.
         let wrong = |error: serde_json::Error| {
             Error::Unchangeable(
                 error.to_string().rsplit_once(" at line ").map_or(error.to_string(), |(cause, _)| cause.into()),
@@ -32,22 +102,22 @@ impl SceneFile {
                 let entry: SpriteEntry<'_> = serde_json::from_str(&text).map_err(wrong)?;
                 let handle = self.entries.get(*group).and_then(|(_, sprites)| sprites.get(*index).copied());
                 let Some(Handle::Sprite(id)) = handle.filter(|_| entry.is_still()) else { return Ok(false) };
-                let sprite = entry.build_still(self, None)?;
-                self.scene.edit(id)?.set(sprite)?;
+                let sprite = entry.build_still(&mut self.resolver, None)?;
+                self.resolver.scene.edit(id)?.set(sprite)?;
             }
             Part::Group(index) => {
                 let entry: GroupEntry<'_> = serde_json::from_str(&text).map_err(wrong)?;
                 let Some(&(id, _)) = self.entries.get(*index) else { return Ok(false) };
-                *self.scene.edit_group(id)? = entry.build();
+                *self.resolver.scene.edit_group(id)? = entry.build();
             }
             Part::Material(name) => {
                 let entry: MaterialEntry = serde_json::from_str(&text).map_err(wrong)?;
                 let same_code = |_: &_| entry.path() == self.shaders.get(name).map(String::as_str);
-                let Some(&id) = self.materials.get(name).filter(same_code) else { return Ok(false) };
-                let shader = self.scene.material(id)?.shader.clone();
-                let material = entry.build(self, |_| Ok(shader))?;
+                let Some(&id) = self.resolver.materials.get(name).filter(same_code) else { return Ok(false) };
+                let shader = self.resolver.scene.material(id)?.shader.clone();
+                let material = entry.build(&self.resolver, |_| Ok(shader))?;
                 material.check()?;
-                *self.scene.edit_material(id)? = material;
+                *self.resolver.scene.edit_material(id)? = material;
             }
         }
         Ok(true)

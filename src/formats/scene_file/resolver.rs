@@ -1,0 +1,42 @@
+//! Turning the names that a scene file's entries use into handles of its scene.
+
+use super::{SceneFile, unknown};
+use crate::{AtlasId, Error, ImageId, MaterialId, Result, Scene};
+use std::collections::HashMap;
+
+/// A borrowed scene with the names of its atlases and materials: all that building a still sprite or a material needs.
+pub struct Resolver<'a> {
+    pub scene: &'a mut Scene,
+    pub atlases: &'a HashMap<String, AtlasId>,
+    pub materials: &'a HashMap<String, MaterialId>,
+}
+
+impl Resolver<'_> {
+    pub fn image(&self, reference: &str) -> Result<ImageId> {
+        image(self.scene, self.atlases, reference)
+    }
+}
+
+impl SceneFile {
+    pub(super) fn resolver(&mut self) -> Resolver<'_> {
+        Resolver { scene: &mut self.scene, atlases: &self.atlases, materials: &self.materials }
+    }
+}
+
+/// The image that `ATLAS` or `ATLAS/NAME` refers to.
+pub fn image(scene: &Scene, atlases: &HashMap<String, AtlasId>, reference: &str) -> Result<ImageId> {
+    let found = in_atlas(atlases, reference, |atlas, name| scene.image(atlas, name));
+    found.unwrap_or_else(|| Err(Error::UnknownImage(unknown(atlases.keys(), "atlas", reference))))
+}
+
+/// Splits `ATLAS` or `ATLAS/NAME`, and calls `find` with the atlas and the name. The result is `None` if no atlas is named.
+pub fn in_atlas<T>(
+    atlases: &HashMap<String, AtlasId>,
+    reference: &str,
+    find: impl Fn(AtlasId, &str) -> Result<T>,
+) -> Option<Result<T>> {
+    // Names on both sides may hold slashes of their own, so every split is tried.
+    let splits = reference.match_indices('/').map(|(slash, _)| (&reference[..slash], &reference[slash + 1..]));
+    let found = |(atlas, name)| Some(find(*atlases.get(atlas)?, name));
+    [(reference, "")].into_iter().chain(splits).filter_map(found).min_by_key(Result::is_err)
+}
