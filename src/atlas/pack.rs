@@ -63,13 +63,3 @@ pub fn pack(sizes: &[[u32; 2]], side: u32) -> Packing {
     }
     Packing { page_sizes, placements }
 }
-
-/// The page sizes of [`pack`], and each rectangle's page and corner, as tuples.
-#[cfg(feature = "formats")]
-pub fn arrange(sizes: &[[u32; 2]], side: u32) -> (Vec<[u32; 2]>, Vec<PageAndCorner>) {
-    let Packing { page_sizes, placements } = pack(sizes, side);
-    (page_sizes, placements.into_iter().map(|placement| (placement.page, placement.corner)).collect())
-}
-
-#[cfg(feature = "formats")]
-type PageAndCorner = (usize, [u32; 2]);

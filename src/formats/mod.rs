@@ -32,7 +32,7 @@ pub use context::Progress;
 pub use loader::{Asset, Loader, Loading};
 pub use map::{Layer, Level, MapFile, Object, Properties, Shape, Tile, TileData, TileMap, Tileset};
 pub use packer::{Packed, Packer};
-pub use scene_file::{Document, Part, SceneFile};
+pub use scene_file::{DetachedSceneFile, Document, Part, SceneFile};
 pub use serde_json;
 
 use crate::{Atlas, AtlasId, FontId, Result, Scene};

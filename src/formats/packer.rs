@@ -94,10 +94,10 @@ impl Packer {
             ));
         }
 
-        let (extents, places) = pack::arrange(&sizes, max_side);
+        let pack::Packing { page_sizes, placements } = pack::pack(&sizes, max_side);
         let mut pages: Vec<_> =
-            extents.iter().map(|&[width, height]| (RgbaImage::new(width, height), Map::new())).collect();
-        for (index, (page, [left, top])) in places.into_iter().enumerate() {
+            page_sizes.iter().map(|&[width, height]| (RgbaImage::new(width, height), Map::new())).collect();
+        for (index, pack::Placement { page, corner: [left, top] }) in placements.into_iter().enumerate() {
             let from = &pictures[index];
             let [x, y, w, h] = rects[index];
             let (to, frames) = &mut pages[page];
@@ -130,9 +130,9 @@ impl Packer {
                 "size": { "w": picture.width(), "h": picture.height() },
                 "scale": "1",
             });
-            if extents.len() > 1 {
+            if page_sizes.len() > 1 {
                 meta["related_multi_packs"] =
-                    (0..extents.len()).filter(|&other| other != page).map(path_of).map(name).collect();
+                    (0..page_sizes.len()).filter(|&other| other != page).map(path_of).map(name).collect();
             }
             Packed { path: path_of(page), json: format!("{:#}\n", json!({ "frames": frames, "meta": meta })), picture }
         };

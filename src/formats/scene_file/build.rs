@@ -83,7 +83,7 @@ impl SceneFile {
         for (name, entry) in root.materials {
             file.shaders.extend(entry.path().map(|path| (name.clone(), path.into())));
             let shader = |path: &str| crate::Shader::load(source.resolve_and_record(path));
-            let added = entry.build(&file, shader).and_then(|material| file.scene.add_material(material));
+            let added = entry.build(&file.resolver(), shader).and_then(|material| file.scene.add_material(material));
             let id = added.map_err(|error| at(&format!("materials.{name}"), error))?;
             file.materials.insert(name, id);
         }

@@ -2,9 +2,7 @@
 
 use super::document::Document;
 use crate::formats::map::TileMap;
-use crate::{
-    AtlasId, Camera, Error, FlipbookId, FontId, GroupId, Handle, ImageId, MaterialId, NodeId, Result, RigId, Scene,
-};
+use crate::{AtlasId, Camera, Error, FlipbookId, FontId, GroupId, Handle, MaterialId, NodeId, Result, RigId, Scene};
 use std::collections::HashMap;
 
 /// What a scene file holds.
@@ -40,33 +38,6 @@ pub struct SceneFile {
     pub(super) shaders: HashMap<String, String>,
     /// The size that the caller gave in place of the file's own, which a reload needs again.
     pub(super) size: Option<[u32; 2]>,
-}
-
-impl SceneFile {
-    /// Splits `ATLAS` or `ATLAS/NAME`, and runs `find` on the two parts. Returns `None` if there is no such atlas.
-    fn in_atlas<T>(&self, reference: &str, find: impl Fn(AtlasId, &str) -> Result<T>) -> Option<Result<T>> {
-        // Names on both sides may hold slashes of their own.
-        let splits = reference.match_indices('/').map(|(slash, _)| (&reference[..slash], &reference[slash + 1..]));
-        let found = |(atlas, name)| Some(find(*self.atlases.get(atlas)?, name));
-        [(reference, "")].into_iter().chain(splits).filter_map(found).min_by_key(Result::is_err)
-    }
-
-    /// An image by the name that sprites use in the file: `ATLAS` or `ATLAS/NAME`.
-    pub fn image(&self, reference: &str) -> Result<ImageId> {
-        let found = self.in_atlas(reference, |atlas, name| self.scene.image(atlas, name));
-        found.unwrap_or_else(|| Err(Error::UnknownImage(unknown(self.atlases.keys(), "atlas", reference))))
-    }
-
-    /// One of its flipbooks, or an atlas's animation as `ATLAS/NAME`.
-    pub(super) fn flipbook(&mut self, reference: &str) -> Result<FlipbookId> {
-        find(&self.flipbooks, "flipbook", reference).or_else(|unknown| {
-            let flipbook =
-                self.in_atlas(reference, |atlas, name| self.scene.animation(atlas, name)).ok_or(unknown)??;
-            let id = self.scene.add_flipbook(flipbook)?;
-            self.flipbooks.insert(reference.into(), id);
-            Ok(id)
-        })
-    }
 }
 
 /// The message for a name that is not among the `known` ones. `what` is their kind, such as "font".
