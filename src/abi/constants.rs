@@ -100,6 +100,14 @@ super::reflect::shared_constants! {
 
     /// Material flag: it leaves alpha as it is, and adds no colour where alpha is zero.
     const MATERIAL_KEEPS_ALPHA: u32 = 1;
+    /// The branches of `run_material`: one for each built-in material, and from `FIRST_USERS_BRANCH` on, users' ones.
+    const BRANCH_CUTOFF: u32 = 0;
+    const BRANCH_DISSOLVE: u32 = 1;
+    const BRANCH_FLASH: u32 = 2;
+    const BRANCH_LIT: u32 = 3;
+    const BRANCH_OUTLINE: u32 = 4;
+    const BRANCH_PALETTE: u32 = 5;
+    const FIRST_USERS_BRANCH: u32 = 32;
     /// Textures that a material may have.
     const MATERIAL_MAPS: u32 = 4;
 
@@ -159,7 +167,7 @@ super::reflect::shared_constants! {
     /// Pass flag: `w` varies.
     const PASS_PERSPECTIVE: u32 = 1 << 3;
 
-    /// What a pass needs of its shaders, which are specialised to leave the rest out. `features.glsl` tells each.
+    /// What a pass needs of its shaders, which are specialised to leave the rest out. `features.glsl` describes each.
     const FEATURE_MANY_TEXTURES: u32 = 1;
     const FEATURE_PARTS: u32 = 1 << 1;
     const FEATURE_NEAREST: u32 = 1 << 2;

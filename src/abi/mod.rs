@@ -1,4 +1,4 @@
-//! Every struct and constant that a shader sees. The build script writes `abi.glsl` from this module.
+//! Every struct and constant that a shader sees. `tools/shaders` writes `shaders/common/abi.glsl` from this module.
 
 pub mod args;
 pub mod constants;
@@ -20,13 +20,13 @@ pub use streams::*;
 pub use structs::*;
 
 /// All shared structs, each after those that it refers to.
-#[allow(dead_code, reason = "for the build script and the layout test")]
+#[allow(dead_code, reason = "for the shader compiler and the layout test")]
 pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
     [structs::layouts(), motion::layouts(), streams::layouts(), pass::layouts(), args::layouts()].into_iter().flatten()
 }
 
 /// The name and GLSL value of every shared constant.
-#[allow(dead_code, reason = "for the build script")]
+#[allow(dead_code, reason = "for the shader compiler")]
 pub fn defines() -> impl Iterator<Item = (String, String)> {
     constants::defines().into_iter().map(|(name, value)| (name.into(), value)).chain(streams::defines())
 }

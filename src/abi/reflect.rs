@@ -1,4 +1,4 @@
-//! Describes the shared structs and constants, so that the build script can write their GLSL and a test can check
+//! Describes the shared structs and constants, so that `tools/shaders` can write their GLSL and a test can check
 //! their offsets.
 #![allow(dead_code, reason = "the library itself uses only the macros")]
 
@@ -50,7 +50,7 @@ macro_rules! shared_structs {
         )*
 
         /// The structs of this module, each after those that it refers to.
-        #[allow(dead_code, reason = "for the build script and the layout test")]
+        #[allow(dead_code, reason = "for the shader compiler and the layout test")]
         pub fn layouts() -> Vec<super::reflect::Layout> {
             vec![$(super::reflect::Layout {
                 name: stringify!($name),
@@ -72,7 +72,7 @@ macro_rules! shared_constants {
         $($(#[$meta])* pub const $name: $type = $value;)*
 
         /// Each constant's name and GLSL value.
-        #[allow(dead_code, reason = "for the build script")]
+        #[allow(dead_code, reason = "for the shader compiler")]
         pub fn defines() -> Vec<(&'static str, String)> {
             vec![$((stringify!($name), format!("{}({:?})", <$type as super::reflect::Glsl>::glsl(), $name)),)*]
         }

@@ -40,8 +40,8 @@ super::reflect::shared_structs! {
         samplers: [u32; 4],
         /// The id that sprites must hold to use this entry.
         id: u32,
-        /// Its branch of the fragment shader.
-        shader: u32,
+        /// Its branch of `run_material`.
+        branch: u32,
         /// `MATERIAL_` flags.
         flags: u32,
         /// Texels by which quads grow on each side.

@@ -5,10 +5,13 @@ use crate::{Result, abi};
 use rayon::prelude::*;
 use std::cell::OnceCell;
 
-/// The embedded SPIR-V of a file in `shaders/`.
+/// The SPIR-V of a file in `shaders/`, as `tools/shaders` compiled it.
 macro_rules! spirv {
     ($name:literal) => {
-        $crate::gpu::Spirv { name: $name, bytes: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".spv")) }
+        $crate::gpu::Spirv {
+            name: $name,
+            bytes: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/spirv/", $name, ".spv")),
+        }
     };
 }
 pub(super) use spirv;
@@ -47,26 +50,26 @@ macro_rules! kernels {
 }
 
 kernels! {
-    Scatter: "scatter.comp" in Plain;
-    Defragment: "defragment.comp" in Plain;
-    Feed: "feed.comp" in Feeds;
-    Animate: "animate.comp" in Animation;
-    Nodes: "nodes.comp" in Animation;
-    Cull: "cull.comp" in Plain, Rich;
-    Freeze: "freeze.comp" in FrozenCulling;
-    Tally: "tally.comp" in Plain;
-    Compact: "compact.comp" in Plain;
-    SortPick: "sort_pick.comp" in Plain;
-    SortKeys: "sort_keys.comp" in Plain, Rich;
-    SortCount: "sort_count.comp" in Plain;
-    SortScan: "sort_scan.comp" in Plain;
-    SortScatter: "sort_scatter.comp" in Plain;
-    Project: "project.comp" in Plain, Rich;
-    OccludeMark: "occlude_mark.comp" in Plain, Rich;
-    OccludeResolve: "occlude_resolve.comp" in Plain;
-    OccludeTest: "occlude_test.comp" in Plain, Rich;
-    Commands: "commands.comp" in Plain;
-    Bin: "bin.comp" in Plain, Rich;
+    Scatter: "upload/scatter.comp" in Plain;
+    Defragment: "upload/defragment.comp" in Plain;
+    Feed: "upload/feed.comp" in Feeds;
+    Animate: "animate/animate.comp" in Animation;
+    Nodes: "animate/nodes.comp" in Animation;
+    Cull: "cull/cull.comp" in Plain, Rich;
+    Freeze: "freeze/freeze.comp" in FrozenCulling;
+    Tally: "cull/tally.comp" in Plain;
+    Compact: "cull/compact.comp" in Plain;
+    SortSelect: "sort/select.comp" in Plain;
+    SortKeys: "sort/keys.comp" in Plain, Rich;
+    SortCount: "sort/count.comp" in Plain;
+    SortScan: "sort/scan.comp" in Plain;
+    SortScatter: "sort/scatter.comp" in Plain;
+    Project: "occlude/project.comp" in Plain, Rich;
+    OccludeMark: "occlude/mark.comp" in Plain, Rich;
+    OccludeReduce: "occlude/reduce.comp" in Plain;
+    OccludeTest: "occlude/test.comp" in Plain, Rich;
+    Commands: "draw/commands.comp" in Plain;
+    Bin: "tiles/bin.comp" in Plain, Rich;
 }
 
 /// The pipelines of one kernel, each made when its set is first needed.

@@ -14,15 +14,15 @@ named_set! {
 }
 
 pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
-    plain_vertex: spirv!("draw_plain.vert"),
-    plain_fragment: spirv!("draw_plain.frag"),
-    vertex: spirv!("draw.vert"),
-    fragment: spirv!("draw.frag"),
-    dual_fragment: spirv!("draw_dual.frag"),
-    resolve_vertex: spirv!("resolve.vert"),
-    resolve_fragment: spirv!("resolve.frag"),
-    composite: spirv!("composite.comp"),
-    pick: spirv!("pick.comp"),
+    plain_vertex: spirv!("draw/plain.vert"),
+    plain_fragment: spirv!("draw/plain.frag"),
+    vertex: spirv!("draw/full.vert"),
+    fragment: spirv!("draw/full.frag"),
+    dual_fragment: spirv!("draw/dual.frag"),
+    resolve_vertex: spirv!("resolve/resolve.vert"),
+    resolve_fragment: spirv!("resolve/resolve.frag"),
+    composite: spirv!("tiles/composite.comp"),
+    pick: spirv!("pick/pick.comp"),
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,13 +43,14 @@ pub struct Variant {
 #[derive(Default)]
 pub struct Programs {
     pipelines: Vec<(Variant, Pipeline)>,
-    /// The materials' shaders, and by name the files that have been compiled with those in them.
+    /// The shaders of the scene's materials.
     materials: Vec<Shader>,
+    /// The SPIR-V of each file of `shaders/` that has been compiled with users' materials in it.
     linked: HashMap<&'static str, Vec<u8>>,
 }
 
 impl Programs {
-    /// Drops what was made for other materials than these.
+    /// Takes note of the scene's material shaders. If they have changed, the pipelines that hold materials are retired.
     pub fn follow(&mut self, frame: &mut FrameContext<'_>, materials: &[Shader]) {
         if self.materials != materials {
             self.materials = materials.to_vec();
@@ -84,18 +85,20 @@ impl Programs {
             Purpose::Draw(_) => (SHADERS.plain_vertex, SHADERS.plain_fragment),
         };
         let (name, mut shading) = (built.name, built);
-        if features & abi::FEATURE_MATERIALS != 0 {
+        let materials = if features & abi::FEATURE_MATERIALS != 0 { &self.materials[..] } else { &[] };
+        let constants = [features, glsl::built_in_mask(materials)];
+        if materials.iter().any(Shader::is_users) {
             if !self.linked.contains_key(name) {
-                self.linked.insert(name, glsl::link(name, &self.materials)?);
+                self.linked.insert(name, glsl::link_materials(name, materials)?);
             }
             shading = Spirv { name, bytes: &self.linked[name] };
         }
         let input = VertexInput { topology: vk::PrimitiveTopology::TRIANGLE_LIST, bindings: &[], attributes: &[] };
         let pipeline = match purpose {
             Purpose::Draw(output) | Purpose::Resolve(output) => {
-                frame.kernels.layout.graphics([vertex, shading], &[features], &input, output)
+                frame.kernels.layout.graphics([vertex, shading], &constants, &input, output)
             }
-            _ => frame.kernels.layout.compute(shading, &[features]),
+            _ => frame.kernels.layout.compute(shading, &constants),
         };
         self.pipelines.push((variant, pipeline?));
         Ok(self.pipelines.len() - 1)

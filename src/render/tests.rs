@@ -5,7 +5,7 @@ use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Capability, Decoration, Op};
 use std::collections::{HashMap, HashSet};
 
-const STEP: [crate::gpu::Spirv<'static>; 1] = [super::kernels::spirv!("step.comp")];
+const STEP: [crate::gpu::Spirv<'static>; 1] = [super::kernels::spirv!("steps/step.comp")];
 
 fn modules() -> Vec<Module> {
     let shaders = super::kernels::Kernel::ALL
@@ -121,14 +121,14 @@ fn atomics_inside_vectors(module: &Module) -> Vec<String> {
 #[test]
 fn no_shader_has_an_atomic_inside_a_vector() {
     // Every shader that was compiled is read from the folder, so that none can be missing from a list.
-    let files = std::fs::read_dir(env!("OUT_DIR")).unwrap().map(|entry| entry.unwrap().path());
+    let files = walkdir::WalkDir::new("shaders/spirv").into_iter().map(|entry| entry.unwrap().into_path());
     let files = files.filter(|path| path.extension().is_some_and(|extension| extension == "spv"));
     let mut shaders = Vec::from_iter(files.map(|path| (path.display().to_string(), std::fs::read(path).unwrap())));
     assert!(shaders.len() >= modules().len());
 
     let material = crate::Shader::new("material", "vec4 material(Fragment f) { return image(f.uv); }").unwrap();
     for shader in super::programs::SHADERS.values() {
-        let linked = crate::glsl::link(shader.name, std::slice::from_ref(&material)).unwrap();
+        let linked = crate::glsl::link_materials(shader.name, std::slice::from_ref(&material)).unwrap();
         shaders.push((format!("{} with a material", shader.name), linked));
     }
     let step = crate::StepShader::new("step", "void update(inout Agent a) { add_to_sum(agent_index(), 1); }").unwrap();

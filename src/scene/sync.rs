@@ -304,7 +304,7 @@ impl SceneSync<'_> {
         }))
     }
 
-    /// The different shaders of the materials, in the order of `MaterialRecord::shader`.
+    /// The different shaders of the materials, sorted.
     pub fn material_shaders(&self) -> &[Shader] {
         &self.scene.materials.shaders
     }

@@ -82,7 +82,7 @@ impl SceneFile {
         file.scene.size_screen_targets(&camera, camera.size)?;
         for (name, entry) in root.materials {
             file.shaders.extend(entry.path().map(|path| (name.clone(), path.into())));
-            let shader = |path: &str| crate::Shader::load(source.resolve_and_record(path));
+            let shader = |path: &str| crate::Shader::from_file(&source.resolve_and_record(path));
             let added = entry.build(&file.resolver(), shader).and_then(|material| file.scene.add_material(material));
             let id = added.map_err(|error| at(&format!("materials.{name}"), error))?;
             file.materials.insert(name, id);

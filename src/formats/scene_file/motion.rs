@@ -233,7 +233,8 @@ pub struct ComputeEntry<'a> {
 
 impl ComputeEntry<'_> {
     pub fn add_to(&self, file: &mut SceneFile, group: GroupId, source: &File<'_>) -> Result<BatchId> {
-        let compute = Compute::new(StepShader::load(source.resolve_and_record(&self.path))?, self.owns.iter().copied());
+        let compute =
+            Compute::new(StepShader::from_file(&source.resolve_and_record(&self.path))?, self.owns.iter().copied());
         let compute = compute.params(self.params.iter().map(|numbers| numbers.0)).sums(self.sums.0);
         let sprite = self.sprite.build_still(&mut file.resolver(), None)?;
         let batch = file.scene.add_batch(group, std::iter::repeat_n(sprite, self.count.0))?;

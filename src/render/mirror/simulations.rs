@@ -207,7 +207,7 @@ impl Simulations {
         if let Some(index) = self.pipelines.iter().position(|(made, _)| made == shader) {
             return Ok(index);
         }
-        let pipeline = frame.kernels.layout.compute(Spirv { name: "step.comp", bytes: &shader.link()? }, &[])?;
+        let pipeline = frame.kernels.layout.compute(Spirv { name: "steps/step.comp", bytes: &shader.link()? }, &[])?;
         self.pipelines.push((shader.clone(), pipeline));
         // What was measured of other shaders says nothing of this one.
         self.restart_pace(frame);

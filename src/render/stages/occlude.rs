@@ -59,7 +59,7 @@ pub fn mark_showing(frame: &FrameContext<'_>, pass: &PassContext<'_>, rounds: Ro
             if end == u32::MAX { pass.each(List::Visible) } else { Size::Threads(args.take) },
         );
         frame.dispatch_and_barrier(Kernel::OccludeMark, &args, pass.each(work));
-        frame.dispatch_and_barrier(Kernel::OccludeResolve, &args, Size::Workgroups(across * down));
+        frame.dispatch_and_barrier(Kernel::OccludeReduce, &args, Size::Workgroups(across * down));
     }
     rounds().for_each(|(work, args, _)| frame.dispatch(Kernel::OccludeTest, &args, pass.each(work)));
     frame.commands.barrier(Access::COMPUTE, Access::COMPUTE);

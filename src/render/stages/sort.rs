@@ -22,7 +22,7 @@ pub fn sort(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
     };
     let keys = if pass.sorting.subset { List::Sorted } else { List::Visible };
     if pass.sorting.subset {
-        frame.dispatch_and_barrier(Kernel::SortPick, &args, pass.each(List::Visible));
+        frame.dispatch_and_barrier(Kernel::SortSelect, &args, pass.each(List::Visible));
         compact(frame, pass, (pass.len(List::Visible), pass.most), keys, pass.scratch.side_list);
         args.list_length = pass.length(keys);
     }

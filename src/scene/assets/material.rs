@@ -1,9 +1,8 @@
 //! A material as plain data, and the built-in ones.
 
 use crate::scene::{AtlasId, Color, ImageId};
-use crate::{Error, Filter, Result, Shader, Wrap};
+use crate::{Error, Filter, Result, Shader, Wrap, abi};
 use glam::{Vec3, Vec4};
-use std::sync::OnceLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::scene) enum Source {
@@ -97,20 +96,14 @@ pub struct Material {
     pub keeps_alpha: bool,
 }
 
-/// A material with the shader of a file in `shaders/materials`, which is read on first use.
-macro_rules! built_in {
-    ($name:literal) => {{
-        static SHADER: OnceLock<Shader> = OnceLock::new();
-        let glsl = include_str!(concat!("../../../shaders/materials/", $name, ".glsl"));
-        #[allow(clippy::expect_used, reason = "the tests compile each")]
-        Material::new(SHADER.get_or_init(|| Shader::unchecked($name, glsl).expect("a built-in shader")).clone())
-    }};
-}
-
 impl Material {
     /// A material with no parameters, textures or margin.
     pub fn new(shader: Shader) -> Self {
         Self { shader, params: Vec::new(), maps: [None; 4], margin: 0.0, keeps_alpha: false }
+    }
+
+    fn built_in(branch: u32) -> Self {
+        Self::new(Shader::built_in(branch))
     }
 
     builders! {
@@ -132,12 +125,12 @@ impl Material {
     /// Lays a colour over each sprite. The sprite's `data` is that colour, with its strength as alpha: a [`Color`]
     /// converts to it.
     pub fn flash() -> Self {
-        built_in!("flash").keeps_alpha(true)
+        Self::built_in(abi::BRANCH_FLASH).keeps_alpha(true)
     }
 
     /// Draws a line of this many texels around what is opaque, also where that is past the image's edge.
     pub fn outline(color: Color, width: f32) -> Self {
-        built_in!("outline").params([color.into(), Vec4::X * width]).margin(width.ceil())
+        Self::built_in(abi::BRANCH_OUTLINE).params([color.into(), Vec4::X * width]).margin(width.ceil())
     }
 
     /// As [`Self::outline`], for only those of its sprites that are `selected`.
@@ -147,7 +140,7 @@ impl Material {
 
     /// Makes pixels with at least this alpha opaque, and drops the rest. The tint's alpha still fades the sprite.
     pub fn cutoff(threshold: f32) -> Self {
-        built_in!("cutoff").params([Vec4::splat(threshold)])
+        Self::built_in(abi::BRANCH_CUTOFF).params([Vec4::splat(threshold)])
     }
 
     /// Replaces each of the colours `from` with its fellow in one of the `palettes`, and leaves others as they are.
@@ -158,19 +151,21 @@ impl Material {
             return Err(Error::Size(format!("palette {odd} has {got} colours, and there are {wanted} to replace")));
         }
         let colors = from.iter().chain(palettes.iter().flat_map(AsRef::as_ref)).map(|&color| Vec4::from(color));
-        Ok(built_in!("palette").params([Vec4::splat(from.len() as f32)].into_iter().chain(colors)).keeps_alpha(true))
+        Ok(Self::built_in(abi::BRANCH_PALETTE)
+            .params([Vec4::splat(from.len() as f32)].into_iter().chain(colors))
+            .keeps_alpha(true))
     }
 
     /// Eats each sprite away in blots of about `grain` texels, behind an edge of this colour whose `width` runs from
     /// 0 to 1. The sprite's `data` starts with how far that has gone, from 0 to 1, and a seed.
     pub fn dissolve(edge: Color, width: f32, grain: f32) -> Self {
-        built_in!("dissolve").params([edge.into(), Vec4::new(width, grain, 0.0, 0.0)])
+        Self::built_in(abi::BRANCH_DISSOLVE).params([edge.into(), Vec4::new(width, grain, 0.0, 0.0)])
     }
 
     /// Lights each sprite, right under any rotation, flip and camera. Its first [`Self::map`] is the normal map, with
     /// red to the image's right and green to its top. Without one, sprites are flat.
     pub fn lit(ambient: impl Into<Vec3>, lights: &[Light]) -> Self {
-        let mut material = built_in!("lit").keeps_alpha(true);
+        let mut material = Self::built_in(abi::BRANCH_LIT).keeps_alpha(true);
         material.set_lights(ambient, lights);
         material
     }

@@ -15,7 +15,7 @@ use std::num::NonZeroU16;
 pub struct MaterialId(NonZeroU16);
 
 impl MaterialId {
-    /// Tags skip zero, which stands for no material.
+    /// The high byte is a tag that tells a stale id from a live one. It skips zero, which stands for no material.
     fn new(index: usize, tag: u32) -> Self {
         Self(NonZeroU16::new(index as u16 | ((tag % 255 + 1) as u16) << 8).unwrap_or(NonZeroU16::MAX))
     }
@@ -30,23 +30,28 @@ impl MaterialId {
         self.0.get().into()
     }
 
-    /// The way back. A sprite without a material has zero.
+    /// The id that a word of the material stream holds. A sprite without a material has zero.
     #[inline]
     pub(in crate::scene) fn from_word(word: u32) -> Option<Self> {
         NonZeroU16::new(word as u16).map(Self)
     }
 }
 
+struct MaterialEntry {
+    /// The material's id. In an empty entry, it is the id that the next material there will get.
+    id: MaterialId,
+    material: Option<Material>,
+}
+
 #[derive(Default)]
 pub struct Materials {
-    /// Each with the id that it has, or that the next one there will have.
-    slots: Vec<(MaterialId, Option<Material>)>,
+    entries: Vec<MaterialEntry>,
     first_tag: u32,
     pub records: Column<MaterialRecord>,
     pub params: Column<Vec4>,
     /// Lists of image indices.
     pub maps: Column<u32>,
-    /// The different shaders, in the order of their text, which does not depend on how the scene came to be.
+    /// The materials' distinct shaders. They are sorted, so that their order does not depend on how the scene came to be.
     pub shaders: Vec<Shader>,
     /// The revision of the images that the tables were made for, unless a material has changed since.
     made_for: Option<u64>,
@@ -78,8 +83,8 @@ impl Materials {
     }
 
     pub fn get(&self, id: MaterialId) -> Result<&Material> {
-        let slot = self.slots.get(id.index()).filter(|slot| slot.0 == id);
-        slot.and_then(|slot| slot.1.as_ref()).ok_or_else(|| Error::Stale("material"))
+        let entry = self.entries.get(id.index()).filter(|entry| entry.id == id);
+        entry.and_then(|entry| entry.material.as_ref()).ok_or_else(|| Error::Stale("material"))
     }
 
     /// The materials that sample a texture.
@@ -89,10 +94,10 @@ impl Materials {
             map.images(images).is_ok_and(|ids| images.records[ids[0].index()].texture_index() == texture)
         };
         let found = self
-            .slots
+            .entries
             .iter()
-            .filter(move |slot| slot.1.iter().flat_map(|material| &material.maps).flatten().any(samples));
-        found.map(|slot| slot.0)
+            .filter(move |entry| entry.material.iter().flat_map(|material| &material.maps).flatten().any(samples));
+        found.map(|entry| entry.id)
     }
 
     /// Makes the tables agree with the materials and images. Only what differs is uploaded.
@@ -100,7 +105,7 @@ impl Materials {
         if self.made_for == Some(images.revision) {
             return Ok(());
         }
-        let live = || self.slots.iter().filter_map(|slot| slot.1.as_ref());
+        let live = || self.entries.iter().filter_map(|entry| entry.material.as_ref());
         live().try_for_each(Material::check)?;
         self.shaders.clear();
         for material in live() {
@@ -110,14 +115,14 @@ impl Materials {
         }
 
         let (mut params, mut maps) = (0, 0);
-        for (index, (id, material)) in self.slots.iter().enumerate() {
+        for (index, MaterialEntry { id, material }) in self.entries.iter().enumerate() {
             let Some(material) = material else {
                 self.records.put(index, MaterialRecord::default());
                 continue;
             };
             let mut record = MaterialRecord {
                 id: id.0.get().into(),
-                shader: self.shaders.partition_point(|shader| *shader < material.shader) as u32,
+                branch: material.shader.branch_among(&self.shaders),
                 flags: abi::when(material.keeps_alpha, abi::MATERIAL_KEEPS_ALPHA),
                 margin: material.margin,
                 first_param: params as u32,
@@ -150,23 +155,24 @@ impl Materials {
 }
 
 impl Scene {
-    /// Adds a material. A new shader is compiled into the draw by the next frame that has sprites with materials.
+    /// Adds a material. If its shader is new, the next frame that has sprites with materials makes new pipelines.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId> {
         material.check()?;
         material.maps.iter().flatten().try_for_each(|map| map.images(&self.images).map(drop))?;
-        let Materials { slots, first_tag, made_for, .. } = &mut self.materials;
-        let index = slots.iter().position(|slot| slot.1.is_none()).unwrap_or(slots.len());
+        let Materials { entries, first_tag, made_for, .. } = &mut self.materials;
+        let index = entries.iter().position(|entry| entry.material.is_none()).unwrap_or(entries.len());
         Error::check_limit("materials", index + 1, limits::MATERIALS)?;
-        if index == slots.len() {
-            slots.push((MaterialId::new(index, *first_tag), None));
+        if index == entries.len() {
+            entries.push(MaterialEntry { id: MaterialId::new(index, *first_tag), material: None });
         }
-        (slots[index].1, *made_for) = (Some(material), None);
-        Ok(slots[index].0)
+        entries[index].material = Some(material);
+        *made_for = None;
+        Ok(entries[index].id)
     }
 
     /// All its materials.
     pub fn materials(&self) -> impl Iterator<Item = MaterialId> {
-        self.materials.slots.iter().filter(|slot| slot.1.is_some()).map(|slot| slot.0)
+        self.materials.entries.iter().filter(|entry| entry.material.is_some()).map(|entry| entry.id)
     }
 
     /// A material as it is now.
@@ -174,18 +180,18 @@ impl Scene {
         self.materials.get(id)
     }
 
-    /// A material to edit. To load its file again, assign [`Shader::load`]'s result to `shader`: when that fails,
+    /// A material to edit. To load its file again, assign `Shader::load`'s result to `shader`: when that fails,
     /// the last good version is still there.
     pub fn edit_material(&mut self, id: MaterialId) -> Result<&mut Material> {
         self.materials.get(id)?;
         self.materials.made_for = None;
-        self.materials.slots[id.index()].1.as_mut().ok_or(Error::Stale("material"))
+        self.materials.entries[id.index()].material.as_mut().ok_or(Error::Stale("material"))
     }
 
     /// Removes a material and returns it.
     pub fn remove_material(&mut self, id: MaterialId) -> Result<Material> {
         self.edit_material(id)?;
-        let next = (MaterialId::new(id.index(), u32::from(id.0.get() / 256)), None);
-        std::mem::replace(&mut self.materials.slots[id.index()], next).1.ok_or(Error::Stale("material"))
+        let next = MaterialEntry { id: MaterialId::new(id.index(), u32::from(id.0.get() / 256)), material: None };
+        std::mem::replace(&mut self.materials.entries[id.index()], next).material.ok_or(Error::Stale("material"))
     }
 }

@@ -1,0 +1,627 @@
+// Written by tools/shaders from src/abi, which describes each name. Edit that instead.
+#ifndef ABI_GLSL
+#define ABI_GLSL
+#extension GL_EXT_buffer_reference : require
+#define STATE_FLIP_X uint(1)
+#define STATE_FLIP_Y uint(2)
+#define STATE_PIVOT uint(4)
+#define STATE_CROP uint(8)
+#define STATE_CORNERS uint(16)
+#define STATE_SELECTED uint(32)
+#define STATE_BLEND uint(448)
+#define BLEND_ALPHA uint(0)
+#define BLEND_ADDITIVE uint(64)
+#define BLEND_OPAQUE uint(128)
+#define BLEND_MULTIPLY uint(192)
+#define BLEND_SCREEN uint(256)
+#define STATE_FACING uint(1536)
+#define FACING_CAMERA uint(512)
+#define FACING_UPRIGHT uint(1024)
+#define FACING_GROUND uint(1536)
+#define STATE_SLICED uint(2048)
+#define STATE_TILED uint(4096)
+#define STATE_TRIMMED uint(16384)
+#define STATE_TIGHT uint(32768)
+#define STATES_IN_QUAD uint(65535)
+#define STATE_ALIVE uint(65536)
+#define STATE_HIDDEN uint(131072)
+#define STATE_ONCE uint(262144)
+#define STATE_MATERIAL uint(524288)
+#define IMAGE_INDEX uint(1048575)
+#define QUAD_MATERIAL_SHIFT uint(20)
+#define QUAD_MATERIAL uint(268435456)
+#define QUAD_PROJECTIVE uint(536870912)
+#define QUAD_CLIPPED uint(1073741824)
+#define QUAD_NO_FIELD uint(2147483648)
+#define TEXTURE_INDEX uint(32767)
+#define TEXTURE_SCREEN_TARGET uint(32768)
+#define TEXTURE_NEAREST uint(65536)
+#define TEXTURE_CLEAR_BORDER uint(131072)
+#define TEXTURE_DISC uint(262144)
+#define TEXTURE_LINE uint(524288)
+#define TEXTURE_LINEAR uint(1048576)
+#define TEXTURE_STRAIGHT uint(2097152)
+#define TEXTURE_SHARED uint(4194304)
+#define TEXTURE_TARGET uint(8388608)
+#define TEXTURE_TOP_LEVEL uint(251658240)
+#define TEXTURE_SPLIT uint(268435456)
+#define TEXTURE_SHAPE uint(536870912)
+#define TEXTURE_DISTANCES uint(1073741824)
+#define SPLIT_SIDE uint(1024)
+#define WRAP_REPEAT uint(1)
+#define WRAP_MIRROR uint(2)
+#define MAP_MATCHING uint(16)
+#define MATERIAL_KEEPS_ALPHA uint(1)
+#define BRANCH_CUTOFF uint(0)
+#define BRANCH_DISSOLVE uint(1)
+#define BRANCH_FLASH uint(2)
+#define BRANCH_LIT uint(3)
+#define BRANCH_OUTLINE uint(4)
+#define BRANCH_PALETTE uint(5)
+#define FIRST_USERS_BRANCH uint(32)
+#define MATERIAL_MAPS uint(4)
+#define GROUP_SORTED uint(1)
+#define GROUP_KEY_X uint(2)
+#define GROUP_KEY_Y uint(4)
+#define GROUP_KEY_VIEW uint(8)
+#define GROUP_KEY_DISTANCE uint(16)
+#define GROUP_ANCHORED uint(32)
+#define GROUP_SCREEN uint(64)
+#define GROUP_CLIP uint(128)
+#define STREAMS_MIXING_TINTS uint(25600)
+#define TWEEN_YOYO uint(1)
+#define TWEEN_FROM_OWN uint(2)
+#define CURVE_STEPS uint(1024)
+#define LINK_BONE uint(65535)
+#define LINK_POSITION_ONLY uint(65536)
+#define LINK_SORTED uint(131072)
+#define SPAWN_RECT uint(1)
+#define EMITTER_FEW uint(2)
+#define OWNS_POSITION uint(1)
+#define OWNS_SCALE uint(2)
+#define OWNS_ROTATION uint(4)
+#define OWNS_HEIGHT uint(8)
+#define OWNS_TINT uint(16)
+#define PICK_ALL uint(1)
+#define PICK_LAST uint(2)
+#define PICK_THROUGH_HUD uint(4)
+#define PICK_THROUGH_WORLD uint(8)
+#define PASS_CULL uint(1)
+#define PASS_SNAP uint(2)
+#define PASS_TRIM uint(4)
+#define PASS_PERSPECTIVE uint(8)
+#define FEATURE_MANY_TEXTURES uint(1)
+#define FEATURE_PARTS uint(2)
+#define FEATURE_NEAREST uint(4)
+#define FEATURE_TRIMMABLE uint(8)
+#define FEATURE_MODULATES uint(16)
+#define FEATURE_LINEAR_TARGET uint(32)
+#define FEATURE_VIEWS uint(64)
+#define FEATURE_PROJECTIVE uint(128)
+#define FEATURE_CLIPS uint(256)
+#define FEATURE_FILLS uint(512)
+#define FEATURE_CORNERS uint(1024)
+#define FEATURE_MATERIALS uint(2048)
+#define FEATURE_SHAPES uint(4096)
+#define FEATURE_MIPS uint(8192)
+#define FEATURE_ODD_TEXTURES uint(16384)
+#define FEATURE_ADDS_LIGHT uint(32768)
+#define FEATURE_HALF_TARGET uint(65536)
+#define FEATURE_PACKED uint(131072)
+#define FEATURE_OVERDRAW uint(262144)
+#define FEATURE_HIGHLIGHT uint(524288)
+#define FEATURE_DISTANCES uint(1048576)
+#define FEATURE_MIXED_TINTS uint(2097152)
+#define FEATURE_FAINT uint(4194304)
+#define FEATURES_FAINT uint(4242448)
+#define FEATURES_OVERFLOWING uint(34816)
+#define FEATURES_DETAILED uint(32640)
+#define FEATURES_BLENDING_LATE uint(556976)
+#define FEATURES_RICH uint(163776)
+#define HEAT_RED uint(32)
+#define HEAT_GREEN uint(4)
+#define HEAT_BLUE uint(1)
+#define TICKS_PER_SECOND uint(36000)
+#define WORKGROUP uint(256)
+#define DISPATCH_ROW uint(16384)
+#define COMMAND_QUADS uint(16383)
+#define SORT_TILE uint(2048)
+#define SCAN_DIGITS uint(16)
+#define TILE_SIDE uint(32)
+#define REGION_COLUMNS uint(60)
+#define REGION_ROWS uint(34)
+#define TILE_LOAD uint(16)
+#define TILE_BGRA uint(32)
+#define TILE_FRESH uint(64)
+#define FIELD_SIDE uint(32)
+#define FIELD_STEPS float(4.0)
+#define FIELD_FAR uint(127)
+#define CELL_LEVELS uint(6)
+#define HAS_DEPTHS 1u
+#define HAS_PIVOTS 2u
+#define HAS_CROPS 4u
+#define HAS_EXTENTS 8u
+#define HAS_CORNERS 16u
+#define HAS_MATERIALS 32u
+#define HAS_DATA 64u
+#define HAS_MOVES 128u
+#define HAS_GROWS 256u
+#define HAS_TURNS 512u
+#define HAS_FADES 1024u
+#define HAS_FLIGHTS 2048u
+#define HAS_PLAYS 4096u
+#define HAS_PARTICLES 8192u
+#define HAS_LINKS 16384u
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_uint { uint at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_uint { uint at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_float { float at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_float { float at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_uvec2 { uvec2 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_uvec2 { uvec2 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_vec2 { vec2 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_vec2 { vec2 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_uvec4 { uvec4 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_uvec4 { uvec4 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_vec4 { vec4 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_vec4 { vec4 at[]; };
+struct ImageRecord {
+    vec4 rect;
+    vec2 pivot;
+    vec2 texture_size;
+    uint id;
+    uint texture;
+    uint field;
+    uint field_block;
+    uvec2 slices;
+    uint ordinal;
+    float unit;
+    uvec2 trim;
+    float distance_range;
+    uint pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_ImageRecord { ImageRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_ImageRecord { ImageRecord at[]; };
+struct MaterialRecord {
+    uvec4 map_starts;
+    uvec4 map_counts;
+    uvec4 samplers;
+    uint id;
+    uint branch;
+    uint flags;
+    float margin;
+    uint first_param;
+    uint param_count;
+    uvec2 pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_MaterialRecord { MaterialRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_MaterialRecord { MaterialRecord at[]; };
+struct Extent {
+    vec2 size;
+    vec2 offset;
+    vec2 velocity;
+    uint wrap;
+    uint pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Extent { Extent at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Extent { Extent at[]; };
+struct GroupRange {
+    uint first;
+    uint group;
+    uint sorted_before;
+    uint pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRange { GroupRange at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRange { GroupRange at[]; };
+struct Quad {
+    vec4 x;
+    vec4 y;
+    vec4 w;
+    uint image;
+    uint tint;
+    uint state_group;
+    uint slot;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Quad { Quad at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Quad { Quad at[]; };
+struct DispatchCommand {
+    uint x;
+    uint y;
+    uint z;
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_DispatchCommand { DispatchCommand at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_DispatchCommand { DispatchCommand at[]; };
+struct Length {
+    DispatchCommand each;
+    DispatchCommand tiles;
+    uint len;
+    uint pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Length { Length at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Length { Length at[]; };
+struct WideSum {
+    uint low;
+    uint high;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_WideSum { WideSum at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_WideSum { WideSum at[]; };
+struct Counts {
+    WideSum visible_cost;
+    WideSum drawn_cost;
+    uint invalid;
+    uint visible;
+    uint drawn;
+    uint commands;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Counts { Counts at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Counts { Counts at[]; };
+struct DrawCommand {
+    uint index_count;
+    uint instance_count;
+    uint first_index;
+    uint vertex_offset;
+    uint first_instance;
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_DrawCommand { DrawCommand at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_DrawCommand { DrawCommand at[]; };
+struct Timing {
+    uvec2 start;
+    uint period;
+    uint legs;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Timing { Timing at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Timing { Timing at[]; };
+struct TweenRecord {
+    Timing timing;
+    uvec2 other;
+    uint ease;
+    uint flags;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_TweenRecord { TweenRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_TweenRecord { TweenRecord at[]; };
+struct FlightRecord {
+    uvec2 start;
+    vec2 velocity;
+    vec2 gravity;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_FlightRecord { FlightRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_FlightRecord { FlightRecord at[]; };
+struct PlayRecord {
+    Timing timing;
+    uint clip;
+    uint generation;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_PlayRecord { PlayRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_PlayRecord { PlayRecord at[]; };
+struct ClipRecord {
+    uint first;
+    uint count;
+    uint period;
+    uint legs;
+    uint generation;
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_ClipRecord { ClipRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_ClipRecord { ClipRecord at[]; };
+struct BoneRecord {
+    uint parent;
+    uint first_key;
+    uint key_count;
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_BoneRecord { BoneRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_BoneRecord { BoneRecord at[]; };
+struct KeyRecord {
+    vec2 position;
+    vec2 scale;
+    float rotation;
+    uint tick;
+    uint ease;
+    uint pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_KeyRecord { KeyRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_KeyRecord { KeyRecord at[]; };
+struct EmitterRecord {
+    vec4 sizes;
+    uvec4 colors;
+    Timing timing;
+    vec2 extent;
+    vec2 gravity;
+    vec2 life;
+    vec2 speed;
+    vec2 direction;
+    vec2 rotation;
+    vec2 spin;
+    vec2 scale;
+    uint kept;
+    uint burst;
+    uint releases;
+    uint seed;
+    uint flags;
+    uint size_count;
+    uint color_count;
+    uint clip;
+    uint generation;
+    uint pad;
+    uvec2 more_pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_EmitterRecord { EmitterRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_EmitterRecord { EmitterRecord at[]; };
+struct WorldRecord {
+    vec4 linear;
+    vec2 position;
+    uvec2 tint;
+    float height;
+    uint sorts_as;
+    uint state;
+    uint pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_WorldRecord { WorldRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_WorldRecord { WorldRecord at[]; };
+struct AgentRecord {
+    vec4 first;
+    vec4 second;
+    vec4 pose;
+    vec2 position;
+    uint tint;
+    uint pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_AgentRecord { AgentRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_AgentRecord { AgentRecord at[]; };
+struct GroupRecord {
+    vec4 linear;
+    vec4 clip;
+    vec2 translation;
+    uint tint;
+    uint flags;
+    uint len;
+    uint streams;
+    Ref_vec2 positions;
+    Ref_vec4 poses;
+    Ref_uint images;
+    Ref_uint tints;
+    Ref_uint states;
+    Ref_float depths;
+    Ref_vec2 pivots;
+    Ref_vec4 crops;
+    Ref_Extent extents;
+    Ref_uvec4 corners;
+    Ref_uint materials;
+    Ref_vec4 data;
+    Ref_vec4 linears;
+    Ref_vec4 sort_positions;
+    Ref_uvec2 fine_tints;
+    Ref_WorldRecord worlds;
+    uvec2 pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };
+struct LiveRecord {
+    Mut_vec2 positions;
+    Mut_vec4 poses;
+    Mut_uint images;
+    Mut_uint tints;
+    Mut_uint states;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_LiveRecord { LiveRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_LiveRecord { LiveRecord at[]; };
+struct SourceRecord {
+    Ref_vec2 positions;
+    Ref_vec4 poses;
+    Ref_uint images;
+    Ref_uint tints;
+    Ref_uint states;
+    Ref_TweenRecord moves;
+    Ref_TweenRecord grows;
+    Ref_TweenRecord turns;
+    Ref_TweenRecord fades;
+    Ref_FlightRecord flights;
+    Ref_PlayRecord plays;
+    Ref_uvec2 particles;
+    Ref_uvec2 links;
+    LiveRecord live;
+    Mut_vec4 linears;
+    Mut_vec4 sort_positions;
+    Mut_uvec2 fine_tints;
+    Mut_WorldRecord worlds;
+    uint len;
+    uint streams;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_SourceRecord { SourceRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_SourceRecord { SourceRecord at[]; };
+struct View {
+    vec4 to_x;
+    vec4 to_y;
+    vec4 to_z;
+    vec4 to_w;
+    vec4 across;
+    vec4 down;
+    vec4 upright_down;
+    vec4 world_across;
+    vec4 world_down;
+    vec4 world_upright_down;
+    vec4 ground_x;
+    vec4 ground_y;
+    vec4 ground_w;
+    vec4 nearer;
+    vec2 toward;
+    float y_sign;
+    float near;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_View { View at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_View { View at[]; };
+struct PassRecord {
+    View view;
+    vec2 size;
+    uint facing;
+    uint flags;
+    uvec2 grid;
+    uint cell_shift;
+    uint draw_index_count;
+    uint range_count;
+    uint image_count;
+    uvec2 clock;
+    uint material_count;
+    float max_side;
+    Ref_GroupRange ranges;
+    Ref_GroupRecord groups;
+    Ref_vec4 anchors;
+    Ref_ImageRecord images;
+    Ref_uint fields;
+    Mut_Quad quads;
+    Mut_uint cells;
+    Mut_Counts counts;
+    Ref_MaterialRecord materials;
+    Ref_vec4 params;
+    Ref_uint maps;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_PassRecord { PassRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_PassRecord { PassRecord at[]; };
+struct ScatterArgs {
+    Ref_uvec2 edits;
+    uvec2 heap;
+    uint count;
+    uint pad;
+};
+struct DefragmentArgs {
+    Ref_uvec2 live_mask;
+    Ref_uint source;
+    Mut_uint target;
+    uint slots;
+    uint width;
+};
+struct AnimateArgs {
+    Ref_SourceRecord sources;
+    Ref_GroupRange ranges;
+    Ref_ClipRecord clips;
+    Ref_uvec2 frames;
+    Ref_BoneRecord bones;
+    Ref_KeyRecord keys;
+    Ref_EmitterRecord emitters;
+    Ref_float curves;
+    uvec2 clock;
+    uint range_count;
+    uint nodes;
+};
+struct StepArgs {
+    Mut_vec2 positions;
+    Mut_vec4 poses;
+    Mut_uint tints;
+    Ref_AgentRecord before;
+    Mut_AgentRecord after;
+    Ref_uint sums_before;
+    Mut_uint sums;
+    Ref_vec4 params;
+    uint count;
+    uint sum_count;
+    uint param_count;
+    uint owns;
+    uint number;
+    float seconds;
+    uint first_agent;
+    uint end_agent;
+};
+struct PickArgs {
+    vec4 rect;
+    Ref_PassRecord pass;
+    Ref_uint draw_indices;
+    Ref_Length visible;
+    Mut_uint counter;
+    Mut_uvec2 results;
+    float alpha;
+    uint flags;
+};
+struct CullArgs {
+    Ref_PassRecord pass;
+    Mut_uint mask;
+    Ref_uint frozen_mask;
+    uint frozen;
+    uint pad;
+};
+struct FreezeArgs {
+    Ref_uint draw_indices;
+    Ref_Length visible;
+    Ref_uint showing;
+    Mut_uint frozen_mask;
+    uint occluded;
+    uint pad;
+};
+struct FeedArgs {
+    Ref_uint source;
+    Mut_uint positions;
+    uint count;
+    uint stride;
+};
+struct CompactArgs {
+    Ref_uint mask;
+    Ref_uint bits;
+    Mut_uint tallies;
+    Mut_uint list;
+    Mut_Length list_length;
+};
+struct SortArgs {
+    Ref_PassRecord pass;
+    Mut_uint draw_indices;
+    Ref_Length list_length;
+    Mut_uint mask;
+    Ref_uint members;
+    Mut_uvec2 source;
+    Mut_uvec2 target;
+    Mut_uint histogram;
+    uint subset;
+    uint by_group;
+    uint shift;
+    uint last;
+};
+struct RoundArgs {
+    Ref_PassRecord pass;
+    Ref_uint draw_indices;
+    Ref_Length visible;
+    Mut_uint work;
+    Mut_Length work_length;
+    Mut_uint mask;
+    uint skip;
+    uint take;
+    uint occlude;
+    uint pad;
+};
+struct CommandsArgs {
+    Ref_PassRecord pass;
+    Ref_Length visible;
+    Ref_Length drawn;
+    Mut_DrawCommand commands;
+    uint capacity;
+    uint pad;
+};
+struct TileArgs {
+    vec4 clear;
+    Ref_PassRecord pass;
+    Ref_Length visible;
+    Mut_uvec4 masks;
+    Mut_uint cursors;
+    Mut_vec4 stacks;
+    Mut_uint pixels;
+    Mut_DispatchCommand next_lap;
+    Mut_DispatchCommand next_chunk;
+    uvec2 corner;
+    uvec2 size;
+    uint chunk;
+    uint chunk_quads;
+    uint lap_quads;
+    uint plane;
+    uint flags;
+    uint pad0;
+    uvec2 pad1;
+};
+struct ResolveArgs {
+    uint image;
+};
+struct DrawArgs {
+    Ref_PassRecord pass;
+    Ref_Quad quads;
+    Ref_ImageRecord images;
+    Ref_uint list;
+    vec2 clip_scale;
+    vec2 clip_offset;
+    vec2 origin;
+    uint listed;
+    uint pad;
+};
+#endif

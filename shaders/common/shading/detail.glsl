@@ -1,0 +1,92 @@
+// Colours the sprites that need more than one sample times a tint. Everything follows from the pixel's position.
+#ifndef SHADING_DETAIL_GLSL
+#define SHADING_DETAIL_GLSL
+#include "materials/first.glsl"
+#include "common/shading/coverage.glsl"
+#include "common/shading/sample.glsl"
+#include "common/shading/surface.glsl"
+#include "materials/branches.glsl"
+#include "materials/inputs.glsl"
+
+// From a point of what a nine-sliced sprite covers to the texel that it shows, and how fast that changes.
+vec2 slice(vec2 point, vec2 size, vec2 image_size, uvec2 bits, bool nearest, out vec2 rate) {
+    vec2 before = unpack_pair(bits.x), after = unpack_pair(bits.y);
+    // The middle is stretched between its outermost texel centres, so that filtering does not smear the borders.
+    vec2 keep = nearest ? vec2(0.0) : clamp((image_size - before - after) * 0.5, 0.0, 0.5);
+    before += keep * sign(before);
+    after += keep * sign(after);
+    // Borders that do not fit shrink.
+    vec2 shrink = min(size / max(before + after, 1e-6), 1.0);
+    vec2 start = before * shrink, end = size - after * shrink;
+    vec2 stretch = max(image_size - before - after, 0.0) / max(end - start, 1e-6);
+    bvec2 first = lessThan(point, start), last = greaterThanEqual(point, end);
+    rate = mix(mix(stretch, 1.0 / shrink, first), 1.0 / shrink, last);
+    return mix(mix(before + (point - start) * stretch, point * rate, first), image_size - (size - point) * rate, last);
+}
+
+vec4 corner_tint(uvec4 corners, vec2 at) {
+    vec4 top = between(premultiplied(unpackUnorm4x8(corners.x)), premultiplied(unpackUnorm4x8(corners.y)), at.x);
+    vec4 bottom = between(premultiplied(unpackUnorm4x8(corners.z)), premultiplied(unpackUnorm4x8(corners.w)), at.x);
+    return between(top, bottom, at.y);
+}
+
+// The directions of the image's right, its top, and its front, which is the side that the camera sees.
+mat3 frame_of(Surface surface) {
+    vec3 right = normalize(surface.across.xyz), up = -normalize(surface.down.xyz), front = normalize(cross(up, right));
+    // The quad is seen from behind when it is mirrored on screen, and the world is mirrored when y is up.
+    float side = determinant(mat2(surface.per_pixel));
+    side *= (surface.details.x & SURFACE_SCREEN) != 0 ? 1.0 : pass.view.y_sign;
+    return mat3(right, up, side < 0.0 ? -front : front);
+}
+
+vec4 detailed_color(Surface surface, vec2 pixel) {
+    uint details = surface.details.x;
+    vec2 from_corner = pixel - surface.start.xy;
+    mat2 per_pixel = mat2(surface.per_pixel);
+    vec2 point = per_pixel * from_corner;
+    if (PROJECTIVE) {
+        float shrink = 1.0 / (1.0 + dot(surface.slant.zw, from_corner));
+        point *= shrink;
+        per_pixel = (per_pixel - outerProduct(point, surface.slant.zw)) * shrink;
+    }
+    point += surface.slant.xy;
+    vec2 size = FILLS ? uintBitsToFloat(surface.extent.xy) : surface.rect.zw;
+
+    Source source = Source(surface.texture, surface.rect, surface.start.zw, surface.details.z, vec4(0.0), 0.0);
+    if (PACKED) source.stored = stored_texels(pass.images.at[surface.details.y]);
+    if (DISTANCES) source.distance_range = pass.images.at[surface.details.y].distance_range;
+    bool nearest = (surface.texture & TEXTURE_NEAREST) != 0;
+    vec2 at = point;
+    mat2 texels_per_pixel = per_pixel;
+    if (FILLS && (details & STATE_TILED) != 0) at -= uintBitsToFloat(surface.extent.zw);
+    if (FILLS && (details & STATE_SLICED) != 0) {
+        vec2 rate;
+        at = slice(point, size, source.rect.zw, surface.extent.zw, nearest, rate);
+        texels_per_pixel = mat2(per_pixel[0] * rate, per_pixel[1] * rate);
+    }
+
+    vec4 tint = surface.tint;
+    if (CORNERS && (details & STATE_CORNERS) != 0) tint *= corner_tint(surface.corners, clamp(point / size, 0.0, 1.0));
+    vec4 color = sample_image(source, at, texels_per_pixel) * tint;
+    color *= coverage(surface.texture, details, point / size, mat2(per_pixel[0] / size, per_pixel[1] / size));
+    if (!MATERIALS || (details & QUAD_MATERIAL) == 0) return color;
+
+    // In the margin there is no image.
+    bool in_margin = (details & SURFACE_MARGIN) != 0 && point != clamp(point, vec2(0.0), size);
+    if (in_margin && !is_smooth(surface.texture)) color = vec4(0.0);
+    shading = Shading(source, texels_per_pixel, details, surface.details.y);
+    vec3 position = surface.place.xyz + surface.across.xyz * point.x + surface.down.xyz * point.y;
+    vec2 uv = at / source.rect.zw;
+    // Rounding can put a pixel on the quad's edge just outside it.
+    if ((details & (SURFACE_MARGIN | STATE_TILED)) == 0) uv = clamp(uv, 0.0, 1.0);
+    Fragment fragment =
+        Fragment(color, tint, uv, uv_per_pixel(), vec2(surface.across.w, surface.down.w), pixel, position,
+                                 frame_of(surface), surface.data, surface.place.w, nearest,
+                                     (details & STATE_SELECTED) != 0);
+    color = run_material(surface.details.w, fragment);
+    // No later sprite could cover a value that is not finite. 100 is about the greatest half float, in linear light.
+    bvec4 is_number = lessThanEqual(floatBitsToUint(color) & 0x7fffffffu, uvec4(0x7f800000u));
+    return clamp(mix(vec4(0.0), color, is_number), vec4(0.0), vec4(100.0, 100.0, 100.0, 1.0));
+}
+
+#endif

@@ -1,0 +1,150 @@
+// From a quad to its surface.
+#ifndef SHADING_SETUP_GLSL
+#define SHADING_SETUP_GLSL
+#include "common/body.glsl"
+#include "common/clip.glsl"
+#include "common/clock.glsl"
+#include "common/shading/surface.glsl"
+
+// A pixel centre on a texel's edge takes the texel right of and below it, as the fill rule does at the sprite's edge,
+// whichever way rounding fell.
+const vec2 NUDGE = vec2(1.0 / 64.0);
+
+// `uvs` are the left, top, right and bottom of what is shown.
+void set_up_plain(Quad quad, ImageRecord image, vec4 shown, inout Surface surface, out vec4 uvs) {
+    vec4 texels = image.rect.xyxy + shown.xyxy + vec4(0.0, 0.0, shown.zw);
+    uvs = texels / image.texture_size.xyxy;
+    bool nearest = NEAREST && (image.texture & TEXTURE_NEAREST) != 0;
+    if (TRIMMABLE || nearest) {
+        mat2 per_pixel = from_pixels(quad, uvs.zw - uvs.xy);
+        if (nearest) uvs += (per_pixel * NUDGE).xyxy;
+        surface.per_pixel = vec4(per_pixel);
+        surface.start.xy = uvs.xy - per_pixel * vec2(quad.x[0], quad.y[0]);
+    }
+    if (PARTS) {
+        // At the texture's own edge the sampler clamps, and does it exactly.
+        vec4 edges = vec4(floor(texels.xy), ceil(texels.zw));
+        if (PACKED) {
+            vec4 stored = image.rect.xyxy + stored_edges(image);
+            edges = clamp(edges, vec4(stored.xy, stored.xy + 1.0), vec4(stored.zw - 1.0, stored.zw));
+        }
+        vec4 limits = (edges + vec4(0.5, 0.5, -0.5, -0.5)) / image.texture_size.xyxy;
+        surface.rect = mix(limits, vec4(-1.0, -1.0, 2.0, 2.0), equal(edges, vec4(0.0, 0.0, image.texture_size)));
+    }
+}
+
+// The map from pixels to points, for a quad that spans `size` points from `first`.
+void set_up_mapping(Quad quad, vec2 first, vec2 size, inout Surface surface) {
+    vec2 corner = vec2(quad.x[0], quad.y[0]);
+    mat2 per_pixel = from_pixels(quad, size);
+    surface.slant = vec4(first, 0.0, 0.0);
+    if (PROJECTIVE && has(quad, QUAD_PROJECTIVE)) {
+        // It is taken from the farthest corner, where nothing cancels, and which is in front of the eye.
+        vec2 w_edges = quad.w.yz - quad.w.x;
+        bvec2 far = greaterThan(w_edges, vec2(0.0));
+        uint i = uint(far.x) + 2 * uint(far.y);
+        corner = vec2(quad.x[i], quad.y[i]) / quad.w[i];
+        quad.x -= corner.x * quad.w;
+        quad.y -= corner.y * quad.w;
+        mat2 to_edges = from_pixels(quad, vec2(1.0));
+        per_pixel = mat2(to_edges[0] * size, to_edges[1] * size) * quad.w[i];
+        surface.slant = vec4(first + vec2(far) * size, -w_edges * to_edges);
+    }
+    surface.start.xy = corner - ((surface.texture & TEXTURE_NEAREST) != 0 ? NUDGE : vec2(0.0));
+    surface.per_pixel = vec4(per_pixel);
+}
+
+// How far tiles of this size are shifted now, less whole periods.
+vec2 scrolled(Extent extent, vec2 size) {
+    vec2 offset = extent.offset;
+    for (int axis = 0; axis < 2; axis++) {
+        uint wrap = extent.wrap >> 2 * axis & 3;
+        float period = size[axis] * (wrap == WRAP_MIRROR ? 2.0 : 1.0), velocity = extent.velocity[axis];
+        if (wrap == 0) continue;
+        offset[axis] = mod(offset[axis], period);
+        if (velocity != 0.0) offset[axis] += sign(velocity) * period * cycle(period / abs(velocity));
+    }
+    return offset;
+}
+
+// Where the sprite lies around its group's origin, for materials.
+void set_up_place(GroupRecord group, Body body, vec2 margin, vec2 size, inout Surface surface) {
+    mat2 linear = mat2(group.linear);
+    mat2x3 axes = mat2x3(vec3(linear[0], 0.0), vec3(linear[1], 0.0));
+    if (body.facing != FACING_GROUND) {
+        vec4 down = body.facing == FACING_UPRIGHT ? pass.view.world_upright_down : pass.view.world_down;
+        axes = mat2x3(pass.view.world_across.xyz, down.xyz) * billboard_scale(group);
+    }
+    vec2 first = vec2(body.x[0], body.y[0]);
+    vec3 across = axes * (vec2(body.x[1], body.y[1]) - first) / size.x;
+    vec3 down = axes * (vec2(body.x[2], body.y[2]) - first) / size.y;
+    surface.across = vec4(across, surface.rect.z * body.texels.x);
+    surface.down = vec4(down, surface.rect.w * body.texels.y);
+    vec3 pivot = vec3(linear * body.position + group.translation, body.height);
+    surface.place.xyz = pivot + axes * first + across * margin.x + down * margin.y;
+    surface.place.w = float(ticks_into(pass.clock, 3600 * TICKS_PER_SECOND)) / float(TICKS_PER_SECOND);
+}
+
+void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface surface) {
+    GroupRecord group = pass.groups.at[quad.state_group >> 16];
+    uint state = quad.state_group & STATES_IN_QUAD;
+    surface.details.x |= SURFACE_DETAILED | quad.image & ~IMAGE_INDEX | (on_screen(group) ? SURFACE_SCREEN : 0);
+    surface.details.y = quad.image & IMAGE_INDEX;
+    surface.rect = vec4(image.rect.xy + shown.xy, shown.zw);
+
+    vec2 size = shown.zw;
+    if (FILLS) {
+        uvec2 more = image.slices;
+        if ((state & (STATE_SLICED | STATE_TILED)) != 0) {
+            Extent extent = extent_of(group, quad.slot, image);
+            size = extent.size;
+            surface.details.z = extent.wrap;
+            if ((state & STATE_TILED) != 0) more = floatBitsToUint(scrolled(extent, shown.zw));
+        }
+        surface.extent = uvec4(floatBitsToUint(size), more);
+    }
+    if (CORNERS && (state & STATE_CORNERS) != 0) surface.corners = group.corners.at[quad.slot];
+    if (CLIPS && has(quad, QUAD_CLIPPED)) surface.clip = clip_of(group, anchor_of(group, quad.state_group >> 16));
+
+    vec2 margin = vec2(0.0);
+    if (MATERIALS && has(quad, QUAD_MATERIAL)) {
+        MaterialRecord material = pass.materials.at[quad.image >> QUAD_MATERIAL_SHIFT & 255];
+        Body body = body_of(group, quad.slot, state, image, material.margin);
+        margin = material.margin / body.texels;
+        surface.details.x |= material.margin > 0.0 ? SURFACE_MARGIN : 0;
+        surface.details.w = material.branch;
+        if ((group.streams & HAS_DATA) != 0) surface.data = group.data.at[quad.slot];
+        set_up_place(group, body, margin, size + 2.0 * margin, surface);
+    }
+    set_up_mapping(quad, -margin, size + 2.0 * margin, surface);
+}
+
+// `uvs` are the left, top, right and bottom of a plain sprite, for a rasteriser to interpolate.
+Surface surface_of(Quad quad, out vec4 uvs) {
+    ImageRecord image = pass.images.at[quad.image & IMAGE_INDEX];
+    vec4 shown = vec4(0.0, 0.0, image.rect.zw);
+    if (PARTS) shown = shown_rect(pass.groups, quad.state_group, quad.slot, image);
+
+    Surface surface = blank_surface();
+    uint blend = quad.state_group & STATE_BLEND;
+    vec4 straight = unpackUnorm4x8(quad.tint);
+    if (MIXED_TINTS) {
+        // The quad has the product of the tints in eight bits, which would round a faint one by a large part.
+        GroupRecord group = pass.groups.at[quad.state_group >> 16];
+        bool is_fine = (group.streams & STREAMS_MIXING_TINTS) != 0;
+        straight = is_fine ? unpack_fine(group.fine_tints.at[quad.slot]) : unpackUnorm4x8(group.tints.at[quad.slot]);
+        straight *= unpackUnorm4x8(group.tint);
+    }
+    surface.tint = vec4(straight.rgb * straight.a, blend == BLEND_ADDITIVE && !BLENDS_LATE ? 0.0 : straight.a);
+    surface.texture = texture_of(image, pass.max_side) | (blend == BLEND_OPAQUE ? SURFACE_OPAQUE : 0);
+    if ((quad.state_group & STATE_CROP) != 0) surface.texture &= ~TEXTURE_CLEAR_BORDER;
+    surface.start.zw = image.texture_size;
+    surface.details.x = quad.state_group & STATES_IN_QUAD;
+
+    uvs = vec4(0.0);
+    if (is_detailed(quad, surface.texture)) set_up_detailed(quad, image, shown, surface);
+    else set_up_plain(quad, image, shown, surface, uvs);
+    return surface;
+}
+
+#endif

@@ -1,0 +1,58 @@
+// What a sprite does to a pixel.
+#ifndef SHADING_SHADE_GLSL
+#define SHADING_SHADE_GLSL
+#include "materials/first.glsl"
+#include "common/clip.glsl"
+#include "common/shading/detail.glsl"
+#include "common/shading/sample.glsl"
+#include "common/shading/surface.glsl"
+
+// The pixel becomes `add` plus itself times `keep`. Unless a sprite modulates, `keep` is one less `add`'s alpha.
+struct Paint {
+    vec4 add;
+    vec4 keep;
+};
+
+// `uv` is the one that the rasteriser interpolated, which is used unless TRIMMABLE.
+vec4 plain_color(Surface surface, vec2 pixel, vec2 uv) {
+    if (TRIMMABLE) uv = surface.per_pixel.xy * pixel.x + surface.per_pixel.zw * pixel.y + surface.start.xy;
+    // Nearest filtering is linear filtering at a texel's centre, so one sampler serves both.
+    vec2 texture_size = surface.start.zw;
+    if (NEAREST && (surface.texture & TEXTURE_NEAREST) != 0) uv = (floor(uv * texture_size) + 0.5) / texture_size;
+    vec2 inside = PARTS ? min(max(uv, surface.rect.xy), surface.rect.zw) : uv;
+    vec4 color = bilinear(surface.texture, inside, 0.0) * surface.tint;
+    // A trimmed quad may reach past its image, where it must draw exactly nothing.
+    return TRIMMABLE && PARTS && (surface.texture & TEXTURE_CLEAR_BORDER) != 0 && inside != uv ? vec4(0.0) : color;
+}
+
+bool is_clipped(Surface surface, vec2 pixel) {
+    uint details = surface.details.x;
+    return CLIPS && (details & QUAD_CLIPPED) != 0 && !in_clip(pixel, surface.clip, (details & SURFACE_SCREEN) != 0);
+}
+
+// Light and dark stripes, of which one shows on any colour. Alpha stays, since occlusion relies on it.
+vec4 hatched(vec4 color, vec2 pixel) {
+    uint stripe = uint(pixel.x + pixel.y) % 8;
+    vec4 ink = stripe < 2 ? vec4(0.35, 0.85, 1.0, 0.9) : vec4(0.0, 0.15, 0.5, stripe < 4 ? 0.75 : 0.1);
+    return vec4(mix(color.rgb, ink.rgb * color.a, ink.a), color.a);
+}
+
+Paint shade(Surface surface, vec2 pixel, vec2 uv) {
+    if (OVERDRAW) return Paint(vec4(HEAT_RED, HEAT_GREEN, HEAT_BLUE, 0.0) / 255.0, vec4(1.0));
+    uint details = surface.details.x;
+    if (is_clipped(surface, pixel)) return Paint(vec4(0.0), vec4(1.0));
+    vec4 color;
+    if (DETAILED && (details & SURFACE_DETAILED) != 0) color = detailed_color(surface, pixel);
+    else color = plain_color(surface, pixel, uv);
+    if (HIGHLIGHT && (details & STATE_SELECTED) != 0) color = hatched(color, pixel);
+    if (LINEAR_TARGET) color = to_linear(color);
+
+    uint blend = details & STATE_BLEND;
+    if (MODULATES && blend == BLEND_MULTIPLY) return Paint(vec4(0.0), vec4(color.rgb + (1.0 - color.a), 1.0));
+    if (MODULATES && blend == BLEND_SCREEN) return Paint(color, 1.0 - color);
+    if (BLENDS_LATE && blend == BLEND_ADDITIVE) color.a = 0.0;
+    if ((surface.texture & SURFACE_OPAQUE) != 0) color.a = 1.0;
+    return Paint(color, vec4(1.0 - color.a));
+}
+
+#endif

@@ -1,0 +1,58 @@
+// All that shading needs to know of a quad, worked out once for its pixels.
+#ifndef SHADING_SURFACE_GLSL
+#define SHADING_SURFACE_GLSL
+#include "common/features.glsl"
+
+// A flag in `Surface::texture`: the sprite has the opaque blend.
+const uint SURFACE_OPAQUE = 1u << 31;
+// Flags in `Surface::details`, beside the quad's state bits and QUAD_ flags.
+const uint SURFACE_DETAILED = 1u << 16;
+const uint SURFACE_SCREEN = 1u << 17;
+const uint SURFACE_MARGIN = 1u << 18;
+
+// Whether the blend is applied to the finished colour. Otherwise the tint and SURFACE_OPAQUE carry it.
+const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
+
+// Each field's number, type and name, and when it is used. Where there are two meanings, the first is a plain
+// sprite's and the second a detailed one's, whose "points" are texels from the corner of what it covers.
+#define PLAIN_FIELDS(FIELD) \
+    /* Premultiplied. */ \
+    FIELD(1, vec4, tint, true) \
+    /* As in the image's record, with SURFACE_OPAQUE. */ \
+    FIELD(2, uint, texture, true) \
+    /* The outermost texel centres that may be read; the part of the texture that is shown. */ \
+    FIELD(3, vec4, rect, PARTS || DETAILED) \
+    /* The uv at pixel (0, 0); the pixel position of a corner. Then the texture's size. */ \
+    FIELD(4, vec4, start, TRIMMABLE || NEAREST || DETAILED) \
+    /* The columns of the matrix from pixels to uv; to points. */ \
+    FIELD(5, vec4, per_pixel, TRIMMABLE || DETAILED)
+#define SURFACE_FIELDS(FIELD) \
+    PLAIN_FIELDS(FIELD) \
+    /* Flags, the image's index, its WRAP_ bits, and the material's branch. */ \
+    FIELD(6, uvec4, details, BLENDS_LATE) \
+    /* The point at that corner, and how the divisor of a foreshortened quad changes with each pixel. */ \
+    FIELD(7, vec4, slant, PROJECTIVE || MATERIALS) \
+    /* The size that it covers, and the offset of its tiles or the bits of its nine-slice borders. */ \
+    FIELD(8, uvec4, extent, FILLS) \
+    FIELD(9, uvec4, corners, CORNERS) \
+    FIELD(10, vec4, clip, CLIPS) \
+    FIELD(11, vec4, data, MATERIALS) \
+    /* Where point (0, 0) is around the group's origin, and the clock. */ \
+    FIELD(12, vec4, place, MATERIALS) \
+    /* How that moves with a point's x, and with its y; each with the size that a material sees. */ \
+    FIELD(13, vec4, across, MATERIALS) \
+    FIELD(14, vec4, down, MATERIALS)
+
+#define MEMBER(number, type, name, used) type name;
+struct Surface {
+    SURFACE_FIELDS(MEMBER)
+};
+
+#define BLANK(number, type, name, used) surface.name = type(0);
+Surface blank_surface() {
+    Surface surface;
+    SURFACE_FIELDS(BLANK)
+    return surface;
+}
+
+#endif

@@ -1,0 +1,26 @@
+#version 460
+// Sets one bit for each draw index whose sprite is in view.
+#define ARGS CullArgs
+#include "common/sprite.glsl"
+#include "common/workgroup.glsl"
+
+bool in_view(Quad quad) {
+    if (has(quad, QUAD_PROJECTIVE)) {
+        // This holds for corners behind the eye too.
+        vec4 right = pass.size.x * quad.w, bottom = pass.size.y * quad.w;
+        return any(greaterThan(quad.x, vec4(0.0))) && any(lessThan(quad.x, right))
+            && any(greaterThan(quad.y, vec4(0.0))) && any(lessThan(quad.y, bottom));
+    }
+    vec4 box = bounds_of(quad);
+    return all(lessThan(max(box.xy, 0.0), min(box.zw, pass.size)));
+}
+
+void main() {
+    uint draw_index = thread_index();
+    Quad quad;
+    uint found = draw_index < pass.draw_index_count ? project(draw_index, quad) : SPRITE_ABSENT;
+    if (found == SPRITE_INVALID) atomicAdd(pass.counts.at[0].invalid, 1);
+    bool visible = found == SPRITE_PRESENT && ((pass.flags & PASS_CULL) == 0 || in_view(quad));
+    if (visible && args.frozen != 0) visible = (args.frozen_mask.at[draw_index / 32] >> draw_index % 32 & 1) != 0;
+    write_mask(args.mask, pass.draw_index_count, visible);
+}

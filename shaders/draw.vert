@@ -1,3 +1,0 @@
-#version 460
-#define FIELDS SURFACE_FIELDS
-#include "vertex.glsl"

@@ -1,0 +1,29 @@
+// Colours a fragment from those fields of its surface that the shader names by defining FIELDS. The colour is
+// premultiplied, so that one blend state serves alpha, additive and opaque sprites. Multiply and screen need
+// dual-source blending, which is far slower; the shader asks for its second output by defining DUAL.
+#ifndef DRAW_FRAGMENT_GLSL
+#define DRAW_FRAGMENT_GLSL
+#include "materials/first.glsl"
+#include "common/shading/shade.glsl"
+
+layout(location = 0) in vec2 corner_uv;
+#define VARYING(number, type, name, used) layout(location = number) flat in type flat_##name;
+FIELDS(VARYING)
+
+layout(location = 0) out vec4 add;
+#ifdef DUAL
+layout(location = 0, index = 1) out vec4 keep;
+#endif
+
+void main() {
+    Surface surface = blank_surface();
+#define RECEIVE(number, type, name, used) if (used) surface.name = flat_##name;
+    FIELDS(RECEIVE)
+    Paint paint = shade(surface, gl_FragCoord.xy - args.origin, TRIMMABLE ? vec2(0.0) : corner_uv);
+    add = paint.add;
+#ifdef DUAL
+    keep = paint.keep;
+#endif
+}
+
+#endif

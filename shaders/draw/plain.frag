@@ -1,0 +1,5 @@
+#version 460
+// The fragment shader that goes with `plain.vert`.
+#define ARGS DrawArgs
+#define FIELDS PLAIN_FIELDS
+#include "draw/fragment.glsl"

@@ -1,8 +1,0 @@
-// The range that holds a draw index.
-GroupRange range_of(Ref_GroupRange ranges, uint count, uint draw_index) {
-    uint low = 0;
-    for (uint left = count; left > 1; left -= left / 2) {
-        if (ranges.at[low + left / 2].first <= draw_index) low += left / 2;
-    }
-    return ranges.at[low];
-}

@@ -1,0 +1,20 @@
+// Draws a line around what is opaque. Parameters: its colour; its width in texels, and whether it is only for
+// selected sprites.
+#ifndef MATERIALS_OUTLINE_GLSL
+#define MATERIALS_OUTLINE_GLSL
+#include "materials/api.glsl"
+
+vec4 outline_material(Fragment f) {
+    if (f.color.a >= f.tint.a || param(1).y != 0.0 && !f.selected) return f.color;
+    // Rings of eight samples, about a texel apart. Pixel art gets square rings, so that its line has whole texels.
+    float width = param(1).x, rings = clamp(ceil(width), 1.0, 8.0), near = 0.0;
+    for (int i = 0; i < int(rings) * 8 && near < 1.0; i++) {
+        float ring = float(i / 8), angle = (float(i) + (f.nearest ? 0.0 : ring * 0.5)) * 0.78539816;
+        vec2 direction = vec2(cos(angle), sin(angle));
+        direction = f.nearest ? round(direction) : direction;
+        near = max(near, image(f.uv + direction * (width - ring * width / rings) / f.size).a);
+    }
+    return f.color + premultiplied(param(0)) * (near * (f.tint.a - f.color.a));
+}
+
+#endif

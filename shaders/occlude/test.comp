@@ -1,0 +1,55 @@
+#version 460
+// Sets the bit of each quad that may change a pixel in a cell that nothing nearer covers. In a y-sorted crowd that is
+// nearly every quad, each with a sliver, so in a pass that sorts, a quad is also cut down to the cells that show.
+#define ARGS RoundArgs
+#include "occlude/cost.glsl"
+#include "occlude/walk.glsl"
+
+// Whether an upright rectangle, drawn in the quad's stead, gives the same pixels where it is not hidden.
+bool may_trim(Quad quad, Walk walk) {
+    if ((pass.flags & PASS_TRIM) == 0 || !walk.shaped) return false;
+    if (is_upright(quad)) return true;
+    if (is_detailed(quad, walk.texture)) return false;
+    // The rectangle reaches past a turned quad, so the image must end in nothing, on a border wider than rounding.
+    vec2 texels_per_pixel = abs(walk.to_texels[0]) + abs(walk.to_texels[1]);
+    return (walk.texture & TEXTURE_CLEAR_BORDER) != 0 && (quad.state_group & STATE_CROP) == 0
+        && (quad.state_group & STATE_BLEND) != BLEND_OPAQUE && all(lessThan(texels_per_pixel, vec2(16.0)));
+}
+
+// The first and last column and row in which the quad may show: all of them, or else just the first cell found.
+ivec4 showing(Walk walk, uint rank, bool solid, bool all_of_them) {
+    ivec4 found = ivec4(walk.cells.zw + 1, -1, -1);
+    for (uint y = walk.cells.y; y <= walk.cells.w; y++) {
+        ivec2 columns = columns_of(walk, y);
+        for (int x = columns.x; x <= columns.y; x++) {
+            if (pass.cells.at[walk.first_row + y * walk.stride + x] > rank) continue;
+            if (walk.shaped && !solid && field_says(walk, footprint_of(walk, uvec2(x, y)), -1)) continue;
+            found = ivec4(min(found.xy, ivec2(x, y)), max(found.zw, ivec2(x, y)));
+            if (!all_of_them) return found;
+        }
+    }
+    return found;
+}
+
+void main() {
+    uint index;
+    if (!take_work(index)) return;
+    Quad quad = pass.quads.at[index];
+    Walk walk;
+    if (!start_walk(quad, walk)) return;
+    bool trim = may_trim(quad, walk);
+    ivec4 cells = showing(walk, rank_of(index), (quad.state_group & STATE_BLEND) == BLEND_OPAQUE, trim);
+    if (cells.z < 0) return;
+    atomicOr(args.mask.at[index / 32], 1u << (index % 32));
+
+    float area = area_of(quad);
+    vec4 bounds = bounds_of(quad);
+    vec4 rect = clamp(vec4(cells + ivec4(0, 0, 1, 1)) * walk.cell_size, bounds.xyxy, bounds.zwzw);
+    float trimmed_area = (rect.z - rect.x) * (rect.w - rect.y);
+    if (trim && trimmed_area < area) {
+        pass.quads.at[index].w = rect.xzyw;
+        pass.quads.at[index].state_group = quad.state_group | STATE_TRIMMED;
+        area = trimmed_area;
+    }
+    add_cost(COST_DRAWN, area, index);
+}

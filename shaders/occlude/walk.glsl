@@ -1,0 +1,120 @@
+// What a thread needs to walk the cells under one quad of a work list, and to ask what the quad shows in each.
+#ifndef OCCLUDE_WALK_GLSL
+#define OCCLUDE_WALK_GLSL
+#include "common/workgroup.glsl"
+#include "occlude/cells.glsl"
+
+// A quad walks the finest level at which it has at most about this many cells.
+const uint WALK_CELLS = 1024;
+
+struct Walk {
+    uint first_row;   // the index in `pass.cells` of the level's first cell
+    uint stride;
+    uvec4 cells;      // first and last column and row
+    float cell_size;  // in pixels
+    bool shaped;      // false for a sliver, or a vast, bent or foreshortened quad: only its bounds are trusted
+    vec2 origin;      // the first corner, in pixels
+    mat2 to_texels;   // from pixels after `origin` to texels after `shown.xy`
+    vec4 shown;
+    uint texture;     // as in the image's record
+    bool has_field;
+    float blur;       // how much farther than at the finest level a sample reaches, in texels
+    uint field;
+    vec2 block;
+    vec2 blocks;
+};
+
+// What a cell's pixels sample, in texels after `shown.xy`.
+struct Footprint {
+    vec2 center;
+    vec2 reach;
+    float radius;
+};
+
+bool take_work(out uint index) {
+    if (thread_index() >= args.work_length.at[0].len) return false;
+    index = args.work.at[args.skip + thread_index()];
+    return true;
+}
+
+float blur_of(ImageRecord image, mat2 texels_per_pixel) {
+    uint top = top_level(image.texture);
+    if (top == 0) return 0.0;
+    uint level = uint(clamp(ceil(level_of(texels_per_pixel) - LEVEL_SLACK / 2.0), 0.0, float(top)));
+    vec2 texel = image.texture_size / level_size(image.texture_size, level);
+    // Where a level's texels straddle those of the one before, each also holds a little of its neighbours.
+    bool halved = (uvec2(image.texture_size) & ((1u << level) - 1)) == uvec2(0);
+    return level == 0 ? 0.0 : length(texel) * (halved ? 1.5 : 2.5);
+}
+
+bool start_walk(Quad quad, out Walk walk) {
+    uvec4 pixels;
+    if (!pixels_of(quad, pixels)) return false;
+    uvec2 finest = ((pixels.zw - pixels.xy) >> pass.cell_shift) + 1;
+    uint level = min((findMSB((finest.x * finest.y - 1) / WALK_CELLS) + 2) / 2, CELL_LEVELS - 1);
+    walk.first_row = level_start(level);
+    walk.stride = pass.grid.x >> level;
+    walk.cells = pixels >> (pass.cell_shift + level);
+    walk.cell_size = float(1u << (pass.cell_shift + level));
+
+    ImageRecord image = pass.images.at[quad.image & IMAGE_INDEX];
+    walk.shown = shown_rect(pass.groups, quad.state_group, quad.slot, image);
+    walk.texture = texture_of(image, pass.max_side);
+    walk.has_field = !has(quad, QUAD_NO_FIELD);
+    walk.field = image.field;
+    walk.block = unpack_pair(image.field_block);
+    walk.blocks = ceil((image.rect.zw - 0.5) / walk.block);
+
+    mat2 edges = edges_of(quad);
+    vec2 bend = vec2(quad.x[3] - quad.x[2], quad.y[3] - quad.y[2]) - edges[0];
+    walk.shaped = !has(quad, QUAD_PROJECTIVE) && all(lessThan(abs(bend), vec2(SLACK / 4.0)))
+        && abs(determinant(edges)) > 0.5 * max(length(edges[0]), length(edges[1]))
+        && all(lessThan(abs(bounds_of(quad)), vec4(32768.0)));
+    walk.origin = vec2(quad.x[0], quad.y[0]);
+    walk.to_texels = from_pixels(quad, walk.shown.zw);
+    walk.blur = blur_of(image, walk.to_texels);
+    return true;
+}
+
+Footprint footprint_of(Walk walk, uvec2 cell) {
+    // Only pixel centres matter, and only those on the target.
+    vec2 first = vec2(cell) * walk.cell_size + 0.5;
+    vec2 last = min(first + walk.cell_size, pass.size + 0.5) - 1.0;
+    vec2 half_size = (last - first) * 0.5 + SLACK;
+    vec2 right = walk.to_texels[0] * half_size.x;
+    vec2 down = walk.to_texels[1] * half_size.y;
+    float radius = sqrt(dot(right, right) + dot(down, down) + 2.0 * abs(dot(right, down)));
+    return Footprint(walk.to_texels * ((first + last) * 0.5 - walk.origin), abs(right) + abs(down), radius);
+}
+
+// The first and last column of row `y` that may touch the quad. The first is the greater if none does.
+ivec2 columns_of(Walk walk, uint y) {
+    if (!walk.shaped) return ivec2(walk.cells.xz);
+    // Along the row each texel coordinate is a line, which must come within reach of the range that is shown.
+    vec2 slope = walk.to_texels[0] * walk.cell_size;
+    vec2 start = walk.to_texels * ((vec2(walk.cells.x, y) + 0.5) * walk.cell_size - walk.origin);
+    vec2 reach = (abs(walk.to_texels[0]) + abs(walk.to_texels[1])) * (walk.cell_size * 0.5 - 0.25);
+    bvec2 level = lessThan(abs(slope), vec2(1e-9));
+    slope = mix(slope, vec2(1.0), level);
+    vec2 one_end = (-reach - start) / slope, other_end = (walk.shown.zw + reach - start) / slope;
+    float width = float(walk.cells.z - walk.cells.x);
+    vec2 first = mix(min(one_end, other_end), vec2(0.0), level), last =
+        mix(max(one_end, other_end), vec2(width), level);
+    vec2 range =
+        vec2(ceil(clamp(max(first.x, first.y), 0.0, width + 1.0)), floor(clamp(min(last.x, last.y), -1.0, width)));
+    return int(walk.cells.x) + ivec2(range);
+}
+
+// Whether every sample in the footprint is wholly opaque (side 1) or wholly clear (side -1).
+bool field_says(Walk walk, Footprint footprint, int side) {
+    if (!walk.has_field) return false;
+    vec2 at = walk.shown.xy + footprint.center;
+    vec2 block = clamp(floor(at / walk.block), vec2(0.0), walk.blocks - 1.0);
+    uint entry = uint(block.y * walk.blocks.x + block.x);
+    int steps = side * bitfieldExtract(int(pass.fields.at[walk.field + entry / 4]), int(entry % 4) * 8, 8);
+    float room = float(steps) * max(walk.block.x, walk.block.y) / FIELD_STEPS - footprint.radius - walk.blur;
+    vec2 offset = at - (block + 0.5) * walk.block;
+    return steps == int(FIELD_FAR) || room > 0.0 && room * room > dot(offset, offset);
+}
+
+#endif

@@ -1,0 +1,63 @@
+// Readies a batch of a tile's quads in shared memory.
+#ifndef TILES_BATCH_GLSL
+#define TILES_BATCH_GLSL
+#include "common/edges.glsl"
+#include "common/shading/setup.glsl"
+#include "tiles/region.glsl"
+
+// A batch is as many quads as fit the 16 KiB of shared memory that every device has.
+#define FIELD_BYTES(number, type, name, used) + (used ? 16 : 0)
+const uint BATCH = 13600 / (52 SURFACE_FIELDS(FIELD_BYTES) - 12 + (PROJECTIVE ? 4 : 0)) / 32 * 32;
+const uint BATCH_WORDS = BATCH / 32;
+
+// A patch is the pixels of a few threads, which skip the quads that miss it. Patches have columns and rows of bits too.
+const uvec2 PATCH = uvec2(8, 4);
+const uvec2 PATCHES = TILE_SIDE / PATCH;
+
+shared uint batch_ranks[BATCH];
+shared uint patch_lines[(PATCHES.x + PATCHES.y) * BATCH_WORDS];
+shared Edges batch_edges[BATCH];
+shared float batch_reach[PROJECTIVE ? BATCH : 1];
+#define SHARED(number, type, name, used) shared type batch_##name[used ? BATCH : 1];
+SURFACE_FIELDS(SHARED)
+
+// Each of the first `count` threads readies one quad, for the tile with this corner.
+void stage_batch(uint count, vec2 corner) {
+    uint t = gl_LocalInvocationIndex;
+    if (t < patch_lines.length()) patch_lines[t] = 0;
+    barrier();
+    if (t < count) {
+        Quad quad = quad_from_front(batch_ranks[t]);
+        uvec4 pixels;
+        Edges edges;
+        if (covers_any(quad, corner, vec2(TILE_SIDE), pixels) && edges_in_tile(quad, corner + 0.5, edges)) {
+            vec4 uvs;
+            Surface surface = surface_of(quad, uvs);
+#define STORE(number, type, name, used) if (used) batch_##name[t] = surface.name;
+            SURFACE_FIELDS(STORE)
+            batch_edges[t] = edges;
+            if (PROJECTIVE) batch_reach[t] = reach_of(quad);
+            uvec4 patches = pixels / PATCH.xyxy;
+            for (uint x = patches.x; x <= patches.z; x++) atomicOr(patch_lines[x * BATCH_WORDS + t / 32], 1u << t % 32);
+            for (uint y = patches.y; y <= patches.w; y++) {
+                atomicOr(patch_lines[(PATCHES.x + y) * BATCH_WORDS + t / 32], 1u << t % 32);
+            }
+        }
+    }
+    barrier();
+}
+
+// Which of 32 staged quads may cover a pixel of the tile.
+uint staged_at(uvec2 pixel, uint word) {
+    uvec2 own = pixel / PATCH;
+    return patch_lines[own.x * BATCH_WORDS + word] & patch_lines[(PATCHES.x + own.y) * BATCH_WORDS + word];
+}
+
+Surface staged_surface(uint index) {
+    Surface surface = blank_surface();
+#define LOAD(number, type, name, used) if (used) surface.name = batch_##name[index];
+    SURFACE_FIELDS(LOAD)
+    return surface;
+}
+
+#endif

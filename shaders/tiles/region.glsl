@@ -1,0 +1,32 @@
+// What the two shaders of the tiled rasteriser share. They work on one region of the target and one chunk of the
+// quads, which are counted from the front. Each column and each row of the region's tiles has one bit for each quad.
+#ifndef TILES_REGION_GLSL
+#define TILES_REGION_GLSL
+#include "common/pass.glsl"
+#include "common/shape.glsl"
+#include "common/workgroup.glsl"
+
+uvec2 tile_counts() {
+    return (args.size + TILE_SIDE - 1) / TILE_SIDE;
+}
+
+// How many quads lie before the chunk's end.
+uint chunk_end() {
+    return min(args.visible.at[0].len, args.chunk + args.chunk_quads);
+}
+
+Quad quad_from_front(uint rank) {
+    return pass.quads.at[args.visible.at[0].len - 1 - rank];
+}
+
+// The first and last column and row of pixel centres that the quad may cover, in a rectangle of this corner and size.
+bool covers_any(Quad quad, vec2 corner, vec2 size, out uvec4 pixels) {
+    vec4 box = bounds_of(quad) - corner.xyxy;
+    // Foreshortened corners are not on the grid yet.
+    float slack = has(quad, QUAD_PROJECTIVE) ? 1.0 / 64.0 : 0.0;
+    vec2 first = max(ceil(box.xy - (0.5 + slack)), 0.0), last = min(floor(box.zw - (0.5 - slack)), size - 1.0);
+    pixels = uvec4(min(first, size), max(last, 0.0));
+    return all(lessThanEqual(first, last));
+}
+
+#endif
