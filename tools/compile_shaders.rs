@@ -155,9 +155,10 @@ fn every_include_brings_all_that_it_needs() {
         }
         // It gets the push constants of a shader in its folder. Shared folders get some that have a pass.
         let folder = include.split('/').next().unwrap();
-        let neighbours = shaders(&sources).filter(|shader| shader.starts_with(folder));
-        let mut lines = neighbours.flat_map(|shader| sources[shader].lines());
-        let args = lines.find(|line| line.starts_with("#define ARGS")).unwrap_or("#define ARGS CullArgs");
+        let args = shaders(&sources)
+            .filter(|shader| shader.starts_with(folder))
+            .find_map(|shader| sources[shader].lines().find(|line| line.starts_with("#define ARGS")))
+            .unwrap_or("#define ARGS CullArgs");
         let text = format!("#version 460\n{args}\n#include \"{include}\"\nvoid main() {{}}");
         sources.insert("alone.comp".into(), text);
         compile(&sources, "alone.comp").unwrap_or_else(|error| panic!("{include}: {error}"));

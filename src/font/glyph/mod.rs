@@ -110,7 +110,7 @@ pub fn draw(font: &FontRef<'_>, request: Request) -> Result<Drawn> {
 /// Whether an SVG document is the only colour picture of a glyph.
 fn has_svg(font: &FontRef<'_>, glyph: GlyphId) -> bool {
     // A document may cover a range of glyphs with the space among them, and shaping turns joiners into spaces.
-    font.svg().is_ok_and(|svg| matches!(svg.glyph_data(glyph), Ok(Some(_))))
+    font.svg().is_ok_and(|svg| svg.glyph_data(glyph).is_some())
         && font.color_glyphs().get(glyph).is_none()
         && font.charmap().map(' ') != Some(glyph)
 }
