@@ -46,7 +46,7 @@ need_shaderc() {
         export SHADERC_LIB_DIR=$cache/shaderc/lib
         # shaderc-sys links to the library by the name that it has in the Vulkan SDK.
         [ -e "$SHADERC_LIB_DIR/libshaderc_shared.so" ] || ln -s libshaderc.so.1 "$SHADERC_LIB_DIR/libshaderc_shared.so"
-        # The build script needs this. It gives the programs an rpath, so they do not.
+        # The shader compiler and doc tests need this. throng's own programs get an rpath from the build script.
         add_library_path "$SHADERC_LIB_DIR"
     else
         build_shaderc
