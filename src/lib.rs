@@ -25,6 +25,7 @@ mod gpu;
 #[cfg(feature = "inspector")]
 mod inspector;
 pub mod limits;
+mod mutex;
 mod named;
 pub mod profile;
 mod render;

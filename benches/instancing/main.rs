@@ -5,6 +5,8 @@
 #[path = "../../src/gpu/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "only part of it is needed here")]
 mod gpu;
+#[path = "../../src/mutex.rs"]
+mod mutex;
 #[path = "../../src/profile/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "only part of it is needed here")]
 mod profile;

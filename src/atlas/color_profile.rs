@@ -7,7 +7,7 @@ use moxcms::{
 };
 use rayon::prelude::*;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// The pictures of a project share a few profiles, and preparing one takes longer than decoding a small picture.
 const CACHED_PROFILES: usize = 8;
@@ -75,7 +75,7 @@ impl Profile {
     /// Prepares the conversion, or takes it from the cache of recent profiles.
     fn prepare_once(&self) -> Prepared {
         static RECENT: Mutex<VecDeque<(Profile, Prepared)>> = Mutex::new(VecDeque::new());
-        let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut recent = crate::mutex::lock(&RECENT);
         if let Some((_, prepared)) = recent.iter().find(|(profile, _)| profile == self) {
             return prepared.clone();
         }

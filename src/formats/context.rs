@@ -1,11 +1,12 @@
 //! What the readers share while they load: progress, warnings, the list of files, and a budget of decoded bytes.
 
+use crate::mutex::lock;
 use crate::{Error, Result, limits};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// How far a [`Loader`](crate::formats::Loader) has got, in files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -102,8 +103,4 @@ impl LoadContext {
     pub fn check_budget(&self) -> Result<()> {
         self.spend(0)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,7 +2,8 @@
 
 use super::adapter::{Adapter, DeviceInfo, Features};
 use super::instance::{Instance, ValidationLog};
-use super::{During, lock};
+use super::During;
+use crate::mutex::lock;
 use crate::{Error, Result, profile};
 use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};

@@ -1,6 +1,7 @@
 //! The Vulkan instance, and the validation layer's messages.
 
-use super::{During, lock};
+use super::During;
+use crate::mutex::lock;
 use crate::{Error, Result};
 use ash::{ext, khr, vk};
 use std::ffi::{CStr, c_void};

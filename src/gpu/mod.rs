@@ -50,8 +50,3 @@ impl<T> During<T> for Result<T, vk::Result> {
         })
     }
 }
-
-/// Locks a mutex whose contents stay sound even if a holder panicked.
-pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -2,7 +2,8 @@
 
 use super::readback;
 use crate::atlas::picture;
-use crate::gpu::{Buffer, Commands, Finish, Gpu, Location, lock};
+use crate::gpu::{Buffer, Commands, Finish, Gpu, Location};
+use crate::mutex::lock;
 use crate::render::{Screen, format_of};
 use crate::{Error, Format, Result, profile};
 use image::{ImageBuffer, Pixel, Rgba32FImage, RgbaImage};

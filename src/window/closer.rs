@@ -1,6 +1,6 @@
 //! Ending an app from another thread.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use winit::event_loop::EventLoopProxy;
 
 /// Ends [`App::run`](crate::App::run) from any thread, such as one that handles Ctrl-C. It works while the window is
@@ -41,6 +41,6 @@ impl Closer {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::mutex::lock(&self.0)
     }
 }
