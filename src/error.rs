@@ -97,7 +97,7 @@ pub enum Error {
     /// A picture, a font or other data that is not what its format says.
     #[error("{}", escape::lines(&.0.to_string()))]
     Damaged(#[source] Cause),
-    /// A thread of throng's panicked. The text says which.
+    /// One of throng's threads panicked. The text says which.
     #[error("{0} panicked")]
     Panicked(&'static str),
     /// A file could not be read, understood or written.
@@ -153,7 +153,7 @@ impl Error {
         Self::Damaged(cause.into())
     }
 
-    /// This error, said to be at a place.
+    /// Wraps this error in [`Error::At`], to say where it happened.
     #[must_use]
     pub fn at(self, place: impl Into<String>) -> Self {
         Self::At { place: place.into(), source: self.into() }
@@ -176,7 +176,7 @@ impl Error {
         inner.map_or(self, Self::innermost)
     }
 
-    /// The operating system's error behind it, if there is one.
+    /// The operating system's error that caused this one, if there is one.
     ///
     /// ```
     /// let error = throng::Atlas::load("no such file.png").err().expect("it is missing");

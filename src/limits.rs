@@ -1,6 +1,6 @@
 //! The sizes beyond which throng refuses, with [`Error::Limit`](crate::Error::Limit).
 
-/// Sprites in a scene, and apart from them nodes.
+/// Sprites in a scene. Nodes have the same limit, and are counted apart.
 pub const SPRITES: usize = 32_000_000;
 /// Groups in a scene.
 pub const GROUPS: usize = 65_536;

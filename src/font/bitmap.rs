@@ -1,34 +1,46 @@
 //! A font whose glyphs are pictures.
 
-use super::Shaped;
+use super::ShapedGlyph;
 use crate::Atlas;
 use glam::Vec2;
 use std::collections::HashMap;
 
-/// The character that BMFont draws for those that it lacks.
+/// The id of the glyph that a BMFont draws in place of any character that it lacks.
 pub const FALLBACK: u32 = u32::MAX;
 
+/// One glyph of a bitmap font.
 #[derive(Clone, Copy)]
-pub struct Letter {
+pub struct BitmapGlyph {
     pub advance: f32,
-    /// Its index in the atlas, and where its top left lies from the pen on the baseline.
-    pub image: Option<(usize, Vec2)>,
+    /// A blank glyph, such as the space, has no image.
+    pub image: Option<StoredImage>,
 }
 
-/// All in texels.
+/// A glyph's image in its font's atlas.
+#[derive(Clone, Copy)]
+pub struct StoredImage {
+    /// The image's index in the atlas.
+    pub index: usize,
+    /// The offset of the image's top left from the pen, which is on the baseline.
+    pub corner: Vec2,
+}
+
+/// A BMFont. Its lengths are in texels.
 pub struct Bitmap {
     pub atlas: Atlas,
-    /// The size that it was made at.
+    /// The size that the font was made at.
     pub size: f32,
     pub ascent: f32,
     pub line_height: f32,
-    pub letters: HashMap<u32, Letter>,
+    /// The glyphs by code point.
+    pub glyphs: HashMap<u32, BitmapGlyph>,
+    /// What is added to a glyph's advance before another glyph, by the code points of the two.
     pub kernings: HashMap<[u32; 2], f32>,
-    /// Whether its pictures hold distances to the outline.
+    /// Whether the atlas holds distance fields instead of coverage.
     pub has_distances: bool,
 }
 
-/// Unicode's default-ignorable characters, such as joiners, variation selectors and the soft hyphen.
+/// Whether a character is one of Unicode's default ignorables, such as joiners, variation selectors and the soft hyphen.
 fn is_ignorable(character: char) -> bool {
     matches!(u32::from(character), 0xad | 0x34f | 0x61c | 0x115f..=0x1160 | 0x17b4..=0x17b5 | 0x180b..=0x180f
         | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x206f | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0
@@ -36,17 +48,19 @@ fn is_ignorable(character: char) -> bool {
 }
 
 impl Bitmap {
-    pub fn shape(&self, paragraph: &str, kerning: bool, glyphs: &mut Vec<Shaped>) {
+    /// Appends a paragraph's glyphs to `shaped`, from left to right.
+    pub fn shape(&self, paragraph: &str, kerning: bool, shaped: &mut Vec<ShapedGlyph>) {
         for (cluster, character) in paragraph.char_indices().filter(|&(_, character)| !is_ignorable(character)) {
             let blank = character.is_whitespace();
-            let choices = if blank { [character.into(), 32, 32] } else { [character.into(), FALLBACK, '?'.into()] };
-            let id = choices.into_iter().find(|id| self.letters.contains_key(id)).unwrap_or(character.into());
-            if let Some(before) = glyphs.last_mut().filter(|_| kerning) {
+            let stand_ins = if blank { [' '.into(); 2] } else { [FALLBACK, '?'.into()] };
+            let mut choices = std::iter::once(character.into()).chain(stand_ins);
+            let id = choices.find(|id| self.glyphs.contains_key(id)).unwrap_or(character.into());
+            if let Some(before) = shaped.last_mut().filter(|_| kerning) {
                 before.advance += self.kernings.get(&[before.id, id]).unwrap_or(&0.0);
             }
-            let advance = self.letters.get(&id).map_or((self.size / 4.0).round(), |letter| letter.advance);
-            let missing = !blank && !self.letters.contains_key(&character.into());
-            glyphs.push(Shaped {
+            let advance = self.glyphs.get(&id).map_or((self.size / 4.0).round(), |glyph| glyph.advance);
+            let missing = !blank && !self.glyphs.contains_key(&character.into());
+            shaped.push(ShapedGlyph {
                 id,
                 cluster,
                 advance,

@@ -1,18 +1,18 @@
 //! Breaks a text into lines, and places its glyphs.
 
-use super::{Face, Font, Shaped};
+use super::{Face, Font, ShapedGlyph};
 use crate::{Error, Result};
 use glam::Vec2;
 use std::ops::Range;
 use unicode_bidi::BidiInfo;
 
 /// A larger text is drawn at this size and scaled up, so that its glyphs fit a shared page.
-const LARGEST: f32 = 256.0;
-/// Texels by which a line may pass its room, so that a text fits the width that it measures. It is less than one step
-/// of Qt's advances.
+const LARGEST_EM: f32 = 256.0;
+/// A line may exceed the wrap width by this many texels, so that a text still fits when it is wrapped to its own
+/// measured width. That is just under the 1/64 to which Qt rounds advances.
 const SLACK: f32 = 0.99 / 64.0;
 /// A tab is as wide as this many spaces.
-const TAB: f32 = 4.0;
+const TAB_SPACES: f32 = 4.0;
 /// Unicode's mandatory line breaks.
 const BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
@@ -20,18 +20,29 @@ const BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Align {
-    /// At its left.
+    /// At the left edge.
     #[default]
     Left,
-    /// In its middle.
+    /// In the middle.
     Center,
-    /// At its right.
+    /// At the right edge.
     Right,
-    /// Across it, with wider spaces. A paragraph's last line is at the left.
+    /// From edge to edge, with wider spaces. A paragraph's last line is at the left edge.
     Justify,
 }
 
-/// See `Text` for the meanings.
+impl Align {
+    /// The fraction of a line's spare width that goes to its left.
+    fn left_share(self) -> f32 {
+        match self {
+            Self::Left | Self::Justify => 0.0,
+            Self::Center => 0.5,
+            Self::Right => 1.0,
+        }
+    }
+}
+
+/// How a text is laid out. The builders of [`Text`](crate::Text) with the same names describe the fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
     pub size: Option<f32>,
@@ -45,10 +56,18 @@ pub struct Style {
     pub qt_metrics: bool,
 }
 
-/// In texels.
-pub struct Layout {
-    /// Each glyph that is no space, and its pen's place from the pivot.
-    pub glyphs: Vec<(u32, Vec2)>,
+/// A glyph with its place in a text.
+pub struct PlacedGlyph {
+    pub id: u32,
+    /// The offset of the glyph's origin on the baseline from the text's pivot, in texels.
+    pub pen: Vec2,
+}
+
+/// A text that has been laid out.
+pub struct TextLayout {
+    /// All glyphs but the spaces.
+    pub glyphs: Vec<PlacedGlyph>,
+    /// The size of the text's box, in texels.
     pub size: Vec2,
     /// Texels to the em.
     pub em: f32,
@@ -58,28 +77,57 @@ pub struct Layout {
     pub missing: Option<char>,
 }
 
-/// The glyphs of each line of a paragraph, with the spaces at its end.
-fn lines(
+/// A font's measures for one text.
+struct Metrics {
+    /// World units to the em.
+    size: f32,
+    /// Texels to the em. The ascent and line height are in those texels.
+    em: f32,
+    ascent: f32,
+    line_height: f32,
+}
+
+/// A point at which a line may end.
+struct LineBreak {
+    /// The index of the glyph that would start the next line.
+    glyph: usize,
+    /// The width of the line that would end there.
+    width: f32,
+}
+
+/// A line whose glyphs have been placed, but not yet aligned.
+struct PlacedLine {
+    /// The line's range of [`TextLayout::glyphs`].
+    glyphs: Range<usize>,
+    width: f32,
+}
+
+/// Breaks a paragraph into lines of up to `wrap_width`, and returns the range of `glyphs` in each. A line keeps the
+/// spaces at its end, which may exceed that width.
+fn break_lines(
     paragraph: &str,
-    glyphs: &[Shaped],
-    room: Option<f32>,
-    is_space: impl Fn(&Shaped) -> bool,
+    glyphs: &[ShapedGlyph],
+    wrap_width: Option<f32>,
+    is_space: impl Fn(&ShapedGlyph) -> bool,
 ) -> Vec<Range<usize>> {
-    let (mut lines, mut start) = (Vec::new(), 0);
-    if let Some(room) = room {
-        let mut chances = unicode_linebreak::linebreaks(paragraph).map(|chance| chance.0).peekable();
-        // The line's width so far, and its last chance of a break with the width before that.
-        let (mut width, mut chance) = (0.0, None);
+    let mut lines = Vec::new();
+    let mut start = 0;
+    if let Some(wrap_width) = wrap_width {
+        let mut opportunities = unicode_linebreak::linebreaks(paragraph).map(|(offset, _)| offset).peekable();
+        let mut width = 0.0;
+        let mut last_break = None;
         for (index, glyph) in glyphs.iter().enumerate() {
-            if std::iter::from_fn(|| chances.next_if(|&at| at <= glyph.cluster)).count() > 0 && index > start {
-                chance = Some((index, width));
+            let passed = std::iter::from_fn(|| opportunities.next_if(|&offset| offset <= glyph.cluster)).count();
+            if passed > 0 && index > start {
+                last_break = Some(LineBreak { glyph: index, width });
             }
-            // A word that is wider than the room is broken anywhere.
-            while index > start && width + glyph.advance > room && glyph.advance > 0.0 && !is_space(glyph) {
-                let anywhere = (glyphs[index - 1].cluster != glyph.cluster).then_some((index, width));
-                let Some((end, before)) = chance.take().or(anywhere) else { break };
-                lines.push(start..end);
-                (start, width) = (end, width - before);
+            while index > start && width + glyph.advance > wrap_width && glyph.advance > 0.0 && !is_space(glyph) {
+                // A word that is wider than a line is broken between any two clusters.
+                let forced = (glyphs[index - 1].cluster != glyph.cluster).then_some(LineBreak { glyph: index, width });
+                let Some(end) = last_break.take().or(forced) else { break };
+                lines.push(start..end.glyph);
+                start = end.glyph;
+                width -= end.width;
             }
             width += glyph.advance;
         }
@@ -88,17 +136,44 @@ fn lines(
     lines
 }
 
+/// Appends a line's glyphs to `placed` from left to right, starting at `pen`, and returns the x at which the line ends.
+/// Each space gets `widening` more than its advance.
+fn place_line(
+    line: &[ShapedGlyph],
+    mut pen: Vec2,
+    widening: f32,
+    is_space: impl Fn(&ShapedGlyph) -> bool,
+    placed: &mut Vec<PlacedGlyph>,
+) -> f32 {
+    let has_rtl = line.iter().any(|glyph| glyph.level.is_rtl());
+    let visual_order = has_rtl.then(|| BidiInfo::reorder_visual(&Vec::from_iter(line.iter().map(|glyph| glyph.level))));
+    for index in 0..line.len() {
+        let glyph = &line[visual_order.as_ref().map_or(index, |order| order[index])];
+        if is_space(glyph) {
+            pen.x += glyph.advance + widening;
+        } else {
+            placed.push(PlacedGlyph { id: glyph.id, pen: pen + glyph.offset });
+            pen.x += glyph.advance;
+        }
+    }
+    pen.x
+}
+
 impl Font {
-    pub(crate) fn layout(&self, text: &str, style: &Style) -> Result<Layout> {
-        let (size, em, ascent, line_height) = match &self.face {
-            Face::Bitmap(font) => (style.size.unwrap_or(font.size), font.size, font.ascent, font.line_height),
+    /// The font's measures at a style's size. It fails if any value of the style is out of range.
+    fn metrics(&self, style: &Style) -> Result<Metrics> {
+        let metrics = match &self.face {
+            Face::Bitmap(font) => {
+                let size = style.size.unwrap_or(font.size);
+                Metrics { size, em: font.size, ascent: font.ascent, line_height: font.line_height }
+            }
             Face::Outline(font) => {
                 let size = style.size.unwrap_or(16.0);
-                let em = (size * self.density).round().clamp(1.0, LARGEST);
-                (size, em, font.ascent * em, font.line_height * em)
+                let em = (size * self.density).round().clamp(1.0, LARGEST_EM);
+                Metrics { size, em, ascent: font.ascent * em, line_height: font.line_height * em }
             }
         };
-        let sizes = [size, self.density, style.wrap.unwrap_or(1.0)];
+        let sizes = [metrics.size, self.density, style.wrap.unwrap_or(1.0)];
         if !(sizes.iter().all(|&size| size > 0.0 && size.is_finite())
             && (style.pivot * style.line_spacing + style.letter_spacing).is_finite())
         {
@@ -106,57 +181,60 @@ impl Font {
                 "a text needs finite values, and a size, wrap and density over 0, not {style:?}"
             )));
         }
-        let (unit, step) = (size / em, (line_height * style.line_spacing).round());
+        Ok(metrics)
+    }
+
+    /// Shapes a text, breaks it into lines, and aligns those around its pivot.
+    pub(crate) fn layout(&self, text: &str, style: &Style) -> Result<TextLayout> {
+        let Metrics { size, em, ascent, line_height } = self.metrics(style)?;
+        let unit = size / em;
+        let line_pitch = (line_height * style.line_spacing).round();
         let baseline = if style.qt_metrics { ascent.ceil() } else { ascent.round() };
-        let room = style.wrap.map(|wrap| wrap / unit);
-        let mut layout = Layout { glyphs: Vec::with_capacity(text.len()), size: Vec2::ZERO, em, unit, missing: None };
-        let (mut shaped, mut placed) = (Vec::with_capacity(text.len()), Vec::new());
+        let wrap_width = style.wrap.map(|wrap| wrap / unit);
+        let mut glyphs = Vec::with_capacity(text.len());
+        let mut shaped = Vec::with_capacity(text.len());
+        let mut lines = Vec::new();
+        let mut missing = None;
         for paragraph in text.split("\r\n").flat_map(|part| part.split(BREAKS)) {
             shaped.clear();
             match &self.face {
                 Face::Bitmap(font) => font.shape(paragraph, style.kerning, &mut shaped),
                 Face::Outline(font) => font.shape(paragraph, em, style, &mut shaped)?,
             }
-            let first = |glyph: &Shaped| paragraph[glyph.cluster..].chars().next().unwrap_or(' ');
-            // A mark may sit on a space.
-            let is_space = |glyph: &Shaped| first(glyph).is_whitespace() && glyph.advance > 0.0;
+            let first_character = |glyph: &ShapedGlyph| paragraph[glyph.cluster..].chars().next().unwrap_or(' ');
+            // A combining mark on a space shares its cluster, but has no advance and must be drawn.
+            let is_space = |glyph: &ShapedGlyph| first_character(glyph).is_whitespace() && glyph.advance > 0.0;
             for glyph in shaped.iter_mut().filter(|glyph| glyph.advance > 0.0) {
-                glyph.advance =
-                    glyph.advance * if first(glyph) == '\t' { TAB } else { 1.0 } + style.letter_spacing / unit;
+                let repeats = if first_character(glyph) == '\t' { TAB_SPACES } else { 1.0 };
+                glyph.advance = glyph.advance * repeats + style.letter_spacing / unit;
             }
-            layout.missing = layout.missing.or(shaped.iter().find(|glyph| glyph.missing).map(first));
+            missing = missing.or(shaped.iter().find(|glyph| glyph.missing).map(first_character));
 
-            for line in lines(paragraph, &shaped, room.map(|room| room + SLACK), is_space) {
-                let (last, line) = (line.end == shaped.len(), &shaped[line]);
-                let kept = if last && room.is_none() {
-                    line.len()
-                } else {
-                    line.iter().rposition(|glyph| !is_space(glyph)).map_or(0, |at| at + 1)
-                };
-                let line = &line[..kept];
-                let width: f32 = line.iter().map(|glyph| glyph.advance).sum();
-                let spare = room.filter(|_| style.align == Align::Justify && !last).map_or(0.0, |room| room - width);
-                let widening = spare / line.iter().filter(|glyph| is_space(glyph)).count().max(1) as f32;
-                let visual = line.iter().any(|glyph| glyph.level.is_rtl());
-                let visual =
-                    visual.then(|| BidiInfo::reorder_visual(&Vec::from_iter(line.iter().map(|glyph| glyph.level))));
-                let (mut pen, start) = (Vec2::new(0.0, baseline + step * placed.len() as f32), layout.glyphs.len());
-                for glyph in (0..line.len()).map(|index| &line[visual.as_ref().map_or(index, |order| order[index])]) {
-                    layout.glyphs.extend((!is_space(glyph)).then_some((glyph.id, pen + glyph.offset)));
-                    pen.x += glyph.advance + if is_space(glyph) { widening } else { 0.0 };
+            for range in break_lines(paragraph, &shaped, wrap_width.map(|width| width + SLACK), is_space) {
+                let ends_paragraph = range.end == shaped.len();
+                let mut line = &shaped[range];
+                // Trailing spaces count only in a text that does not wrap.
+                if wrap_width.is_some() {
+                    line = &line[..line.iter().rposition(|glyph| !is_space(glyph)).map_or(0, |last| last + 1)];
                 }
-                placed.push((start..layout.glyphs.len(), pen.x));
+                let natural_width: f32 = line.iter().map(|glyph| glyph.advance).sum();
+                let justified_width = wrap_width.filter(|_| style.align == Align::Justify && !ends_paragraph);
+                let spare = justified_width.map_or(0.0, |width| width - natural_width);
+                let widening = spare / line.iter().filter(|glyph| is_space(glyph)).count().max(1) as f32;
+                let pen = Vec2::new(0.0, baseline + line_pitch * lines.len() as f32);
+                let start = glyphs.len();
+                let width = place_line(line, pen, widening, is_space, &mut glyphs);
+                lines.push(PlacedLine { glyphs: start..glyphs.len(), width });
             }
         }
 
-        let widest = placed.iter().map(|line| line.1).fold(0.0, f32::max);
-        layout.size = Vec2::new(room.unwrap_or(widest), line_height.round() + step * (placed.len() - 1) as f32);
-        let share = [0.0, 0.5, 1.0, 0.0][style.align as usize];
-        for (glyphs, width) in placed {
-            // By whole texels, which keeps glyphs sharp.
-            let shift = (Vec2::X * (layout.size.x - width) * share - layout.size * style.pivot).round();
-            layout.glyphs[glyphs].iter_mut().for_each(|glyph| glyph.1 += shift);
+        let widest = lines.iter().map(|line| line.width).fold(0.0, f32::max);
+        let size = Vec2::new(wrap_width.unwrap_or(widest), line_height.round() + line_pitch * (lines.len() - 1) as f32);
+        for line in lines {
+            // Lines move by whole texels, which keeps glyphs sharp.
+            let shift = (Vec2::X * (size.x - line.width) * style.align.left_share() - size * style.pivot).round();
+            glyphs[line.glyphs].iter_mut().for_each(|glyph| glyph.pen += shift);
         }
-        Ok(layout)
+        Ok(TextLayout { glyphs, size, em, unit, missing })
     }
 }

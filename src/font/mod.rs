@@ -1,4 +1,4 @@
-//! Fonts, and where a text's glyphs go. Nothing here knows of scenes.
+//! Fonts: shaping, line breaks and glyph pictures. Nothing here knows of scenes.
 
 pub(crate) mod bitmap;
 pub(crate) mod glyph;
@@ -9,22 +9,24 @@ pub use layout::Align;
 
 use crate::{Filter, Result};
 use glam::Vec2;
+use std::fmt;
 use std::sync::Arc;
 
-/// One glyph of a paragraph, in texels.
+/// One glyph of a shaped paragraph. Its lengths are in texels.
 #[derive(Clone, Copy)]
-pub(crate) struct Shaped {
+pub(crate) struct ShapedGlyph {
     pub id: u32,
-    /// The byte of the paragraph at which its characters start.
+    /// The offset in bytes, within the paragraph, of the first character that the glyph shows.
     pub cluster: usize,
     pub advance: f32,
     pub offset: Vec2,
-    /// Odd levels run right to left.
+    /// The bidirectional embedding level. Odd levels run right to left.
     pub level: unicode_bidi::Level,
-    /// It stands in for a character that the font lacks.
+    /// Whether the glyph stands in for a character that the font lacks.
     pub missing: bool,
 }
 
+/// The source of a font's metrics and glyphs.
 #[derive(Clone)]
 pub(crate) enum Face {
     Outline(Arc<outline::Outline>),
@@ -38,8 +40,18 @@ pub struct Font {
     pub(crate) face: Face,
     pub(crate) filter: Filter,
     pub(crate) density: f32,
-    /// For messages: its file, or else what it calls itself.
+    /// What messages call the font: the path of its file, or else the name in its tables.
     pub(crate) name: Arc<str>,
+}
+
+impl fmt::Debug for Font {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Font")
+            .field("name", &self.name)
+            .field("filter", &self.filter)
+            .field("density", &self.density)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Default for Font {
@@ -63,21 +75,22 @@ impl Font {
     /// The built-in DejaVu Sans, in any of its four styles.
     pub fn sans(bold: bool, italic: bool) -> Self {
         use dejavu::sans;
-        let styles = [sans::regular, sans::bold, sans::oblique, sans::bold_oblique];
-        let bytes = styles[usize::from(bold) + 2 * usize::from(italic)]();
-        #[allow(clippy::expect_used, reason = "the tests read each")]
+        let (upright, oblique) =
+            if bold { (sans::bold(), sans::bold_oblique()) } else { (sans::regular(), sans::oblique()) };
+        let bytes = if italic { oblique } else { upright };
+        #[allow(clippy::expect_used, reason = "the tests parse all four styles")]
         Self::new(Face::Outline(Arc::new(outline::Outline::new(Arc::new(bytes)).expect("a built-in font"))))
     }
 
-    /// Whether it has a glyph for a character.
+    /// Whether the font has a glyph for a character.
     pub fn has(&self, character: char) -> bool {
         match &self.face {
             Face::Outline(font) => font.tables().charmap().map(character) != 0,
-            Face::Bitmap(font) => font.letters.contains_key(&character.into()),
+            Face::Bitmap(font) => font.glyphs.contains_key(&character.into()),
         }
     }
 
-    /// Sets the filter of its glyphs. With `Nearest`, they also keep to whole texels.
+    /// Sets the filter that glyphs are sampled with. With `Nearest`, glyphs are also placed on whole texels.
     #[must_use]
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }

@@ -1,61 +1,101 @@
 //! A TrueType or OpenType font: its metrics, and its shaping by HarfRust.
 
-use super::Shaped;
-use super::glyph::{self, Drawn, MOST_EMS, Request};
+use super::ShapedGlyph;
+use super::glyph::{self, DrawnGlyph, MOST_EMS, GlyphRequest};
 use super::layout::Style;
+use crate::mutex::lock;
 use crate::{Error, Result};
 use glam::Vec2;
 use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_script::{Script, UnicodeScript};
 
-type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
+/// The bytes of a font file, owned or built in.
+type FontData = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// The tables that can hold glyphs.
 const GLYPH_TABLES: [&[u8; 4]; 7] = [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"EBDT", b"sbix", b"SVG "];
 
-/// What is worth keeping between texts.
+/// The OpenType features that are on by default, and that a style can turn off.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct OptionalFeatures {
+    kerning: bool,
+    ligatures: bool,
+}
+
+impl OptionalFeatures {
+    fn of(style: &Style) -> Self {
+        // Letter spacing could not part the letters of a ligature.
+        Self { kerning: style.kerning, ligatures: style.letter_spacing == 0.0 }
+    }
+
+    /// The settings that turn off the features that are not wanted.
+    fn overrides(self) -> Vec<Feature> {
+        let all = [(b"kern", self.kerning), (b"liga", self.ligatures), (b"clig", self.ligatures)];
+        all.into_iter().filter(|&(_, is_on)| !is_on).map(|(tag, _)| Feature::new(Tag::new(tag), 0, ..)).collect()
+    }
+}
+
+/// All that a shape plan depends on, besides the font.
+#[derive(PartialEq, Eq, Hash)]
+struct PlanKey {
+    script: Script,
+    is_rtl: bool,
+    features: OptionalFeatures,
+}
+
+/// What is reused from one text to the next.
 #[derive(Default)]
-struct Kept {
-    /// By script, whether it runs right to left, and which features are off.
-    plans: HashMap<(Script, bool, [bool; 3]), ShapePlan>,
+struct ShapingCache {
+    plans: HashMap<PlanKey, ShapePlan>,
     buffer: Buffer,
 }
 
+/// A parsed TrueType or OpenType font.
 pub struct Outline {
-    data: Data,
-    /// Swash's offset and key for the font in `data`.
-    first: (u32, swash::CacheKey),
+    data: FontData,
+    /// The offset in `data` of the font's table directory, which is not zero in a collection.
+    directory_offset: u32,
+    swash_key: swash::CacheKey,
     shaper: harfrust::Font,
-    /// In ems.
+    /// The distance from a line's top to its baseline, in ems.
     pub ascent: f32,
+    /// The distance between baselines, in ems.
     pub line_height: f32,
-    kept: Mutex<Kept>,
+    cache: Mutex<ShapingCache>,
 }
 
-/// Where the script or the direction changes: the first byte of each run.
-fn runs(paragraph: &str) -> Vec<(usize, Script, Level)> {
+/// A part of a paragraph that has one script and one direction. It ends where the next one starts.
+struct ScriptRun {
+    /// The offset in bytes of the run's first character.
+    start: usize,
+    script: Script,
+    level: Level,
+}
+
+/// Splits a paragraph wherever the script or the direction changes.
+fn script_runs(paragraph: &str) -> Vec<ScriptRun> {
     if paragraph.is_ascii() {
-        return vec![(0, Script::Latin, Level::ltr())];
+        return vec![ScriptRun { start: 0, script: Script::Latin, level: Level::ltr() }];
     }
-    // Spaces, digits and marks go with the script before them, or at the start, with the first.
-    let own = |c: char| {
-        Some(c.script()).filter(|script| ![Script::Common, Script::Inherited, Script::Unknown].contains(script))
+    // Spaces, digits and marks have no script of their own. They take the one before them, or else the first one.
+    let own_script = |character: char| {
+        Some(character.script()).filter(|script| ![Script::Common, Script::Inherited, Script::Unknown].contains(script))
     };
-    let (levels, mut script) =
-        (ParagraphBidiInfo::new(paragraph, None).levels, paragraph.chars().find_map(own).unwrap_or(Script::Latin));
+    let levels = ParagraphBidiInfo::new(paragraph, None).levels;
+    let mut script = paragraph.chars().find_map(own_script).unwrap_or(Script::Latin);
     let mut runs = Vec::from_iter(paragraph.char_indices().map(|(start, character)| {
-        script = own(character).unwrap_or(script);
-        (start, script, levels[start])
+        script = own_script(character).unwrap_or(script);
+        ScriptRun { start, script, level: levels[start] }
     }));
-    runs.dedup_by_key(|run| (run.1, run.2));
+    runs.dedup_by_key(|run| (run.script, run.level));
     runs
 }
 
 impl Outline {
-    pub fn new(data: Data) -> Result<Self> {
+    pub fn new(data: FontData) -> Result<Self> {
         let damaged = |cause: &str| Error::damaged(format!("it is not a whole TrueType or OpenType font: {cause}"));
         let font = swash::FontRef::from_index((*data).as_ref(), 0).ok_or_else(|| damaged("it has no header"))?;
         let has = |tag: &[u8; 4]| font.table(swash::tag_from_bytes(tag)).is_some();
@@ -66,60 +106,61 @@ impl Outline {
         if metrics.units_per_em == 0 || !GLYPH_TABLES.into_iter().any(has) {
             return Err(damaged("its glyphs are missing or cut short"));
         }
-        let (first, metrics) = ((font.offset, font.key), metrics.scale(1.0));
+        let swash::FontRef { offset: directory_offset, key: swash_key, .. } = font;
+        let metrics = metrics.scale(1.0);
         let shaper = harfrust::Font::new(data.clone(), 0).ok_or_else(|| damaged("its tables cannot be read"))?;
-        let (ascent, line_height) =
-            (metrics.ascent + metrics.leading / 2.0, metrics.ascent + metrics.descent + metrics.leading);
+        let ascent = metrics.ascent + metrics.leading / 2.0;
+        let line_height = metrics.ascent + metrics.descent + metrics.leading;
         if line_height > MOST_EMS {
             return Err(damaged(&format!("its lines are {line_height:.0} ems high")));
         }
-        Ok(Self { data, first, shaper, ascent, line_height, kept: Mutex::default() })
+        Ok(Self { data, directory_offset, swash_key, shaper, ascent, line_height, cache: Mutex::default() })
     }
 
     pub fn tables(&self) -> swash::FontRef<'_> {
-        swash::FontRef { data: (*self.data).as_ref(), offset: self.first.0, key: self.first.1 }
+        swash::FontRef { data: (*self.data).as_ref(), offset: self.directory_offset, key: self.swash_key }
     }
 
+    /// The full name that the font gives itself.
     pub fn name(&self) -> Option<String> {
         self.tables().localized_strings().find_by_id(swash::StringId::Full, None).map(|name| name.chars().collect())
     }
 
-    /// Adds a paragraph's glyphs in the order of its characters, at `size` texels to the em.
-    pub fn shape(&self, paragraph: &str, size: f32, style: &Style, glyphs: &mut Vec<Shaped>) -> Result<()> {
-        let Kept { plans, buffer } = &mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let (font, scale) = (ShaperFont::new(&self.shaper), size / f32::from(self.shaper.units_per_em()));
-        // A ligature would keep its letters together.
-        let off = [!style.kerning, style.letter_spacing != 0.0, style.letter_spacing != 0.0];
-        let tags = [b"kern", b"liga", b"clig"].into_iter().zip(off).filter(|(_, off)| *off);
-        let features = &Vec::from_iter(tags.map(|(tag, _)| Feature::new(Tag::new(tag), 0, ..)))[..];
+    /// Appends a paragraph's glyphs in the order of its characters, at `size` texels to the em.
+    pub fn shape(&self, paragraph: &str, size: f32, style: &Style, glyphs: &mut Vec<ShapedGlyph>) -> Result<()> {
+        let ShapingCache { plans, buffer } = &mut *lock(&self.cache);
+        let font = ShaperFont::new(&self.shaper);
+        let scale = size / f32::from(self.shaper.units_per_em());
+        let features = OptionalFeatures::of(style);
+        let overrides = &features.overrides()[..];
         let own_metrics = style.qt_metrics.then(|| self.tables().glyph_metrics(&[]));
         let advance = |id: u32, shaped: f32| match own_metrics {
-            // Qt has 64ths of a pixel. It rounds a glyph's own advance down to those, and its kerning to the nearest.
+            // Qt counts in 64ths of a pixel. It rounds a glyph's own advance down, and its kerning to the nearest.
             Some(metrics) if shaped != 0.0 => {
                 let own = metrics.advance_width(id as u16) * scale;
                 ((own * 64.0).floor() + ((shaped - own) * 64.0 + 0.5).floor()) / 64.0
             }
             _ => shaped,
         };
-        let runs = runs(paragraph);
-        for (index, &(start, script, level)) in runs.iter().enumerate() {
-            let end = runs.get(index + 1).map_or(paragraph.len(), |run| run.0);
+        let runs = script_runs(paragraph);
+        for (index, &ScriptRun { start, script, level }) in runs.iter().enumerate() {
+            let end = runs.get(index + 1).map_or(paragraph.len(), |next| next.start);
             let direction = if level.is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
             let tag = harfrust::Script::from_iso15924_tag(Tag::from_u32(script.as_iso15924_tag()));
-            let plan = || ShapePlan::new(&self.shaper, direction, tag, None, features);
-            let plan = plans.entry((script, level.is_rtl(), off)).or_insert_with(plan);
+            let plan = || ShapePlan::new(&self.shaper, direction, tag, None, overrides);
+            let plan = plans.entry(PlanKey { script, is_rtl: level.is_rtl(), features }).or_insert_with(plan);
             buffer.clear();
             for (at, character) in paragraph[start..end].char_indices() {
                 buffer.push(if character == '\t' { ' ' } else { character }.into(), (start + at) as u32);
             }
             buffer.set_direction(direction);
             buffer.set_script(tag);
-            harfrust::shape(&font, buffer, ShapeOptions::new().plan(Some(plan)).features(features))
+            harfrust::shape(&font, buffer, ShapeOptions::new().plan(Some(plan)).features(overrides))
                 .map_err(|error| Error::damaged(format!("the text cannot be shaped: {error}")))?;
             if level.is_rtl() {
                 buffer.reverse();
             }
-            glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, place)| Shaped {
+            glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, place)| ShapedGlyph {
                 id: info.glyph_id,
                 cluster: info.cluster as usize,
                 advance: advance(info.glyph_id, place.x_advance as f32 * scale),
@@ -131,7 +172,8 @@ impl Outline {
         Ok(())
     }
 
-    pub fn draw(&self, request: Request) -> Result<Drawn> {
+    /// Rasterises one glyph.
+    pub fn draw(&self, request: GlyphRequest) -> Result<DrawnGlyph> {
         let font = skrifa::FontRef::from_index((*self.data).as_ref(), 0);
         glyph::draw(&font.map_err(|error| Error::damaged(format!("its tables cannot be read: {error}")))?, request)
     }

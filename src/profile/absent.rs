@@ -1,4 +1,4 @@
-//! The profiler of a build without Tracy: never connected.
+//! The backend of a build without the `tracy` feature. It never connects, so it records nothing.
 
 use crate::{Error, Result};
 use std::ffi::CStr;

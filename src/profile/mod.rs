@@ -59,14 +59,20 @@ pub fn flush() {
 
 /// A span of time on this thread, which ends when it is dropped.
 #[must_use = "the zone ends when this is dropped"]
-pub struct Zone(#[allow(dead_code, reason = "held for its drop")] Option<backend::Span>);
+pub struct Zone(Option<backend::Span>);
+
+impl fmt::Debug for Zone {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Zone").field("is_recorded", &self.0.is_some()).finish()
+    }
+}
 
 /// Starts a CPU zone.
 #[inline]
 #[track_caller]
 pub fn zone(name: &str) -> Zone {
-    let place = Location::caller();
-    Zone(is_connected().then(|| backend::span(name, place)).flatten())
+    let caller = Location::caller();
+    Zone(is_connected().then(|| backend::span(name, caller)).flatten())
 }
 
 /// Puts a line in Tracy's message list. It is formatted only if a profiler is connected.

@@ -1,4 +1,4 @@
-//! The profiler on tracy-client. Only `start` and `is_connected` are called before a profiler connects.
+//! The backend that reports to Tracy. Only `start` and `is_connected` are called before a profiler connects.
 
 use crate::Result;
 use std::ffi::CStr;
@@ -20,8 +20,8 @@ pub fn is_connected() -> bool {
     Client::is_connected()
 }
 
-pub fn span(name: &str, place: &Location<'_>) -> Option<Span> {
-    Client::running().map(|client| client.span_alloc(Some(name), "", place.file(), place.line(), 0))
+pub fn span(name: &str, caller: &Location<'_>) -> Option<Span> {
+    Client::running().map(|client| client.span_alloc(Some(name), "", caller.file(), caller.line(), 0))
 }
 
 pub fn message(text: &str) {
@@ -45,7 +45,7 @@ pub fn allocated(id: u64, bytes: u64) {
 }
 
 pub fn freed(id: u64) {
-    // SAFETY: as for `allocated`.
+    // SAFETY: the client is running, the pool's name lives for ever, and the pointer is only a label.
     unsafe { sys::___tracy_emit_memory_free_named(id as *const _, DEVICE_MEMORY.as_ptr()) }
 }
 
@@ -53,11 +53,12 @@ pub fn freed(id: u64) {
 /// any moment never gets the end of a zone from an earlier frame.
 pub struct GpuTimeline {
     context: GpuContext,
+    /// The id of the next timestamp, by which Tracy pairs it with the start or end of a zone.
     query: u16,
 }
 
 impl GpuTimeline {
-    /// `now` is the device's tick count at this moment, and `period` the nanoseconds in a tick.
+    /// Adds a row. `now` is the device's tick count at this moment, and `period` the nanoseconds in a tick.
     pub fn new(name: &str, now: u64, period: f32) -> Option<Self> {
         let context =
             Client::running()?.new_gpu_context(Some(name), GpuContextType::Vulkan, now as i64, period).ok()?;
@@ -69,11 +70,13 @@ impl GpuTimeline {
         self.context.sync_gpu_time(now as i64);
     }
 
+    /// Starts a zone at a tick count of the device.
     pub fn begin(&mut self, name: &str, tick: u64) {
         self.context.begin_span_alloc(name, "", "", 0, self.query);
         self.stamp(tick);
     }
 
+    /// Ends the innermost open zone at a tick count of the device.
     pub fn end(&mut self, tick: u64) {
         self.context.end_span(self.query);
         self.stamp(tick);

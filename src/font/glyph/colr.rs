@@ -2,7 +2,7 @@
 
 use super::gradient::Gradient;
 use super::path::Path;
-use super::{Attempt, Picture, Request, demultiply};
+use super::{Attempt, GlyphPicture, GlyphRequest, demultiply};
 use glam::{Affine2, Vec2};
 use image::RgbaImage;
 use skrifa::color::{Brush, Color, ColorPainter, CompositeMode, Transform};
@@ -12,15 +12,15 @@ use skrifa::raw::types::BoundingBox;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use tiny_skia::{BlendMode, IntRect, Pixmap, PixmapPaint};
 
-/// Only a damaged glyph has more steps than this.
-const MOST_STEPS: usize = 1 << 16;
-/// The most texels that all of a glyph's steps may visit, which bounds its time.
+/// Only a damaged glyph has more paint operations than this.
+const MOST_OPS: usize = 1 << 16;
+/// The most texels that all of a glyph's operations may visit, which bounds the time to draw it.
 const MOST_VISITS: u64 = 1 << 28;
-/// The most texels that its open layers and clips may hold at once, which bounds its memory.
+/// The most texels that a glyph's open layers and clips may hold at once, which bounds the memory to draw it.
 const MOST_HELD: u64 = 1 << 25;
 
-/// One step of painting. An area of `None` is empty.
-enum Step {
+/// One operation of painting a glyph. An area of `None` is empty.
+enum PaintOp {
     /// Without a path, the clip covers all of its area.
     PushClip {
         path: Option<Path>,
@@ -35,29 +35,29 @@ enum Step {
     PopLayer(BlendMode),
 }
 
-/// Writes a glyph's steps down, since the size of its picture is known only after the last.
-struct Recorder<'a> {
+/// Records a glyph's operations, because the size of its picture is known only after the last one.
+struct PaintRecorder<'a> {
     font: &'a FontRef<'a>,
     palette: &'a [Color],
-    /// From the current paint's space to texels, with y up.
+    /// The transform from the current paint's space to texels, with y up.
     transform: Affine2,
     outer_transforms: Vec<Affine2>,
     /// The area of each open clip, within those before it.
     clips: Vec<Option<IntRect>>,
     /// The area of a fill that nothing clips.
     em_square: Option<IntRect>,
-    /// The area of all fills.
+    /// The bounds of all fills so far.
     painted: Option<IntRect>,
-    steps: Vec<Step>,
+    ops: Vec<PaintOp>,
     flaw: Option<String>,
 }
 
-impl Recorder<'_> {
-    fn record(&mut self, step: Step) {
-        if self.steps.len() < MOST_STEPS {
-            self.steps.push(step);
+impl PaintRecorder<'_> {
+    fn record(&mut self, op: PaintOp) {
+        if self.ops.len() < MOST_OPS {
+            self.ops.push(op);
         } else {
-            self.flaw.get_or_insert_with(|| format!("it has over {MOST_STEPS} paints"));
+            self.flaw.get_or_insert_with(|| format!("it has over {MOST_OPS} paints"));
         }
     }
 
@@ -67,11 +67,11 @@ impl Recorder<'_> {
             None => own_area,
         };
         self.clips.push(area);
-        self.record(Step::PushClip { path, area });
+        self.record(PaintOp::PushClip { path, area });
     }
 }
 
-impl ColorPainter for Recorder<'_> {
+impl ColorPainter for PaintRecorder<'_> {
     fn push_transform(&mut self, Transform { xx, yx, xy, yy, dx, dy }: Transform) {
         self.outer_transforms.push(self.transform);
         self.transform *= Affine2::from_cols_array(&[xx, yx, xy, yy, dx, dy]);
@@ -99,7 +99,7 @@ impl ColorPainter for Recorder<'_> {
 
     fn pop_clip(&mut self) {
         self.clips.pop();
-        self.record(Step::PopClip);
+        self.record(PaintOp::PopClip);
     }
 
     fn fill(&mut self, brush: Brush<'_>) {
@@ -113,7 +113,7 @@ impl ColorPainter for Recorder<'_> {
             self.painted =
                 IntRect::from_ltrb(left, top, all.right().max(area.right()), all.bottom().max(area.bottom()));
             let gradient = Gradient::new(&brush, self.palette);
-            self.record(Step::Fill { gradient, brush_from_texels: self.transform.inverse() });
+            self.record(PaintOp::Fill { gradient, brush_from_texels: self.transform.inverse() });
         }
         if unclipped {
             self.pop_clip();
@@ -121,11 +121,11 @@ impl ColorPainter for Recorder<'_> {
     }
 
     fn push_layer(&mut self, _: CompositeMode) {
-        self.record(Step::PushLayer);
+        self.record(PaintOp::PushLayer);
     }
 
     fn pop_layer_with_mode(&mut self, mode: CompositeMode) {
-        self.record(Step::PopLayer(blend_mode(mode)));
+        self.record(PaintOp::PopLayer(blend_mode(mode)));
     }
 }
 
@@ -163,7 +163,7 @@ fn blend_mode(mode: CompositeMode) -> BlendMode {
 }
 
 /// How much of each texel of an area the open clips let through.
-struct Clip {
+struct ClipMask {
     area: IntRect,
     coverage: Vec<u8>,
 }
@@ -177,8 +177,8 @@ fn texel_count(area: IntRect) -> u64 {
     u64::from(area.width()) * u64::from(area.height())
 }
 
-impl Clip {
-    /// `area` lies within that of `outer`.
+impl ClipMask {
+    /// Intersects a path, or else all of `area`, with an outer clip. `area` must lie within the outer clip's area.
     fn new(path: Option<&Path>, area: IntRect, outer: Option<&Self>) -> Self {
         let mut coverage = path.map_or_else(|| vec![255; texel_count(area) as usize], |path| path.coverage(area));
         if let Some(outer) = outer {
@@ -190,7 +190,7 @@ impl Clip {
         Self { area, coverage }
     }
 
-    /// The brush as far as the clip lets it through.
+    /// Fills the clip's area with a gradient, weighted by the coverage.
     fn filled(&self, gradient: &Gradient, brush_from_texels: Affine2) -> Option<Pixmap> {
         let mut pixmap = Pixmap::new(self.area.width(), self.area.height())?;
         let texels = pixmap.data_mut().as_chunks_mut::<4>().0.iter_mut().zip(texels_of(self.area));
@@ -203,35 +203,38 @@ impl Clip {
     }
 }
 
-/// Carries the steps out, within the area `canvas`. Gives nothing if that would take too much time or memory.
-fn paint(steps: &[Step], canvas: IntRect) -> Option<Pixmap> {
+/// Runs the operations within the area `canvas`. It returns `None` if that would take too much time or memory.
+fn paint(ops: &[PaintOp], canvas: IntRect) -> Option<Pixmap> {
     let new_layer = || Pixmap::new(canvas.width(), canvas.height());
-    let (mut layers, mut clips, mut visits) = (vec![new_layer()?], Vec::<Option<Clip>>::new(), 0);
+    let mut layers = vec![new_layer()?];
+    let mut clips = Vec::<Option<ClipMask>>::new();
+    let mut visits = 0;
     let unmoved = tiny_skia::Transform::identity();
-    for step in steps {
+    for op in ops {
         if visits > MOST_VISITS || (layers.len() + clips.len()) as u64 * texel_count(canvas) > MOST_HELD {
             return None;
         }
         let clip = clips.last().and_then(Option::as_ref);
-        match step {
-            Step::PushClip { path, area } => {
+        match op {
+            PaintOp::PushClip { path, area } => {
                 let area = area.and_then(|area| area.intersect(&canvas));
                 visits += area.map_or(0, texel_count);
-                clips.push(area.map(|area| Clip::new(path.as_ref(), area, clip)));
+                clips.push(area.map(|area| ClipMask::new(path.as_ref(), area, clip)));
             }
-            Step::PopClip => _ = clips.pop(),
-            Step::Fill { gradient, brush_from_texels } => {
+            PaintOp::PopClip => _ = clips.pop(),
+            PaintOp::Fill { gradient, brush_from_texels } => {
                 let clip = clip?;
                 visits += texel_count(clip.area);
                 let (x, y) = (clip.area.left() - canvas.left(), clip.area.top() - canvas.top());
                 let fill = clip.filled(gradient, *brush_from_texels)?;
                 layers.last_mut()?.draw_pixmap(x, y, fill.as_ref(), &PixmapPaint::default(), unmoved, None);
             }
-            Step::PushLayer => layers.push(new_layer()?),
-            &Step::PopLayer(blend_mode) => {
+            PaintOp::PushLayer => layers.push(new_layer()?),
+            &PaintOp::PopLayer(blend_mode) => {
                 visits += texel_count(canvas);
-                let (layer, how) = (layers.pop()?, PixmapPaint { blend_mode, ..PixmapPaint::default() });
-                layers.last_mut()?.draw_pixmap(0, 0, layer.as_ref(), &how, unmoved, None);
+                let layer = layers.pop()?;
+                let blending = PixmapPaint { blend_mode, ..PixmapPaint::default() };
+                layers.last_mut()?.draw_pixmap(0, 0, layer.as_ref(), &blending, unmoved, None);
             }
         }
     }
@@ -239,12 +242,12 @@ fn paint(steps: &[Step], canvas: IntRect) -> Option<Pixmap> {
 }
 
 /// Draws a glyph in the colours of the font's first palette.
-pub fn draw(font: &FontRef<'_>, request: Request) -> Attempt {
+pub fn draw(font: &FontRef<'_>, request: GlyphRequest) -> Attempt {
     let Some(glyph) = font.color_glyphs().get(request.glyph()) else { return Ok(None) };
     let scale = request.size().linear_scale(font.head().map_or(0, |head| head.units_per_em()));
     let palettes = font.color_palettes();
     let palette = palettes.get(0);
-    let mut recorder = Recorder {
+    let mut recorder = PaintRecorder {
         font,
         palette: palette.as_ref().map_or(&[], |palette| palette.colors()),
         transform: request.shift() * Affine2::from_scale(Vec2::splat(scale)),
@@ -252,16 +255,16 @@ pub fn draw(font: &FontRef<'_>, request: Request) -> Attempt {
         clips: Vec::new(),
         em_square: IntRect::from_xywh(0, -(request.em as i32), request.em, request.em),
         painted: None,
-        steps: Vec::new(),
+        ops: Vec::new(),
         flaw: None,
     };
     glyph.paint(LocationRef::default(), &mut recorder).map_err(|error| format!("its paints are damaged: {error}"))?;
     recorder.flaw.map_or(Ok(()), Err)?;
     let Some(canvas) = recorder.painted else { return Ok(None) };
     let fits = canvas.width().max(canvas.height()) as f32 <= request.most_texels();
-    let pixmap = fits.then(|| paint(&recorder.steps, canvas)).flatten().ok_or("its paints are too large")?;
+    let pixmap = fits.then(|| paint(&recorder.ops, canvas)).flatten().ok_or("its paints are too large")?;
     Ok(RgbaImage::from_raw(canvas.width(), canvas.height(), pixmap.take()).map(|mut texels| {
         demultiply(&mut texels);
-        Picture { texels, corner: Vec2::new(canvas.left() as f32, canvas.top() as f32) }
+        GlyphPicture { texels, corner: Vec2::new(canvas.left() as f32, canvas.top() as f32) }
     }))
 }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4};
 use skrifa::color::{Brush, Color, Extend};
 
 /// How a point finds its offset along the stops.
-enum Shape {
+enum Geometry {
     Solid,
     Linear {
         start: Vec2,
@@ -28,14 +28,14 @@ enum Shape {
 
 struct Stop {
     offset: f32,
-    /// Premultiplied.
+    /// The colour, with premultiplied alpha.
     color: Vec4,
 }
 
 /// A brush with its colours looked up. A solid colour is a gradient of one stop.
 pub struct Gradient {
-    shape: Shape,
-    /// In the order of their offsets, which run from 0 to 1.
+    geometry: Geometry,
+    /// The stops in the order of their offsets, which run from 0 to 1.
     stops: Vec<Stop>,
     extend: Extend,
 }
@@ -50,28 +50,28 @@ impl Gradient {
             Stop { offset, color: straight.with_w(1.0) * straight.w * alpha.clamp(0.0, 1.0) }
         };
         let vector = |point: skrifa::raw::types::Point<f32>| Vec2::new(point.x, point.y);
-        let (shape, stops, extend) = match *brush {
+        let (geometry, stops, extend) = match *brush {
             Brush::Solid { palette_index, alpha } => {
-                return Self { shape: Shape::Solid, stops: vec![stop(0.0, palette_index, alpha)], extend: Extend::Pad };
+                return Self { geometry: Geometry::Solid, stops: vec![stop(0.0, palette_index, alpha)], extend: Extend::Pad };
             }
             Brush::LinearGradient { p0, p1, color_stops, extend } => {
-                (Shape::Linear { start: vector(p0), end: vector(p1) }, color_stops, extend)
+                (Geometry::Linear { start: vector(p0), end: vector(p1) }, color_stops, extend)
             }
             Brush::RadialGradient { c0, r0, c1, r1, color_stops, extend } => {
-                let shape = Shape::Radial { start: vector(c0), start_radius: r0, end: vector(c1), end_radius: r1 };
-                (shape, color_stops, extend)
+                let geometry = Geometry::Radial { start: vector(c0), start_radius: r0, end: vector(c1), end_radius: r1 };
+                (geometry, color_stops, extend)
             }
             Brush::SweepGradient { c0, start_angle, end_angle, color_stops, extend } => {
-                (Shape::Sweep { center: vector(c0), start_angle, end_angle }, color_stops, extend)
+                (Geometry::Sweep { center: vector(c0), start_angle, end_angle }, color_stops, extend)
             }
         };
         let stops = stops.iter().map(|each| stop(each.offset, each.palette_index, each.alpha)).collect();
-        Self { shape, stops, extend }
+        Self { geometry, stops, extend }
     }
 
     /// The premultiplied colour at a point in the brush's own space.
     pub fn color_at(&self, point: Vec2) -> Vec4 {
-        let Some(offset) = self.shape.offset_at(point) else { return Vec4::ZERO };
+        let Some(offset) = self.geometry.offset_at(point) else { return Vec4::ZERO };
         let offset = match self.extend {
             Extend::Repeat => offset.rem_euclid(1.0),
             Extend::Reflect => 1.0 - (offset.rem_euclid(2.0) - 1.0).abs(),
@@ -85,8 +85,8 @@ impl Gradient {
     }
 }
 
-impl Shape {
-    /// A radial gradient paints nothing outside its cone.
+impl Geometry {
+    /// A point's offset along the stops. A point outside a radial gradient's cone has none, and is not painted.
     fn offset_at(&self, point: Vec2) -> Option<f32> {
         let offset = match *self {
             Self::Solid => 0.0,

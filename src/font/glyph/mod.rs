@@ -20,15 +20,15 @@ pub const MOST_EMS: f32 = 16.0;
 
 /// Which picture of a glyph is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Request {
+pub struct GlyphRequest {
     pub id: u32,
     /// Texels to the em.
     pub em: u32,
-    /// How many quarters of a texel the pen is right of a whole one.
+    /// The fraction of the pen's x, in quarters of a texel.
     pub quarters: u8,
 }
 
-impl Request {
+impl GlyphRequest {
     fn glyph(self) -> GlyphId {
         GlyphId::new(self.id)
     }
@@ -37,7 +37,7 @@ impl Request {
         Size::new(self.em as f32)
     }
 
-    /// The pen's offset from the whole texel.
+    /// The translation by the fraction of the pen's x.
     fn shift(self) -> Affine2 {
         Affine2::from_translation(Vec2::X * f32::from(self.quarters) / 4.0)
     }
@@ -49,13 +49,13 @@ impl Request {
 }
 
 /// A glyph's straight-alpha texels, which are white unless it has colours.
-pub struct Picture {
+pub struct GlyphPicture {
     pub texels: RgbaImage,
-    /// Where its top left lies from the whole texel at the pen, on the baseline.
+    /// The offset of the picture's top left from the pen, which is on the baseline and rounded down to a whole texel.
     pub corner: Vec2,
 }
 
-impl Picture {
+impl GlyphPicture {
     /// Adds a clear border, so that filtering fades its edges. A picture that shows nothing is dropped.
     fn bordered(self) -> Option<Self> {
         self.texels.pixels().any(|texel| texel[3] != 0).then(|| {
@@ -66,20 +66,20 @@ impl Picture {
     }
 }
 
-/// What a glyph looks like.
-pub struct Drawn {
-    /// A blank glyph has none.
-    pub picture: Option<Picture>,
+/// The result of drawing a glyph.
+pub struct DrawnGlyph {
+    /// A blank glyph has no picture.
+    pub picture: Option<GlyphPicture>,
     /// Why the picture only stands in for the one that the font has.
     pub flaw: Option<String>,
 }
 
-/// The picture that one table has of a glyph, if it has any; or why that cannot be drawn.
-type Attempt = std::result::Result<Option<Picture>, String>;
+/// The result of drawing a glyph from one table: `None` if the table lacks it, or an error that says what is wrong.
+type Attempt = std::result::Result<Option<GlyphPicture>, String>;
 
 /// Draws a glyph from the first table that shows it. If the font has a picture that cannot be drawn, and no other, a
 /// box stands in.
-pub fn draw(font: &FontRef<'_>, request: Request) -> Result<Drawn> {
+pub fn draw(font: &FontRef<'_>, request: GlyphRequest) -> Result<DrawnGlyph> {
     let outline = Path::of_glyph(font, request.glyph(), request.size(), request.shift());
     if let Some(area) = outline.as_ref().ok().and_then(Path::area) {
         let texels = area.width().max(area.height()) as f32;
@@ -97,14 +97,14 @@ pub fn draw(font: &FontRef<'_>, request: Request) -> Result<Drawn> {
     ];
     let mut flaw = has_svg(font, request.glyph()).then(|| "SVG pictures are not read".to_owned());
     for source in sources {
-        match source().map(|picture| picture.and_then(Picture::bordered)) {
+        match source().map(|picture| picture.and_then(GlyphPicture::bordered)) {
             Ok(None) => {}
-            Ok(picture) => return Ok(Drawn { picture, flaw }),
+            Ok(picture) => return Ok(DrawnGlyph { picture, flaw }),
             Err(cause) => flaw = Some(cause),
         }
     }
     let picture = flaw.as_ref().and_then(|_| stand_in(font, request).picture()?.bordered());
-    Ok(Drawn { picture, flaw })
+    Ok(DrawnGlyph { picture, flaw })
 }
 
 /// Whether an SVG document is the only colour picture of a glyph.
@@ -116,7 +116,7 @@ fn has_svg(font: &FontRef<'_>, glyph: GlyphId) -> bool {
 }
 
 /// A hollow box on the baseline, about as wide as the glyph's advance and as high as a capital.
-fn stand_in(font: &FontRef<'_>, request: Request) -> Path {
+fn stand_in(font: &FontRef<'_>, request: GlyphRequest) -> Path {
     let em = request.em as f32;
     let advance = font.glyph_metrics(request.size(), LocationRef::default()).advance_width(request.glyph());
     let width = advance.unwrap_or(0.0).clamp(0.5 * em, 2.0 * em);

@@ -14,7 +14,7 @@ const SLIVER: f32 = 1.0 / 256.0;
 /// An outline that needs more visits to its edges than this is damaged, and is left as it is.
 const MOST_VISITS: usize = 1 << 22;
 
-/// A straight piece of a contour that is not level.
+/// A straight piece of a contour that is not horizontal.
 #[derive(Clone, Copy)]
 struct Edge {
     low: Vec2,
@@ -23,7 +23,7 @@ struct Edge {
     winding: i32,
 }
 
-/// The part of an edge within a band.
+/// The part of an edge within a horizontal band.
 #[derive(Clone, Copy)]
 struct Crossing {
     low_x: f32,
@@ -44,10 +44,12 @@ impl Crossing {
     }
 }
 
-/// The edges of closed contours.
+/// Closes each contour, and replaces its curves with straight edges.
 fn flatten(commands: &[Command]) -> Vec<Edge> {
     let vector = |point: Point| Vec2::new(point.x, point.y);
-    let (mut edges, mut start, mut pen) = (Vec::with_capacity(4 * commands.len()), Vec2::ZERO, Vec2::ZERO);
+    let mut edges = Vec::with_capacity(4 * commands.len());
+    let mut start = Vec2::ZERO;
+    let mut pen = Vec2::ZERO;
     let mut line = |from: Vec2, to: Vec2| {
         if from.y < to.y {
             edges.push(Edge { low: from, high: to, winding: 1 });
@@ -90,11 +92,14 @@ fn flatten(commands: &[Command]) -> Vec<Edge> {
     edges
 }
 
-/// Cuts an outline into level bands within which no edges end or cross, and gives each band's bottom, top and
-/// crossings, from the left. Returns whether it got to the end.
+/// Cuts an outline into horizontal bands within which no edges end or cross, and calls `visit` with each band's bottom,
+/// top and crossings from the left. `edges` must be sorted by their low ends. It returns false if it gave up.
 fn sweep(edges: &[Edge], mut visit: impl FnMut(f32, f32, &[Crossing])) -> bool {
-    let (mut waiting, mut active, mut crossings) = (edges.iter().peekable(), Vec::new(), Vec::new());
-    let (mut low, mut visits) = (f32::MIN, 0);
+    let mut waiting = edges.iter().peekable();
+    let mut active = Vec::new();
+    let mut crossings = Vec::new();
+    let mut low = f32::MIN;
+    let mut visits = 0;
     loop {
         active.retain(|edge: &&Edge| edge.high.y > low);
         active.extend(std::iter::from_fn(|| waiting.next_if(|edge| edge.low.y <= low)));
@@ -119,7 +124,7 @@ fn sweep(edges: &[Edge], mut visit: impl FnMut(f32, f32, &[Crossing])) -> bool {
     }
 }
 
-/// The inside of an outline as trapezoids that do not overlap, unless the rasteriser can take the outline as it is.
+/// The inside of an outline as trapezoids that do not overlap. It is `None` if the outline can be rasterised as it is.
 pub fn union(commands: &[Command]) -> Option<Vec<Command>> {
     let mut edges = flatten(commands);
     edges.sort_unstable_by(|a, b| a.low.y.total_cmp(&b.low.y));

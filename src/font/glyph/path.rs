@@ -1,6 +1,6 @@
 //! Outlines, and how much of each texel they cover.
 
-use super::{Picture, overlap};
+use super::{GlyphPicture, overlap};
 use glam::{Affine2, Vec2};
 use image::RgbaImage;
 use skrifa::instance::{LocationRef, Size};
@@ -15,7 +15,7 @@ const REACH: f32 = 16_384.0;
 /// Closed contours in texels from the pen, with y up as in a font. Areas of texels have y down, as in a picture.
 pub struct Path {
     commands: Vec<Command>,
-    /// Applies to the points that are added.
+    /// The transform that is applied to each point as it is added.
     transform: Affine2,
 }
 
@@ -26,7 +26,8 @@ impl Path {
 
     /// A glyph's outline, which is empty in a font without outlines.
     pub fn of_glyph(font: &FontRef<'_>, glyph: GlyphId, size: Size, transform: Affine2) -> Result<Self, String> {
-        let (mut path, outlines) = (Self::new(transform), font.outline_glyphs());
+        let mut path = Self::new(transform);
+        let outlines = font.outline_glyphs();
         if outlines.format().is_some() {
             let outline = outlines.get(glyph).ok_or("its outline is missing or cut short")?;
             let drawn = outline.draw((size, LocationRef::default()), &mut path);
@@ -43,29 +44,30 @@ impl Path {
         self.close();
     }
 
-    /// The texels that it may touch, if there are any.
+    /// The rectangle of texels that the path may touch, unless that is empty.
     pub fn area(&self) -> Option<IntRect> {
         let bounds = zeno::bounds(&self.commands[..], zeno::Fill::NonZero, None);
         let (low, high) = (bounds.min.floor(), bounds.max.ceil());
         IntRect::from_ltrb(low.x as i32, -high.y as i32, high.x as i32, -low.y as i32)
     }
 
-    /// How much of each texel of an area it covers by the non-zero rule, row by row from the top.
+    /// How much of each texel of an area the path covers by the non-zero rule, row by row from the top.
     pub fn coverage(&self, area: IntRect) -> Vec<u8> {
         let union = overlap::union(&self.commands);
         let mut mask = Mask::new(&union.as_ref().unwrap_or(&self.commands)[..]);
         mask.origin(Origin::BottomLeft).size(area.width(), area.height());
-        mask.offset([-area.left() as f32, area.bottom() as f32]).render().0
+        let (coverage, _) = mask.offset([-area.left() as f32, area.bottom() as f32]).render();
+        coverage
     }
 
-    /// Its inside, in white.
-    pub fn picture(&self) -> Option<Picture> {
+    /// Fills the path with white. An empty path has no picture.
+    pub fn picture(&self) -> Option<GlyphPicture> {
         let area = self.area()?;
         let mut texels = RgbaImage::new(area.width(), area.height());
         for (texel, alpha) in texels.as_chunks_mut::<4>().0.iter_mut().zip(self.coverage(area)) {
             *texel = [255, 255, 255, alpha];
         }
-        Some(Picture { texels, corner: Vec2::new(area.left() as f32, area.top() as f32) })
+        Some(GlyphPicture { texels, corner: Vec2::new(area.left() as f32, area.top() as f32) })
     }
 
     fn point(&self, x: f32, y: f32) -> Point {

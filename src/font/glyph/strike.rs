@@ -1,6 +1,6 @@
 //! Glyphs that a font holds as bitmaps, in strikes of fixed sizes: the tables sbix, CBDT and EBDT.
 
-use super::{Attempt, Picture, Request, demultiply};
+use super::{Attempt, GlyphPicture, GlyphRequest, demultiply};
 use crate::atlas::picture::premultiplied;
 use glam::Vec2;
 use image::imageops::{FilterType, resize};
@@ -13,7 +13,7 @@ use skrifa::{FontRef, GlyphId, Tag};
 const MOST_STORED: u32 = 2048;
 
 /// Draws a glyph from the strike that suits its size best, scaled to that size.
-pub fn draw(font: &FontRef<'_>, format: BitmapFormat, request: Request) -> Attempt {
+pub fn draw(font: &FontRef<'_>, format: BitmapFormat, request: GlyphRequest) -> Attempt {
     let Some(strikes) = BitmapStrikes::with_format(font, format) else { return Ok(None) };
     let glyph = if format == BitmapFormat::Sbix { original(font, request.glyph()) } else { request.glyph() };
     let Some(bitmap) = strikes.glyph_for_size(request.size(), glyph) else {
@@ -36,7 +36,7 @@ pub fn draw(font: &FontRef<'_>, format: BitmapFormat, request: Request) -> Attem
     let origin = Vec2::new(bitmap.bearing_x, bitmap.bearing_y) * per_unit
         + Vec2::new(bitmap.inner_bearing_x, bitmap.inner_bearing_y) * scale;
     let top = origin.y + if bitmap.placement_origin == Origin::BottomLeft { size.y } else { 0.0 };
-    Ok(Some(Picture { texels, corner: request.shift().transform_point2(Vec2::new(origin.x, -top)).round() }))
+    Ok(Some(GlyphPicture { texels, corner: request.shift().transform_point2(Vec2::new(origin.x, -top)).round() }))
 }
 
 /// The records that the strikes of an sbix table have for a glyph.

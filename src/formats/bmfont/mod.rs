@@ -9,7 +9,7 @@ use super::kind::bmfont::{is_binary, is_xml};
 use super::pictures;
 use crate::atlas::picture;
 use crate::font::Face;
-use crate::font::bitmap::{Bitmap, Letter};
+use crate::font::bitmap::{Bitmap, BitmapGlyph, StoredImage};
 use crate::{Atlas, Font, Result};
 use channels::Channels;
 use glam::Vec2;
@@ -65,7 +65,7 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
         pages.extend(record.numbers_or_warn(["id"]).map(|[id]| (id as i32, Page { picture, holds })));
     }
 
-    let mut letters = HashMap::new();
+    let mut glyphs = HashMap::new();
     let mut images = Vec::new();
     for record in all("char") {
         let keys = ["id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"];
@@ -74,7 +74,7 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
         };
         let rect @ [x, y, width, height] = [x, y, width, height].map(|value| value as u32);
         if width.min(height) == 0 {
-            letters.insert(id as i32 as u32, Letter { advance, image: None });
+            glyphs.insert(id as i32 as u32, BitmapGlyph { advance, image: None });
             continue;
         }
         let contains = |page: &&Page<'_>| x + width <= page.picture.width() && y + height <= page.picture.height();
@@ -86,8 +86,8 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
             );
             continue;
         };
-        letters
-            .insert(id as i32 as u32, Letter { advance, image: Some((images.len(), Vec2::new(left, top - ascent))) });
+        let image = StoredImage { index: images.len(), corner: Vec2::new(left, top - ascent) };
+        glyphs.insert(id as i32 as u32, BitmapGlyph { advance, image: Some(image) });
         file.context.spend(width as usize * height as usize * 4).map_err(|error| record.place.error(error))?;
         // Glyphs may be packed one over another, each in a channel: blue, green, red or alpha.
         let own = [4.0, 2.0, 1.0, 8.0].iter().position(|&bit| bit == channels).filter(|_| holds == Channels::Colors);
@@ -116,5 +116,5 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     }
     let atlas = atlas.ready();
     let has_distances = distance_range.is_some();
-    Ok(Font::new(Face::Bitmap(Bitmap { atlas, size, ascent, line_height, letters, kernings, has_distances }.into())))
+    Ok(Font::new(Face::Bitmap(Bitmap { atlas, size, ascent, line_height, glyphs, kernings, has_distances }.into())))
 }

@@ -1,8 +1,8 @@
 //! A scene's fonts, and the images of their glyphs.
 
 use crate::font::Face;
-use crate::font::glyph::{Drawn, Picture, Request};
-use crate::font::layout::{Layout, Style};
+use crate::font::glyph::{DrawnGlyph, GlyphPicture, GlyphRequest};
+use crate::font::layout::{PlacedGlyph, Style, TextLayout};
 use crate::scene::store::slab::{Slab, SlabKey};
 use crate::scene::{AtlasId, ImageId, Scene};
 use crate::{Atlas, Error, Filter, Font, Result};
@@ -41,7 +41,7 @@ pub struct FontEntry {
     /// The atlas that holds the glyphs, if the font is a BMFont.
     atlas: Option<AtlasId>,
     /// The glyphs that have been drawn of an outline font, each in an atlas of its own. A blank one is `None`.
-    glyphs: HashMap<Request, Option<GlyphImage>>,
+    glyphs: HashMap<GlyphRequest, Option<GlyphImage>>,
     /// A clear image, for a text's spare sprites.
     blank: ImageId,
     warned_of_missing: bool,
@@ -96,20 +96,20 @@ impl Fonts {
 
 impl FontEntry {
     /// Finds a glyph's image, and draws the glyph first if it is new. A blank glyph has no image.
-    fn glyph(&mut self, scene: &mut Scene, request: Request) -> Result<Option<GlyphImage>> {
+    fn glyph(&mut self, scene: &mut Scene, request: GlyphRequest) -> Result<Option<GlyphImage>> {
         let font = match &self.font.face {
             Face::Outline(font) => font,
             Face::Bitmap(font) => {
                 let images = scene.images(self.atlas.ok_or(Error::Stale("atlas"))?)?;
-                let found = font.letters.get(&request.id).and_then(|letter| letter.image);
-                return Ok(found.map(|(index, corner)| GlyphImage { image: images[index], corner }));
+                let found = font.glyphs.get(&request.id).and_then(|glyph| glyph.image);
+                return Ok(found.map(|stored| GlyphImage { image: images[stored.index], corner: stored.corner }));
             }
         };
         if let Some(&glyph) = self.glyphs.get(&request) {
             return Ok(glyph);
         }
         let name = &self.font.name;
-        let Drawn { picture, flaw } = font.draw(request).map_err(|error| Error::damaged(error.at(name.to_string())))?;
+        let DrawnGlyph { picture, flaw } = font.draw(request).map_err(|error| Error::damaged(error.at(name.to_string())))?;
         if let Some(flaw) = flaw
             && !self.warned_of_flaw
         {
@@ -117,7 +117,7 @@ impl FontEntry {
             log::warn!("{name}: a stand-in is drawn for glyph {}: {flaw}; others like it are not reported", request.id);
         }
         scene.fonts.fresh_bytes += GLYPH_OVERHEAD + picture.as_ref().map_or(0, |picture| picture.texels.len());
-        let add = |Picture { texels, corner }| {
+        let add = |GlyphPicture { texels, corner }| {
             let image = scene.pack_image(Atlas::from_picture(texels)?.filter(self.font.filter).cached())?;
             Result::<_>::Ok(GlyphImage { image, corner })
         };
@@ -126,7 +126,7 @@ impl FontEntry {
         Ok(glyph)
     }
 
-    fn typeset(&mut self, scene: &mut Scene, layout: Layout) -> Result<Typeset> {
+    fn typeset(&mut self, scene: &mut Scene, layout: TextLayout) -> Result<Typeset> {
         if let Some(character) = layout.missing
             && !self.warned_of_missing
         {
@@ -138,11 +138,11 @@ impl FontEntry {
         // This many texels of a glyph's picture span one texel of the layout.
         let oversampling = if smooth { em as f32 / layout.em } else { 1.0 };
         let mut glyphs = Vec::with_capacity(layout.glyphs.len());
-        for (id, pen) in layout.glyphs {
+        for PlacedGlyph { id, pen } in layout.glyphs {
             // The pen's x is rounded to quarter texels for small smooth glyphs, and otherwise to whole texels.
             let quarters =
                 if smooth && em <= SUBPIXEL_EM { (pen.x * 4.0).round() as i32 } else { pen.x.round() as i32 * 4 };
-            if let Some(glyph) = self.glyph(scene, Request { id, em, quarters: (quarters & 3) as u8 })? {
+            if let Some(glyph) = self.glyph(scene, GlyphRequest { id, em, quarters: (quarters & 3) as u8 })? {
                 let corner = glyph.corner + Vec2::new((quarters >> 2) as f32, pen.y.round()) * oversampling;
                 glyphs.push(GlyphSprite { image: glyph.image, pivot: -corner / scene.image_size(glyph.image)? });
             }
