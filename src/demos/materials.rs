@@ -1,21 +1,43 @@
 //! `materials`: a galaxy of gems, in which each sprite has another material and atlas than the one before.
 
 use super::art::{self, FACETS};
-use super::{Setting, Step};
+use super::{ShowcaseInput, Step, view_size};
 use crate::{Atlas, Color, Group, Light, Material, MaterialMap, Result, Shader, Sprite, Vec2, Vec3, Vec4, Wrap};
 use std::f32::consts::TAU;
 
-/// The bodies of the materials that are not built in, and whether each keeps alpha.
-const CUSTOM: [(&str, bool); 7] = [
-    ("return vec4(mix(f.color.rgb, f.color.gbr, abs(cycle(4.0) * 2.0 - 1.0)), f.color.a);", true),
-    ("return image(f.uv + 0.04 * sin(f.uv.yx * 14.0 + cycle(1.0) * 6.2831853)) * f.tint;", false),
-    ("return vec4(f.color.rgb * (fract(f.uv.y * 8.0 - cycle(0.5)) < 0.5 ? 1.0 : 0.55), f.color.a);", true),
-    ("return image((floor(f.uv * 10.0) + 0.5) / 10.0) * f.tint;", false),
-    ("return f.color + vec4(f.tint.rgb, 0.0) * max(0.5 - distance(f.uv, vec2(0.5)), 0.0) * 1.5;", false),
-    ("return vec4(vec3(dot(f.color.rgb, vec3(0.4, 0.7, 0.15))), f.color.a);", true),
-    ("return vec4(mix(f.color.rgb, map(0, f.uv * 2.0 + cycle(3.0)).rgb * f.color.a, 0.6), f.color.a);", true),
+/// A material that is not built in.
+struct CustomMaterial {
+    /// The body of its GLSL function.
+    body: &'static str,
+    keeps_alpha: bool,
+}
+
+const CUSTOM: [CustomMaterial; 7] = [
+    CustomMaterial {
+        body: "return vec4(mix(f.color.rgb, f.color.gbr, abs(cycle(4.0) * 2.0 - 1.0)), f.color.a);",
+        keeps_alpha: true,
+    },
+    CustomMaterial {
+        body: "return image(f.uv + 0.04 * sin(f.uv.yx * 14.0 + cycle(1.0) * 6.2831853)) * f.tint;",
+        keeps_alpha: false,
+    },
+    CustomMaterial {
+        body: "return vec4(f.color.rgb * (fract(f.uv.y * 8.0 - cycle(0.5)) < 0.5 ? 1.0 : 0.55), f.color.a);",
+        keeps_alpha: true,
+    },
+    CustomMaterial { body: "return image((floor(f.uv * 10.0) + 0.5) / 10.0) * f.tint;", keeps_alpha: false },
+    CustomMaterial {
+        body: "return f.color + vec4(f.tint.rgb, 0.0) * max(0.5 - distance(f.uv, vec2(0.5)), 0.0) * 1.5;",
+        keeps_alpha: false,
+    },
+    CustomMaterial { body: "return vec4(vec3(dot(f.color.rgb, vec3(0.4, 0.7, 0.15))), f.color.a);", keeps_alpha: true },
+    CustomMaterial {
+        body: "return vec4(mix(f.color.rgb, map(0, f.uv * 2.0 + cycle(3.0)).rgb * f.color.a, 0.6), f.color.a);",
+        keeps_alpha: true,
+    },
 ];
 
+/// A sun, and two lamps that circle the middle of a view of this size.
 fn lights(size: Vec2, seconds: f32) -> [Light; 3] {
     let lamp = |turns: f32| {
         let position = (size * (0.5 + 0.3 * Vec2::from_angle(seconds + turns * TAU))).extend(size.y * 0.2);
@@ -24,14 +46,15 @@ fn lights(size: Vec2, seconds: f32) -> [Light; 3] {
     [Light::Directional { toward: Vec3::new(-1.0, -1.0, 1.0), color: Vec3::splat(0.9) }, lamp(0.1), lamp(0.6)]
 }
 
-pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step> {
-    let size = Vec2::from(camera.size.map(|side| side as f32));
+pub fn build(ShowcaseInput { scene, camera, count, random }: ShowcaseInput<'_>) -> Result<Step> {
+    let size = view_size(camera);
     scene.background = art::tint(art::rgb(0x0b0a1c));
     let gems =
         (0..256).map(|kind| scene.add_image(Atlas::from_picture(art::gem(kind))?)).collect::<Result<Vec<_>>>()?;
     let dome = scene.add_image(Atlas::from_picture(art::dome())?)?;
 
-    let (greys, fire) = (FACETS.map(|grey| Color::rgb(grey, grey, grey)), [0x7a1030, 0xe0402a, 0xffa030, 0xfff6c0]);
+    let greys = FACETS.map(|grey| Color::rgb(grey, grey, grey));
+    let fire = [0x7a1030, 0xe0402a, 0xffa030, 0xfff6c0];
     let mut materials = vec![
         Material::lit([0.25; 3], &lights(size, 0.0)).map(dome)?,
         Material::flash(),
@@ -43,7 +66,7 @@ pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step
         Material::outline(Color::rgb(255, 210, 80), 1.0),
         Material::dissolve(Color::rgb(90, 230, 255), 0.2, 14.0),
     ];
-    for (body, keeps_alpha) in CUSTOM {
+    for CustomMaterial { body, keeps_alpha } in CUSTOM {
         let shader = Shader::new("materials", &format!("vec4 material(Fragment f) {{ {body} }}"))?;
         materials
             .push(Material::new(shader).keeps_alpha(keeps_alpha).map(MaterialMap::new(dome).wrap([Wrap::Mirror; 2]))?);
@@ -53,22 +76,24 @@ pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step
     let sprite = |i: u32| {
         // Later sprites are larger, so that the few large ones lie on the dust.
         let large = (i as f32 / count as f32).powi(400);
-        let (out, arm) = (dice.unit(i, 0).powf(0.8 - 0.3 * large), (dice.bits(i, 1) % 3) as f32 / 3.0);
+        let radius = random.unit(i, 0).powf(0.8 - 0.3 * large);
+        let arm = (random.bits(i, 1) % 3) as f32 / 3.0;
         let stray =
-            Vec2::from_angle(dice.unit(i, 2) * TAU) * dice.unit(i, 3).powi(3) * (0.06 + 0.1 * out + 0.1 * large);
-        let at =
-            size * 0.5 + (Vec2::from_angle(arm * TAU + out * 6.5) * out * 0.52 + stray) * size * Vec2::new(0.95, 1.0);
+            Vec2::from_angle(random.unit(i, 2) * TAU) * random.unit(i, 3).powi(3) * (0.06 + 0.1 * radius + 0.1 * large);
+        let at = size * 0.5
+            + (Vec2::from_angle(arm * TAU + radius * 6.5) * radius * 0.52 + stray) * size * Vec2::new(0.95, 1.0);
+        // Material 4 is the palette, whose colours a tint would change. Material 1 is the flash, whose data is a colour.
         let color = if i % 16 == 4 {
             Vec3::ONE
         } else {
-            art::hue(0.05 + arm * 0.15 + out * 0.75).lerp(Vec3::ONE, (1.0 - out * 3.0).max(0.0))
+            art::hue(0.05 + arm * 0.15 + radius * 0.75).lerp(Vec3::ONE, (1.0 - radius * 3.0).max(0.0))
         };
         let data = if i % 16 == 1 {
             Vec4::new(1.0, 1.0, 1.0, 0.6)
         } else {
-            Vec4::new(dice.unit(i, 5) * 0.5, i as f32, 0.0, 0.0)
+            Vec4::new(random.unit(i, 5) * 0.5, i as f32, 0.0, 0.0)
         };
-        let placed = Sprite::new(gems[dice.bits(i, 4) as usize % 256]).at(at).rotation(dice.unit(i, 6) * TAU);
+        let placed = Sprite::new(gems[random.bits(i, 4) as usize % 256]).at(at).rotation(random.unit(i, 6) * TAU);
         let pixels = (2.5 + 56.0 * large.powi(3) + 8.0 * large) * size.y / 1080.0;
         placed.scale(pixels / 48.0).tint(art::tint(color)).material(materials[i as usize % 16]).data(data)
     };

@@ -9,17 +9,17 @@
 //! ```
 
 mod art;
+mod behavior;
 mod billboards;
 mod crowd;
-mod dice;
 mod flipbooks;
 mod flock;
 mod hierarchy;
 mod iso;
 mod land;
 mod materials;
-mod motion;
 mod particles;
+mod random;
 mod split;
 mod standard;
 mod tilemap;
@@ -27,53 +27,74 @@ mod tilemap;
 pub use tilemap::write_tilemap;
 
 use crate::bench::{Step, Workload};
-use crate::{Atlas, Camera, Error, Order, Result, Scene, limits};
-use dice::Dice;
-use motion::Motion;
+use crate::{Atlas, Camera, Error, Order, Result, Scene, Vec2, limits};
+use behavior::Behavior;
+use random::HashRandom;
 use standard::{CROWD, Recipe};
+use std::fmt;
 
 /// What may be varied in a built-in scene.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// How many sprites, instead of the scene's own number.
+    /// The number of sprites, instead of the scene's own number.
     pub sprites: Option<usize>,
     /// The target's size, instead of 1920x1080. The sprites spread over it.
     pub size: Option<[u32; 2]>,
-    /// Picks the random numbers.
+    /// The seed of the scene's random numbers.
     pub seed: u32,
-    /// A name and images for a standard scene to draw instead of discs, each scaled so that its longer side is the scene's sprite size.
+    /// Images for a standard scene to draw instead of discs, with a name for records. Each image is scaled so that its
+    /// longer side is the scene's sprite size.
     pub art: Option<(String, Atlas)>,
 }
 
 /// A built-in scene.
 #[derive(Clone, Copy)]
 pub struct Demo {
-    /// Its name on the command line.
+    /// The scene's name on the command line.
     pub name: &'static str,
-    /// What it does, in a line.
+    /// A description of one line.
     pub about: &'static str,
-    /// How many sprites it has by default.
+    /// The default number of sprites.
     pub sprites: usize,
-    kind: Kind,
+    builder: Builder,
 }
 
+impl fmt::Debug for Demo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Demo").field("name", &self.name).field("sprites", &self.sprites).finish_non_exhaustive()
+    }
+}
+
+/// How a built-in scene is made.
 #[derive(Clone, Copy)]
-enum Kind {
+enum Builder {
+    /// One group of random sprites, varied by a recipe.
     Standard(Recipe),
-    /// Shows features off, with art of its own.
-    Showcase(fn(Setting<'_>) -> Result<Step>),
+    /// A function that fills a scene with art of its own, and returns the update for each frame.
+    Showcase(fn(ShowcaseInput<'_>) -> Result<Step>),
 }
 
-/// What a showcase fills in.
-struct Setting<'a> {
+/// The empty scene and default camera that a showcase sets up, with its options.
+struct ShowcaseInput<'a> {
     scene: &'a mut Scene,
     camera: &'a mut Camera,
+    /// The number of sprites that was asked for.
     count: u32,
-    dice: Dice,
+    random: HashRandom,
+}
+
+/// The update of a showcase that the device animates alone.
+fn no_update() -> Step {
+    Box::new(|_, _| Ok(()))
+}
+
+/// The size of a camera's target, in pixels.
+fn view_size(camera: &Camera) -> Vec2 {
+    Vec2::from(camera.size.map(|side| side as f32))
 }
 
 const fn standard(name: &'static str, about: &'static str, recipe: Recipe) -> Demo {
-    Demo { name, about, sprites: 500_000, kind: Kind::Standard(recipe) }
+    Demo { name, about, sprites: 500_000, builder: Builder::Standard(recipe) }
 }
 
 /// The standard set, which other renderers can draw too.
@@ -82,32 +103,32 @@ pub const STANDARD: [Demo; 8] = [
     standard(
         "bunnymark",
         "crowd, with every sprite moved by the CPU every frame",
-        Recipe { motion: Motion::Bounce, ..CROWD },
+        Recipe { behavior: Behavior::Bounce, ..CROWD },
     ),
     standard(
         "army",
         "16 px sprites from 16 atlases, moved by the CPU and y-sorted every frame",
-        Recipe { size: 16.0, atlases: 16, order: Order::Y, motion: Motion::Bounce, ..CROWD },
+        Recipe { size: 16.0, atlases: 16, order: Order::Y, behavior: Behavior::Bounce, ..CROWD },
     ),
     standard("smoke", "crowd at 5% alpha, so that nothing is hidden", Recipe { alpha: 13, ..CROWD }),
     standard("dust", "2 px sprites, bound by primitive rate", Recipe { size: 2.0, ..CROWD }),
     standard(
         "world",
         "16 atlases over 8x8 screens, under a panning camera",
-        Recipe { atlases: 16, motion: Motion::Pan, ..CROWD },
+        Recipe { atlases: 16, behavior: Behavior::Pan, ..CROWD },
     ),
     Demo {
         sprites: 200_000,
         ..standard(
             "churn",
             "crowd, with 2% replaced every frame through handles",
-            Recipe { motion: Motion::Churn, ..CROWD },
+            Recipe { behavior: Behavior::Churn, ..CROWD },
         )
     },
     standard(
         "sparse",
         "crowd, with 1% moved at random every frame through handles",
-        Recipe { motion: Motion::Sparse, ..CROWD },
+        Recipe { behavior: Behavior::Sparse, ..CROWD },
     ),
 ];
 
@@ -117,55 +138,55 @@ pub const SHOWCASE: [Demo; 9] = [
         name: "materials",
         about: "16 materials and 256 atlases, interleaved",
         sprites: 500_000,
-        kind: Kind::Showcase(materials::build),
+        builder: Builder::Showcase(materials::build),
     },
     Demo {
         name: "iso",
         about: "woods and creatures on 256x256 stepped tiles, under parallax clouds",
         sprites: 50_000,
-        kind: Kind::Showcase(iso::build),
+        builder: Builder::Showcase(iso::build),
     },
     Demo {
         name: "billboards",
         about: "a forest under an orbiting perspective camera",
         sprites: 200_000,
-        kind: Kind::Showcase(billboards::build),
+        builder: Builder::Showcase(billboards::build),
     },
     Demo {
         name: "split",
         about: "two players' views, a HUD and a minimap, in four passes",
         sprites: 200_000,
-        kind: Kind::Showcase(split::build),
+        builder: Builder::Showcase(split::build),
     },
     Demo {
         name: "flipbooks",
         about: "butterflies, each with a flipbook and a tween of its own",
         sprites: 500_000,
-        kind: Kind::Showcase(flipbooks::build),
+        builder: Builder::Showcase(flipbooks::build),
     },
     Demo {
         name: "particles",
         about: "fountains and fireworks from 22 emitters",
         sprites: 500_000,
-        kind: Kind::Showcase(particles::build),
+        builder: Builder::Showcase(particles::build),
     },
     Demo {
         name: "hierarchy",
         about: "walking cut-out figures of ten parts, sorted as wholes",
         sprites: 500_000,
-        kind: Kind::Showcase(hierarchy::build),
+        builder: Builder::Showcase(hierarchy::build),
     },
     Demo {
         name: "flock",
         about: "birds that a compute step steers",
         sprites: 500_000,
-        kind: Kind::Showcase(flock::build),
+        builder: Builder::Showcase(flock::build),
     },
     Demo {
         name: "tilemap",
         about: "a Tiled map of 2048x2048 tiles, loaded from a file, under a panning camera",
         sprites: 2048 * 2048,
-        kind: Kind::Showcase(tilemap::build),
+        builder: Builder::Showcase(tilemap::build),
     },
 ];
 
@@ -180,22 +201,23 @@ pub fn find(name: &str) -> Option<Demo> {
 }
 
 impl Demo {
-    /// Builds it as it is before its first step.
+    /// Builds the scene as it is before its first update.
     pub fn build(&self, options: &Options) -> Result<Workload> {
         let count = options.sprites.unwrap_or(self.sprites);
         Error::check_limit("sprites", count, limits::SPRITES)?;
         let mut workload = Workload::new(self.name, Scene::new(), Camera::new(options.size.unwrap_or([1920, 1080])));
         workload.seed = options.seed;
         workload.art = options.art.as_ref().map(|(name, _)| name.clone());
-        match self.kind {
-            Kind::Standard(recipe) => recipe.fill(workload, options, count),
-            Kind::Showcase(_) if options.art.is_some() => Err(Error::WrongKind(format!(
+        match self.builder {
+            Builder::Standard(recipe) => recipe.fill(workload, options, count),
+            Builder::Showcase(_) if options.art.is_some() => Err(Error::WrongKind(format!(
                 "{} has art of its own: only the standard scenes take other art",
                 self.name
             ))),
-            Kind::Showcase(build) => {
+            Builder::Showcase(build) => {
                 let Workload { scene, camera, .. } = &mut workload;
-                workload.step = build(Setting { scene, camera, count: count as u32, dice: Dice::new(options.seed) })?;
+                workload.step =
+                    build(ShowcaseInput { scene, camera, count: count as u32, random: HashRandom::new(options.seed) })?;
                 Ok(workload)
             }
         }

@@ -1,14 +1,23 @@
 //! `particles`: fountains, fireworks, a swirl and falling stars, from seeded emitters.
 
-use super::{Setting, art};
+use super::{ShowcaseInput, art, no_update, view_size};
 use crate::bench::Step;
 use crate::{Affine2, Atlas, Blend, Color, Emitter, Group, Result, Spawn, Sprite, Tween, Vec2, Vec3};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step> {
+/// A ring of sparks that turns about the middle.
+struct Swirl {
+    sprites: u32,
+    radius: f32,
+    hue: f32,
+    /// The seconds that a turn takes. A negative number turns the ring anticlockwise.
+    period: f32,
+}
+
+pub fn build(ShowcaseInput { scene, camera, count, random }: ShowcaseInput<'_>) -> Result<Step> {
     scene.background = art::tint(art::rgb(0x070a1a));
-    // It is laid out for 1920x1080, around the middle.
-    let middle = Vec2::from(camera.size.map(|side| side as f32)) / 2.0;
+    // The emitters are placed for 1920x1080, around the middle, and the group scales that to the target.
+    let middle = view_size(camera) / 2.0;
     let group = scene.add_group(Group::new().transform(Affine2::from_scale_angle_translation(
         Vec2::splat(middle.y / 540.0),
         0.0,
@@ -23,7 +32,8 @@ pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step
         [hot.with_alpha(alpha / 2), warm.with_alpha(alpha), cool.with_alpha(alpha), cool.with_alpha(0)]
     };
     let mut left = count;
-    // An emitter has as many sprites as it releases in its longest life, which is four seconds here.
+    // Hands out fiftieths of the sprites, and for 50, all that are left. A stream has as many sprites as it releases in
+    // its longest life, which is four seconds here, so its rate is a quarter of its share.
     let mut share = |fiftieths: u32| {
         let sprites = if fiftieths == 50 { left } else { count / 50 * fiftieths };
         left -= sprites;
@@ -32,7 +42,8 @@ pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step
 
     for i in 0..7 {
         let aside = i as f32 - 3.0;
-        let (up, speed) = (-FRAC_PI_2 - aside * 0.05, 380.0 + 45.0 * aside.abs());
+        let up = -FRAC_PI_2 - aside * 0.05;
+        let speed = 380.0 + 45.0 * aside.abs();
         let jet = Emitter::stream(spark.at([aside * 270.0, 545.0]), share(3) as f32 / 4.0)
             .life([2.2, 4.0])
             .spawn(Spawn::Rect(Vec2::X * 16.0));
@@ -42,37 +53,36 @@ pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step
             .gravity([0.0, 230.0])
             .colors(colors(0.5 + aside * 0.1, 120));
         if jet.rate > 0.0 {
-            scene.add_emitter(group, &jet.delay(-4.0).seed(dice.bits(i, 0)))?;
+            scene.add_emitter(group, &jet.delay(-4.0).seed(random.bits(i, 0)))?;
         }
     }
     for i in 0..12 {
-        let at = Vec2::new((i as f32 - 5.5) * 150.0, -330.0 + 190.0 * (dice.unit(i, 1) - 0.5));
+        let at = Vec2::new((i as f32 - 5.5) * 150.0, -330.0 + 190.0 * (random.unit(i, 1) - 0.5));
         let shell =
             Emitter::burst(spark.at(at), share(1)).every(4.0).delay(-0.2 - (i * 5 % 12) as f32 / 3.0).life([1.2, 3.2]);
         let shell =
             shell.speed([8.0, 95.0]).gravity([0.0, 22.0]).sizes([0.6, 1.2, 0.8]).colors(colors(i as f32 * 0.29, 150));
         if shell.burst > 0 {
-            scene.add_emitter(group, &shell.seed(dice.bits(i, 2)))?;
+            scene.add_emitter(group, &shell.seed(random.bits(i, 2)))?;
         }
     }
-    let rings = [(share(8), 120.0, 0.08, 9.0), (share(8), 175.0, 0.75, -14.0)];
-    for (sprites, radius, hue, seconds) in rings.into_iter().filter(|ring| ring.0 > 0) {
+    let swirls = [
+        Swirl { sprites: share(8), radius: 120.0, hue: 0.08, period: 9.0 },
+        Swirl { sprites: share(8), radius: 175.0, hue: 0.75, period: -14.0 },
+    ];
+    for Swirl { sprites, radius, hue, period } in swirls.into_iter().filter(|swirl| swirl.sprites > 0) {
         let ring = Emitter::stream(spark, sprites as f32 / 4.0)
             .spawn(Spawn::Ring(radius, radius + 4.0))
             .life([1.0, 4.0])
             .speed([0.0, 9.0]);
-        let (ring, hub) = (
-            scene.add_emitter(
-                group,
-                &ring.colors(colors(hue, 45)).delay(-4.0).seed(dice.bits(sprites, 3) ^ radius as u32),
-            )?,
-            scene.add_node([0.0, 20.0])?,
-        );
+        let ring = ring.colors(colors(hue, 45)).delay(-4.0).seed(random.bits(sprites, 3) ^ radius as u32);
+        let ring = scene.add_emitter(group, &ring)?;
+        let hub = scene.add_node([0.0, 20.0])?;
         scene
             .edit_node(hub)?
             .scale_xy([1.0, 0.55])
             .rotation(radius)
-            .tween_rotation(radius + TAU * f32::signum(seconds), Tween::new(f32::abs(seconds)).forever())?;
+            .tween_rotation(radius + TAU * period.signum(), Tween::new(period.abs()).forever())?;
         scene.attach(ring, hub)?;
     }
     let stars =
@@ -87,8 +97,8 @@ pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step
                 .scale([0.4, 1.0])
                 .colors(twinkle)
                 .delay(-4.0)
-                .seed(dice.bits(0, 4)),
+                .seed(random.bits(0, 4)),
         )?;
     }
-    Ok(Box::new(|_, _| Ok(())))
+    Ok(no_update())
 }

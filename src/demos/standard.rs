@@ -1,11 +1,12 @@
 //! The standard scenes: one group of random discs, varied in a few ways.
 
 use super::Options;
+use super::behavior::Behavior;
 use super::crowd::Crowd;
-use super::motion::Motion;
 use crate::bench::Workload;
 use crate::{Color, Group, Order, Result};
 
+/// What sets one standard scene apart from the others.
 #[derive(Clone, Copy)]
 pub struct Recipe {
     /// A sprite's width in pixels.
@@ -13,16 +14,19 @@ pub struct Recipe {
     pub alpha: u8,
     pub atlases: u32,
     pub order: Order,
-    pub motion: Motion,
+    pub behavior: Behavior,
 }
 
-pub const CROWD: Recipe = Recipe { size: 32.0, alpha: 255, atlases: 1, order: Order::Creation, motion: Motion::Still };
+/// The recipe of `crowd`, which the others vary.
+pub const CROWD: Recipe =
+    Recipe { size: 32.0, alpha: 255, atlases: 1, order: Order::Creation, behavior: Behavior::Still };
 
 impl Recipe {
+    /// Adds `count` sprites to an empty workload, and gives it its update.
     pub fn fill(&self, mut workload: Workload, options: &Options, count: usize) -> Result<Workload> {
         workload.scene.background = Color::BLACK;
         let group = workload.scene.add_group(Group::new().order(self.order));
-        let crowd = Crowd::new(&mut workload.scene, self, options, self.motion.extent(&workload.camera, count))?;
-        self.motion.start(workload, group, crowd, count as u32)
+        let crowd = Crowd::new(&mut workload.scene, self, options, self.behavior.extent(&workload.camera, count))?;
+        self.behavior.start(workload, group, crowd, count as u32)
     }
 }

@@ -1,31 +1,34 @@
 //! `tilemap`: islands in a Tiled map, which is written to a file and loaded from it.
 
-use super::dice::Dice;
-use super::{Setting, Step, art};
+use super::random::HashRandom;
+use super::{ShowcaseInput, Step, art};
 use crate::{DVec2, Error, Result, RgbaImage, Vec2, Vec3};
 use base64::Engine;
 use rayon::prelude::*;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+/// A tile's side in pixels.
 const SIDE: u32 = 32;
-/// From deep water up to snow.
+/// The colour of each kind of ground, from deep water up to snow.
 const GROUNDS: [u32; 7] = [0x24609f, 0x3f9bcb, 0xead9a0, 0x9ccf62, 0x5ea653, 0x9a9ba4, 0xf2f6fb];
-/// Tiles in each row of the sheet: one for each set of corners that are on the next ground, and two with a decoration.
+/// The tiles in a row of the sheet. Each of the first 16 has the next higher ground in the corners that the bits of its
+/// column name, and the last two have a decoration.
 const COLUMNS: u32 = 18;
 
+/// The tileset, with a row for each kind of ground.
 fn sheet() -> RgbaImage {
     art::paint([COLUMNS * SIDE, GROUNDS.len() as u32 * SIDE], |brush| {
         let [column, ground] = (brush.at / SIDE as f32).as_uvec2().to_array();
         brush.at %= SIDE as f32;
         let [own, next] =
             [ground, ground + 1].map(|ground| art::rgb(GROUNDS[(ground as usize).min(GROUNDS.len() - 1)]));
-        let (at, corner) =
-            (brush.at / SIDE as f32, |bit: u32| if column < 16 { (column >> bit & 1) as f32 } else { 0.0 });
+        let corner = |bit: u32| if column < 16 { (column >> bit & 1) as f32 } else { 0.0 };
+        let at = brush.at / SIDE as f32;
         let at = at * at * (3.0 - 2.0 * at);
         let edges = Vec2::new(corner(0), corner(2)).lerp(Vec2::new(corner(1), corner(3)), at.x);
         let distance = (0.5 - edges.x - (edges.y - edges.x) * at.y) * 24.0;
-        brush.glaze(1.0, own);
+        brush.blend(1.0, own);
         brush.fill(
             distance - 2.5,
             if ground < 2 { own.lerp(Vec3::ONE, 0.25 + 0.3 * ground as f32) } else { own * 0.86 },
@@ -34,12 +37,12 @@ fn sheet() -> RgbaImage {
         let (x, radius) = if column == 16 { (14.0, 11.0) } else { (19.0, 8.0) };
         match ground {
             _ if column < 16 => {}
-            0..=2 => brush.fill(brush.oval([x, x], [radius * 0.7, 1.2]), own.lerp(Vec3::ONE, 0.3)),
+            0..=2 => brush.fill(brush.ellipse([x, x], [radius * 0.7, 1.2]), own.lerp(Vec3::ONE, 0.3)),
             _ => {
                 let color = art::rgb([0x4c9450, 0x2a6b4b, 0x74757f, 0xcfdcec][ground as usize - 3]);
-                brush.fill(brush.oval([x + 2.0, x + 3.0], [radius; 2]), own * 0.75);
-                brush.fill(brush.oval([x; 2], [radius; 2]), color);
-                brush.fill(brush.oval([x - 2.0; 2], [radius * 0.55; 2]), color * 1.15);
+                brush.fill(brush.ellipse([x + 2.0, x + 3.0], [radius; 2]), own * 0.75);
+                brush.fill(brush.ellipse([x; 2], [radius; 2]), color);
+                brush.fill(brush.ellipse([x - 2.0; 2], [radius * 0.55; 2]), color * 1.15);
             }
         }
     })
@@ -47,18 +50,18 @@ fn sheet() -> RgbaImage {
 
 /// Writes the map of the `tilemap` scene into a folder, with this many tiles a side, and returns its path.
 pub fn write_tilemap(folder: &Path, side: u32, seed: u32) -> Result<PathBuf> {
-    let dice = Dice::new(seed);
+    let random = HashRandom::new(seed);
     let ground = |i: u32| {
-        (dice.hills(Vec2::new((i % (side + 1)) as f32, (i / (side + 1)) as f32) / 24.0) * 9.0 - 1.4).clamp(0.0, 6.0)
+        (random.noise(Vec2::new((i % (side + 1)) as f32, (i / (side + 1)) as f32) / 24.0) * 9.0 - 1.4).clamp(0.0, 6.0)
             as u8
     };
     let corners: Vec<_> = (0..(side + 1) * (side + 1)).into_par_iter().map(ground).collect();
     let gid = |i: u32| {
-        let four = [0, 1, side + 1, side + 2].map(|offset| u32::from(corners[(i + i / side + offset) as usize]));
-        let least = four.into_iter().fold(u32::MAX, u32::min);
-        let raised = four.into_iter().rev().fold(0, |bits, ground| bits << 1 | u32::from(ground > least));
-        let decorated = raised == 0 && dice.unit(i, 0) < if least == 4 { 0.6 } else { 0.08 };
-        1 + least * COLUMNS + if decorated { 16 + i % 3 % 2 } else { raised }
+        let grounds = [0, 1, side + 1, side + 2].map(|offset| u32::from(corners[(i + i / side + offset) as usize]));
+        let lowest = grounds.into_iter().fold(u32::MAX, u32::min);
+        let raised = grounds.into_iter().rev().fold(0, |bits, ground| bits << 1 | u32::from(ground > lowest));
+        let decorated = raised == 0 && random.unit(i, 0) < if lowest == 4 { 0.6 } else { 0.08 };
+        1 + lowest * COLUMNS + if decorated { 16 + i % 3 % 2 } else { raised }
     };
     let gids: Vec<_> = (0..side * side).into_par_iter().map(gid).collect();
 
@@ -79,12 +82,13 @@ pub fn write_tilemap(folder: &Path, side: u32, seed: u32) -> Result<PathBuf> {
     write().map(|()| folder.join("tilemap.tmx")).map_err(|error| Error::file(folder, error))
 }
 
-pub fn build(Setting { scene, camera, count, dice }: Setting<'_>) -> Result<Step> {
+pub fn build(ShowcaseInput { scene, camera, count, random }: ShowcaseInput<'_>) -> Result<Step> {
     let folder = tempfile::tempdir().map_err(|error| Error::file(std::env::temp_dir(), error))?;
-    let map = scene.load_map(write_tilemap(folder.path(), count.isqrt().max(1), dice.bits(0, 0))?)?;
+    let map = scene.load_map(write_tilemap(folder.path(), count.isqrt().max(1), random.bits(0, 0))?)?;
     scene.background = map.background.unwrap_or(scene.background);
     let [low, high] = map.bounds();
-    let (middle, radius) = ((low + high) / 2.0, (high - low).x / 4.0);
+    let middle = (low + high) / 2.0;
+    let radius = (high - low).x / 4.0;
     let mut step: Step = Box::new(move |scene, camera| {
         camera.center = (middle + DVec2::from_angle(scene.clock.as_secs_f64() * 270.0 / radius) * radius).round();
         Ok(())

@@ -1,4 +1,4 @@
-//! Seeded random numbers that need no state.
+//! Seeded random numbers that are hashed from an index, so they are the same in whatever order they are asked for.
 
 use crate::Vec2;
 
@@ -8,10 +8,11 @@ fn hash(mut x: u32) -> u32 {
     x ^ x >> 16
 }
 
+/// Gives each sprite eight independent random values, which are called its fields.
 #[derive(Clone, Copy)]
-pub struct Dice(u32);
+pub struct HashRandom(u32);
 
-impl Dice {
+impl HashRandom {
     pub fn new(seed: u32) -> Self {
         Self(hash(seed))
     }
@@ -21,20 +22,21 @@ impl Dice {
         hash((sprite.wrapping_mul(8) + field) ^ self.0)
     }
 
-    /// From 0 to 1.
+    /// A field as a number from 0 to 1.
     pub fn unit(self, sprite: u32, field: u32) -> f32 {
         (self.bits(sprite, field) >> 8) as f32 / (1 << 24) as f32
     }
 
-    /// Two fields as a point in the unit square.
+    /// A field and the next one as a point in the unit square.
     pub fn point(self, sprite: u32, field: u32) -> Vec2 {
         Vec2::new(self.unit(sprite, field), self.unit(sprite, field + 1))
     }
 
-    /// Smooth hills from 0 to 1, about one unit wide, with smaller ones on them.
-    pub fn hills(self, at: Vec2) -> f32 {
+    /// Three octaves of value noise, from 0 to 1. The largest features are about one unit wide.
+    pub fn noise(self, at: Vec2) -> f32 {
         let octave = |scale: f32, field: u32| {
-            let (cell, within) = ((at * scale).floor().as_ivec2(), (at * scale).fract_gl());
+            let cell = (at * scale).floor().as_ivec2();
+            let within = (at * scale).fract_gl();
             let ease = within * within * (3.0 - 2.0 * within);
             let corner =
                 |x: i32, y: i32| self.unit(((cell.x + x) as u32).wrapping_add(((cell.y + y) as u32) << 14), field);
