@@ -1,4 +1,4 @@
-//! The CPU's side of throng: adding, removing, editing, squeezing, and recording a frame.
+//! The CPU's side of throng: adding, removing, editing, defragmenting, and recording a frame.
 #![allow(missing_docs, reason = "Criterion's macros make undocumented functions")]
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
@@ -7,7 +7,8 @@ use throng::{Atlas, Camera, Culling, Group, GroupId, Headless, ImageId, Pick, Re
 
 const COUNT: usize = 500_000;
 
-struct Stage {
+/// A scene with one group and one image, to add sprites to.
+struct Fixture {
     scene: Scene,
     group: GroupId,
     image: ImageId,
@@ -18,7 +19,7 @@ fn must<T>(result: Result<T>) -> T {
     result.expect("the benchmark's scene is valid")
 }
 
-impl Stage {
+impl Fixture {
     fn new() -> Self {
         let mut scene = Scene::new();
         let image = must(scene.add_image(must(Atlas::from_rgba([1, 1], [255; 4]))));
@@ -35,16 +36,16 @@ impl Stage {
         self.sprites(count).map(|sprite| must(self.scene.add(self.group, sprite))).collect()
     }
 
-    /// A stage that has been drawn, so that edits are tracked, with its handles in random order.
+    /// A full scene that has been drawn once, so that edits are tracked, and its sprites' handles in random order.
     fn drawn(headless: &mut Headless) -> (Self, Vec<SpriteId>) {
-        let mut stage = Self::new();
-        let mut ids = stage.add(COUNT);
+        let mut fixture = Self::new();
+        let mut ids = fixture.add(COUNT);
         fastrand::Rng::with_seed(1).shuffle(&mut ids);
-        stage.frames(headless, 1, |_| {});
-        (stage, ids)
+        fixture.frames(headless, 1, |_| {});
+        (fixture, ids)
     }
 
-    /// The time to edit, record and submit, without the waiting for the device.
+    /// Draws `count` frames, and returns the time to edit, record and submit them, without the waits for the device.
     fn frames(&mut self, headless: &mut Headless, count: u64, mut edit: impl FnMut(&mut Scene)) -> Duration {
         let frame = |_| {
             let start = Instant::now();
@@ -64,30 +65,35 @@ fn sprites(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(COUNT as u64));
     let fresh = BatchSize::PerIteration;
 
-    group.bench_function("add by handle", |b| b.iter_batched_ref(Stage::new, |stage| stage.add(COUNT), fresh));
+    group.bench_function("add by handle", |b| b.iter_batched_ref(Fixture::new, |fixture| fixture.add(COUNT), fresh));
     group.bench_function("add as a batch", |b| {
-        b.iter_batched_ref(Stage::new, |stage| must(stage.scene.add_batch(stage.group, stage.sprites(COUNT))), fresh);
+        b.iter_batched_ref(
+            Fixture::new,
+            |fixture| must(fixture.scene.add_batch(fixture.group, fixture.sprites(COUNT))),
+            fresh,
+        );
     });
     group.bench_function("remove in random order", |b| {
-        let remove = |(stage, ids): &mut (Stage, Vec<_>)| ids.iter().for_each(|&id| must(stage.scene.remove(id)));
-        b.iter_batched_ref(|| Stage::drawn(headless), remove, fresh);
+        let remove = |(fixture, ids): &mut (Fixture, Vec<_>)| ids.iter().for_each(|&id| must(fixture.scene.remove(id)));
+        b.iter_batched_ref(|| Fixture::drawn(headless), remove, fresh);
     });
-    group.bench_function("squeeze a quarter out", |b| {
+    group.bench_function("defragment a quarter out", |b| {
+        // One more removal makes a quarter of the group holes, which defragments it.
         let one_short = || {
-            let (mut stage, ids) = Stage::drawn(headless);
-            ids[1..COUNT / 4].iter().for_each(|&id| must(stage.scene.remove(id)));
-            (stage, ids[0])
+            let (mut fixture, ids) = Fixture::drawn(headless);
+            ids[1..COUNT / 4].iter().for_each(|&id| must(fixture.scene.remove(id)));
+            (fixture, ids[0])
         };
-        b.iter_batched_ref(one_short, |(stage, last)| must(stage.scene.remove(*last)), fresh);
+        b.iter_batched_ref(one_short, |(fixture, last)| must(fixture.scene.remove(*last)), fresh);
     });
 
-    let (mut stage, mut ids) = Stage::drawn(headless);
+    let (mut fixture, mut ids) = Fixture::drawn(headless);
     for order in ["random", "creation"] {
         group.bench_function(format!("edit by handle in {order} order"), |b| {
-            b.iter(|| ids.iter().for_each(|&id| _ = must(stage.scene.edit(id)).at(Vec2::ONE)));
+            b.iter(|| ids.iter().for_each(|&id| _ = must(fixture.scene.edit(id)).at(Vec2::ONE)));
         });
         group.bench_function(format!("move_many in {order} order"), |b| {
-            b.iter(|| must(stage.scene.move_many(ids.iter().map(|&id| (id, Vec2::ONE)))));
+            b.iter(|| must(fixture.scene.move_many(ids.iter().map(|&id| (id, Vec2::ONE)))));
         });
         ids.sort();
     }
@@ -99,36 +105,40 @@ fn frames(criterion: &mut Criterion) {
     // Criterion counts only the time reported, and most of each iteration is the wait for the device.
     group.warm_up_time(Duration::from_millis(5)).measurement_time(Duration::from_millis(20));
     for count in [10, COUNT] {
-        let mut stage = Stage::new();
-        let batch = must(stage.scene.add_batch(stage.group, stage.sprites(count)));
-        stage.frames(headless, 3, |_| {});
+        let mut fixture = Fixture::new();
+        let batch = must(fixture.scene.add_batch(fixture.group, fixture.sprites(count)));
+        fixture.frames(headless, 3, |_| {});
         group.bench_function(format!("no edits, {count} sprites"), |b| {
-            b.iter_custom(|frames| stage.frames(headless, frames, |_| {}))
+            b.iter_custom(|frames| fixture.frames(headless, frames, |_| {}))
         });
         let nudge = |scene: &mut Scene| {
             must(scene.edit_batch(batch)).positions().iter_mut().for_each(|position| *position += 1e-3)
         };
         group.bench_function(format!("batch edit, {count} sprites"), |b| {
-            b.iter_custom(|frames| stage.frames(headless, frames, nudge))
+            b.iter_custom(|frames| fixture.frames(headless, frames, nudge))
         });
     }
 }
 
-/// Whole frames, with the wait for the device, in which all sprites are in view.
+/// Times whole frames with a pick, including the wait for the device. All sprites are in view.
 fn picks(criterion: &mut Criterion) {
-    let (headless, mut stage) = (&mut must(Headless::new([1000, 500])), Stage::new());
-    must(stage.scene.add_batch(stage.group, stage.sprites(COUNT)));
+    let headless = &mut must(Headless::new([1000, 500]));
+    let mut fixture = Fixture::new();
+    must(fixture.scene.add_batch(fixture.group, fixture.sprites(COUNT)));
     headless.settings().culling = Culling::View;
     let mut group = criterion.benchmark_group("pick among 500k");
     group.sample_size(10);
-    let (point, all) = (Pick::at([900.0, 400.0]), Pick::within([-1.0; 2], [1000.0; 2]));
-    must(headless.render(&mut stage.scene, &Camera::new([1000, 500])));
+    let point = Pick::at([900.0, 400.0]);
+    let all = Pick::within([-1.0; 2], [1000.0; 2]);
+    must(headless.render(&mut fixture.scene, &Camera::new([1000, 500])));
     for (name, pick) in [("none", None), ("at a pixel", Some(point)), ("all of them", Some(all))] {
         group.bench_function(name, |b| {
             b.iter(|| {
-                let picking = pick.map(|pick| must(stage.scene.pick(pick)));
-                must(headless.draw(&mut stage.scene, &Camera::new([1000, 500])).and_then(|frame| headless.wait(frame)));
-                picking.map(|picking| stage.scene.picked(&picking).map(<[_]>::len))
+                let picking = pick.map(|pick| must(fixture.scene.pick(pick)));
+                must(
+                    headless.draw(&mut fixture.scene, &Camera::new([1000, 500])).and_then(|frame| headless.wait(frame)),
+                );
+                picking.map(|picking| fixture.scene.picked(&picking).map(<[_]>::len))
             })
         });
     }

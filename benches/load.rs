@@ -11,11 +11,12 @@ use std::time::Duration;
 use throng::formats::{Loader, Packer, Part, SceneFile};
 use throng::{Group, RgbaImage, Scene, Text, Vec2};
 
-/// Packs 1,000 grainy discs of 32 to 96 pixels, each in a clear margin.
+/// Packs 1,000 grainy discs of 32 to 96 pixels, each in a clear margin, and returns the atlas file's path.
 fn atlas(folder: &Path, trim: bool) -> PathBuf {
     let mut random = fastrand::Rng::with_seed(1);
     let disc = |index: u32| {
-        let (radius, path) = (random.u32(16..48), folder.join(format!("{index}.png")));
+        let radius = random.u32(16..48);
+        let path = folder.join(format!("{index}.png"));
         let pixel = |x: u32, y: u32| {
             let inside = radius as f32 - Vec2::new(x as f32, y as f32).distance(Vec2::splat(radius as f32 + 4.0));
             let color = [(x + index) as u8, y as u8, random.u8(..8), (inside * 255.0) as u8];
@@ -24,7 +25,8 @@ fn atlas(folder: &Path, trim: bool) -> PathBuf {
         RgbaImage::from_fn(radius * 2 + 8, radius * 2 + 8, pixel).save(&path).unwrap();
         (index.to_string(), path)
     };
-    let (images, mut packer) = (Vec::from_iter((0..1000).map(disc)), Packer::default());
+    let images = Vec::from_iter((0..1000).map(disc));
+    let mut packer = Packer::default();
     packer.trim = trim;
     let page = packer.pack(&Loader::new(), &images, &folder.join("atlas.json")).unwrap().remove(0);
     page.picture.save(page.path.with_extension("png")).unwrap();
@@ -56,7 +58,8 @@ fn files(criterion: &mut Criterion) {
 }
 
 fn scene_files(criterion: &mut Criterion) {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
     RgbaImage::new(8, 8).save(folder.path().join("dot.png")).unwrap();
     let mut sprite = |_| {
         let [x, y, angle] = [1920.0, 1080.0, 6.0].map(|most| random.f32() * most);
@@ -64,13 +67,14 @@ fn scene_files(criterion: &mut Criterion) {
             r##"{{"image": "dot", "position": [{x:.2}, {y:.2}], "rotation": {angle:.3}, "scale": [0.3, 0.3], "tint": "#ffc080"}}"##
         )
     };
-    let (sprites, path) =
-        (Vec::from_iter((0..1_000_000).map(&mut sprite)).join(",\n"), folder.path().join("scene.json"));
+    let sprites = Vec::from_iter((0..1_000_000).map(&mut sprite)).join(",\n");
+    let path = folder.path().join("scene.json");
     let text = format!(r#"{{"atlases": {{"dot": {{"path": "dot.png"}}}}, "groups": [{{"sprites": [{sprites}]}}]}}"#);
     std::fs::write(&path, text).unwrap();
     let load = || SceneFile::load(&path, None).unwrap();
     criterion.bench_function("scene file of 1M sprites, 105 MB: load", |b| b.iter(load));
-    let (mut file, part) = (load(), Part::Sprite([0, 777_777]));
+    let mut file = load();
+    let part = Part::Sprite([0, 777_777]);
     criterion.bench_function("scene file of 1M sprites: edit one, as a step of undo", |b| {
         b.iter(|| {
             file.document.set(&part, "depth", &random.u8(..).into()).unwrap();
@@ -81,8 +85,10 @@ fn scene_files(criterion: &mut Criterion) {
 }
 
 fn texts(criterion: &mut Criterion) {
-    let (mut scene, mut number) = (Scene::new(), 0);
-    let (font, group) = (scene.default_font().unwrap(), scene.add_group(Group::new()));
+    let mut scene = Scene::new();
+    let font = scene.default_font().unwrap();
+    let group = scene.add_group(Group::new());
+    let mut number = 0;
     let mut next = || {
         number = (number + 37) % 9000;
         (1000 + number).to_string()

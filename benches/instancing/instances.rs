@@ -2,8 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use std::collections::BTreeSet;
+use throng::glam::UVec2;
 use throng::{Color, GroupId, ImageId, Order, Result, RgbaImage, Scene, Vec2};
 
+/// One sprite, as the vertex shader reads it.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Instance {
@@ -11,53 +13,68 @@ pub struct Instance {
     size: Vec2,
     rotation: f32,
     tint: Color,
-    /// Left, top, width and height in the sheet.
+    /// The left, top, width and height in the sheet.
     rect: [u16; 4],
 }
 
-/// Knows what the built-in scenes use: one group, and sprites with a centred pivot and alpha blending.
+/// Where an image lies in the sheet.
+struct SheetImage {
+    id: ImageId,
+    /// The left, top, width and height.
+    rect: [u16; 4],
+}
+
+/// Turns a scene into instances. It handles only what the standard scenes use: one group, and sprites with a centred
+/// pivot and alpha blending.
 pub struct Instances {
     group: GroupId,
-    /// Sorted by id.
-    rects: Vec<(ImageId, [u16; 4])>,
+    /// The sheet's images, sorted by id.
+    images: Vec<SheetImage>,
     unsorted: Vec<Instance>,
-    /// A key in the high half and an index in the low one.
-    keys: [Vec<u64>; 2],
+    /// For each instance, its sort key in the high half and its index into `unsorted` in the low one.
+    keys: Vec<u64>,
+    /// The other buffer of the radix sort.
+    spare_keys: Vec<u64>,
 }
 
 impl Instances {
-    /// Also returns the sheet, in which each image's edge is repeated once so that filtering stays inside it.
+    /// Packs the scene's images into a sheet, and returns that too. Each image's edge is repeated once, so that filtering
+    /// stays inside the image.
     pub fn new(scene: &Scene) -> Result<(Self, RgbaImage)> {
         const WIDTH: u32 = 4096;
         let group = scene.groups()[0];
         let ids: BTreeSet<_> = scene.sprites(group)?.map(|sprite| sprite.image).collect();
-        let (mut placed, mut pen, mut extent) = (Vec::new(), [0, 0], [1, 1]);
+        let mut placed = Vec::new();
+        let mut pen = UVec2::ZERO;
+        let mut extent = UVec2::ONE;
         for id in ids {
             let texels = scene.image_texels(id)?;
-            if pen[0] + texels.width() + 2 > WIDTH {
-                pen = [0, extent[1]];
+            if pen.x + texels.width() + 2 > WIDTH {
+                pen = UVec2::new(0, extent.y);
             }
-            let rect = [pen[0] + 1, pen[1] + 1, texels.width(), texels.height()];
-            pen[0] += texels.width() + 2;
-            extent = [extent[0].max(pen[0]), extent[1].max(pen[1] + texels.height() + 2)];
+            let rect = [pen.x + 1, pen.y + 1, texels.width(), texels.height()];
+            pen.x += texels.width() + 2;
+            extent = extent.max(UVec2::new(pen.x, pen.y + texels.height() + 2));
             placed.push((id, rect, texels));
         }
-        let mut sheet = RgbaImage::new(extent[0], extent[1]);
+        let mut sheet = RgbaImage::new(extent.x, extent.y);
         for (_, [left, top, width, height], texels) in &placed {
             for (x, y) in (0..height + 2).flat_map(|y| (0..width + 2).map(move |x| (x, y))) {
                 sheet[(left + x - 1, top + y - 1)] = texels[(x.clamp(1, *width) - 1, y.clamp(1, *height) - 1)];
             }
         }
-        let rects = placed.iter().map(|&(id, rect, _)| (id, rect.map(|value| value as u16))).collect();
-        Ok((Self { group, rects, unsorted: Vec::new(), keys: Default::default() }, sheet))
+        let images =
+            placed.iter().map(|&(id, rect, _)| SheetImage { id, rect: rect.map(|value| value as u16) }).collect();
+        Ok((Self { group, images, unsorted: Vec::new(), keys: Vec::new(), spare_keys: Vec::new() }, sheet))
     }
 
     /// Writes every sprite, back to front.
     pub fn write(&mut self, scene: &Scene, out: &mut [Instance]) -> Result<()> {
         let instances = scene.sprites(self.group)?.map(|sprite| {
             // In a small scene, an image that no sprite showed at first is not in the sheet, and its neighbour is drawn.
-            let rect = self.rects[self.rects.partition_point(|&(id, _)| id < sprite.image).min(self.rects.len() - 1)].1;
-            let size = sprite.scale * Vec2::new(rect[2].into(), rect[3].into());
+            let index = self.images.partition_point(|image| image.id < sprite.image).min(self.images.len() - 1);
+            let rect @ [_, _, width, height] = self.images[index].rect;
+            let size = sprite.scale * Vec2::new(width.into(), height.into());
             Instance { position: sprite.position, size, rotation: sprite.rotation, tint: sprite.tint, rect }
         });
         if scene.group(self.group)?.order == Order::Creation {
@@ -67,20 +84,20 @@ impl Instances {
         self.unsorted.clear();
         self.unsorted.extend(instances);
         self.sort_by_y();
-        out.iter_mut().zip(&self.keys[0]).for_each(|(out, &key)| *out = self.unsorted[key as u32 as usize]);
+        out.iter_mut().zip(&self.keys).for_each(|(out, &key)| *out = self.unsorted[key as u32 as usize]);
         Ok(())
     }
 
-    /// A stable radix sort in three passes of 11 bits.
+    /// Fills `keys`, and sorts them with a stable radix sort in three passes of 11 bits.
     fn sort_by_y(&mut self) {
         let ordered = |y: f32| y.to_bits() ^ if y.is_sign_negative() { u32::MAX } else { 1 << 31 };
-        self.keys[0].clear();
-        self.keys[0].extend(
+        self.keys.clear();
+        self.keys.extend(
             (0..).zip(&self.unsorted).map(|(index, sprite)| u64::from(ordered(sprite.position.y)) << 32 | index),
         );
-        self.keys[1].resize(self.unsorted.len(), 0);
+        self.spare_keys.resize(self.unsorted.len(), 0);
         for shift in [32, 43, 54] {
-            let [from, to] = &mut self.keys;
+            let Self { keys: from, spare_keys: to, .. } = self;
             let digit = |key: u64| (key >> shift) as usize % 2048;
             let mut next = [0; 2048];
             from.iter().for_each(|&key| next[digit(key)] += 1);
@@ -89,7 +106,7 @@ impl Instances {
                 to[next[digit(key)]] = key;
                 next[digit(key)] += 1;
             }
-            self.keys.reverse();
+            std::mem::swap(from, to);
         }
     }
 }

@@ -20,9 +20,9 @@ mod plain;
 use clap::Parser;
 use plain::Plain;
 use throng::bench::{Bench, Record, Subject, Workload, table};
-use throng::{Error, Headless, Raster, Result, demos};
+use throng::{Error, Headless, Precision, Raster, Result, demos};
 
-/// The pictures may differ by this many levels on average, for different sines and rounding.
+/// The pictures may differ by this many levels on average, because of different sines and rounding.
 const SAME_PICTURE: f64 = 0.5;
 
 #[derive(Parser)]
@@ -41,12 +41,12 @@ struct Arguments {
     device: Option<String>,
     #[command(flatten)]
     options: scene_options::SceneOptions,
-    /// Cargo passes this.
+    /// `cargo bench` passes this flag, and it is ignored.
     #[arg(long, hide = true)]
     bench: bool,
 }
 
-/// Whether a step changes any sprite.
+/// Whether an update changes any sprite.
 fn moves(mut workload: Workload) -> Result<bool> {
     let group = workload.scene.groups()[0];
     let before: Vec<_> = workload.scene.sprites(group)?.collect();
@@ -54,7 +54,7 @@ fn moves(mut workload: Workload) -> Result<bool> {
     Ok(workload.scene.sprites(group)?.ne(before))
 }
 
-/// The mean difference, in levels, between two renderers' pictures of the workload after a step.
+/// The mean difference, in levels, between two renderers' pictures of the workload after one update.
 fn difference(mut workload: Workload, subjects: [&mut dyn Subject; 2]) -> Result<f64> {
     workload.advance()?;
     let [a, b] =
@@ -63,6 +63,7 @@ fn difference(mut workload: Workload, subjects: [&mut dyn Subject; 2]) -> Result
     Ok(a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64)
 }
 
+/// A record's mean frame time, its spread and its CPU time, as cells of the table.
 fn cells(record: &Record) -> [String; 3] {
     let spread = record.spread_percent.map_or("-".into(), |percent| format!("{percent:.1}%"));
     [format!("{:.3}", record.frame_ms.mean), spread, format!("{:.3}", record.cpu_ms.mean)]
@@ -74,9 +75,9 @@ fn main() -> Result<()> {
         std::env::set_current_dir(&folder).map_err(|error| Error::file(folder, error))?;
     }
     let options = arguments.options.load(&throng::formats::Loader::new())?;
-    let ours = throng::Gpu::new(&throng::GpuOptions { device: arguments.device.clone(), ..Default::default() })?;
-    let theirs = gpu::Gpu::new(&gpu::GpuOptions { device: arguments.device, ..Default::default() })?;
-    let mut bench = Bench::new(&ours);
+    let throng_gpu = throng::Gpu::new(&throng::GpuOptions { device: arguments.device.clone(), ..Default::default() })?;
+    let plain_gpu = gpu::Gpu::new(&gpu::GpuOptions { device: arguments.device, ..Default::default() })?;
+    let mut bench = Bench::new(&throng_gpu);
     (bench.plan.frames, bench.plan.runs) = (arguments.frames, arguments.runs);
 
     let mut rows = Vec::new();
@@ -87,10 +88,13 @@ fn main() -> Result<()> {
         eprintln!("timing {}", demo.name);
         let build = || demo.build(&options);
         let moving = moves(build()?)?;
-        let open = |workload: &Workload| Plain::new(&theirs, &workload.scene, workload.camera.size, moving);
+        let open = |workload: &Workload| Plain::new(&plain_gpu, &workload.scene, workload.camera.size, moving);
 
         let workload = build()?;
-        let (mut plain, mut headless) = (open(&workload)?, Headless::on(&ours, workload.camera.size)?);
+        let mut plain = open(&workload)?;
+        let mut headless = Headless::on(&throng_gpu, workload.camera.size)?;
+        // The yardstick blends in eight bits, so this picture must too. The timed runs keep throng's default.
+        headless.settings().precision = Precision::Target;
         let difference = difference(workload, [&mut plain, &mut headless])?;
         if difference > SAME_PICTURE {
             return Err(Error::Invalid(format!("{}: the two pictures differ by {difference:.2} levels", demo.name)));
@@ -119,6 +123,6 @@ fn main() -> Result<()> {
         &["ratio", "picture difference"],
     ]
     .concat();
-    print!("{} ({})\n\n{}", ours.info().name, ours.info().driver, table(&header, rows));
+    print!("{} ({})\n\n{}", throng_gpu.info().name, throng_gpu.info().driver, table(&header, rows));
     Ok(())
 }

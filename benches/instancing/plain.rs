@@ -1,4 +1,4 @@
-//! The renderer: a resident instance buffer, one texture, one instanced draw, and no culling.
+//! The yardstick renderer: a resident instance buffer, one texture, one instanced draw, and no culling.
 
 use crate::gpu::{
     Access, Belt, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Image, ImageShape, Location, Output, Part, Pipeline,
@@ -12,19 +12,28 @@ use throng::{Camera, Error, Result, RgbaImage, Scene, Stats};
 
 const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 
+/// What each frame in flight has to itself.
+struct FrameSlot {
+    belt: Belt,
+    timestamps: Timestamps,
+}
+
+/// Draws a scene with plain instancing.
 pub struct Plain {
-    // Dropped first, which waits for the frames in flight.
+    // The queue is dropped first, because that waits for the frames in flight.
     queue: Queue,
     instances: Instances,
     /// Whether sprites change between frames, so that all must be sorted and uploaded again.
     moving: bool,
-    sheet: (RgbaImage, Image),
+    /// The texels that the first frame uploads to `texture`.
+    sheet: RgbaImage,
+    texture: Image,
     buffer: Buffer,
     target: Image,
     table: TextureTable,
     layout: PipelineLayout,
     pipeline: Pipeline,
-    slots: [(Belt, Timestamps); FRAMES_IN_FLIGHT],
+    slots: [FrameSlot; FRAMES_IN_FLIGHT],
 }
 
 fn compile(name: &'static str, source: &str, kind: shaderc::ShaderKind) -> Result<Spirv<'static>> {
@@ -72,13 +81,15 @@ impl Plain {
         // SAFETY: the table has this entry, and no frame has been drawn.
         (0..FRAMES_IN_FLIGHT).for_each(|slot| unsafe { table.write(slot, 0, texture.view()) });
         let layout = PipelineLayout::new(gpu, &table)?;
+        let new_slot = || Timestamps::new(gpu, 2).map(|timestamps| FrameSlot { belt: Belt::default(), timestamps });
         Ok(Self {
             queue: Queue::new(gpu)?,
             buffer: Buffer::new(gpu, "the instances", (scene.len() * size_of::<Instance>()) as u64, Location::GpuOnly)?,
             target: Image::target(gpu, size, FORMAT)?,
             pipeline: pipeline(&layout, texture.size())?,
-            slots: [(Belt::default(), Timestamps::new(gpu, 2)?), (Belt::default(), Timestamps::new(gpu, 2)?)],
-            sheet: (sheet, texture),
+            slots: [new_slot()?, new_slot()?],
+            sheet,
+            texture,
             instances,
             moving,
             table,
@@ -91,7 +102,7 @@ impl Subject for Plain {
     fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<u64> {
         let number = self.queue.submitted() + 1;
         let slot = number as usize % FRAMES_IN_FLIGHT;
-        let (belt, timestamps) = &mut self.slots[slot];
+        let FrameSlot { belt, timestamps } = &mut self.slots[slot];
         let clip_scale = 2.0 * camera.zoom / Vec2::from(camera.size.map(|side| side as f32));
         let matrix = Mat2::from_diagonal(clip_scale) * Mat2::from_angle(-camera.rotation);
         let view = [matrix.x_axis, matrix.y_axis, matrix * -camera.center.as_vec2()];
@@ -101,12 +112,12 @@ impl Subject for Plain {
             belt.reset();
             timestamps.start(commands, 2);
             if number == 1 {
-                let staged = belt.write(gpu, &self.sheet.0)?;
-                commands.transition(self.sheet.1.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
-                let [width, height] = self.sheet.1.size();
+                let staged = belt.write(gpu, &self.sheet)?;
+                commands.transition(self.texture.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
+                let [width, height] = self.texture.size();
                 let whole = Part { rect: [0, 0, width, height], ..Part::default() };
-                commands.write_image(staged.buffer, staged.offset, &self.sheet.1, whole);
-                commands.transition(self.sheet.1.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
+                commands.write_image(staged.buffer, staged.offset, &self.texture, whole);
+                commands.transition(self.texture.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
             }
             if (number == 1 || self.moving) && !scene.is_empty() {
                 let size = scene.len() * size_of::<Instance>();
@@ -146,7 +157,7 @@ impl Subject for Plain {
 
     fn wait(&mut self, frame: u64) -> Result<Stats> {
         self.queue.wait(frame)?;
-        let (belt, timestamps) = &mut self.slots[frame as usize % FRAMES_IN_FLIGHT];
+        let FrameSlot { belt, timestamps } = &mut self.slots[frame as usize % FRAMES_IN_FLIGHT];
         let period = f64::from(self.queue.gpu().adapter().timestamp_period);
         let mut stats = Stats::default();
         stats.gpu_ms = timestamps.ticks().map(|ticks| (ticks[1] - ticks[0]) as f64 * period / 1e6);
