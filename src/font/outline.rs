@@ -1,7 +1,7 @@
 //! A TrueType or OpenType font: its metrics, and its shaping by HarfRust.
 
 use super::ShapedGlyph;
-use super::glyph::{self, DrawnGlyph, MOST_EMS, GlyphRequest};
+use super::glyph::{self, DrawnGlyph, GlyphRequest, MOST_EMS};
 use super::layout::Style;
 use crate::mutex::lock;
 use crate::{Error, Result};

@@ -1,8 +1,8 @@
 //! An open device: its queue, allocator and optional abilities.
 
+use super::During;
 use super::adapter::{Adapter, DeviceInfo, Features};
 use super::instance::{Instance, ValidationLog};
-use super::During;
 use crate::mutex::lock;
 use crate::{Error, Result, profile};
 use ash::{ext, khr, vk};

@@ -1,6 +1,6 @@
 //! Recording into an engine's command buffers: those of the manual's example.
 
-use crate::engine::{COMPLAINTS, Engine};
+use crate::engine::{COMPLAINTS, Engine, HostBuffer};
 use crate::errors::assert_refused;
 use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, block, stage};
 
@@ -15,7 +15,7 @@ struct Host<'a> {
     engine: &'a mut Engine,
     renderer: Embedded,
     target: Target,
-    picture: (vk::Buffer, u64, *mut u8),
+    picture: HostBuffer,
 }
 
 /// Runs a test on an engine of its own, which must leak nothing and leave the validation layer silent.
@@ -57,7 +57,7 @@ impl Host<'_> {
         unsafe {
             self.renderer.finished(done);
             let number = self.renderer.record(commands, scene, &Camera::new(SIZE), self.target)?;
-            self.engine.read(commands, self.target.image, SIZE, self.picture.0);
+            self.engine.read(commands, self.target.image, SIZE, self.picture.raw);
             self.engine.submit(commands).unwrap();
             Ok(number)
         }
@@ -67,7 +67,7 @@ impl Host<'_> {
         // SAFETY: all frames are done, and the buffer is this long.
         let bytes = unsafe {
             self.renderer.finished(self.engine.wait(0).unwrap());
-            std::slice::from_raw_parts(self.picture.2, 40 * 24 * 4)
+            std::slice::from_raw_parts(self.picture.mapped, 40 * 24 * 4)
         };
         RgbaImage::from_raw(SIZE[0], SIZE[1], bytes.into()).unwrap()
     }
@@ -106,7 +106,7 @@ fn sprites_go_over_the_engines_picture_where_its_buffer_puts_them() {
         let (mut scene, group, white) = stage();
         let first = scene.add(group, block(white, [0, 0, 2, 2], GREEN)).unwrap();
         let batch = scene.add_batch(group, [block(white, [36, 20, 2, 2], RED); 3]).unwrap();
-        let (buffer, address, _) = host.engine.buffer(64).unwrap();
+        let HostBuffer { raw: buffer, address, .. } = host.engine.buffer(64).unwrap();
         let image = host.target.image;
         let check = |host: &mut Host<'_>, scene: &mut Scene, y: f32, reds: &[[u32; 2]]| {
             // SAFETY: the buffer is recording, and the others are the engine's own.

@@ -12,6 +12,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// How many warnings and errors the validation layer has printed.
 pub static COMPLAINTS: AtomicUsize = AtomicUsize::new(0);
 
+/// Prints and counts a message of the validation layer.
 unsafe extern "system" fn complain(
     _: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
@@ -34,7 +35,7 @@ fn create_instance(entry: &ash::Entry, validate: bool) -> Result<ash::Instance> 
     let mut extensions = vec![debug_utils::NAME.as_ptr()];
 
     // The loader hides MoltenVK's devices from an instance that does not ask for them.
-    // SAFETY: a query without arguments.
+    // SAFETY: the loader is loaded, and the query takes no pointers.
     if offers(&unsafe { entry.enumerate_instance_extension_properties(None) }?, khr::portability_enumeration::NAME) {
         extensions.push(khr::portability_enumeration::NAME.as_ptr());
         info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
@@ -51,6 +52,16 @@ fn create_instance(entry: &ash::Entry, validate: bool) -> Result<ash::Instance> 
     Ok(unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }?)
 }
 
+/// A buffer that both the host and shaders can reach.
+pub struct HostBuffer {
+    pub raw: vk::Buffer,
+    /// The buffer's device address.
+    pub address: u64,
+    /// Where the buffer is mapped for the host.
+    pub mapped: *mut u8,
+}
+
+/// A device with one queue. It owns every image and buffer that it makes, until it is dropped.
 pub struct Engine {
     pub instance: ash::Instance,
     pub device: ash::Device,
@@ -60,9 +71,9 @@ pub struct Engine {
     messenger: vk::DebugUtilsMessengerEXT,
     physical: vk::PhysicalDevice,
     pool: vk::CommandPool,
-    /// One for each of two frames in flight.
+    /// A command buffer for each of the two frames in flight.
     commands: Vec<vk::CommandBuffer>,
-    /// Counts the finished frames.
+    /// A semaphore whose value is the number of finished frames.
     timeline: vk::Semaphore,
     submitted: u64,
     images: Vec<(vk::Image, vk::ImageView)>,
@@ -108,7 +119,6 @@ impl Engine {
             )?;
             let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
             let timeline = device.create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut kind), None)?;
-            let (submitted, images, buffers, memories) = Default::default();
             Ok(Self {
                 needs,
                 device,
@@ -120,16 +130,16 @@ impl Engine {
                 pool,
                 commands,
                 timeline,
-                submitted,
-                images,
-                buffers,
-                memories,
+                submitted: 0,
+                images: Vec::new(),
+                buffers: Vec::new(),
+                memories: Vec::new(),
             })
         }
     }
 
     fn allocate(&mut self, needs: vk::MemoryRequirements, wanted: vk::MemoryPropertyFlags) -> Result<vk::DeviceMemory> {
-        // SAFETY: a query on a live device.
+        // SAFETY: the instance is alive, and the physical device is one of its own.
         let kinds = unsafe { self.instance.get_physical_device_memory_properties(self.physical) }.memory_types;
         let kind = (0..32)
             .find(|&kind| needs.memory_type_bits >> kind & 1 == 1 && kinds[kind].property_flags.contains(wanted));
@@ -143,6 +153,7 @@ impl Engine {
         Ok(memory)
     }
 
+    /// Makes an image in device memory, and a view of it.
     pub fn image(
         &mut self,
         [width, height]: [u32; 2],
@@ -169,8 +180,8 @@ impl Engine {
         }
     }
 
-    /// A buffer that the host can see, with its device address and where it is mapped.
-    pub fn buffer(&mut self, bytes: u64) -> Result<(vk::Buffer, u64, *mut u8)> {
+    /// Makes a buffer, and maps it.
+    pub fn buffer(&mut self, bytes: u64) -> Result<HostBuffer> {
         use vk::{BufferUsageFlags as Usage, MemoryPropertyFlags as Memory};
         let info =
             vk::BufferCreateInfo::default().size(bytes).usage(Usage::TRANSFER_DST | Usage::SHADER_DEVICE_ADDRESS);
@@ -184,24 +195,28 @@ impl Engine {
             self.device.bind_buffer_memory(buffer, memory, 0)?;
             self.buffers.push(buffer);
             let address = self.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer));
-            Ok((buffer, address, self.device.map_memory(memory, 0, bytes, Default::default())?.cast()))
+            let mapped = self.device.map_memory(memory, 0, bytes, Default::default())?.cast();
+            Ok(HostBuffer { raw: buffer, address, mapped })
         }
     }
 
-    /// Waits until no more than `unfinished` frames are, and returns the number of the last one that is done.
-    pub fn wait(&self, unfinished: u64) -> Result<u64> {
-        let (semaphores, frames) = ([self.timeline], [self.submitted.saturating_sub(unfinished)]);
+    /// Waits until at most `in_flight` frames are unfinished, and returns the number of the last one that is done.
+    pub fn wait(&self, in_flight: u64) -> Result<u64> {
+        let done = self.submitted.saturating_sub(in_flight);
+        let semaphores = [self.timeline];
+        let frames = [done];
         // SAFETY: that frame was submitted, and signals this value.
         unsafe {
             self.device
                 .wait_semaphores(&vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&frames), u64::MAX)
         }?;
-        Ok(frames[0])
+        Ok(done)
     }
 
     /// Starts recording a frame, and also returns the number of the last one that is done.
     pub fn begin(&self) -> Result<(vk::CommandBuffer, u64)> {
-        let (commands, done) = (self.commands[self.submitted as usize % 2], self.wait(1)?);
+        let commands = self.commands[self.submitted as usize % 2];
+        let done = self.wait(1)?;
         // SAFETY: the frame that last used this buffer is done.
         unsafe {
             self.device.reset_command_buffer(commands, Default::default())?;
@@ -210,6 +225,8 @@ impl Engine {
         Ok((commands, done))
     }
 
+    /// Ends a frame, and submits it.
+    ///
     /// # Safety
     /// `commands` is what [`Self::begin`] returned, and all that was recorded in it is valid.
     pub unsafe fn submit(&mut self, commands: vk::CommandBuffer) -> Result<()> {
@@ -220,23 +237,24 @@ impl Engine {
             .value(self.submitted)
             .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)];
         let info = vk::SubmitInfo2::default().command_buffer_infos(&buffers).signal_semaphore_infos(&signals);
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller promises that the buffer is recording, and holds valid commands.
         unsafe {
             self.device.end_command_buffer(commands)?;
             Ok(self.device.queue_submit2(self.queue, &[info], vk::Fence::null())?)
         }
     }
 
-    /// The engine's own drawing: one colour. It leaves the image in `TRANSFER_DST_OPTIMAL`.
+    /// Stands for the engine's own drawing: it clears an image to one colour, and leaves it in `TRANSFER_DST_OPTIMAL`.
     ///
     /// # Safety
-    /// `commands` is recording, and `image` is one of its own.
+    /// `commands` is recording, and `image` was made by this engine.
     pub unsafe fn paint(&self, commands: vk::CommandBuffer, image: vk::Image, float32: [f32; 4]) {
-        let (all, layout) = (vk::PipelineStageFlags2::ALL_COMMANDS, vk::ImageLayout::TRANSFER_DST_OPTIMAL);
+        let all = vk::PipelineStageFlags2::ALL_COMMANDS;
+        let layout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
         let barrier = vk::ImageMemoryBarrier2::default().image(image).subresource_range(WHOLE).new_layout(layout);
         let barriers =
             [barrier.src_stage_mask(all).dst_stage_mask(all).dst_access_mask(vk::AccessFlags2::TRANSFER_WRITE)];
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller promises that the buffer is recording, and that the image is this engine's.
         unsafe {
             self.device
                 .cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().image_memory_barriers(&barriers));
@@ -266,7 +284,7 @@ impl Engine {
             .src_access_mask(vk::AccessFlags2::TRANSFER_WRITE);
         let barriers =
             [written.dst_stage_mask(vk::PipelineStageFlags2::HOST).dst_access_mask(vk::AccessFlags2::HOST_READ)];
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller promises that the buffer is recording, and that `to` has room for the image.
         unsafe {
             self.device.cmd_copy_image_to_buffer(commands, image, vk::ImageLayout::TRANSFER_SRC_OPTIMAL, to, &[region]);
             self.device.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().memory_barriers(&barriers));

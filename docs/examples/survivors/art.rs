@@ -27,12 +27,13 @@ pub struct Art {
     pub grave: ImageId,
     pub blade: ImageId,
     pub grass: ImageId,
-    /// White, with a radius of 1 at [`Art::LIGHT_SCALE`].
+    /// A white disc that fades outwards, with a radius of 1 at [`Art::LIGHT_SCALE`].
     pub glow: ImageId,
-    /// As `glow`, but brightest at its rim.
+    /// A disc like `glow`, but brightest at its rim.
     pub ring: ImageId,
 }
 
+/// The images of the hero or a monster.
 #[derive(Clone, Copy)]
 pub struct Figure {
     pub image: ImageId,
@@ -59,6 +60,7 @@ impl Art {
     }
 }
 
+/// The colour of a letter of the sheet. A dot has none.
 fn paint(letter: u8) -> Option<Color> {
     Some(match letter {
         b'#' => INK,

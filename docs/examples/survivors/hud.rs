@@ -19,7 +19,8 @@ pub struct Hud {
 impl Hud {
     /// Adds the HUD, and a second pass that draws the minimap of an arena of this radius.
     pub fn new(scene: &mut Scene, radius: f32) -> Result<Self> {
-        let (shapes, font) = (scene.shapes()?, scene.default_font()?);
+        let shapes = scene.shapes()?;
+        let font = scene.default_font()?;
         let [ending, status, top, corner] =
             [[0.5, 0.5], [0.0, 0.0], [0.5, 0.0], [1.0, 0.0]].map(|anchor| scene.add_group(Group::new().screen(anchor)));
 
@@ -33,7 +34,8 @@ impl Hud {
         let keys = Text::new(font, "R to rise again\nEscape to quit").size(18.0).align(Align::Center);
         scene.add_text(ending, &keys.pivot([0.5, 0.0]).at([0.0, 20.0]))?;
 
-        let (map, map_pixel) = (scene.add_group(Group::new()), radius / 70.0);
+        let map = scene.add_group(Group::new());
+        let map_pixel = radius / 70.0;
         scene.add(map, shapes.disc(radius).tint(Color::rgb(28, 40, 48)))?;
         scene.add(corner, shapes.rect([148.0; 2]).at([-86.0, 86.0]).tint(GOLD))?;
         let minimap = Pass::new()
@@ -45,7 +47,7 @@ impl Hud {
         Ok(Self { status, map, map_pixel, ending, score, time })
     }
 
-    /// Marks the minimap for one frame.
+    /// Marks the hero and the monsters on the minimap for one frame.
     pub fn map(&self, scene: &mut Scene, hero: Vec2, monsters: impl Iterator<Item = Vec2>) -> Result<()> {
         let shapes = scene.shapes()?;
         for position in monsters {
@@ -54,7 +56,7 @@ impl Hud {
         scene.add_once(self.map, shapes.disc(self.map_pixel * 3.0).at(hero).tint(GOLD))
     }
 
-    /// `health` is from 0 to 1.
+    /// Updates the health bar, the texts and the ending. `health` is from 0 to 1.
     pub fn show(&self, scene: &mut Scene, health: f32, kills: u32, seconds: u32) -> Result<()> {
         bar(scene, self.status, Vec2::new(130.0, 30.0), Vec2::new(220.0, 20.0), health)?;
         scene.edit_text(self.score)?.set(&format!("{kills} kills"))?;
@@ -64,9 +66,10 @@ impl Hud {
     }
 }
 
-/// A health bar for one frame, which is `full` from 0 to 1.
+/// Adds a health bar for one frame. `full` is the fraction of it that is filled.
 pub fn bar(scene: &mut Scene, group: GroupId, center: Vec2, size: Vec2, full: f32) -> Result<()> {
-    let (shapes, left) = (scene.shapes()?, center - Vec2::X * size.x / 2.0);
+    let shapes = scene.shapes()?;
+    let left = center - Vec2::X * size.x / 2.0;
     scene.add_once(group, shapes.rect(size + 1.0).at(center).tint(Color::rgb(52, 20, 36)))?;
     scene.add_once(group, shapes.rect([size.x * full.max(0.0), size.y]).pivot([0.0, 0.5]).at(left).tint(BLOOD))
 }

@@ -16,8 +16,18 @@ use throng::{
     Order, Play, Result, Scene, Sprite, SpriteId, Text, Tween, Vec2,
 };
 
-/// The speed, health and scale of each kind of monster.
-const KINDS: [(f32, f32, f32); 3] = [(20.0, 14.0, 1.0), (28.0, 22.0, 1.0), (16.0, 110.0, 1.5)];
+struct MonsterKind {
+    speed: f32,
+    health: f32,
+    scale: f32,
+}
+
+/// The kinds of monster, in the order of [`Art::monsters`].
+const KINDS: [MonsterKind; 3] = [
+    MonsterKind { speed: 20.0, health: 14.0, scale: 1.0 },
+    MonsterKind { speed: 28.0, health: 22.0, scale: 1.0 },
+    MonsterKind { speed: 16.0, health: 110.0, scale: 1.5 },
+];
 const ZOOM: f32 = 2.0;
 const HERO_SPEED: f32 = 80.0;
 const BLADES: usize = 5;
@@ -32,14 +42,14 @@ const MAP_DOTS: u32 = 3000;
 struct Body {
     position: Vec2,
     speed: f32,
-    /// Turns it away from the straight way to the hero, so that the horde swirls.
+    /// A rotation that turns the monster away from the straight line to the hero, so that the horde swirls.
     veer: Vec2,
 }
 
 struct Health {
     left: f32,
     full: f32,
-    /// Falls from 1 to 0 after a hit.
+    /// The strength of the monster's flash, which falls from 1 to 0 after a hit.
     flash: f32,
 }
 
@@ -51,7 +61,7 @@ struct Round {
     world: World,
     wizard: SpriteId,
     hero: Vec2,
-    /// From 0 to 1, at which the round is over.
+    /// The damage that the hero has taken, from 0. At 1 the round is over.
     wounds: f32,
     kills: u32,
     seconds: f32,
@@ -61,7 +71,7 @@ struct Round {
 struct Game {
     round: Round,
     population: u32,
-    /// The arena's.
+    /// The arena's radius.
     radius: f32,
 
     art: Art,
@@ -70,7 +80,7 @@ struct Game {
     flash: MaterialId,
     units: GroupId,
     effects: GroupId,
-    /// Carries the hero's sprite and glow, and `blades`.
+    /// The node that carries the hero's sprite and glow, and `blades`.
     hero: NodeId,
     blades: NodeId,
 }
@@ -105,12 +115,14 @@ impl Round {
 
 impl Game {
     fn new(scene: &mut Scene, population: u32) -> Result<Self> {
-        let (art, radius) = (Art::new(scene)?, (population as f32).sqrt().max(40.0) * 11.0);
+        let art = Art::new(scene)?;
+        let radius = (population as f32).sqrt().max(40.0) * 11.0;
         let [ground, units, weapons, effects] = [Order::Creation, Order::Y, Order::Creation, Order::Creation]
             .map(|by| scene.add_group(Group::new().order(by)));
         scene.add(ground, Sprite::new(art.grass).tiled([radius * 2.0 + 2048.0; 2]))?;
 
-        let (hero, blades) = (scene.add_node(Vec2::ZERO)?, scene.add_node(Vec2::ZERO)?);
+        let hero = scene.add_node(Vec2::ZERO)?;
+        let blades = scene.add_node(Vec2::ZERO)?;
         let glow = Sprite::new(art.glow).scale(170.0 * Art::LIGHT_SCALE).tint(Color::rgb(130, 100, 60));
         let glow = scene.add(ground, glow.blend(Blend::Additive))?;
         let blade = |way: Vec2| Sprite::new(art.blade).at(way * BLADE_ORBIT).rotation(way.to_angle()).scale(2.0);
@@ -120,7 +132,8 @@ impl Game {
         scene.attach(glow, hero)?;
 
         let font = scene.add_font(Font::sans(true, false).density(ZOOM))?;
-        let (hud, flash) = (Hud::new(scene, radius)?, scene.add_material(Material::flash())?);
+        let hud = Hud::new(scene, radius)?;
+        let flash = scene.add_material(Material::flash())?;
         let round = Round::new(scene, &art, units, hero, radius)?;
         Ok(Self { round, population, radius, art, hud, font, flash, units, effects, hero, blades })
     }
@@ -149,7 +162,7 @@ impl Game {
         let Round { hero, wounds, kills, seconds, .. } = self.round;
         scene.edit_node(self.hero)?.at(hero).hidden(wounds >= 1.0);
         frame.camera.center = hero.into();
-        // Chosen by entity, so that the same ones show from frame to frame.
+        // The minimap's monsters are chosen by entity, so that the same ones show from frame to frame.
         let monsters = self.round.world.query_mut::<(Entity, &Body)>().into_iter();
         let sample = monsters.filter(|(entity, _)| entity.id() < MAP_DOTS).map(|(_, body)| body.position);
         self.hud.map(scene, hero, sample)?;
@@ -159,14 +172,16 @@ impl Game {
     /// Keeps the horde at full strength. It rises along three spiral arms, and grows tougher with time.
     fn spawn(&mut self, scene: &mut Scene) -> Result<()> {
         while self.round.world.len() < self.population {
-            let (out, arm) = (fastrand::f32().sqrt(), f32::from(fastrand::u8(..3)) * TAU / 3.0);
+            let out = fastrand::f32().sqrt();
+            let arm = f32::from(fastrand::u8(..3)) * TAU / 3.0;
             let position =
                 Vec2::from_angle(arm + out * 5.0 + between(-0.5, 0.5) / out.max(0.1).sqrt()) * out * self.radius;
             if position.distance(self.round.hero) < NOVA_RADIUS * 1.3 {
                 continue;
             }
             let kind = if fastrand::u8(..16) == 0 { 2 } else { fastrand::usize(..2) };
-            let ((speed, health, scale), figure) = (KINDS[kind], self.art.monsters[kind]);
+            let MonsterKind { speed, health, scale } = KINDS[kind];
+            let figure = self.art.monsters[kind];
             let sprite =
                 scene.add(self.units, Sprite::new(figure.image).scale_xy([scale, 0.0]).material(self.flash))?;
             scene
@@ -230,7 +245,8 @@ impl Game {
             if nova || blades.iter().any(|blade| blade.distance(offset) < 12.0) {
                 let critical = fastrand::u8(..20) == 0;
                 let damage = between(16.0, 28.0) * if critical { 3.0 } else { 1.0 };
-                (health.left, health.flash) = (health.left - damage, 1.0);
+                health.left -= damage;
+                health.flash = 1.0;
                 body.position += offset.normalize_or_zero() * 6.0;
                 // Hundreds are hit each second, so only some show a number, over its shadow.
                 if critical || fastrand::u8(..4) == 0 {
@@ -249,7 +265,8 @@ impl Game {
 
     /// Takes the dead out of the world. Their sprites stay for a moment, to sink into the ground.
     fn bury(&mut self, scene: &mut Scene) -> Result<()> {
-        let (mut dead, now) = (Vec::new(), scene.clock.as_secs_f32());
+        let now = scene.clock.as_secs_f32();
+        let mut dead = Vec::new();
         for (entity, &sprite, health, expiry) in self.round.world.query_mut::<(Entity, &SpriteId, &Health, &Expiry)>() {
             if health.left <= 0.0 || expiry.0 <= now {
                 self.round.kills += u32::from(health.left <= 0.0);

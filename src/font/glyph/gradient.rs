@@ -52,13 +52,18 @@ impl Gradient {
         let vector = |point: skrifa::raw::types::Point<f32>| Vec2::new(point.x, point.y);
         let (geometry, stops, extend) = match *brush {
             Brush::Solid { palette_index, alpha } => {
-                return Self { geometry: Geometry::Solid, stops: vec![stop(0.0, palette_index, alpha)], extend: Extend::Pad };
+                return Self {
+                    geometry: Geometry::Solid,
+                    stops: vec![stop(0.0, palette_index, alpha)],
+                    extend: Extend::Pad,
+                };
             }
             Brush::LinearGradient { p0, p1, color_stops, extend } => {
                 (Geometry::Linear { start: vector(p0), end: vector(p1) }, color_stops, extend)
             }
             Brush::RadialGradient { c0, r0, c1, r1, color_stops, extend } => {
-                let geometry = Geometry::Radial { start: vector(c0), start_radius: r0, end: vector(c1), end_radius: r1 };
+                let geometry =
+                    Geometry::Radial { start: vector(c0), start_radius: r0, end: vector(c1), end_radius: r1 };
                 (geometry, color_stops, extend)
             }
             Brush::SweepGradient { c0, start_angle, end_angle, color_stops, extend } => {

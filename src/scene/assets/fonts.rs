@@ -109,7 +109,8 @@ impl FontEntry {
             return Ok(glyph);
         }
         let name = &self.font.name;
-        let DrawnGlyph { picture, flaw } = font.draw(request).map_err(|error| Error::damaged(error.at(name.to_string())))?;
+        let DrawnGlyph { picture, flaw } =
+            font.draw(request).map_err(|error| Error::damaged(error.at(name.to_string())))?;
         if let Some(flaw) = flaw
             && !self.warned_of_flaw
         {
