@@ -66,6 +66,7 @@ impl Setup {
 
 /// One frame's times.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Sample {
     /// Wall time, from the frame before finishing to this one finishing.
     pub frame_ms: f64,
@@ -77,6 +78,7 @@ pub struct Sample {
 
 /// One kind of time over all timed frames, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Summary {
     /// The mean.
     pub mean: f64,

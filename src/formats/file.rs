@@ -13,7 +13,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// One file gives only this many warnings about its records, so that they do not bury all others.
 const MAX_WARNINGS: usize = 100;
 
-pub enum Content {
+/// A file's bytes, decoded if they are text.
+pub enum FileContent {
     Binary(Vec<u8>),
     Text(String),
 }
@@ -22,7 +23,7 @@ pub enum Content {
 pub struct File<'a> {
     pub context: &'a LoadContext,
     pub path: PathBuf,
-    pub content: Content,
+    pub content: FileContent,
     /// A message that names the line of the first byte that could not be decoded as text.
     pub encoding_fault: Option<String>,
     /// The result of [`Self::tree_text`], if that differs from the content.
@@ -58,7 +59,7 @@ impl<'a> File<'a> {
             return Ok(file);
         }
         let text = files::DecodedText::decode(bytes, syntax::declared_encoding(bytes));
-        Ok(Self { content: Content::Text(text.string), encoding_fault: text.fault, ..file })
+        Ok(Self { content: FileContent::Text(text.string), encoding_fault: text.fault, ..file })
     }
 
     pub fn warn_of_encoding(&self) {
@@ -71,10 +72,10 @@ impl<'a> File<'a> {
     pub fn binary(context: &'a LoadContext, path: &Path) -> Result<Self> {
         let path = paths::as_stored(path);
         context.record_file(&path);
-        Ok(Self::new(context, &path, Content::Binary(files::read(&path)?)))
+        Ok(Self::new(context, &path, FileContent::Binary(files::read(&path)?)))
     }
 
-    pub fn new(context: &'a LoadContext, path: &Path, content: Content) -> Self {
+    pub fn new(context: &'a LoadContext, path: &Path, content: FileContent) -> Self {
         Self {
             context,
             path: path.to_owned(),
@@ -89,11 +90,11 @@ impl<'a> File<'a> {
 
     /// The file's text as it was written. It is empty if the file is binary.
     pub fn text(&self) -> &str {
-        if let Content::Text(text) = &self.content { text } else { "" }
+        if let FileContent::Text(text) = &self.content { text } else { "" }
     }
 
     pub fn bytes(&self) -> &[u8] {
-        if let Content::Binary(bytes) = &self.content { bytes } else { self.text().as_bytes() }
+        if let FileContent::Binary(bytes) = &self.content { bytes } else { self.text().as_bytes() }
     }
 
     /// The file's text for an XML or JSON parser, with spaces in place of control characters, and of JSON's comments
@@ -220,7 +221,7 @@ impl Place<'_> {
 
     /// The place as a message shows it: "line 3" in text, and "byte 40" in binary data.
     fn describe(self) -> String {
-        let Content::Text(text) = &self.file.content else { return format!("byte {}", self.offset) };
+        let FileContent::Text(text) = &self.file.content else { return format!("byte {}", self.offset) };
         let find_breaks = || text.match_indices('\n').map(|(offset, _)| offset).collect();
         let breaks = self.file.line_breaks.get_or_init(find_breaks);
         let breaks_before = &breaks[..breaks.partition_point(|&offset| offset < self.offset)];

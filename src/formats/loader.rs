@@ -2,7 +2,7 @@
 
 use super::context::{LoadContext, Progress};
 use super::file::File;
-use super::kind::{self, Kind};
+use super::kind::{self, FileKind};
 use super::map::{self, MapFile};
 use super::scene_file::SceneFile;
 use super::{atlas, paths, read};
@@ -14,6 +14,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 /// What a file turned out to hold.
+#[non_exhaustive]
 pub enum Asset {
     /// An image, an atlas, a tileset or a folder of images.
     Atlas(Atlas),
@@ -140,11 +141,11 @@ impl Loader {
             return self.atlas(path).map(Asset::Atlas);
         }
         read::with_kind(&self.context, path, |file, kind| match kind {
-            _ if level.is_some() && kind != Kind::Ldtk => Err(map::no_levels(file)),
-            Kind::Tiled | Kind::Ldtk => map::read(file, kind, level).map(Box::new).map(Asset::Map),
-            Kind::OutlineFont | Kind::BitmapFont => read::font_of(file, kind).map(Asset::Font),
-            Kind::Scene => scene(file, size).map(Box::new).map(Asset::Scene),
-            Kind::Json => scene(file, size).map(Box::new).map(Asset::Scene).map_err(kind::unknown),
+            _ if level.is_some() && kind != FileKind::Ldtk => Err(map::no_levels(file)),
+            FileKind::Tiled | FileKind::Ldtk => map::read(file, kind, level).map(Box::new).map(Asset::Map),
+            FileKind::OutlineFont | FileKind::BitmapFont => read::font_of(file, kind).map(Asset::Font),
+            FileKind::Scene => scene(file, size).map(Box::new).map(Asset::Scene),
+            FileKind::Json => scene(file, size).map(Box::new).map(Asset::Scene).map_err(kind::unknown),
             _ => atlas::read(file, kind).map(Asset::Atlas),
         })
     }

@@ -3,7 +3,7 @@
 use super::aseprite::AsepriteFile;
 use super::context::LoadContext;
 use super::file::{File, has_extension};
-use super::kind::Kind;
+use super::kind::FileKind;
 use crate::Result;
 use crate::atlas::color_profile::Conversion;
 use crate::atlas::page::Page;
@@ -63,7 +63,7 @@ fn conversion(file: &File<'_>, decoded: &Decoded) -> Option<Arc<Conversion>> {
 }
 
 fn decode(file: &File<'_>) -> Result<Decoded> {
-    if Kind::of(file)? == Kind::Aseprite {
+    if FileKind::of(file)? == FileKind::Aseprite {
         let sprite = AsepriteFile::read(file)?;
         sprite.spend(file, 1)?;
         let first_frame = sprite.frame(0);

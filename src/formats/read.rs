@@ -2,21 +2,25 @@
 
 use super::context::LoadContext;
 use super::file::File;
-use super::kind::Kind;
+use super::kind::FileKind;
 use super::map::{self, MapFile};
 use super::{atlas, bmfont, paths};
 use crate::{Atlas, Font, Result, profile};
 use std::path::Path;
 
 /// Reads a file, and runs `read` on it and its kind, within the budget of one load.
-pub fn with_kind<T>(context: &LoadContext, path: &Path, read: impl FnOnce(&File<'_>, Kind) -> Result<T>) -> Result<T> {
+pub fn with_kind<T>(
+    context: &LoadContext,
+    path: &Path,
+    read: impl FnOnce(&File<'_>, FileKind) -> Result<T>,
+) -> Result<T> {
     let _zone = profile::zone("load file");
     context.counted(1, || {
         let context = context.budgeted();
         let file = File::read_quietly(&context, path)?;
-        let kind = Kind::of(&file);
+        let kind = FileKind::of(&file);
         // In a scene file, bytes that are not text are an error instead.
-        if !matches!(kind, Ok(Kind::Scene | Kind::Json)) {
+        if !matches!(kind, Ok(FileKind::Scene | FileKind::Json)) {
             file.warn_of_encoding();
         }
         let asset = read(&file, kind?)?;
@@ -41,10 +45,10 @@ pub fn font(context: &LoadContext, path: &Path) -> Result<Font> {
 }
 
 /// Makes a font of a file that has been read, and names it by its path.
-pub fn font_of(file: &File<'_>, kind: Kind) -> Result<Font> {
+pub fn font_of(file: &File<'_>, kind: FileKind) -> Result<Font> {
     let font = match kind {
-        Kind::OutlineFont => Font::from_bytes(file.bytes()).map_err(|error| file.error(error))?,
-        Kind::BitmapFont => bmfont::read(file)?,
+        FileKind::OutlineFont => Font::from_bytes(file.bytes()).map_err(|error| file.error(error))?,
+        FileKind::BitmapFont => bmfont::read(file)?,
         other => return Err(other.unwanted(file, "a font")),
     };
     Ok(Font { name: file.path.to_string_lossy().into(), ..font })

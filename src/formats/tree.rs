@@ -11,24 +11,24 @@ use std::fmt;
 
 /// A JSON string. Serde borrows a `Cow` from the text only where it is a field.
 #[derive(serde::Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+struct BorrowedString<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// A key of a JSON object, with its value still unparsed.
-struct Member<'a> {
+struct RawMember<'a> {
     key: Cow<'a, str>,
     value: &'a RawValue,
 }
 
 /// The members of a JSON object, in the order of the file.
-struct Members<'a>(Vec<Member<'a>>);
+struct RawMembers<'a>(Vec<RawMember<'a>>);
 
-impl<'de> Deserialize<'de> for Members<'de> {
+impl<'de> Deserialize<'de> for RawMembers<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::new()))
+        deserializer.deserialize_map(RawMembers(Vec::new()))
     }
 }
 
-impl<'de> Visitor<'de> for Members<'de> {
+impl<'de> Visitor<'de> for RawMembers<'de> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -36,8 +36,8 @@ impl<'de> Visitor<'de> for Members<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((Key(key), value)) = map.next_entry()? {
-            self.0.push(Member { key, value });
+        while let Some((BorrowedString(key), value)) = map.next_entry()? {
+            self.0.push(RawMember { key, value });
         }
         Ok(self)
     }
@@ -45,7 +45,7 @@ impl<'de> Visitor<'de> for Members<'de> {
 
 enum Syntax<'a> {
     Xml(roxmltree::Node<'a, 'a>),
-    Json(Members<'a>),
+    Json(RawMembers<'a>),
 }
 
 /// An XML element or a JSON object. An element's attributes serve as an object's members do.
@@ -55,7 +55,7 @@ pub struct Node<'a> {
 }
 
 /// An entry of a list, or a member of an object that serves as one.
-pub struct Entry<'a> {
+pub struct ListEntry<'a> {
     /// The member's key. An entry of a list has none.
     pub key: Option<Cow<'a, str>>,
     /// The entry's value, or an error if that is not an object.
@@ -158,7 +158,7 @@ impl<'a> Node<'a> {
             Syntax::Xml(element) => element.attribute(key).map(Cow::Borrowed),
             Syntax::Json(_) => self.raw(key).map(|value| match value.get() {
                 quoted if quoted.starts_with('"') => {
-                    serde_json::from_str(quoted).map_or(quoted.into(), |Key(text)| text)
+                    serde_json::from_str(quoted).map_or(quoted.into(), |BorrowedString(text)| text)
                 }
                 other => other.into(),
             }),
@@ -251,9 +251,9 @@ impl<'a> Node<'a> {
 
     /// The child elements that have any of these `tags`, or the objects in the member `key`. If that member is an
     /// object and not a list, the entries come with their keys.
-    pub fn entries(&self, tags: &[&str], key: &str) -> Result<Vec<Entry<'a>>> {
+    pub fn entries(&self, tags: &[&str], key: &str) -> Result<Vec<ListEntry<'a>>> {
         let Some(container) = self.raw(key) else {
-            return Ok(self.elements(tags).map(|element| Entry { key: None, node: Ok(element) }).collect());
+            return Ok(self.elements(tags).map(|element| ListEntry { key: None, node: Ok(element) }).collect());
         };
         let entry = |name, value: &'a RawValue| {
             let place = self.place.file.place_of(value.get());
@@ -261,10 +261,10 @@ impl<'a> Node<'a> {
                 Ok(members) => Ok(Self { place, syntax: Syntax::Json(members) }),
                 Err(error) => Err(place.error(Reworded::new(format!("an entry of `{key}` is not an object"), error))),
             };
-            Entry { key: name, node }
+            ListEntry { key: name, node }
         };
         if container.get().starts_with('{') {
-            let Members(members) = self.parse(key, container, "an object")?;
+            let RawMembers(members) = self.parse(key, container, "an object")?;
             Ok(members.into_iter().map(|member| entry(Some(member.key), member.value)).collect())
         } else {
             let values: Vec<&RawValue> = self.parse(key, container, "a list")?;

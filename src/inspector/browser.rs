@@ -1,7 +1,7 @@
 //! The tab that shows each atlas's images.
 
 use super::editor::Editor;
-use super::store::{Change, Named};
+use super::store::{Named, StoreChange};
 use super::{forms, look, pointer};
 use crate::{AtlasId, Frame, Group, ImageId, RgbaImage, Scene, Vec2};
 use egui::{
@@ -22,11 +22,11 @@ pub struct Browser {
     page: usize,
     /// The index of the chosen image within its atlas.
     image: usize,
-    sheet: Option<Sheet>,
+    sheet: Option<ThumbnailSheet>,
 }
 
 /// The texture with one page's thumbnails, which is kept until its key changes.
-struct Sheet {
+struct ThumbnailSheet {
     key: SheetKey,
     texture: TextureHandle,
 }
@@ -116,7 +116,7 @@ impl Browser {
         self.sheet.take_if(|sheet| sheet.key != key);
         let sheet = self.sheet.get_or_insert_with(|| {
             let picture = draw_sheet(frame.scene, shown, pixels);
-            Sheet { key, texture: ui.ctx().load_texture("atlas", picture, TextureOptions::NEAREST) }
+            ThumbnailSheet { key, texture: ui.ctx().load_texture("atlas", picture, TextureOptions::NEAREST) }
         });
         let (rect, _) =
             ui.allocate_exact_size(vec2(COLUMNS as f32, shown.len().div_ceil(COLUMNS) as f32) * cell, Sense::hover());
@@ -174,7 +174,7 @@ fn use_image_buttons(ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor, im
         let settings = group.and_then(|id| frame.scene.group(id).ok()).copied().unwrap_or(Group::new());
         let pointer::Viewport { camera, corner } = pointer::viewport_at(frame.scene, frame.camera, middle);
         let position = Some(camera.screen_to_group(&settings, middle - corner).round()).filter(|at| at.is_finite());
-        editor.change(frame.scene, Change::Add { group, image, position: position.unwrap_or_default() });
+        editor.change(frame.scene, StoreChange::Add { group, image, position: position.unwrap_or_default() });
     } else if ui.add_enabled(!editor.selection().is_empty(), Button::new("Give it to the selection")).clicked() {
         editor.set_all(frame.scene, "image", None, &image);
     }

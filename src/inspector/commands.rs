@@ -1,6 +1,6 @@
 //! What the buttons and keys do.
 
-use super::store::Change;
+use super::store::StoreChange;
 use super::{Inspector, Notice, Tool, pointer};
 use crate::{Camera, Frame, Result, Vec2, save_png};
 use egui::{Key, Modifiers, Ui};
@@ -116,12 +116,12 @@ impl Inspector {
                 self.awaits_screenshot = true;
                 frame.capture();
             }
-            Command::Undo => self.editor.change(frame.scene, Change::Undo),
-            Command::Redo => self.editor.change(frame.scene, Change::Redo),
+            Command::Undo => self.editor.change(frame.scene, StoreChange::Undo),
+            Command::Redo => self.editor.change(frame.scene, StoreChange::Redo),
             Command::Save => self.saving.due = true,
             Command::Duplicate | Command::Delete | Command::Nudge(_) if self.editor.selection().is_empty() => {}
-            Command::Duplicate => self.editor.change(frame.scene, Change::Duplicate),
-            Command::Delete => self.editor.change(frame.scene, Change::Delete),
+            Command::Duplicate => self.editor.change(frame.scene, StoreChange::Duplicate),
+            Command::Delete => self.editor.change(frame.scene, StoreChange::Delete),
             Command::Nudge(Vec2 { x, y }) => {
                 self.editor.move_selection(frame.scene, |_| Vec2::new(x, if frame.camera.y_up { -y } else { y }))
             }

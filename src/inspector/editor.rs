@@ -2,7 +2,7 @@
 
 use super::file_store::FileStore;
 use super::live_store::LiveStore;
-use super::store::{Change, Owner, Selected, Store, edit_sprite};
+use super::store::{FieldOwner, Selected, Store, StoreChange, edit_sprite};
 use crate::formats::Document;
 use crate::{Error, Found, GroupId, Hit, Result, Scene, Vec2};
 use serde_json::Value;
@@ -98,7 +98,7 @@ impl Editor {
     /// Takes back an edit that failed and shows its error. An edit that succeeded clears the banner.
     fn finish_edit(&mut self, scene: &mut Scene, result: Result<()>) {
         if result.is_err() {
-            self.change(scene, Change::Revert);
+            self.change(scene, StoreChange::Revert);
         }
         self.error = result.err().map(|error| error.to_string());
     }
@@ -120,7 +120,7 @@ impl Editor {
     }
 
     /// Sets a field of a group or material.
-    pub fn set(&mut self, scene: &mut Scene, owner: Owner, key: &str, value: &Value) {
+    pub fn set(&mut self, scene: &mut Scene, owner: FieldOwner, key: &str, value: &Value) {
         let result = self.store().set(scene, owner, key, value);
         self.finish_edit(scene, result);
     }
@@ -128,7 +128,7 @@ impl Editor {
     /// Sets a field of all selected sprites. With `component`, only that element of a list is set.
     pub fn set_all(&mut self, scene: &mut Scene, key: &str, component: Option<usize>, value: &Value) {
         let set = |store: &mut dyn Store, scene: &mut Scene, selected: Selected| {
-            let owner = Owner::Sprite(selected.found);
+            let owner = FieldOwner::Sprite(selected.found);
             let Some(component) = component else { return store.set(scene, owner, key, value) };
             let mut own = store.fields(scene, owner)?.remove(key).unwrap_or_default();
             match own.get_mut(component) {
@@ -154,9 +154,9 @@ impl Editor {
         self.finish_edit(scene, result);
     }
 
-    pub fn change(&mut self, scene: &mut Scene, change: Change) {
+    pub fn change(&mut self, scene: &mut Scene, change: StoreChange) {
         self.scene_version += 1;
-        self.entries_version += u64::from(!matches!(change, Change::Rebuild));
+        self.entries_version += u64::from(!matches!(change, StoreChange::Rebuild));
         self.with_marks_cleared(scene, |this, scene| {
             let selection = std::mem::take(&mut this.selection);
             let result = this.store().change(scene, &selection, change);

@@ -1,7 +1,7 @@
 //! A form for fields that are spelled as in a scene file.
 
 use super::look;
-use super::store::{Fields, json_number};
+use super::store::{FieldMap, json_number};
 use crate::Color;
 use egui::{ComboBox, DragValue, Id, TextEdit, Ui};
 use serde_json::Value;
@@ -57,7 +57,7 @@ impl NumberStyle {
 }
 
 /// Shows the fields, and returns the one that was changed. `materials` are the names that `material` may have.
-pub fn form(ui: &mut Ui, fields: Fields, materials: &[String]) -> Option<ChangedField> {
+pub fn form(ui: &mut Ui, fields: FieldMap, materials: &[String]) -> Option<ChangedField> {
     let mut fields = Vec::from_iter(fields);
     fields.sort_by_key(|(key, _)| ORDER.iter().position(|first| first == key).unwrap_or(ORDER.len()));
     look::rows(ui, "fields", |ui| {

@@ -2,14 +2,14 @@
 //! otherwise by being loaded anew, so that what shows is what saving gives.
 
 use super::live_store::{group_fields, sprite_fields};
-use super::store::{Change, Fields, Named, Owner, Selected, Store, edit_sprite, json_number};
+use super::store::{FieldMap, FieldOwner, Named, Selected, Store, StoreChange, edit_sprite, json_number};
 use crate::formats::{DetachedSceneFile, Document, Loader, Part};
 use crate::{AtlasId, Error, Found, Group, GroupId, Handle, ImageId, MaterialId, Result, Scene, Sprite, Vec2};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
 /// Where a sprite is in the file, as `[group, index]`.
-type SpriteEntry = [usize; 2];
+type SpriteIndex = [usize; 2];
 
 /// What takes a change of the document back.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ pub struct FileStore {
     pub file: DetachedSceneFile,
     loader: Loader,
     /// Where each sprite or text is in the file. It is filled on first use.
-    entry_by_handle: HashMap<Handle, SpriteEntry>,
+    entry_by_handle: HashMap<Handle, SpriteIndex>,
     /// Whether the text has edits that the scene does not show yet.
     needs_rebuild: bool,
     /// Whether the scene that was loaded last could not be read or drawn.
@@ -73,7 +73,7 @@ impl FileStore {
         }
     }
 
-    fn entry_of(&mut self, found: Found) -> Result<SpriteEntry> {
+    fn entry_of(&mut self, found: Found) -> Result<SpriteIndex> {
         if self.entry_by_handle.is_empty() {
             for (group, (_, sprites)) in self.file.entries.iter().enumerate() {
                 self.entry_by_handle
@@ -91,15 +91,15 @@ impl FileStore {
         self.file.materials.iter().find(|&(_, &material)| material == id).map(|(name, _)| name.clone())
     }
 
-    fn part(&mut self, owner: Owner) -> Result<Part> {
+    fn part(&mut self, owner: FieldOwner) -> Result<Part> {
         match owner {
-            Owner::Sprite(found) => self.entry_of(found).map(Part::Sprite),
-            Owner::Group(id) => self.group_index(id).map(Part::Group),
-            Owner::Material(id) => self.material_name(id).map(Part::Material).ok_or(Error::Stale("material")),
+            FieldOwner::Sprite(found) => self.entry_of(found).map(Part::Sprite),
+            FieldOwner::Group(id) => self.group_index(id).map(Part::Group),
+            FieldOwner::Material(id) => self.material_name(id).map(Part::Material).ok_or(Error::Stale("material")),
         }
     }
 
-    fn selected_at(&self, [group, index]: SpriteEntry) -> Option<Selected> {
+    fn selected_at(&self, [group, index]: SpriteIndex) -> Option<Selected> {
         let (group, sprites) = self.file.entries.get(group)?;
         let found = match *sprites.get(index)? {
             Handle::Sprite(id) => Found::Sprite(id),
@@ -144,45 +144,45 @@ impl FileStore {
 
     /// Adds, removes or moves entries of the document, and returns what takes that back. `entries` is the selection,
     /// which is updated to follow.
-    fn restructure(&mut self, entries: &mut Vec<SpriteEntry>, change: Change) -> Result<Rollback> {
+    fn restructure(&mut self, entries: &mut Vec<SpriteIndex>, change: StoreChange) -> Result<Rollback> {
         let group = match change {
-            Change::Add { group: Some(id), .. } | Change::Regroup(id) => self.group_index(id)?,
-            Change::Add { .. } | Change::AddGroup => self.file.document.add_group()?,
+            StoreChange::Add { group: Some(id), .. } | StoreChange::Regroup(id) => self.group_index(id)?,
+            StoreChange::Add { .. } | StoreChange::AddGroup => self.file.document.add_group()?,
             _ => 0,
         };
         let document = &mut self.file.document;
         match change {
-            Change::Add { image, position, .. } => {
+            StoreChange::Add { image, position, .. } => {
                 let position = position.as_dvec2().to_array().map(json_number);
                 *entries = vec![document.add_sprite(group, &json!({"image": image, "position": position}))?];
             }
-            Change::Duplicate => {
+            StoreChange::Duplicate => {
                 entries.sort_unstable();
                 *entries = entries
                     .iter()
                     .map(|&[group, index]| document.copy_sprite([group, index], group))
                     .collect::<Result<_>>()?;
             }
-            Change::Regroup(_) => {
+            StoreChange::Regroup(_) => {
                 let moving = entries.extract_if(.., |&mut [own_group, _]| own_group != group).collect();
                 for &entry in &moving {
                     entries.push(document.copy_sprite(entry, group)?);
                 }
                 document.remove_sprites(&moving)?;
             }
-            Change::Delete => document.remove_sprites(&entries.drain(..).collect())?,
-            Change::Undo => {
+            StoreChange::Delete => document.remove_sprites(&entries.drain(..).collect())?,
+            StoreChange::Undo => {
                 document.undo();
                 entries.clear();
                 return Ok(Rollback::Redo);
             }
-            Change::Redo => {
+            StoreChange::Redo => {
                 document.redo();
                 entries.clear();
                 return Ok(Rollback::Undo);
             }
-            Change::Reload if document.reread()? => entries.clear(),
-            Change::Reload | Change::AddGroup | Change::Rebuild | Change::Revert => {}
+            StoreChange::Reload if document.reread()? => entries.clear(),
+            StoreChange::Reload | StoreChange::AddGroup | StoreChange::Rebuild | StoreChange::Revert => {}
         }
         Ok(Rollback::Abandon)
     }
@@ -216,18 +216,18 @@ impl Store for FileStore {
         Some(if name.is_empty() { atlas.into() } else { format!("{atlas}/{name}").into() })
     }
 
-    fn fields(&mut self, _: &Scene, owner: Owner) -> Result<Fields> {
+    fn fields(&mut self, _: &Scene, owner: FieldOwner) -> Result<FieldMap> {
         let mut fields = match owner {
-            Owner::Sprite(_) => sprite_fields(&Sprite::new(bytemuck::Zeroable::zeroed())),
-            Owner::Group(_) => group_fields(&Group::new()),
-            Owner::Material(_) => Fields::new(),
+            FieldOwner::Sprite(_) => sprite_fields(&Sprite::new(bytemuck::Zeroable::zeroed())),
+            FieldOwner::Group(_) => group_fields(&Group::new()),
+            FieldOwner::Material(_) => FieldMap::new(),
         };
         let part = self.part(owner)?;
         fields.extend(self.file.document.fields(&part)?.into_iter().filter(|(_, value)| !value.is_null()));
         Ok(fields)
     }
 
-    fn set(&mut self, scene: &mut Scene, owner: Owner, key: &str, value: &Value) -> Result<()> {
+    fn set(&mut self, scene: &mut Scene, owner: FieldOwner, key: &str, value: &Value) -> Result<()> {
         let part = self.part(owner)?;
         self.file.document.set(&part, key, value)?;
         let shown = self.file.refresh(scene, &part)?;
@@ -237,7 +237,7 @@ impl Store for FileStore {
     }
 
     fn move_sprite(&mut self, scene: &mut Scene, found: Found, by: Vec2) -> Result<()> {
-        let part = self.part(Owner::Sprite(found))?;
+        let part = self.part(FieldOwner::Sprite(found))?;
         let mut fields = self.file.document.fields(&part)?;
         fields.entry("position").or_insert_with(|| json!([0, 0]));
         // A line's other end and a tween's goal move with the sprite.
@@ -261,17 +261,17 @@ impl Store for FileStore {
         Ok(())
     }
 
-    fn change(&mut self, scene: &mut Scene, selection: &[Selected], change: Change) -> Result<Vec<Selected>> {
+    fn change(&mut self, scene: &mut Scene, selection: &[Selected], change: StoreChange) -> Result<Vec<Selected>> {
         let mut entries = selection.iter().map(|selected| self.entry_of(selected.found)).collect::<Result<Vec<_>>>()?;
         match change {
-            Change::Undo if !self.can_undo() => {}
-            Change::Redo if !self.can_redo() => {}
+            StoreChange::Undo if !self.can_undo() => {}
+            StoreChange::Redo if !self.can_redo() => {}
             // Edits that wait for a rebuild moved no entry, so if they do not load they can stay, to be undone or
             // mended.
-            Change::Rebuild => {
+            StoreChange::Rebuild => {
                 self.rebuild(scene, false)?;
             }
-            Change::Revert => {
+            StoreChange::Revert => {
                 self.file.document.abandon();
                 if let Some(Trial { previous, rollback }) = self.trial.take() {
                     rollback.apply(&mut self.file.document);
@@ -286,7 +286,7 @@ impl Store for FileStore {
                 // Committing first means that a failure takes back only this change, so the entries still match the
                 // scene.
                 self.commit();
-                let restart = matches!(change, Change::Reload);
+                let restart = matches!(change, StoreChange::Reload);
                 let rollback = self.restructure(&mut entries, change).inspect_err(|_| self.file.document.abandon())?;
                 let previous = self.rebuild(scene, restart).inspect_err(|_| rollback.apply(&mut self.file.document))?;
                 self.trial = Some(Trial { previous, rollback });

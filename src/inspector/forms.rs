@@ -3,7 +3,7 @@
 use super::editor::Editor;
 use super::fields::{ChangedField, form};
 use super::look;
-use super::store::{Change, Named, Owner};
+use super::store::{FieldOwner, Named, StoreChange};
 use crate::{Scene, Vec2};
 use egui::{ComboBox, ScrollArea, Ui};
 use serde::Deserialize;
@@ -15,7 +15,7 @@ const INDIVIDUAL_KEYS: [&str; 7] = ["image", "shape", "text", "animate", "parent
 pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
     let count = editor.selection().len();
     let first = editor.selection().first().copied();
-    let fields = first.and_then(|first| editor.store().fields(scene, Owner::Sprite(first.found)).ok());
+    let fields = first.and_then(|first| editor.store().fields(scene, FieldOwner::Sprite(first.found)).ok());
     let (Some(first), Some(mut fields)) = (first, fields) else {
         look::heading(ui, "Nothing selected");
         ui.label("Click a sprite, or drag a box with Shift held. To add one, choose its image under Atlases.");
@@ -28,7 +28,9 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
     let groups = editor.store().groups(scene);
     let mut change = None;
     ui.horizontal(|ui| {
-        for (name, keys, wanted) in [("Duplicate", "Ctrl+D", Change::Duplicate), ("Delete", "Delete", Change::Delete)] {
+        for (name, keys, wanted) in
+            [("Duplicate", "Ctrl+D", StoreChange::Duplicate), ("Delete", "Delete", StoreChange::Delete)]
+        {
             if ui.button(name).on_hover_text(keys).clicked() {
                 change = Some(wanted);
             }
@@ -39,7 +41,7 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
         let name = groups.iter().find(|group| group.id == first.group).map_or("", |group| &group.name);
         ComboBox::from_id_salt("group").selected_text(name).show_ui(ui, |ui| {
             if let Some(index) = list(ui, &groups, None) {
-                change = Some(Change::Regroup(groups[index].id));
+                change = Some(StoreChange::Regroup(groups[index].id));
             }
         });
     });
@@ -83,7 +85,7 @@ fn chooser<T: Copy>(
     editor: &mut Editor,
     named: &[Named<T>],
     chosen: Option<usize>,
-    owner: fn(T) -> Owner,
+    owner: fn(T) -> FieldOwner,
 ) -> Option<usize> {
     let chosen = chosen.filter(|&index| index < named.len()).or(named.len().checked_sub(1));
     let index = list(ui, named, chosen).or(chosen)?;
@@ -110,10 +112,10 @@ pub fn groups(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
     look::heading(ui, "Groups");
     let groups = editor.store().groups(scene);
     let chosen = editor.group;
-    editor.group = chooser(ui, scene, editor, &groups, chosen, Owner::Group);
+    editor.group = chooser(ui, scene, editor, &groups, chosen, FieldOwner::Group);
     ui.add_space(4.0);
     if ui.button("Add a group").clicked() {
-        editor.change(scene, Change::AddGroup);
+        editor.change(scene, StoreChange::AddGroup);
         editor.group = None;
     }
 }
@@ -121,7 +123,7 @@ pub fn groups(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
 pub fn materials(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor, chosen: &mut Option<usize>) {
     look::heading(ui, "Materials");
     let materials = editor.store().materials(scene);
-    *chosen = chooser(ui, scene, editor, &materials, chosen.or(Some(0)), Owner::Material);
+    *chosen = chooser(ui, scene, editor, &materials, chosen.or(Some(0)), FieldOwner::Material);
     if chosen.is_none() {
         ui.label("This scene has none.");
     }

@@ -1,7 +1,7 @@
 //! The store for a scene that has no file. Edits change the scene in place, and remove nothing, since the program that
 //! built it may hold handles: a deleted sprite is hidden.
 
-use super::store::{Change, Fields, Named, Owner, Selected, Store, edit_sprite, get_sprite};
+use super::store::{FieldMap, FieldOwner, Named, Selected, Store, StoreChange, edit_sprite, get_sprite};
 use crate::undo::{History, UndoEntry};
 use crate::{Affine2, AtlasId, Error, Found, Group, GroupId, ImageId, MaterialId, Result, Scene, Sprite, Vec2, Vec4};
 use serde::Deserialize;
@@ -62,8 +62,8 @@ fn from_json<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T> {
 /// Defines a getter and a setter for the fields that have the same name and value in a struct and in a scene file.
 macro_rules! plain_fields {
     ($get:ident, $set:ident, $type:ty: $($field:ident)*) => {
-        fn $get(from: &$type) -> Fields {
-            Fields::from_iter([$((stringify!($field).into(), json!(from.$field)),)*])
+        fn $get(from: &$type) -> FieldMap {
+            FieldMap::from_iter([$((stringify!($field).into(), json!(from.$field)),)*])
         }
 
         fn $set(to: &mut $type, key: &str, value: &Value) -> Result<()> {
@@ -80,11 +80,11 @@ plain_fields!(plain_sprite_fields, set_plain_sprite_field, Sprite: position heig
 plain_fields!(plain_group_fields, set_plain_group_field, Group: order layer origin parallax tint visible);
 
 /// A sprite's fields. The image is left out and the material is null, because only a store knows their names.
-pub fn sprite_fields(sprite: &Sprite) -> Fields {
+pub fn sprite_fields(sprite: &Sprite) -> FieldMap {
     plain_sprite_fields(sprite).into_iter().chain([("material".into(), Value::Null)]).collect()
 }
 
-pub fn group_fields(group: &Group) -> Fields {
+pub fn group_fields(group: &Group) -> FieldMap {
     let (scale, rotation, position) = group.transform.to_scale_angle_translation();
     let placing = [("position", json!(position)), ("rotation", json!(rotation)), ("scale", json!(scale))];
     plain_group_fields(group).into_iter().chain(placing.map(|(key, value)| (key.into(), value))).collect()
@@ -119,7 +119,9 @@ impl LiveStore {
     }
 
     fn hide(&mut self, scene: &mut Scene, selection: &[Selected]) -> Result<()> {
-        selection.iter().try_for_each(|selected| self.set(scene, Owner::Sprite(selected.found), "hidden", &true.into()))
+        selection
+            .iter()
+            .try_for_each(|selected| self.set(scene, FieldOwner::Sprite(selected.found), "hidden", &true.into()))
     }
 }
 
@@ -148,9 +150,9 @@ impl Store for LiveStore {
         Some(bytemuck::cast::<_, u32>(image).into())
     }
 
-    fn fields(&mut self, scene: &Scene, owner: Owner) -> Result<Fields> {
+    fn fields(&mut self, scene: &Scene, owner: FieldOwner) -> Result<FieldMap> {
         Ok(match owner {
-            Owner::Sprite(found) => {
+            FieldOwner::Sprite(found) => {
                 let sprite = get_sprite(scene, found)?;
                 let mut fields = sprite_fields(&sprite);
                 if let Some(material) =
@@ -160,14 +162,14 @@ impl Store for LiveStore {
                 }
                 fields
             }
-            Owner::Group(id) => group_fields(scene.group(id)?),
-            Owner::Material(id) => Fields::from_iter([("params".into(), json!(scene.material(id)?.params))]),
+            FieldOwner::Group(id) => group_fields(scene.group(id)?),
+            FieldOwner::Material(id) => FieldMap::from_iter([("params".into(), json!(scene.material(id)?.params))]),
         })
     }
 
-    fn set(&mut self, scene: &mut Scene, owner: Owner, key: &str, value: &Value) -> Result<()> {
+    fn set(&mut self, scene: &mut Scene, owner: FieldOwner, key: &str, value: &Value) -> Result<()> {
         match owner {
-            Owner::Sprite(found) => {
+            FieldOwner::Sprite(found) => {
                 let mut sprite = self.remember(scene, found)?;
                 match key {
                     "image" => sprite.image = bytemuck::cast(from_json::<u32>(value)?),
@@ -179,7 +181,7 @@ impl Store for LiveStore {
                 }
                 edit_sprite(scene, found)?.set(sprite)?;
             }
-            Owner::Group(id) => {
+            FieldOwner::Group(id) => {
                 let group = scene.edit_group(id)?;
                 self.pending().groups.entry(id).or_insert(*group);
                 let (scale, angle, position) = group.transform.to_scale_angle_translation();
@@ -194,7 +196,7 @@ impl Store for LiveStore {
                     _ => set_plain_group_field(group, key, value)?,
                 }
             }
-            Owner::Material(id) => {
+            FieldOwner::Material(id) => {
                 let old = std::mem::replace(&mut scene.edit_material(id)?.params, from_json(value)?);
                 self.pending().params.entry(id).or_insert(old);
             }
@@ -208,36 +210,36 @@ impl Store for LiveStore {
         Ok(())
     }
 
-    fn change(&mut self, scene: &mut Scene, selection: &[Selected], change: Change) -> Result<Vec<Selected>> {
+    fn change(&mut self, scene: &mut Scene, selection: &[Selected], change: StoreChange) -> Result<Vec<Selected>> {
         match change {
-            Change::Add { group, image, position } => {
+            StoreChange::Add { group, image, position } => {
                 let group = group.unwrap_or_else(|| scene.add_group(Group::new()));
                 let sprite = Sprite::new(bytemuck::cast(from_json::<u32>(&image)?)).at(position);
                 return Ok(vec![self.add(scene, group, sprite)?]);
             }
-            Change::AddGroup => {
+            StoreChange::AddGroup => {
                 scene.add_group(Group::new());
             }
-            Change::Duplicate => return self.copy(scene, selection, None),
-            Change::Regroup(group) => {
+            StoreChange::Duplicate => return self.copy(scene, selection, None),
+            StoreChange::Regroup(group) => {
                 let copies = self.copy(scene, selection, Some(group))?;
                 return self.hide(scene, selection).map(|()| copies);
             }
-            Change::Delete => return self.hide(scene, selection).map(|()| Vec::new()),
-            Change::Undo => {
+            StoreChange::Delete => return self.hide(scene, selection).map(|()| Vec::new()),
+            StoreChange::Undo => {
                 self.commit();
                 self.history.undo(|saved| saved.restore(scene));
             }
-            Change::Redo => {
+            StoreChange::Redo => {
                 self.commit();
                 self.history.redo(|saved| saved.restore(scene));
             }
-            Change::Revert => {
+            StoreChange::Revert => {
                 if let Some(saved) = self.history.take_pending() {
                     saved.restore(scene);
                 }
             }
-            Change::Rebuild | Change::Reload => {}
+            StoreChange::Rebuild | StoreChange::Reload => {}
         }
         let is_shown = |selected: &Selected| get_sprite(scene, selected.found).is_ok_and(|sprite| !sprite.hidden);
         Ok(selection.iter().copied().filter(is_shown).collect())

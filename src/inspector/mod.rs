@@ -19,10 +19,11 @@ use crate::{Camera, Error, Frame, Result, Scene, Settings};
 use egui::{Key, Modifiers, Popup, Ui};
 use std::fmt;
 use std::time::{Duration, Instant};
-use store::Change;
+use store::StoreChange;
 
 /// What the mouse and keys do in the scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tool {
     /// The inspector leaves the mouse and keys to the program.
     #[default]
@@ -154,7 +155,7 @@ impl Inspector {
 
         self.was_idle = self.pointer.is_idle() && !ui.input(|input| input.pointer.any_down());
         if self.was_idle && self.editor.store().needs_rebuild() {
-            self.editor.change(frame.scene, Change::Rebuild);
+            self.editor.change(frame.scene, StoreChange::Rebuild);
         }
         frame.settings.highlight = !self.editor.selection().is_empty() && !self.awaits_screenshot;
         self.hold_clock(frame);
@@ -180,7 +181,7 @@ impl Inspector {
         self.home = last_good.home;
         self.saving.due = false;
         self.saving.closing = saving::Closing::No;
-        self.editor.change(frame.scene, Change::Revert);
+        self.editor.change(frame.scene, StoreChange::Revert);
         self.report(&failure);
         Ok(())
     }

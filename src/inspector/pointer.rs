@@ -35,13 +35,13 @@ struct Gesture {
     released: bool,
     /// What the drag does, once that is known.
     drag: Option<Drag>,
-    pick: Option<PendingPick>,
+    pick: Option<PointerPick>,
     /// The commands of keys that were pressed since the gesture began, which run when it is over.
     deferred: Vec<Command>,
 }
 
 /// A pick that the device has yet to answer.
-struct PendingPick {
+struct PointerPick {
     picking: Picking,
     /// The editor's `scene_version` when the pick was asked for.
     scene_version: u64,
@@ -152,7 +152,7 @@ impl Gesture {
             None => scene.pick(pick)?,
         };
         let found = scene.picked(&picking).map(|hits| editor.selectable(hits));
-        self.pick = found.is_none().then_some(PendingPick { picking, scene_version });
+        self.pick = found.is_none().then_some(PointerPick { picking, scene_version });
         Ok(found)
     }
 

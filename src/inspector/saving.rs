@@ -1,6 +1,6 @@
 //! Saving, reloading and closing, without losing anything.
 
-use super::store::Change;
+use super::store::StoreChange;
 use super::{Inspector, commands, look};
 use crate::{Camera, Error, Frame, escape, save};
 use egui::{Id, Modal, Ui};
@@ -124,7 +124,7 @@ impl Inspector {
         let old_camera = store.file.camera;
         let replaces_edits = self.is_modified() && store.file.document.has_changed_on_disk();
         let backup = if replaces_edits { self.write_backup() } else { None };
-        self.editor.change(frame.scene, Change::Reload);
+        self.editor.change(frame.scene, StoreChange::Reload);
         self.was_idle = false;
         let replaced = backup.map(|backup| format!("Another program has changed the file. {backup}"));
         let messages = Vec::from_iter(self.editor.error.take().into_iter().chain(replaced));

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use std::collections::HashMap;
 
 /// Keys and values, as a scene file spells them.
-pub type Fields = Map<String, Value>;
+pub type FieldMap = Map<String, Value>;
 
 /// A selected sprite.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,14 +22,14 @@ pub struct Named<T> {
 
 /// The sprite, group or material whose fields are read or set.
 #[derive(Clone, Copy)]
-pub enum Owner {
+pub enum FieldOwner {
     Sprite(Found),
     Group(GroupId),
     Material(MaterialId),
 }
 
 /// An edit that may change the selection, or replace all of the scene's handles.
-pub enum Change {
+pub enum StoreChange {
     /// Adds a sprite whose image is a value from [`Store::image_value`]. Without a group, it goes in a new one.
     Add {
         group: Option<GroupId>,
@@ -64,12 +64,12 @@ pub trait Store {
     fn atlas_names(&self) -> HashMap<AtlasId, &str>;
     /// The value that a sprite's `image` field needs to show this image, if the store can refer to it.
     fn image_value(&self, atlas: AtlasId, name: &str, image: ImageId) -> Option<Value>;
-    fn fields(&mut self, scene: &Scene, owner: Owner) -> Result<Fields>;
-    fn set(&mut self, scene: &mut Scene, owner: Owner, key: &str, value: &Value) -> Result<()>;
+    fn fields(&mut self, scene: &Scene, owner: FieldOwner) -> Result<FieldMap>;
+    fn set(&mut self, scene: &mut Scene, owner: FieldOwner, key: &str, value: &Value) -> Result<()>;
     fn move_sprite(&mut self, scene: &mut Scene, found: Found, by: Vec2) -> Result<()>;
     /// Makes a change, and returns the new selection.
-    fn change(&mut self, scene: &mut Scene, selection: &[Selected], change: Change) -> Result<Vec<Selected>>;
-    /// Whether some edits will show only after a [`Change::Rebuild`].
+    fn change(&mut self, scene: &mut Scene, selection: &[Selected], change: StoreChange) -> Result<Vec<Selected>>;
+    /// Whether some edits will show only after a [`StoreChange::Rebuild`].
     fn needs_rebuild(&self) -> bool;
     /// Makes one undo entry of the edits since the last commit.
     fn commit(&mut self);

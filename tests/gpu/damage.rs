@@ -42,6 +42,7 @@ pub fn assert_survives_damage(path: &Path) {
             Ok(Asset::Map(map)) => _ = map.add_to(&mut scene).unwrap(),
             Ok(Asset::Font(font)) => _ = scene.add_font(font).unwrap(),
             Ok(Asset::Scene(_)) => {}
+            Ok(other) => panic!("{other:?} is not added to the scene"),
             Err(error) => {
                 assert!(error.to_string().starts_with(&format!("{}: ", path.display())), "round {round}: {error}");
             }

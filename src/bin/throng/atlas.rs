@@ -9,7 +9,7 @@ use throng::formats::Loader;
 use throng::{Animation, Direction, ImageInfo, Result};
 
 #[derive(clap::Args)]
-pub struct Atlas {
+pub struct AtlasCommand {
     /// An atlas of any kind, an image, a Tiled tileset, or a folder of images
     file: PathBuf,
     /// Print JSON
@@ -38,7 +38,7 @@ fn animation_row(Animation { name, frames, direction, plays, .. }: &Animation) -
     ]
 }
 
-impl Atlas {
+impl AtlasCommand {
     pub fn run(self) -> Result<ExitCode> {
         let atlas = output::with_progress(&Loader::new(), move |loader| loader.atlas(self.file))?;
         let names: Vec<_> = atlas.names().collect();

@@ -1,12 +1,12 @@
 //! `throng bench`.
 
-use crate::claims::{self, Claims, Kind};
+use crate::claims::{self, Claims, OutputKind};
 use crate::measurer::Measurer;
 use crate::output::{self, tell};
 use crate::picture_format::PictureFormat;
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::{SceneOptions, amount};
-use crate::source::{Purpose, Source};
+use crate::source::{SceneUse, Source};
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -29,7 +29,7 @@ fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
 }
 
 #[derive(clap::Args)]
-pub struct Bench {
+pub struct BenchCommand {
     /// Built-in scenes or scene files [default: the standard set]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
@@ -85,7 +85,7 @@ struct Results {
     sections: Vec<Section>,
 }
 
-impl Bench {
+impl BenchCommand {
     pub fn run(self) -> Result<ExitCode> {
         if self.list {
             output::print(demos::all().map(|demo| format!("{:<12}{}\n", demo.name, demo.about)).collect::<String>())?;
@@ -142,7 +142,7 @@ impl Bench {
         // `--json` may replace the file that `--compare` reads, but not with `--fail-over`: a check that failed would
         // then pass when it was run again.
         claims.read(self.compare.iter().filter(|_| self.fail_over.is_some()))?;
-        for (path, kind) in [(&self.json, Kind::Records), (&self.report, Kind::Report)] {
+        for (path, kind) in [(&self.json, OutputKind::Records), (&self.report, OutputKind::Report)] {
             if let Some(path) = path.as_ref().filter(|path| !output::is_dash(path)) {
                 claims.write(path, kind)?;
             }
@@ -157,7 +157,7 @@ impl Bench {
         let rasters = BTreeSet::from_iter(self.renderer.settings().iter().map(|settings| settings.raster.name()));
         for scene in BTreeSet::from_iter(sources.iter().map(Source::name)) {
             for raster in &rasters {
-                claims.write(&self.picture_path(folder, &scene, raster), Kind::Picture(PictureFormat::PNG))?;
+                claims.write(&self.picture_path(folder, &scene, raster), OutputKind::Picture(PictureFormat::PNG))?;
             }
         }
         Ok(())
@@ -217,7 +217,7 @@ impl Bench {
                 _ => {}
             }
             for sprites in self.counts(source, &measurer.options) {
-                let workload = source.build(loader, &measurer.options(sprites), Purpose::Benchmark)?;
+                let workload = source.build(loader, &measurer.options(sprites), SceneUse::Benchmark)?;
                 let setup = measurer.runner.setup(&workload);
                 let found = baseline.map(|baseline| baseline.find(&setup)).transpose()?.flatten().is_some();
                 comparable += usize::from(found);

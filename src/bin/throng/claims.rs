@@ -12,14 +12,14 @@ const HEADER_BYTES: usize = 4096;
 
 /// What an output holds, and so what it may replace.
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum OutputKind {
     Picture(PictureFormat),
     Atlas,
     Records,
     Report,
 }
 
-impl Kind {
+impl OutputKind {
     fn name(self) -> &'static str {
         match self {
             Self::Picture(_) => "a picture",
@@ -79,7 +79,7 @@ impl Claims {
 
     /// Notes a file that the command will write. It fails if that is impossible, if the command has another use for the
     /// file, or if the file is of another kind.
-    pub fn write(&mut self, path: &Path, kind: Kind) -> Result<()> {
+    pub fn write(&mut self, path: &Path, kind: OutputKind) -> Result<()> {
         // A pipe or a device has no content to lose.
         let Some(real) = save::check(path)? else { return Ok(()) };
         if self.inputs.contains(&real) || self.outputs.insert(real, path.into()).is_some() {

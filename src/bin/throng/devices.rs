@@ -5,13 +5,13 @@ use std::process::ExitCode;
 use throng::{DeviceInfo, Gpu, Result};
 
 #[derive(clap::Args)]
-pub struct Devices {
+pub struct DevicesCommand {
     /// Fail unless this device is usable, and mark it as the one chosen
     #[arg(long, value_name = "NAME|INDEX")]
     device: Option<String>,
 }
 
-impl Devices {
+impl DevicesCommand {
     pub fn run(self) -> Result<ExitCode> {
         let devices = Gpu::devices()?;
         let chosen = DeviceInfo::choose(&devices, self.device.as_deref()).map(|device| device.index);

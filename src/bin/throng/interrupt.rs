@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-struct State {
+/// What the signal handler needs to know of the viewer.
+struct InterruptState {
     /// Asks the viewer to close, while one is open.
     close_viewer: Option<Box<dyn Fn() + Send>>,
     has_unsaved_edits: bool,
@@ -10,9 +11,10 @@ struct State {
     pending: Option<i32>,
 }
 
-static STATE: Mutex<State> = Mutex::new(State { close_viewer: None, has_unsaved_edits: false, pending: None });
+static STATE: Mutex<InterruptState> =
+    Mutex::new(InterruptState { close_viewer: None, has_unsaved_edits: false, pending: None });
 
-fn state() -> MutexGuard<'static, State> {
+fn state() -> MutexGuard<'static, InterruptState> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -48,17 +48,17 @@ struct Arguments {
 enum Command {
     /// Show a scene in a window, to inspect and edit. Files reload as they change.
     #[cfg(feature = "viewer")]
-    View(view::View),
+    View(view::ViewCommand),
     /// Draw a scene to a picture file, to a sequence of them, or as raw video.
-    Render(Box<render::Render>),
+    Render(Box<render::RenderCommand>),
     /// Time scenes without a window.
-    Bench(Box<bench::Bench>),
+    Bench(Box<bench::BenchCommand>),
     /// List the devices, their limits, and what each unusable one lacks.
-    Devices(devices::Devices),
+    Devices(devices::DevicesCommand),
     /// List an atlas's images and animations.
-    Atlas(atlas::Atlas),
+    Atlas(atlas::AtlasCommand),
     /// Pack images into a TexturePacker-style JSON atlas.
-    Pack(pack::Pack),
+    Pack(pack::PackCommand),
 }
 
 /// Reads the command line, or exits with help or a usage error.

@@ -1,6 +1,6 @@
 //! Timing scenes for `throng bench`, with a progress bar.
 
-use crate::source::{Purpose, Source};
+use crate::source::{SceneUse, Source};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::time::Duration;
 use throng::bench::{self as runner, Measured};
@@ -34,7 +34,7 @@ impl Measurer {
         let options = self.options(sprites);
         self.bar.set_position(0);
         self.runner.run(|| {
-            let workload = source.build(&Loader::new(), &options, Purpose::Benchmark)?;
+            let workload = source.build(&Loader::new(), &options, SceneUse::Benchmark)?;
             self.bar.set_message(format!("{}, {} sprites", escape::line(&workload.name), workload.scene.len()));
             Ok(workload)
         })

@@ -20,7 +20,7 @@ pub struct Preview {
 }
 
 /// What one cell shows.
-struct Item {
+struct CellContent {
     name: String,
     /// The index of the image, or of the animation's first image.
     image: usize,
@@ -34,12 +34,13 @@ pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<Preview> {
     let mut scene = Scene::new();
     let cards = scene.add_group(Group::new());
     let pictures = scene.add_group(Group::new());
-    let animations = atlas.animations().iter().map(|animation| Item {
+    let animations = atlas.animations().iter().map(|animation| CellContent {
         name: animation.name.clone(),
         image: animation.frames[0].0,
         animation: Some(animation.clone()),
     });
-    let images = atlas.names().enumerate().map(|(image, name)| Item { name: name.into(), image, animation: None });
+    let images =
+        atlas.names().enumerate().map(|(image, name)| CellContent { name: name.into(), image, animation: None });
     let items: Vec<_> = animations.chain(images).collect();
     let atlas = scene.add_atlas(atlas)?;
     if items[0].name.is_empty() && items.len() == 1 {
@@ -54,7 +55,7 @@ pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<Preview> {
     let shapes = scene.shapes()?;
     let width = size.map_or(WIDTH, |[width, _]| width);
     let columns = ((width as f32 / CELL.x) as usize).clamp(1, items.len());
-    for (index, Item { name, image, animation }) in items.iter().enumerate() {
+    for (index, CellContent { name, image, animation }) in items.iter().enumerate() {
         let middle = Vec2::new((index % columns) as f32, (index / columns) as f32) * CELL + CELL.x / 2.0;
         scene.add(cards, shapes.rect([IMAGE_SIDE + 8.0; 2]).at(middle).tint(CARD))?;
         let image = scene.images(atlas)?[*image];

@@ -1,12 +1,12 @@
 //! `throng render`.
 
-use crate::claims::{Claims, Kind};
+use crate::claims::{Claims, OutputKind};
 use crate::output;
 use crate::picture_format::PictureFormat;
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::SceneOptions;
 use crate::sequence::{self, Sequence};
-use crate::source::{Purpose, Source};
+use crate::source::{SceneUse, Source};
 use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
 use std::io::ErrorKind;
 use std::ops::Range;
@@ -18,7 +18,7 @@ use throng::formats::Loader;
 use throng::{Error, Headless, Result, StepProgress, save};
 
 #[derive(clap::Args)]
-pub struct Render {
+pub struct RenderCommand {
     /// A built-in scene (see `throng bench --list`), a scene file, a map, an atlas or a font
     scene: PathBuf,
     /// Where to write the picture: a .png, .jpg, .webp, .gif, .bmp or .tga file. With --frames: a name such as
@@ -46,7 +46,7 @@ enum Product {
     Sequence(Sequence),
 }
 
-impl Render {
+impl RenderCommand {
     pub fn run(self) -> Result<ExitCode> {
         let mut claims = Claims::default();
         claims.read(self.options.art.iter().chain([&self.scene]))?;
@@ -54,7 +54,7 @@ impl Render {
         let loader = Loader::new();
         let options = self.options.load(&loader)?;
         let source = Source::find(self.scene.clone(), &options, self.options.level.as_deref())?;
-        let mut workload = source.build(&loader, &options, Purpose::Picture)?;
+        let mut workload = source.build(&loader, &options, SceneUse::Picture)?;
         claims.read(loader.files())?;
         self.renderer.with_gpu(|gpu| {
             let too_large = |error| Error::Invalid(format!("{}: {error}; choose a smaller --size", workload.name));
@@ -99,7 +99,7 @@ impl Render {
         }
         let format = PictureFormat::of(&self.output);
         // That a file would be lost says more about the mistake than its extension does.
-        claims.write(&self.output, Kind::Picture(*format.as_ref().unwrap_or(&PictureFormat::PNG)))?;
+        claims.write(&self.output, OutputKind::Picture(*format.as_ref().unwrap_or(&PictureFormat::PNG)))?;
         format.map(Product::Picture)
     }
 

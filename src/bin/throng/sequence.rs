@@ -1,6 +1,6 @@
 //! Which frames `render` draws, and where they go.
 
-use crate::claims::{Claims, Kind};
+use crate::claims::{Claims, OutputKind};
 use crate::output;
 use crate::picture_format::PictureFormat;
 use std::collections::BTreeSet;
@@ -52,7 +52,7 @@ impl Pattern {
     }
 }
 
-enum Destination {
+enum SequenceOutput {
     /// Raw pixels on standard output.
     Raw,
     Files {
@@ -64,7 +64,7 @@ enum Destination {
 /// Frames, and where they go.
 pub struct Sequence {
     pub frames: Range<u64>,
-    destination: Destination,
+    destination: SequenceOutput,
 }
 
 impl Sequence {
@@ -74,7 +74,7 @@ impl Sequence {
             if std::io::stdout().is_terminal() {
                 return Err(Error::Invalid("raw frames need a pipe or a file, not a terminal".into()));
             }
-            return Ok(Self { frames, destination: Destination::Raw });
+            return Ok(Self { frames, destination: SequenceOutput::Raw });
         }
         let unnumbered = "a sequence needs a place for the frame's number, as in f_%05d.png, or - for raw frames";
         let pattern = Pattern::new(output).ok_or_else(|| Error::file(output, unnumbered))?;
@@ -82,15 +82,15 @@ impl Sequence {
         let format = if pattern.after.is_empty() { PictureFormat::PNG } else { PictureFormat::of(output)? };
         let existing = pattern.existing().filter(|frame| frames.contains(frame));
         for frame in BTreeSet::from_iter(existing.chain([frames.start])) {
-            claims.write(&pattern.path(frame), Kind::Picture(format))?;
+            claims.write(&pattern.path(frame), OutputKind::Picture(format))?;
         }
-        Ok(Self { frames, destination: Destination::Files { pattern, format } })
+        Ok(Self { frames, destination: SequenceOutput::Files { pattern, format } })
     }
 
-    pub fn open(self) -> Recorder {
+    pub fn open(self) -> SequenceWriter {
         let held = Arc::<Mutex<save::Transaction>>::default();
-        let Destination::Files { pattern, format } = self.destination else {
-            return Recorder { video: Video::raw(std::io::stdout()), held };
+        let SequenceOutput::Files { pattern, format } = self.destination else {
+            return SequenceWriter { video: Video::raw(std::io::stdout()), held };
         };
         let first = self.frames.start;
         let shared = held.clone();
@@ -100,19 +100,19 @@ impl Sequence {
             let mut held = shared.lock().unwrap_or_else(PoisonError::into_inner);
             if held.is_empty() && !path.exists() { save::write(path, bytes) } else { held.write(path, bytes) }
         };
-        Recorder { video: Video::new(move |picture| format.encode(&picture, &named), write), held }
+        SequenceWriter { video: Video::new(move |picture| format.encode(&picture, &named), write), held }
     }
 }
 
 /// Writes a sequence. Dropping it without [`Self::finish`] leaves an earlier sequence as it was.
-pub struct Recorder {
+pub struct SequenceWriter {
     video: Video,
     /// Frames appear as they are drawn, until one would replace a file. That one and all later ones wait here for the
     /// last, so that a run that fails does not leave two sequences spliced.
     held: Arc<Mutex<save::Transaction>>,
 }
 
-impl Recorder {
+impl SequenceWriter {
     pub fn push(&mut self, capture: Capture) -> Result<()> {
         self.video.push(capture)
     }

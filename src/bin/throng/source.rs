@@ -14,7 +14,7 @@ const BENCHMARK_SIZE: [u32; 2] = [1920, 1080];
 
 /// What a scene is for, which decides how a map is framed.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum SceneUse {
     Picture,
     Window,
     Benchmark,
@@ -49,12 +49,12 @@ impl Opened {
 }
 
 /// A scene that shows a map, with a camera that suits the purpose.
-fn map_scene(file: MapFile, size: Option<[u32; 2]>, purpose: Purpose) -> Result<Preview> {
+fn map_scene(file: MapFile, size: Option<[u32; 2]>, purpose: SceneUse) -> Result<Preview> {
     let mut scene = Scene::new();
-    let map = file.parallax(size.is_some() || purpose != Purpose::Picture).add_to(&mut scene)?;
+    let map = file.parallax(size.is_some() || purpose != SceneUse::Picture).add_to(&mut scene)?;
     scene.background = map.background.unwrap_or(scene.background);
-    let mut camera = map.camera(size.or((purpose == Purpose::Benchmark).then_some(BENCHMARK_SIZE)));
-    if purpose == Purpose::Window {
+    let mut camera = map.camera(size.or((purpose == SceneUse::Benchmark).then_some(BENCHMARK_SIZE)));
+    if purpose == SceneUse::Window {
         let [low, high] = map.bounds();
         camera.size = size.unwrap_or(WINDOW_SIZE);
         camera.fit(low, high);
@@ -94,14 +94,14 @@ impl Source {
     }
 
     /// Loads the scene to be drawn only, without the means to edit its file.
-    pub fn build(&self, loader: &Loader, options: &Options, purpose: Purpose) -> Result<Workload> {
+    pub fn build(&self, loader: &Loader, options: &Options, purpose: SceneUse) -> Result<Workload> {
         Ok(match self.open(loader, options, purpose)? {
             Opened::SceneFile(file) => Workload::new(self.name(), file.scene, file.camera),
             Opened::Workload(workload) => *workload,
         })
     }
 
-    pub fn open(&self, loader: &Loader, options: &Options, purpose: Purpose) -> Result<Opened> {
+    pub fn open(&self, loader: &Loader, options: &Options, purpose: SceneUse) -> Result<Opened> {
         let (path, level) = match self {
             Self::BuiltIn(demo) => return Ok(Opened::Workload(demo.build(options)?.into())),
             Self::File { path, level } => (path.clone(), level.clone()),
@@ -117,9 +117,10 @@ impl Source {
                 Asset::Scene(file) => return Ok(Loaded::SceneFile(file)),
                 Asset::Map(file) => map_scene(*file, size, purpose)?,
                 Asset::Atlas(atlas) => {
-                    preview::atlas(atlas, size.or((purpose == Purpose::Window).then_some(WINDOW_SIZE)))?
+                    preview::atlas(atlas, size.or((purpose == SceneUse::Window).then_some(WINDOW_SIZE)))?
                 }
                 Asset::Font(font) => preview::font(font, size)?,
+                _ => return Err(Error::file(&path, "this kind of file cannot be shown")),
             };
             Ok(Loaded::Preview(preview.into()))
         })?;

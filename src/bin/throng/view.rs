@@ -3,7 +3,7 @@
 use crate::interrupt;
 use crate::renderer_options::RendererOptions;
 use crate::scene_options::SceneOptions;
-use crate::source::{Purpose, Source};
+use crate::source::{SceneUse, Source};
 use crate::viewer::Viewer;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -24,7 +24,7 @@ enum Present {
 }
 
 #[derive(clap::Args)]
-pub struct View {
+pub struct ViewCommand {
     /// A built-in scene (see `throng bench --list`), a scene file, a map, an atlas or a font
     #[arg(default_value = "bunnymark")]
     scene: PathBuf,
@@ -43,12 +43,12 @@ pub struct View {
     renderer: RendererOptions,
 }
 
-impl View {
+impl ViewCommand {
     pub fn run(self) -> Result<ExitCode> {
         let loader = Loader::new();
         let options = self.options.load(&loader)?;
         let source = Source::find(self.scene, &options, self.options.level.as_deref())?;
-        let opened = source.open(&loader, &options, Purpose::Window)?;
+        let opened = source.open(&loader, &options, SceneUse::Window)?;
         self.renderer.with_gpu(|gpu| {
             let camera = opened.camera();
             let margins = if self.no_inspector { [0; 2] } else { Inspector::MARGINS };

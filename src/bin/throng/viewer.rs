@@ -2,8 +2,8 @@
 
 use crate::interrupt;
 use crate::scene_options::amount;
-use crate::source::{Opened, Purpose, Source};
-use crate::watch::{Watch, spellings};
+use crate::source::{Opened, SceneUse, Source};
+use crate::watch::{FileWatcher, spellings};
 use throng::bench::{STEPS_PER_SECOND, Updater};
 use throng::demos::{self, Options};
 use throng::egui::{ComboBox, Grid, TextEdit, Ui};
@@ -44,7 +44,7 @@ pub struct Viewer {
     /// What to go back to, until the newest scene has been drawn once.
     fallback: Option<Fallback>,
     inspector: Inspector,
-    watch: Option<Watch>,
+    watch: Option<FileWatcher>,
     /// The loader's progress when its files were last added to the watch.
     progress: Progress,
     /// How many updates the scene is behind real time.
@@ -62,7 +62,7 @@ impl Viewer {
         inspector.escape_closes = true;
         let mut watch = match source {
             Source::File { .. } => {
-                Watch::new().inspect_err(|error| log::warn!("changes will not be noticed: {error}")).ok()
+                FileWatcher::new().inspect_err(|error| log::warn!("changes will not be noticed: {error}")).ok()
             }
             Source::BuiltIn(_) => None,
         };
@@ -137,7 +137,7 @@ impl Viewer {
     /// Opens another scene for the next frame.
     fn choose(&mut self, Choice { source, sprites }: Choice) {
         let options = Options { sprites, ..self.options.clone() };
-        match source.open(&self.loader, &options, Purpose::Window) {
+        match source.open(&self.loader, &options, SceneUse::Window) {
             Ok(opened) => {
                 let earlier =
                     Choice { source: std::mem::replace(&mut self.source, source), sprites: self.options.sprites };
@@ -184,7 +184,7 @@ impl Viewer {
             }
             self.inspector.reload(frame, !changed.is_empty());
         } else {
-            match self.source.open(&self.loader, &self.options, Purpose::Window) {
+            match self.source.open(&self.loader, &self.options, SceneUse::Window) {
                 Ok(opened) => self.fallback = Some(Fallback::Scene(self.show(frame, opened).into())),
                 Err(error) => self.inspector.report(&error),
             }

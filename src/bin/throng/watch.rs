@@ -11,7 +11,7 @@ use throng::{Error, Result};
 /// One save can be several writes, so a change counts once its files have been left alone for this long.
 const QUIET: Duration = Duration::from_millis(100);
 
-pub struct Watch {
+pub struct FileWatcher {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<notify::Event>>,
     /// The files and folders whose changes count.
@@ -31,7 +31,7 @@ pub fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     [own().unwrap_or(absolute)].into_iter().chain(path.canonicalize())
 }
 
-impl Watch {
+impl FileWatcher {
     pub fn new() -> Result<Self> {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender).map_err(|error| Error::Other(error.into()))?;

@@ -1,6 +1,6 @@
 //! Flattens one frame's cels into a picture.
 
-use super::{AsepriteFile, Cel, Encoding, Frame, Layer, blend};
+use super::{AsepriteFile, AsepriteFrame, AsepriteLayer, Cel, Encoding, blend};
 use crate::Result;
 use crate::formats::bytes::expand;
 use crate::formats::file::File;
@@ -36,8 +36,8 @@ impl AsepriteFile<'_> {
     }
 
     /// Draws the layers of an isolated group, or for `None`, those that are in no isolated group.
-    fn flatten(&self, frame: &Frame<'_>, group: Option<usize>) -> RgbaImage {
-        let belongs = |layer: &Layer| layer.shown && (!self.isolates_groups || layer.parent == group);
+    fn flatten(&self, frame: &AsepriteFrame<'_>, group: Option<usize>) -> RgbaImage {
+        let belongs = |layer: &AsepriteLayer| layer.shown && (!self.isolates_groups || layer.parent == group);
         let mut order: Vec<_> = self.layers.iter().enumerate().filter(|(_, layer)| belongs(layer)).collect();
         let z = |index: usize| frame.cels.get(&index).map_or(0, |cel| i64::from(cel.z));
         order.sort_by_key(|&(index, _)| (index as i64 + z(index), z(index)));
@@ -56,7 +56,13 @@ impl AsepriteFile<'_> {
         canvas
     }
 
-    fn draw(&self, canvas: &mut RgbaImage, frame: &Frame<'_>, layer: &Layer, cel: &Cel<'_>) -> Result<()> {
+    fn draw(
+        &self,
+        canvas: &mut RgbaImage,
+        frame: &AsepriteFrame<'_>,
+        layer: &AsepriteLayer,
+        cel: &Cel<'_>,
+    ) -> Result<()> {
         let mut data = cel.data;
         let place = cel.data.place();
         let value_bytes = if let Encoding::Tiles { bytes, .. } = cel.encoding { bytes } else { self.pixel_bytes };
@@ -93,8 +99,8 @@ impl AsepriteFile<'_> {
     fn paint<'p>(
         &self,
         canvas: &mut RgbaImage,
-        frame: &Frame<'_>,
-        layer: &Layer,
+        frame: &AsepriteFrame<'_>,
+        layer: &AsepriteLayer,
         cel: &Cel<'_>,
         size: UVec2,
         pixel: impl Fn(UVec2) -> Option<&'p [u8]>,

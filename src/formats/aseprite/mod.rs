@@ -42,7 +42,7 @@ pub struct SliceKey {
     pub pivot: Option<DVec2>,
 }
 
-struct Layer {
+struct AsepriteLayer {
     /// Whether the layer and all the groups around it are visible.
     shown: bool,
     background: bool,
@@ -76,12 +76,13 @@ struct Cel<'a> {
     data: Bytes<'a>,
 }
 
-struct Tileset {
+struct AsepriteTileset {
+    /// The size of one tile, in pixels.
     tile: UVec2,
     pixels: Vec<u8>,
 }
 
-pub struct Frame<'a> {
+pub struct AsepriteFrame<'a> {
     pub milliseconds: u16,
     /// The cels, by the index of their layer.
     cels: HashMap<usize, Cel<'a>>,
@@ -92,7 +93,7 @@ pub struct Frame<'a> {
 pub struct AsepriteFile<'a> {
     file: &'a File<'a>,
     pub size: UVec2,
-    pub frames: Vec<Frame<'a>>,
+    pub frames: Vec<AsepriteFrame<'a>>,
     pub tags: Vec<Tag<'a>>,
     pub slices: Vec<Slice<'a>>,
     /// The bytes in a pixel: 1 for a palette index, 2 for grey and alpha, and 4 for RGBA.
@@ -102,8 +103,8 @@ pub struct AsepriteFile<'a> {
     /// Groups are drawn apart first, and then blended as a whole.
     isolates_groups: bool,
     has_new_palette: bool,
-    layers: Vec<Layer>,
-    tilesets: HashMap<u32, Tileset>,
+    layers: Vec<AsepriteLayer>,
+    tilesets: HashMap<u32, AsepriteTileset>,
     /// The conversion from the file's colour profile to sRGB, if it needs one.
     conversion: Option<Arc<Conversion>>,
     has_drawn_a_cel: AtomicBool,
@@ -169,7 +170,7 @@ impl<'a> AsepriteFile<'a> {
             }
             let palette = document.frames.last().map_or(Arc::new([[0; 4]; 256]), |frame| frame.palette.clone());
             let milliseconds = if milliseconds == 0 { speed } else { milliseconds };
-            let mut frame = Frame { milliseconds, cels: HashMap::new(), palette };
+            let mut frame = AsepriteFrame { milliseconds, cels: HashMap::new(), palette };
             for _ in 0..if chunks == 0 { few_chunks.into() } else { chunks } {
                 let len = body.get::<u32>()?;
                 let kind = body.get::<u16>()?;
@@ -188,7 +189,7 @@ impl<'a> AsepriteFile<'a> {
     }
 
     /// Reads a palette, a colour profile, tags or a slice.
-    fn chunk(&mut self, frame: &mut Frame<'a>, kind: u16, mut bytes: Bytes<'a>) -> Result<()> {
+    fn chunk(&mut self, frame: &mut AsepriteFrame<'a>, kind: u16, mut bytes: Bytes<'a>) -> Result<()> {
         match kind {
             OLD_PALETTE | SIX_BIT_PALETTE if !self.has_new_palette => {
                 let mut index = 0;
@@ -265,7 +266,7 @@ impl<'a> AsepriteFile<'a> {
         let parent = ancestors.find(|&index| self.layers[index].depth < depth);
         let is_reference = flags & 64 != 0;
         let background = flags & 8 != 0;
-        self.layers.push(Layer {
+        self.layers.push(AsepriteLayer {
             shown: flags & 1 != 0 && is_known && !is_reference && parent.is_none_or(|parent| self.layers[parent].shown),
             background,
             is_group: kind == 1,
@@ -278,7 +279,7 @@ impl<'a> AsepriteFile<'a> {
         Ok(())
     }
 
-    fn cel(&self, frame: &mut Frame<'a>, mut bytes: Bytes<'a>) -> Result<()> {
+    fn cel(&self, frame: &mut AsepriteFrame<'a>, mut bytes: Bytes<'a>) -> Result<()> {
         let place = bytes.place();
         let layer = usize::from(bytes.get::<u16>()?);
         let corner = bytes.get::<[i16; 2]>()?.map(i32::from).into();
@@ -350,7 +351,7 @@ impl<'a> AsepriteFile<'a> {
         let pixels =
             place.file.context.spend(len).and_then(|()| expand(flate2::read::ZlibDecoder::new(bytes.rest), len));
         let pixels = pixels.map_err(|error| place.error(error.at(format!("the tileset {name:?}"))))?;
-        self.tilesets.insert(id, Tileset { tile, pixels });
+        self.tilesets.insert(id, AsepriteTileset { tile, pixels });
         Ok(())
     }
 }

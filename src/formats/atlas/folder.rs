@@ -2,7 +2,7 @@
 
 use crate::formats::aseprite::AsepriteFile;
 use crate::formats::context::LoadContext;
-use crate::formats::file::{ASEPRITE, Content, File, PICTURES, has_extension};
+use crate::formats::file::{ASEPRITE, File, FileContent, PICTURES, has_extension};
 use crate::formats::paths::composed;
 use crate::formats::pictures;
 use crate::{Atlas, Error, Result};
@@ -126,7 +126,7 @@ pub fn read(context: &LoadContext, folder: &Path) -> Result<Atlas> {
     let decoded = context.read_each(&images, |(_, path)| Ok(picture(&context, path)))?;
     context.check_budget().map_err(|error| Error::file(folder, error))?;
     // The folder stands for the file that lists the pictures.
-    let listing = File::new(&context, folder, Content::Binary(Vec::new()));
+    let listing = File::new(&context, folder, FileContent::Binary(Vec::new()));
     let named = |((name, _), picture)| Some((name, listing.or_leave_out("it", picture)?));
     let pictures = Vec::from_iter(images.into_iter().zip(decoded).filter_map(named));
     listing.check_usable(!pictures.is_empty())?;

@@ -9,16 +9,16 @@ use glam::{I64Vec2, UVec2};
 use std::collections::BTreeMap;
 
 /// A page or a region.
-struct Block<'a> {
+struct GdxSection<'a> {
     place: Place<'a>,
     /// The name of the page or region. It is empty if the file lacks that line.
     name: &'a str,
     is_page: bool,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<Property<'a>>,
 }
 
 /// A `key: value` line.
-struct Entry<'a> {
+struct Property<'a> {
     key: &'a str,
     value: &'a str,
     line: &'a str,
@@ -29,7 +29,7 @@ const KEYS: [&str; 15] = [
     "index", "split", "pad",
 ];
 
-impl<'a> Block<'a> {
+impl<'a> GdxSection<'a> {
     fn all(file: &'a File<'a>) -> Vec<Self> {
         let mut blocks = Vec::<Self>::new();
         let mut is_page = true;
@@ -39,7 +39,7 @@ impl<'a> Block<'a> {
                 (Some((key, value)), Some(block)) if !is_page => {
                     let key = key.trim();
                     let stray = ["bounds", "xy"].contains(&key) && (block.is_page || block.text(key).is_some());
-                    block.entries.push(Entry { key, value: value.trim(), line });
+                    block.entries.push(Property { key, value: value.trim(), line });
                     if stray {
                         let region = block.take_stray_region();
                         blocks.extend(region);
@@ -68,7 +68,7 @@ impl<'a> Block<'a> {
             self.is_page = false;
             return None;
         }
-        let entry @ Entry { line, .. } = self.entries.pop()?;
+        let entry @ Property { line, .. } = self.entries.pop()?;
         Some(Self { place: self.place.file.place_of(line), name: "", is_page: false, entries: vec![entry] })
     }
 
@@ -76,7 +76,7 @@ impl<'a> Block<'a> {
     fn split(&mut self) -> Option<Self> {
         let at = self.entries.iter().rposition(|entry| !KEYS.contains(&entry.key))?;
         let entries = self.entries.split_off(at + 1);
-        let Entry { line: name, .. } = self.entries.pop()?;
+        let Property { line: name, .. } = self.entries.pop()?;
         Some(Self { place: self.place.file.place_of(name), name, is_page: false, entries })
     }
 
@@ -107,7 +107,7 @@ impl<'a> Block<'a> {
     }
 
     fn cut(&self, page: usize) -> Result<Cut> {
-        if let ("", Some(Entry { key, .. })) = (self.name, self.entries.first()) {
+        if let ("", Some(Property { key, .. })) = (self.name, self.entries.first()) {
             return Err(self.place.error(format!("this `{key}` follows no region's name")));
         }
         let [Some(corner), Some(stored)] = self.pairs("bounds", ["xy", "size"], 0.0)? else {
@@ -139,12 +139,12 @@ impl<'a> Block<'a> {
 }
 
 pub fn read(file: &File<'_>) -> Result<Atlas> {
-    let blocks = Block::all(file);
+    let blocks = GdxSection::all(file);
     let mut sheet = Sheet::default();
     let mut scale = 1.0;
     let one_page = blocks.iter().filter(|block| block.is_page).count() == 1;
     let mut sequences = BTreeMap::<_, Vec<_>>::new();
-    for block @ Block { place, name, .. } in &blocks {
+    for block @ GdxSection { place, name, .. } in &blocks {
         if block.is_page {
             let path = if one_page { place.only_page(name) } else { file.resolve(name) };
             let size =

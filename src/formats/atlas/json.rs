@@ -6,7 +6,7 @@ use super::timeline::{self, SliceKey, Tag};
 use crate::atlas::cut::{Cut, Stored};
 use crate::formats::causes::Reworded;
 use crate::formats::file::File;
-use crate::formats::tree::{Entry, Node};
+use crate::formats::tree::{ListEntry, Node};
 use crate::{Atlas, Filter, Result};
 use glam::{DVec2, UVec2};
 use serde_json::value::RawValue;
@@ -59,7 +59,7 @@ fn texture<'a>(
     let scale = sheet::scale(about);
     let mut timed = Vec::new();
     let mut any_timed = false;
-    for Entry { key, node } in frames.entries(&[], "frames")? {
+    for ListEntry { key, node } in frames.entries(&[], "frames")? {
         let name = key.or_else(|| node.as_ref().ok()?.text("filename")).map_or(timed.len().to_string(), String::from);
         let Some(node) = file.or_leave_out("the frame", node) else {
             timed.push((sheet.add_lost(name, place), FRAME_SECONDS));

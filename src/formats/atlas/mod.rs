@@ -10,21 +10,21 @@ mod starling;
 mod timeline;
 
 use super::file::File;
-use super::kind::Kind;
+use super::kind::FileKind;
 use super::pictures;
 use crate::{Atlas, Result};
 
-pub fn read(file: &File<'_>, kind: Kind) -> Result<Atlas> {
+pub fn read(file: &File<'_>, kind: FileKind) -> Result<Atlas> {
     let atlas = match kind {
-        Kind::Picture if crate::atlas::ktx::recognises(file.bytes()) => {
+        FileKind::Picture if crate::atlas::ktx::recognises(file.bytes()) => {
             Atlas::decode_ktx(file.bytes(), |bytes| file.context.spend(bytes)).map_err(|error| file.error(error))
         }
-        Kind::Picture => Atlas::from_picture(pictures::upright(file)?),
-        Kind::Aseprite => timeline::read(file),
-        Kind::JsonAtlas => json::read(file),
-        Kind::Starling => file.with_root(starling::read),
-        Kind::Gdx => gdx::read(file),
-        Kind::Tileset => super::map::read_tileset(file),
+        FileKind::Picture => Atlas::from_picture(pictures::upright(file)?),
+        FileKind::Aseprite => timeline::read(file),
+        FileKind::JsonAtlas => json::read(file),
+        FileKind::Starling => file.with_root(starling::read),
+        FileKind::Gdx => gdx::read(file),
+        FileKind::Tileset => super::map::read_tileset(file),
         other => Err(other.unwanted(file, "an atlas")),
     };
     atlas.map(Atlas::ready)

@@ -4,7 +4,7 @@ mod channels;
 mod records;
 mod xml;
 
-use super::file::{Content, File};
+use super::file::{File, FileContent};
 use super::kind::bmfont::{is_binary, is_xml};
 use super::pictures;
 use crate::atlas::picture;
@@ -14,7 +14,7 @@ use crate::{Atlas, Font, Result};
 use channels::Channels;
 use glam::Vec2;
 use image::RgbaImage;
-use records::{Record, from_binary, from_text, from_xml};
+use records::{FontRecord, from_binary, from_text, from_xml};
 use std::collections::HashMap;
 
 pub fn read(file: &File<'_>) -> Result<Font> {
@@ -25,17 +25,17 @@ pub fn read(file: &File<'_>) -> Result<Font> {
     let text = String::from_utf8_lossy(file.bytes());
     let is_xml = is_xml(&text);
     let text = if is_xml { xml::without_free_text(&text) } else { text.into_owned() };
-    let file = &File::new(file.context, &file.path, Content::Text(text));
+    let file = &File::new(file.context, &file.path, FileContent::Text(text));
     if is_xml { file.with_root(|root| build(file, &from_xml(root))) } else { build(file, &from_text(file)?) }
 }
 
 /// One of a font's pictures.
-struct Page<'a> {
+struct FontPage<'a> {
     picture: &'a RgbaImage,
     holds: Channels,
 }
 
-fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
+fn build(file: &File<'_>, records: &[FontRecord<'_>]) -> Result<Font> {
     let all = |tag| records.iter().filter(move |record| record.tag == tag);
     let common = all("common").next().ok_or_else(|| file.error("it has no `common` record"))?;
     let [line_height, ascent] = common.numbers(["lineHeight", "base"])?;
@@ -62,7 +62,7 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let mut pages = HashMap::new();
     for (record, picture) in all("page").zip(&pictures) {
         let holds = Channels::of(picture, field.map(|field| field.text("fieldType").unwrap_or("sdf")));
-        pages.extend(record.numbers_or_warn(["id"]).map(|[id]| (id as i32, Page { picture, holds })));
+        pages.extend(record.numbers_or_warn(["id"]).map(|[id]| (id as i32, FontPage { picture, holds })));
     }
 
     let mut glyphs = HashMap::new();
@@ -77,8 +77,8 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
             glyphs.insert(id as i32 as u32, BitmapGlyph { advance, image: None });
             continue;
         }
-        let contains = |page: &&Page<'_>| x + width <= page.picture.width() && y + height <= page.picture.height();
-        let Some(&Page { picture: from, holds }) = pages.get(&(page as i32)).filter(contains) else {
+        let contains = |page: &&FontPage<'_>| x + width <= page.picture.width() && y + height <= page.picture.height();
+        let Some(&FontPage { picture: from, holds }) = pages.get(&(page as i32)).filter(contains) else {
             record.leave_out(
                 record
                     .place

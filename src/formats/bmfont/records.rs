@@ -8,13 +8,13 @@ use crate::{Error, Result};
 use std::borrow::Cow;
 
 /// A line, element or block of a font file, such as a `char` or a `kerning`, with its values by key.
-pub struct Record<'a> {
+pub struct FontRecord<'a> {
     pub place: Place<'a>,
     pub tag: &'a str,
     values: Vec<(&'a str, Cow<'a, str>)>,
 }
 
-impl Record<'_> {
+impl FontRecord<'_> {
     pub fn text(&self, key: &str) -> Option<&str> {
         self.values.iter().find(|(name, value)| *name == key && !value.is_empty()).map(|(_, value)| &**value)
     }
@@ -39,7 +39,7 @@ impl Record<'_> {
     }
 }
 
-pub fn from_text<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
+pub fn from_text<'a>(file: &'a File<'a>) -> Result<Vec<FontRecord<'a>>> {
     let record = |(tag, mut rest): (&'a str, &'a str)| {
         let mut values = Vec::new();
         while let Some((before, after)) = rest.split_once('=') {
@@ -55,14 +55,14 @@ pub fn from_text<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
             values.push((before.rsplit(char::is_whitespace).next().unwrap_or(before), value.into()));
             rest = next;
         }
-        Record { place: file.place_of(tag), tag, values }
+        FontRecord { place: file.place_of(tag), tag, values }
     };
     let records = Vec::from_iter(lines(file.text()).map(record));
     check_end(&records).map(|()| records)
 }
 
 /// Looks for the signs of a text that was cut short. Some tools miscount, so a count alone is no proof.
-fn check_end(records: &[Record<'_>]) -> Result<()> {
+fn check_end(records: &[FontRecord<'_>]) -> Result<()> {
     let Some(last) = records.last() else { return Ok(()) };
     let tag = last.tag.trim_end_matches('s');
     let Some(list) = records.iter().find(|record| record.tag.strip_suffix('s') == Some(tag)) else { return Ok(()) };
@@ -78,11 +78,11 @@ fn check_end(records: &[Record<'_>]) -> Result<()> {
     Ok(())
 }
 
-pub fn from_xml<'a>(root: &Node<'a>) -> Vec<Record<'a>> {
+pub fn from_xml<'a>(root: &Node<'a>) -> Vec<FontRecord<'a>> {
     let inner = root
         .elements(&["pages", "chars", "kernings"])
         .flat_map(|list| Vec::from_iter(list.elements(&["page", "char", "kerning"])));
-    let record = |node: Node<'a>| Record {
+    let record = |node: Node<'a>| FontRecord {
         place: node.place,
         tag: node.tag().unwrap_or(""),
         values: node.attributes().collect(),
@@ -90,13 +90,13 @@ pub fn from_xml<'a>(root: &Node<'a>) -> Vec<Record<'a>> {
     root.elements(&["info", "common", "distanceField"]).chain(inner).map(record).collect()
 }
 
-pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
+pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<FontRecord<'a>>> {
     // Each field's name and bytes. Those with a negative width are signed.
-    type Fields = &'static [(&'static str, i8)];
+    type BinaryFields = &'static [(&'static str, i8)];
     const BLOCK_HEADER: usize = 5;
-    const COMMON: Fields =
+    const COMMON: BinaryFields =
         &[("lineHeight", 2), ("base", 2), ("", 7), ("alphaChnl", 1), ("redChnl", 1), ("greenChnl", 1), ("blueChnl", 1)];
-    const CHAR: Fields = &[
+    const CHAR: BinaryFields = &[
         ("id", -4),
         ("x", 2),
         ("y", 2),
@@ -124,7 +124,7 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
         let kind = bytes.get::<u8>()?;
         let len = bytes.get::<u32>()?;
         let mut block = bytes.take(len as usize)?;
-        let (tag, fields): (_, Fields) = match kind {
+        let (tag, fields): (_, BinaryFields) = match kind {
             1 => ("info", &[("size", -2)]),
             2 => ("common", COMMON),
             4 => ("char", CHAR),
@@ -132,7 +132,7 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
             3 => {
                 for (id, name) in block.rest.split(|&byte| byte == 0).filter(|name| !name.is_empty()).enumerate() {
                     let values = vec![("id", id.to_string().into()), ("file", String::from_utf8_lossy(name))];
-                    records.push(Record { place: file.place_of(name), tag: "page", values });
+                    records.push(FontRecord { place: file.place_of(name), tag: "page", values });
                 }
                 continue;
             }
@@ -152,7 +152,7 @@ pub fn from_binary<'a>(file: &'a File<'a>) -> Result<Vec<Record<'a>>> {
                     part.iter().rev().fold(sign, |value: i64, &byte| value << 8 | i64::from(byte)).to_string().into(),
                 ))
             };
-            records.push(Record { place, tag, values: fields.iter().map(field).collect::<Result<_>>()? });
+            records.push(FontRecord { place, tag, values: fields.iter().map(field).collect::<Result<_>>()? });
             if kind < 3 {
                 break;
             }

@@ -3,7 +3,7 @@
 pub mod bmfont;
 
 use super::causes::into_error;
-use super::file::{Content, File, PICTURES, has_extension};
+use super::file::{File, FileContent, PICTURES, has_extension};
 use super::tree::Node;
 use crate::{Error, Result};
 
@@ -15,7 +15,7 @@ const SCENE_KEYS: [&str; 11] =
 
 /// A format that one of the readers takes.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     Picture,
     Aseprite,
     JsonAtlas,
@@ -31,18 +31,18 @@ pub enum Kind {
     Json,
 }
 
-/// Adds to the scene reader's error for [`Kind::Json`] that the file is of no other format either.
+/// Adds to the scene reader's error for [`FileKind::Json`] that the file is of no other format either.
 pub fn unknown(error: Error) -> Error {
     let Error::File { path, cause } = error else { return error };
     Error::file(path, into_error(cause).at("it is JSON of no known atlas, map or font format, and no scene file"))
 }
 
-impl Kind {
+impl FileKind {
     /// Tells a file's kind. A damaged file still counts as its kind, so that its reader can say what is wrong.
     pub fn of(file: &File<'_>) -> Result<Self> {
         match &file.content {
-            Content::Text(text) => Self::of_text(file, text.trim_start()),
-            Content::Binary(bytes) => Self::of_bytes(file, bytes),
+            FileContent::Text(text) => Self::of_text(file, text.trim_start()),
+            FileContent::Binary(bytes) => Self::of_bytes(file, bytes),
         }
     }
 

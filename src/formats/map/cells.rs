@@ -41,7 +41,7 @@ pub struct Cells {
 
 /// What a layer's sprites are made with.
 #[derive(Clone, Copy)]
-pub struct Brush<'a> {
+pub struct CellStyle<'a> {
     pub tilesets: &'a [Tileset],
     pub group: GroupId,
     pub blend: Blend,
@@ -87,14 +87,20 @@ impl Cells {
     }
 
     #[inline]
-    fn sprite(&self, brush: Brush<'_>, cell: [i32; 2], tile: Tile, (tileset, look): (&Tileset, &TileImage)) -> Sprite {
+    fn sprite(
+        &self,
+        brush: CellStyle<'_>,
+        cell: [i32; 2],
+        tile: Tile,
+        (tileset, look): (&Tileset, &TileImage),
+    ) -> Sprite {
         let size = if tileset.fills_cell { self.lattice.cell } else { look.size.as_dvec2() };
         let corner = self.lattice.tile_corner(cell, size);
         tileset.sprite(tile, look, corner.as_vec2(), size.as_vec2(), self.lattice.is_hexagonal()).blend(brush.blend)
     }
 
     /// Adds the file's tiles, all of which the tilesets have.
-    pub fn add_to(&mut self, scene: &mut Scene, brush: Brush<'_>) -> Result<()> {
+    pub fn add_to(&mut self, scene: &mut Scene, brush: CellStyle<'_>) -> Result<()> {
         let mut animated = Vec::new();
         let sprite = |(index, &Placed { cell, tile }): (usize, &Placed)| {
             let tile = tile.unwrap_or_default();
@@ -123,7 +129,7 @@ impl Cells {
     }
 
     /// Has the group sorted by depth, unless no tile can overlap another. Returns whether a new tile needs a depth.
-    fn sort_if_needed(&self, scene: &mut Scene, brush: Brush<'_>) -> Result<bool> {
+    fn sort_if_needed(&self, scene: &mut Scene, brush: CellStyle<'_>) -> Result<bool> {
         let fits = |tileset: &Tileset| {
             let cell = self.lattice.cell.as_vec2();
             // A turned tile must fit too.
@@ -142,7 +148,7 @@ impl Cells {
         Ok(scene.group(brush.group)?.order == Order::Depth)
     }
 
-    pub fn set(&mut self, scene: &mut Scene, brush: Brush<'_>, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
+    pub fn set(&mut self, scene: &mut Scene, brush: CellStyle<'_>, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
         let found = tile.map(|tile| tileset::find(brush.tilesets, tile).map(|found| (tile, found))).transpose()?;
         let stack = self.stack(cell);
         let batch = self.batch;

@@ -1,6 +1,6 @@
 //! A map that has been read, and how it is added to a scene.
 
-use super::cells::Brush;
+use super::cells::CellStyle;
 use super::layer::{ImageIndex, LayerPiece, Piece};
 use super::tile_map::TileMap;
 use super::tileset;
@@ -81,7 +81,7 @@ impl MapFile {
             layer.group = scene.group(group).map(|_| group)?;
             let blend = layer.blend;
             if let Some(cells) = &mut layer.cells {
-                cells.add_to(scene, Brush { tilesets, group, blend })?;
+                cells.add_to(scene, CellStyle { tilesets, group, blend })?;
             }
             for LayerPiece { object, piece } in std::mem::take(&mut layer.pieces) {
                 let handle: Handle = match piece {

@@ -20,7 +20,7 @@ pub use tiled::read_tileset;
 pub use tileset::{TileData, Tileset};
 
 use super::file::File;
-use super::kind::Kind;
+use super::kind::FileKind;
 use crate::{Error, Result};
 
 /// The error for a level that is asked of a file that has none.
@@ -28,11 +28,11 @@ pub fn no_levels(file: &File<'_>) -> Error {
     file.error("only an LDtk project has levels to choose from")
 }
 
-pub fn read(file: &File<'_>, kind: Kind, level: Option<&str>) -> Result<MapFile> {
+pub fn read(file: &File<'_>, kind: FileKind, level: Option<&str>) -> Result<MapFile> {
     match kind {
-        Kind::Tiled if level.is_some() => Err(no_levels(file)),
-        Kind::Tiled => file.with_root(tiled::read),
-        Kind::Ldtk => ldtk::read(file, level),
+        FileKind::Tiled if level.is_some() => Err(no_levels(file)),
+        FileKind::Tiled => file.with_root(tiled::read),
+        FileKind::Ldtk => ldtk::read(file, level),
         other => Err(other.unwanted(file, "a map")),
     }
 }

@@ -1,6 +1,6 @@
 //! A map in a scene.
 
-use super::cells::Brush;
+use super::cells::CellStyle;
 use super::layer::{FontStyle, Layer, Level};
 use super::tile::Tile;
 use super::tileset::Tileset;
@@ -80,7 +80,7 @@ impl TileMap {
         let Some(Layer { cells: Some(cells), group, blend, .. }) = self.layers.get_mut(layer) else {
             return Err(Error::WrongKind(format!("layer {layer} of the map is no tile layer")));
         };
-        cells.set(scene, Brush { tilesets: &self.tilesets, group: *group, blend: *blend }, cell, tile)
+        cells.set(scene, CellStyle { tilesets: &self.tilesets, group: *group, blend: *blend }, cell, tile)
     }
 
     /// Removes those of its groups, atlases and fonts that the scene still has.

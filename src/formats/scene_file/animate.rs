@@ -2,7 +2,7 @@
 
 use super::loaded::{SceneFile, find};
 use super::values::{Pair, Whole};
-use super::warnings::Subject;
+use super::warnings::ObjectReview;
 use crate::{BatchId, Color, Ease, FlipbookId, Handle, NodeId, Parent, Play, Result, SpriteId, Tween, Vec2};
 use serde::Deserialize;
 
@@ -29,7 +29,7 @@ impl<T> TweenEntry<T> {
         Tween { seconds, delay, ease, repeat: (!forever).then_some(repeat.0), yoyo }
     }
 
-    fn review(&self, tween: &mut Subject<'_>) {
+    fn review(&self, tween: &mut ObjectReview<'_>) {
         if self.forever && self.repeat.0 > 0 {
             tween.warn_of("repeat", "it is ignored, because the tween runs `forever`");
         }
@@ -119,23 +119,23 @@ impl AnimateEntry {
     }
 
     /// Warns of keys that have no effect.
-    pub fn review(&self, animate: &mut Subject<'_>) {
+    pub fn review(&self, animate: &mut ObjectReview<'_>) {
         for (key, given) in [("speed", self.speed.is_some()), ("phase", self.phase != 0.0)] {
             if given && self.play.is_none() {
                 animate.warn_of(key, "it is ignored, because it applies only to what `play` names");
             }
         }
         if let Some(tween) = &self.position {
-            animate.within(".position", |subject| tween.review(subject));
+            animate.within(".position", |object| tween.review(object));
         }
         if let Some(tween) = &self.scale {
-            animate.within(".scale", |subject| tween.review(subject));
+            animate.within(".scale", |object| tween.review(object));
         }
         if let Some(tween) = &self.rotation {
-            animate.within(".rotation", |subject| tween.review(subject));
+            animate.within(".rotation", |object| tween.review(object));
         }
         if let Some(tween) = &self.tint {
-            animate.within(".tint", |subject| tween.review(subject));
+            animate.within(".tint", |object| tween.review(object));
         }
     }
 

@@ -16,6 +16,7 @@ const CONTENTS: [&str; 3] = ["sprites", "emitters", "compute"];
 
 /// An entry of a scene file.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Part {
     /// `groups[group].sprites[index]`, as `[group, index]`.
     Sprite([usize; 2]),

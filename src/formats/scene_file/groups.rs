@@ -1,11 +1,9 @@
 //! A scene file's groups.
 
-pub use super::sprites::SpriteEntry;
-
 use super::motion::{ComputeEntry, EmitterEntry};
-use super::sprites::review_edges;
+use super::sprites::{SpriteEntry, review_edges};
 use super::values::{Pair, Whole};
-use super::warnings::Subject;
+use super::warnings::ObjectReview;
 use crate::{Affine2, Color, Group, Order, Vec2};
 use serde::Deserialize;
 
@@ -48,19 +46,19 @@ impl GroupEntry<'_> {
         }
     }
 
-    /// Warns of what it and its contents say that is ambiguous, or that will not show.
-    pub fn review(&self, group: &mut Subject<'_>) {
+    /// Warns of what the group and its contents say that is ambiguous, or that will not show.
+    pub fn review(&self, group: &mut ObjectReview<'_>) {
         if let Some(edges) = self.clip {
             review_edges(group, "clip", edges);
         }
         for (index, sprite) in self.sprites.iter().enumerate() {
-            group.within(format_args!(".sprites[{index}]"), |subject| sprite.review(subject));
+            group.within(format_args!(".sprites[{index}]"), |object| sprite.review(object));
         }
         for (index, emitter) in self.emitters.iter().enumerate() {
-            group.within(format_args!(".emitters[{index}]"), |subject| emitter.review(subject));
+            group.within(format_args!(".emitters[{index}]"), |object| emitter.review(object));
         }
         if let Some(compute) = &self.compute {
-            group.within(".compute.sprite", |subject| compute.sprite.review(subject));
+            group.within(".compute.sprite", |object| compute.sprite.review(object));
         }
     }
 }

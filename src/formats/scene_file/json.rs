@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-/// The text as strict JSON. Of repeated keys, the last is left.
+/// The text as strict JSON. Where a key is repeated, only its last member is kept.
 pub fn strict(text: &str) -> String {
     let json = uncommented(text);
     without(&json, &repeats(&json))
@@ -22,7 +22,7 @@ pub struct Repeat {
     /// The bytes from the member's key up to the key of the next member.
     pub bytes: Range<usize>,
     /// The offset of the key that overrides it.
-    pub again: usize,
+    pub later_key: usize,
 }
 
 /// All overridden members, in the order of the text. The search ends at a syntax error.
@@ -38,7 +38,7 @@ pub fn repeats(json: &str) -> Vec<Repeat> {
                 let mut path = path.to_owned();
                 push_key(&mut path, &members[earlier].key);
                 let bytes = members[earlier].offset..members[earlier + 1].offset;
-                found.push(Repeat { path, bytes, again: members[later].offset });
+                found.push(Repeat { path, bytes, later_key: members[later].offset });
             }
         }
     });
@@ -46,7 +46,7 @@ pub fn repeats(json: &str) -> Vec<Repeat> {
     found
 }
 
-/// The text with spaces for these members.
+/// The text with spaces in place of the overridden members.
 pub fn without(json: &str, repeats: &[Repeat]) -> String {
     let mut bytes = json.as_bytes().to_vec();
     for repeat in repeats {
@@ -59,7 +59,7 @@ pub fn without(json: &str, repeats: &[Repeat]) -> String {
 pub fn explain(json: &str, error: &serde_json::Error) -> String {
     let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let path = walk(&json[..json.floor_char_boundary(line_start + error.column())], |_, _| {});
-    // That is what serde_json says when a list of a fixed length goes on.
+    // serde_json reports "trailing characters" when a list of a fixed length has too many values.
     let cause = match error.to_string().strip_prefix("trailing characters") {
         Some(place) if path.ends_with(']') => format!("the list has too many values{place}"),
         _ => error.to_string(),
@@ -70,9 +70,9 @@ pub fn explain(json: &str, error: &serde_json::Error) -> String {
     if path.is_empty() { cause } else { format!("{path}: {cause}") }
 }
 
-/// A key of an object.
-#[derive(Clone)]
-pub struct Member<'a> {
+/// A key of an object, and where it is in the text.
+#[derive(Clone, Debug)]
+pub struct KeyOffset<'a> {
     pub key: Cow<'a, str>,
     /// The offset of the key's opening quote.
     pub offset: usize,
@@ -80,7 +80,7 @@ pub struct Member<'a> {
 
 /// Visits each object as it ends, with its path and its members in order. If the text breaks off or is no JSON,
 /// it returns the path of the last value that was begun.
-pub fn walk<'a>(json: &'a str, visit: impl FnMut(&str, &[Member<'a>])) -> String {
+pub fn walk<'a>(json: &'a str, visit: impl FnMut(&str, &[KeyOffset<'a>])) -> String {
     let mut walker = Walker { json, path: String::new(), members: Vec::new(), visit };
     // Whoever parses the text for its values reports the same error.
     _ = serde_json::Deserializer::from_str(json).deserialize_any(&mut walker);
@@ -98,7 +98,7 @@ struct Walker<'a, F> {
     json: &'a str,
     path: String,
     /// The members so far of all objects that are open, outermost first.
-    members: Vec<Member<'a>>,
+    members: Vec<KeyOffset<'a>>,
     visit: F,
 }
 
@@ -110,7 +110,7 @@ struct Element<'w, 'a, F> {
     index: usize,
 }
 
-impl<'a, F: FnMut(&str, &[Member<'a>])> DeserializeSeed<'a> for Element<'_, 'a, F> {
+impl<'a, F: FnMut(&str, &[KeyOffset<'a>])> DeserializeSeed<'a> for Element<'_, 'a, F> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -120,7 +120,7 @@ impl<'a, F: FnMut(&str, &[Member<'a>])> DeserializeSeed<'a> for Element<'_, 'a, 
     }
 }
 
-impl<'a, F: FnMut(&str, &[Member<'a>])> DeserializeSeed<'a> for &mut Walker<'a, F> {
+impl<'a, F: FnMut(&str, &[KeyOffset<'a>])> DeserializeSeed<'a> for &mut Walker<'a, F> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -137,7 +137,7 @@ macro_rules! skip {
     };
 }
 
-impl<'a, F: FnMut(&str, &[Member<'a>])> Visitor<'a> for &mut Walker<'a, F> {
+impl<'a, F: FnMut(&str, &[KeyOffset<'a>])> Visitor<'a> for &mut Walker<'a, F> {
     type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -167,7 +167,7 @@ impl<'a, F: FnMut(&str, &[Member<'a>])> Visitor<'a> for &mut Walker<'a, F> {
             };
             self.path.truncate(base);
             push_key(&mut self.path, &key);
-            self.members.push(Member { key, offset: quoted.as_ptr().addr() - self.json.as_ptr().addr() });
+            self.members.push(KeyOffset { key, offset: quoted.as_ptr().addr() - self.json.as_ptr().addr() });
             object.next_value_seed(&mut *self)?;
         }
         self.path.truncate(base);

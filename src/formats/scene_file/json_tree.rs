@@ -26,7 +26,7 @@ pub enum JsonTree {
 pub struct Container {
     /// The text up to and including the opening bracket.
     head: String,
-    pub items: Vec<Item>,
+    pub items: Vec<JsonItem>,
     /// The text between the last value and the closing bracket: spaces, comments and any trailing comma.
     tail: String,
     /// The text from the closing bracket on.
@@ -35,7 +35,7 @@ pub struct Container {
 
 /// One element of an array, or one member of an object.
 #[derive(Clone)]
-pub struct Item {
+pub struct JsonItem {
     /// The text between the previous value and this one: the comma, spaces, comments, and any key.
     gap: Arc<str>,
     pub key: Option<Box<str>>,
@@ -153,7 +153,7 @@ impl Container {
                 gap = text[end..start].into();
             }
             end = start + raw.get().len();
-            Item { gap: gap.clone(), key, value: JsonTree::Text(text[start..end].into()) }
+            JsonItem { gap: gap.clone(), key, value: JsonTree::Text(text[start..end].into()) }
         };
         let items = values.into_iter().map(item).collect();
         let closing = json.trim_end().len() - 1;
@@ -176,7 +176,7 @@ impl Container {
             gap.push_str(indent.unwrap_or(" "));
         }
         gap.extend(key.map(|key| format!("{}: ", Value::from(key))));
-        self.items.push(Item { gap: gap.into(), key: key.map(Into::into), value });
+        self.items.push(JsonItem { gap: gap.into(), key: key.map(Into::into), value });
         self.items.len() - 1
     }
 

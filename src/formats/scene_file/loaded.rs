@@ -8,33 +8,33 @@ use std::collections::HashMap;
 /// What a scene file holds.
 #[non_exhaustive]
 pub struct SceneFile {
-    /// All that it draws.
+    /// All that the file draws.
     pub scene: Scene,
-    /// Its camera, whose `size` is the picture's.
+    /// The file's camera, whose `size` is the picture's.
     pub camera: Camera,
-    /// Its atlases by name.
+    /// The file's atlases by name.
     pub atlases: HashMap<String, AtlasId>,
-    /// Its fonts by name.
+    /// The file's fonts by name.
     pub fonts: HashMap<String, FontId>,
-    /// Its maps, in order.
+    /// The file's maps, in order.
     pub maps: Vec<TileMap>,
-    /// Its materials by name.
+    /// The file's materials by name.
     pub materials: HashMap<String, MaterialId>,
-    /// Its flipbooks by name, with those of its atlases' animations that it plays.
+    /// The file's flipbooks by name, and the atlas animations that it plays, by `ATLAS/NAME`.
     pub flipbooks: HashMap<String, FlipbookId>,
-    /// Its rigs by name.
+    /// The file's rigs by name.
     pub rigs: HashMap<String, RigId>,
-    /// Its nodes by name.
+    /// The file's nodes by name.
     pub nodes: HashMap<String, NodeId>,
     /// One group for each name, a map's layers among them: the last, where several share it.
     /// [`Self::groups_named`] gives them all.
     pub groups: HashMap<String, GroupId>,
-    /// All its groups, in the file's order, each with its sprites and texts.
+    /// All groups, in the file's order, each with its sprites and texts.
     pub entries: Vec<(GroupId, Vec<Handle>)>,
-    /// Its text, to edit and save.
+    /// The file's text, to edit and save.
     pub document: Document,
     pub(super) names: GroupNames,
-    /// The paths of its custom materials, by name.
+    /// The paths of the custom materials' shaders, by material name.
     pub(super) shaders: HashMap<String, String>,
     /// The size that the caller gave in place of the file's own, which a reload needs again.
     pub(super) size: Option<[u32; 2]>,
@@ -48,6 +48,7 @@ pub fn unknown<'a>(known: impl Iterator<Item = &'a String>, what: &str, name: &s
     format!("{name:?} names no {what} of the file, which has {names:?}")
 }
 
+/// Looks a name up, or fails with the message of [`unknown`].
 pub fn find<T: Copy>(known: &HashMap<String, T>, what: &str, name: &str) -> Result<T> {
     known.get(name).copied().ok_or_else(|| Error::UnknownName(unknown(known.keys(), what, name)))
 }

@@ -43,10 +43,10 @@ pub struct TextureEntry {
 }
 
 impl TextureEntry {
-    fn build(&self, file: &Resolver<'_>) -> Result<MaterialMap> {
+    fn build(&self, resolver: &Resolver<'_>) -> Result<MaterialMap> {
         let map = match (&self.image, &self.matching) {
-            (Some(image), None) => MaterialMap::new(file.image(image)?),
-            (None, Some(atlas)) => MaterialMap::matching(find(file.atlases, "atlas", atlas)?),
+            (Some(image), None) => MaterialMap::new(resolver.image(image)?),
+            (None, Some(atlas)) => MaterialMap::matching(find(resolver.atlases, "atlas", atlas)?),
             _ => return Err(Error::Keys("a texture needs exactly one of `image` and `matching`".into())),
         };
         Ok(self.filter.map_or(map, |filter| map.filter(filter)).wrap(self.wrap.0))
@@ -54,7 +54,7 @@ impl TextureEntry {
 }
 
 impl MaterialEntry {
-    /// Whether any of its textures is in the atlas of this name.
+    /// Whether any of the material's textures is in the atlas of this name.
     pub fn reads(&self, atlas: &str) -> bool {
         let textures = match self {
             Self::Lit { normals, .. } => normals.as_slice(),
@@ -73,7 +73,7 @@ impl MaterialEntry {
         if let Self::Custom(custom) = self { Some(&custom.path) } else { None }
     }
 
-    pub fn build(self, file: &Resolver<'_>, shader: impl FnOnce(&str) -> Result<Shader>) -> Result<Material> {
+    pub fn build(self, resolver: &Resolver<'_>, shader: impl FnOnce(&str) -> Result<Shader>) -> Result<Material> {
         let (material, maps) = match self {
             Self::Flash => (Material::flash(), Vec::new()),
             Self::Outline { color, width } => (Material::outline(color, width), Vec::new()),
@@ -88,6 +88,6 @@ impl MaterialEntry {
                 (material.margin(custom.margin).keeps_alpha(custom.keeps_alpha), custom.maps)
             }
         };
-        maps.iter().try_fold(material, |material, map| material.map(map.build(file)?))
+        maps.iter().try_fold(material, |material, map| material.map(map.build(resolver)?))
     }
 }

@@ -4,7 +4,7 @@ use super::animate::{AnimateEntry, ParentEntry};
 use super::loaded::{SceneFile, find};
 use super::sprites::SpriteEntry;
 use super::values::{Numbers, OneOr, Pair, Whole};
-use super::warnings::Subject;
+use super::warnings::ObjectReview;
 use crate::formats::file::File;
 use crate::{
     BatchId, Bone, Color, Compute, Direction, Ease, Emitter, Error, Field, Flipbook, GroupId, Key, NodeId, Result, Rig,
@@ -86,13 +86,13 @@ struct PartEntry<'a> {
 }
 
 impl RigEntry<'_> {
-    /// Warns of parts that will not show. `has_figure` tells whether any node makes a figure of it.
-    pub fn review(&self, rig: &mut Subject<'_>, has_figure: bool) {
+    /// Warns of parts that will not show. `has_figure` tells whether any node makes a figure of the rig.
+    pub fn review(&self, rig: &mut ObjectReview<'_>, has_figure: bool) {
         if !self.parts.is_empty() && !has_figure {
             rig.warn_of("parts", "they are not drawn, because no node that plays the rig has a `figure`");
         }
         for (index, part) in self.parts.iter().enumerate() {
-            rig.within(format_args!(".parts[{index}].sprite"), |subject| part.sprite.review(subject));
+            rig.within(format_args!(".parts[{index}].sprite"), |object| part.sprite.review(object));
         }
     }
 
@@ -120,12 +120,12 @@ pub struct NodeEntry {
     hidden: bool,
     parent: Option<ParentEntry>,
     pub animate: AnimateEntry,
-    /// The name of the groups that get the parts of the rig that it plays.
+    /// The name of the groups that get the parts of the rig that the node plays.
     figure: Option<String>,
 }
 
 impl NodeEntry {
-    /// The name of the rig that it makes a figure of.
+    /// The name of the rig that the node makes a figure of.
     pub fn figure_rig(&self) -> Option<&str> {
         self.figure.as_ref().and(self.animate.play.as_deref())
     }
@@ -174,7 +174,7 @@ pub struct EmitterEntry<'a> {
 
 impl EmitterEntry<'_> {
     /// Warns of ranges that run backwards.
-    pub fn review(&self, emitter: &mut Subject<'_>) {
+    pub fn review(&self, emitter: &mut ObjectReview<'_>) {
         let ring = if let Some(Spawn::Ring(inner, outer)) = self.spawn { Some(OneOr([inner, outer])) } else { None };
         let ranges = [
             ("life", self.life),
@@ -192,7 +192,7 @@ impl EmitterEntry<'_> {
                 emitter.warn_of(key, cause);
             }
         }
-        emitter.within(".sprite", |subject| self.sprite.review(subject));
+        emitter.within(".sprite", |object| self.sprite.review(object));
     }
 
     pub fn add_to(self, file: &mut SceneFile, group: GroupId) -> Result<()> {
@@ -202,6 +202,7 @@ impl EmitterEntry<'_> {
             (sprite, None, Some(Whole(count))) => Emitter::burst(sprite, count),
             _ => return Err(Error::Keys("an emitter needs a `rate`, a `burst` or both".into())),
         };
+        // Copies each of these keys to the emitter, if the entry has it.
         macro_rules! given {
             ($($field:ident),*) => { $(emitter.$field = self.$field.map_or(emitter.$field, |given| given.0);)* };
         }

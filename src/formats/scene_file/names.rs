@@ -16,7 +16,7 @@ impl SceneFile {
         found.ok_or_else(|| Error::UnknownName(unknown(groups.keys().chain(maps.keys()), "group or map", name)))
     }
 
-    /// The name of one of its groups, or `MAP/LAYER` for a layer of a map that has a name.
+    /// The name of one of the file's groups, or `MAP/LAYER` for a layer of a map that has a name.
     pub fn group_name(&self, group: GroupId) -> Option<&str> {
         self.names.by_group.get(&group).map(String::as_str)
     }

@@ -25,12 +25,12 @@ impl CameraEntry {
             Camera::with(size, self.projection).zoom(zoom).rotation(self.rotation).snap(self.snap).y_up(self.y_up);
         let camera = Camera { resolution, ..camera };
         camera.check()?;
-        let cornered = Camera::new(resolution.unwrap_or(size)).center / f64::from(zoom);
-        Ok(camera.center(self.center.unwrap_or(if self.projection == Projection::Flat {
-            cornered
-        } else {
-            DVec2::ZERO
-        })))
+        // By default, a flat camera has the world's origin in a corner of its view, and any other has it in the middle.
+        let default_center = match self.projection {
+            Projection::Flat => Camera::new(resolution.unwrap_or(size)).center / f64::from(zoom),
+            _ => DVec2::ZERO,
+        };
+        Ok(camera.center(self.center.unwrap_or(default_center)))
     }
 }
 

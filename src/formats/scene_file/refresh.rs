@@ -1,11 +1,12 @@
 //! Bringing a loaded scene up to its edited document, whether the file owns that scene or borrows it.
 
-use super::groups::{GroupEntry, SpriteEntry};
+use super::groups::GroupEntry;
 use super::materials::MaterialEntry;
 use super::resolver::Resolver;
+use super::sprites::SpriteEntry;
 use super::{Document, Part, SceneFile};
 use crate::formats::Loader;
-use crate::formats::file::{Content, File};
+use crate::formats::file::{File, FileContent};
 use crate::{AtlasId, Camera, Error, GroupId, Handle, MaterialId, Result, Scene};
 use std::collections::HashMap;
 use std::fmt;
@@ -13,17 +14,17 @@ use std::fmt;
 /// What is needed to go on editing a [`SceneFile`] once something else, such as an `App`, owns its scene.
 #[non_exhaustive]
 pub struct DetachedSceneFile {
-    /// As [`SceneFile::camera`].
+    /// The file's camera, whose `size` is the picture's.
     pub camera: Camera,
-    /// As [`SceneFile::atlases`].
+    /// The file's atlases by name.
     pub atlases: HashMap<String, AtlasId>,
-    /// As [`SceneFile::materials`].
+    /// The file's materials by name.
     pub materials: HashMap<String, MaterialId>,
-    /// As [`SceneFile::entries`].
+    /// All groups in the file's order, each with its sprites and texts.
     pub entries: Vec<(GroupId, Vec<Handle>)>,
     /// The names of the groups in `entries` that have one.
     pub group_names: HashMap<GroupId, String>,
-    /// As [`SceneFile::document`].
+    /// The file's text, to edit and save.
     pub document: Document,
     /// The paths of the custom materials' shaders, by material name.
     shaders: HashMap<String, String>,
@@ -54,12 +55,12 @@ impl SceneFile {
 }
 
 impl DetachedSceneFile {
-    /// As [`SceneFile::rebuilt`].
+    /// Loads the document's text as it is now, as [`SceneFile::rebuilt`] does.
     pub fn rebuilt(&self, loader: &Loader) -> Result<SceneFile> {
         load(&self.document, loader, self.size)
     }
 
-    /// As [`SceneFile::refresh`]. `scene` must be the one that this was detached from.
+    /// Applies the edits of one entry, as [`SceneFile::refresh`] does. `scene` must be the one that this was detached from.
     pub fn refresh(&mut self, scene: &mut Scene, part: &Part) -> Result<bool> {
         let resolver = Resolver { scene, atlases: &self.atlases, materials: &self.materials };
         Refresher { resolver, document: &mut self.document, entries: &self.entries, shaders: &self.shaders }.apply(part)
@@ -73,7 +74,7 @@ impl fmt::Debug for DetachedSceneFile {
 }
 
 fn load(document: &Document, loader: &Loader, size: Option<[u32; 2]>) -> Result<SceneFile> {
-    let content = Content::Text(document.text());
+    let content = FileContent::Text(document.text());
     loader.counted(1, || SceneFile::read(&File::new(&loader.budgeted(), document.path(), content), size))
 }
 

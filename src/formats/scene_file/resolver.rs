@@ -27,7 +27,7 @@ impl SceneFile {
         image(&self.scene, &self.atlases, reference)
     }
 
-    /// One of its flipbooks, or an atlas's animation as `ATLAS/NAME`.
+    /// Finds one of the file's flipbooks, or makes one on first use from an atlas's animation, named as `ATLAS/NAME`.
     pub(super) fn flipbook(&mut self, reference: &str) -> Result<FlipbookId> {
         find(&self.flipbooks, "flipbook", reference).or_else(|unknown| {
             let animation = |atlas, name: &str| self.scene.animation(atlas, name);

@@ -19,6 +19,7 @@ use std::path::Path;
 /// The newest version of the format. A file that names none is version 1.
 const VERSION: u32 = 1;
 
+/// A whole scene file, as it is written.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a scene")]
 pub struct Root<'a> {
@@ -40,8 +41,9 @@ pub struct Root<'a> {
     pub groups: Vec<GroupEntry<'a>>,
 }
 
+/// Reads only the version, from a file that cannot be parsed as a whole.
 #[derive(Deserialize)]
-struct Versioned {
+struct DeclaredVersion {
     version: Whole<u32>,
 }
 
@@ -70,7 +72,7 @@ impl<'a> Root<'a> {
     pub fn parse(path: &Path, text: &'a str) -> Result<Self> {
         let parsed = serde_json::from_str::<Self>(text);
         // A newer file is told from a faulty one even when it has keys that are unknown here.
-        let declared = || serde_json::from_str(text).map_or(VERSION, |Versioned { version }| version.0);
+        let declared = || serde_json::from_str(text).map_or(VERSION, |DeclaredVersion { version }| version.0);
         let version = parsed.as_ref().map_or_else(|_| declared(), |root| root.version.0);
         if version > VERSION {
             return Err(Error::file(path, format!("it is version {version}, and this throng reads up to {VERSION}")));
@@ -78,7 +80,7 @@ impl<'a> Root<'a> {
         parsed.map_err(|error| Error::file(path, Reworded::new(json::explain(text, &error), error)))
     }
 
-    /// Finds what its entries say that is ambiguous, or that will not show.
+    /// Finds what the file's entries say that is ambiguous, or that will not show.
     pub fn review(&self) -> Warnings {
         let mut warnings = Warnings::default();
         let figures = HashSet::<_>::from_iter(self.nodes.values().filter_map(NodeEntry::figure_rig));

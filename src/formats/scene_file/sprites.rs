@@ -5,41 +5,43 @@ use super::loaded::{SceneFile, find};
 use super::resolver::Resolver;
 use super::texts::TextEntry;
 use super::values::{Crop, Numbers, Pair, Whole};
-use super::warnings::Subject;
+use super::warnings::ObjectReview;
 use crate::{Blend, Color, Error, Facing, Fill, FlipbookId, GroupId, Handle, Result, Sprite, Tiling, Vec2};
 use serde::Deserialize;
 use std::borrow::Cow;
 
-/// A sprite whose keys go together. They are checked while it is parsed, so that an error has its line.
+/// A sprite none of whose keys exclude each other. That is checked while it is parsed, so that an error has its line.
 #[derive(Deserialize)]
-#[serde(try_from = "Fields<'a>", bound(deserialize = "'de: 'a"))]
-pub struct SpriteEntry<'a>(Fields<'a>);
+#[serde(try_from = "SpriteKeys<'a>", bound(deserialize = "'de: 'a"))]
+pub struct SpriteEntry<'a>(SpriteKeys<'a>);
 
-impl<'a> TryFrom<Fields<'a>> for SpriteEntry<'a> {
+impl<'a> TryFrom<SpriteKeys<'a>> for SpriteEntry<'a> {
     type Error = &'static str;
 
-    fn try_from(fields: Fields<'a>) -> Result<Self, &'static str> {
-        match fields {
-            Fields { image: None, shape: None, text: None, .. } => Err("missing field `image`"),
-            Fields { image: Some(_), shape: Some(_), .. } => Err("a sprite has an `image` or a `shape`, not both"),
-            Fields { text: Some(_), image: None, shape: None, crop: None, nine_slice: None, tile: None, .. } => {
-                Ok(Self(fields))
-            }
-            Fields { text: Some(_), .. } => {
+    fn try_from(keys: SpriteKeys<'a>) -> Result<Self, &'static str> {
+        match keys {
+            SpriteKeys { image: None, shape: None, text: None, .. } => Err("missing field `image`"),
+            SpriteKeys { image: Some(_), shape: Some(_), .. } => Err("a sprite has an `image` or a `shape`, not both"),
+            SpriteKeys {
+                text: Some(_), image: None, shape: None, crop: None, nine_slice: None, tile: None, ..
+            } => Ok(Self(keys)),
+            SpriteKeys { text: Some(_), .. } => {
                 Err("a `text` cannot have `image`, `shape`, `crop`, `nine_slice` or `tile`")
             }
-            Fields { nine_slice: Some(_), tile: Some(_), .. } => Err("a sprite has `nine_slice` or `tile`, not both"),
-            _ => Ok(Self(fields)),
+            SpriteKeys { nine_slice: Some(_), tile: Some(_), .. } => {
+                Err("a sprite has `nine_slice` or `tile`, not both")
+            }
+            _ => Ok(Self(keys)),
         }
     }
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a sprite")]
-struct Fields<'a> {
+struct SpriteKeys<'a> {
     #[serde(borrow)]
     image: Option<Name<'a>>,
-    shape: Option<Box<Shape>>,
+    shape: Option<Box<ShapeEntry>>,
     text: Option<Box<TextEntry>>,
     #[serde(default)]
     position: [f32; 2],
@@ -84,14 +86,14 @@ struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
-enum Shape {
+enum ShapeEntry {
     Rect(Pair),
     Disc(f32),
     Line { to: Vec2, width: f32 },
 }
 
 /// Warns of a rectangle that holds nothing, which is most often one that was written with a width and a height.
-pub fn review_edges(subject: &mut Subject<'_>, key: &'static str, edges @ [left, top, right, bottom]: [f32; 4]) {
+pub fn review_edges(object: &mut ObjectReview<'_>, key: &'static str, edges @ [left, top, right, bottom]: [f32; 4]) {
     let fault = if right <= left {
         "its right edge is not right of its left"
     } else if bottom <= top {
@@ -99,13 +101,13 @@ pub fn review_edges(subject: &mut Subject<'_>, key: &'static str, edges @ [left,
     } else {
         return;
     };
-    subject.warn_of(key, format_args!("{edges:?} shows nothing, because {fault}: write left, top, right and bottom"));
+    object.warn_of(key, format_args!("{edges:?} shows nothing, because {fault}: write left, top, right and bottom"));
 }
 
 impl SpriteEntry<'_> {
-    /// Warns of what it says that is ambiguous, or that will not show.
-    pub fn review(&self, sprite: &mut Subject<'_>) {
-        let Fields { crop, nine_slice, tile, animate, .. } = &self.0;
+    /// Warns of what the entry says that is ambiguous, or that will not show.
+    pub fn review(&self, sprite: &mut ObjectReview<'_>) {
+        let SpriteKeys { crop, nine_slice, tile, animate, .. } = &self.0;
         if let Some(Crop(edges)) = *crop {
             review_edges(sprite, "crop", edges);
         }
@@ -115,27 +117,28 @@ impl SpriteEntry<'_> {
             }
         }
         if let Some(animate) = animate {
-            sprite.within(".animate", |subject| animate.review(subject));
+            sprite.within(".animate", |object| animate.review(object));
         }
     }
 
+    /// Whether the entry is one plain sprite, with no animation, parent or text.
     pub fn is_still(&self) -> bool {
         self.0.animate.is_none() && self.0.parent.is_none() && self.0.text.is_none()
     }
 
     /// Builds the sprite as a pattern for those of an emitter, rig or compute step, which cannot be animated one by
     /// one. `flipbook` is what they will play.
-    pub fn build_still(&self, file: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
+    pub fn build_still(&self, resolver: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         if !self.is_still() {
             let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`";
             return Err(Error::Keys(cause.into()));
         }
-        let base = self.0.base(file, flipbook)?;
-        self.0.build(file, &base)
+        let base = self.0.base(resolver, flipbook)?;
+        self.0.build(resolver, &base)
     }
 
     pub fn add_to(&self, file: &mut SceneFile, group: GroupId) -> Result<Handle> {
-        let Fields { text, animate, parent, position, .. } = &self.0;
+        let SpriteKeys { text, animate, parent, position, .. } = &self.0;
         let flipbook = animate.as_ref().and_then(|animate| animate.play.as_ref());
         if text.is_some() && flipbook.is_some() {
             return Err(Error::Keys("a text cannot `play` a flipbook".into()));
@@ -158,27 +161,29 @@ impl SpriteEntry<'_> {
     }
 }
 
-impl Fields<'_> {
-    /// The sprite that its image or shape and its position make, to which its scale and rotation are applied.
-    fn base(&self, file: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
+impl SpriteKeys<'_> {
+    /// Makes a sprite from the image or shape and the position alone. [`Self::build`] applies the other keys to that.
+    fn base(&self, resolver: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         let position = Vec2::from(self.position);
         let shape = match self.shape.as_deref() {
             None if self.text.is_some() => return Ok(Sprite::new(bytemuck::Zeroable::zeroed()).at(position)),
-            None => return Ok(Sprite::new(file.image(self.image.as_ref().map_or("", |name| &name.0))?).at(position)),
-            Some(Shape::Rect(size)) => file.scene.shapes()?.rect(*size).at(position),
-            Some(Shape::Disc(radius)) => file.scene.shapes()?.disc(*radius).at(position),
-            Some(Shape::Line { to, width }) => file.scene.shapes()?.line(position, *to, *width),
+            None => {
+                return Ok(Sprite::new(resolver.image(self.image.as_ref().map_or("", |name| &name.0))?).at(position));
+            }
+            Some(ShapeEntry::Rect(size)) => resolver.scene.shapes()?.rect(*size).at(position),
+            Some(ShapeEntry::Disc(radius)) => resolver.scene.shapes()?.disc(*radius).at(position),
+            Some(ShapeEntry::Line { to, width }) => resolver.scene.shapes()?.line(position, *to, *width),
         };
         let Some(flipbook) = flipbook else { return Ok(shape) };
         // A shape's scale is its size, which must not multiply that of the frames: they are fitted to it instead.
-        let image = file.scene.first_frame(flipbook)?;
-        Ok(Sprite { image, scale: shape.scale / file.scene.image_size(image)?, ..shape })
+        let image = resolver.scene.first_frame(flipbook)?;
+        Ok(Sprite { image, scale: shape.scale / resolver.scene.image_size(image)?, ..shape })
     }
 
-    fn build(&self, file: &Resolver<'_>, base: &Sprite) -> Result<Sprite> {
+    fn build(&self, resolver: &Resolver<'_>, base: &Sprite) -> Result<Sprite> {
         let tiled = self.tile.as_deref().map_or(Fill::Image, |&tiling| Fill::Tiled(tiling));
         let fill = self.nine_slice.map_or(tiled, Fill::NineSlice);
-        let material = self.material.as_ref().map(|name| find(file.materials, "material", &name.0));
+        let material = self.material.as_ref().map(|name| find(resolver.materials, "material", &name.0));
         Ok(Sprite {
             image: base.image,
             position: base.position,

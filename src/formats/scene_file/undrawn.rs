@@ -7,12 +7,12 @@ use glam::UVec2;
 use std::collections::HashSet;
 
 /// The pixels from `low` up to, but without, `high`.
-struct Bounds {
+struct PixelBounds {
     low: UVec2,
     high: UVec2,
 }
 
-impl Bounds {
+impl PixelBounds {
     /// What a pass can touch of a target of this size.
     fn of(pass: &Pass, size: [u32; 2]) -> Self {
         let mut bounds = Self { low: UVec2::ZERO, high: size.into() };
@@ -39,11 +39,11 @@ impl SceneFile {
         let passes = &self.scene.passes;
         for (index, pass) in passes.iter().enumerate() {
             let Ok(size) = self.target_size(pass.target) else { continue };
-            let bounds = Bounds::of(pass, size);
+            let bounds = PixelBounds::of(pass, size);
             // A texture may be sampled before it is cleared again, and the screen cannot be.
             let erases = |later: &Pass| {
                 let both_on_screen = pass.target.is_none() && later.target.is_none();
-                both_on_screen && later.clear != Clear::Keep && Bounds::of(later, size).contains(&bounds)
+                both_on_screen && later.clear != Clear::Keep && PixelBounds::of(later, size).contains(&bounds)
             };
             let cause = if bounds.is_empty() {
                 "its viewport and scissor leave no pixel of its target: each is left, top, width and height".into()

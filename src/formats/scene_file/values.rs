@@ -8,7 +8,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 /// A list, or one value that stands for it: `2` for `[2, 2]`, and `"hud"` for `["hud"]`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct OneOr<L>(pub L);
 
 /// Two numbers, which may be given as one.
@@ -21,13 +21,13 @@ impl From<Pair> for Vec2 {
 }
 
 /// A list that one value can stand for.
-pub trait List: de::DeserializeOwned {
+pub trait FromOne: de::DeserializeOwned {
     type Item: de::DeserializeOwned;
 
     fn of_one(item: Self::Item) -> Self;
 }
 
-impl<T: Copy + de::DeserializeOwned, const N: usize> List for [T; N]
+impl<T: Copy + de::DeserializeOwned, const N: usize> FromOne for [T; N]
 where
     Self: de::DeserializeOwned,
 {
@@ -38,7 +38,7 @@ where
     }
 }
 
-impl<T: de::DeserializeOwned> List for Vec<T> {
+impl<T: de::DeserializeOwned> FromOne for Vec<T> {
     type Item = T;
 
     fn of_one(item: T) -> Self {
@@ -57,7 +57,7 @@ macro_rules! visit_one {
     };
 }
 
-impl<'de, L: List> Visitor<'de> for OneOrVisitor<L> {
+impl<'de, L: FromOne> Visitor<'de> for OneOrVisitor<L> {
     type Value = L;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -71,7 +71,7 @@ impl<'de, L: List> Visitor<'de> for OneOrVisitor<L> {
     }
 }
 
-impl<'de, L: List> Deserialize<'de> for OneOr<L> {
+impl<'de, L: FromOne> Deserialize<'de> for OneOr<L> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(OneOrVisitor(PhantomData)).map(Self)
     }
@@ -105,6 +105,7 @@ impl TryFrom<f64> for Pixels {
     }
 }
 
+/// The left, top, right and bottom of a part of an image, as fractions from 0 to 1.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "[f32; 4]")]
 pub struct Crop(pub [f32; 4]);
@@ -120,7 +121,7 @@ impl TryFrom<[f32; 4]> for Crop {
     }
 }
 
-/// Four numbers for a material.
+/// Four numbers for a shader, written as one number, a list of up to four, or a colour. Missing ones are zero.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(try_from = "serde_json::Value")]
 pub struct Numbers(pub Vec4);

@@ -17,33 +17,34 @@ struct Warning {
 #[derive(Default)]
 pub struct Warnings(Vec<Warning>);
 
-/// An object of the file that is being checked.
-pub struct Subject<'a> {
+/// Takes the warnings about one object of the file.
+pub struct ObjectReview<'a> {
     warnings: &'a mut Warnings,
     /// The object's path. It is formatted only if there is a warning, because a file may have millions of objects.
     path: fmt::Arguments<'a>,
 }
 
-impl Subject<'_> {
+impl ObjectReview<'_> {
     /// Warns of the object as a whole.
     pub fn warn(&mut self, cause: impl Display) {
         self.warnings.0.push(Warning { object: self.path.to_string(), key: None, cause: cause.to_string() });
     }
 
-    /// Warns of one of its keys.
+    /// Warns of one of the object's keys.
     pub fn warn_of(&mut self, key: &'static str, cause: impl Display) {
         self.warnings.0.push(Warning { object: self.path.to_string(), key: Some(key), cause: cause.to_string() });
     }
 
-    /// Checks an object within it. `suffix` continues the path, as `.sprites[3]` does.
-    pub fn within(&mut self, suffix: impl Display, check: impl FnOnce(&mut Subject<'_>)) {
+    /// Checks a nested object. `suffix` continues the path, as `.sprites[3]` does.
+    pub fn within(&mut self, suffix: impl Display, check: impl FnOnce(&mut ObjectReview<'_>)) {
         check(&mut self.warnings.about(format_args!("{}{suffix}", self.path)));
     }
 }
 
 impl Warnings {
-    pub fn about<'a>(&'a mut self, path: fmt::Arguments<'a>) -> Subject<'a> {
-        Subject { warnings: self, path }
+    /// Starts the review of the object at `path`.
+    pub fn about<'a>(&'a mut self, path: fmt::Arguments<'a>) -> ObjectReview<'a> {
+        ObjectReview { warnings: self, path }
     }
 
     /// Gives the warnings, each with its line. `json` is the file's text as it was parsed.
@@ -51,7 +52,7 @@ impl Warnings {
         if self.0.is_empty() {
             return;
         }
-        let mut members: HashMap<&str, Vec<json::Member<'_>>> =
+        let mut members: HashMap<&str, Vec<json::KeyOffset<'_>>> =
             self.0.iter().map(|warning| (&*warning.object, Vec::new())).collect();
         json::walk(json, |path, found| {
             if let Some(wanted) = members.get_mut(path) {
@@ -70,12 +71,12 @@ impl Warnings {
 
 /// Warns of each key that is repeated, with the lines of both.
 pub fn report_repeats(source: &File<'_>, repeats: &[Repeat]) {
-    for Repeat { path, bytes, again } in repeats {
+    for Repeat { path, bytes, later_key } in repeats {
         // Lines are counted only for the warnings that are given.
         let cause = fmt::from_fn(|out| {
             let line = 1 + source.text()[..bytes.start].matches('\n').count();
             write!(out, "{path}: the key is repeated, so its earlier value in line {line} is ignored")
         });
-        source.place(*again).warn(cause);
+        source.place(*later_key).warn(cause);
     }
 }

@@ -3,7 +3,7 @@
 mod earlier;
 mod replace;
 
-use crate::claims::{Claims, Kind};
+use crate::claims::{Claims, OutputKind};
 use crate::output;
 use crate::picture_format::PictureFormat;
 use earlier::Earlier;
@@ -14,7 +14,7 @@ use throng::formats::{Loader, Packer};
 use throng::{Error, Result};
 
 #[derive(clap::Args)]
-pub struct Pack {
+pub struct PackCommand {
     /// Image files, named by their file names; and folders, whose images are named by their paths within
     #[arg(required = true)]
     images: Vec<PathBuf>,
@@ -46,11 +46,11 @@ fn check_nothing_is_in_the_way<'a>(pages: impl IntoIterator<Item = &'a PathBuf>,
 
 /// Claims a page's descriptor and its picture.
 fn claim_page(claims: &mut Claims, descriptor: &Path) -> Result<()> {
-    claims.write(descriptor, Kind::Atlas)?;
-    claims.write(&descriptor.with_extension("png"), Kind::Picture(PictureFormat::PNG))
+    claims.write(descriptor, OutputKind::Atlas)?;
+    claims.write(&descriptor.with_extension("png"), OutputKind::Picture(PictureFormat::PNG))
 }
 
-impl Pack {
+impl PackCommand {
     pub fn run(self) -> Result<ExitCode> {
         if !self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             return Err(Error::file(self.output, "an atlas's name must end in .json"));

@@ -34,7 +34,7 @@ pub fn apply(operations: &[Operation]) -> Result<()> {
 }
 
 /// One page of the new atlas.
-struct Page {
+struct NewPage {
     path: PathBuf,
     json: Rc<[u8]>,
     png: Rc<[u8]>,
@@ -75,7 +75,7 @@ pub fn operations(output: &Path, packed: &[Packed], earlier: &Earlier) -> Result
         let mut interim_descriptor = detached(descriptor);
         interim_descriptor["meta"]["image"] = reference(&interim_path.with_extension("png")).into();
         let png = PictureFormat::PNG.encode(&packed.picture, &packed.path.with_extension("png"))?.into();
-        Ok(Page {
+        Ok(NewPage {
             path: packed.path.clone(),
             json: packed.json.as_bytes().into(),
             png,

@@ -1,6 +1,6 @@
 //! The pictures that a project's levels use, and the parts that are cut from them.
 
-use super::schema::{self, Definitions, Level};
+use super::schema::{self, Definitions, LdtkLevel};
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::formats::file::File;
@@ -33,7 +33,7 @@ impl SourcePicture {
 
 /// A tileset that has a picture.
 #[derive(Clone, Copy)]
-pub struct Loaded {
+pub struct LoadedTileset {
     /// The tileset's index among those of the map.
     pub index: u16,
     pub sheet: usize,
@@ -45,12 +45,12 @@ pub struct Art {
     /// The pictures. The first is one white texel, for plain colours.
     sheets: Vec<SourcePicture>,
     tilesets: Vec<Tileset>,
-    pub by_uid: HashMap<i64, Loaded>,
+    pub by_uid: HashMap<i64, LoadedTileset>,
     /// The sheets of levels' backgrounds, by path.
     pub backgrounds: HashMap<String, usize>,
 }
 
-fn tileset(definition: &schema::Tileset) -> Tileset {
+fn tileset(definition: &schema::TilesetDefinition) -> Tileset {
     let mut tileset = Tileset { name: definition.identifier.clone(), ..Tileset::default() };
     for data in &definition.custom_data {
         tileset.tiles.entry(data.tile_id).or_default().properties.insert("data".into(), data.data.clone().into());
@@ -68,7 +68,7 @@ impl Art {
     pub fn load<'a>(
         file: &File<'_>,
         definitions: &Definitions,
-        levels: impl Iterator<Item = &'a Level> + Clone,
+        levels: impl Iterator<Item = &'a LdtkLevel> + Clone,
     ) -> Result<Self> {
         let used = |hidden_too: bool| {
             let layers = levels.clone().flat_map(|level| level.layer_instances.iter().flatten());
@@ -79,7 +79,8 @@ impl Art {
                 filled.filter_map(|layer| layer.tileset).chain(of_entities.map(|tile| tile.tileset_uid)),
             )
         };
-        let (used, shown) = (used(true), used(false));
+        let shown = used(false);
+        let used = used(true);
         let tilesets = (0..=u16::MAX).zip(&definitions.tilesets).filter(|(_, tileset)| used.contains(&tileset.uid));
         let mut tilesets: Vec<_> = tilesets
             .filter_map(|(index, tileset)| Some((index, tileset, file.resolve(tileset.rel_path.as_ref()?))))
@@ -107,7 +108,7 @@ impl Art {
         let mut by_uid = HashMap::new();
         for (&(index, tileset, ref path), sheet) in tilesets.iter().zip(1..) {
             let [width, height] = sheets[sheet].page.size;
-            let schema::Tileset { ref identifier, px_wid, px_hei, .. } = *tileset;
+            let schema::TilesetDefinition { ref identifier, px_wid, px_hei, .. } = *tileset;
             if width < px_wid || height < px_hei {
                 let sizes = format!("{} is {width}x{height}, not {px_wid}x{px_hei}", path.display());
                 file.warn(format!("tileset {identifier:?}: {sizes}, so the tiles beyond it are blank"));
@@ -123,7 +124,7 @@ impl Art {
                 let [x, y] = [id % columns, id / columns].map(|line| padding.saturating_add(line * (side + spacing)));
                 sheets[sheet].cut(id.to_string(), [x, y, side, side]);
             }
-            by_uid.insert(tileset.uid, Loaded { index, sheet, tile_side: side as f32, tiles: columns * rows });
+            by_uid.insert(tileset.uid, LoadedTileset { index, sheet, tile_side: side as f32, tiles: columns * rows });
         }
         let backgrounds = backgrounds.into_iter().cloned().zip(tilesets.len() + 1..).collect();
         Ok(Self { sheets, tilesets: definitions.tilesets.iter().map(tileset).collect(), by_uid, backgrounds })

@@ -2,7 +2,7 @@
 
 use super::art::Art;
 use super::entities::{self, alpha};
-use super::schema::{self, Definitions, EntityDefinition, Field, LayerDefinition};
+use super::schema::{self, Definitions, EntityDefinition, FieldInstance, LayerDefinition};
 use crate::formats::file::File;
 use crate::formats::map::cells::{Cells, Nudge, Placed};
 use crate::formats::map::lattice::Lattice;
@@ -24,12 +24,12 @@ pub struct Builder<'a> {
     left_out: BTreeMap<&'static str, BTreeSet<String>>,
 }
 
-fn properties(fields: Vec<Field>) -> Properties {
+fn properties(fields: Vec<FieldInstance>) -> Properties {
     fields.into_iter().map(|field| (field.name, field.value)).collect()
 }
 
 /// A layer's group without parallax, and with it. `clip` cuts it to its level.
-fn groups(layer: &schema::Layer, definition: &LayerDefinition, level: &Level, clip: bool) -> GroupSettings {
+fn groups(layer: &schema::LayerInstance, definition: &LayerDefinition, level: &Level, clip: bool) -> GroupSettings {
     let size = level.size.as_vec2();
     let offset = Vec2::new(layer.offset_x, layer.offset_y);
     let around = |origin: Vec2, scale: f32| Group {
@@ -63,7 +63,7 @@ impl<'a> Builder<'a> {
         (self.levels, self.layers, self.art)
     }
 
-    pub fn level(&mut self, world: String, corner: DVec2, mut from: schema::Level) -> Result<()> {
+    pub fn level(&mut self, world: String, corner: DVec2, mut from: schema::LdtkLevel) -> Result<()> {
         let size = DVec2::new(from.px_wid.into(), from.px_hei.into());
         let properties = properties(std::mem::take(&mut from.field_instances));
         let level = Level { name: from.identifier.clone(), world, corner, size, properties };
@@ -84,7 +84,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn background(&mut self, from: &schema::Level, level: &Level) -> Layer {
+    fn background(&mut self, from: &schema::LdtkLevel, level: &Level) -> Layer {
         let sprite = Sprite::new(Zeroable::zeroed()).pivot(Vec2::ZERO);
         let size = level.size.as_vec2();
         let mut sprites = vec![(self.art.part(0, None), sprite.scale_xy(size).tint(from.color))];
@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A layer's tiles, and whether any reaches past its level.
-    fn cells(&mut self, from: &schema::Layer, definition: &LayerDefinition, level: &Level) -> (Cells, bool) {
+    fn cells(&mut self, from: &schema::LayerInstance, definition: &LayerDefinition, level: &Level) -> (Cells, bool) {
         let grid = i32::from(from.grid.get());
         let loaded = from.tileset.and_then(|uid| self.art.by_uid.get(&uid).copied());
         let anchor = DVec2::new(definition.tile_pivot_x, definition.tile_pivot_y);
@@ -153,7 +153,7 @@ impl<'a> Builder<'a> {
     }
 
     /// An IntGrid's values in their colours, with a sprite for each run of equal ones.
-    fn colors(&mut self, from: &schema::Layer, definition: &LayerDefinition) -> Piece {
+    fn colors(&mut self, from: &schema::LayerInstance, definition: &LayerDefinition) -> Piece {
         let white = self.art.part(0, None);
         let grid = f32::from(from.grid.get());
         let mut sprites = Vec::new();
@@ -171,7 +171,7 @@ impl<'a> Builder<'a> {
         Piece::Images(sprites)
     }
 
-    fn layer(&mut self, from: schema::Layer, level: &Level, has_tiles: bool) -> Layer {
+    fn layer(&mut self, from: schema::LayerInstance, level: &Level, has_tiles: bool) -> Layer {
         let Definitions { layers, entities, .. } = self.definitions;
         let plain = LayerDefinition::default();
         let definition = layers.iter().find(|layer| Some(layer.uid) == from.layer_def_uid).unwrap_or(&plain);

@@ -11,7 +11,7 @@ use super::tile_map::TileMap;
 use crate::formats::file::File;
 use crate::{Error, Result};
 use glam::DVec2;
-use schema::{Definitions, Level, Project, World};
+use schema::{Definitions, LdtkLevel, Project, World};
 
 /// The gap that the editor leaves between the levels of a row or column.
 const GAP: f64 = 32.0;
@@ -20,7 +20,7 @@ const GAP: f64 = 32.0;
 struct PlacedLevel {
     world: String,
     corner: DVec2,
-    level: Level,
+    level: LdtkLevel,
 }
 
 fn laid_out(World { identifier, world_layout, levels }: World) -> impl Iterator<Item = PlacedLevel> {
@@ -69,7 +69,7 @@ fn choose(file: &File<'_>, worlds: Vec<World>, wanted: Option<&str>) -> Result<V
 }
 
 /// Reads the file of a level whose layers are not in the project.
-fn external_level(project: &File<'_>, stub: &Level, defs: &Definitions) -> Result<Level> {
+fn external_level(project: &File<'_>, stub: &LdtkLevel, defs: &Definitions) -> Result<LdtkLevel> {
     let neither = || Error::damaged("it has neither `layerInstances` nor `externalRelPath`");
     let path = stub.external_rel_path.as_deref().filter(|path| !path.is_empty()).ok_or_else(neither)?;
     File::read(project.context, &project.resolve(path))?.with_root(|root| parse::level(root, defs))
@@ -88,7 +88,7 @@ pub fn read(file: &File<'_>, wanted: Option<&str>) -> Result<MapFile> {
     for (level, read) in external.into_iter().zip(read) {
         let read = read.map_err(|error| file.error(error.at(format!("level {:?}", level.identifier))));
         if let Some(read) = file.or_leave_out("the level", read) {
-            *level = Level { layer_instances: Some(read.layer_instances.unwrap_or_default()), ..read };
+            *level = LdtkLevel { layer_instances: Some(read.layer_instances.unwrap_or_default()), ..read };
         }
     }
     chosen.retain(|PlacedLevel { level, .. }| level.layer_instances.is_some());

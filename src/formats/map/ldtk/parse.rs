@@ -1,8 +1,8 @@
 //! Reads the JSON of every LDtk since 0.7. A wrong record is left out, and a wrong setting ignored, with a warning.
 
 use super::schema::{
-    Definitions, Entity, EntityDefinition, Field, GridValue, Layer, LayerDefinition, Level, Project, TileRect, Tileset,
-    World,
+    Definitions, Entity, EntityDefinition, FieldInstance, GridValue, LayerDefinition, LayerInstance, LdtkLevel,
+    Project, TileRect, TilesetDefinition, World,
 };
 use crate::formats::syntax;
 use crate::formats::tree::Node;
@@ -91,8 +91,8 @@ fn entity_definition(node: &Node<'_>) -> Result<EntityDefinition> {
     })
 }
 
-fn tileset(node: &Node<'_>) -> Result<Tileset> {
-    Ok(Tileset {
+fn tileset(node: &Node<'_>) -> Result<TilesetDefinition> {
+    Ok(TilesetDefinition {
         uid: node.required("uid", WHOLE)?,
         identifier: node.string("identifier"),
         rel_path: node.json("relPath", TEXT)?,
@@ -107,9 +107,9 @@ fn tileset(node: &Node<'_>) -> Result<Tileset> {
 }
 
 /// A level in a project, or the root of its own file.
-pub fn level(node: &Node<'_>, defs: &Definitions) -> Result<Level> {
+pub fn level(node: &Node<'_>, defs: &Definitions) -> Result<LdtkLevel> {
     let layers = |_| node.records("layerInstances", "the layer", |node| layer(node, defs));
-    Ok(Level {
+    Ok(LdtkLevel {
         identifier: node.string("identifier"),
         world_x: node.optional("worldX", WHOLE).unwrap_or(0),
         world_y: node.optional("worldY", WHOLE).unwrap_or(0),
@@ -128,17 +128,17 @@ pub fn level(node: &Node<'_>, defs: &Definitions) -> Result<Level> {
     })
 }
 
-fn fields(owner: &Node<'_>) -> Vec<Field> {
+fn fields(owner: &Node<'_>) -> Vec<FieldInstance> {
     owner.records("fieldInstances", "the field", |node| {
         let name = node.required("__identifier", TEXT)?;
-        Ok(Field { name, value: node.json("__value", "a value")?.unwrap_or_default() })
+        Ok(FieldInstance { name, value: node.json("__value", "a value")?.unwrap_or_default() })
     })
 }
 
-fn layer(node: &Node<'_>, defs: &Definitions) -> Result<Layer> {
+fn layer(node: &Node<'_>, defs: &Definitions) -> Result<LayerInstance> {
     let columns = node.required("__cWid", WHOLE)?;
     let offset = node.optional_pair(["__pxTotalOffsetX", "__pxTotalOffsetY"], 0.0).as_vec2();
-    Ok(Layer {
+    Ok(LayerInstance {
         name: node.string("__identifier"),
         kind: node.string("__type"),
         columns,

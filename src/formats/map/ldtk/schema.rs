@@ -14,13 +14,13 @@ pub struct Project {
 pub struct World {
     pub identifier: String,
     pub world_layout: Option<String>,
-    pub levels: Vec<Level>,
+    pub levels: Vec<LdtkLevel>,
 }
 
 pub struct Definitions {
     pub layers: Vec<LayerDefinition>,
     pub entities: Vec<EntityDefinition>,
-    pub tilesets: Vec<Tileset>,
+    pub tilesets: Vec<TilesetDefinition>,
 }
 
 #[derive(Default)]
@@ -62,7 +62,7 @@ pub struct EntityDefinition {
     pub nine_slice_borders: Vec<u16>,
 }
 
-pub struct Tileset {
+pub struct TilesetDefinition {
     pub uid: i64,
     pub identifier: String,
     pub rel_path: Option<String>,
@@ -89,7 +89,7 @@ pub struct EnumTag {
     pub tile_ids: Vec<u32>,
 }
 
-pub struct Level {
+pub struct LdtkLevel {
     pub identifier: String,
     pub world_x: i32,
     pub world_y: i32,
@@ -103,9 +103,9 @@ pub struct Level {
     pub bg_pivot_y: f32,
     pub placing: Option<Placing>,
     pub external_rel_path: Option<String>,
-    pub field_instances: Vec<Field>,
+    pub field_instances: Vec<FieldInstance>,
     /// The level's layers, front to back. It is `None` if they are in a file of their own.
-    pub layer_instances: Option<Vec<Layer>>,
+    pub layer_instances: Option<Vec<LayerInstance>>,
 }
 
 #[derive(Deserialize)]
@@ -116,12 +116,12 @@ pub struct Placing {
     pub crop_rect: [f32; 4],
 }
 
-pub struct Field {
+pub struct FieldInstance {
     pub name: String,
     pub value: Value,
 }
 
-pub struct Layer {
+pub struct LayerInstance {
     pub name: String,
     pub kind: String,
     pub columns: usize,
@@ -133,13 +133,13 @@ pub struct Layer {
     pub layer_def_uid: Option<i64>,
     pub visible: Option<bool>,
     pub int_grid_csv: Vec<u32>,
-    pub auto_layer_tiles: Vec<Tile>,
-    pub grid_tiles: Vec<Tile>,
+    pub auto_layer_tiles: Vec<TileInstance>,
+    pub grid_tiles: Vec<TileInstance>,
     pub entity_instances: Vec<Entity>,
 }
 
 #[derive(Deserialize)]
-pub struct Tile {
+pub struct TileInstance {
     pub px: [i32; 2],
     /// Bit 0 mirrors x, and bit 1 y.
     #[serde(default)]
@@ -157,7 +157,7 @@ pub struct Entity {
     pub height: f32,
     pub pivot: Vec2,
     pub tile: Option<TileRect>,
-    pub field_instances: Vec<Field>,
+    pub field_instances: Vec<FieldInstance>,
 }
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Tiled's layers, each with what its groups give it.
 
 use super::reader::Reader;
-use super::values::{self, DEPTH, Image};
+use super::values::{self, DEPTH, ImageElement};
 use crate::formats::map::lattice;
 use crate::formats::map::layer::{GroupSettings, ImageIndex, Layer, LayerPiece, Piece};
 use crate::formats::tree::Node;
@@ -122,7 +122,7 @@ impl Reader {
 
     /// The index of the atlas with an image layer's picture, if it has one.
     fn picture(&mut self, node: &Node<'_>, visible: bool) -> Result<Option<usize>> {
-        let Some(image) = Image::of(node) else { return Ok(None) };
+        let Some(image) = ImageElement::of(node) else { return Ok(None) };
         let key = (image.source.clone(), image.key.map(|Color { r, g, b, .. }| [r, g, b]));
         if let Some(&index) = self.pictures.get(&key).filter(|_| !image.source.is_empty()) {
             return Ok(Some(index));

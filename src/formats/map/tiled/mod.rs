@@ -19,7 +19,7 @@ use super::tile_map::TileMap;
 use crate::Result;
 use crate::formats::tree::Node;
 use glam::{DVec2, IVec2, UVec2};
-use reader::{Bounds, Reader};
+use reader::{MapBounds, Reader};
 use std::collections::HashMap;
 use tilesets::Tilesets;
 
@@ -88,8 +88,8 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
         layers: Vec::new(),
         tiles: 0,
         shapes: 0,
-        offsets: Bounds { low: DVec2::ZERO, high: DVec2::ZERO },
-        images: Bounds { low: DVec2::MAX, high: DVec2::MIN },
+        offsets: MapBounds { low: DVec2::ZERO, high: DVec2::ZERO },
+        images: MapBounds { low: DVec2::MAX, high: DVec2::MIN },
     };
     reader.layers_in(root, layers::Inherited::default())?;
     root.place.file.check_usable(reader.layers.iter().any(Layer::has_content))?;

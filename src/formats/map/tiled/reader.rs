@@ -28,12 +28,12 @@ pub struct Reader {
     /// How many visible objects are only data, and are not drawn.
     pub shapes: usize,
     /// The least and greatest offset of tile layers.
-    pub offsets: Bounds,
+    pub offsets: MapBounds,
     /// The least and greatest point of image layers, on the axes along which they do not repeat.
-    pub images: Bounds,
+    pub images: MapBounds,
 }
 
-pub struct Bounds {
+pub struct MapBounds {
     pub low: DVec2,
     pub high: DVec2,
 }

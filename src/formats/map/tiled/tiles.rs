@@ -62,13 +62,13 @@ fn gids(data: &Node<'_>, holder: &Node<'_>, count: usize) -> Result<Vec<u32>> {
 }
 
 /// A rectangle of cells: all of a layer, or a chunk of an infinite one.
-struct Block {
+struct CellBlock {
     corner: IVec2,
     width: u32,
     gids: Vec<u32>,
 }
 
-impl Block {
+impl CellBlock {
     /// `area` has the rectangle, `data` the encoding, and `holder` the numbers.
     fn read(area: &Node<'_>, data: &Node<'_>, holder: &Node<'_>) -> Result<Self> {
         let [width, height] = area.counts(["width", "height"])?;
@@ -91,7 +91,8 @@ impl Reader {
             || data.elements(&["tile"]).next().is_some();
         for (area, holder) in chunks.iter().map(|chunk| (chunk, chunk)).chain(has_data.then_some((layer, data))) {
             let what = if chunks.is_empty() { "the layer's data" } else { "the chunk" };
-            let Some(Block { corner, width, gids }) = file.or_leave_out(what, Block::read(area, data, holder)) else {
+            let Some(CellBlock { corner, width, gids }) = file.or_leave_out(what, CellBlock::read(area, data, holder))
+            else {
                 continue;
             };
             if visible

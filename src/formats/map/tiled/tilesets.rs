@@ -1,12 +1,12 @@
 //! Tiled's tilesets.
 
 use super::numbering::{GidRange, Numbering};
-use super::values::{self, Image};
+use super::values::{self, ImageElement};
 use crate::atlas::picture;
 use crate::formats::causes::DeferredError;
 use crate::formats::file::File;
 use crate::formats::map::tileset::{TileData, Tileset};
-use crate::formats::tree::{Entry, Node};
+use crate::formats::tree::{ListEntry, Node};
 use crate::{Animation, Atlas, Direction, Error, Filter, Grid, Result, RgbaImage, Vec2};
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -79,7 +79,7 @@ fn collection(
     let mut indices = HashMap::new();
     let mut uses = Vec::new();
     for (id, node) in tiles {
-        let Some(image) = Image::of(node) else { continue };
+        let Some(image) = ImageElement::of(node) else { continue };
         let index = if image.source.is_empty() {
             images.len()
         } else {
@@ -149,7 +149,7 @@ fn animation(
 }
 
 fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
-    let numbered = |Entry { key, node }| match key.and_then(|key| key.parse().ok()) {
+    let numbered = |ListEntry { key, node }| match key.and_then(|key| key.parse().ok()) {
         // Before Tiled 1.2, the number is the key.
         Some(id) => Ok((id, node?)),
         None => node.and_then(|node| node.counts(["id"]).map(|[id]| (id, node))),
@@ -159,7 +159,7 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
     let nodes: BTreeMap<u32, _> =
         entries.into_iter().filter_map(|entry| file.or_leave_out("the tile's entry", numbered(entry))).collect();
     let mut lacks = BTreeMap::new();
-    let mut atlas = match Image::of(root) {
+    let mut atlas = match ImageElement::of(root) {
         Some(image) => {
             let margin = root.count("margin")?.unwrap_or(0);
             let spacing = root.count("spacing")?.unwrap_or(0);

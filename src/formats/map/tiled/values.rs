@@ -2,7 +2,7 @@
 
 use crate::formats::bytes::from_base64;
 use crate::formats::causes::DeferredError;
-use crate::formats::file::{Content, File};
+use crate::formats::file::{File, FileContent};
 use crate::formats::map::object::Properties;
 use crate::formats::pictures;
 use crate::formats::tree::Node;
@@ -67,7 +67,7 @@ pub fn optional_properties(node: &Node<'_>) -> Properties {
 }
 
 /// What a file holds, or the error for its being missing or damaged, which counts only if something visible needs it.
-pub type Found<T> = Result<T, DeferredError>;
+pub type OrDeferred<T> = Result<T, DeferredError>;
 
 /// Handles a layer or object that needs a missing or damaged file: fails if it is visible, and otherwise warns.
 pub fn do_without(node: &Node<'_>, what: &str, lack: &DeferredError, visible: bool) -> Result<()> {
@@ -79,7 +79,7 @@ pub fn do_without(node: &Node<'_>, what: &str, lack: &DeferredError, visible: bo
 }
 
 /// The picture of a tileset, a tile or an image layer.
-pub struct Image<'a> {
+pub struct ImageElement<'a> {
     place: crate::formats::file::Place<'a>,
     /// The path as the file gives it. It is empty if the picture is embedded.
     pub source: String,
@@ -89,7 +89,7 @@ pub struct Image<'a> {
     pub key: Option<Color>,
 }
 
-impl<'a> Image<'a> {
+impl<'a> ImageElement<'a> {
     pub fn of(node: &Node<'a>) -> Option<Self> {
         let image = match node.elements(&["image"]).next() {
             Some(image) => Self {
@@ -108,11 +108,11 @@ impl<'a> Image<'a> {
         Some(image).filter(|image| !image.source.is_empty() || image.embedded.is_some())
     }
 
-    pub fn load(&self) -> Found<RgbaImage> {
+    pub fn load(&self) -> OrDeferred<RgbaImage> {
         let owner = self.place.file;
         let file = match &self.embedded {
             Some(text) => from_base64(text)
-                .map(|bytes| File::new(owner.context, "the embedded image".as_ref(), Content::Binary(bytes))),
+                .map(|bytes| File::new(owner.context, "the embedded image".as_ref(), FileContent::Binary(bytes))),
             None => File::binary(owner.context, &owner.resolve(&self.source)),
         };
         let picture =
