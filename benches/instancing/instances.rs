@@ -38,8 +38,8 @@ pub struct Instances {
 }
 
 impl Instances {
-    /// Packs the scene's images into a sheet, and returns that too. Each image's edge is repeated once, so that filtering
-    /// stays inside the image.
+    /// Packs the scene's images into a sheet, and returns that too. Each image's edge is repeated once, so that
+    /// filtering stays inside the image.
     pub fn new(scene: &Scene) -> Result<(Self, RgbaImage)> {
         const WIDTH: u32 = 4096;
         let group = scene.groups()[0];

@@ -87,7 +87,7 @@ pub fn dome() -> RgbaImage {
     })
 }
 
-/// A tree that stands on the bottom middle of its picture. Kind 0 is a fir, and 1 and 2 have a green or an orange crown.
+/// A tree that stands on the bottom middle of its picture. Kind 0 is a fir, and 1 and 2 have round crowns.
 pub fn tree(kind: u32) -> RgbaImage {
     paint([64, 96], |brush| {
         brush.fill(brush.rectangle([32.0, 80.0], [3.5, 14.0]), rgb(0x5d4030));

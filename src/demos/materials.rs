@@ -82,7 +82,8 @@ pub fn build(ShowcaseInput { scene, camera, count, random }: ShowcaseInput<'_>) 
             Vec2::from_angle(random.unit(i, 2) * TAU) * random.unit(i, 3).powi(3) * (0.06 + 0.1 * radius + 0.1 * large);
         let at = size * 0.5
             + (Vec2::from_angle(arm * TAU + radius * 6.5) * radius * 0.52 + stray) * size * Vec2::new(0.95, 1.0);
-        // Material 4 is the palette, whose colours a tint would change. Material 1 is the flash, whose data is a colour.
+        // Material 4 is the palette, whose colours a tint would change. Material 1 is the flash, which reads a
+        // colour from the sprite's data.
         let color = if i % 16 == 4 {
             Vec3::ONE
         } else {

@@ -40,7 +40,7 @@ pub struct Bitmap {
     pub has_distances: bool,
 }
 
-/// Whether a character is one of Unicode's default ignorables, such as joiners, variation selectors and the soft hyphen.
+/// Whether Unicode calls a character default-ignorable, as it does joiners, variation selectors and the soft hyphen.
 fn is_ignorable(character: char) -> bool {
     matches!(u32::from(character), 0xad | 0x34f | 0x61c | 0x115f..=0x1160 | 0x17b4..=0x17b5 | 0x180b..=0x180f
         | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x206f | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0

@@ -2,7 +2,7 @@
 
 use super::lattice::Lattice;
 use super::tile::Tile;
-use super::tileset::{self, TileImage, Tileset};
+use super::tileset::{self, TileImage, TileSource, Tileset};
 use crate::{BatchId, Blend, Color, GroupId, Order, Result, Scene, Sprite, SpriteId, SpriteMut};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use std::collections::HashMap;
 #[derive(Clone, Copy)]
 pub struct Placed {
     pub cell: [i32; 2],
-    /// `None` once it has been cleared.
+    /// The tile, or `None` once its cell has been cleared.
     pub tile: Option<Tile>,
 }
 
@@ -29,6 +29,7 @@ pub struct Nudge {
     pub alpha: u8,
 }
 
+/// The tiles of one layer.
 pub struct Cells {
     pub lattice: Lattice,
     /// The file's tiles, back to front, as they are in the batch.
@@ -89,33 +90,33 @@ impl Cells {
     #[inline]
     fn sprite(
         &self,
-        brush: CellStyle<'_>,
+        style: CellStyle<'_>,
         cell: [i32; 2],
         tile: Tile,
-        (tileset, look): (&Tileset, &TileImage),
+        TileSource { tileset, look }: TileSource<'_>,
     ) -> Sprite {
         let size = if tileset.fills_cell { self.lattice.cell } else { look.size.as_dvec2() };
         let corner = self.lattice.tile_corner(cell, size);
-        tileset.sprite(tile, look, corner.as_vec2(), size.as_vec2(), self.lattice.is_hexagonal()).blend(brush.blend)
+        tileset.sprite(tile, look, corner.as_vec2(), size.as_vec2(), self.lattice.is_hexagonal()).blend(style.blend)
     }
 
     /// Adds the file's tiles, all of which the tilesets have.
-    pub fn add_to(&mut self, scene: &mut Scene, brush: CellStyle<'_>) -> Result<()> {
+    pub fn add_to(&mut self, scene: &mut Scene, style: CellStyle<'_>) -> Result<()> {
         let mut animated = Vec::new();
         let sprite = |(index, &Placed { cell, tile }): (usize, &Placed)| {
             let tile = tile.unwrap_or_default();
-            let Ok(found) = tileset::find(brush.tilesets, tile) else {
+            let Ok(found) = tileset::find(style.tilesets, tile) else {
                 return Sprite::new(bytemuck::Zeroable::zeroed());
             };
-            animated.extend(found.1.flipbook.map(|_| (index as u32, tile)));
-            let sprite = self.sprite(brush, cell, tile, found);
+            animated.extend(found.look.flipbook.map(|_| (index as u32, tile)));
+            let sprite = self.sprite(style, cell, tile, found);
             let Some(FreeOrder { nudges, .. }) = &self.free else { return sprite };
             sprite.at(sprite.position + nudges[index].offset).tint(Color::WHITE.with_alpha(nudges[index].alpha))
         };
-        let batch = Some(scene.add_batch(brush.group, self.placed.iter().enumerate().map(sprite))?);
+        let batch = Some(scene.add_batch(style.group, self.placed.iter().enumerate().map(sprite))?);
         self.batch = batch;
         animated.into_iter().try_for_each(|(index, tile)| {
-            tileset::animate(scene, tileset::find(brush.tilesets, tile)?.1, |scene| {
+            tileset::animate(scene, tileset::find(style.tilesets, tile)?.look, |scene| {
                 in_batch(scene, batch, index as usize)
             })
         })
@@ -129,27 +130,27 @@ impl Cells {
     }
 
     /// Has the group sorted by depth, unless no tile can overlap another. Returns whether a new tile needs a depth.
-    fn sort_if_needed(&self, scene: &mut Scene, brush: CellStyle<'_>) -> Result<bool> {
+    fn sort_if_needed(&self, scene: &mut Scene, style: CellStyle<'_>) -> Result<bool> {
         let fits = |tileset: &Tileset| {
             let cell = self.lattice.cell.as_vec2();
             // A turned tile must fit too.
             let fits = |look: &TileImage| look.size.max_element() <= cell.min_element();
             tileset.offset == Vec2::ZERO && tileset.looks.iter().all(fits)
         };
-        if self.free.is_some() || self.lattice.orientation == Lattice::PLAIN && brush.tilesets.iter().all(fits) {
+        if self.free.is_some() || self.lattice.orientation == Lattice::PLAIN && style.tilesets.iter().all(fits) {
             return Ok(false);
         }
-        if let (Order::Creation, Some(batch)) = (scene.group(brush.group)?.order, self.batch) {
-            scene.edit_group(brush.group)?.order = Order::Depth;
+        if let (Order::Creation, Some(batch)) = (scene.group(style.group)?.order, self.batch) {
+            scene.edit_group(style.group)?.order = Order::Depth;
             for (depth, cell) in scene.edit_batch(batch)?.depths().iter_mut().zip(self.cells()) {
                 *depth = self.depth(cell);
             }
         }
-        Ok(scene.group(brush.group)?.order == Order::Depth)
+        Ok(scene.group(style.group)?.order == Order::Depth)
     }
 
-    pub fn set(&mut self, scene: &mut Scene, brush: CellStyle<'_>, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
-        let found = tile.map(|tile| tileset::find(brush.tilesets, tile).map(|found| (tile, found))).transpose()?;
+    pub fn set(&mut self, scene: &mut Scene, style: CellStyle<'_>, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
+        let found = tile.map(|tile| tileset::find(style.tilesets, tile).map(|found| (tile, found))).transpose()?;
         let stack = self.stack(cell);
         let batch = self.batch;
         for &index in &stack {
@@ -158,16 +159,16 @@ impl Cells {
         }
         self.added.remove(&cell).map_or(Ok(()), |(id, _)| scene.remove(id))?;
         let Some((tile, found)) = found else { return Ok(()) };
-        let sprite = self.sprite(brush, cell, tile, found);
+        let sprite = self.sprite(style, cell, tile, found);
         if let Some(&index) = stack.last() {
             let mut edit = in_batch(scene, batch, index)?;
             edit.set(sprite.depth(edit.get().depth))?;
             self.placed[index].tile = Some(tile);
-            return tileset::animate(scene, found.1, |scene| in_batch(scene, batch, index));
+            return tileset::animate(scene, found.look, |scene| in_batch(scene, batch, index));
         }
-        let depth = if self.sort_if_needed(scene, brush)? { self.depth(cell) } else { 0.0 };
-        let id = scene.add(brush.group, sprite.depth(depth))?;
+        let depth = if self.sort_if_needed(scene, style)? { self.depth(cell) } else { 0.0 };
+        let id = scene.add(style.group, sprite.depth(depth))?;
         self.added.insert(cell, (id, tile));
-        tileset::animate(scene, found.1, |scene| scene.edit(id))
+        tileset::animate(scene, found.look, |scene| scene.edit(id))
     }
 }

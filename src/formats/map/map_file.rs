@@ -95,7 +95,7 @@ impl MapFile {
                         }
                     }
                     Piece::Tile(tile, sprite) => {
-                        let (_, look) = tileset::find(tilesets, tile)?;
+                        let look = tileset::find(tilesets, tile)?.look;
                         let id = scene.add(group, Sprite { image: look.image, blend, ..sprite })?;
                         tileset::animate(scene, look, |scene| scene.edit(id)).map(|()| id)?.into()
                     }

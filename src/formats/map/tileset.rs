@@ -116,10 +116,19 @@ impl Tileset {
     }
 }
 
+/// A tile's image, and the tileset that has it.
+#[derive(Clone, Copy)]
+pub struct TileSource<'a> {
+    pub tileset: &'a Tileset,
+    pub look: &'a TileImage,
+}
+
 /// Finds a tile's tileset and image.
 #[inline]
-pub fn find(tilesets: &[Tileset], tile: Tile) -> Result<(&Tileset, &TileImage)> {
-    let found = tilesets.get(usize::from(tile.tileset)).and_then(|tileset| Some((tileset, tileset.look(tile.id)?)));
+pub fn find(tilesets: &[Tileset], tile: Tile) -> Result<TileSource<'_>> {
+    let found = tilesets
+        .get(usize::from(tile.tileset))
+        .and_then(|tileset| Some(TileSource { tileset, look: tileset.look(tile.id)? }));
     found.ok_or_else(|| Error::OutOfBounds(format!("the map has no tile {} in a tileset {}", tile.id, tile.tileset)))
 }
 

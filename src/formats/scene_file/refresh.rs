@@ -60,7 +60,8 @@ impl DetachedSceneFile {
         load(&self.document, loader, self.size)
     }
 
-    /// Applies the edits of one entry, as [`SceneFile::refresh`] does. `scene` must be the one that this was detached from.
+    /// Applies the edits of one entry, as [`SceneFile::refresh`] does. `scene` must be the one that this was
+    /// detached from.
     pub fn refresh(&mut self, scene: &mut Scene, part: &Part) -> Result<bool> {
         let resolver = Resolver { scene, atlases: &self.atlases, materials: &self.materials };
         Refresher { resolver, document: &mut self.document, entries: &self.entries, shaders: &self.shaders }.apply(part)

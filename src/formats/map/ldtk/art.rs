@@ -70,7 +70,7 @@ impl Art {
         definitions: &Definitions,
         levels: impl Iterator<Item = &'a LdtkLevel> + Clone,
     ) -> Result<Self> {
-        let used = |hidden_too: bool| {
+        let tilesets_in_use = |hidden_too: bool| {
             let layers = levels.clone().flat_map(|level| level.layer_instances.iter().flatten());
             let layers = layers.filter(|layer| hidden_too || layer.visible != Some(false));
             let of_entities = layers.clone().flat_map(|layer| &layer.entity_instances).filter_map(|entity| entity.tile);
@@ -79,8 +79,8 @@ impl Art {
                 filled.filter_map(|layer| layer.tileset).chain(of_entities.map(|tile| tile.tileset_uid)),
             )
         };
-        let shown = used(false);
-        let used = used(true);
+        let shown = tilesets_in_use(false);
+        let used = tilesets_in_use(true);
         let tilesets = (0..=u16::MAX).zip(&definitions.tilesets).filter(|(_, tileset)| used.contains(&tileset.uid));
         let mut tilesets: Vec<_> = tilesets
             .filter_map(|(index, tileset)| Some((index, tileset, file.resolve(tileset.rel_path.as_ref()?))))

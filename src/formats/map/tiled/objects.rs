@@ -38,7 +38,7 @@ impl Reader {
         object.position = position;
         match (&mut object.shape, text.take()) {
             (&mut Shape::Tile(tile), _) => {
-                let (tileset, look) = tileset::find(&self.tilesets.all, tile)?;
+                let tileset::TileSource { tileset, look } = tileset::find(&self.tilesets.all, tile)?;
                 if let Some(data) = tileset.tiles.get(&tile.id) {
                     object.class = Some(&object.class).filter(|class| !class.is_empty()).unwrap_or(&data.class).clone();
                     object.properties = data.properties.clone().into_iter().chain(object.properties.clone()).collect();
