@@ -1,8 +1,9 @@
 //! An open device: its queue, allocator and optional abilities.
 
+use super::During;
 use super::adapter::{Adapter, DeviceInfo, Features};
 use super::instance::{Instance, ValidationLog};
-use super::{During, lock};
+use crate::mutex::lock;
 use crate::{Error, Result, profile};
 use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};

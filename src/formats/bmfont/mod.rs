@@ -4,17 +4,17 @@ mod channels;
 mod records;
 mod xml;
 
-use super::file::{Content, File};
+use super::file::{File, FileContent};
 use super::kind::bmfont::{is_binary, is_xml};
 use super::pictures;
 use crate::atlas::picture;
 use crate::font::Face;
-use crate::font::bitmap::{Bitmap, Letter};
+use crate::font::bitmap::{Bitmap, BitmapGlyph, StoredImage};
 use crate::{Atlas, Font, Result};
 use channels::Channels;
 use glam::Vec2;
 use image::RgbaImage;
-use records::{Record, from_binary, from_text, from_xml};
+use records::{FontRecord, from_binary, from_text, from_xml};
 use std::collections::HashMap;
 
 pub fn read(file: &File<'_>) -> Result<Font> {
@@ -25,17 +25,17 @@ pub fn read(file: &File<'_>) -> Result<Font> {
     let text = String::from_utf8_lossy(file.bytes());
     let is_xml = is_xml(&text);
     let text = if is_xml { xml::without_free_text(&text) } else { text.into_owned() };
-    let file = &File::new(file.context, &file.path, Content::Text(text));
+    let file = &File::new(file.context, &file.path, FileContent::Text(text));
     if is_xml { file.with_root(|root| build(file, &from_xml(root))) } else { build(file, &from_text(file)?) }
 }
 
 /// One of a font's pictures.
-struct Page<'a> {
+struct FontPage<'a> {
     picture: &'a RgbaImage,
     holds: Channels,
 }
 
-fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
+fn build(file: &File<'_>, records: &[FontRecord<'_>]) -> Result<Font> {
     let all = |tag| records.iter().filter(move |record| record.tag == tag);
     let common = all("common").next().ok_or_else(|| file.error("it has no `common` record"))?;
     let [line_height, ascent] = common.numbers(["lineHeight", "base"])?;
@@ -62,10 +62,10 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     let mut pages = HashMap::new();
     for (record, picture) in all("page").zip(&pictures) {
         let holds = Channels::of(picture, field.map(|field| field.text("fieldType").unwrap_or("sdf")));
-        pages.extend(record.numbers_or_warn(["id"]).map(|[id]| (id as i32, Page { picture, holds })));
+        pages.extend(record.numbers_or_warn(["id"]).map(|[id]| (id as i32, FontPage { picture, holds })));
     }
 
-    let mut letters = HashMap::new();
+    let mut glyphs = HashMap::new();
     let mut images = Vec::new();
     for record in all("char") {
         let keys = ["id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"];
@@ -74,11 +74,11 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
         };
         let rect @ [x, y, width, height] = [x, y, width, height].map(|value| value as u32);
         if width.min(height) == 0 {
-            letters.insert(id as i32 as u32, Letter { advance, image: None });
+            glyphs.insert(id as i32 as u32, BitmapGlyph { advance, image: None });
             continue;
         }
-        let contains = |page: &&Page<'_>| x + width <= page.picture.width() && y + height <= page.picture.height();
-        let Some(&Page { picture: from, holds }) = pages.get(&(page as i32)).filter(contains) else {
+        let contains = |page: &&FontPage<'_>| x + width <= page.picture.width() && y + height <= page.picture.height();
+        let Some(&FontPage { picture: from, holds }) = pages.get(&(page as i32)).filter(contains) else {
             record.leave_out(
                 record
                     .place
@@ -86,8 +86,8 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
             );
             continue;
         };
-        letters
-            .insert(id as i32 as u32, Letter { advance, image: Some((images.len(), Vec2::new(left, top - ascent))) });
+        let image = StoredImage { index: images.len(), corner: Vec2::new(left, top - ascent) };
+        glyphs.insert(id as i32 as u32, BitmapGlyph { advance, image: Some(image) });
         file.context.spend(width as usize * height as usize * 4).map_err(|error| record.place.error(error))?;
         // Glyphs may be packed one over another, each in a channel: blue, green, red or alpha.
         let own = [4.0, 2.0, 1.0, 8.0].iter().position(|&bit| bit == channels).filter(|_| holds == Channels::Colors);
@@ -116,5 +116,5 @@ fn build(file: &File<'_>, records: &[Record<'_>]) -> Result<Font> {
     }
     let atlas = atlas.ready();
     let has_distances = distance_range.is_some();
-    Ok(Font::new(Face::Bitmap(Bitmap { atlas, size, ascent, line_height, letters, kernings, has_distances }.into())))
+    Ok(Font::new(Face::Bitmap(Bitmap { atlas, size, ascent, line_height, glyphs, kernings, has_distances }.into())))
 }
