@@ -22,12 +22,12 @@ use crate::gpu::{Access, Commands, Gpu};
 use crate::render::Screen;
 use crate::submit::capture::Ring;
 use crate::submit::{Submitter, renderer_methods};
-use crate::{Camera, Capture, Result, Scene};
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use crate::{Camera, Capture, Error, Result, Scene};
+use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use swapchain::{Surface, Swapchain};
 
 /// Draws into a window of any library that has `raw-window-handle` 0.6, and whose events the caller handles. `App` is the
-/// easy way to one.
+/// easy way to one. It is `Send`, so it can draw on a thread other than the one that handles the events.
 pub struct WindowRenderer {
     // In this order: the frames end, then their swapchain goes, then its surface.
     submitter: Submitter,
@@ -46,9 +46,38 @@ pub struct WindowRenderer {
 }
 
 impl WindowRenderer {
-    /// Draws into `window`, which it keeps alive: pass an `Arc` of it. `size` is its inner size in pixels.
-    pub fn new(gpu: &Gpu, window: impl HasWindowHandle + HasDisplayHandle + 'static, size: [u32; 2]) -> Result<Self> {
-        let surface = Surface::new(gpu, window)?;
+    /// Draws into `window`, which it keeps alive: pass an `Arc` of it. `size` is its inner size in pixels. For a window
+    /// that is not `Send`, such as SDL's, use [`Self::from_raw_handles`].
+    pub fn new(
+        gpu: &Gpu,
+        window: impl HasWindowHandle + HasDisplayHandle + Send + 'static,
+        size: [u32; 2],
+    ) -> Result<Self> {
+        // The window is boxed before its handles are taken, in case they point into it.
+        let window = Box::new(window);
+        let no_handle = |error: HandleError| Error::Window(error.to_string());
+        let display = window.display_handle().map_err(no_handle)?.as_raw();
+        let handle = window.window_handle().map_err(no_handle)?.as_raw();
+        // SAFETY: the surface keeps the window that the handles belong to, and that window may go to any thread.
+        Self::on_surface(gpu, unsafe { Surface::new(gpu, display, handle, window) }?, size)
+    }
+
+    /// Draws into a window that the caller keeps alive. `size` is its inner size in pixels.
+    ///
+    /// # Safety
+    /// The handles stay valid until the renderer has been dropped. The renderer is used and dropped only on threads that
+    /// the window's library allows to use them.
+    pub unsafe fn from_raw_handles(
+        gpu: &Gpu,
+        display: RawDisplayHandle,
+        window: RawWindowHandle,
+        size: [u32; 2],
+    ) -> Result<Self> {
+        // SAFETY: the caller's promises.
+        Self::on_surface(gpu, unsafe { Surface::new(gpu, display, window, Box::new(())) }?, size)
+    }
+
+    fn on_surface(gpu: &Gpu, surface: Surface, size: [u32; 2]) -> Result<Self> {
         let submitter = Submitter::new(gpu)?;
         Ok(Self {
             submitter,

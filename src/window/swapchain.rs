@@ -5,7 +5,7 @@ use crate::render::Screen;
 use crate::{Error, Result, profile};
 use ash::prelude::VkResult;
 use ash::{khr, vk};
-use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
+use raw_window_handle::{RawDisplayHandle, RawWindowHandle};
 
 /// How frames reach the screen. A mode that the window lacks gives way to the one above it, with a warning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,37 +30,42 @@ impl PresentMode {
     }
 }
 
+/// A window as Vulkan sees it.
 pub struct Surface {
     raw: vk::SurfaceKHR,
     functions: khr::surface::Instance,
     swapchains: khr::swapchain::Device,
     gpu: Gpu,
-    _window: Box<dyn std::any::Any>,
+    /// Whatever keeps the window open. It is dropped after the surface is destroyed.
+    _window: Box<dyn Send>,
 }
 
 impl Surface {
-    pub fn new(gpu: &Gpu, window: impl HasWindowHandle + HasDisplayHandle + 'static) -> Result<Self> {
+    /// # Safety
+    /// The handles stay valid for as long as the surface, which keeps `window`, and may be used on each thread that has it.
+    pub unsafe fn new(
+        gpu: &Gpu,
+        display: RawDisplayHandle,
+        handle: RawWindowHandle,
+        window: Box<dyn Send>,
+    ) -> Result<Self> {
         let cannot =
             || Error::Unsupported(format!("{} cannot present to this window; choose another device", gpu.info().name));
         let presenter = gpu.presenter().ok_or_else(cannot)?;
         let (entry, instance) = (&presenter.entry, &presenter.raw);
-        let no_handle = |error: HandleError| Error::Window(error.to_string());
-        let (display, handle) =
-            (window.display_handle().map_err(no_handle)?, window.window_handle().map_err(no_handle)?);
-        let needed =
-            ash_window::enumerate_required_extensions(display.as_raw()).during("support this window system")?;
+        let needed = ash_window::enumerate_required_extensions(display).during("support this window system")?;
         // SAFETY: ash-window returns its own static C strings.
         if !needed.iter().all(|&name| presenter.extensions.contains(&unsafe { std::ffi::CStr::from_ptr(name) })) {
             return Err(cannot());
         }
-        // SAFETY: the extensions are enabled, and the handles stay valid because the surface keeps the window.
-        let raw = unsafe { ash_window::create_surface(entry, instance, display.as_raw(), handle.as_raw(), None) };
+        // SAFETY: the extensions are enabled, and the caller vouches for the handles.
+        let raw = unsafe { ash_window::create_surface(entry, instance, display, handle, None) };
         let surface = Self {
             raw: raw.during("create a window surface")?,
             functions: khr::surface::Instance::new(entry, instance),
             swapchains: khr::swapchain::Device::new(instance, gpu.raw()),
             gpu: gpu.clone(),
-            _window: Box::new(window),
+            _window: window,
         };
         let adapter = gpu.adapter();
         // SAFETY: a query on a live surface and device.

@@ -61,6 +61,32 @@ fn assert_clean(gpu: Gpu) {
 }
 
 #[test]
+fn every_renderer_can_go_to_another_thread() {
+    fn assert_send<T: Send>() {}
+    assert_send::<WindowRenderer>();
+    assert_send::<throng::Headless>();
+    assert_send::<throng::embed::Embedded>();
+}
+
+#[test]
+fn a_window_that_the_caller_keeps_is_drawn_into_by_its_raw_handles() {
+    let screen = Screen::start();
+    let window = Window::open(&screen);
+    let gpu = Gpu::new(&GpuOptions { validate: true, ..Default::default() }).unwrap();
+    let (display, handle) = (window.display_handle().unwrap().as_raw(), window.window_handle().unwrap().as_raw());
+    // SAFETY: the renderer stays on this thread, and is dropped before the window.
+    let mut renderer = unsafe { WindowRenderer::from_raw_handles(&gpu, display, handle, [90, 60]) }.unwrap();
+    let mut scene = Scene::new();
+    scene.background = Color::rgb(200, 100, 0);
+    wait_until("the window is drawn", || {
+        renderer.draw(&mut scene, &Camera::new([90, 60])).unwrap();
+        screen.pixel([89, 59]) == [200, 100, 0]
+    });
+    drop(renderer);
+    assert_clean(gpu);
+}
+
+#[test]
 fn an_outdated_surface_is_renewed_and_a_lost_one_is_an_error_that_a_new_renderer_follows() {
     let screen = Screen::start();
     let mut scene = Scene::new();
