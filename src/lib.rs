@@ -47,6 +47,8 @@ pub use error::{Cause, Error, Result};
 pub use font::{Align, Font};
 pub use glam::{self, Affine2, DVec2, Vec2, Vec3, Vec4};
 pub use glsl::{Shader, StepShader};
+#[doc(hidden)]
+pub use gpu::testing;
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, ValidationLog};
 pub use image::{Rgba32FImage, RgbaImage};
 #[cfg(feature = "inspector")]

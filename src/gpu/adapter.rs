@@ -130,6 +130,8 @@ pub struct Adapter {
     pub timestamp_period: f32,
     /// Whether the driver puts off a timestamp until the kind of command changes, as MoltenVK does on Apple's GPUs.
     pub defers_timestamps: bool,
+    /// Whether the driver may end a shader's loops early, as lavapipe does. It is assumed of every software device.
+    pub limits_loops: bool,
 }
 
 fn text(name: Result<&CStr, FromBytesUntilNulError>) -> String {
@@ -252,6 +254,7 @@ impl Adapter {
             timestamp_bits,
             timestamp_period: limits.timestamp_period,
             defers_timestamps: p12.driver_id == vk::DriverId::MOLTENVK,
+            limits_loops: properties.device_type == vk::PhysicalDeviceType::CPU,
         }
     }
 }

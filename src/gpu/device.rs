@@ -2,6 +2,7 @@
 
 use super::adapter::{Adapter, DeviceInfo, Features};
 use super::instance::{Instance, ValidationLog};
+use super::testing::Overrides;
 use super::{During, lock};
 use crate::{Error, Result, profile};
 use ash::{ext, khr, vk};
@@ -18,13 +19,6 @@ pub struct GpuOptions {
     pub validate: bool,
     /// Count shader invocations in each frame, into [`Stats::invocations`](crate::Stats::invocations).
     pub pipeline_statistics: bool,
-    /// Draw as on a device without `drawIndirectCount`.
-    pub force_count_fallback: bool,
-    /// Behave as a device without dual-source blending or BC textures, whose images stop at 4,096 pixels a side, which
-    /// is the least that Vulkan allows, and whose timestamps need MoltenVK's workaround.
-    pub force_least_device: bool,
-    /// Treat a software device as a GPU, so that the tiled rasteriser takes a GPU's long laps.
-    pub force_hardware_laps: bool,
 }
 
 /// Destroys the device, and then its instance, after the allocator has given its memory back.
@@ -84,17 +78,16 @@ impl Gpu {
 
     /// Opens a device.
     pub fn new(options: &GpuOptions) -> Result<Self> {
+        Self::with_overrides(options, Overrides::default())
+    }
+
+    pub(super) fn with_overrides(options: &GpuOptions, overrides: Overrides) -> Result<Self> {
         let _zone = profile::zone("open device");
         let instance = Instance::new(options.validate)?;
         let mut adapters = Adapter::all(&instance)?;
         let infos: Vec<_> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
         let mut adapter = adapters.swap_remove(DeviceInfo::choose(&infos, options.device.as_deref())?.index);
-        adapter.info.draw_indirect_count &= !options.force_count_fallback;
-        if options.force_least_device {
-            (adapter.info.dual_source_blending, adapter.info.bc_textures, adapter.info.max_image) =
-                (false, false, 4096);
-            adapter.defers_timestamps = true;
-        }
+        overrides.apply(&mut adapter);
         if options.pipeline_statistics && !adapter.info.pipeline_statistics {
             return Err(Error::Unsupported(format!("{} has no pipeline statistics", adapter.info.name)));
         }

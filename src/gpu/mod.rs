@@ -14,6 +14,8 @@ mod needs;
 mod pipeline;
 mod queries;
 mod queue;
+#[doc(hidden)]
+pub mod testing;
 
 pub use adapter::{DeviceInfo, DeviceKind, Features};
 pub use belt::Belt;

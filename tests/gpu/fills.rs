@@ -6,9 +6,10 @@ use crate::files::Folder;
 use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, numbered, painted, stage};
 use std::time::Duration;
 use throng::formats::load_atlas;
+use throng::testing::Overrides;
 use throng::{
-    Affine2, Atlas, Blend, Camera, Color, Facing, Filter, GpuOptions, Group, Order, Perspective, Projection, Sprite,
-    Tiling, Vec2, Vec3,
+    Affine2, Atlas, Blend, Camera, Color, Facing, Filter, Group, Order, Perspective, Projection, Sprite, Tiling, Vec2,
+    Vec3,
 };
 
 #[test]
@@ -186,7 +187,7 @@ fn multiply_keeps_alpha_and_a_device_without_it_refuses_only_while_a_pass_has_it
         .unwrap();
     assert_pixels(&rig.picture(&mut scene), |x, _| [Color::rgba(16, 8, 16, 102), Color::rgb(115, 83, 255)][x as usize]);
 
-    let mut least = Rig::with(GpuOptions { force_least_device: true, ..Default::default() }, [2, 1]);
+    let mut least = Rig::overridden(Overrides { force_least_device: true, ..Default::default() }, [2, 1]);
     if Rig::TILED {
         return assert_same(&least.picture(&mut scene), &rig.picture(&mut scene));
     }

@@ -2,8 +2,9 @@
 
 use proptest::test_runner::{Config, RngSeed};
 use std::ops::{Deref, DerefMut};
+use throng::testing::{self, Overrides};
 use throng::{
-    Atlas, Camera, Color, Counters, Culling, Gpu, GpuOptions, Group, GroupId, Headless, ImageId, Material, Raster,
+    Atlas, Camera, Color, Counters, Culling, GpuOptions, Group, GroupId, Headless, ImageId, Material, Raster,
     RgbaImage, Scene, Shader, Sprite, Vec3,
 };
 
@@ -29,10 +30,18 @@ impl<const TILED: bool> RigOn<TILED> {
     }
 
     pub fn with(options: GpuOptions, size: [u32; 2]) -> Self {
+        Self::open(options, Overrides::default(), size)
+    }
+
+    /// On a device that behaves like another.
+    pub fn overridden(overrides: Overrides, size: [u32; 2]) -> Self {
+        Self::open(GpuOptions::default(), overrides, size)
+    }
+
+    fn open(options: GpuOptions, mut overrides: Overrides, size: [u32; 2]) -> Self {
         let device = std::env::var("THRONG_TEST_DEVICE").ok();
-        let force_count_fallback =
-            options.force_count_fallback || std::env::var_os("THRONG_TEST_COUNT_FALLBACK").is_some();
-        let gpu = Gpu::new(&GpuOptions { validate: true, device, force_count_fallback, ..options }).unwrap();
+        overrides.force_count_fallback |= std::env::var_os("THRONG_TEST_COUNT_FALLBACK").is_some();
+        let gpu = testing::open(&GpuOptions { validate: true, device, ..options }, overrides).unwrap();
         if let Ok(width) = std::env::var("THRONG_TEST_SUBGROUP") {
             assert_eq!(
                 gpu.info().subgroup_size.to_string(),

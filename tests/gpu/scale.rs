@@ -1,7 +1,8 @@
 //! Many sprites, textures and groups, and counts at the edges of workgroups and commands.
 
 use crate::rig::{Rig, assert_pixels, atlas, block, numbered, stage};
-use throng::{Color, Culling, GpuOptions, Group, ImageId, Sprite};
+use throng::testing::Overrides;
+use throng::{Color, Culling, Group, ImageId, Sprite};
 
 /// The sprite that gives the `i`-th pixel of a target this wide the `i`-th colour.
 fn dot(white: ImageId, width: u32, i: u32) -> Sprite {
@@ -17,7 +18,7 @@ fn assert_dots(picture: &throng::RgbaImage, count: u32) {
 #[test]
 fn every_sprite_is_whole_either_side_of_each_power_of_two_with_or_without_a_count_buffer() {
     for force_count_fallback in [false, true] {
-        let mut rig = Rig::with(GpuOptions { force_count_fallback, ..Default::default() }, [256, 257]);
+        let mut rig = Rig::overridden(Overrides { force_count_fallback, ..Default::default() }, [256, 257]);
         assert!(!(force_count_fallback && rig.gpu().info().draw_indirect_count));
         let (mut scene, group, white) = stage();
         // Sprites out of view leave spare commands.

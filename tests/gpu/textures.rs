@@ -4,14 +4,15 @@ use super::Rig;
 use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, numbered, painted, stage};
-use throng::{Atlas, Camera, Color, Filter, Format, GpuOptions, Grid, Patch, RgbaImage, Scene, Sprite, Vec3, Vec4};
+use throng::testing::Overrides;
+use throng::{Atlas, Camera, Color, Filter, Format, Grid, Patch, RgbaImage, Scene, Sprite, Vec3, Vec4};
 
 fn channels(color: Color) -> Vec3 {
     Vec4::from(color).truncate() * 255.0
 }
 
 fn least(size: [u32; 2]) -> Rig {
-    Rig::with(GpuOptions { force_least_device: true, ..Default::default() }, size)
+    Rig::overridden(Overrides { force_least_device: true, ..Default::default() }, size)
 }
 
 /// An atlas's first image in the middle of a black target.

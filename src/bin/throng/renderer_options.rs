@@ -105,7 +105,7 @@ impl RendererOptions {
         let device = self.device.clone();
         let validate = self.validate;
         let pipeline_statistics = self.pipeline_statistics;
-        let gpu = Gpu::new(&GpuOptions { device, validate, pipeline_statistics, ..GpuOptions::default() })?;
+        let gpu = Gpu::new(&GpuOptions { device, validate, pipeline_statistics })?;
         if self.tracy_wait {
             tell(format_args!("waiting for Tracy {} to connect on localhost", profile::TRACY_VERSION));
             profile::start_and_wait()?;

@@ -15,7 +15,7 @@ use crate::render::plan::PassPlan;
 use crate::render::programs::{Purpose, Variant};
 use crate::render::scratch::{List, PassContext};
 use crate::render::work::PassWork;
-use crate::{DeviceKind, Format, Result, abi};
+use crate::{Format, Result, abi};
 use ash::vk;
 
 /// Quads in a chunk. The masks of a region then take 23.5 MiB.
@@ -58,8 +58,7 @@ struct Cuts {
 
 impl Cuts {
     fn new(gpu: &Gpu, work: &PassWork) -> Self {
-        let is_software = gpu.info().kind == DeviceKind::Software && !gpu.options().force_hardware_laps;
-        let limits = if is_software { SOFTWARE_LAPS } else { HARDWARE_LAPS };
+        let limits = if gpu.adapter().limits_loops { SOFTWARE_LAPS } else { HARDWARE_LAPS };
         let lap_quads = match work.features {
             features if features & abi::FEATURE_MATERIALS != 0 => limits.materials,
             features if features & abi::FEATURES_DETAILED != 0 => limits.detailed,

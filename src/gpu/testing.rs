@@ -1,0 +1,37 @@
+//! Opens a device that behaves like another, so that one machine can test the paths that others take.
+//!
+//! This is for throng's own tests. It has no stability promise, and may change or go in any release.
+
+use super::adapter::Adapter;
+use super::{Gpu, GpuOptions};
+use crate::Result;
+
+/// How a device departs from what it really is. The default changes nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overrides {
+    /// Draw as on a device without `drawIndirectCount`.
+    pub force_count_fallback: bool,
+    /// Behave as a device without dual-source blending or BC textures, whose images stop at 4,096 pixels a side, which
+    /// is the least that Vulkan allows, and whose timestamps need MoltenVK's workaround.
+    pub force_least_device: bool,
+    /// Treat a software device as a GPU, so that the tiled rasteriser takes a GPU's long laps.
+    pub force_hardware_laps: bool,
+}
+
+impl Overrides {
+    pub(super) fn apply(self, adapter: &mut Adapter) {
+        adapter.info.draw_indirect_count &= !self.force_count_fallback;
+        adapter.limits_loops &= !self.force_hardware_laps;
+        if self.force_least_device {
+            adapter.info.dual_source_blending = false;
+            adapter.info.bc_textures = false;
+            adapter.info.max_image = 4096;
+            adapter.defers_timestamps = true;
+        }
+    }
+}
+
+/// Opens a device as [`Gpu::new`] does, with these overrides.
+pub fn open(options: &GpuOptions, overrides: Overrides) -> Result<Gpu> {
+    Gpu::with_overrides(options, overrides)
+}
