@@ -38,6 +38,16 @@ pub struct Embedded {
     recorded: u64,
 }
 
+impl std::fmt::Debug for Embedded {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Embedded")
+            .field("device", &self.gpu.info().name)
+            .field("recorded", &self.recorded)
+            .field("finished", &self.stats().frame)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Embedded {
     /// How many frames may be unfinished at once.
     pub const FRAMES_IN_FLIGHT: u64 = FRAMES_IN_FLIGHT as u64;

@@ -74,7 +74,7 @@ impl fmt::Display for DeviceInfo {
 }
 
 /// The feature structs of Vulkan 1.0, 1.2 and 1.3.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Features {
     /// Those of 1.0.
     pub core: vk::PhysicalDeviceFeatures,

@@ -70,6 +70,12 @@ impl Shared {
 #[derive(Clone)]
 pub struct Gpu(Arc<Shared>);
 
+impl std::fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Gpu").field("info", self.info()).field("options", self.options()).finish_non_exhaustive()
+    }
+}
+
 impl Gpu {
     /// Lists all devices, usable or not.
     pub fn devices() -> Result<Vec<DeviceInfo>> {

@@ -27,7 +27,7 @@ const WANTED_EXTENSIONS: [&CStr; 8] = [
 ];
 
 /// The warnings and errors of the validation layer. It outlives its [`Gpu`](crate::Gpu), so that it can report leaks.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ValidationLog(Arc<Mutex<Vec<String>>>);
 
 impl ValidationLog {

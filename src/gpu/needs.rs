@@ -11,6 +11,12 @@ pub struct Needs {
     adapter: Adapter,
 }
 
+impl std::fmt::Debug for Needs {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Needs").field("info", self.info()).finish_non_exhaustive()
+    }
+}
+
 impl Needs {
     /// Checks a device, and the queue family that will run throng's commands.
     ///

@@ -59,6 +59,12 @@ pub struct Capture {
     finish: Finish,
 }
 
+impl std::fmt::Debug for Capture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Capture").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
 impl Capture {
     /// Its width and height.
     pub fn size(&self) -> [u32; 2] {

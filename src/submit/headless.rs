@@ -34,6 +34,16 @@ pub struct Headless {
     has_picture: bool,
 }
 
+impl std::fmt::Debug for Headless {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Headless")
+            .field("device", &self.gpu().info().name)
+            .field("size", &self.size())
+            .field("format", &self.format)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Headless {
     /// Opens the best device and draws at this width and height.
     pub fn new(size: [u32; 2]) -> Result<Self> {

@@ -44,6 +44,15 @@ pub struct Video {
     pushed: usize,
 }
 
+impl std::fmt::Debug for Video {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Video")
+            .field("pushed", &self.pushed)
+            .field("threads", &self.encoders.len())
+            .finish_non_exhaustive()
+    }
+}
+
 impl Video {
     /// Writes each frame as rows of RGBA bytes with straight alpha, from the top, and nothing else. That is ffmpeg's
     /// `-f rawvideo -pix_fmt rgba`.

@@ -45,6 +45,16 @@ pub struct WindowRenderer {
     captured: Option<Capture>,
 }
 
+impl std::fmt::Debug for WindowRenderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WindowRenderer")
+            .field("device", &self.gpu().info().name)
+            .field("size", &self.size)
+            .field("present_mode", &self.present_mode)
+            .finish_non_exhaustive()
+    }
+}
+
 impl WindowRenderer {
     /// Draws into `window`, which it keeps alive: pass an `Arc` of it. `size` is its inner size in pixels. For a window
     /// that is not `Send`, such as SDL's, use [`Self::from_raw_handles`].
