@@ -13,7 +13,7 @@ use ash::vk;
 /// An image of the engine's to draw into: 2D, with one sample, mip level and layer.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
-    /// The image.
+    /// The Vulkan image.
     pub image: vk::Image,
     /// A view of all of it, in its own format.
     pub view: vk::ImageView,
@@ -62,15 +62,15 @@ impl Embedded {
     /// scissor.
     ///
     /// # Errors
-    /// As other renderers, and if [`Self::FRAMES_IN_FLIGHT`] frames are not known to be [finished](Self::finished).
-    /// The scene keeps its edits.
+    /// It fails as the other renderers do, and also if [`Self::FRAMES_IN_FLIGHT`] frames are not known to be
+    /// [finished](Self::finished). The scene keeps its edits.
     ///
     /// # Safety
     /// - `commands` is a primary command buffer of the lent device and queue family. It is recording, outside any
     ///   render pass, with no query active, and no other thread uses it.
-    /// - `target` tells the truth about an image of that device.
-    /// - Each frame is submitted once, in order and all to one queue, or else [discarded](Self::discard). After an error,
-    ///   `commands` is not submitted until it has been reset.
+    /// - `target` correctly describes an image of that device.
+    /// - Each frame is submitted once, in order and all to one queue, or else [discarded](Self::discard). After an
+    ///   error, `commands` is not submitted until it has been reset.
     /// - This renderer and the target outlive the frame's execution.
     pub unsafe fn record(
         &mut self,
@@ -114,14 +114,22 @@ impl Embedded {
             return Err(Error::Sequence(format!("too many frames are in flight: {remedy}")));
         }
         let copyable = usage.contains(Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
-        Ok(render::Screen { image, view, format, size, keeps: before != Layout::UNDEFINED, copyable, bytes: 0 })
+        Ok(render::Screen {
+            image,
+            view,
+            format,
+            size,
+            keeps_contents: before != Layout::UNDEFINED,
+            copyable,
+            bytes: 0,
+        })
     }
 
     /// Tells it that the frames up to this one are done, so that it can reuse their memory, read their counters and
     /// answer their picks.
     ///
     /// # Safety
-    /// The host has seen them finish, by a fence or a semaphore.
+    /// The host has seen those frames finish, by a fence or a semaphore.
     pub unsafe fn finished(&mut self, frame: u64) {
         // SAFETY: the caller's promise.
         unsafe { self.renderer.finished(frame.min(self.recorded)) }
@@ -137,10 +145,12 @@ impl Embedded {
     }
 
     /// Has each frame from now on read a batch's positions from a buffer of the engine's, before it animates and culls.
-    /// With `None`, the batch has its own again: do that before removing it. The scene's copy never sees them.
+    /// With `None`, the batch has its own positions again: do that before removing it. The scene's own copy of the
+    /// positions never changes.
     ///
     /// # Safety
-    /// They lie in a buffer of the lent device that has the usage `SHADER_DEVICE_ADDRESS`, and that outlives those frames.
+    /// The positions lie in a buffer of the lent device that has the usage `SHADER_DEVICE_ADDRESS`, and that outlives
+    /// the frames that read it.
     pub unsafe fn set_positions(&mut self, scene: &mut Scene, batch: BatchId, from: Option<Positions>) -> Result<()> {
         if let Some(Positions { address, stride, count }) = from
             && (address == 0 || address % 4 != 0 || stride % 4 != 0 || u64::from(stride) * u64::from(count) >= 1 << 31)
@@ -150,10 +160,11 @@ impl Embedded {
         }
         let old = self.renderer.set_feed(batch, None);
         let len = scene.batch(batch)?.len();
-        let [was, is] = [old, from].map(|positions| positions.map_or(0, |positions| len.min(positions.count as usize)));
+        let [fed_before, fed_now] =
+            [old, from].map(|positions| positions.map_or(0, |positions| len.min(positions.count as usize)));
         self.renderer.set_feed(batch, from);
-        // Borrowing them has them uploaded again.
-        scene.edit_batch(batch)?.range(is..was.max(is))?.positions();
+        // Sprites that are no longer fed need their own positions back. Borrowing those has them uploaded again.
+        scene.edit_batch(batch)?.range(fed_now..fed_before.max(fed_now))?.positions();
         Ok(())
     }
 

@@ -49,13 +49,11 @@ pub use glam::{self, Affine2, DVec2, Vec2, Vec3, Vec4};
 pub use glsl::{Shader, StepShader};
 #[doc(hidden)]
 pub use gpu::testing;
-pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, ValidationLog};
+pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Invocations, ValidationLog};
 pub use image::{Rgba32FImage, RgbaImage};
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspector, Tool};
-pub use render::{
-    Budgets, Counters, Culling, Invocations, OverBudget, Precision, Settings, Stage, Stats, StepProgress, Totals,
-};
+pub use render::{Budgets, Counters, Culling, OverBudget, Precision, Settings, Stage, Stats, StepProgress, Totals};
 pub use scene::{
     Agent, Area, AtlasId, Batch, BatchId, BatchMut, Blend, Bone, Camera, Clear, Color, Compute, ComputeMut, Curve,
     Ease, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId, Key, Light,

@@ -1,8 +1,8 @@
 //! The renderer: a resident instance buffer, one texture, one instanced draw, and no culling.
 
 use crate::gpu::{
-    Access, Belt, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Image, ImageShape, Location, Output, Part, Pipeline,
-    PipelineLayout, Queue, Spirv, TextureTable, Timestamps, VertexInput,
+    Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Image, ImageRegion, ImageShape, Location, Output, Pipeline,
+    PipelineLayout, PixelRect, Queue, Spirv, StagingBelt, TextureTable, Timestamps, VertexInput,
 };
 use crate::instances::{Instance, Instances};
 use ash::vk;
@@ -24,7 +24,7 @@ pub struct Plain {
     table: TextureTable,
     layout: PipelineLayout,
     pipeline: Pipeline,
-    slots: [(Belt, Timestamps); FRAMES_IN_FLIGHT],
+    slots: [(StagingBelt, Timestamps); FRAMES_IN_FLIGHT],
 }
 
 fn compile(name: &'static str, source: &str, kind: shaderc::ShaderKind) -> Result<Spirv<'static>> {
@@ -77,7 +77,10 @@ impl Plain {
             buffer: Buffer::new(gpu, "the instances", (scene.len() * size_of::<Instance>()) as u64, Location::GpuOnly)?,
             target: Image::target(gpu, size, FORMAT)?,
             pipeline: pipeline(&layout, texture.size())?,
-            slots: [(Belt::default(), Timestamps::new(gpu, 2)?), (Belt::default(), Timestamps::new(gpu, 2)?)],
+            slots: [
+                (StagingBelt::default(), Timestamps::new(gpu, 2)?),
+                (StagingBelt::default(), Timestamps::new(gpu, 2)?),
+            ],
             sheet: (sheet, texture),
             instances,
             moving,
@@ -103,8 +106,7 @@ impl Subject for Plain {
             if number == 1 {
                 let staged = belt.write(gpu, &self.sheet.0)?;
                 commands.transition(self.sheet.1.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
-                let [width, height] = self.sheet.1.size();
-                let whole = Part { rect: [0, 0, width, height], ..Part::default() };
+                let whole = ImageRegion::flat(PixelRect::whole(self.sheet.1.size()));
                 commands.write_image(staged.buffer, staged.offset, &self.sheet.1, whole);
                 commands.transition(self.sheet.1.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
             }
@@ -121,10 +123,11 @@ impl Subject for Plain {
                 commands.barrier(Access::TRANSFER, Access::GEOMETRY);
             }
             commands.transition(self.target.raw(), Access::STALE_TARGET, Access::TARGET);
-            let [width, height] = self.target.size();
+            let whole = PixelRect::whole(self.target.size());
             commands.render(
                 self.target.view(),
-                [vk::Extent2D { width, height }.into(); 2],
+                whole.into(),
+                whole.into(),
                 Some(scene.background.premultiplied()),
                 || {
                     commands.bind_graphics(&self.layout, &self.pipeline, self.table.set(slot), &view);

@@ -7,7 +7,7 @@ use ash::vk;
 use std::ffi::{CStr, FromBytesUntilNulError};
 use std::fmt;
 
-/// What sort of device it is, from the most preferred to the least.
+/// What sort of device it is. The sorts are ordered from the most preferred to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DeviceKind {
     /// A GPU with its own memory.
@@ -24,7 +24,7 @@ pub enum DeviceKind {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DeviceInfo {
-    /// Its place in the list, by which it can be chosen.
+    /// Its index in [`Gpu::devices`](crate::Gpu::devices), by which it can be chosen.
     pub index: usize,
     /// The name that the driver gives it.
     pub name: String,
@@ -76,11 +76,11 @@ impl fmt::Display for DeviceInfo {
 /// The feature structs of Vulkan 1.0, 1.2 and 1.3.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Features {
-    /// Those of 1.0.
+    /// The features of Vulkan 1.0.
     pub core: vk::PhysicalDeviceFeatures,
-    /// Those of 1.2.
+    /// The features that Vulkan 1.2 added.
     pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
-    /// Those of 1.3.
+    /// The features that Vulkan 1.3 added.
     pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
 }
 
@@ -120,11 +120,13 @@ pub struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub info: DeviceInfo,
     pub queue_family: u32,
+    /// The most layers that an image array may have.
     pub max_layers: u32,
     /// Whether it can blend into, and blit to, images of 16-bit integers. Vulkan leaves that optional.
     pub blends_unorm16: bool,
-    /// The same for images of 32-bit floats.
+    /// Whether it can blend into, and blit to, images of 32-bit floats. That is optional too.
     pub blends_float32: bool,
+    /// How many bits of a timestamp are valid. It is 0 on a device without timestamps.
     pub timestamp_bits: u32,
     /// Nanoseconds in a timestamp tick.
     pub timestamp_period: f32,
@@ -134,7 +136,7 @@ pub struct Adapter {
     pub limits_loops: bool,
 }
 
-fn text(name: Result<&CStr, FromBytesUntilNulError>) -> String {
+fn to_string(name: Result<&CStr, FromBytesUntilNulError>) -> String {
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -153,7 +155,8 @@ impl Adapter {
             .collect())
     }
 
-    /// With the given queue family, or else the first that serves. The caller has `raw` from this instance.
+    /// Describes a device that `instance` listed. It takes the given queue family, or else the first that has both
+    /// graphics and compute.
     pub(super) fn describe(
         instance: &ash::Instance,
         index: usize,
@@ -169,16 +172,18 @@ impl Adapter {
             )
         };
         let mut features = Features::default();
-        let mut p11 = vk::PhysicalDeviceVulkan11Properties::default();
-        let mut p12 = vk::PhysicalDeviceVulkan12Properties::default();
-        let mut p13 = vk::PhysicalDeviceVulkan13Properties::default();
+        let mut properties_11 = vk::PhysicalDeviceVulkan11Properties::default();
+        let mut properties_12 = vk::PhysicalDeviceVulkan12Properties::default();
+        let mut properties_13 = vk::PhysicalDeviceVulkan13Properties::default();
         let mut lacks = Vec::new();
         let version = properties.api_version;
         if version >= vk::API_VERSION_1_3 {
             let mut all =
                 vk::PhysicalDeviceFeatures2::default().push_next(&mut features.v12).push_next(&mut features.v13);
-            let mut more =
-                vk::PhysicalDeviceProperties2::default().push_next(&mut p11).push_next(&mut p12).push_next(&mut p13);
+            let mut more = vk::PhysicalDeviceProperties2::default()
+                .push_next(&mut properties_11)
+                .push_next(&mut properties_12)
+                .push_next(&mut properties_13);
             // SAFETY: the device's version knows every struct in these chains.
             unsafe {
                 instance.get_physical_device_features2(raw, &mut all);
@@ -189,16 +194,16 @@ impl Adapter {
         } else {
             lacks.push("Vulkan 1.3");
             if version >= vk::API_VERSION_1_2 {
-                // This names the driver that is too old.
-                let mut more = vk::PhysicalDeviceProperties2::default().push_next(&mut p12);
+                // The driver's name tells the user what to upgrade.
+                let mut more = vk::PhysicalDeviceProperties2::default().push_next(&mut properties_12);
                 // SAFETY: the device's version knows this struct.
                 unsafe { instance.get_physical_device_properties2(raw, &mut more) };
             }
         }
         let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-        let serves =
+        let is_usable =
             |&at: &usize| families[at].queue_flags.contains(wanted) && family.is_none_or(|given| given as usize == at);
-        let family = (0..families.len()).find(serves);
+        let family = (0..families.len()).find(is_usable);
         let limits = properties.limits;
         lacks.extend(family.is_none().then_some("a graphics and compute queue"));
         let threads = limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]);
@@ -211,8 +216,12 @@ impl Adapter {
             memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         let info = DeviceInfo {
             index,
-            name: text(properties.device_name_as_c_str()),
-            driver: format!("{} {}", text(p12.driver_name_as_c_str()), text(p12.driver_info_as_c_str())),
+            name: to_string(properties.device_name_as_c_str()),
+            driver: format!(
+                "{} {}",
+                to_string(properties_12.driver_name_as_c_str()),
+                to_string(properties_12.driver_info_as_c_str())
+            ),
             kind: match properties.device_type {
                 vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::Discrete,
                 vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::Integrated,
@@ -222,14 +231,14 @@ impl Adapter {
             vulkan: [vk::api_version_major(version), vk::api_version_minor(version), vk::api_version_patch(version)],
             lacks,
             memory: local.map(|heap| heap.size).max().unwrap_or(0),
-            max_buffer: p11.max_memory_allocation_size.min(p13.max_buffer_size),
+            max_buffer: properties_11.max_memory_allocation_size.min(properties_13.max_buffer_size),
             max_image: limits
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)
                 .min(limits.max_framebuffer_height),
-            max_textures: (p12.max_per_stage_descriptor_update_after_bind_sampled_images)
-                .min(p12.max_descriptor_set_update_after_bind_sampled_images),
-            subgroup_size: p11.subgroup_size,
+            max_textures: (properties_12.max_per_stage_descriptor_update_after_bind_sampled_images)
+                .min(properties_12.max_descriptor_set_update_after_bind_sampled_images),
+            subgroup_size: properties_11.subgroup_size,
             draw_indirect_count: features.v12.draw_indirect_count == vk::TRUE,
             dual_source_blending: features.core.dual_src_blend == vk::TRUE,
             bc_textures: features.core.texture_compression_bc == vk::TRUE,
@@ -253,14 +262,14 @@ impl Adapter {
             blends_float32: blends(vk::Format::R32G32B32A32_SFLOAT),
             timestamp_bits,
             timestamp_period: limits.timestamp_period,
-            defers_timestamps: p12.driver_id == vk::DriverId::MOLTENVK,
+            defers_timestamps: properties_12.driver_id == vk::DriverId::MOLTENVK,
             limits_loops: properties.device_type == vk::PhysicalDeviceType::CPU,
         }
     }
 }
 
 impl DeviceInfo {
-    /// Fails unless `what` can be an image of this size.
+    /// Fails unless the device allows an image of this size. `what` names the image in the error.
     pub(crate) fn check_size(&self, what: &str, [width, height]: [u32; 2]) -> Result<()> {
         if width.min(height) == 0 || width.max(height) > self.max_image {
             let range = format!("{} allows 1 to {} a side", self.name, self.max_image);

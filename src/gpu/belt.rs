@@ -3,16 +3,16 @@
 use super::{Buffer, Gpu, Location};
 use crate::Result;
 
-/// The smallest chunk. Small uploads share one.
-const CHUNK: u64 = 256 << 10;
-/// A chunk that was mostly idle this many times in a row is given back, so that one large upload is not paid for
-/// for ever.
-const PATIENCE: u32 = 16;
+/// The bytes of the smallest block. Small uploads share one.
+const SMALLEST_BLOCK: u64 = 256 << 10;
+/// A block that was mostly unused in this many frames in a row is freed, so that one large upload does not hold
+/// its memory for ever.
+const IDLE_FRAMES: u32 = 16;
 
-struct Chunk {
+struct Block {
     buffer: Buffer,
     used: u64,
-    idle: u32,
+    idle_frames: u32,
 }
 
 /// Room for an upload: fill `bytes`, then let the device read them from `buffer` at `offset`.
@@ -23,45 +23,49 @@ pub struct Staged<'a> {
     pub address: u64,
 }
 
-/// Hands out staging memory, which stays put until [`Belt::reset`].
+/// Hands out staging memory, which stays put until [`StagingBelt::reset`].
 #[derive(Default)]
-pub struct Belt {
-    /// Smallest first, so that a large chunk serves only what needs it.
-    chunks: Vec<Chunk>,
+pub struct StagingBelt {
+    /// Smallest first, so that a large block serves only what needs it.
+    blocks: Vec<Block>,
     staged: u64,
 }
 
-impl Belt {
+impl StagingBelt {
     /// Makes all memory available again. The device must be done with it.
     pub fn reset(&mut self) {
         self.staged = 0;
-        self.chunks.retain_mut(|chunk| {
-            let earned = chunk.used * 4 >= chunk.buffer.size() || (chunk.used > 0 && chunk.buffer.size() == CHUNK);
-            chunk.idle = if earned { 0 } else { chunk.idle + 1 };
-            chunk.used = 0;
-            chunk.idle < PATIENCE
+        self.blocks.retain_mut(|block| {
+            let is_needed =
+                block.used * 4 >= block.buffer.size() || (block.used > 0 && block.buffer.size() == SMALLEST_BLOCK);
+            block.idle_frames = if is_needed { 0 } else { block.idle_frames + 1 };
+            block.used = 0;
+            block.idle_frames < IDLE_FRAMES
         });
     }
 
+    /// Hands out `len` bytes, aligned to 16.
     pub fn stage(&mut self, gpu: &Gpu, len: usize) -> Result<Staged<'_>> {
         let size = (len as u64).next_multiple_of(16);
-        let index = match self.chunks.iter().position(|chunk| chunk.used + size <= chunk.buffer.size()) {
+        let index = match self.blocks.iter().position(|block| block.used + size <= block.buffer.size()) {
             Some(index) => index,
             None => {
-                // Some headroom for uploads that vary, and geometric growth for frames with very many.
-                let wanted = (size + size / 8).max(self.staged / 2).min(gpu.info().max_buffer).max(size).max(CHUNK);
+                // An eighth is spare for uploads that vary. Blocks grow geometrically in a frame with very many
+                // uploads.
+                let wanted =
+                    (size + size / 8).max(self.staged / 2).min(gpu.info().max_buffer).max(size).max(SMALLEST_BLOCK);
                 let buffer = Buffer::new(gpu, "an upload", wanted, Location::CpuToGpu)?;
-                let index = self.chunks.partition_point(|chunk| chunk.buffer.size() <= wanted);
-                self.chunks.insert(index, Chunk { buffer, used: 0, idle: 0 });
+                let index = self.blocks.partition_point(|block| block.buffer.size() <= wanted);
+                self.blocks.insert(index, Block { buffer, used: 0, idle_frames: 0 });
                 index
             }
         };
-        let chunk = &mut self.chunks[index];
-        let offset = chunk.used;
-        chunk.used += size;
+        let block = &mut self.blocks[index];
+        let offset = block.used;
+        block.used += size;
         self.staged += len as u64;
-        let (buffer, address) = (chunk.buffer.raw(), chunk.buffer.at(offset));
-        Ok(Staged { bytes: &mut chunk.buffer.mapped_mut()[offset as usize..][..len], buffer, offset, address })
+        let (buffer, address) = (block.buffer.raw(), block.buffer.at(offset));
+        Ok(Staged { bytes: &mut block.buffer.mapped_mut()[offset as usize..][..len], buffer, offset, address })
     }
 
     /// Stages a copy of `bytes`.
@@ -78,6 +82,6 @@ impl Belt {
 
     /// Bytes of memory held.
     pub fn bytes(&self) -> u64 {
-        self.chunks.iter().map(|chunk| chunk.buffer.size()).sum()
+        self.blocks.iter().map(|block| block.buffer.size()).sum()
     }
 }

@@ -4,6 +4,10 @@ use super::{During, FRAMES_IN_FLIGHT, Gpu, Owned};
 use crate::Result;
 use ash::vk;
 
+const SAMPLER_BINDING: u32 = 0;
+const TEXTURES_BINDING: u32 = 1;
+const WORKING_IMAGES_BINDING: u32 = 2;
+
 /// One descriptor set for each frame in flight, so that an entry can change while earlier frames still read theirs.
 pub struct TextureTable {
     sets: Vec<vk::DescriptorSet>,
@@ -36,9 +40,12 @@ impl TextureTable {
         let shading = vk::DescriptorSetLayoutBinding::default()
             .stage_flags(vk::ShaderStageFlags::FRAGMENT | vk::ShaderStageFlags::COMPUTE);
         let bindings = [
-            shading.binding(0).descriptor_type(Type::SAMPLER).immutable_samplers(&samplers),
-            shading.binding(1).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(capacity),
-            shading.binding(2).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(Self::WORKING_IMAGES),
+            shading.binding(SAMPLER_BINDING).descriptor_type(Type::SAMPLER).immutable_samplers(&samplers),
+            shading.binding(TEXTURES_BINDING).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(capacity),
+            shading
+                .binding(WORKING_IMAGES_BINDING)
+                .descriptor_type(Type::SAMPLED_IMAGE)
+                .descriptor_count(Self::WORKING_IMAGES),
         ];
         // Nothing is updated after binding, but only that flag unlocks the device's large limits.
         let sparse = Flags::PARTIALLY_BOUND | Flags::UPDATE_AFTER_BIND;
@@ -63,7 +70,7 @@ impl TextureTable {
         let pool = Owned::new(gpu, unsafe { device.create_descriptor_pool(&info, None) }, "create a descriptor pool")?;
         let layouts = [layout.raw(); FRAMES_IN_FLIGHT];
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.raw()).set_layouts(&layouts);
-        // SAFETY: as above.
+        // SAFETY: the pool is new, and has room for these sets.
         let sets = unsafe { device.allocate_descriptor_sets(&info) }.during("allocate the texture table")?;
         Ok(Self { sets, pool, layout, _sampler: sampler, capacity })
     }
@@ -76,34 +83,36 @@ impl TextureTable {
         self.layout.raw()
     }
 
-    pub fn set(&self, slot: usize) -> vk::DescriptorSet {
-        self.sets[slot]
+    pub fn set(&self, frame_slot: usize) -> vk::DescriptorSet {
+        self.sets[frame_slot]
     }
 
     /// Points an entry of one frame slot's set at a texture.
     ///
     /// # Safety
     /// `index` is under the capacity, `view` is a live texture's, and no pending frame uses this slot.
-    pub unsafe fn write(&mut self, slot: usize, index: u32, view: vk::ImageView) {
+    pub unsafe fn write(&mut self, frame_slot: usize, index: u32, view: vk::ImageView) {
         // SAFETY: the caller's promise.
-        unsafe { self.write_entry(slot, 1, index, view) }
+        unsafe { self.write_entry(frame_slot, TEXTURES_BINDING, index, view) }
     }
 
     /// Points an entry of one frame slot's set at a working image.
     ///
     /// # Safety
-    /// As for [`Self::write`], with `index` under [`Self::WORKING_IMAGES`].
-    pub unsafe fn write_working(&mut self, slot: usize, index: u32, view: vk::ImageView) {
+    /// `index` is under [`Self::WORKING_IMAGES`], `view` is a live image's, and no pending frame uses this slot.
+    pub unsafe fn write_working(&mut self, frame_slot: usize, index: u32, view: vk::ImageView) {
         // SAFETY: the caller's promise.
-        unsafe { self.write_entry(slot, 2, index, view) }
+        unsafe { self.write_entry(frame_slot, WORKING_IMAGES_BINDING, index, view) }
     }
 
-    unsafe fn write_entry(&mut self, slot: usize, binding: u32, index: u32, view: vk::ImageView) {
+    /// # Safety
+    /// The binding has an entry at `index`, `view` is live, and no pending frame uses this slot.
+    unsafe fn write_entry(&mut self, frame_slot: usize, binding: u32, index: u32, view: vk::ImageView) {
         let image = [vk::DescriptorImageInfo::default()
             .image_view(view)
             .image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
         let write = vk::WriteDescriptorSet::default()
-            .dst_set(self.sets[slot])
+            .dst_set(self.sets[frame_slot])
             .dst_binding(binding)
             .dst_array_element(index)
             .descriptor_type(vk::DescriptorType::SAMPLED_IMAGE)

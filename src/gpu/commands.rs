@@ -1,4 +1,4 @@
-//! Recording into a command buffer, one line a command or barrier.
+//! Recording into a command buffer, with one short call for each command or barrier.
 
 use super::handle::WHOLE_IMAGE;
 use super::{Buffer, Gpu, Pipeline, PipelineLayout};
@@ -15,6 +15,7 @@ pub struct Access {
     layout: L,
 }
 
+/// Joins stages and kinds of access, which come in pairs. The flags' own `|` cannot be used in a constant.
 const fn access(stages: &[S], memory: &[A], layout: L) -> Access {
     let (mut all_stages, mut all_memory, mut i) = (0, 0, 0);
     while i < stages.len() {
@@ -46,22 +47,28 @@ impl Access {
     pub const HOST: Self = access(&[S::HOST], &[A::HOST_READ], L::UNDEFINED);
     /// An image that nothing has used.
     pub const NEW_IMAGE: Self = access(&[], &[], L::UNDEFINED);
-    /// A target whose contents may go, after earlier frames' drawing and reading, and a swapchain's handing it over.
+    /// A target whose contents are discarded. It waits for earlier drawing and copying, and for a swapchain to hand the
+    /// image over.
     pub const STALE_TARGET: Self =
         access(&[S::COLOR_ATTACHMENT_OUTPUT, S::ALL_TRANSFER], &[A::COLOR_ATTACHMENT_WRITE, A::NONE], L::UNDEFINED);
+    /// An image as the destination of a copy or a clear.
     pub const COPY_TO_IMAGE: Self = access(&[S::ALL_TRANSFER], &[A::TRANSFER_WRITE], L::TRANSFER_DST_OPTIMAL);
+    /// An image as the source of a copy.
     pub const COPY_FROM_IMAGE: Self = access(&[S::ALL_TRANSFER], &[A::TRANSFER_READ], L::TRANSFER_SRC_OPTIMAL);
+    /// An image that shaders sample.
     pub const SAMPLE: Self =
         access(&[S::FRAGMENT_SHADER, S::COMPUTE_SHADER], &[A::SHADER_SAMPLED_READ; 2], L::SHADER_READ_ONLY_OPTIMAL);
+    /// An image that is drawn into.
     pub const TARGET: Self = access(
         &[S::COLOR_ATTACHMENT_OUTPUT; 2],
         &[A::COLOR_ATTACHMENT_READ, A::COLOR_ATTACHMENT_WRITE],
         L::COLOR_ATTACHMENT_OPTIMAL,
     );
+    /// A swapchain image that is about to be presented.
     #[cfg_attr(not(feature = "surface"), allow(dead_code))]
     pub const PRESENT: Self = access(&[S::COLOR_ATTACHMENT_OUTPUT], &[A::NONE], L::PRESENT_SRC_KHR);
 
-    /// Whatever others may do, to an image in this layout.
+    /// Any access at all, such as an engine's own commands may make, with images in this layout.
     pub const fn anything(layout: L) -> Self {
         access(&[S::ALL_COMMANDS; 2], &[A::MEMORY_READ, A::MEMORY_WRITE], layout)
     }
@@ -84,6 +91,14 @@ pub struct Recorded {
     pub descriptor_binds: u64,
 }
 
+/// A position in a buffer.
+#[derive(Clone, Copy)]
+pub struct InBuffer<'a> {
+    pub buffer: &'a Buffer,
+    /// In bytes.
+    pub offset: u64,
+}
+
 /// A command buffer that is being recorded.
 pub struct Commands {
     gpu: Gpu,
@@ -94,7 +109,7 @@ pub struct Commands {
 /// Calls a `vkCmd` function.
 macro_rules! record {
     ($commands:ident.$function:ident($($argument:expr),*)) => {
-        // SAFETY: the promises of `Commands::new`.
+        // SAFETY: the caller of `Commands::new` vouched for the command buffer, and for all that is recorded into it.
         unsafe { $commands.gpu().raw().$function($commands.raw() $(, $argument)*) }
     };
 }
@@ -182,17 +197,18 @@ impl Commands {
         record!(self.cmd_dispatch(x, y, 1));
     }
 
-    pub fn dispatch_indirect(&self, buffer: &Buffer, offset: u64) {
+    pub fn dispatch_indirect(&self, InBuffer { buffer, offset }: InBuffer<'_>) {
         self.count(|recorded| &mut recorded.dispatches);
         record!(self.cmd_dispatch_indirect(buffer.raw(), offset));
     }
 
     /// Runs `draw` on an `area` of a target that is ready for [`Access::TARGET`], which is first cleared if a colour
-    /// is given. The `viewport` may reach past both.
+    /// is given. The `viewport` may reach past the area and the target.
     pub fn render(
         &self,
         view: vk::ImageView,
-        [viewport, area]: [vk::Rect2D; 2],
+        viewport: vk::Rect2D,
+        area: vk::Rect2D,
         clear: Option<[f32; 4]>,
         draw: impl FnOnce(),
     ) {
@@ -234,12 +250,19 @@ impl Commands {
 
     /// Draws as many of `commands` as the word at `count` says, with 16-bit `indices`. A device that cannot read the
     /// count draws all `capacity` of them, so the spare ones must be empty.
-    pub fn draw_indirect_count(&self, indices: &Buffer, commands: &Buffer, capacity: u32, count: (&Buffer, u64)) {
+    pub fn draw_indirect_count(&self, indices: &Buffer, commands: &Buffer, capacity: u32, count: InBuffer<'_>) {
         let stride = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
         self.count(|recorded| &mut recorded.draws);
         record!(self.cmd_bind_index_buffer(indices.raw(), 0, vk::IndexType::UINT16));
         if self.gpu.info().draw_indirect_count {
-            record!(self.cmd_draw_indexed_indirect_count(commands.raw(), 0, count.0.raw(), count.1, capacity, stride));
+            record!(self.cmd_draw_indexed_indirect_count(
+                commands.raw(),
+                0,
+                count.buffer.raw(),
+                count.offset,
+                capacity,
+                stride
+            ));
         } else {
             record!(self.cmd_draw_indexed_indirect(commands.raw(), 0, capacity, stride));
         }
@@ -256,7 +279,7 @@ impl Commands {
         // SAFETY: the extension is enabled, and the command buffer is recording.
         unsafe { labels.cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(name)) };
         let result = work();
-        // SAFETY: as above, and this ends the label just begun.
+        // SAFETY: the command buffer is still recording, and this ends the label that was just begun.
         unsafe { labels.cmd_end_debug_utils_label(self.raw) };
         result
     }

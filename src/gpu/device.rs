@@ -37,6 +37,7 @@ impl Drop for RawDevice {
     }
 }
 
+/// What the clones of a [`Gpu`] share. The allocator comes first, so that it is dropped before the device.
 struct Shared {
     allocator: Mutex<Allocator>,
     raw: RawDevice,
@@ -61,8 +62,16 @@ impl Shared {
                 .with_max_device_memblock_size(64 << 20),
         })
         .map_err(|error| Error::Unsupported(format!("could not set up device memory: {error}")))?;
-        let (options, labels, clock, extensions) = Default::default();
-        Ok(Self { allocator: allocator.into(), raw, adapter, options, queue: queue.into(), labels, clock, extensions })
+        Ok(Self {
+            allocator: allocator.into(),
+            raw,
+            adapter,
+            options: GpuOptions::default(),
+            queue: queue.into(),
+            labels: None,
+            clock: None,
+            extensions: Vec::new(),
+        })
     }
 }
 
@@ -104,18 +113,19 @@ impl Gpu {
         let mut extensions =
             vec![khr::swapchain::NAME, khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
         extensions.retain(|&name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name)));
-        let (device, functions) = (open(&instance.raw, &adapter, options, &extensions)?, instance.raw.clone());
+        let device = create_device(&instance.raw, &adapter, options, &extensions)?;
+        let functions = instance.raw.clone();
         let labels = (instance.extensions.contains(&ext::debug_utils::NAME))
             .then(|| ext::debug_utils::Device::new(&functions, &device));
         let clock = (extensions.contains(&ext::calibrated_timestamps::NAME))
             .then(|| ext::calibrated_timestamps::Device::new(&functions, &device));
-        // SAFETY: `open` asked for this one queue.
+        // SAFETY: `create_device` asked for this one queue.
         let queue = unsafe { device.get_device_queue(adapter.queue_family, 0) };
         let shared = Shared::new(&functions, adapter, RawDevice { device, instance: Some(instance) }, queue)?;
         Ok(Self(Arc::new(Shared { labels, clock, options: options.clone(), extensions, ..shared })))
     }
 
-    /// For [`Needs::lend`](super::Needs::lend), whose caller vouches for the arguments.
+    /// Wraps an engine's device. The caller of [`Needs::lend`](super::Needs::lend) vouches for the arguments.
     pub(super) fn borrowing(
         instance: &ash::Instance,
         adapter: Adapter,
@@ -181,7 +191,7 @@ impl Gpu {
     }
 }
 
-fn open(
+fn create_device(
     instance: &ash::Instance,
     adapter: &Adapter,
     options: &GpuOptions,

@@ -5,18 +5,18 @@ use super::{During, Gpu, Location, Owned};
 use crate::Result;
 use ash::vk::{self, Handle, ImageUsageFlags as Usage};
 
-/// What an image is like.
+/// The size, format, mip levels and layers of an image.
 #[derive(Clone, Copy, PartialEq)]
 pub struct ImageShape {
     pub size: [u32; 2],
     pub format: vk::Format,
     pub levels: u32,
-    /// Makes it an array.
+    /// How many layers it has, if it is an array.
     pub layers: Option<u32>,
 }
 
 impl ImageShape {
-    /// One level and no array.
+    /// The shape of an image that has one mip level, and is not an array.
     pub fn flat(size: [u32; 2], format: vk::Format) -> Self {
         Self { size, format, levels: 1, layers: None }
     }

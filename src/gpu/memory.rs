@@ -57,7 +57,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    /// `what` names it in errors.
+    /// Makes a buffer of at least 16 bytes. `what` names it in errors.
     pub fn new(gpu: &Gpu, what: &'static str, size: u64, location: Location) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         if size > gpu.info().max_buffer {
@@ -103,7 +103,8 @@ impl Buffer {
         self.memory.allocation.mapped_slice().map_or(&[], |bytes| &bytes[..self.size as usize])
     }
 
-    /// As [`Self::mapped`], for parts that the device is not using. Write in order, and never read.
+    /// The contents of a host-visible buffer, for writing the parts that the device is not using. The memory may be
+    /// write-combined, so write in order and never read.
     pub fn mapped_mut(&mut self) -> &mut [u8] {
         self.memory.allocation.mapped_slice_mut().map_or(&mut [], |bytes| &mut bytes[..self.size as usize])
     }

@@ -14,14 +14,15 @@ mod needs;
 mod pipeline;
 mod queries;
 mod queue;
+mod rect;
 #[doc(hidden)]
 pub mod testing;
 
 pub use adapter::{DeviceInfo, DeviceKind, Features};
-pub use belt::Belt;
+pub use belt::StagingBelt;
 pub use bindless::TextureTable;
-pub use commands::{Access, Commands};
-pub use copies::Part;
+pub use commands::{Access, Commands, InBuffer};
+pub use copies::{ImageRegion, TargetRect};
 pub use device::{Gpu, GpuOptions};
 pub use handle::Owned;
 pub use image::{Image, ImageShape};
@@ -29,15 +30,16 @@ pub use instance::{ValidationLog, load_vulkan};
 pub use memory::{Buffer, Location};
 pub use needs::Needs;
 pub use pipeline::{Blending, Output, Pipeline, PipelineLayout, Spirv, VertexInput};
-pub use queries::{Invocations, Timestamps};
-pub use queue::{FRAMES_IN_FLIGHT, Finish, Queue, Signals};
+pub use queries::{InvocationQuery, Invocations, Timestamps};
+pub use queue::{FRAMES_IN_FLIGHT, FrameEnd, Queue, SwapchainSemaphores};
+pub use rect::PixelRect;
 
 use crate::{Error, Result};
 use ash::vk;
 
-/// Turns a Vulkan result into ours.
+/// Turns a Vulkan result into throng's.
 pub trait During<T> {
-    /// Names what was being done, to follow "could not".
+    /// `action` names what was being done. The message puts it after "could not".
     fn during(self, action: &'static str) -> Result<T>;
 }
 

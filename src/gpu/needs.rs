@@ -1,4 +1,4 @@
-//! What a device that someone else opens must have, and borrowing it.
+//! Checks and borrows a device that an engine opens.
 
 use super::adapter::{Adapter, DeviceInfo, Features};
 use super::{During, Gpu};
@@ -21,7 +21,7 @@ impl Needs {
     /// Checks a device, and the queue family that will run throng's commands.
     ///
     /// # Errors
-    /// [`Error::NoDevice`], saying what they lack.
+    /// [`Error::NoDevice`], saying what the device or the queue family lacks.
     ///
     /// # Safety
     /// `instance` was created for Vulkan 1.3 or later, `device` is one of its own, and it outlives the result.
@@ -30,10 +30,10 @@ impl Needs {
         let all = unsafe { instance.enumerate_physical_devices() }.during("list the devices")?;
         let index = all.iter().position(|&listed| listed == device).unwrap_or_default();
         let adapter = Adapter::describe(instance, index, device, Some(queue_family));
-        match adapter.info.lacks.is_empty() {
-            true => Ok(Self { instance: instance.clone(), adapter }),
-            false => Err(Error::NoDevice(format!("with queue family {queue_family}, device {}", adapter.info))),
+        if !adapter.info.lacks.is_empty() {
+            return Err(Error::NoDevice(format!("with queue family {queue_family}, device {}", adapter.info)));
         }
+        Ok(Self { instance: instance.clone(), adapter })
     }
 
     /// The device's name and limits.
@@ -51,8 +51,8 @@ impl Needs {
     /// Lends throng the open device. It allocates its own memory there, and never destroys the device.
     ///
     /// # Safety
-    /// `device` was opened from the device that was checked, with [`Self::features`], and `queue` is one of the family that
-    /// was checked. The instance and device outlive the result, its clones, and all that is made with them. Only a
+    /// `device` was opened from the device that was checked, with [`Self::features`], and `queue` is one of the family
+    /// that was checked. The instance and device outlive the result, its clones, and all that is made with them. Only a
     /// [`Headless`](crate::Headless) submits to the queue, and no other thread may use the queue during its calls.
     pub unsafe fn lend(&self, device: &ash::Device, queue: vk::Queue) -> Result<Gpu> {
         Gpu::borrowing(&self.instance, self.adapter.clone(), device, queue)

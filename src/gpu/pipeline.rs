@@ -25,11 +25,11 @@ pub struct Output {
 /// How a fragment's premultiplied colour meets what its attachment holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Blending {
-    /// It is added to what is there, which is first scaled by one less its alpha.
+    /// `source + destination * (1 - source alpha)`.
     Over,
-    /// It is added to what is there, which is first scaled by the shader's second colour.
+    /// `source + destination * second source`, where the shader puts out both sources.
     DualSource,
-    /// It takes the place of what is there.
+    /// `source`, whatever the attachment holds.
     Replace,
 }
 
@@ -44,7 +44,7 @@ pub struct VertexInput<'a> {
 pub struct PipelineLayout(Owned<vk::PipelineLayout>);
 
 impl PipelineLayout {
-    /// The push constants that every device has.
+    /// The bytes of push constants that every device has.
     pub const PUSH_BYTES: usize = 128;
     pub const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
         vk::ShaderStageFlags::COMPUTE.as_raw()
@@ -80,32 +80,32 @@ impl PipelineLayout {
         Owned::new(self.0.gpu(), created.map(|pipelines| pipelines[0]).map_err(|(_, code)| code), "create a pipeline")
     }
 
-    /// `switches` are the shader's specialisation constants, from id 0.
-    pub fn compute(&self, shader: Spirv<'_>, switches: &[u32]) -> Result<Pipeline> {
+    /// A compute pipeline. `constants` are the shader's specialisation constants, from id 0.
+    pub fn compute(&self, shader: Spirv<'_>, constants: &[u32]) -> Result<Pipeline> {
         let _zone = profile::zone("create pipeline");
         let module = self.module(shader)?;
-        let switches = specialisation(switches);
+        let constants = specialisation(constants);
         let info = vk::ComputePipelineCreateInfo::default()
-            .stage(stage(&module, vk::ShaderStageFlags::COMPUTE).specialization_info(&switches))
+            .stage(stage(&module, vk::ShaderStageFlags::COMPUTE).specialization_info(&constants))
             .layout(self.raw());
         // SAFETY: the module is a compute shader that uses only this layout's push constants.
         self.own(unsafe { self.0.gpu().raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
     }
 
-    /// A pipeline that blends premultiplied colours into one attachment, with both faces drawn. `switches` are the
+    /// A pipeline that blends premultiplied colours into one attachment, with both faces drawn. `constants` are the
     /// shaders' specialisation constants, from id 0.
     pub fn graphics(
         &self,
-        shaders: [Spirv<'_>; 2],
-        switches: &[u32],
+        [vertex, fragment]: [Spirv<'_>; 2],
+        constants: &[u32],
         input: &VertexInput<'_>,
         output: Output,
     ) -> Result<Pipeline> {
         let _zone = profile::zone("create pipeline");
-        let switches = specialisation(switches);
-        let (vertex, fragment) = (self.module(shaders[0])?, self.module(shaders[1])?);
+        let constants = specialisation(constants);
+        let (vertex, fragment) = (self.module(vertex)?, self.module(fragment)?);
         let stages = [stage(&vertex, vk::ShaderStageFlags::VERTEX), stage(&fragment, vk::ShaderStageFlags::FRAGMENT)]
-            .map(|stage| stage.specialization_info(&switches));
+            .map(|stage| stage.specialization_info(&constants));
 
         let vertices = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(input.bindings)
@@ -119,14 +119,14 @@ impl PipelineLayout {
             Blending::DualSource => [vk::BlendFactor::SRC1_COLOR, vk::BlendFactor::SRC1_ALPHA],
             Blending::Over | Blending::Replace => [vk::BlendFactor::ONE_MINUS_SRC_ALPHA; 2],
         };
-        let over = [vk::PipelineColorBlendAttachmentState::default()
+        let attachments = [vk::PipelineColorBlendAttachmentState::default()
             .blend_enable(output.blending != Blending::Replace)
             .src_color_blend_factor(vk::BlendFactor::ONE)
             .dst_color_blend_factor(keep_color)
             .src_alpha_blend_factor(vk::BlendFactor::ONE)
             .dst_alpha_blend_factor(keep_alpha)
             .color_write_mask(output.channels)];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&over);
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let formats = [output.format];
@@ -147,12 +147,12 @@ impl PipelineLayout {
     }
 }
 
-fn specialisation(switches: &[u32]) -> vk::SpecializationInfo<'_> {
+fn specialisation(constants: &[u32]) -> vk::SpecializationInfo<'_> {
     static ENTRIES: [vk::SpecializationMapEntry; 2] = [
         vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 },
         vk::SpecializationMapEntry { constant_id: 1, offset: 4, size: 4 },
     ];
-    vk::SpecializationInfo::default().map_entries(&ENTRIES[..switches.len()]).data(bytemuck::cast_slice(switches))
+    vk::SpecializationInfo::default().map_entries(&ENTRIES[..constants.len()]).data(bytemuck::cast_slice(constants))
 }
 
 fn stage<'a>(module: &Owned<vk::ShaderModule>, kind: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'a> {

@@ -42,37 +42,38 @@ impl EncoderBreaks {
     }
 }
 
-/// Moments in a frame. Does nothing on a device without timestamps.
+/// The timestamps of one frame. It does nothing on a device without timestamps.
 pub struct Timestamps {
     pool: Option<Owned<vk::QueryPool>>,
     encoder_breaks: Option<EncoderBreaks>,
     ticks: Vec<u64>,
-    /// How many this frame may mark, and has.
-    room: usize,
+    /// How many timestamps this frame may write.
+    capacity: usize,
     written: usize,
 }
 
 impl Timestamps {
-    /// For up to `most` moments.
+    /// Makes room for up to `most` timestamps.
     pub fn new(gpu: &Gpu, most: usize) -> Result<Self> {
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(most as u32);
         let pool = gpu.info().timestamps.then(|| pool(gpu, info)).transpose()?;
         let encoder_breaks = gpu.adapter().defers_timestamps.then(|| EncoderBreaks::new(gpu, most)).transpose()?;
-        Ok(Self { pool, encoder_breaks, ticks: vec![0; most], room: 0, written: 0 })
+        Ok(Self { pool, encoder_breaks, ticks: vec![0; most], capacity: 0, written: 0 })
     }
 
-    /// Forgets the last frame's moments and marks the first of this one, which has up to `count`.
+    /// Begins a frame of up to `count` timestamps, and writes the first.
     pub fn start(&mut self, commands: &Commands, count: usize) {
-        (self.room, self.written) = (count.min(self.ticks.len()), 0);
+        self.capacity = count.min(self.ticks.len());
+        self.written = 0;
         if let Some(pool) = &self.pool {
-            record!(commands.cmd_reset_query_pool(pool.raw(), 0, self.room as u32));
+            record!(commands.cmd_reset_query_pool(pool.raw(), 0, self.capacity as u32));
         }
         self.mark(commands);
     }
 
     /// Marks the moment at which all earlier commands are done.
     pub fn mark(&mut self, commands: &Commands) {
-        if let Some(pool) = self.pool.as_ref().filter(|_| self.written < self.room) {
+        if let Some(pool) = self.pool.as_ref().filter(|_| self.written < self.capacity) {
             record!(commands.cmd_write_timestamp2(
                 vk::PipelineStageFlags2::ALL_COMMANDS,
                 pool.raw(),
@@ -85,7 +86,7 @@ impl Timestamps {
         }
     }
 
-    /// The device's ticks at each mark of a finished frame, freed of any wrap-around since the first.
+    /// The device's ticks at each mark of a finished frame, corrected for any wrap-around since the first.
     pub fn ticks(&mut self) -> Option<&[u64]> {
         let (pool, ticks) = (self.pool.as_ref()?, &mut self.ticks[..self.written]);
         read(pool, ticks)?;
@@ -95,10 +96,21 @@ impl Timestamps {
     }
 }
 
-/// Counts what the draws of a frame did.
-pub struct Invocations(Owned<vk::QueryPool>);
+/// What the device itself counted in a frame's draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Invocations {
+    /// Triangles assembled: two for each sprite drawn.
+    pub triangles: u64,
+    /// Vertex shader runs.
+    pub vertices: u64,
+    /// Fragment shader runs.
+    pub fragments: u64,
+}
 
-impl Invocations {
+/// Has the device count a frame's [`Invocations`].
+pub struct InvocationQuery(Owned<vk::QueryPool>);
+
+impl InvocationQuery {
     /// `None` unless the device was opened for pipeline statistics.
     pub fn new(gpu: &Gpu) -> Result<Option<Self>> {
         use vk::QueryPipelineStatisticFlags as Flags;
@@ -120,9 +132,12 @@ impl Invocations {
         record!(commands.cmd_end_query(self.0.raw(), 0));
     }
 
-    /// Triangles, vertex shader invocations and fragment shader invocations of a finished frame.
-    pub fn read(&self) -> Option<[u64; 3]> {
-        let mut results = [[0; 3]];
-        read(&self.0, &mut results).map(|()| results[0])
+    /// The counts of a finished frame.
+    pub fn read(&self) -> Option<Invocations> {
+        // Vulkan writes the counts in the order of their flags' bits.
+        let mut results = [[0u64; 3]];
+        read(&self.0, &mut results)?;
+        let [[triangles, vertices, fragments]] = results;
+        Some(Invocations { triangles, vertices, fragments })
     }
 }

@@ -10,57 +10,65 @@ pub const FRAMES_IN_FLIGHT: usize = 2;
 
 /// The semaphores that tie a frame to a swapchain image.
 #[derive(Clone, Copy)]
-pub struct Signals {
-    /// Waited for before the image is drawn to.
+pub struct SwapchainSemaphores {
+    /// The frame waits for this before the image is drawn to.
     pub acquired: vk::Semaphore,
-    /// Signalled when the image may be presented.
+    /// The frame signals this when the image may be presented.
     pub drawn: vk::Semaphore,
 }
 
 /// The end of a submitted frame, for any thread to wait for.
 #[derive(Clone)]
-pub struct Finish(Arc<Owned<vk::Semaphore>>, u64);
+pub struct FrameEnd {
+    timeline: Arc<Owned<vk::Semaphore>>,
+    frame: u64,
+}
 
-impl Finish {
+impl FrameEnd {
     /// The number of the last frame of its queue that the device has finished.
     fn completed(&self) -> Result<u64> {
         // SAFETY: a query on a live timeline semaphore.
-        unsafe { self.0.gpu().raw().get_semaphore_counter_value(self.0.raw()) }.during("ask which frames are done")
+        unsafe { self.timeline.gpu().raw().get_semaphore_counter_value(self.timeline.raw()) }
+            .during("ask which frames are done")
     }
 
     pub fn is_reached(&self) -> Result<bool> {
-        Ok(self.completed()? >= self.1)
+        Ok(self.completed()? >= self.frame)
     }
 
     pub fn wait(&self) -> Result<()> {
-        let (semaphores, values) = ([self.0.raw()], [self.1]);
+        let (semaphores, values) = ([self.timeline.raw()], [self.frame]);
         let _zone = (profile::is_connected() && !self.is_reached()?).then(|| profile::zone("wait for GPU"));
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
         // SAFETY: a wait on a live timeline semaphore, for a value that will come.
-        unsafe { self.0.gpu().raw().wait_semaphores(&info, u64::MAX) }.during("wait for a frame")
+        unsafe { self.timeline.gpu().raw().wait_semaphores(&info, u64::MAX) }.during("wait for a frame")
     }
 }
 
-type Recorder = (Owned<vk::CommandPool>, vk::CommandBuffer);
+/// The command buffer of one frame slot. It has a pool of its own, so that it is reset by resetting that.
+struct PooledCommandBuffer {
+    pool: Owned<vk::CommandPool>,
+    buffer: vk::CommandBuffer,
+}
 
 /// Command buffers for the frames in flight. Frames are numbered from 1. Dropping it waits for them.
 pub struct Queue {
-    recorders: Vec<Recorder>,
+    command_buffers: Vec<PooledCommandBuffer>,
     timeline: Arc<Owned<vk::Semaphore>>,
     submitted: u64,
 }
 
 impl Queue {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let recorder = |_| {
+        let allocate = |_| {
             let pool = Owned::command_pool(gpu)?;
             let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw()).command_buffer_count(1);
             // SAFETY: the pool is new, and frees the buffer with itself.
             let buffers = unsafe { gpu.raw().allocate_command_buffers(&info) }.during("allocate a command buffer")?;
-            Ok((pool, buffers[0]))
+            Ok(PooledCommandBuffer { pool, buffer: buffers[0] })
         };
-        let recorders = (0..FRAMES_IN_FLIGHT).map(recorder).collect::<Result<_>>()?;
-        Ok(Self { recorders, timeline: Owned::semaphore(gpu, vk::SemaphoreType::TIMELINE)?.into(), submitted: 0 })
+        let command_buffers = (0..FRAMES_IN_FLIGHT).map(allocate).collect::<Result<_>>()?;
+        Ok(Self { command_buffers, timeline: Owned::semaphore(gpu, vk::SemaphoreType::TIMELINE)?.into(), submitted: 0 })
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -73,18 +81,18 @@ impl Queue {
     }
 
     /// The end of `frame`, or of the last one submitted if that is earlier.
-    pub fn finish(&self, frame: u64) -> Finish {
-        Finish(self.timeline.clone(), frame.min(self.submitted))
+    pub fn end_of(&self, frame: u64) -> FrameEnd {
+        FrameEnd { timeline: self.timeline.clone(), frame: frame.min(self.submitted) }
     }
 
     /// The number of the last frame that the device has finished.
     pub fn completed(&self) -> Result<u64> {
-        self.finish(0).completed()
+        self.end_of(0).completed()
     }
 
-    /// Waits for [`Self::finish`].
+    /// Waits for `frame`, or for the last one submitted if that is earlier.
     pub fn wait(&self, frame: u64) -> Result<()> {
-        self.finish(frame).wait()
+        self.end_of(frame).wait()
     }
 
     /// Waits until the next frame's slot is free.
@@ -95,31 +103,31 @@ impl Queue {
     /// Records and submits the next frame. On failure nothing is submitted and its number is used again.
     ///
     /// # Safety
-    /// `record` keeps the promises of [`Commands::new`]. `signals` are live binary semaphores: `acquired` with a
+    /// `record` keeps the promises of [`Commands::new`]. `semaphores` are live binary semaphores: `acquired` with a
     /// signal pending, `drawn` without.
     pub unsafe fn submit(
         &mut self,
-        signals: Option<Signals>,
+        semaphores: Option<SwapchainSemaphores>,
         record: impl FnOnce(&Commands) -> Result<()>,
     ) -> Result<()> {
         // SAFETY: the caller's promises.
-        unsafe { self.submit_in_parts(signals, |commands, _| record(commands)) }
+        unsafe { self.submit_in_parts(semaphores, |commands, _| record(commands)) }
     }
 
     /// As [`Self::submit`], but `record` gets a function that runs what has been recorded so far, waits for it, and
     /// empties the command buffer. The frame counts as submitted only with its last part.
     ///
     /// # Safety
-    /// As for [`Self::submit`]. That function is called outside any render pass and query, and what is recorded before
-    /// it needs nothing of `signals`. Nothing that was bound before it is relied on after it.
+    /// As for [`Self::submit`]. The function that `record` gets is called outside any render pass and query, and what
+    /// is recorded before it needs nothing of `semaphores`. Nothing that was bound before it is relied on after it.
     pub unsafe fn submit_in_parts(
         &mut self,
-        signals: Option<Signals>,
+        semaphores: Option<SwapchainSemaphores>,
         record: impl FnOnce(&Commands, &dyn Fn() -> Result<()>) -> Result<()>,
     ) -> Result<()> {
         self.wait_for_slot()?;
         let frame = self.submitted + 1;
-        let (pool, buffer) = &self.recorders[frame as usize % FRAMES_IN_FLIGHT];
+        let PooledCommandBuffer { pool, buffer } = &self.command_buffers[frame as usize % FRAMES_IN_FLIGHT];
         let (gpu, device) = (self.gpu(), self.gpu().raw());
         let begin = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(*buffer)];
@@ -148,14 +156,15 @@ impl Queue {
         let _zone = profile::zone("submit");
         let on = |semaphore, stage| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage);
         let all = vk::PipelineStageFlags2::ALL_COMMANDS;
-        let wait = signals.map(|signals| on(signals.acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT));
+        let wait =
+            semaphores.map(|semaphores| on(semaphores.acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT));
         let signal =
-            [on(self.timeline.raw(), all).value(frame), on(signals.map_or_else(Default::default, |s| s.drawn), all)];
+            [on(self.timeline.raw(), all).value(frame), on(semaphores.map_or_else(Default::default, |s| s.drawn), all)];
         let info = vk::SubmitInfo2::default()
             .wait_semaphore_infos(wait.as_slice())
             .command_buffer_infos(&buffers)
-            .signal_semaphore_infos(&signal[..1 + usize::from(signals.is_some())]);
-        // SAFETY: the queue is locked for the call, the buffer is complete, and the caller vouches for `signals`.
+            .signal_semaphore_infos(&signal[..1 + usize::from(semaphores.is_some())]);
+        // SAFETY: the queue is locked for the call, the buffer is complete, and the caller vouches for `semaphores`.
         unsafe { device.queue_submit2(*gpu.queue(), &[info], vk::Fence::null()) }.during("submit a frame")?;
         self.submitted = frame;
         Ok(())

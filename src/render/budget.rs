@@ -31,35 +31,45 @@ pub struct OverBudget {
 }
 
 impl OverBudget {
-    /// Whether it went over any.
+    /// Whether the frame went over any budget.
     pub fn any(self) -> bool {
         self != Self::default()
     }
 }
 
-const QUIET: Duration = Duration::from_secs(5);
+/// The least time between two warnings about one budget.
+const WARNING_INTERVAL: Duration = Duration::from_secs(5);
 
-/// Checks frames against budgets. Each budget warns at its own limited rate, so that one cannot drown another.
+/// When each budget last warned. Each is limited on its own, so that one cannot drown another.
 #[derive(Default)]
-pub struct Watch {
-    warned: [Option<Instant>; 4],
+pub struct BudgetWarnings {
+    draw_calls: Option<Instant>,
+    upload_bytes: Option<Instant>,
+    sprites: Option<Instant>,
+    memory_bytes: Option<Instant>,
 }
 
-impl Watch {
+impl BudgetWarnings {
+    /// Checks a frame against the budgets, and warns of those that it went over.
     pub fn check(&mut self, frame: u64, counters: &Counters, budgets: &Budgets) -> OverBudget {
-        let mut over = |index: usize, what: &str, used: u64, budget: Option<u64>| {
+        let over = |warned: &mut Option<Instant>, what: &str, used: u64, budget: Option<u64>| {
             let Some(budget) = budget.filter(|&budget| used > budget) else { return false };
-            if self.warned[index].is_none_or(|warned| warned.elapsed() >= QUIET) {
-                self.warned[index] = Some(Instant::now());
+            if warned.is_none_or(|warned| warned.elapsed() >= WARNING_INTERVAL) {
+                *warned = Some(Instant::now());
                 log::warn!("frame {frame} is over budget: {used} {what}, where {budget} are allowed");
             }
             true
         };
         OverBudget {
-            draw_calls: over(0, "draw calls", counters.draw_calls, budgets.draw_calls),
-            upload_bytes: over(1, "bytes uploaded", counters.upload_bytes, budgets.upload_bytes),
-            sprites: over(2, "sprites", counters.sprites, budgets.sprites),
-            memory_bytes: over(3, "bytes of memory", counters.memory_bytes(), budgets.memory_bytes),
+            draw_calls: over(&mut self.draw_calls, "draw calls", counters.draw_calls, budgets.draw_calls),
+            upload_bytes: over(&mut self.upload_bytes, "bytes uploaded", counters.upload_bytes, budgets.upload_bytes),
+            sprites: over(&mut self.sprites, "sprites", counters.sprites, budgets.sprites),
+            memory_bytes: over(
+                &mut self.memory_bytes,
+                "bytes of memory",
+                counters.memory_bytes(),
+                budgets.memory_bytes,
+            ),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::kernels::{Kernel, Kernels};
 use crate::abi;
-use crate::gpu::{Access, Belt, Buffer, Commands, FRAMES_IN_FLIGHT, Pipeline};
+use crate::gpu::{Access, Commands, FRAMES_IN_FLIGHT, InBuffer, Pipeline, StagingBelt};
 use bytemuck::Pod;
 
 /// A resource that the frames in flight may still use.
@@ -17,12 +17,12 @@ struct RetiredResource {
 pub struct Retired(Vec<RetiredResource>);
 
 impl Retired {
-    /// Drops those that only the frames up to this one used.
+    /// Drops the resources that no frame after `finished` uses.
     pub fn free(&mut self, finished: u64) {
         self.0.retain(|retired| retired.last_use > finished);
     }
 
-    /// Declares that neither this frame nor a later one uses any of them.
+    /// Declares that neither this frame nor a later one uses any resource that is retired so far.
     pub fn release_from(&mut self, frame: u64) {
         self.0.iter_mut().for_each(|retired| retired.last_use = retired.last_use.min(frame - 1));
     }
@@ -34,7 +34,7 @@ pub struct FrameContext<'a> {
     pub commands: &'a Commands,
     pub kernels: &'a Kernels,
     /// Staging memory for this frame's uploads.
-    pub belt: &'a mut Belt,
+    pub belt: &'a mut StagingBelt,
     pub retired: &'a mut Retired,
     /// The `FEATURE_` bits of the pass that is being recorded.
     pub features: u32,
@@ -42,11 +42,11 @@ pub struct FrameContext<'a> {
 
 /// How much of a kernel to run.
 #[derive(Clone, Copy)]
-pub enum Size<'a> {
+pub enum DispatchSize<'a> {
     Threads(u32),
     Workgroups(u32),
-    /// As many workgroups as the GPU wrote at this offset of this buffer.
-    Indirect(&'a Buffer, u64),
+    /// As many workgroups as the GPU wrote at this position.
+    Indirect(InBuffer<'a>),
 }
 
 impl FrameContext<'_> {
@@ -61,27 +61,28 @@ impl FrameContext<'_> {
     }
 
     /// Dispatches a kernel whose results later kernels read.
-    pub fn dispatch_and_barrier(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
+    pub fn dispatch_and_barrier(&self, kernel: Kernel, args: &impl Pod, size: DispatchSize<'_>) {
         self.dispatch(kernel, args, size);
         self.commands.barrier(Access::COMPUTE, Access::COMPUTE);
     }
 
     /// Dispatches a kernel. The caller records the barrier that must follow.
-    pub fn dispatch(&self, kernel: Kernel, args: &impl Pod, size: Size<'_>) {
+    pub fn dispatch(&self, kernel: Kernel, args: &impl Pod, size: DispatchSize<'_>) {
         self.dispatch_pipeline(self.kernels.get(kernel, self.features), args, size);
     }
 
     /// Dispatches any compute pipeline. The caller records the barrier that must follow.
-    pub fn dispatch_pipeline(&self, pipeline: &Pipeline, args: &impl Pod, size: Size<'_>) {
+    pub fn dispatch_pipeline(&self, pipeline: &Pipeline, args: &impl Pod, size: DispatchSize<'_>) {
         self.commands.bind_compute(&self.kernels.layout, pipeline, args);
+        // Devices limit the workgroups along one axis, so a long dispatch is folded into rows.
         let folded = |workgroups: u32| {
             let rows = workgroups.div_ceil(abi::DISPATCH_ROW).max(1);
             [workgroups.div_ceil(rows), rows]
         };
         match size {
-            Size::Threads(threads) => self.commands.dispatch(folded(threads.div_ceil(abi::WORKGROUP))),
-            Size::Workgroups(workgroups) => self.commands.dispatch(folded(workgroups)),
-            Size::Indirect(buffer, offset) => self.commands.dispatch_indirect(buffer, offset),
+            DispatchSize::Threads(threads) => self.commands.dispatch(folded(threads.div_ceil(abi::WORKGROUP))),
+            DispatchSize::Workgroups(workgroups) => self.commands.dispatch(folded(workgroups)),
+            DispatchSize::Indirect(arguments) => self.commands.dispatch_indirect(arguments),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Between throng's target formats and Vulkan's.
+//! Converts between throng's target formats and Vulkan's.
 
 use crate::Format;
 use ash::vk;
@@ -11,19 +11,27 @@ pub fn vulkan_format(format: Format) -> vk::Format {
     }
 }
 
-/// What the pixels of a target in this format hold, and whether blue comes first. `None` if it cannot be drawn into.
-pub fn format_of(format: vk::Format) -> Option<(Format, bool)> {
+/// What the pixels of a target hold, and in which order.
+#[derive(Clone, Copy)]
+pub struct PixelLayout {
+    pub format: Format,
+    /// Whether the channels are BGRA, and not RGBA.
+    pub blue_first: bool,
+}
+
+/// The layout of a target in a Vulkan format. `None` if throng cannot draw into that format.
+pub fn format_of(format: vk::Format) -> Option<PixelLayout> {
     match format {
-        vk::Format::B8G8R8A8_UNORM => Some((Format::Rgba8, true)),
-        vk::Format::B8G8R8A8_SRGB => Some((Format::Srgb8, true)),
+        vk::Format::B8G8R8A8_UNORM => Some(PixelLayout { format: Format::Rgba8, blue_first: true }),
+        vk::Format::B8G8R8A8_SRGB => Some(PixelLayout { format: Format::Srgb8, blue_first: true }),
         _ => [Format::Rgba8, Format::Srgb8, Format::Half]
             .into_iter()
             .find(|&ours| vulkan_format(ours) == format)
-            .map(|ours| (ours, false)),
+            .map(|format| PixelLayout { format, blue_first: false }),
     }
 }
 
 /// Whether a target of this format blends in linear light.
 pub fn is_linear(format: vk::Format) -> bool {
-    format_of(format).is_some_and(|(format, _)| format != Format::Rgba8)
+    format_of(format).is_some_and(|layout| layout.format != Format::Rgba8)
 }

@@ -32,14 +32,15 @@ pub struct Resources {
     programs: Programs,
     /// A plan for each pass, and then one for each pass whose culling is frozen.
     pub plans: Vec<PassPlan>,
-    /// By plan.
+    /// The work of each plan in this frame.
     work: Vec<PassWork>,
-    /// By plan.
+    /// The occlusion heuristic of each plan.
     pub heuristics: Vec<OcclusionHeuristic>,
     /// What the last draw may still be reading from buffers.
     drawing: Access,
 }
 
+/// All that writes to buffers on the device.
 fn writes() -> Access {
     Access::TRANSFER | Access::COMPUTE
 }
@@ -141,10 +142,10 @@ impl Resources {
             }
             stages.outputs.around(commands, plan, textures, screen, |target| {
                 if plan.tiled {
-                    stages.tiles.draw(frame, plan, &pass, (pipeline, textures), target);
+                    stages.tiles.draw(frame, plan, &pass, pipeline, textures, target);
                 } else {
-                    stages.working_images.around(frame, plan, (programs, textures), target, |attachment| {
-                        stages.draw.draw(frame, &pass, (pipeline, textures), attachment);
+                    stages.working_images.around(frame, plan, programs, textures, target, |attachment| {
+                        stages.draw.draw(frame, &pass, pipeline, textures, attachment);
                     });
                 }
             });
@@ -177,7 +178,7 @@ impl Resources {
         }
 
         let Self { mirror, stages, scratch, programs, .. } = self;
-        scratch.prepare(frame, &self.work, mirror.room(&facts) as u64, self.plans.len() > facts.passes)?;
+        scratch.prepare(frame, &self.work, mirror.sprite_capacity(&facts) as u64, self.plans.len() > facts.passes)?;
         let (plans, work) = (&self.plans[..facts.passes], &self.work[..facts.passes]);
         stages.draw.prepare(frame)?;
         stages.tiles.prepare(frame, plans, work)?;
@@ -199,12 +200,14 @@ impl Resources {
         resolve::choose(plan, frame.commands.gpu(), settings.precision, content.features, content.sprites);
         let mut work = PassWork::new(index, plan, content, settings.culling);
 
-        // A plan past the passes only culls, with a frozen camera. It shows what occlusion can drop, whether that pays or not.
+        // The plans after the passes' own only cull, with a frozen camera. They are there to show what occlusion can
+        // drop, so they never back off.
         let is_drawn = index < facts.passes;
         let culling =
             if !is_drawn && settings.culling == Culling::Auto { Culling::Occlusion } else { settings.culling };
-        work.rounds =
-            self.heuristics[index].plan(culling, frame.number, work.most).filter(|_| !plan.is_empty() && !plan.tiled);
+        work.rounds = self.heuristics[index]
+            .plan(culling, frame.number, work.list_capacity)
+            .filter(|_| !plan.is_empty() && !plan.tiled);
 
         if is_drawn {
             let variant = if plan.tiled { tiles::variant(plan, &work) } else { draw::variant(plan, &work) };
@@ -229,10 +232,10 @@ impl Resources {
         self.drawing = Access::GEOMETRY | Access::SHADING;
     }
 
-    /// Adds the bytes that it holds, and those that the frame's passes were sent in.
+    /// Adds to a frame's counters the memory that is held, the upload of the pass records, and the steps left behind.
     pub fn count(&self, counters: &mut Counters) {
         counters.steps_behind = self.mirror.simulations.behind();
-        counters.upload_bytes += (self.work.len() * size_of::<scratch::Control>()) as u64;
+        counters.upload_bytes += (self.work.len() * size_of::<scratch::PassControl>()) as u64;
         counters.buffer_bytes += self.mirror.buffer_bytes() + self.scratch.bytes() + self.stages.buffer_bytes();
         counters.texture_bytes += self.mirror.textures.bytes();
         counters.target_bytes += self.stages.image_bytes();

@@ -1,41 +1,47 @@
 //! Times the stages of each frame, and reads its counters back once it is done.
 
-use super::budget::{Budgets, Watch};
+use super::budget::{BudgetWarnings, Budgets};
 use super::context::FrameContext;
-use super::heuristic::Outcome;
+use super::heuristic::PassOutcome;
 use super::scratch::counts_of;
-use super::stats::{Counters, Invocations, Stage, Stats, Totals};
+use super::stats::{Counters, Stage, Stats, Totals};
 use super::work::PassWork;
-use crate::gpu::{self, Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Location, Timestamps};
+use crate::gpu::{Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, InvocationQuery, Location, Timestamps};
 use crate::{Result, abi, limits, profile};
 use ash::vk;
 use std::time::{Duration, Instant};
 
 /// The most timestamps that a frame of this many passes writes: a pass has up to six stages.
-const fn marks(passes: usize) -> usize {
+const fn most_timestamps(passes: usize) -> usize {
     4 + passes * 6
 }
 
 const COUNTS_BYTES: usize = size_of::<abi::Counts>();
 
 /// How often Tracy's idea of the device's clock is corrected for drift.
-const CALIBRATION: Duration = Duration::from_secs(1);
+const CALIBRATION_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What the CPU knows of a pass when it records it.
+#[derive(Clone, Copy)]
+struct RecordedPass {
+    pixels: u64,
+    occluded: bool,
+}
 
 /// The queries and counts of one frame in flight.
-struct Slot {
+struct FrameMeasurements {
     timestamps: Timestamps,
-    invocations: Option<gpu::Invocations>,
+    invocations: Option<InvocationQuery>,
     counts: Buffer,
     /// The stages that ran, each from its mark to the next.
     stages: Vec<Stage>,
     counters: Counters,
-    /// For each pass, its pixels and whether occlusion ran.
-    passes: Vec<(u64, bool)>,
+    passes: Vec<RecordedPass>,
 }
 
 /// Runs a frame's stages under their names.
 pub(super) struct StageTimer<'a> {
-    slot: &'a mut Slot,
+    measurements: &'a mut FrameMeasurements,
     commands: &'a Commands,
 }
 
@@ -43,33 +49,34 @@ impl StageTimer<'_> {
     pub fn run<T>(&mut self, stage: Stage, work: impl FnOnce() -> T) -> T {
         let _zone = profile::zone(stage.name());
         let result = self.commands.labelled(stage.label(), work);
-        self.slot.timestamps.mark(self.commands);
-        self.slot.stages.push(stage);
+        self.measurements.timestamps.mark(self.commands);
+        self.measurements.stages.push(stage);
         result
     }
 
     /// Has the device count what the draws do from here on. The frame must not be flushed after this.
     pub fn count_invocations(&self) {
-        self.slot.invocations.as_ref().inspect(|query| query.begin(self.commands));
+        self.measurements.invocations.as_ref().inspect(|query| query.begin(self.commands));
     }
 
     /// Sends what the GPU counted to where the CPU will find it.
     pub fn finish(self, control: &Buffer, passes: &[PassWork]) {
-        self.slot.invocations.as_ref().inspect(|query| query.end(self.commands));
-        self.slot.passes.clear();
+        self.measurements.invocations.as_ref().inspect(|query| query.end(self.commands));
+        self.measurements.passes.clear();
         for work in passes {
             let (src_offset, dst_offset) = (counts_of(work.index), (work.index * COUNTS_BYTES) as u64);
             self.commands.copy(
                 control.raw(),
-                &self.slot.counts,
+                &self.measurements.counts,
                 &[vk::BufferCopy { src_offset, dst_offset, size: COUNTS_BYTES as u64 }],
             );
-            self.slot.passes.push(((work.record.size[0] * work.record.size[1]) as u64, work.occluded()));
+            let [width, height] = work.record.size;
+            self.measurements.passes.push(RecordedPass { pixels: (width * height) as u64, occluded: work.occluded() });
         }
         self.commands.barrier(Access::TRANSFER, Access::HOST);
         let recorded = self.commands.recorded();
 
-        self.slot.counters = Counters {
+        self.measurements.counters = Counters {
             passes: passes.len() as u64,
             draw_calls: recorded.draws,
             dispatches: recorded.dispatches,
@@ -80,37 +87,51 @@ impl StageTimer<'_> {
     }
 }
 
+/// The device's row in Tracy.
+struct TracyRow {
+    timeline: profile::GpuTimeline,
+    /// When its clock was last corrected.
+    calibrated: Instant,
+}
+
+/// Measures the frames in flight, and keeps the results of the finished ones.
 pub struct Meter {
     pub stats: Stats,
     pub totals: Totals,
     gpu: Gpu,
-    slots: Vec<Slot>,
-    watch: Watch,
-    timeline: Option<(profile::GpuTimeline, Instant)>,
+    slots: Vec<FrameMeasurements>,
+    budget_warnings: BudgetWarnings,
+    tracy_row: Option<TracyRow>,
 }
 
 impl Meter {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
         let slot = |_| {
-            Ok(Slot {
-                timestamps: Timestamps::new(gpu, marks(limits::PASSES))?,
-                invocations: gpu::Invocations::new(gpu)?,
+            Ok(FrameMeasurements {
+                timestamps: Timestamps::new(gpu, most_timestamps(limits::PASSES))?,
+                invocations: InvocationQuery::new(gpu)?,
                 counts: Buffer::new(gpu, "the counters", (limits::PASSES * COUNTS_BYTES) as u64, Location::GpuToCpu)?,
-                stages: Vec::with_capacity(marks(1)),
+                stages: Vec::with_capacity(most_timestamps(1)),
                 counters: Counters::default(),
                 passes: Vec::with_capacity(1),
             })
         };
         let slots = (0..FRAMES_IN_FLIGHT).map(slot).collect::<Result<_>>()?;
-        let (stats, totals, watch) = Default::default();
-        Ok(Self { stats, totals, gpu: gpu.clone(), slots, watch, timeline: None })
+        Ok(Self {
+            stats: Stats::default(),
+            totals: Totals::default(),
+            gpu: gpu.clone(),
+            slots,
+            budget_warnings: BudgetWarnings::default(),
+            tracy_row: None,
+        })
     }
 
     pub(super) fn start<'a, 'f: 'a>(&'a mut self, frame: &FrameContext<'f>, passes: usize) -> StageTimer<'a> {
         let slot = &mut self.slots[frame.slot()];
         slot.stages.clear();
-        slot.timestamps.start(frame.commands, marks(passes));
-        StageTimer { slot, commands: frame.commands }
+        slot.timestamps.start(frame.commands, most_timestamps(passes));
+        StageTimer { measurements: slot, commands: frame.commands }
     }
 
     /// The counters of a frame in flight, for the CPU to add what it knows.
@@ -118,13 +139,17 @@ impl Meter {
         &mut self.slots[frame as usize % FRAMES_IN_FLIGHT].counters
     }
 
-    /// Makes the frame after the one in `stats`, which must be finished, the one in `stats`. Tells each pass's outcome,
-    /// and returns the time of the first animation stage, which holds the compute steps if there are any.
-    pub(super) fn read_next(&mut self, budgets: &Budgets, mut tell: impl FnMut(usize, Outcome)) -> Option<Duration> {
+    /// Advances `stats` to the next frame, which must be finished. It gives each pass's outcome to `report`, and
+    /// returns the time of the first animation stage, which holds the compute steps if there are any.
+    pub(super) fn read_next(
+        &mut self,
+        budgets: &Budgets,
+        mut report: impl FnMut(usize, PassOutcome),
+    ) -> Option<Duration> {
         let frame = self.stats.frame + 1;
         let slot = &mut self.slots[frame as usize % FRAMES_IN_FLIGHT];
         let mut counters = slot.counters;
-        for (index, (&(pixels, occluded), bytes)) in
+        for (index, (&RecordedPass { pixels, occluded }, bytes)) in
             slot.passes.iter().zip(slot.counts.mapped().chunks(COUNTS_BYTES)).enumerate()
         {
             let abi::Counts { visible_cost, drawn_cost, invalid, visible, drawn, commands } =
@@ -134,18 +159,14 @@ impl Meter {
             counters.invalid += u64::from(invalid);
             counters.indirect_commands += u64::from(commands);
             let [visible_cost, drawn_cost] = [visible_cost, drawn_cost].map(bytemuck::cast);
-            tell(index, Outcome { frame, occluded, visible, drawn, visible_cost, drawn_cost, pixels });
+            report(index, PassOutcome { frame, occluded, visible, drawn, visible_cost, drawn_cost, pixels });
         }
-        let invocations = slot.invocations.as_ref().and_then(gpu::Invocations::read);
+        let invocations = slot.invocations.as_ref().and_then(InvocationQuery::read);
         self.stats = Stats {
             frame,
             counters,
-            invocations: invocations.map(|[triangles, vertices, fragments]| Invocations {
-                triangles,
-                vertices,
-                fragments,
-            }),
-            over_budget: self.watch.check(frame, &counters, budgets),
+            invocations,
+            over_budget: self.budget_warnings.check(frame, &counters, budgets),
             ..Stats::default()
         };
         self.totals.frames = frame;
@@ -157,15 +178,15 @@ impl Meter {
             let ms = |from: u64, to: u64| {
                 to.wrapping_sub(from) as f64 * f64::from(self.gpu.adapter().timestamp_period) / 1e6
             };
-            for (&stage, span) in slot.stages.iter().zip(ticks.windows(2)) {
-                *self.stats.stage_ms[stage as usize].get_or_insert(0.0) += ms(span[0], span[1]);
+            for (&stage, bounds) in slot.stages.iter().zip(ticks.windows(2)) {
+                *self.stats.stage_ms[stage as usize].get_or_insert(0.0) += ms(bounds[0], bounds[1]);
                 if stage == Stage::Animate {
-                    first_animation.get_or_insert(Duration::from_secs_f64(ms(span[0], span[1]) / 1e3));
+                    first_animation.get_or_insert(Duration::from_secs_f64(ms(bounds[0], bounds[1]) / 1e3));
                 }
             }
             self.stats.gpu_ms = Some(ms(ticks[0], ticks[slot.stages.len()]));
             if profile::is_connected() {
-                report_zones(&self.gpu, &mut self.timeline, &slot.stages, ticks);
+                report_zones(&self.gpu, &mut self.tracy_row, &slot.stages, ticks);
             }
         }
         if profile::is_connected() {
@@ -176,27 +197,27 @@ impl Meter {
 }
 
 /// Shows a finished frame on the device's row in Tracy: the upload, then each pass with its stages.
-fn report_zones(gpu: &Gpu, timeline: &mut Option<(profile::GpuTimeline, Instant)>, stages: &[Stage], ticks: &[u64]) {
+fn report_zones(gpu: &Gpu, row: &mut Option<TracyRow>, stages: &[Stage], ticks: &[u64]) {
     let end = ticks[stages.len()];
-    if timeline.is_none() {
+    if row.is_none() {
         // Without calibrated timestamps, the end of a frame that has just finished is the best idea of now.
-        let row =
+        let timeline =
             profile::GpuTimeline::new(&gpu.info().name, gpu.ticks_now().unwrap_or(end), gpu.adapter().timestamp_period);
-        *timeline = row.map(|row| (row, Instant::now()));
+        *row = timeline.map(|timeline| TracyRow { timeline, calibrated: Instant::now() });
     }
-    let Some((row, calibrated)) = timeline else { return };
-    if calibrated.elapsed() >= CALIBRATION {
-        gpu.ticks_now().inspect(|&now| row.calibrate(now));
+    let Some(TracyRow { timeline, calibrated }) = row else { return };
+    if calibrated.elapsed() >= CALIBRATION_INTERVAL {
+        gpu.ticks_now().inspect(|&now| timeline.calibrate(now));
         *calibrated = Instant::now();
     }
-    for (&stage, span) in stages.iter().zip(ticks.windows(2)) {
+    for (&stage, bounds) in stages.iter().zip(ticks.windows(2)) {
         if stage == Stage::Cull {
-            row.begin("pass", span[0]);
+            timeline.begin("pass", bounds[0]);
         }
-        row.begin(stage.name(), span[0]);
-        row.end(span[1]);
+        timeline.begin(stage.name(), bounds[0]);
+        timeline.end(bounds[1]);
         if matches!(stage, Stage::Draw | Stage::Tiles) {
-            row.end(span[1]);
+            timeline.end(bounds[1]);
         }
     }
 }

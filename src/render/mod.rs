@@ -24,14 +24,14 @@ mod tests;
 mod work;
 
 pub use budget::{Budgets, OverBudget};
-pub(crate) use formats::{format_of, vulkan_format};
+pub(crate) use formats::{PixelLayout, format_of, vulkan_format};
 pub use mirror::feeds::Positions;
 pub use plan::Screen;
 pub use settings::{Culling, Precision, Settings};
 pub use stages::steps::{CatchUp, StepProgress};
-pub use stats::{Counters, Invocations, Stage, Stats, Totals};
+pub use stats::{Counters, Stage, Stats, Totals};
 
-use crate::gpu::{Belt, Commands, FRAMES_IN_FLIGHT, Gpu};
+use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Gpu, StagingBelt};
 use crate::{BatchId, Camera, Result, Scene, profile};
 use context::{FrameContext, Retired};
 use mirror::SceneLink;
@@ -43,7 +43,7 @@ pub struct Renderer {
     gpu: Gpu,
     kernels: kernels::Kernels,
     resources: frame::Resources,
-    belts: [Belt; FRAMES_IN_FLIGHT],
+    belts: [StagingBelt; FRAMES_IN_FLIGHT],
     retired: Retired,
     /// The camera that culls, while culling is frozen.
     frozen_camera: Option<Camera>,
@@ -72,9 +72,10 @@ impl Renderer {
         })
     }
 
-    /// Takes a scene through one frame: checks its passes, and has `submit` [record](PlannedFrame::record) and submit it.
+    /// Takes a scene through one frame: checks its passes, and has `submit` [record](PlannedFrame::record) and submit
+    /// it.
     ///
-    /// A mistake in the passes costs nothing of the device's copy of the scene. If `submit` fails once recording has
+    /// A mistake in the passes leaves the device's copy of the scene intact. If `submit` fails once recording has
     /// begun, the next frame uploads the whole scene. Either way the scene keeps its edits.
     pub fn frame<T>(
         &mut self,
@@ -85,7 +86,8 @@ impl Renderer {
     ) -> Result<T> {
         SceneLink::open(scene, camera, screen, |mut scene| {
             let frozen = self.frozen_camera.or(Some(*camera)).filter(|_| self.settings.freeze_culling);
-            let request = mirror::plans::Request { gpu: &self.gpu, camera, frozen, screen, settings: &self.settings };
+            let request =
+                mirror::plans::FrameRequest { gpu: &self.gpu, camera, frozen, screen, settings: &self.settings };
             mirror::plans::make(&mut self.resources.plans, &mut scene, &request)?;
             self.frozen_camera = frozen;
 
@@ -98,7 +100,8 @@ impl Renderer {
         })
     }
 
-    /// Has a batch's positions come from a buffer of the user's, or with `None` no longer. Returns the earlier buffer.
+    /// Has a batch's positions come from a buffer of the user's, or with `None` from the scene again. Returns the
+    /// earlier buffer.
     pub fn set_feed(&mut self, batch: BatchId, from: Option<Positions>) -> Option<Positions> {
         self.resources.mirror.feeds.set(batch, from)
     }
@@ -130,17 +133,17 @@ impl Renderer {
 }
 
 impl PlannedFrame<'_> {
-    /// Fails if it has more compute steps due than it may [catch up](CatchUp) with.
+    /// Fails if the frame has more compute steps due than it may [catch up](CatchUp) with.
     pub fn check_catch_up(&self) -> Result<()> {
         self.renderer.resources.mirror.check_catch_up(&self.scene)
     }
 
-    /// Records it as frame `number`. If the commands then never run, call [`Renderer::forget`].
+    /// Records the frame, as frame `number`. If the commands then never run, call [`Renderer::forget`].
     ///
     /// # Safety
     /// It is called once. Frames run on one queue, in order of their numbers, which rise by one from 1.
-    /// [`Renderer::finished`] has been told of all but the last `FRAMES_IN_FLIGHT - 1`. The renderer and the screen outlive
-    /// the frame's execution.
+    /// [`Renderer::finished`] has been told of all but the last `FRAMES_IN_FLIGHT - 1`. The renderer and the screen
+    /// outlive the frame's execution.
     pub unsafe fn record(&mut self, commands: &Commands, number: u64, catch_up: Option<CatchUp<'_>>) -> Result<()> {
         let _zone = profile::zone("record");
         let Renderer { settings, meter, kernels, resources, belts, retired, .. } = &mut *self.renderer;
@@ -162,7 +165,7 @@ impl PlannedFrame<'_> {
         counters.sprites = facts.sprites as u64;
         counters.upload_bytes = frame.belt.staged();
         counters.target_bytes = self.screen.bytes;
-        counters.buffer_bytes = belts.iter().map(Belt::bytes).sum();
+        counters.buffer_bytes = belts.iter().map(StagingBelt::bytes).sum();
         resources.count(counters);
         resources.mirror.finish_upload(&mut self.scene);
         Ok(())

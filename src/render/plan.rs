@@ -1,5 +1,6 @@
 //! Where and how each pass of a frame draws.
 
+use crate::gpu::PixelRect;
 use crate::scene::CameraMatrices;
 use crate::{Camera, Color};
 use ash::vk;
@@ -18,9 +19,10 @@ pub struct Screen {
     pub format: vk::Format,
     /// The size of the part that is drawn, from the top left.
     pub size: [u32; 2],
-    /// Whether what it holds is the background, and is ready for drawing already. Otherwise that is discarded.
-    pub keeps: bool,
-    /// Whether it can be the source and the target of a copy.
+    /// Whether its contents serve as the background. It is then ready for drawing already. Otherwise its contents are
+    /// discarded.
+    pub keeps_contents: bool,
+    /// Whether it can be the source and the destination of a copy.
     pub copyable: bool,
     /// The memory of all images that the caller draws into, for the counters.
     pub bytes: u64,
@@ -29,47 +31,48 @@ pub struct Screen {
 /// The format of a working image. The value is its entry among the shaders' working images.
 #[derive(Clone, Copy, PartialEq)]
 pub enum WorkingFormat {
-    /// At an alpha of 1/255 it stalls half a level short of the truth. It clamps at white, as eight-bit targets do.
+    /// 16-bit integers. Layers with an alpha of 1/255 add up to within half an eight-bit level of the exact result.
+    /// It clamps at white, as eight-bit targets do.
     Unorm16 = 0,
-    /// For linear light, whose levels near black are too fine for `Unorm16`. It does not clamp.
+    /// 32-bit floats, for linear light, whose levels near black are too fine for `Unorm16`. It does not clamp.
     Float32 = 1,
 }
 
 /// How a pass uses a working image.
 #[derive(Clone, Copy)]
-pub struct Working {
+pub struct WorkingUse {
     pub format: WorkingFormat,
     /// The pass draws over a target that cannot be copied from. The working image then starts clear instead of as a
     /// copy of the target, and is laid over it.
     pub is_layer: bool,
 }
 
-/// A pass, ready to record. Rectangles are left, top, width and height in the whole image that it draws into.
+/// A pass, ready to record. Its rectangles count from the top left of the whole image that it draws into.
 pub struct PassPlan {
     /// The index of its pass.
     pub pass: usize,
-    /// The plan, after those of all passes, that culls for it with the frozen camera.
+    /// While culling is frozen, the index of the plan that culls for this pass with the frozen camera.
     pub frozen: Option<usize>,
     /// The `FEATURE_` bits that the settings ask for.
     pub features: u32,
-    /// Its size is the viewport's.
+    /// The camera that it draws through, with the viewport's size.
     pub camera: Camera,
     pub matrices: CameraMatrices,
     /// The texture that it draws into, if not the screen.
     pub texture: Option<usize>,
     pub format: vk::Format,
-    /// Of its target, which may be part of the image.
+    /// The top left corner of its target, which may be only part of the image.
     pub corner: [u32; 2],
-    pub viewport: [u32; 4],
+    pub viewport: PixelRect,
     /// The part of the viewport that it may change.
-    pub area: [u32; 4],
+    pub area: PixelRect,
     pub clear: Option<Color>,
     pub channels: [bool; 4],
     pub tiled: bool,
     /// Whether the image that it draws into can be copied to and from.
     pub copyable: bool,
     /// Its working image, if it does not blend in its target. That is chosen once the frame's edits are known.
-    pub working: Option<Working>,
+    pub working: Option<WorkingUse>,
 }
 
 impl PassPlan {
@@ -80,12 +83,12 @@ impl PassPlan {
 
     /// How far right and down it draws, in the image that takes its sprites.
     pub fn reach(&self) -> UVec2 {
-        let [left, top, width, height] = self.area;
+        let PixelRect { left, top, width, height } = self.area;
         self.camera.resolution.unwrap_or([left + width, top + height]).into()
     }
 
     /// Whether nothing of it shows, as in a window too small for its viewport.
     pub fn is_empty(&self) -> bool {
-        self.area[2].min(self.area[3]) == 0
+        self.area.is_empty()
     }
 }

@@ -1,10 +1,10 @@
 //! The memory that a pass works in, sized for the worst case, since the CPU never learns a count in time.
 
-use super::context::{FrameContext, Size};
+use super::context::{DispatchSize, FrameContext};
 use super::growable::GrowableBuffer;
 use super::heuristic::MAX_ROUNDS;
 use super::work::PassWork;
-use crate::gpu::{Buffer, Gpu};
+use crate::gpu::{Buffer, Gpu, InBuffer};
 use crate::named::named_set;
 use crate::{Result, abi};
 use bytemuck::{Pod, Zeroable};
@@ -13,7 +13,7 @@ use std::mem::offset_of;
 /// A pass's record, counters and list lengths. Each frame starts by writing it whole.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Control {
+pub struct PassControl {
     pass: abi::PassRecord,
     counts: abi::Counts,
     visible: abi::Length,
@@ -24,22 +24,26 @@ pub struct Control {
 
 /// Where a pass's counts lie in the control buffer.
 pub fn counts_of(pass: usize) -> u64 {
-    (pass * size_of::<Control>() + offset_of!(Control, counts)) as u64
+    (pass * size_of::<PassControl>() + offset_of!(PassControl, counts)) as u64
 }
 
 /// A list whose length the GPU decides.
 #[derive(Clone, Copy)]
-pub enum List {
+pub enum DeviceList {
+    /// The sprites in view.
     Visible,
+    /// The visible sprites of sorted groups, in a pass that also has unsorted ones.
     Sorted,
+    /// The quads that occlusion has left.
     Drawn,
+    /// The quads that this round of occlusion must test cell by cell.
     Work(usize),
 }
 
 named_set! {
     /// A value for each scratch buffer.
     pub struct ScratchBuffers {
-        /// A [`Control`] for each pass.
+        /// A [`PassControl`] for each pass.
         control,
         /// One bit an item, for whichever list is being compacted.
         mask,
@@ -51,7 +55,9 @@ named_set! {
         side_list,
         /// Two halves, between which the sort's pairs go back and forth.
         pairs,
+        /// The sort's count of each digit in each of its tiles.
         histogram,
+        /// The projected sprites.
         quads,
         /// The occlusion grid.
         cells,
@@ -77,46 +83,59 @@ impl std::ops::Deref for PassContext<'_> {
 }
 
 impl<'a> PassContext<'a> {
+    /// Where a field of this pass's [`PassControl`] lies in the control buffer.
     fn at(&self, offset: usize) -> u64 {
-        (self.index * size_of::<Control>() + offset) as u64
+        (self.index * size_of::<PassControl>() + offset) as u64
     }
 
-    fn offset(&self, list: List) -> u64 {
+    fn offset(&self, list: DeviceList) -> u64 {
         self.at(match list {
-            List::Visible => offset_of!(Control, visible),
-            List::Sorted => offset_of!(Control, sorted),
-            List::Drawn => offset_of!(Control, drawn),
-            List::Work(round) => offset_of!(Control, work) + round * size_of::<abi::Length>(),
+            DeviceList::Visible => offset_of!(PassControl, visible),
+            DeviceList::Sorted => offset_of!(PassControl, sorted),
+            DeviceList::Drawn => offset_of!(PassControl, drawn),
+            DeviceList::Work(round) => offset_of!(PassControl, work) + round * size_of::<abi::Length>(),
         })
     }
 
+    /// The address of the pass's record.
     pub fn address(&self) -> abi::Ref<abi::PassRecord> {
-        self.scratch.control.at(self.at(offset_of!(Control, pass)))
+        self.scratch.control.at(self.at(offset_of!(PassControl, pass)))
     }
 
+    /// The address of the pass's number of draw indices.
     pub fn draw_index_count(&self) -> abi::Ref<u32> {
-        self.scratch.control.at(self.at(offset_of!(Control, pass.draw_index_count)))
+        self.scratch.control.at(self.at(offset_of!(PassControl, pass.draw_index_count)))
     }
 
     /// The address of a list's `Length`.
-    pub fn length<P: From<u64>>(&self, list: List) -> P {
+    pub fn length<P: From<u64>>(&self, list: DeviceList) -> P {
         self.scratch.control.at(self.offset(list))
     }
 
-    pub fn len(&self, list: List) -> abi::Ref<u32> {
+    /// The address of a list's number of items.
+    pub fn item_count(&self, list: DeviceList) -> abi::Ref<u32> {
         self.scratch.control.at(self.offset(list) + offset_of!(abi::Length, len) as u64)
     }
 
-    pub fn each(&self, list: List) -> Size<'a> {
-        Size::Indirect(self.scratch.control, self.offset(list) + offset_of!(abi::Length, each) as u64)
+    /// A dispatch of one thread for each item of a list.
+    pub fn thread_per_item(&self, list: DeviceList) -> DispatchSize<'a> {
+        DispatchSize::Indirect(InBuffer {
+            buffer: self.scratch.control,
+            offset: self.offset(list) + offset_of!(abi::Length, each) as u64,
+        })
     }
 
-    pub fn tiles(&self, list: List) -> Size<'a> {
-        Size::Indirect(self.scratch.control, self.offset(list) + offset_of!(abi::Length, tiles) as u64)
+    /// A dispatch of one workgroup for each `SORT_TILE` items of a list.
+    pub fn workgroup_per_sort_tile(&self, list: DeviceList) -> DispatchSize<'a> {
+        DispatchSize::Indirect(InBuffer {
+            buffer: self.scratch.control,
+            offset: self.offset(list) + offset_of!(abi::Length, tiles) as u64,
+        })
     }
 
+    /// The most indirect draw commands that the pass can need.
     pub fn command_capacity(&self) -> u32 {
-        self.most.div_ceil(abi::COMMAND_QUADS).max(1)
+        self.list_capacity.div_ceil(abi::COMMAND_QUADS).max(1)
     }
 }
 
@@ -153,29 +172,29 @@ impl Scratch {
         &self.0.control.buffer
     }
 
-    /// Sizes the buffers for this frame, and records the writing of each pass's record. `room` is how many sprites
-    /// there may be, and `frozen` whether culling is frozen.
+    /// Sizes the buffers for this frame, and records the writing of each pass's record. `frozen` tells whether
+    /// culling is frozen.
     pub fn prepare(
         &mut self,
         frame: &mut FrameContext<'_>,
         passes: &[PassWork],
-        room: u64,
+        sprite_capacity: u64,
         frozen: bool,
     ) -> Result<()> {
         let most = |need: fn(&PassWork) -> u64| passes.iter().map(need).max().unwrap_or(0);
-        let mask_words = most(|work| work.record.draw_index_count.into()).max(room).div_ceil(32);
-        let keys = most(|work| work.sorting.draw_indices.into()).min(room);
+        let mask_words = most(|work| work.record.draw_index_count.into()).max(sprite_capacity).div_ceil(32);
+        let keys = most(|work| work.sorting.draw_indices.into()).min(sprite_capacity);
         let needs = ScratchBuffers {
-            control: (passes.len() * size_of::<Control>()) as u64,
+            control: (passes.len() * size_of::<PassControl>()) as u64,
             mask: mask_words * 4,
             tallies: mask_words.div_ceil(abi::WORKGROUP.into()) * 4,
-            list: room * 4,
-            side_list: room * 4,
+            list: sprite_capacity * 4,
+            side_list: sprite_capacity * 4,
             pairs: (keys + 1) * 16,
             histogram: (keys.div_ceil(abi::SORT_TILE.into()) + 1) * 256 * 4,
-            quads: room * size_of::<abi::Quad>() as u64,
+            quads: sprite_capacity * size_of::<abi::Quad>() as u64,
             cells: most(PassWork::cell_bytes),
-            commands: (room / u64::from(abi::COMMAND_QUADS) + 1) * size_of::<abi::DrawCommand>() as u64,
+            commands: (sprite_capacity / u64::from(abi::COMMAND_QUADS) + 1) * size_of::<abi::DrawCommand>() as u64,
             frozen_mask: if frozen { mask_words * 4 } else { 0 },
         };
         self.0.each_mut().zip(needs).values().try_for_each(|(growable, bytes)| growable.fit(frame, bytes))?;
@@ -185,8 +204,8 @@ impl Scratch {
         for work in passes {
             let counts = control.at(counts_of(work.index));
             let pass = abi::PassRecord { quads: quads.at(0), cells: cells.at(0), counts, max_side, ..work.record };
-            let offset = (work.index * size_of::<Control>()) as u64;
-            frame.commands.update(control, offset, &Control { pass, ..Control::default() });
+            let offset = (work.index * size_of::<PassControl>()) as u64;
+            frame.commands.update(control, offset, &PassControl { pass, ..PassControl::default() });
         }
         Ok(())
     }

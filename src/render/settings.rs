@@ -4,18 +4,18 @@ use super::Budgets;
 use crate::{Color, Raster, abi};
 
 /// Which sprites are dropped before drawing. The picture is the same, to the byte, with each. The tiled
-/// rasteriser passes over hidden sprites by itself, so for it the first three are alike.
+/// rasteriser passes over hidden sprites by itself, so for it all but `Off` are alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Culling {
-    /// Those out of view, and those hidden behind others for as long as looking for them pays.
+    /// Drops sprites that are out of view, and hidden ones for as long as looking for them pays.
     #[default]
     Auto,
-    /// Those out of view, and in every frame those hidden behind others.
+    /// Drops sprites that are out of view, and looks for hidden ones in every frame.
     Occlusion,
-    /// Those out of view.
+    /// Drops only sprites that are out of view.
     View,
-    /// None.
+    /// Drops no sprite.
     Off,
 }
 
@@ -23,11 +23,12 @@ pub enum Culling {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Precision {
-    /// Finely enough that any number of faint layers add up. A pass that may have such layers blends in an image of
-    /// 16 or 32 bits a channel, which is then rounded into the target once.
+    /// Blends finely enough that any number of faint layers add up. A pass that may have such layers blends in an
+    /// image of 16 or 32 bits a channel, which is then rounded into the target once.
     #[default]
     Fine,
-    /// In the target's own format. That is faster, but a layer that changes a pixel by under half a level is lost.
+    /// Blends in the target's own format. That is faster, but a layer that changes a pixel by under half a level is
+    /// lost.
     Target,
 }
 
@@ -48,8 +49,8 @@ pub struct Settings {
     pub overdraw: bool,
     /// Hatches the sprites that are [selected](crate::Sprite::selected).
     pub highlight: bool,
-    /// Draws only the sprites that would be drawn with the frame's camera where it was when this was set, so that you can
-    /// move away and see what culling drops. Passes with a camera of their own are not affected.
+    /// Draws only the sprites that would be drawn with the frame's camera where it was when this was set, so that you
+    /// can move away and see what culling drops. Passes with a camera of their own are not affected.
     pub freeze_culling: bool,
 }
 

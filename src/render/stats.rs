@@ -1,9 +1,10 @@
 //! What is known about finished frames.
 
 use super::OverBudget;
+use crate::gpu::Invocations;
 use std::ffi::CStr;
 
-/// A step of a frame on the GPU. Its name serves timestamps, Tracy's zones and Vulkan's debug labels alike.
+/// One part of a frame on the GPU. Its name serves timestamps, Tracy's zones and Vulkan's debug labels alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
@@ -25,7 +26,7 @@ pub enum Stage {
     Commands,
     /// The target is cleared and the quads are drawn.
     Draw,
-    /// The tiled rasteriser bins and composites the quads, in place of the last two.
+    /// The tiled rasteriser bins and composites the quads, in place of `Commands` and `Draw`.
     Tiles,
 }
 
@@ -45,8 +46,18 @@ impl Stage {
     ];
 
     pub(super) fn label(self) -> &'static CStr {
-        [c"upload", c"animate", c"cull", c"sort", c"pick", c"project", c"occlude", c"commands", c"draw", c"tiles"]
-            [self as usize]
+        match self {
+            Self::Upload => c"upload",
+            Self::Animate => c"animate",
+            Self::Cull => c"cull",
+            Self::Sort => c"sort",
+            Self::Pick => c"pick",
+            Self::Project => c"project",
+            Self::Occlude => c"occlude",
+            Self::Commands => c"commands",
+            Self::Draw => c"draw",
+            Self::Tiles => c"tiles",
+        }
     }
 
     /// Its name in lower case.
@@ -55,6 +66,7 @@ impl Stage {
     }
 }
 
+/// Defines `Counters` from rows of a name, and the function that combines it over frames.
 macro_rules! counters {
     ($($(#[$doc:meta])* $name:ident by $combine:ident,)*) => {
         /// What a frame held and did.
@@ -82,7 +94,7 @@ macro_rules! counters {
 counters! {
     /// Sprites in the scene.
     sprites by saturating_add,
-    /// Passes. The next three counters are sums over them.
+    /// Passes drawn. `visible`, `drawn` and `invalid` are sums over them.
     passes by saturating_add,
     /// Sprites left after view culling.
     visible by saturating_add,
@@ -92,7 +104,7 @@ counters! {
     invalid by saturating_add,
     /// Draw calls: one for each pass that has any area, and none for a tiled one.
     draw_calls by saturating_add,
-    /// Commands that the GPU wrote for them, each for up to 16,383 sprites of any groups.
+    /// Indirect draw commands that the GPU wrote, each for up to 16,383 sprites of any groups.
     indirect_commands by saturating_add,
     /// Compute steps that were due, and that a window or an embedded renderer left for later frames.
     steps_behind by max,
@@ -119,17 +131,6 @@ impl Counters {
     }
 }
 
-/// What the device itself counted in a frame's draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Invocations {
-    /// Triangles assembled: two for each sprite drawn.
-    pub triangles: u64,
-    /// Vertex shader runs.
-    pub vertices: u64,
-    /// Fragment shader runs.
-    pub fragments: u64,
-}
-
 /// The last frame that the device is known to have finished. It trails the frame being recorded, because nothing
 /// waits for it.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
@@ -142,7 +143,7 @@ pub struct Stats {
     pub counters: Counters,
     /// Milliseconds on the GPU, where the device has timestamps.
     pub gpu_ms: Option<f64>,
-    /// Present if [`GpuOptions::pipeline_statistics`](crate::GpuOptions::pipeline_statistics) was set.
+    /// The device's own counts, if [`GpuOptions::pipeline_statistics`](crate::GpuOptions::pipeline_statistics) was set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub invocations: Option<Invocations>,
     /// The budgets that it went over.

@@ -6,18 +6,18 @@ use super::plan::PassPlan;
 use super::settings::Culling;
 use crate::abi;
 
-/// The most finest cells on a side of the occlusion grid. Larger targets get larger cells, which bounds both the
-/// grid's memory and the walk over a sprite that fills it.
+/// The most cells on a side of the occlusion grid's finest level. Larger targets get larger cells, which bounds both
+/// the grid's memory and the walk over a sprite that fills it.
 const GRID_SIDE: u32 = 2048;
 
 /// What the sort needs to know of a pass's groups.
 #[derive(Clone, Copy, Default)]
 pub struct Sorting {
-    /// How many of them are sorted.
+    /// How many of the groups are sorted.
     pub groups: u32,
-    /// How many draw indices the sorted ones have.
+    /// How many draw indices the sorted groups have.
     pub draw_indices: u32,
-    /// Whether some are not sorted, so that only a subset of the visible list takes part.
+    /// Whether some groups are not sorted, so that only a subset of the visible list takes part.
     pub subset: bool,
 }
 
@@ -28,8 +28,8 @@ pub struct PassContent {
     pub record: abi::PassRecord,
     pub sorting: Sorting,
     /// No list of the pass is longer than this.
-    pub most: u32,
-    /// How many sprites its groups have. Past [`FEW_SPRITES`](super::plan::FEW_SPRITES) it may say too few.
+    pub list_capacity: u32,
+    /// How many sprites its groups have. It is exact only up to [`FEW_SPRITES`](super::plan::FEW_SPRITES).
     pub sprites: u32,
     /// The `FEATURE_` bits that its sprites, the scene's textures, its camera and the settings need.
     pub features: u32,
@@ -43,7 +43,7 @@ pub struct PassWork {
     pub record: abi::PassRecord,
     pub sorting: Sorting,
     /// No list of the pass is longer than this.
-    pub most: u32,
+    pub list_capacity: u32,
     /// The rounds of occlusion, if that runs.
     pub rounds: Option<Rounds>,
     /// The `FEATURE_` bits that its shaders are specialised to.
@@ -55,7 +55,7 @@ pub struct PassWork {
 impl PassWork {
     /// A pass without occlusion rounds or a program yet.
     pub fn new(index: usize, plan: &PassPlan, content: PassContent, culling: Culling) -> Self {
-        let PassContent { sorting, most, .. } = content;
+        let PassContent { sorting, list_capacity, .. } = content;
         let size = plan.matrices.canvas.size;
         let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
         let trim = sorting.groups > 0 && !plan.tiled;
@@ -76,7 +76,7 @@ impl PassWork {
         let features = content.features & !abi::FEATURE_FAINT
             | abi::when(trim, abi::FEATURE_TRIMMABLE)
             | abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
-        Self { index, record, sorting, most, rounds: None, features, program: 0 }
+        Self { index, record, sorting, list_capacity, rounds: None, features, program: 0 }
     }
 
     pub fn occluded(&self) -> bool {

@@ -1,52 +1,53 @@
-//! Pictures on their way from the device, in buffers that go round.
+//! Pictures on their way from the device, and the pool of buffers that carry them.
 
 use super::readback;
 use crate::atlas::picture;
-use crate::gpu::{Buffer, Commands, Finish, Gpu, Location, lock};
-use crate::render::{Screen, format_of};
+use crate::gpu::{Buffer, Commands, FrameEnd, Gpu, Location, lock};
+use crate::render::{PixelLayout, Screen, format_of};
 use crate::{Error, Format, Result, profile};
 use image::{ImageBuffer, Pixel, Rgba32FImage, RgbaImage};
 use std::sync::{Arc, Mutex};
 
-/// Buffers that no copy is writing and no capture holds. There come to be as many as were ever held at once.
+/// Buffers that no copy is writing and no capture holds. The pool grows to as many as were ever held at once.
 #[derive(Clone, Default)]
-pub struct Ring(Arc<Mutex<Vec<Buffer>>>);
+pub struct CapturePool(Arc<Mutex<Vec<Buffer>>>);
 
-impl Ring {
+impl CapturePool {
     /// The bytes of the idle buffers.
     pub fn bytes(&self) -> u64 {
         lock(&self.0).iter().map(Buffer::size).sum()
     }
 
-    /// A buffer for the target's picture.
-    pub fn take(&self, gpu: &Gpu, target: Screen) -> Result<Slot> {
-        let ours = format_of(target.format).filter(|_| target.copyable);
-        let (format, blue_first) = ours.ok_or(Error::Unsupported("this window cannot be copied from".into()))?;
-        let bytes = u64::from(target.size[0]) * u64::from(target.size[1]) * if format == Format::Half { 8 } else { 4 };
+    /// Takes a buffer that fits the screen's picture, or makes one. Idle buffers of other sizes are dropped on the way.
+    pub fn take(&self, gpu: &Gpu, screen: Screen) -> Result<PictureCopy> {
+        let layout = format_of(screen.format).filter(|_| screen.copyable);
+        let layout = layout.ok_or(Error::Unsupported("this window cannot be copied from".into()))?;
+        let bytes =
+            u64::from(screen.size[0]) * u64::from(screen.size[1]) * if layout.format == Format::Half { 8 } else { 4 };
         let idle = std::iter::from_fn(|| lock(&self.0).pop()).find(|buffer| buffer.size() == bytes.max(16));
         let buffer = idle.map_or_else(|| Buffer::new(gpu, "the picture", bytes, Location::GpuToCpu), Ok)?;
-        Ok(Slot { buffer, bytes: bytes as usize, target, format, blue_first, ring: self.clone() })
+        Ok(PictureCopy { buffer, bytes: bytes as usize, screen, layout, pool: self.clone() })
     }
 }
 
-/// A picture's buffer, and how the picture lies in it.
-pub struct Slot {
+/// A copy of a screen's picture into a buffer, and how the picture lies in that.
+pub struct PictureCopy {
     buffer: Buffer,
     bytes: usize,
-    target: Screen,
-    format: Format,
-    blue_first: bool,
-    ring: Ring,
+    screen: Screen,
+    layout: PixelLayout,
+    pool: CapturePool,
 }
 
-impl Slot {
-    /// The target must be ready for `Access::COPY_FROM_IMAGE`.
+impl PictureCopy {
+    /// Records the copy. The screen must be ready for `Access::COPY_FROM_IMAGE`.
     pub fn record(&self, commands: &Commands) {
-        commands.read_image(self.target.image, self.target.size, &self.buffer);
+        commands.read_image(self.screen.image, self.screen.size, &self.buffer);
     }
 
-    pub fn submitted(self, finish: Finish) -> Capture {
-        Capture { size: self.target.size, slot: Some(self), finish }
+    /// Makes it a capture, once it has been submitted with the frame that ends at `end`.
+    pub fn submitted(self, end: FrameEnd) -> Capture {
+        Capture { size: self.screen.size, copy: Some(self), end }
     }
 }
 
@@ -55,8 +56,8 @@ impl Slot {
 pub struct Capture {
     size: [u32; 2],
     /// `None` only once it is dropped.
-    slot: Option<Slot>,
-    finish: Finish,
+    copy: Option<PictureCopy>,
+    end: FrameEnd,
 }
 
 impl std::fmt::Debug for Capture {
@@ -73,7 +74,7 @@ impl Capture {
 
     /// Whether it has arrived, so that nothing would wait.
     pub fn is_ready(&self) -> Result<bool> {
-        self.finish.is_reached()
+        self.end.is_reached()
     }
 
     /// Waits for it, and returns it with straight alpha, as a PNG file holds it. Where added light lies over
@@ -98,11 +99,11 @@ impl Capture {
         convert: fn(Format, &[u8]) -> Vec<P::Subpixel>,
     ) -> Result<ImageBuffer<P, Vec<P::Subpixel>>> {
         let _zone = profile::zone("read back");
-        self.finish.wait()?;
+        self.end.wait()?;
         let [width, height] = self.size;
-        let picture = self.slot.as_ref().and_then(|slot| {
-            let mut channels = convert(slot.format, &slot.buffer.mapped()[..slot.bytes]);
-            if slot.blue_first {
+        let picture = self.copy.as_ref().and_then(|copy| {
+            let mut channels = convert(copy.layout.format, &copy.buffer.mapped()[..copy.bytes]);
+            if copy.layout.blue_first {
                 channels.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel.swap(0, 2));
             }
             ImageBuffer::from_raw(width, height, channels)
@@ -114,9 +115,9 @@ impl Capture {
 impl Drop for Capture {
     fn drop(&mut self) {
         // On a lost device the wait fails, and then nothing is running either.
-        let _ = self.finish.wait();
-        if let Some(Slot { buffer, ring, .. }) = self.slot.take() {
-            lock(&ring.0).push(buffer);
+        let _ = self.end.wait();
+        if let Some(PictureCopy { buffer, pool, .. }) = self.copy.take() {
+            lock(&pool.0).push(buffer);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Drawing without a window.
 
-use super::capture::Ring;
+use super::capture::CapturePool;
 use super::{Capture, Submitter};
 use crate::gpu::{Access, Commands, Gpu, GpuOptions, Image, Queue};
 use crate::render::{Screen, vulkan_format};
@@ -26,11 +26,11 @@ use image::{Rgba32FImage, RgbaImage};
 pub struct Headless {
     // Dropped first, which waits until the target is not in use.
     submitter: Submitter,
-    /// Copies are numbered apart from frames.
+    /// Runs the copies of captures. They have a queue of their own so that they take no frame numbers.
     copies: Queue,
     target: Image,
     format: Format,
-    ring: Ring,
+    capture_pool: CapturePool,
     has_picture: bool,
 }
 
@@ -50,7 +50,7 @@ impl Headless {
         Self::on(&Gpu::new(&GpuOptions::default())?, size)
     }
 
-    /// Draws on an open device.
+    /// Draws at this width and height on a device that is already open.
     pub fn on(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let target = Image::target(gpu, size, vulkan_format(Format::Rgba8))?;
         Ok(Self {
@@ -58,7 +58,7 @@ impl Headless {
             copies: Queue::new(gpu)?,
             target,
             format: Format::Rgba8,
-            ring: Ring::default(),
+            capture_pool: CapturePool::default(),
             has_picture: false,
         })
     }
@@ -73,7 +73,7 @@ impl Headless {
         self.retarget(size, self.format)
     }
 
-    /// Changes what the target's pixels hold, as [`Self::resize`] changes its size.
+    /// Changes the target's format, after waiting for the frames in flight. On failure it keeps the old one.
     pub fn set_format(&mut self, format: Format) -> Result<()> {
         self.retarget(self.size(), format)
     }
@@ -83,20 +83,22 @@ impl Headless {
             self.finish()?;
             self.copies.wait(u64::MAX)?;
             self.target = Image::target(self.gpu(), size, vulkan_format(format))?;
-            (self.format, self.ring, self.has_picture) = (format, Ring::default(), false);
+            self.format = format;
+            self.capture_pool = CapturePool::default();
+            self.has_picture = false;
         }
         Ok(())
     }
 
-    fn target(&self) -> Screen {
+    fn screen(&self) -> Screen {
         Screen {
             image: self.target.raw(),
             view: self.target.view(),
             format: vulkan_format(self.format),
             copyable: true,
             size: self.size(),
-            keeps: false,
-            bytes: self.target.bytes() + self.ring.bytes(),
+            keeps_contents: false,
+            bytes: self.target.bytes() + self.capture_pool.bytes(),
         }
     }
 
@@ -108,13 +110,13 @@ impl Headless {
     /// Starts drawing a frame, and returns its number. It waits only if two frames are in flight already, or to take
     /// many compute steps.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<u64> {
-        let target = self.target();
-        let then = |commands: &Commands| {
-            commands.transition(target.image, Access::TARGET, Access::COPY_FROM_IMAGE);
+        let screen = self.screen();
+        let record_after = |commands: &Commands| {
+            commands.transition(screen.image, Access::TARGET, Access::COPY_FROM_IMAGE);
             Ok(())
         };
         // SAFETY: the target is replaced or dropped only after a wait for all frames.
-        let number = unsafe { self.submitter.draw(scene, camera, target, None, then) }?;
+        let number = unsafe { self.submitter.draw(scene, camera, screen, None, record_after) }?;
         self.has_picture = true;
         Ok(number)
     }
@@ -125,20 +127,20 @@ impl Headless {
         self.read()
     }
 
-    /// Starts copying the last frame's picture, and waits for neither.
+    /// Starts copying the last frame's picture, without waiting for the frame or the copy.
     pub fn capture(&mut self) -> Result<Capture> {
         if !self.has_picture {
             return Err(Error::Sequence("there is no picture to read: draw a frame at this size first".into()));
         }
-        let slot = self.ring.take(self.gpu(), self.target())?;
-        let copy = |commands: &Commands| {
-            slot.record(commands);
+        let copy = self.capture_pool.take(self.gpu(), self.screen())?;
+        let record = |commands: &Commands| {
+            copy.record(commands);
             Ok(())
         };
         // SAFETY: the last frame left the target ready to be copied. The target goes only after a wait for all copies,
         // and the capture keeps the buffer until this one is done.
-        unsafe { self.copies.submit(None, copy) }?;
-        Ok(slot.submitted(self.copies.finish(u64::MAX)))
+        unsafe { self.copies.submit(None, record) }?;
+        Ok(copy.submitted(self.copies.end_of(u64::MAX)))
     }
 
     /// Waits for the last frame, and returns its [picture](Capture::picture), with straight alpha.

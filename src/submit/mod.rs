@@ -9,7 +9,7 @@ pub use capture::Capture;
 pub use headless::Headless;
 pub use video::{Video, save_png};
 
-use crate::gpu::{Commands, Gpu, Queue, Signals};
+use crate::gpu::{Commands, Gpu, Queue, SwapchainSemaphores};
 use crate::render::{CatchUp, Renderer, Screen, StepProgress};
 use crate::{Camera, Result, Scene, profile};
 
@@ -18,7 +18,7 @@ pub(crate) struct Submitter {
     // Dropped first, which waits until nothing of the renderer's is in use.
     pub queue: Queue,
     pub renderer: Renderer,
-    /// If set, each frame takes all its due compute steps, and tells this how far it has got.
+    /// If set, each frame takes all its due compute steps, and reports its progress to this function.
     pub catch_up: Option<Box<dyn FnMut(StepProgress) + Send>>,
 }
 
@@ -27,35 +27,36 @@ impl Submitter {
         Ok(Self { queue: Queue::new(gpu)?, renderer: Renderer::new(gpu)?, catch_up: None })
     }
 
-    /// Submits a frame, followed by what `then` records, and returns its number.
+    /// Submits a frame, followed by what `record_after` records, and returns its number.
     ///
     /// # Safety
-    /// `target` is on this device and outlives the frame. `signals` are as [`Queue::submit`] needs them, and so is `then`.
+    /// `screen` is on this device and outlives the frame. `semaphores` and `record_after` keep the promises of
+    /// [`Queue::submit`].
     pub unsafe fn draw(
         &mut self,
         scene: &mut Scene,
         camera: &Camera,
-        target: Screen,
-        signals: Option<Signals>,
-        then: impl FnOnce(&Commands) -> Result<()>,
+        screen: Screen,
+        semaphores: Option<SwapchainSemaphores>,
+        record_after: impl FnOnce(&Commands) -> Result<()>,
     ) -> Result<u64> {
         self.queue.wait_for_slot()?;
         self.wait(self.queue.completed()?)?;
         let number = self.queue.submitted() + 1;
-        self.renderer.frame(scene, camera, target, |frame| {
+        self.renderer.frame(scene, camera, screen, |frame| {
             if self.catch_up.is_some() {
                 frame.check_catch_up()?;
             }
             let record = |commands: &Commands, flush: &dyn Fn() -> Result<()>| {
                 let catch_up = self.catch_up.as_mut().map(|progress| CatchUp { flush, progress });
                 // SAFETY: the queue numbers the frames, the renderer was just told of those finished, and it is dropped
-                // after the queue has waited. The caller vouches for the target.
+                // after the queue has waited. The caller vouches for the screen.
                 unsafe { frame.record(commands, number, catch_up) }?;
-                then(commands)
+                record_after(commands)
             };
             // SAFETY: the renderer keeps what it records alive, and flushes only before its passes. The caller vouches
-            // for the signals.
-            unsafe { self.queue.submit_in_parts(signals, record) }
+            // for the semaphores.
+            unsafe { self.queue.submit_in_parts(semaphores, record) }
         })?;
         profile::frame_mark();
         Ok(number)

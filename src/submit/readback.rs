@@ -1,4 +1,4 @@
-//! From a target's bytes to a picture's channels.
+//! Converts a target's bytes to a picture's channels.
 
 use crate::Format;
 use crate::scene::color::{to_linear, to_srgb};

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 
-/// Beyond this many threads, the pictures that they hold cost more than the threads bring.
+/// Beyond this many threads, the memory of the pictures that they hold outweighs the gain in speed.
 const MOST_THREADS: usize = 16;
 
 /// Writes a picture to a PNG file. An old file of that name [stays whole](save) until the new one is.
@@ -18,7 +18,8 @@ pub fn save_png(path: impl AsRef<Path>, picture: &RgbaImage) -> Result<()> {
 }
 
 fn png(picture: &RgbaImage) -> Result<Vec<u8>> {
-    let (_zone, mut bytes) = (profile::zone("encode PNG"), Vec::new());
+    let _zone = profile::zone("encode PNG");
+    let mut bytes = Vec::new();
     picture.write_with_encoder(PngEncoder::new(&mut bytes)).map_err(|error| Error::Other(error.into()))?;
     Ok(bytes)
 }
@@ -38,7 +39,7 @@ fn png(picture: &RgbaImage) -> Result<Vec<u8>> {
 /// # Ok::<(), throng::Error>(())
 /// ```
 pub struct Video {
-    /// They take the frames in turn, and the writer asks them in the same turn.
+    /// The encoding threads take frames in rotation. The writer collects in the same rotation, which keeps the order.
     encoders: Vec<SyncSender<Capture>>,
     writer: Option<JoinHandle<Result<()>>>,
     pushed: usize,
@@ -72,17 +73,19 @@ impl Video {
         encode: impl Fn(RgbaImage) -> Result<Vec<u8>> + Clone + Send + 'static,
         mut write: impl FnMut(u64, &[u8]) -> Result<()> + Send + 'static,
     ) -> Self {
-        let encoder = |_| {
-            let ((sender, captures), (results, receiver)) = (sync_channel::<Capture>(0), sync_channel(0));
+        // Two threads more than there are cores make up for those that wait for the frames in flight.
+        let count = (thread::available_parallelism().map_or(1, usize::from) + 2).min(MOST_THREADS);
+        let (mut encoders, mut results, mut threads) = (Vec::new(), Vec::new(), Vec::new());
+        for _ in 0..count {
+            let (capture_sender, captures) = sync_channel::<Capture>(0);
+            let (result_sender, result_receiver) = sync_channel(0);
             let pictures = captures.into_iter().map(|capture| capture.picture());
             let encode = encode.clone();
             let mut encoded = pictures.map(move |picture| picture.and_then(&encode));
-            let thread = thread::spawn(move || encoded.try_for_each(|bytes| results.send(bytes).ok()));
-            (sender, (receiver, thread))
-        };
-        // Two more than there are cores, for those that wait for the frames in flight.
-        let threads = (thread::available_parallelism().map_or(1, usize::from) + 2).min(MOST_THREADS);
-        let (encoders, (results, threads)): (_, (Vec<_>, Vec<_>)) = (0..threads).map(encoder).unzip();
+            threads.push(thread::spawn(move || encoded.try_for_each(|bytes| result_sender.send(bytes).ok())));
+            encoders.push(capture_sender);
+            results.push(result_receiver);
+        }
         let writer = thread::spawn(move || {
             let mut frames = (0..).zip(results.iter().cycle().map_while(|result| result.recv().ok()));
             let result = frames.try_for_each(|(index, bytes)| {
@@ -99,15 +102,16 @@ impl Video {
     /// Takes the next frame. It waits only while all its threads are busy.
     ///
     /// # Errors
-    /// An earlier frame's failure, after which it takes no more: [`Error::File`] for a PNG, and [`Error::Output`] for raw
-    /// frames.
+    /// The error of an earlier frame, after which the video takes no more. It is [`Error::File`] for a PNG, and
+    /// [`Error::Output`] for raw frames.
     pub fn push(&mut self, capture: Capture) -> Result<()> {
         let next = self.encoders.get(self.pushed % self.encoders.len().max(1));
         self.pushed += 1;
-        match next.is_some_and(|encoder| encoder.send(capture).is_ok()) {
-            true => Ok(()),
-            false => self.stop().and(Err(Error::Sequence("this video has failed, and takes no more frames".into()))),
+        if next.is_some_and(|encoder| encoder.send(capture).is_ok()) {
+            return Ok(());
         }
+        self.stop()?;
+        Err(Error::Sequence("this video has failed, and takes no more frames".into()))
     }
 
     /// Waits until all frames are written.

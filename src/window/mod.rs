@@ -20,27 +20,27 @@ pub use {app::App, closer::Closer, frame::Frame, input::Input};
 
 use crate::gpu::{Access, Commands, Gpu};
 use crate::render::Screen;
-use crate::submit::capture::Ring;
+use crate::submit::capture::CapturePool;
 use crate::submit::{Submitter, renderer_methods};
 use crate::{Camera, Capture, Error, Result, Scene};
 use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
-use swapchain::{Surface, Swapchain};
+use swapchain::{AcquiredImage, Surface, Swapchain};
 
-/// Draws into a window of any library that has `raw-window-handle` 0.6, and whose events the caller handles. `App` is the
-/// easy way to one. It is `Send`, so it can draw on a thread other than the one that handles the events.
+/// Draws into a window of any library that has `raw-window-handle` 0.6, and whose events the caller handles. `App` is
+/// the easy way to one. It is `Send`, so it can draw on a thread other than the one that handles the events.
 pub struct WindowRenderer {
-    // In this order: the frames end, then their swapchain goes, then its surface.
+    // The fields are dropped in this order: the frames end, then the swapchain goes, and then its surface.
     submitter: Submitter,
     swapchain: Option<Swapchain>,
-    /// The one before it, until a new picture has replaced its last. Weston 10's software renderer crashes if the one that
-    /// shows is destroyed.
+    /// The previous swapchain, kept until the new one has presented a picture. Weston 10's software renderer crashes if
+    /// the swapchain that is on display is destroyed.
     retired: Option<Swapchain>,
     surface: Surface,
     size: [u32; 2],
     present_mode: PresentMode,
     /// Whether the swapchain must be made anew before the next frame.
     stale: bool,
-    ring: Ring,
+    capture_pool: CapturePool,
     wants_capture: bool,
     captured: Option<Capture>,
 }
@@ -75,8 +75,8 @@ impl WindowRenderer {
     /// Draws into a window that the caller keeps alive. `size` is its inner size in pixels.
     ///
     /// # Safety
-    /// The handles stay valid until the renderer has been dropped. The renderer is used and dropped only on threads that
-    /// the window's library allows to use them.
+    /// The handles stay valid until the renderer has been dropped. The renderer is used and dropped only on threads
+    /// that the window's library allows to use them.
     pub unsafe fn from_raw_handles(
         gpu: &Gpu,
         display: RawDisplayHandle,
@@ -97,7 +97,7 @@ impl WindowRenderer {
             size,
             present_mode: PresentMode::default(),
             stale: true,
-            ring: Ring::default(),
+            capture_pool: CapturePool::default(),
             wants_capture: false,
             captured: None,
         })
@@ -124,17 +124,17 @@ impl WindowRenderer {
     }
 
     /// Draws and presents a frame, and returns its number. While the window has no area, or is changing under it,
-    /// it draws nothing and returns `None`; the scene keeps its edits for the next frame, and drops its
-    /// sprites for this one.
+    /// it draws nothing and returns `None`; the scene keeps its edits for the next frame, and drops the
+    /// sprites that were added for this frame only.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<Option<u64>> {
         // SAFETY: nothing more is recorded.
         unsafe { self.draw_under(scene, camera, [0; 2], |_, _| Ok(())) }
     }
 
-    /// Leaves `margins` at the right and bottom to `over`, which then draws on all of the window.
+    /// Draws the scene, leaving `margins` free at the right and bottom. Then `over` may draw on all of the window.
     ///
     /// # Safety
-    /// What `over` records outlives the frame, and it leaves the target ready for `Access::TARGET`, as it finds it.
+    /// What `over` records outlives the frame, and it leaves the screen ready for `Access::TARGET`, as it finds it.
     unsafe fn draw_under(
         &mut self,
         scene: &mut Scene,
@@ -156,30 +156,31 @@ impl WindowRenderer {
 
         // The frame that last waited for this slot's semaphore must be done before it is signalled again.
         self.submitter.queue.wait_for_slot()?;
-        let Some((target, signals)) = swapchain.acquire(self.submitter.queue.submitted() + 1)? else {
+        let Some(AcquiredImage { screen, semaphores }) = swapchain.acquire(self.submitter.queue.submitted() + 1)?
+        else {
             self.stale = true;
             scene.skip_frame();
             return Ok(None);
         };
-        let part = Screen { size: less(target.size, margins), ..target };
+        let scene_part = Screen { size: less(screen.size, margins), ..screen };
         let wanted = std::mem::take(&mut self.wants_capture);
-        let slot = wanted.then(|| self.ring.take(self.submitter.queue.gpu(), part)).transpose()?;
-        let then = |commands: &Commands| {
-            if let Some(slot) = &slot {
-                commands.transition(target.image, Access::TARGET, Access::COPY_FROM_IMAGE);
-                slot.record(commands);
-                commands.transition(target.image, Access::COPY_FROM_IMAGE, Access::TARGET);
+        let copy = wanted.then(|| self.capture_pool.take(self.submitter.queue.gpu(), scene_part)).transpose()?;
+        let record_after = |commands: &Commands| {
+            if let Some(copy) = &copy {
+                commands.transition(screen.image, Access::TARGET, Access::COPY_FROM_IMAGE);
+                copy.record(commands);
+                commands.transition(screen.image, Access::COPY_FROM_IMAGE, Access::TARGET);
             }
-            over(commands, target)?;
-            commands.transition(target.image, Access::TARGET, Access::PRESENT);
+            over(commands, screen)?;
+            commands.transition(screen.image, Access::TARGET, Access::PRESENT);
             Ok(())
         };
-        // SAFETY: a swapchain idles the queue before it goes, and it made these signals for this frame. The capture
+        // SAFETY: a swapchain idles the queue before it goes, and it made these semaphores for this frame. The capture
         // keeps its buffer until the frame is done, and the caller vouches for `over`.
-        let number = unsafe { self.submitter.draw(scene, camera, part, Some(signals), then) }
+        let number = unsafe { self.submitter.draw(scene, camera, scene_part, Some(semaphores), record_after) }
             .inspect_err(|_| self.wants_capture = wanted)?;
-        if let Some(slot) = slot {
-            self.captured = Some(slot.submitted(self.submitter.queue.finish(number)));
+        if let Some(copy) = copy {
+            self.captured = Some(copy.submitted(self.submitter.queue.end_of(number)));
         }
         self.stale = !swapchain.present()?;
         self.retired = None;
@@ -189,7 +190,7 @@ impl WindowRenderer {
     renderer_methods!();
 }
 
-/// What margins leave of a size: a pixel at least.
+/// The size that is left inside the margins, which is at least one pixel each way.
 fn less(size: [u32; 2], margins: [u32; 2]) -> [u32; 2] {
     [0, 1].map(|axis| size[axis].saturating_sub(margins[axis]).max(1))
 }

@@ -210,7 +210,7 @@ impl Painter {
         let extent = vk::Extent2D { width: target.size[0], height: target.size[1] };
         let mut result = Ok(());
         commands.transition(target.image, Access::TARGET, Access::TARGET);
-        commands.render(target.view, [extent.into(); 2], None, || {
+        commands.render(target.view, extent.into(), extent.into(), None, || {
             result = self.renderer.cmd_draw(commands.raw(), extent, scale, shapes);
         });
         result.map_err(painter_error)

@@ -1,13 +1,14 @@
 //! A window's surface and swapchain.
 
-use crate::gpu::{During, FRAMES_IN_FLIGHT, Gpu, Owned, Signals};
+use crate::gpu::{During, FRAMES_IN_FLIGHT, Gpu, Owned, SwapchainSemaphores};
 use crate::render::Screen;
 use crate::{Error, Result, profile};
 use ash::prelude::VkResult;
 use ash::{khr, vk};
 use raw_window_handle::{RawDisplayHandle, RawWindowHandle};
 
-/// How frames reach the screen. A mode that the window lacks gives way to the one above it, with a warning.
+/// How frames reach the screen. If the window lacks a mode, `Immediate` falls back to `Mailbox`, and that to
+/// `Vsync`, with a warning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PresentMode {
     /// Each frame waits its turn for a refresh.
@@ -21,13 +22,26 @@ pub enum PresentMode {
 
 impl PresentMode {
     fn choose(self, offered: &[vk::PresentModeKHR]) -> vk::PresentModeKHR {
-        let modes = [vk::PresentModeKHR::FIFO, vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
-        let chosen = modes[..=self as usize].iter().rfind(|mode| offered.contains(mode)).unwrap_or(&modes[0]);
-        if *chosen != modes[self as usize] {
+        use vk::PresentModeKHR as Mode;
+        let preferred: &[Mode] = match self {
+            Self::Vsync => &[Mode::FIFO],
+            Self::Mailbox => &[Mode::MAILBOX],
+            Self::Immediate => &[Mode::IMMEDIATE, Mode::MAILBOX],
+        };
+        // Every window has FIFO.
+        let chosen = preferred.iter().copied().find(|mode| offered.contains(mode)).unwrap_or(Mode::FIFO);
+        if chosen != preferred[0] {
             log::warn!("the window has no {self:?} presentation, so it uses {chosen:?}");
         }
-        *chosen
+        chosen
     }
+}
+
+/// What a swapchain for a surface may have at the moment.
+struct SurfaceSupport {
+    limits: vk::SurfaceCapabilitiesKHR,
+    formats: Vec<vk::SurfaceFormatKHR>,
+    modes: Vec<vk::PresentModeKHR>,
 }
 
 /// A window as Vulkan sees it.
@@ -42,7 +56,8 @@ pub struct Surface {
 
 impl Surface {
     /// # Safety
-    /// The handles stay valid for as long as the surface, which keeps `window`, and may be used on each thread that has it.
+    /// The handles stay valid for as long as the surface, which keeps `window`, and may be used on each thread that has
+    /// it.
     pub unsafe fn new(
         gpu: &Gpu,
         display: RawDisplayHandle,
@@ -75,16 +90,15 @@ impl Surface {
         supported.during("query the window")?.then_some(surface).ok_or_else(cannot)
     }
 
-    /// The limits, formats and present modes that a swapchain may have now.
-    fn offers(&self) -> VkResult<(vk::SurfaceCapabilitiesKHR, Vec<vk::SurfaceFormatKHR>, Vec<vk::PresentModeKHR>)> {
+    fn support(&self) -> VkResult<SurfaceSupport> {
         let device = self.gpu.adapter().raw;
         // SAFETY: queries on a live surface and device.
         unsafe {
-            Ok((
-                self.functions.get_physical_device_surface_capabilities(device, self.raw)?,
-                self.functions.get_physical_device_surface_formats(device, self.raw)?,
-                self.functions.get_physical_device_surface_present_modes(device, self.raw)?,
-            ))
+            Ok(SurfaceSupport {
+                limits: self.functions.get_physical_device_surface_capabilities(device, self.raw)?,
+                formats: self.functions.get_physical_device_surface_formats(device, self.raw)?,
+                modes: self.functions.get_physical_device_surface_present_modes(device, self.raw)?,
+            })
         }
     }
 }
@@ -97,12 +111,27 @@ impl Drop for Surface {
 }
 
 /// A swapchain image. Its semaphore belongs to it, because only acquiring it again shows that presenting is done.
-struct Picture {
+struct SwapchainImage {
     image: vk::Image,
     view: Owned<vk::ImageView>,
     drawn: Owned<vk::Semaphore>,
 }
 
+/// An image that has been acquired and not yet presented.
+#[derive(Clone, Copy)]
+struct HeldImage {
+    index: u32,
+    /// The semaphore that acquiring it signals.
+    acquired: vk::Semaphore,
+}
+
+/// The image that a frame draws to, with the semaphores that the frame must be submitted with.
+pub struct AcquiredImage {
+    pub screen: Screen,
+    pub semaphores: SwapchainSemaphores,
+}
+
+/// The images that a window shows in turn. Dropping it waits until the device's queue is idle.
 pub struct Swapchain {
     raw: vk::SwapchainKHR,
     functions: khr::swapchain::Device,
@@ -110,12 +139,11 @@ pub struct Swapchain {
     format: vk::Format,
     size: [u32; 2],
     copyable: bool,
-    pictures: Vec<Picture>,
-    /// One for each frame slot.
+    images: Vec<SwapchainImage>,
+    /// The semaphore that acquiring signals, for each frame slot.
     acquired: Vec<Owned<vk::Semaphore>>,
-    /// An image that was acquired and not yet presented, with its semaphore. A frame that fails leaves it for the
-    /// next attempt.
-    held: Option<(u32, vk::Semaphore)>,
+    /// A frame that fails leaves its image here for the next attempt.
+    held: Option<HeldImage>,
     suboptimal: bool,
 }
 
@@ -124,7 +152,7 @@ impl Swapchain {
     pub fn new(surface: &Surface, size: [u32; 2], mode: PresentMode, old: Option<&Self>) -> Result<Option<Self>> {
         profile::message(format_args!("making a {}x{} swapchain", size[0], size[1]));
         let gpu = &surface.gpu;
-        let (limits, formats, modes) = surface.offers().during("query the window")?;
+        let SurfaceSupport { limits, formats, modes } = surface.support().during("query the window")?;
         let (least, most) = (limits.min_image_extent, limits.max_image_extent);
         let extent = match limits.current_extent.width {
             u32::MAX => vk::Extent2D {
@@ -136,7 +164,7 @@ impl Swapchain {
         if extent.width.min(extent.height) == 0 {
             return Ok(None);
         }
-        // Not an sRGB format: blending is done on the encoded values.
+        // Blending is done on the encoded values, so the format must not be an sRGB one.
         let plain = |format: &vk::SurfaceFormatKHR| {
             matches!(format.format, vk::Format::B8G8R8A8_UNORM | vk::Format::R8G8B8A8_UNORM)
                 && format.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR
@@ -158,7 +186,7 @@ impl Swapchain {
             .pre_transform(limits.current_transform)
             .composite_alpha(alpha)
             .present_mode(mode.choose(&modes))
-            // Or a capture would hold anything where the window is covered.
+            // With clipping, a capture would hold undefined pixels where the window is covered.
             .clipped(false)
             .old_swapchain(old.map_or_else(Default::default, |old| old.raw));
         let mut new = Self {
@@ -169,7 +197,7 @@ impl Swapchain {
             format: format.format,
             size: [extent.width, extent.height],
             copyable: limits.supported_usage_flags.contains(copies),
-            pictures: Vec::new(),
+            images: Vec::new(),
             acquired: Vec::new(),
             held: None,
             suboptimal: false,
@@ -180,13 +208,13 @@ impl Swapchain {
         for image in unsafe { new.functions.get_swapchain_images(new.raw) }.during("list the swapchain's images")? {
             // SAFETY: the image has this format, and its view is dropped before the swapchain.
             let view = unsafe { Owned::view(gpu, image, new.format, vk::ImageViewType::TYPE_2D) }?;
-            new.pictures.push(Picture { image, view, drawn: semaphore()? });
+            new.images.push(SwapchainImage { image, view, drawn: semaphore()? });
         }
         Ok(Some(new))
     }
 
     /// The image for frame `number`, whose slot must be free. `None` if the swapchain is out of date.
-    pub fn acquire(&mut self, number: u64) -> Result<Option<(Screen, Signals)>> {
+    pub fn acquire(&mut self, number: u64) -> Result<Option<AcquiredImage>> {
         let _zone = profile::zone("acquire");
         if self.held.is_none() {
             let semaphore = self.acquired[number as usize % FRAMES_IN_FLIGHT].raw();
@@ -194,23 +222,23 @@ impl Swapchain {
             let result = unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, semaphore, vk::Fence::null()) };
             if result != Err(vk::Result::ERROR_OUT_OF_DATE_KHR) {
                 let (index, suboptimal) = result.during("acquire the window's next image")?;
-                self.held = Some((index, semaphore));
+                self.held = Some(HeldImage { index, acquired: semaphore });
                 self.suboptimal = suboptimal;
             }
         }
-        Ok(self.held.map(|(index, acquired)| {
-            let Picture { image, view, drawn } = &self.pictures[index as usize];
-            let bytes = u64::from(self.size[0]) * u64::from(self.size[1]) * 4 * self.pictures.len() as u64;
-            let target = Screen {
+        Ok(self.held.map(|HeldImage { index, acquired }| {
+            let SwapchainImage { image, view, drawn } = &self.images[index as usize];
+            let bytes = u64::from(self.size[0]) * u64::from(self.size[1]) * 4 * self.images.len() as u64;
+            let screen = Screen {
                 image: *image,
                 view: view.raw(),
                 format: self.format,
                 size: self.size,
-                keeps: false,
+                keeps_contents: false,
                 copyable: self.copyable,
                 bytes,
             };
-            (target, Signals { acquired, drawn: drawn.raw() })
+            AcquiredImage { screen, semaphores: SwapchainSemaphores { acquired, drawn: drawn.raw() } }
         }))
     }
 
@@ -218,8 +246,8 @@ impl Swapchain {
     /// window.
     pub fn present(&mut self) -> Result<bool> {
         let _zone = profile::zone("present");
-        let Some((index, _)) = self.held.take() else { return Ok(true) };
-        let (drawn, swapchains, indices) = ([self.pictures[index as usize].drawn.raw()], [self.raw], [index]);
+        let Some(HeldImage { index, .. }) = self.held.take() else { return Ok(true) };
+        let (drawn, swapchains, indices) = ([self.images[index as usize].drawn.raw()], [self.raw], [index]);
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: the queue is locked for the call, and the submitted frame signals the semaphore.
@@ -236,9 +264,9 @@ impl Drop for Swapchain {
         // SAFETY: the queue is locked. A held image's semaphore has a signal pending, which the empty submission
         // takes; once the queue is idle nothing uses the images. Both calls fail only on a device that runs nothing.
         unsafe {
-            if let Some((_, semaphore)) = self.held {
+            if let Some(held) = self.held {
                 let wait = [vk::SemaphoreSubmitInfo::default()
-                    .semaphore(semaphore)
+                    .semaphore(held.acquired)
                     .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)];
                 let _ = device.queue_submit2(
                     *queue,
@@ -247,7 +275,7 @@ impl Drop for Swapchain {
                 );
             }
             let _ = device.queue_wait_idle(*queue);
-            self.pictures.clear();
+            self.images.clear();
             self.functions.destroy_swapchain(self.raw, None);
         }
     }

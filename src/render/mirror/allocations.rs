@@ -1,6 +1,6 @@
 //! Where each stream and table lies in the sprite buffer, and how it gets there.
 
-use super::heap::{Heap, Range};
+use super::heap::{Heap, WordRange};
 use super::upload::Upload;
 use crate::gpu::Buffer;
 use crate::render::context::FrameContext;
@@ -10,8 +10,8 @@ use crate::{Result, abi};
 /// Where one stream or table lies on the device, and where this frame puts it.
 #[derive(Clone, Copy, Default)]
 pub struct Allocation {
-    now: Range,
-    next: Range,
+    now: WordRange,
+    next: WordRange,
 }
 
 impl Allocation {
@@ -22,7 +22,7 @@ impl Allocation {
 }
 
 /// What an allocation holds.
-pub enum Content<'a> {
+pub enum AllocationContent<'a> {
     /// A copy of a column, or nothing if the column does not exist.
     Column(MaybeColumn<'a>),
     /// This many words that the device writes anew in each frame.
@@ -30,33 +30,33 @@ pub enum Content<'a> {
 }
 
 /// The allocations of one group, or of some tables, with what each holds.
-pub struct Family<'a, 'c> {
-    pub members: &'a mut dyn Iterator<Item = (&'c mut Allocation, Content<'c>)>,
+pub struct AllocationSet<'a, 'c> {
+    pub members: &'a mut dyn Iterator<Item = (&'c mut Allocation, AllocationContent<'c>)>,
     /// How many slots each column keeps room for.
     pub reserved: usize,
     /// The defragmentation that the device has yet to repeat on each column.
     pub defragmented: Option<&'c LiveMask>,
 }
 
-impl Family<'_, '_> {
+impl AllocationSet<'_, '_> {
     /// Finds a new range for each member that has outgrown its own, has shrunk far, or is to be defragmented.
     pub fn find_ranges(self, heap: &mut Heap) {
         for (allocation, content) in self.members {
             let needed = match content {
-                Content::Column(None) => 0,
-                Content::Column(Some(column)) => {
+                AllocationContent::Column(None) => 0,
+                AllocationContent::Column(Some(column)) => {
                     let Words { words, width, .. } = column.words();
                     words.len().max(self.reserved * width) as u64
                 }
-                Content::DeviceOnly(words) => words,
+                AllocationContent::DeviceOnly(words) => words,
             };
-            let room = allocation.now.words;
-            let size = if needed > room {
-                needed.max(room + room / 4)
-            } else if needed * 4 < room {
+            let capacity = allocation.now.words;
+            let size = if needed > capacity {
+                needed.max(capacity + capacity / 4)
+            } else if needed * 4 < capacity {
                 needed * 2
             } else if self.defragmented.is_some() {
-                room
+                capacity
             } else {
                 continue;
             };
@@ -75,7 +75,7 @@ impl Family<'_, '_> {
         let defragment = self.defragmented.map(|live_mask| Upload::stage_defragment(frame, live_mask)).transpose()?;
         for (allocation, content) in self.members {
             let (from, to) = (std::mem::replace(&mut allocation.now, allocation.next), allocation.next);
-            let Content::Column(Some(column)) = content else { continue };
+            let AllocationContent::Column(Some(column)) = content else { continue };
             let Words { words, width, dirty } = column.words();
             match defragment {
                 _ if dirty.synced() == 0 => {}

@@ -1,7 +1,7 @@
 //! The sprite buffer, which has one range for each stream of each group, and one for each table.
 
-use super::Animation;
-use super::allocations::{Allocation, Content, Family};
+use super::AnimationWork;
+use super::allocations::{Allocation, AllocationContent, AllocationSet};
 use super::draw_order::{DrawOrder, GroupSummaries};
 use super::heap::Heap;
 use super::records::{self, AnimatedAddresses};
@@ -17,7 +17,7 @@ use crate::scene::sync::{
 use crate::{Error, Result, abi, profile};
 
 /// The size of the smallest buffer, in words.
-const SMALLEST: u64 = 64 << 10;
+const SMALLEST_BUFFER: u64 = 64 << 10;
 
 named_set! {
     /// A value for each table that the mirror derives for the whole scene.
@@ -29,8 +29,9 @@ named_set! {
     struct PassTables { ranges, anchors, }
 }
 
+/// The draw order of one plan, and where its tables lie.
 #[derive(Default)]
-struct PassEntry {
+struct MirroredPass {
     order: DrawOrder,
     allocations: PassTables<Allocation>,
 }
@@ -42,10 +43,11 @@ struct AnimatedAllocations {
     derived: DerivedStreams<Allocation>,
 }
 
+/// Where one group's streams lie.
 #[derive(Default)]
-struct GroupEntry {
+struct MirroredGroup {
     own: OwnStreams<Allocation>,
-    /// It exists once a group at this index has been animated.
+    /// The further streams of an animated group. They exist once a group at this index has been animated.
     animated: Option<Box<AnimatedAllocations>>,
     /// How many slots the group had reserved at the last upload.
     reserved: usize,
@@ -55,10 +57,10 @@ struct GroupEntry {
 #[derive(Default)]
 struct Contents {
     summaries: GroupSummaries,
-    /// By plan.
-    passes: Vec<PassEntry>,
+    /// One for each plan.
+    passes: Vec<MirroredPass>,
     /// By group index.
-    groups: Vec<GroupEntry>,
+    groups: Vec<MirroredGroup>,
     group_records: Column<abi::GroupRecord>,
     source_records: Column<abi::SourceRecord>,
     /// The easing curves. It stays empty until something is animated.
@@ -69,13 +71,13 @@ struct Contents {
 
 impl Contents {
     /// Visits the tables, and the streams of each changed group.
-    fn each_changed(&mut self, scene: &mut SceneSync<'_>, mut visit: impl FnMut(Family<'_, '_>)) {
+    fn each_changed(&mut self, scene: &mut SceneSync<'_>, mut visit: impl FnMut(AllocationSet<'_, '_>)) {
         fn table<'c>(
             (allocation, column): (&'c mut Allocation, &'c mut dyn AnyColumn),
-        ) -> (&'c mut Allocation, Content<'c>) {
-            (allocation, Content::Column(Some(column)))
+        ) -> (&'c mut Allocation, AllocationContent<'c>) {
+            (allocation, AllocationContent::Column(Some(column)))
         }
-        let of_passes = self.passes.iter_mut().flat_map(|PassEntry { order, allocations }| {
+        let of_passes = self.passes.iter_mut().flat_map(|MirroredPass { order, allocations }| {
             let columns = PassTables::<&mut dyn AnyColumn> { ranges: &mut order.ranges, anchors: &mut order.anchors };
             allocations.each_mut().zip(columns).values()
         });
@@ -87,25 +89,25 @@ impl Contents {
         });
         let of_scene = self.scene_tables.each_mut().zip(scene.tables());
         let mut tables = of_passes.chain(of_mirror.values()).chain(of_scene.values()).map(table);
-        visit(Family { members: &mut tables, reserved: 0, defragmented: None });
+        visit(AllocationSet { members: &mut tables, reserved: 0, defragmented: None });
         drop(tables);
 
         scene.each_changed_group(|mut group| {
-            let GroupEntry { own: own_allocations, animated, .. } = &mut self.groups[group.index];
+            let MirroredGroup { own: own_allocations, animated, .. } = &mut self.groups[group.index];
             if group.is_animated() {
                 animated.get_or_insert_default();
             }
             let (reserved, (live_widths, derived_widths)) = (group.reserved(), group.device_only_widths());
             let slots = group.slots().max(reserved) as u64;
-            let device_only = |width: u64| Content::DeviceOnly(width * slots);
+            let device_only = |width: u64| AllocationContent::DeviceOnly(width * slots);
             let DeviceColumns { own, motion, defragmented } = group.columns();
-            let members = &mut own_allocations.each_mut().zip(own.map(Content::Column)).values();
-            visit(Family { members, reserved, defragmented });
+            let members = &mut own_allocations.each_mut().zip(own.map(AllocationContent::Column)).values();
+            visit(AllocationSet { members, reserved, defragmented });
             if let Some(animated) = animated {
-                let members = &mut (animated.motion.each_mut().zip(motion.map(Content::Column)).values())
+                let members = &mut (animated.motion.each_mut().zip(motion.map(AllocationContent::Column)).values())
                     .chain(animated.live.each_mut().zip(live_widths.map(device_only)).values())
                     .chain(animated.derived.each_mut().zip(derived_widths.map(device_only)).values());
-                visit(Family { members, reserved, defragmented });
+                visit(AllocationSet { members, reserved, defragmented });
             }
         });
     }
@@ -125,7 +127,7 @@ impl Contents {
             self.curves.extend(sync::easing_table());
         }
         self.passes.resize_with(self.passes.len().max(plans.len()), Default::default);
-        for (index, PassEntry { order, .. }) in self.passes.iter_mut().enumerate() {
+        for (index, MirroredPass { order, .. }) in self.passes.iter_mut().enumerate() {
             match plans.get(index) {
                 Some(plan) => order.update(&mut self.summaries, scene, plan),
                 None => order.clear(),
@@ -175,7 +177,7 @@ impl SpriteBuffer {
     /// A plan's record, with only the tables, their lengths and the clock filled in.
     pub fn pass_record(&self, plan: usize, facts: &SceneFacts) -> abi::PassRecord {
         let Contents { passes, mirror_tables, scene_tables, .. } = &self.contents;
-        let PassEntry { order, allocations } = &passes[plan];
+        let MirroredPass { order, allocations } = &passes[plan];
         abi::PassRecord {
             clock: facts.clock,
             draw_index_count: order.draw_index_count,
@@ -195,7 +197,7 @@ impl SpriteBuffer {
     }
 
     /// `None` if no visible group is animated.
-    pub fn animation(&self, facts: &SceneFacts) -> Option<Animation> {
+    pub fn animation(&self, facts: &SceneFacts) -> Option<AnimationWork> {
         let Contents { summaries, mirror_tables, scene_tables, .. } = &self.contents;
         let args = abi::AnimateArgs {
             sources: self.address(mirror_tables.sources),
@@ -211,10 +213,14 @@ impl SpriteBuffer {
             nodes: facts.nodes.map_or(0, |nodes| nodes.index),
         };
         let node_slots = facts.nodes.map(|nodes| nodes.slots);
-        (summaries.animated_slots > 0).then_some(Animation { args, node_slots, sprite_slots: summaries.animated_slots })
+        (summaries.animated_slots > 0).then_some(AnimationWork {
+            args,
+            node_slots,
+            sprite_slots: summaries.animated_slots,
+        })
     }
 
-    /// Records the uploads that make it equal to the scene.
+    /// Records the uploads that make the buffer equal to the scene.
     pub fn upload(
         &mut self,
         frame: &mut FrameContext<'_>,
@@ -223,10 +229,10 @@ impl SpriteBuffer {
     ) -> Result<()> {
         let Self { heap, contents, upload, reserved, .. } = self;
         contents.derive(scene, plans);
-        contents.each_changed(scene, |family| family.find_ranges(heap));
+        contents.each_changed(scene, |set| set.find_ranges(heap));
 
         // The buffer is replaced when it is full, or three quarters empty.
-        let fits = |buffer: &Buffer| (heap.end..=(heap.live * 4).max(SMALLEST)).contains(&(buffer.size() / 4));
+        let fits = |buffer: &Buffer| (heap.end..=(heap.live * 4).max(SMALLEST_BUFFER)).contains(&(buffer.size() / 4));
         let (buffer, old) = match &mut self.buffer {
             Some(buffer) if fits(buffer) => (&*buffer, None),
             current => {
@@ -253,9 +259,9 @@ impl SpriteBuffer {
 
         let source = old.as_ref().unwrap_or(buffer);
         let mut result = Ok(());
-        contents.each_changed(scene, |family| {
+        contents.each_changed(scene, |set| {
             if result.is_ok() {
-                result = family.transfer(frame, upload, source, buffer);
+                result = set.transfer(frame, upload, source, buffer);
             }
         });
         let result = result.and_then(|()| upload.record(frame, source, buffer));
@@ -278,12 +284,12 @@ fn repack(
     // Defragmenting and growth need a second range for a while. A heap that has shown that need keeps the room.
     let wanted = heap.end.min(heap.live * 2) * 9 / 8;
     let gpu = frame.commands.gpu();
-    let words = wanted.min(gpu.info().max_buffer / 4).max(heap.live).max(SMALLEST);
+    let words = wanted.min(gpu.info().max_buffer / 4).max(heap.live).max(SMALLEST_BUFFER);
     Error::check_limit("words in the sprite buffer", words as usize, u32::MAX as usize)?;
     profile::message(format_args!("resizing the sprite buffer to {} bytes", words * 4));
 
     *heap = Heap::default();
     scene.include_all_groups();
-    contents.each_changed(scene, |family| family.move_to(heap));
+    contents.each_changed(scene, |set| set.move_to(heap));
     Buffer::new(gpu, "the sprite buffer", words * 4, Location::GpuOnly)
 }

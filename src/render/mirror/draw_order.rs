@@ -8,8 +8,8 @@ use crate::scene::sync::{AnyColumn, ChangedGroup, Column, SceneSync};
 use crate::{Camera, Group, GroupId, Order, Selection, abi};
 use glam::{DVec2, Vec2};
 
-/// Whether a group needs an *anchor* of its own: its origin's offset from the camera. The rest share one, so that a
-/// moving camera costs nothing for each.
+/// Whether a group needs an *anchor* of its own: its origin's offset from the camera. The other groups share one, so
+/// that a moving camera costs nothing for each of them.
 pub fn is_anchored(group: &Group) -> bool {
     group.origin != DVec2::ZERO || group.parallax != Vec2::ONE || group.screen.is_some()
 }
@@ -53,7 +53,7 @@ pub struct GroupSummaries {
     /// By group index.
     summaries: Vec<GroupSummary>,
     back_to_front: Vec<GroupId>,
-    /// The visible groups that are animated, with their slots numbered through as a pass's are.
+    /// The visible groups that are animated, with their slots numbered consecutively, as draw indices are.
     pub animated_ranges: Column<abi::GroupRange>,
     pub animated_slots: u32,
     /// Whether any summary has changed in this frame.
@@ -68,7 +68,8 @@ impl GroupSummaries {
     pub fn update(&mut self, scene: &mut SceneSync<'_>, group_extent: usize) {
         self.summaries.resize(group_extent, GroupSummary::default());
         self.listed.resize(group_extent, false);
-        (self.changed, self.moved) = (false, false);
+        self.changed = false;
+        self.moved = false;
         scene.each_changed_group(|group| {
             let summary = GroupSummary::of(&group);
             self.changed |= std::mem::replace(&mut self.summaries[group.index], summary) != summary;
@@ -94,10 +95,11 @@ impl GroupSummaries {
 pub struct DrawOrder {
     /// Each group's range of draw indices, back to front.
     pub ranges: Column<abi::GroupRange>,
-    /// The shared anchor, and then each group's own after its index.
+    /// The shared anchor is at 0, and a group's own is at its index plus 1. Each is a whole x and y, and then their
+    /// remainders.
     pub anchors: Column<[f32; 4]>,
     pub draw_index_count: u32,
-    /// How many sprites the groups have. Past [`FEW_SPRITES`] it may say too few.
+    /// How many sprites the groups have. It is exact only up to [`FEW_SPRITES`].
     pub sprites: u32,
     pub sorting: Sorting,
     /// The `FEATURE_` bits that the groups need.
@@ -139,7 +141,10 @@ impl DrawOrder {
         if self.selection.as_ref() != Some(selection) {
             self.selection = Some(selection.clone());
         }
-        (self.draw_index_count, self.sprites, self.sorting, self.features) = Default::default();
+        self.draw_index_count = 0;
+        self.sprites = 0;
+        self.sorting = Sorting::default();
+        self.features = 0;
         self.anchored.clear();
         selection.listed().iter().for_each(|id| groups.listed[id.index() as usize] = true);
         let mut count = 0;

@@ -4,12 +4,12 @@ use crate::render::growable::size_class;
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Range {
+pub struct WordRange {
     pub start: u64,
     pub words: u64,
 }
 
-/// Reuses a range only at its own size, which is O(1). The store undoes the fragmentation that this allows by
+/// Reuses a range only at its own size, which is O(1). The sprite buffer undoes the resulting fragmentation by
 /// starting a new heap whenever it needs a new buffer.
 #[derive(Default)]
 pub struct Heap {
@@ -19,14 +19,14 @@ pub struct Heap {
     pub live: u64,
     /// The starts of free ranges, by size.
     free: HashMap<u64, Vec<u64>>,
-    /// Given back, but still to be copied from.
-    leaving: Vec<Range>,
+    /// Ranges that have been given back, but that this frame still copies from.
+    leaving: Vec<WordRange>,
 }
 
 impl Heap {
-    pub fn take(&mut self, words: u64) -> Range {
+    pub fn take(&mut self, words: u64) -> WordRange {
         if words == 0 {
-            return Range::default();
+            return WordRange::default();
         }
         let words = size_class(words);
         self.live += words;
@@ -34,15 +34,16 @@ impl Heap {
             self.end += words;
             self.end - words
         });
-        Range { start, words }
+        WordRange { start, words }
     }
 
     /// Gives a range back. It is not reused before [`Self::settle`].
-    pub fn give(&mut self, range: Range) {
+    pub fn give(&mut self, range: WordRange) {
         self.live -= range.words;
         self.leaving.extend((range.words > 0).then_some(range));
     }
 
+    /// Lets the ranges that were given back be reused.
     pub fn settle(&mut self) {
         for range in self.leaving.drain(..) {
             self.free.entry(range.words).or_default().push(range.start);

@@ -42,7 +42,7 @@ impl SceneLink<'_> {
 }
 
 /// What the animation stage has to do.
-pub struct Animation {
+pub struct AnimationWork {
     pub args: abi::AnimateArgs,
     /// The slots of the group that `args.nodes` names, if the scene has nodes.
     pub node_slots: Option<u32>,
@@ -50,8 +50,9 @@ pub struct Animation {
     pub sprite_slots: u32,
 }
 
+/// The device's copy of one scene.
 pub struct Mirror {
-    pub textures: textures::Textures,
+    pub textures: textures::DeviceTextures,
     buffer: buffer::SpriteBuffer,
     pub simulations: simulations::Simulations,
     pub feeds: feeds::Feeds,
@@ -63,7 +64,7 @@ pub struct Mirror {
 impl Mirror {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
-            textures: textures::Textures::new(gpu)?,
+            textures: textures::DeviceTextures::new(gpu)?,
             buffer: Default::default(),
             simulations: simulations::Simulations::new(gpu),
             feeds: Default::default(),
@@ -121,7 +122,7 @@ impl Mirror {
         Ok(())
     }
 
-    /// Takes the scene's new picks on for this frame.
+    /// Makes this frame answer the scene's new picks.
     pub fn take_picks(
         &mut self,
         frame: &FrameContext<'_>,
@@ -130,7 +131,7 @@ impl Mirror {
         plans: &[PassPlan],
         work: &[PassWork],
     ) -> Result<()> {
-        self.picks.prepare(frame, scene, programs, (plans, work))
+        self.picks.prepare(frame, scene, programs, plans, work)
     }
 
     /// What the plan at this index draws.
@@ -141,7 +142,7 @@ impl Mirror {
         PassContent {
             record: self.buffer.pass_record(index, facts),
             sorting: order.sorting,
-            most: order.draw_index_count.min(facts.sprites as u32),
+            list_capacity: order.draw_index_count.min(facts.sprites as u32),
             sprites: order.sprites,
             features: abi::when(may_sample_target, abi::FEATURE_ADDS_LIGHT)
                 | facts.features
@@ -153,12 +154,12 @@ impl Mirror {
     }
 
     /// `None` if no visible group is animated.
-    pub fn animation(&self, facts: &SceneFacts) -> Option<Animation> {
+    pub fn animation(&self, facts: &SceneFacts) -> Option<AnimationWork> {
         self.buffer.animation(facts)
     }
 
     /// How many sprites the scratch memory must have room for: those there are, or those that are reserved.
-    pub fn room(&self, facts: &SceneFacts) -> usize {
+    pub fn sprite_capacity(&self, facts: &SceneFacts) -> usize {
         facts.sprites.max(self.buffer.reserved().min(limits::SPRITES))
     }
 

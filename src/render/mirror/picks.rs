@@ -7,14 +7,14 @@ use crate::render::programs::{Programs, Purpose, Variant};
 use crate::render::work::PassWork;
 use crate::scene::sync::{PickAnswer, SceneSync, ShownTarget};
 use crate::{Pick, Projection, Result, abi};
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 /// One pass's part in a pick.
 pub struct Search {
     pass: usize,
     /// The index of the program that searches.
     pub program: usize,
-    /// In the pixels that the pass draws.
+    /// The left, top, right and bottom of what is searched, in the pixels that the pass draws.
     pub rect: [f32; 4],
     /// `PICK_` flags.
     pub flags: u32,
@@ -25,10 +25,11 @@ pub struct Search {
     pub results: Buffer,
 }
 
-struct Job {
+/// A pick that a frame in flight is answering.
+struct PickInFlight {
     frame: u64,
     pick: Pick,
-    /// Front to back.
+    /// Its searches, front to back.
     searches: Vec<Search>,
     answer: PickAnswer,
 }
@@ -36,7 +37,7 @@ struct Job {
 /// The picks that frames in flight are answering.
 #[derive(Default)]
 pub struct Picks {
-    jobs: Vec<Job>,
+    in_flight: Vec<PickInFlight>,
 }
 
 /// A pick's pixel or rectangle, in the pixels of one image.
@@ -46,16 +47,23 @@ struct PickArea {
     opposite: Option<Vec2>,
 }
 
+/// Where a pick lies in one of the images that it reaches.
+struct PickInImage {
+    /// The texture of a target, or `None` for the screen.
+    texture: Option<usize>,
+    area: PickArea,
+}
+
 impl PickArea {
-    /// The corners of its part in a pass's area. They cross if it has none there.
+    /// The low and high corners of its part in a pass's area. They cross if it has no part there.
     fn within(self, plan: &PassPlan) -> [Vec2; 2] {
         let first = if self.opposite.is_some() { self.corner } else { self.corner.floor() };
-        let [left, top, width, height] = plan.area.map(|value| value as f32);
+        let (corner, size) = (UVec2::from(plan.area.corner()).as_vec2(), UVec2::from(plan.area.size()).as_vec2());
         let last = self.opposite.unwrap_or(first + 1.0);
-        [first.max(Vec2::new(left, top)), last.min(Vec2::new(left + width, top + height))]
+        [first.max(corner), last.min(corner + size)]
     }
 
-    /// That part in the pixels that the pass draws, which a resolution makes fewer.
+    /// Its part in a pass's area, in the pixels that the pass draws. A camera's resolution makes those fewer.
     fn rect_in(self, plan: &PassPlan) -> Option<[f32; 4]> {
         let size = Vec2::from(plan.matrices.canvas.size.map(|side| side as f32));
         let to_canvas =
@@ -65,7 +73,8 @@ impl PickArea {
         from.cmplt(to).all().then_some([corner.x, corner.y, to.x, to.y])
     }
 
-    /// Where that part lies in a target that the pass shows, if it reaches the sprite that shows it.
+    /// Where its part in a pass's area lies in a target that the pass shows. `None` if it misses the sprite that shows
+    /// the target.
     fn through(self, plan: &PassPlan, target: &ShownTarget) -> Option<Self> {
         let [low, high] = self.within(plan);
         let [first, last] = target.part;
@@ -85,7 +94,7 @@ impl PickArea {
 }
 
 fn viewport_corner(plan: &PassPlan) -> Vec2 {
-    Vec2::new(plan.viewport[0] as f32, plan.viewport[1] as f32)
+    Vec2::new(plan.viewport.left as f32, plan.viewport.top as f32)
 }
 
 /// The searches that answer a pick, front to back. It follows the pick from the screen into each screen target that a
@@ -95,34 +104,35 @@ fn searches(
     pick: Pick,
     scene: &mut SceneSync<'_>,
     programs: &mut Programs,
-    (plans, work): (&[PassPlan], &[PassWork]),
+    plans: &[PassPlan],
+    work: &[PassWork],
 ) -> Result<Vec<Search>> {
-    // Where the pick lies in each image that it reaches. The screen's texture is `None`.
-    let mut places = vec![(None, PickArea { corner: pick.corner, opposite: pick.opposite })];
+    let mut reached =
+        vec![PickInImage { texture: None, area: PickArea { corner: pick.corner, opposite: pick.opposite } }];
     if let Some(plan) = pick.pass.and_then(|index| plans.get(index)) {
         let origin = Vec2::from(plan.corner.map(|at| at as f32));
-        places[0] =
-            (plan.texture, PickArea { corner: origin + pick.corner, opposite: pick.opposite.map(|at| origin + at) });
+        let area = PickArea { corner: origin + pick.corner, opposite: pick.opposite.map(|at| origin + at) };
+        reached[0] = PickInImage { texture: plan.texture, area };
     }
     let mut searches = Vec::new();
     for (plan, work) in plans.iter().zip(work).rev().filter(|(plan, _)| pick.pass.is_none_or(|only| only == plan.pass))
     {
-        let Some(found) = places.iter().position(|(texture, _)| *texture == plan.texture) else { continue };
-        let place = places[found].1;
-        let [low, high] = place.within(plan);
+        let Some(found) = reached.iter().position(|image| image.texture == plan.texture) else { continue };
+        let area = reached[found].area;
+        let [low, high] = area.within(plan);
         // A pass that clears the pixel covers whatever the earlier ones drew there.
         if low.cmplt(high).all() && plan.clear.is_some() && pick.opposite.is_none() {
-            places.remove(found);
+            reached.remove(found);
         }
-        let Some(rect) = place.rect_in(plan) else { continue };
+        let Some(rect) = area.rect_in(plan) else { continue };
 
         let shown = if pick.pass.is_none() { scene.shown_targets(plan.pass, &plan.camera) } else { Vec::new() };
         let mut front_group = None;
-        for (target, within) in shown.iter().filter_map(|target| Some((target, place.through(plan, target)?))) {
+        for (target, within) in shown.iter().filter_map(|target| Some((target, area.through(plan, target)?))) {
             front_group.get_or_insert(target.group);
             // Of several sprites that show one target there, the front one counts.
-            if places.iter().all(|(texture, _)| *texture != Some(target.texture)) {
-                places.push((Some(target.texture), within));
+            if reached.iter().all(|image| image.texture != Some(target.texture)) {
+                reached.push(PickInImage { texture: Some(target.texture), area: within });
             }
         }
         let behind_target = front_group.map_or_else(Vec::new, |front| {
@@ -134,7 +144,8 @@ fn searches(
         let through = abi::PICK_THROUGH_HUD | abi::when(is_flat, abi::PICK_THROUGH_WORLD);
         let unseen = abi::FEATURE_LINEAR_TARGET | abi::FEATURE_ADDS_LIGHT | plan.features;
         let features = (work.features | abi::FEATURE_TRIMMABLE) & !unseen;
-        let room = 1 + pick.opposite.map_or(1, |_| u64::from(work.most));
+        // The first entry holds the number of hits, and each further one a group and a slot.
+        let entries = 1 + pick.opposite.map_or(1, |_| u64::from(work.list_capacity));
         searches.push(Search {
             pass: work.index,
             program: programs.prepare(frame, Variant { purpose: Purpose::Pick, features })?,
@@ -142,7 +153,7 @@ fn searches(
             flags: abi::when(pick.opposite.is_some(), abi::PICK_ALL) | abi::when(pick.pass.is_none(), through),
             alpha: pick.alpha,
             behind_target,
-            results: Buffer::new(frame.commands.gpu(), "a pick's results", room * 8, Location::GpuToCpu)?,
+            results: Buffer::new(frame.commands.gpu(), "a pick's results", entries * 8, Location::GpuToCpu)?,
         });
     }
     Ok(searches)
@@ -159,37 +170,38 @@ impl Search {
 }
 
 impl Picks {
-    /// Drops what a failed attempt at this frame took on.
+    /// Drops the picks that a failed attempt at this frame was to answer.
     pub fn forget(&mut self, number: u64) {
-        self.jobs.retain(|job| job.frame < number);
+        self.in_flight.retain(|asked| asked.frame < number);
     }
 
-    /// Takes the scene's new picks on for this frame.
+    /// Makes this frame answer the scene's new picks.
     pub(super) fn prepare(
         &mut self,
         frame: &FrameContext<'_>,
         scene: &mut SceneSync<'_>,
         programs: &mut Programs,
-        passes: (&[PassPlan], &[PassWork]),
+        plans: &[PassPlan],
+        work: &[PassWork],
     ) -> Result<()> {
         scene.take_picks(|scene, pick, answer| {
-            let searches = searches(frame, pick, scene, programs, passes)?;
-            self.jobs.push(Job { frame: frame.number, pick, searches, answer });
+            let searches = searches(frame, pick, scene, programs, plans, work)?;
+            self.in_flight.push(PickInFlight { frame: frame.number, pick, searches, answer });
             Ok(())
         })
     }
 
     /// What this frame must search in this pass.
     pub fn searches(&self, frame: u64, pass: usize) -> impl Iterator<Item = &Search> {
-        let jobs = self.jobs.iter().filter(move |job| job.frame == frame);
-        jobs.flat_map(|job| &job.searches).filter(move |search| search.pass == pass)
+        let in_flight = self.in_flight.iter().filter(move |asked| asked.frame == frame);
+        in_flight.flat_map(|asked| &asked.searches).filter(move |search| search.pass == pass)
     }
 
     /// Answers the picks of the frames up to this one, which have finished.
     pub fn finished(&mut self, number: u64) {
-        for job in self.jobs.extract_if(.., |job| job.frame <= number) {
-            let hits = job.searches.iter().flat_map(|search| search.hits().map(move |hit| (search, hit)));
-            let mut slots: Vec<_> = if job.pick.opposite.is_some() {
+        for asked in self.in_flight.extract_if(.., |asked| asked.frame <= number) {
+            let hits = asked.searches.iter().flat_map(|search| search.hits().map(move |hit| (search, hit)));
+            let mut slots: Vec<_> = if asked.pick.opposite.is_some() {
                 hits.map(|(_, hit)| hit).collect()
             } else {
                 let front = hits.min_by_key(|(search, [group, _])| search.behind_target.contains(group));
@@ -197,7 +209,7 @@ impl Picks {
             };
             slots.sort_unstable();
             slots.dedup();
-            _ = job.answer.set(slots);
+            _ = asked.answer.set(slots);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Checks a frame's passes, and works out where each draws. It touches no device.
 
 use super::SceneLink;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, PixelRect};
 use crate::render::formats::vulkan_format;
 use crate::render::plan::{PassPlan, Screen};
 use crate::render::settings::Settings;
@@ -9,7 +9,7 @@ use crate::scene::sync::SceneSync;
 use crate::{Camera, Clear, Color, Error, Raster, Result, abi, limits};
 
 /// What a frame is asked to draw with, besides its scene.
-pub struct Request<'a> {
+pub struct FrameRequest<'a> {
     pub gpu: &'a Gpu,
     pub camera: &'a Camera,
     /// The camera that culls in place of `camera`, while culling is frozen.
@@ -19,7 +19,7 @@ pub struct Request<'a> {
 }
 
 /// Fills `plans` with one for each pass, and then one more for each pass whose culling is frozen.
-pub fn make(plans: &mut Vec<PassPlan>, SceneLink(scene): &mut SceneLink<'_>, request: &Request<'_>) -> Result<()> {
+pub fn make(plans: &mut Vec<PassPlan>, SceneLink(scene): &mut SceneLink<'_>, request: &FrameRequest<'_>) -> Result<()> {
     let count = scene.passes().len();
     Error::check_limit("passes", count, limits::PASSES)?;
     plans.clear();
@@ -40,30 +40,20 @@ pub fn make(plans: &mut Vec<PassPlan>, SceneLink(scene): &mut SceneLink<'_>, req
     Ok(())
 }
 
-/// The part that two rectangles share. Each is a left, top, width and height.
-fn overlap(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
-    let side = |axis: usize| {
-        let start = a[axis].max(b[axis]);
-        (start, a[axis].saturating_add(a[axis + 2]).min(b[axis].saturating_add(b[axis + 2])).saturating_sub(start))
-    };
-    [side(0).0, side(1).0, side(0).1, side(1).1]
-}
-
-fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Request<'_>) -> Result<PassPlan> {
-    let Request { gpu, screen, settings, .. } = *request;
+fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &FrameRequest<'_>) -> Result<PassPlan> {
+    let FrameRequest { gpu, screen, settings, .. } = *request;
     let target = scene.check_pass(index)?;
     let pass = &scene.passes()[index];
     let texture = target.map(|target| target.texture);
-    let whole @ [left, top, width, height] =
-        target.map_or([0, 0, screen.size[0], screen.size[1]], |target| target.area);
+    let whole = target.map_or(PixelRect::whole(screen.size), |target| target.area.into());
     let format = target.map_or(screen.format, |target| vulkan_format(target.format));
 
     let [viewport, scissor] = [pass.viewport, pass.scissor].map(|area| {
-        let [x, y, across, down] = area.pixels([width, height]);
-        [left.saturating_add(x), top.saturating_add(y), across, down]
+        let within = PixelRect::from(area.pixels(whole.size()));
+        PixelRect { left: whole.left.saturating_add(within.left), top: whole.top.saturating_add(within.top), ..within }
     });
-    let camera = pass.view(&Camera { size: [width, height], ..*camera }).0;
-    let area = overlap(overlap(viewport, scissor), whole);
+    let (camera, _) = pass.view(&Camera { size: whole.size(), ..*camera });
+    let area = viewport.intersection(scissor).intersection(whole);
     // An empty viewport has no matrices, and needs none.
     let camera = Camera { size: camera.size.map(|side| side.max(1)), ..camera };
     camera.check()?;
@@ -78,7 +68,7 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Requ
     }
     let clear = match pass.clear {
         Clear::Background | Clear::Color(_) if overdraw => Some(Color::BLACK),
-        Clear::Background if screen.keeps && texture.is_none() => None,
+        Clear::Background if screen.keeps_contents && texture.is_none() => None,
         Clear::Background => Some(scene.facts().background),
         Clear::Color(color) => Some(color),
         Clear::Keep => None,
@@ -91,7 +81,7 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Requ
         matrices: camera.matrices(),
         texture,
         format,
-        corner: [left, top],
+        corner: whole.corner(),
         viewport,
         area,
         clear,

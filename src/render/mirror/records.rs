@@ -21,7 +21,8 @@ macro_rules! addresses {
         motion { $($(#[$_motion_doc:meta])* $motion:ident: $_h:ty;)* }
         derived { $($(#[$_derived_doc:meta])* $derived:ident: $_i:ty = $_j:expr;)* }
     ) => {
-        /// A group record with only its addresses. The stages read an animated group's live streams in place of its own.
+        /// A group record with only its addresses. The stages read an animated group's live streams in place of its
+        /// own.
         fn group_addresses(own: &OwnStreams<u64>, animated: Option<&AnimatedAddresses>) -> abi::GroupRecord {
             abi::GroupRecord {
                 $($required: animated.map_or(own.$required, |animated| animated.live.$required).into(),)*

@@ -1,5 +1,5 @@
-//! The device's side of users' compute steps. Each has a buffer of its own, so nothing that happens to its group can touch
-//! its state. `stages/steps.rs` advances them.
+//! The device's side of users' compute steps. Each has a buffer of its own, so nothing that happens to its group can
+//! touch its state. `stages/steps.rs` advances them.
 
 use super::buffer::SpriteBuffer;
 use crate::abi::{self, AgentRecord};
@@ -14,9 +14,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const PARAM_BYTES: u64 = (limits::PARAMS * size_of::<Vec4>()) as u64;
-/// One batch's step, and how far it has got.
+
+/// One batch's compute shader and agents, and how many steps they have taken.
 pub struct Simulation {
-    first: Arc<Vec<AgentRecord>>,
+    /// The agents before any step. The allocation also identifies the simulation.
+    initial: Arc<Vec<AgentRecord>>,
     /// The parameters, and then two halves, each of agents and sums. Even steps read the first half and write the
     /// second, and odd steps go the other way.
     pub buffer: Buffer,
@@ -39,7 +41,7 @@ impl Simulation {
     fn start(frame: &mut FrameContext<'_>, job: &ComputeJob<'_>) -> Result<Self> {
         let bytes = PARAM_BYTES + 2 * (size_of_val(&job.first[..]) + job.sums * 4 + 16) as u64;
         let new = Self {
-            first: job.first.clone(),
+            initial: job.first.clone(),
             buffer: Buffer::new(frame.commands.gpu(), "a compute step's state", bytes, Location::GpuOnly)?,
             params: Vec::new(),
             args: abi::StepArgs { count: job.first.len() as u32, sum_count: job.sums as u32, ..Default::default() },
@@ -49,14 +51,14 @@ impl Simulation {
             wanted: 0,
             is_shown: false,
         };
-        new.send(frame, bytemuck::cast_slice(&new.first), new.agents_after(0))?;
+        new.send(frame, bytemuck::cast_slice(&new.initial), new.agents_after(0))?;
         frame.commands.zero(&new.buffer, new.sums_after(0), new.sum_bytes());
         Ok(new)
     }
 
     /// Whether it can go on to where the job's clock is. One that the clock has gone back from must start again.
-    fn serves(&self, job: &ComputeJob<'_>) -> bool {
-        Arc::ptr_eq(&self.first, job.first) && self.done <= job.steps_wanted
+    fn can_continue(&self, job: &ComputeJob<'_>) -> bool {
+        Arc::ptr_eq(&self.initial, job.first) && self.done <= job.steps_wanted
     }
 
     /// Takes this frame's parameters, addresses and clock.
@@ -76,15 +78,16 @@ impl Simulation {
             seconds: job.seconds,
             ..self.args
         };
-        (self.wanted, self.is_shown) = (job.steps_wanted, false);
-        if self.first.is_empty() {
+        self.wanted = job.steps_wanted;
+        self.is_shown = false;
+        if self.initial.is_empty() {
             self.done = self.wanted;
         }
         Ok(())
     }
 
     pub fn agent_bytes(&self) -> u64 {
-        size_of_val(&self.first[..]) as u64
+        size_of_val(&self.initial[..]) as u64
     }
 
     pub fn sum_bytes(&self) -> u64 {
@@ -96,6 +99,7 @@ impl Simulation {
         PARAM_BYTES + steps % 2 * (self.agent_bytes() + self.sum_bytes())
     }
 
+    /// Where the sums lie after this many steps.
     pub fn sums_after(&self, steps: u64) -> u64 {
         self.agents_after(steps) + self.agent_bytes()
     }
@@ -111,7 +115,7 @@ impl Simulation {
 }
 
 /// A reading on its way from the device.
-pub struct Fetch {
+pub struct ReadingInFlight {
     pub frame: u64,
     /// Its simulation's index in that frame.
     pub simulation: usize,
@@ -120,20 +124,32 @@ pub struct Fetch {
     reading: Reading,
 }
 
+/// A user's compute shader, and its pipeline.
+pub struct StepPipeline {
+    shader: StepShader,
+    pub pipeline: Pipeline,
+}
+
+/// The simulations of a scene.
 pub struct Simulations {
     /// In the order of the scene's compute steps.
     pub list: Vec<Simulation>,
-    pub pipelines: Vec<(StepShader, Pipeline)>,
-    pub fetches: Vec<Fetch>,
+    pub pipelines: Vec<StepPipeline>,
+    pub readings: Vec<ReadingInFlight>,
     pub pace: Pace,
-    /// For each frame slot, the work that its steps were.
+    /// For each frame slot, the work of its frame's steps, in sprites stepped.
     pub recorded_work: [u64; FRAMES_IN_FLIGHT],
 }
 
 impl Simulations {
     pub fn new(gpu: &Gpu) -> Self {
-        let (list, pipelines, fetches, recorded_work) = Default::default();
-        Self { list, pipelines, fetches, pace: Pace::new(gpu.info().timestamps), recorded_work }
+        Self {
+            list: Vec::new(),
+            pipelines: Vec::new(),
+            readings: Vec::new(),
+            pace: Pace::new(gpu.info().timestamps),
+            recorded_work: [0; FRAMES_IN_FLIGHT],
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -148,21 +164,22 @@ impl Simulations {
     /// Drops the device's copies. The steps start again, and catch up.
     pub fn forget(&mut self, frame: &mut FrameContext<'_>) {
         frame.retire(std::mem::take(&mut self.list));
-        self.fetches.retain(|fetch| fetch.frame < frame.number);
+        self.readings.retain(|reading| reading.frame < frame.number);
     }
 
     /// Fails if a step has more due than one frame may catch up with. Unless `synced`, all will start again.
     pub(super) fn check_catch_up(&self, scene: &SceneSync<'_>, synced: bool) -> Result<()> {
         (0..scene.compute_count()).try_for_each(|index| {
             let job = scene.compute(index)?;
-            let simulation = self.list.iter().find(|simulation| synced && simulation.serves(&job));
+            let simulation = self.list.iter().find(|simulation| synced && simulation.can_continue(&job));
             let due = job.steps_wanted - simulation.map_or(0, |simulation| simulation.done);
             let what = "compute steps due at once (lower their rate, or draw frames on the way to this time)";
             Error::check_limit(what, usize::try_from(due).unwrap_or(usize::MAX), limits::DUE_STEPS)
         })
     }
 
-    /// Makes the list match the scene's compute steps, and takes their readings on. It does all that can fail.
+    /// Makes the list match the scene's compute steps, and makes this frame answer their readings. All that can
+    /// fail is done here, and not in the stage.
     pub(super) fn prepare(
         &mut self,
         frame: &mut FrameContext<'_>,
@@ -172,15 +189,15 @@ impl Simulations {
         let count = scene.compute_count();
         let is_used =
             |shader: &StepShader| (0..count).any(|index| scene.compute(index).is_ok_and(|job| job.shader == shader));
-        self.pipelines.extract_if(.., |(shader, _)| !is_used(shader)).for_each(|(_, pipeline)| frame.retire(pipeline));
+        self.pipelines.extract_if(.., |made| !is_used(&made.shader)).for_each(|made| frame.retire(made.pipeline));
         self.recorded_work[frame.slot()] = 0;
         for index in 0..count {
             let job = scene.compute(index)?;
-            match self.list[index..].iter().position(|simulation| simulation.serves(&job)) {
+            match self.list[index..].iter().position(|simulation| simulation.can_continue(&job)) {
                 Some(later) => self.list.swap(index, index + later),
                 None => {
                     // A step that visits other sprites costs more for each in a larger batch.
-                    if self.list.iter().all(|simulation| simulation.first.len() * 2 < job.first.len()) {
+                    if self.list.iter().all(|simulation| simulation.initial.len() * 2 < job.first.len()) {
                         self.restart_pace(frame);
                     }
                     self.list.insert(index, Simulation::start(frame, &job)?);
@@ -191,10 +208,10 @@ impl Simulations {
             simulation.follow(frame, &job, sprites)?;
 
             scene.take_readings(index, |reading| {
-                let (gpu, agents) = (frame.commands.gpu(), simulation.first.len());
+                let (gpu, agents) = (frame.commands.gpu(), simulation.initial.len());
                 let buffer =
                     Buffer::new(gpu, "a compute step's results", simulation.agent_bytes(), Location::GpuToCpu)?;
-                self.fetches.push(Fetch { frame: frame.number, simulation: index, agents, buffer, reading });
+                self.readings.push(ReadingInFlight { frame: frame.number, simulation: index, agents, buffer, reading });
                 Ok(())
             })?;
         }
@@ -204,18 +221,19 @@ impl Simulations {
 
     /// The index of a shader's pipeline, which is made if it is new.
     fn pipeline_for(&mut self, frame: &FrameContext<'_>, shader: &StepShader) -> Result<usize> {
-        if let Some(index) = self.pipelines.iter().position(|(made, _)| made == shader) {
+        if let Some(index) = self.pipelines.iter().position(|made| made.shader == *shader) {
             return Ok(index);
         }
         let pipeline = frame.kernels.layout.compute(Spirv { name: "step.comp", bytes: &shader.link()? }, &[])?;
-        self.pipelines.push((shader.clone(), pipeline));
+        self.pipelines.push(StepPipeline { shader: shader.clone(), pipeline });
         // What was measured of other shaders says nothing of this one.
         self.restart_pace(frame);
         Ok(self.pipelines.len() - 1)
     }
 
     fn restart_pace(&mut self, frame: &FrameContext<'_>) {
-        (self.pace, self.recorded_work) = (Pace::new(frame.commands.gpu().info().timestamps), Default::default());
+        self.pace = Pace::new(frame.commands.gpu().info().timestamps);
+        self.recorded_work = [0; FRAMES_IN_FLIGHT];
     }
 
     /// Takes in how long a finished frame's steps took.
@@ -228,7 +246,9 @@ impl Simulations {
 
     /// Answers the readings of the frames up to this one, which have finished.
     pub fn finished(&mut self, number: u64) {
-        for Fetch { agents, buffer, reading, .. } in self.fetches.extract_if(.., |fetch| fetch.frame <= number) {
+        for ReadingInFlight { agents, buffer, reading, .. } in
+            self.readings.extract_if(.., |reading| reading.frame <= number)
+        {
             let records = buffer.mapped().chunks_exact(size_of::<AgentRecord>()).take(agents);
             reading.answer(records.map(bytemuck::pod_read_unaligned));
         }

@@ -3,7 +3,7 @@
 use crate::abi::{self, SPLIT_SIDE};
 use crate::atlas::page::{Codec, Content, Page};
 use crate::atlas::picture;
-use crate::gpu::{Access, FRAMES_IN_FLIGHT, Gpu, Image, ImageShape, Part, TextureTable};
+use crate::gpu::{Access, FRAMES_IN_FLIGHT, Gpu, Image, ImageRegion, ImageShape, PixelRect, TextureTable};
 use crate::render::context::FrameContext;
 use crate::render::formats::vulkan_format;
 use crate::scene::sync::{SceneSync, StaleRect, TextureChanges};
@@ -16,18 +16,19 @@ use rayon::prelude::*;
 /// An upload is shared among threads in parts of at least this many texels.
 const TEXELS_A_THREAD: usize = 1 << 18;
 
-pub struct Textures {
+/// The scene's textures as images on the device, with the table through which shaders reach them.
+pub struct DeviceTextures {
     table: TextureTable,
     /// By descriptor index.
     images: Vec<Option<Image>>,
     /// For each frame slot, the entries that its descriptor set has yet to get.
     unwritten: [Vec<usize>; FRAMES_IN_FLIGHT],
     bytes: u64,
-    /// How many are split.
+    /// How many textures are too large for the device, and so are split into the layers of an array.
     split: usize,
 }
 
-impl Textures {
+impl DeviceTextures {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let table = TextureTable::new(gpu, limits::TEXTURES as u32)?;
         Ok(Self { table, images: Vec::new(), unwritten: Default::default(), bytes: 0, split: 0 })
@@ -56,17 +57,18 @@ impl Textures {
         self.bytes
     }
 
-    /// The `FEATURE_` bits that depend on how the device holds them.
+    /// The `FEATURE_` bits that depend on how the device holds the textures.
     pub fn features(&self) -> u32 {
         let odd = abi::FEATURE_MANY_TEXTURES | abi::FEATURE_ODD_TEXTURES;
         abi::when(self.images.len() > 1, abi::FEATURE_MANY_TEXTURES) | abi::when(self.split > 0, odd)
     }
 
-    /// Drops them all.
+    /// Drops all textures.
     pub fn forget(&mut self, frame: &mut FrameContext<'_>) {
         frame.retire(std::mem::take(&mut self.images));
         self.unwritten.iter_mut().for_each(Vec::clear);
-        (self.bytes, self.split) = (0, 0);
+        self.bytes = 0;
+        self.split = 0;
     }
 
     /// Uploads the textures that are new and the parts that have changed, and drops those that have gone.
@@ -91,10 +93,11 @@ impl Textures {
             self.split += usize::from(image.shape().layers.is_some());
             let image = self.images[index].insert(image);
             frame.commands.transition(image.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
-            match page.is_target() {
-                true => frame.commands.zero_image(image),
-                false => {
-                    (0..page.level_count()).try_for_each(|level| send(frame, image, page, level, page.rect(level)))?
+            if page.is_target() {
+                frame.commands.zero_image(image);
+            } else {
+                for level in 0..page.level_count() {
+                    send(frame, image, page, level, page.rect(level).into())?;
                 }
             }
             frame.commands.transition(image.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
@@ -108,8 +111,9 @@ impl Textures {
             };
             let mut before = Access::SAMPLE;
             for &StaleRect { level, rect, .. } in patches {
-                frame.commands.transition(image.raw(), std::mem::replace(&mut before, Access::COPY_TO_IMAGE), before);
-                send(frame, image, page, level, rect)?;
+                frame.commands.transition(image.raw(), before, Access::COPY_TO_IMAGE);
+                before = Access::COPY_TO_IMAGE;
+                send(frame, image, page, level, rect.into())?;
             }
             frame.commands.transition(image.raw(), before, Access::SAMPLE);
         }
@@ -135,7 +139,7 @@ fn first_layer(page: &Page, level: u32) -> u32 {
     (0..level).map(|finer| tiles(page, finer).iter().product::<u32>()).sum()
 }
 
-/// A `fine` texture holds half floats.
+/// Makes the image for a page. A `fine` texture holds half floats.
 fn create(gpu: &Gpu, page: &Page, fine: bool) -> Result<Image> {
     let format = match page.content {
         Content::Target { format, .. } => return Image::target(gpu, page.size, vulkan_format(format)),
@@ -188,13 +192,7 @@ fn premultiply_to_halves(from: &[u8], to: &mut [u8]) {
 }
 
 /// Copies a rectangle of one level to an image that is ready for [`Access::COPY_TO_IMAGE`].
-fn send(
-    frame: &mut FrameContext<'_>,
-    image: &Image,
-    page: &Page,
-    level: u32,
-    rect @ [x, y, width, height]: [u32; 4],
-) -> Result<()> {
+fn send(frame: &mut FrameContext<'_>, image: &Image, page: &Page, level: u32, rect: PixelRect) -> Result<()> {
     let (bytes, block, block_bytes): (&[u8], u32, usize) = match &page.content {
         Content::Compressed { codec, levels, .. } => (&levels[level as usize], 4, codec.block_bytes()),
         _ => (&page.levels[level as usize], 1, 4),
@@ -202,8 +200,10 @@ fn send(
     let pitch = page.rect(level)[2].div_ceil(block) as usize * block_bytes;
     let fine = image.shape().format == vulkan_format(Format::Half);
     let staged_block_bytes = if fine { 8 } else { block_bytes };
-    let mut copy = |from: [u32; 4], to: Part| {
-        let [left, top, across, down] = from.map(|value| value.div_ceil(block) as usize);
+    let mut copy = |from: PixelRect, to: ImageRegion| {
+        let in_blocks = |texels: u32| texels.div_ceil(block) as usize;
+        let [left, top] = from.corner().map(in_blocks);
+        let [across, down] = from.size().map(in_blocks);
         let staged = frame.belt.stage(frame.commands.gpu(), across * down * staged_block_bytes)?;
         let rows = staged.bytes.par_chunks_mut(across * staged_block_bytes).zip(bytes[top * pitch..].par_chunks(pitch));
         rows.with_min_len(TEXELS_A_THREAD.div_ceil(across)).for_each(|(to, from)| {
@@ -221,20 +221,23 @@ fn send(
         Ok(())
     };
     if image.shape().layers.is_none() {
-        return copy(rect, Part { level, layer: 0, rect });
+        return copy(rect, ImageRegion { level, layer: 0, rect });
     }
-    // Each tile that a range touches, with the start and length of the range's part in it.
-    let pieces = |start: u32, len: u32| {
-        (start / SPLIT_SIDE..(start + len).div_ceil(SPLIT_SIDE)).map(move |tile| {
-            let first = start.max(tile * SPLIT_SIDE);
-            (tile, first, (start + len).min((tile + 1) * SPLIT_SIDE) - first)
-        })
-    };
-    for (row, y, height) in pieces(y, height) {
-        for (column, x, width) in pieces(x, width) {
-            let layer = first_layer(page, level) + row * tiles(page, level)[0] + column;
-            let to = [x % SPLIT_SIDE, y % SPLIT_SIDE, width.next_multiple_of(block), height.next_multiple_of(block)];
-            copy([x, y, width, height], Part { level: 0, layer, rect: to })?;
+    let touched = |start: u32, len: u32| start / SPLIT_SIDE..(start + len).div_ceil(SPLIT_SIDE);
+    let [columns, _] = tiles(page, level);
+    for row in touched(rect.top, rect.height) {
+        for column in touched(rect.left, rect.width) {
+            let tile =
+                PixelRect { left: column * SPLIT_SIDE, top: row * SPLIT_SIDE, width: SPLIT_SIDE, height: SPLIT_SIDE };
+            let from = rect.intersection(tile);
+            let to = PixelRect {
+                left: from.left - tile.left,
+                top: from.top - tile.top,
+                width: from.width.next_multiple_of(block),
+                height: from.height.next_multiple_of(block),
+            };
+            let layer = first_layer(page, level) + row * columns + column;
+            copy(from, ImageRegion { level: 0, layer, rect: to })?;
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Turns what the sprite buffer lacks into copies and dispatches.
 
 use crate::gpu::{Access, Buffer};
-use crate::render::context::{FrameContext, Size};
+use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
 use crate::scene::sync::LiveMask;
 use crate::{Result, abi};
@@ -10,14 +10,21 @@ use ash::vk;
 /// A run of fewer words than this is scattered by a shader: drivers spend far more on each region of a copy.
 const COPY_WORDS: usize = 32;
 
+/// A staging buffer, and how many copies in a row come from it.
+struct CopySource {
+    buffer: vk::Buffer,
+    regions: usize,
+}
+
 /// Collects one frame's changes to the sprite buffer. Offsets are in words. The lists keep their memory.
 #[derive(Default)]
 pub struct Upload {
     moves: Vec<vk::BufferCopy>,
     defragmentations: Vec<abi::DefragmentArgs>,
-    /// Runs of regions with the staging buffer that they come from.
-    sources: Vec<(vk::Buffer, usize)>,
+    /// The staging buffers that `copies` come from, in the same order.
+    sources: Vec<CopySource>,
     copies: Vec<vk::BufferCopy>,
+    /// The words to scatter, each as its offset and then its value.
     edits: Vec<[u32; 2]>,
 }
 
@@ -27,7 +34,7 @@ impl Upload {
         self.moves.push(vk::BufferCopy { src_offset: from * 4, dst_offset: to * 4, size: words * 4 });
     }
 
-    /// Stages a defragmentation's live_mask, and returns the arguments that all its columns share.
+    /// Stages a defragmentation's live mask, and returns the arguments that all its columns share.
     pub fn stage_defragment(frame: &mut FrameContext<'_>, live_mask: &LiveMask) -> Result<abi::DefragmentArgs> {
         let staged = frame.belt.write(frame.commands.gpu(), bytemuck::cast_slice(&live_mask.words))?;
         Ok(abi::DefragmentArgs {
@@ -37,7 +44,7 @@ impl Upload {
         })
     }
 
-    /// Carries a column's survivors to a new range.
+    /// Carries the live slots of a column to a new range.
     pub fn defragment(&mut self, args: abi::DefragmentArgs) {
         self.defragmentations.push(args);
     }
@@ -50,8 +57,8 @@ impl Upload {
         }
         let staged = frame.belt.write(frame.commands.gpu(), bytemuck::cast_slice(words))?;
         match self.sources.last_mut() {
-            Some((buffer, regions)) if *buffer == staged.buffer => *regions += 1,
-            _ => self.sources.push((staged.buffer, 1)),
+            Some(source) if source.buffer == staged.buffer => source.regions += 1,
+            _ => self.sources.push(CopySource { buffer: staged.buffer, regions: 1 }),
         }
         self.copies.push(vk::BufferCopy {
             src_offset: staged.offset,
@@ -67,11 +74,11 @@ impl Upload {
             frame.commands.copy(old.raw(), buffer, &self.moves);
             self.defragmentations
                 .iter()
-                .for_each(|args| frame.dispatch(Kernel::Defragment, args, Size::Threads(args.slots)));
+                .for_each(|args| frame.dispatch(Kernel::Defragment, args, DispatchSize::Threads(args.slots)));
             frame.commands.barrier(Access::TRANSFER | Access::COMPUTE, Access::TRANSFER | Access::COMPUTE);
         }
         let mut first = 0;
-        for &(source, regions) in &self.sources {
+        for &CopySource { buffer: source, regions } in &self.sources {
             frame.commands.copy(source, buffer, &self.copies[first..first + regions]);
             first += regions;
         }
@@ -83,7 +90,7 @@ impl Upload {
                 count: self.edits.len() as u32,
                 pad: 0,
             };
-            frame.dispatch(Kernel::Scatter, &args, Size::Threads(args.count));
+            frame.dispatch(Kernel::Scatter, &args, DispatchSize::Threads(args.count));
         }
         self.moves.clear();
         self.defragmentations.clear();

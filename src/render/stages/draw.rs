@@ -1,13 +1,13 @@
 //! The indirect commands, and the one draw call that consumes them.
 
 use super::output::Attachment;
-use crate::gpu::{Access, Blending, Buffer, Gpu, Location, Pipeline};
-use crate::render::context::{FrameContext, Size};
+use crate::gpu::{Access, Blending, Buffer, Gpu, InBuffer, Location, Pipeline};
+use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
-use crate::render::mirror::textures::Textures;
+use crate::render::mirror::textures::DeviceTextures;
 use crate::render::plan::PassPlan;
 use crate::render::programs::{Purpose, Variant};
-use crate::render::scratch::{List, PassContext, counts_of};
+use crate::render::scratch::{DeviceList, PassContext, counts_of};
 use crate::render::work::PassWork;
 use crate::{Result, abi};
 use ash::vk;
@@ -16,16 +16,17 @@ use ash::vk;
 const CORNERS: [u16; 6] = [0, 1, 2, 2, 1, 3];
 const INDEX_BYTES: usize = abi::COMMAND_QUADS as usize * size_of_val(&CORNERS);
 
+/// Writes the indirect commands that draw a pass's quads. The caller records the barrier that must follow.
 pub fn write_commands(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
     let args = abi::CommandsArgs {
         pass: pass.address(),
-        visible: pass.length(List::Visible),
-        drawn: pass.length(if pass.occluded() { List::Drawn } else { List::Visible }),
+        visible: pass.length(DeviceList::Visible),
+        drawn: pass.length(if pass.occluded() { DeviceList::Drawn } else { DeviceList::Visible }),
         commands: pass.scratch.commands.at(0),
         capacity: pass.command_capacity(),
         pad: 0,
     };
-    frame.dispatch(Kernel::Commands, &args, Size::Threads(args.capacity));
+    frame.dispatch(Kernel::Commands, &args, DispatchSize::Threads(args.capacity));
 }
 
 /// What a pass's draw reads from buffers. Leaving the fragment shader out lets later compute overlap with it.
@@ -34,6 +35,7 @@ pub fn reads(work: &PassWork) -> Access {
     if shading { Access::GEOMETRY | Access::SHADING } else { Access::GEOMETRY }
 }
 
+/// The program that draws a pass with the indirect rasteriser.
 pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
     let blending = if work.features & abi::FEATURE_MODULATES != 0 { Blending::DualSource } else { Blending::Over };
     Variant {
@@ -42,6 +44,7 @@ pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
     }
 }
 
+/// The indirect rasteriser, with the index buffer that all its commands share.
 pub struct Draw {
     indices: Buffer,
     has_indices: bool,
@@ -80,7 +83,8 @@ impl Draw {
         &self,
         frame: &FrameContext<'_>,
         pass: &PassContext<'_>,
-        (pipeline, textures): (&Pipeline, &Textures),
+        pipeline: &Pipeline,
+        textures: &DeviceTextures,
         attachment: Attachment,
     ) {
         let size = glam::Vec2::from(pass.record.size);
@@ -92,11 +96,12 @@ impl Draw {
             list: pass.scratch.list.at(0),
             clip_scale: (2.0 / guarded).into(),
             clip_offset: (size / guarded).into(),
-            origin: [0, 1].map(|axis| attachment.viewport[axis] as f32),
+            origin: attachment.viewport.corner().map(|at| at as f32),
             listed: pass.occluded().into(),
             pad: 0,
         };
-        let count = (pass.scratch.control, counts_of(pass.index) + std::mem::offset_of!(abi::Counts, commands) as u64);
+        let offset = counts_of(pass.index) + std::mem::offset_of!(abi::Counts, commands) as u64;
+        let count = InBuffer { buffer: pass.scratch.control, offset };
 
         attachment.render(frame.commands, || {
             frame.commands.bind_graphics(&frame.kernels.layout, pipeline, textures.set(frame), &args);

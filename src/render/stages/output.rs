@@ -1,38 +1,34 @@
 //! Gets a pass's image ready, and takes the pass through a canvas if its camera has a resolution.
 
-use crate::gpu::{Access, Commands, Image, ImageShape};
+use crate::gpu::{Access, Commands, Image, ImageShape, PixelRect, TargetRect};
 use crate::render::context::FrameContext;
 use crate::render::formats::is_linear;
-use crate::render::mirror::textures::Textures;
+use crate::render::mirror::textures::DeviceTextures;
 use crate::render::plan::{PassPlan, Screen};
 use crate::{Color, Result};
 use ash::vk;
+use glam::{I64Vec2, UVec2};
 
 /// Where a pass's sprites go.
 #[derive(Clone, Copy)]
 pub struct Attachment {
     pub image: vk::Image,
     pub view: vk::ImageView,
-    pub viewport: [u32; 4],
-    /// The pixels by which the device's viewport reaches past `viewport` on each side, across and down. A driver may cut
-    /// the triangles that leave its viewport, which moves their edges a little.
+    pub viewport: PixelRect,
+    /// The pixels by which the device's viewport reaches past `viewport` on each side, across and down. A driver may
+    /// cut the triangles that leave its viewport, which moves their edges a little.
     pub guard_band: [u32; 2],
-    pub area: [u32; 4],
+    pub area: PixelRect,
     pub clear: Option<[f32; 4]>,
 }
 
 impl Attachment {
-    /// Clears it if it is to be, and runs `draw` on it.
+    /// Clears the area if there is a colour for that, and runs `draw` on it.
     pub fn render(self, commands: &Commands, draw: impl FnOnce()) {
-        let widened = |[x, y, width, height]: [u32; 4], [across, down]: [u32; 2]| vk::Rect2D {
-            offset: vk::Offset2D { x: x as i32 - across as i32, y: y as i32 - down as i32 },
-            extent: vk::Extent2D { width: width + 2 * across, height: height + 2 * down },
-        };
-        let rects = [widened(self.viewport, self.guard_band), widened(self.area, [0; 2])];
-        commands.render(self.view, rects, self.clear, draw);
+        commands.render(self.view, self.viewport.widened(self.guard_band), self.area.into(), self.clear, draw);
     }
 
-    fn fill(commands: &Commands, view: vk::ImageView, area: [u32; 4], color: [f32; 4]) {
+    fn fill(commands: &Commands, view: vk::ImageView, area: PixelRect, color: [f32; 4]) {
         Self { image: vk::Image::null(), view, viewport: area, guard_band: [0; 2], area, clear: Some(color) }
             .render(commands, || {});
     }
@@ -46,6 +42,7 @@ fn canvas_shape(plan: &PassPlan) -> Option<ImageShape> {
     plan.camera.resolution.filter(|_| !plan.is_empty()).map(|size| ImageShape::flat(size, plan.format))
 }
 
+/// The canvases of cameras with a resolution, and the state of the screen in this frame.
 #[derive(Default)]
 pub struct Outputs {
     canvases: Vec<Image>,
@@ -60,7 +57,7 @@ impl Outputs {
 
     /// Keeps the canvases that this frame needs, and no others.
     pub fn prepare(&mut self, frame: &mut FrameContext<'_>, plans: &[PassPlan], screen: Screen) -> Result<()> {
-        self.screen_ready = screen.keeps;
+        self.screen_ready = screen.keeps_contents;
         let unused = |canvas: &mut Image| !plans.iter().any(|plan| canvas_shape(plan) == Some(canvas.shape()));
         self.canvases.extract_if(.., unused).for_each(|canvas| frame.retire(canvas));
         for shape in plans.iter().filter_map(canvas_shape) {
@@ -71,11 +68,11 @@ impl Outputs {
         Ok(())
     }
 
-    /// Makes the screen ready for [`Access::TARGET`], with the background on it, unless a pass is about to clear it
-    /// all. Only a frame's first call does anything.
+    /// Makes the screen ready for [`Access::TARGET`], with the background on it, unless the `next` pass is about to
+    /// clear it all. A frame's later calls only order that pass after the earlier ones.
     pub fn ready_screen(&mut self, commands: &Commands, screen: Screen, background: Color, next: Option<&PassPlan>) {
         if !std::mem::replace(&mut self.screen_ready, true) {
-            let whole = [0, 0, screen.size[0], screen.size[1]];
+            let whole = PixelRect::whole(screen.size);
             commands.transition(screen.image, Access::STALE_TARGET, Access::TARGET);
             if !next.is_some_and(|plan| plan.area == whole && plan.clear.is_some()) {
                 Attachment::fill(commands, screen.view, whole, clear_value(background, screen.format));
@@ -91,7 +88,7 @@ impl Outputs {
         &self,
         commands: &Commands,
         plan: &PassPlan,
-        textures: &Textures,
+        textures: &DeviceTextures,
         screen: Screen,
         draw: impl FnOnce(Attachment),
     ) {
@@ -104,25 +101,27 @@ impl Outputs {
                 draw(Attachment { image, view, viewport: plan.viewport, guard_band: [0; 2], area: plan.area, clear })
             }
             Some(canvas) => {
-                let (small, large) = shown_part(plan);
+                let ShownPart { in_canvas, in_target } = shown_part(plan);
                 if clear.is_some() {
                     Attachment::fill(commands, view, plan.area, Color::BLACK.premultiplied());
                 }
-                if small[2].min(small[3]) > 0 {
+                if !in_canvas.is_empty() {
+                    let small = TargetRect { image: canvas.raw(), rect: in_canvas };
+                    let large = TargetRect { image, rect: in_target };
                     commands.transition(canvas.raw(), Access::STALE_TARGET, Access::TARGET);
                     if clear.is_none() {
-                        commands.stretch((image, large), (canvas.raw(), small));
+                        commands.stretch(large, small);
                     }
-                    let viewport = [0, 0, canvas.size()[0], canvas.size()[1]];
+                    let viewport = PixelRect::whole(canvas.size());
                     draw(Attachment {
                         image: canvas.raw(),
                         view: canvas.view(),
                         viewport,
                         guard_band: [0; 2],
-                        area: small,
+                        area: in_canvas,
                         clear,
                     });
-                    commands.stretch((canvas.raw(), small), (image, large));
+                    commands.stretch(small, large);
                 }
             }
         }
@@ -130,18 +129,27 @@ impl Outputs {
     }
 }
 
-/// The canvas's pixels that lie wholly in the pass's area, and where they lie.
-fn shown_part(plan: &PassPlan) -> ([u32; 4], [u32; 4]) {
+/// The pixels of a canvas that lie wholly in its pass's area.
+struct ShownPart {
+    in_canvas: PixelRect,
+    /// Where those pixels lie once they are enlarged.
+    in_target: PixelRect,
+}
+
+fn shown_part(plan: &PassPlan) -> ShownPart {
     let canvas = plan.matrices.canvas;
-    let (mut small, mut large, scale) = ([0; 4], [0; 4], i64::from(canvas.scale));
-    for axis in 0..2 {
-        let corner = i64::from(plan.viewport[axis]) + canvas.corner[axis];
-        let start = i64::from(plan.area[axis]) - corner;
-        let first = (start + scale - 1).div_euclid(scale).max(0);
-        let count =
-            ((start + i64::from(plan.area[axis + 2])).div_euclid(scale).min(canvas.size[axis].into()) - first).max(0);
-        (small[axis], small[axis + 2]) = (first as u32, count as u32);
-        (large[axis], large[axis + 2]) = ((corner + first * scale) as u32, (count * scale) as u32);
-    }
-    (small, large)
+    let scale = i64::from(canvas.scale);
+    let corner = UVec2::from(plan.viewport.corner()).as_i64vec2() + I64Vec2::from(canvas.corner);
+    let start = UVec2::from(plan.area.corner()).as_i64vec2() - corner;
+    let end = start + UVec2::from(plan.area.size()).as_i64vec2();
+    let first = start.map(|at| (at + scale - 1).div_euclid(scale).max(0));
+    let past_last = end.map(|at| at.div_euclid(scale)).min(UVec2::from(canvas.size).as_i64vec2());
+    let count = (past_last - first).max(I64Vec2::ZERO);
+    let rect = |corner: I64Vec2, size: I64Vec2| PixelRect {
+        left: corner.x as u32,
+        top: corner.y as u32,
+        width: size.x as u32,
+        height: size.y as u32,
+    };
+    ShownPart { in_canvas: rect(first, count), in_target: rect(corner + first * scale, count * scale) }
 }

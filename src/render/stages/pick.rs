@@ -1,10 +1,10 @@
 //! Searches a pass's visible sprites for those that picks ask about.
 
 use crate::gpu::{Access, Buffer, Gpu, Location};
-use crate::render::context::{FrameContext, Size};
+use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::mirror::Mirror;
 use crate::render::programs::Programs;
-use crate::render::scratch::{List, PassContext};
+use crate::render::scratch::{DeviceList, PassContext};
 use crate::{Result, abi};
 use ash::vk;
 
@@ -28,7 +28,7 @@ impl Picker {
                 rect: search.rect,
                 pass: pass.address(),
                 draw_indices: pass.scratch.list.at(0),
-                visible: pass.length(List::Visible),
+                visible: pass.length(DeviceList::Visible),
                 counter: self.counter.at(0),
                 results: search.results.at(0),
                 alpha: search.alpha,
@@ -36,12 +36,12 @@ impl Picker {
             };
             commands.zero(&self.counter, 0, 4);
             commands.barrier(Access::TRANSFER, Access::COMPUTE);
-            frame.dispatch_pipeline(pipeline, &args, pass.each(List::Visible));
+            frame.dispatch_pipeline(pipeline, &args, pass.thread_per_item(DeviceList::Visible));
             commands.barrier(Access::COMPUTE, Access::COMPUTE);
             frame.dispatch_pipeline(
                 pipeline,
                 &abi::PickArgs { flags: args.flags | abi::PICK_LAST, ..args },
-                Size::Threads(1),
+                DispatchSize::Threads(1),
             );
             commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::TRANSFER | Access::HOST);
         }

@@ -4,16 +4,16 @@
 //! additive terms. A pass that may have such layers is drawn into a working image, and *resolved* into its target.
 
 use super::output::Attachment;
-use crate::gpu::{Access, Blending, Gpu, Image, Output, TextureTable};
+use crate::gpu::{Access, Blending, Gpu, Image, Output, TargetRect, TextureTable};
 use crate::render::context::FrameContext;
 use crate::render::formats::format_of;
-use crate::render::mirror::textures::Textures;
-use crate::render::plan::{FEW_SPRITES, PassPlan, Working, WorkingFormat};
+use crate::render::mirror::textures::DeviceTextures;
+use crate::render::plan::{FEW_SPRITES, PassPlan, WorkingFormat, WorkingUse};
 use crate::render::programs::{Programs, Purpose, Variant};
 use crate::{Format, Precision, Result, abi};
 use ash::vk;
 
-/// A working image goes once this many frames have not used it, so that a sprite which blinks allocates nothing.
+/// A working image is dropped once this many frames have not used it, so that a sprite which blinks allocates nothing.
 const IDLE_FRAMES: u64 = 128;
 
 impl WorkingFormat {
@@ -40,7 +40,7 @@ pub fn choose(plan: &mut PassPlan, gpu: &Gpu, precision: Precision, features: u3
         return;
     }
     let overflows = features & abi::FEATURES_OVERFLOWING != 0;
-    let (exact, next_best) = match format_of(plan.format).map(|(format, _)| format).unwrap_or_default() {
+    let (exact, next_best) = match format_of(plan.format).map(|layout| layout.format).unwrap_or_default() {
         Format::Rgba8 => (Some(WorkingFormat::Unorm16), None),
         Format::Srgb8 => ((!overflows).then_some(WorkingFormat::Float32), Some(WorkingFormat::Unorm16)),
         Format::Half => (Some(WorkingFormat::Float32), None),
@@ -53,10 +53,11 @@ pub fn choose(plan: &mut PassPlan, gpu: &Gpu, precision: Precision, features: u3
     // A layer has one alpha for what shows through it, and so cannot multiply or screen what is under it.
     let is_layer = plan.clear.is_none() && !plan.copyable;
     if !(is_layer && features & abi::FEATURE_MODULATES != 0) {
-        plan.working = exact.or(next_best).map(|format| Working { format, is_layer });
+        plan.working = exact.or(next_best).map(|format| WorkingUse { format, is_layer });
     }
 }
 
+/// The channels that are written: the pass's own if `masked`, and otherwise all.
 fn channels(plan: &PassPlan, masked: bool) -> vk::ColorComponentFlags {
     if masked { vk::ColorComponentFlags::from_raw(plan.channel_bits()) } else { vk::ColorComponentFlags::RGBA }
 }
@@ -69,20 +70,20 @@ pub fn sprite_output(plan: &PassPlan, blending: Blending) -> Output {
 
 /// The pipeline that resolves a pass, if it has a working image.
 pub fn resolve_variant(plan: &PassPlan) -> Option<Variant> {
-    let Working { is_layer, .. } = plan.working?;
+    let WorkingUse { is_layer, .. } = plan.working?;
     let blending = if is_layer { Blending::Over } else { Blending::Replace };
     let output = Output { format: plan.format, channels: channels(plan, is_layer), blending };
     Some(Variant { purpose: Purpose::Resolve(output), features: 0 })
 }
 
-struct Kept {
+struct WorkingImage {
     image: Image,
     last_use: u64,
 }
 
 /// One working image of each format, which the passes of a frame take in turn.
 #[derive(Default)]
-pub struct WorkingImages([Option<Kept>; TextureTable::WORKING_IMAGES as usize]);
+pub struct WorkingImages([Option<WorkingImage>; TextureTable::WORKING_IMAGES as usize]);
 
 impl WorkingImages {
     pub fn bytes(&self) -> u64 {
@@ -90,22 +91,27 @@ impl WorkingImages {
     }
 
     /// Makes the images that this frame needs, each as large as its passes reach, and drops those long unused.
-    pub fn prepare(&mut self, frame: &mut FrameContext<'_>, plans: &[PassPlan], textures: &mut Textures) -> Result<()> {
+    pub fn prepare(
+        &mut self,
+        frame: &mut FrameContext<'_>,
+        plans: &[PassPlan],
+        textures: &mut DeviceTextures,
+    ) -> Result<()> {
         for format in [WorkingFormat::Unorm16, WorkingFormat::Float32] {
             let users = plans.iter().filter(|plan| plan.working.is_some_and(|working| working.format == format));
             let wanted = users.map(PassPlan::reach).reduce(glam::UVec2::max);
-            let place = &mut self.0[format as usize];
-            let goes = |kept: &mut Kept| {
+            let entry = &mut self.0[format as usize];
+            let is_outdated = |kept: &mut WorkingImage| {
                 let size = glam::UVec2::from(kept.image.size());
                 wanted.is_some_and(|wanted| wanted.cmpgt(size).any()) || frame.number > kept.last_use + IDLE_FRAMES
             };
-            place.take_if(goes).into_iter().for_each(|kept| frame.retire(kept.image));
+            entry.take_if(is_outdated).into_iter().for_each(|kept| frame.retire(kept.image));
             let Some(wanted) = wanted else { continue };
-            let kept = match place {
+            let kept = match entry {
                 Some(kept) => kept,
                 None => {
                     let image = Image::target(frame.commands.gpu(), wanted.into(), format.vulkan())?;
-                    place.insert(Kept { image, last_use: frame.number })
+                    entry.insert(WorkingImage { image, last_use: frame.number })
                 }
             };
             // An image that is larger than needed counts as idle, and so shrinks in time.
@@ -122,22 +128,23 @@ impl WorkingImages {
         &self,
         frame: &FrameContext<'_>,
         plan: &PassPlan,
-        (programs, textures): (&Programs, &Textures),
+        programs: &Programs,
+        textures: &DeviceTextures,
         target: Attachment,
         draw: impl FnOnce(Attachment),
     ) {
         let kept = plan.working.and_then(|working| Some((working, self.0[working.format as usize].as_ref()?)));
         let resolve = resolve_variant(plan).and_then(|variant| programs.find(variant));
-        let (Some((working, Kept { image, .. })), Some(resolve)) = (kept, resolve) else { return draw(target) };
+        let (Some((working, WorkingImage { image, .. })), Some(resolve)) = (kept, resolve) else { return draw(target) };
         let commands = frame.commands;
         commands.transition(image.raw(), Access::STALE_TARGET | Access::SAMPLE, Access::TARGET);
         let clear = target.clear.or(working.is_layer.then_some([0.0; 4]));
         if clear.is_none() {
-            commands.stretch((target.image, target.area), (image.raw(), target.area));
+            let rect = target.area;
+            commands.stretch(TargetRect { image: target.image, rect }, TargetRect { image: image.raw(), rect });
         }
         // lavapipe has a guard band of its own only for eight-bit targets. Without one, edges would differ from theirs.
-        let [.., width, height] = target.viewport;
-        let guard_band = [width, height].map(|side| side.min((commands.gpu().info().max_image - side) / 2));
+        let guard_band = target.viewport.size().map(|side| side.min((commands.gpu().info().max_image - side) / 2));
         draw(Attachment { image: image.raw(), view: image.view(), guard_band, clear, ..target });
 
         commands.transition(image.raw(), Access::TARGET, Access::SAMPLE);

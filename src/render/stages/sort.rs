@@ -1,10 +1,10 @@
-//! Puts the visible places of sorted groups in the order of their keys.
+//! Puts the visible sprites of sorted groups in the order of their keys.
 
-use super::cull::compact;
+use super::cull::{MaskLength, compact};
 use crate::abi;
-use crate::render::context::{FrameContext, Size};
+use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
-use crate::render::scratch::{List, PassContext};
+use crate::render::scratch::{DeviceList, PassContext};
 
 /// All sorted groups go through one radix sort together: by key, and then, if there are several, by group. The
 /// result goes back into the entries of the visible list that they came from, so other groups are left alone.
@@ -13,17 +13,17 @@ pub fn sort(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
     let mut args = abi::SortArgs {
         pass: pass.address(),
         draw_indices: pass.scratch.list.at(0),
-        list_length: pass.length(List::Visible),
+        list_length: pass.length(DeviceList::Visible),
         mask: pass.scratch.mask.at(0),
         members: pass.scratch.side_list.at(0),
         histogram: pass.scratch.histogram.at(0),
         subset: pass.sorting.subset.into(),
         ..Default::default()
     };
-    let keys = if pass.sorting.subset { List::Sorted } else { List::Visible };
+    let keys = if pass.sorting.subset { DeviceList::Sorted } else { DeviceList::Visible };
     if pass.sorting.subset {
-        frame.dispatch_and_barrier(Kernel::SortPick, &args, pass.each(List::Visible));
-        compact(frame, pass, (pass.len(List::Visible), pass.most), keys, pass.scratch.side_list);
+        frame.dispatch_and_barrier(Kernel::SortPick, &args, pass.thread_per_item(DeviceList::Visible));
+        compact(frame, pass, MaskLength::of_visible(pass), keys, pass.scratch.side_list);
         args.list_length = pass.length(keys);
     }
 
@@ -34,11 +34,11 @@ pub fn sort(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
         args.shift = digit % 4 * 8;
         args.last = (digit + 1 == digits).into();
         if args.shift == 0 {
-            frame.dispatch_and_barrier(Kernel::SortKeys, &args, pass.each(keys));
+            frame.dispatch_and_barrier(Kernel::SortKeys, &args, pass.thread_per_item(keys));
         }
-        frame.dispatch_and_barrier(Kernel::SortCount, &args, pass.tiles(keys));
-        frame.dispatch_and_barrier(Kernel::SortScan, &args, Size::Workgroups(256 / abi::SCAN_DIGITS));
-        frame.dispatch_and_barrier(Kernel::SortScatter, &args, pass.tiles(keys));
+        frame.dispatch_and_barrier(Kernel::SortCount, &args, pass.workgroup_per_sort_tile(keys));
+        frame.dispatch_and_barrier(Kernel::SortScan, &args, DispatchSize::Workgroups(256 / abi::SCAN_DIGITS));
+        frame.dispatch_and_barrier(Kernel::SortScatter, &args, pass.workgroup_per_sort_tile(keys));
         halves.reverse();
     }
 }

@@ -1,10 +1,10 @@
 //! Takes the steps of users' compute shaders that are due.
 //!
-//! A submission takes only as many as its [pace](crate::render::pace) allows, and may end part way through one. The rest
-//! wait for the next frame, or for the next submission of this frame if the caller offers a [`CatchUp`].
+//! A submission takes only as many as its [pace](crate::render::pace) allows, and may end part way through one. The
+//! rest wait for the next frame, or for the next submission of this frame if the caller offers a [`CatchUp`].
 
 use crate::gpu::{Access, Pipeline};
-use crate::render::context::{FrameContext, Size};
+use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::mirror::simulations::{Simulation, Simulations};
 use crate::{Result, abi};
 use ash::vk;
@@ -13,7 +13,7 @@ use std::time::Instant;
 
 /// The most sprites in one dispatch, so that a driver can interrupt even one step of a vast batch.
 const DISPATCH_AGENTS: u64 = 1 << 20;
-/// The work that a dispatch counts as at least, for its barrier and its place in the command buffer.
+/// The least work that a dispatch counts as, because of its barrier and its place in the command buffer.
 const DISPATCH_WORK: u64 = 1024;
 /// The most dispatches in a submission, which bounds the memory of its command buffer.
 const DISPATCHES: u64 = 4096;
@@ -44,7 +44,7 @@ pub fn take_steps(
     let due = simulations.behind();
     let mut work = fill_submission(frame, simulations);
     if let Some(CatchUp { flush, progress }) = catch_up.filter(|_| simulations.behind() > 0) {
-        // The first wait is for the upload and the frame before too, and so is no measure of the steps.
+        // The first wait also covers the upload and the frame before, so it does not measure the steps.
         flush()?;
         while simulations.behind() > 0 {
             progress(StepProgress { done: due - simulations.behind(), due });
@@ -60,36 +60,36 @@ pub fn take_steps(
 
     // An upload, or a step that is only partly taken, may have left other values in the streams.
     for simulation in simulations.list.iter().filter(|simulation| !simulation.is_shown && simulation.args.count > 0) {
-        let (_, pipeline) = &simulations.pipelines[simulation.pipeline];
+        let pipeline = &simulations.pipelines[simulation.pipeline].pipeline;
         dispatch(frame, simulation, pipeline, 0..simulation.args.count.into(), 0.0);
     }
-    for fetch in simulations.fetches.iter().filter(|fetch| fetch.frame == frame.number && fetch.agents > 0) {
-        let simulation = &simulations.list[fetch.simulation];
+    for reading in simulations.readings.iter().filter(|reading| reading.frame == frame.number && reading.agents > 0) {
+        let simulation = &simulations.list[reading.simulation];
         let (src_offset, size) = (simulation.agents_after(simulation.done), simulation.agent_bytes());
         frame.commands.copy(
             simulation.buffer.raw(),
-            &fetch.buffer,
+            &reading.buffer,
             &[vk::BufferCopy { src_offset, dst_offset: 0, size }],
         );
     }
     Ok(())
 }
 
-/// Records one submission's steps, and returns the work that they are. Each batch in turn may take an equal share of what
-/// is left of the allowance.
+/// Records one submission's steps, and returns how much work they are. Each batch in turn may take an equal share of
+/// what is left of the allowance.
 fn fill_submission(frame: &FrameContext<'_>, Simulations { list, pipelines, pace, .. }: &mut Simulations) -> u64 {
     let is_behind = |simulation: &Simulation| simulation.done < simulation.wanted;
     let count = list.iter().filter(|simulation| is_behind(simulation)).count() as u64;
     let mut work = 0;
     for (simulation, sharers) in list.iter_mut().filter(|simulation| is_behind(simulation)).zip((1..=count).rev()) {
         let allowance = (pace.allowance().saturating_sub(work) / sharers).max(DISPATCH_WORK);
-        let (_, pipeline) = &pipelines[simulation.pipeline];
+        let pipeline = &pipelines[simulation.pipeline].pipeline;
         work += advance(frame, simulation, pipeline, allowance, DISPATCHES.div_ceil(count));
     }
     work
 }
 
-/// Records due steps until `allowance` is spent or `dispatches` are made, and returns the work that they are.
+/// Records due steps until `allowance` is spent or `dispatches` are made, and returns how much work they are.
 fn advance(
     frame: &FrameContext<'_>,
     simulation: &mut Simulation,
@@ -134,6 +134,6 @@ fn dispatch(frame: &FrameContext<'_>, simulation: &Simulation, pipeline: &Pipeli
         end_agent: agents.end as u32,
         ..simulation.args
     };
-    frame.dispatch_pipeline(pipeline, &args, Size::Threads(args.end_agent - args.first_agent));
+    frame.dispatch_pipeline(pipeline, &args, DispatchSize::Threads(args.end_agent - args.first_agent));
     frame.commands.barrier(Access::COMPUTE, Access::TRANSFER | Access::COMPUTE | Access::GEOMETRY);
 }
