@@ -224,7 +224,7 @@ impl Simulations {
         if let Some(index) = self.pipelines.iter().position(|made| made.shader == *shader) {
             return Ok(index);
         }
-        let pipeline = frame.kernels.layout.compute(Spirv { name: "step.comp", bytes: &shader.link()? }, &[])?;
+        let pipeline = frame.kernels.layout.compute(Spirv { name: "steps/step.comp", bytes: &shader.link()? }, &[])?;
         self.pipelines.push(StepPipeline { shader: shader.clone(), pipeline });
         // What was measured of other shaders says nothing of this one.
         self.restart_pace(frame);

@@ -59,7 +59,7 @@ pub fn mark_showing(frame: &FrameContext<'_>, pass: &PassContext<'_>, rounds: Ro
             if is_last { pass.thread_per_item(DeviceList::Visible) } else { DispatchSize::Threads(args.take) };
         frame.dispatch_and_barrier(Kernel::Project, &args, sprites);
         frame.dispatch_and_barrier(Kernel::OccludeMark, &args, pass.thread_per_item(DeviceList::Work(round)));
-        frame.dispatch_and_barrier(Kernel::OccludeResolve, &args, DispatchSize::Workgroups(across * down));
+        frame.dispatch_and_barrier(Kernel::OccludeReduce, &args, DispatchSize::Workgroups(across * down));
     }
     for (round, ranks) in rounds.ranges().enumerate() {
         let args = round_args(pass, round, ranks);

@@ -22,7 +22,7 @@ pub fn sort(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
     };
     let keys = if pass.sorting.subset { DeviceList::Sorted } else { DeviceList::Visible };
     if pass.sorting.subset {
-        frame.dispatch_and_barrier(Kernel::SortPick, &args, pass.thread_per_item(DeviceList::Visible));
+        frame.dispatch_and_barrier(Kernel::SortSelect, &args, pass.thread_per_item(DeviceList::Visible));
         compact(frame, pass, MaskLength::of_visible(pass), keys, pass.scratch.side_list);
         args.list_length = pass.length(keys);
     }
