@@ -135,7 +135,7 @@ fn the_committed_spirv_is_compiled_from_the_present_sources() {
     let sources = shader_sources::read().unwrap();
     assert!(sources[ABI] == abi_glsl().unwrap(), "src/abi has changed: run tools/shaders");
     assert_eq!(stale(&sources), [""; 0], "run tools/shaders");
-    assert_eq!(orphans(&sources).unwrap(), [Path::new(""); 0], "run tools/shaders");
+    assert_eq!(orphans(&sources).unwrap(), Vec::<PathBuf>::new(), "run tools/shaders");
 }
 
 #[test]

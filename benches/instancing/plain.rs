@@ -1,8 +1,8 @@
 //! The yardstick renderer: a resident instance buffer, one texture, one instanced draw, and no culling.
 
 use crate::gpu::{
-    Access, Belt, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Image, ImageShape, Location, Output, Part, Pipeline,
-    PipelineLayout, Queue, Spirv, TextureTable, Timestamps, VertexInput,
+    Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Image, ImageRegion, ImageShape, Location, Output, Pipeline,
+    PipelineLayout, PixelRect, Queue, Spirv, StagingBelt, TextureTable, Timestamps, VertexInput,
 };
 use crate::instances::{Instance, Instances};
 use ash::vk;
@@ -14,7 +14,7 @@ const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 
 /// What each frame in flight has to itself.
 struct FrameSlot {
-    belt: Belt,
+    belt: StagingBelt,
     timestamps: Timestamps,
 }
 
@@ -81,7 +81,8 @@ impl Plain {
         // SAFETY: the table has this entry, and no frame has been drawn.
         (0..FRAMES_IN_FLIGHT).for_each(|slot| unsafe { table.write(slot, 0, texture.view()) });
         let layout = PipelineLayout::new(gpu, &table)?;
-        let new_slot = || Timestamps::new(gpu, 2).map(|timestamps| FrameSlot { belt: Belt::default(), timestamps });
+        let new_slot =
+            || Timestamps::new(gpu, 2).map(|timestamps| FrameSlot { belt: StagingBelt::default(), timestamps });
         Ok(Self {
             queue: Queue::new(gpu)?,
             buffer: Buffer::new(gpu, "the instances", (scene.len() * size_of::<Instance>()) as u64, Location::GpuOnly)?,
@@ -114,8 +115,7 @@ impl Subject for Plain {
             if number == 1 {
                 let staged = belt.write(gpu, &self.sheet)?;
                 commands.transition(self.texture.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
-                let [width, height] = self.texture.size();
-                let whole = Part { rect: [0, 0, width, height], ..Part::default() };
+                let whole = ImageRegion::flat(PixelRect::whole(self.texture.size()));
                 commands.write_image(staged.buffer, staged.offset, &self.texture, whole);
                 commands.transition(self.texture.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
             }
@@ -132,10 +132,11 @@ impl Subject for Plain {
                 commands.barrier(Access::TRANSFER, Access::GEOMETRY);
             }
             commands.transition(self.target.raw(), Access::STALE_TARGET, Access::TARGET);
-            let [width, height] = self.target.size();
+            let whole = PixelRect::whole(self.target.size());
             commands.render(
                 self.target.view(),
-                [vk::Extent2D { width, height }.into(); 2],
+                whole.into(),
+                whole.into(),
                 Some(scene.background.premultiplied()),
                 || {
                     commands.bind_graphics(&self.layout, &self.pipeline, self.table.set(slot), &view);

@@ -3,6 +3,7 @@
 use super::During;
 use super::adapter::{Adapter, DeviceInfo, Features};
 use super::instance::{Instance, ValidationLog};
+use super::testing::Overrides;
 use crate::mutex::lock;
 use crate::{Error, Result, profile};
 use ash::{ext, khr, vk};
@@ -19,13 +20,6 @@ pub struct GpuOptions {
     pub validate: bool,
     /// Count shader invocations in each frame, into [`Stats::invocations`](crate::Stats::invocations).
     pub pipeline_statistics: bool,
-    /// Draw as on a device without `drawIndirectCount`.
-    pub force_count_fallback: bool,
-    /// Behave as a device without dual-source blending or BC textures, whose images stop at 4,096 pixels a side, which
-    /// is the least that Vulkan allows, and whose timestamps need MoltenVK's workaround.
-    pub force_least_device: bool,
-    /// Treat a software device as a GPU, so that the tiled rasteriser takes a GPU's long laps.
-    pub force_hardware_laps: bool,
 }
 
 /// Destroys the device, and then its instance, after the allocator has given its memory back.
@@ -44,6 +38,7 @@ impl Drop for RawDevice {
     }
 }
 
+/// What the clones of a [`Gpu`] share. The allocator comes first, so that it is dropped before the device.
 struct Shared {
     allocator: Mutex<Allocator>,
     raw: RawDevice,
@@ -68,14 +63,28 @@ impl Shared {
                 .with_max_device_memblock_size(64 << 20),
         })
         .map_err(|error| Error::Unsupported(format!("could not set up device memory: {error}")))?;
-        let (options, labels, clock, extensions) = Default::default();
-        Ok(Self { allocator: allocator.into(), raw, adapter, options, queue: queue.into(), labels, clock, extensions })
+        Ok(Self {
+            allocator: allocator.into(),
+            raw,
+            adapter,
+            options: GpuOptions::default(),
+            queue: queue.into(),
+            labels: None,
+            clock: None,
+            extensions: Vec::new(),
+        })
     }
 }
 
 /// An open Vulkan device. Clones share it, and any number of renderers may use it from any threads.
 #[derive(Clone)]
 pub struct Gpu(Arc<Shared>);
+
+impl std::fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Gpu").field("info", self.info()).field("options", self.options()).finish_non_exhaustive()
+    }
+}
 
 impl Gpu {
     /// Lists all devices, usable or not.
@@ -85,17 +94,16 @@ impl Gpu {
 
     /// Opens a device.
     pub fn new(options: &GpuOptions) -> Result<Self> {
+        Self::with_overrides(options, Overrides::default())
+    }
+
+    pub(super) fn with_overrides(options: &GpuOptions, overrides: Overrides) -> Result<Self> {
         let _zone = profile::zone("open device");
         let instance = Instance::new(options.validate)?;
         let mut adapters = Adapter::all(&instance)?;
         let infos: Vec<_> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
         let mut adapter = adapters.swap_remove(DeviceInfo::choose(&infos, options.device.as_deref())?.index);
-        adapter.info.draw_indirect_count &= !options.force_count_fallback;
-        if options.force_least_device {
-            (adapter.info.dual_source_blending, adapter.info.bc_textures, adapter.info.max_image) =
-                (false, false, 4096);
-            adapter.defers_timestamps = true;
-        }
+        overrides.apply(&mut adapter);
         if options.pipeline_statistics && !adapter.info.pipeline_statistics {
             return Err(Error::Unsupported(format!("{} has no pipeline statistics", adapter.info.name)));
         }
@@ -106,18 +114,19 @@ impl Gpu {
         let mut extensions =
             vec![khr::swapchain::NAME, khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
         extensions.retain(|&name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name)));
-        let (device, functions) = (open(&instance.raw, &adapter, options, &extensions)?, instance.raw.clone());
+        let device = create_device(&instance.raw, &adapter, options, &extensions)?;
+        let functions = instance.raw.clone();
         let labels = (instance.extensions.contains(&ext::debug_utils::NAME))
             .then(|| ext::debug_utils::Device::new(&functions, &device));
         let clock = (extensions.contains(&ext::calibrated_timestamps::NAME))
             .then(|| ext::calibrated_timestamps::Device::new(&functions, &device));
-        // SAFETY: `open` asked for this one queue.
+        // SAFETY: `create_device` asked for this one queue.
         let queue = unsafe { device.get_device_queue(adapter.queue_family, 0) };
         let shared = Shared::new(&functions, adapter, RawDevice { device, instance: Some(instance) }, queue)?;
         Ok(Self(Arc::new(Shared { labels, clock, options: options.clone(), extensions, ..shared })))
     }
 
-    /// For [`Needs::lend`](super::Needs::lend), whose caller vouches for the arguments.
+    /// Wraps an engine's device. The caller of [`Needs::lend`](super::Needs::lend) vouches for the arguments.
     pub(super) fn borrowing(
         instance: &ash::Instance,
         adapter: Adapter,
@@ -183,7 +192,7 @@ impl Gpu {
     }
 }
 
-fn open(
+fn create_device(
     instance: &ash::Instance,
     adapter: &Adapter,
     options: &GpuOptions,

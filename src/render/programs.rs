@@ -26,7 +26,7 @@ pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum ProgramKind {
     Draw(Output),
     Resolve(Output),
     Composite,
@@ -36,7 +36,7 @@ pub enum Purpose {
 /// What a pipeline is made for.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Variant {
-    pub purpose: Purpose,
+    pub purpose: ProgramKind,
     pub features: u32,
 }
 
@@ -70,19 +70,19 @@ impl Programs {
             return Ok(index);
         }
         let (vertex, built) = match purpose {
-            Purpose::Resolve(_) => (SHADERS.resolve_vertex, SHADERS.resolve_fragment),
-            Purpose::Composite => (SHADERS.vertex, SHADERS.composite),
-            Purpose::Pick => (SHADERS.vertex, SHADERS.pick),
-            Purpose::Draw(Output { blending: Blending::DualSource, .. })
+            ProgramKind::Resolve(_) => (SHADERS.resolve_vertex, SHADERS.resolve_fragment),
+            ProgramKind::Composite => (SHADERS.vertex, SHADERS.composite),
+            ProgramKind::Pick => (SHADERS.vertex, SHADERS.pick),
+            ProgramKind::Draw(Output { blending: Blending::DualSource, .. })
                 if !frame.commands.gpu().info().dual_source_blending =>
             {
                 let name = &frame.commands.gpu().info().name;
                 let cause = "it lacks dual-source blending, which the tiled rasteriser does not need";
                 return Err(Error::Unsupported(format!("{name} cannot multiply or screen: {cause}")));
             }
-            Purpose::Draw(Output { blending: Blending::DualSource, .. }) => (SHADERS.vertex, SHADERS.dual_fragment),
-            Purpose::Draw(_) if features & abi::FEATURES_BLENDING_LATE != 0 => (SHADERS.vertex, SHADERS.fragment),
-            Purpose::Draw(_) => (SHADERS.plain_vertex, SHADERS.plain_fragment),
+            ProgramKind::Draw(Output { blending: Blending::DualSource, .. }) => (SHADERS.vertex, SHADERS.dual_fragment),
+            ProgramKind::Draw(_) if features & abi::FEATURES_BLENDING_LATE != 0 => (SHADERS.vertex, SHADERS.fragment),
+            ProgramKind::Draw(_) => (SHADERS.plain_vertex, SHADERS.plain_fragment),
         };
         let (name, mut shading) = (built.name, built);
         let materials = if features & abi::FEATURE_MATERIALS != 0 { &self.materials[..] } else { &[] };
@@ -95,7 +95,7 @@ impl Programs {
         }
         let input = VertexInput { topology: vk::PrimitiveTopology::TRIANGLE_LIST, bindings: &[], attributes: &[] };
         let pipeline = match purpose {
-            Purpose::Draw(output) | Purpose::Resolve(output) => {
+            ProgramKind::Draw(output) | ProgramKind::Resolve(output) => {
                 frame.kernels.layout.graphics([vertex, shading], &constants, &input, output)
             }
             _ => frame.kernels.layout.compute(shading, &constants),

@@ -8,6 +8,7 @@ mod closer;
 mod frame;
 #[cfg(feature = "window")]
 mod input;
+mod keeper;
 #[cfg(feature = "egui")]
 mod overlay;
 #[cfg(feature = "window")]
@@ -20,35 +21,54 @@ pub use {app::App, closer::Closer, frame::Frame, input::Input};
 
 use crate::gpu::{Access, Commands, Gpu};
 use crate::render::Screen;
-use crate::submit::capture::Ring;
+use crate::submit::capture::CapturePool;
 use crate::submit::{Submitter, renderer_methods};
-use crate::{Camera, Capture, Result, Scene};
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
-use swapchain::{Surface, Swapchain};
+use crate::{Camera, Capture, Error, Result, Scene};
+use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
+use swapchain::{AcquiredImage, Surface, Swapchain};
 
-/// Draws into a window of any library that has `raw-window-handle` 0.6, and whose events the caller handles. `App` is the
-/// easy way to one.
+/// Draws into a window of any library that has `raw-window-handle` 0.6, and whose events the caller handles. `App` is
+/// the easy way to one. It is `Send`, so it can draw on a thread other than the one that handles the events.
 pub struct WindowRenderer {
-    // In this order: the frames end, then their swapchain goes, then its surface.
+    // The fields are dropped in this order: the frames end, then the swapchain goes, and then its surface.
     submitter: Submitter,
     swapchain: Option<Swapchain>,
-    /// The one before it, until a new picture has replaced its last. Weston 10's software renderer crashes if the one that
-    /// shows is destroyed.
+    /// The previous swapchain, kept until the new one has presented a picture. Weston 10's software renderer crashes if
+    /// the swapchain that is on display is destroyed.
     retired: Option<Swapchain>,
     surface: Surface,
     size: [u32; 2],
     present_mode: PresentMode,
     /// Whether the swapchain must be made anew before the next frame.
     stale: bool,
-    ring: Ring,
+    capture_pool: CapturePool,
     wants_capture: bool,
     captured: Option<Capture>,
 }
 
+impl std::fmt::Debug for WindowRenderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WindowRenderer")
+            .field("device", &self.gpu().info().name)
+            .field("size", &self.size)
+            .field("present_mode", &self.present_mode)
+            .finish_non_exhaustive()
+    }
+}
+
 impl WindowRenderer {
     /// Draws into `window`, which it keeps alive: pass an `Arc` of it. `size` is its inner size in pixels.
+    ///
+    /// The window need not be `Send`, so only this thread may release it. A renderer that is dropped on another thread
+    /// therefore leaks its share of the window, unless that is an `Arc` of winit's.
     pub fn new(gpu: &Gpu, window: impl HasWindowHandle + HasDisplayHandle + 'static, size: [u32; 2]) -> Result<Self> {
-        let surface = Surface::new(gpu, window)?;
+        // The window is boxed before its handles are taken, in case they point into it.
+        let window = Box::new(window);
+        let no_handle = |error: HandleError| Error::Window(error.to_string());
+        let display = window.display_handle().map_err(no_handle)?.as_raw();
+        let handle = window.window_handle().map_err(no_handle)?.as_raw();
+        // SAFETY: the surface keeps the window that the handles belong to.
+        let surface = unsafe { Surface::new(gpu, display, handle, keeper::keep(window)) }?;
         let submitter = Submitter::new(gpu)?;
         Ok(Self {
             submitter,
@@ -58,7 +78,7 @@ impl WindowRenderer {
             size,
             present_mode: PresentMode::default(),
             stale: true,
-            ring: Ring::default(),
+            capture_pool: CapturePool::default(),
             wants_capture: false,
             captured: None,
         })
@@ -85,17 +105,17 @@ impl WindowRenderer {
     }
 
     /// Draws and presents a frame, and returns its number. While the window has no area, or is changing under it,
-    /// it draws nothing and returns `None`; the scene keeps its edits for the next frame, and drops its
-    /// sprites for this one.
+    /// it draws nothing and returns `None`; the scene keeps its edits for the next frame, and drops the
+    /// sprites that were added for this frame only.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<Option<u64>> {
         // SAFETY: nothing more is recorded.
         unsafe { self.draw_under(scene, camera, [0; 2], |_, _| Ok(())) }
     }
 
-    /// Leaves `margins` at the right and bottom to `over`, which then draws on all of the window.
+    /// Draws the scene, leaving `margins` free at the right and bottom. Then `over` may draw on all of the window.
     ///
     /// # Safety
-    /// What `over` records outlives the frame, and it leaves the target ready for `Access::TARGET`, as it finds it.
+    /// What `over` records outlives the frame, and it leaves the screen ready for `Access::TARGET`, as it finds it.
     unsafe fn draw_under(
         &mut self,
         scene: &mut Scene,
@@ -117,30 +137,31 @@ impl WindowRenderer {
 
         // The frame that last waited for this slot's semaphore must be done before it is signalled again.
         self.submitter.queue.wait_for_slot()?;
-        let Some((target, signals)) = swapchain.acquire(self.submitter.queue.submitted() + 1)? else {
+        let Some(AcquiredImage { screen, semaphores }) = swapchain.acquire(self.submitter.queue.submitted() + 1)?
+        else {
             self.stale = true;
             scene.skip_frame();
             return Ok(None);
         };
-        let part = Screen { size: less(target.size, margins), ..target };
+        let scene_part = Screen { size: less(screen.size, margins), ..screen };
         let wanted = std::mem::take(&mut self.wants_capture);
-        let slot = wanted.then(|| self.ring.take(self.submitter.queue.gpu(), part)).transpose()?;
-        let then = |commands: &Commands| {
-            if let Some(slot) = &slot {
-                commands.transition(target.image, Access::TARGET, Access::COPY_FROM_IMAGE);
-                slot.record(commands);
-                commands.transition(target.image, Access::COPY_FROM_IMAGE, Access::TARGET);
+        let copy = wanted.then(|| self.capture_pool.take(self.submitter.queue.gpu(), scene_part)).transpose()?;
+        let record_after = |commands: &Commands| {
+            if let Some(copy) = &copy {
+                commands.transition(screen.image, Access::TARGET, Access::COPY_FROM_IMAGE);
+                copy.record(commands);
+                commands.transition(screen.image, Access::COPY_FROM_IMAGE, Access::TARGET);
             }
-            over(commands, target)?;
-            commands.transition(target.image, Access::TARGET, Access::PRESENT);
+            over(commands, screen)?;
+            commands.transition(screen.image, Access::TARGET, Access::PRESENT);
             Ok(())
         };
-        // SAFETY: a swapchain idles the queue before it goes, and it made these signals for this frame. The capture
+        // SAFETY: a swapchain idles the queue before it goes, and it made these semaphores for this frame. The capture
         // keeps its buffer until the frame is done, and the caller vouches for `over`.
-        let number = unsafe { self.submitter.draw(scene, camera, part, Some(signals), then) }
+        let number = unsafe { self.submitter.draw(scene, camera, scene_part, Some(semaphores), record_after) }
             .inspect_err(|_| self.wants_capture = wanted)?;
-        if let Some(slot) = slot {
-            self.captured = Some(slot.submitted(self.submitter.queue.finish(number)));
+        if let Some(copy) = copy {
+            self.captured = Some(copy.submitted(self.submitter.queue.end_of(number)));
         }
         self.stale = !swapchain.present()?;
         self.retired = None;
@@ -150,7 +171,7 @@ impl WindowRenderer {
     renderer_methods!();
 }
 
-/// What margins leave of a size: a pixel at least.
+/// The size that is left inside the margins, which is at least one pixel each way.
 fn less(size: [u32; 2], margins: [u32; 2]) -> [u32; 2] {
     [0, 1].map(|axis| size[axis].saturating_sub(margins[axis]).max(1))
 }

@@ -61,6 +61,29 @@ fn assert_clean(gpu: Gpu) {
 }
 
 #[test]
+fn every_renderer_can_go_to_another_thread() {
+    fn assert_send<T: Send>() {}
+    assert_send::<WindowRenderer>();
+    assert_send::<throng::Headless>();
+    assert_send::<throng::embed::Embedded>();
+}
+
+#[test]
+fn a_window_that_is_not_send_is_drawn_into_from_another_thread() {
+    let screen = Screen::start();
+    let gpu = Gpu::new(&GpuOptions { validate: true, ..Default::default() }).unwrap();
+    let mut renderer = WindowRenderer::new(&gpu, std::rc::Rc::new(Window::open(&screen)), [90, 60]).unwrap();
+    let mut scene = Scene::new();
+    scene.background = Color::rgb(200, 100, 0);
+    wait_until("the window is drawn", || {
+        std::thread::scope(|scope| _ = scope.spawn(|| renderer.draw(&mut scene, &Camera::new([90, 60])).unwrap()));
+        screen.pixel([89, 59]) == [200, 100, 0]
+    });
+    drop(renderer);
+    assert_clean(gpu);
+}
+
+#[test]
 fn an_outdated_surface_is_renewed_and_a_lost_one_is_an_error_that_a_new_renderer_follows() {
     let screen = Screen::start();
     let mut scene = Scene::new();
