@@ -41,7 +41,7 @@ macro_rules! pointer {
     ($(#[$meta:meta])* $name:ident) => {
         $(#[$meta])*
         #[repr(transparent)]
-        #[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
         pub struct $name<T>(u64, PhantomData<T>);
 
         impl<T> From<u64> for $name<T> {

@@ -39,7 +39,7 @@ macro_rules! shared_structs {
         $(
             $(#[$meta])*
             #[repr(C)]
-            #[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+            #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
             pub struct $name { $($(#[$field_meta])* pub $field: $type,)* }
 
             impl super::reflect::Glsl for $name {
