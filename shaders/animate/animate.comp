@@ -1,6 +1,7 @@
 #version 460
 // Writes the live streams of each animated group, as a function of the group's own streams and the clock. The later
-// stages read the live streams instead. An earlier dispatch of this shader animates the nodes.
+// stages read the live streams instead. An earlier dispatch of this shader animates the nodes. In a group with
+// blocks, only the sprites that a pass may see are animated, during that pass's cull.
 #define ARGS AnimateArgs
 #include "animate/motion.glsl"
 #include "animate/particle.glsl"
@@ -57,10 +58,15 @@ void attach(SourceRecord source, uint slot, inout Live live) {
 }
 
 void main() {
+    uint index = thread_index();
+    if (args.listed != 0) {
+        if (index >= args.candidate_count.at[0] || (args.candidates.at[index] & CANDIDATE_ANIMATE) == 0) return;
+        index = args.candidates.at[index] & ~CANDIDATE_ANIMATE;
+    }
     bool is_node = args.range_count == 0;
-    GroupRange range = is_node ? GroupRange(0, args.nodes, 0, 0) : range_of(args.ranges, args.range_count, thread_index());
+    GroupRange range = is_node ? GroupRange(0, args.nodes, 0, 0) : range_of(args.ranges, args.range_count, index);
     SourceRecord source = args.sources.at[range.group];
-    uint slot = thread_index() - range.first;
+    uint slot = index - range.first;
     if (slot >= source.len) return;
     Live live;
     live.state = source.states.at[slot];

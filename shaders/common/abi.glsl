@@ -68,9 +68,15 @@
 #define GROUP_ANCHORED uint(32)
 #define GROUP_SCREEN uint(64)
 #define GROUP_CLIP uint(128)
+#define GROUP_BLOCKS uint(256)
+#define GROUP_MOVING uint(512)
+#define GROUP_ANIMATED uint(1024)
+#define BLOCK_SLOTS uint(32)
+#define CANDIDATE_ANIMATE uint(2147483648)
 #define STREAMS_MIXING_TINTS uint(25600)
 #define TWEEN_YOYO uint(1)
 #define TWEEN_FROM_OWN uint(2)
+#define EASE_OVERSHOOT float(0.5)
 #define CURVE_STEPS uint(1024)
 #define LINK_BONE uint(65535)
 #define LINK_POSITION_ONLY uint(65536)
@@ -212,6 +218,20 @@ struct GroupRange {
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRange { GroupRange at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRange { GroupRange at[]; };
+struct Block {
+    uint left;
+    uint top;
+    uint right;
+    uint bottom;
+    uint reach;
+    uint height;
+    uint bounded;
+    uint unbounded;
+    uint animated;
+    uint animated_in;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_Block { Block at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_Block { Block at[]; };
 struct Quad {
     vec4 x;
     vec4 y;
@@ -389,7 +409,8 @@ struct GroupRecord {
     Ref_vec4 sort_positions;
     Ref_uvec2 fine_tints;
     Ref_WorldRecord worlds;
-    uvec2 pad;
+    Mut_Block blocks;
+    uvec4 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };
@@ -496,6 +517,10 @@ struct AnimateArgs {
     Ref_KeyRecord keys;
     Ref_EmitterRecord emitters;
     Ref_float curves;
+    Ref_uint candidates;
+    Ref_uint candidate_count;
+    uint listed;
+    uint pad;
     uvec2 clock;
     uint range_count;
     uint nodes;
@@ -528,11 +553,27 @@ struct PickArgs {
     float alpha;
     uint flags;
 };
+struct BoundsArgs {
+    Ref_PassRecord pass;
+    Ref_SourceRecord sources;
+    Ref_ClipRecord clips;
+    Ref_uvec2 frames;
+    Ref_EmitterRecord emitters;
+    Ref_uint slots;
+    uint listed;
+    uint first_block;
+    uint count;
+    uint group;
+};
 struct CullArgs {
     Ref_PassRecord pass;
     Mut_uint mask;
     Ref_uint frozen_mask;
+    Mut_uint candidates;
+    Mut_Length candidate_length;
     uint frozen;
+    uint listed;
+    uint frame;
     uint pad;
 };
 struct FreezeArgs {

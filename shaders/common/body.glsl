@@ -36,10 +36,9 @@ Extent extent_of(GroupRecord group, uint slot, ImageRecord image) {
 }
 
 // `margin` is how many texels it reaches past its image.
-Body body_of(GroupRecord group, uint slot, uint state, ImageRecord image, float margin) {
+Body body_of(GroupRecord group, uint slot, uint state, vec4 pose, ImageRecord image, float margin) {
     Body body;
     body.position = group.positions.at[slot];
-    vec4 pose = group.poses.at[slot];
     body.height = pose.w;
     vec4 shown = vec4(0.0, 0.0, image.rect.zw);
     vec2 pivot = (state & STATE_PIVOT) != 0 ? group.pivots.at[slot] : image.pivot;

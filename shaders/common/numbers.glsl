@@ -7,6 +7,22 @@ bool all_finite(vec4 v) {
     return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec4(0x7f800000u)));
 }
 
+// Whether all four are numbers under 2^30 in size, so that products of a few such cannot overflow.
+bool is_moderate(vec4 v) {
+    return all(lessThan(floatBitsToUint(v) & 0x7fffffffu, uvec4(0x4e800000u)));
+}
+
+// A word that orders as the float does. Negative zero and denormals, which devices may flush, count as zero.
+uint ordered(float value) {
+    uint bits = floatBitsToUint(value);
+    if ((bits & 0x7f800000u) == 0) return 0x80000000u;
+    return bits >> 31 != 0 ? ~bits : bits | 0x80000000u;
+}
+
+float from_ordered(uint word) {
+    return uintBitsToFloat(word >> 31 != 0 ? word & 0x7fffffffu : ~word);
+}
+
 // Vulkan allows its own sine an error of 2^-11, which is pixels on a large sprite. This one is good to 1e-7, and
 // exact at quarter turns, so that turned tiles still abut.
 vec2 cos_sin(float angle) {

@@ -48,11 +48,17 @@ vec4 snapped(vec4 corners, float pivot, float shift) {
     return ceil(to_grid(vec4(pivot + shift)) - 0.5) + floor(offsets + 0.5);
 }
 
+// `widen` moves a corner along each edge by at most this many pixels, however sharp the corner is.
+const float MOST_WIDENING = 16.0;
+// Snapping and widening together move a corner by less than this many pixels.
+const float CORNER_SLACK = 2.0 + 2.0 * MOST_WIDENING;
+
 // Moves each edge out by half a pixel, to make room for a smooth one.
 void widen(inout Quad quad) {
     mat2 edges = edges_of(quad);
     float twice_area = 2.0 * abs(determinant(edges));
     if (twice_area < 1e-6) return;
+    twice_area = max(twice_area, length(edges[0]) * length(edges[1]) / MOST_WIDENING);
     vec2 across = edges[0] * (length(edges[1]) / twice_area), down = edges[1] * (length(edges[0]) / twice_area);
     const vec4 RIGHT = vec4(-1.0, 1.0, -1.0, 1.0), BOTTOM = vec4(-1.0, -1.0, 1.0, 1.0);
     quad.x = to_grid(quad.x + RIGHT * across.x + BOTTOM * down.x);
@@ -101,6 +107,40 @@ bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, inou
     return true;
 }
 
+// A sprite's entries in the image and material tables.
+struct Look {
+    ImageRecord image;
+    float margin; // its material's
+    uint bits;    // as in `Quad::image`
+    bool valid;   // whether the entries are still the sprite's, and its depth and data are finite
+};
+
+// Looks up a sprite that shows the image `id`. False if an index lies outside its table.
+bool find_look(GroupRecord group, uint slot, uint state, uint id, out Look look) {
+    look.bits = id & IMAGE_INDEX;
+    if (look.bits >= pass.image_count) return false;
+    look.image = pass.images.at[look.bits];
+    look.valid = look.image.id == id;
+    if ((group.streams & HAS_DEPTHS) != 0) look.valid = look.valid && all_finite(vec4(group.depths.at[slot]));
+
+    look.margin = 0.0;
+    if (RICH && (state & STATE_MATERIAL) != 0) {
+        uint material_id = group.materials.at[slot], index = material_id & 255;
+        if (index >= pass.material_count) return false;
+        MaterialRecord material = pass.materials.at[index];
+        look.valid = look.valid && material.id == material_id;
+        if ((group.streams & HAS_DATA) != 0) look.valid = look.valid && all_finite(group.data.at[slot]);
+        // A texture that lists several images must have one at this image's ordinal. A list of one serves all.
+        uvec4 counts = material.map_counts;
+        counts = mix(counts, uvec4(0), greaterThan(counts, uvec4(look.image.ordinal)));
+        look.valid = look.valid && counts >> 1 == uvec4(0);
+        look.margin = material.margin;
+        look.bits |= QUAD_MATERIAL | index << QUAD_MATERIAL_SHIFT;
+        if ((material.flags & MATERIAL_KEEPS_ALPHA) == 0 || look.margin != 0.0) look.bits |= QUAD_NO_FIELD;
+    }
+    return true;
+}
+
 // Fills in the quad of the sprite at `draw_index`, and returns one of the SPRITE_ values.
 uint project(uint draw_index, out Quad quad) {
     GroupRange range = range_of(draw_index);
@@ -110,27 +150,10 @@ uint project(uint draw_index, out Quad quad) {
     uint state = group.states.at[slot];
     if ((state & (STATE_ALIVE | STATE_HIDDEN)) != STATE_ALIVE) return SPRITE_ABSENT;
 
-    uint id = group.images.at[slot];
-    quad.image = id & IMAGE_INDEX;
-    if (quad.image >= pass.image_count) return SPRITE_INVALID;
-    ImageRecord image = pass.images.at[quad.image];
-    bool valid = image.id == id;
-    if ((group.streams & HAS_DEPTHS) != 0) valid = valid && all_finite(vec4(group.depths.at[slot]));
-
-    float margin = 0.0;
-    if (RICH && (state & STATE_MATERIAL) != 0) {
-        uint material_id = group.materials.at[slot], index = material_id & 255;
-        if (index >= pass.material_count) return SPRITE_INVALID;
-        MaterialRecord material = pass.materials.at[index];
-        valid = valid && material.id == material_id;
-        if ((group.streams & HAS_DATA) != 0) valid = valid && all_finite(group.data.at[slot]);
-        // A list of several images must have one for this sprite.
-        uvec4 counts = material.map_counts;
-        valid = valid && mix(counts, uvec4(0), greaterThan(counts, uvec4(image.ordinal))) >> 1 == uvec4(0);
-        margin = material.margin;
-        quad.image |= QUAD_MATERIAL | index << QUAD_MATERIAL_SHIFT;
-        if ((material.flags & MATERIAL_KEEPS_ALPHA) == 0 || margin != 0.0) quad.image |= QUAD_NO_FIELD;
-    }
+    Look look;
+    if (!find_look(group, slot, state, group.images.at[slot], look)) return SPRITE_INVALID;
+    ImageRecord image = look.image;
+    quad.image = look.bits;
     if (RICH && (state & (STATE_SLICED | STATE_TILED)) != 0) quad.image |= QUAD_NO_FIELD;
     if (RICH && (state & STATE_CORNERS) != 0 && group.corners.at[slot] >> 24 != uvec4(255)) quad.image |= QUAD_NO_FIELD;
 
@@ -141,16 +164,16 @@ uint project(uint draw_index, out Quad quad) {
         && image.trim != uvec2(0))
         state |= STATE_TIGHT;
 #endif
-    Body body = body_of(group, slot, state, image, margin);
+    Body body = body_of(group, slot, state, group.poses.at[slot], image, look.margin);
     vec4 anchor = anchor_of(group, range.group);
-    bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && margin == 0.0;
+    bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && look.margin == 0.0;
     bool in_range = place_corners(group, anchor, body, widened, quad);
     // These are filled in even for a sprite that is refused: a later stage may round differently from the cull,
     // and must then still find a whole quad.
     quad.tint = packUnorm4x8(unpackUnorm4x8(group.tints.at[slot]) * unpackUnorm4x8(group.tint));
     quad.state_group = state & STATES_IN_QUAD | range.group << 16;
     quad.slot = slot;
-    if (!(valid && body.finite && all_finite(quad.x) && all_finite(quad.y) && all_finite(quad.w)))
+    if (!(look.valid && body.finite && all_finite(quad.x) && all_finite(quad.y) && all_finite(quad.w)))
         return SPRITE_INVALID;
     if (!in_range) return SPRITE_ABSENT;
 

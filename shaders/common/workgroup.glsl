@@ -24,6 +24,18 @@ DispatchCommand dispatch_of(uint workgroups) {
     return DispatchCommand(div_ceil(workgroups, rows), rows, 1);
 }
 
+// Makes room for `count` more items in a list of no particular order, and returns the index of the first.
+uint append(Mut_Length list, uint count) {
+    uint first = atomicAdd(list.at[0].len, count), workgroups = div_ceil(first + count, WORKGROUP);
+    if (workgroups != div_ceil(first, WORKGROUP)) {
+        DispatchCommand dispatch = dispatch_of(workgroups);
+        atomicMax(list.at[0].each.x, dispatch.x);
+        atomicMax(list.at[0].each.y, dispatch.y);
+        atomicMax(list.at[0].each.z, dispatch.z);
+    }
+    return first;
+}
+
 // How many bits of the word are set below the given one.
 uint bits_below(uint word, uint bit) {
     return bitCount(word & ((1u << bit) - 1));

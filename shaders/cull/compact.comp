@@ -10,6 +10,8 @@ void main() {
     uint words = div_ceil(args.bits.at[0], 32);
     uint chunk = workgroup_index();
     if (chunk * WORKGROUP >= words) return;
+    // The last chunk writes the length, and may be the only one, which has no tally.
+    if ((chunk + 1) * WORKGROUP < words && args.tallies.at[chunk] == 0) return;
 
     if (gl_LocalInvocationIndex == 0) earlier_chunks = 0;
     uint word = thread_index() < words ? args.mask.at[thread_index()] : 0;

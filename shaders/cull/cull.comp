@@ -1,5 +1,6 @@
 #version 460
-// Sets one bit for each draw index whose sprite is in view.
+// Sets one bit for each draw index whose sprite is in view. After `blocks.comp`, it tests only the candidates which that
+// has listed.
 #define ARGS CullArgs
 #include "common/sprite.glsl"
 #include "common/workgroup.glsl"
@@ -17,10 +18,15 @@ bool in_view(Quad quad) {
 
 void main() {
     uint draw_index = thread_index();
+    if (args.listed != 0) {
+        bool is_work = draw_index < args.candidate_length.at[0].len;
+        draw_index = is_work ? args.candidates.at[draw_index] & ~CANDIDATE_ANIMATE : ~0u;
+    }
     Quad quad;
     uint found = draw_index < pass.draw_index_count ? project(draw_index, quad) : SPRITE_ABSENT;
     if (found == SPRITE_INVALID) atomicAdd(pass.counts.at[0].invalid, 1);
     bool visible = found == SPRITE_PRESENT && ((pass.flags & PASS_CULL) == 0 || in_view(quad));
     if (visible && args.frozen != 0) visible = (args.frozen_mask.at[draw_index / 32] >> draw_index % 32 & 1) != 0;
-    write_mask(args.mask, pass.draw_index_count, visible);
+    if (args.listed == 0) write_mask(args.mask, pass.draw_index_count, visible);
+    else if (visible) atomicOr(args.mask.at[draw_index / 32], 1u << draw_index % 32);
 }

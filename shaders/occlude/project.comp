@@ -19,14 +19,7 @@ void main() {
     if (args.occlude != 0) {
         if (args.skip != 0 && plainly_hidden(quad, rank_of(index))) return;
         // Appending loses the order, which the work list does not need: it only ever sets bits and takes maxima.
-        uint at = atomicAdd(args.work_length.at[0].len, 1);
-        args.work.at[args.skip + at] = index;
-        if (at % WORKGROUP == 0) {
-            DispatchCommand dispatch = dispatch_of(at / WORKGROUP + 1);
-            atomicMax(args.work_length.at[0].each.x, dispatch.x);
-            atomicMax(args.work_length.at[0].each.y, dispatch.y);
-            atomicMax(args.work_length.at[0].each.z, dispatch.z);
-        }
+        args.work.at[args.skip + append(args.work_length, 1)] = index;
     }
     pass.quads.at[index] = quad;
 }

@@ -5,13 +5,6 @@
 #include "common/sprite.glsl"
 #include "sort/keys.glsl"
 
-// A word that orders as the float does. Negative zero and denormals, which devices may flush, count as zero.
-uint ordered(float key) {
-    uint bits = floatBitsToUint(key);
-    if ((bits & 0x7f800000u) == 0) return 0x80000000u;
-    return bits >> 31 != 0 ? ~bits : bits | 0x80000000u;
-}
-
 void main() {
     uint i = thread_index();
     if (i >= KEY_COUNT) return;

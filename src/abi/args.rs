@@ -38,6 +38,11 @@ super::reflect::shared_structs! {
         keys: Ref<KeyRecord>,
         emitters: Ref<EmitterRecord>,
         curves: Ref<f32>,
+        /// If `listed`, `ranges` are a pass's, and only these of its draw indices are animated.
+        candidates: Ref<u32>,
+        candidate_count: Ref<u32>,
+        listed: u32,
+        pad: u32,
         clock: [u32; 2],
         range_count: u32,
         /// The index of the group that holds the nodes.
@@ -83,13 +88,38 @@ super::reflect::shared_structs! {
         flags: u32,
     }
 
+    /// For `cull/bounds.comp`, which works on one group.
+    struct BoundsArgs {
+        /// Any pass, for the scene's tables.
+        pass: Ref<PassRecord>,
+        sources: Ref<SourceRecord>,
+        clips: Ref<ClipRecord>,
+        frames: Ref<[u32; 2]>,
+        emitters: Ref<EmitterRecord>,
+        /// If `listed`, the edited slots whose blocks are widened. Otherwise blocks from `first_block` on are made anew.
+        slots: Ref<u32>,
+        listed: u32,
+        first_block: u32,
+        /// The number of those slots or blocks.
+        count: u32,
+        group: u32,
+    }
+
+    /// For `cull/blocks.comp` and `cull/cull.comp`.
     struct CullArgs {
         pass: Ref<PassRecord>,
         /// One bit for each draw index.
         mask: Mut<u32>,
         /// If `frozen`, one bit for each draw index: whether the frozen camera would draw it.
         frozen_mask: Ref<u32>,
+        /// The draw indices that blocks could not decide on, in any order.
+        candidates: Mut<u32>,
+        candidate_length: Mut<Length>,
         frozen: u32,
+        /// Whether only the candidates are tested, and not every draw index.
+        listed: u32,
+        /// The low word of the frame's number.
+        frame: u32,
         pad: u32,
     }
 

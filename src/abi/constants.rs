@@ -123,6 +123,17 @@ super::reflect::shared_constants! {
     const GROUP_SCREEN: u32 = 1 << 6;
     /// Group flag: its clip applies.
     const GROUP_CLIP: u32 = 1 << 7;
+    /// Group flag: it has blocks, and its first draw index is a multiple of `BLOCK_SLOTS`.
+    const GROUP_BLOCKS: u32 = 1 << 8;
+    /// Group flag: so many of its sprites move that its blocks' position bounds are not kept.
+    const GROUP_MOVING: u32 = 1 << 9;
+    /// Group flag: it is animated, so its record points to live streams.
+    const GROUP_ANIMATED: u32 = 1 << 10;
+
+    /// Slots in a block: one word of the culling mask.
+    const BLOCK_SLOTS: u32 = 32;
+    /// Set in a candidate's draw index if its sprite has yet to be animated in this frame.
+    const CANDIDATE_ANIMATE: u32 = 1 << 31;
 
     /// The `HAS_` bits of the streams that mix or multiply tints. A group with any of them has `fine_tints`.
     const STREAMS_MIXING_TINTS: u32 = Stream::fades.bit() | Stream::particles.bit() | Stream::links.bit();
@@ -131,6 +142,8 @@ super::reflect::shared_constants! {
     const TWEEN_YOYO: u32 = 1;
     /// Tween flag: it starts from the sprite's own value, and does not end there.
     const TWEEN_FROM_OWN: u32 = 1 << 1;
+    /// No easing curve goes farther than this past either of its ends.
+    const EASE_OVERSHOOT: f32 = 0.5;
     /// Straight pieces in each easing curve.
     const CURVE_STEPS: u32 = 1024;
 

@@ -5,7 +5,7 @@
 //! `scene/store/streams.rs` for the CPU's columns, and `render/mirror/records.rs` to fill the records in.
 
 use super::motion::*;
-use super::structs::Extent;
+use super::structs::{Block, Extent};
 use super::{Mut, Ref};
 
 /// Passes the stream table to the macro `$reader`.
@@ -113,7 +113,7 @@ macro_rules! records {
 
         /// How many addresses a `GroupRecord` holds.
         const GROUP_ADDRESSES: usize =
-            [$(stringify!($required),)* $(stringify!($optional),)* $(stringify!($derived),)*].len();
+            [$(stringify!($required),)* $(stringify!($optional),)* $(stringify!($derived),)* "blocks"].len();
 
         super::reflect::shared_structs! {
             /// An entry of the group table.
@@ -134,6 +134,8 @@ macro_rules! records {
                 $($(#[$required_doc])* $required: Ref<$required_type>,)*
                 $($(#[$optional_doc])* $optional: Ref<$optional_type>,)*
                 $($(#[$derived_doc])* $derived: Ref<$derived_type>,)*
+                /// With `GROUP_BLOCKS`, one for each `BLOCK_SLOTS` slots.
+                blocks: Mut<Block>,
                 /// Keeps the size a multiple of 16 bytes, as std430 needs, however many streams there are.
                 pad: [u32; 2 + GROUP_ADDRESSES % 2 * 2],
             }

@@ -72,6 +72,27 @@ super::reflect::shared_structs! {
         pad: u32,
     }
 
+    /// What culling knows of `BLOCK_SLOTS` consecutive slots of a large group, without reading them. Edits only widen
+    /// it, by atomics, so it has no vectors.
+    struct Block {
+        /// The bounds of the bounded sprites' positions, as words that order as the floats do.
+        left: u32,
+        top: u32,
+        right: u32,
+        bottom: u32,
+        /// The bits of the farthest that any corner ever gets from its sprite's position.
+        reach: u32,
+        /// The bits of the greatest height, up or down.
+        height: u32,
+        /// A bit for each slot whose sprite shows, and keeps within those bounds.
+        bounded: u32,
+        /// A bit for each slot whose sprite must always be tested by itself: it is invalid, or may go anywhere.
+        unbounded: u32,
+        /// A bit for each slot that has been animated in the frame `animated_in`.
+        animated: u32,
+        animated_in: u32,
+    }
+
     /// A sprite projected to pixels. Corners run top left, top right, bottom left, bottom right in the image.
     struct Quad {
         x: [f32; 4],

@@ -134,6 +134,7 @@ pub struct Adapter {
     pub defers_timestamps: bool,
     /// Whether the driver may end a shader's loops early, as lavapipe does. It is assumed of every software device.
     pub limits_loops: bool,
+    pub overrides: super::testing::Overrides,
 }
 
 fn to_string(name: Result<&CStr, FromBytesUntilNulError>) -> String {
@@ -263,6 +264,7 @@ impl Adapter {
             timestamp_bits,
             timestamp_period: limits.timestamp_period,
             defers_timestamps: properties_12.driver_id == vk::DriverId::MOLTENVK,
+            overrides: Default::default(),
             limits_loops: properties.device_type == vk::PhysicalDeviceType::CPU,
         }
     }

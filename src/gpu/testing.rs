@@ -16,10 +16,13 @@ pub struct Overrides {
     pub force_least_device: bool,
     /// Treat a software device as a GPU, so that the tiled rasteriser takes a GPU's long laps.
     pub force_hardware_laps: bool,
+    /// Whether to cull every group by blocks, however small it is and however much of it changes, or none.
+    pub force_blocks: Option<bool>,
 }
 
 impl Overrides {
     pub(super) fn apply(self, adapter: &mut Adapter) {
+        adapter.overrides = self;
         adapter.info.draw_indirect_count &= !self.force_count_fallback;
         adapter.limits_loops &= !self.force_hardware_laps;
         if self.force_least_device {

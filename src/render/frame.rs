@@ -70,8 +70,12 @@ impl Resources {
         let (commands, facts) = (frame.commands, scene.facts());
         // This frame reuses the sprite buffer and the scratch memory of the one before.
         commands.barrier(writes() | self.drawing, writes());
-        timer.run(Stage::Upload, || self.prepare(frame, scene, screen, settings))?;
-        commands.barrier(writes(), writes() | Access::GEOMETRY | Access::SHADING);
+        timer.run(Stage::Upload, || {
+            self.prepare(frame, scene, screen, settings).map(|()| {
+                commands.barrier(writes(), writes() | Access::GEOMETRY | Access::SHADING);
+                cull::update_blocks(frame, &self.scratch.pass(&self.work[0]), &self.mirror.blocks);
+            })
+        })?;
 
         if !self.mirror.simulations.list.is_empty() {
             timer.run(Stage::Animate, || steps::take_steps(frame, &mut self.mirror.simulations, catch_up))?;
@@ -114,12 +118,13 @@ impl Resources {
         let Self { mirror, stages, scratch, programs, .. } = self;
         let (commands, plan, pass) = (frame.commands, &self.plans[index], scratch.pass(&self.work[index]));
         timer.run(Stage::Cull, || {
+            let animation = mirror.animation(facts);
             if let Some(frozen) = plan.frozen.map(|frozen| &self.work[frozen]) {
                 frame.features = frozen.features;
-                freeze::freeze(frame, &scratch.pass(frozen));
+                freeze::freeze(frame, &scratch.pass(frozen), animation.as_ref());
             }
             frame.features = pass.features;
-            cull::cull(frame, &pass, plan.frozen.is_some());
+            cull::cull(frame, &pass, animation.as_ref(), plan.frozen.is_some());
         });
         if pass.sorting.groups > 0 {
             timer.run(Stage::Sort, || sort::sort(frame, &pass));
@@ -166,6 +171,9 @@ impl Resources {
         self.mirror.update(frame, scene, &self.plans, &mut self.programs)?;
         if self.mirror.animation(&facts).is_some() {
             frame.kernels.prepare(KernelSet::Animation)?;
+        }
+        if !self.mirror.blocks.rebuilds.is_empty() {
+            frame.kernels.prepare(KernelSet::Blocks)?;
         }
         if !self.mirror.feeds.dispatches().is_empty() {
             frame.kernels.prepare(KernelSet::Feeds)?;

@@ -26,6 +26,8 @@ pub enum KernelSet {
     Animation,
     FrozenCulling,
     Feeds,
+    /// Those that cull large groups by blocks.
+    Blocks,
 }
 
 /// Defines `Kernel` from rows of a name, its shader, and the sets that hold a pipeline of it.
@@ -55,6 +57,8 @@ kernels! {
     Feed: "upload/feed.comp" in Feeds;
     Animate: "animate/animate.comp" in Animation;
     Nodes: "animate/nodes.comp" in Animation;
+    Bounds: "cull/bounds.comp" in Blocks;
+    CullBlocks: "cull/blocks.comp" in Blocks;
     Cull: "cull/cull.comp" in Plain, Rich;
     Freeze: "freeze/freeze.comp" in FrozenCulling;
     Tally: "cull/tally.comp" in Plain;

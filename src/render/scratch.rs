@@ -16,6 +16,7 @@ use std::mem::offset_of;
 pub struct PassControl {
     pass: abi::PassRecord,
     counts: abi::Counts,
+    candidates: abi::Length,
     visible: abi::Length,
     sorted: abi::Length,
     drawn: abi::Length,
@@ -30,6 +31,8 @@ pub fn counts_of(pass: usize) -> u64 {
 /// A list whose length the GPU decides.
 #[derive(Clone, Copy)]
 pub enum DeviceList {
+    /// The sprites that blocks could not decide on.
+    Candidates,
     /// The sprites in view.
     Visible,
     /// The visible sprites of sorted groups, in a pass that also has unsorted ones.
@@ -51,7 +54,7 @@ named_set! {
         tallies,
         /// The visible draw indices; after occlusion, the drawn quads.
         list,
-        /// The sort's members, and then occlusion's work lists.
+        /// The cull's candidates, then the sort's members, and then occlusion's work lists.
         side_list,
         /// Two halves, between which the sort's pairs go back and forth.
         pairs,
@@ -90,6 +93,7 @@ impl<'a> PassContext<'a> {
 
     fn offset(&self, list: DeviceList) -> u64 {
         self.at(match list {
+            DeviceList::Candidates => offset_of!(PassControl, candidates),
             DeviceList::Visible => offset_of!(PassControl, visible),
             DeviceList::Sorted => offset_of!(PassControl, sorted),
             DeviceList::Drawn => offset_of!(PassControl, drawn),
@@ -184,12 +188,14 @@ impl Scratch {
         let most = |need: fn(&PassWork) -> u64| passes.iter().map(need).max().unwrap_or(0);
         let mask_words = most(|work| work.record.draw_index_count.into()).max(sprite_capacity).div_ceil(32);
         let keys = most(|work| work.sorting.draw_indices.into()).min(sprite_capacity);
+        // Even the holes of a group without blocks are candidates.
+        let candidates = most(|work| if work.blocks.any { work.record.draw_index_count.into() } else { 0 });
         let needs = ScratchBuffers {
             control: (passes.len() * size_of::<PassControl>()) as u64,
             mask: mask_words * 4,
             tallies: mask_words.div_ceil(abi::WORKGROUP.into()) * 4,
             list: sprite_capacity * 4,
-            side_list: sprite_capacity * 4,
+            side_list: sprite_capacity.max(candidates) * 4,
             pairs: (keys + 1) * 16,
             histogram: (keys.div_ceil(abi::SORT_TILE.into()) + 1) * 256 * 4,
             quads: sprite_capacity * size_of::<abi::Quad>() as u64,

@@ -21,12 +21,21 @@ pub struct Sorting {
     pub subset: bool,
 }
 
+/// Whether a pass's groups have blocks.
+#[derive(Clone, Copy, Default)]
+pub struct BlockUse {
+    pub any: bool,
+    /// Whether an animated group has, whose sprites the pass must then animate as it culls them.
+    pub any_animated: bool,
+}
+
 /// What a pass draws, as the mirror has found it.
 #[derive(Clone, Copy)]
 pub struct PassContent {
     /// The pass's record, with only the tables, their lengths and the clock filled in.
     pub record: abi::PassRecord,
     pub sorting: Sorting,
+    pub blocks: BlockUse,
     /// No list of the pass is longer than this.
     pub list_capacity: u32,
     /// How many sprites its groups have. It is exact only up to [`FEW_SPRITES`](super::plan::FEW_SPRITES).
@@ -42,6 +51,7 @@ pub struct PassWork {
     pub index: usize,
     pub record: abi::PassRecord,
     pub sorting: Sorting,
+    pub blocks: BlockUse,
     /// No list of the pass is longer than this.
     pub list_capacity: u32,
     /// The rounds of occlusion, if that runs.
@@ -55,7 +65,7 @@ pub struct PassWork {
 impl PassWork {
     /// A pass without occlusion rounds or a program yet.
     pub fn new(index: usize, plan: &PassPlan, content: PassContent, culling: Culling) -> Self {
-        let PassContent { sorting, list_capacity, .. } = content;
+        let PassContent { sorting, blocks, list_capacity, .. } = content;
         let size = plan.matrices.canvas.size;
         let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
         let trim = sorting.groups > 0 && !plan.tiled;
@@ -76,7 +86,7 @@ impl PassWork {
         let features = content.features & !abi::FEATURE_FAINT
             | abi::when(trim, abi::FEATURE_TRIMMABLE)
             | abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
-        Self { index, record, sorting, list_capacity, rounds: None, features, program: 0 }
+        Self { index, record, sorting, blocks, list_capacity, rounds: None, features, program: 0 }
     }
 
     pub fn occluded(&self) -> bool {

@@ -121,7 +121,8 @@ pub struct TextureChanges<'a> {
 /// A group that was added, edited or removed since the last frame. A removed one has no slots.
 pub struct ChangedGroup<'a> {
     pub index: usize,
-    holds_nodes: bool,
+    /// Whether it is the hidden group whose slots are the nodes.
+    pub holds_nodes: bool,
     entry: &'a mut GroupEntry,
 }
 
@@ -360,6 +361,11 @@ impl SceneSync<'_> {
         self.scene
             .groups
             .each_changed(|index, entry| visit(ChangedGroup { index, holds_nodes: nodes == Some(index), entry }));
+    }
+
+    /// Has a group count as changed in this frame, so that its record is made again.
+    pub fn include_group(&mut self, index: u32) {
+        self.scene.groups.touch(index);
     }
 
     /// Has every group count as changed in this frame, as it must when all move to a new buffer.

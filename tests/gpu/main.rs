@@ -5,6 +5,7 @@ mod animation;
 mod aseprite;
 mod atlases;
 mod bench;
+mod blocks;
 mod cameras;
 mod causes;
 mod clips;

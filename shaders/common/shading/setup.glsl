@@ -109,7 +109,7 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
     vec2 margin = vec2(0.0);
     if (MATERIALS && has(quad, QUAD_MATERIAL)) {
         MaterialRecord material = pass.materials.at[quad.image >> QUAD_MATERIAL_SHIFT & 255];
-        Body body = body_of(group, quad.slot, state, image, material.margin);
+        Body body = body_of(group, quad.slot, state, group.poses.at[quad.slot], image, material.margin);
         margin = material.margin / body.texels;
         surface.details.x |= material.margin > 0.0 ? SURFACE_MARGIN : 0;
         surface.details.w = material.branch;

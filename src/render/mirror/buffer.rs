@@ -2,6 +2,7 @@
 
 use super::AnimationWork;
 use super::allocations::{Allocation, AllocationContent, AllocationSet};
+use super::blocks::Blocks;
 use super::draw_order::{DrawOrder, GroupSummaries};
 use super::heap::Heap;
 use super::records::{self, AnimatedAddresses};
@@ -113,11 +114,11 @@ impl Contents {
     }
 
     /// Brings the derived tables up to date, all but the addresses in the groups' records.
-    fn derive(&mut self, scene: &mut SceneSync<'_>, plans: &[PassPlan]) {
+    fn derive(&mut self, scene: &mut SceneSync<'_>, blocks: &Blocks, plans: &[PassPlan]) {
         let group_extent = scene.facts().group_extent;
         self.groups.resize_with(group_extent, Default::default);
         self.group_records.extend((self.group_records.len()..group_extent).map(|_| Default::default()));
-        self.summaries.update(scene, group_extent);
+        self.summaries.update(scene, blocks, group_extent);
         scene.each_changed_group(|group| {
             if group.is_animated() {
                 self.source_records.extend((self.source_records.len()..=group.index).map(|_| Default::default()));
@@ -196,6 +197,18 @@ impl SpriteBuffer {
         }
     }
 
+    /// A dispatch of the bounds kernel, with the addresses of the tables filled in.
+    pub fn with_tables(&self, args: abi::BoundsArgs) -> abi::BoundsArgs {
+        let Contents { mirror_tables, scene_tables, .. } = &self.contents;
+        abi::BoundsArgs {
+            sources: self.address(mirror_tables.sources),
+            clips: self.address(scene_tables.clips),
+            frames: self.address(scene_tables.frames),
+            emitters: self.address(scene_tables.emitters),
+            ..args
+        }
+    }
+
     /// `None` if no visible group is animated.
     pub fn animation(&self, facts: &SceneFacts) -> Option<AnimationWork> {
         let Contents { summaries, mirror_tables, scene_tables, .. } = &self.contents;
@@ -211,9 +224,10 @@ impl SpriteBuffer {
             clock: facts.clock,
             range_count: summaries.animated_ranges.len() as u32,
             nodes: facts.nodes.map_or(0, |nodes| nodes.index),
+            ..Default::default()
         };
         let node_slots = facts.nodes.map(|nodes| nodes.slots);
-        (summaries.animated_slots > 0).then_some(AnimationWork {
+        summaries.any_animated.then_some(AnimationWork {
             args,
             node_slots,
             sprite_slots: summaries.animated_slots,
@@ -225,10 +239,11 @@ impl SpriteBuffer {
         &mut self,
         frame: &mut FrameContext<'_>,
         scene: &mut SceneSync<'_>,
+        blocks: &Blocks,
         plans: &[PassPlan],
     ) -> Result<()> {
         let Self { heap, contents, upload, reserved, .. } = self;
-        contents.derive(scene, plans);
+        contents.derive(scene, blocks, plans);
         contents.each_changed(scene, |set| set.find_ranges(heap));
 
         // The buffer is replaced when it is full, or three quarters empty.
@@ -250,7 +265,8 @@ impl SpriteBuffer {
                 live: animated.live.map(address),
                 derived: animated.derived.map(address),
             });
-            contents.group_records.put(group.index, records::group(&group, &own, animated.as_ref()));
+            let record = records::group(&group, &own, animated.as_ref(), blocks.of(group.index));
+            contents.group_records.put(group.index, record);
             if let Some(animated) = &animated {
                 contents.source_records.put(group.index, records::source(&group, &own, animated));
             }

@@ -1,9 +1,10 @@
 //! Gives each slot of the groups that a pass draws its *draw index*, counting from the back, and places those groups
 //! relative to the pass's camera.
 
+use super::blocks::Blocks;
 use crate::render::growable::size_class;
 use crate::render::plan::{FEW_SPRITES, PassPlan};
-use crate::render::work::Sorting;
+use crate::render::work::{BlockUse, Sorting};
 use crate::scene::sync::{AnyColumn, ChangedGroup, Column, SceneSync};
 use crate::{Camera, Group, GroupId, Order, Selection, abi};
 use glam::{DVec2, Vec2};
@@ -25,18 +26,21 @@ struct GroupSummary {
     sorted: bool,
     anchored: bool,
     animated: bool,
+    has_blocks: bool,
     /// `FEATURE_` bits.
     features: u32,
 }
 
 impl GroupSummary {
-    fn of(group: &ChangedGroup<'_>) -> Self {
+    fn of(group: &ChangedGroup<'_>, has_blocks: bool) -> Self {
         let settings = group.settings();
         if !settings.visible || group.sprites() == 0 {
             return Self::default();
         }
+        let unit = if has_blocks { abi::BLOCK_SLOTS } else { 1 };
         Self {
-            draw_indices: size_class(group.slots() as u64) as u32,
+            draw_indices: (size_class(group.slots() as u64) as u32).next_multiple_of(unit),
+            has_blocks,
             sprites: group.sprites().min(FEW_SPRITES as usize + 1) as u32,
             draw_order: group.draw_order(),
             sorted: settings.order != Order::Creation,
@@ -53,9 +57,12 @@ pub struct GroupSummaries {
     /// By group index.
     summaries: Vec<GroupSummary>,
     back_to_front: Vec<GroupId>,
-    /// The visible groups that are animated, with their slots numbered consecutively, as draw indices are.
+    /// The visible groups that are animated and have no blocks, with their slots numbered consecutively, as draw indices
+    /// are. All of those slots are animated before any pass.
     pub animated_ranges: Column<abi::GroupRange>,
     pub animated_slots: u32,
+    /// Whether any visible group is animated, with or without blocks.
+    pub any_animated: bool,
     /// Whether any summary has changed in this frame.
     changed: bool,
     /// Whether a group with an anchor of its own may have moved in this frame.
@@ -65,13 +72,13 @@ pub struct GroupSummaries {
 }
 
 impl GroupSummaries {
-    pub fn update(&mut self, scene: &mut SceneSync<'_>, group_extent: usize) {
+    pub fn update(&mut self, scene: &mut SceneSync<'_>, blocks: &Blocks, group_extent: usize) {
         self.summaries.resize(group_extent, GroupSummary::default());
         self.listed.resize(group_extent, false);
         self.changed = false;
         self.moved = false;
         scene.each_changed_group(|group| {
-            let summary = GroupSummary::of(&group);
+            let summary = GroupSummary::of(&group, blocks.of(group.index).flags != 0);
             self.changed |= std::mem::replace(&mut self.summaries[group.index], summary) != summary;
             self.moved |= summary.anchored;
         });
@@ -79,7 +86,9 @@ impl GroupSummaries {
             scene.groups_back_to_front(&mut self.back_to_front);
             let mut count = 0;
             self.animated_slots = 0;
-            for (group, summary) in (0..).zip(&self.summaries).filter(|(_, summary)| summary.animated) {
+            self.any_animated = self.summaries.iter().any(|summary| summary.animated);
+            let is_animated_whole = |summary: &GroupSummary| summary.animated && !summary.has_blocks;
+            for (group, summary) in (0..).zip(&self.summaries).filter(|(_, summary)| is_animated_whole(summary)) {
                 let range = abi::GroupRange { first: self.animated_slots, group, sorted_before: 0, pad: 0 };
                 self.animated_ranges.put(count, range);
                 self.animated_slots += summary.draw_indices;
@@ -102,6 +111,7 @@ pub struct DrawOrder {
     /// How many sprites the groups have. It is exact only up to [`FEW_SPRITES`].
     pub sprites: u32,
     pub sorting: Sorting,
+    pub blocks: BlockUse,
     /// The `FEATURE_` bits that the groups need.
     pub features: u32,
     /// The indices of the groups that have anchors of their own.
@@ -144,15 +154,21 @@ impl DrawOrder {
         self.draw_index_count = 0;
         self.sprites = 0;
         self.sorting = Sorting::default();
+        self.blocks = BlockUse::default();
         self.features = 0;
         self.anchored.clear();
         selection.listed().iter().for_each(|id| groups.listed[id.index() as usize] = true);
         let mut count = 0;
         for index in groups.back_to_front.iter().map(|id| id.index()) {
-            let GroupSummary { draw_indices, sprites, sorted, anchored, features, .. } =
+            let GroupSummary { draw_indices, sprites, sorted, anchored, animated, has_blocks, features, .. } =
                 groups.summaries[index as usize];
             if groups.listed[index as usize] != matches!(selection, Selection::Only(_)) || draw_indices == 0 {
                 continue;
+            }
+            if has_blocks {
+                self.draw_index_count = self.draw_index_count.next_multiple_of(abi::BLOCK_SLOTS);
+                self.blocks.any = true;
+                self.blocks.any_animated |= animated;
             }
             let (first, sorted_before) = (self.draw_index_count, self.sorting.groups);
             self.ranges.put(count, abi::GroupRange { first, group: index, sorted_before, pad: 0 });

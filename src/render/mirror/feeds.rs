@@ -36,6 +36,11 @@ impl Feeds {
         old.map(|feed| feed.positions)
     }
 
+    /// The index of each fed batch's group.
+    pub(super) fn groups(&self, scene: &SceneSync<'_>) -> impl Iterator<Item = u32> {
+        self.sources.iter().filter_map(|feed| scene.batch(feed.batch)).map(|batch| batch.group)
+    }
+
     /// Finds where each batch's positions lie in this frame.
     pub(super) fn locate(&mut self, scene: &SceneSync<'_>, buffer: &SpriteBuffer) {
         self.dispatches.clear();

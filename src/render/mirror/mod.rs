@@ -2,6 +2,7 @@
 //! here.
 
 mod allocations;
+pub mod blocks;
 mod buffer;
 mod draw_order;
 pub mod feeds;
@@ -46,7 +47,7 @@ pub struct AnimationWork {
     pub args: abi::AnimateArgs,
     /// The slots of the group that `args.nodes` names, if the scene has nodes.
     pub node_slots: Option<u32>,
-    /// The slots of all visible animated groups together.
+    /// The slots of all visible animated groups without blocks, together.
     pub sprite_slots: u32,
 }
 
@@ -54,6 +55,7 @@ pub struct AnimationWork {
 pub struct Mirror {
     pub textures: textures::DeviceTextures,
     buffer: buffer::SpriteBuffer,
+    pub blocks: blocks::Blocks,
     pub simulations: simulations::Simulations,
     pub feeds: feeds::Feeds,
     pub picks: picks::Picks,
@@ -66,6 +68,7 @@ impl Mirror {
         Ok(Self {
             textures: textures::DeviceTextures::new(gpu)?,
             buffer: Default::default(),
+            blocks: Default::default(),
             simulations: simulations::Simulations::new(gpu),
             feeds: Default::default(),
             picks: Default::default(),
@@ -96,6 +99,7 @@ impl Mirror {
     /// Drops the copy.
     pub fn forget(&mut self, frame: &mut FrameContext<'_>) {
         self.buffer.forget(frame);
+        frame.retire(std::mem::take(&mut self.blocks));
         self.textures.forget(frame);
         self.simulations.forget(frame);
         self.picks.forget(frame.number);
@@ -115,7 +119,11 @@ impl Mirror {
         programs: &mut Programs,
     ) -> Result<()> {
         self.textures.upload(frame, scene)?;
-        self.buffer.upload(frame, scene, plans)?;
+        self.blocks.update(frame, scene, &self.feeds)?;
+        self.buffer.upload(frame, scene, &self.blocks, plans)?;
+        for args in self.blocks.widenings.iter_mut().chain(&mut self.blocks.rebuilds) {
+            *args = self.buffer.with_tables(*args);
+        }
         self.simulations.prepare(frame, scene, &self.buffer)?;
         self.feeds.locate(scene, &self.buffer);
         programs.follow(frame, scene.material_shaders());
@@ -142,6 +150,7 @@ impl Mirror {
         PassContent {
             record: self.buffer.pass_record(index, facts),
             sorting: order.sorting,
+            blocks: order.blocks,
             list_capacity: order.draw_index_count.min(facts.sprites as u32),
             sprites: order.sprites,
             features: abi::when(may_sample_target, abi::FEATURE_ADDS_LIGHT)
@@ -164,7 +173,7 @@ impl Mirror {
     }
 
     pub fn buffer_bytes(&self) -> u64 {
-        self.buffer.bytes() + self.simulations.bytes()
+        self.buffer.bytes() + self.blocks.bytes() + self.simulations.bytes()
     }
 
     /// Answers what was asked of the frames up to this one, which have finished.

@@ -1,5 +1,6 @@
 //! A group's entries in the device's tables.
 
+use super::blocks::GroupBlocks;
 use super::draw_order::is_anchored;
 use crate::scene::sync::{ChangedGroup, DerivedStreams, LiveStreams, MotionStreams, OwnStreams};
 use crate::{Order, abi};
@@ -52,6 +53,7 @@ pub fn group(
     group: &ChangedGroup<'_>,
     own: &OwnStreams<u64>,
     animated: Option<&AnimatedAddresses>,
+    blocks: GroupBlocks,
 ) -> abi::GroupRecord {
     let settings = group.settings();
     let key = match settings.order {
@@ -72,7 +74,10 @@ pub fn group(
         flags: key
             | abi::when(is_anchored(settings), abi::GROUP_ANCHORED)
             | abi::when(settings.screen.is_some(), abi::GROUP_SCREEN)
-            | abi::when(settings.clip.is_some(), abi::GROUP_CLIP),
+            | abi::when(settings.clip.is_some(), abi::GROUP_CLIP)
+            | abi::when(animated.is_some(), abi::GROUP_ANIMATED)
+            | blocks.flags,
+        blocks: blocks.address.into(),
         len: group.slots() as u32,
         streams: group.stream_bits(),
         ..group_addresses(own, animated)

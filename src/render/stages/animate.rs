@@ -1,9 +1,10 @@
-//! Turns the records of animations into live sprites, before any pass looks at them.
+//! Turns the records of animations into live sprites.
 
 use crate::abi;
 use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
 use crate::render::mirror::AnimationWork;
+use crate::render::scratch::{DeviceList, PassContext};
 
 /// Copies batches' positions from the user's buffers.
 pub fn feed(frame: &FrameContext<'_>, feeds: &[abi::FeedArgs]) {
@@ -12,11 +13,26 @@ pub fn feed(frame: &FrameContext<'_>, feeds: &[abi::FeedArgs]) {
     }
 }
 
-/// Animates the nodes, gives each what it inherits, and then animates the sprites.
+/// Animates the nodes, gives each what it inherits, and then animates the sprites of groups without blocks.
 pub fn animate(frame: &FrameContext<'_>, AnimationWork { args, node_slots, sprite_slots }: &AnimationWork) {
     if let Some(nodes) = node_slots.map(DispatchSize::Threads) {
         frame.dispatch_and_barrier(Kernel::Animate, &abi::AnimateArgs { range_count: 0, ..*args }, nodes);
         frame.dispatch_and_barrier(Kernel::Nodes, args, nodes);
     }
-    frame.dispatch_and_barrier(Kernel::Animate, args, DispatchSize::Threads(*sprite_slots));
+    if *sprite_slots > 0 {
+        frame.dispatch_and_barrier(Kernel::Animate, args, DispatchSize::Threads(*sprite_slots));
+    }
+}
+
+/// Animates those sprites of groups with blocks that a pass may see.
+pub fn animate_candidates(frame: &FrameContext<'_>, pass: &PassContext<'_>, animation: &AnimationWork) {
+    let args = abi::AnimateArgs {
+        ranges: pass.record.ranges,
+        range_count: pass.record.range_count,
+        candidates: pass.scratch.side_list.at(0),
+        candidate_count: pass.item_count(DeviceList::Candidates),
+        listed: 1,
+        ..animation.args
+    };
+    frame.dispatch_and_barrier(Kernel::Animate, &args, pass.thread_per_item(DeviceList::Candidates));
 }

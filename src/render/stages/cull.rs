@@ -1,21 +1,50 @@
 //! View culling, and the compaction that every stage shares.
 
+use super::animate;
 use crate::abi;
-use crate::gpu::Buffer;
+use crate::gpu::{Access, Buffer};
+use crate::render::mirror::AnimationWork;
+use crate::render::mirror::blocks::Blocks;
 use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
 use crate::render::scratch::{DeviceList, PassContext};
 
+/// Brings the blocks up to date with this frame's upload. `pass` may be any: it only lends the scene's tables.
+pub fn update_blocks(frame: &FrameContext<'_>, pass: &PassContext<'_>, blocks: &Blocks) {
+    for dispatches in [&blocks.widenings, &blocks.rebuilds].into_iter().filter(|list| !list.is_empty()) {
+        for args in dispatches {
+            let args = abi::BoundsArgs { pass: pass.address(), ..*args };
+            frame.dispatch(Kernel::Bounds, &args, DispatchSize::Threads(args.count));
+        }
+        frame.commands.barrier(Access::COMPUTE, Access::COMPUTE);
+    }
+}
+
 /// Lists the draw indices whose sprites are in view, back to front. If `frozen`, it lists only those that the frozen
 /// mask has too.
-pub fn cull(frame: &FrameContext<'_>, pass: &PassContext<'_>, frozen: bool) {
-    let (mask, frozen_mask) = (pass.scratch.mask.at(0), pass.scratch.frozen_mask.at(0));
+pub fn cull(frame: &FrameContext<'_>, pass: &PassContext<'_>, animation: Option<&AnimationWork>, frozen: bool) {
+    let args = abi::CullArgs {
+        pass: pass.address(),
+        mask: pass.scratch.mask.at(0),
+        frozen_mask: pass.scratch.frozen_mask.at(0),
+        candidates: pass.scratch.side_list.at(0),
+        candidate_length: pass.length(DeviceList::Candidates),
+        frozen: frozen.into(),
+        listed: pass.blocks.any.into(),
+        frame: frame.number as u32,
+        pad: 0,
+    };
     let draw_indices = pass.record.draw_index_count;
-    frame.dispatch_and_barrier(
-        Kernel::Cull,
-        &abi::CullArgs { pass: pass.address(), mask, frozen_mask, frozen: frozen.into(), pad: 0 },
-        DispatchSize::Threads(draw_indices),
-    );
+    if pass.blocks.any {
+        let blocks = DispatchSize::Threads(draw_indices.div_ceil(abi::BLOCK_SLOTS));
+        frame.dispatch_and_barrier(Kernel::CullBlocks, &args, blocks);
+        if let Some(animation) = animation.filter(|_| pass.blocks.any_animated) {
+            animate::animate_candidates(frame, pass, animation);
+        }
+        frame.dispatch_and_barrier(Kernel::Cull, &args, pass.thread_per_item(DeviceList::Candidates));
+    } else {
+        frame.dispatch_and_barrier(Kernel::Cull, &args, DispatchSize::Threads(draw_indices));
+    }
     let bits = MaskLength { actual: pass.draw_index_count(), most: draw_indices };
     compact(frame, pass, bits, DeviceList::Visible, pass.scratch.list);
 }

@@ -5,13 +5,14 @@ use crate::abi;
 use crate::gpu::Access;
 use crate::render::context::FrameContext;
 use crate::render::kernels::Kernel;
+use crate::render::mirror::AnimationWork;
 use crate::render::scratch::{DeviceList, PassContext};
 
 /// Culls as the pass would, and sets the frozen mask's bit for each draw index that is left.
-pub fn freeze(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
+pub fn freeze(frame: &FrameContext<'_>, pass: &PassContext<'_>, animation: Option<&AnimationWork>) {
     frame.commands.zero(pass.scratch.frozen_mask, 0, u64::from(pass.record.draw_index_count.div_ceil(32).max(1)) * 4);
     frame.commands.barrier(Access::TRANSFER, Access::COMPUTE);
-    cull::cull(frame, pass, false);
+    cull::cull(frame, pass, animation, false);
     if let Some(rounds) = pass.rounds {
         if pass.sorting.groups > 0 {
             sort::sort(frame, pass);

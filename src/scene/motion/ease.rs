@@ -123,6 +123,11 @@ mod tests {
     use super::*;
 
     #[test]
+    fn no_curve_overshoots_by_more_than_culling_allows_for() {
+        assert!(table().all(|value| (value - 0.5).abs() <= 0.5 + crate::abi::EASE_OVERSHOOT));
+    }
+
+    #[test]
     fn curves_have_their_usual_values() {
         assert!(Ease::all().all(|ease| (ease.at(0.0), ease.at(1.0)) == (0.0, 1.0)));
         let wanted = [0.5_f64.sqrt(), 0.75, 0.875, 0.9375, 0.96875, 0.96875, 0.86603, 1.0877, 1.01563, 0.76563]

@@ -65,11 +65,25 @@ impl DirtySlots {
         self.synced = live_mask.before(self.synced);
     }
 
+    /// The indices of the elements of `words` that may have marks.
+    fn marked_words(&self) -> impl Iterator<Item = usize> {
+        self.summary.iter().enumerate().flat_map(|(high, &bits)| set_bits(bits).map(move |low| high * 64 + low))
+    }
+
+    /// The slots that the device holds and that have been edited since, in order.
+    pub fn edited(&self) -> impl Iterator<Item = usize> {
+        let marked = self.marked_words().flat_map(|word| set_bits(self.words[word]).map(move |bit| word * 64 + bit));
+        marked.take_while(|&slot| slot < self.synced)
+    }
+
+    /// At least as many as [`Self::edited`] gives, and quicker to find.
+    pub fn marks(&self) -> usize {
+        self.marked_words().map(|word| self.words[word].count_ones() as usize).sum()
+    }
+
     /// Ranges that cover every new or edited slot of a column of `len` slots. They may include some unchanged slots.
     pub fn pending(&self, len: usize) -> impl Iterator<Item = Range<usize>> {
-        let marked_words =
-            self.summary.iter().enumerate().flat_map(|(high, &bits)| set_bits(bits).map(move |low| high * 64 + low));
-        let edited = marked_words.filter(|&word| self.words[word] != 0).map(|word| {
+        let edited = self.marked_words().filter(|&word| self.words[word] != 0).map(|word| {
             let marks = self.words[word];
             word * 64 + marks.trailing_zeros() as usize..word * 64 + marks.ilog2() as usize + 1
         });
