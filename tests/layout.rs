@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const LEAVES: &[&str] = &["error", "escape", "files", "limits", "mutex", "named", "profile", "save", "units"];
+const LEAVES: &[&str] = &["error", "escape", "files", "limits", "mutex", "named", "profile", "save", "undo", "units"];
 
 fn files(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
     let all = walkdir::WalkDir::new(Path::new(ROOT).join(folder)).into_iter().map(|entry| entry.unwrap().into_path());

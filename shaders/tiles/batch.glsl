@@ -6,8 +6,11 @@
 #include "tiles/region.glsl"
 
 // A batch is as many quads as fit the 16 KiB of shared memory that every device has.
-#define FIELD_BYTES(number, type, name, used) + (used ? 16 : 0)
-const uint BATCH = 13600 / (52 SURFACE_FIELDS(FIELD_BYTES) - 12 + (PROJECTIVE ? 4 : 0)) / 32 * 32;
+const uint BATCH_BYTES = 13600; // the rest is for the reader and the patches
+// A quad has 48 bytes of edges, its rank, perhaps its reach, and its surface. Of that, only `texture` is under 16 bytes.
+#define PLUS_FIELD_BYTES(number, type, name, used) + (used ? 16 : 0)
+const uint QUAD_BYTES = 48 + 4 + (PROJECTIVE ? 4 : 0) + (4 - 16 SURFACE_FIELDS(PLUS_FIELD_BYTES));
+const uint BATCH = BATCH_BYTES / QUAD_BYTES / 32 * 32;
 const uint BATCH_WORDS = BATCH / 32;
 
 // A patch is the pixels of a few threads, which skip the quads that miss it. Patches have columns and rows of bits too.

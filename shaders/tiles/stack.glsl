@@ -32,8 +32,8 @@ bool is_open(Stack stack) {
 }
 
 void put_behind(inout Stack stack, Paint paint) {
-    // Only a material can leave the range that a target's blending clamps to.
-    if (!HALF_TARGET && (MATERIALS || ODD_TEXTURES))
+    // The hardware clamps a colour before it blends, except in a float target.
+    if (!HALF_TARGET && (FEATURES & FEATURES_OUT_OF_RANGE) != 0)
         paint = Paint(clamp(paint.add, 0.0, 1.0), clamp(paint.keep, 0.0, 1.0));
     if (CEILINGS) stack.ceiling = min(stack.ceiling, stack.add.rgb + keep_of(stack).rgb);
     stack.add += paint.add * keep_of(stack);

@@ -202,6 +202,10 @@ super::reflect::shared_constants! {
         | FEATURE_MIPS;
     /// The features under which colours may add up to more than white.
     const FEATURES_OVERFLOWING: u32 = FEATURE_ADDS_LIGHT | FEATURE_MATERIALS;
+    /// The features under which shading may give values outside 0 to 1, which a target's blending clamps.
+    const FEATURES_OUT_OF_RANGE: u32 = FEATURE_MATERIALS | FEATURE_ODD_TEXTURES;
+    /// The features under which the fragment shader reads buffers, which later compute must then wait for.
+    const FEATURES_READING_BUFFERS: u32 = FEATURE_CLIPS | FEATURE_MATERIALS | FEATURE_PACKED | FEATURE_DISTANCES;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
         | FEATURE_CLIPS
@@ -211,7 +215,8 @@ super::reflect::shared_constants! {
         | FEATURE_SHAPES
         | FEATURE_MIPS
         | FEATURE_ODD_TEXTURES;
-    /// The features under which the blend is applied to the finished colour.
+    /// The features under which the blend is applied to the finished colour. Only with one of them does the indirect
+    /// draw take its full shaders, which hand on the fields of a surface outside `PLAIN_FIELDS`.
     const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET | FEATURE_HIGHLIGHT;
     /// The features that the compute stages must know of.
     const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS | FEATURE_PACKED;

@@ -28,7 +28,8 @@ macro_rules! stream_table {
                 states: u32 as u32 = |sprite| sprite.state();
             }
             // A group gets one of these with its first sprite whose value is `Some`; its other slots then hold zero.
-            // Shaders must not read it unless `GroupRecord::streams` has the bit `HAS_NAME`, or a state bit vouches.
+            // Shaders must not read it unless `GroupRecord::streams` has the bit `HAS_<NAME>`,
+            // or the sprite has a state bit that is set only together with the stream.
             optional {
                 depths: f32 as f32 = |sprite| (sprite.depth != 0.0).then_some(sprite.depth);
                 pivots: Vec2 as [f32; 2] = |sprite| sprite.pivot;
@@ -97,7 +98,7 @@ macro_rules! records {
         pub enum Stream { $($optional,)* $($motion,)* }
 
         impl Stream {
-            /// Its bit in a record's `streams`, which shaders know as `HAS_NAME`.
+            /// Its bit in a record's `streams`, which shaders know as `HAS_<NAME>`.
             pub const fn bit(self) -> u32 {
                 const { assert!([$(Self::$optional,)* $(Self::$motion,)*].len() <= u32::BITS as usize) };
                 1 << self as u32

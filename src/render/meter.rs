@@ -11,9 +11,9 @@ use crate::{Result, abi, limits, profile};
 use ash::vk;
 use std::time::{Duration, Instant};
 
-/// The most timestamps that a frame of this many passes writes: a pass has up to six stages.
+/// The most timestamps that a frame of this many passes writes. A pass runs each stage once at most.
 const fn most_timestamps(passes: usize) -> usize {
-    4 + passes * 6
+    4 + passes * Stage::ALL.len()
 }
 
 const COUNTS_BYTES: usize = size_of::<abi::Counts>();

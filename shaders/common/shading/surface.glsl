@@ -13,18 +13,18 @@ const uint SURFACE_MARGIN = 1u << 18;
 // Whether the blend is applied to the finished colour. Otherwise the tint and SURFACE_OPAQUE carry it.
 const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
 
-// Each field's number, type and name, and when it is used. Where there are two meanings, the first is a plain
-// sprite's and the second a detailed one's, whose "points" are texels from the corner of what it covers.
+// Each field's location as a varying, its type of at most 16 bytes, its name, and when it is used. Some mean one thing for
+// a plain sprite and another for a detailed one, whose "points" are texels from the corner of what it covers.
 #define PLAIN_FIELDS(FIELD) \
     /* Premultiplied. */ \
     FIELD(1, vec4, tint, true) \
     /* As in the image's record, with SURFACE_OPAQUE. */ \
     FIELD(2, uint, texture, true) \
-    /* The outermost texel centres that may be read; the part of the texture that is shown. */ \
+    /* Plain: the outermost texel centres that may be read. Detailed: the part of the texture that is shown. */ \
     FIELD(3, vec4, rect, PARTS || DETAILED) \
-    /* The uv at pixel (0, 0); the pixel position of a corner. Then the texture's size. */ \
+    /* xy, plain: the uv at pixel (0, 0). xy, detailed: the pixel position of a corner. zw: the texture's size. */ \
     FIELD(4, vec4, start, TRIMMABLE || NEAREST || DETAILED) \
-    /* The columns of the matrix from pixels to uv; to points. */ \
+    /* The columns of the matrix from pixels to uv if plain, or to points if detailed. */ \
     FIELD(5, vec4, per_pixel, TRIMMABLE || DETAILED)
 #define SURFACE_FIELDS(FIELD) \
     PLAIN_FIELDS(FIELD) \

@@ -31,7 +31,7 @@ pub fn write_commands(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
 
 /// What a pass's draw reads from buffers. Leaving the fragment shader out lets later compute overlap with it.
 pub fn reads(work: &PassWork) -> Access {
-    let shading = work.features & (abi::FEATURE_CLIPS | abi::FEATURE_MATERIALS | abi::FEATURE_PACKED) != 0;
+    let shading = work.features & abi::FEATURES_READING_BUFFERS != 0;
     if shading { Access::GEOMETRY | Access::SHADING } else { Access::GEOMETRY }
 }
 
