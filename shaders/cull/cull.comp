@@ -5,13 +5,17 @@
 #include "common/sprite.glsl"
 #include "common/workgroup.glsl"
 
+// Whether each side of the view, enlarged by `slack` pixels, has a corner inside it. This holds for corners behind the
+// eye too.
+bool reaches_past_sides(Quad quad, float slack) {
+    vec4 least = -slack * quad.w, right = (pass.size.x + slack) * quad.w, bottom = (pass.size.y + slack) * quad.w;
+    return any(greaterThan(quad.x, least)) && any(lessThan(quad.x, right))
+        && any(greaterThan(quad.y, least)) && any(lessThan(quad.y, bottom));
+}
+
 bool in_view(Quad quad) {
-    if (has(quad, QUAD_PROJECTIVE)) {
-        // This holds for corners behind the eye too.
-        vec4 right = pass.size.x * quad.w, bottom = pass.size.y * quad.w;
-        return any(greaterThan(quad.x, vec4(0.0))) && any(lessThan(quad.x, right))
-            && any(greaterThan(quad.y, vec4(0.0))) && any(lessThan(quad.y, bottom));
-    }
+    // Behind the eye, the enlarged view is the smaller one. Blocks go by it, and this must find what they do.
+    if (has(quad, QUAD_PROJECTIVE)) return reaches_past_sides(quad, 0.0) && reaches_past_sides(quad, CORNER_SLACK);
     vec4 box = bounds_of(quad);
     return all(lessThan(max(box.xy, 0.0), min(box.zw, pass.size)));
 }

@@ -189,7 +189,7 @@ fn compare(force_blocks: Option<bool>, seeds: u64, batch_len: usize, frames: u32
                 world.advance(&steps, frame, frames_per_change);
                 (rig.shot(&mut world.scene, &world.camera, culling), rig.counters())
             });
-            let place = format!("seed {seed}, frame {frame}");
+            let place = format!("seed {seed}, frame {frame}, {:?}", worlds[0].camera);
             assert_eq!([counters.visible, counters.invalid], [wanted.visible, wanted.invalid], "{place}");
             assert_same(&picture, &wanted_picture);
             visible += wanted.visible;
