@@ -178,6 +178,11 @@ impl Embedded {
         &self.renderer.meter.stats
     }
 
+    /// As [`Headless::dispatch_times`](crate::Headless::dispatch_times).
+    pub fn dispatch_times(&self) -> &[crate::DispatchTime] {
+        &self.renderer.meter.dispatch_times
+    }
+
     /// All finished frames together.
     pub fn totals(&self) -> &Totals {
         &self.renderer.meter.totals

@@ -54,7 +54,9 @@ pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Invocations, ValidationLo
 pub use image::{Rgba32FImage, RgbaImage};
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspector, Tool};
-pub use render::{Budgets, Counters, Culling, OverBudget, Precision, Settings, Stage, Stats, StepProgress, Totals};
+pub use render::{
+    Budgets, Counters, Culling, DispatchTime, OverBudget, Precision, Settings, Stage, Stats, StepProgress, Totals,
+};
 pub use scene::{
     Agent, Area, AtlasId, Batch, BatchId, BatchMut, Blend, Bone, Camera, Clear, Color, Compute, ComputeMut, Curve,
     Ease, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId, Key, Light,

@@ -22,6 +22,7 @@
 
 mod chart;
 mod compare;
+mod dispatches;
 mod record;
 mod report;
 mod runner;
@@ -31,6 +32,7 @@ mod timing;
 mod workload;
 
 pub use compare::{Baseline, Change};
+pub use dispatches::ShaderTime;
 pub use record::{FORMAT_VERSION, Flags, Record, Sample, Setup, Summary};
 pub use report::{Section, report};
 pub use runner::{Bench, Measured};

@@ -1,5 +1,6 @@
 //! What a benchmark found, as its JSON holds it.
 
+use super::ShaderTime;
 use crate::{Counters, Culling, Raster};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -20,6 +21,8 @@ pub struct Flags {
     pub validate: bool,
     /// Whether shader invocations were counted.
     pub pipeline_statistics: bool,
+    /// Whether each dispatch was timed.
+    pub time_dispatches: bool,
     /// Whether it drew without `drawIndirectCount`.
     pub count_fallback: bool,
     /// Whether passes blended in their targets, and not [finely](crate::Precision).
@@ -133,6 +136,9 @@ pub struct Record {
     pub gpu_ms: Option<Summary>,
     /// Mean GPU time of each stage that ran.
     pub stage_ms: BTreeMap<String, f64>,
+    /// Mean GPU time of each shader in each stage, if [dispatches were timed](crate::Settings::time_dispatches).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dispatch_ms: Vec<ShaderTime>,
     /// The slowest run's mean wall time less the fastest's, as a percentage of the mean. A lone run is cut in thirds
     /// for this; a lone frame has none.
     pub spread_percent: Option<f64>,

@@ -1,7 +1,8 @@
 //! One self-contained HTML page of results.
 
 use super::chart::{Series, chart};
-use super::table::{COUNTS, TIMES, counts, ms, times};
+use super::dispatches::{Part, parts};
+use super::table::{COUNTS, TIMES, counts, each, ms, times};
 use super::{Record, Sample};
 use crate::{Error, Result, RgbaImage, Stage};
 use base64::Engine;
@@ -61,21 +62,46 @@ fn times_chart(points: &[(f64, Sample)], x_title: &str) -> String {
     chart(&all, x_title)
 }
 
+/// A time with a name, and any text that shows while the pointer is over its bar.
+struct Bar {
+    name: String,
+    ms: f64,
+    hint: Option<String>,
+}
+
+/// A bar for each time's share of them all.
+fn bars(bars: &[Bar]) -> String {
+    let total: f64 = bars.iter().map(|bar| bar.ms).sum();
+    let row = |bar: &Bar| {
+        let share = bar.ms / total.max(f64::MIN_POSITIVE) * 100.0;
+        format!(
+            r#"<span>{}</span><span title="{}"><i style="width:{share:.1}%"></i></span><span>{} ms</span><span>{share:.0}%</span>"#,
+            escape(&bar.name),
+            escape(bar.hint.as_deref().unwrap_or_default()),
+            ms(bar.ms),
+        )
+    };
+    format!(r#"<div class="stages">{}</div>"#, String::from_iter(bars.iter().map(row)))
+}
+
 /// A bar for each stage's share of the GPU time.
 fn stages(record: &Record) -> String {
-    let total: f64 = record.stage_ms.values().sum();
-    let bar = |name: &str| {
-        let time = *record.stage_ms.get(name)?;
-        let share = time / total.max(f64::MIN_POSITIVE) * 100.0;
-        let time = ms(time);
-        Some(format!(
-            r#"<span>{name}</span><span><i style="width:{share:.1}%"></i></span><span>{time} ms</span><span>{share:.0}%</span>"#
-        ))
-    };
-    match Stage::ALL.map(Stage::name).into_iter().filter_map(bar).collect::<String>() {
-        bars if bars.is_empty() => "<p>This device has no timestamps.</p>".into(),
-        bars => format!(r#"<div class="stages">{bars}</div>"#),
+    let bar = |name: &str| Some(Bar { name: name.into(), ms: *record.stage_ms.get(name)?, hint: None });
+    match &Vec::from_iter(Stage::ALL.map(Stage::name).into_iter().filter_map(bar))[..] {
+        [] => "<p>This device has no timestamps.</p>".into(),
+        stages => bars(stages),
     }
+}
+
+/// A bar for each shader's share of the GPU time, if dispatches were timed.
+fn dispatches(record: &Record) -> Option<String> {
+    let bar = |part: &Part<'_>| {
+        let count = part.shader.map(|time| time.count.round()).filter(|&count| count > 1.0);
+        let name = part.name() + &count.map(|count| format!(" ×{count}")).unwrap_or_default();
+        Bar { name, ms: part.ms, hint: each(part) }
+    };
+    let all = Vec::from_iter(parts(record).iter().map(bar));
+    (!all.is_empty()).then(|| bars(&all))
 }
 
 /// A chart of the mean times against the sprite count.
@@ -101,7 +127,7 @@ fn section(section: &Section) -> Result<String> {
     let figure = |caption: &str, body: String| format!("<figure><figcaption>{caption}</figcaption>{body}</figure>");
     let art = setup.flags.art.as_ref().map(|art| format!(", art {}", escape(art))).unwrap_or_default();
     Ok(format!(
-        r#"<section><h2>{} <small>{} ms a frame · {}×{}, seed {}, culling {:?}{art}, runs: {runs}</small></h2><div class="grid">{}{}{}{}</div></section>"#,
+        r#"<section><h2>{} <small>{} ms a frame · {}×{}, seed {}, culling {:?}{art}, runs: {runs}</small></h2><div class="grid">{}{}{}{}{}</div></section>"#,
         escape(&setup.title()),
         ms(frame_ms.mean),
         setup.size[0],
@@ -112,6 +138,7 @@ fn section(section: &Section) -> Result<String> {
         figure(&format!("Frame times {LEGEND}"), times_chart(&frames, "timed frame")),
         figure("GPU time by stage", stages(&section.record)),
         figure(&format!("Scaling {LEGEND}"), scaling(section)),
+        dispatches(&section.record).map(|bars| figure("GPU time by shader", bars)).unwrap_or_default(),
     ))
 }
 

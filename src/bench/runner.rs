@@ -1,5 +1,6 @@
 //! Repeats runs of a workload, and makes a record of them.
 
+use super::dispatches::shader_times;
 use super::timing::{TimedRun, time};
 use super::{FORMAT_VERSION, Flags, Plan, Record, Sample, Setup, Subject, Summary, Workload};
 use crate::{DeviceKind, Gpu, Headless, Result, RgbaImage, Settings, Stage};
@@ -62,6 +63,7 @@ impl Bench {
                 art: workload.art.clone(),
                 validate: options.validate,
                 pipeline_statistics: options.pipeline_statistics,
+                time_dispatches: self.settings.time_dispatches,
                 count_fallback: !info.draw_indirect_count,
                 eight_bit: self.settings.precision == crate::Precision::Target,
                 debug_build: cfg!(debug_assertions),
@@ -143,6 +145,7 @@ fn record(setup: Setup, runs: &[TimedRun], last_opened: Instant) -> Record {
         cpu_ms: Summary::of(samples.iter().map(|sample| sample.cpu_ms)).unwrap_or_default(),
         gpu_ms: Summary::of(samples.iter().filter_map(|sample| sample.gpu_ms)),
         stage_ms: Stage::ALL.into_iter().filter_map(stage_mean).collect(),
+        dispatch_ms: shader_times(runs.iter().flat_map(|run| &run.frames).map(|frame| &frame.dispatches[..])),
         spread_percent: (parts.len() > 1).then(|| spread / frame_ms.mean * 100.0),
         first_frame_ms: (last.first_frame - last_opened).as_secs_f64() * 1e3,
         frames_over_budget: stats().filter(|stats| stats.over_budget.any()).count(),

@@ -1,5 +1,6 @@
 //! Results as tables for a terminal.
 
+use super::dispatches::{Part, parts};
 use super::{Change, Record};
 use crate::units::bytes;
 use crate::{Stage, escape};
@@ -64,7 +65,27 @@ pub(super) fn counts(Record { setup, counters, .. }: &Record) -> Vec<String> {
         .collect()
 }
 
-/// Two tables: the times, and then the counters with the mean GPU time of each stage that ran.
+/// A table of where a record's GPU time went, shader by shader, if its dispatches were timed.
+fn dispatch_table(record: &Record) -> Option<String> {
+    let parts = parts(record);
+    let total: f64 = parts.iter().map(|part| part.ms).sum();
+    let row = |part: &Part<'_>| {
+        let count = part.shader.map(|time| ((time.count * 100.0).round() / 100.0).to_string());
+        let share = format!("{:.1}%", part.ms / total.max(f64::MIN_POSITIVE) * 100.0);
+        [part.name(), or_dash(count), ms(part.ms), share].into_iter().chain(each(part)).collect()
+    };
+    let title = format!("{}, {} sprites", record.setup.title(), record.counters.sprites);
+    (!parts.is_empty()).then(|| table(&[&title, "dispatches", "ms", "share", "each"], parts.iter().map(row)))
+}
+
+/// The times of a part's dispatches as a sum, if they were kept apart.
+pub(super) fn each(part: &Part<'_>) -> Option<String> {
+    let times = &part.shader.filter(|time| !time.each_ms.is_empty())?.each_ms;
+    Some(Vec::from_iter(times.iter().copied().map(ms)).join(" + "))
+}
+
+/// Two tables: the times, and then the counters with the mean GPU time of each stage that ran. One more follows for
+/// each record whose dispatches were timed.
 pub fn record_table(records: &[Record]) -> String {
     let mut stages = Vec::from(Stage::ALL.map(Stage::name));
     stages.retain(|&stage| records.iter().any(|record| record.stage_ms.contains_key(stage)));
@@ -75,6 +96,7 @@ pub fn record_table(records: &[Record]) -> String {
     table(&TIMES, records.iter().map(times))
         + "\n"
         + &table(&[&COUNTS[..], &stages].concat(), records.iter().map(details))
+        + &String::from_iter(records.iter().filter_map(dispatch_table).map(|table| format!("\n{table}")))
 }
 
 /// Each change of mean wall time, beside the spread that it must exceed to mean anything.

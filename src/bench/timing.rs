@@ -1,7 +1,7 @@
 //! One timed run of frames.
 
 use super::{Sample, Workload};
-use crate::{Camera, Headless, Result, RgbaImage, Scene, Stats};
+use crate::{Camera, DispatchTime, Headless, Result, RgbaImage, Scene, Stats};
 use std::time::{Duration, Instant};
 
 /// The default warm-up lasts at least this many frames, and at least [`WARM_UP_TIME`]. That is enough for buffers to reach
@@ -38,6 +38,10 @@ pub trait Subject {
     fn wait(&mut self, frame: u64) -> Result<Stats>;
     /// Waits for all frames, and returns the last one's picture, premultiplied.
     fn picture(&mut self) -> Result<RgbaImage>;
+    /// The time of each dispatch of the frame that was last waited for, if the renderer measures them.
+    fn dispatch_times(&self) -> &[DispatchTime] {
+        &[]
+    }
 }
 
 impl Subject for Headless {
@@ -52,11 +56,16 @@ impl Subject for Headless {
     fn picture(&mut self) -> Result<RgbaImage> {
         self.read_premultiplied()
     }
+
+    fn dispatch_times(&self) -> &[DispatchTime] {
+        self.dispatch_times()
+    }
 }
 
 pub struct TimedFrame {
     pub sample: Sample,
     pub stats: Stats,
+    pub dispatches: Vec<DispatchTime>,
 }
 
 /// The frames of one run, from a fresh scene and renderer.
@@ -109,7 +118,7 @@ pub fn time(
         }
         timed += took;
         let sample = Sample { frame_ms: ms(took), cpu_ms: cpu_ms[frame as usize % 2], gpu_ms: stats.gpu_ms };
-        run.frames.push(TimedFrame { sample, stats });
+        run.frames.push(TimedFrame { sample, stats, dispatches: subject.dispatch_times().into() });
         let done =
             plan.frames.map_or(timed.div_duration_f64(plan.budget), |frames| run.frames.len() as f64 / frames as f64);
         progress(done.min(1.0));

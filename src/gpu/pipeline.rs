@@ -5,12 +5,22 @@ use crate::{Error, Result, profile};
 use ash::vk;
 
 /// A pipeline of either kind.
-pub type Pipeline = Owned<vk::Pipeline>;
+pub struct Pipeline {
+    handle: Owned<vk::Pipeline>,
+    /// The name of its compute or fragment shader.
+    pub name: &'static str,
+}
+
+impl Pipeline {
+    pub fn raw(&self) -> vk::Pipeline {
+        self.handle.raw()
+    }
+}
 
 /// A compiled shader.
 #[derive(Clone, Copy)]
 pub struct Spirv<'a> {
-    pub name: &'a str,
+    pub name: &'static str,
     pub bytes: &'a [u8],
 }
 
@@ -76,8 +86,13 @@ impl PipelineLayout {
         Owned::new(gpu, module, "load a shader")
     }
 
-    fn own(&self, created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>) -> Result<Pipeline> {
-        Owned::new(self.0.gpu(), created.map(|pipelines| pipelines[0]).map_err(|(_, code)| code), "create a pipeline")
+    fn own(
+        &self,
+        name: &'static str,
+        created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
+    ) -> Result<Pipeline> {
+        let created = created.map(|pipelines| pipelines[0]).map_err(|(_, code)| code);
+        Ok(Pipeline { handle: Owned::new(self.0.gpu(), created, "create a pipeline")?, name })
     }
 
     /// A compute pipeline. `constants` are the shader's specialisation constants, from id 0.
@@ -89,7 +104,9 @@ impl PipelineLayout {
             .stage(stage(&module, vk::ShaderStageFlags::COMPUTE).specialization_info(&constants))
             .layout(self.raw());
         // SAFETY: the module is a compute shader that uses only this layout's push constants.
-        self.own(unsafe { self.0.gpu().raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
+        self.own(shader.name, unsafe {
+            self.0.gpu().raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+        })
     }
 
     /// A pipeline that blends premultiplied colours into one attachment, with both faces drawn. `constants` are the
@@ -103,6 +120,7 @@ impl PipelineLayout {
     ) -> Result<Pipeline> {
         let _zone = profile::zone("create pipeline");
         let constants = specialisation(constants);
+        let name = fragment.name;
         let (vertex, fragment) = (self.module(vertex)?, self.module(fragment)?);
         let stages = [stage(&vertex, vk::ShaderStageFlags::VERTEX), stage(&fragment, vk::ShaderStageFlags::FRAGMENT)]
             .map(|stage| stage.specialization_info(&constants));
@@ -143,7 +161,9 @@ impl PipelineLayout {
             .layout(self.raw())
             .push_next(&mut rendering);
         // SAFETY: the modules use only this layout, and `info` borrows only live locals.
-        self.own(unsafe { self.0.gpu().raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
+        self.own(name, unsafe {
+            self.0.gpu().raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+        })
     }
 }
 

@@ -16,12 +16,15 @@ pub struct Overrides {
     pub force_least_device: bool,
     /// Treat a software device as a GPU, so that the tiled rasteriser takes a GPU's long laps.
     pub force_hardware_laps: bool,
+    /// Behave as a device without timestamps.
+    pub force_no_timestamps: bool,
 }
 
 impl Overrides {
     pub(super) fn apply(self, adapter: &mut Adapter) {
         adapter.info.draw_indirect_count &= !self.force_count_fallback;
         adapter.limits_loops &= !self.force_hardware_laps;
+        adapter.info.timestamps &= !self.force_no_timestamps;
         if self.force_least_device {
             adapter.info.dual_source_blending = false;
             adapter.info.bc_textures = false;

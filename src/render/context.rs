@@ -1,9 +1,11 @@
 //! What every stage of a frame records with.
 
+use super::dispatch_timer::DispatchTimer;
 use super::kernels::{Kernel, Kernels};
 use crate::abi;
 use crate::gpu::{Access, Commands, FRAMES_IN_FLIGHT, InBuffer, Pipeline, StagingBelt};
 use bytemuck::Pod;
+use std::cell::RefCell;
 
 /// A resource that the frames in flight may still use.
 struct RetiredResource {
@@ -38,6 +40,8 @@ pub struct FrameContext<'a> {
     pub retired: &'a mut Retired,
     /// The `FEATURE_` bits of the pass that is being recorded.
     pub features: u32,
+    /// Times each dispatch, if the settings ask for that. The meter sets it.
+    pub dispatch_timer: Option<&'a RefCell<DispatchTimer>>,
 }
 
 /// How much of a kernel to run.
@@ -79,10 +83,14 @@ impl FrameContext<'_> {
             let rows = workgroups.div_ceil(abi::DISPATCH_ROW).max(1);
             [workgroups.div_ceil(rows), rows]
         };
-        match size {
+        let dispatch = || match size {
             DispatchSize::Threads(threads) => self.commands.dispatch(folded(threads.div_ceil(abi::WORKGROUP))),
             DispatchSize::Workgroups(workgroups) => self.commands.dispatch(folded(workgroups)),
             DispatchSize::Indirect(arguments) => self.commands.dispatch_indirect(arguments),
+        };
+        match self.dispatch_timer {
+            Some(timer) => timer.borrow_mut().time(self.commands, pipeline.name, dispatch),
+            None => dispatch(),
         }
     }
 }

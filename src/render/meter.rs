@@ -2,6 +2,7 @@
 
 use super::budget::{BudgetWarnings, Budgets};
 use super::context::FrameContext;
+use super::dispatch_timer::{DispatchTime, DispatchTimer, TimedDispatch};
 use super::heuristic::PassOutcome;
 use super::scratch::counts_of;
 use super::stats::{Counters, Stage, Stats, Totals};
@@ -9,6 +10,8 @@ use super::work::PassWork;
 use crate::gpu::{Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, InvocationQuery, Location, Timestamps};
 use crate::{Result, abi, limits, profile};
 use ash::vk;
+use std::cell::RefCell;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// The most timestamps that a frame of this many passes writes: a pass has up to six stages.
@@ -42,6 +45,7 @@ struct FrameMeasurements {
 /// Runs a frame's stages under their names.
 pub(super) struct StageTimer<'a> {
     measurements: &'a mut FrameMeasurements,
+    dispatch_timer: Option<&'a RefCell<DispatchTimer>>,
     commands: &'a Commands,
 }
 
@@ -51,6 +55,7 @@ impl StageTimer<'_> {
         let result = self.commands.labelled(stage.label(), work);
         self.measurements.timestamps.mark(self.commands);
         self.measurements.stages.push(stage);
+        self.dispatch_timer.inspect(|timer| timer.borrow_mut().end_stage());
         result
     }
 
@@ -97,9 +102,13 @@ struct TracyRow {
 /// Measures the frames in flight, and keeps the results of the finished ones.
 pub struct Meter {
     pub stats: Stats,
+    /// The dispatches of the frame that `stats` describes, if they were timed.
+    pub dispatch_times: Vec<DispatchTime>,
     pub totals: Totals,
     gpu: Gpu,
     slots: Vec<FrameMeasurements>,
+    /// One for each frame in flight whose dispatches are timed.
+    dispatch_timers: [Option<RefCell<DispatchTimer>>; FRAMES_IN_FLIGHT],
     budget_warnings: BudgetWarnings,
     tracy_row: Option<TracyRow>,
 }
@@ -119,19 +128,35 @@ impl Meter {
         let slots = (0..FRAMES_IN_FLIGHT).map(slot).collect::<Result<_>>()?;
         Ok(Self {
             stats: Stats::default(),
+            dispatch_times: Vec::new(),
             totals: Totals::default(),
             gpu: gpu.clone(),
             slots,
+            dispatch_timers: Default::default(),
             budget_warnings: BudgetWarnings::default(),
             tracy_row: None,
         })
     }
 
-    pub(super) fn start<'a, 'f: 'a>(&'a mut self, frame: &FrameContext<'f>, passes: usize) -> StageTimer<'a> {
+    /// Begins to measure a frame of this many passes.
+    pub(super) fn start<'a>(
+        &'a mut self,
+        frame: &mut FrameContext<'a>,
+        passes: usize,
+        time_dispatches: bool,
+    ) -> Result<StageTimer<'a>> {
+        let dispatch_timer = &mut self.dispatch_timers[frame.slot()];
+        if !time_dispatches {
+            *dispatch_timer = None;
+        } else if dispatch_timer.is_none() {
+            *dispatch_timer = Some(DispatchTimer::new(&self.gpu)?.into());
+        }
+        frame.dispatch_timer = dispatch_timer.as_ref().inspect(|timer| timer.borrow_mut().start(frame.commands));
+
         let slot = &mut self.slots[frame.slot()];
         slot.stages.clear();
         slot.timestamps.start(frame.commands, most_timestamps(passes));
-        StageTimer { measurements: slot, commands: frame.commands }
+        Ok(StageTimer { measurements: slot, dispatch_timer: frame.dispatch_timer, commands: frame.commands })
     }
 
     /// The counters of a frame in flight, for the CPU to add what it knows.
@@ -173,6 +198,7 @@ impl Meter {
         self.totals.counters.accumulate(&counters);
         self.totals.frames_over_budget += u64::from(self.stats.over_budget.any());
 
+        self.dispatch_times.clear();
         let mut first_animation = None;
         if let Some(ticks) = slot.timestamps.ticks() {
             let ms = |from: u64, to: u64| {
@@ -185,8 +211,13 @@ impl Meter {
                 }
             }
             self.stats.gpu_ms = Some(ms(ticks[0], ticks[slot.stages.len()]));
+            let timer = self.dispatch_timers[frame as usize % FRAMES_IN_FLIGHT].as_mut();
+            let dispatches = timer.map(|timer| timer.get_mut().read()).into_iter().flatten();
+            self.dispatch_times.extend(dispatches.clone().map(|(TimedDispatch { stage_index, shader }, ticks)| {
+                DispatchTime { stage: slot.stages[stage_index], shader, ms: ms(ticks.start, ticks.end) }
+            }));
             if profile::is_connected() {
-                report_zones(&self.gpu, &mut self.tracy_row, &slot.stages, ticks);
+                report_zones(&self.gpu, &mut self.tracy_row, &slot.stages, ticks, dispatches);
             }
         }
         if profile::is_connected() {
@@ -196,8 +227,15 @@ impl Meter {
     }
 }
 
-/// Shows a finished frame on the device's row in Tracy: the upload, then each pass with its stages.
-fn report_zones(gpu: &Gpu, row: &mut Option<TracyRow>, stages: &[Stage], ticks: &[u64]) {
+/// Shows a finished frame on the device's row in Tracy: the upload, then each pass with its stages, and in each stage
+/// the dispatches that were timed.
+fn report_zones(
+    gpu: &Gpu,
+    row: &mut Option<TracyRow>,
+    stages: &[Stage],
+    ticks: &[u64],
+    dispatches: impl Iterator<Item = (TimedDispatch, Range<u64>)>,
+) {
     let end = ticks[stages.len()];
     if row.is_none() {
         // Without calibrated timestamps, the end of a frame that has just finished is the best idea of now.
@@ -210,11 +248,16 @@ fn report_zones(gpu: &Gpu, row: &mut Option<TracyRow>, stages: &[Stage], ticks: 
         gpu.ticks_now().inspect(|&now| timeline.calibrate(now));
         *calibrated = Instant::now();
     }
-    for (&stage, bounds) in stages.iter().zip(ticks.windows(2)) {
+    let mut dispatches = dispatches.peekable();
+    for (index, (&stage, bounds)) in stages.iter().zip(ticks.windows(2)).enumerate() {
         if stage == Stage::Cull {
             timeline.begin("pass", bounds[0]);
         }
         timeline.begin(stage.name(), bounds[0]);
+        while let Some((dispatch, ticks)) = dispatches.next_if(|(dispatch, _)| dispatch.stage_index == index) {
+            timeline.begin(dispatch.shader, ticks.start);
+            timeline.end(ticks.end);
+        }
         timeline.end(bounds[1]);
         if matches!(stage, Stage::Draw | Stage::Tiles) {
             timeline.end(bounds[1]);

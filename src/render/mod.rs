@@ -5,6 +5,7 @@
 
 mod budget;
 mod context;
+mod dispatch_timer;
 mod formats;
 mod frame;
 mod growable;
@@ -24,6 +25,7 @@ mod tests;
 mod work;
 
 pub use budget::{Budgets, OverBudget};
+pub use dispatch_timer::DispatchTime;
 pub(crate) use formats::{PixelLayout, format_of, vulkan_format};
 pub use mirror::feeds::Positions;
 pub use plan::Screen;
@@ -149,7 +151,7 @@ impl PlannedFrame<'_> {
         let Renderer { settings, meter, kernels, resources, belts, retired, .. } = &mut *self.renderer;
         let belt = &mut belts[number as usize % FRAMES_IN_FLIGHT];
         belt.reset();
-        let frame = &mut FrameContext { number, commands, kernels, belt, retired, features: 0 };
+        let frame = &mut FrameContext { number, commands, kernels, belt, retired, features: 0, dispatch_timer: None };
         if !resources.mirror.begin_upload(&mut self.scene) {
             resources.forget(frame);
             // This frame uses none of what was just retired. If it fails too, nothing must pile up waiting for it.
@@ -157,13 +159,14 @@ impl PlannedFrame<'_> {
             frame.retired.free(meter.stats.frame);
         }
         let facts = self.scene.facts();
-        let timer = meter.start(frame, facts.passes);
+        let timer = meter.start(frame, facts.passes, settings.time_dispatches)?;
         let inputs = frame::Inputs { scene: &mut self.scene, screen: self.screen, settings, catch_up };
         resources.record(frame, timer, inputs)?;
 
+        let upload_bytes = frame.belt.staged();
         let counters = meter.counters(number);
         counters.sprites = facts.sprites as u64;
-        counters.upload_bytes = frame.belt.staged();
+        counters.upload_bytes = upload_bytes;
         counters.target_bytes = self.screen.bytes;
         counters.buffer_bytes = belts.iter().map(StagingBelt::bytes).sum();
         resources.count(counters);

@@ -52,6 +52,9 @@ pub struct Settings {
     /// Draws only the sprites that would be drawn with the frame's camera where it was when this was set, so that you
     /// can move away and see what culling drops. Passes with a camera of their own are not affected.
     pub freeze_culling: bool,
+    /// Times each compute dispatch, for [`Headless::dispatch_times`](crate::Headless::dispatch_times), benchmark
+    /// records and Tracy. The timestamps slow a frame a little, so leave it off to measure whole frames.
+    pub time_dispatches: bool,
 }
 
 impl Settings {

@@ -92,6 +92,12 @@ macro_rules! renderer_methods {
             &self.submitter.renderer.meter.stats
         }
 
+        /// The time of each dispatch of the frame that [`Self::stats`] describes, in the order in which they ran. It is
+        /// empty without [`Settings::time_dispatches`](crate::Settings::time_dispatches), or without timestamps.
+        pub fn dispatch_times(&self) -> &[$crate::DispatchTime] {
+            &self.submitter.renderer.meter.dispatch_times
+        }
+
         /// All finished frames together.
         pub fn totals(&self) -> &$crate::Totals {
             &self.submitter.renderer.meter.totals

@@ -92,3 +92,20 @@ fn a_scene_file_is_timed_and_a_budget_warns_once() {
     assert_eq!(printed.err.matches("over budget").count(), 1);
     shell.refuses("bench empty.json --sweep 1,2", 1, "need a built-in scene");
 }
+
+#[test]
+fn dispatches_are_timed_on_request_in_the_table_the_record_and_the_report() {
+    let shell = Shell::new();
+    let bench = format!("bench army {QUICK} --sprites 300 --json -");
+    let plain = shell.run(&bench, 0);
+    assert!(plain.json()[0].get("dispatch_ms").is_none() && !plain.err.contains("sort/scatter"));
+
+    let printed = shell.run(&format!("{bench} --time-dispatches --report page.html"), 0);
+    let record = &printed.json()[0];
+    let scatter =
+        record["dispatch_ms"].as_array().unwrap().iter().find(|time| time["shader"] == "sort/scatter").unwrap();
+    assert_eq!([&scatter["stage"], &scatter["count"]], [&json!("sort"), &json!(4.0)]);
+    assert_eq!((scatter["each_ms"].as_array().unwrap().len(), &record["flags"]["time_dispatches"]), (4, &json!(true)));
+    assert!(printed.err.contains("sort: sort/scatter") && printed.err.contains("draw: other"), "{}", printed.err);
+    assert!(std::fs::read_to_string(shell.path("page.html")).unwrap().contains("scatter ×4"));
+}

@@ -2,7 +2,8 @@
 
 use crate::rig::{RED, Rig, assert_pixels, block, stage};
 use std::sync::Mutex;
-use throng::{Budgets, Culling, GpuOptions, Order, OverBudget, Stage};
+use throng::testing::Overrides;
+use throng::{Budgets, Culling, DispatchTime, GpuOptions, Order, OverBudget, Pass, Raster, Stage};
 
 #[test]
 fn the_devices_own_statistics_agree_with_the_counters() {
@@ -58,6 +59,53 @@ fn only_the_stages_that_ran_are_timed_and_creation_order_never_sorts() {
             Stage::ALL.into_iter().filter_map(|stage| Some((stage, rig.stats().stage_ms(stage)?))).unzip();
         assert_eq!(ran, stages);
         assert!((times.iter().sum::<f64>() - rig.stats().gpu_ms.unwrap()).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn dispatches_are_timed_on_request_by_stage_and_shader() {
+    for force_least_device in [false, true] {
+        let mut rig = Rig::overridden(Overrides { force_least_device, ..Default::default() }, [16, 16]);
+        let (mut scene, group, white) = stage();
+        scene.add(group, block(white, [0, 0, 9, 9], RED)).unwrap();
+        scene.edit_group(group).unwrap().order = Order::Y;
+        scene.passes = vec![Pass::new(), Pass::new().raster(Raster::Tiled)];
+        let untimed = rig.picture(&mut scene);
+        assert_eq!(rig.dispatch_times(), []);
+
+        rig.settings().time_dispatches = true;
+        assert!(rig.picture(&mut scene) == untimed);
+        let times = rig.dispatch_times();
+        assert_eq!(times.len() as u64, rig.stats().counters.dispatches);
+        let stages_of =
+            |shader| Vec::from_iter(times.iter().filter(|time| time.shader == shader).map(|time| time.stage));
+        assert_eq!(stages_of("sort/scatter"), [Stage::Sort; 8]);
+        assert_eq!(stages_of("draw/commands"), [Stage::Commands]);
+        assert_eq!(stages_of("tiles/composite"), [Stage::Tiles]);
+        for stage in Stage::ALL {
+            let sum: f64 = times.iter().filter(|time| time.stage == stage).map(|time| time.ms).sum();
+            assert!(sum <= rig.stats().stage_ms(stage).unwrap_or(0.0) + 1e-6, "{stage:?}");
+        }
+
+        rig.settings().time_dispatches = false;
+        rig.picture(&mut scene);
+        assert_eq!(rig.dispatch_times(), []);
+    }
+}
+
+#[test]
+fn only_so_many_dispatches_are_timed_and_none_without_timestamps() {
+    for (force_no_timestamps, timed) in [(false, DispatchTime::MOST_IN_A_FRAME), (true, 0)] {
+        let mut rig = Rig::overridden(Overrides { force_no_timestamps, ..Default::default() }, [4, 4]);
+        let (mut scene, group, white) = stage();
+        scene.add(group, block(white, [0, 0, 4, 4], RED)).unwrap();
+        scene.edit_group(group).unwrap().order = Order::Y;
+        scene.passes = vec![Pass::new(); 150];
+        rig.settings().time_dispatches = true;
+        let camera = rig.camera();
+        assert_pixels(&rig.shot(&mut scene, &camera, Culling::Occlusion), |_, _| RED);
+        assert!(rig.counters().dispatches > DispatchTime::MOST_IN_A_FRAME as u64);
+        assert_eq!((rig.dispatch_times().len(), rig.stats().gpu_ms.is_none()), (timed, force_no_timestamps));
     }
 }
 

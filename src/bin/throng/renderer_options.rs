@@ -40,6 +40,9 @@ pub struct RendererOptions {
     /// Have the device count triangles and shader invocations
     #[arg(long)]
     pipeline_statistics: bool,
+    /// Time each compute dispatch, for the results of `bench` and for Tracy
+    #[arg(long)]
+    time_dispatches: bool,
     /// Listen for Tracy, on loopback
     #[arg(long)]
     tracy: bool,
@@ -80,6 +83,7 @@ impl RendererOptions {
             settings.culling = Culling::Occlusion;
         }
         settings.precision = if self.eight_bit { Precision::Target } else { Precision::Fine };
+        settings.time_dispatches = self.time_dispatches;
         let budget = |amount: Option<usize>| amount.map(|amount| amount as u64);
         settings.budgets = Budgets {
             draw_calls: budget(self.budget_draw_calls),
