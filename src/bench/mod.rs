@@ -22,7 +22,10 @@
 
 mod chart;
 mod compare;
+mod comparison;
+mod difference;
 mod dispatches;
+mod html;
 mod record;
 mod report;
 mod runner;
@@ -32,9 +35,10 @@ mod timing;
 mod workload;
 
 pub use compare::{Baseline, Change};
+pub use difference::Difference;
 pub use dispatches::ShaderTime;
 pub use record::{FORMAT_VERSION, Flags, Record, Sample, Setup, Summary};
-pub use report::{Section, report};
+pub use report::{Section, report, report_with_changes};
 pub use runner::{Bench, Measured};
 pub use search::most_that_hold;
 pub use table::{change_table, record_table, table};

@@ -34,7 +34,7 @@ pub struct Flags {
     pub cold: bool,
 }
 
-/// What must be the same for two records to be compared.
+/// What was measured, and on what. Two records of one setup differ only by throng's speed, and by noise.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Setup {

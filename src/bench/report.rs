@@ -1,9 +1,11 @@
 //! One self-contained HTML page of results.
 
 use super::chart::{Series, chart};
+use super::comparison::comparison;
 use super::dispatches::{Part, parts};
+use super::html::{figure, folded, html_table};
 use super::table::{COUNTS, TIMES, counts, each, ms, times};
-use super::{Record, Sample};
+use super::{Change, Record, Sample};
 use crate::{Error, Result, RgbaImage, Stage};
 use base64::Engine;
 use html_escape::encode_safe as escape;
@@ -28,14 +30,6 @@ impl std::fmt::Debug for Section {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Section").field("record", &self.record).finish_non_exhaustive()
     }
-}
-
-fn html_table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let head: String = header.iter().map(|cell| format!("<th>{cell}</th>")).collect();
-    let row = |row: Vec<String>| {
-        format!("<tr>{}</tr>", row.iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect::<String>())
-    };
-    format!(r#"<div class="wide"><table><tr>{head}</tr>{}</table></div>"#, rows.map(row).collect::<String>())
 }
 
 fn picture(picture: &RgbaImage) -> Result<String> {
@@ -124,7 +118,6 @@ fn scaling(Section { record, scaling, .. }: &Section) -> String {
 fn section(section: &Section) -> Result<String> {
     let Record { setup, frame_ms, samples, runs, .. } = &section.record;
     let frames: Vec<_> = samples.iter().enumerate().map(|(index, &sample)| (index as f64, sample)).collect();
-    let figure = |caption: &str, body: String| format!("<figure><figcaption>{caption}</figcaption>{body}</figure>");
     let art = setup.flags.art.as_ref().map(|art| format!(", art {}", escape(art))).unwrap_or_default();
     Ok(format!(
         r#"<section><h2>{} <small>{} ms a frame · {}×{}, seed {}, culling {:?}{art}, runs: {runs}</small></h2><div class="grid">{}{}{}{}{}</div></section>"#,
@@ -138,14 +131,21 @@ fn section(section: &Section) -> Result<String> {
         figure(&format!("Frame times {LEGEND}"), times_chart(&frames, "timed frame")),
         figure("GPU time by stage", stages(&section.record)),
         figure(&format!("Scaling {LEGEND}"), scaling(section)),
-        dispatches(&section.record).map(|bars| figure("GPU time by shader", bars)).unwrap_or_default(),
+        dispatches(&section.record).map(|bars| folded("GPU time by shader", bars)).unwrap_or_default(),
     ))
 }
 
 /// A page with the tables, and each scene's picture, frame-time plot, stage breakdown and scaling curve. It has no
 /// script and loads nothing.
 pub fn report(sections: &[Section]) -> Result<String> {
+    report_with_changes(sections, &[])
+}
+
+/// As [`report`], with a comparison after the tables. Saved records have no sections, and give the comparison alone.
+pub fn report_with_changes(sections: &[Section], changes: &[Change<'_>]) -> Result<String> {
     let records = || sections.iter().map(|section| &section.record);
+    let first = records().chain(changes.iter().map(|change| change.new)).next();
+    let tables = html_table(&TIMES, records().map(times)) + &html_table(&COUNTS, records().map(counts));
     let about = |Record { setup, throng_version, .. }: &Record| {
         format!("throng {throng_version} · {} · {}", setup.device, setup.driver)
     };
@@ -153,9 +153,9 @@ pub fn report(sections: &[Section]) -> Result<String> {
         "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
          <title>throng benchmarks</title><style>{}</style>\n<h1>throng benchmarks</h1><p>{}</p>{}{}\n{}</html>\n",
         include_str!("report.css"),
-        escape(&records().next().map(about).unwrap_or_default()),
-        html_table(&TIMES, records().map(times)),
-        html_table(&COUNTS, records().map(counts)),
+        escape(&first.map(about).unwrap_or_default()),
+        if sections.is_empty() { "" } else { &tables },
+        comparison(changes),
         sections.iter().map(section).collect::<Result<String>>()?,
     ))
 }

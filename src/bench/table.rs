@@ -1,5 +1,6 @@
 //! Results as tables for a terminal.
 
+use super::difference::phrase;
 use super::dispatches::{Part, parts};
 use super::{Change, Record};
 use crate::units::bytes;
@@ -32,7 +33,7 @@ pub(super) fn ms(time: f64) -> String {
     format!("{time:.*}", [100.0, 10.0, 1.0].iter().filter(|&&bound| time < bound).count())
 }
 
-fn or_dash(cell: Option<String>) -> String {
+pub(super) fn or_dash(cell: Option<String>) -> String {
     cell.unwrap_or_else(|| "-".into())
 }
 
@@ -65,6 +66,11 @@ pub(super) fn counts(Record { setup, counters, .. }: &Record) -> Vec<String> {
         .collect()
 }
 
+/// Tells a record from the others of a sweep.
+pub(super) fn heading(record: &Record) -> String {
+    format!("{}, {} sprites", record.setup.title(), record.counters.sprites)
+}
+
 /// A table of where a record's GPU time went, shader by shader, if its dispatches were timed.
 fn dispatch_table(record: &Record) -> Option<String> {
     let parts = parts(record);
@@ -74,8 +80,7 @@ fn dispatch_table(record: &Record) -> Option<String> {
         let share = format!("{:.1}%", part.ms / total.max(f64::MIN_POSITIVE) * 100.0);
         [part.name(), or_dash(count), ms(part.ms), share].into_iter().chain(each(part)).collect()
     };
-    let title = format!("{}, {} sprites", record.setup.title(), record.counters.sprites);
-    (!parts.is_empty()).then(|| table(&[&title, "dispatches", "ms", "share", "each"], parts.iter().map(row)))
+    (!parts.is_empty()).then(|| table(&[&heading(record), "dispatches", "ms", "share", "each"], parts.iter().map(row)))
 }
 
 /// The times of a part's dispatches as a sum, if they were kept apart.
@@ -99,25 +104,30 @@ pub fn record_table(records: &[Record]) -> String {
         + &String::from_iter(records.iter().filter_map(dispatch_table).map(|table| format!("\n{table}")))
 }
 
-/// Each change of mean wall time, beside the spread that it must exceed to mean anything.
+/// The header for the rows that [`change`] makes.
+pub(super) const CHANGES: [&str; 7] = ["scene", "sprites", "old ms", "new ms", "change", "spread", "verdict"];
+
+pub(super) fn change(change: &Change<'_>) -> Vec<String> {
+    vec![
+        change.new.setup.title(),
+        change.new.counters.sprites.to_string(),
+        ms(change.old.frame_ms.mean),
+        ms(change.new.frame_ms.mean),
+        format!("{:+.1}%", change.percent()),
+        spread(change.spread_percent()),
+        change.verdict().into(),
+    ]
+}
+
+/// Each change of mean wall time, beside the spread that it must exceed to mean anything. A line follows for each pair
+/// of records in which [more differs](Change::differences) than the times.
 pub fn change_table(changes: &[Change<'_>]) -> String {
-    let row = |change: &Change<'_>| {
-        let verdict = match change.spread_percent() {
-            Some(spread) if change.percent().abs() <= spread => "within spread",
-            _ if change.percent() > 0.0 => "slower",
-            _ => "faster",
-        };
-        vec![
-            change.new.setup.title(),
-            change.new.counters.sprites.to_string(),
-            ms(change.old.frame_ms.mean),
-            ms(change.new.frame_ms.mean),
-            format!("{:+.1}%", change.percent()),
-            spread(change.spread_percent()),
-            verdict.into(),
-        ]
+    let note = |change: &Change<'_>| {
+        let differences = Some(change.differences()).filter(|differences| !differences.is_empty())?;
+        Some(escape::line(&format!("{}: {}", heading(change.new), phrase(&differences))) + "\n")
     };
-    table(&["scene", "sprites", "old ms", "new ms", "change", "spread", "verdict"], changes.iter().map(row))
+    let notes = String::from_iter(changes.iter().filter_map(note));
+    table(&CHANGES, changes.iter().map(change)) + if notes.is_empty() { "" } else { "\n" } + &notes
 }
 
 #[cfg(test)]

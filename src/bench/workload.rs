@@ -19,9 +19,9 @@ pub struct Workload {
     pub scene: Scene,
     /// The camera that views the scene. Its `size` is the target's.
     pub camera: Camera,
-    /// The seed that it was built from. Records of different seeds are not compared.
+    /// The seed that it was built from. It is part of a record's setup.
     pub seed: u32,
-    /// The name of the art that it was built from, if that varies. Records of different art are not compared.
+    /// The name of the art that it was built from, if that varies. It is part of a record's setup.
     pub art: Option<String>,
     /// The function that updates the scene and camera between frames.
     pub step: Step,

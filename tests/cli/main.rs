@@ -3,6 +3,7 @@
 
 mod assets;
 mod bench;
+mod compare;
 mod history;
 #[cfg(unix)]
 mod limits;

@@ -30,7 +30,8 @@ fn tables_json_warnings_and_errors_show_them_escaped() {
         ("render key.json -o a.png", 1),
         ("render path.json -o a.png", 1),
         ("render glsl.json -o a.png", 1),
-        (&format!("{bench} --compare old.json"), 1),
+        (&format!("{bench} --compare old.json --fail-over 5"), 1),
+        (&format!("{bench} --compare old.json"), 0),
     ] {
         let printed = shell.run(line, status);
         let text = printed.out + &printed.err;

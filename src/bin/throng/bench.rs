@@ -1,6 +1,7 @@
 //! `throng bench`.
 
 use crate::claims::{self, Claims, OutputKind};
+use crate::compare::Comparison;
 use crate::measurer::Measurer;
 use crate::output::{self, tell};
 use crate::picture_format::PictureFormat;
@@ -12,16 +13,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
-use throng::bench::{self as runner, Baseline, Change, Measured, Plan, Record, Section};
+use throng::bench::{self as runner, Baseline, Measured, Plan, Record, Section, Setup};
 use throng::demos::{self, Options};
 use throng::formats::Loader;
 use throng::{Error, Gpu, Raster, Result};
 
-/// The exit status when `--fail-over` finds a regression.
-const REGRESSED: u8 = 3;
-
 /// A parser for a number in a range, which may end in a percent sign.
-fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.trim_end_matches('%').parse().ok().filter(|number| (low..=high).contains(number));
         number.ok_or_else(|| format!("expected a number from {low} to {high}"))
@@ -60,7 +58,7 @@ pub struct BenchCommand {
     /// Put every frame's times in the JSON
     #[arg(long, requires = "json")]
     samples: bool,
-    /// Show each change from these records beside the run-to-run spread
+    /// Show each change from these records beside the run-to-run spread, and what else differs
     #[arg(long, value_name = "OLD.json")]
     compare: Option<PathBuf>,
     /// Exit with status 3 if a mean frame time rose by more than this
@@ -94,6 +92,7 @@ impl BenchCommand {
         let mut claims = self.claim_results()?;
         let loader = Loader::new();
         let baseline = self.compare.as_ref().map(Baseline::load).transpose()?;
+        let comparison = baseline.map(|baseline| Comparison { baseline, fail_over: self.fail_over });
         let options = self.options.load(&loader)?;
         let mut sources = self
             .scenes
@@ -105,11 +104,16 @@ impl BenchCommand {
         }
         self.claim_pictures(&mut claims, &sources)?;
 
-        let Results { mut records, sections } = self.renderer.with_gpu(|gpu| {
+        let Results { records, sections } = self.renderer.with_gpu(|gpu| {
             let mut measurer = self.measurer(gpu, options);
+            let mut setups = Vec::new();
             for settings in self.renderer.settings() {
                 measurer.runner.settings = settings;
-                self.check(&measurer, &loader, &sources, baseline.as_ref())?;
+                setups.extend(self.check(&measurer, &loader, &sources)?);
+            }
+            if let Some(comparison) = &comparison {
+                // The standard set may have grown since the baseline, but a scene that was asked for must be gated.
+                comparison.check(&Vec::from_iter(&setups), !self.scenes.is_empty())?;
             }
             claims.read(loader.files())?;
             self.show(format!("{} ({})\n\n", gpu.info().name, gpu.info().driver))?;
@@ -118,18 +122,20 @@ impl BenchCommand {
 
         self.show(runner::record_table(&records))?;
         if let Some(path) = &self.json {
+            let mut saved = records.clone();
             if !self.samples {
-                for record in &mut records {
-                    record.samples.clear();
-                }
+                saved.iter_mut().for_each(|record| record.samples.clear());
             }
-            output::save(path, &output::json(&records)?)?;
+            output::save(path, &output::json(&saved)?)?;
         }
+        let changes = comparison.as_ref().map(|comparison| comparison.baseline.changes(&records)).unwrap_or_default();
         if let Some(path) = &self.report {
-            output::save(path, &runner::report(&sections)?)?;
+            output::save(path, &runner::report_with_changes(&sections, &changes)?)?;
         }
         self.save_pictures(&sections)?;
-        baseline.map_or(Ok(ExitCode::SUCCESS), |baseline| self.compare(&baseline, &records))
+        let Some(comparison) = &comparison else { return Ok(ExitCode::SUCCESS) };
+        self.show(format!("\n{}", runner::change_table(&changes)))?;
+        Ok(comparison.status(&changes))
     }
 
     /// Fails unless the records and the report can be written, and may replace what is there.
@@ -170,13 +176,8 @@ impl BenchCommand {
         folder.join(name + if is_second { ".tiled.png" } else { ".png" })
     }
 
-    /// Prints text for people: on standard output, or on standard error if JSON or a report goes to standard output.
     fn show(&self, text: String) -> Result<()> {
-        if [&self.json, &self.report].into_iter().flatten().any(|path| output::is_dash(path)) {
-            output::print_to_stderr(text);
-            return Ok(());
-        }
-        output::print(text)
+        output::show(text, self.json.iter().chain(&self.report))
     }
 
     fn measurer(&self, gpu: &Gpu, options: Options) -> Measurer {
@@ -196,15 +197,10 @@ impl BenchCommand {
         }
     }
 
-    /// Refuses, before anything is timed, what would fail afterwards.
-    fn check(
-        &self,
-        measurer: &Measurer,
-        loader: &Loader,
-        sources: &[Source],
-        baseline: Option<&Baseline>,
-    ) -> Result<()> {
-        let mut comparable = 0;
+    /// Refuses, before anything is timed, what would fail afterwards. Returns the setups of the scenes that it built,
+    /// which with `--compare` are all.
+    fn check(&self, measurer: &Measurer, loader: &Loader, sources: &[Source]) -> Result<Vec<Setup>> {
+        let mut setups = Vec::new();
         for source in sources {
             match source {
                 Source::File { path, .. } if self.hold_fps.is_some() || !self.sweep.is_empty() => {
@@ -213,26 +209,15 @@ impl BenchCommand {
                         "a file has a fixed number of sprites, so --sweep and --hold-fps need a built-in scene",
                     ));
                 }
-                Source::BuiltIn(_) if baseline.is_none() => continue,
+                Source::BuiltIn(_) if self.compare.is_none() => continue,
                 _ => {}
             }
             for sprites in self.counts(source, &measurer.options) {
                 let workload = source.build(loader, &measurer.options(sprites), SceneUse::Benchmark)?;
-                let setup = measurer.runner.setup(&workload);
-                let found = baseline.map(|baseline| baseline.find(&setup)).transpose()?.flatten().is_some();
-                comparable += usize::from(found);
-                // The standard set may have grown since the baseline, but a scene that was asked for must be gated.
-                if let Some(path) =
-                    self.compare.as_ref().filter(|_| !found && self.fail_over.is_some() && !self.scenes.is_empty())
-                {
-                    return Err(Error::file(path, format!("it has no record of {}", setup.scene)));
-                }
+                setups.push(measurer.runner.setup(&workload));
             }
         }
-        match &self.compare {
-            Some(path) if comparable == 0 => Err(Error::file(path, "it has no record of any of these scenes")),
-            _ => Ok(()),
-        }
+        Ok(setups)
     }
 
     /// Times each scene with each rasteriser, at each of its sprite counts.
@@ -285,22 +270,5 @@ impl BenchCommand {
             tell(format_args!("saved {}", path.display()));
         }
         Ok(())
-    }
-
-    /// Prints how the records differ from the baseline, and returns the exit status that `--fail-over` asks for.
-    fn compare(&self, baseline: &Baseline, records: &[Record]) -> Result<ExitCode> {
-        let mut changes = Vec::new();
-        for new in records {
-            match baseline.find(&new.setup)? {
-                Some(old) => changes.push(Change { old, new }),
-                None => tell(format_args!("warn: there is no old record of {} to compare with", new.setup.scene)),
-            }
-        }
-        self.show(format!("\n{}", runner::change_table(&changes)))?;
-        changes.retain(|change| self.fail_over.is_some_and(|limit| change.percent() > limit));
-        for change in &changes {
-            tell(format_args!("{} regressed by {:.1}%", change.new.setup.title(), change.percent()));
-        }
-        Ok(if changes.is_empty() { ExitCode::SUCCESS } else { REGRESSED.into() })
     }
 }

@@ -3,6 +3,7 @@
 mod atlas;
 mod bench;
 mod claims;
+mod compare;
 mod devices;
 mod interrupt;
 mod measurer;
@@ -53,6 +54,8 @@ enum Command {
     Render(Box<render::RenderCommand>),
     /// Time scenes without a window.
     Bench(Box<bench::BenchCommand>),
+    /// Compare two files of benchmark records, without timing anything.
+    Compare(compare::CompareCommand),
     /// List the devices, their limits, and what each unusable one lacks.
     Devices(devices::DevicesCommand),
     /// List an atlas's images and animations.
@@ -84,6 +87,7 @@ fn main() -> ExitCode {
         Command::View(view) => view.run(),
         Command::Render(render) => render.run(),
         Command::Bench(bench) => bench.run(),
+        Command::Compare(compare) => compare.run(),
         Command::Devices(devices) => devices.run(),
         Command::Atlas(atlas) => atlas.run(),
         Command::Pack(pack) => pack.run(),

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use throng::formats::Loader;
 use throng::{Error, Result, escape};
@@ -66,4 +66,14 @@ pub fn json(value: &impl serde::Serialize) -> Result<String> {
         }
     }
     Ok(escaped + "\n")
+}
+
+/// Prints text for people: on standard output, or on standard error if one of a command's `outputs` goes to standard
+/// output.
+pub fn show<'a>(text: String, outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    if outputs.into_iter().any(|path| is_dash(path)) {
+        print_to_stderr(text);
+        return Ok(());
+    }
+    print(text)
 }
