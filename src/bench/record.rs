@@ -44,7 +44,7 @@ pub struct Setup {
     pub device: String,
     /// The driver's name and version.
     pub driver: String,
-    /// How the sprites were rasterised: `indirect` or `tiled`.
+    /// How the sprites were rasterised: `indirect`, `tiled` or `auto`.
     pub raster: String,
     /// The target's width and height.
     pub size: [u32; 2],

@@ -55,10 +55,11 @@ pub(super) fn times(record: &Record) -> Vec<String> {
 }
 
 /// The header for the rows that [`counts`] makes.
-pub(super) const COUNTS: [&str; 6] = ["scene", "visible", "drawn", "draws", "uploaded", "memory"];
+pub(super) const COUNTS: [&str; 7] = ["scene", "visible", "drawn", "draws", "tiled", "uploaded", "memory"];
 
 pub(super) fn counts(Record { setup, counters, .. }: &Record) -> Vec<String> {
-    let numbers = [counters.visible, counters.drawn, counters.draw_calls].map(|count| count.to_string());
+    let numbers =
+        [counters.visible, counters.drawn, counters.draw_calls, counters.tiled_passes].map(|count| count.to_string());
     [setup.title()]
         .into_iter()
         .chain(numbers)

@@ -17,7 +17,8 @@ pub struct Plan {
     pub frames: Option<usize>,
     /// How long each run times frames for. It times at least one.
     pub budget: Duration,
-    /// Untimed frames before each run. By default, at least two frames and 0.3 s.
+    /// Untimed frames before each run. By default, at least two frames and 0.3 s, and until
+    /// [`Raster::Auto`](crate::Raster::Auto) has chosen.
     pub warmup: Option<usize>,
     /// How many times to build the scene and renderer afresh and time them. By default three, or one if `frames` is
     /// set.
@@ -111,7 +112,11 @@ pub fn time(
             run.first_frame = now;
         }
 
-        let by_default = run.warmup < WARM_UP_FRAMES || began.saturating_duration_since(run.first_frame) < WARM_UP_TIME;
+        // A trial of the rasterisers that starts later is part of what frames cost.
+        let is_choosing = stats.choosing_raster && run.frames.is_empty();
+        let by_default = is_choosing
+            || run.warmup < WARM_UP_FRAMES
+            || began.saturating_duration_since(run.first_frame) < WARM_UP_TIME;
         if plan.warmup.map_or(by_default, |frames| run.warmup < frames) {
             run.warmup += 1;
             continue;

@@ -92,6 +92,7 @@ impl Meters {
                 ("drawn", counters.drawn),
                 ("invalid", counters.invalid),
                 ("passes", counters.passes),
+                ("tiled passes", counters.tiled_passes),
                 ("draw calls", counters.draw_calls),
                 ("commands", counters.indirect_commands),
                 ("dispatches", counters.dispatches),
@@ -224,7 +225,7 @@ fn switches(ui: &mut Ui, settings: &mut Settings) {
         ui.end_row();
         ui.label("raster");
         ui.horizontal(|ui| {
-            for raster in [Raster::Indirect, Raster::Tiled] {
+            for raster in [Raster::Indirect, Raster::Tiled, Raster::Auto] {
                 ui.selectable_value(&mut settings.raster, raster, RichText::new(raster.name()));
             }
         });

@@ -98,7 +98,7 @@ impl Resources {
             self.record_pass(frame, &mut timer, index, screen, &facts);
         }
         self.stages.outputs.ready_screen(commands, screen, facts.background, None);
-        timer.finish(self.scratch.control(), &self.work[..facts.passes]);
+        timer.finish(self.scratch.control(), &self.plans, &self.work[..facts.passes]);
         Ok(())
     }
 
@@ -197,6 +197,7 @@ impl Resources {
     ) -> Result<PassWork> {
         let plan = &mut self.plans[index];
         let content = self.mirror.content(index, plan, facts);
+        plan.restrict_auto(frame.commands.gpu(), settings.precision, content.features);
         resolve::choose(plan, frame.commands.gpu(), settings.precision, content.features, content.sprites);
         let mut work = PassWork::new(index, plan, content, settings.culling);
 

@@ -1,14 +1,16 @@
 //! Times the stages of each frame, and reads its counters back once it is done.
 
 use super::budget::{BudgetWarnings, Budgets};
+use super::chooser::{Load, RasterChooser, Timing};
 use super::context::FrameContext;
 use super::dispatch_timer::{DispatchTime, DispatchTimer, TimedDispatch};
 use super::heuristic::PassOutcome;
+use super::plan::PassPlan;
 use super::scratch::counts_of;
 use super::stats::{Counters, Stage, Stats, Totals};
 use super::work::PassWork;
 use crate::gpu::{Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, InvocationQuery, Location, Timestamps};
-use crate::{Result, abi, limits, profile};
+use crate::{Raster, Result, abi, limits, profile};
 use ash::vk;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -29,6 +31,16 @@ const CALIBRATION_INTERVAL: Duration = Duration::from_secs(1);
 struct RecordedPass {
     pixels: u64,
     occluded: bool,
+    /// Whether it drew with the chooser's rasteriser.
+    is_auto: bool,
+}
+
+/// A frame in which some pass drew with the chooser's rasteriser.
+#[derive(Clone, Copy)]
+struct AutoFrame {
+    raster: Raster,
+    /// When its recording ended.
+    recorded: Instant,
 }
 
 /// The queries and counts of one frame in flight.
@@ -40,6 +52,7 @@ struct FrameMeasurements {
     stages: Vec<Stage>,
     counters: Counters,
     passes: Vec<RecordedPass>,
+    auto: Option<AutoFrame>,
 }
 
 /// Runs a frame's stages under their names.
@@ -47,6 +60,8 @@ pub(super) struct StageTimer<'a> {
     measurements: &'a mut FrameMeasurements,
     dispatch_timer: Option<&'a RefCell<DispatchTimer>>,
     commands: &'a Commands,
+    /// The chooser's rasteriser for this frame.
+    chosen: Raster,
 }
 
 impl StageTimer<'_> {
@@ -65,10 +80,11 @@ impl StageTimer<'_> {
     }
 
     /// Sends what the GPU counted to where the CPU will find it.
-    pub fn finish(self, control: &Buffer, passes: &[PassWork]) {
+    pub fn finish(self, control: &Buffer, plans: &[PassPlan], passes: &[PassWork]) {
         self.measurements.invocations.as_ref().inspect(|query| query.end(self.commands));
         self.measurements.passes.clear();
-        for work in passes {
+        let mut tiled_passes = 0;
+        for (work, plan) in passes.iter().zip(plans) {
             let (src_offset, dst_offset) = (counts_of(work.index), (work.index * COUNTS_BYTES) as u64);
             self.commands.copy(
                 control.raw(),
@@ -76,19 +92,47 @@ impl StageTimer<'_> {
                 &[vk::BufferCopy { src_offset, dst_offset, size: COUNTS_BYTES as u64 }],
             );
             let [width, height] = work.record.size;
-            self.measurements.passes.push(RecordedPass { pixels: (width * height) as u64, occluded: work.occluded() });
+            self.measurements.passes.push(RecordedPass {
+                pixels: (width * height) as u64,
+                occluded: work.occluded(),
+                is_auto: plan.is_auto && !plan.is_empty(),
+            });
+            tiled_passes += u64::from(plan.tiled && !plan.is_empty());
         }
+        let is_auto = self.measurements.passes.iter().any(|pass| pass.is_auto);
+        self.measurements.auto = is_auto.then(|| AutoFrame { raster: self.chosen, recorded: Instant::now() });
         self.commands.barrier(Access::TRANSFER, Access::HOST);
         let recorded = self.commands.recorded();
 
         self.measurements.counters = Counters {
             passes: passes.len() as u64,
+            tiled_passes,
             draw_calls: recorded.draws,
             dispatches: recorded.dispatches,
             pipeline_binds: recorded.pipeline_binds,
             descriptor_binds: recorded.descriptor_binds,
             ..Counters::default()
         };
+    }
+}
+
+/// Times frames by the CPU's clock, for a device without timestamps.
+///
+/// While the device is the bottleneck, these are its times. Otherwise they are the frame interval, which is the same
+/// for both rasterisers, and so is no reason to change.
+#[derive(Default)]
+struct Stopwatch {
+    /// When the last frame is taken to have ended.
+    last_end: Option<Instant>,
+}
+
+impl Stopwatch {
+    /// The time of the first of `count` frames that were all seen to be finished `now`, and that share the wait equally.
+    fn frame_time(&mut self, recorded: Instant, now: Instant, count: u64) -> Duration {
+        let start = self.last_end.map_or(recorded, |last_end| last_end.max(recorded));
+        let time = now.saturating_duration_since(start) / count as u32;
+        self.last_end = Some(start + time);
+        time
     }
 }
 
@@ -105,6 +149,8 @@ pub struct Meter {
     /// The dispatches of the frame that `stats` describes, if they were timed.
     pub dispatch_times: Vec<DispatchTime>,
     pub totals: Totals,
+    pub(super) chooser: RasterChooser,
+    stopwatch: Stopwatch,
     gpu: Gpu,
     slots: Vec<FrameMeasurements>,
     /// One for each frame in flight whose dispatches are timed.
@@ -123,6 +169,7 @@ impl Meter {
                 stages: Vec::with_capacity(most_timestamps(1)),
                 counters: Counters::default(),
                 passes: Vec::with_capacity(1),
+                auto: None,
             })
         };
         let slots = (0..FRAMES_IN_FLIGHT).map(slot).collect::<Result<_>>()?;
@@ -130,6 +177,8 @@ impl Meter {
             stats: Stats::default(),
             dispatch_times: Vec::new(),
             totals: Totals::default(),
+            chooser: RasterChooser::default(),
+            stopwatch: Stopwatch::default(),
             gpu: gpu.clone(),
             slots,
             dispatch_timers: Default::default(),
@@ -156,7 +205,12 @@ impl Meter {
         let slot = &mut self.slots[frame.slot()];
         slot.stages.clear();
         slot.timestamps.start(frame.commands, most_timestamps(passes));
-        Ok(StageTimer { measurements: slot, dispatch_timer: frame.dispatch_timer, commands: frame.commands })
+        Ok(StageTimer {
+            measurements: slot,
+            dispatch_timer: frame.dispatch_timer,
+            commands: frame.commands,
+            chosen: self.chooser.raster(),
+        })
     }
 
     /// The counters of a frame in flight, for the CPU to add what it knows.
@@ -164,17 +218,19 @@ impl Meter {
         &mut self.slots[frame as usize % FRAMES_IN_FLIGHT].counters
     }
 
-    /// Advances `stats` to the next frame, which must be finished. It gives each pass's outcome to `report`, and
-    /// returns the time of the first animation stage, which holds the compute steps if there are any.
+    /// Advances `stats` by one frame towards `finished`, the last that is finished. It gives each pass's outcome to
+    /// `report`, and returns the time of the first animation stage, which holds the compute steps if there are any.
     pub(super) fn read_next(
         &mut self,
+        finished: u64,
         budgets: &Budgets,
         mut report: impl FnMut(usize, PassOutcome),
     ) -> Option<Duration> {
         let frame = self.stats.frame + 1;
         let slot = &mut self.slots[frame as usize % FRAMES_IN_FLIGHT];
         let mut counters = slot.counters;
-        for (index, (&RecordedPass { pixels, occluded }, bytes)) in
+        let mut auto_load = Load::default();
+        for (index, (&RecordedPass { pixels, occluded, is_auto }, bytes)) in
             slot.passes.iter().zip(slot.counts.mapped().chunks(COUNTS_BYTES)).enumerate()
         {
             let abi::Counts { visible_cost, drawn_cost, invalid, visible, drawn, commands } =
@@ -185,6 +241,10 @@ impl Meter {
             counters.indirect_commands += u64::from(commands);
             let [visible_cost, drawn_cost] = [visible_cost, drawn_cost].map(bytemuck::cast);
             report(index, PassOutcome { frame, occluded, visible, drawn, visible_cost, drawn_cost, pixels });
+            if is_auto {
+                auto_load.sprites += f64::from(visible);
+                auto_load.pixels += pixels as f64 + visible_cost as f64;
+            }
         }
         let invocations = slot.invocations.as_ref().and_then(InvocationQuery::read);
         self.stats = Stats {
@@ -219,6 +279,13 @@ impl Meter {
             if profile::is_connected() {
                 report_zones(&self.gpu, &mut self.tracy_row, &slot.stages, ticks, dispatches);
             }
+        }
+        if let Some(AutoFrame { raster, recorded }) = slot.auto {
+            let ms = self.stats.gpu_ms.unwrap_or_else(|| {
+                self.stopwatch.frame_time(recorded, Instant::now(), finished - frame + 1).as_secs_f64() * 1e3
+            });
+            self.stats.choosing_raster = !self.chooser.is_settled() || raster != self.chooser.raster();
+            self.chooser.learn(raster, Timing { ms, load: auto_load });
         }
         if profile::is_connected() {
             counters.plot();
@@ -262,5 +329,19 @@ fn report_zones(
         if matches!(stage, Stage::Draw | Stage::Tiles) {
             timeline.end(bounds[1]);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stopwatch_leaves_out_queueing_and_idling_and_splits_a_shared_wait() {
+        let (zero, mut stopwatch) = (Instant::now(), Stopwatch::default());
+        let at = |ms| zero + Duration::from_millis(ms);
+        let mut time = |recorded, now, count| stopwatch.frame_time(at(recorded), at(now), count).as_millis();
+        assert_eq!([time(0, 10, 1), time(1, 25, 1), time(100, 104, 1)], [10, 15, 4]);
+        assert_eq!([time(200, 220, 2), time(201, 220, 1)], [10, 10]);
     }
 }

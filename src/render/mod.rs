@@ -4,6 +4,7 @@
 //! `stages`, which see only that copy.
 
 mod budget;
+mod chooser;
 mod context;
 mod dispatch_timer;
 mod formats;
@@ -88,8 +89,15 @@ impl Renderer {
     ) -> Result<T> {
         SceneLink::open(scene, camera, screen, |mut scene| {
             let frozen = self.frozen_camera.or(Some(*camera)).filter(|_| self.settings.freeze_culling);
-            let request =
-                mirror::plans::FrameRequest { gpu: &self.gpu, camera, frozen, screen, settings: &self.settings };
+            let chosen = self.meter.chooser.raster();
+            let request = mirror::plans::FrameRequest {
+                gpu: &self.gpu,
+                camera,
+                frozen,
+                screen,
+                settings: &self.settings,
+                chosen,
+            };
             mirror::plans::make(&mut self.resources.plans, &mut scene, &request)?;
             self.frozen_camera = frozen;
 
@@ -122,7 +130,7 @@ impl Renderer {
         self.retired.free(number);
         mirror.finished(number);
         while self.meter.stats.frame < number {
-            let steps_took = self.meter.read_next(&self.settings.budgets, |pass, outcome| {
+            let steps_took = self.meter.read_next(number, &self.settings.budgets, |pass, outcome| {
                 if let Some(heuristic) = heuristics.get_mut(pass) {
                     heuristic.learn(outcome);
                 }

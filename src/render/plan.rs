@@ -1,8 +1,8 @@
 //! Where and how each pass of a frame draws.
 
-use crate::gpu::PixelRect;
+use crate::gpu::{Gpu, PixelRect};
 use crate::scene::CameraMatrices;
-use crate::{Camera, Color};
+use crate::{Camera, Color, Precision, abi};
 use ash::vk;
 use glam::UVec2;
 
@@ -69,6 +69,8 @@ pub struct PassPlan {
     pub clear: Option<Color>,
     pub channels: [bool; 4],
     pub tiled: bool,
+    /// Whether `tiled` follows the [chooser](super::chooser), so that the frame's time counts towards its choice.
+    pub is_auto: bool,
     /// Whether the image that it draws into can be copied to and from.
     pub copyable: bool,
     /// Its working image, if it does not blend in its target. That is chosen once the frame's edits are known.
@@ -76,6 +78,17 @@ pub struct PassPlan {
 }
 
 impl PassPlan {
+    /// Takes a pass with these features out of the chooser's hands if the two rasterisers would not draw it alike.
+    pub fn restrict_auto(&mut self, gpu: &Gpu, precision: Precision, features: u32) {
+        let needs_tiled = features & abi::FEATURE_MODULATES != 0 && !gpu.info().dual_source_blending;
+        // Blending in the target loses faint layers that the tiled rasteriser keeps, so a trial would flash.
+        let needs_indirect = precision == Precision::Target && features & abi::FEATURES_FAINT != 0;
+        if self.is_auto && (needs_tiled || needs_indirect) {
+            self.is_auto = false;
+            self.tiled = needs_tiled;
+        }
+    }
+
     /// One bit for each channel that is written, from red.
     pub fn channel_bits(&self) -> u32 {
         (0..4).map(|bit| u32::from(self.channels[bit]) << bit).sum()

@@ -96,6 +96,8 @@ counters! {
     sprites by saturating_add,
     /// Passes drawn. `visible`, `drawn` and `invalid` are sums over them.
     passes by saturating_add,
+    /// Passes that the tiled rasteriser drew.
+    tiled_passes by saturating_add,
     /// Sprites left after view culling.
     visible by saturating_add,
     /// Sprites left after occlusion culling, and so drawn.
@@ -148,6 +150,10 @@ pub struct Stats {
     pub invocations: Option<Invocations>,
     /// The budgets that it went over.
     pub over_budget: OverBudget,
+    /// Whether [`Raster::Auto`](crate::Raster::Auto) was still timing the rasterisers, so that the frame may have been
+    /// drawn by the slower one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub choosing_raster: bool,
     #[serde(skip)]
     pub(super) stage_ms: [Option<f64>; Stage::ALL.len()],
 }

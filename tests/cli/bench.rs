@@ -109,3 +109,18 @@ fn dispatches_are_timed_on_request_in_the_table_the_record_and_the_report() {
     assert!(printed.err.contains("sort: sort/scatter") && printed.err.contains("draw: other"), "{}", printed.err);
     assert!(std::fs::read_to_string(shell.path("page.html")).unwrap().contains("scatter ×4"));
 }
+
+#[test]
+fn auto_has_chosen_before_frames_are_timed_and_a_scene_file_can_ask_for_it() {
+    let shell = Shell::new();
+    shell.write("auto.json", json!({ "size": [8, 8], "passes": [{ "raster": "auto" }] }));
+    let printed = shell.run("bench auto.json --frames 2 --raster tiled,auto --json - --pictures shots", 0);
+    let records = printed.json();
+    assert_eq!([&records[0]["raster"], &records[1]["raster"]], ["tiled", "auto"]);
+    assert!(records.as_array().unwrap().iter().all(|record| record["warmup"].as_u64().unwrap() >= 9));
+    assert!(shell.path("shots/auto.json.tiled.png").exists() && shell.path("shots/auto.json.auto.png").exists());
+    for scene in ["auto.json", "dust --sprites 9 --size 8x8 --raster auto"] {
+        let stats = shell.run(&format!("render {scene} -o a.png --stats"), 0).json();
+        assert_eq!([&stats["choosing_raster"], &stats["tiled_passes"]], [&json!(true), &json!(0)]);
+    }
+}

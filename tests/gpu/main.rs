@@ -7,6 +7,7 @@ mod atlases;
 mod bench;
 mod cameras;
 mod causes;
+mod choosing;
 mod clips;
 mod color_profiles;
 mod compute;

@@ -172,8 +172,8 @@ impl BenchCommand {
     fn picture_path(&self, folder: &Path, scene: &str, raster: &str) -> PathBuf {
         // The whole name is kept, so that `level.json` cannot overwrite its own `level.png`.
         let name = scene.trim_start_matches(['.', '/']).replace(['/', '\\', ':'], "_");
-        let is_second = raster == Raster::Tiled.name() && self.renderer.settings().len() > 1;
-        folder.join(name + if is_second { ".tiled.png" } else { ".png" })
+        let names_raster = raster != Raster::default().name() && self.renderer.settings().len() > 1;
+        folder.join(if names_raster { format!("{name}.{raster}.png") } else { format!("{name}.png") })
     }
 
     fn show(&self, text: String) -> Result<()> {

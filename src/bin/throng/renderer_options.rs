@@ -11,6 +11,8 @@ enum RasterOption {
     Indirect,
     /// Compute shaders, tile by tile from the front
     Tiled,
+    /// Whichever is faster on this device, found by timing both; pictures may then differ slightly from run to run
+    Auto,
 }
 
 #[derive(Args)]
@@ -95,6 +97,7 @@ impl RendererOptions {
             settings.raster = match raster {
                 RasterOption::Indirect => Raster::Indirect,
                 RasterOption::Tiled => Raster::Tiled,
+                RasterOption::Auto => Raster::Auto,
             };
             settings
         };

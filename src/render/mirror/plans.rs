@@ -16,6 +16,8 @@ pub struct FrameRequest<'a> {
     pub frozen: Option<Camera>,
     pub screen: Screen,
     pub settings: &'a Settings,
+    /// The rasteriser that [`Raster::Auto`] stands for in this frame.
+    pub chosen: Raster,
 }
 
 /// Fills `plans` with one for each pass, and then one more for each pass whose culling is frozen.
@@ -60,8 +62,11 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
     gpu.info().check_size("a viewport", camera.size)?;
     camera.resolution.map_or(Ok(()), |resolution| gpu.info().check_size("a camera's resolution", resolution))?;
     let overdraw = settings.overdraw && texture.is_none();
-    let tiled = pass.raster.unwrap_or(settings.raster) == Raster::Tiled && !overdraw;
-    if (tiled || camera.resolution.is_some()) && texture.is_none() && !screen.copyable {
+    let copyable = screen.copyable || texture.is_some();
+    let raster = if overdraw { Raster::Indirect } else { pass.raster.unwrap_or(settings.raster) };
+    let is_auto = raster == Raster::Auto && copyable;
+    let tiled = Raster::Tiled == if is_auto { request.chosen } else { raster };
+    if (tiled || camera.resolution.is_some()) && !copyable {
         return Err(Error::Unsupported(
             "this window or image cannot be copied to and from, which tiled rasterising and a resolution need".into(),
         ));
@@ -87,7 +92,8 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
         clear,
         channels: pass.channels,
         tiled,
-        copyable: screen.copyable || texture.is_some(),
+        is_auto,
+        copyable,
         working: None,
     })
 }

@@ -100,6 +100,12 @@ pub enum Raster {
     Indirect,
     /// Compute shaders draw tile by tile from the front, and stop at each pixel once nothing behind it can show.
     Tiled,
+    /// The renderer times both on its device, and keeps the faster for all passes that have this choice. It tries the
+    /// other again only when the load has changed much.
+    ///
+    /// Each frame has the exact bytes of one of the two, but which one depends on timing. Name a rasteriser where
+    /// pictures must be repeatable.
+    Auto,
 }
 
 impl Raster {
@@ -108,6 +114,7 @@ impl Raster {
         match self {
             Self::Indirect => "indirect",
             Self::Tiled => "tiled",
+            Self::Auto => "auto",
         }
     }
 }
