@@ -1,9 +1,9 @@
 //! Chooses the rasteriser for [`Raster::Auto`], from the times of finished frames. It reads no clock and no device.
 //!
-//! The *kept* rasteriser draws. In a *trial*, its *rival* draws a few frames instead, and takes its place if it is clearly
-//! faster. Those frames are shown, and may differ by a level or two. Drawing them on the side would hide that, but would
-//! make them cost both rasterisers, and a slow frame is easier to see. Trials are therefore never periodic: there is one
-//! at the start, and another only when the load has changed much.
+//! The *kept* rasteriser draws. In a *trial*, its *rival* draws a few frames instead, and takes its place if it is
+//! clearly faster. Those frames are shown, and may differ by a level or two. Drawing them on the side would hide that,
+//! but would make them cost both rasterisers, and a slow frame is easier to see. Trials are therefore never periodic:
+//! there is one at the start, and another only when the load has changed much.
 
 use crate::Raster;
 
@@ -20,8 +20,8 @@ const HOPELESS_FACTOR: f64 = 2.0;
 const UNFAIR_FACTOR: f64 = 1.5;
 /// A choice is outdated once the sprites in view, or the pixels that they cover, have changed by this factor.
 const LOAD_FACTOR: f64 = 2.0;
-/// It is also outdated once the time has changed by this factor, as when opaque sprites turn translucent. This factor is
-/// larger because a device's clock rate varies too.
+/// It is also outdated once the time has changed by this factor, as when opaque sprites turn translucent. This factor
+/// is larger because a device's clock rate varies too.
 const TIME_FACTOR: f64 = 3.0;
 /// A choice must be outdated in this many timings in a row, so that a burst of particles starts no trial.
 const OUTDATED_TIMINGS: u32 = 3;
@@ -184,8 +184,8 @@ mod tests {
     const DENSE: MadeUp = MadeUp { indirect_ms: 4.0, tiled_ms: 1.0, sprites: 500_000.0 };
     const SPARSE: MadeUp = MadeUp { indirect_ms: 1.0, tiled_ms: 1.5, sprites: 5000.0 };
 
-    /// The frames, counted from 0, in which the rasteriser changes when `in_flight` frames are recorded ahead. It starts
-    /// as the indirect one, so after an odd number of changes it is the tiled one.
+    /// The frames, counted from 0, in which the rasteriser changes when `in_flight` frames are recorded ahead. It
+    /// starts as the indirect one, so after an odd number of changes it is the tiled one.
     fn changes(frames: usize, in_flight: usize, mut scene: impl FnMut(usize) -> MadeUp) -> Vec<usize> {
         let mut chooser = RasterChooser::default();
         let mut unfinished = VecDeque::new();

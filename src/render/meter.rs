@@ -127,7 +127,7 @@ struct Stopwatch {
 }
 
 impl Stopwatch {
-    /// The time of the first of `count` frames that were all seen to be finished `now`, and that share the wait equally.
+    /// The time of the first of `count` frames that were all seen to be finished `now`. They share the wait equally.
     fn frame_time(&mut self, recorded: Instant, now: Instant, count: u64) -> Duration {
         let start = self.last_end.map_or(recorded, |last_end| last_end.max(recorded));
         let time = now.saturating_duration_since(start) / count as u32;
@@ -199,6 +199,7 @@ impl Meter {
             *dispatch_timer = None;
         } else if dispatch_timer.is_none() {
             *dispatch_timer = Some(DispatchTimer::new(&self.gpu)?.into());
+            self.dispatch_times.reserve(DispatchTime::MOST_IN_A_FRAME - self.dispatch_times.len());
         }
         frame.dispatch_timer = dispatch_timer.as_ref().inspect(|timer| timer.borrow_mut().start(frame.commands));
 

@@ -145,3 +145,20 @@ fn a_steady_frame_allocates_nothing() {
     });
     assert_eq!(steady, 0);
 }
+
+#[test]
+fn timing_dispatches_and_choosing_the_rasteriser_allocate_nothing() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new([32, 32]), stage());
+    scene.add_batch(group, (0..50).map(|_| block(white, [0, 0, 9, 9], RED))).unwrap();
+    (rig.settings().time_dispatches, rig.settings().raster) = (true, throng::Raster::Auto);
+    let camera = rig.camera();
+    // The first trial is over within 18 frames, and the next cannot start within 21 more.
+    let [_, steady] = [18, 8].map(|frames| {
+        let before = ALLOCATIONS.get();
+        for _ in 0..frames {
+            rig.draw(&mut scene, &camera).unwrap();
+        }
+        ALLOCATIONS.get() - before
+    });
+    assert_eq!(steady, 0);
+}
