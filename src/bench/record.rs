@@ -1,5 +1,6 @@
 //! What a benchmark found, as its JSON holds it.
 
+use super::ShaderTime;
 use crate::{Counters, Culling, Raster};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -20,6 +21,8 @@ pub struct Flags {
     pub validate: bool,
     /// Whether shader invocations were counted.
     pub pipeline_statistics: bool,
+    /// Whether each dispatch was timed.
+    pub time_dispatches: bool,
     /// Whether it drew without `drawIndirectCount`.
     pub count_fallback: bool,
     /// Whether passes blended in their targets, and not [finely](crate::Precision).
@@ -31,7 +34,7 @@ pub struct Flags {
     pub cold: bool,
 }
 
-/// What must be the same for two records to be compared.
+/// What was measured, and on what. Two records of one setup differ only by throng's speed, and by noise.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Setup {
@@ -41,7 +44,7 @@ pub struct Setup {
     pub device: String,
     /// The driver's name and version.
     pub driver: String,
-    /// How the sprites were rasterised: `indirect` or `tiled`.
+    /// How the sprites were rasterised: `indirect`, `tiled` or `auto`.
     pub raster: String,
     /// The target's width and height.
     pub size: [u32; 2],
@@ -133,6 +136,9 @@ pub struct Record {
     pub gpu_ms: Option<Summary>,
     /// Mean GPU time of each stage that ran.
     pub stage_ms: BTreeMap<String, f64>,
+    /// Mean GPU time of each shader in each stage, if [dispatches were timed](crate::Settings::time_dispatches).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dispatch_ms: Vec<ShaderTime>,
     /// The slowest run's mean wall time less the fastest's, as a percentage of the mean. A lone run is cut in thirds
     /// for this; a lone frame has none.
     pub spread_percent: Option<f64>,

@@ -1,8 +1,11 @@
 //! One self-contained HTML page of results.
 
 use super::chart::{Series, chart};
-use super::table::{COUNTS, TIMES, counts, ms, times};
-use super::{Record, Sample};
+use super::comparison::comparison;
+use super::dispatches::{Part, parts};
+use super::html::{figure, folded, html_table};
+use super::table::{COUNTS, TIMES, counts, each, ms, times};
+use super::{Change, Record, Sample};
 use crate::{Error, Result, RgbaImage, Stage};
 use base64::Engine;
 use html_escape::encode_safe as escape;
@@ -29,14 +32,6 @@ impl std::fmt::Debug for Section {
     }
 }
 
-fn html_table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let head: String = header.iter().map(|cell| format!("<th>{cell}</th>")).collect();
-    let row = |row: Vec<String>| {
-        format!("<tr>{}</tr>", row.iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect::<String>())
-    };
-    format!(r#"<div class="wide"><table><tr>{head}</tr>{}</table></div>"#, rows.map(row).collect::<String>())
-}
-
 fn picture(picture: &RgbaImage) -> Result<String> {
     let shrink = picture.width().max(picture.height()).div_ceil(PICTURE_SIDE).max(1);
     let small =
@@ -61,21 +56,46 @@ fn times_chart(points: &[(f64, Sample)], x_title: &str) -> String {
     chart(&all, x_title)
 }
 
+/// A time with a name, and any text that shows while the pointer is over its bar.
+struct Bar {
+    name: String,
+    ms: f64,
+    hint: Option<String>,
+}
+
+/// A bar for each time's share of them all.
+fn bars(bars: &[Bar]) -> String {
+    let total: f64 = bars.iter().map(|bar| bar.ms).sum();
+    let row = |bar: &Bar| {
+        let share = bar.ms / total.max(f64::MIN_POSITIVE) * 100.0;
+        format!(
+            r#"<span>{}</span><span title="{}"><i style="width:{share:.1}%"></i></span><span>{} ms</span><span>{share:.0}%</span>"#,
+            escape(&bar.name),
+            escape(bar.hint.as_deref().unwrap_or_default()),
+            ms(bar.ms),
+        )
+    };
+    format!(r#"<div class="stages">{}</div>"#, String::from_iter(bars.iter().map(row)))
+}
+
 /// A bar for each stage's share of the GPU time.
 fn stages(record: &Record) -> String {
-    let total: f64 = record.stage_ms.values().sum();
-    let bar = |name: &str| {
-        let time = *record.stage_ms.get(name)?;
-        let share = time / total.max(f64::MIN_POSITIVE) * 100.0;
-        let time = ms(time);
-        Some(format!(
-            r#"<span>{name}</span><span><i style="width:{share:.1}%"></i></span><span>{time} ms</span><span>{share:.0}%</span>"#
-        ))
-    };
-    match Stage::ALL.map(Stage::name).into_iter().filter_map(bar).collect::<String>() {
-        bars if bars.is_empty() => "<p>This device has no timestamps.</p>".into(),
-        bars => format!(r#"<div class="stages">{bars}</div>"#),
+    let bar = |name: &str| Some(Bar { name: name.into(), ms: *record.stage_ms.get(name)?, hint: None });
+    match &Vec::from_iter(Stage::ALL.map(Stage::name).into_iter().filter_map(bar))[..] {
+        [] => "<p>This device has no timestamps.</p>".into(),
+        stages => bars(stages),
     }
+}
+
+/// A bar for each shader's share of the GPU time, if dispatches were timed.
+fn dispatches(record: &Record) -> Option<String> {
+    let bar = |part: &Part<'_>| {
+        let count = part.shader.map(|time| time.count.round()).filter(|&count| count > 1.0);
+        let name = part.name() + &count.map(|count| format!(" ×{count}")).unwrap_or_default();
+        Bar { name, ms: part.ms, hint: each(part) }
+    };
+    let all = Vec::from_iter(parts(record).iter().map(bar));
+    (!all.is_empty()).then(|| bars(&all))
 }
 
 /// A chart of the mean times against the sprite count.
@@ -98,10 +118,9 @@ fn scaling(Section { record, scaling, .. }: &Section) -> String {
 fn section(section: &Section) -> Result<String> {
     let Record { setup, frame_ms, samples, runs, .. } = &section.record;
     let frames: Vec<_> = samples.iter().enumerate().map(|(index, &sample)| (index as f64, sample)).collect();
-    let figure = |caption: &str, body: String| format!("<figure><figcaption>{caption}</figcaption>{body}</figure>");
     let art = setup.flags.art.as_ref().map(|art| format!(", art {}", escape(art))).unwrap_or_default();
     Ok(format!(
-        r#"<section><h2>{} <small>{} ms a frame · {}×{}, seed {}, culling {:?}{art}, runs: {runs}</small></h2><div class="grid">{}{}{}{}</div></section>"#,
+        r#"<section><h2>{} <small>{} ms a frame · {}×{}, seed {}, culling {:?}{art}, runs: {runs}</small></h2><div class="grid">{}{}{}{}{}</div></section>"#,
         escape(&setup.title()),
         ms(frame_ms.mean),
         setup.size[0],
@@ -112,13 +131,21 @@ fn section(section: &Section) -> Result<String> {
         figure(&format!("Frame times {LEGEND}"), times_chart(&frames, "timed frame")),
         figure("GPU time by stage", stages(&section.record)),
         figure(&format!("Scaling {LEGEND}"), scaling(section)),
+        dispatches(&section.record).map(|bars| folded("GPU time by shader", bars)).unwrap_or_default(),
     ))
 }
 
 /// A page with the tables, and each scene's picture, frame-time plot, stage breakdown and scaling curve. It has no
 /// script and loads nothing.
 pub fn report(sections: &[Section]) -> Result<String> {
+    report_with_changes(sections, &[])
+}
+
+/// As [`report`], with a comparison after the tables. Saved records have no sections, and give the comparison alone.
+pub fn report_with_changes(sections: &[Section], changes: &[Change<'_>]) -> Result<String> {
     let records = || sections.iter().map(|section| &section.record);
+    let first = records().chain(changes.iter().map(|change| change.new)).next();
+    let tables = html_table(&TIMES, records().map(times)) + &html_table(&COUNTS, records().map(counts));
     let about = |Record { setup, throng_version, .. }: &Record| {
         format!("throng {throng_version} · {} · {}", setup.device, setup.driver)
     };
@@ -126,9 +153,9 @@ pub fn report(sections: &[Section]) -> Result<String> {
         "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
          <title>throng benchmarks</title><style>{}</style>\n<h1>throng benchmarks</h1><p>{}</p>{}{}\n{}</html>\n",
         include_str!("report.css"),
-        escape(&records().next().map(about).unwrap_or_default()),
-        html_table(&TIMES, records().map(times)),
-        html_table(&COUNTS, records().map(counts)),
+        escape(&first.map(about).unwrap_or_default()),
+        if sections.is_empty() { "" } else { &tables },
+        comparison(changes),
         sections.iter().map(section).collect::<Result<String>>()?,
     ))
 }

@@ -1,5 +1,7 @@
 //! Results as tables for a terminal.
 
+use super::difference::phrase;
+use super::dispatches::{Part, parts};
 use super::{Change, Record};
 use crate::units::bytes;
 use crate::{Stage, escape};
@@ -31,7 +33,7 @@ pub(super) fn ms(time: f64) -> String {
     format!("{time:.*}", [100.0, 10.0, 1.0].iter().filter(|&&bound| time < bound).count())
 }
 
-fn or_dash(cell: Option<String>) -> String {
+pub(super) fn or_dash(cell: Option<String>) -> String {
     cell.unwrap_or_else(|| "-".into())
 }
 
@@ -53,10 +55,11 @@ pub(super) fn times(record: &Record) -> Vec<String> {
 }
 
 /// The header for the rows that [`counts`] makes.
-pub(super) const COUNTS: [&str; 6] = ["scene", "visible", "drawn", "draws", "uploaded", "memory"];
+pub(super) const COUNTS: [&str; 7] = ["scene", "visible", "drawn", "draws", "tiled", "uploaded", "memory"];
 
 pub(super) fn counts(Record { setup, counters, .. }: &Record) -> Vec<String> {
-    let numbers = [counters.visible, counters.drawn, counters.draw_calls].map(|count| count.to_string());
+    let numbers =
+        [counters.visible, counters.drawn, counters.draw_calls, counters.tiled_passes].map(|count| count.to_string());
     [setup.title()]
         .into_iter()
         .chain(numbers)
@@ -64,7 +67,31 @@ pub(super) fn counts(Record { setup, counters, .. }: &Record) -> Vec<String> {
         .collect()
 }
 
-/// Two tables: the times, and then the counters with the mean GPU time of each stage that ran.
+/// Tells a record from the others of a sweep.
+pub(super) fn heading(record: &Record) -> String {
+    format!("{}, {} sprites", record.setup.title(), record.counters.sprites)
+}
+
+/// A table of where a record's GPU time went, shader by shader, if its dispatches were timed.
+fn dispatch_table(record: &Record) -> Option<String> {
+    let parts = parts(record);
+    let total: f64 = parts.iter().map(|part| part.ms).sum();
+    let row = |part: &Part<'_>| {
+        let count = part.shader.map(|time| ((time.count * 100.0).round() / 100.0).to_string());
+        let share = format!("{:.1}%", part.ms / total.max(f64::MIN_POSITIVE) * 100.0);
+        [part.name(), or_dash(count), ms(part.ms), share].into_iter().chain(each(part)).collect()
+    };
+    (!parts.is_empty()).then(|| table(&[&heading(record), "dispatches", "ms", "share", "each"], parts.iter().map(row)))
+}
+
+/// The times of a part's dispatches as a sum, if they were kept apart.
+pub(super) fn each(part: &Part<'_>) -> Option<String> {
+    let times = &part.shader.filter(|time| !time.each_ms.is_empty())?.each_ms;
+    Some(Vec::from_iter(times.iter().copied().map(ms)).join(" + "))
+}
+
+/// Two tables: the times, and then the counters with the mean GPU time of each stage that ran. One more follows for
+/// each record whose dispatches were timed.
 pub fn record_table(records: &[Record]) -> String {
     let mut stages = Vec::from(Stage::ALL.map(Stage::name));
     stages.retain(|&stage| records.iter().any(|record| record.stage_ms.contains_key(stage)));
@@ -75,27 +102,33 @@ pub fn record_table(records: &[Record]) -> String {
     table(&TIMES, records.iter().map(times))
         + "\n"
         + &table(&[&COUNTS[..], &stages].concat(), records.iter().map(details))
+        + &String::from_iter(records.iter().filter_map(dispatch_table).map(|table| format!("\n{table}")))
 }
 
-/// Each change of mean wall time, beside the spread that it must exceed to mean anything.
+/// The header for the rows that [`change`] makes.
+pub(super) const CHANGES: [&str; 7] = ["scene", "sprites", "old ms", "new ms", "change", "spread", "verdict"];
+
+pub(super) fn change(change: &Change<'_>) -> Vec<String> {
+    vec![
+        change.new.setup.title(),
+        change.new.counters.sprites.to_string(),
+        ms(change.old.frame_ms.mean),
+        ms(change.new.frame_ms.mean),
+        format!("{:+.1}%", change.percent()),
+        spread(change.spread_percent()),
+        change.verdict().into(),
+    ]
+}
+
+/// Each change of mean wall time, beside the spread that it must exceed to mean anything. A line follows for each pair
+/// of records in which [more differs](Change::differences) than the times.
 pub fn change_table(changes: &[Change<'_>]) -> String {
-    let row = |change: &Change<'_>| {
-        let verdict = match change.spread_percent() {
-            Some(spread) if change.percent().abs() <= spread => "within spread",
-            _ if change.percent() > 0.0 => "slower",
-            _ => "faster",
-        };
-        vec![
-            change.new.setup.title(),
-            change.new.counters.sprites.to_string(),
-            ms(change.old.frame_ms.mean),
-            ms(change.new.frame_ms.mean),
-            format!("{:+.1}%", change.percent()),
-            spread(change.spread_percent()),
-            verdict.into(),
-        ]
+    let note = |change: &Change<'_>| {
+        let differences = Some(change.differences()).filter(|differences| !differences.is_empty())?;
+        Some(escape::line(&format!("{}: {}", heading(change.new), phrase(&differences))) + "\n")
     };
-    table(&["scene", "sprites", "old ms", "new ms", "change", "spread", "verdict"], changes.iter().map(row))
+    let notes = String::from_iter(changes.iter().filter_map(note));
+    table(&CHANGES, changes.iter().map(change)) + if notes.is_empty() { "" } else { "\n" } + &notes
 }
 
 #[cfg(test)]

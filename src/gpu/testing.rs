@@ -18,6 +18,8 @@ pub struct Overrides {
     pub force_hardware_laps: bool,
     /// Whether to cull every group by blocks, however small it is and however much of it changes, or none.
     pub force_blocks: Option<bool>,
+    /// Behave as a device without timestamps.
+    pub force_no_timestamps: bool,
 }
 
 impl Overrides {
@@ -25,6 +27,7 @@ impl Overrides {
         adapter.overrides = self;
         adapter.info.draw_indirect_count &= !self.force_count_fallback;
         adapter.limits_loops &= !self.force_hardware_laps;
+        adapter.info.timestamps &= !self.force_no_timestamps;
         if self.force_least_device {
             adapter.info.dual_source_blending = false;
             adapter.info.bc_textures = false;

@@ -4,7 +4,9 @@
 //! `stages`, which see only that copy.
 
 mod budget;
+mod chooser;
 mod context;
+mod dispatch_timer;
 mod formats;
 mod frame;
 mod growable;
@@ -24,6 +26,7 @@ mod tests;
 mod work;
 
 pub use budget::{Budgets, OverBudget};
+pub use dispatch_timer::DispatchTime;
 pub(crate) use formats::{PixelLayout, format_of, vulkan_format};
 pub use mirror::feeds::Positions;
 pub use plan::Screen;
@@ -86,8 +89,15 @@ impl Renderer {
     ) -> Result<T> {
         SceneLink::open(scene, camera, screen, |mut scene| {
             let frozen = self.frozen_camera.or(Some(*camera)).filter(|_| self.settings.freeze_culling);
-            let request =
-                mirror::plans::FrameRequest { gpu: &self.gpu, camera, frozen, screen, settings: &self.settings };
+            let chosen = self.meter.chooser.raster();
+            let request = mirror::plans::FrameRequest {
+                gpu: &self.gpu,
+                camera,
+                frozen,
+                screen,
+                settings: &self.settings,
+                chosen,
+            };
             mirror::plans::make(&mut self.resources.plans, &mut scene, &request)?;
             self.frozen_camera = frozen;
 
@@ -120,7 +130,7 @@ impl Renderer {
         self.retired.free(number);
         mirror.finished(number);
         while self.meter.stats.frame < number {
-            let steps_took = self.meter.read_next(&self.settings.budgets, |pass, outcome| {
+            let steps_took = self.meter.read_next(number, &self.settings.budgets, |pass, outcome| {
                 if let Some(heuristic) = heuristics.get_mut(pass) {
                     heuristic.learn(outcome);
                 }
@@ -149,7 +159,7 @@ impl PlannedFrame<'_> {
         let Renderer { settings, meter, kernels, resources, belts, retired, .. } = &mut *self.renderer;
         let belt = &mut belts[number as usize % FRAMES_IN_FLIGHT];
         belt.reset();
-        let frame = &mut FrameContext { number, commands, kernels, belt, retired, features: 0 };
+        let frame = &mut FrameContext { number, commands, kernels, belt, retired, features: 0, dispatch_timer: None };
         if !resources.mirror.begin_upload(&mut self.scene) {
             resources.forget(frame);
             // This frame uses none of what was just retired. If it fails too, nothing must pile up waiting for it.
@@ -157,13 +167,14 @@ impl PlannedFrame<'_> {
             frame.retired.free(meter.stats.frame);
         }
         let facts = self.scene.facts();
-        let timer = meter.start(frame, facts.passes);
+        let timer = meter.start(frame, facts.passes, settings.time_dispatches)?;
         let inputs = frame::Inputs { scene: &mut self.scene, screen: self.screen, settings, catch_up };
         resources.record(frame, timer, inputs)?;
 
+        let upload_bytes = frame.belt.staged();
         let counters = meter.counters(number);
         counters.sprites = facts.sprites as u64;
-        counters.upload_bytes = frame.belt.staged();
+        counters.upload_bytes = upload_bytes;
         counters.target_bytes = self.screen.bytes;
         counters.buffer_bytes = belts.iter().map(StagingBelt::bytes).sum();
         resources.count(counters);

@@ -8,6 +8,7 @@ mod bench;
 mod blocks;
 mod cameras;
 mod causes;
+mod choosing;
 mod clips;
 mod color_profiles;
 mod compute;

@@ -11,6 +11,8 @@ enum RasterOption {
     Indirect,
     /// Compute shaders, tile by tile from the front
     Tiled,
+    /// Whichever is faster on this device, found by timing both; pictures may then differ slightly from run to run
+    Auto,
 }
 
 #[derive(Args)]
@@ -40,6 +42,9 @@ pub struct RendererOptions {
     /// Have the device count triangles and shader invocations
     #[arg(long)]
     pipeline_statistics: bool,
+    /// Time each compute dispatch, for the results of `bench` and for Tracy
+    #[arg(long)]
+    time_dispatches: bool,
     /// Listen for Tracy, on loopback
     #[arg(long)]
     tracy: bool,
@@ -80,6 +85,7 @@ impl RendererOptions {
             settings.culling = Culling::Occlusion;
         }
         settings.precision = if self.eight_bit { Precision::Target } else { Precision::Fine };
+        settings.time_dispatches = self.time_dispatches;
         let budget = |amount: Option<usize>| amount.map(|amount| amount as u64);
         settings.budgets = Budgets {
             draw_calls: budget(self.budget_draw_calls),
@@ -91,6 +97,7 @@ impl RendererOptions {
             settings.raster = match raster {
                 RasterOption::Indirect => Raster::Indirect,
                 RasterOption::Tiled => Raster::Tiled,
+                RasterOption::Auto => Raster::Auto,
             };
             settings
         };
