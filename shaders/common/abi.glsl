@@ -571,6 +571,7 @@ struct CullArgs {
     Ref_PassRecord pass;
     Mut_uint mask;
     Ref_uint frozen_mask;
+    Ref_SourceRecord sources;
     Mut_uint candidates;
     Mut_Length candidate_length;
     uint frozen;

@@ -87,6 +87,11 @@ void sift(GroupRecord group, uint group_index, uint first_slot, Block block, ino
         if (whole.inside) visible = block.bounded;
         if (whole.inside || whole.outside) return;
     }
+    if ((group.flags & GROUP_ANIMATED) != 0) {
+        // Reaches are measured from the own positions. The live ones are not even written yet.
+        SourceRecord source = args.sources.at[group_index];
+        group.positions = source.positions;
+    }
     for (uint i = 0, end = findMSB(block.bounded) + 1; i < end; i++) {
         vec2 position = group.positions.at[first_slot + i];
         Verdict own = judge(sides, position, vec2(0.0));

@@ -1,40 +1,58 @@
 #version 460
 // Moves one tile of keys to their places for this digit, keeping equal digits in order.
+//
+// A key's place follows from how many earlier keys of the tile have its digit. A mask for each digit would not fit shared
+// memory, so each half of a digit has its masks, and a digit's is the two together.
 #define ARGS SortArgs
 #include "common/scan.glsl"
 #include "sort/keys.glsl"
 
-const uint WORDS = WORKGROUP / 32;
+const uint WORDS = SORT_TILE / 32;
+// The tile is cut into runs of this many mask words, so that a key counts only within its own run.
+const uint RUN_WORDS = 8;
+const uint RUNS = WORDS / RUN_WORDS;
 
-shared uint holders[WORDS][256]; // for each digit, one bit for each thread that holds it
-shared uint next[256];           // where each digit's next key goes
+// One bit for each key: first for each value of a digit's low half, and then of its high half.
+shared uint holders[WORDS][32];
+// For each pair of runs and each digit, 16 bits a run: how many keys of the earlier runs have that digit.
+shared uint earlier[RUNS / 2][256];
+// Where the tile's first key of each digit goes.
+shared uint starts[256];
+
+uint holders_of(uint digit, uint word) {
+    return holders[word][digit & 15] & holders[word][16 + (digit >> 4)];
+}
 
 void main() {
     uint first = workgroup_index() * SORT_TILE;
     if (first >= KEY_COUNT) return;
-    uint end = min(first + SORT_TILE, KEY_COUNT);
-    uint t = gl_LocalInvocationIndex;
-    for (uint w = 0; w < WORDS; w++) holders[w][t] = 0;
-    next[t] = sum_before(args.histogram.at[t]) + args.histogram.at[histogram_index(t, workgroup_index())];
+    uint count = min(SORT_TILE, KEY_COUNT - first), t = gl_LocalInvocationIndex;
+    for (uint i = t; i < WORDS * 32; i += WORKGROUP) holders[i / 32][i % 32] = 0;
+    // The barriers in this also finish the clearing.
+    starts[t] = sum_before(args.histogram.at[t]) + args.histogram.at[histogram_index(t, workgroup_index())];
 
-    for (uint row = first; row < end; row += WORKGROUP) {
-        bool holds = row + t < end;
-        uvec2 pair = holds ? args.source.at[row + t] : uvec2(0);
-        uint digit = digit_of(pair.x);
-        if (holds) atomicOr(holders[t / 32][digit], 1u << (t % 32));
-        barrier();
+    for (uint i = t; i < count; i += WORKGROUP) {
+        uint digit = digit_of(args.source.at[first + i].x);
+        atomicOr(holders[i / 32][digit & 15], 1u << i % 32);
+        atomicOr(holders[i / 32][16 + (digit >> 4)], 1u << i % 32);
+    }
+    barrier();
 
-        uint to = next[digit] + bits_below(holders[t / 32][digit], t % 32);
-        for (uint w = 0; w < t / 32; w++) to += bitCount(holders[w][digit]);
-        barrier();
+    // Here a thread stands for a digit.
+    for (uint run = 0, sum = 0, pair = 0; run * RUN_WORDS * 32 < count; run++) {
+        pair = run % 2 == 0 ? sum : pair | sum << 16;
+        earlier[run / 2][t] = pair;
+        for (uint word = 0; word < RUN_WORDS; word++) sum += bitCount(holders_of(t, run * RUN_WORDS + word));
+    }
+    barrier();
 
-        // Counting up and clearing may both go on at once: nothing reads either until the next barrier.
-        if (holds) {
-            atomicAdd(next[digit], 1);
-            holders[t / 32][digit] = 0;
-            if (args.last != 0) args.draw_indices.at[member(to)] = pair.y;
-            else args.target.at[to] = pair;
-        }
-        barrier();
+    for (uint i = t; i < count; i += WORKGROUP) {
+        uvec2 pair = args.source.at[first + i];
+        uint digit = digit_of(pair.x), run = i / 32 / RUN_WORDS;
+        uint to = starts[digit] + (earlier[run / 2][digit] >> run % 2 * 16 & 0xffff);
+        for (uint word = run * RUN_WORDS; word < i / 32; word++) to += bitCount(holders_of(digit, word));
+        to += bits_below(holders_of(digit, i / 32), i % 32);
+        if (args.last != 0) args.draw_indices.at[member(to)] = pair.y;
+        else args.target.at[to] = pair;
     }
 }

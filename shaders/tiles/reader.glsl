@@ -3,12 +3,19 @@
 #define TILES_READER_GLSL
 #include "tiles/batch.glsl"
 
-// In one round, each thread reads the mask bits of 128 quads. The first three fields are the thread's own, and the
-// rest are the same in all threads.
+// In one round, each thread reads a run of mask words, of 128 quads each. A round ends with a barrier, which costs far
+// more than a word, so the runs grow to this length. They start short, because a tile may close after a few quads.
+const uint LONGEST_RUN = 16;
+
 struct Reader {
-    uvec4 bits;
+    // These are the thread's own.
+    uvec4 bits;    // what is left of the word that it is listing
     uint rank;     // of the first of `bits`
+    uint run;      // the rank of the first quad of its run
+    uint waiting;  // a bit for each later word of its run that has any quad
     uint position; // how many of the round's quads lie before the next of `bits`
+    // These are the same in all threads.
+    uint from;     // earlier quads than this were taken by an earlier dispatch
     uint next_round, found, taken, rounds;
 };
 
@@ -21,12 +28,12 @@ shared uint round_counts[2][WORKGROUP];
 // The caller must put a barrier between this and the first `read_batch`.
 Reader start_reading(uint from) {
     if (gl_LocalInvocationIndex <= 2 * TEAMS) round_sums[0][gl_LocalInvocationIndex] = 0;
-    return Reader(uvec4(0), 0, 0, from, 0, 0, 0);
+    return Reader(uvec4(0), 0, 0, 0, 0, from, from & ~127u, 0, 0, 0);
 }
 
-void number_finds(inout Reader reader) {
-    ivec4 counts = bitCount(reader.bits);
-    uint t = gl_LocalInvocationIndex, team = t / 32, count = counts.x + counts.y + counts.z + counts.w;
+// Sums the threads' counts of quads, to give each thread its position.
+void number_finds(inout Reader reader, uint count) {
+    uint t = gl_LocalInvocationIndex, team = t / 32;
     uint sums = reader.rounds % 3, copy = reader.rounds++ % 2;
     if (t <= 2 * TEAMS) round_sums[(sums + 1) % 3][t] = 0;
     if (count != 0) {
@@ -45,29 +52,39 @@ void number_finds(inout Reader reader) {
     }
 }
 
-// Reads one round, which starts at the quad of rank `from`.
-void read_round(inout Reader reader, uvec2 tile, uint from) {
-    reader.rank = (from & ~127u) + gl_LocalInvocationIndex * 128;
-    reader.bits = uvec4(0);
-    if (reader.rank < chunk_end()) {
-        uint at = (reader.rank - args.chunk) / 128, line = args.chunk_quads / 128;
-        reader.bits = args.masks.at[tile.x * line + at] & args.masks.at[(tile_counts().x + tile.y) * line + at];
-        if (reader.rank < from) {
-            ivec4 passed = clamp(int(from - reader.rank) - ivec4(0, 32, 64, 96), 0, 32);
-            reader.bits = mix(reader.bits >> passed << passed, uvec4(0), equal(passed, ivec4(32)));
-        }
+// The tile's bits for the 128 quads from `rank` on.
+uvec4 mask_word(Reader reader, uvec2 tile, uint rank) {
+    uint at = (rank - args.chunk) / 128, line = args.chunk_quads / 128;
+    uvec4 bits = args.masks.at[tile.x * line + at] & args.masks.at[(tile_counts().x + tile.y) * line + at];
+    ivec4 passed = clamp(int(reader.from - rank) - ivec4(0, 32, 64, 96), 0, 32);
+    return mix(bits >> passed << passed, uvec4(0), equal(passed, ivec4(32)));
+}
+
+void read_round(inout Reader reader, uvec2 tile) {
+    uint words = min(1u << 2 * min(reader.rounds, 4), LONGEST_RUN), count = 0, end = chunk_end();
+    reader.run = reader.next_round + gl_LocalInvocationIndex * words * 128;
+    reader.next_round += WORKGROUP * words * 128;
+    for (uint word = 0; word < words && reader.run + word * 128 < end; word++) {
+        ivec4 counts = bitCount(mask_word(reader, tile, reader.run + word * 128));
+        uint sum = counts.x + counts.y + counts.z + counts.w;
+        reader.waiting |= min(sum, 1) << word;
+        count += sum;
     }
-    number_finds(reader);
-    reader.next_round = (from & ~127u) + WORKGROUP * 128;
+    number_finds(reader, count);
 }
 
 // Lists the next quads in `batch_ranks`, and returns how many. Only the chunk's last batch has fewer than BATCH.
 uint read_batch(inout Reader reader, uvec2 tile) {
     uint count = 0;
     while (count < BATCH && (reader.taken < reader.found || reader.next_round < chunk_end())) {
-        if (reader.taken == reader.found) read_round(reader, tile, reader.next_round);
+        if (reader.taken == reader.found) read_round(reader, tile);
         uint end = min(reader.found, reader.taken + BATCH - count);
-        while (reader.position < end && reader.bits != uvec4(0)) {
+        while (reader.position < end && (reader.bits != uvec4(0) || reader.waiting != 0)) {
+            if (reader.bits == uvec4(0)) {
+                reader.rank = reader.run + findLSB(reader.waiting) * 128;
+                reader.waiting &= reader.waiting - 1;
+                reader.bits = mask_word(reader, tile, reader.rank);
+            }
             for (int i = 0; i < 3; i++) {
                 reader.rank += reader.bits.x == 0 ? 32 : 0;
                 reader.bits = reader.bits.x == 0 ? uvec4(reader.bits.yzw, 0) : reader.bits;

@@ -112,6 +112,8 @@ super::reflect::shared_structs! {
         mask: Mut<u32>,
         /// If `frozen`, one bit for each draw index: whether the frozen camera would draw it.
         frozen_mask: Ref<u32>,
+        /// For the own positions of animated groups.
+        sources: Ref<SourceRecord>,
         /// The draw indices that blocks could not decide on, in any order.
         candidates: Mut<u32>,
         candidate_length: Mut<Length>,

@@ -27,6 +27,7 @@ pub fn cull(frame: &FrameContext<'_>, pass: &PassContext<'_>, animation: Option<
         pass: pass.address(),
         mask: pass.scratch.mask.at(0),
         frozen_mask: pass.scratch.frozen_mask.at(0),
+        sources: animation.map(|animation| animation.args.sources).unwrap_or_default(),
         candidates: pass.scratch.side_list.at(0),
         candidate_length: pass.length(DeviceList::Candidates),
         frozen: frozen.into(),
