@@ -57,6 +57,12 @@ impl Embedded {
         Ok(Self { gpu: gpu.clone(), renderer: Renderer::new(gpu)?, recorded: 0 })
     }
 
+    /// Readies the pipelines that a scene can need, as [`Headless::prepare`](crate::Headless::prepare) does. `target`
+    /// only describes the images that frames will draw into, so its handles may be null.
+    pub fn prepare(&mut self, scene: &mut Scene, camera: &Camera, target: Target) -> Result<()> {
+        self.renderer.make_ahead(scene, camera, self.check(target)?)
+    }
+
     /// Records a frame, and returns its number, which counts from 1. Full barriers at both ends order it with the
     /// engine's own work. It changes the bound pipelines, descriptor sets, index buffer, push constants, viewport and
     /// scissor.
@@ -80,13 +86,18 @@ impl Embedded {
         target: Target,
     ) -> Result<u64> {
         let (screen, number) = (self.check(target)?, self.recorded + 1);
+        let oldest = self.stats().frame + 1;
+        if number >= oldest + Self::FRAMES_IN_FLIGHT {
+            let remedy = format!("wait for frame {oldest}, and pass it to `finished`");
+            return Err(Error::Sequence(format!("too many frames are in flight: {remedy}")));
+        }
         self.renderer.frame(scene, camera, screen, |frame| {
             // SAFETY: the caller's promises about the command buffer. What is recorded lives as long as the renderer.
             let commands = unsafe { Commands::new(&self.gpu, commands) };
             let (before, after) = (Access::anything(target.before), Access::anything(target.after));
             commands.barrier(before, after);
             commands.transition(target.image, before, Access::TARGET);
-            // SAFETY: `check` saw that the frame's slot is free, and the caller vouches for the rest.
+            // SAFETY: the frame's slot was seen to be free, and the caller vouches for the rest.
             unsafe { frame.record(&commands, number, None) }?;
             commands.transition(target.image, Access::TARGET, after);
             commands.barrier(before, after);
@@ -99,7 +110,6 @@ impl Embedded {
     fn check(&self, Target { image, view, format, size, usage, before, after }: Target) -> Result<render::Screen> {
         use vk::{ImageLayout as Layout, ImageUsageFlags as Usage};
         self.gpu.info().check_size("a target", size)?;
-        let oldest = self.stats().frame + 1;
         if render::format_of(format).is_none() {
             return Err(Error::WrongKind(format!("throng cannot draw into an image of {format:?}")));
         }
@@ -108,10 +118,6 @@ impl Embedded {
         }
         if [Layout::UNDEFINED, Layout::PREINITIALIZED].contains(&after) {
             return Err(Error::Value(format!("a target cannot be left in the layout {after:?}")));
-        }
-        if self.recorded + 1 >= oldest + Self::FRAMES_IN_FLIGHT {
-            let remedy = format!("wait for frame {oldest}, and pass it to `finished`");
-            return Err(Error::Sequence(format!("too many frames are in flight: {remedy}")));
         }
         let copyable = usage.contains(Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
         Ok(render::Screen {

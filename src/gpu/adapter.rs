@@ -134,6 +134,8 @@ pub struct Adapter {
     pub defers_timestamps: bool,
     /// Whether the driver may end a shader's loops early, as lavapipe does. It is assumed of every software device.
     pub limits_loops: bool,
+    /// Whether the driver does most of its compiling when a pipeline is first used, on the queue, as lavapipe does.
+    pub compiles_on_first_use: bool,
 }
 
 fn to_string(name: Result<&CStr, FromBytesUntilNulError>) -> String {
@@ -264,6 +266,7 @@ impl Adapter {
             timestamp_period: limits.timestamp_period,
             defers_timestamps: properties_12.driver_id == vk::DriverId::MOLTENVK,
             limits_loops: properties.device_type == vk::PhysicalDeviceType::CPU,
+            compiles_on_first_use: properties_12.driver_id == vk::DriverId::MESA_LLVMPIPE,
         }
     }
 }

@@ -273,6 +273,11 @@ impl Commands {
         record!(self.cmd_draw(3, 1, 0, 0));
     }
 
+    /// Draws too few vertices for a triangle. lavapipe compiles the bound pipeline for that, and runs no shader.
+    pub fn draw_nothing(&self) {
+        record!(self.cmd_draw(1, 1, 0, 0));
+    }
+
     /// Runs `work` inside a label that debuggers such as RenderDoc show.
     pub fn labelled<T>(&self, name: &CStr, work: impl FnOnce() -> T) -> T {
         let Some(labels) = self.gpu.labels() else { return work() };

@@ -65,6 +65,10 @@ impl PipelineLayout {
         self.0.raw()
     }
 
+    pub fn gpu(&self) -> &Gpu {
+        self.0.gpu()
+    }
+
     fn module(&self, shader: Spirv<'_>) -> Result<Owned<vk::ShaderModule>> {
         profile::message(format_args!("compiling shader {}", shader.name));
         let words =

@@ -16,12 +16,15 @@ pub struct Overrides {
     pub force_least_device: bool,
     /// Treat a software device as a GPU, so that the tiled rasteriser takes a GPU's long laps.
     pub force_hardware_laps: bool,
+    /// Treat lavapipe as a driver that finishes a pipeline when it is made, so that a window readies general programs.
+    pub force_early_compiling: bool,
 }
 
 impl Overrides {
     pub(super) fn apply(self, adapter: &mut Adapter) {
         adapter.info.draw_indirect_count &= !self.force_count_fallback;
         adapter.limits_loops &= !self.force_hardware_laps;
+        adapter.compiles_on_first_use &= !self.force_early_compiling;
         if self.force_least_device {
             adapter.info.dual_source_blending = false;
             adapter.info.bc_textures = false;

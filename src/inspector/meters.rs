@@ -95,6 +95,7 @@ impl Meters {
                 ("draw calls", counters.draw_calls),
                 ("commands", counters.indirect_commands),
                 ("dispatches", counters.dispatches),
+                ("compiled", counters.pipelines_made),
             ];
             for (name, value) in counts {
                 figure(left, name, count(value));

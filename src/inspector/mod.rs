@@ -166,7 +166,8 @@ impl Inspector {
     /// Commits the edits before the last frame if that frame could be drawn, and otherwise takes them back.
     fn recover(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         let Some(failure) = frame.failure.take() else {
-            if self.was_idle {
+            // New material shaders have been drawn with only once they have compiled.
+            if self.was_idle && !frame.is_compiling_materials {
                 self.editor.store().commit();
                 if std::mem::take(&mut self.saving.due) {
                     self.save(frame);

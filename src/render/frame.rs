@@ -6,7 +6,7 @@ use super::kernels::KernelSet;
 use super::meter::StageTimer;
 use super::mirror::{Mirror, SceneFacts, SceneLink};
 use super::plan::{PassPlan, Screen};
-use super::programs::Programs;
+use super::programs::{Programs, Variant};
 use super::scratch::{self, Scratch};
 use super::settings::{Culling, Settings};
 use super::stages::steps::CatchUp;
@@ -26,10 +26,11 @@ pub struct Inputs<'a, 's, 'c> {
 
 /// All that a renderer's frames work with, and keep from one to the next.
 pub struct Resources {
+    // Dropped first, which waits for the threads that compile.
+    pub programs: Programs,
     pub mirror: Mirror,
     stages: Stages,
     scratch: Scratch,
-    programs: Programs,
     /// A plan for each pass, and then one for each pass whose culling is frozen.
     pub plans: Vec<PassPlan>,
     /// The work of each plan in this frame.
@@ -43,6 +44,11 @@ pub struct Resources {
 /// All that writes to buffers on the device.
 fn writes() -> Access {
     Access::TRANSFER | Access::COMPUTE
+}
+
+/// The program that draws a pass.
+pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
+    if plan.tiled { tiles::variant(plan, work) } else { draw::variant(plan, work) }
 }
 
 impl Resources {
@@ -163,7 +169,8 @@ impl Resources {
         settings: &Settings,
     ) -> Result<()> {
         let facts = scene.facts();
-        self.mirror.update(frame, scene, &self.plans, &mut self.programs)?;
+        self.mirror.update(frame, scene, &self.plans)?;
+        self.programs.retire_outdated(frame);
         if self.mirror.animation(&facts).is_some() {
             frame.kernels.prepare(KernelSet::Animation)?;
         }
@@ -210,8 +217,10 @@ impl Resources {
             .filter(|_| !plan.is_empty() && !plan.tiled);
 
         if is_drawn {
-            let variant = if plan.tiled { tiles::variant(plan, &work) } else { draw::variant(plan, &work) };
+            let variant = variant(plan, &work);
             work.program = self.programs.prepare(frame, variant)?;
+            // Barriers, laps and buffers must suit the program that runs, which may have more features than the pass.
+            work.features |= self.programs.features(work.program) & !variant.features;
             if let Some(variant) = resolve::resolve_variant(plan) {
                 self.programs.prepare(frame, variant)?;
             }

@@ -3,7 +3,8 @@
 use crate::gpu::{Gpu, Pipeline, PipelineLayout, Spirv, TextureTable};
 use crate::{Result, abi};
 use rayon::prelude::*;
-use std::cell::OnceCell;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// The SPIR-V of a file in `shaders/`, as `tools/shaders` compiled it.
 macro_rules! spirv {
@@ -42,8 +43,8 @@ macro_rules! kernels {
                 match self { $(Self::$kernel => spirv!($file),)* }
             }
 
-            fn is_in(self, set: KernelSet) -> bool {
-                match self { $(Self::$kernel => matches!(set, $(KernelSet::$set)|+),)* }
+            fn sets(self) -> &'static [KernelSet] {
+                match self { $(Self::$kernel => &[$(KernelSet::$set),+],)* }
             }
         }
     };
@@ -75,42 +76,67 @@ kernels! {
 /// The pipelines of one kernel, each made when its set is first needed.
 #[derive(Default)]
 struct Variants {
-    usual: OnceCell<Pipeline>,
-    rich: OnceCell<Pipeline>,
+    usual: OnceLock<Pipeline>,
+    rich: OnceLock<Pipeline>,
 }
 
 /// The kernels' pipelines, and the layout that all of throng's pipelines share.
 pub struct Kernels {
     /// Indexed by `Kernel as usize`.
     variants: [Variants; Kernel::ALL.len()],
-    pub layout: PipelineLayout,
+    pub layout: Arc<PipelineLayout>,
+    /// How many pipelines of any kind frames have made since [`Self::take_made`].
+    made: AtomicU64,
 }
 
 impl Kernels {
     pub fn new(gpu: &Gpu, textures: &TextureTable) -> Result<Self> {
         let variants = std::array::from_fn(|_| Variants::default());
-        let kernels = Self { variants, layout: PipelineLayout::new(gpu, textures)? };
-        kernels.prepare(KernelSet::Plain).map(|()| kernels)
+        let kernels = Self { variants, layout: PipelineLayout::new(gpu, textures)?.into(), made: AtomicU64::new(0) };
+        kernels.make(|set| set == KernelSet::Plain).map(|_| kernels)
     }
 
-    /// Makes the pipelines of a set, on all cores, unless that has been done.
+    /// Makes the pipelines of a set for the frame that is being recorded, unless that has been done.
     pub fn prepare(&self, set: KernelSet) -> Result<()> {
-        let cell = |kernel: Kernel| {
+        self.make(|other| other == set).map(|count| self.count_made(count))
+    }
+
+    /// Makes the pipelines of all sets, ahead of the frames that need them.
+    pub fn make_ahead(&self) -> Result<()> {
+        self.make(|_| true).map(drop)
+    }
+
+    /// Makes the missing pipelines of the wanted sets, on all cores, and returns how many those were.
+    fn make(&self, is_wanted: impl Fn(KernelSet) -> bool) -> Result<u64> {
+        let cell = |kernel: Kernel, set: KernelSet| {
             let variants = &self.variants[kernel as usize];
             if set == KernelSet::Rich { &variants.rich } else { &variants.usual }
         };
-        let is_missing = |&kernel: &Kernel| kernel.is_in(set) && cell(kernel).get().is_none();
-        let missing = Vec::from_iter(Kernel::ALL.iter().copied().filter(is_missing));
+        let all = Kernel::ALL.iter().flat_map(|&kernel| kernel.sets().iter().map(move |&set| (kernel, set)));
+        let missing = Vec::from_iter(all.filter(|&(kernel, set)| is_wanted(set) && cell(kernel, set).get().is_none()));
         if missing.is_empty() {
-            return Ok(());
+            return Ok(0);
         }
-        let (layout, features) = (&self.layout, abi::when(set != KernelSet::Plain, abi::FEATURES_RICH));
-        let made: Vec<_> =
-            missing.par_iter().map(|kernel| layout.compute(kernel.shader(), &[features])).collect::<Result<_>>()?;
-        for (kernel, pipeline) in missing.into_iter().zip(made) {
-            cell(kernel).get_or_init(|| pipeline);
-        }
-        Ok(())
+        missing.par_iter().with_max_len(1).try_for_each(|&(kernel, set)| {
+            let features = abi::when(set != KernelSet::Plain, abi::FEATURES_RICH);
+            self.layout.compute(kernel.shader(), &[features]).map(|pipeline| _ = cell(kernel, set).set(pipeline))
+        })?;
+        Ok(missing.len() as u64)
+    }
+
+    /// Counts pipelines that the frame being recorded has waited for.
+    pub fn count_made(&self, pipelines: u64) {
+        self.made.fetch_add(pipelines, Ordering::Relaxed);
+    }
+
+    /// How many pipelines have been counted since the last call.
+    pub fn take_made(&self) -> u64 {
+        self.made.swap(0, Ordering::Relaxed)
+    }
+
+    /// All pipelines that have been made.
+    pub fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
+        self.variants.iter().flat_map(|Variants { usual, rich }| [usual, rich]).filter_map(OnceLock::get)
     }
 
     /// A kernel's pipeline for a pass with these features.
@@ -119,7 +145,7 @@ impl Kernels {
     /// If its set has not been [prepared](Self::prepare), which the frame function does before any stage runs.
     pub fn get(&self, kernel: Kernel, features: u32) -> &Pipeline {
         let Variants { usual, rich } = &self.variants[kernel as usize];
-        let is_rich = features & abi::FEATURES_RICH != 0 && kernel.is_in(KernelSet::Rich);
+        let is_rich = features & abi::FEATURES_RICH != 0 && kernel.sets().contains(&KernelSet::Rich);
         if is_rich { rich } else { usual }.get().expect("the kernel's set is prepared")
     }
 }

@@ -3,6 +3,7 @@
 //! `frame.rs` is the frame function. It has `mirror` bring the device's copy of the scene up to date, and then runs the
 //! `stages`, which see only that copy.
 
+mod ahead;
 mod budget;
 mod context;
 mod formats;
@@ -27,6 +28,7 @@ pub use budget::{Budgets, OverBudget};
 pub(crate) use formats::{PixelLayout, format_of, vulkan_format};
 pub use mirror::feeds::Positions;
 pub use plan::Screen;
+pub use programs::WhenMissing;
 pub use settings::{Culling, Precision, Settings};
 pub use stages::steps::{CatchUp, StepProgress};
 pub use stats::{Counters, Stage, Stats, Totals};
@@ -39,6 +41,8 @@ use mirror::SceneLink;
 /// Keeps a device's copy of one scene, and records the frames that draw it.
 pub struct Renderer {
     pub settings: Settings,
+    /// What a frame does when it lacks a program.
+    pub when_missing: WhenMissing,
     pub meter: meter::Meter,
     gpu: Gpu,
     kernels: kernels::Kernels,
@@ -62,6 +66,7 @@ impl Renderer {
         let resources = frame::Resources::new(gpu)?;
         Ok(Self {
             settings: Settings::default(),
+            when_missing: WhenMissing::Wait,
             meter: meter::Meter::new(gpu)?,
             gpu: gpu.clone(),
             kernels: kernels::Kernels::new(gpu, resources.mirror.textures.table())?,
@@ -75,8 +80,9 @@ impl Renderer {
     /// Takes a scene through one frame: checks its passes, and has `submit` [record](PlannedFrame::record) and submit
     /// it.
     ///
-    /// A mistake in the passes leaves the device's copy of the scene intact. If `submit` fails once recording has
-    /// begun, the next frame uploads the whole scene. Either way the scene keeps its edits.
+    /// A mistake in the passes, or a compile that has failed in the background, leaves the device's copy of the scene
+    /// intact. If `submit` fails once recording has begun, the next frame uploads the whole scene. Either way the scene
+    /// keeps its edits.
     pub fn frame<T>(
         &mut self,
         scene: &mut Scene,
@@ -89,6 +95,8 @@ impl Renderer {
             let request =
                 mirror::plans::FrameRequest { gpu: &self.gpu, camera, frozen, screen, settings: &self.settings };
             mirror::plans::make(&mut self.resources.plans, &mut scene, &request)?;
+            let frame::Resources { mirror, programs, .. } = &mut self.resources;
+            mirror.follow_materials(&mut scene, programs, &self.kernels.layout, self.when_missing)?;
             self.frozen_camera = frozen;
 
             let token = self.resources.mirror.token();
@@ -98,6 +106,12 @@ impl Renderer {
             }
             result
         })
+    }
+
+    /// Whether the last frame was drawn with earlier material shaders, because the scene's own are still compiling.
+    #[cfg(feature = "surface")]
+    pub fn is_compiling_materials(&self) -> bool {
+        self.resources.programs.old_materials().is_some()
     }
 
     /// Has a batch's positions come from a buffer of the user's, or with `None` from the scene again. Returns the
@@ -163,6 +177,7 @@ impl PlannedFrame<'_> {
 
         let counters = meter.counters(number);
         counters.sprites = facts.sprites as u64;
+        counters.pipelines_made = kernels.take_made();
         counters.upload_bytes = frame.belt.staged();
         counters.target_bytes = self.screen.bytes;
         counters.buffer_bytes = belts.iter().map(StagingBelt::bytes).sum();

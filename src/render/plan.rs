@@ -48,6 +48,7 @@ pub struct WorkingUse {
 }
 
 /// A pass, ready to record. Its rectangles count from the top left of the whole image that it draws into.
+#[derive(Clone)]
 pub struct PassPlan {
     /// The index of its pass.
     pub pass: usize,

@@ -114,6 +114,9 @@ counters! {
     pipeline_binds by saturating_add,
     /// Descriptor sets bound.
     descriptor_binds by saturating_add,
+    /// Pipelines that the frame had to wait for. A renderer's `prepare` makes them ahead of time, and those are not
+    /// counted, nor are those that a window compiles in the background.
+    pipelines_made by saturating_add,
     /// Bytes sent to the device, textures included.
     upload_bytes by saturating_add,
     /// Bytes of buffers: sprites, scratch and staging.

@@ -22,7 +22,7 @@ pub struct Sorting {
 }
 
 /// What a pass draws, as the mirror has found it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct PassContent {
     /// The pass's record, with only the tables, their lengths and the clock filled in.
     pub record: abi::PassRecord,

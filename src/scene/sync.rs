@@ -13,13 +13,14 @@ use super::view::pick::PendingPick;
 use crate::abi::{self, AgentRecord, Stream};
 use crate::atlas::page::{Content, Page};
 use crate::named::named_set;
-use crate::scene::{BatchId, Camera, Color, Group, GroupId, Order, Pass, Pick, Reading, Scene};
+use crate::scene::{BatchId, Camera, Color, Group, GroupId, MaterialId, Order, Pass, Pick, Reading, Scene};
 use crate::{Error, Format, Result, Shader, StepShader};
 use glam::Vec4;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use super::assets::materials::Branch;
 pub use super::assets::textures::StaleRect;
 pub use super::motion::ease::table as easing_table;
 pub use super::store::column::{AnyColumn, Column, Words};
@@ -47,15 +48,20 @@ impl Scene {
         screen: [u32; 2],
         draw: impl FnOnce(SceneSync<'_>) -> Result<T>,
     ) -> Result<T> {
+        let drawn = draw(self.lend(camera, screen)?)?;
+        self.remove_all_once();
+        Ok(drawn)
+    }
+
+    /// Does what falls due before a frame, and lends the scene without counting a frame as drawn.
+    pub(crate) fn lend(&mut self, camera: &Camera, screen: [u32; 2]) -> Result<SceneSync<'_>> {
         self.tidy_picks();
         self.expire();
         self.tidy_computes()?;
         self.size_screen_targets(camera, screen)?;
         self.materials.refresh(&self.images)?;
         self.find_translucent();
-        let drawn = draw(SceneSync { scene: self })?;
-        self.remove_all_once();
-        Ok(drawn)
+        Ok(SceneSync { scene: self })
     }
 
     /// Lets a frame go by undrawn, as a minimised window does. Only the sprites that last one frame are lost.
@@ -307,6 +313,31 @@ impl SceneSync<'_> {
     /// The different shaders of the materials, sorted.
     pub fn material_shaders(&self) -> &[Shader] {
         &self.scene.materials.shaders
+    }
+
+    /// Each material with its shader, in the order of the material table.
+    pub fn materials(&self) -> impl Iterator<Item = (MaterialId, &Shader)> {
+        self.scene.materials.shaders_by_id()
+    }
+
+    /// For this frame only, has each material run the branch of `run_material` that `choose` gives it.
+    pub fn redirect_materials(&mut self, choose: impl Fn(MaterialId, &Shader) -> Branch) {
+        self.scene.materials.redirect(choose);
+    }
+
+    /// The textures by descriptor index.
+    pub fn pages(&self) -> &[Option<Arc<Page>>] {
+        &self.scene.images.textures.pages
+    }
+
+    /// Visits all groups that hold sprites or may come to, changed or not.
+    pub fn each_group(&mut self, mut visit: impl FnMut(GroupId, ChangedGroup<'_>)) {
+        let mut ids = Vec::new();
+        self.groups_back_to_front(&mut ids);
+        for id in ids.into_iter().filter(|&id| self.scene.nodes.group != Some(id)) {
+            let entry = &mut self.scene.groups.slab[id.index()];
+            visit(id, ChangedGroup { index: id.index() as usize, holds_nodes: false, entry });
+        }
     }
 
     pub fn group(&self, index: u32) -> &Group {

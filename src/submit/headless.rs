@@ -107,6 +107,17 @@ impl Headless {
         self.submitter.catch_up = Some(Box::new(progress));
     }
 
+    /// Readies, on all cores, the pipelines that a scene can need with this camera, format and settings, so that later
+    /// frames do not wait for them. That includes picks, animation, fades, hidden groups and unused materials; the
+    /// guide lists them under "Hitches". It draws nothing and changes no picture. Call it again after adding atlases,
+    /// materials, passes or compute steps: only what is missing is made.
+    ///
+    /// # Errors
+    /// Those that a frame would have for the scene's passes and shaders.
+    pub fn prepare(&mut self, scene: &mut Scene, camera: &Camera) -> Result<()> {
+        self.submitter.prepare(scene, camera, self.screen())
+    }
+
     /// Starts drawing a frame, and returns its number. It waits only if two frames are in flight already, or to take
     /// many compute steps.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<u64> {

@@ -27,6 +27,20 @@ impl Submitter {
         Ok(Self { queue: Queue::new(gpu)?, renderer: Renderer::new(gpu)?, catch_up: None })
     }
 
+    /// Readies the pipelines that a scene can need, and returns once the driver has finished compiling them.
+    pub fn prepare(&mut self, scene: &mut Scene, camera: &Camera, screen: Screen) -> Result<()> {
+        self.renderer.make_ahead(scene, camera, screen)?;
+        if !self.queue.gpu().adapter().compiles_on_first_use {
+            return Ok(());
+        }
+        let mut targets = Vec::new();
+        // A queue of its own takes no frame number.
+        let mut queue = Queue::new(self.queue.gpu())?;
+        // SAFETY: the device was just checked. The queue is dropped before the targets, and waits for its commands.
+        unsafe { queue.submit(None, |commands| self.renderer.rehearse(commands, &mut targets)) }?;
+        queue.wait(u64::MAX)
+    }
+
     /// Submits a frame, followed by what `record_after` records, and returns its number.
     ///
     /// # Safety

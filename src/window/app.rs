@@ -77,6 +77,8 @@ impl App {
 
     /// Opens the window, and calls `update` before each frame until the window is closed or something fails. Call it
     /// once, on the main thread. The close button brings one last call, with [`Frame::is_exiting`].
+    ///
+    /// After the first call it [readies](Frame::prepare) the pipelines that the scene can need.
     pub fn run(self, update: impl FnMut(&mut Frame<'_>) -> Result<()>) -> Result<()> {
         shell::run(self, update)
     }

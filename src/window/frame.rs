@@ -39,6 +39,8 @@ pub struct Frame<'a> {
     pub captured: Option<Capture>,
     /// Why the last frame could not be drawn, if [`Self::catch_failure`] was called for it.
     pub failure: Option<Error>,
+    /// Whether the last frame was drawn with the materials' earlier shaders, because new ones are still compiling.
+    pub is_compiling_materials: bool,
     pub(super) requests: Requests,
     // `Frame::ui` takes this, so that it runs only once.
     #[cfg(feature = "egui")]
@@ -50,6 +52,7 @@ pub struct Frame<'a> {
 pub struct Requests {
     pub exit: bool,
     pub capture: bool,
+    pub prepare: bool,
     pub catch_failure: bool,
 }
 
@@ -82,6 +85,12 @@ impl Frame<'_> {
     /// Asks for a copy of this frame's picture, without any egui over it. It arrives as [`Self::captured`].
     pub fn capture(&mut self) {
         self.requests.capture = true;
+    }
+
+    /// Readies the pipelines that the scene can need before this frame is drawn, as the app does by itself for its first
+    /// frame. Call it after loading a level. See [`WindowRenderer::prepare`](crate::WindowRenderer::prepare).
+    pub fn prepare(&mut self) {
+        self.requests.prepare = true;
     }
 
     /// If this frame cannot be drawn, the next call gets the error as [`Self::failure`], and the app goes on.

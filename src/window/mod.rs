@@ -20,7 +20,7 @@ pub use swapchain::PresentMode;
 pub use {app::App, closer::Closer, frame::Frame, input::Input};
 
 use crate::gpu::{Access, Commands, Gpu};
-use crate::render::Screen;
+use crate::render::{Screen, WhenMissing};
 use crate::submit::capture::CapturePool;
 use crate::submit::{Submitter, renderer_methods};
 use crate::{Camera, Capture, Error, Result, Scene};
@@ -94,7 +94,8 @@ impl WindowRenderer {
         self.stale |= std::mem::replace(&mut self.present_mode, mode) != mode;
     }
 
-    /// Has the next frame that is drawn copied, for [`Self::take_capture`].
+    /// Has the next frame that is drawn copied, for [`Self::take_capture`]. That frame waits for any pipeline
+    /// that is still compiling, so its picture is exact.
     pub fn capture_next(&mut self) {
         self.wants_capture = true;
     }
@@ -104,9 +105,31 @@ impl WindowRenderer {
         self.captured.take()
     }
 
+    /// Readies the pipelines that a scene can need, as [`Headless::prepare`](crate::Headless::prepare) does. It also
+    /// readies stand-ins, which draw what was not foreseen while that compiles in the background.
+    pub fn prepare(&mut self, scene: &mut Scene, camera: &Camera) -> Result<()> {
+        self.prepare_under(scene, camera, [0; 2])
+    }
+
+    /// As [`Self::prepare`], for frames that leave `margins` free.
+    fn prepare_under(&mut self, scene: &mut Scene, camera: &Camera, margins: [u32; 2]) -> Result<()> {
+        self.submitter.renderer.when_missing = WhenMissing::StandIn;
+        self.submitter.prepare(scene, camera, self.surface.describe(less(self.size, margins))?)
+    }
+
+    /// Whether frames are drawn with the materials' earlier shaders, because new ones are compiling in the background.
+    /// A program that draws only when something changes should go on drawing until this is false.
+    pub fn is_compiling_materials(&self) -> bool {
+        self.submitter.renderer.is_compiling_materials()
+    }
+
     /// Draws and presents a frame, and returns its number. While the window has no area, or is changing under it,
     /// it draws nothing and returns `None`; the scene keeps its edits for the next frame, and drops the
     /// sprites that were added for this frame only.
+    ///
+    /// # Errors
+    /// Besides its own, a frame returns the error of a compile that has failed in the background. It then draws
+    /// nothing and loses nothing, and the next frame starts that compile again if the scene still needs it.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<Option<u64>> {
         // SAFETY: nothing more is recorded.
         unsafe { self.draw_under(scene, camera, [0; 2], |_, _| Ok(())) }
@@ -145,6 +168,7 @@ impl WindowRenderer {
         };
         let scene_part = Screen { size: less(screen.size, margins), ..screen };
         let wanted = std::mem::take(&mut self.wants_capture);
+        self.submitter.renderer.when_missing = if wanted { WhenMissing::Wait } else { WhenMissing::StandIn };
         let copy = wanted.then(|| self.capture_pool.take(self.submitter.queue.gpu(), scene_part)).transpose()?;
         let record_after = |commands: &Commands| {
             if let Some(copy) = &copy {

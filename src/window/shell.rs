@@ -135,6 +135,7 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
             input: &self.input,
             captured: renderer.take_capture(),
             failure: self.failure.take(),
+            is_compiling_materials: renderer.is_compiling_materials(),
             stats: renderer.stats(),
             totals: renderer.totals(),
             window,
@@ -142,7 +143,7 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
             delta,
             step,
             gpu,
-            requests: Requests { exit: closing, ..Requests::default() },
+            requests: Requests { exit: closing, prepare: self.drawn == 0, ..Requests::default() },
             #[cfg(feature = "egui")]
             overlay: Some(overlay),
         };
@@ -167,7 +168,8 @@ impl<F: FnMut(&mut Frame<'_>) -> Result<()>> Shell<F> {
         if requests.capture {
             renderer.capture_next();
         }
-        match overlay.draw(renderer, &mut self.app) {
+        let prepared = if requests.prepare { renderer.prepare_under(scene, camera, overlay.margins()) } else { Ok(()) };
+        match prepared.and_then(|()| overlay.draw(renderer, &mut self.app)) {
             Err(error) if requests.catch_failure => self.failure = Some(error),
             result => self.drawn = result?.unwrap_or(self.drawn),
         }

@@ -37,6 +37,20 @@ impl PresentMode {
     }
 }
 
+/// The usages that let an image be copied to and from.
+const COPIES: vk::ImageUsageFlags = vk::ImageUsageFlags::from_raw(
+    vk::ImageUsageFlags::TRANSFER_SRC.as_raw() | vk::ImageUsageFlags::TRANSFER_DST.as_raw(),
+);
+
+/// Blending is done on the encoded values, so the format must not be an sRGB one.
+fn choose_format(offered: &[vk::SurfaceFormatKHR]) -> Result<vk::SurfaceFormatKHR> {
+    let plain = |format: &vk::SurfaceFormatKHR| {
+        matches!(format.format, vk::Format::B8G8R8A8_UNORM | vk::Format::R8G8B8A8_UNORM)
+            && format.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR
+    };
+    offered.iter().copied().find(plain).ok_or(Error::Window("it offers no 8-bit RGBA format".into()))
+}
+
 /// What a swapchain for a surface may have at the moment.
 struct SurfaceSupport {
     limits: vk::SurfaceCapabilitiesKHR,
@@ -88,6 +102,20 @@ impl Surface {
             surface.functions.get_physical_device_surface_support(adapter.raw, adapter.queue_family, surface.raw)
         };
         supported.during("query the window")?.then_some(surface).ok_or_else(cannot)
+    }
+
+    /// What the images of its swapchains are like at this size. The handles are null.
+    pub fn describe(&self, size: [u32; 2]) -> Result<Screen> {
+        let SurfaceSupport { limits, formats, .. } = self.support().during("query the window")?;
+        Ok(Screen {
+            image: vk::Image::null(),
+            view: vk::ImageView::null(),
+            format: choose_format(&formats)?.format,
+            size,
+            keeps_contents: false,
+            copyable: limits.supported_usage_flags.contains(COPIES),
+            bytes: 0,
+        })
     }
 
     fn support(&self) -> VkResult<SurfaceSupport> {
@@ -164,13 +192,7 @@ impl Swapchain {
         if extent.width.min(extent.height) == 0 {
             return Ok(None);
         }
-        // Blending is done on the encoded values, so the format must not be an sRGB one.
-        let plain = |format: &vk::SurfaceFormatKHR| {
-            matches!(format.format, vk::Format::B8G8R8A8_UNORM | vk::Format::R8G8B8A8_UNORM)
-                && format.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR
-        };
-        let format = formats.into_iter().find(plain).ok_or(Error::Window("it offers no 8-bit RGBA format".into()))?;
-        let copies = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
+        let format = choose_format(&formats)?;
         // Opaque is the lowest bit, and at least one is set.
         let alpha =
             vk::CompositeAlphaFlagsKHR::from_raw(1 << limits.supported_composite_alpha.as_raw().trailing_zeros());
@@ -182,7 +204,7 @@ impl Swapchain {
             .image_color_space(format.color_space)
             .image_extent(extent)
             .image_array_layers(1)
-            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | limits.supported_usage_flags & copies)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | limits.supported_usage_flags & COPIES)
             .pre_transform(limits.current_transform)
             .composite_alpha(alpha)
             .present_mode(mode.choose(&modes))
@@ -196,7 +218,7 @@ impl Swapchain {
             gpu: gpu.clone(),
             format: format.format,
             size: [extent.width, extent.height],
-            copyable: limits.supported_usage_flags.contains(copies),
+            copyable: limits.supported_usage_flags.contains(COPIES),
             images: Vec::new(),
             acquired: Vec::new(),
             held: None,

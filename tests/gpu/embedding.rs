@@ -229,3 +229,29 @@ fn a_long_catch_up_is_spread_over_frames_and_skips_no_step() {
         assert_eq!(host.picture()[(30, 0)].0, [255, 0, 0, 255]);
     });
 }
+
+#[test]
+fn a_prepared_engine_makes_no_pipeline_for_a_fade_a_pick_or_a_feed() {
+    hosted(vk::Format::B8G8R8A8_UNORM, |host, _| {
+        let (mut scene, group, white) = stage();
+        let hero = scene.add(group, block(white, [0, 0, 2, 2], GREEN)).unwrap();
+        let batch = scene.add_batch(group, [block(white, [36, 20, 2, 2], RED); 3]).unwrap();
+        let described = Target { image: vk::Image::null(), view: vk::ImageView::null(), ..host.target };
+        host.renderer.prepare(&mut scene, &Camera::new(SIZE), described).unwrap();
+        host.draw(&mut scene, |_, _| {}).unwrap();
+
+        scene.edit(hero).unwrap().tween_tint(Color::rgba(0, 0, 0, 0), 1.0).unwrap();
+        let picking = scene.pick(Pick::at([1.0, 1.0])).unwrap();
+        let HostBuffer { raw: buffer, address, .. } = host.engine.buffer(64).unwrap();
+        // SAFETY: the engine keeps the buffer until it is dropped.
+        unsafe { host.renderer.set_positions(&mut scene, batch, Some(Positions { address, stride: 8, count: 3 })) }
+            .unwrap();
+        // SAFETY: the command buffer is recording, and the fill lies within the buffer.
+        let far_away = |engine: &Engine, commands| unsafe {
+            engine.device.cmd_fill_buffer(commands, buffer, 0, 64, 99f32.to_bits());
+        };
+        host.draw(&mut scene, far_away).unwrap();
+        assert_eq!(host.picture()[(37, 21)].0, [0, 0, 0, 255]);
+        assert_eq!((host.renderer.totals().counters.pipelines_made, scene.picked(&picking).unwrap().len()), (0, 1));
+    });
+}

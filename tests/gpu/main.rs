@@ -27,6 +27,7 @@ mod files;
 mod fills;
 mod glyphs;
 mod hierarchy;
+mod hitches;
 mod inspecting;
 mod kinds;
 mod maps;

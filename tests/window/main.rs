@@ -5,6 +5,7 @@
 
 mod editing;
 mod examples;
+mod hitches;
 mod renderer;
 mod screen;
 mod viewer;

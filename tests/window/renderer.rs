@@ -13,7 +13,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, WindowClass};
 use x11rb::xcb_ffi::XCBConnection;
 
-struct Window {
+pub struct Window {
     server: XCBConnection,
     id: u32,
 }
@@ -34,7 +34,7 @@ impl HasWindowHandle for Window {
 }
 
 impl Window {
-    fn open(screen: &Screen) -> Arc<Self> {
+    pub fn open(screen: &Screen) -> Arc<Self> {
         let (server, _) = XCBConnection::connect(Some(&std::ffi::CString::new(&*screen.display).unwrap())).unwrap();
         let id = server.generate_id().unwrap();
         let root = server.setup().roots[0].root;
@@ -53,7 +53,7 @@ impl Window {
 }
 
 #[track_caller]
-fn assert_clean(gpu: Gpu) {
+pub fn assert_clean(gpu: Gpu) {
     let log = gpu.validation();
     let leaked = gpu.allocated_bytes();
     drop(gpu);

@@ -96,6 +96,7 @@ impl Viewer {
             *frame.camera = home_camera(&opened, frame);
             self.show(frame, opened);
             frame.settings.freeze_culling = false;
+            frame.prepare();
             self.fallback = fallback;
         }
         let mut choice = None;

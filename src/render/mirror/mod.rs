@@ -6,6 +6,8 @@ mod buffer;
 mod draw_order;
 pub mod feeds;
 mod heap;
+mod materials;
+pub mod outlook;
 pub mod picks;
 pub mod plans;
 mod records;
@@ -15,17 +17,23 @@ mod upload;
 
 use super::context::FrameContext;
 use super::plan::{PassPlan, Screen};
-use super::programs::Programs;
+use super::programs::{Programs, WhenMissing};
 use super::work::{PassContent, PassWork};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, PipelineLayout};
 pub use crate::scene::sync::SceneFacts;
 use crate::scene::sync::{SceneSync, SyncToken};
 use crate::{Camera, Result, Scene, abi, limits};
+use std::sync::Arc;
 
 /// A scene during one frame. Only this module can look inside.
 pub struct SceneLink<'a>(SceneSync<'a>);
 
-impl SceneLink<'_> {
+impl<'a> SceneLink<'a> {
+    /// Borrows a scene as a frame would find it, without drawing one.
+    pub fn preview(scene: &'a mut Scene, camera: &Camera, screen: Screen) -> Result<Self> {
+        scene.lend(camera, screen.size).map(Self)
+    }
+
     /// Lends a scene to `draw` for one frame, which counts as drawn if that succeeds.
     pub fn open<T>(
         scene: &mut Scene,
@@ -57,6 +65,7 @@ pub struct Mirror {
     pub simulations: simulations::Simulations,
     pub feeds: feeds::Feeds,
     pub picks: picks::Picks,
+    materials: materials::DrawnMaterials,
     /// Equal to the scene's own while this is a copy of that scene.
     token: Option<SyncToken>,
 }
@@ -69,6 +78,7 @@ impl Mirror {
             simulations: simulations::Simulations::new(gpu),
             feeds: Default::default(),
             picks: Default::default(),
+            materials: Default::default(),
             token: None,
         })
     }
@@ -106,19 +116,38 @@ impl Mirror {
         self.simulations.check_catch_up(scene, scene.is_synced_with(self.token))
     }
 
-    /// Records the uploads that make the copy equal to the scene, and drops the programs of materials that have gone.
+    /// Settles which material shaders the next frame draws with, and makes the material table agree with those.
+    pub fn follow_materials(
+        &mut self,
+        SceneLink(scene): &mut SceneLink<'_>,
+        programs: &mut Programs,
+        layout: &Arc<PipelineLayout>,
+        when_missing: WhenMissing,
+    ) -> Result<()> {
+        programs.follow(layout, scene.material_shaders(), when_missing)?;
+        match programs.old_materials() {
+            Some(old) => self.materials.redirect(scene, old, scene.is_synced_with(self.token)),
+            None => self.materials.remember(scene),
+        }
+        Ok(())
+    }
+
+    /// Notes that programs have been made for the scene's materials as they are.
+    pub fn remember_materials(&mut self, SceneLink(scene): &SceneLink<'_>) {
+        self.materials.remember(scene);
+    }
+
+    /// Records the uploads that make the copy equal to the scene.
     pub fn update(
         &mut self,
         frame: &mut FrameContext<'_>,
         SceneLink(scene): &mut SceneLink<'_>,
         plans: &[PassPlan],
-        programs: &mut Programs,
     ) -> Result<()> {
         self.textures.upload(frame, scene)?;
         self.buffer.upload(frame, scene, plans)?;
         self.simulations.prepare(frame, scene, &self.buffer)?;
         self.feeds.locate(scene, &self.buffer);
-        programs.follow(frame, scene.material_shaders());
         Ok(())
     }
 
@@ -137,19 +166,12 @@ impl Mirror {
     /// What the plan at this index draws.
     pub fn content(&self, index: usize, plan: &PassPlan, facts: &SceneFacts) -> PassContent {
         let order = self.buffer.draw_order(index);
-        // A target may hold added light and faint layers. The pass may sample any but its own.
-        let may_sample_target = facts.target_count > usize::from(plan.texture.is_some());
         PassContent {
             record: self.buffer.pass_record(index, facts),
             sorting: order.sorting,
             list_capacity: order.draw_index_count.min(facts.sprites as u32),
             sprites: order.sprites,
-            features: abi::when(may_sample_target, abi::FEATURE_ADDS_LIGHT)
-                | facts.features
-                | self.textures.features()
-                | order.features
-                | plan.matrices.features()
-                | plan.features,
+            features: pass_features(plan, facts) | self.textures.features() | order.features,
         }
     }
 
@@ -172,4 +194,11 @@ impl Mirror {
         self.simulations.finished(number);
         self.picks.finished(number);
     }
+}
+
+/// The `FEATURE_` bits that a pass needs whichever groups it draws, and however the device holds the textures.
+fn pass_features(plan: &PassPlan, facts: &SceneFacts) -> u32 {
+    // A target may hold added light and faint layers. The pass may sample any but its own.
+    let may_sample_target = facts.target_count > usize::from(plan.texture.is_some());
+    abi::when(may_sample_target, abi::FEATURE_ADDS_LIGHT) | facts.features | plan.matrices.features() | plan.features
 }

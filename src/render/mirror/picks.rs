@@ -3,7 +3,7 @@
 use crate::gpu::{Buffer, Location};
 use crate::render::context::FrameContext;
 use crate::render::plan::PassPlan;
-use crate::render::programs::{ProgramKind, Programs, Variant};
+use crate::render::programs::{Programs, Variant};
 use crate::render::work::PassWork;
 use crate::scene::sync::{PickAnswer, SceneSync, ShownTarget};
 use crate::{Pick, Projection, Result, abi};
@@ -142,13 +142,13 @@ fn searches(
         });
         let is_flat = plan.camera.projection == Projection::Flat;
         let through = abi::PICK_THROUGH_HUD | abi::when(is_flat, abi::PICK_THROUGH_WORLD);
-        let unseen = abi::FEATURE_LINEAR_TARGET | abi::FEATURE_ADDS_LIGHT | plan.features;
-        let features = (work.features | abi::FEATURE_TRIMMABLE) & !unseen;
+        let variant =
+            if pick.opposite.is_some() { Variant::RECTANGLE_PICK } else { Variant::pixel_pick(work.features) };
         // The first entry holds the number of hits, and each further one a group and a slot.
         let entries = 1 + pick.opposite.map_or(1, |_| u64::from(work.list_capacity));
         searches.push(Search {
             pass: work.index,
-            program: programs.prepare(frame, Variant { purpose: ProgramKind::Pick, features })?,
+            program: programs.prepare(frame, variant)?,
             rect,
             flags: abi::when(pick.opposite.is_some(), abi::PICK_ALL) | abi::when(pick.pass.is_none(), through),
             alpha: pick.alpha,

@@ -3,13 +3,14 @@
 
 use super::buffer::SpriteBuffer;
 use crate::abi::{self, AgentRecord};
-use crate::gpu::{Buffer, FRAMES_IN_FLIGHT, Gpu, Location, Pipeline, Spirv};
+use crate::gpu::{Buffer, FRAMES_IN_FLIGHT, Gpu, Location, Pipeline, PipelineLayout, Spirv};
 use crate::render::context::FrameContext;
 use crate::render::pace::Pace;
 use crate::scene::sync::{ComputeJob, SceneSync};
 use crate::{Error, Reading, Result, StepShader, limits};
 use ash::vk;
 use glam::Vec4;
+use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -130,6 +131,13 @@ pub struct StepPipeline {
     pub pipeline: Pipeline,
 }
 
+impl StepPipeline {
+    fn new(layout: &PipelineLayout, shader: &StepShader) -> Result<Self> {
+        let pipeline = layout.compute(Spirv { name: "steps/step.comp", bytes: &shader.link()? }, &[])?;
+        Ok(Self { shader: shader.clone(), pipeline })
+    }
+}
+
 /// The simulations of a scene.
 pub struct Simulations {
     /// In the order of the scene's compute steps.
@@ -198,7 +206,7 @@ impl Simulations {
                 None => {
                     // A step that visits other sprites costs more for each in a larger batch.
                     if self.list.iter().all(|simulation| simulation.initial.len() * 2 < job.first.len()) {
-                        self.restart_pace(frame);
+                        self.restart_pace(frame.commands.gpu());
                     }
                     self.list.insert(index, Simulation::start(frame, &job)?);
                 }
@@ -224,15 +232,26 @@ impl Simulations {
         if let Some(index) = self.pipelines.iter().position(|made| made.shader == *shader) {
             return Ok(index);
         }
-        let pipeline = frame.kernels.layout.compute(Spirv { name: "steps/step.comp", bytes: &shader.link()? }, &[])?;
-        self.pipelines.push(StepPipeline { shader: shader.clone(), pipeline });
+        self.pipelines.push(StepPipeline::new(&frame.kernels.layout, shader)?);
+        frame.kernels.count_made(1);
         // What was measured of other shaders says nothing of this one.
-        self.restart_pace(frame);
+        self.restart_pace(frame.commands.gpu());
         Ok(self.pipelines.len() - 1)
     }
 
-    fn restart_pace(&mut self, frame: &FrameContext<'_>) {
-        self.pace = Pace::new(frame.commands.gpu().info().timestamps);
+    /// Makes the pipelines of those shaders that have none yet, on all cores.
+    pub fn make_ahead(&mut self, layout: &PipelineLayout, shaders: &[StepShader]) -> Result<()> {
+        let missing = shaders.par_iter().filter(|&shader| self.pipelines.iter().all(|made| made.shader != *shader));
+        let made = missing.map(|shader| StepPipeline::new(layout, shader)).collect::<Result<Vec<_>>>()?;
+        if !made.is_empty() {
+            self.restart_pace(layout.gpu());
+        }
+        self.pipelines.extend(made);
+        Ok(())
+    }
+
+    fn restart_pace(&mut self, gpu: &Gpu) {
+        self.pace = Pace::new(gpu.info().timestamps);
         self.recorded_work = [0; FRAMES_IN_FLIGHT];
     }
 

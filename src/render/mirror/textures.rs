@@ -12,6 +12,7 @@ use ash::vk;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// An upload is shared among threads in parts of at least this many texels.
 const TEXELS_A_THREAD: usize = 1 << 18;
@@ -59,8 +60,12 @@ impl DeviceTextures {
 
     /// The `FEATURE_` bits that depend on how the device holds the textures.
     pub fn features(&self) -> u32 {
-        let odd = abi::FEATURE_MANY_TEXTURES | abi::FEATURE_ODD_TEXTURES;
-        abi::when(self.images.len() > 1, abi::FEATURE_MANY_TEXTURES) | abi::when(self.split > 0, odd)
+        features_for(self.images.len(), self.split > 0)
+    }
+
+    /// What [`Self::features`] will be once these pages are uploaded.
+    pub(super) fn foresee_features(gpu: &Gpu, pages: &[Option<Arc<Page>>]) -> u32 {
+        features_for(pages.len(), pages.iter().flatten().any(|page| must_split(gpu, page)))
     }
 
     /// Drops all textures.
@@ -128,6 +133,16 @@ impl DeviceTextures {
     }
 }
 
+/// The `FEATURE_` bits of a texture table with this many entries.
+fn features_for(entries: usize, has_split: bool) -> u32 {
+    let odd = abi::FEATURE_MANY_TEXTURES | abi::FEATURE_ODD_TEXTURES;
+    abi::when(entries > 1, abi::FEATURE_MANY_TEXTURES) | abi::when(has_split, odd)
+}
+
+fn must_split(gpu: &Gpu, page: &Page) -> bool {
+    page.size[0].max(page.size[1]) > gpu.info().max_image
+}
+
 /// Tiles across and down a level of a split texture.
 fn tiles(page: &Page, level: u32) -> [u32; 2] {
     let [.., width, height] = page.rect(level);
@@ -157,7 +172,7 @@ fn create(gpu: &Gpu, page: &Page, fine: bool) -> Result<Image> {
         },
         _ => vulkan_format(if fine { Format::Half } else { Format::Rgba8 }),
     };
-    if page.size[0].max(page.size[1]) <= gpu.info().max_image {
+    if !must_split(gpu, page) {
         return Image::texture(gpu, ImageShape { levels: page.level_count(), ..ImageShape::flat(page.size, format) });
     }
     let layers = first_layer(page, page.level_count());

@@ -57,6 +57,15 @@ pub struct Materials {
     made_for: Option<u64>,
 }
 
+/// The branch of `run_material` that a material takes while the pipelines are those of earlier shaders.
+#[derive(Clone, Copy)]
+pub enum Branch {
+    /// A branch that holds the material's shader.
+    Own(u32),
+    /// A branch that holds another shader, or none at all.
+    StandIn(u32),
+}
+
 impl MaterialMap {
     fn images<'a>(&'a self, images: &'a Images) -> Result<&'a [ImageId]> {
         match &self.source {
@@ -98,6 +107,27 @@ impl Materials {
             .iter()
             .filter(move |entry| entry.material.iter().flat_map(|material| &material.maps).flatten().any(samples));
         found.map(|entry| entry.id)
+    }
+
+    pub fn shaders_by_id(&self) -> impl Iterator<Item = (MaterialId, &Shader)> {
+        self.entries.iter().filter_map(|entry| Some((entry.id, &entry.material.as_ref()?.shader)))
+    }
+
+    /// Gives each material's record the branch that `choose` names, until the next [`Self::refresh`].
+    pub fn redirect(&mut self, choose: impl Fn(MaterialId, &Shader) -> Branch) {
+        for MaterialEntry { id, material } in &self.entries {
+            let Some(material) = material else { continue };
+            let record = self.records[id.index()];
+            let redirected = match choose(*id, &material.shader) {
+                Branch::Own(branch) => MaterialRecord { branch, ..record },
+                // What the material promises about alpha is not known to hold for another shader.
+                Branch::StandIn(branch) => {
+                    MaterialRecord { branch, flags: record.flags & !abi::MATERIAL_KEEPS_ALPHA, ..record }
+                }
+            };
+            self.records.put(id.index(), redirected);
+        }
+        self.made_for = None;
     }
 
     /// Makes the tables agree with the materials and images. Only what differs is uploaded.
@@ -155,7 +185,8 @@ impl Materials {
 }
 
 impl Scene {
-    /// Adds a material. If its shader is new, the next frame that has sprites with materials makes new pipelines.
+    /// Adds a material. If its shader is new, the pipelines that hold materials are made again: in the background by a
+    /// window, and by other renderers in the next frame that needs them.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId> {
         material.check()?;
         material.maps.iter().flatten().try_for_each(|map| map.images(&self.images).map(drop))?;

@@ -26,6 +26,7 @@ impl Canvas {
 }
 
 /// A camera's projection, worked out for conversions on the CPU and for the shaders.
+#[derive(Clone)]
 pub struct CameraMatrices {
     camera: Camera,
     pub canvas: Canvas,

@@ -15,6 +15,8 @@ mod effects;
 mod fills;
 #[path = "../hierarchy.rs"]
 mod hierarchy;
+#[path = "../hitches.rs"]
+mod hitches;
 #[path = "../materials.rs"]
 mod materials;
 #[path = "../order.rs"]

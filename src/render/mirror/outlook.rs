@@ -1,0 +1,94 @@
+//! Works out from a scene, without uploading it, what its passes draw now and may soon come to draw.
+
+use super::textures::DeviceTextures;
+use super::{SceneLink, pass_features};
+use crate::gpu::Gpu;
+use crate::render::plan::{FEW_SPRITES, PassPlan};
+use crate::render::work::{PassContent, Sorting};
+use crate::scene::sync::SceneSync;
+use crate::{Order, Result, Selection, Shader, StepShader, abi};
+use std::collections::HashSet;
+
+/// What a scene's pipelines depend on.
+pub struct Outlook {
+    /// One for each pass.
+    pub passes: Vec<PassOutlook>,
+    /// The distinct shaders of its materials, sorted.
+    pub materials: Vec<Shader>,
+    /// The distinct shaders of its compute steps.
+    pub steps: Vec<StepShader>,
+}
+
+/// What one pass may draw. Each content is filled in only as far as programs depend on it.
+pub struct PassOutlook {
+    pub now: PassContent,
+    /// The pass once its hidden and empty groups have sprites to draw: each group alone, and all together.
+    pub with_more_groups: Vec<PassContent>,
+}
+
+/// What one group, or several together, ask of a pass's programs.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Demand {
+    features: u32,
+    sorted: bool,
+    /// Counted no further than one past [`FEW_SPRITES`].
+    sprites: u32,
+}
+
+impl Demand {
+    fn and(self, other: Self) -> Self {
+        Self {
+            features: self.features | other.features,
+            sorted: self.sorted | other.sorted,
+            sprites: (self.sprites + other.sprites).min(FEW_SPRITES + 1),
+        }
+    }
+
+    fn content(self) -> PassContent {
+        let sorting = Sorting { groups: self.sorted.into(), ..Default::default() };
+        PassContent { features: self.features, sprites: self.sprites, sorting, ..Default::default() }
+    }
+}
+
+impl Outlook {
+    /// The outlook of a scene whose passes have these plans.
+    pub fn of(gpu: &Gpu, SceneLink(scene): &mut SceneLink<'_>, plans: &[PassPlan]) -> Result<Self> {
+        let mut steps = Vec::new();
+        for index in 0..scene.compute_count() {
+            let shader = scene.compute(index)?.shader;
+            if !steps.contains(shader) {
+                steps.push(shader.clone());
+            }
+        }
+        let (facts, textures) = (scene.facts(), DeviceTextures::foresee_features(gpu, scene.pages()));
+        let passes = plans.iter().map(|plan| pass_outlook(scene, plan.pass, pass_features(plan, &facts) | textures));
+        Ok(Self { passes: passes.collect(), materials: scene.material_shaders().to_vec(), steps })
+    }
+}
+
+/// The outlook of the pass at this index, which needs `features` whichever groups it draws.
+fn pass_outlook(scene: &mut SceneSync<'_>, pass: usize, features: u32) -> PassOutlook {
+    let selection = scene.passes()[pass].groups.clone();
+    let listed = HashSet::<_>::from_iter(selection.listed().iter().copied());
+    let mut now = Demand { features, ..Default::default() };
+    let mut idle = Vec::new();
+    scene.each_group(|id, group| {
+        if listed.contains(&id) != matches!(selection, Selection::Only(_)) {
+            return;
+        }
+        let demand = Demand {
+            // Only kernels depend on this feature.
+            features: group.features() & !abi::FEATURE_VIEWS,
+            sorted: group.settings().order != Order::Creation,
+            sprites: group.sprites().min(FEW_SPRITES as usize + 1) as u32,
+        };
+        if group.settings().visible && demand.sprites > 0 {
+            now = now.and(demand);
+        } else if !idle.contains(&demand) {
+            idle.push(demand);
+        }
+    });
+    let all = idle.iter().copied().reduce(Demand::and);
+    let with_more_groups = idle.into_iter().chain(all).map(|more| now.and(more).content()).collect();
+    PassOutlook { now: now.content(), with_more_groups }
+}

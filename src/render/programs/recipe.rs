@@ -1,0 +1,110 @@
+//! Makes one program, on any thread.
+
+use super::{ProgramKind, Variant};
+use crate::gpu::{Blending, Output, Pipeline, PipelineLayout, Spirv, VertexInput};
+use crate::mutex::lock;
+use crate::named::named_set;
+use crate::render::kernels::spirv;
+use crate::{Error, Result, Shader, abi, glsl};
+use ash::vk;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+named_set! {
+    /// A value for each shader that reads textures, or goes with one that does.
+    pub struct ProgramShaders { plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick, }
+}
+
+pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
+    plain_vertex: spirv!("draw/plain.vert"),
+    plain_fragment: spirv!("draw/plain.frag"),
+    vertex: spirv!("draw/full.vert"),
+    fragment: spirv!("draw/full.frag"),
+    dual_fragment: spirv!("draw/dual.frag"),
+    resolve_vertex: spirv!("resolve/resolve.vert"),
+    resolve_fragment: spirv!("resolve/resolve.frag"),
+    composite: spirv!("tiles/composite.comp"),
+    pick: spirv!("pick/pick.comp"),
+};
+
+/// One shader's SPIR-V with users' materials in it, once it has been compiled. Threads that need it take turns.
+type LinkedShader = Arc<Mutex<Option<Arc<[u8]>>>>;
+
+/// The code of a scene's materials at one time. Clones are cheap.
+#[derive(Clone, Default)]
+pub struct MaterialCode {
+    /// The distinct shaders, sorted.
+    pub shaders: Arc<[Shader]>,
+    /// By the name of a file of `shaders/`.
+    linked: Arc<Mutex<HashMap<&'static str, LinkedShader>>>,
+}
+
+impl PartialEq for MaterialCode {
+    fn eq(&self, other: &Self) -> bool {
+        self.shaders == other.shaders
+    }
+}
+
+impl MaterialCode {
+    /// The code of these shaders. If they differ only in built-in ones, no GLSL has to be compiled again.
+    pub fn changed_to(&self, shaders: &[Shader]) -> Self {
+        let changed = Self { shaders: shaders.into(), linked: Arc::default() };
+        if changed.users() == self.users() { Self { linked: self.linked.clone(), ..changed } } else { changed }
+    }
+
+    /// The shaders that users wrote, which sort first.
+    pub fn users(&self) -> &[Shader] {
+        &self.shaders[..self.shaders.partition_point(Shader::is_users)]
+    }
+
+    fn link(&self, file: &'static str) -> Result<Arc<[u8]>> {
+        let shader = lock(&self.linked).entry(file).or_default().clone();
+        let mut spirv = lock(&shader);
+        match &*spirv {
+            Some(spirv) => Ok(spirv.clone()),
+            None => Ok(spirv.insert(glsl::link_materials(file, &self.shaders)?.into()).clone()),
+        }
+    }
+}
+
+/// All that a program is made from.
+#[derive(Clone, PartialEq)]
+pub struct Recipe {
+    pub variant: Variant,
+    /// `None` if the variant has no materials.
+    pub materials: Option<MaterialCode>,
+}
+
+impl Recipe {
+    pub fn new(variant: Variant, materials: &MaterialCode) -> Self {
+        Self { variant, materials: variant.has_materials().then(|| materials.clone()) }
+    }
+
+    pub fn make(&self, layout: &PipelineLayout) -> Result<Pipeline> {
+        let Variant { purpose, features } = self.variant;
+        if !self.variant.is_supported_by(layout.gpu()) {
+            let name = &layout.gpu().info().name;
+            let cause = "it lacks dual-source blending, which the tiled rasteriser does not need";
+            return Err(Error::Unsupported(format!("{name} cannot multiply or screen: {cause}")));
+        }
+        let (vertex, built) = match purpose {
+            ProgramKind::Resolve(_) => (SHADERS.resolve_vertex, SHADERS.resolve_fragment),
+            ProgramKind::Composite => (SHADERS.vertex, SHADERS.composite),
+            ProgramKind::Pick => (SHADERS.vertex, SHADERS.pick),
+            ProgramKind::Draw(Output { blending: Blending::DualSource, .. }) => (SHADERS.vertex, SHADERS.dual_fragment),
+            ProgramKind::Draw(_) if features & abi::FEATURES_BLENDING_LATE != 0 => (SHADERS.vertex, SHADERS.fragment),
+            ProgramKind::Draw(_) => (SHADERS.plain_vertex, SHADERS.plain_fragment),
+        };
+        let materials = self.materials.as_ref();
+        let constants = [features, materials.map_or(0, |code| glsl::built_in_mask(&code.shaders))];
+        let linked = materials.filter(|code| !code.users().is_empty()).map(|code| code.link(built.name)).transpose()?;
+        let shading = Spirv { name: built.name, bytes: linked.as_deref().unwrap_or(built.bytes) };
+        let input = VertexInput { topology: vk::PrimitiveTopology::TRIANGLE_LIST, bindings: &[], attributes: &[] };
+        match purpose {
+            ProgramKind::Draw(output) | ProgramKind::Resolve(output) => {
+                layout.graphics([vertex, shading], &constants, &input, output)
+            }
+            ProgramKind::Composite | ProgramKind::Pick => layout.compute(shading, &constants),
+        }
+    }
+}

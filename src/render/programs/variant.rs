@@ -1,0 +1,98 @@
+//! What a program is made for, and which programs can take the place of others.
+
+use crate::abi;
+use crate::gpu::{Blending, Gpu, Output};
+
+/// The features that only add code. A program that has one draws a pass that does not use it alike, up to rounding.
+/// Every other feature changes what a program does, so it must match.
+const OPTIONAL_FEATURES: u32 = abi::FEATURES_DETAILED
+    | abi::FEATURE_MANY_TEXTURES
+    | abi::FEATURE_PARTS
+    | abi::FEATURE_NEAREST
+    | abi::FEATURE_TRIMMABLE
+    | abi::FEATURE_MODULATES
+    | abi::FEATURE_ADDS_LIGHT
+    | abi::FEATURE_PACKED
+    | abi::FEATURE_DISTANCES
+    | abi::FEATURE_MIXED_TINTS;
+
+/// The features that change no byte of a pass that does not use them. Mixing multiplies such a pass's tints by exactly
+/// one. Contract 3 already rests on that, since a group keeps this feature after its last fade has gone.
+const NEUTRAL_FEATURES: u32 = abi::FEATURE_MIXED_TINTS;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ProgramKind {
+    Draw(Output),
+    Resolve(Output),
+    Composite,
+    Pick,
+}
+
+/// What a program is made for, apart from the code of the scene's materials.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Variant {
+    pub purpose: ProgramKind,
+    pub features: u32,
+}
+
+impl Variant {
+    /// The program that finds the sprites in a rectangle, in any pass. It tests quads and shades nothing, so it needs
+    /// only to project as the rich kernels do.
+    pub const RECTANGLE_PICK: Self = Self { purpose: ProgramKind::Pick, features: abi::FEATURE_PACKED };
+
+    /// The program that finds the sprite at a pixel, in a pass with these features. It shades one pixel, so speed does
+    /// not matter, and all passes share two programs: one with materials and one without.
+    pub fn pixel_pick(features: u32) -> Self {
+        Self { purpose: ProgramKind::Pick, features: OPTIONAL_FEATURES & (features | !abi::FEATURE_MATERIALS) }
+    }
+
+    pub fn has_materials(self) -> bool {
+        self.features & abi::FEATURE_MATERIALS != 0
+    }
+
+    /// The variant that is made when this one is asked for. Programs with materials are slow to compile, so they are
+    /// not told apart by features that cost them next to nothing.
+    pub(super) fn merged(self) -> Self {
+        let cheap = abi::FEATURE_MIXED_TINTS | abi::FEATURE_ADDS_LIGHT;
+        Self { features: self.features | abi::when(self.has_materials(), cheap), ..self }
+    }
+
+    /// The variant with every optional feature, which can stand in for any other of the same pass and output.
+    pub fn general(self, gpu: &Gpu) -> Self {
+        let features = self.features | OPTIONAL_FEATURES;
+        match self.purpose {
+            ProgramKind::Resolve(_) => self,
+            ProgramKind::Draw(output) if gpu.info().dual_source_blending => {
+                Self { purpose: ProgramKind::Draw(Output { blending: Blending::DualSource, ..output }), features }
+            }
+            ProgramKind::Draw(_) => Self { features: features & !abi::FEATURE_MODULATES, ..self },
+            ProgramKind::Composite | ProgramKind::Pick => Self { features, ..self },
+        }
+    }
+
+    pub fn is_supported_by(self, gpu: &Gpu) -> bool {
+        let is_dual = matches!(self.purpose, ProgramKind::Draw(Output { blending: Blending::DualSource, .. }));
+        !is_dual || gpu.info().dual_source_blending
+    }
+
+    /// Whether it gives exactly the results of `wanted`, so that any renderer may use it instead.
+    pub(super) fn replaces(self, wanted: Self) -> bool {
+        let spare = if wanted.purpose == ProgramKind::Pick { OPTIONAL_FEATURES } else { NEUTRAL_FEATURES };
+        self.purpose == wanted.purpose && self.exceeds_only_by(wanted, spare)
+    }
+
+    /// Whether it draws the picture of `wanted` up to rounding, so that a window may use it while `wanted` compiles.
+    pub(super) fn stands_in_for(self, wanted: Self) -> bool {
+        let serves = match (self.purpose, wanted.purpose) {
+            // The blending follows from `FEATURE_MODULATES`, which is compared with the other features.
+            (ProgramKind::Draw(own), ProgramKind::Draw(other)) => own == Output { blending: own.blending, ..other },
+            (own, other) => own == other,
+        };
+        serves && self.exceeds_only_by(wanted, OPTIONAL_FEATURES)
+    }
+
+    /// Whether it has all the features of `wanted`, and no others but those in `spare`.
+    fn exceeds_only_by(self, wanted: Self, spare: u32) -> bool {
+        self.features & (wanted.features | !spare) == wanted.features
+    }
+}
