@@ -11,7 +11,7 @@ use super::stages::resolve;
 use super::work::{PassContent, PassWork};
 use super::{Renderer, Settings, frame};
 use crate::gpu::{Access, Commands, Gpu, Image, PipelineLayout};
-use crate::{Camera, Result, Scene, abi, profile};
+use crate::{Camera, Result, Scene, Shader, abi, profile};
 use ash::vk;
 
 /// The features that come and go in play, with fades, flashes and sparks.
@@ -96,7 +96,9 @@ fn foresee(
     }
     // What the device cannot draw is an error only in a frame that draws it.
     variants.retain(|variant| variant.is_supported_by(gpu));
-    variants.extend([Variant::pixel_pick(materials), Variant::RECTANGLE_PICK]);
+    variants.push(Variant::pixel_pick(materials));
+    // That program picks rectangles too, but goes when users' materials are reloaded.
+    variants.extend(outlook.materials.iter().any(Shader::is_users).then_some(Variant::RECTANGLE_PICK));
     variants
 }
 

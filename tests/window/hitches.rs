@@ -172,13 +172,13 @@ fn a_general_program_draws_features_that_were_not_foreseen() {
 
 #[test]
 fn a_captured_frame_waits_for_the_new_shader() {
-in_window(Overrides::default(), |game| {
-    let material = game.add(0, Material::new(paint(BLUE)));
-    game.draw().unwrap();
-    game.scene.edit_material(material).unwrap().shader = paint(RED);
-    assert_eq!(game.draw().unwrap()[0], BLUE);
-    game.renderer.capture_next();
-    assert_eq!(game.draw().unwrap()[0], RED);
-    assert_eq!(game.renderer.take_capture().unwrap().picture().unwrap()[(15, 15)].0, [255, 0, 0, 255]);
-});
+    in_window(Overrides::default(), |game| {
+        let material = game.add(0, Material::new(paint(BLUE)));
+        game.draw().unwrap();
+        game.scene.edit_material(material).unwrap().shader = paint(RED);
+        assert_eq!(game.draw().unwrap()[0], BLUE);
+        game.renderer.capture_next();
+        assert_eq!(game.draw().unwrap()[0], RED);
+        assert_eq!(game.renderer.take_capture().unwrap().picture().unwrap()[(15, 15)].0, [255, 0, 0, 255]);
+    });
 }

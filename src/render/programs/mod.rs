@@ -56,12 +56,18 @@ pub struct Programs {
 impl Programs {
     /// Runs before a frame is recorded. It takes in what the background has finished, and decides whether the frame
     /// draws with the scene's material shaders, or still with the [old ones](Self::old_materials).
-    pub fn follow(&mut self, layout: &Arc<PipelineLayout>, shaders: &[Shader], when_missing: WhenMissing) -> Result<()> {
+    pub fn follow(
+        &mut self,
+        layout: &Arc<PipelineLayout>,
+        shaders: &[Shader],
+        when_missing: WhenMissing,
+    ) -> Result<()> {
         self.when_missing = when_missing;
         self.note_materials(shaders);
         self.background.collect(|recipe, pipeline| self.made.push(Program { recipe, pipeline, last_use: None }))?;
         if self.in_use != self.latest {
-            let is_recent = |made: &&Program| made.last_use.is_some_and(|frame| frame + RECENT_FRAMES > self.last_frame);
+            let is_recent =
+                |made: &&Program| made.last_use.is_some_and(|frame| frame + RECENT_FRAMES > self.last_frame);
             let recent = self.made.iter().filter(is_recent).map(|made| made.recipe.variant);
             let missing = self.missing(recent.chain(self.foreseen.iter().copied()).filter(|it| it.has_materials()));
             if missing.is_empty() || when_missing == WhenMissing::Wait {
@@ -137,7 +143,8 @@ impl Programs {
 
     /// The index of a program that may stand in for a variant, which is then compiled in the background.
     fn stand_in(&mut self, variant: Variant) -> Option<usize> {
-        let index = self.leanest(variant, Variant::stands_in_for).filter(|_| self.when_missing == WhenMissing::StandIn)?;
+        let index =
+            self.leanest(variant, Variant::stands_in_for).filter(|_| self.when_missing == WhenMissing::StandIn)?;
         self.missing([variant].into_iter()).into_iter().for_each(|recipe| self.background.request(recipe));
         Some(index)
     }

@@ -4,7 +4,7 @@ use crate::abi;
 use crate::gpu::{Blending, Gpu, Output};
 
 /// The features that only add code. A program that has one draws a pass that does not use it alike, up to rounding.
-/// Every other feature changes what a program does, so it must match.
+/// Every other feature changes what a program does, so it must match. Picks see no others.
 const OPTIONAL_FEATURES: u32 = abi::FEATURES_DETAILED
     | abi::FEATURE_MANY_TEXTURES
     | abi::FEATURE_PARTS
