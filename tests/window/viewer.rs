@@ -81,6 +81,32 @@ fn it_pauses_steps_and_takes_the_picture_that_render_does() {
 }
 
 #[test]
+fn a_reload_whose_shaders_fail_to_compile_in_the_background_is_taken_back() {
+    let screen = Screen::start();
+    screen.paint("dot.png", ORANGE);
+    // Each of two such shaders is small enough alone.
+    let large = |color| format!("vec4 material(Fragment f) {{ vec4 a[5000]; return f.time < 0.0 ? a[int(f.time)] : {color}; }}");
+    screen.write("unused.glsl", &large("vec4(1.0)"));
+    screen.write("own.glsl", "vec4 material(Fragment f) { return f.color; }");
+    screen.write(
+        "scene.json",
+        r##"{"size": [640, 640], "background": "#000040", "atlases": {"dot": {"path": "dot.png"}},
+        "materials": {"own": {"custom": {"path": "own.glsl"}}, "unused": {"custom": {"path": "unused.glsl"}}},
+        "groups": [{"sprites": [{"image": "dot", "position": [300, 300], "material": "own"}]}]}"##,
+    );
+    let (sprite, banner) = ([300, 300], [12, 20]);
+    let viewer = screen.open(screen.viewer("scene.json"), sprite, ORANGE);
+    screen.write("own.glsl", &large("f.color.bgra"));
+    screen.wait_for(banner, ALARM);
+    assert_eq!(screen.pixel(sprite), ORANGE);
+    screen.write("own.glsl", "vec4 material(Fragment f) { return f.color.grba; }");
+    screen.wait_for(sprite, [128, 255, 0]);
+    screen.wait_for(banner, NAVY);
+    screen.xdotool("key Escape");
+    viewer.assert_succeeds();
+}
+
+#[test]
 fn files_reload_and_a_broken_one_leaves_the_last_good_picture() {
     let screen = Screen::start();
     screen.paint("dot.png", ORANGE);
