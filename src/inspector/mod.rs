@@ -134,13 +134,13 @@ impl Inspector {
         // egui ends typing at an Escape before this code runs, so the last frame's focus decides who gets the keys.
         let keyboard_is_free =
             !self.was_typing && !Popup::is_any_open(ui.ctx()) && self.saving.closing != saving::Closing::Asking;
-        if self.was_typing
-            && self.editor.file_store.is_some()
-            && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S))
-        {
+        if std::mem::take(&mut self.saving.ends_typing) {
             ui.memory_mut(|memory| memory.stop_text_input());
             self.saving.due = true;
         }
+        self.saving.ends_typing = self.was_typing
+            && self.editor.file_store.is_some()
+            && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S));
         if !self.hidden {
             self.status_bar(frame, ui);
             self.side_panel(frame, ui, more);

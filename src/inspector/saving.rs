@@ -24,6 +24,9 @@ pub enum Closing {
 pub struct Saving {
     /// Whether a save was asked for. It waits until the edits have been drawn.
     pub due: bool,
+    /// Whether Ctrl+S was pressed in a field. Typing ends a frame later, so that the field still gets the characters
+    /// that arrived with that key.
+    pub ends_typing: bool,
     pub closing: Closing,
     last_backup: Option<Backup>,
 }
