@@ -60,7 +60,7 @@ impl Embedded {
     /// Readies the pipelines that a scene can need, as [`Headless::prepare`](crate::Headless::prepare) does. `target`
     /// only describes the images that frames will draw into, so its handles may be null.
     pub fn prepare(&mut self, scene: &mut Scene, camera: &Camera, target: Target) -> Result<()> {
-        self.renderer.make_ahead(scene, camera, self.check(target)?)
+        self.renderer.prepare(scene, camera, self.check(target)?)
     }
 
     /// Records a frame, and returns its number, which counts from 1. Full barriers at both ends order it with the

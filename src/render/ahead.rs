@@ -11,19 +11,18 @@ use super::stages::resolve;
 use super::work::{PassContent, PassWork};
 use super::{Renderer, Settings, frame};
 use crate::gpu::{Access, Commands, Gpu, Image, PipelineLayout};
-use crate::{Camera, Result, Scene, Shader, abi, profile};
+use crate::{Camera, Result, Shader, abi, profile};
 use ash::vk;
 
 /// The features that come and go in play, with fades, flashes and sparks.
 const PASSING_FEATURES: u32 = abi::FEATURE_FAINT | abi::FEATURE_ADDS_LIGHT | abi::FEATURE_MATERIALS;
 
 impl Renderer {
-    /// Makes, on all cores, the pipelines that a scene needs and those that it is foreseen to need. Of `screen`, only
-    /// the description counts, and not the image.
-    pub fn make_ahead(&mut self, scene: &mut Scene, camera: &Camera, screen: Screen) -> Result<()> {
+    /// Makes, on all cores, the pipelines that a scene needs and those that it is foreseen to need.
+    pub(super) fn make_ahead(&mut self, scene: &mut SceneLink<'_>, camera: &Camera, screen: Screen) -> Result<()> {
         let _zone = profile::zone("prepare");
         let Self { gpu, settings, kernels, resources: frame::Resources { mirror, programs, .. }, .. } = self;
-        let (scene, mut plans) = (&mut SceneLink::preview(scene, camera, screen)?, Vec::new());
+        let mut plans = Vec::new();
         plans::make(&mut plans, scene, &plans::FrameRequest { gpu, camera, frozen: None, screen, settings })?;
         let outlook = Outlook::of(gpu, scene, &plans)?;
         let variants = foresee(gpu, settings, &plans, &outlook, self.when_missing);

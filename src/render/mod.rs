@@ -77,6 +77,11 @@ impl Renderer {
         })
     }
 
+    /// Readies the pipelines that a scene can need. Of `screen`, only the description counts, and not the image.
+    pub fn prepare(&mut self, scene: &mut Scene, camera: &Camera, screen: Screen) -> Result<()> {
+        self.make_ahead(&mut SceneLink::preview(scene, camera, screen)?, camera, screen)
+    }
+
     /// Takes a scene through one frame: checks its passes, and has `submit` [record](PlannedFrame::record) and submit
     /// it.
     ///

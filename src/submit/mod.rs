@@ -29,7 +29,7 @@ impl Submitter {
 
     /// Readies the pipelines that a scene can need, and returns once the driver has finished compiling them.
     pub fn prepare(&mut self, scene: &mut Scene, camera: &Camera, screen: Screen) -> Result<()> {
-        self.renderer.make_ahead(scene, camera, screen)?;
+        self.renderer.prepare(scene, camera, screen)?;
         if !self.queue.gpu().adapter().compiles_on_first_use {
             return Ok(());
         }

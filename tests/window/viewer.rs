@@ -85,7 +85,9 @@ fn a_reload_whose_shaders_fail_to_compile_in_the_background_is_taken_back() {
     let screen = Screen::start();
     screen.paint("dot.png", ORANGE);
     // Each of two such shaders is small enough alone.
-    let large = |color| format!("vec4 material(Fragment f) {{ vec4 a[5000]; return f.time < 0.0 ? a[int(f.time)] : {color}; }}");
+    let large = |color| {
+        format!("vec4 material(Fragment f) {{ vec4 a[5000]; return f.time < 0.0 ? a[int(f.time)] : {color}; }}")
+    };
     screen.write("unused.glsl", &large("vec4(1.0)"));
     screen.write("own.glsl", "vec4 material(Fragment f) { return f.color; }");
     screen.write(
