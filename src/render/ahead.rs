@@ -101,8 +101,8 @@ fn foresee(
     variants
 }
 
-/// What a pass draws now, and what it draws once groups have appeared, it has grown, and any of [`PASSING_FEATURES`] has
-/// come or gone. `materials` is the feature of that name, or zero if it cannot come.
+/// What a pass draws now, and what it draws once groups have appeared, it has grown, and any of [`PASSING_FEATURES`]
+/// has come or gone. `materials` is the feature of that name, or zero if it cannot come.
 fn contents(pass: &PassOutlook, materials: u32) -> impl Iterator<Item = PassContent> {
     let shown = [pass.now].into_iter().chain(pass.with_more_groups.iter().copied());
     let grown = shown.flat_map(|content| [content, PassContent { sprites: FEW_SPRITES + 1, ..content }]);

@@ -87,8 +87,8 @@ impl Frame<'_> {
         self.requests.capture = true;
     }
 
-    /// Readies the pipelines that the scene can need before this frame is drawn, as the app does by itself for its first
-    /// frame. Call it after loading a level. See [`WindowRenderer::prepare`](crate::WindowRenderer::prepare).
+    /// Readies the pipelines that the scene can need before this frame is drawn, as the app does by itself for its
+    /// first frame. Call it after loading a level. See [`WindowRenderer::prepare`](crate::WindowRenderer::prepare).
     pub fn prepare(&mut self) {
         self.requests.prepare = true;
     }
