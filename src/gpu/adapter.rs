@@ -134,6 +134,8 @@ pub struct Adapter {
     pub defers_timestamps: bool,
     /// Whether the driver may end a shader's loops early, as lavapipe does. It is assumed of every software device.
     pub limits_loops: bool,
+    /// Whether the driver does most of its compiling when a pipeline is first used, on the queue, as lavapipe does.
+    pub compiles_on_first_use: bool,
     pub overrides: super::testing::Overrides,
 }
 
@@ -266,6 +268,7 @@ impl Adapter {
             defers_timestamps: properties_12.driver_id == vk::DriverId::MOLTENVK,
             overrides: Default::default(),
             limits_loops: properties.device_type == vk::PhysicalDeviceType::CPU,
+            compiles_on_first_use: properties_12.driver_id == vk::DriverId::MESA_LLVMPIPE,
         }
     }
 }

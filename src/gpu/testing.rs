@@ -20,6 +20,8 @@ pub struct Overrides {
     pub force_blocks: Option<bool>,
     /// Behave as a device without timestamps.
     pub force_no_timestamps: bool,
+    /// Treat lavapipe as a driver that finishes a pipeline when it is made, so that a window readies general programs.
+    pub force_early_compiling: bool,
 }
 
 impl Overrides {
@@ -28,6 +30,7 @@ impl Overrides {
         adapter.info.draw_indirect_count &= !self.force_count_fallback;
         adapter.limits_loops &= !self.force_hardware_laps;
         adapter.info.timestamps &= !self.force_no_timestamps;
+        adapter.compiles_on_first_use &= !self.force_early_compiling;
         if self.force_least_device {
             adapter.info.dual_source_blending = false;
             adapter.info.bc_textures = false;

@@ -161,12 +161,7 @@ impl Blocks {
     }
 
     /// Plans this frame's dispatches. It reads the marks that the upload clears, so it must come before that.
-    pub fn update(
-        &mut self,
-        frame: &mut FrameContext<'_>,
-        scene: &mut SceneSync<'_>,
-        feeds: &Feeds,
-    ) -> Result<()> {
+    pub fn update(&mut self, frame: &mut FrameContext<'_>, scene: &mut SceneSync<'_>, feeds: &Feeds) -> Result<()> {
         self.edited.clear();
         self.widenings.clear();
         self.rebuilds.clear();

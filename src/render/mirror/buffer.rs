@@ -227,11 +227,7 @@ impl SpriteBuffer {
             ..Default::default()
         };
         let node_slots = facts.nodes.map(|nodes| nodes.slots);
-        summaries.any_animated.then_some(AnimationWork {
-            args,
-            node_slots,
-            sprite_slots: summaries.animated_slots,
-        })
+        summaries.any_animated.then_some(AnimationWork { args, node_slots, sprite_slots: summaries.animated_slots })
     }
 
     /// Records the uploads that make the buffer equal to the scene.

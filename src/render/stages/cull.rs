@@ -3,10 +3,10 @@
 use super::animate;
 use crate::abi;
 use crate::gpu::{Access, Buffer};
-use crate::render::mirror::AnimationWork;
-use crate::render::mirror::blocks::Blocks;
 use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
+use crate::render::mirror::AnimationWork;
+use crate::render::mirror::blocks::Blocks;
 use crate::render::scratch::{DeviceList, PassContext};
 
 /// Brings the blocks up to date with this frame's upload. `pass` may be any: it only lends the scene's tables.
