@@ -95,6 +95,7 @@
 #define PASS_CULL uint(1)
 #define PASS_SNAP uint(2)
 #define PASS_TRIM uint(4)
+#define PASS_OUTLINES uint(16)
 #define PASS_PERSPECTIVE uint(8)
 #define FEATURE_MANY_TEXTURES uint(1)
 #define FEATURE_PARTS uint(2)

@@ -4,9 +4,11 @@
 #ifndef DRAW_FRAGMENT_GLSL
 #define DRAW_FRAGMENT_GLSL
 #include "materials/first.glsl"
+#include "common/outline.glsl"
 #include "common/shading/shade.glsl"
 
 layout(location = 0) in vec2 corner_uv;
+layout(location = 15) flat in uvec4 outline;
 #define VARYING(number, type, name, used) layout(location = number) flat in type flat_##name;
 FIELDS(VARYING)
 
@@ -20,6 +22,9 @@ void main() {
 #define RECEIVE(number, type, name, used) if (used) surface.name = flat_##name;
     FIELDS(RECEIVE)
     Paint paint = shade(surface, gl_FragCoord.xy - args.origin, TRIMMABLE ? vec2(0.0) : corner_uv);
+    if (OUTLINES && outline.x != outline.y && !in_outline(outline, gl_FragCoord.xy - args.origin)) {
+        paint = Paint(vec4(0.0), vec4(1.0));
+    }
     add = paint.add;
 #ifdef DUAL
     keep = paint.keep;

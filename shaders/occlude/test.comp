@@ -2,15 +2,17 @@
 // Sets the bit of each quad that may change a pixel in a cell that nothing nearer covers. In a y-sorted crowd that is
 // nearly every quad, each with a sliver, so in a pass that sorts, a quad is also cut down to the cells that show.
 #define ARGS RoundArgs
+#include "common/outline.glsl"
 #include "occlude/cost.glsl"
 #include "occlude/walk.glsl"
 
 // Whether an upright rectangle, drawn in the quad's stead, gives the same pixels where it is not hidden.
 bool may_trim(Quad quad, Walk walk) {
     if ((pass.flags & PASS_TRIM) == 0 || !walk.shaped) return false;
-    if (is_upright(quad)) return true;
+    if (is_upright(quad) || (pass.flags & PASS_OUTLINES) != 0 && fits_outline(quad)) return true;
     if (is_detailed(quad, walk.texture)) return false;
-    // The rectangle reaches past a turned quad, so the image must end in nothing, on a border wider than rounding.
+    // The rectangle reaches past a turned quad, so without an outline
+    // the image must end in nothing, on a border wider than rounding.
     vec2 texels_per_pixel = abs(walk.to_texels[0]) + abs(walk.to_texels[1]);
     return (walk.texture & TEXTURE_CLEAR_BORDER) != 0 && (quad.state_group & STATE_CROP) == 0
         && (quad.state_group & STATE_BLEND) != BLEND_OPAQUE && all(lessThan(texels_per_pixel, vec2(16.0)));

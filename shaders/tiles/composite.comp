@@ -62,8 +62,8 @@ void main() {
     uvec2 in_region = tile * TILE_SIDE + own;
     vec2 corner = vec2(args.corner + tile * TILE_SIDE);
     if (tile_index == 0 && t == 0) {
-        pass.counts.at[0].visible = args.visible.at[0].len;
-        pass.counts.at[0].drawn = args.visible.at[0].len;
+        pass.counts.at[0].visible = visible_count;
+        pass.counts.at[0].drawn = visible_count;
     }
 
     bool fresh = (args.flags & TILE_FRESH) != 0;
@@ -95,7 +95,7 @@ void main() {
         if (batch * BATCH >= args.lap_quads) break;
     }
 
-    if (cursor >= args.visible.at[0].len) cursor = FINISHED;
+    if (cursor >= visible_count) cursor = FINISHED;
     [[unroll]] for (uint i = 0; i < 4; i++) {
         uvec2 at = in_region + quarter(i);
         if (cursor != FINISHED) save((tile_index * 4 + i) * WORKGROUP + t, stacks[i]);
@@ -109,7 +109,7 @@ void main() {
         args.next_lap.at[0] = all_tiles;
     } else if (cursor != FINISHED) {
         args.next_chunk.at[0] =
-            dispatch_of(div_ceil(min(args.visible.at[0].len - cursor, args.chunk_quads), WORKGROUP));
+            dispatch_of(div_ceil(min(visible_count - cursor, args.chunk_quads), WORKGROUP));
         args.next_chunk.at[1] = all_tiles;
     }
 }

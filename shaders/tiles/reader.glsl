@@ -61,7 +61,7 @@ uvec4 mask_word(Reader reader, uvec2 tile, uint rank) {
 }
 
 void read_round(inout Reader reader, uvec2 tile) {
-    uint words = min(1u << 2 * min(reader.rounds, 4), LONGEST_RUN), count = 0, end = chunk_end();
+    uint words = reader.rounds < 2 ? 1 : reader.rounds == 2 ? LONGEST_RUN / 4 : LONGEST_RUN, count = 0, end = chunk_end();
     reader.run = reader.next_round + gl_LocalInvocationIndex * words * 128;
     reader.next_round += WORKGROUP * words * 128;
     for (uint word = 0; word < words && reader.run + word * 128 < end; word++) {

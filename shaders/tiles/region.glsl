@@ -6,17 +6,20 @@
 #include "common/shape.glsl"
 #include "common/workgroup.glsl"
 
+// It is read once, before any branch, where a software driver can do that for all lanes together.
+uint visible_count = args.visible.at[0].len;
+
 uvec2 tile_counts() {
     return (args.size + TILE_SIDE - 1) / TILE_SIDE;
 }
 
 // How many quads lie before the chunk's end.
 uint chunk_end() {
-    return min(args.visible.at[0].len, args.chunk + args.chunk_quads);
+    return min(visible_count, args.chunk + args.chunk_quads);
 }
 
 Quad quad_from_front(uint rank) {
-    return pass.quads.at[args.visible.at[0].len - 1 - rank];
+    return pass.quads.at[visible_count - 1 - rank];
 }
 
 // The first and last column and row of pixel centres that the quad may cover, in a rectangle of this corner and size.

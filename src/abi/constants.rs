@@ -177,6 +177,8 @@ super::reflect::shared_constants! {
     const PASS_SNAP: u32 = 1 << 1;
     /// Pass flag: the draw can take trimmed quads.
     const PASS_TRIM: u32 = 1 << 2;
+    /// Pass flag: the draw tests the outlines of trimmed quads that are turned.
+    const PASS_OUTLINES: u32 = 1 << 4;
     /// Pass flag: `w` varies.
     const PASS_PERSPECTIVE: u32 = 1 << 3;
 

@@ -78,6 +78,7 @@ impl PassWork {
             flags: abi::when(culling != Culling::Off, abi::PASS_CULL)
                 | abi::when(plan.camera.snap, abi::PASS_SNAP)
                 | abi::when(trim, abi::PASS_TRIM)
+                | abi::when(trim && content.features & abi::FEATURE_PARTS != 0, abi::PASS_OUTLINES)
                 | abi::when(plan.matrices.perspective, abi::PASS_PERSPECTIVE),
             grid: if may_occlude { grid } else { [0; 2] },
             cell_shift,
