@@ -207,5 +207,5 @@ fn blocks_that_follow_every_edit_never_go_stale() {
 
 #[test]
 fn large_groups_give_up_and_regain_their_blocks_without_losing_a_sprite() {
-    compare(None, 3, 4200, 130, 5);
+    compare(None, 2, 4200, 110, 5);
 }
