@@ -153,10 +153,11 @@ fn every_include_brings_all_that_it_needs() {
         if ["draw/vertex.glsl", "draw/fragment.glsl"].contains(&include.as_str()) {
             continue;
         }
-        // It gets the push constants of a shader in its folder. Shared folders get some that have a pass.
+        // It gets the push constants of a shader that includes it, or else of one in its folder. Shared folders get some that have a pass.
         let folder = include.split('/').next().unwrap();
-        let args = shaders(&sources)
-            .filter(|shader| shader.starts_with(folder))
+        let includers = shaders(&sources).filter(|shader| sources[*shader].contains(&format!("\"{include}\"")));
+        let args = includers
+            .chain(shaders(&sources).filter(|shader| shader.starts_with(folder)))
             .find_map(|shader| sources[shader].lines().find(|line| line.starts_with("#define ARGS")))
             .unwrap_or("#define ARGS CullArgs");
         let text = format!("#version 460\n{args}\n#include \"{include}\"\nvoid main() {{}}");

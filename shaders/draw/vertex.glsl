@@ -20,7 +20,9 @@ float at_corner(vec4 values, uint corner) {
 // its image is sure to leave those pixels as they are.
 bool is_speck(Quad quad, Surface surface) {
     const float MOST_PIXELS = 16.0;
-    bool ends_in_nothing = (surface.texture & (TEXTURE_CLEAR_BORDER | SURFACE_OPAQUE)) == TEXTURE_CLEAR_BORDER;
+    // Nearest filtering nudges samples, which at this size can carry them past the border.
+    uint flags = surface.texture & (TEXTURE_CLEAR_BORDER | TEXTURE_NEAREST | SURFACE_OPAQUE);
+    bool ends_in_nothing = flags == TEXTURE_CLEAR_BORDER;
     return ends_in_nothing && !TRIMMABLE && !OVERDRAW && !is_detailed(quad, surface.texture)
         && abs(determinant(edges_of(quad))) < MOST_PIXELS;
 }

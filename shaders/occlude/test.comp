@@ -9,7 +9,11 @@
 // Whether an upright rectangle, drawn in the quad's stead, gives the same pixels where it is not hidden.
 bool may_trim(Quad quad, Walk walk) {
     if ((pass.flags & PASS_TRIM) == 0 || !walk.shaped) return false;
-    if (is_upright(quad) || (pass.flags & PASS_OUTLINES) != 0 && fits_outline(quad)) return true;
+    if (is_upright(quad)) return true;
+    // A rasteriser may cut a quad at the viewport and round its new corners, which moves its edges off the outline.
+    vec4 box = bounds_of(quad);
+    bool is_uncut = all(greaterThanEqual(vec4(box.xy, pass.size), vec4(0.0, 0.0, box.zw)));
+    if ((pass.flags & PASS_OUTLINES) != 0 && fits_outline(quad) && is_uncut) return true;
     if (is_detailed(quad, walk.texture)) return false;
     // The rectangle reaches past a turned quad, so without an outline
     // the image must end in nothing, on a border wider than rounding.

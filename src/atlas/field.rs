@@ -71,10 +71,15 @@ impl OpacityField {
         let mut radii = vec![0; (across * down).next_multiple_of(4)];
         add_radii(&mut radii, &see_through[..down], across, block, 1);
         add_radii(&mut radii, &showing[..down], across, block, -1);
-        let sides = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
-        let mut border = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain(sides);
-        Self { block, radii, clear_border: border.all(|(x, y)| page[(left + x, top + y)].0 == [0; 4]) }
+        Self { block, radii, clear_border: has_clear_border(page, [left, top, width, height]) }
     }
+}
+
+/// Whether the outermost texels of a rectangle of the page are all clear.
+pub fn has_clear_border(page: &RgbaImage, [left, top, width, height]: [u32; 4]) -> bool {
+    let sides = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
+    let mut border = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain(sides);
+    border.all(|(x, y)| page[(left + x, top + y)].0 == [0; 4])
 }
 
 /// One bit for each block of `side` columns, set if any of the block's columns passes the test.

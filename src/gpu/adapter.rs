@@ -211,6 +211,8 @@ impl Adapter {
         lacks.extend(family.is_none().then_some("a graphics and compute queue"));
         let threads = limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]);
         lacks.extend((threads < 256).then_some("workgroups of 256 threads"));
+        let varyings = limits.max_vertex_output_components.min(limits.max_fragment_input_components);
+        lacks.extend((varyings < 96).then_some("96 components between vertex and fragment shaders"));
         let precision = limits.sub_pixel_precision_bits.min(limits.sub_texel_precision_bits);
         lacks.extend((precision < 8).then_some("positions to 1/256 of a pixel and a texel"));
         let timestamp_bits = family.map_or(0, |family| families[family].timestamp_valid_bits);

@@ -228,6 +228,7 @@ impl Resources {
         if is_drawn {
             let variant = variant(plan, &work);
             work.program = self.programs.prepare(frame, variant)?;
+            work.has_stand_in = self.programs.is_stand_in(work.program, variant);
             // Barriers, laps and buffers must suit the program that runs, which may have more features than the pass.
             work.features |= self.programs.features(work.program) & !variant.features;
             if let Some(variant) = resolve::resolve_variant(plan) {

@@ -99,7 +99,9 @@ impl StageTimer<'_> {
             });
             tiled_passes += u64::from(plan.tiled && !plan.is_empty());
         }
-        let is_auto = self.measurements.passes.iter().any(|pass| pass.is_auto);
+        // A stand-in's time says nothing about its rasteriser.
+        let is_fair = !passes.iter().any(|work| work.has_stand_in);
+        let is_auto = is_fair && self.measurements.passes.iter().any(|pass| pass.is_auto);
         self.measurements.auto = is_auto.then(|| AutoFrame { raster: self.chosen, recorded: Instant::now() });
         self.commands.barrier(Access::TRANSFER, Access::HOST);
         let recorded = self.commands.recorded();

@@ -188,14 +188,13 @@ impl Scratch {
         let most = |need: fn(&PassWork) -> u64| passes.iter().map(need).max().unwrap_or(0);
         let mask_words = most(|work| work.record.draw_index_count.into()).max(sprite_capacity).div_ceil(32);
         let keys = most(|work| work.sorting.draw_indices.into()).min(sprite_capacity);
-        // Even the holes of a group without blocks are candidates.
-        let candidates = most(|work| if work.blocks.any { work.record.draw_index_count.into() } else { 0 });
+        let more_candidates = most(|work| abi::when(work.blocks.any, work.blocks.indices_without).into());
         let needs = ScratchBuffers {
             control: (passes.len() * size_of::<PassControl>()) as u64,
             mask: mask_words * 4,
             tallies: mask_words.div_ceil(abi::WORKGROUP.into()) * 4,
             list: sprite_capacity * 4,
-            side_list: sprite_capacity.max(candidates) * 4,
+            side_list: (sprite_capacity + more_candidates) * 4,
             pairs: (keys + 1) * 16,
             histogram: (keys.div_ceil(abi::SORT_TILE.into()) + 1) * 256 * 4,
             quads: sprite_capacity * size_of::<abi::Quad>() as u64,

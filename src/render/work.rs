@@ -27,6 +27,8 @@ pub struct BlockUse {
     pub any: bool,
     /// Whether an animated group has, whose sprites the pass must then animate as it culls them.
     pub any_animated: bool,
+    /// The most draw indices, holes included, that are candidates because their groups have no blocks.
+    pub indices_without: u32,
 }
 
 /// What a pass draws, as the mirror has found it.
@@ -60,6 +62,8 @@ pub struct PassWork {
     pub features: u32,
     /// The index of the program that draws it.
     pub program: usize,
+    /// Whether that program only stands in for the exact one.
+    pub has_stand_in: bool,
 }
 
 impl PassWork {
@@ -87,7 +91,7 @@ impl PassWork {
         let features = content.features & !abi::FEATURE_FAINT
             | abi::when(trim, abi::FEATURE_TRIMMABLE)
             | abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
-        Self { index, record, sorting, blocks, list_capacity, rounds: None, features, program: 0 }
+        Self { index, record, sorting, blocks, list_capacity, rounds: None, features, program: 0, has_stand_in: false }
     }
 
     pub fn occluded(&self) -> bool {

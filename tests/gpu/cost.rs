@@ -55,12 +55,14 @@ fn half_a_million_sprites_upload_only_what_changes_and_fit_their_memory() {
     scene.edit_group(group).unwrap().order = Order::Y;
     let batch = scene.add_batch(group, (0..500_000).map(|_| block(white, [0, 0, 1, 1], RED))).unwrap();
     assert!((18_000_000..18_300_000).contains(&upload(&mut rig, &mut scene)));
+    // The group's record is sent again when it gets blocks, and when those stop bounding positions.
+    let with_record = upload(&mut rig, &mut scene);
     let still = upload(&mut rig, &mut scene);
-    assert!(still < 4096, "{still}");
+    assert!(still < with_record && with_record < 4096, "{still} and {with_record}");
 
-    for _ in 0..3 {
+    for beside_positions in [with_record, still, still] {
         scene.edit_batch(batch).unwrap().positions().fill(Vec2::ONE);
-        assert_eq!(upload(&mut rig, &mut scene), still + 4_000_000);
+        assert_eq!(upload(&mut rig, &mut scene), beside_positions + 4_000_000);
     }
     let peak = rig.totals().counters.buffer_bytes;
     assert!(peak <= 100_000_000, "{peak}");

@@ -13,7 +13,7 @@ const uint SURFACE_MARGIN = 1u << 18;
 // Whether the blend is applied to the finished colour. Otherwise the tint and SURFACE_OPAQUE carry it.
 const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
 
-// Each field's location as a varying, its type of at most 16 bytes, its name, and when it is used. Some mean one thing for
+// Each field's location as a varying (the draw has 0 and 15), its type of at most 16 bytes, its name, and when it is used. Some mean one thing for
 // a plain sprite and another for a detailed one, whose "points" are texels from the corner of what it covers.
 #define PLAIN_FIELDS(FIELD) \
     /* Premultiplied. */ \

@@ -50,6 +50,8 @@ struct LargeGroup {
     /// The last frame in which its blocks lost track of its shapes.
     reshaped_in: Option<u64>,
     slots: usize,
+    /// The slots that its buffer must have room for.
+    capacity: usize,
     /// The `HAS_` bits of its streams, or `None` before its first frame.
     streams: Option<u32>,
     is_animated: bool,
@@ -80,6 +82,7 @@ impl LargeGroup {
     /// Notes a changed group's edits, and lists its edited slots unless there are more than `most_edits`.
     fn follow(&mut self, group: &mut ChangedGroup<'_>, frame: u64, most_edits: usize, edited: &mut Vec<u32>) {
         let (slots, streams, is_animated) = (group.slots(), Some(group.stream_bits()), group.is_animated());
+        self.capacity = slots.max(group.reserved());
         let DeviceColumns { mut own, mut motion, defragmented } = group.columns();
         if self.streams.is_none() {
             // A program that draws one picture would gain nothing from blocks.
@@ -104,6 +107,9 @@ impl LargeGroup {
             } else {
                 self.reshape(frame);
             }
+        }
+        if self.streams.is_some() && slots - held > most_edits {
+            self.reshape(frame);
         }
         self.edited = first_edit..edited.len();
         self.tail = (held < self.slots.max(slots)).then_some(held);
@@ -168,9 +174,9 @@ impl Blocks {
         let forced = frame.commands.gpu().adapter().overrides.force_blocks;
         let is_forced = forced == Some(true);
         scene.each_changed_group(|mut group| {
-            let index = group.index as u32;
-            if forced.unwrap_or(group.slots() >= LEAST_SLOTS) && group.slots() > 0 && !group.holds_nodes {
-                let most_edits = if is_forced { usize::MAX } else { group.slots() / SLOTS_PER_EDIT };
+            let (index, capacity) = (group.index as u32, group.slots().max(group.reserved()));
+            if forced.unwrap_or(capacity >= LEAST_SLOTS) && capacity > 0 && !group.holds_nodes {
+                let most_edits = if is_forced { usize::MAX } else { capacity / SLOTS_PER_EDIT };
                 self.groups.entry(index).or_default().follow(&mut group, frame.number, most_edits, &mut self.edited);
             } else if let Some(gone) = self.groups.remove(&index) {
                 frame.retire(gone.buffer);
@@ -192,12 +198,13 @@ impl Blocks {
     fn follow_tables(&mut self, scene: &mut SceneSync<'_>, frame: u64) {
         let is_edited = |table: &mut dyn AnyColumn| table.words().dirty.edited().next().is_some();
         let tables = scene.tables();
-        let looks_changed = is_edited(tables.images) || is_edited(tables.materials);
+        let images_changed = is_edited(tables.images);
         let flipbooks_changed = is_edited(tables.clips) || is_edited(tables.frames);
-        let affected_streams = abi::when(flipbooks_changed, abi::Stream::plays.bit())
-            | abi::when(flipbooks_changed || is_edited(tables.emitters), abi::Stream::particles.bit());
+        // An emitter's entry changes only when it stops, which lengthens no reach, or once its particles are gone.
+        let affected_streams = abi::when(is_edited(tables.materials), abi::Stream::materials.bit())
+            | abi::when(flipbooks_changed, abi::Stream::plays.bit() | abi::Stream::particles.bit());
         for group in self.groups.values_mut() {
-            if looks_changed || group.streams.unwrap_or(0) & affected_streams != 0 {
+            if images_changed || group.streams.unwrap_or(0) & affected_streams != 0 {
                 group.reshape(frame);
             }
         }
@@ -231,9 +238,9 @@ impl Blocks {
                 _ => Knowledge::Shapes,
             };
             let blocks = group.slots.div_ceil(BLOCK_SLOTS);
-            let bytes = (blocks * size_of::<abi::Block>()) as u64;
+            let bytes = (group.capacity.div_ceil(BLOCK_SLOTS) * size_of::<abi::Block>()) as u64;
             let fits = |buffer: &Buffer| (bytes..bytes * 4).contains(&buffer.size());
-            if wanted != Knowledge::Nothing && !group.buffer.as_ref().is_some_and(fits) {
+            if !group.buffer.as_ref().is_some_and(fits) {
                 let size = size_class(bytes + bytes / 4);
                 let buffer = Buffer::new(frame.commands.gpu(), "a group's blocks", size, Location::GpuOnly)?;
                 frame.retire(group.buffer.replace(buffer));

@@ -169,6 +169,9 @@ impl DrawOrder {
                 self.draw_index_count = self.draw_index_count.next_multiple_of(abi::BLOCK_SLOTS);
                 self.blocks.any = true;
                 self.blocks.any_animated |= animated;
+            } else {
+                // The gap before a following group with blocks counts as this group's.
+                self.blocks.indices_without += draw_indices + abi::BLOCK_SLOTS;
             }
             let (first, sorted_before) = (self.draw_index_count, self.sorting.groups);
             self.ranges.put(count, abi::GroupRange { first, group: index, sorted_before, pad: 0 });

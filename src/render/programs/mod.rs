@@ -141,6 +141,11 @@ impl Programs {
         Ok(index)
     }
 
+    /// Whether the program at this index only stands in for a variant, and so may be much slower.
+    pub fn is_stand_in(&self, index: usize, variant: Variant) -> bool {
+        !self.made[index].recipe.variant.replaces(variant.merged())
+    }
+
     /// The index of a program that may stand in for a variant, which is then compiled in the background.
     fn stand_in(&mut self, variant: Variant) -> Option<usize> {
         let index =

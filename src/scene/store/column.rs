@@ -51,7 +51,7 @@ impl<T: Pod> Column<T> {
 
     #[inline]
     pub fn push(&mut self, value: T) {
-        self.values.push(value);
+        super::reserve::push(&mut self.values, value);
     }
 
     pub fn extend(&mut self, values: impl IntoIterator<Item = T>) {

@@ -81,7 +81,7 @@ impl Columns {
         if let Some(motions) = &mut self.motions {
             motions.columns().values().flatten().for_each(AnyColumn::push_zero);
         }
-        self.owners.push(owner);
+        super::reserve::push(&mut self.owners, owner);
     }
 
     /// Replaces the sprite in a slot. Its handle and its animations stay.

@@ -64,7 +64,7 @@ impl<T: Default + Send> Slab<T> {
     #[inline]
     pub fn insert(&mut self, value: T) -> SlabKey {
         let Some(index) = self.free.pop() else {
-            self.entries.push(SlabEntry { generation: self.first_generation, value });
+            super::reserve::push(&mut self.entries, SlabEntry { generation: self.first_generation, value });
             return SlabKey { index: self.entries.len() as u32 - 1, generation: self.first_generation };
         };
         let entry = &mut self.entries[index as usize];

@@ -75,8 +75,11 @@ impl Images {
                 let affordable = QUICK_FIELD_TEXELS.max(width as usize * height as usize * 4);
                 let is_quick = across as usize * down as usize <= affordable;
                 let follows_texels = field::follows_texels(record.texture);
-                let texels = self.textures.get(texture).and_then(Page::opacity).filter(|_| is_quick && follows_texels);
-                self.set_field(image, &OpacityField::new(texels, rect, record.margins()));
+                let texels = self.textures.get(texture).and_then(Page::opacity).filter(|_| follows_texels);
+                let mut field = OpacityField::new(texels.filter(|_| is_quick), rect, record.margins());
+                // The border decides how a speck is drawn, so it must be what a fresh load would find.
+                field.clear_border = texels.is_some_and(|page| field::has_clear_border(page, rect));
+                self.set_field(image, &field);
             }
         }
         Ok(())
