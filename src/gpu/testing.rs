@@ -16,7 +16,7 @@ pub struct Overrides {
     pub force_least_device: bool,
     /// Treat a software device as a GPU, so that the tiled rasteriser takes a GPU's long laps.
     pub force_hardware_laps: bool,
-    /// Whether to cull every group by blocks, however small it is and however much of it changes, or none.
+    /// With `true`, small groups have blocks too, and keep them through every edit. With `false`, no group has any.
     pub force_blocks: Option<bool>,
     /// Behave as a device without timestamps.
     pub force_no_timestamps: bool,

@@ -172,11 +172,11 @@ impl Blocks {
         self.widenings.clear();
         self.rebuilds.clear();
         let forced = frame.commands.gpu().adapter().overrides.force_blocks;
-        let is_forced = forced == Some(true);
+        let is_forced = |capacity: usize| forced == Some(true) && capacity < LEAST_SLOTS;
         scene.each_changed_group(|mut group| {
             let (index, capacity) = (group.index as u32, group.slots().max(group.reserved()));
             if forced.unwrap_or(capacity >= LEAST_SLOTS) && capacity > 0 && !group.holds_nodes {
-                let most_edits = if is_forced { usize::MAX } else { capacity / SLOTS_PER_EDIT };
+                let most_edits = if is_forced(capacity) { usize::MAX } else { capacity / SLOTS_PER_EDIT };
                 self.groups.entry(index).or_default().follow(&mut group, frame.number, most_edits, &mut self.edited);
             } else if let Some(gone) = self.groups.remove(&index) {
                 frame.retire(gone.buffer);
@@ -186,9 +186,7 @@ impl Blocks {
             return Ok(());
         }
         self.follow_tables(scene, frame.number);
-        if is_forced {
-            self.groups.values_mut().for_each(|group| group.shapes_from = 0);
-        }
+        self.groups.values_mut().filter(|group| is_forced(group.capacity)).for_each(|group| group.shapes_from = 0);
         self.follow_writers(scene, frame.number, feeds)?;
         self.plan(frame, scene)
     }
