@@ -112,8 +112,7 @@ fn reserved_room_fills_without_growing() {
         assert_eq!(ALLOCATIONS.get(), allocations);
         upload(&mut rig, &mut scene);
     }
-    // Only the second frame slot's staging memory is new.
-    assert_eq!(rig.counters().buffer_bytes, before + (256 << 10));
+    assert_eq!(rig.counters().buffer_bytes, before);
 }
 
 #[test]

@@ -220,16 +220,16 @@ fn a_sliver_or_a_vast_quad_is_not_trusted_to_hide_anything() {
 
 #[test]
 fn turned_sprites_of_a_sheet_without_clear_borders_are_trimmed_and_no_pixel_changes() {
-    let mut rig = Rig::with(GpuOptions { pipeline_statistics: true, ..Default::default() }, [200, 150]);
+    let mut rig = Rig::with(GpuOptions { pipeline_statistics: true, ..Default::default() }, [400, 300]);
     let mut scene = Scene::new();
     let sheet = crate::rig::painted(20, 20, |x, y| Color::rgb(x as u8 * 12, y as u8 * 12, 255));
     let image =
         scene.add_image(throng::Atlas::from_picture(sheet).unwrap().region("a", [2, 2, 16, 12]).unwrap()).unwrap();
     let (group, rng) = (scene.add_group(Group::new().order(Order::Y)), &mut fastrand::Rng::with_seed(1));
     // Eighths of a turn about whole pixels put many pixel centres exactly on edges.
-    let sprites = (0..1500).map(|_| {
+    let sprites = (0..6000).map(|_| {
         let angle = pick(rng, &[1.0, 3.0, 0.37, 2.6]) * std::f32::consts::FRAC_PI_4;
-        let sprite = Sprite::new(image).at([rng.i32(-9..209) as f32, rng.i32(-9..159) as f32]).rotation(angle);
+        let sprite = Sprite::new(image).at([rng.i32(-9..409) as f32, rng.i32(-9..309) as f32]).rotation(angle);
         sprite.scale(pick(rng, &[2.0, 2.0, 2.0, 1.0, 0.3])).flip_x(rng.bool()).tint(Color::rgb(rng.u8(..), 255, 255))
     });
     scene.add_batch(group, sprites).unwrap();
