@@ -139,7 +139,7 @@ fn tweens_and_flight_match_a_plain_model_and_the_tenth_day_is_the_first() {
 }
 
 #[test]
-fn a_tween_starts_from_where_the_last_one_has_got_to_and_survives_squeezes_and_regrouping() {
+fn a_tween_starts_from_where_the_last_one_has_got_to_and_survives_defragmentations_and_regrouping() {
     let (mut rig, (mut scene, group, white)) = (Rig::new([40, 1]), stage());
     let others = Vec::from_iter((0..200).map(|_| scene.add(group, Sprite::new(white).hidden(true)).unwrap()));
     let id = scene.add(group, block(white, [0, 0, 1, 1], RED)).unwrap();

@@ -20,7 +20,7 @@ fn read(rig: &mut Rig, scene: &mut Scene, batch: BatchId) -> Vec<Agent> {
 }
 
 #[test]
-fn results_survive_growth_squeezes_and_edits_and_move_a_sprite_into_view() {
+fn results_survive_growth_defragmentations_and_edits_and_move_a_sprite_into_view() {
     let (mut rig, (mut scene, group, white)) = (Rig::new([30, 2]), stage());
     let before = Vec::from_iter((0..3000).map(|_| scene.add(group, Sprite::new(white).hidden(true)).unwrap()));
     let batch =

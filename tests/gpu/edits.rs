@@ -95,7 +95,7 @@ fn a_cleared_group_is_empty_and_keeps_its_place_in_the_passes() {
     scene.passes = vec![Pass::new().only([group, other])];
     let kept = scene.add_batch(other, [block(white, [0, 0, 1, 1], BLUE)]).unwrap();
     let node = scene.add_node([0.0, 0.0]).unwrap();
-    // Enough for a squeeze on the way, among holes, batches and sprites for one frame.
+    // Enough for a defragmentation on the way, among holes, batches and sprites for one frame.
     let mut handles = Vec::from_iter((0..300).map(|_| Handle::from(scene.add(group, red).unwrap())));
     handles.extend([0, 100].map(|len| Handle::from(scene.add_batch(group, vec![red; len]).unwrap())));
     handles.push(scene.add_emitter(group, &Emitter::stream(red, 9.0)).unwrap().into());

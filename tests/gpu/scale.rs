@@ -38,7 +38,7 @@ fn every_sprite_is_whole_either_side_of_each_power_of_two_with_or_without_a_coun
 }
 
 #[test]
-fn handles_follow_their_sprites_through_squeezes_of_a_large_group() {
+fn handles_follow_their_sprites_through_defragmentations_of_a_large_group() {
     let (mut rig, (mut scene, group, white)) = (Rig::new([200, 100]), stage());
     let ids: Vec<_> =
         (0..60_000).map(|i| scene.add(group, dot(white, 200, i / 3).tint(Color::WHITE)).unwrap()).collect();
