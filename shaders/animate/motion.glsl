@@ -1,6 +1,7 @@
 // What the two animation shaders share: curves, clips and rigs.
 #ifndef ANIMATE_MOTION_GLSL
 #define ANIMATE_MOTION_GLSL
+#include "animate/clips.glsl"
 #include "common/args.glsl"
 #include "common/numbers.glsl"
 #include "common/ticks.glsl"
@@ -36,11 +37,6 @@ uint frame_at(ClipRecord clip, uint tick) {
         if (args.frames.at[clip.first + frame + left / 2].y <= tick) frame += left / 2;
     }
     return args.frames.at[clip.first + frame].x;
-}
-
-// Whether something was set playing, and its clip has not been removed since.
-bool is_playing(PlayRecord play) {
-    return play.timing.period != 0 && args.clips.at[play.clip].generation == play.generation;
 }
 
 // The clip's own tick that is playing, which is its period once it has ended.

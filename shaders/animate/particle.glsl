@@ -48,9 +48,9 @@ void live_as_particle(EmitterRecord emitter, uint index, inout Live live) {
     live.pose.xy *= WITHIN(scale, 7) * mix(emitter.sizes[stop], emitter.sizes[stop + 1], onward);
     stop = stop_at(through, emitter.color_count, onward);
     live.tint *= mix_colors(unpackUnorm4x8(emitter.colors[stop]), unpackUnorm4x8(emitter.colors[stop + 1]), onward);
-    if (emitter.clip != 0) {
+    if (has_flipbook(emitter)) {
         ClipRecord clip = args.clips.at[emitter.clip - 1];
-        if (clip.generation == emitter.generation) live.image = frame_at(clip, uint(through * float(clip.period)));
+        live.image = frame_at(clip, uint(through * float(clip.period)));
     }
 }
 

@@ -1,6 +1,7 @@
 // How far a sprite of the group `args.group` can ever reach from its own position, whatever its animations do.
 #ifndef CULL_REACH_GLSL
 #define CULL_REACH_GLSL
+#include "animate/clips.glsl"
 #include "common/sprite.glsl"
 
 // The reach of a sprite that must always be tested by itself. `is_moderate` refuses it.
@@ -51,9 +52,7 @@ bool add_animations(uint slot, inout Range range) {
     if ((source.streams & HAS_GROWS) != 0) range.scale += swing_of(source.grows.at[slot], source.poses.at[slot].xy);
     if ((source.streams & HAS_PLAYS) != 0) {
         PlayRecord play = source.plays.at[slot];
-        if (play.timing.period != 0 && args.clips.at[play.clip].generation == play.generation) {
-            range.clip = args.clips.at[play.clip];
-        }
+        if (is_playing(play)) range.clip = args.clips.at[play.clip];
     }
     if ((source.streams & HAS_PARTICLES) == 0 || source.particles.at[slot].x == 0) return true;
 
@@ -61,9 +60,7 @@ bool add_animations(uint slot, inout Range range) {
     float life = greatest(emitter.life);
     range.travel += length(emitter.extent) + (greatest(emitter.speed) + 0.5 * length(emitter.gravity) * life) * life;
     range.scale *= greatest(emitter.scale) * max(greatest(emitter.sizes.xy), greatest(emitter.sizes.zw));
-    if (emitter.clip != 0 && args.clips.at[emitter.clip - 1].generation == emitter.generation) {
-        range.clip = args.clips.at[emitter.clip - 1];
-    }
+    if (has_flipbook(emitter)) range.clip = args.clips.at[emitter.clip - 1];
     return true;
 }
 
