@@ -18,6 +18,8 @@ mod patch;
 pub(crate) mod picture;
 pub(crate) mod region;
 mod sampling;
+#[cfg(feature = "formats")]
+pub(crate) mod shared;
 
 pub use animation::{Animation, Direction};
 pub use names::Grid;

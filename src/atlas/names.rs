@@ -7,7 +7,7 @@ use crate::{Error, Result, limits};
 use glam::Vec2;
 
 /// A grid of equal cells over a texture, for [`Atlas::grid`]. All its measures are in pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Grid {
     /// A cell's width and height.
     pub cell: [u32; 2],

@@ -1,5 +1,6 @@
 //! What the readers share while they load: progress, warnings, the list of files, and a budget of decoded bytes.
 
+use super::atlas_cache::AtlasCache;
 use crate::mutex::lock;
 use crate::{Error, Result, limits};
 use rayon::prelude::*;
@@ -26,13 +27,15 @@ struct Report {
     files: Mutex<BTreeSet<PathBuf>>,
 }
 
-/// The settings and state that a loader hands to the readers. Clones share their progress, warnings and files.
+/// The settings and state that a loader hands to the readers. Clones share their progress, warnings, files and
+/// atlases.
 #[derive(Clone, Debug, Default)]
 pub struct LoadContext {
     report: Arc<Report>,
     /// The bytes that the current load has decoded. It is `None` outside a load.
     spent: Option<Arc<AtomicUsize>>,
     ignores_color_profiles: bool,
+    pub atlases: AtlasCache,
 }
 
 impl LoadContext {

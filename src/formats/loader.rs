@@ -18,7 +18,7 @@ use std::time::Duration;
 pub enum Asset {
     /// An image, an atlas, a tileset or a folder of images.
     Atlas(Atlas),
-    /// A Tiled map or an LDtk project.
+    /// A Tiled map or world, or an LDtk project.
     Map(Box<MapFile>),
     /// A font.
     Font(Font),
@@ -141,8 +141,10 @@ impl Loader {
             return self.atlas(path).map(Asset::Atlas);
         }
         read::with_kind(&self.context, path, |file, kind| match kind {
-            _ if level.is_some() && kind != FileKind::Ldtk => Err(map::no_levels(file)),
-            FileKind::Tiled | FileKind::Ldtk => map::read(file, kind, level).map(Box::new).map(Asset::Map),
+            FileKind::Tiled | FileKind::TiledWorld | FileKind::Ldtk => {
+                map::read(file, kind, level).map(Box::new).map(Asset::Map)
+            }
+            _ if level.is_some() => Err(map::no_levels(file)),
             FileKind::OutlineFont | FileKind::BitmapFont => read::font_of(file, kind).map(Asset::Font),
             FileKind::Scene => scene(file, size).map(Box::new).map(Asset::Scene),
             FileKind::Json => scene(file, size).map(Box::new).map(Asset::Scene).map_err(kind::unknown),
@@ -156,8 +158,8 @@ impl Loader {
         read::atlas(&self.context, path.as_ref())
     }
 
-    /// Reads a Tiled map or an LDtk project. For the latter, `level` names a level, a world, or `WORLD/LEVEL`; without
-    /// it, the first world is read.
+    /// Reads a Tiled map or world, or an LDtk project. In a project, `level` names a level, a world, or `WORLD/LEVEL`;
+    /// without it, the first world is read. In a Tiled world, it names one map by its file, and without it all are read.
     pub fn map(&self, path: impl AsRef<Path>, level: Option<&str>) -> Result<MapFile> {
         read::map(&self.context, path.as_ref(), level)
     }

@@ -6,6 +6,7 @@
 // The modules are in layers, and each imports only from those before it.
 
 // What every reader builds on.
+mod atlas_cache;
 mod bytes;
 mod causes;
 mod context;
@@ -49,9 +50,14 @@ impl Scene {
         self.add_atlas(load_atlas(path)?)
     }
 
-    /// Adds a Tiled map, or the first world of an LDtk project.
+    /// Adds a Tiled map or world, or the first world of an LDtk project. A tileset that the scene has from another Tiled
+    /// map is shared, and is not decoded again.
     pub fn load_map(&mut self, path: impl AsRef<Path>) -> Result<TileMap> {
-        Loader::new().map(path, None)?.add_to(self)
+        let loader = Loader::new();
+        for known in self.shared_atlases() {
+            loader.context.atlases.insert(known);
+        }
+        loader.map(path, None)?.add_to(self)
     }
 
     /// Adds a TrueType, OpenType or BMFont file.

@@ -8,6 +8,7 @@ use crate::Result;
 use crate::atlas::color_profile::Conversion;
 use crate::atlas::page::Page;
 use crate::atlas::picture::{self, Decoded};
+use crate::atlas::shared::Digest;
 use image::RgbaImage;
 use std::path::Path;
 use std::sync::Arc;
@@ -55,6 +56,11 @@ pub fn as_in_map_editors(file: &File<'_>, clear_color: Option<[u8; 3]>) -> Resul
         decoded.pixels = keyed.into();
     }
     Ok(decoded.into_rgba(conversion))
+}
+
+/// The digest of all that decides what [`as_in_map_editors`] gives.
+pub fn digest(file: &File<'_>, clear_color: Option<[u8; 3]>) -> Digest {
+    Digest::of((file.bytes(), clear_color, file.context.converts_colors()))
 }
 
 /// The conversion from a picture's colour profile to sRGB, if it needs one and the load wants it.

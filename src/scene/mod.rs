@@ -95,6 +95,8 @@ pub struct Scene {
     pub clock: Duration,
     materials: Materials,
     shapes: Option<Shapes>,
+    #[cfg(feature = "formats")]
+    shared_atlases: assets::shared_atlases::SharedAtlases,
     #[cfg(feature = "text")]
     fonts: assets::fonts::Fonts,
     clips: Clips,
@@ -146,6 +148,8 @@ impl Scene {
             clock: Duration::ZERO,
             materials: Materials::new(salt),
             shapes: None,
+            #[cfg(feature = "formats")]
+            shared_atlases: Default::default(),
             #[cfg(feature = "text")]
             fonts: assets::fonts::Fonts::new(salt),
             clips: Clips::new(salt),

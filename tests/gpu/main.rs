@@ -34,6 +34,7 @@ mod inspecting;
 mod kinds;
 mod maps;
 mod materials;
+mod merged_layers;
 mod model;
 mod occlusion;
 mod optics;
@@ -57,5 +58,6 @@ mod tiled;
 mod trims;
 mod twin;
 mod video;
+mod worlds;
 
 use rig::Rig;

@@ -15,13 +15,13 @@ const LETTERS: [(char, Color); 6] =
     [('r', RED), ('g', GREEN), ('b', BLUE), ('w', Color::WHITE), ('k', Color::BLACK), ('.', Color::TRANSPARENT)];
 
 /// A picture from rows of letters.
-fn picture(rows: &str) -> RgbaImage {
+pub fn picture(rows: &str) -> RgbaImage {
     let rows: Vec<_> = rows.split(' ').map(str::as_bytes).collect();
     let color = |letter: u8| LETTERS.iter().find(|entry| entry.0 == char::from(letter)).unwrap().1;
     painted(rows[0].len() as u32, rows.len() as u32, |x, y| color(rows[y as usize][x as usize]))
 }
 
-fn letters(picture: &RgbaImage) -> String {
+pub fn letters(picture: &RgbaImage) -> String {
     let letter =
         |pixel: &image::Rgba<u8>| LETTERS.iter().find(|entry| bytes(entry.1) == pixel.0).map_or('?', |entry| entry.0);
     Vec::from_iter(picture.rows().map(|row| String::from_iter(row.map(letter)))).join(" ")
@@ -71,7 +71,7 @@ impl Bench {
     }
 }
 
-fn tmx(attributes: &str, [width, height]: [u32; 2], body: &str) -> String {
+pub fn tmx(attributes: &str, [width, height]: [u32; 2], body: &str) -> String {
     let kind = if attributes.contains("orientation") { "" } else { r#"orientation="orthogonal""# };
     let cell = if attributes.contains("tilewidth") { "" } else { r#"tilewidth="2" tileheight="2""# };
     format!(
@@ -79,7 +79,7 @@ fn tmx(attributes: &str, [width, height]: [u32; 2], body: &str) -> String {
     )
 }
 
-fn csv([width, height]: [u32; 2], gids: &str) -> String {
+pub fn csv([width, height]: [u32; 2], gids: &str) -> String {
     format!(
         "\n<layer name=\"l\" width=\"{width}\" height=\"{height}\">\n<data encoding=\"csv\">\n{gids}\n</data></layer>"
     )

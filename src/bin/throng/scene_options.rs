@@ -45,7 +45,7 @@ pub struct SceneOptions {
     /// Draw a built-in scene with these images: an atlas, an image file, or a folder of images
     #[arg(long, value_name = "ATLAS")]
     pub art: Option<PathBuf>,
-    /// Show only this level or world of an LDtk project
+    /// Show only this level or world of an LDtk project, or this map of a Tiled world
     #[arg(long, value_name = "NAME")]
     pub level: Option<String>,
 }

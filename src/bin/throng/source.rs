@@ -26,7 +26,7 @@ pub enum Source {
     BuiltIn(Demo),
     File {
         path: PathBuf,
-        /// The level or world to show, if the file is an LDtk project.
+        /// The level or world to show, if the file is an LDtk project, or the map of a Tiled world.
         level: Option<String>,
     },
 }
@@ -69,7 +69,10 @@ impl Source {
     pub fn find(scene: PathBuf, options: &Options, level: Option<&str>) -> Result<Self> {
         if let Some(demo) = scene.to_str().and_then(demos::find) {
             return match level {
-                Some(_) => Err(Error::Invalid(format!("{} has no levels: only an LDtk project does", demo.name))),
+                Some(_) => Err(Error::Invalid(format!(
+                    "{} has no levels: only an LDtk project or a Tiled world does",
+                    demo.name
+                ))),
                 None => Ok(Self::BuiltIn(demo)),
             };
         }

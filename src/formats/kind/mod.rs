@@ -23,6 +23,7 @@ pub enum FileKind {
     Gdx,
     Tileset,
     Tiled,
+    TiledWorld,
     Ldtk,
     OutlineFont,
     BitmapFont,
@@ -91,6 +92,11 @@ impl FileKind {
     fn of_tree(root: &Node<'_>) -> Result<Self> {
         let has = |key| root.raw(key).is_some();
         let declared = root.string("type");
+        // A world that was written by hand may lack its `type`, and a scene file has `maps` too.
+        let lists_map_files = || {
+            let mut maps = root.entries(&[], "maps").into_iter().flatten();
+            maps.any(|entry| entry.node.is_ok_and(|map| map.raw("fileName").is_some()))
+        };
         let refuse = |what| Err(root.place.file.error(what));
         match root.tag().unwrap_or(&declared) {
             "TextureAtlas" => Ok(Self::Starling),
@@ -98,7 +104,7 @@ impl FileKind {
             "map" => Ok(Self::Tiled),
             "tileset" => Ok(Self::Tileset),
             "template" => refuse("it is a Tiled object template: open a map that uses it"),
-            "world" => refuse("it is a Tiled world: open its maps one by one"),
+            "world" => Ok(Self::TiledWorld),
             _ if root.elements(&["SubTexture"]).next().is_some() => Ok(Self::Starling),
             tag if root.tag().is_some() => Err(root.error(format!("<{tag}> does not start an atlas, a map or a font"))),
             _ if has("frames") && has("images") && !has("meta") => {
@@ -114,6 +120,7 @@ impl FileKind {
                 refuse("it is a bitmap font as JSON: export it as a text or XML BMFont")
             }
             _ if has("skeleton") || has("bones") => refuse("it is a Spine skeleton: only its .atlas file can be read"),
+            _ if has("patterns") || lists_map_files() => Ok(Self::TiledWorld),
             _ if SCENE_KEYS.into_iter().any(has) => Ok(Self::Scene),
             _ => Ok(Self::Json),
         }
@@ -124,7 +131,7 @@ impl FileKind {
         let found = match self {
             Self::Picture => "an image",
             Self::Aseprite | Self::JsonAtlas | Self::Starling | Self::Gdx | Self::Tileset => "an atlas",
-            Self::Tiled | Self::Ldtk => "a map",
+            Self::Tiled | Self::TiledWorld | Self::Ldtk => "a map",
             Self::OutlineFont | Self::BitmapFont => "a font",
             Self::Scene => "a scene file",
             Self::Json => "JSON of no known format",

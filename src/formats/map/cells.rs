@@ -1,5 +1,7 @@
 //! The tiles of one layer: a batch for those of the file, and a sprite for each that is put in an empty cell.
 
+use super::feet::Feet;
+use super::host::Host;
 use super::lattice::Lattice;
 use super::tile::Tile;
 use super::tileset::{self, TileImage, TileSource, Tileset};
@@ -24,9 +26,20 @@ struct FreeOrder {
 }
 
 /// How one tile differs from a plain one in its cell.
+#[derive(Clone, Copy)]
 pub struct Nudge {
     pub offset: Vec2,
     pub alpha: u8,
+}
+
+impl Nudge {
+    const NONE: Self = Self { offset: Vec2::ZERO, alpha: 255 };
+}
+
+/// What a layer needs once its tiles sort among the sprites of another group.
+struct Merged {
+    host: Host,
+    feet: Feet,
 }
 
 /// The tiles of one layer.
@@ -38,6 +51,7 @@ pub struct Cells {
     /// The tiles that were put in cells which the file left empty.
     added: HashMap<[i32; 2], (SpriteId, Tile)>,
     batch: Option<BatchId>,
+    merged: Option<Merged>,
 }
 
 /// What a layer's sprites are made with.
@@ -56,14 +70,21 @@ impl Cells {
     /// Tiles that are drawn in the order of their cells.
     pub fn ordered(lattice: Lattice, mut placed: Vec<Placed>) -> Self {
         placed.par_sort_unstable_by_key(|placed| lattice.rank(placed.cell));
-        Self { lattice, placed, free: None, added: HashMap::new(), batch: None }
+        Self { lattice, placed, free: None, added: HashMap::new(), batch: None, merged: None }
     }
 
     /// Tiles that are drawn in this order, each with an offset and an alpha. Several may share a cell.
     pub fn free(lattice: Lattice, placed: Vec<Placed>, nudges: Vec<Nudge>) -> Self {
         let mut by_cell = Vec::from_iter(0..placed.len() as u32);
         by_cell.sort_by_key(|&index| lattice.rank(placed[index as usize].cell));
-        Self { lattice, placed, free: Some(FreeOrder { nudges, by_cell }), added: HashMap::new(), batch: None }
+        Self {
+            lattice,
+            placed,
+            free: Some(FreeOrder { nudges, by_cell }),
+            added: HashMap::new(),
+            batch: None,
+            merged: None,
+        }
     }
 
     pub fn cells(&self) -> impl Iterator<Item = [i32; 2]> {
@@ -94,10 +115,22 @@ impl Cells {
         cell: [i32; 2],
         tile: Tile,
         TileSource { tileset, look }: TileSource<'_>,
+        nudge: Nudge,
     ) -> Sprite {
         let size = if tileset.fills_cell { self.lattice.cell } else { look.size.as_dvec2() };
         let corner = self.lattice.tile_corner(cell, size);
-        tileset.sprite(tile, look, corner.as_vec2(), size.as_vec2(), self.lattice.is_hexagonal()).blend(style.blend)
+        let sprite = tileset.sprite(tile, look, corner.as_vec2(), size.as_vec2(), self.lattice.is_hexagonal());
+        let sprite =
+            sprite.at(sprite.position + nudge.offset).tint(Color::WHITE.with_alpha(nudge.alpha)).blend(style.blend);
+        let Some(Merged { host, feet }) = &self.merged else { return sprite };
+        // All tiles of a tree have its foot as their position, so every order and camera treats them as one sprite.
+        let foot = feet.of(cell);
+        host.adopt(look.pivot_at(sprite, foot - sprite.position).at(foot), 0.0)
+    }
+
+    #[inline]
+    fn nudge(&self, index: usize) -> Nudge {
+        self.free.as_ref().map_or(Nudge::NONE, |free| free.nudges[index])
     }
 
     /// Adds the file's tiles, all of which the tilesets have.
@@ -109,9 +142,7 @@ impl Cells {
                 return Sprite::new(bytemuck::Zeroable::zeroed());
             };
             animated.extend(found.look.flipbook.map(|_| (index as u32, tile)));
-            let sprite = self.sprite(style, cell, tile, found);
-            let Some(FreeOrder { nudges, .. }) = &self.free else { return sprite };
-            sprite.at(sprite.position + nudges[index].offset).tint(Color::WHITE.with_alpha(nudges[index].alpha))
+            self.sprite(style, cell, tile, found, self.nudge(index))
         };
         let batch = Some(scene.add_batch(style.group, self.placed.iter().enumerate().map(sprite))?);
         self.batch = batch;
@@ -120,6 +151,63 @@ impl Cells {
                 in_batch(scene, batch, index as usize)
             })
         })
+    }
+
+    /// Removes the tiles' sprites, as far as the scene still has them.
+    pub fn remove(&mut self, scene: &mut Scene) {
+        _ = self.batch.take().map(|batch| scene.remove_batch(batch));
+        for (_, (id, _)) in self.added.drain() {
+            _ = scene.remove(id);
+        }
+    }
+
+    /// The cells as a file would hold them, with all edits so far. They have no sprites yet.
+    fn as_edited(&self) -> Self {
+        let kept = (0..self.placed.len()).filter(|&index| self.placed[index].tile.is_some());
+        let mut added = Vec::from_iter(self.added.iter().map(|(&cell, &(_, tile))| Placed { cell, tile: Some(tile) }));
+        added.sort_unstable_by_key(|placed| self.lattice.rank(placed.cell));
+        let placed = Vec::from_iter(kept.clone().map(|index| self.placed[index]).chain(added));
+        if self.free.is_none() {
+            return Self::ordered(self.lattice, placed);
+        }
+        let mut nudges = Vec::from_iter(kept.map(|index| self.nudge(index)));
+        nudges.resize(placed.len(), Nudge::NONE);
+        Self::free(self.lattice, placed, nudges)
+    }
+
+    /// Replaces the tiles' sprites with ones in the host, which is also the group of `style`.
+    pub fn merge(&mut self, scene: &mut Scene, style: CellStyle<'_>, host: Host) -> Result<()> {
+        let mut cells = self.as_edited();
+        let tiles = cells.placed.iter().filter_map(|placed| Some((placed.cell, placed.tile?)));
+        cells.merged = Some(Merged { host, feet: Feet::new(scene, style.tilesets, self.lattice, tiles)? });
+        cells.add_to(scene, style)?;
+        std::mem::replace(self, cells).remove(scene);
+        Ok(())
+    }
+
+    /// Tells the feet of a merged layer what a cell now holds, and moves the sprites of other cells to their new feet.
+    fn update_feet(
+        &mut self,
+        scene: &mut Scene,
+        style: CellStyle<'_>,
+        cell: [i32; 2],
+        tile: Option<Tile>,
+    ) -> Result<()> {
+        let Some(merged) = &mut self.merged else { return Ok(()) };
+        for cell in merged.feet.set(scene, style.tilesets, cell, tile)? {
+            let sprite = |tile, nudge| {
+                tileset::find(style.tilesets, tile).map(|found| self.sprite(style, cell, tile, found, nudge))
+            };
+            for index in self.stack(cell) {
+                if let Some(tile) = self.placed[index].tile {
+                    in_batch(scene, self.batch, index)?.set(sprite(tile, self.nudge(index))?)?;
+                }
+            }
+            if let Some(&(id, tile)) = self.added.get(&cell) {
+                scene.edit(id)?.set(sprite(tile, Nudge::NONE)?)?;
+            }
+        }
+        Ok(())
     }
 
     /// A depth that sorts cells in drawing order, for those within 16,384 cells of the origin.
@@ -158,15 +246,20 @@ impl Cells {
             self.placed[index].tile = None;
         }
         self.added.remove(&cell).map_or(Ok(()), |(id, _)| scene.remove(id))?;
+        self.update_feet(scene, style, cell, tile)?;
         let Some((tile, found)) = found else { return Ok(()) };
-        let sprite = self.sprite(style, cell, tile, found);
+        let sprite = self.sprite(style, cell, tile, found, Nudge::NONE);
         if let Some(&index) = stack.last() {
             let mut edit = in_batch(scene, batch, index)?;
-            edit.set(sprite.depth(edit.get().depth))?;
+            edit.set(if self.merged.is_some() { sprite } else { sprite.depth(edit.get().depth) })?;
+            if let Some(free) = &mut self.free {
+                free.nudges[index] = Nudge::NONE;
+            }
             self.placed[index].tile = Some(tile);
             return tileset::animate(scene, found.look, |scene| in_batch(scene, batch, index));
         }
-        let depth = if self.sort_if_needed(scene, style)? { self.depth(cell) } else { 0.0 };
+        let needs_depth = self.merged.is_none() && self.sort_if_needed(scene, style)?;
+        let depth = if needs_depth { self.depth(cell) } else { sprite.depth };
         let id = scene.add(style.group, sprite.depth(depth))?;
         self.added.insert(cell, (id, tile));
         tileset::animate(scene, found.look, |scene| scene.edit(id))

@@ -1,6 +1,6 @@
 //! Where a map's cells lie, and in which order they are drawn.
 
-use glam::{DMat2, DVec2, IVec2};
+use glam::{DMat2, DVec2, IVec2, Vec2};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Orientation {
@@ -33,6 +33,16 @@ impl Lattice {
 
     pub fn is_hexagonal(&self) -> bool {
         matches!(self.orientation, Orientation::Staggered { side: Some(_), .. })
+    }
+
+    pub fn is_orthogonal(&self) -> bool {
+        matches!(self.orientation, Orientation::Rows { skew: DVec2::ZERO, .. })
+    }
+
+    /// Where a tile in a cell meets the ground: at the bottom of a rectangle, and in the middle of a diamond or hexagon.
+    pub fn ground(&self, cell: [i32; 2]) -> Vec2 {
+        let below_center = if let Orientation::Rows { .. } = self.orientation { self.cell.y / 2.0 } else { 0.0 };
+        (self.center(cell) + DVec2::Y * below_center).as_vec2()
     }
 
     /// The matrix from positions in the file to drawn pixels, without the shift of an isometric map's origin.

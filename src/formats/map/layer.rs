@@ -10,7 +10,7 @@ use glam::{DVec2, Vec2};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
-    /// Its identifier in LDtk, or the map's class in Tiled.
+    /// Its identifier in LDtk, or the map's class in Tiled. In a Tiled world, it is the stem of the map's file.
     pub name: String,
     /// The identifier of its LDtk world, if the project has several.
     pub world: String,
@@ -44,6 +44,8 @@ pub struct Layer {
     pub parent: Option<usize>,
     /// Holds its sprites, and may be given others.
     pub group: GroupId,
+    /// The group that has its tiles instead, since [`TileMap::merge`](crate::formats::TileMap::merge).
+    pub merged_into: Option<GroupId>,
     /// Its custom properties.
     pub properties: Properties,
     /// The layer's objects, in the order of the file.
@@ -66,6 +68,7 @@ impl Layer {
             level: 0,
             parent: None,
             group: GroupId::NONE,
+            merged_into: None,
             properties: Properties::new(),
             objects: Vec::new(),
             settings,

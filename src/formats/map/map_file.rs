@@ -2,9 +2,10 @@
 
 use super::cells::CellStyle;
 use super::layer::{ImageIndex, LayerPiece, Piece};
+use super::map_atlas::{MapAtlas, Sampling};
 use super::tile_map::TileMap;
 use super::tileset;
-use crate::{Atlas, Filter, Font, Group, Handle, Result, Scene, Sprite, profile};
+use crate::{Filter, Font, Group, Handle, Result, Scene, Sprite, profile};
 use glam::DVec2;
 
 /// A map that has been read and decoded, and is in no scene yet.
@@ -12,23 +13,29 @@ pub struct MapFile {
     /// The map's data, whose handles are filled in by [`Self::add_to`].
     map: TileMap,
     /// The atlases that tilesets and pieces refer to by index.
-    atlases: Vec<Atlas>,
-    filter: Filter,
+    atlases: Vec<MapAtlas>,
+    sampling: Sampling,
     parallax: bool,
     position: DVec2,
     layer: i32,
 }
 
 impl MapFile {
-    pub(super) fn new(map: TileMap, atlases: Vec<Atlas>) -> Self {
-        let atlases = atlases.into_iter().map(Atlas::ready).collect();
-        Self { map, atlases, filter: Filter::Nearest, parallax: true, position: DVec2::ZERO, layer: 0 }
+    pub(super) fn new(map: TileMap, atlases: Vec<MapAtlas>) -> Self {
+        let sampling = Sampling { filter: Filter::Nearest, mipmaps: false };
+        Self { map, atlases, sampling, parallax: true, position: DVec2::ZERO, layer: 0 }
     }
 
     /// Sets the filter of its images. It is `Nearest` at first, as in the editors.
     #[must_use]
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { sampling: Sampling { filter, ..self.sampling }, ..self }
+    }
+
+    /// Generates mip levels for its images, so that it does not shimmer when drawn small. No tile bleeds into another.
+    #[must_use]
+    pub fn mipmaps(self) -> Self {
+        Self { sampling: Sampling { mipmaps: true, ..self.sampling }, ..self }
     }
 
     /// With `false`, its layers ignore their parallax, as they do in a picture that the editor exports.
@@ -67,7 +74,7 @@ impl MapFile {
             level.corner += self.position;
         }
         for atlas in self.atlases.drain(..) {
-            atlases.push(scene.add_atlas(atlas.filter(self.filter))?);
+            atlases.push(atlas.acquire(scene, self.sampling)?);
         }
         for tileset in tilesets.iter_mut() {
             if let Some(source) = tileset.source {

@@ -3,9 +3,9 @@
 use super::cells::CellStyle;
 use super::layer::{FontStyle, Layer, Level};
 use super::tile::Tile;
-use super::tileset::Tileset;
-use crate::{AtlasId, Camera, Color, Error, FontId, Result, Scene};
-use glam::DVec2;
+use super::tileset::{self, TileSource, Tileset};
+use crate::{AtlasId, Camera, Color, Error, FlipbookId, FontId, Result, Scene, Sprite};
+use glam::{DVec2, Vec2};
 use std::collections::HashMap;
 
 /// A map in a scene: its data, and the handles of what draws it. Dropping it leaves those in the scene.
@@ -25,7 +25,7 @@ use std::collections::HashMap;
 pub struct TileMap {
     /// The colour behind it, for [`Scene::background`], if it has one.
     pub background: Option<Color>,
-    /// The levels of an LDtk project. A Tiled map is one level.
+    /// The levels of an LDtk project. A Tiled map is one level, and a Tiled world has one for each map.
     pub levels: Vec<Level>,
     /// The layers of all its levels, back to front.
     pub layers: Vec<Layer>,
@@ -75,21 +75,41 @@ impl TileMap {
     /// Puts a tile in a cell of the layer at this index, in place of all that are there, or with `None` empties it.
     ///
     /// Only that cell is uploaded, with one exception. Where tiles can overlap, the first to be put in a cell that the file
-    /// left empty gives each tile of the layer a depth, and from then on its group is sorted.
+    /// left empty gives each tile of the layer a depth, and from then on its group is sorted. In a
+    /// [merged](Self::merge) layer, the tiles that get another foot are uploaded too.
     pub fn set_tile(&mut self, scene: &mut Scene, layer: usize, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
-        let Some(Layer { cells: Some(cells), group, blend, .. }) = self.layers.get_mut(layer) else {
+        let Some(Layer { cells: Some(cells), group, merged_into, blend, .. }) = self.layers.get_mut(layer) else {
             return Err(Error::WrongKind(format!("layer {layer} of the map is no tile layer")));
         };
-        cells.set(scene, CellStyle { tilesets: &self.tilesets, group: *group, blend: *blend }, cell, tile)
+        cells.set(
+            scene,
+            CellStyle { tilesets: &self.tilesets, group: merged_into.unwrap_or(*group), blend: *blend },
+            cell,
+            tile,
+        )
     }
 
-    /// Removes those of its groups, atlases and fonts that the scene still has.
-    pub fn remove(self, scene: &mut Scene) {
-        for layer in &self.layers {
-            _ = scene.remove_group(layer.group);
+    /// A sprite that shows a tile, mirrored and turned as the tile says, with its middle at the origin: for a cursor, an
+    /// icon, or a crate that is picked up.
+    pub fn sprite(&self, tile: Tile) -> Result<Sprite> {
+        let TileSource { tileset, look } = tileset::find(&self.tilesets, tile)?;
+        let hexagonal = self.layers.iter().flat_map(|layer| &layer.cells).any(|cells| cells.lattice.is_hexagonal());
+        Ok(tileset.sprite(tile, look, Vec2::ZERO, look.size, hexagonal).at(Vec2::ZERO))
+    }
+
+    /// The flipbook that a tile plays, if it is animated.
+    pub fn flipbook(&self, tile: Tile) -> Result<Option<FlipbookId>> {
+        Ok(tileset::find(&self.tilesets, tile)?.look.flipbook)
+    }
+
+    /// Removes those of its groups, merged tiles and fonts that the scene still has, and the atlases that no other map
+    /// shares.
+    pub fn remove(mut self, scene: &mut Scene) {
+        for layer in &mut self.layers {
+            layer.remove(scene);
         }
         for atlas in self.atlases {
-            _ = scene.remove_atlas(atlas);
+            scene.release_atlas(atlas);
         }
         for font in self.fonts.into_values() {
             _ = scene.remove_font(font);

@@ -1,9 +1,10 @@
 //! A map's tiles, and the sprites that show them.
 
+use super::map_atlas::MapAtlas;
 use super::object::{Object, Properties};
 use super::tile::Tile;
 use crate::formats::causes::DeferredError;
-use crate::{Atlas, AtlasId, Error, FlipbookId, ImageId, Result, Scene, Sprite};
+use crate::{AtlasId, Error, FlipbookId, ImageId, Result, Scene, Sprite};
 use bytemuck::Zeroable;
 use glam::Vec2;
 use std::collections::BTreeMap;
@@ -41,7 +42,7 @@ pub struct Tileset {
     /// Those of its tiles that have any data, by number.
     pub tiles: BTreeMap<u32, TileData>,
     /// The atlas with the tileset's images and animations, which are named by their tiles' numbers. An LDtk tileset
-    /// that nothing uses has none.
+    /// that nothing uses has none. Other maps of the scene that have the same tileset share it.
     pub atlas: Option<AtlasId>,
     /// The index of the tileset's atlas among those of the map file.
     pub(super) source: Option<usize>,
@@ -59,12 +60,12 @@ pub struct Tileset {
 
 impl Tileset {
     /// Makes a tile of each image of `atlas` that is named by a number, and adds the atlas to `atlases`.
-    pub(super) fn use_atlas(&mut self, atlas: Atlas, atlases: &mut Vec<Atlas>) {
+    pub(super) fn use_atlas(&mut self, atlas: MapAtlas, atlases: &mut Vec<MapAtlas>) {
         let look = |image: crate::ImageInfo<'_>| {
             let size = image.size.map(|side| side as f32).into();
             Some(TileImage { id: image.name.parse().ok()?, size, image: Zeroable::zeroed(), flipbook: None })
         };
-        self.looks = atlas.images().map_while(look).collect();
+        self.looks = atlas.images.atlas.images().map_while(look).collect();
         self.source = Some(atlases.len());
         atlases.push(atlas);
     }
@@ -87,7 +88,7 @@ impl Tileset {
             look.image = image;
         }
         for name in Vec::from_iter(scene.animations(atlas)?.iter().map(|one| one.name.clone())) {
-            let flipbook = scene.add_flipbook(scene.animation(atlas, &name)?)?;
+            let flipbook = scene.flipbook(atlas, &name)?;
             if let Some(index) = name.parse().ok().and_then(|id| self.index(id)) {
                 self.looks[index].flipbook = Some(flipbook);
             }
@@ -113,6 +114,14 @@ impl Tileset {
                 sprite.at(position).rotation(FRAC_PI_2).flip_x(tile.flip_y).flip_y(!tile.flip_x)
             }
         }
+    }
+}
+
+impl TileImage {
+    /// Takes a sprite that shows this image about its middle, and gives it the pivot that lies `offset` from its position.
+    pub fn pivot_at(&self, sprite: Sprite, offset: Vec2) -> Sprite {
+        let mirror = Vec2::select([sprite.flip_x, sprite.flip_y].into(), -Vec2::ONE, Vec2::ONE);
+        sprite.pivot(0.5 + Vec2::from_angle(-sprite.rotation).rotate(offset) / (sprite.scale * mirror * self.size))
     }
 }
 

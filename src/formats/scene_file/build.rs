@@ -104,6 +104,10 @@ impl SceneFile {
         for (index, entry) in root.groups.into_iter().enumerate() {
             file.add_group(entry, source, |part, error| at(&format!("groups[{index}]{part}"), error))?;
         }
+        for (index, entry) in root.maps.iter().enumerate() {
+            let merged = entry.merge(&mut file, index, &mut warnings.about(format_args!("maps[{index}]")));
+            merged.map_err(|error| Error::file(path, error))?;
+        }
         for (name, entry) in &root.nodes {
             let id = file.nodes[name];
             entry.fill_in(&mut file, id).map_err(|error| at(&format!("nodes.{name}"), error))?;

@@ -12,7 +12,7 @@ pub struct SceneFile {
     pub scene: Scene,
     /// The file's camera, whose `size` is the picture's.
     pub camera: Camera,
-    /// The file's atlases by name.
+    /// The file's atlases by name, and the tilesets of its named maps by `MAP/TILESET`.
     pub atlases: HashMap<String, AtlasId>,
     /// The file's fonts by name.
     pub fonts: HashMap<String, FontId>,

@@ -1,11 +1,14 @@
 //! A scene file's maps.
 
+use super::loaded::SceneFile;
 use super::values::Whole;
+use super::warnings::ObjectReview;
 use crate::formats::file::File;
 use crate::formats::map::MapFile;
 use crate::formats::read;
-use crate::{Filter, Result};
+use crate::{Error, Filter, Order, Result};
 use serde::Deserialize;
+use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a map, such as {\"path\": \"cave.tmx\"}")]
@@ -18,7 +21,12 @@ pub struct MapEntry {
     #[serde(default)]
     layer: Whole<i32>,
     filter: Option<Filter>,
+    #[serde(default)]
+    mipmaps: bool,
     parallax: Option<bool>,
+    /// The group that each of these layers is merged into.
+    #[serde(default)]
+    merge: BTreeMap<String, String>,
 }
 
 impl MapEntry {
@@ -27,6 +35,32 @@ impl MapEntry {
         if let Some(filter) = self.filter {
             map = map.filter(filter);
         }
+        if self.mipmaps {
+            map = map.mipmaps();
+        }
         Ok(map.at(self.position).layer(self.layer.0).parallax(self.parallax.unwrap_or(true)))
+    }
+
+    /// Merges layers of the file's map at `index`, once the file has all its groups.
+    pub fn merge(&self, file: &mut SceneFile, index: usize, review: &mut ObjectReview<'_>) -> Result<()> {
+        for (layer, name) in &self.merge {
+            let at = |error: Error| error.at(format!("maps[{index}].merge.{layer}"));
+            let group = match *file.groups_named(name).map_err(at)? {
+                [group] => group,
+                ref several => {
+                    let cause = format!("{name:?} means {} groups, and a layer is merged into one", several.len());
+                    return Err(at(Error::Keys(cause)));
+                }
+            };
+            file.maps[index].merge(&mut file.scene, layer, group).map_err(at)?;
+            if file.scene.group(group)?.order == Order::Creation {
+                let advice = "give it \"order\": \"y\"";
+                review.warn_of(
+                    "merge",
+                    format_args!("{name:?} is not sorted, so {layer:?} covers its sprites: {advice}"),
+                );
+            }
+        }
+        Ok(())
     }
 }

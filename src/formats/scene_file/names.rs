@@ -29,6 +29,9 @@ impl SceneFile {
 
     pub(super) fn name_map(&mut self, name: &str, map: &TileMap) {
         self.names.maps.entry(name.into()).or_default().extend(map.layers.iter().map(|layer| layer.group));
+        for (tileset, atlas) in map.tilesets.iter().filter_map(|tileset| Some((&tileset.name, tileset.atlas?))) {
+            self.atlases.entry(format!("{name}/{tileset}")).or_insert(atlas);
+        }
         for layer in &map.layers {
             self.name_group(format!("{name}/{}", layer.name), layer.group);
             // A group layer of Tiled draws nothing itself, so its name stands for the layers in it too.

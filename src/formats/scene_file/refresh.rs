@@ -28,6 +28,8 @@ pub struct DetachedSceneFile {
     pub document: Document,
     /// The paths of the custom materials' shaders, by material name.
     shaders: HashMap<String, String>,
+    /// The groups that maps have merged layers into.
+    hosts: Vec<GroupId>,
     /// The size that overrides the file's own.
     size: Option<[u32; 2]>,
 }
@@ -36,8 +38,9 @@ impl SceneFile {
     /// Gives the scene up to another owner, with the part of the file that can go on editing it there.
     pub fn detach(self) -> (Scene, DetachedSceneFile) {
         let group_names = self.entries.iter().filter_map(|&(id, _)| Some((id, self.group_name(id)?.into()))).collect();
+        let hosts = self.hosts();
         let Self { scene, camera, atlases, materials, entries, document, shaders, size, .. } = self;
-        (scene, DetachedSceneFile { camera, atlases, materials, entries, group_names, document, shaders, size })
+        (scene, DetachedSceneFile { camera, atlases, materials, entries, group_names, document, shaders, hosts, size })
     }
 
     /// Loads the document's text as it is now, with all files that it names. The result's own document has no history.
@@ -46,11 +49,18 @@ impl SceneFile {
     }
 
     /// Applies the edits of one entry to the scene, which is quick. It returns false for what only [`Self::rebuilt`] can
-    /// show: texts, animated sprites, another shader, and entries that were added. Once any entry has been removed, only
+    /// show: texts, animated sprites, another shader, a group with merged tiles, and entries that were added.
+    /// Once any entry has been removed, only
     /// `rebuilt` gives the right scene.
     pub fn refresh(&mut self, part: &Part) -> Result<bool> {
+        let hosts = &self.hosts();
         let resolver = Resolver { scene: &mut self.scene, atlases: &self.atlases, materials: &self.materials };
-        Refresher { resolver, document: &mut self.document, entries: &self.entries, shaders: &self.shaders }.apply(part)
+        Refresher { resolver, document: &mut self.document, entries: &self.entries, shaders: &self.shaders, hosts }
+            .apply(part)
+    }
+
+    fn hosts(&self) -> Vec<GroupId> {
+        self.maps.iter().flat_map(|map| &map.layers).filter_map(|layer| layer.merged_into).collect()
     }
 }
 
@@ -64,7 +74,14 @@ impl DetachedSceneFile {
     /// detached from.
     pub fn refresh(&mut self, scene: &mut Scene, part: &Part) -> Result<bool> {
         let resolver = Resolver { scene, atlases: &self.atlases, materials: &self.materials };
-        Refresher { resolver, document: &mut self.document, entries: &self.entries, shaders: &self.shaders }.apply(part)
+        Refresher {
+            resolver,
+            document: &mut self.document,
+            entries: &self.entries,
+            shaders: &self.shaders,
+            hosts: &self.hosts,
+        }
+        .apply(part)
     }
 }
 
@@ -85,6 +102,7 @@ struct Refresher<'a> {
     document: &'a mut Document,
     entries: &'a [(GroupId, Vec<Handle>)],
     shaders: &'a HashMap<String, String>,
+    hosts: &'a [GroupId],
 }
 
 impl Refresher<'_> {
@@ -110,6 +128,10 @@ impl Refresher<'_> {
             Part::Group(index) => {
                 let entry: GroupEntry<'_> = serde_json::from_str(&text).map_err(wrong)?;
                 let Some(&(id, _)) = self.entries.get(*index) else { return Ok(false) };
+                // Merged tiles were placed for the group as it was.
+                if self.hosts.contains(&id) {
+                    return Ok(false);
+                }
                 *self.resolver.scene.edit_group(id)? = entry.build();
             }
             Part::Material(name) => {

@@ -30,9 +30,8 @@ impl SceneFile {
     /// Finds one of the file's flipbooks, or makes one on first use from an atlas's animation, named as `ATLAS/NAME`.
     pub(super) fn flipbook(&mut self, reference: &str) -> Result<FlipbookId> {
         find(&self.flipbooks, "flipbook", reference).or_else(|unknown| {
-            let animation = |atlas, name: &str| self.scene.animation(atlas, name);
-            let flipbook = in_atlas(&self.atlases, reference, animation).ok_or(unknown)??;
-            let id = self.scene.add_flipbook(flipbook)?;
+            let flipbook = |atlas, name: &str| self.scene.flipbook(atlas, name);
+            let id = in_atlas(&self.atlases, reference, flipbook).ok_or(unknown)??;
             self.flipbooks.insert(reference.into(), id);
             Ok(id)
         })
@@ -49,7 +48,7 @@ fn image(scene: &Scene, atlases: &HashMap<String, AtlasId>, reference: &str) -> 
 fn in_atlas<T>(
     atlases: &HashMap<String, AtlasId>,
     reference: &str,
-    find: impl Fn(AtlasId, &str) -> Result<T>,
+    mut find: impl FnMut(AtlasId, &str) -> Result<T>,
 ) -> Option<Result<T>> {
     // Names on both sides may hold slashes of their own, so every split is tried.
     let splits = reference.match_indices('/').map(|(slash, _)| (&reference[..slash], &reference[slash + 1..]));

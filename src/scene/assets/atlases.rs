@@ -1,7 +1,7 @@
 //! A scene's methods for its atlases and images.
 
 use super::images::TextureArea;
-use crate::scene::{AtlasId, Flipbook, ImageId, Scene};
+use crate::scene::{AtlasId, Flipbook, FlipbookId, ImageId, Scene};
 use crate::{Animation, Atlas, Error, ImageInfo, Patch, Result};
 use glam::Vec2;
 use image::RgbaImage;
@@ -35,7 +35,10 @@ impl Scene {
     /// Replaces an atlas, from the next frame on. An image whose name is also in the new atlas keeps its id, whatever
     /// its new size. The old atlas's other images are removed.
     pub fn replace_atlas(&mut self, id: AtlasId, atlas: Atlas) -> Result<()> {
-        self.images.replace(id, atlas)
+        self.images.replace(id, atlas)?;
+        #[cfg(feature = "formats")]
+        self.shared_atlases.retire(id);
+        Ok(())
     }
 
     /// Writes new texels into an image, from the next frame on. Generated mip levels follow, and only what changes is
@@ -59,6 +62,8 @@ impl Scene {
     pub fn remove_atlas(&mut self, atlas: AtlasId) -> Result<Atlas> {
         let removed = self.images.remove(atlas)?;
         self.clips.release_atlas(atlas);
+        #[cfg(feature = "formats")]
+        self.shared_atlases.forget(atlas);
         Ok(removed)
     }
 
@@ -103,6 +108,18 @@ impl Scene {
         })?;
         let frames = animation.sequence()?.into_iter().map(|(image, seconds)| (entry.images[image], seconds));
         Ok(Flipbook::new(frames).once(animation.plays.is_some()))
+    }
+
+    /// The flipbook of one of an atlas's [animations](Atlas::animations). The first call adds it, and later ones return
+    /// the same handle, so there is no need to keep it. After [`Self::replace_atlas`], it is that of the new animation.
+    pub fn flipbook(&mut self, atlas: AtlasId, name: &str) -> Result<FlipbookId> {
+        let known = self.images.entry(atlas)?.flipbooks.get(name);
+        if let Some(&id) = known.filter(|id| self.clips.record(id.0, "flipbook").is_ok()) {
+            return Ok(id);
+        }
+        let id = self.add_flipbook(self.animation(atlas, name)?)?;
+        self.images.entry_mut(atlas)?.flipbooks.insert(name.into(), id);
+        Ok(id)
     }
 
     /// An image's width and height in world units: its texels, unless its atlas file has a scale.

@@ -9,4 +9,6 @@ pub mod images;
 pub mod material;
 pub mod materials;
 pub mod shapes;
+#[cfg(feature = "formats")]
+pub mod shared_atlases;
 pub mod textures;

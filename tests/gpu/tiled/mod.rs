@@ -19,6 +19,8 @@ mod hierarchy;
 mod hitches;
 #[path = "../materials.rs"]
 mod materials;
+#[path = "../merged_layers.rs"]
+mod merged_layers;
 #[path = "../order.rs"]
 mod order;
 mod own;

@@ -3,8 +3,10 @@
 use super::schema::{self, Definitions, LdtkLevel};
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
+use crate::atlas::shared::Digest;
 use crate::formats::file::File;
 use crate::formats::map::layer::ImageIndex;
+use crate::formats::map::map_atlas::MapAtlas;
 use crate::formats::map::tileset::Tileset;
 use crate::formats::pictures;
 use crate::{Atlas, Error, Result, RgbaImage, limits};
@@ -15,16 +17,20 @@ use std::path::PathBuf;
 /// A picture and the parts that are cut from it, which become one atlas.
 struct SourcePicture {
     page: Page,
+    /// The digest of the picture and of all cuts so far.
+    digest: Digest,
     cuts: Vec<Cut>,
     parts: HashMap<[u32; 4], usize>,
 }
 
 impl SourcePicture {
-    fn new(picture: RgbaImage) -> Self {
-        Self { page: Page::straight(picture), cuts: Vec::new(), parts: HashMap::new() }
+    fn new(picture: RgbaImage, digest: Digest) -> Self {
+        Self { page: Page::straight(picture), digest, cuts: Vec::new(), parts: HashMap::new() }
     }
 
-    fn cut(&mut self, name: String, [x, y, width, height]: [u32; 4]) -> usize {
+    fn cut(&mut self, name: String, rect @ [x, y, width, height]: [u32; 4]) -> usize {
+        self.digest = Digest::of((self.digest, &name, rect));
+        self.parts.insert(rect, self.cuts.len());
         let whole = Cut::new("", Stored::upright(0, self.page.rect(0)));
         self.cuts.push(whole.part(name, UVec2::new(x, y).into(), UVec2::new(width, height).max(UVec2::ONE)));
         self.cuts.len() - 1
@@ -98,12 +104,13 @@ impl Art {
             named.chain(backgrounds.iter().map(|path| ("a level's background".into(), file.resolve(path)))).collect();
         let sheet = |(what, path): &(String, PathBuf)| {
             File::binary(file.context, path)
-                .and_then(|file| pictures::as_in_map_editors(&file, None))
-                .map(SourcePicture::new)
+                .and_then(|file| {
+                    Ok(SourcePicture::new(pictures::as_in_map_editors(&file, None)?, pictures::digest(&file, None)))
+                })
                 .map_err(|error| file.error(error.at(what)))
         };
         let mut sheets: Vec<SourcePicture> = file.context.read_each(&named, sheet)?;
-        sheets.insert(0, SourcePicture::new(RgbaImage::from_pixel(1, 1, [255; 4].into())));
+        sheets.insert(0, SourcePicture::new(RgbaImage::from_pixel(1, 1, [255; 4].into()), Digest::of("white")));
 
         let mut by_uid = HashMap::new();
         for (&(index, tileset, ref path), sheet) in tilesets.iter().zip(1..) {
@@ -136,7 +143,6 @@ impl Art {
         let rect @ [x, y, width, height] = rect.unwrap_or(sheet.page.rect(0));
         let image =
             sheet.parts.get(&rect).copied().unwrap_or_else(|| sheet.cut(format!("{width}x{height}+{x}+{y}"), rect));
-        sheet.parts.insert(rect, image);
         ImageIndex { atlas: index, image }
     }
 
@@ -144,13 +150,14 @@ impl Art {
         UVec2::from(self.sheets[sheet].page.size).as_vec2()
     }
 
-    pub fn finish(mut self, file: &File<'_>) -> Result<(Vec<Tileset>, Vec<Atlas>)> {
+    pub fn finish(mut self, file: &File<'_>) -> Result<(Vec<Tileset>, Vec<MapAtlas>)> {
         let mut atlases = Vec::new();
         for (index, mut sheet) in self.sheets.into_iter().enumerate() {
             if sheet.cuts.is_empty() {
                 sheet.cut("whole".into(), sheet.page.rect(0));
             }
-            let atlas = Atlas::from_cuts(vec![sheet.page], &sheet.cuts).map_err(|error| file.error(error))?;
+            let cut = || Atlas::from_cuts(vec![sheet.page], &sheet.cuts).map_err(|error| file.error(error));
+            let atlas = MapAtlas::new(file.context.atlases.get_or_make(sheet.digest, cut)?);
             match self.by_uid.values().find(|loaded| loaded.sheet == index) {
                 Some(loaded) => self.tilesets[usize::from(loaded.index)].use_atlas(atlas, &mut atlases),
                 None => atlases.push(atlas),

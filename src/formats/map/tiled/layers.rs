@@ -4,8 +4,9 @@ use super::reader::Reader;
 use super::values::{self, DEPTH, ImageElement};
 use crate::formats::map::lattice;
 use crate::formats::map::layer::{GroupSettings, ImageIndex, Layer, LayerPiece, Piece};
+use crate::formats::map::map_atlas::MapAtlas;
 use crate::formats::tree::Node;
-use crate::{Affine2, Atlas, Blend, Color, Error, Group, Result, Sprite, Vec2, Vec4, limits};
+use crate::{Affine2, Blend, Color, Error, Group, Result, Sprite, Vec2, Vec4, limits};
 use bytemuck::Zeroable;
 use glam::DVec2;
 
@@ -80,7 +81,7 @@ fn blend(node: &Node<'_>) -> Option<Blend> {
     })
 }
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn layers_in(&mut self, parent: &Node<'_>, inherited: Inherited) -> Result<()> {
         if inherited.depth > DEPTH {
             return Err(parent.error(format!("groups are nested over {DEPTH} deep")));
@@ -127,10 +128,10 @@ impl Reader {
         if let Some(&index) = self.pictures.get(&key).filter(|_| !image.source.is_empty()) {
             return Ok(Some(index));
         }
-        match node.place.file.context.counted(1, || image.load()) {
+        match node.place.file.context.counted(1, || image.open()?.atlas(None)) {
             Ok(picture) => {
                 self.pictures.insert(key, self.tilesets.atlases.len());
-                self.tilesets.atlases.push(Atlas::from_picture(picture)?);
+                self.tilesets.atlases.push(MapAtlas::new(picture));
                 Ok(Some(self.tilesets.atlases.len() - 1))
             }
             Err(lack) => values::do_without(node, "layer", &lack, visible).map(|()| None),
@@ -139,7 +140,7 @@ impl Reader {
 
     fn image(&mut self, node: &Node<'_>, Inherited { offset, visible, .. }: Inherited) -> Result<Option<Piece>> {
         let Some(atlas) = self.picture(node, visible)? else { return Ok(None) };
-        let size = DVec2::from(self.tilesets.atlases[atlas].pages[0].size.map(f64::from));
+        let size = DVec2::from(self.tilesets.atlases[atlas].images.atlas.pages[0].size.map(f64::from));
         let mut corner = DVec2::ZERO;
         for (axis, key) in ["repeatx", "repeaty"].into_iter().enumerate() {
             if node.or_ignore(node.flag(key)) == Some(true) {

@@ -9,8 +9,10 @@ mod rounding;
 mod tiles;
 mod tilesets;
 mod values;
+mod world;
 
 pub use tilesets::read_tileset;
+pub use world::read as read_world;
 
 use super::lattice::{Lattice, Orientation};
 use super::layer::{Layer, Level};
@@ -52,7 +54,7 @@ fn lattice(root: &Node<'_>) -> Result<Lattice> {
     Ok(Lattice { orientation, cell, anchor: DVec2::Y })
 }
 
-impl Reader {
+impl Reader<'_> {
     /// The part that Tiled exports: its cells, of which an infinite map has whole chunks, and its image layers.
     fn bounds(&self, root: &Node<'_>) -> Result<[DVec2; 2]> {
         let [first, last] = if root.or_ignore(root.flag("infinite")) == Some(true) {
@@ -74,8 +76,15 @@ impl Reader {
 }
 
 pub fn read(root: &Node<'_>) -> Result<MapFile> {
-    let lattice = lattice(root)?;
     let mut tilesets = Tilesets::default();
+    let map = read_layers(root, &mut tilesets)?;
+    Ok(tilesets.finish(map))
+}
+
+/// Reads a map, whose tilesets and pictures go to `tilesets`.
+fn read_layers(root: &Node<'_>, tilesets: &mut Tilesets) -> Result<TileMap> {
+    let lattice = lattice(root)?;
+    let known = tilesets.all.len();
     let mut reader = Reader {
         lattice,
         parallax_origin: root.optional_pair(["parallaxoriginx", "parallaxoriginy"], 0.0),
@@ -93,7 +102,7 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
     };
     reader.layers_in(root, layers::Inherited::default())?;
     root.place.file.check_usable(reader.layers.iter().any(Layer::has_content))?;
-    for lacks in reader.tilesets.all.iter().map(|tileset| &tileset.lacks) {
+    for lacks in reader.tilesets.all[known..].iter().map(|tileset| &tileset.lacks) {
         if let Some((id, lack)) = lacks.first_key_value() {
             let what = id.map_or("a tileset".into(), |_| format!("{} of a tileset's tiles", lacks.len()));
             root.place.file.warn(format!("it is read without {what}, which nothing visible uses: {lack}"));
@@ -105,11 +114,6 @@ pub fn read(root: &Node<'_>) -> Result<MapFile> {
     let [corner, end] = reader.bounds(root)?;
     let properties = values::optional_properties(root);
     let level = Level { name: root.string("class"), corner, size: end - corner, properties, ..Level::default() };
-    let map = TileMap::new(
-        root.or_ignore(values::color(root, "backgroundcolor")),
-        vec![level],
-        reader.layers,
-        reader.tilesets.all,
-    );
-    Ok(MapFile::new(map, reader.tilesets.atlases))
+    let background = root.or_ignore(values::color(root, "backgroundcolor"));
+    Ok(TileMap::new(background, vec![level], reader.layers, Vec::new()))
 }

@@ -12,7 +12,7 @@ use crate::formats::map::tileset;
 use crate::formats::tree::Node;
 use crate::{Color, Font, Result, Vec2};
 
-impl Reader {
+impl Reader<'_> {
     fn template(&mut self, node: &Node<'_>) -> Draft {
         let Some(name) = node.text("template") else { return Draft::default() };
         if !self.templates.contains_key(&*name) {
@@ -51,10 +51,8 @@ impl Reader {
                 let corner = corner + (lattice::round_halves_up(placed) - placed).as_vec2();
                 let sprite = tileset.sprite(tile, look, corner, object.size, self.lattice.is_hexagonal());
                 // Its pivot goes to the object's position, about which it turns.
-                let mirror = Vec2::select([sprite.flip_x, sprite.flip_y].into(), -Vec2::ONE, Vec2::ONE);
-                let pivot = 0.5
-                    - Vec2::from_angle(-sprite.rotation).rotate(sprite.position) / (sprite.scale * mirror * look.size);
-                let sprite = sprite.pivot(pivot).at(position).rotation(sprite.rotation + object.rotation);
+                let sprite =
+                    look.pivot_at(sprite, -sprite.position).at(position).rotation(sprite.rotation + object.rotation);
                 Ok(Some(Piece::Tile(tile, sprite.tint(faded(Color::WHITE)).hidden(object.hidden))))
             }
             (Shape::Text(_), Some(TextDraft { style, wraps, pivot, text })) => {

@@ -10,12 +10,12 @@ use glam::DVec2;
 use std::collections::HashMap;
 
 /// A map as far as it has been read.
-pub struct Reader {
+pub struct Reader<'a> {
     pub lattice: Lattice,
     pub parallax_origin: DVec2,
     /// The longer side that the map declares, in pixels.
     pub extent: f64,
-    pub tilesets: Tilesets,
+    pub tilesets: &'a mut Tilesets,
     pub numbering: Numbering,
     pub templates: HashMap<String, Draft>,
     /// The atlases of image layers, by their files and colour keys.

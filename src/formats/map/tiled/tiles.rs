@@ -77,7 +77,7 @@ impl CellBlock {
     }
 }
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn cells(&mut self, layer: &Node<'_>, visible: bool) -> Result<Cells> {
         let element = layer.elements(&["data"]).next();
         let data = element.as_ref().unwrap_or(layer);

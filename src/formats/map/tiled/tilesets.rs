@@ -3,19 +3,24 @@
 use super::numbering::{GidRange, Numbering};
 use super::values::{self, ImageElement};
 use crate::atlas::picture;
+use crate::atlas::shared::{Digest, SharedAtlas};
 use crate::formats::causes::DeferredError;
 use crate::formats::file::File;
+use crate::formats::map::map_atlas::MapAtlas;
+use crate::formats::map::map_file::MapFile;
+use crate::formats::map::tile_map::TileMap;
 use crate::formats::map::tileset::{TileData, Tileset};
 use crate::formats::tree::{ListEntry, Node};
 use crate::{Animation, Atlas, Direction, Error, Filter, Grid, Result, RgbaImage, Vec2};
+use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-/// All the tilesets of a map and its templates, with the atlases of those and of its image layers.
+/// All the tilesets of a map or world and its templates, with the atlases of those and of its image layers.
 #[derive(Default)]
 pub struct Tilesets {
     pub all: Vec<Tileset>,
-    pub atlases: Vec<Atlas>,
+    pub atlases: Vec<MapAtlas>,
     /// The indices of the tilesets that have files of their own, so that each file is read once.
     by_path: HashMap<PathBuf, u16>,
 }
@@ -57,6 +62,12 @@ impl Tilesets {
         }
         Ok(Numbering::new(numbering))
     }
+
+    /// Joins them with the map that was read into them.
+    pub fn finish(self, mut map: TileMap) -> MapFile {
+        map.tilesets = self.all;
+        MapFile::new(map, self.atlases)
+    }
 }
 
 /// A tileset file as an atlas, whose images and animations are named by their tiles' numbers.
@@ -66,7 +77,7 @@ pub fn read_tileset(file: &File<'_>) -> Result<Atlas> {
         file.leave_out("the tile", lack.raise());
     }
     file.check_usable(atlas.is_some())?;
-    atlas.map(|atlas| atlas.filter(Filter::Nearest)).ok_or_else(|| file.error("it has no tiles"))
+    atlas.map(|atlas| atlas.into_atlas().filter(Filter::Nearest)).ok_or_else(|| file.error("it has no tiles"))
 }
 
 /// Packs the images of a collection, of which a tile may be a part.
@@ -74,7 +85,7 @@ fn collection(
     root: &Node<'_>,
     tiles: &BTreeMap<u32, Node<'_>>,
     lacks: &mut BTreeMap<Option<u32>, DeferredError>,
-) -> Result<Option<Atlas>> {
+) -> Result<Option<SharedAtlas>> {
     let mut images = Vec::new();
     let mut indices = HashMap::new();
     let mut uses = Vec::new();
@@ -89,7 +100,20 @@ fn collection(
         uses.push((id, node, index));
     }
     let context = root.place.file.context;
-    let pictures = context.read_each(&images, |image| Ok(image.load()))?;
+    let files = context.read_each(&images, |image| Ok(image.open()))?;
+    let source = |&(id, node, index): &(&u32, &Node<'_>, usize)| {
+        (
+            *id,
+            files[index].as_ref().ok().map(|file| file.digest),
+            ["x", "y", "width", "height"].map(|key| node.string(key)),
+        )
+    };
+    let digest = Digest::of(Vec::from_iter(uses.iter().map(source)));
+    if let Some(known) = context.atlases.get(digest) {
+        return Ok(Some(known));
+    }
+    let pictures: Vec<_> = files.into_par_iter().map(|file| file?.decode()).collect();
+    let wanted = uses.len();
     let found = |(&id, node, index): (&u32, _, usize)| {
         Some((id, node, pictures[index].as_ref().map_err(|lack| lacks.insert(Some(id), lack.clone())).ok()?))
     };
@@ -106,7 +130,16 @@ fn collection(
     };
     let parts = uses.into_iter().filter_map(found).map(cut);
     let parts = Vec::from_iter(parts.filter_map(|part| root.place.file.or_leave_out("the tile", part)));
-    (!parts.is_empty()).then(|| Atlas::pack(parts).map_err(|error| root.error(error))).transpose()
+    if parts.is_empty() {
+        return Ok(None);
+    }
+    let is_complete = parts.len() == wanted;
+    let packed = SharedAtlas::new(digest, Atlas::pack(parts).map_err(|error| root.error(error))?);
+    // A collection with faults is read anew each time, so that each map is told of them.
+    if is_complete {
+        context.atlases.insert(&packed);
+    }
+    Ok(Some(packed))
 }
 
 fn animation(
@@ -148,7 +181,7 @@ fn animation(
     Some(animation).filter(|animation| !animation.frames.is_empty())
 }
 
-fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
+fn read(root: &Node<'_>) -> Result<(Tileset, Option<MapAtlas>)> {
     let numbered = |ListEntry { key, node }| match key.and_then(|key| key.parse().ok()) {
         // Before Tiled 1.2, the number is the key.
         Some(id) => Ok((id, node?)),
@@ -159,22 +192,20 @@ fn read(root: &Node<'_>) -> Result<(Tileset, Option<Atlas>)> {
     let nodes: BTreeMap<u32, _> =
         entries.into_iter().filter_map(|entry| file.or_leave_out("the tile's entry", numbered(entry))).collect();
     let mut lacks = BTreeMap::new();
-    let mut atlas = match ImageElement::of(root) {
+    let images = match ImageElement::of(root) {
         Some(image) => {
             let margin = root.count("margin")?.unwrap_or(0);
             let spacing = root.count("spacing")?.unwrap_or(0);
             let grid = Grid { cell: root.counts(["tilewidth", "tileheight"])?, margin, spacing };
-            let cut = |picture| Atlas::from_picture(picture)?.grid("", grid);
-            let atlas =
-                image.load().and_then(|picture| cut(picture).map_err(|error| DeferredError::new(root.error(error))));
-            atlas.map_err(|lack| lacks.insert(None, lack)).ok()
+            image.open().and_then(|file| file.atlas(Some(grid))).map_err(|lack| lacks.insert(None, lack)).ok()
         }
         None => collection(root, &nodes, &mut lacks)?,
     };
+    let mut atlas = images.map(MapAtlas::new);
     let mut tiles = BTreeMap::new();
     for (&id, node) in &nodes {
         if let Some(atlas) = &mut atlas {
-            let animation = animation(id, node, atlas, &mut lacks);
+            let animation = animation(id, node, &atlas.images.atlas, &mut lacks);
             atlas.animations.extend(animation);
         }
         let objects = node.optional_child("objectgroup", super::draft::shapes).unwrap_or_default();

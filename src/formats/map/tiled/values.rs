@@ -1,12 +1,13 @@
 //! Tiled's colours, custom properties and images.
 
+use crate::atlas::shared::{Digest, SharedAtlas};
 use crate::formats::bytes::from_base64;
 use crate::formats::causes::DeferredError;
-use crate::formats::file::{File, FileContent};
+use crate::formats::file::{File, FileContent, Place};
 use crate::formats::map::object::Properties;
 use crate::formats::pictures;
 use crate::formats::tree::Node;
-use crate::{Color, Result, RgbaImage};
+use crate::{Atlas, Color, Grid, Result, RgbaImage};
 use serde_json::Value;
 
 /// How deep groups, and properties, may be nested.
@@ -80,7 +81,7 @@ pub fn do_without(node: &Node<'_>, what: &str, lack: &DeferredError, visible: bo
 
 /// The picture of a tileset, a tile or an image layer.
 pub struct ImageElement<'a> {
-    place: crate::formats::file::Place<'a>,
+    place: Place<'a>,
     /// The path as the file gives it. It is empty if the picture is embedded.
     pub source: String,
     /// The base64 of an embedded file.
@@ -108,15 +109,41 @@ impl<'a> ImageElement<'a> {
         Some(image).filter(|image| !image.source.is_empty() || image.embedded.is_some())
     }
 
-    pub fn load(&self) -> OrDeferred<RgbaImage> {
+    /// Reads the picture's file, without decoding it.
+    pub fn open(&self) -> OrDeferred<PictureFile<'a>> {
         let owner = self.place.file;
         let file = match &self.embedded {
             Some(text) => from_base64(text)
                 .map(|bytes| File::new(owner.context, "the embedded image".as_ref(), FileContent::Binary(bytes))),
             None => File::binary(owner.context, &owner.resolve(&self.source)),
         };
-        let picture =
-            file.and_then(|file| pictures::as_in_map_editors(&file, self.key.map(|Color { r, g, b, .. }| [r, g, b])));
-        picture.map_err(|error| DeferredError::new(self.place.error(error)))
+        let file = file.map_err(|error| DeferredError::new(self.place.error(error)))?;
+        let clear_color = self.key.map(|Color { r, g, b, .. }| [r, g, b]);
+        Ok(PictureFile { digest: pictures::digest(&file, clear_color), place: self.place, file, clear_color })
+    }
+}
+
+/// A picture that has been read, and need not be decoded if its digest is known.
+pub struct PictureFile<'a> {
+    pub digest: Digest,
+    /// Where the map or tileset names it.
+    place: Place<'a>,
+    file: File<'a>,
+    clear_color: Option<[u8; 3]>,
+}
+
+impl PictureFile<'_> {
+    pub fn decode(&self) -> OrDeferred<RgbaImage> {
+        pictures::as_in_map_editors(&self.file, self.clear_color)
+            .map_err(|error| DeferredError::new(self.place.error(error)))
+    }
+
+    /// The picture as a lone image, or cut by a grid.
+    pub fn atlas(&self, grid: Option<Grid>) -> OrDeferred<SharedAtlas> {
+        self.file.context.atlases.get_or_make(Digest::of((self.digest, grid)), || {
+            let whole = Atlas::from_picture(self.decode()?);
+            let cut = if let Some(grid) = grid { whole.and_then(|whole| whole.grid("", grid)) } else { whole };
+            cut.map_err(|error| DeferredError::new(self.place.error(error)))
+        })
     }
 }

@@ -104,6 +104,7 @@ impl Images {
             atlas,
             images,
             animation_indices,
+            flipbooks: Default::default(),
             textures,
             shared_room,
             field_words,

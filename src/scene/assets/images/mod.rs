@@ -10,6 +10,7 @@ use crate::abi::{self, ImageRecord};
 use crate::atlas::faint::Faintness;
 use crate::atlas::page::Page;
 use crate::atlas::picture;
+use crate::scene::FlipbookId;
 use crate::scene::assets::textures::{SharedRoom, Textures};
 use crate::scene::store::column::Column;
 use crate::scene::store::feature_counts::FeatureCounts;
@@ -39,6 +40,8 @@ pub struct AtlasEntry {
     pub images: Vec<ImageId>,
     /// The index of the atlas's first animation of each name.
     pub animation_indices: HashMap<String, usize>,
+    /// The flipbooks that have been made of its animations, by name.
+    pub flipbooks: HashMap<String, FlipbookId>,
     /// The index in the texture table of each of the atlas's pages.
     textures: Vec<usize>,
     /// The atlas's room in a shared page, if it was copied into one.
@@ -124,6 +127,10 @@ impl Images {
 
     pub fn entry(&self, id: AtlasId) -> Result<&AtlasEntry> {
         self.atlases.get(id.0).and_then(Option::as_ref).ok_or(Error::Stale("atlas"))
+    }
+
+    pub fn entry_mut(&mut self, id: AtlasId) -> Result<&mut AtlasEntry> {
+        self.atlases.get_mut(id.0).and_then(Option::as_mut).ok_or(Error::Stale("atlas"))
     }
 
     pub fn atlases(&self) -> impl Iterator<Item = AtlasId> {

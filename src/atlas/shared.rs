@@ -1,0 +1,30 @@
+//! An atlas that several maps use.
+
+use super::Atlas;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::sync::Arc;
+
+/// A hash of all that something is made from. It follows the content of files, and not their paths or times, so a file
+/// that has changed is never taken for the old one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Digest(u64);
+
+impl Digest {
+    pub fn of(source: impl Hash) -> Self {
+        Self(BuildHasherDefault::<DefaultHasher>::default().hash_one(source))
+    }
+}
+
+/// A decoded atlas, with the digest by which loaders and scenes know that they have it already.
+#[derive(Clone)]
+pub struct SharedAtlas {
+    pub digest: Digest,
+    pub atlas: Arc<Atlas>,
+}
+
+impl SharedAtlas {
+    /// Analyses the atlas's images, so that this too is done only once.
+    pub fn new(digest: Digest, atlas: Atlas) -> Self {
+        Self { digest, atlas: Arc::new(atlas.ready()) }
+    }
+}

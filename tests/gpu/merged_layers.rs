@@ -1,0 +1,149 @@
+//! Map layers that are merged into a sorted group.
+
+use super::Rig;
+use crate::errors::assert_refused;
+use crate::files::Folder;
+use crate::maps::{csv, letters, picture, tmx};
+use crate::rig::assert_same;
+use throng::formats::{Loader, Tile, TileMap};
+use throng::{Affine2, Group, GroupId, Order, Scene, Sprite, Vec2};
+
+/// Tiles of 2x2, by their numbers in a map: 1 leaves, 2 a trunk, 3 a small tree, 4 a rug, 5 four colours.
+const SHEET: &str = "ggrrggbbrg ggrrr.bbbw";
+const TILESET: &str = r#"<tileset firstgid="1" name="t" tilewidth="2" tileheight="2"><image source="t.png"/>
+    <tile id="3"><properties><property name="foot" type="int" value="-1"/></properties></tile></tileset>"#;
+
+fn folder(size: [u32; 2], layers: &str) -> Folder {
+    let folder = Folder::new();
+    picture(SHEET).save(folder.path("t.png")).unwrap();
+    folder.write("m.tmx", tmx("", size, &format!("{TILESET}{layers}")));
+    folder
+}
+
+struct Town {
+    scene: Scene,
+    map: TileMap,
+    actors: GroupId,
+}
+
+impl Town {
+    fn new(size: [u32; 2], gids: &str) -> Self {
+        let mut scene = Scene::new();
+        let mut map = scene.load_map(folder(size, &csv(size, gids)).path("m.tmx")).unwrap();
+        let actors = scene.add_group(Group::new().order(Order::Y));
+        map.merge(&mut scene, "l", actors).unwrap();
+        Self { scene, map, actors }
+    }
+
+    fn shown_sprites(&self) -> Vec<Sprite> {
+        let mut all = Vec::from_iter(self.scene.sprites(self.actors).unwrap().filter(|sprite| !sprite.hidden));
+        let middle = |sprite: &Sprite| sprite.position + (0.5 - sprite.pivot.unwrap()) * 2.0;
+        all.sort_by_key(|sprite| [middle(sprite).y as i32, middle(sprite).x as i32]);
+        all
+    }
+
+    /// For each tile, row by row, the row at whose top its foot lies.
+    fn feet(&self) -> String {
+        self.shown_sprites().iter().map(|sprite| (sprite.position.y / 2.0).to_string()).collect()
+    }
+}
+
+#[test]
+fn a_unit_is_behind_all_of_a_tree_or_in_front_of_all() {
+    let folder = folder([3, 3], &csv([3, 3], "1,1,1, 0,1,0, 0,2,0"));
+    let mut rig = Rig::new([6, 6]);
+    let mut with_unit_at = |foot: f32| {
+        // The unit is a bar across the crown, wherever its foot is.
+        let text = format!(
+            r#"{{"size": [6, 6], "maps": [{{"path": "m.tmx", "name": "town", "merge": {{"l": "actors"}}}}],
+            "groups": [{{"name": "actors", "order": "y", "sprites": [
+                {{"image": "town/t/3", "scale": [3, 1], "position": [3, {foot}], "height": {}}}]}}]}}"#,
+            foot - 2.0
+        );
+        let mut file = folder.scene(text).unwrap();
+        let shown = letters(&rig.picture_from(&mut file.scene, &file.camera));
+        rig.assert_draws(1);
+        shown
+    };
+    assert_eq!(with_unit_at(5.5), "gggggg gggggg bbggbb ..gg.. ..rr.. ..rr..");
+    assert_eq!(with_unit_at(6.0), "gggggg bbbbbb bbbbbb ..gg.. ..rr.. ..rr..");
+}
+
+#[test]
+fn merging_moves_no_pixel_and_a_map_takes_its_tiles_along_when_it_goes() {
+    let turned = csv([2, 2], &format!("{},{},1,{}", 0xa000_0005_u32, 0x4000_0005_u32, 0x2000_0005_u32));
+    let objects = r#"<objectgroup name="o"><object gid="5" x="4" y="4"/></objectgroup>"#;
+    let layers = format!(r##"<group name="all" offsetx="1" tintcolor="#ff8040">{turned}{objects}</group>"##);
+    let mut scene = Scene::new();
+    let file = Loader::new().map(folder([2, 2], &layers).path("m.tmx"), None).unwrap();
+    let mut map = file.at([1.0, 2.0]).add_to(&mut scene).unwrap();
+    map.set_tile(&mut scene, 1, [0, 1], None).unwrap();
+    map.set_tile(&mut scene, 1, [1, 2], Some(Tile::new(0, 1))).unwrap();
+    let mut rig = Rig::new([8, 8]);
+    let before = rig.picture(&mut scene);
+
+    let stretched = scene.add_group(Group::new().transform(Affine2::from_scale(Vec2::new(1.0, 2.0))));
+    assert_refused(map.merge(&mut scene, "all", stretched), &["scaled unevenly"]);
+    let moved = Affine2::from_scale_angle_translation(Vec2::splat(2.0), std::f32::consts::PI, Vec2::new(3.0, 1.0));
+    let actors = scene.add_group(Group::new().order(Order::Y).origin([40.0, -7.0]).transform(moved));
+    map.merge(&mut scene, "all", actors).unwrap();
+    assert_same(&rig.picture(&mut scene), &before);
+    assert_eq!((scene.len(), scene.sprites(actors).unwrap().count()), (5, 5));
+    assert_refused(map.merge(&mut scene, "l", actors), &["merged already"]);
+    map.remove(&mut scene);
+    assert_eq!((scene.len(), scene.atlases().count()), (0, 0));
+}
+
+#[test]
+fn tiles_are_told_apart_into_trees_and_walls() {
+    for (size, gids, feet) in [
+        // One tree stands right behind another.
+        ([1, 5], "1,2,1,1,2", "22555"),
+        // Small trees touch with a seam.
+        ([1, 3], "3,3,3", "123"),
+        // A crown hangs out on both sides.
+        ([5, 2], "1,1,1,1,1, 0,0,2,0,0", "222222"),
+        // The far wall of a room does not take the foot of its sides.
+        ([4, 3], "2,2,2,2, 2,0,0,2, 2,0,0,2", "31133333"),
+        // A rug says where its foot is.
+        ([1, 2], "0,4", "1"),
+    ] {
+        assert_eq!(Town::new(size, gids).feet(), feet, "{gids}");
+    }
+}
+
+#[test]
+fn edits_give_the_feet_that_a_fresh_map_has() {
+    let rng = &mut fastrand::Rng::with_seed(5);
+    let random_gid = |rng: &mut fastrand::Rng| [0, 0, 1, 1, 1, 2, 3, 4][rng.usize(..8)];
+    let mut gids: [u32; 63] = std::array::from_fn(|_| random_gid(rng));
+    let fresh = |gids: &[u32]| Town::new([9, 7], &Vec::from_iter(gids.iter().map(u32::to_string)).join(","));
+    let mut town = fresh(&gids);
+    for _ in 0..150 {
+        let index = rng.usize(..gids.len());
+        gids[index] = random_gid(rng);
+        let (cell, tile) =
+            ([index as i32 % 9, index as i32 / 9], gids[index].checked_sub(1).map(|id| Tile::new(0, id)));
+        town.map.set_tile(&mut town.scene, 0, cell, tile).unwrap();
+        assert_eq!(town.map.layers[0].tile(cell), tile);
+        let placings = |town: &Town| {
+            Vec::from_iter(town.shown_sprites().iter().map(|sprite| (sprite.position, sprite.pivot, sprite.depth)))
+        };
+        assert_eq!(placings(&town), placings(&fresh(&gids)));
+    }
+}
+
+#[test]
+fn a_scene_files_wrong_merge_is_told_with_its_place() {
+    let folder = folder([1, 1], &csv([1, 1], "1"));
+    let text = |merge: &str| {
+        let groups = r#"[{"name": "a"}, {"name": "twice"}, {"name": "twice"}]"#;
+        format!(r#"{{"maps": [{{"path": "m.tmx", "merge": {{{merge}}}}}], "groups": {groups}}}"#)
+    };
+    assert_refused(folder.scene(text(r#""x": "a""#)), &["maps[0].merge.x: ", "names no layer"]);
+    assert_refused(folder.scene(text(r#""l": "x""#)), &["maps[0].merge.l: ", "names no group"]);
+    assert_refused(folder.scene(text(r#""l": "twice""#)), &["means 2 groups"]);
+    let loader = Loader::new();
+    loader.scene(folder.write("s.json", text(r#""l": "a""#)), None).unwrap();
+    crate::damage::assert_warned(&loader, &["maps[0].merge: \"a\" is not sorted"]);
+}
