@@ -66,6 +66,7 @@ pub use scene::{
 };
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};
+pub use scene::{Bloom, Effect, Lut};
 pub use submit::{Capture, Headless, Video, save_png};
 #[cfg(feature = "window")]
 pub use window::{App, Closer, Frame, Input};

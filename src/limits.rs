@@ -22,6 +22,8 @@ pub const SUMS: usize = 1 << 26;
 pub const DUE_STEPS: usize = 1_000_000;
 /// Passes in a frame.
 pub const PASSES: usize = 256;
+/// Effects in one list.
+pub const EFFECTS: usize = 64;
 /// Bytes in a file.
 pub const FILE_BYTES: usize = 1 << 30;
 /// Bytes in a decoded picture.

@@ -658,6 +658,45 @@ struct TileArgs {
 struct ResolveArgs {
     uint image;
 };
+struct FilterArgs {
+    vec4 weights;
+    vec4 offsets;
+    vec4 limits;
+    vec2 corner;
+    vec2 extent;
+    vec2 texel_size;
+    vec2 origin;
+    vec2 axis;
+    uint source;
+    uint base;
+};
+struct GradeArgs {
+    vec4 curve_low;
+    vec4 curve_scale;
+    vec4 cube_low;
+    vec4 cube_scale;
+    Ref_vec4 points;
+    uint curve_size;
+    uint cube_size;
+    uint source;
+    float strength;
+    uvec2 pad;
+};
+struct MaterialEffectArgs {
+    vec4 data;
+    vec4 viewport;
+    vec4 stored;
+    Ref_PassRecord pass;
+    vec2 texture_size;
+    uint source;
+    uint material;
+    uvec2 pad;
+};
+struct TrailArgs {
+    uint source;
+    float amount;
+    float dither;
+};
 struct DrawArgs {
     Ref_PassRecord pass;
     Ref_Quad quads;

@@ -10,4 +10,9 @@ float cycle(float seconds) {
     return float(ticks_into(pass.clock, max(period, 1))) / float(period);
 }
 
+// The clock in seconds, as materials see it. It starts again each hour.
+float seconds_into_hour() {
+    return float(ticks_into(pass.clock, 3600 * TICKS_PER_SECOND)) / float(TICKS_PER_SECOND);
+}
+
 #endif

@@ -2,6 +2,15 @@
 #ifndef COLOR_GLSL
 #define COLOR_GLSL
 
+// The greatest value that shading gives. In linear light it is about the greatest half float.
+const float BRIGHTEST = 100.0;
+
+// A material's result, within range and with zero for what is not a number. No later sprite could cover such a value.
+vec4 drawable(vec4 color) {
+    bvec4 is_number = lessThanEqual(floatBitsToUint(color) & 0x7fffffffu, uvec4(0x7f800000u));
+    return clamp(mix(vec4(0.0), color, is_number), vec4(0.0), vec4(vec3(BRIGHTEST), 1.0));
+}
+
 // What a colour is taken to be premultiplied by. Added light is brighter than its alpha, and counts as that opaque.
 float weight_of(vec4 color) {
     return max(max(color.a, 1e-6), min(max(max(color.r, color.g), color.b), 1.0));

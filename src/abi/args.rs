@@ -243,6 +243,68 @@ super::reflect::shared_structs! {
         image: u32,
     }
 
+    /// For the shaders of blur and bloom. Positions are in texels.
+    struct FilterArgs {
+        /// What each shader multiplies by, or for `bright` the threshold and the knee.
+        weights: [f32; 4],
+        /// How far from the middle each pair of `gauss`'s samples lies.
+        offsets: [f32; 4],
+        /// The least and the greatest position at which the source may be sampled.
+        limits: [f32; 4],
+        /// The top left and the size of the pass's area in the source.
+        corner: [f32; 2],
+        extent: [f32; 2],
+        /// One over the source's size.
+        texel_size: [f32; 2],
+        /// The top left of the area that is drawn.
+        origin: [f32; 2],
+        /// The direction in which `gauss` blurs.
+        axis: [f32; 2],
+        /// The texture that is filtered.
+        source: u32,
+        /// A texture that is read at the pixel which is drawn.
+        base: u32,
+    }
+
+    struct GradeArgs {
+        /// A colour's position among the points of the curves is its distance from the first times the second.
+        curve_low: [f32; 4],
+        curve_scale: [f32; 4],
+        /// The same for the cube.
+        cube_low: [f32; 4],
+        cube_scale: [f32; 4],
+        /// The points of the curves, and then those of the cube.
+        points: Ref<[f32; 4]>,
+        /// Points along each channel, or zero if the table lacks that part.
+        curve_size: u32,
+        cube_size: u32,
+        source: u32,
+        strength: f32,
+        pad: [u32; 2],
+    }
+
+    struct MaterialEffectArgs {
+        data: [f32; 4],
+        /// The viewport's left, top, width and height in the source.
+        viewport: [f32; 4],
+        /// The first and the last texel of the pass's area.
+        stored: [f32; 4],
+        pass: Ref<PassRecord>,
+        texture_size: [f32; 2],
+        source: u32,
+        /// An index in the material table.
+        material: u32,
+        pad: [u32; 2],
+    }
+
+    struct TrailArgs {
+        source: u32,
+        /// How much an opaque pixel's alpha falls.
+        amount: f32,
+        /// What is added to eight-bit levels before they are rounded down.
+        dither: f32,
+    }
+
     struct DrawArgs {
         pass: Ref<PassRecord>,
         /// As in the pass's record, where each vertex would wait for them.

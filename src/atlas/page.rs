@@ -16,6 +16,13 @@ pub enum Format {
     Half,
 }
 
+impl Format {
+    /// Whether its values may pass 1.
+    pub(crate) fn holds_floats(self) -> bool {
+        matches!(self, Self::Half)
+    }
+}
+
 /// A block compression format. Each block holds 4x4 texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Codec {

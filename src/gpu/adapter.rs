@@ -122,9 +122,9 @@ pub struct Adapter {
     pub queue_family: u32,
     /// The most layers that an image array may have.
     pub max_layers: u32,
-    /// Whether it can blend into, and blit to, images of 16-bit integers. Vulkan leaves that optional.
+    /// Whether it can blend into, filter and blit to images of 16-bit integers. Vulkan leaves that optional.
     pub blends_unorm16: bool,
-    /// Whether it can blend into, and blit to, images of 32-bit floats. That is optional too.
+    /// Whether it can blend into, filter and blit to images of 32-bit floats. That is optional too.
     pub blends_float32: bool,
     /// How many bits of a timestamp are valid. It is 0 on a device without timestamps.
     pub timestamp_bits: u32,
@@ -256,7 +256,7 @@ impl Adapter {
             // SAFETY: a query on a device that this instance listed.
             let offered =
                 unsafe { instance.get_physical_device_format_properties(raw, format) }.optimal_tiling_features;
-            offered.contains(Flags::COLOR_ATTACHMENT_BLEND | Flags::SAMPLED_IMAGE | Flags::BLIT_DST)
+            offered.contains(Flags::COLOR_ATTACHMENT_BLEND | Flags::SAMPLED_IMAGE_FILTER_LINEAR | Flags::BLIT_DST)
         };
         Self {
             raw,

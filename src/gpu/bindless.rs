@@ -20,11 +20,14 @@ pub struct TextureTable {
 impl TextureTable {
     /// How many entries it has apart from the textures, for images that the renderer draws into and reads back.
     pub const WORKING_IMAGES: u32 = 2;
+    /// How many entries follow those of the textures, for the images of post effects. Two pyramids of 13 levels, and
+    /// two pictures in each format, take fewer.
+    pub const EFFECT_IMAGES: u32 = 48;
 
     /// A table of `capacity` textures, or as many as the device allows.
     pub fn new(gpu: &Gpu, capacity: u32) -> Result<Self> {
         use vk::{DescriptorBindingFlags as Flags, DescriptorType as Type, SamplerAddressMode as Address};
-        let capacity = capacity.min(gpu.info().max_textures - Self::WORKING_IMAGES);
+        let capacity = capacity.min(gpu.info().max_textures - Self::WORKING_IMAGES - Self::EFFECT_IMAGES);
         let device = gpu.raw();
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
@@ -41,7 +44,7 @@ impl TextureTable {
             .stage_flags(vk::ShaderStageFlags::FRAGMENT | vk::ShaderStageFlags::COMPUTE);
         let bindings = [
             shading.binding(SAMPLER_BINDING).descriptor_type(Type::SAMPLER).immutable_samplers(&samplers),
-            shading.binding(TEXTURES_BINDING).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(capacity),
+            shading.binding(TEXTURES_BINDING).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(capacity + Self::EFFECT_IMAGES),
             shading
                 .binding(WORKING_IMAGES_BINDING)
                 .descriptor_type(Type::SAMPLED_IMAGE)
@@ -90,7 +93,8 @@ impl TextureTable {
     /// Points an entry of one frame slot's set at a texture.
     ///
     /// # Safety
-    /// `index` is under the capacity, `view` is a live texture's, and no pending frame uses this slot.
+    /// `index` is under the capacity plus [`Self::EFFECT_IMAGES`], `view` is a live texture's, and no pending frame uses
+    /// this slot.
     pub unsafe fn write(&mut self, frame_slot: usize, index: u32, view: vk::ImageView) {
         // SAFETY: the caller's promise.
         unsafe { self.write_entry(frame_slot, TEXTURES_BINDING, index, view) }

@@ -7,7 +7,7 @@ use super::mirror::outlook::{Outlook, PassOutlook};
 use super::mirror::{SceneLink, plans};
 use super::plan::{FEW_SPRITES, PassPlan, Screen};
 use super::programs::{ProgramKind, Variant, WhenMissing};
-use super::stages::resolve;
+use super::stages::{effects, resolve};
 use super::work::{PassContent, PassWork};
 use super::{Renderer, Settings, frame};
 use crate::gpu::{Access, Commands, Gpu, Image, PipelineLayout};
@@ -24,7 +24,7 @@ impl Renderer {
         let Self { gpu, settings, kernels, resources: frame::Resources { mirror, programs, .. }, .. } = self;
         let mut plans = Vec::new();
         let request = plans::FrameRequest { gpu, camera, frozen: None, screen, settings, chosen: Raster::Indirect };
-        plans::make(&mut plans, scene, &request)?;
+        plans::make(&mut plans, &mut Vec::new(), scene, &request)?;
         let outlook = Outlook::of(gpu, scene, &plans)?;
         let variants = foresee(gpu, settings, &plans, &outlook, self.when_missing);
 
@@ -53,7 +53,7 @@ impl Renderer {
         let steps = mirror.simulations.pipelines.iter().map(|step| &step.pipeline);
         self.kernels.pipelines().chain(steps).for_each(dispatch);
         for (purpose, pipeline) in programs.current() {
-            let (ProgramKind::Draw(output) | ProgramKind::Resolve(output)) = purpose else {
+            let (ProgramKind::Draw(output) | ProgramKind::Resolve(output) | ProgramKind::Effect(_, output)) = purpose else {
                 dispatch(pipeline);
                 continue;
             };
@@ -86,12 +86,14 @@ fn foresee(
         for (&tiled, content) in
             rasterisers.iter().flat_map(|tiled| contents(pass, materials).map(move |it| (tiled, it)))
         {
-            let mut plan = PassPlan { tiled, ..plan.clone() };
+            // The effects may all turn neutral, and the pass is then resolved as one without them is.
+            let mut plan = PassPlan { tiled, effects: 0..0, ..plan.clone() };
             plan.restrict_auto(gpu, settings.precision, content.features);
             resolve::choose(&mut plan, gpu, settings.precision, content.features, content.sprites);
             let work = PassWork::new(plan.pass, &plan, content, settings.culling);
             variants.push(frame::variant(&plan, &work));
             variants.extend(resolve::resolve_variant(&plan));
+            variants.extend(effects::foresee(&plan, &pass.effects));
         }
     }
     // Where compiling happens on the queue, the exact program would stall frames even though a general one stood in.

@@ -5,16 +5,18 @@ use super::heuristic::OcclusionHeuristic;
 use super::kernels::KernelSet;
 use super::meter::StageTimer;
 use super::mirror::{Mirror, SceneFacts, SceneLink};
-use super::plan::{PassPlan, Screen};
+use super::plan::{self, PassPlan, Screen};
 use super::programs::{Programs, Variant};
 use super::scratch::{self, Scratch};
 use super::settings::{Culling, Settings};
+use super::stages::effects::Painter;
+use super::stages::output::OutputImage;
 use super::stages::steps::CatchUp;
 use super::stages::{Stages, animate, cull, draw, freeze, occlude, resolve, sort, steps, tiles};
 use super::stats::{Counters, Stage};
 use super::work::PassWork;
 use crate::gpu::{Access, Gpu};
-use crate::{Result, abi};
+use crate::{Effect, Result, abi};
 
 /// What one frame is recorded from.
 pub struct Inputs<'a, 's, 'c> {
@@ -31,8 +33,10 @@ pub struct Resources {
     pub mirror: Mirror,
     stages: Stages,
     scratch: Scratch,
-    /// A plan for each pass, and then one for each pass whose culling is frozen.
+    /// The plans that draw the passes, and then those of the passes whose culling is frozen.
     pub plans: Vec<PassPlan>,
+    /// The effects that the plans apply.
+    pub effects: Vec<Effect>,
     /// The work of each plan in this frame.
     work: Vec<PassWork>,
     /// The occlusion heuristic of each plan.
@@ -59,6 +63,7 @@ impl Resources {
             scratch: Scratch::new(gpu)?,
             programs: Programs::default(),
             plans: Vec::new(),
+            effects: Vec::new(),
             work: Vec::new(),
             heuristics: Vec::new(),
             drawing: Access::GEOMETRY,
@@ -97,7 +102,8 @@ impl Resources {
 
         timer.count_invocations();
         let mut is_first = true;
-        for index in 0..facts.passes {
+        let drawn = plan::drawn_count(&self.plans);
+        for index in 0..drawn {
             if self.plans[index].is_empty() {
                 continue;
             }
@@ -108,7 +114,7 @@ impl Resources {
             self.record_pass(frame, &mut timer, index, screen, &facts);
         }
         self.stages.outputs.ready_screen(commands, screen, facts.background, None);
-        timer.finish(self.scratch.control(), &self.plans, &self.work[..facts.passes]);
+        timer.finish(self.scratch.control(), &self.plans, &self.work[..drawn]);
         Ok(())
     }
 
@@ -146,22 +152,43 @@ impl Resources {
             timer.run(Stage::Commands, || draw::write_commands(frame, &pass));
             commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::TRANSFER);
         }
-        timer.run(if plan.tiled { Stage::Tiles } else { Stage::Draw }, || {
-            let (pipeline, textures) = (programs.get(pass.program), &mirror.textures);
+        let (textures, output) = (&mirror.textures, OutputImage::of(plan, &mirror.textures, screen));
+        let (images, effects) = (&stages.effects.images, &self.effects[plan.effects.clone()]);
+        let painter = timer.run(if plan.tiled { Stage::Tiles } else { Stage::Draw }, || {
             if plan.texture.is_none() {
                 stages.outputs.ready_screen(commands, screen, facts.background, Some(plan));
             }
-            stages.outputs.around(commands, plan, textures, screen, |target| {
-                if plan.tiled {
-                    stages.tiles.draw(frame, plan, &pass, pipeline, textures, target);
-                } else {
-                    stages.working_images.around(frame, plan, programs, textures, target, |attachment| {
+            let target = stages.outputs.open(commands, plan, output);
+            let painter = target.map(|target| Painter { frame, plan, programs, textures, images, target });
+            if let Some(painter) = &painter {
+                let pipeline = programs.get(pass.program);
+                let draw = |attachment| {
+                    if plan.tiled {
+                        stages.tiles.draw(frame, plan, &pass, pipeline, textures, attachment);
+                    } else {
                         stages.draw.draw(frame, &pass, pipeline, textures, attachment);
-                    });
+                    }
+                };
+                stages.effects.fade_trail(painter);
+                if effects.is_empty() {
+                    stages.working_images.around(frame, plan, programs, textures, painter.target, draw);
+                } else {
+                    stages.effects.around(painter, draw);
                 }
-            });
+            }
+            if effects.is_empty() {
+                stages.outputs.close(commands, plan, output);
+            }
+            painter
         });
         self.drawing = draw::reads(&pass);
+        if !effects.is_empty() {
+            timer.run(Stage::Effects, || {
+                painter.inspect(|painter| stages.effects.apply(painter, &pass, effects, &stages.working_images));
+                stages.outputs.close(commands, plan, output);
+            });
+            self.drawing = self.drawing | Access::SHADING;
+        }
     }
 
     /// Uploads what has changed, and does all else that can fail: it makes every pipeline, buffer and image that the
@@ -193,12 +220,15 @@ impl Resources {
         }
 
         let Self { mirror, stages, scratch, programs, .. } = self;
-        scratch.prepare(frame, &self.work, mirror.sprite_capacity(&facts) as u64, self.plans.len() > facts.passes)?;
-        let (plans, work) = (&self.plans[..facts.passes], &self.work[..facts.passes]);
+        let drawn = plan::drawn_count(&self.plans);
+        scratch.prepare(frame, &self.work, mirror.sprite_capacity(&facts) as u64, self.plans.len() > drawn)?;
+        let (plans, work) = (&self.plans[..drawn], &self.work[..drawn]);
         stages.draw.prepare(frame)?;
         stages.tiles.prepare(frame, plans, work)?;
         stages.outputs.prepare(frame, plans, screen)?;
         stages.working_images.prepare(frame, plans, &mut mirror.textures)?;
+        stages.effects.set_clock(facts.clock);
+        stages.effects.prepare(frame, plans, &self.effects, programs, &mut mirror.textures)?;
         mirror.take_picks(frame, scene, programs, plans, work)
     }
 
@@ -218,7 +248,7 @@ impl Resources {
 
         // The plans after the passes' own only cull, with a frozen camera. They are there to show what occlusion can
         // drop, so they never back off.
-        let is_drawn = index < facts.passes;
+        let is_drawn = plan.is_drawn;
         let culling =
             if !is_drawn && settings.culling == Culling::Auto { Culling::Occlusion } else { settings.culling };
         work.rounds = self.heuristics[index]
@@ -247,6 +277,7 @@ impl Resources {
     pub fn forget(&mut self, frame: &mut FrameContext<'_>) {
         self.mirror.forget(frame);
         self.stages.draw.forget();
+        frame.retire(std::mem::take(&mut self.stages.effects));
         self.heuristics.clear();
         self.drawing = Access::GEOMETRY | Access::SHADING;
     }

@@ -21,6 +21,9 @@ const fn most_timestamps(passes: usize) -> usize {
     4 + passes * Stage::ALL.len()
 }
 
+/// A pass with effects may have a second plan, for its HUD.
+const MOST_PLANS: usize = 2 * limits::PASSES;
+
 const COUNTS_BYTES: usize = size_of::<abi::Counts>();
 
 /// How often Tracy's idea of the device's clock is corrected for drift.
@@ -97,7 +100,7 @@ impl StageTimer<'_> {
                 occluded: work.occluded(),
                 is_auto: plan.is_auto && !plan.is_empty(),
             });
-            tiled_passes += u64::from(plan.tiled && !plan.is_empty());
+            tiled_passes += u64::from(plan.tiled && !plan.is_empty() && !plan.part.is_hud());
         }
         // A stand-in's time says nothing about its rasteriser.
         let is_fair = !passes.iter().any(|work| work.has_stand_in);
@@ -107,7 +110,7 @@ impl StageTimer<'_> {
         let recorded = self.commands.recorded();
 
         self.measurements.counters = Counters {
-            passes: passes.len() as u64,
+            passes: plans[..passes.len()].iter().filter(|plan| !plan.part.is_hud()).count() as u64,
             tiled_passes,
             draw_calls: recorded.draws,
             dispatches: recorded.dispatches,
@@ -165,9 +168,9 @@ impl Meter {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
         let slot = |_| {
             Ok(FrameMeasurements {
-                timestamps: Timestamps::new(gpu, most_timestamps(limits::PASSES))?,
+                timestamps: Timestamps::new(gpu, most_timestamps(MOST_PLANS))?,
                 invocations: InvocationQuery::new(gpu)?,
-                counts: Buffer::new(gpu, "the counters", (limits::PASSES * COUNTS_BYTES) as u64, Location::GpuToCpu)?,
+                counts: Buffer::new(gpu, "the counters", (MOST_PLANS * COUNTS_BYTES) as u64, Location::GpuToCpu)?,
                 stages: Vec::with_capacity(most_timestamps(1)),
                 counters: Counters::default(),
                 passes: Vec::with_capacity(1),

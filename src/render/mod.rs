@@ -109,7 +109,7 @@ impl Renderer {
                 settings: &self.settings,
                 chosen,
             };
-            mirror::plans::make(&mut self.resources.plans, &mut scene, &request)?;
+            mirror::plans::make(&mut self.resources.plans, &mut self.resources.effects, &mut scene, &request)?;
             let frame::Resources { mirror, programs, .. } = &mut self.resources;
             mirror.follow_materials(&mut scene, programs, &self.kernels.layout, self.when_missing)?;
             self.frozen_camera = frozen;
@@ -186,7 +186,7 @@ impl PlannedFrame<'_> {
             frame.retired.free(meter.stats.frame);
         }
         let facts = self.scene.facts();
-        let timer = meter.start(frame, facts.passes, settings.time_dispatches)?;
+        let timer = meter.start(frame, plan::drawn_count(&resources.plans), settings.time_dispatches)?;
         let inputs = frame::Inputs { scene: &mut self.scene, screen: self.screen, settings, catch_up };
         resources.record(frame, timer, inputs)?;
 

@@ -5,6 +5,7 @@ use crate::scene::CameraMatrices;
 use crate::{Camera, Color, Precision, abi};
 use ash::vk;
 use glam::UVec2;
+use std::ops::Range;
 
 /// A pass with no more sprites than this blends in its target, since so few roundings cannot pile up. That spares a
 /// post effect the resolve.
@@ -38,6 +39,58 @@ pub enum WorkingFormat {
     Float32 = 1,
 }
 
+impl WorkingFormat {
+    pub fn vulkan(self) -> vk::Format {
+        match self {
+            Self::Unorm16 => vk::Format::R16G16B16A16_UNORM,
+            Self::Float32 => vk::Format::R32G32B32A32_SFLOAT,
+        }
+    }
+}
+
+/// Which of its pass's groups a plan draws. A pass with effects and a HUD has two plans, since the HUD must neither be
+/// changed by the effects nor hide anything from them. Both hold the place of the world's last group in the drawing
+/// order, if there is such a group.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum PassPart {
+    #[default]
+    Whole,
+    /// The groups that the effects cover. The next plan is the HUD's.
+    World(Option<(i32, u64)>),
+    /// The groups in front of those.
+    Hud(Option<(i32, u64)>),
+}
+
+impl PassPart {
+    /// Whether it has the group at this place in the drawing order.
+    pub fn includes(self, place: (i32, u64)) -> bool {
+        match self {
+            Self::Whole => true,
+            Self::World(last) => Some(place) <= last,
+            Self::Hud(last) => Some(place) > last,
+        }
+    }
+
+    /// Whether it goes on with a pass that the plan before it has begun.
+    pub fn is_hud(self) -> bool {
+        matches!(self, Self::Hud(_))
+    }
+
+    /// The index of the plan that draws the rest of the pass, from the index of this part's plan.
+    pub fn other(self, index: usize) -> Option<usize> {
+        match self {
+            Self::Whole => None,
+            Self::World(_) => Some(index + 1),
+            Self::Hud(_) => Some(index - 1),
+        }
+    }
+}
+
+/// How many of a frame's plans are drawn. They come before those that only cull.
+pub fn drawn_count(plans: &[PassPlan]) -> usize {
+    plans.partition_point(|plan| plan.is_drawn)
+}
+
 /// How a pass uses a working image.
 #[derive(Clone, Copy)]
 pub struct WorkingUse {
@@ -52,6 +105,13 @@ pub struct WorkingUse {
 pub struct PassPlan {
     /// The index of its pass.
     pub pass: usize,
+    pub part: PassPart,
+    /// It is false for a plan that culls with the frozen camera.
+    pub is_drawn: bool,
+    /// Where its effects lie in the frame's list of them. Neutral ones are left out.
+    pub effects: Range<usize>,
+    /// The seconds in which what its target keeps fades out.
+    pub trail: Option<f32>,
     /// While culling is frozen, the index of the plan that culls for this pass with the frozen camera.
     pub frozen: Option<usize>,
     /// The `FEATURE_` bits that the settings ask for.
@@ -93,6 +153,16 @@ impl PassPlan {
     /// One bit for each channel that is written, from red.
     pub fn channel_bits(&self) -> u32 {
         (0..4).map(|bit| u32::from(self.channels[bit]) << bit).sum()
+    }
+
+    /// The format that its sprites blend in.
+    pub fn sprite_format(&self) -> vk::Format {
+        self.working.map_or(self.format, |working| working.format.vulkan())
+    }
+
+    /// How it uses the working image that it is resolved from. A plan with effects blends in their picture instead.
+    pub fn resolved(&self) -> Option<WorkingUse> {
+        self.working.filter(|_| self.effects.is_empty())
     }
 
     /// How far right and down it draws, in the image that takes its sprites.

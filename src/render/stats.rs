@@ -28,11 +28,13 @@ pub enum Stage {
     Draw,
     /// The tiled rasteriser bins and composites the quads, in place of `Commands` and `Draw`.
     Tiles,
+    /// Post effects change the picture of the world. The HUD then goes through the earlier stages on its own.
+    Effects,
 }
 
 impl Stage {
     /// All stages, in the order in which they run.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Upload,
         Self::Animate,
         Self::Cull,
@@ -43,6 +45,7 @@ impl Stage {
         Self::Commands,
         Self::Draw,
         Self::Tiles,
+        Self::Effects,
     ];
 
     pub(super) fn label(self) -> &'static CStr {
@@ -57,6 +60,7 @@ impl Stage {
             Self::Commands => c"commands",
             Self::Draw => c"draw",
             Self::Tiles => c"tiles",
+            Self::Effects => c"effects",
         }
     }
 
@@ -104,7 +108,7 @@ counters! {
     drawn by saturating_add,
     /// Sprites skipped for a non-finite value or an image or material that the scene lacks.
     invalid by saturating_add,
-    /// Draw calls: one for each pass that has any area, and none for a tiled one.
+    /// Draw calls: one for each pass that has any area, one more for a HUD over effects, and none for a tiled pass.
     draw_calls by saturating_add,
     /// Indirect draw commands that the GPU wrote, each for up to 16,383 sprites of any groups.
     indirect_commands by saturating_add,

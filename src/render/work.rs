@@ -44,6 +44,8 @@ pub struct PassContent {
     pub sprites: u32,
     /// The `FEATURE_` bits that its sprites, the scene's textures, its camera and the settings need.
     pub features: u32,
+    /// Whether it is one [part](super::plan::PassPart) of a pass, and the other has a sorted group.
+    pub other_part_sorts: bool,
 }
 
 /// What one pass does in this frame.
@@ -72,7 +74,7 @@ impl PassWork {
         let PassContent { sorting, blocks, list_capacity, .. } = content;
         let size = plan.matrices.canvas.size;
         let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
-        let trim = sorting.groups > 0 && !plan.tiled;
+        let trim = (sorting.groups > 0 || content.other_part_sorts) && !plan.tiled;
         let grid = size.map(|side| side.div_ceil(1 << cell_shift).next_multiple_of(1 << (abi::CELL_LEVELS - 1)));
         let may_occlude = matches!(culling, Culling::Auto | Culling::Occlusion) && !plan.tiled;
         let record = abi::PassRecord {

@@ -51,6 +51,9 @@ pub use store::sprite::{Blend, Facing, Pose, Sprite};
 #[cfg(feature = "text")]
 pub use text::{Text, TextMut};
 pub use view::camera::{Camera, Perspective, Projection};
+pub use view::effect::{Bloom, Effect};
+pub(crate) use view::lut::Lattice;
+pub use view::lut::Lut;
 pub(crate) use view::matrices::CameraMatrices;
 pub use view::pass::{Area, Clear, Pass, Raster, Selection};
 pub use view::pick::{Found, Hit, Pick, Picking};
@@ -90,6 +93,8 @@ pub struct Scene {
     pub background: Color,
     /// The passes that a frame draws, in order. If the list is empty, a frame draws one [`Pass::new`].
     pub passes: Vec<Pass>,
+    /// The post effects of each pass that draws to the screen and has [none of its own](Pass::effects), in order.
+    pub effects: Vec<Effect>,
     /// The time that animations and materials see, to 1/36,000 s. Set it to pause, advance or seek. `App` and
     /// `Workload` advance it.
     pub clock: Duration,
@@ -126,6 +131,7 @@ impl fmt::Debug for Scene {
             .field("atlases", &self.atlases().count())
             .field("background", &self.background)
             .field("passes", &self.passes)
+            .field("effects", &self.effects)
             .field("clock", &self.clock)
             .finish_non_exhaustive()
     }
@@ -145,6 +151,7 @@ impl Scene {
         Self {
             background: Color::TRANSPARENT,
             passes: Vec::new(),
+            effects: Vec::new(),
             clock: Duration::ZERO,
             materials: Materials::new(salt),
             shapes: None,

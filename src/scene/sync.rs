@@ -26,6 +26,7 @@ pub use super::motion::ease::table as easing_table;
 pub use super::store::column::{AnyColumn, Column, Words};
 pub use super::store::live_mask::LiveMask;
 pub use super::store::streams::{DerivedStreams, DeviceColumns, LiveStreams, MaybeColumn, MotionStreams, OwnStreams};
+pub use super::view::effect::WorldEnd;
 pub use super::view::pick::PickAnswer;
 pub use super::view::screen_targets::ShownTarget;
 
@@ -55,6 +56,7 @@ impl Scene {
 
     /// Does what falls due before a frame, and lends the scene without counting a frame as drawn.
     pub(crate) fn lend(&mut self, camera: &Camera, screen: [u32; 2]) -> Result<SceneSync<'_>> {
+        self.check_effects(&self.effects)?;
         self.tidy_picks();
         self.expire();
         self.tidy_computes()?;
@@ -75,8 +77,6 @@ impl Scene {
 #[derive(Clone, Copy)]
 pub struct SceneFacts {
     pub sprites: usize,
-    /// How many passes the frame draws: one at least.
-    pub passes: usize,
     pub background: Color,
     /// The clock in ticks, low word first.
     pub clock: [u32; 2],
@@ -238,7 +238,6 @@ impl SceneSync<'_> {
             |id: GroupId| NodeGroup { index: id.index(), slots: scene.groups.slab[id.index()].columns.len() as u32 };
         SceneFacts {
             sprites: scene.len(),
-            passes: self.passes().len(),
             background: scene.background,
             clock: time::words(scene.ticks()),
             features: scene.images.feature_counts.features()
@@ -309,6 +308,16 @@ impl SceneSync<'_> {
             Content::Target { format, .. } => Some(TargetImage { texture, area: record.area(), format }),
             _ => None,
         }))
+    }
+
+    /// The effects of the pass at this index, neutral ones included.
+    pub fn effects(&self, pass: usize) -> &[crate::Effect] {
+        self.scene.effects_of(&self.passes()[pass])
+    }
+
+    /// Where the effects of the pass at this index come among its groups.
+    pub fn world_end(&self, pass: usize) -> WorldEnd {
+        self.scene.world_end(&self.passes()[pass].groups)
     }
 
     /// The different shaders of the materials, sorted.

@@ -84,9 +84,7 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
                                  frame_of(surface), surface.data, surface.place.w, nearest,
                                      (details & STATE_SELECTED) != 0);
     color = run_material(surface.details.w, fragment);
-    // No later sprite could cover a value that is not finite. 100 is about the greatest half float, in linear light.
-    bvec4 is_number = lessThanEqual(floatBitsToUint(color) & 0x7fffffffu, uvec4(0x7f800000u));
-    return clamp(mix(vec4(0.0), color, is_number), vec4(0.0), vec4(100.0, 100.0, 100.0, 1.0));
+    return drawable(color);
 }
 
 #endif

@@ -82,7 +82,7 @@ void set_up_place(GroupRecord group, Body body, vec2 margin, vec2 size, inout Su
     surface.down = vec4(down, surface.rect.w * body.texels.y);
     vec3 pivot = vec3(linear * body.position + group.translation, body.height);
     surface.place.xyz = pivot + axes * first + across * margin.x + down * margin.y;
-    surface.place.w = float(ticks_into(pass.clock, 3600 * TICKS_PER_SECOND)) / float(TICKS_PER_SECOND);
+    surface.place.w = seconds_into_hour();
 }
 
 void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface surface) {

@@ -4,7 +4,7 @@ use super::document::Document;
 use super::groups::GroupEntry;
 use super::loaded::{GroupNames, SceneFile};
 use super::root::Root;
-use super::{json, warnings};
+use super::{effects, json, warnings};
 use crate::formats::file::File;
 use crate::formats::syntax;
 use crate::{Color, Error, Result, Scene};
@@ -114,9 +114,10 @@ impl SceneFile {
         }
         // Animations start at zero, whatever time the picture is of.
         file.scene.clock = clock;
+        file.scene.effects = effects::build(&root.effects, &file, source).map_err(|error| Error::file(path, error))?;
         Error::check_limit("passes", root.passes.len(), crate::limits::PASSES).map_err(|error| at("passes", error))?;
         for (index, entry) in root.passes.iter().enumerate() {
-            let pass = entry.build(&file).and_then(|pass| file.scene.check_pass(&pass).map(|()| pass));
+            let pass = entry.build(&file, source).and_then(|pass| file.scene.check_pass(&pass).map(|()| pass));
             file.scene.passes.push(pass.map_err(|error| at(&format!("passes[{index}]"), error))?);
         }
         file.warn_of_lost_passes(&mut warnings);

@@ -4,6 +4,7 @@ mod animate;
 mod atlases;
 mod build;
 mod document;
+mod effects;
 mod groups;
 mod json;
 mod json_tree;

@@ -1,7 +1,9 @@
 //! A scene file's cameras and passes.
 
+use super::effects::{self, EffectEntry};
 use super::loaded::SceneFile;
 use super::values::{OneOr, Pixels, Whole};
+use crate::formats::file::File;
 use crate::{Area, Camera, Clear, DVec2, Error, ImageId, Pass, Projection, Raster, Result};
 use serde::Deserialize;
 
@@ -46,6 +48,8 @@ pub struct PassEntry {
     clear: Option<String>,
     channels: Option<String>,
     raster: Option<Raster>,
+    effects: Option<Vec<EffectEntry>>,
+    trail: Option<f32>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -74,7 +78,7 @@ impl SceneFile {
 }
 
 impl PassEntry {
-    pub fn build(&self, file: &SceneFile) -> Result<Pass> {
+    pub fn build(&self, file: &SceneFile, source: &File<'_>) -> Result<Pass> {
         let groups = |OneOr(names): &OneOr<Vec<String>>| {
             names.iter().map(|name| file.groups_named(name)).collect::<Result<Vec<_>>>().map(|lists| lists.concat())
         };
@@ -87,7 +91,10 @@ impl PassEntry {
         [pass.viewport, pass.scissor] = [self.viewport, self.scissor].map(|area| area.map_or(Area::ALL, Area::from));
         pass.target = self.target.as_ref().map(|name| file.image(name)).transpose()?;
         pass.raster = self.raster;
+        pass.effects = self.effects.as_ref().map(|entries| effects::build(entries, file, source)).transpose()?;
+        pass.trail = self.trail;
         pass.clear = match self.clear.as_deref() {
+            None if self.trail.is_some() => Clear::Keep,
             None | Some("background") => Clear::Background,
             Some("keep") => Clear::Keep,
             Some(color) => {

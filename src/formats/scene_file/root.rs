@@ -1,6 +1,7 @@
 //! The top level of a scene file, as it is parsed.
 
 use super::atlases::AtlasEntry;
+use super::effects::EffectEntry;
 use super::groups::GroupEntry;
 use super::json;
 use super::maps::MapEntry;
@@ -37,6 +38,7 @@ pub struct Root<'a> {
     pub rigs: BTreeMap<String, RigEntry<'a>>,
     pub nodes: BTreeMap<String, NodeEntry>,
     pub passes: Vec<PassEntry>,
+    pub effects: Vec<EffectEntry>,
     #[serde(borrow)]
     pub groups: Vec<GroupEntry<'a>>,
 }
@@ -63,6 +65,7 @@ impl Default for Root<'_> {
             rigs: BTreeMap::new(),
             nodes: BTreeMap::new(),
             passes: Vec::new(),
+            effects: Vec::new(),
             groups: Vec::new(),
         }
     }

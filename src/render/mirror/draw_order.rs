@@ -3,7 +3,7 @@
 
 use super::blocks::Blocks;
 use crate::render::growable::size_class;
-use crate::render::plan::{FEW_SPRITES, PassPlan};
+use crate::render::plan::{FEW_SPRITES, PassPart, PassPlan};
 use crate::render::work::{BlockUse, Sorting};
 use crate::scene::sync::{AnyColumn, ChangedGroup, Column, SceneSync};
 use crate::{Camera, Group, GroupId, Order, Selection, abi};
@@ -118,6 +118,8 @@ pub struct DrawOrder {
     anchored: Vec<u32>,
     /// The selection that the numbering was made for.
     selection: Option<Selection>,
+    /// The part of that selection.
+    part: PassPart,
     /// The camera that the anchors were made for.
     camera: Option<Camera>,
 }
@@ -125,7 +127,8 @@ pub struct DrawOrder {
 impl DrawOrder {
     pub fn update(&mut self, groups: &mut GroupSummaries, scene: &SceneSync<'_>, plan: &PassPlan) {
         let selection = &scene.passes()[plan.pass].groups;
-        let renumbered = groups.changed || self.selection.as_ref() != Some(selection);
+        let is_other_part = std::mem::replace(&mut self.part, plan.part) != plan.part;
+        let renumbered = groups.changed || is_other_part || self.selection.as_ref() != Some(selection);
         if renumbered {
             self.renumber(groups, selection);
         }
@@ -163,6 +166,9 @@ impl DrawOrder {
             let GroupSummary { draw_indices, sprites, sorted, anchored, animated, has_blocks, features, .. } =
                 groups.summaries[index as usize];
             if groups.listed[index as usize] != matches!(selection, Selection::Only(_)) || draw_indices == 0 {
+                continue;
+            }
+            if !self.part.includes(groups.summaries[index as usize].draw_order) {
                 continue;
             }
             if has_blocks {

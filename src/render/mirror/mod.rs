@@ -174,13 +174,16 @@ impl Mirror {
     /// What the plan at this index draws.
     pub fn content(&self, index: usize, plan: &PassPlan, facts: &SceneFacts) -> PassContent {
         let order = self.buffer.draw_order(index);
+        // The two parts of a pass are shaded and blended as the whole would be, so effects change nothing else.
+        let other = plan.part.other(index).map(|other| self.buffer.draw_order(other));
         PassContent {
+            other_part_sorts: other.is_some_and(|other| other.sorting.groups > 0),
             record: self.buffer.pass_record(index, facts),
             sorting: order.sorting,
             blocks: order.blocks,
             list_capacity: order.draw_index_count.min(facts.sprites as u32),
-            sprites: order.sprites,
-            features: pass_features(plan, facts) | self.textures.features() | order.features,
+            sprites: order.sprites + other.map_or(0, |other| other.sprites),
+            features: pass_features(plan, facts) | self.textures.features() | order.features | other.map_or(0, |other| other.features),
         }
     }
 

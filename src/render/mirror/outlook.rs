@@ -6,12 +6,12 @@ use crate::gpu::Gpu;
 use crate::render::plan::{FEW_SPRITES, PassPlan};
 use crate::render::work::{PassContent, Sorting};
 use crate::scene::sync::SceneSync;
-use crate::{Order, Result, Selection, Shader, StepShader, abi};
+use crate::{Effect, Order, Result, Selection, Shader, StepShader, abi};
 use std::collections::HashSet;
 
 /// What a scene's pipelines depend on.
 pub struct Outlook {
-    /// One for each pass.
+    /// One for each plan.
     pub passes: Vec<PassOutlook>,
     /// The distinct shaders of its materials, sorted.
     pub materials: Vec<Shader>,
@@ -24,6 +24,8 @@ pub struct PassOutlook {
     pub now: PassContent,
     /// The pass once its hidden and empty groups have sprites to draw: each group alone, and all together.
     pub with_more_groups: Vec<PassContent>,
+    /// Its effects, neutral ones included.
+    pub effects: Vec<Effect>,
 }
 
 /// What one group, or several together, ask of a pass's programs.
@@ -90,5 +92,5 @@ fn pass_outlook(scene: &mut SceneSync<'_>, pass: usize, features: u32) -> PassOu
     });
     let all = idle.iter().copied().reduce(Demand::and);
     let with_more_groups = idle.into_iter().chain(all).map(|more| now.and(more).content()).collect();
-    PassOutlook { now: now.content(), with_more_groups }
+    PassOutlook { now: now.content(), with_more_groups, effects: scene.effects(pass).to_vec() }
 }

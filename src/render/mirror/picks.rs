@@ -109,7 +109,7 @@ fn searches(
 ) -> Result<Vec<Search>> {
     let mut reached =
         vec![PickInImage { texture: None, area: PickArea { corner: pick.corner, opposite: pick.opposite } }];
-    if let Some(plan) = pick.pass.and_then(|index| plans.get(index)) {
+    if let Some(plan) = plans.iter().find(|plan| Some(plan.pass) == pick.pass) {
         let origin = Vec2::from(plan.corner.map(|at| at as f32));
         let area = PickArea { corner: origin + pick.corner, opposite: pick.opposite.map(|at| origin + at) };
         reached[0] = PickInImage { texture: plan.texture, area };

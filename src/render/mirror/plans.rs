@@ -3,10 +3,10 @@
 use super::SceneLink;
 use crate::gpu::{Gpu, PixelRect};
 use crate::render::formats::vulkan_format;
-use crate::render::plan::{PassPlan, Screen};
+use crate::render::plan::{PassPart, PassPlan, Screen};
 use crate::render::settings::Settings;
-use crate::scene::sync::SceneSync;
-use crate::{Camera, Clear, Color, Error, Raster, Result, abi, limits};
+use crate::scene::sync::{SceneSync, WorldEnd};
+use crate::{Camera, Clear, Color, Effect, Error, Raster, Result, abi, limits};
 
 /// What a frame is asked to draw with, besides its scene.
 pub struct FrameRequest<'a> {
@@ -20,25 +20,58 @@ pub struct FrameRequest<'a> {
     pub chosen: Raster,
 }
 
-/// Fills `plans` with one for each pass, and then one more for each pass whose culling is frozen.
-pub fn make(plans: &mut Vec<PassPlan>, SceneLink(scene): &mut SceneLink<'_>, request: &FrameRequest<'_>) -> Result<()> {
+/// Fills `plans` with those that draw each pass, and then with those of each pass whose culling is frozen. `effects`
+/// gets the effects that the plans apply.
+pub fn make(
+    plans: &mut Vec<PassPlan>,
+    effects: &mut Vec<Effect>,
+    SceneLink(scene): &mut SceneLink<'_>,
+    request: &FrameRequest<'_>,
+) -> Result<()> {
     let count = scene.passes().len();
     Error::check_limit("passes", count, limits::PASSES)?;
     plans.clear();
-    let numbered = |scene: &mut SceneSync<'_>, index: usize, camera: &Camera| match plan(scene, index, camera, request)
-    {
-        Err(error) if scene.lists_passes() => Err(Error::Pass { index, source: error.into() }),
-        result => result,
-    };
+    effects.clear();
+    let lists_passes = scene.lists_passes();
+    let in_pass = |index| move |error: Error| if lists_passes { Error::Pass { index, source: error.into() } } else { error };
     for index in 0..count {
-        plans.push(numbered(scene, index, request.camera)?);
+        let whole = plan(scene, index, request.camera, request).map_err(in_pass(index))?;
+        push_with_effects(plans, effects, scene, whole).map_err(in_pass(index))?;
     }
-    for index in 0..count {
-        if let Some(frozen) = request.frozen.filter(|_| scene.passes()[index].camera.is_none()) {
+    for index in 0..plans.len() {
+        let PassPlan { pass, part, .. } = plans[index];
+        if let Some(frozen) = request.frozen.filter(|_| scene.passes()[pass].camera.is_none()) {
             plans[index].frozen = Some(plans.len());
-            plans.push(numbered(scene, index, &frozen)?);
+            plans.push(PassPlan { part, is_drawn: false, ..plan(scene, pass, &frozen, request).map_err(in_pass(pass))? });
         }
     }
+    Ok(())
+}
+
+/// Adds a pass's plan with the pass's effects, and after it a plan for the HUD if one is drawn over those.
+fn push_with_effects(
+    plans: &mut Vec<PassPlan>,
+    effects: &mut Vec<Effect>,
+    scene: &SceneSync<'_>,
+    whole: PassPlan,
+) -> Result<()> {
+    let first = effects.len();
+    // A heat map of overdraw is no picture of the world.
+    if whole.features & abi::FEATURE_OVERDRAW == 0 {
+        effects.extend(scene.effects(whole.pass).iter().filter(|effect| !effect.is_neutral()).cloned());
+    }
+    if effects.len() == first {
+        plans.push(whole);
+        return Ok(());
+    }
+    if whole.clear.is_none() && !whole.copyable {
+        let message = "this window or image cannot be copied from, which effects need in a pass that does not clear it";
+        return Err(Error::Unsupported(message.into()));
+    }
+    let WorldEnd { last_group, has_hud } = scene.world_end(whole.pass);
+    let part = if has_hud { PassPart::World(last_group) } else { PassPart::Whole };
+    plans.push(PassPlan { part, effects: first..effects.len(), ..whole.clone() });
+    plans.extend(has_hud.then_some(PassPlan { part: PassPart::Hud(last_group), clear: None, trail: None, ..whole }));
     Ok(())
 }
 
@@ -80,6 +113,10 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
     };
     Ok(PassPlan {
         pass: index,
+        part: PassPart::Whole,
+        is_drawn: true,
+        effects: 0..0,
+        trail: pass.trail,
         frozen: None,
         features: abi::when(overdraw, abi::FEATURE_OVERDRAW) | abi::when(settings.highlight, abi::FEATURE_HIGHLIGHT),
         camera,

@@ -50,6 +50,16 @@ impl DeviceTextures {
         unsafe { self.table.write_working(frame.slot(), index, image.view()) }
     }
 
+    /// Lets this frame's shaders read an image of the effects, which must outlive the frame. Returns the index that
+    /// it then has among the textures.
+    pub fn show_effect_image(&mut self, frame: &FrameContext<'_>, entry: u32, image: &Image) -> u32 {
+        assert!(entry < TextureTable::EFFECT_IMAGES);
+        let index = self.table.capacity() as u32 + entry;
+        // SAFETY: the entry was just checked, the image is live, and this slot's last frame is done.
+        unsafe { self.table.write(frame.slot(), index, image.view()) }
+        index
+    }
+
     pub fn image(&self, index: usize) -> Option<&Image> {
         self.images[index].as_ref()
     }

@@ -7,7 +7,7 @@ mod variant;
 
 #[cfg(test)]
 pub use recipe::SHADERS;
-pub use variant::{ProgramKind, Variant};
+pub use variant::{EffectShader, ProgramKind, Variant};
 
 use super::context::FrameContext;
 use crate::gpu::{Pipeline, PipelineLayout};

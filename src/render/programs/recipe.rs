@@ -1,6 +1,6 @@
 //! Makes one program, on any thread.
 
-use super::{ProgramKind, Variant};
+use super::{EffectShader, ProgramKind, Variant};
 use crate::gpu::{Blending, Output, Pipeline, PipelineLayout, Spirv, VertexInput};
 use crate::mutex::lock;
 use crate::named::named_set;
@@ -12,10 +12,22 @@ use std::sync::{Arc, Mutex};
 
 named_set! {
     /// A value for each shader that reads textures, or goes with one that does.
-    pub struct ProgramShaders { plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick, }
+    pub struct ProgramShaders {
+        bright, shrink, enlarge, gather, gauss, glow, grade, material, trail,
+        plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick,
+    }
 }
 
 pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
+    bright: spirv!("effects/bright.frag"),
+    shrink: spirv!("effects/shrink.frag"),
+    enlarge: spirv!("effects/enlarge.frag"),
+    gather: spirv!("effects/gather.frag"),
+    gauss: spirv!("effects/gauss.frag"),
+    glow: spirv!("effects/glow.frag"),
+    grade: spirv!("effects/grade.frag"),
+    material: spirv!("effects/material.frag"),
+    trail: spirv!("effects/trail.frag"),
     plain_vertex: spirv!("draw/plain.vert"),
     plain_fragment: spirv!("draw/plain.frag"),
     vertex: spirv!("draw/full.vert"),
@@ -26,6 +38,22 @@ pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
     composite: spirv!("tiles/composite.comp"),
     pick: spirv!("pick/pick.comp"),
 };
+
+impl EffectShader {
+    fn spirv(self) -> Spirv<'static> {
+        match self {
+            Self::Bright => SHADERS.bright,
+            Self::Shrink => SHADERS.shrink,
+            Self::Enlarge => SHADERS.enlarge,
+            Self::Gather => SHADERS.gather,
+            Self::Gauss => SHADERS.gauss,
+            Self::Glow => SHADERS.glow,
+            Self::Grade => SHADERS.grade,
+            Self::Material => SHADERS.material,
+            Self::Trail => SHADERS.trail,
+        }
+    }
+}
 
 /// One shader's SPIR-V with users' materials in it, once it has been compiled. Threads that need it take turns.
 type LinkedShader = Arc<Mutex<Option<Arc<[u8]>>>>;
@@ -89,6 +117,7 @@ impl Recipe {
         }
         let (vertex, built) = match purpose {
             ProgramKind::Resolve(_) => (SHADERS.resolve_vertex, SHADERS.resolve_fragment),
+            ProgramKind::Effect(shader, _) => (SHADERS.resolve_vertex, shader.spirv()),
             ProgramKind::Composite => (SHADERS.vertex, SHADERS.composite),
             ProgramKind::Pick => (SHADERS.vertex, SHADERS.pick),
             ProgramKind::Draw(Output { blending: Blending::DualSource, .. }) => (SHADERS.vertex, SHADERS.dual_fragment),
@@ -101,7 +130,7 @@ impl Recipe {
         let shading = Spirv { name: built.name, bytes: linked.as_deref().unwrap_or(built.bytes) };
         let input = VertexInput { topology: vk::PrimitiveTopology::TRIANGLE_LIST, bindings: &[], attributes: &[] };
         match purpose {
-            ProgramKind::Draw(output) | ProgramKind::Resolve(output) => {
+            ProgramKind::Draw(output) | ProgramKind::Resolve(output) | ProgramKind::Effect(_, output) => {
                 layout.graphics([vertex, shading], &constants, &input, output)
             }
             ProgramKind::Composite | ProgramKind::Pick => layout.compute(shading, &constants),

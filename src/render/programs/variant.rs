@@ -20,10 +20,25 @@ const OPTIONAL_FEATURES: u32 = abi::FEATURES_DETAILED
 /// one. Contract 3 already rests on that, since a group keeps this feature after its last fade has gone.
 const NEUTRAL_FEATURES: u32 = abi::FEATURE_MIXED_TINTS;
 
+/// A fragment shader of `shaders/effects`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum EffectShader {
+    Bright,
+    Shrink,
+    Enlarge,
+    Gather,
+    Gauss,
+    Glow,
+    Grade,
+    Material,
+    Trail,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum ProgramKind {
     Draw(Output),
     Resolve(Output),
+    Effect(EffectShader, Output),
     Composite,
     Pick,
 }
@@ -61,7 +76,7 @@ impl Variant {
     pub fn general(self, gpu: &Gpu) -> Self {
         let features = self.features | OPTIONAL_FEATURES;
         match self.purpose {
-            ProgramKind::Resolve(_) => self,
+            ProgramKind::Resolve(_) | ProgramKind::Effect(..) => self,
             ProgramKind::Draw(output) if gpu.info().dual_source_blending => {
                 Self { purpose: ProgramKind::Draw(Output { blending: Blending::DualSource, ..output }), features }
             }

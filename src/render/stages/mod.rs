@@ -3,6 +3,7 @@
 pub mod animate;
 pub mod cull;
 pub mod draw;
+pub mod effects;
 pub mod freeze;
 pub mod occlude;
 pub mod output;
@@ -21,6 +22,7 @@ pub struct Stages {
     pub draw: draw::Draw,
     pub tiles: tiles::Tiles,
     pub working_images: resolve::WorkingImages,
+    pub effects: effects::Effects,
     pub outputs: output::Outputs,
 }
 
@@ -31,15 +33,16 @@ impl Stages {
             draw: draw::Draw::new(gpu)?,
             tiles: tiles::Tiles::new(gpu)?,
             working_images: Default::default(),
+            effects: Default::default(),
             outputs: Default::default(),
         })
     }
 
     pub fn buffer_bytes(&self) -> u64 {
-        self.draw.bytes() + self.tiles.bytes()
+        self.draw.bytes() + self.tiles.bytes() + self.effects.buffer_bytes()
     }
 
     pub fn image_bytes(&self) -> u64 {
-        self.outputs.bytes() + self.working_images.bytes()
+        self.outputs.bytes() + self.working_images.bytes() + self.effects.image_bytes()
     }
 }

@@ -4,7 +4,7 @@ use crate::gpu::{Access, Commands, Image, ImageShape, PixelRect, TargetRect};
 use crate::render::context::FrameContext;
 use crate::render::formats::is_linear;
 use crate::render::mirror::textures::DeviceTextures;
-use crate::render::plan::{PassPlan, Screen};
+use crate::render::plan::{PassPart, PassPlan, Screen};
 use crate::{Color, Result};
 use ash::vk;
 use glam::{I64Vec2, UVec2};
@@ -83,49 +83,70 @@ impl Outputs {
         }
     }
 
-    /// Has `draw` render a pass. The screen must be ready if the pass draws to it.
-    pub fn around(
-        &self,
-        commands: &Commands,
-        plan: &PassPlan,
-        textures: &DeviceTextures,
-        screen: Screen,
-        draw: impl FnOnce(Attachment),
-    ) {
-        let texture = plan.texture.and_then(|index| textures.image(index));
-        let (image, view) = texture.map_or((screen.image, screen.view), |texture| (texture.raw(), texture.view()));
-        texture.inspect(|_| commands.transition(image, Access::SAMPLE, Access::TARGET));
+    /// Readies the image that a plan draws into, and returns where its sprites go: there, or to a canvas. `None` if
+    /// no pixel of the canvas shows. The screen must be ready if the pass draws to it.
+    pub fn open(&self, commands: &Commands, plan: &PassPlan, target: OutputImage) -> Option<Attachment> {
+        let OutputImage { image, view } = target;
+        // A HUD's plan finds everything as the world's has left it.
+        let is_first = !plan.part.is_hud();
+        if is_first && plan.texture.is_some() {
+            commands.transition(image, Access::SAMPLE, Access::TARGET);
+        }
         let clear = plan.clear.map(|color| clear_value(color, plan.format));
-        match self.canvases.iter().find(|canvas| Some(canvas.shape()) == canvas_shape(plan)) {
-            None => {
-                draw(Attachment { image, view, viewport: plan.viewport, guard_band: [0; 2], area: plan.area, clear })
-            }
-            Some(canvas) => {
-                let ShownPart { in_canvas, in_target } = shown_part(plan);
-                if clear.is_some() {
-                    Attachment::fill(commands, view, plan.area, Color::BLACK.premultiplied());
-                }
-                if !in_canvas.is_empty() {
-                    let small = TargetRect { image: canvas.raw(), rect: in_canvas };
-                    let large = TargetRect { image, rect: in_target };
-                    commands.transition(canvas.raw(), Access::STALE_TARGET, Access::TARGET);
-                    if clear.is_none() {
-                        commands.stretch(large, small);
-                    }
-                    let viewport = PixelRect::whole(canvas.size());
-                    draw(Attachment {
-                        image: canvas.raw(),
-                        view: canvas.view(),
-                        viewport,
-                        guard_band: [0; 2],
-                        area: in_canvas,
-                        clear,
-                    });
-                    commands.stretch(small, large);
-                }
+        let whole = Attachment { image, view, viewport: plan.viewport, guard_band: [0; 2], area: plan.area, clear };
+        let Some(canvas) = self.canvas(plan) else { return Some(whole) };
+        let ShownPart { in_canvas, in_target } = shown_part(plan);
+        if clear.is_some() {
+            Attachment::fill(commands, view, plan.area, Color::BLACK.premultiplied());
+        }
+        if in_canvas.is_empty() {
+            return None;
+        }
+        if is_first {
+            commands.transition(canvas.raw(), Access::STALE_TARGET, Access::TARGET);
+        }
+        if is_first && clear.is_none() {
+            commands.stretch(TargetRect { image, rect: in_target }, TargetRect { image: canvas.raw(), rect: in_canvas });
+        }
+        let viewport = PixelRect::whole(canvas.size());
+        Some(Attachment { image: canvas.raw(), view: canvas.view(), viewport, area: in_canvas, ..whole })
+    }
+
+    /// Ends what [`Self::open`] began, unless the next plan goes on with the pass.
+    pub fn close(&self, commands: &Commands, plan: &PassPlan, OutputImage { image, .. }: OutputImage) {
+        if matches!(plan.part, PassPart::World(_)) {
+            return;
+        }
+        if let Some(canvas) = self.canvas(plan) {
+            let ShownPart { in_canvas, in_target } = shown_part(plan);
+            if !in_canvas.is_empty() {
+                let small = TargetRect { image: canvas.raw(), rect: in_canvas };
+                commands.stretch(small, TargetRect { image, rect: in_target });
             }
         }
-        texture.inspect(|_| commands.transition(image, Access::TARGET, Access::SAMPLE));
+        if plan.texture.is_some() {
+            commands.transition(image, Access::TARGET, Access::SAMPLE);
+        }
+    }
+
+    fn canvas(&self, plan: &PassPlan) -> Option<&Image> {
+        self.canvases.iter().find(|canvas| Some(canvas.shape()) == canvas_shape(plan))
+    }
+}
+
+/// The image that a pass ends up in: a texture, or the screen.
+#[derive(Clone, Copy)]
+pub struct OutputImage {
+    image: vk::Image,
+    view: vk::ImageView,
+}
+
+impl OutputImage {
+    pub fn of(plan: &PassPlan, textures: &DeviceTextures, screen: Screen) -> Self {
+        match plan.texture.and_then(|index| textures.image(index)) {
+            Some(texture) => Self { image: texture.raw(), view: texture.view() },
+            None => Self { image: screen.image, view: screen.view },
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 //! additive terms. A pass that may have such layers is drawn into a working image, and *resolved* into its target.
 
 use super::output::Attachment;
-use crate::gpu::{Access, Blending, Gpu, Image, Output, TargetRect, TextureTable};
+use crate::gpu::{Access, Blending, Commands, Gpu, Image, Output, TargetRect, TextureTable};
 use crate::render::context::FrameContext;
 use crate::render::formats::format_of;
 use crate::render::mirror::textures::DeviceTextures;
@@ -14,16 +14,9 @@ use crate::{Format, Precision, Result, abi};
 use ash::vk;
 
 /// A working image is dropped once this many frames have not used it, so that a sprite which blinks allocates nothing.
-const IDLE_FRAMES: u64 = 128;
+pub const IDLE_FRAMES: u64 = 128;
 
 impl WorkingFormat {
-    fn vulkan(self) -> vk::Format {
-        match self {
-            Self::Unorm16 => vk::Format::R16G16B16A16_UNORM,
-            Self::Float32 => vk::Format::R32G32B32A32_SFLOAT,
-        }
-    }
-
     fn is_offered_by(self, gpu: &Gpu) -> bool {
         match self {
             Self::Unorm16 => gpu.adapter().blends_unorm16,
@@ -51,7 +44,7 @@ pub fn choose(plan: &mut PassPlan, gpu: &Gpu, precision: Precision, features: u3
         return;
     }
     // A layer has one alpha for what shows through it, and so cannot multiply or screen what is under it.
-    let is_layer = plan.clear.is_none() && !plan.copyable;
+    let is_layer = plan.clear.is_none() && !plan.copyable && !plan.part.is_hud();
     if !(is_layer && features & abi::FEATURE_MODULATES != 0) {
         plan.working = exact.or(next_best).map(|format| WorkingUse { format, is_layer });
     }
@@ -64,16 +57,30 @@ fn channels(plan: &PassPlan, masked: bool) -> vk::ColorComponentFlags {
 
 /// What a pass's sprites are drawn into.
 pub fn sprite_output(plan: &PassPlan, blending: Blending) -> Output {
-    let format = plan.working.map_or(plan.format, |working| working.format.vulkan());
+    let format = plan.sprite_format();
     Output { format, channels: channels(plan, !plan.working.is_some_and(|working| working.is_layer)), blending }
 }
 
 /// The pipeline that resolves a pass, if it has a working image.
 pub fn resolve_variant(plan: &PassPlan) -> Option<Variant> {
-    let WorkingUse { is_layer, .. } = plan.working?;
+    let WorkingUse { is_layer, .. } = plan.resolved()?;
     let blending = if is_layer { Blending::Over } else { Blending::Replace };
     let output = Output { format: plan.format, channels: channels(plan, is_layer), blending };
     Some(Variant { purpose: ProgramKind::Resolve(output), features: 0 })
+}
+
+/// Readies an image to take a pass's sprites in place of `target`. Both must be ready for [`Access::TARGET`].
+pub fn substitute(commands: &Commands, plan: &PassPlan, target: Attachment, image: &Image) -> Attachment {
+    let clear = target.clear.or(plan.working.is_some_and(|working| working.is_layer).then_some([0.0; 4]));
+    // The effects have left the world in a HUD's image already.
+    if clear.is_none() && !plan.part.is_hud() {
+        let rect = target.area;
+        commands.stretch(TargetRect { image: target.image, rect }, TargetRect { image: image.raw(), rect });
+    }
+    // lavapipe has a guard band of its own only for eight-bit targets. Without one, edges would differ from theirs.
+    let widest = target.viewport.size().map(|side| side.min((commands.gpu().info().max_image - side) / 2));
+    let guard_band = if plan.working.is_some() { widest } else { target.guard_band };
+    Attachment { image: image.raw(), view: image.view(), guard_band, clear, ..target }
 }
 
 struct WorkingImage {
@@ -98,7 +105,7 @@ impl WorkingImages {
         textures: &mut DeviceTextures,
     ) -> Result<()> {
         for format in [WorkingFormat::Unorm16, WorkingFormat::Float32] {
-            let users = plans.iter().filter(|plan| plan.working.is_some_and(|working| working.format == format));
+            let users = plans.iter().filter(|plan| plan.resolved().is_some_and(|working| working.format == format));
             let wanted = users.map(PassPlan::reach).reduce(glam::UVec2::max);
             let entry = &mut self.0[format as usize];
             let is_outdated = |kept: &mut WorkingImage| {
@@ -123,6 +130,13 @@ impl WorkingImages {
         Ok(())
     }
 
+    /// Readies the working image that a plan blends in for [`Access::TARGET`], if it has one, and discards its contents.
+    pub fn take(&self, commands: &Commands, plan: &PassPlan) -> Option<&Image> {
+        let image = &self.0[plan.working?.format as usize].as_ref()?.image;
+        commands.transition(image.raw(), Access::STALE_TARGET | Access::SAMPLE, Access::TARGET);
+        Some(image)
+    }
+
     /// Has `draw` render a pass into `target`, by way of a working image if its plan has one.
     pub fn around(
         &self,
@@ -137,15 +151,10 @@ impl WorkingImages {
         let resolve = resolve_variant(plan).and_then(|variant| programs.find(variant));
         let (Some((working, WorkingImage { image, .. })), Some(resolve)) = (kept, resolve) else { return draw(target) };
         let commands = frame.commands;
-        commands.transition(image.raw(), Access::STALE_TARGET | Access::SAMPLE, Access::TARGET);
-        let clear = target.clear.or(working.is_layer.then_some([0.0; 4]));
-        if clear.is_none() {
-            let rect = target.area;
-            commands.stretch(TargetRect { image: target.image, rect }, TargetRect { image: image.raw(), rect });
+        if !plan.part.is_hud() {
+            self.take(commands, plan);
         }
-        // lavapipe has a guard band of its own only for eight-bit targets. Without one, edges would differ from theirs.
-        let guard_band = target.viewport.size().map(|side| side.min((commands.gpu().info().max_image - side) / 2));
-        draw(Attachment { image: image.raw(), view: image.view(), guard_band, clear, ..target });
+        draw(substitute(commands, plan, target, image));
 
         commands.transition(image.raw(), Access::TARGET, Access::SAMPLE);
         Attachment { viewport: target.area, clear: None, ..target }.render(commands, || {

@@ -20,7 +20,7 @@ impl MaterialId {
         Self(NonZeroU16::new(index as u16 | ((tag % 255 + 1) as u16) << 8).unwrap_or(NonZeroU16::MAX))
     }
 
-    pub(in crate::scene) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         usize::from(self.0.get() % 256)
     }
 
@@ -76,6 +76,10 @@ impl MaterialMap {
 }
 
 impl Material {
+    pub(in crate::scene) fn has_matching_map(&self) -> bool {
+        self.maps.iter().flatten().any(|map| matches!(map.source, Source::Atlas(_)))
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         Error::check_limit("parameters in a material", self.params.len(), limits::PARAMS)?;
         match self.params.iter().position(|param| !param.is_finite()) {

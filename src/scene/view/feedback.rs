@@ -6,7 +6,7 @@ use crate::scene::assets::images::Images;
 use crate::scene::motion::Emitters;
 use crate::scene::store::groups::GroupEntry;
 use crate::scene::store::streams::Columns;
-use crate::scene::{ImageId, MaterialId, Pass, Scene, Selection};
+use crate::scene::{Effect, ImageId, MaterialId, Pass, Scene, Selection};
 use crate::{Error, Result, abi};
 use std::collections::HashSet;
 
@@ -96,10 +96,12 @@ impl Columns {
 }
 
 impl Scene {
-    /// Fails if a pass has invalid areas, stale groups, or a target that it cannot draw into or that it samples.
+    /// Fails if a pass has invalid areas or effects, stale groups, or a target that it cannot draw into or that it samples.
     pub(crate) fn check_pass(&mut self, pass: &Pass) -> Result<()> {
         pass.viewport.check()?;
         pass.scissor.check()?;
+        pass.check_trail()?;
+        self.check_effects(pass.effects.as_deref().unwrap_or_default())?;
         for &group in pass.groups.listed() {
             self.groups.get(group)?;
         }
@@ -109,16 +111,19 @@ impl Scene {
         if !target.is_target() {
             return Err(Error::WrongKind("its target is an ordinary image, which cannot be drawn into".into()));
         }
-        if self.sampling_by(&pass.groups, target.texture_index()).is_some() {
+        if self.sampling_by(pass, target.texture_index()).is_some() {
             return Err(Error::FeedbackLoop);
         }
         Ok(())
     }
 
-    /// The most direct way in which the visible groups of a selection sample a target's texture, if they do.
-    pub(in crate::scene) fn sampling_by(&mut self, selection: &Selection, texture: usize) -> Option<Sampling> {
+    /// The most direct way in which a pass's visible groups or its effects sample a target's texture, if they do.
+    pub(in crate::scene) fn sampling_by(&mut self, pass: &Pass, texture: usize) -> Option<Sampling> {
         let extent = self.groups.slab.extent() as u32;
-        selection.indices(extent).filter_map(|index| self.sampling(index, texture)).max()
+        let samples = |material| self.materials.sampling(texture, &self.images).any(|id| id == material);
+        let by_effect = self.effects_of(pass).iter().filter_map(Effect::material_id).any(samples);
+        let by_groups = pass.groups.indices(extent).filter_map(|index| self.sampling(index, texture)).max();
+        by_groups.max(by_effect.then_some(Sampling::ByMaterial))
     }
 
     /// How the group at `index` samples a target's texture, if it is visible and does. Hidden sprites count.

@@ -1,8 +1,10 @@
-//! How a scene is looked at: cameras, passes and picks.
+//! How a scene is looked at: cameras, passes, effects and picks.
 
 pub mod camera;
 mod controls;
+pub mod effect;
 pub mod feedback;
+pub mod lut;
 pub mod matrices;
 pub mod pass;
 pub mod pick;

@@ -1,6 +1,6 @@
 //! A pass as plain data, and whether a scene's passes carry a picture from frame to frame.
 
-use crate::scene::{Camera, Color, GroupId, ImageId, Scene};
+use crate::scene::{Camera, Color, Effect, GroupId, ImageId, Scene};
 use crate::{Error, Result};
 use glam::Vec2;
 
@@ -150,6 +150,12 @@ pub struct Pass {
     pub channels: [bool; 4],
     /// The pass's own rasteriser. `None` takes the one in the renderer's settings.
     pub raster: Option<Raster>,
+    /// The pass's own post effects, which are applied after its last group that is not a HUD. `None` takes
+    /// [`Scene::effects`], unless the pass draws into a texture, or only lays HUD groups over what it keeps.
+    pub effects: Option<Vec<Effect>>,
+    /// For a pass that [keeps](Clear::Keep) a texture: the seconds of the scene's clock in which an opaque pixel of the
+    /// earlier frames fades to nothing.
+    pub trail: Option<f32>,
 }
 
 impl Pass {
@@ -164,6 +170,8 @@ impl Pass {
             clear: Clear::Background,
             channels: [true; 4],
             raster: None,
+            effects: None,
+            trail: None,
         }
     }
 
@@ -186,6 +194,25 @@ impl Pass {
         channels(channels: [bool; 4]) => channels = channels;
         /// Gives the pass a rasteriser of its own.
         raster(raster: Raster) => raster = Some(raster);
+        /// Gives the pass post effects of its own. With an empty list it has none.
+        effects(effects: impl IntoIterator<Item = Effect>) => effects = Some(effects.into_iter().collect());
+    }
+
+    /// Keeps what earlier frames drew into the pass's target, and fades it to nothing in this many seconds.
+    #[must_use]
+    pub fn trail(self, seconds: f32) -> Self {
+        Self { clear: Clear::Keep, trail: Some(seconds), ..self }
+    }
+
+    pub(super) fn check_trail(&self) -> Result<()> {
+        let Some(seconds) = self.trail else { return Ok(()) };
+        if !(seconds > 0.0 && seconds.is_finite()) {
+            return Err(Error::Value(format!("a trail must last more than 0 seconds, not {seconds}")));
+        }
+        if self.target.is_none() || self.clear != Clear::Keep {
+            return Err(Error::WrongKind("a trail needs a target to stay in, which the pass must not clear".into()));
+        }
+        Ok(())
     }
 
     /// Returns the camera that the pass draws through, at the viewport's size, and the viewport's top left corner.
@@ -242,7 +269,7 @@ impl Scene {
             let texture = target.texture_index();
             // What `writer` drew in the last frame is still there for these passes.
             let mut before_clearing = passes.iter().take_while(|pass| !pass.clears_all_of(writer));
-            before_clearing.any(|reader| self.sampling_by(&reader.groups, texture).is_some())
+            before_clearing.any(|reader| self.sampling_by(reader, texture).is_some())
         })
     }
 }

@@ -37,7 +37,7 @@ impl Scene {
         passes.iter().find_map(|pass| {
             let size = resolution(pass)?;
             // A material reads a texture of any size alike, so it counts only if the target is also drawn at this size.
-            let as_image = self.sampling_by(&pass.groups, target.texture)? == Sampling::AsImage;
+            let as_image = self.sampling_by(pass, target.texture)? == Sampling::AsImage;
             let draws_it =
                 |pass: &&Pass| pass.target.is_some_and(|image| self.atlas_of(image).ok() == Some(target.atlas));
             (as_image || passes.iter().filter(draws_it).all(|pass| resolution(pass) == Some(size))).then_some(size)

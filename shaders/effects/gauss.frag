@@ -1,0 +1,18 @@
+#version 460
+// A Gaussian of 13 texels along one axis. Each sample lies between two texels, and so weighs both.
+#define ARGS FilterArgs
+#include "effects/filter.glsl"
+
+layout(location = 0) out vec4 color;
+
+void main() {
+    vec2 at = gl_FragCoord.xy - args.origin;
+    vec4 middle = texel_of(args.source, ivec2(at + args.corner));
+    // Adding differences leaves an even colour exactly as it is.
+    color = middle;
+    for (int pair = 0; pair < 3; pair++) {
+        vec2 offset = args.axis * args.offsets[pair];
+        color += (tap(at - offset) + tap(at + offset) - 2.0 * middle) * args.weights[pair];
+    }
+    color = max(color, 0.0);
+}
