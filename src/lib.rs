@@ -64,9 +64,9 @@ pub use scene::{
     Projection, Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, Tiling,
     Tween,
 };
+pub use scene::{Bloom, Effect, Lut};
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};
-pub use scene::{Bloom, Effect, Lut};
 pub use submit::{Capture, Headless, Video, save_png};
 #[cfg(feature = "window")]
 pub use window::{App, Closer, Frame, Input};
@@ -86,6 +86,7 @@ struct Guide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/materials.md")]
 #[doc = include_str!("../docs/views.md")]
+#[doc = include_str!("../docs/effects.md")]
 #[doc = include_str!("../docs/animation.md")]
 #[doc = include_str!("../docs/textures.md")]
 #[doc = include_str!("../docs/video.md")]

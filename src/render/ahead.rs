@@ -53,7 +53,8 @@ impl Renderer {
         let steps = mirror.simulations.pipelines.iter().map(|step| &step.pipeline);
         self.kernels.pipelines().chain(steps).for_each(dispatch);
         for (purpose, pipeline) in programs.current() {
-            let (ProgramKind::Draw(output) | ProgramKind::Resolve(output) | ProgramKind::Effect(_, output)) = purpose else {
+            let (ProgramKind::Draw(output) | ProgramKind::Resolve(output) | ProgramKind::Effect(_, output)) = purpose
+            else {
                 dispatch(pipeline);
                 continue;
             };

@@ -18,6 +18,7 @@ mod damage;
 mod distance_fields;
 mod documents;
 mod edits;
+mod effect_chains;
 mod effects;
 mod embedding;
 #[path = "../../docs/examples/embedding/engine.rs"]

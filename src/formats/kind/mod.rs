@@ -10,8 +10,20 @@ use crate::{Error, Result};
 /// How far into a file with zero bytes a BMFont's first record is looked for.
 const HEAD_BYTES: usize = 4096;
 /// The keys that tell a scene file from other JSON.
-const SCENE_KEYS: [&str; 12] =
-    ["groups", "maps", "atlases", "fonts", "passes", "effects", "materials", "flipbooks", "rigs", "nodes", "camera", "background"];
+const SCENE_KEYS: [&str; 12] = [
+    "groups",
+    "maps",
+    "atlases",
+    "fonts",
+    "passes",
+    "effects",
+    "materials",
+    "flipbooks",
+    "rigs",
+    "nodes",
+    "camera",
+    "background",
+];
 
 /// A format that one of the readers takes.
 #[derive(Clone, Copy, PartialEq)]

@@ -183,7 +183,10 @@ impl Mirror {
             blocks: order.blocks,
             list_capacity: order.draw_index_count.min(facts.sprites as u32),
             sprites: order.sprites + other.map_or(0, |other| other.sprites),
-            features: pass_features(plan, facts) | self.textures.features() | order.features | other.map_or(0, |other| other.features),
+            features: pass_features(plan, facts)
+                | self.textures.features()
+                | order.features
+                | other.map_or(0, |other| other.features),
         }
     }
 

@@ -33,7 +33,8 @@ pub fn make(
     plans.clear();
     effects.clear();
     let lists_passes = scene.lists_passes();
-    let in_pass = |index| move |error: Error| if lists_passes { Error::Pass { index, source: error.into() } } else { error };
+    let in_pass =
+        |index| move |error: Error| if lists_passes { Error::Pass { index, source: error.into() } } else { error };
     for index in 0..count {
         let whole = plan(scene, index, request.camera, request).map_err(in_pass(index))?;
         push_with_effects(plans, effects, scene, whole).map_err(in_pass(index))?;
@@ -42,7 +43,11 @@ pub fn make(
         let PassPlan { pass, part, .. } = plans[index];
         if let Some(frozen) = request.frozen.filter(|_| scene.passes()[pass].camera.is_none()) {
             plans[index].frozen = Some(plans.len());
-            plans.push(PassPlan { part, is_drawn: false, ..plan(scene, pass, &frozen, request).map_err(in_pass(pass))? });
+            plans.push(PassPlan {
+                part,
+                is_drawn: false,
+                ..plan(scene, pass, &frozen, request).map_err(in_pass(pass))?
+            });
         }
     }
     Ok(())

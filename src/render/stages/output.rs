@@ -106,7 +106,8 @@ impl Outputs {
             commands.transition(canvas.raw(), Access::STALE_TARGET, Access::TARGET);
         }
         if is_first && clear.is_none() {
-            commands.stretch(TargetRect { image, rect: in_target }, TargetRect { image: canvas.raw(), rect: in_canvas });
+            commands
+                .stretch(TargetRect { image, rect: in_target }, TargetRect { image: canvas.raw(), rect: in_canvas });
         }
         let viewport = PixelRect::whole(canvas.size());
         Some(Attachment { image: canvas.raw(), view: canvas.view(), viewport, area: in_canvas, ..whole })

@@ -209,7 +209,8 @@ mod tests {
     fn a_cube_file_reads_alike_however_it_was_saved() {
         let wanted = Lut::from_fn(2, |color| Vec3::new(color.y, color.x, color.z)).unwrap();
         let headed = format!("\u{feff}# Made by hand\nTITLE \"No. #1\"\n\nDOMAIN_MIN 0 0 0\n{SWAP}");
-        for text in [SWAP.into(), SWAP.replace('\n', "\r\n"), SWAP.replace('\n', "\r"), SWAP.replace(' ', "\t "), headed]
+        for text in
+            [SWAP.into(), SWAP.replace('\n', "\r\n"), SWAP.replace('\n', "\r"), SWAP.replace(' ', "\t "), headed]
         {
             assert_eq!(Lut::from_cube(&text).unwrap(), wanted, "{text:?}");
         }

@@ -9,6 +9,8 @@ mod cameras;
 mod distance_fields;
 #[path = "../edits.rs"]
 mod edits;
+#[path = "../effect_chains.rs"]
+mod effect_chains;
 #[path = "../effects.rs"]
 mod effects;
 #[path = "../fills.rs"]
