@@ -8,8 +8,8 @@ use crate::rig::assert_same;
 use throng::formats::{Loader, Tile, TileMap};
 use throng::{Affine2, Group, GroupId, Order, Scene, Sprite, Vec2};
 
-/// Tiles of 2x2, by their numbers in a map: 1 leaves, 2 a trunk, 3 a small tree, 4 a rug, 5 four colours.
-const SHEET: &str = "ggrrggbbrg ggrrr.bbbw";
+/// Tiles of 2x2, by their numbers in a map: 1 leaves, 2 a trunk, 3 a small tree, 4 a rug, 5 four colours, 6 roots.
+const SHEET: &str = "ggrrggbbrgrr ggrrr.bbbw..";
 const TILESET: &str = r#"<tileset firstgid="1" name="t" tilewidth="2" tileheight="2"><image source="t.png"/>
     <tile id="3"><properties><property name="foot" type="int" value="-1"/></properties></tile></tileset>"#;
 
@@ -105,6 +105,9 @@ fn tiles_are_told_apart_into_trees_and_walls() {
         ([5, 2], "1,1,1,1,1, 0,0,2,0,0", "222222"),
         // The far wall of a room does not take the foot of its sides.
         ([4, 3], "2,2,2,2, 2,0,0,2, 2,0,0,2", "31133333"),
+        // A foot is at the lowest pixel of all that stands side by side.
+        ([1, 2], "1,6", "1.51.5"),
+        ([2, 1], "6,2", "11"),
         // A rug says where its foot is.
         ([1, 2], "0,4", "1"),
     ] {
@@ -115,7 +118,7 @@ fn tiles_are_told_apart_into_trees_and_walls() {
 #[test]
 fn edits_give_the_feet_that_a_fresh_map_has() {
     let rng = &mut fastrand::Rng::with_seed(5);
-    let random_gid = |rng: &mut fastrand::Rng| [0, 0, 1, 1, 1, 2, 3, 4][rng.usize(..8)];
+    let random_gid = |rng: &mut fastrand::Rng| [0, 0, 1, 1, 1, 2, 3, 4, 6][rng.usize(..9)];
     let mut gids: [u32; 63] = std::array::from_fn(|_| random_gid(rng));
     let fresh = |gids: &[u32]| Town::new([9, 7], &Vec::from_iter(gids.iter().map(u32::to_string)).join(","));
     let mut town = fresh(&gids);

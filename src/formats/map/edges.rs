@@ -39,3 +39,14 @@ fn mask(len: u32, shows: impl Fn(u32) -> bool) -> u32 {
     let bits = |texel: u32| texel * u32::BITS / len..((texel + 1) * u32::BITS).div_ceil(len);
     (0..len).filter(|&texel| shows(texel)).flat_map(bits).fold(0, |mask, bit| mask | 1 << bit)
 }
+
+/// The fraction of a picture's height that is clear at its bottom, when it is turned and mirrored as `tile` says.
+pub fn clear_bottom(picture: &RgbaImage, tile: Tile) -> f32 {
+    let (width, height) = picture.dimensions();
+    let (columns, rows) = if tile.diagonal { (height, width) } else { (width, height) };
+    let is_clear = |&from_bottom: &u32| {
+        let row = if tile.flip_y { from_bottom } else { rows - 1 - from_bottom };
+        (0..columns).all(|column| picture[if tile.diagonal { (row, column) } else { (column, row) }][3] == 0)
+    };
+    (0..rows).take_while(is_clear).count() as f32 / rows as f32
+}

@@ -3,7 +3,7 @@
 //! Map files do not say which tiles make one tree, so that is told from their pictures. A tile's foot depends only on
 //! its own row and the row below, so feet are found from the bottom up, and an edit spreads no further than it matters.
 
-use super::edges::Edges;
+use super::edges::{self, Edges};
 use super::lattice::Lattice;
 use super::tile::Tile;
 use super::tileset::{self, TileSource, Tileset};
@@ -19,9 +19,11 @@ const OVERHANG_ROWS: f32 = 4.0;
 const FOOT_PROPERTY: &str = "foot";
 
 /// What decides how a tile joins its neighbours, wherever it is put.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Outline {
     edges: Edges,
+    /// How far below the bottom of its cell its lowest pixel ends. It is negative for a tile with a clear margin there.
+    lowest_pixel: f32,
     /// The value of its [`FOOT_PROPERTY`].
     rows_above_foot: Option<f32>,
 }
@@ -45,6 +47,14 @@ struct StandingTile {
     number: TileNumber,
     outline: Outline,
     foot: Foot,
+}
+
+/// Two tiles that touch side by side.
+struct RowStep<'a> {
+    from: &'a StandingTile,
+    to: &'a StandingTile,
+    /// The cell of `to`.
+    cell: [i32; 2],
 }
 
 /// What is found by following touching tiles along a row.
@@ -132,24 +142,33 @@ impl Feet {
     }
 
     fn outline(&self, scene: &Scene, tile: Tile, TileSource { tileset, look }: TileSource<'_>) -> Result<Outline> {
-        // Any other tile shares no edge with its neighbours, and is a whole thing by itself.
-        let fills_cell =
-            self.lattice.is_orthogonal() && (tileset.fills_cell || look.size == self.lattice.cell.as_vec2());
-        let edges = if fills_cell { Edges::of(&scene.image_texels(look.image)?, tile) } else { Edges::default() };
         let stated = tileset.tiles.get(&tile.id).and_then(|data| data.properties.get(FOOT_PROPERTY)?.as_f64());
-        Ok(Outline { edges, rows_above_foot: stated.map(|rows| rows as f32) })
+        let rows_above_foot = stated.map(|rows| rows as f32);
+        if !self.lattice.is_orthogonal() {
+            return Ok(Outline { rows_above_foot, ..Outline::default() });
+        }
+        let picture = scene.image_texels(look.image)?;
+        let cell = self.lattice.cell.as_vec2();
+        let size = if tileset.fills_cell { cell } else { look.size };
+        // A tile of another size shares no edge with its neighbours, and is a whole thing by itself.
+        let edges = if size == cell { Edges::of(&picture, tile) } else { Edges::default() };
+        let overlap = (size.y - cell.y) * (1.0 - self.lattice.anchor.y as f32) + tileset.offset.y;
+        let height = if tile.diagonal { size.x } else { size.y };
+        Ok(Outline { edges, lowest_pixel: overlap - edges::clear_bottom(&picture, tile) * height, rows_above_foot })
     }
 
     /// Finds a tile's foot from those of the row below. Returns whether it has changed.
     fn refresh(&mut self, cell: [i32; 2]) -> bool {
         let Some(tile) = self.tiles.get(&cell) else { return false };
-        let own = |rows: f32| Foot {
-            point: self.lattice.ground(cell) + Vec2::Y * rows * self.lattice.cell.y as f32,
-            tile: tile.number,
+        let own = |below: f32| Foot { point: self.lattice.ground(cell) + Vec2::Y * below, tile: tile.number };
+        // The tiles along the bottom of a wide thing all take its lowest pixel, so that no unit comes between them.
+        let lowest_pixel = || {
+            let beside = [-1, 1].into_iter().flat_map(|direction| self.touching(cell, direction));
+            beside.fold(tile.outline.lowest_pixel, |lowest, step| lowest.max(step.to.outline.lowest_pixel))
         };
         let foot = match tile.outline.rows_above_foot {
-            Some(rows) => own(rows),
-            None => self.foot_below(cell).or_else(|| self.foot_beside(cell)).unwrap_or_else(|| own(0.0)),
+            Some(rows) => own(rows * self.lattice.cell.y as f32),
+            None => self.foot_below(cell).or_else(|| self.foot_beside(cell)).unwrap_or_else(|| own(lowest_pixel())),
         };
         self.tiles.get_mut(&cell).is_some_and(|tile| std::mem::replace(&mut tile.foot, foot) != foot)
     }
@@ -181,20 +200,26 @@ impl Feet {
         trunks.min_by_key(|&(steps, _)| steps).map(|(_, foot)| foot)
     }
 
-    fn follow_row(&self, [column, row]: [i32; 2], direction: i32) -> RowEnd {
+    fn follow_row(&self, start: [i32; 2], direction: i32) -> RowEnd {
         let mut is_one_picture = true;
-        for steps in 1..=OVERHANG_COLUMNS {
-            let [near, far] = [steps - 1, steps].map(|steps| [column.wrapping_add(steps * direction), row]);
-            let (Some(from), Some(to)) = (self.tiles.get(&near), self.tiles.get(&far)) else { return RowEnd::Free };
-            let (left, right) = if direction > 0 { (from, to) } else { (to, from) };
-            if left.outline.edges.right & right.outline.edges.left == 0 {
-                return RowEnd::Free;
-            }
+        let mut steps = 0;
+        for RowStep { from, to, cell } in self.touching(start, direction) {
+            steps += 1;
             is_one_picture &= from.number.tileset == to.number.tileset && from.number.id.abs_diff(to.number.id) == 1;
-            if let Some(foot) = self.foot_below(far) {
+            if let Some(foot) = self.foot_below(cell) {
                 return RowEnd::Trunk { foot, steps, is_one_picture };
             }
         }
-        RowEnd::OutOfReach
+        if steps < OVERHANG_COLUMNS { RowEnd::Free } else { RowEnd::OutOfReach }
+    }
+
+    /// Walks along a row for as long as each tile touches the next, and at most as far as a crown reaches.
+    fn touching(&self, [column, row]: [i32; 2], direction: i32) -> impl Iterator<Item = RowStep<'_>> {
+        (1..=OVERHANG_COLUMNS).map_while(move |steps| {
+            let [before, cell] = [steps - 1, steps].map(|steps| [column.wrapping_add(steps * direction), row]);
+            let (from, to) = (self.tiles.get(&before)?, self.tiles.get(&cell)?);
+            let (left, right) = if direction > 0 { (from, to) } else { (to, from) };
+            (left.outline.edges.right & right.outline.edges.left != 0).then_some(RowStep { from, to, cell })
+        })
     }
 }

@@ -11,7 +11,7 @@ impl TileMap {
     /// Moves the tiles and tile objects of all layers with this name into a group, to sort among its sprites. The name
     /// of a Tiled group layer means the layers in it.
     ///
-    /// Tiles whose pictures join, as those of a tree do, sort as one by their foot: the bottom of the lowest cell. They
+    /// Tiles whose pictures join, as those of a tree do, sort as one by their foot: its lowest pixel. They
     /// stay where they are in the world, keep their layer's tint, and follow the group from then on.
     /// [`Self::set_tile`] goes on working.
     ///
