@@ -57,6 +57,7 @@ pub use inspector::{Inspector, Tool};
 pub use render::{
     Budgets, Counters, Culling, DispatchTime, OverBudget, Precision, Settings, Stage, Stats, StepProgress, Totals,
 };
+pub use scene::Ramp;
 pub use scene::{
     Agent, Area, AtlasId, Batch, BatchId, BatchMut, Blend, Bone, Camera, Clear, Color, Compute, ComputeMut, Curve,
     Ease, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId, Key, Light,

@@ -17,7 +17,7 @@ void main() {
     uint texture = args.source | (LINEAR_TARGET ? TEXTURE_LINEAR : 0);
     Source source = Source(texture, args.viewport, args.texture_size, 0, args.stored, 0.0);
     // Tiles without a wrap are clamped, so `image` goes on past the picture's edges.
-    shading = Shading(source, mat2(1.0), STATE_TILED | args.material << QUAD_MATERIAL_SHIFT, 0);
+    shading = Shading(source, mat2(1.0), STATE_TILED | args.material << QUAD_MATERIAL_SHIFT, 0, vec2(0.0));
 
     vec4 stored = min(texelFetch(sampler2D(textures[args.source], linear), ivec2(gl_FragCoord.xy), 0), 65000.0);
     vec4 before = LINEAR_TARGET ? to_srgb(stored) : stored;

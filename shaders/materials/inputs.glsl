@@ -11,6 +11,7 @@ struct Shading {
     mat2 texels_per_pixel;
     uint details;
     uint image;
+    vec2 border; // of a ring or frame
 } shading;
 
 #define MATERIAL pass.materials.at[shading.details >> QUAD_MATERIAL_SHIFT & 255]
@@ -24,7 +25,7 @@ vec4 image(vec2 uv) {
     bool endless = (shading.details & STATE_TILED) != 0 || is_smooth(shading.source.texture);
     if (!endless && uv != clamp(uv, 0.0, 1.0)) return vec4(0.0);
     return sample_image(shading.source, uv * shading.source.rect.zw, shading.texels_per_pixel)
-        * coverage(shading.source.texture, shading.details, uv, uv_per_pixel());
+        * coverage(shading.source.texture, shading.details, shading.border, uv, uv_per_pixel());
 }
 
 vec4 texel(ivec2 at) {

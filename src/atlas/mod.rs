@@ -30,6 +30,7 @@ pub use sampling::{Filter, Wrap};
 
 use crate::{Error, Result, abi};
 use finish::ImageAnalysis;
+use glam::Vec2;
 use image::RgbaImage;
 use pack::{Packing, Placement};
 use page::{Content, Page};
@@ -68,6 +69,8 @@ pub struct Atlas {
     analyses: Vec<ImageAnalysis>,
     /// Whether mip levels are to be generated as the atlas joins a scene.
     wants_mips: bool,
+    /// The pivot that images get as they are added.
+    new_pivot: Vec2,
     /// The index in `regions` of each name. It is empty while the atlas is a lone image.
     names: HashMap<String, usize>,
 }
@@ -175,6 +178,7 @@ impl Atlas {
             animations: Vec::new(),
             analyses: Vec::new(),
             wants_mips: false,
+            new_pivot: Vec2::splat(0.5),
             names: HashMap::new(),
         }
     }

@@ -58,6 +58,16 @@ impl Atlas {
         Ok(self)
     }
 
+    /// Sets the pivot of all images, and of those that are added later. `[0.5, 1.0]` stands a sheet of units on their feet.
+    #[must_use]
+    pub fn pivots(mut self, pivot: impl Into<Vec2>) -> Self {
+        self.new_pivot = pivot.into();
+        for region in &mut self.regions {
+            region.pivot = self.new_pivot;
+        }
+        self
+    }
+
     /// Sets the borders that keep their size when an image is nine-sliced: left, top, right and bottom, in pixels.
     pub fn slices(mut self, name: &str, borders @ [left, top, right, bottom]: [u16; 4]) -> Result<Self> {
         let index = self.index_of(name)?;
@@ -137,7 +147,7 @@ impl Atlas {
         if self.names.insert(name.clone(), self.regions.len()).is_some() {
             return Err(Error::DuplicateName(name));
         }
-        self.regions.push(Region::new(name, page, rect));
+        self.regions.push(Region { pivot: self.new_pivot, ..Region::new(name, page, rect) });
         Ok(())
     }
 }

@@ -55,9 +55,17 @@ impl Color {
         [r, g, b, a]
     }
 
-    /// The colour that is `t` of the way to another, mixed as if both were premultiplied, so that a transparent end
-    /// lends the mix no hue. `t` may overshoot. `mix_colors` in `motion.glsl` is the device's side of this.
-    pub(crate) fn mix(self, other: Self, t: f32) -> Self {
+    /// The colour that is `t` of the way to another, as a tint's tween shows it. The encoded values are mixed as if both
+    /// were premultiplied, so that a transparent end lends the mix no hue. `t` may overshoot.
+    ///
+    /// ```
+    /// # use throng::Color;
+    /// assert_eq!(Color::BLACK.lerp(Color::WHITE, 0.2), Color::rgb(51, 51, 51));
+    /// assert_eq!(Color::WHITE.lerp(Color::TRANSPARENT, 0.8), Color::WHITE.with_alpha(51));
+    /// ```
+    #[must_use]
+    pub fn lerp(self, other: Self, t: f32) -> Self {
+        // `mix_colors` in `motion.glsl` is the device's side of this.
         let from = Vec4::from(self);
         let to = Vec4::from(other);
         let alpha = from.w + (to.w - from.w) * t;

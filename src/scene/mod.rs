@@ -22,6 +22,7 @@ mod assets;
 mod bits;
 pub(crate) mod color;
 mod motion;
+mod ramp;
 mod store;
 pub(crate) mod sync;
 #[cfg(feature = "text")]
@@ -39,6 +40,7 @@ pub use color::Color;
 pub use motion::{
     Agent, Compute, ComputeMut, Curve, Ease, Emitter, Field, Handle, NodeId, NodeMut, Parent, Reading, Spawn, Tween,
 };
+pub use ramp::Ramp;
 pub use store::batch::{Batch, BatchId, BatchMut};
 pub use store::edit::SpriteMut;
 pub use store::fill::{Fill, Tiling};

@@ -380,3 +380,27 @@ fn a_ktx2_page_that_loses_its_levels_and_json_of_other_kinds_are_told() {
         assert_refused(loader.open(folder.write("a", text), None, None), &[wanted]);
     }
 }
+
+#[test]
+fn an_atlas_has_one_pivot_for_all_and_one_flipbook_for_each_name() {
+    let folder = crate::files::Folder::new();
+    let frames = r#"<tile id="0"><animation><frame tileid="1" duration="9"/></animation></tile>"#;
+    let image = r#"<image source="art/héro.png"/>"#;
+    let path = folder.write("t.tsx", format!(r#"<tileset tilewidth="1" tileheight="1">{image}{frames}</tileset>"#));
+    let text = r#"{"atlases": {"t": {"path": "t.tsx", "pivot": [0.5, 1]},
+        "grid": {"path": "art/héro.png", "grid": {"cell": 1}, "pivot": [0.5, 1]}}}"#;
+    let mut file = folder.scene(text).unwrap();
+    for &atlas in file.atlases.values() {
+        let pivots = Vec::from_iter(file.scene.image_infos(atlas).unwrap().map(|image| image.pivot.to_array()));
+        assert_eq!(pivots, [[0.5, 1.0]; 2]);
+    }
+
+    let (scene, atlas) = (&mut file.scene, file.atlases["t"]);
+    let first = scene.flipbook(atlas, "0").unwrap();
+    assert_eq!(scene.flipbook(atlas, "0").unwrap(), first);
+    scene.remove_flipbook(first).unwrap();
+    let second = scene.flipbook(atlas, "0").unwrap();
+    scene.replace_atlas(atlas, throng::formats::load_atlas(path).unwrap()).unwrap();
+    assert!(second != first && scene.flipbook(atlas, "0").unwrap() != second);
+    assert_refused(scene.flipbook(atlas, "run"), &["\"run\" names no animation"]);
+}

@@ -49,6 +49,7 @@ mod precision;
 mod random;
 mod reference;
 mod rig;
+mod rings;
 mod scale;
 mod scene_files;
 mod soak;

@@ -58,7 +58,8 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     bool nearest = (surface.texture & TEXTURE_NEAREST) != 0;
     vec2 at = point;
     mat2 texels_per_pixel = per_pixel;
-    if (FILLS && (details & STATE_TILED) != 0) at -= uintBitsToFloat(surface.extent.zw);
+    vec2 border = border_of(surface);
+    if (FILLS && (details & STATE_TILED) != 0) at -= uintBitsToFloat(surface.extent.zw) - border;
     if (FILLS && (details & STATE_SLICED) != 0) {
         vec2 rate;
         at = slice(point, size, source.rect.zw, surface.extent.zw, nearest, rate);
@@ -68,13 +69,13 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     vec4 tint = surface.tint;
     if (CORNERS && (details & STATE_CORNERS) != 0) tint *= corner_tint(surface.corners, clamp(point / size, 0.0, 1.0));
     vec4 color = sample_image(source, at, texels_per_pixel) * tint;
-    color *= coverage(surface.texture, details, point / size, mat2(per_pixel[0] / size, per_pixel[1] / size));
+    color *= coverage(surface.texture, details, border, point / size, mat2(per_pixel[0] / size, per_pixel[1] / size));
     if (!MATERIALS || (details & QUAD_MATERIAL) == 0) return color;
 
     // In the margin there is no image.
     bool in_margin = (details & SURFACE_MARGIN) != 0 && point != clamp(point, vec2(0.0), size);
     if (in_margin && !is_smooth(surface.texture)) color = vec4(0.0);
-    shading = Shading(source, texels_per_pixel, details, surface.details.y);
+    shading = Shading(source, texels_per_pixel, details, surface.details.y, border);
     vec3 position = surface.place.xyz + surface.across.xyz * point.x + surface.down.xyz * point.y;
     vec2 uv = at / source.rect.zw;
     // Rounding can put a pixel on the quad's edge just outside it.

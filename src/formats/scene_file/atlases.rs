@@ -1,6 +1,6 @@
 //! A scene file's atlases.
 
-use super::values::{OneOr, Pixels};
+use super::values::{OneOr, Pair, Pixels};
 use crate::formats::file::File;
 use crate::formats::{pictures, read};
 use crate::{Atlas, AtlasId, Error, Filter, Format, Grid, Result, Scene};
@@ -17,6 +17,7 @@ pub struct AtlasEntry {
     color_profile: Option<bool>,
     mipmaps: bool,
     pack: bool,
+    pivot: Option<Pair>,
     grid: Option<GridEntry>,
     regions: BTreeMap<String, [Pixels; 4]>,
     slices: BTreeMap<String, OneOr<[Pixels; 4]>>,
@@ -61,6 +62,9 @@ impl AtlasEntry {
         }
         if let Some(filter) = self.filter {
             atlas = atlas.filter(filter);
+        }
+        if let Some(pivot) = self.pivot {
+            atlas = atlas.pivots(pivot);
         }
         if (self.grid.is_some() || !self.regions.is_empty()) && atlas.names().ne([""]) {
             return invalid("`grid` and `regions` need a lone image, and this atlas has images already");

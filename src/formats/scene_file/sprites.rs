@@ -31,6 +31,12 @@ impl<'a> TryFrom<SpriteKeys<'a>> for SpriteEntry<'a> {
             SpriteKeys { nine_slice: Some(_), tile: Some(_), .. } => {
                 Err("a sprite has `nine_slice` or `tile`, not both")
             }
+            SpriteKeys { shape: Some(ref shape), .. }
+                if matches!(**shape, ShapeEntry::Ring { .. } | ShapeEntry::Frame { .. })
+                    && (keys.nine_slice.is_some() || keys.tile.is_some()) =>
+            {
+                Err("a `ring` or `frame` cannot have `nine_slice` or `tile`")
+            }
             _ => Ok(Self(keys)),
         }
     }
@@ -90,6 +96,8 @@ enum ShapeEntry {
     Rect(Pair),
     Disc(f32),
     Line { to: Vec2, width: f32 },
+    Ring { radius: f32, width: f32 },
+    Frame { size: Pair, width: f32 },
 }
 
 /// Warns of a rectangle that holds nothing, which is most often one that was written with a width and a height.
@@ -173,15 +181,17 @@ impl SpriteKeys<'_> {
             Some(ShapeEntry::Rect(size)) => resolver.scene.shapes()?.rect(*size).at(position),
             Some(ShapeEntry::Disc(radius)) => resolver.scene.shapes()?.disc(*radius).at(position),
             Some(ShapeEntry::Line { to, width }) => resolver.scene.shapes()?.line(position, *to, *width),
+            Some(ShapeEntry::Ring { radius, width }) => resolver.scene.shapes()?.ring(*radius, *width).at(position),
+            Some(ShapeEntry::Frame { size, width }) => resolver.scene.shapes()?.frame(*size, *width).at(position),
         };
         let Some(flipbook) = flipbook else { return Ok(shape) };
         // A shape's scale is its size, which must not multiply that of the frames: they are fitted to it instead.
         let image = resolver.scene.first_frame(flipbook)?;
-        Ok(Sprite { image, scale: shape.scale / resolver.scene.image_size(image)?, ..shape })
+        Ok(Sprite { image, fill: Fill::Image, scale: shape.scale / resolver.scene.image_size(image)?, ..shape })
     }
 
     fn build(&self, resolver: &Resolver<'_>, base: &Sprite) -> Result<Sprite> {
-        let tiled = self.tile.as_deref().map_or(Fill::Image, |&tiling| Fill::Tiled(tiling));
+        let tiled = self.tile.as_deref().map_or(base.fill, |&tiling| Fill::Tiled(tiling));
         let fill = self.nine_slice.map_or(tiled, Fill::NineSlice);
         let material = self.material.as_ref().map(|name| find(resolver.materials, "material", &name.0));
         Ok(Sprite {

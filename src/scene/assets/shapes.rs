@@ -1,11 +1,12 @@
 //! The built-in shapes, which need no image file.
 
-use crate::scene::{Facing, ImageId, Scene, Sprite};
-use crate::{Atlas, Result};
+use crate::scene::{Facing, ImageId, Scene, Sprite, Tiling};
+use crate::{Atlas, Result, Wrap};
 use glam::Vec2;
 
-/// The built-in images for rectangles, discs and lines, from [`Scene::shapes`]. Each is white, and one unit wide and
-/// high, so a shape's scale is its size: to double a shape, set or tween its scale to twice what it is.
+/// The built-in images for rectangles, discs, rings, frames and lines, from [`Scene::shapes`]. Each is white, and one
+/// unit wide and high, so a shape's scale is its size: to double a shape, set or tween its scale to twice what it is.
+/// A ring's or frame's width is kept in its [`Sprite::fill`], and grows with it.
 ///
 /// ```
 /// # use throng::{Color, Group, Scene};
@@ -38,6 +39,16 @@ impl Shapes {
         Sprite::new(self.disc).scale(radius * 2.0)
     }
 
+    /// A ring around the origin, whose `width` is measured inwards from `radius`.
+    pub fn ring(&self, radius: f32, width: f32) -> Sprite {
+        hollow(self.disc(radius), width)
+    }
+
+    /// The outline of a rectangle around the origin, whose `width` is measured inwards from `size`. Its edges are smooth.
+    pub fn frame(&self, size: impl Into<Vec2>, width: f32) -> Sprite {
+        hollow(Sprite::new(self.line).scale_xy(size), width)
+    }
+
     /// A line with square ends, which lies on the ground under any camera.
     pub fn line(&self, from: impl Into<Vec2>, to: impl Into<Vec2>, width: f32) -> Sprite {
         let from = from.into();
@@ -45,6 +56,16 @@ impl Shapes {
         let sprite = Sprite::new(self.line).at(from.midpoint(to)).scale_xy([from.distance(to), width]);
         sprite.rotation((to - from).to_angle()).facing(Facing::Ground)
     }
+}
+
+/// Leaves only a border of a smooth shape. The border's share of each side travels as the offset of a clamped tiling,
+/// which has no other effect on an image of one texel, so that sprites need no further stream. `border_of` in
+/// `coverage.glsl` reads it.
+fn hollow(shape: Sprite, width: f32) -> Sprite {
+    let sides = shape.scale.abs().max(Vec2::splat(f32::MIN_POSITIVE));
+    // A border of zero would mean that the shape is filled.
+    let border = (width / sides).to_array().map(|share| share.clamp(1e-12, 0.5));
+    shape.tiled(Tiling::new([1.0; 2]).wrap([Wrap::Clamp; 2]).offset(border))
 }
 
 impl Scene {

@@ -124,7 +124,7 @@ impl SpriteMut<'_> {
         let progress = ease.at_from_table(if runs_backwards { 1.0 - fraction } else { fraction });
         let toward_other = if tween.flags & abi::TWEEN_FROM_OWN != 0 { progress } else { 1.0 - progress };
         if field == Tweened::Tint {
-            return self.columns.tints[self.slot].mix(bytemuck::cast(tween.other[0]), toward_other).into();
+            return self.columns.tints[self.slot].lerp(bytemuck::cast(tween.other[0]), toward_other).into();
         }
         self.own(field).lerp(widened(Vec2::from(tween.other.map(f32::from_bits))), toward_other)
     }

@@ -36,6 +36,8 @@ mod pictures;
 mod precision;
 #[path = "../reference.rs"]
 mod reference;
+#[path = "../rings.rs"]
+mod rings;
 #[path = "../textures.rs"]
 mod textures;
 #[path = "../trims.rs"]
