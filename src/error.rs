@@ -91,6 +91,9 @@ pub enum Error {
     /// Attaching a node there would make a cycle.
     #[error("a node cannot hang on itself, or on a node that is under it")]
     Cycle,
+    /// Groups' [masks](crate::Group::mask) come round in a circle.
+    #[error("the masks form a cycle: a group cannot be masked by itself, or by a group that it masks")]
+    MaskCycle,
     /// A pass samples the target that it draws into.
     #[error("it samples its own target: leave out the group whose sprite or material does")]
     FeedbackLoop,

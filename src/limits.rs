@@ -4,6 +4,8 @@
 pub const SPRITES: usize = 32_000_000;
 /// Groups in a scene.
 pub const GROUPS: usize = 65_536;
+/// Masks in a chain: a group's mask, that one's mask, and so on.
+pub const MASK_DEPTH: usize = 8;
 /// Textures (atlas pages) in a scene. A device may allow fewer.
 pub const TEXTURES: usize = 16_384;
 /// Images in a scene.

@@ -71,6 +71,12 @@
 #define GROUP_BLOCKS uint(256)
 #define GROUP_MOVING uint(512)
 #define GROUP_ANIMATED uint(1024)
+#define GROUP_LAYER uint(32768)
+#define LAYER_IS_MASK uint(1)
+#define LAYER_INVERTED uint(2)
+#define MOST_RUNS uint(4)
+#define RUN_TILE_VERTICES uint(12)
+#define MASK_GRID_BANDS uint(8)
 #define BLOCK_SLOTS uint(32)
 #define CANDIDATE_ANIMATE uint(2147483648)
 #define STREAMS_MIXING_TINTS uint(25600)
@@ -120,10 +126,12 @@
 #define FEATURE_DISTANCES uint(1048576)
 #define FEATURE_MIXED_TINTS uint(2097152)
 #define FEATURE_FAINT uint(4194304)
+#define FEATURE_LAYERS uint(8388608)
+#define FEATURE_RUN uint(16777216)
 #define FEATURES_FAINT uint(4242448)
 #define FEATURES_OVERFLOWING uint(34816)
 #define FEATURES_OUT_OF_RANGE uint(18432)
-#define FEATURES_READING_BUFFERS uint(1181952)
+#define FEATURES_READING_BUFFERS uint(9570560)
 #define FEATURES_DETAILED uint(32640)
 #define FEATURES_BLENDING_LATE uint(556976)
 #define FEATURES_RICH uint(163776)
@@ -257,7 +265,7 @@ struct Length {
     DispatchCommand each;
     DispatchCommand tiles;
     uint len;
-    uint pad;
+    uint first;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Length { Length at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Length { Length at[]; };
@@ -388,6 +396,42 @@ struct AgentRecord {
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_AgentRecord { AgentRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_AgentRecord { AgentRecord at[]; };
+struct LayerRecord {
+    uint first;
+    uint end;
+    float opacity;
+    uint mask;
+    uint flags;
+    uint masks_before;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_LayerRecord { LayerRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_LayerRecord { LayerRecord at[]; };
+struct LayerExtent {
+    uint first;
+    uint end;
+    uint left;
+    uint top;
+    uint right;
+    uint bottom;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_LayerExtent { LayerExtent at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_LayerExtent { LayerExtent at[]; };
+struct RunTile {
+    uint index;
+    uint painted;
+    uint lifted;
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_RunTile { RunTile at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_RunTile { RunTile at[]; };
+struct RunCommands {
+    uint vertex_count;
+    uint instance_count;
+    uint first_vertex;
+    uint first_instance;
+    DispatchCommand composite;
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_RunCommands { RunCommands at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_RunCommands { RunCommands at[]; };
 struct GroupRecord {
     vec4 linear;
     vec4 clip;
@@ -495,6 +539,11 @@ struct PassRecord {
     Ref_MaterialRecord materials;
     Ref_vec4 params;
     Ref_uint maps;
+    Ref_LayerRecord layers;
+    Mut_LayerExtent layer_extents;
+    uint layer_count;
+    uint pad0;
+    uvec2 pad1;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_PassRecord { PassRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_PassRecord { PassRecord at[]; };
@@ -555,6 +604,11 @@ struct PickArgs {
     Mut_uvec2 results;
     float alpha;
     uint flags;
+    Mut_uint mask_depths;
+    uvec2 mask_grid;
+    uint mask_band;
+    uint mask_pad0;
+    uvec2 mask_pad1;
 };
 struct BoundsArgs {
     Ref_PassRecord pass;
@@ -652,8 +706,8 @@ struct TileArgs {
     uint lap_quads;
     uint plane;
     uint flags;
-    uint pad0;
-    uvec2 pad1;
+    uint pad;
+    Mut_RunTile tiles;
 };
 struct ResolveArgs {
     uint image;
@@ -706,6 +760,46 @@ struct DrawArgs {
     vec2 clip_offset;
     vec2 origin;
     uint listed;
+    uint pad;
+};
+struct LocateArgs {
+    uvec4 run_firsts;
+    uvec4 run_ends;
+    Ref_PassRecord pass;
+    Ref_uint draw_indices;
+    Ref_Length visible;
+    Mut_Length runs;
+};
+struct RunArgs {
+    Ref_PassRecord pass;
+    Ref_Length run;
+    Ref_uint showing;
+    Mut_uint touched;
+    Mut_RunTile tiles;
+    Mut_RunCommands commands;
+    uvec2 first_pixel;
+    uvec2 last_pixel;
+    uvec2 first_tile;
+    uvec2 tile_counts;
+    uint row_words;
+    uint occluded;
+};
+struct GapArgs {
+    Ref_Length runs;
+    Ref_uint list;
+    Ref_Length drawn;
+    Mut_DrawCommand commands;
+    uint capacity;
+    uint listed;
+    uint gap;
+    uint run_count;
+};
+struct RunDrawArgs {
+    Ref_RunTile tiles;
+    Ref_uvec2 pixels;
+    uvec2 corner;
+    uvec2 size;
+    uint plane;
     uint pad;
 };
 #endif

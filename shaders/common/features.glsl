@@ -53,6 +53,11 @@ const bool OVERDRAW = (FEATURES & FEATURE_OVERDRAW) != 0;
 // Selected sprites are hatched.
 const bool HIGHLIGHT = (FEATURES & FEATURE_HIGHLIGHT) != 0;
 
+// Some groups are faded as one picture, or masked. Only the tiled rasteriser needs to know.
+const bool LAYERS = (FEATURES & FEATURE_LAYERS) != 0;
+// The tiled rasteriser composites one run of layers, for the indirect one to draw.
+const bool RUN = (FEATURES & FEATURE_RUN) != 0;
+
 // Some sprites need `shading/detail.glsl`.
 const bool DETAILED = (FEATURES & FEATURES_DETAILED) != 0;
 // Some sprites are detailed or packed, or are placed otherwise than flat under a plain 2D camera. Kernels have two

@@ -5,25 +5,20 @@
 // A sprite's bounds do not depend on how its image was packed.
 #define WHOLE_IMAGES
 #include "materials/first.glsl"
-#include "common/edges.glsl"
-#include "common/shading/setup.glsl"
 #include "common/shading/shade.glsl"
 #include "common/sprite.glsl"
 #include "common/workgroup.glsl"
+#include "pick/covers.glsl"
+#include "pick/mask_grid.glsl"
 
-bool shows_at(Quad quad, vec2 pixel) {
-    vec4 box = bounds_of(quad);
-    Edges edges;
-    if (any(lessThan(vec4(pixel, box.zw), vec4(box.xy, pixel) - 1.0)) || !edges_in_tile(quad, pixel, edges))
-        return false;
-    if (any(lessThan(edges.start, ivec4(0)))) return false;
-    vec4 uvs;
-    Surface surface = surface_of(quad, uvs);
-    if (PROJECTIVE && dot(surface.slant.zw, pixel - surface.start.xy) > reach_of(quad)) return false;
-    if (args.alpha == 0.0) return !is_clipped(surface, pixel);
+// Whether the quad covers at least this much of the pixel.
+bool shows_at(Quad quad, vec2 pixel, float alpha) {
+    Surface surface;
+    if (!covers(quad, pixel, surface)) return false;
+    if (alpha == 0.0) return !is_clipped(surface, pixel);
     Paint paint = shade(surface, pixel, vec2(0.0));
     vec4 effect = max(paint.add, 1.0 - paint.keep);
-    return max(max(effect.r, effect.g), max(effect.b, effect.a)) >= args.alpha;
+    return max(max(effect.r, effect.g), max(effect.b, effect.a)) >= alpha;
 }
 
 // Two convex shapes are apart exactly if an edge of one has all of the other outside it.
@@ -51,6 +46,19 @@ bool is_passed_over(Quad quad, GroupRecord group) {
         || shows_screen && (args.flags & (on_screen(group) ? PICK_THROUGH_HUD : PICK_THROUGH_WORLD)) != 0;
 }
 
+// False for a sprite of a mask, and for one that its masks hide. `alpha` is how much of a pixel the sprite must cover
+// before its group is faded and masked.
+bool is_unmasked(uint index, Quad quad, out float alpha) {
+    alpha = args.alpha;
+    uint number = pass.layer_count == 0 ? NO_LAYER : layer_at(index);
+    if (number == NO_LAYER) return true;
+    if (is_mask(number)) return false;
+    LayerRecord layer = layer_of(number);
+    float share = unmasked_share(layer, quad);
+    alpha /= max(share * layer.opacity, 1e-20);
+    return share > 0.0 && share >= args.alpha;
+}
+
 void main() {
     bool last = (args.flags & PICK_LAST) != 0, all_of_them = (args.flags & PICK_ALL) != 0;
     uint index = thread_index();
@@ -66,8 +74,9 @@ void main() {
     project(args.draw_indices.at[index], quad);
     uvec2 hit = uvec2(quad.state_group >> 16, quad.slot);
     GroupRecord group = pass.groups.at[hit.x];
+    float alpha;
     if (last) args.results.at[1] = hit;
-    else if (is_passed_over(quad, group)) return;
+    else if (is_passed_over(quad, group) || !is_unmasked(index, quad, alpha)) return;
     else if (all_of_them && touches(quad, args.rect)) args.results.at[1 + atomicAdd(args.counter.at[0], 1)] = hit;
-    else if (!all_of_them && shows_at(quad, args.rect.xy + 0.5)) atomicMax(args.counter.at[0], index + 1);
+    else if (!all_of_them && shows_at(quad, args.rect.xy + 0.5, alpha)) atomicMax(args.counter.at[0], index + 1);
 }

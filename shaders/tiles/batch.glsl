@@ -2,14 +2,16 @@
 #ifndef TILES_BATCH_GLSL
 #define TILES_BATCH_GLSL
 #include "common/edges.glsl"
+#include "common/layers.glsl"
 #include "common/shading/setup.glsl"
 #include "tiles/region.glsl"
 
 // A batch is as many quads as fit the 16 KiB of shared memory that every device has.
 const uint BATCH_BYTES = 13600; // the rest is for the reader and the patches
-// A quad has 48 bytes of edges, its rank, perhaps its reach, and its surface. Of that, only `texture` is under 16 bytes.
+// A quad has 48 bytes of edges, its rank, perhaps its reach and its layer, and its surface. Of that, only `texture` is
+// under 16 bytes.
 #define PLUS_FIELD_BYTES(number, type, name, used) + (used ? 16 : 0)
-const uint QUAD_BYTES = 48 + 4 + (PROJECTIVE ? 4 : 0) + (4 - 16 SURFACE_FIELDS(PLUS_FIELD_BYTES));
+const uint QUAD_BYTES = 48 + 4 + (PROJECTIVE ? 4 : 0) + (LAYERS ? 4 : 0) + (4 - 16 SURFACE_FIELDS(PLUS_FIELD_BYTES));
 const uint BATCH = BATCH_BYTES / QUAD_BYTES / 32 * 32;
 const uint BATCH_WORDS = BATCH / 32;
 
@@ -21,6 +23,7 @@ shared uint batch_ranks[BATCH];
 shared uint patch_lines[(PATCHES.x + PATCHES.y) * BATCH_WORDS];
 shared Edges batch_edges[BATCH];
 shared float batch_reach[PROJECTIVE ? BATCH : 1];
+shared uint batch_layers[LAYERS ? BATCH : 1];
 #define SHARED(number, type, name, used) shared type batch_##name[used ? BATCH : 1];
 SURFACE_FIELDS(SHARED)
 
@@ -31,6 +34,7 @@ void stage_batch(uint count, vec2 corner) {
     barrier();
     if (t < count) {
         Quad quad = quad_from_front(batch_ranks[t]);
+        if (LAYERS) batch_layers[t] = layer_at(front_index - batch_ranks[t]);
         uvec4 pixels;
         Edges edges;
         if (covers_any(quad, corner, vec2(TILE_SIDE), pixels) && edges_in_tile(quad, corner + 0.5, edges)) {

@@ -5,6 +5,7 @@
 #include "materials/first.glsl"
 #include "common/shading/shade.glsl"
 #include "tiles/batch.glsl"
+#include "tiles/layers.glsl"
 #include "tiles/reader.glsl"
 #include "tiles/stack.glsl"
 
@@ -13,6 +14,8 @@ const uint FINISHED = ~0u;
 
 // The number of the last batch after which a pixel was open.
 shared uint open_after;
+// The same, not counting the pixels that are open only behind the layer in which the batch ended.
+shared uint layer_open_after;
 
 Stack stacks[4];
 
@@ -55,13 +58,13 @@ void paint(uint index, ivec2 own, vec2 pixel) {
 }
 
 void main() {
-    uint t = gl_LocalInvocationIndex, tile_index = workgroup_index();
+    uint t = gl_LocalInvocationIndex, tile_index = RUN ? args.tiles.at[workgroup_index()].index : workgroup_index();
     uvec2 tile = uvec2(tile_index % tile_counts().x, tile_index / tile_counts().x);
     // A patch has eight threads in a row, and four patches in a row are a 16x8 block.
     uvec2 own = uvec2(t & 3 | t >> 1 & 4 | t >> 2 & 8, t >> 2 & 1 | t >> 3 & 2 | t >> 4 & 12) * 2;
     uvec2 in_region = tile * TILE_SIDE + own;
     vec2 corner = vec2(args.corner + tile * TILE_SIDE);
-    if (tile_index == 0 && t == 0) {
+    if (!RUN && tile_index == 0 && t == 0) {
         pass.counts.at[0].visible = visible_count;
         pass.counts.at[0].drawn = visible_count;
     }
@@ -72,8 +75,10 @@ void main() {
     [[unroll]] for (uint i = 0; i < 4; i++) {
         stacks[i] = fresh ? empty_stack(all(lessThan(in_region + quarter(i), args.size)))
             : restore((tile_index * 4 + i) * WORKGROUP + t);
+        if (LAYERS && !fresh) restore_layer((tile_index * 4 + i) * WORKGROUP + t, i);
     }
     if (t == 0) open_after = 0;
+    if (LAYERS && t == 0) layer_open_after = 0;
     Reader reader = start_reading(cursor);
     barrier();
     for (uint batch = 1; cursor < chunk_end(); batch++) {
@@ -85,21 +90,38 @@ void main() {
         stage_batch(count, corner);
         cursor = count < BATCH ? chunk_end() : batch_ranks[BATCH - 1] + 1;
         for (uint word = 0; word * 32 < count; word++) {
-            for (uint bits = staged_at(own, word); bits != 0 && any_open(); bits &= bits - 1) {
+            for (uint bits = staged_at(own, word); bits != 0 && (any_open() || is_in_layer()); bits &= bits - 1) {
+                if (LAYERS) enter_layer(stacks, batch_layers[word * 32 + findLSB(bits)]);
                 paint(word * 32 + findLSB(bits), ivec2(own), corner + vec2(own) + 0.5);
             }
         }
-        if (any_open()) open_after = batch;
+        // A thread has met only the quads near it. From here on all are in the same layer.
+        if (LAYERS) enter_layer(stacks, batch_layers[count - 1]);
+        if (any_open() || is_open_behind_layer()) open_after = batch;
+        if (LAYERS && any_open()) layer_open_after = batch;
         barrier();
-        if (open_after != batch) cursor = FINISHED;
+        if (open_after != batch) {
+            cursor = FINISHED;
+        } else if (LAYERS && layer_open_after != batch) {
+            // The rest of the layer is hidden or masked, so the tile goes on behind it.
+            cursor = clamp(front_index + 1 - pass.layer_extents.at[open_layer - 1].first, cursor, chunk_end());
+            reader = start_reading(cursor);
+            barrier();
+        }
         if (batch * BATCH >= args.lap_quads) break;
     }
 
     if (cursor >= visible_count) cursor = FINISHED;
+    if (LAYERS && cursor == FINISHED) enter_layer(stacks, NO_LAYER);
     [[unroll]] for (uint i = 0; i < 4; i++) {
         uvec2 at = in_region + quarter(i);
-        if (cursor != FINISHED) save((tile_index * 4 + i) * WORKGROUP + t, stacks[i]);
-        else if (all(lessThan(at, args.size))) finish(at.y * args.size.x + at.x, stacks[i]);
+        if (cursor != FINISHED) {
+            save((tile_index * 4 + i) * WORKGROUP + t, stacks[i]);
+            if (LAYERS) save_layer((tile_index * 4 + i) * WORKGROUP + t, i);
+        } else if (all(lessThan(at, args.size))) {
+            if (RUN) finish_run(at.y * args.size.x + at.x, stacks[i], workgroup_index());
+            else finish(at.y * args.size.x + at.x, stacks[i]);
+        }
     }
     if (t != 0) return;
     args.cursors.at[tile_index] = cursor;

@@ -6,8 +6,10 @@
 #include "common/shape.glsl"
 #include "common/workgroup.glsl"
 
-// It is read once, before any branch, where a software driver can do that for all lanes together.
+// These are read once, before any branch, where a software driver can do that for all lanes together.
 uint visible_count = args.visible.at[0].len;
+// The index of the quad of rank 0. The quads are those of the whole visible list, or of one run of layers.
+uint front_index = args.visible.at[0].first + visible_count - 1;
 
 uvec2 tile_counts() {
     return (args.size + TILE_SIDE - 1) / TILE_SIDE;
@@ -19,7 +21,7 @@ uint chunk_end() {
 }
 
 Quad quad_from_front(uint rank) {
-    return pass.quads.at[visible_count - 1 - rank];
+    return pass.quads.at[front_index - rank];
 }
 
 // The first and last column and row of pixel centres that the quad may cover, in a rectangle of this corner and size.

@@ -1,5 +1,6 @@
 //! The push constants of each shader, named after it.
 
+use super::layers::RunTile;
 use super::motion::*;
 use super::pass::PassRecord;
 use super::streams::SourceRecord;
@@ -86,6 +87,14 @@ super::reflect::shared_structs! {
         alpha: f32,
         /// `PICK_` flags.
         flags: u32,
+        /// For each mask of the pass, its optical depth at each point of a grid over `rect`.
+        mask_depths: Mut<u32>,
+        /// The points across and down that grid.
+        mask_grid: [u32; 2],
+        /// `pick/masks.comp` takes every `MASK_GRID_BANDS`th row from this one on.
+        mask_band: u32,
+        mask_pad0: u32,
+        mask_pad1: [u32; 2],
     }
 
     /// For `cull/bounds.comp`, which works on one group.
@@ -234,8 +243,9 @@ super::reflect::shared_structs! {
         plane: u32,
         /// `TILE_` flags.
         flags: u32,
-        pad0: u32,
-        pad1: [u32; 2],
+        pad: u32,
+        /// With `FEATURE_RUN`, the tile of each workgroup.
+        tiles: Mut<RunTile>,
     }
 
     struct ResolveArgs {

@@ -129,6 +129,19 @@ super::reflect::shared_constants! {
     const GROUP_MOVING: u32 = 1 << 9;
     /// Group flag: it is animated, so its record points to live streams.
     const GROUP_ANIMATED: u32 = 1 << 10;
+    /// Group flag: it is faded, is masked or is a mask, so its sprites hide nothing.
+    const GROUP_LAYER: u32 = 1 << 15;
+
+    /// Layer flag: it is not drawn, and its alpha masks the layers behind it.
+    const LAYER_IS_MASK: u32 = 1;
+    /// Layer flag: it shows where its mask does not.
+    const LAYER_INVERTED: u32 = 1 << 1;
+    /// The most runs in a pass. Each interrupts the draw, and what lies between the layers of one is composited too.
+    const MOST_RUNS: u32 = 4;
+    /// The vertices that draw one tile of a run: a quad for its lift, and one for its colour.
+    const RUN_TILE_VERTICES: u32 = 12;
+    /// The dispatches that share the rows of a pick's mask grid, so that no thread's loops outlast lavapipe's limit.
+    const MASK_GRID_BANDS: u32 = 8;
 
     /// Slots in a block: one word of the culling mask.
     const BLOCK_SLOTS: u32 = 32;
@@ -207,6 +220,8 @@ super::reflect::shared_constants! {
     const FEATURE_MIXED_TINTS: u32 = 1 << 21;
     /// Some tints or texels are faint. No shader reads this: it tells the host to blend in a working image.
     const FEATURE_FAINT: u32 = 1 << 22;
+    const FEATURE_LAYERS: u32 = 1 << 23;
+    const FEATURE_RUN: u32 = 1 << 24;
     /// The features under which a sprite may change a pixel by too little for a target's own format to hold.
     const FEATURES_FAINT: u32 = FEATURE_FAINT
         | FEATURE_ADDS_LIGHT
@@ -220,7 +235,8 @@ super::reflect::shared_constants! {
     /// The features under which shading may give values outside 0 to 1, which a target's blending clamps.
     const FEATURES_OUT_OF_RANGE: u32 = FEATURE_MATERIALS | FEATURE_ODD_TEXTURES;
     /// The features under which the fragment shader reads buffers, which later compute must then wait for.
-    const FEATURES_READING_BUFFERS: u32 = FEATURE_CLIPS | FEATURE_MATERIALS | FEATURE_PACKED | FEATURE_DISTANCES;
+    const FEATURES_READING_BUFFERS: u32 = FEATURE_CLIPS | FEATURE_MATERIALS | FEATURE_PACKED | FEATURE_DISTANCES
+        | FEATURE_LAYERS;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
         | FEATURE_CLIPS

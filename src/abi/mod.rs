@@ -2,6 +2,8 @@
 
 pub mod args;
 pub mod constants;
+pub mod layer_args;
+pub mod layers;
 pub mod motion;
 pub mod pass;
 pub mod reflect;
@@ -14,6 +16,8 @@ use std::marker::PhantomData;
 
 pub use args::*;
 pub use constants::*;
+pub use layer_args::*;
+pub use layers::*;
 pub use motion::*;
 pub use pass::*;
 pub use streams::*;
@@ -22,7 +26,8 @@ pub use structs::*;
 /// All shared structs, each after those that it refers to.
 #[allow(dead_code, reason = "for the shader compiler and the layout test")]
 pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
-    [structs::layouts(), motion::layouts(), streams::layouts(), pass::layouts(), args::layouts()].into_iter().flatten()
+    let records = [structs::layouts(), motion::layouts(), layers::layouts(), streams::layouts(), pass::layouts()];
+    records.into_iter().chain([args::layouts(), layer_args::layouts()]).flatten()
 }
 
 /// The name and GLSL value of every shared constant.

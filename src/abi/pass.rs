@@ -1,5 +1,6 @@
 //! What every stage of a pass knows: its camera, and the addresses of the scene's tables.
 
+use super::layers::{LayerExtent, LayerRecord};
 use super::streams::GroupRecord;
 use super::structs::*;
 use super::{Mut, Ref};
@@ -70,5 +71,10 @@ super::reflect::shared_structs! {
         materials: Ref<MaterialRecord>,
         params: Ref<[f32; 4]>,
         maps: Ref<u32>,
+        layers: Ref<LayerRecord>,
+        layer_extents: Mut<LayerExtent>,
+        layer_count: u32,
+        pad0: u32,
+        pad1: [u32; 2],
     }
 }

@@ -121,7 +121,8 @@ super::reflect::shared_structs! {
         /// Workgroups for one `SORT_TILE` each.
         tiles: DispatchCommand,
         len: u32,
-        pad: u32,
+        /// Where it starts, if it is a part of another list.
+        first: u32,
     }
 
     /// A 64-bit sum that shaders add to with 32-bit atomics.

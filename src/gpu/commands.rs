@@ -268,6 +268,12 @@ impl Commands {
         }
     }
 
+    /// Draws the vertices that a `VkDrawIndirectCommand` names, which the shader makes up.
+    pub fn draw_indirect(&self, InBuffer { buffer, offset }: InBuffer<'_>) {
+        self.count(|recorded| &mut recorded.draws);
+        record!(self.cmd_draw_indirect(buffer.raw(), offset, 1, 0));
+    }
+
     /// Draws one triangle whose vertices the shader makes up. It is not counted among the draws.
     pub fn draw_triangle(&self) {
         record!(self.cmd_draw(3, 1, 0, 0));

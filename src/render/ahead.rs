@@ -6,9 +6,9 @@
 use super::mirror::outlook::{Outlook, PassOutlook};
 use super::mirror::{SceneLink, plans};
 use super::plan::{FEW_SPRITES, PassPlan, Screen};
-use super::programs::{ProgramKind, Variant, WhenMissing};
-use super::stages::{effects, resolve};
-use super::work::{PassContent, PassWork};
+use super::programs::{Variant, WhenMissing};
+use super::stages::{effects, layers, resolve};
+use super::work::{PassContent, PassWork, RunPrograms};
 use super::{Renderer, Settings, frame};
 use crate::gpu::{Access, Commands, Gpu, Image, PipelineLayout};
 use crate::{Camera, Raster, Result, Shader, abi, profile};
@@ -31,7 +31,12 @@ impl Renderer {
         let (layout, simulations) = (&*kernels.layout, &mut mirror.simulations);
         let (programs, (steps, kernels)) = rayon::join(
             || programs.make_ahead(layout, &outlook.materials, &variants),
-            || rayon::join(|| simulations.make_ahead(layout, &outlook.steps), || kernels.make_ahead()),
+            || {
+                rayon::join(
+                    || simulations.make_ahead(layout, &outlook.steps),
+                    || kernels.make_ahead(outlook.has_layers),
+                )
+            },
         );
         programs.map(|()| mirror.remember_materials(scene)).and(steps).and(kernels)
     }
@@ -53,8 +58,7 @@ impl Renderer {
         let steps = mirror.simulations.pipelines.iter().map(|step| &step.pipeline);
         self.kernels.pipelines().chain(steps).for_each(dispatch);
         for (purpose, pipeline) in programs.current() {
-            let (ProgramKind::Draw(output) | ProgramKind::Resolve(output) | ProgramKind::Effect(_, output)) = purpose
-            else {
+            let Some(output) = purpose.output() else {
                 dispatch(pipeline);
                 continue;
             };
@@ -93,6 +97,7 @@ fn foresee(
             resolve::choose(&mut plan, gpu, settings.precision, content.features, content.sprites);
             let work = PassWork::new(plan.pass, &plan, content, settings.culling);
             variants.push(frame::variant(&plan, &work));
+            variants.extend(layers::variants(&plan, &work).into_iter().flat_map(RunPrograms::values));
             variants.extend(resolve::resolve_variant(&plan));
             variants.extend(effects::foresee(&plan, &pass.effects));
         }
@@ -104,7 +109,8 @@ fn foresee(
     // What the device cannot draw is an error only in a frame that draws it.
     variants.retain(|variant| variant.is_supported_by(gpu));
     variants.push(Variant::pixel_pick(materials));
-    // That program picks rectangles too, but goes when users' materials are reloaded.
+    variants.extend(outlook.has_masks.then_some(Variant::mask_pick(materials)));
+    // The pixel pick's program picks rectangles too, but goes when users' materials are reloaded.
     variants.extend(outlook.materials.iter().any(Shader::is_users).then_some(Variant::RECTANGLE_PICK));
     variants
 }
@@ -113,6 +119,9 @@ fn foresee(
 /// has come or gone. `materials` is the feature of that name, or zero if it cannot come.
 fn contents(pass: &PassOutlook, materials: u32) -> impl Iterator<Item = PassContent> {
     let shown = [pass.now].into_iter().chain(pass.with_more_groups.iter().copied());
+    // A group that fades in ends up as no layer.
+    let shown = shown
+        .flat_map(|content| [content, PassContent { features: content.features & !abi::FEATURE_LAYERS, ..content }]);
     let grown = shown.flat_map(|content| [content, PassContent { sprites: FEW_SPRITES + 1, ..content }]);
     let edited = grown.flat_map(move |content| {
         // A program with mixed tints also serves a pass that has none.

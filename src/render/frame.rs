@@ -10,9 +10,10 @@ use super::programs::{Programs, Variant};
 use super::scratch::{self, Scratch};
 use super::settings::{Culling, Settings};
 use super::stages::effects::Painter;
+use super::stages::layers::RunContext;
 use super::stages::output::OutputImage;
 use super::stages::steps::CatchUp;
-use super::stages::{Stages, animate, cull, draw, freeze, occlude, resolve, sort, steps, tiles};
+use super::stages::{Stages, animate, cull, draw, freeze, layers, occlude, resolve, sort, steps, tiles};
 use super::stats::{Counters, Stage};
 use super::work::PassWork;
 use crate::gpu::{Access, Gpu};
@@ -141,6 +142,9 @@ impl Resources {
         if pass.sorting.groups > 0 {
             timer.run(Stage::Sort, || sort::sort(frame, &pass));
         }
+        if pass.record.layer_count > 0 {
+            timer.run(Stage::Layers, || layers::locate(frame, &pass));
+        }
         if mirror.picks.searches(frame.number, index).next().is_some() {
             timer.run(Stage::Pick, || stages.picker.pick(frame, &pass, mirror, programs));
         }
@@ -164,9 +168,12 @@ impl Resources {
                 let pipeline = programs.get(pass.program);
                 let draw = |attachment| {
                     if plan.tiled {
+                        layers::drop_masked(frame, &pass);
                         stages.tiles.draw(frame, plan, &pass, pipeline, textures, attachment);
                     } else {
-                        stages.draw.draw(frame, &pass, pipeline, textures, attachment);
+                        let context = RunContext { frame, pass: &pass, programs, textures, tiles: &stages.tiles };
+                        let draw_gap = |to| stages.draw.draw(frame, &pass, pipeline, textures, to);
+                        stages.runs.around(context, attachment, draw_gap);
                     }
                 };
                 stages.effects.fade_trail(painter);
@@ -225,6 +232,7 @@ impl Resources {
         let (plans, work) = (&self.plans[..drawn], &self.work[..drawn]);
         stages.draw.prepare(frame)?;
         stages.tiles.prepare(frame, plans, work)?;
+        stages.runs.prepare(frame, work)?;
         stages.outputs.prepare(frame, plans, screen)?;
         stages.working_images.prepare(frame, plans, &mut mirror.textures)?;
         stages.effects.set_clock(facts.clock);
@@ -256,16 +264,24 @@ impl Resources {
             .filter(|_| !plan.is_empty() && !plan.tiled);
 
         if is_drawn {
-            let variant = variant(plan, &work);
-            work.program = self.programs.prepare(frame, variant)?;
-            work.has_stand_in = self.programs.is_stand_in(work.program, variant);
-            // Barriers, laps and buffers must suit the program that runs, which may have more features than the pass.
-            work.features |= self.programs.features(work.program) & !variant.features;
+            let (own, of_runs) = (variant(plan, &work), layers::variants(plan, &work));
+            let mut prepare = |variant: Variant| {
+                let program = self.programs.prepare(frame, variant)?;
+                work.has_stand_in |= self.programs.is_stand_in(program, variant);
+                // Barriers, laps and buffers must suit the program that runs, which may have more features than the pass.
+                work.features |= self.programs.features(program) & !variant.features;
+                Ok::<_, crate::Error>(program)
+            };
+            work.program = prepare(own)?;
+            work.run_programs = of_runs.map(|variants| variants.try_map(prepare)).transpose()?;
             if let Some(variant) = resolve::resolve_variant(plan) {
                 self.programs.prepare(frame, variant)?;
             }
         } else {
             frame.kernels.prepare(KernelSet::FrozenCulling)?;
+        }
+        if work.record.layer_count > 0 {
+            frame.kernels.prepare(KernelSet::Layers)?;
         }
         if work.features & abi::FEATURES_RICH != 0 {
             frame.kernels.prepare(KernelSet::Rich)?;

@@ -29,6 +29,8 @@ pub enum KernelSet {
     Feeds,
     /// Those that cull large groups by blocks.
     Blocks,
+    /// Those of masks and group opacity.
+    Layers,
 }
 
 /// Defines `Kernel` from rows of a name, its shader, and the sets that hold a pipeline of it.
@@ -75,6 +77,11 @@ kernels! {
     OccludeTest: "occlude/test.comp" in Plain, Rich;
     Commands: "draw/commands.comp" in Plain;
     Bin: "tiles/bin.comp" in Plain, Rich;
+    LocateLayers: "layers/locate.comp" in Layers;
+    MaskBounds: "layers/bounds.comp" in Layers;
+    CoverRun: "layers/cover.comp" in Layers;
+    ListTiles: "layers/list.comp" in Layers;
+    SelectGap: "layers/gap.comp" in Layers;
 }
 
 /// The pipelines of one kernel, each made when its set is first needed.
@@ -105,9 +112,9 @@ impl Kernels {
         self.make(|other| other == set).map(|count| self.count_made(count))
     }
 
-    /// Makes the pipelines of all sets, ahead of the frames that need them.
-    pub fn make_ahead(&self) -> Result<()> {
-        self.make(|_| true).map(drop)
+    /// Makes the pipelines of all sets, ahead of the frames that need them. Those of layers are made only on request.
+    pub fn make_ahead(&self, with_layers: bool) -> Result<()> {
+        self.make(|set| with_layers || set != KernelSet::Layers).map(drop)
     }
 
     /// Makes the missing pipelines of the wanted sets, on all cores, and returns how many those were.

@@ -23,6 +23,9 @@ pub struct PassControl {
     work: [abi::Length; MAX_ROUNDS],
 }
 
+/// Where the layers' extents start in their buffer, after the runs' lengths.
+const LAYER_EXTENTS: u64 = abi::MOST_RUNS as u64 * size_of::<abi::Length>() as u64;
+
 /// Where a pass's counts lie in the control buffer.
 pub fn counts_of(pass: usize) -> u64 {
     (pass * size_of::<PassControl>() + offset_of!(PassControl, counts)) as u64
@@ -41,6 +44,8 @@ pub enum DeviceList {
     Drawn,
     /// The quads that this round of occlusion must test cell by cell.
     Work(usize),
+    /// The visible sprites of this run of layers.
+    Run(usize),
 }
 
 named_set! {
@@ -68,6 +73,8 @@ named_set! {
         commands,
         /// One bit for each draw index, while culling is frozen.
         frozen_mask,
+        /// The length of each run of layers, and then each layer's extent.
+        layers,
     }
 }
 
@@ -91,14 +98,20 @@ impl<'a> PassContext<'a> {
         (self.index * size_of::<PassControl>() + offset) as u64
     }
 
-    fn offset(&self, list: DeviceList) -> u64 {
-        self.at(match list {
+    /// Where the field at this offset of a list's `Length` lies.
+    fn field(&self, list: DeviceList, field: usize) -> InBuffer<'a> {
+        let in_control = match list {
             DeviceList::Candidates => offset_of!(PassControl, candidates),
             DeviceList::Visible => offset_of!(PassControl, visible),
             DeviceList::Sorted => offset_of!(PassControl, sorted),
             DeviceList::Drawn => offset_of!(PassControl, drawn),
             DeviceList::Work(round) => offset_of!(PassControl, work) + round * size_of::<abi::Length>(),
-        })
+            DeviceList::Run(run) => {
+                let offset = (run * size_of::<abi::Length>() + field) as u64;
+                return InBuffer { buffer: self.scratch.layers, offset };
+            }
+        };
+        InBuffer { buffer: self.scratch.control, offset: self.at(in_control + field) }
     }
 
     /// The address of the pass's record.
@@ -113,28 +126,24 @@ impl<'a> PassContext<'a> {
 
     /// The address of a list's `Length`.
     pub fn length<P: From<u64>>(&self, list: DeviceList) -> P {
-        self.scratch.control.at(self.offset(list))
+        let InBuffer { buffer, offset } = self.field(list, 0);
+        buffer.at(offset)
     }
 
     /// The address of a list's number of items.
     pub fn item_count(&self, list: DeviceList) -> abi::Ref<u32> {
-        self.scratch.control.at(self.offset(list) + offset_of!(abi::Length, len) as u64)
+        let InBuffer { buffer, offset } = self.field(list, offset_of!(abi::Length, len));
+        buffer.at(offset)
     }
 
     /// A dispatch of one thread for each item of a list.
     pub fn thread_per_item(&self, list: DeviceList) -> DispatchSize<'a> {
-        DispatchSize::Indirect(InBuffer {
-            buffer: self.scratch.control,
-            offset: self.offset(list) + offset_of!(abi::Length, each) as u64,
-        })
+        DispatchSize::Indirect(self.field(list, offset_of!(abi::Length, each)))
     }
 
     /// A dispatch of one workgroup for each `SORT_TILE` items of a list.
     pub fn workgroup_per_sort_tile(&self, list: DeviceList) -> DispatchSize<'a> {
-        DispatchSize::Indirect(InBuffer {
-            buffer: self.scratch.control,
-            offset: self.offset(list) + offset_of!(abi::Length, tiles) as u64,
-        })
+        DispatchSize::Indirect(self.field(list, offset_of!(abi::Length, tiles)))
     }
 
     /// The most indirect draw commands that the pass can need.
@@ -160,6 +169,7 @@ impl Scratch {
             cells: "the occlusion grid",
             commands: "the draw commands",
             frozen_mask: "the frozen mask",
+            layers: "the layers' extents",
         };
         names.try_map(|name| GrowableBuffer::new(gpu, name)).map(Self)
     }
@@ -186,6 +196,8 @@ impl Scratch {
         frozen: bool,
     ) -> Result<()> {
         let most = |need: fn(&PassWork) -> u64| passes.iter().map(need).max().unwrap_or(0);
+        // A pass may list a mask's sprites several times.
+        let sprite_capacity = sprite_capacity.max(most(|work| work.list_capacity.into()));
         let mask_words = most(|work| work.record.draw_index_count.into()).max(sprite_capacity).div_ceil(32);
         let keys = most(|work| work.sorting.draw_indices.into()).min(sprite_capacity);
         let more_candidates = most(|work| abi::when(work.blocks.any, work.blocks.indices_without).into());
@@ -201,14 +213,22 @@ impl Scratch {
             cells: most(PassWork::cell_bytes),
             commands: (sprite_capacity / u64::from(abi::COMMAND_QUADS) + 1) * size_of::<abi::DrawCommand>() as u64,
             frozen_mask: if frozen { mask_words * 4 } else { 0 },
+            layers: LAYER_EXTENTS + most(|work| work.record.layer_count.into()) * size_of::<abi::LayerExtent>() as u64,
         };
         self.0.each_mut().zip(needs).values().try_for_each(|(growable, bytes)| growable.fit(frame, bytes))?;
 
-        let ScratchBuffers { control, quads, cells, .. } = self.buffers();
+        let ScratchBuffers { control, quads, cells, layers, .. } = self.buffers();
         let max_side = frame.commands.gpu().info().max_image as f32;
         for work in passes {
             let counts = control.at(counts_of(work.index));
-            let pass = abi::PassRecord { quads: quads.at(0), cells: cells.at(0), counts, max_side, ..work.record };
+            let pass = abi::PassRecord {
+                quads: quads.at(0),
+                cells: cells.at(0),
+                counts,
+                max_side,
+                layer_extents: layers.at(LAYER_EXTENTS),
+                ..work.record
+            };
             let offset = (work.index * size_of::<PassControl>()) as u64;
             frame.commands.update(control, offset, &PassControl { pass, ..PassControl::default() });
         }

@@ -16,6 +16,8 @@ pub enum Stage {
     Cull,
     /// Groups that ask for it are sorted.
     Sort,
+    /// Masks and faded groups are found among the listed sprites. Compositing them counts towards `Draw` or `Tiles`.
+    Layers,
     /// Picks are answered.
     Pick,
     /// Listed sprites become quads. Runs in frames without occlusion.
@@ -34,11 +36,12 @@ pub enum Stage {
 
 impl Stage {
     /// All stages, in the order in which they run.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Upload,
         Self::Animate,
         Self::Cull,
         Self::Sort,
+        Self::Layers,
         Self::Pick,
         Self::Project,
         Self::Occlude,
@@ -54,6 +57,7 @@ impl Stage {
             Self::Animate => c"animate",
             Self::Cull => c"cull",
             Self::Sort => c"sort",
+            Self::Layers => c"layers",
             Self::Pick => c"pick",
             Self::Project => c"project",
             Self::Occlude => c"occlude",
@@ -108,7 +112,8 @@ counters! {
     drawn by saturating_add,
     /// Sprites skipped for a non-finite value or an image or material that the scene lacks.
     invalid by saturating_add,
-    /// Draw calls: one for each pass that has any area, one more for a HUD over effects, and none for a tiled pass.
+    /// Draw calls: one for each pass that has any area, one more for a HUD over effects, and none for a tiled pass. Masks
+    /// and group opacity add a few.
     draw_calls by saturating_add,
     /// Indirect draw commands that the GPU wrote, each for up to 16,383 sprites of any groups.
     indirect_commands by saturating_add,

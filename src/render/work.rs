@@ -5,6 +5,7 @@ use super::heuristic::Rounds;
 use super::plan::PassPlan;
 use super::settings::Culling;
 use crate::abi;
+use crate::named::named_set;
 
 /// The most cells on a side of the occlusion grid's finest level. Larger targets get larger cells, which bounds both
 /// the grid's memory and the walk over a sprite that fills it.
@@ -31,6 +32,29 @@ pub struct BlockUse {
     pub indices_without: u32,
 }
 
+/// The draw indices of a run: a stretch of the draw order that starts and ends with a layer.
+#[derive(Clone, Copy, Default)]
+pub struct Run {
+    pub first: u32,
+    pub end: u32,
+}
+
+/// A pass's masks and faded groups.
+#[derive(Clone, Copy, Default)]
+pub struct LayerUse {
+    /// The first `run_count` are in use, back to front.
+    pub runs: [Run; abi::MOST_RUNS as usize],
+    pub run_count: usize,
+    /// How many of its layers are masks, and how many draw indices those have. One group may be several.
+    pub masks: u32,
+    pub mask_draw_indices: u32,
+}
+
+named_set! {
+    /// A value for each program that an indirect pass draws its runs with.
+    pub struct RunPrograms { composite, draw, }
+}
+
 /// What a pass draws, as the mirror has found it.
 #[derive(Clone, Copy, Default)]
 pub struct PassContent {
@@ -38,6 +62,7 @@ pub struct PassContent {
     pub record: abi::PassRecord,
     pub sorting: Sorting,
     pub blocks: BlockUse,
+    pub layers: LayerUse,
     /// No list of the pass is longer than this.
     pub list_capacity: u32,
     /// How many sprites its groups have. It is exact only up to [`FEW_SPRITES`](super::plan::FEW_SPRITES).
@@ -56,6 +81,7 @@ pub struct PassWork {
     pub record: abi::PassRecord,
     pub sorting: Sorting,
     pub blocks: BlockUse,
+    pub layers: LayerUse,
     /// No list of the pass is longer than this.
     pub list_capacity: u32,
     /// The rounds of occlusion, if that runs.
@@ -64,14 +90,16 @@ pub struct PassWork {
     pub features: u32,
     /// The index of the program that draws it.
     pub program: usize,
-    /// Whether that program only stands in for the exact one.
+    /// The indices of the programs that draw its runs, if it is indirect and has any.
+    pub run_programs: Option<RunPrograms<usize>>,
+    /// Whether one of its programs only stands in for the exact one.
     pub has_stand_in: bool,
 }
 
 impl PassWork {
     /// A pass without occlusion rounds or a program yet.
     pub fn new(index: usize, plan: &PassPlan, content: PassContent, culling: Culling) -> Self {
-        let PassContent { sorting, blocks, list_capacity, .. } = content;
+        let PassContent { sorting, blocks, layers, list_capacity, .. } = content;
         let size = plan.matrices.canvas.size;
         let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
         let trim = (sorting.groups > 0 || content.other_part_sorts) && !plan.tiled;
@@ -93,11 +121,29 @@ impl PassWork {
         let features = content.features & !abi::FEATURE_FAINT
             | abi::when(trim, abi::FEATURE_TRIMMABLE)
             | abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
-        Self { index, record, sorting, blocks, list_capacity, rounds: None, features, program: 0, has_stand_in: false }
+        Self {
+            index,
+            record,
+            sorting,
+            blocks,
+            layers,
+            list_capacity,
+            rounds: None,
+            features,
+            program: 0,
+            run_programs: None,
+            has_stand_in: false,
+        }
     }
 
     pub fn occluded(&self) -> bool {
         self.rounds.is_some()
+    }
+
+    /// The most quads that the run at this index has.
+    pub fn run_capacity(&self, run: usize) -> u32 {
+        let Run { first, end } = self.layers.runs[run];
+        self.list_capacity.min(end - first)
     }
 
     /// The bytes of all levels of its occlusion grid.

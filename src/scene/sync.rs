@@ -57,6 +57,7 @@ impl Scene {
     /// Does what falls due before a frame, and lends the scene without counting a frame as drawn.
     pub(crate) fn lend(&mut self, camera: &Camera, screen: [u32; 2]) -> Result<SceneSync<'_>> {
         self.check_effects(&self.effects)?;
+        self.groups.link_masks()?;
         self.tidy_picks();
         self.expire();
         self.tidy_computes()?;
@@ -142,6 +143,20 @@ impl ChangedGroup<'_> {
         self.entry.draw_order()
     }
 
+    /// The index of its mask, unless it has none or that has been removed.
+    pub fn mask(&self) -> Option<u32> {
+        self.entry.mask_links.mask
+    }
+
+    pub fn is_mask(&self) -> bool {
+        self.entry.mask_links.is_mask
+    }
+
+    /// Whether it is flattened into one picture before it is used.
+    pub fn is_layer(&self) -> bool {
+        self.is_mask() || self.settings().mask.is_some() || self.settings().clamped_opacity() < 1.0
+    }
+
     /// How many slots it has, holes included.
     pub fn slots(&self) -> usize {
         self.entry.columns.len()
@@ -179,6 +194,7 @@ impl ChangedGroup<'_> {
         columns.feature_counts.features()
             | abi::when(needs_views, abi::FEATURE_VIEWS)
             | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS)
+            | abi::when(self.is_layer(), abi::FEATURE_LAYERS)
             | abi::when(group.tint != Color::WHITE || self.mixes_tints(), abi::FEATURE_MIXED_TINTS)
             | abi::when(
                 group.tint.a != 255 || columns.translucent_slot.is_some() || columns.texts > 0,

@@ -129,12 +129,16 @@ fn a_steady_frame_allocates_nothing() {
     let glsl = StepShader::new("", "void update(inout Agent a) { a.height += 0.01; }").unwrap();
     scene.start_compute(batch, Compute::new(glsl, [Field::Height]), |_| Default::default()).unwrap();
     scene.passes = vec![Pass::new().only([group]).target(target), Pass::new().camera(Camera::pixel_art([8, 8]))];
+    let mask = scene.add_group(Group::new());
+    let faded = scene.add_group(Group::new().mask(mask));
+    [mask, faded].into_iter().for_each(|group| _ = scene.add(group, block(white, [0, 0, 9, 9], RED)).unwrap());
     let mut camera = rig.camera();
     let [_, steady] = [(); 2].map(|()| {
         let before = ALLOCATIONS.get();
         for _ in 0..8 {
             scene.edit_batch(batch).unwrap().positions().fill(Vec2::ONE);
             scene.edit(hero).unwrap().rotation(1.0);
+            scene.edit_group(faded).unwrap().opacity *= 0.9;
             camera.pan([0.1, 0.0]);
             scene.clock += std::time::Duration::from_millis(20);
             scene.edit_node(node).unwrap().tween_rotation(1.0, 0.5).unwrap();

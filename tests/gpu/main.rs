@@ -34,6 +34,7 @@ mod hitches;
 mod inspecting;
 mod kinds;
 mod maps;
+mod masks;
 mod materials;
 mod merged_layers;
 mod model;

@@ -291,3 +291,33 @@ fn a_colour_profile_is_converted_unless_a_material_reads_the_atlas_or_the_file_o
         assert_eq!(file.scene.image_texels(file.image(name).unwrap()).unwrap()[(0, 0)].0, wanted, "{name}");
     }
 }
+
+#[test]
+fn a_group_names_its_mask_and_mistakes_in_that_have_their_place() {
+    let (mut rig, folder) = (Rig::new([4, 1]), Folder::new());
+    let file = |keys: &str, mask_keys: &str| {
+        format!(
+            r##"{{"size": [4, 1], "background": "#0000ff", "passes": [{{"only": "sparks"}}],
+            "atlases": {{"a": {{"path": "art/héro.png", "filter": "nearest"}}}}, "groups": [
+            {{"name": "sparks", {keys}, "sprites": [{{"image": "a", "pivot": [0, 0], "scale": [2, 1]}}]}},
+            {{"name": "spell", {mask_keys} "sprites": [{{"image": "a", "position": [2, 0.5]}}]}},
+            {{"name": "twin"}}, {{"name": "twin"}}]}}"##
+        )
+    };
+    let inside = picture(&mut rig, &folder, &file(r#""mask": "spell", "opacity": 1"#, ""), &[]);
+    assert_pixels(&inside, |x, _| [BLUE, RED, GREEN, BLUE][x as usize]);
+    let outside =
+        picture(&mut rig, &folder, &file(r#""mask": "spell", "mask_inverted": true, "opacity": 0.2"#, ""), &[]);
+    assert_pixels(&outside, |x, _| [Color::rgb(51, 0, 204), BLUE, BLUE, Color::rgb(0, 51, 204)][x as usize]);
+
+    load(&folder, &file(r#""mask": "spell""#, r#""visible": false,"#), &["its mask is not visible"]);
+    load(&folder, &file(r#""mask_inverted": true"#, r#""visible": false,"#), &["does nothing without a `mask`"]);
+    for (keys, mask_keys, cause) in [
+        (r#""mask": "spel""#, "", "groups[0].mask"),
+        (r#""mask": "twin""#, "", "a mask is one group, and \"twin\" names 2"),
+        (r#""mask": "spell""#, r#""mask": "sparks","#, "groups[0].mask: the masks form a cycle"),
+        (r#""opacity": 50"#, "", "groups[0]: the opacity 50 is not from 0 to 1"),
+    ] {
+        assert_refused(Loader::new().open(folder.write("scene.json", &file(keys, mask_keys)), None, None), &[cause]);
+    }
+}

@@ -3,6 +3,7 @@
 use super::document::Document;
 use super::groups::GroupEntry;
 use super::loaded::{GroupNames, SceneFile};
+use super::masks::MaskEntry;
 use super::root::Root;
 use super::{effects, json, warnings};
 use crate::formats::file::File;
@@ -101,13 +102,16 @@ impl SceneFile {
             let id = file.scene.add_node([0.0; 2]).map_err(|error| at("nodes", error))?;
             file.nodes.insert(name.clone(), id);
         }
-        for (index, entry) in root.groups.into_iter().enumerate() {
+        let mut masks = Vec::new();
+        for (index, mut entry) in root.groups.into_iter().enumerate() {
+            masks.extend(entry.mask.take().map(|name| MaskEntry { group: index, name }));
             file.add_group(entry, source, |part, error| at(&format!("groups[{index}]{part}"), error))?;
         }
         for (index, entry) in root.maps.iter().enumerate() {
             let merged = entry.merge(&mut file, index, &mut warnings.about(format_args!("maps[{index}]")));
             merged.map_err(|error| Error::file(path, error))?;
         }
+        file.set_masks(&masks, &mut warnings, at)?;
         for (name, entry) in &root.nodes {
             let id = file.nodes[name];
             entry.fill_in(&mut file, id).map_err(|error| at(&format!("nodes.{name}"), error))?;
@@ -128,7 +132,7 @@ impl SceneFile {
 
     /// Adds a group with all that is in it. `at` gives an error its place, from the part of the entry that is at fault.
     fn add_group(&mut self, entry: GroupEntry<'_>, source: &File<'_>, at: impl Fn(&str, Error) -> Error) -> Result<()> {
-        let group = self.scene.add_group(entry.build());
+        let group = self.scene.add_group(entry.build().map_err(|error| at("", error))?);
         self.scene.reserve(group, entry.sprites.len()).map_err(|error| at("", error))?;
         let mut handles = Vec::with_capacity(entry.sprites.len());
         for (index, sprite) in entry.sprites.iter().enumerate() {

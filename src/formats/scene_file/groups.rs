@@ -4,7 +4,7 @@ use super::motion::{ComputeEntry, EmitterEntry};
 use super::sprites::{SpriteEntry, review_edges};
 use super::values::{Pair, Whole};
 use super::warnings::ObjectReview;
-use crate::{Affine2, Color, Group, Order, Vec2};
+use crate::{Affine2, Color, Error, Group, Order, Result, Vec2};
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -22,6 +22,9 @@ pub struct GroupEntry<'a> {
     visible: Option<bool>,
     screen: Option<Vec2>,
     clip: Option<[f32; 4]>,
+    opacity: Option<f32>,
+    pub mask: Option<String>,
+    mask_inverted: bool,
     #[serde(borrow)]
     pub sprites: Vec<SpriteEntry<'a>>,
     #[serde(borrow)]
@@ -31,9 +34,14 @@ pub struct GroupEntry<'a> {
 }
 
 impl GroupEntry<'_> {
-    pub fn build(&self) -> Group {
+    /// The group's settings without its mask, which may come later in the file.
+    pub fn build(&self) -> Result<Group> {
+        let opacity = self.opacity.unwrap_or(1.0);
+        if !(0.0..=1.0).contains(&opacity) {
+            return Err(Error::Value(format!("the opacity {opacity} is not from 0 to 1")));
+        }
         let scale = self.scale.map_or(Vec2::ONE, Vec2::from);
-        Group {
+        Ok(Group {
             order: self.order,
             layer: self.layer.0,
             transform: Affine2::from_scale_angle_translation(scale, self.rotation, self.position.into()),
@@ -43,13 +51,19 @@ impl GroupEntry<'_> {
             visible: self.visible.unwrap_or(true),
             screen: self.screen,
             clip: self.clip,
-        }
+            opacity,
+            mask: None,
+            mask_inverted: self.mask_inverted,
+        })
     }
 
     /// Warns of what the group and its contents say that is ambiguous, or that will not show.
     pub fn review(&self, group: &mut ObjectReview<'_>) {
         if let Some(edges) = self.clip {
             review_edges(group, "clip", edges);
+        }
+        if self.mask_inverted && self.mask.is_none() {
+            group.warn("`mask_inverted` does nothing without a `mask`");
         }
         for (index, sprite) in self.sprites.iter().enumerate() {
             group.within(format_args!(".sprites[{index}]"), |object| sprite.review(object));

@@ -10,6 +10,7 @@ mod json;
 mod json_tree;
 mod loaded;
 mod maps;
+mod masks;
 mod materials;
 mod motion;
 mod names;

@@ -49,7 +49,7 @@ impl SceneFile {
     }
 
     /// Applies the edits of one entry to the scene, which is quick. It returns false for what only [`Self::rebuilt`] can
-    /// show: texts, animated sprites, another shader, a group with merged tiles, and entries that were added.
+    /// show: texts, animated sprites, another shader, a group with a mask or merged tiles, and entries that were added.
     /// Once any entry has been removed, only
     /// `rebuilt` gives the right scene.
     pub fn refresh(&mut self, part: &Part) -> Result<bool> {
@@ -128,11 +128,11 @@ impl Refresher<'_> {
             Part::Group(index) => {
                 let entry: GroupEntry<'_> = serde_json::from_str(&text).map_err(wrong)?;
                 let Some(&(id, _)) = self.entries.get(*index) else { return Ok(false) };
-                // Merged tiles were placed for the group as it was.
-                if self.hosts.contains(&id) {
+                // Merged tiles were placed for the group as it was, and only the whole file tells what a mask's name means.
+                if self.hosts.contains(&id) || entry.mask.is_some() {
                     return Ok(false);
                 }
-                *self.resolver.scene.edit_group(id)? = entry.build();
+                *self.resolver.scene.edit_group(id)? = entry.build()?;
             }
             Part::Material(name) => {
                 let entry: MaterialEntry = serde_json::from_str(&text).map_err(wrong)?;

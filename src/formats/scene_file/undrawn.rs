@@ -75,6 +75,8 @@ impl SceneFile {
                 }
             }
         }
+        // A mask needs no pass of its own.
+        drawn.extend(all.iter().filter_map(|&group| self.scene.group(group).ok()?.mask));
         let is_lost = |group: GroupId| {
             !drawn.contains(&group)
                 && self.scene.group(group).is_ok_and(|group| group.visible)

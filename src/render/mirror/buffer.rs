@@ -27,7 +27,7 @@ named_set! {
 
 named_set! {
     /// A value for each table that the mirror derives for one pass.
-    struct PassTables { ranges, anchors, }
+    struct PassTables { ranges, anchors, layers, }
 }
 
 /// The draw order of one plan, and where its tables lie.
@@ -79,7 +79,11 @@ impl Contents {
             (allocation, AllocationContent::Column(Some(column)))
         }
         let of_passes = self.passes.iter_mut().flat_map(|MirroredPass { order, allocations }| {
-            let columns = PassTables::<&mut dyn AnyColumn> { ranges: &mut order.ranges, anchors: &mut order.anchors };
+            let columns = PassTables::<&mut dyn AnyColumn> {
+                ranges: &mut order.ranges,
+                anchors: &mut order.anchors,
+                layers: &mut order.layers.records,
+            };
             allocations.each_mut().zip(columns).values()
         });
         let of_mirror = self.mirror_tables.each_mut().zip(MirrorTables::<&mut dyn AnyColumn> {
@@ -114,7 +118,7 @@ impl Contents {
     }
 
     /// Brings the derived tables up to date, all but the addresses in the groups' records.
-    fn derive(&mut self, scene: &mut SceneSync<'_>, blocks: &Blocks, plans: &[PassPlan]) {
+    fn derive(&mut self, scene: &mut SceneSync<'_>, blocks: &Blocks, plans: &[PassPlan]) -> Result<()> {
         let group_extent = scene.facts().group_extent;
         self.groups.resize_with(group_extent, Default::default);
         self.group_records.extend((self.group_records.len()..group_extent).map(|_| Default::default()));
@@ -130,10 +134,11 @@ impl Contents {
         self.passes.resize_with(self.passes.len().max(plans.len()), Default::default);
         for (index, MirroredPass { order, .. }) in self.passes.iter_mut().enumerate() {
             match plans.get(index) {
-                Some(plan) => order.update(&mut self.summaries, scene, plan),
+                Some(plan) => order.update(&mut self.summaries, scene, plan)?,
                 None => order.clear(),
             }
         }
+        Ok(())
     }
 }
 
@@ -187,6 +192,8 @@ impl SpriteBuffer {
             material_count: facts.material_count,
             ranges: self.address(allocations.ranges),
             anchors: self.address(allocations.anchors),
+            layers: self.address(allocations.layers),
+            layer_count: order.layers.records.len() as u32,
             groups: self.address(mirror_tables.groups),
             images: self.address(scene_tables.images),
             fields: self.address(scene_tables.fields),
@@ -239,7 +246,7 @@ impl SpriteBuffer {
         plans: &[PassPlan],
     ) -> Result<()> {
         let Self { heap, contents, upload, reserved, .. } = self;
-        contents.derive(scene, blocks, plans);
+        contents.derive(scene, blocks, plans)?;
         contents.each_changed(scene, |set| set.find_ranges(heap));
 
         // The buffer is replaced when it is full, or three quarters empty.

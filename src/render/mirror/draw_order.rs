@@ -2,11 +2,12 @@
 //! relative to the pass's camera.
 
 use super::blocks::Blocks;
+use super::layers::{LayerRole, Layers};
 use crate::render::growable::size_class;
 use crate::render::plan::{FEW_SPRITES, PassPart, PassPlan};
 use crate::render::work::{BlockUse, Sorting};
 use crate::scene::sync::{AnyColumn, ChangedGroup, Column, SceneSync};
-use crate::{Camera, Group, GroupId, Order, Selection, abi};
+use crate::{Camera, Group, GroupId, Order, Result, Selection, abi};
 use glam::{DVec2, Vec2};
 
 /// Whether a group needs an *anchor* of its own: its origin's offset from the camera. The other groups share one, so
@@ -17,11 +18,14 @@ pub fn is_anchored(group: &Group) -> bool {
 
 /// All that the numbering depends on in one group. It is all zero for a group that draws nothing.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct GroupSummary {
+pub struct GroupSummary {
     /// Its slots, rounded up so that adding a sprite seldom renumbers the groups in front.
-    draw_indices: u32,
+    pub draw_indices: u32,
     /// How many sprites it has, counted no further than one past [`FEW_SPRITES`].
     sprites: u32,
+    /// How many sprites it has, rounded up to a power of two.
+    pub magnitude: u32,
+    pub layer: LayerRole,
     draw_order: (i32, u64),
     sorted: bool,
     anchored: bool,
@@ -42,6 +46,8 @@ impl GroupSummary {
             draw_indices: (size_class(group.slots() as u64) as u32).next_multiple_of(unit),
             has_blocks,
             sprites: group.sprites().min(FEW_SPRITES as usize + 1) as u32,
+            magnitude: (group.sprites() as u32).next_power_of_two(),
+            layer: LayerRole::of(group),
             draw_order: group.draw_order(),
             sorted: settings.order != Order::Creation,
             anchored: is_anchored(settings),
@@ -67,6 +73,8 @@ pub struct GroupSummaries {
     changed: bool,
     /// Whether a group with an anchor of its own may have moved in this frame.
     moved: bool,
+    /// Whether a layer's opacity may have changed in this frame.
+    faded: bool,
     /// By group index, while a pass is being numbered: whether the pass's selection names the group.
     listed: Vec<bool>,
 }
@@ -77,10 +85,12 @@ impl GroupSummaries {
         self.listed.resize(group_extent, false);
         self.changed = false;
         self.moved = false;
+        self.faded = false;
         scene.each_changed_group(|group| {
             let summary = GroupSummary::of(&group, blocks.of(group.index).flags != 0);
             self.changed |= std::mem::replace(&mut self.summaries[group.index], summary) != summary;
             self.moved |= summary.anchored;
+            self.faded |= summary.layer.is_layer;
         });
         if self.changed {
             scene.groups_back_to_front(&mut self.back_to_front);
@@ -112,8 +122,11 @@ pub struct DrawOrder {
     pub sprites: u32,
     pub sorting: Sorting,
     pub blocks: BlockUse,
+    pub layers: Layers,
     /// The `FEATURE_` bits that the groups need.
     pub features: u32,
+    /// The indices of the groups, back to front. A mask may be among them more than once.
+    drawn: Vec<u32>,
     /// The indices of the groups that have anchors of their own.
     anchored: Vec<u32>,
     /// The selection that the numbering was made for.
@@ -125,12 +138,15 @@ pub struct DrawOrder {
 }
 
 impl DrawOrder {
-    pub fn update(&mut self, groups: &mut GroupSummaries, scene: &SceneSync<'_>, plan: &PassPlan) {
+    pub fn update(&mut self, groups: &mut GroupSummaries, scene: &SceneSync<'_>, plan: &PassPlan) -> Result<()> {
         let selection = &scene.passes()[plan.pass].groups;
         let is_other_part = std::mem::replace(&mut self.part, plan.part) != plan.part;
         let renumbered = groups.changed || is_other_part || self.selection.as_ref() != Some(selection);
         if renumbered {
-            self.renumber(groups, selection);
+            self.renumber(groups, selection)?;
+        }
+        if renumbered || groups.faded {
+            self.layers.write_records(scene);
         }
         if self.camera.replace(plan.camera) != Some(plan.camera) || renumbered || groups.moved {
             let anchored = self.anchored.iter().map(|&index| (index as usize + 1, scene.group(index)));
@@ -141,6 +157,7 @@ impl DrawOrder {
                 self.anchors.put(index, [coarse.x, coarse.y, remainder.x, remainder.y]);
             }
         }
+        Ok(())
     }
 
     /// Empties it, for a pass that is not in this frame.
@@ -148,9 +165,10 @@ impl DrawOrder {
         self.selection = None;
         self.ranges.truncate(0);
         self.anchors.truncate(0);
+        self.layers.records.truncate(0);
     }
 
-    fn renumber(&mut self, groups: &mut GroupSummaries, selection: &Selection) {
+    fn renumber(&mut self, groups: &mut GroupSummaries, selection: &Selection) -> Result<()> {
         if self.selection.as_ref() != Some(selection) {
             self.selection = Some(selection.clone());
         }
@@ -161,16 +179,18 @@ impl DrawOrder {
         self.features = 0;
         self.anchored.clear();
         selection.listed().iter().for_each(|id| groups.listed[id.index() as usize] = true);
-        let mut count = 0;
-        for index in groups.back_to_front.iter().map(|id| id.index()) {
+        self.drawn.clear();
+        self.drawn.extend(groups.back_to_front.iter().map(|id| id.index()).filter(|&index| {
+            let GroupSummary { draw_indices, draw_order, layer, .. } = groups.summaries[index as usize];
+            let is_selected = groups.listed[index as usize] == matches!(selection, Selection::Only(_));
+            is_selected && self.part.includes(draw_order) && draw_indices > 0 && !layer.is_mask
+        }));
+        selection.listed().iter().for_each(|id| groups.listed[id.index() as usize] = false);
+        self.layers.arrange(&mut self.drawn, &groups.summaries)?;
+
+        for (position, &index) in self.drawn.iter().enumerate() {
             let GroupSummary { draw_indices, sprites, sorted, anchored, animated, has_blocks, features, .. } =
                 groups.summaries[index as usize];
-            if groups.listed[index as usize] != matches!(selection, Selection::Only(_)) || draw_indices == 0 {
-                continue;
-            }
-            if !self.part.includes(groups.summaries[index as usize].draw_order) {
-                continue;
-            }
             if has_blocks {
                 self.draw_index_count = self.draw_index_count.next_multiple_of(abi::BLOCK_SLOTS);
                 self.blocks.any = true;
@@ -180,8 +200,7 @@ impl DrawOrder {
                 self.blocks.indices_without += draw_indices + abi::BLOCK_SLOTS;
             }
             let (first, sorted_before) = (self.draw_index_count, self.sorting.groups);
-            self.ranges.put(count, abi::GroupRange { first, group: index, sorted_before, pad: 0 });
-            count += 1;
+            self.ranges.put(position, abi::GroupRange { first, group: index, sorted_before, pad: 0 });
             self.draw_index_count += draw_indices;
             self.sprites += sprites;
             self.sorting.groups += u32::from(sorted);
@@ -190,8 +209,9 @@ impl DrawOrder {
             self.features |= features;
             self.anchored.extend(anchored.then_some(index));
         }
-        selection.listed().iter().for_each(|id| groups.listed[id.index() as usize] = false);
-        self.ranges.truncate(count);
+        self.ranges.truncate(self.drawn.len());
+        self.layers.place(&self.ranges, self.draw_index_count);
         self.anchors.truncate(self.anchored.iter().max().map_or(1, |&index| index as usize + 2));
+        Ok(())
     }
 }

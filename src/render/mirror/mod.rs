@@ -7,6 +7,7 @@ mod buffer;
 mod draw_order;
 pub mod feeds;
 mod heap;
+mod layers;
 mod materials;
 pub mod outlook;
 pub mod picks;
@@ -181,12 +182,14 @@ impl Mirror {
             record: self.buffer.pass_record(index, facts),
             sorting: order.sorting,
             blocks: order.blocks,
-            list_capacity: order.draw_index_count.min(facts.sprites as u32),
+            layers: order.layers.usage,
+            list_capacity: order.draw_index_count.min(facts.sprites as u32 + order.layers.usage.mask_draw_indices),
             sprites: order.sprites + other.map_or(0, |other| other.sprites),
             features: pass_features(plan, facts)
                 | self.textures.features()
                 | order.features
-                | other.map_or(0, |other| other.features),
+                // Shaders with layers need a table of them, which each part has for itself.
+                | other.map_or(0, |other| other.features & !abi::FEATURE_LAYERS),
         }
     }
 

@@ -7,7 +7,7 @@ use crate::render::plan::{FEW_SPRITES, PassPlan};
 use crate::render::work::{PassContent, Sorting};
 use crate::scene::sync::SceneSync;
 use crate::{Effect, Order, Result, Selection, Shader, StepShader, abi};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// What a scene's pipelines depend on.
 pub struct Outlook {
@@ -17,6 +17,10 @@ pub struct Outlook {
     pub materials: Vec<Shader>,
     /// The distinct shaders of its compute steps.
     pub steps: Vec<StepShader>,
+    /// Whether any group is faded or masked, even a hidden or empty one.
+    pub has_layers: bool,
+    /// Whether any such group is masked.
+    pub has_masks: bool,
 }
 
 /// What one pass may draw. Each content is filled in only as far as programs depend on it.
@@ -52,6 +56,16 @@ impl Demand {
     }
 }
 
+/// What one group asks of a pass that draws it.
+#[derive(Clone, Copy)]
+struct GroupDemand {
+    demand: Demand,
+    /// Whether it is visible and has sprites.
+    is_shown: bool,
+    /// The index of its mask.
+    mask: Option<u32>,
+}
+
 impl Outlook {
     /// The outlook of a scene whose passes have these plans.
     pub fn of(gpu: &Gpu, SceneLink(scene): &mut SceneLink<'_>, plans: &[PassPlan]) -> Result<Self> {
@@ -63,8 +77,19 @@ impl Outlook {
             }
         }
         let (facts, textures) = (scene.facts(), DeviceTextures::foresee_features(gpu, scene.pages()));
+        let (mut has_layers, mut has_masks) = (false, false);
+        scene.each_group(|_, group| {
+            has_layers |= group.is_layer();
+            has_masks |= group.settings().mask.is_some();
+        });
         let passes = plans.iter().map(|plan| pass_outlook(scene, plan.pass, pass_features(plan, &facts) | textures));
-        Ok(Self { passes: passes.collect(), materials: scene.material_shaders().to_vec(), steps })
+        Ok(Self {
+            passes: passes.collect(),
+            materials: scene.material_shaders().to_vec(),
+            steps,
+            has_layers,
+            has_masks,
+        })
     }
 }
 
@@ -72,24 +97,31 @@ impl Outlook {
 fn pass_outlook(scene: &mut SceneSync<'_>, pass: usize, features: u32) -> PassOutlook {
     let selection = scene.passes()[pass].groups.clone();
     let listed = HashSet::<_>::from_iter(selection.listed().iter().copied());
-    let mut now = Demand { features, ..Default::default() };
-    let mut idle = Vec::new();
+    let (mut groups, mut selected) = (HashMap::new(), Vec::new());
     scene.each_group(|id, group| {
-        if listed.contains(&id) != matches!(selection, Selection::Only(_)) {
-            return;
-        }
         let demand = Demand {
             // Only kernels depend on this feature.
             features: group.features() & !abi::FEATURE_VIEWS,
             sorted: group.settings().order != Order::Creation,
             sprites: group.sprites().min(FEW_SPRITES as usize + 1) as u32,
         };
-        if group.settings().visible && demand.sprites > 0 {
-            now = now.and(demand);
-        } else if !idle.contains(&demand) {
-            idle.push(demand);
+        let is_shown = group.settings().visible && demand.sprites > 0;
+        let own = GroupDemand { demand, is_shown, mask: group.mask() };
+        groups.insert(id.index(), own);
+        if listed.contains(&id) == matches!(selection, Selection::Only(_)) && !group.is_mask() {
+            selected.push(own);
         }
     });
+    let mut now = Demand { features, ..Default::default() };
+    let mut idle = Vec::new();
+    for group in selected {
+        // A mask is drawn only while all the groups that lead to it are.
+        let mut chain = std::iter::successors(Some(group), |group| groups.get(&group.mask?).copied()).peekable();
+        while let Some(shown) = chain.next_if(|group| group.is_shown) {
+            now = now.and(shown.demand);
+        }
+        idle.extend(chain.map(|group| group.demand).reduce(Demand::and).filter(|rest| !idle.contains(rest)));
+    }
     let all = idle.iter().copied().reduce(Demand::and);
     let with_more_groups = idle.into_iter().chain(all).map(|more| now.and(more).content()).collect();
     PassOutlook { now: now.content(), with_more_groups, effects: scene.effects(pass).to_vec() }

@@ -23,6 +23,36 @@ pub struct Search {
     /// The indices of the groups that the pass draws behind a screen target, whose own sprites therefore come first.
     behind_target: Vec<u32>,
     pub results: Buffer,
+    /// `None` if the pass has no masks.
+    pub masks: Option<MaskGrid>,
+}
+
+/// The pixels of a search's rectangle at which its pass's masks are sampled.
+pub struct MaskGrid {
+    /// The index of the program that samples them.
+    pub program: usize,
+    /// The points across and down.
+    pub size: [u32; 2],
+    /// A word for each mask and point.
+    pub depths: Buffer,
+}
+
+impl MaskGrid {
+    /// The most points on a side. A thread may go over all of them once for each mask of a chain.
+    const LONGEST_SIDE: u32 = 64;
+    /// The most points of all masks together, as long as each has one.
+    const POINTS: u32 = 1 << 22;
+
+    fn new(frame: &FrameContext<'_>, programs: &mut Programs, work: &PassWork, rect: [f32; 4]) -> Result<Self> {
+        let longest = (Self::POINTS / work.layers.masks).isqrt().clamp(1, Self::LONGEST_SIDE);
+        let size = [0, 1].map(|axis| ((rect[axis + 2].ceil() - rect[axis].floor()) as u32).clamp(1, longest));
+        let bytes = u64::from(work.layers.masks * size[0] * size[1]) * 4;
+        Ok(Self {
+            program: programs.prepare(frame, Variant::mask_pick(work.features))?,
+            size,
+            depths: Buffer::new(frame.commands.gpu(), "a pick's masks", bytes, Location::GpuOnly)?,
+        })
+    }
 }
 
 /// A pick that a frame in flight is answering.
@@ -154,6 +184,7 @@ fn searches(
             alpha: pick.alpha,
             behind_target,
             results: Buffer::new(frame.commands.gpu(), "a pick's results", entries * 8, Location::GpuToCpu)?,
+            masks: (work.layers.masks > 0).then(|| MaskGrid::new(frame, programs, work, rect)).transpose()?,
         });
     }
     Ok(searches)

@@ -76,6 +76,7 @@ pub fn group(
             | abi::when(settings.screen.is_some(), abi::GROUP_SCREEN)
             | abi::when(settings.clip.is_some(), abi::GROUP_CLIP)
             | abi::when(animated.is_some(), abi::GROUP_ANIMATED)
+            | abi::when(group.is_layer(), abi::GROUP_LAYER)
             | blocks.flags,
         blocks: blocks.address.into(),
         len: group.slots() as u32,

@@ -15,6 +15,7 @@ named_set! {
     pub struct ProgramShaders {
         bright, shrink, enlarge, gather, gauss, glow, grade, material, trail,
         plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick,
+        pick_masks, run_vertex, run_fragment, run_dual_fragment,
     }
 }
 
@@ -37,6 +38,10 @@ pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
     resolve_fragment: spirv!("resolve/resolve.frag"),
     composite: spirv!("tiles/composite.comp"),
     pick: spirv!("pick/pick.comp"),
+    pick_masks: spirv!("pick/masks.comp"),
+    run_vertex: spirv!("layers/run.vert"),
+    run_fragment: spirv!("layers/run.frag"),
+    run_dual_fragment: spirv!("layers/dual.frag"),
 };
 
 impl EffectShader {
@@ -120,6 +125,11 @@ impl Recipe {
             ProgramKind::Effect(shader, _) => (SHADERS.resolve_vertex, shader.spirv()),
             ProgramKind::Composite => (SHADERS.vertex, SHADERS.composite),
             ProgramKind::Pick => (SHADERS.vertex, SHADERS.pick),
+            ProgramKind::PickMasks => (SHADERS.vertex, SHADERS.pick_masks),
+            ProgramKind::Run(Output { blending: Blending::DualSource, .. }) => {
+                (SHADERS.run_vertex, SHADERS.run_dual_fragment)
+            }
+            ProgramKind::Run(_) => (SHADERS.run_vertex, SHADERS.run_fragment),
             ProgramKind::Draw(Output { blending: Blending::DualSource, .. }) => (SHADERS.vertex, SHADERS.dual_fragment),
             ProgramKind::Draw(_) if features & abi::FEATURES_BLENDING_LATE != 0 => (SHADERS.vertex, SHADERS.fragment),
             ProgramKind::Draw(_) => (SHADERS.plain_vertex, SHADERS.plain_fragment),
@@ -129,11 +139,9 @@ impl Recipe {
         let linked = materials.filter(|code| !code.users().is_empty()).map(|code| code.link(built.name)).transpose()?;
         let shading = Spirv { name: built.name, bytes: linked.as_deref().unwrap_or(built.bytes) };
         let input = VertexInput { topology: vk::PrimitiveTopology::TRIANGLE_LIST, bindings: &[], attributes: &[] };
-        match purpose {
-            ProgramKind::Draw(output) | ProgramKind::Resolve(output) | ProgramKind::Effect(_, output) => {
-                layout.graphics([vertex, shading], &constants, &input, output)
-            }
-            ProgramKind::Composite | ProgramKind::Pick => layout.compute(shading, &constants),
+        match purpose.output() {
+            Some(output) => layout.graphics([vertex, shading], &constants, &input, output),
+            None => layout.compute(shading, &constants),
         }
     }
 }

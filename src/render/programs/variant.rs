@@ -39,8 +39,22 @@ pub enum ProgramKind {
     Draw(Output),
     Resolve(Output),
     Effect(EffectShader, Output),
+    /// It draws the tiles of a composited run of layers.
+    Run(Output),
     Composite,
     Pick,
+    /// It samples a pass's masks for a pick.
+    PickMasks,
+}
+
+impl ProgramKind {
+    /// What it draws into, or `None` for a compute program.
+    pub fn output(self) -> Option<Output> {
+        match self {
+            Self::Draw(output) | Self::Resolve(output) | Self::Effect(_, output) | Self::Run(output) => Some(output),
+            Self::Composite | Self::Pick | Self::PickMasks => None,
+        }
+    }
 }
 
 /// What a program is made for, apart from the code of the scene's materials.
@@ -61,6 +75,11 @@ impl Variant {
         Self { purpose: ProgramKind::Pick, features: OPTIONAL_FEATURES & (features | !abi::FEATURE_MATERIALS) }
     }
 
+    /// The program that samples the masks of a pass with these features, for a pick of either kind.
+    pub fn mask_pick(features: u32) -> Self {
+        Self { purpose: ProgramKind::PickMasks, ..Self::pixel_pick(features) }
+    }
+
     pub fn has_materials(self) -> bool {
         self.features & abi::FEATURE_MATERIALS != 0
     }
@@ -76,23 +95,24 @@ impl Variant {
     pub fn general(self, gpu: &Gpu) -> Self {
         let features = self.features | OPTIONAL_FEATURES;
         match self.purpose {
-            ProgramKind::Resolve(_) | ProgramKind::Effect(..) => self,
+            ProgramKind::Resolve(_) | ProgramKind::Effect(..) | ProgramKind::Run(_) => self,
             ProgramKind::Draw(output) if gpu.info().dual_source_blending => {
                 Self { purpose: ProgramKind::Draw(Output { blending: Blending::DualSource, ..output }), features }
             }
             ProgramKind::Draw(_) => Self { features: features & !abi::FEATURE_MODULATES, ..self },
-            ProgramKind::Composite | ProgramKind::Pick => Self { features, ..self },
+            ProgramKind::Composite | ProgramKind::Pick | ProgramKind::PickMasks => Self { features, ..self },
         }
     }
 
     pub fn is_supported_by(self, gpu: &Gpu) -> bool {
-        let is_dual = matches!(self.purpose, ProgramKind::Draw(Output { blending: Blending::DualSource, .. }));
+        let is_dual = self.purpose.output().is_some_and(|output| output.blending == Blending::DualSource);
         !is_dual || gpu.info().dual_source_blending
     }
 
     /// Whether it gives exactly the results of `wanted`, so that any renderer may use it instead.
     pub(super) fn replaces(self, wanted: Self) -> bool {
-        let spare = if wanted.purpose == ProgramKind::Pick { OPTIONAL_FEATURES } else { NEUTRAL_FEATURES };
+        let is_pick = matches!(wanted.purpose, ProgramKind::Pick | ProgramKind::PickMasks);
+        let spare = if is_pick { OPTIONAL_FEATURES } else { NEUTRAL_FEATURES };
         self.purpose == wanted.purpose && self.exceeds_only_by(wanted, spare)
     }
 

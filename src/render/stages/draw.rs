@@ -35,12 +35,16 @@ pub fn reads(work: &PassWork) -> Access {
     if shading { Access::GEOMETRY | Access::SHADING } else { Access::GEOMETRY }
 }
 
+/// How a pass's sprites blend.
+pub fn blending(work: &PassWork) -> Blending {
+    if work.features & abi::FEATURE_MODULATES != 0 { Blending::DualSource } else { Blending::Over }
+}
+
 /// The program that draws a pass with the indirect rasteriser.
 pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
-    let blending = if work.features & abi::FEATURE_MODULATES != 0 { Blending::DualSource } else { Blending::Over };
     Variant {
-        purpose: ProgramKind::Draw(super::resolve::sprite_output(plan, blending)),
-        features: work.features & !(abi::FEATURE_VIEWS | abi::FEATURE_ADDS_LIGHT),
+        purpose: ProgramKind::Draw(super::resolve::sprite_output(plan, blending(work))),
+        features: work.features & !(abi::FEATURE_VIEWS | abi::FEATURE_ADDS_LIGHT | abi::FEATURE_LAYERS),
     }
 }
 

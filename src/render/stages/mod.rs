@@ -5,6 +5,7 @@ pub mod cull;
 pub mod draw;
 pub mod effects;
 pub mod freeze;
+pub mod layers;
 pub mod occlude;
 pub mod output;
 pub mod pick;
@@ -21,6 +22,7 @@ pub struct Stages {
     pub picker: pick::Picker,
     pub draw: draw::Draw,
     pub tiles: tiles::Tiles,
+    pub runs: layers::Runs,
     pub working_images: resolve::WorkingImages,
     pub effects: effects::Effects,
     pub outputs: output::Outputs,
@@ -32,6 +34,7 @@ impl Stages {
             picker: pick::Picker::new(gpu)?,
             draw: draw::Draw::new(gpu)?,
             tiles: tiles::Tiles::new(gpu)?,
+            runs: layers::Runs::new(gpu)?,
             working_images: Default::default(),
             effects: Default::default(),
             outputs: Default::default(),
@@ -39,7 +42,7 @@ impl Stages {
     }
 
     pub fn buffer_bytes(&self) -> u64 {
-        self.draw.bytes() + self.tiles.bytes() + self.effects.buffer_bytes()
+        self.draw.bytes() + self.tiles.bytes() + self.runs.bytes() + self.effects.buffer_bytes()
     }
 
     pub fn image_bytes(&self) -> u64 {

@@ -28,6 +28,11 @@ impl Attachment {
         commands.render(self.view, self.viewport.widened(self.guard_band), self.area.into(), self.clear, draw);
     }
 
+    /// Where a rectangle of the image lies from the viewport's corner.
+    pub fn in_viewport(self, rect: PixelRect) -> PixelRect {
+        PixelRect { left: rect.left - self.viewport.left, top: rect.top - self.viewport.top, ..rect }
+    }
+
     fn fill(commands: &Commands, view: vk::ImageView, area: PixelRect, color: [f32; 4]) {
         Self { image: vk::Image::null(), view, viewport: area, guard_band: [0; 2], area, clear: Some(color) }
             .render(commands, || {});

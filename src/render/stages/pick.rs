@@ -3,6 +3,7 @@
 use crate::gpu::{Access, Buffer, Gpu, Location};
 use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::mirror::Mirror;
+use crate::render::mirror::picks::MaskGrid;
 use crate::render::programs::Programs;
 use crate::render::scratch::{DeviceList, PassContext};
 use crate::{Result, abi};
@@ -33,7 +34,9 @@ impl Picker {
                 results: search.results.at(0),
                 alpha: search.alpha,
                 flags: search.flags,
+                ..Default::default()
             };
+            let args = search.masks.as_ref().map_or(args, |grid| sample_masks(frame, pass, programs, grid, args));
             commands.zero(&self.counter, 0, 4);
             commands.barrier(Access::TRANSFER, Access::COMPUTE);
             frame.dispatch_pipeline(pipeline, &args, pass.thread_per_item(DeviceList::Visible));
@@ -46,4 +49,23 @@ impl Picker {
             commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::TRANSFER | Access::HOST);
         }
     }
+}
+
+/// Fills a search's mask grid, and returns the search's arguments with that grid.
+fn sample_masks(
+    frame: &FrameContext<'_>,
+    pass: &PassContext<'_>,
+    programs: &Programs,
+    grid: &MaskGrid,
+    args: abi::PickArgs,
+) -> abi::PickArgs {
+    let args = abi::PickArgs { mask_depths: grid.depths.at(0), mask_grid: grid.size, ..args };
+    frame.commands.zero(&grid.depths, 0, vk::WHOLE_SIZE);
+    frame.commands.barrier(Access::TRANSFER, Access::COMPUTE);
+    for mask_band in 0..grid.size[1].min(abi::MASK_GRID_BANDS) {
+        let sprites = pass.thread_per_item(DeviceList::Visible);
+        frame.dispatch_pipeline(programs.get(grid.program), &abi::PickArgs { mask_band, ..args }, sprites);
+    }
+    frame.commands.barrier(Access::COMPUTE, Access::COMPUTE);
+    args
 }

@@ -4,7 +4,7 @@
 //! is still open at the end of a chunk saves its pixels, and asks for the next.
 
 use super::output::Attachment;
-use crate::gpu::{Access, Gpu, InBuffer, Pipeline, PixelRect, TargetRect};
+use crate::gpu::{Access, Buffer, Gpu, InBuffer, Pipeline, PixelRect, TargetRect};
 use crate::named::named_set;
 use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::formats::{format_of, vulkan_format};
@@ -45,7 +45,45 @@ pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
     }
 }
 
-/// How a tiled pass's work is divided into regions, chunks and laps.
+/// The regions that an area is composited in.
+pub fn regions(area: PixelRect) -> impl Iterator<Item = PixelRect> {
+    let starts = move |axis: usize| (0..area.size()[axis]).step_by(REGION[axis] as usize);
+    let region = move |x, y| PixelRect { left: area.left + x, top: area.top + y, ..PixelRect::whole(REGION) };
+    starts(1).flat_map(move |y| starts(0).map(move |x| region(x, y).intersection(area)))
+}
+
+/// Tiles across and down a pass's largest region.
+fn most_tiles(work: &PassWork) -> [u32; 2] {
+    [0, 1].map(|axis| (work.record.size[axis] as u32).min(REGION[axis]).div_ceil(abi::TILE_SIDE))
+}
+
+/// The pixels of those tiles, which each plane of a buffer has room for.
+pub fn plane_pixels(work: &PassWork) -> u32 {
+    most_tiles(work).iter().product::<u32>() * abi::TILE_SIDE * abi::TILE_SIDE
+}
+
+/// What is composited: a tiled pass, or one run of an indirect pass's layers.
+pub struct TileJob<'a> {
+    pub pipeline: &'a Pipeline,
+    pub quads: DeviceList,
+    pub most_quads: u32,
+    /// `None` for all tiles.
+    pub subset: Option<TileSubset<'a>>,
+    /// `TILE_` flags.
+    pub flags: u32,
+    /// What is behind, without `TILE_LOAD`.
+    pub clear: [f32; 4],
+}
+
+/// The tiles of a region that the device has listed.
+#[derive(Clone, Copy)]
+pub struct TileSubset<'a> {
+    pub list: &'a Buffer,
+    /// The arguments of a dispatch with a workgroup for each.
+    pub dispatch: InBuffer<'a>,
+}
+
+/// How a job is divided into chunks and laps.
 #[derive(Clone, Copy)]
 struct TileSchedule {
     /// The most quads in one chunk.
@@ -55,12 +93,10 @@ struct TileSchedule {
     lap_quads: u32,
     /// How many dispatches a chunk may need.
     laps: u32,
-    /// Tiles across and down the largest region.
-    tiles: [u32; 2],
 }
 
 impl TileSchedule {
-    fn new(gpu: &Gpu, work: &PassWork) -> Self {
+    fn new(gpu: &Gpu, work: &PassWork, most_quads: u32) -> Self {
         let limits = if gpu.adapter().limits_loops { SOFTWARE_LAPS } else { HARDWARE_LAPS };
         let lap_quads = match work.features {
             features if features & abi::FEATURE_MATERIALS != 0 => limits.materials,
@@ -68,16 +104,11 @@ impl TileSchedule {
             _ => limits.plain,
         };
         // Rounded up, so that the masks of a growing scene seldom move.
-        let chunk_quads = (crate::render::growable::size_class(work.list_capacity.into()) as u32)
+        let chunk_quads = (crate::render::growable::size_class(most_quads.into()) as u32)
             .next_multiple_of(abi::WORKGROUP)
             .clamp(abi::WORKGROUP, CHUNK);
-        let tiles = [0, 1].map(|axis| (work.record.size[axis] as u32).min(REGION[axis]).div_ceil(abi::TILE_SIDE));
-        let laps = work.list_capacity.clamp(1, chunk_quads).div_ceil(lap_quads);
-        Self { chunk_quads, chunks: work.list_capacity.div_ceil(chunk_quads).max(1), lap_quads, laps, tiles }
-    }
-
-    fn pixels(&self) -> u32 {
-        self.tiles[0] * self.tiles[1] * abi::TILE_SIDE * abi::TILE_SIDE
+        let laps = most_quads.clamp(1, chunk_quads).div_ceil(lap_quads);
+        Self { chunk_quads, chunks: most_quads.div_ceil(chunk_quads).max(1), lap_quads, laps }
     }
 
     /// Where the indirect arguments of a chunk's binning lie. Those of its laps follow.
@@ -100,7 +131,7 @@ named_set! {
         cursors,
         /// The pixels of tiles that wait for another dispatch.
         stacks,
-        /// A region's finished pixels, as the target holds them.
+        /// A region's finished pixels, as the target holds them, or a run's planes.
         pixels,
         /// The indirect arguments by which tiles ask for more laps and chunks.
         dispatches,
@@ -126,28 +157,25 @@ impl Tiles {
         self.0.each_ref().values().map(|growable| growable.buffer.size()).sum()
     }
 
-    /// Sizes the buffers for this frame's tiled passes.
+    /// Sizes the buffers for this frame's tiled passes, and for the runs of the others.
     pub fn prepare(&mut self, frame: &mut FrameContext<'_>, plans: &[PassPlan], work: &[PassWork]) -> Result<()> {
         let mut needs = TileBuffers::<u64>::default();
-        for (plan, work) in plans.iter().zip(work).filter(|(plan, _)| plan.tiled) {
-            let schedule = TileSchedule::new(frame.commands.gpu(), work);
-            let planes = if work.features & abi::FEATURE_MODULATES != 0 { 3 } else { 2 };
-            let own = TileBuffers {
-                masks: u64::from(schedule.tiles[0] + schedule.tiles[1]) * u64::from(schedule.chunk_quads / 8),
-                cursors: u64::from(schedule.tiles[0] * schedule.tiles[1]) * 4,
-                stacks: if schedule.chunks * schedule.laps > 1 {
-                    u64::from(schedule.pixels()) * planes * 16
-                } else {
-                    0
-                },
-                pixels: u64::from(schedule.pixels()) * if plan.format == vulkan_format(Format::Half) { 8 } else { 4 },
-                dispatches: schedule.chunk_offset(schedule.chunks),
-            };
-            needs = needs.zip(own).map(|(earlier, own)| earlier.max(own));
+        for (plan, work) in plans.iter().zip(work) {
+            let runs = (0..work.run_programs.map_or(0, |_| work.layers.run_count)).map(|run| work.run_capacity(run));
+            for most_quads in runs.chain(plan.tiled.then_some(work.list_capacity)) {
+                let own = buffer_needs(TileSchedule::new(frame.commands.gpu(), work, most_quads), plan, work);
+                needs = needs.zip(own).map(|(earlier, own)| earlier.max(own));
+            }
         }
         self.0.each_mut().zip(needs).values().try_for_each(|(growable, bytes)| growable.fit(frame, bytes))
     }
 
+    /// Where [`Self::composite`] leaves its result.
+    pub fn pixels(&self) -> &Buffer {
+        &self.0.pixels.buffer
+    }
+
+    /// Draws a tiled pass.
     pub fn draw(
         &self,
         frame: &FrameContext<'_>,
@@ -157,71 +185,105 @@ impl Tiles {
         textures: &DeviceTextures,
         to: Attachment,
     ) {
-        let (commands, schedule) = (frame.commands, TileSchedule::new(frame.commands.gpu(), pass));
+        let job = TileJob {
+            pipeline,
+            quads: DeviceList::Visible,
+            most_quads: pass.list_capacity,
+            subset: None,
+            flags: plan.channel_bits()
+                | abi::when(to.clear.is_none(), abi::TILE_LOAD)
+                | abi::when(format_of(plan.format).is_some_and(|layout| layout.blue_first), abi::TILE_BGRA),
+            clear: to.clear.unwrap_or_default(),
+        };
+        let both = Access::TRANSFER | Access::COMPUTE;
+        for (index, rect) in regions(to.area).enumerate() {
+            let region = TargetRect { image: to.image, rect };
+            if index > 0 {
+                frame.commands.barrier(both, both);
+            }
+            if to.clear.is_none() {
+                frame.commands.read_target(region, self.pixels());
+            }
+            self.composite(frame, pass, textures, &job, to.in_viewport(rect));
+            frame.commands.write_target(self.pixels(), region);
+        }
+    }
+
+    /// Bins and composites one region of the viewport.
+    pub fn composite(
+        &self,
+        frame: &FrameContext<'_>,
+        pass: &PassContext<'_>,
+        textures: &DeviceTextures,
+        job: &TileJob<'_>,
+        region: PixelRect,
+    ) {
+        let (commands, schedule) = (frame.commands, TileSchedule::new(frame.commands.gpu(), pass, job.most_quads));
         let TileBuffers { masks, cursors, stacks, pixels, dispatches } =
             self.0.each_ref().map(|growable| &growable.buffer);
-        let flags = plan.channel_bits()
-            | abi::when(to.clear.is_none(), abi::TILE_LOAD)
-            | abi::when(format_of(plan.format).is_some_and(|layout| layout.blue_first), abi::TILE_BGRA);
         let mut args = abi::TileArgs {
-            clear: to.clear.unwrap_or_default(),
+            clear: job.clear,
             pass: pass.address(),
-            visible: pass.length(DeviceList::Visible),
+            visible: pass.length(job.quads),
             masks: masks.at(0),
             cursors: cursors.at(0),
             stacks: stacks.at(0),
             pixels: pixels.at(0),
+            corner: region.corner(),
+            size: region.size(),
             chunk_quads: schedule.chunk_quads,
             lap_quads: schedule.lap_quads,
-            plane: schedule.pixels(),
+            plane: plane_pixels(pass),
+            tiles: job.subset.map(|subset| subset.list.at(0)).unwrap_or_default(),
             ..Default::default()
         };
+        let all_tiles = DispatchSize::Workgroups(args.size.map(|side| side.div_ceil(abi::TILE_SIDE)).iter().product());
+        let tiles = job.subset.map_or(all_tiles, |subset| DispatchSize::Indirect(subset.dispatch));
         commands.bind_textures(vk::PipelineBindPoint::COMPUTE, &frame.kernels.layout, textures.set(frame));
-        let both = Access::TRANSFER | Access::COMPUTE;
-        let starts = |axis: usize| (0..to.area.size()[axis]).step_by(REGION[axis] as usize);
-        for (index, [x, y]) in starts(1).flat_map(|y| starts(0).map(move |x| [x, y])).enumerate() {
-            args.size = [(to.area.width - x).min(REGION[0]), (to.area.height - y).min(REGION[1])];
-            let rect = PixelRect { left: to.area.left + x, top: to.area.top + y, ..PixelRect::whole(args.size) };
-            let region = TargetRect { image: to.image, rect };
-            args.corner = [rect.left - to.viewport.left, rect.top - to.viewport.top];
-            if index > 0 {
-                commands.barrier(both, both);
-            }
-            if to.clear.is_none() {
-                commands.read_target(region, pixels);
-            }
-            if schedule.chunks * schedule.laps > 1 {
-                commands.zero(dispatches, 0, schedule.chunk_offset(schedule.chunks));
-            }
-            commands.barrier(Access::TRANSFER, Access::COMPUTE);
-
-            for chunk in 0..schedule.chunks {
-                let indirect = |offset| DispatchSize::Indirect(InBuffer { buffer: dispatches, offset });
-                args.chunk = chunk * schedule.chunk_quads;
-                args.next_chunk = dispatches.at(schedule.chunk_offset(chunk + 1));
-                let quads = match chunk {
-                    _ if schedule.chunks == 1 => pass.thread_per_item(DeviceList::Visible),
-                    0 => DispatchSize::Threads(schedule.chunk_quads),
-                    _ => indirect(schedule.chunk_offset(chunk)),
-                };
-                frame.dispatch_and_barrier(Kernel::Bin, &args, quads);
-                for lap in 0..schedule.laps {
-                    let fresh = chunk + lap == 0;
-                    args.flags = flags | abi::when(fresh, abi::TILE_FRESH);
-                    args.next_lap = dispatches.at(schedule.lap_offset(chunk, lap + 1));
-                    // The last lap has room for all that is left.
-                    args.lap_quads = if lap + 1 == schedule.laps { u32::MAX } else { schedule.lap_quads };
-                    let tiles =
-                        DispatchSize::Workgroups(args.size.map(|side| side.div_ceil(abi::TILE_SIDE)).iter().product());
-                    frame.dispatch_pipeline(
-                        pipeline,
-                        &args,
-                        if fresh { tiles } else { indirect(schedule.lap_offset(chunk, lap)) },
-                    );
-                    commands.barrier(Access::COMPUTE, both);
-                }
-            }
-            commands.write_target(pixels, region);
+        if schedule.chunks * schedule.laps > 1 {
+            commands.zero(dispatches, 0, schedule.chunk_offset(schedule.chunks));
         }
+        commands.barrier(Access::TRANSFER, Access::COMPUTE);
+
+        for chunk in 0..schedule.chunks {
+            let indirect = |offset| DispatchSize::Indirect(InBuffer { buffer: dispatches, offset });
+            args.chunk = chunk * schedule.chunk_quads;
+            args.next_chunk = dispatches.at(schedule.chunk_offset(chunk + 1));
+            let quads = match chunk {
+                _ if schedule.chunks == 1 => pass.thread_per_item(job.quads),
+                0 => DispatchSize::Threads(schedule.chunk_quads),
+                _ => indirect(schedule.chunk_offset(chunk)),
+            };
+            frame.dispatch_and_barrier(Kernel::Bin, &args, quads);
+            for lap in 0..schedule.laps {
+                let fresh = chunk + lap == 0;
+                args.flags = job.flags | abi::when(fresh, abi::TILE_FRESH);
+                args.next_lap = dispatches.at(schedule.lap_offset(chunk, lap + 1));
+                // The last lap has room for all that is left.
+                args.lap_quads = if lap + 1 == schedule.laps { u32::MAX } else { schedule.lap_quads };
+                let size = if fresh { tiles } else { indirect(schedule.lap_offset(chunk, lap)) };
+                frame.dispatch_pipeline(job.pipeline, &args, size);
+                commands.barrier(Access::COMPUTE, Access::TRANSFER | Access::COMPUTE);
+            }
+        }
+    }
+}
+
+/// The bytes that one job of a pass needs in each buffer.
+fn buffer_needs(schedule: TileSchedule, plan: &PassPlan, work: &PassWork) -> TileBuffers<u64> {
+    let has = |features: u32| work.features & features != 0;
+    let ([across, down], pixels) = (most_tiles(work).map(u64::from), u64::from(plane_pixels(work)));
+    let stack_planes = if has(abi::FEATURE_MODULATES) { 3 } else { 2 };
+    // A tile that waits inside a layer saves two stacks, and its mask.
+    let saved_planes = if has(abi::FEATURE_LAYERS) { 2 * stack_planes + 1 } else { stack_planes };
+    // These are the planes of `layers/planes.glsl`.
+    let run_planes = if has(abi::FEATURE_MODULATES) { 3 } else { 1 + u64::from(has(abi::FEATURES_OVERFLOWING)) };
+    let target_bytes = if plan.format == vulkan_format(Format::Half) { 8 } else { 4 };
+    TileBuffers {
+        masks: (across + down) * u64::from(schedule.chunk_quads / 8),
+        cursors: across * down * 4,
+        stacks: if schedule.chunks * schedule.laps > 1 { pixels * saved_planes * 16 } else { 0 },
+        pixels: pixels * if plan.tiled { target_bytes } else { run_planes * 8 },
+        dispatches: schedule.chunk_offset(schedule.chunks),
     }
 }

@@ -1,6 +1,6 @@
 //! A group's settings.
 
-use crate::scene::Color;
+use crate::scene::{Color, GroupId};
 use glam::{Affine2, DVec2, Vec2};
 
 /// How a group orders its sprites. The sprite with the greater key is in front, and where keys are equal, the one that
@@ -53,6 +53,15 @@ pub struct Group {
     /// or screen, relative to `origin`. It does not move with the transform, which therefore scrolls the sprites inside
     /// it.
     pub clip: Option<[f32; 4]>,
+    /// Fades the group as one picture, from 1 down to 0, so that its sprites do not show through each other. Below 1,
+    /// or with a mask, the sprites blend only with each other, and the result is laid over what is behind.
+    pub opacity: f32,
+    /// The group shows only as far as this other group is opaque, which is then not drawn itself. A mask that is
+    /// invisible or has been removed counts as empty. If masks form a cycle, a frame fails with
+    /// [`Error::MaskCycle`](crate::Error::MaskCycle).
+    pub mask: Option<GroupId>,
+    /// Whether the group shows only as far as its mask is clear instead.
+    pub mask_inverted: bool,
 }
 
 impl Group {
@@ -68,6 +77,9 @@ impl Group {
             visible: true,
             screen: None,
             clip: None,
+            opacity: 1.0,
+            mask: None,
+            mask_inverted: false,
         }
     }
 
@@ -91,6 +103,17 @@ impl Group {
         screen(anchor: impl Into<Vec2>) => screen = Some(anchor.into());
         /// Clips the group to a rectangle: left, top, right and bottom.
         clip(edges: [f32; 4]) => clip = Some(edges);
+        /// Fades the group as one picture, from 1 down to 0.
+        opacity(opacity: f32) => opacity = opacity;
+        /// Shows the group only as far as another is opaque, which is then not drawn itself.
+        mask(mask: GroupId) => mask = Some(mask);
+        /// Sets whether the group shows only as far as its mask is clear instead.
+        mask_inverted(inverted: bool) => mask_inverted = inverted;
+    }
+
+    /// The opacity within 0 to 1. One that is not a number leaves nothing, as such a clip does.
+    pub(crate) fn clamped_opacity(&self) -> f32 {
+        if self.opacity > 0.0 { self.opacity.min(1.0) } else { 0.0 }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The scene's groups, and which of them have changed.
 
+use super::masks::MaskLinks;
 use super::slab::{Slab, SlabKey};
 use super::streams::Columns;
 use crate::scene::{BatchId, Group, Handle, Scene, Selection, Sprite, SpriteId};
@@ -27,6 +28,7 @@ pub struct GroupEntry {
     /// Rises with each group added, and breaks ties between layers.
     pub serial: u64,
     pub columns: Columns,
+    pub mask_links: MaskLinks,
 }
 
 impl GroupEntry {
@@ -45,11 +47,13 @@ pub struct Groups {
     is_changed: Vec<bool>,
     /// How many groups have ever been added, which is the serial of the latest.
     pub added: u64,
+    /// Whether a mask or a masked group has been removed since the masks were linked.
+    pub(super) masks_outdated: bool,
 }
 
 impl Groups {
     pub fn new(salt: u32) -> Self {
-        Self { slab: Slab::new(salt), changed: Vec::new(), is_changed: Vec::new(), added: 0 }
+        Self { slab: Slab::new(salt), changed: Vec::new(), is_changed: Vec::new(), added: 0, masks_outdated: false }
     }
 
     /// At the limit, this returns a handle that every use refuses with [`Error::Limit`].
@@ -58,14 +62,14 @@ impl Groups {
             return GroupId(SlabKey::NONE);
         }
         self.added += 1;
-        let key = self.slab.insert(GroupEntry { group, serial: self.added, columns: Columns::default() });
+        let key = self.slab.insert(GroupEntry { group, serial: self.added, ..GroupEntry::default() });
         self.is_changed.resize(self.slab.extent(), false);
         self.touch(key.index);
         GroupId(key)
     }
 
     pub fn remove(&mut self, id: GroupId) -> Result<GroupEntry> {
-        self.edit(id)?;
+        self.masks_outdated |= self.edit(id)?.mask_links != MaskLinks::default();
         self.slab.remove(id.0).ok_or(Error::Stale("group"))
     }
 

@@ -14,6 +14,7 @@ pub mod group;
 pub mod groups;
 pub mod handles;
 pub mod live_mask;
+pub mod masks;
 mod once;
 pub mod optional;
 pub mod owner;

@@ -191,9 +191,9 @@ impl Scene {
             Some(index) != nodes && is_listed == matches!(selection, Selection::Only(_))
         };
         let (mut last_group, mut last_hud) = (None, None);
-        for (key, entry @ GroupEntry { group, columns, .. }) in self.groups.slab.iter() {
+        for (key, entry @ GroupEntry { group, columns, mask_links, .. }) in self.groups.slab.iter() {
             let last = if group.screen.is_none() { &mut last_group } else { &mut last_hud };
-            let counts = group.visible && (group.screen.is_none() || columns.live() > 0);
+            let counts = group.visible && !mask_links.is_mask && (group.screen.is_none() || columns.live() > 0);
             if counts && Some(entry.draw_order()) > *last && is_selected(key.index) {
                 *last = Some(entry.draw_order());
             }

@@ -98,6 +98,7 @@ impl Columns {
 impl Scene {
     /// Fails if a pass has invalid areas or effects, stale groups, or a target that it cannot draw into or that it samples.
     pub(crate) fn check_pass(&mut self, pass: &Pass) -> Result<()> {
+        self.groups.link_masks()?;
         pass.viewport.check()?;
         pass.scissor.check()?;
         pass.check_trail()?;
@@ -117,13 +118,25 @@ impl Scene {
         Ok(())
     }
 
-    /// The most direct way in which a pass's visible groups or its effects sample a target's texture, if they do.
+    /// The most direct way in which a pass's visible groups, their masks or its effects sample a target's texture, if
+    /// they do.
     pub(in crate::scene) fn sampling_by(&mut self, pass: &Pass, texture: usize) -> Option<Sampling> {
         let extent = self.groups.slab.extent() as u32;
         let samples = |material| self.materials.sampling(texture, &self.images).any(|id| id == material);
         let by_effect = self.effects_of(pass).iter().filter_map(Effect::material_id).any(samples);
-        let by_groups = pass.groups.indices(extent).filter_map(|index| self.sampling(index, texture)).max();
+        let by_groups = pass.groups.indices(extent).filter_map(|index| self.sampling_with_masks(index, texture)).max();
         by_groups.max(by_effect.then_some(Sampling::ByMaterial))
+    }
+
+    /// The same for one selected group. A mask is drawn only for the groups that use it, whether it is selected or not.
+    fn sampling_with_masks(&mut self, index: u32, texture: usize) -> Option<Sampling> {
+        let mut next = Some(index).filter(|&index| !self.groups.slab[index].mask_links.is_mask);
+        let mut most_direct = None;
+        while let Some(index) = next.filter(|&index| self.groups.slab[index].group.visible) {
+            most_direct = most_direct.max(self.sampling(index, texture));
+            next = self.groups.mask_of(index);
+        }
+        most_direct
     }
 
     /// How the group at `index` samples a target's texture, if it is visible and does. Hidden sprites count.

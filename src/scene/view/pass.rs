@@ -263,6 +263,9 @@ impl Scene {
     /// That is so when a pass samples a target that still holds something from the last frame: one that is drawn into
     /// with [`Clear::Keep`], or only later in the frame. Compute steps do not count, since they catch up by themselves.
     pub fn has_history(&mut self) -> bool {
+        if self.groups.link_masks().is_err() {
+            return false;
+        }
         let passes = self.passes.clone();
         passes.iter().any(|writer| {
             let Some(Ok(target)) = writer.target.map(|image| self.images.record(image)) else { return false };

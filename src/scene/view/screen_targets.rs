@@ -61,7 +61,7 @@ impl Scene {
         for index in groups {
             let id = GroupId(self.groups.slab.key(index));
             let entry = &self.groups.slab[index];
-            if entry.group.screen.is_none() && camera.projection != Projection::Flat {
+            if entry.mask_links.is_mask || entry.group.screen.is_none() && camera.projection != Projection::Flat {
                 continue;
             }
             let slots = (0..entry.columns.len()).filter(|&slot| entry.columns.is_alive(slot));

@@ -19,6 +19,8 @@ mod fills;
 mod hierarchy;
 #[path = "../hitches.rs"]
 mod hitches;
+#[path = "../masks.rs"]
+mod masks;
 #[path = "../materials.rs"]
 mod materials;
 #[path = "../merged_layers.rs"]
