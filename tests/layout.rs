@@ -96,6 +96,7 @@ fn the_core_pulls_in_no_window_importer_command_line_or_tracy_crate() {
         "indicatif",
         "tracy-client",
         "shaderc",
+        "basisu",
     ] {
         assert!(core.contains("ash") && all.contains(name) && !core.contains(name), "{name}");
     }

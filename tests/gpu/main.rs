@@ -33,6 +33,7 @@ mod hierarchy;
 mod hitches;
 mod inspecting;
 mod kinds;
+mod ktx;
 mod maps;
 mod masks;
 mod materials;
