@@ -65,6 +65,7 @@ pub use scene::{
     Projection, Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, Tiling,
     Tween,
 };
+pub use scene::{BatchSlices, GroupPick, LentSlice, Playing, SpriteNow};
 pub use scene::{Bloom, Effect, Lut};
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};

@@ -12,6 +12,8 @@ pub const TEXTURES: usize = 16_384;
 pub const IMAGES: usize = 1_000_000;
 /// Materials in a scene.
 pub const MATERIALS: usize = 256;
+/// Materials in a stack.
+pub const STACK: usize = 4;
 /// Parameters of a material or a compute step.
 pub const PARAMS: usize = 4096;
 /// Nodes from a root down to a leaf, and bones in a rig.

@@ -3,21 +3,8 @@
 // stages read the live streams instead. An earlier dispatch of this shader animates the nodes. In a group with
 // blocks, only the sprites that a pass may see are animated, during that pass's cull.
 #define ARGS AnimateArgs
-#include "animate/motion.glsl"
 #include "animate/particle.glsl"
-#include "common/group_ranges.glsl"
-#include "common/workgroup.glsl"
-
-// Finds how far a tween is from its start to its goal. It returns false if the field has its own value.
-bool tween_progress(TweenRecord tween, out float t) {
-    t = 0.0;
-    if (tween.timing.period == 0) return false;
-    Phase phase = phase_of(tween.timing, args.clock);
-    if (phase.ended) return false;
-    bool back = (tween.flags & TWEEN_YOYO) != 0 && (phase.leg & 1) != 0;
-    t = eased(tween.ease, float(back ? tween.timing.period - phase.within : phase.within) / float(tween.timing.period));
-    return true;
-}
+#include "animate/tween.glsl"
 
 // `own` is where the tween leaves the field, and the record holds its other end.
 vec2 tweened(vec2 own, TweenRecord tween) {
@@ -58,15 +45,10 @@ void attach(SourceRecord source, uint slot, inout Live live) {
 }
 
 void main() {
-    uint index = thread_index();
-    if (args.listed != 0) {
-        if (index >= args.candidate_count.at[0] || (args.candidates.at[index] & CANDIDATE_ANIMATE) == 0) return;
-        index = args.candidates.at[index] & ~CANDIDATE_ANIMATE;
-    }
+    uint group, slot;
+    if (!find_slot(group, slot)) return;
     bool is_node = args.range_count == 0;
-    GroupRange range = is_node ? GroupRange(0, args.nodes, 0, 0) : range_of(args.ranges, args.range_count, index);
-    SourceRecord source = args.sources.at[range.group];
-    uint slot = index - range.first;
+    SourceRecord source = args.sources.at[group];
     if (slot >= source.len) return;
     Live live;
     live.state = source.states.at[slot];

@@ -27,6 +27,7 @@
 #define STATE_HIDDEN uint(131072)
 #define STATE_ONCE uint(262144)
 #define STATE_MATERIAL uint(524288)
+#define STATE_SPARE uint(2147483648)
 #define IMAGE_INDEX uint(1048575)
 #define QUAD_MATERIAL_SHIFT uint(20)
 #define QUAD_MATERIAL uint(268435456)
@@ -52,12 +53,16 @@
 #define WRAP_MIRROR uint(2)
 #define MAP_MATCHING uint(16)
 #define MATERIAL_KEEPS_ALPHA uint(1)
+#define MATERIAL_KEEPS_UNSELECTED_ALPHA uint(2)
+#define STACK_PLACES uint(4)
+#define GROUP_DATA_SHIFT uint(16)
 #define BRANCH_CUTOFF uint(0)
 #define BRANCH_DISSOLVE uint(1)
 #define BRANCH_FLASH uint(2)
 #define BRANCH_LIT uint(3)
 #define BRANCH_OUTLINE uint(4)
 #define BRANCH_PALETTE uint(5)
+#define BRANCH_STACK uint(31)
 #define FIRST_USERS_BRANCH uint(32)
 #define MATERIAL_MAPS uint(4)
 #define GROUP_SORTED uint(1)
@@ -79,7 +84,8 @@
 #define MASK_GRID_BANDS uint(8)
 #define BLOCK_SLOTS uint(32)
 #define CANDIDATE_ANIMATE uint(2147483648)
-#define STREAMS_MIXING_TINTS uint(25600)
+#define STREAMS_MIXING_TINTS uint(3153920)
+#define STREAMS_TWEENING_DATA uint(245760)
 #define TWEEN_YOYO uint(1)
 #define TWEEN_FROM_OWN uint(2)
 #define EASE_OVERSHOOT float(0.5)
@@ -98,6 +104,7 @@
 #define PICK_LAST uint(2)
 #define PICK_THROUGH_HUD uint(4)
 #define PICK_THROUGH_WORLD uint(8)
+#define PICK_BY_QUADS uint(16)
 #define PASS_CULL uint(1)
 #define PASS_SNAP uint(2)
 #define PASS_TRIM uint(4)
@@ -115,6 +122,7 @@
 #define FEATURE_FILLS uint(512)
 #define FEATURE_CORNERS uint(1024)
 #define FEATURE_MATERIALS uint(2048)
+#define FEATURE_STACKS uint(67108864)
 #define FEATURE_SHAPES uint(4096)
 #define FEATURE_MIPS uint(8192)
 #define FEATURE_ODD_TEXTURES uint(16384)
@@ -161,14 +169,21 @@
 #define HAS_CORNERS 16u
 #define HAS_MATERIALS 32u
 #define HAS_DATA 64u
-#define HAS_MOVES 128u
-#define HAS_GROWS 256u
-#define HAS_TURNS 512u
-#define HAS_FADES 1024u
-#define HAS_FLIGHTS 2048u
-#define HAS_PLAYS 4096u
-#define HAS_PARTICLES 8192u
-#define HAS_LINKS 16384u
+#define HAS_DATA_1 128u
+#define HAS_DATA_2 256u
+#define HAS_DATA_3 512u
+#define HAS_MOVES 1024u
+#define HAS_GROWS 2048u
+#define HAS_TURNS 4096u
+#define HAS_FADES 8192u
+#define HAS_DATA_TWEENS 16384u
+#define HAS_DATA_TWEENS_1 32768u
+#define HAS_DATA_TWEENS_2 65536u
+#define HAS_DATA_TWEENS_3 131072u
+#define HAS_FLIGHTS 262144u
+#define HAS_PLAYS 524288u
+#define HAS_PARTICLES 1048576u
+#define HAS_LINKS 2097152u
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_float { float at[]; };
@@ -205,10 +220,13 @@ struct MaterialRecord {
     uint id;
     uint branch;
     uint flags;
-    float margin;
+    uint matched_ordinals;
+    vec2 margins;
+    uvec2 places;
     uint first_param;
     uint param_count;
-    uvec2 pad;
+    uint members;
+    uint flashes;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_MaterialRecord { MaterialRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_MaterialRecord { MaterialRecord at[]; };
@@ -309,6 +327,20 @@ struct TweenRecord {
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_TweenRecord { TweenRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_TweenRecord { TweenRecord at[]; };
+struct DataTweenRecord {
+    TweenRecord tween;
+    vec2 other_zw;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_DataTweenRecord { DataTweenRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_DataTweenRecord { DataTweenRecord at[]; };
+struct LiveDataRecord {
+    vec4 first;
+    vec4 second;
+    vec4 third;
+    vec4 fourth;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_LiveDataRecord { LiveDataRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_LiveDataRecord { LiveDataRecord at[]; };
 struct FlightRecord {
     uvec2 start;
     vec2 velocity;
@@ -440,6 +472,8 @@ struct GroupRecord {
     uint flags;
     uint len;
     uint streams;
+    uint material;
+    uint material_pad;
     Ref_vec2 positions;
     Ref_vec4 poses;
     Ref_uint images;
@@ -452,12 +486,16 @@ struct GroupRecord {
     Ref_uvec4 corners;
     Ref_uint materials;
     Ref_vec4 data;
+    Ref_vec4 data_1;
+    Ref_vec4 data_2;
+    Ref_vec4 data_3;
     Ref_vec4 linears;
     Ref_vec4 sort_positions;
     Ref_uvec2 fine_tints;
+    Ref_LiveDataRecord live_data;
     Ref_WorldRecord worlds;
     Mut_Block blocks;
-    uvec4 pad;
+    uvec2 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };
@@ -480,6 +518,10 @@ struct SourceRecord {
     Ref_TweenRecord grows;
     Ref_TweenRecord turns;
     Ref_TweenRecord fades;
+    Ref_DataTweenRecord data_tweens;
+    Ref_DataTweenRecord data_tweens_1;
+    Ref_DataTweenRecord data_tweens_2;
+    Ref_DataTweenRecord data_tweens_3;
     Ref_FlightRecord flights;
     Ref_PlayRecord plays;
     Ref_uvec2 particles;
@@ -488,12 +530,13 @@ struct SourceRecord {
     Mut_vec4 linears;
     Mut_vec4 sort_positions;
     Mut_uvec2 fine_tints;
+    Mut_LiveDataRecord live_data;
     Mut_WorldRecord worlds;
     uint len;
     uint streams;
 };
-layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_SourceRecord { SourceRecord at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_SourceRecord { SourceRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_SourceRecord { SourceRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_SourceRecord { SourceRecord at[]; };
 struct View {
     vec4 to_x;
     vec4 to_y;
@@ -539,11 +582,11 @@ struct PassRecord {
     Ref_MaterialRecord materials;
     Ref_vec4 params;
     Ref_uint maps;
+    Ref_vec4 group_data;
     Ref_LayerRecord layers;
     Mut_LayerExtent layer_extents;
     uint layer_count;
     uint pad0;
-    uvec2 pad1;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_PassRecord { PassRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_PassRecord { PassRecord at[]; };
@@ -562,6 +605,7 @@ struct DefragmentArgs {
 };
 struct AnimateArgs {
     Ref_SourceRecord sources;
+    Ref_GroupRecord groups;
     Ref_GroupRange ranges;
     Ref_ClipRecord clips;
     Ref_uvec2 frames;
@@ -600,6 +644,9 @@ struct PickArgs {
     Ref_PassRecord pass;
     Ref_uint draw_indices;
     Ref_Length visible;
+    Ref_uint groups;
+    Mut_uint found;
+    Mut_Length found_length;
     Mut_uint counter;
     Mut_uvec2 results;
     float alpha;
@@ -608,7 +655,6 @@ struct PickArgs {
     uvec2 mask_grid;
     uint mask_band;
     uint mask_pad0;
-    uvec2 mask_pad1;
 };
 struct BoundsArgs {
     Ref_PassRecord pass;

@@ -35,6 +35,8 @@ const bool FILLS = (FEATURES & FEATURE_FILLS) != 0;
 const bool CORNERS = (FEATURES & FEATURE_CORNERS) != 0;
 // Some sprites have a material.
 const bool MATERIALS = (FEATURES & FEATURE_MATERIALS) != 0;
+// Some sprites may have several materials, or their group's.
+const bool STACKS = (~FEATURES & (FEATURE_MATERIALS | FEATURE_STACKS)) == 0;
 // The scene has the built-in shapes.
 const bool SHAPES = (FEATURES & FEATURE_SHAPES) != 0;
 // Some textures have mip levels.

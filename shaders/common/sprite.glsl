@@ -110,7 +110,7 @@ bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, inou
 // A sprite's entries in the image and material tables.
 struct Look {
     ImageRecord image;
-    float margin; // its material's
+    float margin; // the greatest of its materials'
     uint bits;    // as in `Quad::image`
     bool valid;   // whether the entries are still the sprite's, and its depth and data are finite
 };
@@ -124,19 +124,20 @@ bool find_look(GroupRecord group, uint slot, uint state, uint id, out Look look)
     if ((group.streams & HAS_DEPTHS) != 0) look.valid = look.valid && all_finite(vec4(group.depths.at[slot]));
 
     look.margin = 0.0;
-    if (RICH && (state & STATE_MATERIAL) != 0) {
-        uint material_id = group.materials.at[slot], index = material_id & 255;
-        if (index >= pass.material_count) return false;
-        MaterialRecord material = pass.materials.at[index];
-        look.valid = look.valid && material.id == material_id;
-        if ((group.streams & HAS_DATA) != 0) look.valid = look.valid && all_finite(group.data.at[slot]);
-        // A texture that lists several images must have one at this image's ordinal. A list of one serves all.
-        uvec4 counts = material.map_counts;
-        counts = mix(counts, uvec4(0), greaterThan(counts, uvec4(look.image.ordinal)));
-        look.valid = look.valid && counts >> 1 == uvec4(0);
-        look.margin = material.margin;
-        look.bits |= QUAD_MATERIAL | index << QUAD_MATERIAL_SHIFT;
-        if ((material.flags & MATERIAL_KEEPS_ALPHA) == 0 || look.margin != 0.0) look.bits |= QUAD_NO_FIELD;
+    if (!RICH) return true;
+    // The ids of the sprite's material and then of its group's, with no gap for one that is missing.
+    uint ids = group.material & 0xffff;
+    if ((state & STATE_MATERIAL) != 0) ids = ids << 16 | group.materials.at[slot];
+    if (ids != 0 && (group.streams & HAS_DATA) != 0) look.valid = look.valid && all_finite(group.data.at[slot]);
+    if (ids != 0) look.bits |= QUAD_MATERIAL | (ids & 255) << QUAD_MATERIAL_SHIFT;
+    bool selected = (state & STATE_SELECTED) != 0;
+    for (; ids != 0; ids >>= 16) {
+        if ((ids & 255) >= pass.material_count) return false;
+        MaterialRecord material = pass.materials.at[ids & 255];
+        look.valid = look.valid && material.id == (ids & 0xffff) && look.image.ordinal < material.matched_ordinals;
+        look.margin = max(look.margin, selected ? material.margins.y : material.margins.x);
+        bool keeps_alpha = (material.flags & (selected ? MATERIAL_KEEPS_ALPHA : MATERIAL_KEEPS_UNSELECTED_ALPHA)) != 0;
+        if (!keeps_alpha || look.margin != 0.0) look.bits |= QUAD_NO_FIELD;
     }
     return true;
 }
@@ -159,9 +160,9 @@ uint project(uint draw_index, out Quad quad) {
 
 #ifndef WHOLE_IMAGES
     // Trimmed margins are left out unless something may colour them, or depends on where the edges are.
-    const uint NEED_MARGINS = STATE_SLICED | STATE_TILED | STATE_CORNERS | STATE_MATERIAL;
+    const uint NEED_MARGINS = STATE_SLICED | STATE_TILED | STATE_CORNERS;
     if (PACKED && (state & NEED_MARGINS) == 0 && (state & STATE_BLEND) != BLEND_OPAQUE && (pass.flags & PASS_SNAP) == 0
-        && image.trim != uvec2(0))
+        && !has(quad, QUAD_MATERIAL) && image.trim != uvec2(0))
         state |= STATE_TIGHT;
 #endif
     Body body = body_of(group, slot, state, group.poses.at[slot], image, look.margin);

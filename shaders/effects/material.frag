@@ -16,11 +16,10 @@ vec3 ground_at(vec2 pixel) {
 void main() {
     uint texture = args.source | (LINEAR_TARGET ? TEXTURE_LINEAR : 0);
     Source source = Source(texture, args.viewport, args.texture_size, 0, args.stored, 0.0);
-    // Tiles without a wrap are clamped, so `image` goes on past the picture's edges.
-    shading = Shading(source, mat2(1.0), STATE_TILED | args.material << QUAD_MATERIAL_SHIFT, 0, vec2(0.0));
-
     vec4 stored = min(texelFetch(sampler2D(textures[args.source], linear), ivec2(gl_FragCoord.xy), 0), 65000.0);
     vec4 before = LINEAR_TARGET ? to_srgb(stored) : stored;
+    // Tiles without a wrap are clamped, so `image` goes on past the picture's edges.
+    shading = Shading(source, mat2(1.0), STATE_TILED | args.material << QUAD_MATERIAL_SHIFT, 0, vec2(0.0), before);
     vec2 pixel = gl_FragCoord.xy - args.viewport.xy, size = args.viewport.zw;
     mat3 frame = mat3(1.0, 0.0, 0.0, 0.0, -pass.view.y_sign, 0.0, 0.0, 0.0, 1.0);
     Fragment fragment = Fragment(before, vec4(1.0), pixel / size, uv_per_pixel(), size, pixel, ground_at(pixel), frame,

@@ -12,6 +12,7 @@ struct Shading {
     uint details;
     uint image;
     vec2 border; // of a ring or frame
+    vec4 color; // before any material
 } shading;
 
 #define MATERIAL pass.materials.at[shading.details >> QUAD_MATERIAL_SHIFT & 255]

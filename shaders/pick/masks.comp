@@ -1,5 +1,5 @@
 #version 460
-// Adds each visible sprite of a mask to a pick's mask grid, in one band of its rows.
+// Adds each sprite of a mask that `search.comp` has listed to a pick's mask grid, in one band of its rows.
 #define ARGS PickArgs
 #include "materials/first.glsl"
 #include "common/shading/shade.glsl"
@@ -9,12 +9,12 @@
 #include "pick/mask_grid.glsl"
 
 void main() {
-    if (thread_index() >= args.visible.at[0].len) return;
-    uint number = layer_at(thread_index());
+    if (thread_index() >= args.found_length.at[0].len) return;
+    uint index = args.found.at[thread_index()], number = layer_at(index);
     if (!is_mask(number)) return;
     LayerRecord mask = layer_of(number);
     Quad quad;
-    project(args.draw_indices.at[thread_index()], quad);
+    project(args.draw_indices.at[index], quad);
     ivec4 cells = cells_of(quad);
     for (int y = cells.y + int(args.mask_band); y <= cells.w; y += int(MASK_GRID_BANDS)) {
         for (int x = cells.x; x <= cells.z; x++) {

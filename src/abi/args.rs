@@ -3,7 +3,7 @@
 use super::layers::RunTile;
 use super::motion::*;
 use super::pass::PassRecord;
-use super::streams::SourceRecord;
+use super::streams::{GroupRecord, SourceRecord};
 use super::structs::*;
 use super::{Mut, Ref};
 
@@ -27,10 +27,11 @@ super::reflect::shared_structs! {
         width: u32,
     }
 
-    /// For `animate` and `nodes`.
+    /// For the shaders of `animate`.
     struct AnimateArgs {
         /// By group index.
         sources: Ref<SourceRecord>,
+        groups: Ref<GroupRecord>,
         /// The animated groups. Without any, `animate` works on the nodes.
         ranges: Ref<GroupRange>,
         clips: Ref<ClipRecord>,
@@ -73,13 +74,19 @@ super::reflect::shared_structs! {
         end_agent: u32,
     }
 
+    /// For the shaders of `pick`.
     struct PickArgs {
         /// Left, top, right and bottom, in the viewport's pixels.
         rect: [f32; 4],
         pass: Ref<PassRecord>,
         draw_indices: Ref<u32>,
         visible: Ref<Length>,
-        /// How many were found; or the top one's index in `draw_indices`, plus one.
+        /// One bit for each group index: whether the pick asks about that group.
+        groups: Ref<u32>,
+        /// The indices in `draw_indices` of the sprites that lie near `rect`, in any order.
+        found: Mut<u32>,
+        found_length: Mut<Length>,
+        /// How many hits a rectangle has; or the top sprite's index in `draw_indices`, plus one.
         counter: Mut<u32>,
         /// The count, and then pairs of a group and a slot.
         results: Mut<[u32; 2]>,
@@ -94,7 +101,6 @@ super::reflect::shared_structs! {
         /// `pick/masks.comp` takes every `MASK_GRID_BANDS`th row from this one on.
         mask_band: u32,
         mask_pad0: u32,
-        mask_pad1: [u32; 2],
     }
 
     /// For `cull/bounds.comp`, which works on one group.

@@ -44,8 +44,10 @@ super::reflect::shared_constants! {
     const STATE_HIDDEN: u32 = 1 << 17;
     /// State bit: the sprite lasts one frame.
     const STATE_ONCE: u32 = 1 << 18;
-    /// State bit: the material stream applies. Bits 20 to 31 are free.
+    /// State bit: the material stream applies. Bits 20 to 30 are free.
     const STATE_MATERIAL: u32 = 1 << 19;
+    /// State bit: the slot holds no sprite, and is kept for a batch to grow into. Shaders take it for a hole.
+    const STATE_SPARE: u32 = 1 << 31;
 
     /// The bits of an image id that index the image table. The rest tell a stale or foreign id from a live one.
     const IMAGE_INDEX: u32 = (1 << 20) - 1;
@@ -100,6 +102,12 @@ super::reflect::shared_constants! {
 
     /// Material flag: it leaves alpha as it is, and adds no colour where alpha is zero.
     const MATERIAL_KEEPS_ALPHA: u32 = 1;
+    /// Material flag: the same holds at least for sprites that are not selected.
+    const MATERIAL_KEEPS_UNSELECTED_ALPHA: u32 = 1 << 1;
+    /// The most materials in a stack.
+    const STACK_PLACES: u32 = 4;
+    /// Where in `GroupRecord::material` the bits of the places start for which the group has data.
+    const GROUP_DATA_SHIFT: u32 = 16;
     /// The branches of `run_material`: one for each built-in material, and from `FIRST_USERS_BRANCH` on, users' ones.
     const BRANCH_CUTOFF: u32 = 0;
     const BRANCH_DISSOLVE: u32 = 1;
@@ -107,6 +115,8 @@ super::reflect::shared_constants! {
     const BRANCH_LIT: u32 = 3;
     const BRANCH_OUTLINE: u32 = 4;
     const BRANCH_PALETTE: u32 = 5;
+    /// The branch of a stack itself, which has no code: its members' branches run instead.
+    const BRANCH_STACK: u32 = 31;
     const FIRST_USERS_BRANCH: u32 = 32;
     /// Textures that a material may have.
     const MATERIAL_MAPS: u32 = 4;
@@ -151,6 +161,12 @@ super::reflect::shared_constants! {
     /// The `HAS_` bits of the streams that mix or multiply tints. A group with any of them has `fine_tints`.
     const STREAMS_MIXING_TINTS: u32 = Stream::fades.bit() | Stream::particles.bit() | Stream::links.bit();
 
+    /// The `HAS_` bits of the streams that tween data. A group with any of them has `live_data`.
+    const STREAMS_TWEENING_DATA: u32 = Stream::data_tweens.bit()
+        | Stream::data_tweens_1.bit()
+        | Stream::data_tweens_2.bit()
+        | Stream::data_tweens_3.bit();
+
     /// Tween flag: every second leg runs backwards.
     const TWEEN_YOYO: u32 = 1;
     /// Tween flag: it starts from the sprite's own value, and does not end there.
@@ -183,6 +199,8 @@ super::reflect::shared_constants! {
     /// Pick flags: pass over the sprites that show a screen target, in HUD groups and in the others.
     const PICK_THROUGH_HUD: u32 = 1 << 2;
     const PICK_THROUGH_WORLD: u32 = 1 << 3;
+    /// Pick flag: quads alone decide, so the search writes the hits itself.
+    const PICK_BY_QUADS: u32 = 1 << 4;
 
     /// Pass flag: drop sprites outside the view.
     const PASS_CULL: u32 = 1;
@@ -208,6 +226,8 @@ super::reflect::shared_constants! {
     const FEATURE_FILLS: u32 = 1 << 9;
     const FEATURE_CORNERS: u32 = 1 << 10;
     const FEATURE_MATERIALS: u32 = 1 << 11;
+    /// It means nothing without `FEATURE_MATERIALS`.
+    const FEATURE_STACKS: u32 = 1 << 26;
     const FEATURE_SHAPES: u32 = 1 << 12;
     const FEATURE_MIPS: u32 = 1 << 13;
     const FEATURE_ODD_TEXTURES: u32 = 1 << 14;

@@ -20,6 +20,21 @@ super::reflect::shared_structs! {
         flags: u32,
     }
 
+    /// A tween of a sprite's data. The first two numbers of its other end are in `tween`.
+    struct DataTweenRecord {
+        tween: TweenRecord,
+        other_zw: [f32; 2],
+    }
+
+    /// A sprite's data in this frame, for each place of a stack. Shaders index it as an array. Only places that have a
+    /// stream of tweens are written.
+    struct LiveDataRecord {
+        first: [f32; 4],
+        second: [f32; 4],
+        third: [f32; 4],
+        fourth: [f32; 4],
+    }
+
     struct FlightRecord {
         start: [u32; 2],
         velocity: [f32; 2],

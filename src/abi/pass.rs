@@ -71,10 +71,11 @@ super::reflect::shared_structs! {
         materials: Ref<MaterialRecord>,
         params: Ref<[f32; 4]>,
         maps: Ref<u32>,
+        /// `STACK_PLACES` entries for each group, up to the last that has data for its material.
+        group_data: Ref<[f32; 4]>,
         layers: Ref<LayerRecord>,
         layer_extents: Mut<LayerExtent>,
         layer_count: u32,
         pad0: u32,
-        pad1: [u32; 2],
     }
 }

@@ -42,6 +42,10 @@ macro_rules! stream_table {
                 materials: u32 as u32 = |sprite| sprite.material.map(MaterialId::to_word);
                 /// What the sprite's material reads as `f.data`.
                 data: Vec4 as [f32; 4] = |sprite| (sprite.data != Vec4::ZERO).then_some(sprite.data);
+                /// The same for the later places of a stack.
+                data_1: Vec4 as [f32; 4] = |sprite| Some(sprite.stacked_data[0]).filter(|&data| data != Vec4::ZERO);
+                data_2: Vec4 as [f32; 4] = |sprite| Some(sprite.stacked_data[1]).filter(|&data| data != Vec4::ZERO);
+                data_3: Vec4 as [f32; 4] = |sprite| Some(sprite.stacked_data[2]).filter(|&data| data != Vec4::ZERO);
             }
             // These are optional too, and never leave the CPU.
             cpu_only {
@@ -57,6 +61,11 @@ macro_rules! stream_table {
                 turns: TweenRecord;
                 /// Tweens of the tint.
                 fades: TweenRecord;
+                /// Tweens of the data, for each place of a stack.
+                data_tweens: DataTweenRecord;
+                data_tweens_1: DataTweenRecord;
+                data_tweens_2: DataTweenRecord;
+                data_tweens_3: DataTweenRecord;
                 flights: FlightRecord;
                 /// A sprite's flipbook, or a node's rig.
                 plays: PlayRecord;
@@ -74,6 +83,7 @@ macro_rules! stream_table {
                 sort_positions: [f32; 4] = |group| group.has_links && !group.holds_nodes;
                 /// The live tint again, with 16 bits a channel, since the product of two faint tints needs more than 8.
                 fine_tints: [u32; 2] = |group| group.mixes_tints;
+                live_data: LiveDataRecord = |group| group.tweens_data;
                 /// Each node with all that it inherits.
                 worlds: WorldRecord = |group| group.holds_nodes;
             }
@@ -132,13 +142,16 @@ macro_rules! records {
                 len: u32,
                 /// The `HAS_` bit of each stream that the group has.
                 streams: u32,
+                /// The id of its material or zero, and from `GROUP_DATA_SHIFT` on a bit for each place that has data.
+                material: u32,
+                material_pad: u32,
                 $($(#[$required_doc])* $required: Ref<$required_type>,)*
                 $($(#[$optional_doc])* $optional: Ref<$optional_type>,)*
                 $($(#[$derived_doc])* $derived: Ref<$derived_type>,)*
                 /// With `GROUP_BLOCKS`, one for each `BLOCK_SLOTS` slots.
                 blocks: Mut<Block>,
                 /// Keeps the size a multiple of 16 bytes, as std430 needs, however many streams there are.
-                pad: [u32; 2 + GROUP_ADDRESSES % 2 * 2],
+                pad: [u32; 4 - GROUP_ADDRESSES % 2 * 2],
             }
 
             /// Where the animation shaders write what an animated group's sprites are in this frame.

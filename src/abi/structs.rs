@@ -44,12 +44,19 @@ super::reflect::shared_structs! {
         branch: u32,
         /// `MATERIAL_` flags.
         flags: u32,
-        /// Texels by which quads grow on each side.
-        margin: f32,
+        /// An image whose ordinal is not under this has no match in one of its textures.
+        matched_ordinals: u32,
+        /// Texels by which quads grow on each side: for a sprite that is not selected, and for one that is.
+        margins: [f32; 2],
+        /// For the same two, a bit for each place of `members` that applies.
+        places: [u32; 2],
         /// Its range of `PassRecord::params`.
         first_param: u32,
         param_count: u32,
-        pad: [u32; 2],
+        /// The index of a material in each byte, from the lowest: those of a stack, or else its own.
+        members: u32,
+        /// A bit for each place of `members` that does nothing unless its data has some alpha.
+        flashes: u32,
     }
 
     /// What a nine-sliced or tiled sprite covers, in texels.

@@ -11,7 +11,7 @@ use super::stages::{effects, layers, resolve};
 use super::work::{PassContent, PassWork, RunPrograms};
 use super::{Renderer, Settings, frame};
 use crate::gpu::{Access, Commands, Gpu, Image, PipelineLayout};
-use crate::{Camera, Raster, Result, Shader, abi, profile};
+use crate::{Camera, Raster, Result, abi, profile};
 use ash::vk;
 
 /// The features that come and go in play, with fades, flashes and sparks.
@@ -110,8 +110,6 @@ fn foresee(
     variants.retain(|variant| variant.is_supported_by(gpu));
     variants.push(Variant::pixel_pick(materials));
     variants.extend(outlook.has_masks.then_some(Variant::mask_pick(materials)));
-    // The pixel pick's program picks rectangles too, but goes when users' materials are reloaded.
-    variants.extend(outlook.materials.iter().any(Shader::is_users).then_some(Variant::RECTANGLE_PICK));
     variants
 }
 

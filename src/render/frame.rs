@@ -210,8 +210,11 @@ impl Resources {
         let facts = scene.facts();
         self.mirror.update(frame, scene, &self.plans)?;
         self.programs.retire_outdated(frame);
-        if self.mirror.animation(&facts).is_some() {
+        if let Some(animation) = self.mirror.animation(&facts) {
             frame.kernels.prepare(KernelSet::Animation)?;
+            if animation.tweens_data {
+                frame.kernels.prepare(KernelSet::DataTweens)?;
+            }
         }
         if !self.mirror.blocks.rebuilds.is_empty() {
             frame.kernels.prepare(KernelSet::Blocks)?;

@@ -25,12 +25,23 @@ pub enum KernelSet {
     /// Second pipelines of the kernels that read sprites, for passes with any of `FEATURES_RICH`.
     Rich,
     Animation,
+    DataTweens,
     FrozenCulling,
     Feeds,
     /// Those that cull large groups by blocks.
     Blocks,
     /// Those of masks and group opacity.
     Layers,
+    Picks,
+    /// The second pipeline of the kernel for picks, as in `Rich`.
+    RichPicks,
+}
+
+impl KernelSet {
+    /// Whether it holds the second pipelines of kernels that have two.
+    fn is_second(self) -> bool {
+        matches!(self, Self::Rich | Self::RichPicks)
+    }
 }
 
 /// Defines `Kernel` from rows of a name, its shader, and the sets that hold a pipeline of it.
@@ -59,6 +70,7 @@ kernels! {
     Defragment: "upload/defragment.comp" in Plain;
     Feed: "upload/feed.comp" in Feeds;
     Animate: "animate/animate.comp" in Animation;
+    AnimateData: "animate/data.comp" in DataTweens;
     Nodes: "animate/nodes.comp" in Animation;
     Bounds: "cull/bounds.comp" in Blocks;
     CullBlocks: "cull/blocks.comp" in Blocks;
@@ -71,6 +83,7 @@ kernels! {
     SortCount: "sort/count.comp" in Plain;
     SortScan: "sort/scan.comp" in Plain;
     SortScatter: "sort/scatter.comp" in Plain;
+    PickSearch: "pick/search.comp" in Picks, RichPicks;
     Project: "occlude/project.comp" in Plain, Rich;
     OccludeMark: "occlude/mark.comp" in Plain, Rich;
     OccludeReduce: "occlude/reduce.comp" in Plain;
@@ -121,7 +134,7 @@ impl Kernels {
     fn make(&self, is_wanted: impl Fn(KernelSet) -> bool) -> Result<u64> {
         let cell = |kernel: Kernel, set: KernelSet| {
             let variants = &self.variants[kernel as usize];
-            if set == KernelSet::Rich { &variants.rich } else { &variants.usual }
+            if set.is_second() { &variants.rich } else { &variants.usual }
         };
         let all = Kernel::ALL.iter().flat_map(|&kernel| kernel.sets().iter().map(move |&set| (kernel, set)));
         let missing = Vec::from_iter(all.filter(|&(kernel, set)| is_wanted(set) && cell(kernel, set).get().is_none()));
@@ -129,7 +142,7 @@ impl Kernels {
             return Ok(0);
         }
         missing.par_iter().with_max_len(1).try_for_each(|&(kernel, set)| {
-            let features = abi::when(set != KernelSet::Plain, abi::FEATURES_RICH);
+            let features = abi::when(!matches!(set, KernelSet::Plain | KernelSet::Picks), abi::FEATURES_RICH);
             self.layout.compute(kernel.shader(), &[features]).map(|pipeline| _ = cell(kernel, set).set(pipeline))
         })?;
         Ok(missing.len() as u64)
@@ -156,7 +169,7 @@ impl Kernels {
     /// If its set has not been [prepared](Self::prepare), which the frame function does before any stage runs.
     pub fn get(&self, kernel: Kernel, features: u32) -> &Pipeline {
         let Variants { usual, rich } = &self.variants[kernel as usize];
-        let is_rich = features & abi::FEATURES_RICH != 0 && kernel.sets().contains(&KernelSet::Rich);
+        let is_rich = features & abi::FEATURES_RICH != 0 && kernel.sets().iter().any(|set| set.is_second());
         if is_rich { rich } else { usual }.get().expect("the kernel's set is prepared")
     }
 }

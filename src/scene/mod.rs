@@ -37,6 +37,7 @@ pub use assets::material::{Light, Material, MaterialMap};
 pub use assets::materials::MaterialId;
 pub use assets::shapes::Shapes;
 pub use color::Color;
+pub use motion::now::{Playing, SpriteNow};
 pub use motion::{
     Agent, Compute, ComputeMut, Curve, Ease, Emitter, Field, Handle, NodeId, NodeMut, Parent, Reading, Spawn, Tween,
 };
@@ -49,6 +50,7 @@ pub use store::groups::GroupId;
 pub use store::handles::SpriteId;
 #[cfg(feature = "formats")]
 pub(crate) use store::reserve::reserve;
+pub use store::slices::{BatchSlices, LentSlice};
 pub use store::sprite::{Blend, Facing, Pose, Sprite};
 #[cfg(feature = "text")]
 pub use text::{Text, TextMut};
@@ -58,7 +60,7 @@ pub(crate) use view::lut::Lattice;
 pub use view::lut::Lut;
 pub(crate) use view::matrices::CameraMatrices;
 pub use view::pass::{Area, Clear, Pass, Raster, Selection};
-pub use view::pick::{Found, Hit, Pick, Picking};
+pub use view::pick::{Found, GroupPick, Hit, Pick, Picking};
 
 use crate::Result;
 use assets::clip_tables::Clips;

@@ -184,6 +184,10 @@ impl ChangedGroup<'_> {
         self.stream_bits() & abi::STREAMS_MIXING_TINTS != 0
     }
 
+    pub fn tweens_data(&self) -> bool {
+        self.stream_bits() & abi::STREAMS_TWEENING_DATA != 0
+    }
+
     /// The `FEATURE_` bits that a pass needs in order to draw it.
     pub fn features(&self) -> u32 {
         let GroupEntry { group, columns, .. } = &*self.entry;
@@ -192,6 +196,7 @@ impl ChangedGroup<'_> {
             || group.screen.is_some()
             || matches!(group.order, Order::View | Order::Distance);
         columns.feature_counts.features()
+            | abi::when(group.material.is_some(), abi::FEATURE_MATERIALS | abi::FEATURE_STACKS)
             | abi::when(needs_views, abi::FEATURE_VIEWS)
             | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS)
             | abi::when(self.is_layer(), abi::FEATURE_LAYERS)
@@ -213,6 +218,7 @@ impl ChangedGroup<'_> {
             DerivedStreams::widths(AnimatedGroup {
                 has_links,
                 mixes_tints: self.mixes_tints(),
+                tweens_data: self.tweens_data(),
                 holds_nodes: self.holds_nodes,
             }),
         )
@@ -257,6 +263,7 @@ impl SceneSync<'_> {
             background: scene.background,
             clock: time::words(scene.ticks()),
             features: scene.images.feature_counts.features()
+                | abi::when(scene.materials.has_stacks, abi::FEATURE_STACKS)
                 | abi::when(scene.fades_from_outside(), abi::FEATURE_FAINT),
             target_count: scene.images.target_count,
             image_count: scene.images.records.len() as u32,
@@ -465,12 +472,17 @@ impl SceneSync<'_> {
         Ok(())
     }
 
-    /// Offers each new pick, with the cell for its answer. If `take` succeeds, the frame must fill that cell.
-    pub fn take_picks(&mut self, mut take: impl FnMut(&mut Self, Pick, PickAnswer) -> Result<()>) -> Result<()> {
+    /// Offers each new pick, with a bit for each group index that it asks about, and the cell for its answer. If `take`
+    /// succeeds, the frame must fill that cell.
+    pub fn take_picks(
+        &mut self,
+        mut take: impl FnMut(&mut Self, Pick, &[u32], PickAnswer) -> Result<()>,
+    ) -> Result<()> {
         for index in 0..self.scene.picks.len() {
             if !self.scene.picks[index].is_sent() {
                 let answer = PickAnswer::default();
-                take(self, self.scene.picks[index].pick, answer.clone())?;
+                let group_mask = self.scene.picks[index].group_mask(&self.scene.groups);
+                take(self, self.scene.picks[index].pick, &group_mask, answer.clone())?;
                 self.scene.picks[index].mark_sent(answer, self.scene.groups.added);
             }
         }

@@ -238,7 +238,9 @@ impl Scene {
         let end = range.slots().end;
         let columns = &mut self.groups.edit(range.group)?.columns;
         columns.repeat(end - 1, more);
-        for (slot, &owner) in columns.owners.iter().enumerate().skip(end + more) {
+        for (slot, &owner) in
+            columns.owners.iter().enumerate().skip(end + more).filter(|&(slot, _)| !columns.is_hole(slot))
+        {
             repoint_handle(&mut self.sprites, &mut self.batches, owner, slot);
         }
         for pending in &mut self.picks {

@@ -4,6 +4,7 @@
 mod animation;
 mod aseprite;
 mod atlases;
+mod batches;
 mod bench;
 mod blocks;
 mod cameras;
@@ -56,6 +57,7 @@ mod scale;
 mod scene_files;
 mod soak;
 mod sorting;
+mod stacks;
 mod text;
 mod textures;
 mod tiled;

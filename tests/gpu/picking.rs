@@ -151,6 +151,26 @@ fn an_answer_follows_its_sprites_through_what_happens_while_it_is_on_its_way() {
 }
 
 #[test]
+fn a_pick_looks_through_the_groups_that_it_leaves_out() {
+    let (mut rig, (mut scene, _, white)) = (Rig::new([1, 1]), stage());
+    // Their indices need two words of the mask.
+    let groups = Vec::from_iter((0..40).map(|_| scene.add_group(Group::new())));
+    (0..)
+        .zip(&groups)
+        .for_each(|(user, &group)| _ = scene.add(group, Sprite::new(white).scale(9.0).user(user)).unwrap());
+    let (at, within) = (Pick::at([0.0; 2]), Pick::within([0.0; 2], [1.0; 2]));
+    let some = [groups[3], groups[35], groups[35], groups[39]];
+    let picks = [at.only(some), at.except(groups[20..].to_vec()), within.only(some), at.only([])];
+    let pickings = picks.map(|pick| scene.pick(pick).unwrap());
+    scene.remove_group(groups[39]).unwrap();
+    let heir = scene.add_group(Group::new().layer(-1));
+    scene.add(heir, Sprite::new(white).scale(9.0)).unwrap();
+    rig.picture(&mut scene);
+    assert_eq!(pickings.map(|picking| users(scene.picked(&picking).unwrap())), [&[35][..], &[19], &[3, 35], &[]]);
+    assert_refused(scene.pick(at.only(some)), &["stale group"]);
+}
+
+#[test]
 fn the_selected_flag_reaches_materials() {
     let (mut rig, (mut scene, group, white)) = (Rig::new([8, 1]), stage());
     let material = scene.add_material(Material::selection(RED, 1.0)).unwrap();

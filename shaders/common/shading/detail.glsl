@@ -7,6 +7,7 @@
 #include "common/shading/surface.glsl"
 #include "materials/branches.glsl"
 #include "materials/inputs.glsl"
+#include "materials/stack.glsl"
 
 // From a point of what a nine-sliced sprite covers to the texel that it shows, and how fast that changes.
 vec2 slice(vec2 point, vec2 size, vec2 image_size, uvec2 bits, bool nearest, out vec2 rate) {
@@ -37,6 +38,29 @@ mat3 frame_of(Surface surface) {
     float side = determinant(mat2(surface.per_pixel));
     side *= (surface.details.x & SURFACE_SCREEN) != 0 ? 1.0 : pass.view.y_sign;
     return mat3(right, up, side < 0.0 ? -front : front);
+}
+
+// Runs a surface's materials in turn, on a fragment that lies `beyond` texels outside the image. There is one call of
+// `run_material` for both lone materials and stacks, because each call holds the code of all materials.
+vec4 run_materials(Surface surface, Fragment fragment, float beyond) {
+    MaterialStack stack = unpack_stack(surface.details.w, surface.data);
+    while (!STACKS || stack.places != 0) {
+        uint branch = surface.details.w;
+        bool applies = true;
+        if (STACKS) {
+            uint place = findLSB(stack.places);
+            stack.places &= stack.places - 1;
+            shading.details = bitfieldInsert(shading.details, member_at(stack, place), int(QUAD_MATERIAL_SHIFT), 8);
+            branch = MATERIAL.branch;
+            fragment.data = data_at(stack, place);
+            // The quad has the widest margin of all. Past its own, a material colours only what others have drawn.
+            float margin = MATERIAL.margins.y;
+            applies = margin >= stack.margin || beyond <= margin || fragment.color != vec4(0.0);
+        }
+        if (applies) fragment.color = drawable(run_material(branch, fragment));
+        if (!STACKS) break;
+    }
+    return fragment.color;
 }
 
 vec4 detailed_color(Surface surface, vec2 pixel) {
@@ -75,17 +99,15 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     // In the margin there is no image.
     bool in_margin = (details & SURFACE_MARGIN) != 0 && point != clamp(point, vec2(0.0), size);
     if (in_margin && !is_smooth(surface.texture)) color = vec4(0.0);
-    shading = Shading(source, texels_per_pixel, details, surface.details.y, border);
+    shading = Shading(source, texels_per_pixel, details, surface.details.y, border, color);
     vec3 position = surface.place.xyz + surface.across.xyz * point.x + surface.down.xyz * point.y;
     vec2 uv = at / source.rect.zw;
     // Rounding can put a pixel on the quad's edge just outside it.
     if ((details & (SURFACE_MARGIN | STATE_TILED)) == 0) uv = clamp(uv, 0.0, 1.0);
-    Fragment fragment =
-        Fragment(color, tint, uv, uv_per_pixel(), vec2(surface.across.w, surface.down.w), pixel, position,
-                                 frame_of(surface), surface.data, surface.place.w, nearest,
-                                     (details & STATE_SELECTED) != 0);
-    color = run_material(surface.details.w, fragment);
-    return drawable(color);
+    vec2 texels = vec2(surface.across.w, surface.down.w), beyond = max(-point, point - size) * texels / source.rect.zw;
+    Fragment fragment = Fragment(color, tint, uv, uv_per_pixel(), texels, pixel, position, frame_of(surface),
+                                 uintBitsToFloat(surface.data), surface.place.w, nearest, (details & STATE_SELECTED) != 0);
+    return run_materials(surface, fragment, max(beyond.x, beyond.y));
 }
 
 #endif

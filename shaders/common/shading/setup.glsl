@@ -5,6 +5,7 @@
 #include "common/clip.glsl"
 #include "common/clock.glsl"
 #include "common/shading/surface.glsl"
+#include "materials/stack.glsl"
 
 // A pixel centre on a texel's edge takes the texel right of and below it, as the fill rule does at the sprite's edge,
 // whichever way rounding fell.
@@ -85,6 +86,19 @@ void set_up_place(GroupRecord group, Body body, vec2 margin, vec2 size, inout Su
     surface.place.w = seconds_into_hour();
 }
 
+// Notes which materials colour the quad and what they read, and returns their margin.
+float set_up_materials(GroupRecord group, Quad quad, inout Surface surface) {
+    if (STACKS) {
+        MaterialStack stack = stack_of(quad);
+        pack_stack(stack, surface.details.w, surface.data);
+        return stack.margin;
+    }
+    MaterialRecord material = pass.materials.at[quad.image >> QUAD_MATERIAL_SHIFT & 255];
+    surface.details.w = material.branch;
+    surface.data = floatBitsToUint(finite_or_zero(sprite_data(group, quad.slot, 0)));
+    return (quad.state_group & STATE_SELECTED) != 0 ? material.margins.y : material.margins.x;
+}
+
 void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface surface) {
     GroupRecord group = pass.groups.at[quad.state_group >> 16];
     uint state = quad.state_group & STATES_IN_QUAD;
@@ -108,12 +122,10 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
 
     vec2 margin = vec2(0.0);
     if (MATERIALS && has(quad, QUAD_MATERIAL)) {
-        MaterialRecord material = pass.materials.at[quad.image >> QUAD_MATERIAL_SHIFT & 255];
-        Body body = body_of(group, quad.slot, state, group.poses.at[quad.slot], image, material.margin);
-        margin = material.margin / body.texels;
-        surface.details.x |= material.margin > 0.0 ? SURFACE_MARGIN : 0;
-        surface.details.w = material.branch;
-        if ((group.streams & HAS_DATA) != 0) surface.data = group.data.at[quad.slot];
+        float texels = set_up_materials(group, quad, surface);
+        Body body = body_of(group, quad.slot, state, group.poses.at[quad.slot], image, texels);
+        margin = texels / body.texels;
+        surface.details.x |= texels > 0.0 ? SURFACE_MARGIN : 0;
         set_up_place(group, body, margin, size + 2.0 * margin, surface);
     }
     set_up_mapping(quad, -margin, size + 2.0 * margin, surface);

@@ -36,7 +36,8 @@ const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
     FIELD(8, uvec4, extent, FILLS) \
     FIELD(9, uvec4, corners, CORNERS) \
     FIELD(10, vec4, clip, CLIPS) \
-    FIELD(11, vec4, data, MATERIALS) \
+    /* The bits of the material's data. With STACKS, this and the branch hold a `MaterialStack` instead. */ \
+    FIELD(11, uvec4, data, MATERIALS) \
     /* Where point (0, 0) is around the group's origin, and the clock. */ \
     FIELD(12, vec4, place, MATERIALS) \
     /* How that moves with a point's x, and with its y; each with the size that a material sees. */ \

@@ -2,10 +2,12 @@
 // selected sprites.
 #ifndef MATERIALS_OUTLINE_GLSL
 #define MATERIALS_OUTLINE_GLSL
-#include "materials/api.glsl"
+#include "materials/inputs.glsl"
 
 vec4 outline_material(Fragment f) {
-    if (f.color.a >= f.tint.a || param(1).y != 0.0 && !f.selected) return f.color;
+    // The line goes around the image, and does not fill what an earlier material of a stack has cut out of it.
+    float covered = max(f.color.a, shading.color.a);
+    if (covered >= f.tint.a || param(1).y != 0.0 && !f.selected) return f.color;
     // Rings of eight samples, about a texel apart. Pixel art gets square rings, so that its line has whole texels.
     float width = param(1).x, rings = clamp(ceil(width), 1.0, 8.0), near = 0.0;
     for (int i = 0; i < int(rings) * 8 && near < 1.0; i++) {
@@ -14,7 +16,7 @@ vec4 outline_material(Fragment f) {
         direction = f.nearest ? round(direction) : direction;
         near = max(near, image(f.uv + direction * (width - ring * width / rings) / f.size).a);
     }
-    return f.color + premultiplied(param(0)) * (near * (f.tint.a - f.color.a));
+    return f.color + premultiplied(param(0)) * (near * (f.tint.a - covered));
 }
 
 #endif

@@ -12,7 +12,7 @@ pub struct Host {
     pub group: GroupId,
     order: Order,
     host_from_layer: Affine2,
-    /// The settings of the layer's own group, whose tint and visibility its sprites take along.
+    /// The settings of the layer's own group, whose tint, material and visibility its sprites take along.
     layer: Group,
 }
 
@@ -36,6 +36,12 @@ impl Host {
         let position = self.host_from_layer.transform_point2(sprite.position);
         let to_foot = self.host_from_layer.transform_vector2(Vec2::Y * foot_below).y;
         let depth = to_foot - SETBACK + if self.order == Order::Depth { position.y } else { 0.0 };
+        let sprite = match (sprite.material, self.layer.material) {
+            (None, Some(material)) => {
+                sprite.material(material).stack_data(self.layer.data.map(|data| data.unwrap_or(sprite.data)))
+            }
+            _ => sprite,
+        };
         sprite
             .at(position)
             .scale_xy(sprite.scale * across.length())

@@ -12,7 +12,7 @@ impl TileMap {
     /// of a Tiled group layer means the layers in it.
     ///
     /// Tiles whose pictures join, as those of a tree do, sort as one by their foot: its lowest pixel. They
-    /// stay where they are in the world, keep their layer's tint, and follow the group from then on.
+    /// stay where they are in the world, keep their layer's tint and material, and follow the group from then on.
     /// [`Self::set_tile`] goes on working.
     ///
     /// ```no_run

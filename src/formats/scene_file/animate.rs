@@ -1,15 +1,15 @@
 //! The `animate` and `parent` keys, which sprites, texts and nodes share.
 
 use super::loaded::{SceneFile, find};
-use super::values::{Pair, Whole};
+use super::values::{Numbers, Pair, Whole};
 use super::warnings::ObjectReview;
-use crate::{BatchId, Color, Ease, FlipbookId, Handle, NodeId, Parent, Play, Result, SpriteId, Tween, Vec2};
+use crate::{BatchId, Color, Ease, Error, FlipbookId, Handle, NodeId, Parent, Play, Result, SpriteId, Tween, Vec2};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a tween")]
-struct TweenEntry<T> {
-    to: T,
+pub struct TweenEntry<T> {
+    pub to: T,
     seconds: f32,
     #[serde(default)]
     delay: f32,
@@ -24,12 +24,12 @@ struct TweenEntry<T> {
 }
 
 impl<T> TweenEntry<T> {
-    fn tween(&self) -> Tween {
+    pub fn tween(&self) -> Tween {
         let Self { seconds, delay, ease, repeat, forever, yoyo, .. } = *self;
         Tween { seconds, delay, ease, repeat: (!forever).then_some(repeat.0), yoyo }
     }
 
-    fn review(&self, tween: &mut ObjectReview<'_>) {
+    pub fn review(&self, tween: &mut ObjectReview<'_>) {
         if self.forever && self.repeat.0 > 0 {
             tween.warn_of("repeat", "it is ignored, because the tween runs `forever`");
         }
@@ -70,6 +70,8 @@ pub struct AnimateEntry {
     scale: Option<TweenEntry<Pair>>,
     rotation: Option<TweenEntry<f32>>,
     tint: Option<TweenEntry<Color>>,
+    /// A sprite starts this with its `material`, which tells the places that it is for.
+    pub data: Option<TweenEntry<Numbers>>,
     velocity: Vec2,
     gravity: Vec2,
     lifetime: Option<f32>,
@@ -137,6 +139,9 @@ impl AnimateEntry {
         if let Some(tween) = &self.tint {
             animate.within(".tint", |object| tween.review(object));
         }
+        if let Some(tween) = &self.data {
+            animate.within(".data", |object| tween.review(object));
+        }
     }
 
     /// Starts a sprite's animations. `flipbook` is the one that `play` names.
@@ -160,6 +165,9 @@ impl AnimateEntry {
     }
 
     pub fn start_node(&self, file: &mut SceneFile, id: NodeId) -> Result<()> {
+        if self.data.is_some() {
+            return Err(Error::Keys("a node has no `data` to tween".into()));
+        }
         let mut edit = start!(self, file.scene.edit_node(id)?, ShapePose::NONE);
         if let Some(name) = &self.play {
             edit.play(self.playing(find(&file.rigs, "rig", name)?))?;

@@ -88,6 +88,9 @@ impl SceneFile {
             let id = added.map_err(|error| at(&format!("materials.{name}"), error))?;
             file.materials.insert(name, id);
         }
+        for (index, entry) in root.maps.iter().enumerate() {
+            entry.apply_materials(&mut file, index).map_err(|error| at(&format!("maps[{index}]"), error))?;
+        }
         for (name, entry) in root.flipbooks {
             let added = entry.build(&file).and_then(|flipbook| file.scene.add_flipbook(flipbook));
             let id = added.map_err(|error| at(&format!("flipbooks.{name}"), error))?;
@@ -132,7 +135,8 @@ impl SceneFile {
 
     /// Adds a group with all that is in it. `at` gives an error its place, from the part of the entry that is at fault.
     fn add_group(&mut self, entry: GroupEntry<'_>, source: &File<'_>, at: impl Fn(&str, Error) -> Error) -> Result<()> {
-        let group = self.scene.add_group(entry.build().map_err(|error| at("", error))?);
+        let settings = entry.build(&mut self.resolver()).map_err(|error| at("", error))?;
+        let group = self.scene.add_group(settings);
         self.scene.reserve(group, entry.sprites.len()).map_err(|error| at("", error))?;
         let mut handles = Vec::with_capacity(entry.sprites.len());
         for (index, sprite) in entry.sprites.iter().enumerate() {

@@ -1,8 +1,10 @@
 //! A scene file's groups.
 
+use super::material_list::MaterialList;
 use super::motion::{ComputeEntry, EmitterEntry};
+use super::resolver::Resolver;
 use super::sprites::{SpriteEntry, review_edges};
-use super::values::{Pair, Whole};
+use super::values::{Numbers, Pair, Whole};
 use super::warnings::ObjectReview;
 use crate::{Affine2, Color, Error, Group, Order, Result, Vec2};
 use serde::Deserialize;
@@ -19,6 +21,9 @@ pub struct GroupEntry<'a> {
     origin: [f64; 2],
     parallax: Option<Pair>,
     tint: Option<Color>,
+    #[serde(borrow)]
+    material: MaterialList<'a>,
+    data: Option<Numbers>,
     visible: Option<bool>,
     screen: Option<Vec2>,
     clip: Option<[f32; 4]>,
@@ -35,26 +40,29 @@ pub struct GroupEntry<'a> {
 
 impl GroupEntry<'_> {
     /// The group's settings without its mask, which may come later in the file.
-    pub fn build(&self) -> Result<Group> {
+    pub fn build(&self, resolver: &mut Resolver<'_>) -> Result<Group> {
         let opacity = self.opacity.unwrap_or(1.0);
         if !(0.0..=1.0).contains(&opacity) {
             return Err(Error::Value(format!("the opacity {opacity} is not from 0 to 1")));
         }
         let scale = self.scale.map_or(Vec2::ONE, Vec2::from);
-        Ok(Group {
+        let group = Group {
             order: self.order,
             layer: self.layer.0,
             transform: Affine2::from_scale_angle_translation(scale, self.rotation, self.position.into()),
             origin: self.origin.into(),
             parallax: self.parallax.map_or(Vec2::ONE, Vec2::from),
             tint: self.tint.unwrap_or(Color::WHITE),
+            material: None,
+            data: Default::default(),
             visible: self.visible.unwrap_or(true),
             screen: self.screen,
             clip: self.clip,
             opacity,
             mask: None,
             mask_inverted: self.mask_inverted,
-        })
+        };
+        self.material.apply_to(group, self.data, resolver)
     }
 
     /// Warns of what the group and its contents say that is ambiguous, or that will not show.

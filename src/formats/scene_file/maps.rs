@@ -1,6 +1,8 @@
 //! A scene file's maps.
 
 use super::loaded::SceneFile;
+use super::material_list::MaterialList;
+use super::resolver::Resolver;
 use super::values::Whole;
 use super::warnings::ObjectReview;
 use crate::formats::file::File;
@@ -12,7 +14,7 @@ use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a map, such as {\"path\": \"cave.tmx\"}")]
-pub struct MapEntry {
+pub struct MapEntry<'a> {
     path: String,
     pub name: Option<String>,
     level: Option<String>,
@@ -27,9 +29,29 @@ pub struct MapEntry {
     /// The group that each of these layers is merged into.
     #[serde(default)]
     merge: BTreeMap<String, String>,
+    #[serde(borrow, default)]
+    material: MaterialList<'a>,
+    /// By the name of a layer. These take the place of `material`.
+    #[serde(borrow, default)]
+    materials: BTreeMap<String, MaterialList<'a>>,
 }
 
-impl MapEntry {
+impl MapEntry<'_> {
+    /// Gives their materials to the layers of the file's map at this index.
+    pub fn apply_materials(&self, file: &mut SceneFile, index: usize) -> Result<()> {
+        let SceneFile { scene, atlases, materials, maps, .. } = file;
+        let (map, resolver) = (&maps[index], &mut Resolver { scene, atlases, materials });
+        self.materials.keys().try_for_each(|name| map.find(name).map(drop))?;
+        for layer in &map.layers {
+            // The name of a group layer of Tiled stands for the layers in it too.
+            let mut outward = std::iter::successors(Some(layer), |layer| layer.parent.map(|at| &map.layers[at]));
+            let list = outward.find_map(|layer| self.materials.get(&layer.name)).unwrap_or(&self.material);
+            let settings = list.apply_to(*resolver.scene.group(layer.group)?, None, resolver)?;
+            *resolver.scene.edit_group(layer.group)? = settings;
+        }
+        Ok(())
+    }
+
     pub fn load(&self, file: &File<'_>) -> Result<MapFile> {
         let mut map = read::map(file.context, &file.resolve(&self.path), self.level.as_deref())?;
         if let Some(filter) = self.filter {

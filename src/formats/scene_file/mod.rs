@@ -11,6 +11,7 @@ mod json_tree;
 mod loaded;
 mod maps;
 mod masks;
+mod material_list;
 mod materials;
 mod motion;
 mod names;

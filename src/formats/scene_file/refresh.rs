@@ -132,7 +132,8 @@ impl Refresher<'_> {
                 if self.hosts.contains(&id) || entry.mask.is_some() {
                     return Ok(false);
                 }
-                *self.resolver.scene.edit_group(id)? = entry.build()?;
+                let group = entry.build(&mut self.resolver)?;
+                *self.resolver.scene.edit_group(id)? = group;
             }
             Part::Material(name) => {
                 let entry: MaterialEntry = serde_json::from_str(&text).map_err(wrong)?;

@@ -31,7 +31,8 @@ pub struct Root<'a> {
     pub camera: CameraEntry,
     pub atlases: BTreeMap<String, AtlasEntry>,
     pub fonts: BTreeMap<String, FontEntry>,
-    pub maps: Vec<MapEntry>,
+    #[serde(borrow)]
+    pub maps: Vec<MapEntry<'a>>,
     pub materials: BTreeMap<String, MaterialEntry>,
     pub flipbooks: BTreeMap<String, FlipbookEntry>,
     #[serde(borrow)]

@@ -1,7 +1,8 @@
 //! A scene file's sprites, each of which shows an image, a shape or a text.
 
 use super::animate::{AnimateEntry, ParentEntry, ShapePose};
-use super::loaded::{SceneFile, find};
+use super::loaded::SceneFile;
+use super::material_list::MaterialList;
 use super::resolver::Resolver;
 use super::texts::TextEntry;
 use super::values::{Crop, Numbers, Pair, Whole};
@@ -73,10 +74,9 @@ struct SpriteKeys<'a> {
     nine_slice: Option<Vec2>,
     tile: Option<Box<Tiling>>,
     corners: Option<[Color; 4]>,
-    #[serde(borrow)]
-    material: Option<Name<'a>>,
-    #[serde(default)]
-    data: Numbers,
+    #[serde(borrow, default)]
+    material: MaterialList<'a>,
+    data: Option<Numbers>,
     #[serde(default)]
     selected: bool,
     #[serde(default)]
@@ -124,6 +124,7 @@ impl SpriteEntry<'_> {
                 sprite.warn_of(key, format_args!("a size of {size} shows nothing"));
             }
         }
+        self.0.material.review(sprite);
         if let Some(animate) = animate {
             sprite.within(".animate", |object| animate.review(object));
         }
@@ -131,14 +132,14 @@ impl SpriteEntry<'_> {
 
     /// Whether the entry is one plain sprite, with no animation, parent or text.
     pub fn is_still(&self) -> bool {
-        self.0.animate.is_none() && self.0.parent.is_none() && self.0.text.is_none()
+        self.0.animate.is_none() && self.0.parent.is_none() && self.0.text.is_none() && !self.0.material.has_tweens()
     }
 
     /// Builds the sprite as a pattern for those of an emitter, rig or compute step, which cannot be animated one by
     /// one. `flipbook` is what they will play.
     pub fn build_still(&self, resolver: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         if !self.is_still() {
-            let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`";
+            let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`, or a `tween` in its `material`";
             return Err(Error::Keys(cause.into()));
         }
         let base = self.0.base(resolver, flipbook)?;
@@ -153,13 +154,16 @@ impl SpriteEntry<'_> {
         }
         let flipbook = flipbook.map(|name| file.flipbook(name)).transpose()?;
         let base = self.0.base(&mut file.resolver(), flipbook)?;
-        let sprite = self.0.build(&file.resolver(), &base)?;
+        let sprite = self.0.build(&mut file.resolver(), &base)?;
+        let mut data_tweens = self.0.material.tweens(animate.as_ref().and_then(|animate| animate.data.as_ref()));
         let handle = if let Some(text) = text {
             let id = text.add_to(file, group, sprite)?;
+            data_tweens.try_for_each(|tween| tween.start_all(&mut file.scene.edit_batch(id)?))?;
             animate.as_ref().map_or(Ok(()), |animate| animate.start_text(file, id))?;
             id.into()
         } else {
             let id = file.scene.add(group, sprite)?;
+            data_tweens.try_for_each(|tween| tween.start(&mut file.scene.edit(id)?))?;
             let own =
                 ShapePose { offset: base.position - Vec2::from(*position), scale: base.scale, rotation: base.rotation };
             animate.as_ref().map_or(Ok(()), |animate| animate.start_sprite(file, id, flipbook, own))?;
@@ -190,10 +194,10 @@ impl SpriteKeys<'_> {
         Ok(Sprite { image, fill: Fill::Image, scale: shape.scale / resolver.scene.image_size(image)?, ..shape })
     }
 
-    fn build(&self, resolver: &Resolver<'_>, base: &Sprite) -> Result<Sprite> {
+    fn build(&self, resolver: &mut Resolver<'_>, base: &Sprite) -> Result<Sprite> {
         let tiled = self.tile.as_deref().map_or(base.fill, |&tiling| Fill::Tiled(tiling));
         let fill = self.nine_slice.map_or(tiled, Fill::NineSlice);
-        let material = self.material.as_ref().map(|name| find(resolver.materials, "material", &name.0));
+        let [data, stacked_data @ ..] = self.material.data(self.data).map(Option::unwrap_or_default);
         Ok(Sprite {
             image: base.image,
             position: base.position,
@@ -211,8 +215,9 @@ impl SpriteKeys<'_> {
             facing: self.facing.unwrap_or(base.facing),
             fill,
             corners: self.corners,
-            material: material.transpose()?,
-            data: self.data.0,
+            material: self.material.resolve(resolver)?,
+            data,
+            stacked_data,
             selected: self.selected,
             user: self.user.0,
         })

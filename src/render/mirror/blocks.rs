@@ -8,7 +8,7 @@ use crate::gpu::{Buffer, Location};
 use crate::render::context::FrameContext;
 use crate::render::growable::size_class;
 use crate::scene::sync::{AnyColumn, ChangedGroup, DeviceColumns, SceneSync};
-use crate::{Result, abi};
+use crate::{MaterialId, Result, abi};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -55,6 +55,7 @@ struct LargeGroup {
     /// The `HAS_` bits of its streams, or `None` before its first frame.
     streams: Option<u32>,
     is_animated: bool,
+    material: Option<MaterialId>,
     /// This frame's edited slots, as a range of `Blocks::edited`.
     edited: Range<usize>,
     /// If slots have come or gone at its end in this frame, the first of those.
@@ -82,16 +83,25 @@ impl LargeGroup {
     /// Notes a changed group's edits, and lists its edited slots unless there are more than `most_edits`.
     fn follow(&mut self, group: &mut ChangedGroup<'_>, frame: u64, most_edits: usize, edited: &mut Vec<u32>) {
         let (slots, streams, is_animated) = (group.slots(), Some(group.stream_bits()), group.is_animated());
+        let material = group.settings().material;
+        let has_new_material = std::mem::replace(&mut self.material, material) != material;
         self.capacity = slots.max(group.reserved());
         let DeviceColumns { mut own, mut motion, defragmented } = group.columns();
         if self.streams.is_none() {
             // A program that draws one picture would gain nothing from blocks.
             self.shapes_from = frame + 1;
-        } else if defragmented.is_some() || streams != self.streams || is_animated != self.is_animated {
+        } else if defragmented.is_some()
+            || streams != self.streams
+            || is_animated != self.is_animated
+            || has_new_material
+        {
             self.reshape(frame);
         }
 
-        // Every stream counts but those of colours, so a new one is followed without being named here.
+        // Every stream counts but those that only shading reads, so a new one is followed without being named here.
+        (own.data_1, own.data_2, own.data_3) = (None, None, None);
+        (motion.data_tweens, motion.data_tweens_1, motion.data_tweens_2, motion.data_tweens_3) =
+            (None, None, None, None);
         (own.tints, own.corners, motion.fades) = (None, None, None);
         let positions = own.positions.take().map(|column| (column, true));
         let others = own.values().chain(motion.values()).flatten().map(|column| (column, false));
@@ -199,10 +209,12 @@ impl Blocks {
         let images_changed = is_edited(tables.images);
         let flipbooks_changed = is_edited(tables.clips) || is_edited(tables.frames);
         // An emitter's entry changes only when it stops, which lengthens no reach, or once its particles are gone.
-        let affected_streams = abi::when(is_edited(tables.materials), abi::Stream::materials.bit())
+        let materials_changed = is_edited(tables.materials);
+        let affected_streams = abi::when(materials_changed, abi::Stream::materials.bit())
             | abi::when(flipbooks_changed, abi::Stream::plays.bit() | abi::Stream::particles.bit());
         for group in self.groups.values_mut() {
-            if images_changed || group.streams.unwrap_or(0) & affected_streams != 0 {
+            let own_material_changed = materials_changed && group.material.is_some();
+            if images_changed || own_material_changed || group.streams.unwrap_or(0) & affected_streams != 0 {
                 group.reshape(frame);
             }
         }

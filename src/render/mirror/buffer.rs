@@ -15,14 +15,14 @@ use crate::scene::sync::{
     self, AnyColumn, Column, DerivedStreams, DeviceColumns, LiveStreams, MotionStreams, OwnStreams, SceneFacts,
     SceneSync, SceneTables,
 };
-use crate::{Error, Result, abi, profile};
+use crate::{Error, Result, abi, limits, profile};
 
 /// The size of the smallest buffer, in words.
 const SMALLEST_BUFFER: u64 = 64 << 10;
 
 named_set! {
     /// A value for each table that the mirror derives for the whole scene.
-    struct MirrorTables { groups, sources, curves, animated_ranges, }
+    struct MirrorTables { groups, group_data, sources, curves, animated_ranges, }
 }
 
 named_set! {
@@ -63,6 +63,8 @@ struct Contents {
     /// By group index.
     groups: Vec<MirroredGroup>,
     group_records: Column<abi::GroupRecord>,
+    /// What groups pass to their materials, up to the last group that passes anything.
+    group_data: Column<glam::Vec4>,
     source_records: Column<abi::SourceRecord>,
     /// The easing curves. It stays empty until something is animated.
     curves: Column<f32>,
@@ -88,6 +90,7 @@ impl Contents {
         });
         let of_mirror = self.mirror_tables.each_mut().zip(MirrorTables::<&mut dyn AnyColumn> {
             groups: &mut self.group_records,
+            group_data: &mut self.group_data,
             sources: &mut self.source_records,
             curves: &mut self.curves,
             animated_ranges: &mut self.summaries.animated_ranges,
@@ -124,6 +127,9 @@ impl Contents {
         self.group_records.extend((self.group_records.len()..group_extent).map(|_| Default::default()));
         self.summaries.update(scene, blocks, group_extent);
         scene.each_changed_group(|group| {
+            for (place, data) in group.settings().material_data() {
+                self.group_data.put(group.index * limits::STACK + place, data);
+            }
             if group.is_animated() {
                 self.source_records.extend((self.source_records.len()..=group.index).map(|_| Default::default()));
             }
@@ -200,6 +206,7 @@ impl SpriteBuffer {
             materials: self.address(scene_tables.materials),
             params: self.address(scene_tables.params),
             maps: self.address(scene_tables.maps),
+            group_data: self.address(mirror_tables.group_data),
             ..Default::default()
         }
     }
@@ -221,6 +228,7 @@ impl SpriteBuffer {
         let Contents { summaries, mirror_tables, scene_tables, .. } = &self.contents;
         let args = abi::AnimateArgs {
             sources: self.address(mirror_tables.sources),
+            groups: self.address(mirror_tables.groups),
             ranges: self.address(mirror_tables.animated_ranges),
             curves: self.address(mirror_tables.curves),
             clips: self.address(scene_tables.clips),
@@ -234,7 +242,8 @@ impl SpriteBuffer {
             ..Default::default()
         };
         let node_slots = facts.nodes.map(|nodes| nodes.slots);
-        summaries.any_animated.then_some(AnimationWork { args, node_slots, sprite_slots: summaries.animated_slots })
+        let (sprite_slots, tweens_data) = (summaries.animated_slots, summaries.any_tweens_data);
+        summaries.any_animated.then_some(AnimationWork { args, node_slots, sprite_slots, tweens_data })
     }
 
     /// Records the uploads that make the buffer equal to the scene.

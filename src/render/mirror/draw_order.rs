@@ -30,6 +30,7 @@ pub struct GroupSummary {
     sorted: bool,
     anchored: bool,
     animated: bool,
+    tweens_data: bool,
     has_blocks: bool,
     /// `FEATURE_` bits.
     features: u32,
@@ -52,6 +53,7 @@ impl GroupSummary {
             sorted: settings.order != Order::Creation,
             anchored: is_anchored(settings),
             animated: group.is_animated(),
+            tweens_data: group.tweens_data(),
             features: group.features(),
         }
     }
@@ -69,6 +71,8 @@ pub struct GroupSummaries {
     pub animated_slots: u32,
     /// Whether any visible group is animated, with or without blocks.
     pub any_animated: bool,
+    /// Whether any visible group has tweens of its sprites' data.
+    pub any_tweens_data: bool,
     /// Whether any summary has changed in this frame.
     changed: bool,
     /// Whether a group with an anchor of its own may have moved in this frame.
@@ -97,6 +101,7 @@ impl GroupSummaries {
             let mut count = 0;
             self.animated_slots = 0;
             self.any_animated = self.summaries.iter().any(|summary| summary.animated);
+            self.any_tweens_data = self.summaries.iter().any(|summary| summary.tweens_data);
             let is_animated_whole = |summary: &GroupSummary| summary.animated && !summary.has_blocks;
             for (group, summary) in (0..).zip(&self.summaries).filter(|(_, summary)| is_animated_whole(summary)) {
                 let range = abi::GroupRange { first: self.animated_slots, group, sorted_before: 0, pad: 0 };

@@ -58,6 +58,8 @@ pub struct AnimationWork {
     pub node_slots: Option<u32>,
     /// The slots of all visible animated groups without blocks, together.
     pub sprite_slots: u32,
+    /// Whether any visible group has tweens of its sprites' data.
+    pub tweens_data: bool,
 }
 
 /// The device's copy of one scene.
@@ -163,7 +165,7 @@ impl Mirror {
     /// Makes this frame answer the scene's new picks.
     pub fn take_picks(
         &mut self,
-        frame: &FrameContext<'_>,
+        frame: &mut FrameContext<'_>,
         SceneLink(scene): &mut SceneLink<'_>,
         programs: &mut Programs,
         plans: &[PassPlan],

@@ -2,6 +2,7 @@
 
 use crate::gpu::{Buffer, Location};
 use crate::render::context::FrameContext;
+use crate::render::kernels::KernelSet;
 use crate::render::plan::PassPlan;
 use crate::render::programs::{Programs, Variant};
 use crate::render::work::PassWork;
@@ -12,8 +13,10 @@ use glam::{UVec2, Vec2};
 /// One pass's part in a pick.
 pub struct Search {
     pass: usize,
-    /// The index of the program that searches.
-    pub program: usize,
+    /// The index of the program that decides on the sprites nearby. With `PICK_BY_QUADS` there is none.
+    pub program: Option<usize>,
+    /// The device address of one bit for each group index, which is set if the pick asks about that group.
+    pub groups: u64,
     /// The left, top, right and bottom of what is searched, in the pixels that the pass draws.
     pub rect: [f32; 4],
     /// `PICK_` flags.
@@ -132,6 +135,7 @@ fn viewport_corner(plan: &PassPlan) -> Vec2 {
 fn searches(
     frame: &FrameContext<'_>,
     pick: Pick,
+    groups: u64,
     scene: &mut SceneSync<'_>,
     programs: &mut Programs,
     plans: &[PassPlan],
@@ -172,15 +176,20 @@ fn searches(
         });
         let is_flat = plan.camera.projection == Projection::Flat;
         let through = abi::PICK_THROUGH_HUD | abi::when(is_flat, abi::PICK_THROUGH_WORLD);
-        let variant =
-            if pick.opposite.is_some() { Variant::RECTANGLE_PICK } else { Variant::pixel_pick(work.features) };
+        let is_rich = work.features & abi::FEATURES_RICH != 0;
+        frame.kernels.prepare(if is_rich { KernelSet::RichPicks } else { KernelSet::Picks })?;
+        let by_quads = pick.opposite.is_some() && work.record.layer_count == 0;
+        let variant = (!by_quads).then(|| Variant::pixel_pick(work.features));
         // The first entry holds the number of hits, and each further one a group and a slot.
         let entries = 1 + pick.opposite.map_or(1, |_| u64::from(work.list_capacity));
         searches.push(Search {
             pass: work.index,
-            program: programs.prepare(frame, variant)?,
+            program: variant.map(|variant| programs.prepare(frame, variant)).transpose()?,
+            groups,
             rect,
-            flags: abi::when(pick.opposite.is_some(), abi::PICK_ALL) | abi::when(pick.pass.is_none(), through),
+            flags: abi::when(pick.opposite.is_some(), abi::PICK_ALL)
+                | abi::when(by_quads, abi::PICK_BY_QUADS)
+                | abi::when(pick.pass.is_none(), through),
             alpha: pick.alpha,
             behind_target,
             results: Buffer::new(frame.commands.gpu(), "a pick's results", entries * 8, Location::GpuToCpu)?,
@@ -209,14 +218,15 @@ impl Picks {
     /// Makes this frame answer the scene's new picks.
     pub(super) fn prepare(
         &mut self,
-        frame: &FrameContext<'_>,
+        frame: &mut FrameContext<'_>,
         scene: &mut SceneSync<'_>,
         programs: &mut Programs,
         plans: &[PassPlan],
         work: &[PassWork],
     ) -> Result<()> {
-        scene.take_picks(|scene, pick, answer| {
-            let searches = searches(frame, pick, scene, programs, plans, work)?;
+        scene.take_picks(|scene, pick, group_mask, answer| {
+            let groups = frame.belt.write(frame.commands.gpu(), bytemuck::cast_slice(group_mask))?.address;
+            let searches = searches(frame, pick, groups, scene, programs, plans, work)?;
             self.in_flight.push(PickInFlight { frame: frame.number, pick, searches, answer });
             Ok(())
         })

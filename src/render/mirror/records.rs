@@ -78,6 +78,7 @@ pub fn group(
             | abi::when(animated.is_some(), abi::GROUP_ANIMATED)
             | abi::when(group.is_layer(), abi::GROUP_LAYER)
             | blocks.flags,
+        material: settings.material_word(),
         blocks: blocks.address.into(),
         len: group.slots() as u32,
         streams: group.stream_bits(),

@@ -6,6 +6,7 @@ use crate::gpu::{Blending, Gpu, Output};
 /// The features that only add code. A program that has one draws a pass that does not use it alike, up to rounding.
 /// Every other feature changes what a program does, so it must match. Picks see no others.
 const OPTIONAL_FEATURES: u32 = abi::FEATURES_DETAILED
+    | abi::FEATURE_STACKS
     | abi::FEATURE_MANY_TEXTURES
     | abi::FEATURE_PARTS
     | abi::FEATURE_NEAREST
@@ -65,12 +66,8 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// The program that finds the sprites in a rectangle, in any pass. It tests quads and shades nothing, so it needs
-    /// only to project as the rich kernels do.
-    pub const RECTANGLE_PICK: Self = Self { purpose: ProgramKind::Pick, features: abi::FEATURE_PACKED };
-
-    /// The program that finds the sprite at a pixel, in a pass with these features. It shades one pixel, so speed does
-    /// not matter, and all passes share two programs: one with materials and one without.
+    /// The program that finds the sprite at a pixel, in a pass with these features. It runs only for the sprites
+    /// near that pixel, so speed does not matter, and all passes share two programs: with materials and without.
     pub fn pixel_pick(features: u32) -> Self {
         Self { purpose: ProgramKind::Pick, features: OPTIONAL_FEATURES & (features | !abi::FEATURE_MATERIALS) }
     }
@@ -85,10 +82,11 @@ impl Variant {
     }
 
     /// The variant that is made when this one is asked for. Programs with materials are slow to compile, so they are
-    /// not told apart by features that cost them next to nothing.
+    /// not told apart by features that cost them next to nothing. Those without are not told apart by stacks.
     pub(super) fn merged(self) -> Self {
         let cheap = abi::FEATURE_MIXED_TINTS | abi::FEATURE_ADDS_LIGHT;
-        Self { features: self.features | abi::when(self.has_materials(), cheap), ..self }
+        let features = if self.has_materials() { self.features | cheap } else { self.features & !abi::FEATURE_STACKS };
+        Self { features, ..self }
     }
 
     /// The variant with every optional feature, which can stand in for any other of the same pass and output.

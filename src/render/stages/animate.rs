@@ -1,6 +1,7 @@
 //! Turns the records of animations into live sprites.
 
 use crate::abi;
+use crate::gpu::Access;
 use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
 use crate::render::mirror::AnimationWork;
@@ -14,13 +15,14 @@ pub fn feed(frame: &FrameContext<'_>, feeds: &[abi::FeedArgs]) {
 }
 
 /// Animates the nodes, gives each what it inherits, and then animates the sprites of groups without blocks.
-pub fn animate(frame: &FrameContext<'_>, AnimationWork { args, node_slots, sprite_slots }: &AnimationWork) {
+pub fn animate(frame: &FrameContext<'_>, animation: &AnimationWork) {
+    let AnimationWork { args, node_slots, sprite_slots, .. } = animation;
     if let Some(nodes) = node_slots.map(DispatchSize::Threads) {
         frame.dispatch_and_barrier(Kernel::Animate, &abi::AnimateArgs { range_count: 0, ..*args }, nodes);
         frame.dispatch_and_barrier(Kernel::Nodes, args, nodes);
     }
     if *sprite_slots > 0 {
-        frame.dispatch_and_barrier(Kernel::Animate, args, DispatchSize::Threads(*sprite_slots));
+        animate_sprites(frame, animation, args, DispatchSize::Threads(*sprite_slots));
     }
 }
 
@@ -34,5 +36,14 @@ pub fn animate_candidates(frame: &FrameContext<'_>, pass: &PassContext<'_>, anim
         listed: 1,
         ..animation.args
     };
-    frame.dispatch_and_barrier(Kernel::Animate, &args, pass.thread_per_item(DeviceList::Candidates));
+    animate_sprites(frame, animation, &args, pass.thread_per_item(DeviceList::Candidates));
+}
+
+fn animate_sprites(frame: &FrameContext<'_>, work: &AnimationWork, args: &abi::AnimateArgs, size: DispatchSize<'_>) {
+    frame.dispatch_and_barrier(Kernel::Animate, args, size);
+    if work.tweens_data {
+        frame.dispatch(Kernel::AnimateData, args, size);
+        // A stack's data is read for each pixel.
+        frame.commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::SHADING);
+    }
 }

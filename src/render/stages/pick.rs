@@ -1,52 +1,73 @@
 //! Searches a pass's visible sprites for those that picks ask about.
 
-use crate::gpu::{Access, Buffer, Gpu, Location};
+use crate::gpu::{Access, Buffer, Gpu, InBuffer, Location};
 use crate::render::context::{DispatchSize, FrameContext};
+use crate::render::kernels::Kernel;
 use crate::render::mirror::Mirror;
 use crate::render::mirror::picks::MaskGrid;
 use crate::render::programs::Programs;
 use crate::render::scratch::{DeviceList, PassContext};
 use crate::{Result, abi};
 use ash::vk;
+use std::mem::offset_of;
+
+/// What the dispatches of one search hand on to each other.
+#[repr(C)]
+struct Counters {
+    /// How many sprites lie near the pick.
+    found: abi::Length,
+    /// As `PickArgs::counter`.
+    hits: u32,
+}
 
 pub struct Picker {
-    /// Counts a search's hits, or holds its front one.
-    counter: Buffer,
+    counters: Buffer,
 }
 
 impl Picker {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { counter: Buffer::new(gpu, "a pick's counter", 4, Location::GpuOnly)? })
+        Ok(Self { counters: Buffer::new(gpu, "a pick's counters", size_of::<Counters>() as u64, Location::GpuOnly)? })
     }
 
     /// Runs the pass's searches. It must follow the sort, while the list holds the visible draw indices.
     pub fn pick(&self, frame: &FrameContext<'_>, pass: &PassContext<'_>, mirror: &Mirror, programs: &Programs) {
-        let commands = frame.commands;
+        let (commands, counters) = (frame.commands, &self.counters);
+        let found =
+            DispatchSize::Indirect(InBuffer { buffer: counters, offset: offset_of!(Counters, found.each) as u64 });
         commands.bind_textures(vk::PipelineBindPoint::COMPUTE, &frame.kernels.layout, mirror.textures.set(frame));
         for search in mirror.picks.searches(frame.number, pass.index) {
-            let pipeline = programs.get(search.program);
             let args = abi::PickArgs {
                 rect: search.rect,
                 pass: pass.address(),
                 draw_indices: pass.scratch.list.at(0),
                 visible: pass.length(DeviceList::Visible),
-                counter: self.counter.at(0),
+                groups: search.groups.into(),
+                found: pass.scratch.side_list.at(0),
+                found_length: counters.at(offset_of!(Counters, found) as u64),
+                counter: counters.at(offset_of!(Counters, hits) as u64),
                 results: search.results.at(0),
                 alpha: search.alpha,
                 flags: search.flags,
                 ..Default::default()
             };
-            let args = search.masks.as_ref().map_or(args, |grid| sample_masks(frame, pass, programs, grid, args));
-            commands.zero(&self.counter, 0, 4);
+            commands.zero(counters, 0, size_of::<Counters>() as u64);
             commands.barrier(Access::TRANSFER, Access::COMPUTE);
-            frame.dispatch_pipeline(pipeline, &args, pass.thread_per_item(DeviceList::Visible));
-            commands.barrier(Access::COMPUTE, Access::COMPUTE);
-            frame.dispatch_pipeline(
-                pipeline,
-                &abi::PickArgs { flags: args.flags | abi::PICK_LAST, ..args },
-                DispatchSize::Threads(1),
-            );
-            commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::TRANSFER | Access::HOST);
+            frame.dispatch(Kernel::PickSearch, &args, pass.thread_per_item(DeviceList::Visible));
+            commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::TRANSFER);
+            let args = search.masks.as_ref().map_or(args, |grid| sample_masks(frame, found, programs, grid, args));
+            let pipeline = search.program.map(|index| programs.get(index));
+            if let Some(pipeline) = pipeline {
+                frame.dispatch_pipeline(pipeline, &args, found);
+                commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::TRANSFER);
+            }
+            if let Some(pipeline) = pipeline.filter(|_| args.flags & abi::PICK_ALL == 0) {
+                let last = abi::PickArgs { flags: args.flags | abi::PICK_LAST, ..args };
+                frame.dispatch_pipeline(pipeline, &last, DispatchSize::Threads(1));
+            } else {
+                let count = vk::BufferCopy { src_offset: offset_of!(Counters, hits) as u64, dst_offset: 0, size: 4 };
+                commands.copy(counters.raw(), &search.results, &[count]);
+            }
+            commands.barrier(Access::COMPUTE | Access::TRANSFER, Access::COMPUTE | Access::TRANSFER | Access::HOST);
         }
     }
 }
@@ -54,7 +75,7 @@ impl Picker {
 /// Fills a search's mask grid, and returns the search's arguments with that grid.
 fn sample_masks(
     frame: &FrameContext<'_>,
-    pass: &PassContext<'_>,
+    sprites: DispatchSize<'_>,
     programs: &Programs,
     grid: &MaskGrid,
     args: abi::PickArgs,
@@ -63,7 +84,6 @@ fn sample_masks(
     frame.commands.zero(&grid.depths, 0, vk::WHOLE_SIZE);
     frame.commands.barrier(Access::TRANSFER, Access::COMPUTE);
     for mask_band in 0..grid.size[1].min(abi::MASK_GRID_BANDS) {
-        let sprites = pass.thread_per_item(DeviceList::Visible);
         frame.dispatch_pipeline(programs.get(grid.program), &abi::PickArgs { mask_band, ..args }, sprites);
     }
     frame.commands.barrier(Access::COMPUTE, Access::COMPUTE);

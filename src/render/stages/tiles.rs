@@ -28,13 +28,14 @@ struct LapLimits {
     plain: u32,
     detailed: u32,
     materials: u32,
+    stacks: u32,
 }
 
 /// A driver resets a GPU that it cannot interrupt for about two seconds, and it can always do so between dispatches.
 /// Lower limits would cost every large scene more dispatches that find nothing to do.
-const HARDWARE_LAPS: LapLimits = LapLimits { plain: 32_768, detailed: 16_384, materials: 4096 };
+const HARDWARE_LAPS: LapLimits = LapLimits { plain: 32_768, detailed: 16_384, materials: 4096, stacks: 2048 };
 /// lavapipe silently ends a thread's loops after 65,535 turns in all. These limits can go when it no longer does.
-const SOFTWARE_LAPS: LapLimits = LapLimits { plain: 16_384, detailed: 1024, materials: 128 };
+const SOFTWARE_LAPS: LapLimits = LapLimits { plain: 16_384, detailed: 1024, materials: 128, stacks: 64 };
 
 /// The program that composites a tiled pass.
 pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
@@ -98,7 +99,9 @@ struct TileSchedule {
 impl TileSchedule {
     fn new(gpu: &Gpu, work: &PassWork, most_quads: u32) -> Self {
         let limits = if gpu.adapter().limits_loops { SOFTWARE_LAPS } else { HARDWARE_LAPS };
+        let stacks = abi::FEATURE_MATERIALS | abi::FEATURE_STACKS;
         let lap_quads = match work.features {
+            features if features & stacks == stacks => limits.stacks,
             features if features & abi::FEATURE_MATERIALS != 0 => limits.materials,
             features if features & abi::FEATURES_DETAILED != 0 => limits.detailed,
             _ => limits.plain,

@@ -94,6 +94,11 @@ impl Clips {
         if record.generation == generation { &self.frames[table_range(record.first, record.count)] } else { &[] }
     }
 
+    /// The key of the clip at this index, which must exist.
+    pub fn key(&self, index: u32) -> SlabKey {
+        self.slab.key(index)
+    }
+
     /// The sprites of a rig, each with the index of its bone.
     pub fn parts(&self, key: SlabKey) -> Result<&[(u16, Sprite)]> {
         match self.slab.get(key) {

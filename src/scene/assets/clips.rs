@@ -234,7 +234,7 @@ impl Scene {
             let (bone, _) = parts[index];
             Parent::new(node).bone(bone).sorted_with(true)
         };
-        self.link(batch.into(), node, parent_of)?;
+        self.link(batch.into(), Parent::new(node).sorted_with(true), parent_of)?;
         Ok(batch)
     }
 }

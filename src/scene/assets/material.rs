@@ -1,6 +1,6 @@
 //! A material as plain data, and the built-in ones.
 
-use crate::scene::{AtlasId, Color, ImageId};
+use crate::scene::{AtlasId, Color, ImageId, MaterialId};
 use crate::{Error, Filter, Result, Shader, Wrap, abi};
 use glam::{Vec3, Vec4};
 
@@ -94,15 +94,17 @@ pub struct Material {
     /// A promise that it returns `f.color`'s alpha, and no colour where that is zero. Only then do its sprites hide
     /// others from the draw.
     pub keeps_alpha: bool,
+    /// The materials that a [stack](Self::stack) applies. If there are any, the other fields are not used.
+    pub members: Vec<MaterialId>,
 }
 
 impl Material {
     /// A material with no parameters, textures or margin.
     pub fn new(shader: Shader) -> Self {
-        Self { shader, params: Vec::new(), maps: [None; 4], margin: 0.0, keeps_alpha: false }
+        Self { shader, params: Vec::new(), maps: [None; 4], margin: 0.0, keeps_alpha: false, members: Vec::new() }
     }
 
-    fn built_in(branch: u32) -> Self {
+    pub(super) fn built_in(branch: u32) -> Self {
         Self::new(Shader::built_in(branch))
     }
 
@@ -133,7 +135,7 @@ impl Material {
         Self::built_in(abi::BRANCH_OUTLINE).params([color.into(), Vec4::X * width]).margin(width.ceil())
     }
 
-    /// As [`Self::outline`], for only those of its sprites that are `selected`.
+    /// As [`Self::outline`], for only those of its sprites that are `selected`. The others cost no margin.
     pub fn selection(color: Color, width: f32) -> Self {
         Self::outline(color, width).params([color.into(), Vec4::new(width, 1.0, 0.0, 0.0)])
     }

@@ -2,6 +2,7 @@
 
 use super::images::Images;
 use super::material::{Material, MaterialMap, Source};
+use super::material_stack::stack_record;
 use crate::abi::{self, MaterialRecord};
 use crate::scene::Scene;
 use crate::scene::store::column::{AnyColumn, Column};
@@ -9,7 +10,7 @@ use crate::{Error, Filter, ImageId, Result, Shader, Wrap, limits};
 use glam::Vec4;
 use std::num::NonZeroU16;
 
-/// A material in a scene. A sprite whose material has gone, or whose material's texture has, is skipped and counted
+/// A material in a scene. A sprite whose material has gone, or a texture or member of whose material has, is skipped and counted
 /// as invalid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MaterialId(NonZeroU16);
@@ -53,6 +54,8 @@ pub struct Materials {
     pub maps: Column<u32>,
     /// The materials' distinct shaders. They are sorted, so that their order does not depend on how the scene came to be.
     pub shaders: Vec<Shader>,
+    /// Whether any material is a stack.
+    pub has_stacks: bool,
     /// The revision of the images that the tables were made for, unless a material has changed since.
     made_for: Option<u64>,
 }
@@ -82,6 +85,7 @@ impl Material {
 
     pub(crate) fn check(&self) -> Result<()> {
         Error::check_limit("parameters in a material", self.params.len(), limits::PARAMS)?;
+        Error::check_limit("materials in a stack", self.members.len(), limits::STACK)?;
         match self.params.iter().position(|param| !param.is_finite()) {
             Some(index) => Err(Error::Value(format!("parameter {index} of a material is not finite"))),
             None if (0.0..=65_536.0).contains(&self.margin) => Ok(()),
@@ -100,16 +104,17 @@ impl Materials {
         entry.and_then(|entry| entry.material.as_ref()).ok_or_else(|| Error::Stale("material"))
     }
 
-    /// The materials that sample a texture.
+    /// The materials that sample a texture, themselves or through a member.
     pub fn sampling<'a>(&'a self, texture: usize, images: &'a Images) -> impl Iterator<Item = MaterialId> + 'a {
         // A target has one page.
         let samples = move |map: &MaterialMap| {
             map.images(images).is_ok_and(|ids| images.records[ids[0].index()].texture_index() == texture)
         };
-        let found = self
-            .entries
-            .iter()
-            .filter(move |entry| entry.material.iter().flat_map(|material| &material.maps).flatten().any(samples));
+        let found = self.entries.iter().filter(move |entry| {
+            let members = entry.material.iter().flat_map(|material| &material.members);
+            let applied = entry.material.iter().chain(members.filter_map(|&member| self.get(member).ok()));
+            applied.flat_map(|material| &material.maps).flatten().any(samples)
+        });
         found.map(|entry| entry.id)
     }
 
@@ -124,10 +129,9 @@ impl Materials {
             let record = self.records[id.index()];
             let redirected = match choose(*id, &material.shader) {
                 Branch::Own(branch) => MaterialRecord { branch, ..record },
-                // What the material promises about alpha is not known to hold for another shader.
-                Branch::StandIn(branch) => {
-                    MaterialRecord { branch, flags: record.flags & !abi::MATERIAL_KEEPS_ALPHA, ..record }
-                }
+                // What the material promises about alpha is not known to hold for another shader. A stack has no
+                // branch of its own, so it comes here too, as it must if one of its members does.
+                Branch::StandIn(branch) => MaterialRecord { branch, flags: 0, ..record },
             };
             self.records.put(id.index(), redirected);
         }
@@ -142,7 +146,8 @@ impl Materials {
         let live = || self.entries.iter().filter_map(|entry| entry.material.as_ref());
         live().try_for_each(Material::check)?;
         self.shaders.clear();
-        for material in live() {
+        self.has_stacks = live().any(Material::is_stack);
+        for material in live().filter(|material| !material.is_stack()) {
             if let Err(place) = self.shaders.binary_search(&material.shader) {
                 self.shaders.insert(place, material.shader.clone());
             }
@@ -154,14 +159,15 @@ impl Materials {
                 self.records.put(index, MaterialRecord::default());
                 continue;
             };
+            if material.is_stack() {
+                continue;
+            }
             let mut record = MaterialRecord {
                 id: id.0.get().into(),
                 branch: material.shader.branch_among(&self.shaders),
-                flags: abi::when(material.keeps_alpha, abi::MATERIAL_KEEPS_ALPHA),
-                margin: material.margin,
                 first_param: params as u32,
                 param_count: material.params.len() as u32,
-                ..MaterialRecord::default()
+                ..material.lone_record(index)
             };
             (params..).zip(&material.params).for_each(|(at, &param)| self.params.put(at, param));
             params += material.params.len();
@@ -178,13 +184,31 @@ impl Materials {
                 (record.map_starts[slot], record.map_counts[slot]) = (maps as u32, ids.len() as u32);
                 (maps..).zip(ids).for_each(|(at, id)| self.maps.put(at, id.index() as u32));
                 maps += ids.len();
+                // A texture that lists several images must have one at each image's ordinal. A list of one serves all.
+                if ids.len() > 1 {
+                    record.matched_ordinals = record.matched_ordinals.min(ids.len() as u32);
+                }
             }
             self.records.put(index, record);
         }
+        self.refresh_stacks();
         self.params.truncate(params);
         self.maps.truncate(maps);
         self.made_for = Some(images.revision);
         Ok(())
+    }
+
+    /// Makes the records of the stacks, from those of the other materials.
+    fn refresh_stacks(&mut self) {
+        for MaterialEntry { id, material } in &self.entries {
+            let Some(stack) = material.as_ref().filter(|material| material.is_stack()) else { continue };
+            let record_of = |&member: &MaterialId| match self.get(member) {
+                Ok(material) if !material.is_stack() => self.records[member.index()],
+                _ => MaterialRecord::default(),
+            };
+            let record = stack_record(*id, stack.members.iter().map(record_of));
+            self.records.put(id.index(), record);
+        }
     }
 }
 
@@ -194,6 +218,7 @@ impl Scene {
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId> {
         material.check()?;
         material.maps.iter().flatten().try_for_each(|map| map.images(&self.images).map(drop))?;
+        material.members.iter().try_for_each(|&member| self.materials.get(member)?.check_member())?;
         let Materials { entries, first_tag, made_for, .. } = &mut self.materials;
         let index = entries.iter().position(|entry| entry.material.is_none()).unwrap_or(entries.len());
         Error::check_limit("materials", index + 1, limits::MATERIALS)?;

@@ -7,6 +7,7 @@ pub mod clips;
 pub mod fonts;
 pub mod images;
 pub mod material;
+pub mod material_stack;
 pub mod materials;
 pub mod shapes;
 #[cfg(feature = "formats")]

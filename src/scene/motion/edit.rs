@@ -1,11 +1,12 @@
 //! Starting and stopping the animations of a sprite or node.
 
+use super::now::{SpriteAt, SpriteNow, Tweened, widened};
 use super::time;
 use crate::Result;
-use crate::abi::{self, FlightRecord, PlayRecord, Timing, TweenRecord};
+use crate::abi::{self, DataTweenRecord, FlightRecord, PlayRecord, Timing, TweenRecord};
+use crate::scene::assets::material_stack::check_place;
 use crate::scene::store::edit::forward_to_sprites;
-use crate::scene::store::optional::OptionalColumn;
-use crate::scene::store::streams::{Motion, Motions};
+use crate::scene::store::streams::Motion;
 use crate::scene::{Color, Ease, FlipbookId, Play, Pose, RigId, SpriteMut};
 use glam::{Vec2, Vec4};
 
@@ -56,51 +57,10 @@ impl Tween {
     }
 }
 
-/// A field of a sprite that can be tweened. The value of each is handled as a `Vec4`.
-#[derive(Clone, Copy, PartialEq)]
-enum Tweened {
-    Position,
-    Scale,
-    Rotation,
-    Tint,
-}
-
-/// Widens a position or scale to the form in which all tweened values are handled.
-fn widened(value: Vec2) -> Vec4 {
-    value.extend(0.0).extend(0.0)
-}
-
-impl Motions {
-    fn tween(&self, field: Tweened, slot: usize) -> TweenRecord {
-        match field {
-            Tweened::Position => self.moves.get(slot),
-            Tweened::Scale => self.grows.get(slot),
-            Tweened::Rotation => self.turns.get(slot),
-            Tweened::Tint => self.fades.get(slot),
-        }
-    }
-
-    fn tweens(&mut self, field: Tweened) -> &mut OptionalColumn<TweenRecord> {
-        match field {
-            Tweened::Position => &mut self.moves,
-            Tweened::Scale => &mut self.grows,
-            Tweened::Rotation => &mut self.turns,
-            Tweened::Tint => &mut self.fades,
-        }
-    }
-}
-
 impl SpriteMut<'_> {
-    /// The value that a field has without its tween.
-    fn own(&self, field: Tweened) -> Vec4 {
-        let Pose { scale, rotation, .. } = self.columns.poses[self.slot];
-        let pair = match field {
-            Tweened::Position => self.columns.positions[self.slot],
-            Tweened::Scale => scale,
-            Tweened::Rotation => Vec2::splat(rotation),
-            Tweened::Tint => return self.columns.tints[self.slot].into(),
-        };
-        widened(pair)
+    /// The sprite at the scene's clock.
+    fn at_clock(&self) -> SpriteAt<'_> {
+        SpriteAt::new(self.columns, self.slot, self.clock)
     }
 
     /// Sets the value that a field has without its tween.
@@ -110,23 +70,8 @@ impl SpriteMut<'_> {
             Tweened::Scale => self.scale_xy([value.x, value.y]),
             Tweened::Rotation => self.rotation(value.x),
             Tweened::Tint => self.tint(Color::nearest(value)),
+            Tweened::Data(place) => return self.columns.set_data(self.slot, place, value),
         };
-    }
-
-    /// The value that a field has at the scene's clock, with its tween. The device's side of this is `motion.glsl`.
-    fn tweened(&self, field: Tweened) -> Vec4 {
-        let Some(motions) = &self.columns.motions else { return self.own(field) };
-        let tween = motions.tween(field, self.slot);
-        let Some(phase) = tween.timing.phase(time::ticks(self.clock)) else { return self.own(field) };
-        let fraction = phase.ticks_into_leg as f32 / tween.timing.period as f32;
-        let runs_backwards = tween.flags & abi::TWEEN_YOYO != 0 && phase.leg % 2 == 1;
-        let ease = Ease::all().nth(tween.ease as usize).unwrap_or_default();
-        let progress = ease.at_from_table(if runs_backwards { 1.0 - fraction } else { fraction });
-        let toward_other = if tween.flags & abi::TWEEN_FROM_OWN != 0 { progress } else { 1.0 - progress };
-        if field == Tweened::Tint {
-            return self.columns.tints[self.slot].lerp(bytemuck::cast(tween.other[0]), toward_other).into();
-        }
-        self.own(field).lerp(widened(Vec2::from(tween.other.map(f32::from_bits))), toward_other)
     }
 
     /// Starts a tween of a field, from the value that the field has at the scene's clock.
@@ -138,19 +83,20 @@ impl SpriteMut<'_> {
             legs: repeat.map_or(0, |more| more.saturating_add(1)),
         };
         // The sprite's own value becomes the end that the tween leaves it at, and the record holds the other end.
-        let from = self.tweened(field);
+        let from = self.at_clock().tweened(field);
         let arrives = repeat.is_some_and(|more| !yoyo || more % 2 == 0);
         let (own, other) = if arrives { (to, from) } else { (from, to) };
         self.set_own(field, own);
+        let other_zw = [other.z, other.w];
         let other = if field == Tweened::Tint {
             [bytemuck::cast(Color::nearest(other)), 0]
         } else {
             [other.x, other.y].map(f32::to_bits)
         };
         let flags = abi::when(yoyo, abi::TWEEN_YOYO) | abi::when(!arrives, abi::TWEEN_FROM_OWN);
-        let record = TweenRecord { timing, other, ease: ease.index(), flags };
+        let tween = TweenRecord { timing, other, ease: ease.index(), flags };
         let len = self.columns.len();
-        self.columns.motions().tweens(field).set(len, self.slot, record);
+        self.columns.motions().set_tween(len, field, self.slot, DataTweenRecord { tween, other_zw });
         Ok(self)
     }
 
@@ -178,23 +124,33 @@ impl SpriteMut<'_> {
         self.tween(Tweened::Tint, to.into(), tween.into())
     }
 
-    /// How far the flight that [`Self::launch`] started has carried the sprite by the scene's clock.
-    fn flown(&self) -> Vec2 {
-        let flight =
-            self.columns.motions.as_ref().map_or_else(Default::default, |motions| motions.flights.get(self.slot));
-        let seconds = time::since(flight.start, time::ticks(self.clock)).max(0) as f32 / abi::TICKS_PER_SECOND as f32;
-        (Vec2::from(flight.velocity) + Vec2::from(flight.gravity) * 0.5 * seconds) * seconds
+    /// Tweens the data for the sprite's material, as [`Self::tween_position`] does the position. Each of the four
+    /// numbers goes its own way, so fade a flash to its own colour with no alpha.
+    pub fn tween_data(&mut self, to: impl Into<Vec4>, tween: impl Into<Tween>) -> Result<&mut Self> {
+        self.tween_data_at(0, to, tween)
+    }
+
+    /// As [`Self::tween_data`], for this place of the sprite's [stack](crate::Material::stack). Each place has a tween
+    /// of its own.
+    pub fn tween_data_at(&mut self, place: usize, to: impl Into<Vec4>, tween: impl Into<Tween>) -> Result<&mut Self> {
+        check_place(place)?;
+        self.tween(Tweened::Data(place), to.into(), tween.into())
+    }
+
+    /// What the sprite is showing and playing, as [`Scene::now`](crate::Scene::now) tells it.
+    pub fn now(&self) -> SpriteNow {
+        self.at_clock().now(self.clips)
     }
 
     /// The sprite's position at the scene's clock, including its tween and its flight, relative to its parent.
     pub fn position_now(&self) -> Vec2 {
-        self.tweened(Tweened::Position).truncate().truncate() + self.flown()
+        self.at_clock().position()
     }
 
     /// Starts a ballistic flight from where the sprite is now. `velocity` is in units a second, and `gravity` in units
     /// a second squared.
     pub fn launch(&mut self, velocity: impl Into<Vec2>, gravity: impl Into<Vec2>) -> &mut Self {
-        let flown = self.flown();
+        let flown = self.at_clock().flown();
         let len = self.columns.len();
         let flight = FlightRecord {
             start: time::words(time::ticks(self.clock)),
@@ -226,14 +182,13 @@ impl SpriteMut<'_> {
 
     /// Ends the sprite's tweens and flight where they have got to, and shows its own image again.
     pub fn stop(&mut self) -> &mut Self {
-        let fields = [Tweened::Position, Tweened::Scale, Tweened::Rotation, Tweened::Tint];
-        let values = fields.map(|field| self.tweened(field));
-        let flown = self.flown();
+        let values = Tweened::ALL.map(|field| self.at_clock().tweened(field));
+        let flown = self.at_clock().flown();
         let len = self.columns.len();
         let Some(motions) = &mut self.columns.motions else { return self };
         let Motion { links, particles, .. } = motions.get(self.slot);
         motions.set(len, self.slot, Motion { links, particles, ..Motion::default() });
-        for (field, value) in fields.into_iter().zip(values) {
+        for (field, value) in Tweened::ALL.into_iter().zip(values) {
             self.set_own(field, value);
         }
         self.move_by(flown)

@@ -7,6 +7,7 @@ mod edit;
 mod emitter;
 mod lifetime;
 mod nodes;
+pub mod now;
 pub mod time;
 
 pub use compute::{Agent, Compute, ComputeMut, Field, Reading};

@@ -68,7 +68,7 @@ impl Parent {
     }
 
     /// The child's value in the link stream. Nodes and bones are counted from 1 there, and 0 stands for none.
-    fn link(self) -> [u32; 2] {
+    pub(in crate::scene) fn link(self) -> [u32; 2] {
         let bone = self.bone.map_or(0, |bone| u32::from(bone.saturating_add(1)));
         let flags =
             abi::when(self.position_only, abi::LINK_POSITION_ONLY) | abi::when(self.sorted_with, abi::LINK_SORTED);
@@ -147,7 +147,7 @@ impl Scene {
     /// The node that a sprite, batch or node is attached to, if any.
     pub fn parent(&self, child: impl Into<Handle>) -> Result<Option<NodeId>> {
         let GroupSlots { group, slots } = match child.into() {
-            Handle::Batch(batch) => return Ok(self.batch_range(batch)?.parent),
+            Handle::Batch(batch) => return Ok(self.batch_range(batch)?.parent.map(|parent| parent.node)),
             other => self.slots_of(other)?,
         };
         let motions = self.groups.slab[group].columns.motions.as_ref();
@@ -195,18 +195,19 @@ impl Scene {
             }
             Error::check_limit("nodes in a chain", ancestors().count() + self.subtree_depth(child), limits::DEPTH)?;
         }
-        self.link(child, parent.node, |_| parent)
+        self.link(child, parent, |_| parent)
     }
 
-    /// Attaches a child to `node`. `parent` says how, for the index of each of the child's sprites.
+    /// Attaches a child as `whole` says. `parent` says how in detail, for the index of each of the child's sprites.
     pub(in crate::scene) fn link(
         &mut self,
         child: Handle,
-        node: NodeId,
+        whole: Parent,
         parent: impl Fn(usize) -> Parent,
     ) -> Result<()> {
+        let node = whole.node;
         let was_child = self.parent(child)? == Some(node);
-        self.set_links(child, Some(node), |index| parent(index).link())?;
+        self.set_links(child, Some(whole), |index| parent(index).link())?;
         let listed = &self.nodes.children[node.0.index];
         // Former children are dropped when the list is full, so it grows only with the number of present ones.
         if listed.len() == listed.capacity() && listed.len() >= 8 {
@@ -222,10 +223,10 @@ impl Scene {
         Ok(())
     }
 
-    fn set_links(&mut self, child: Handle, node: Option<NodeId>, link: impl Fn(usize) -> [u32; 2]) -> Result<()> {
+    fn set_links(&mut self, child: Handle, whole: Option<Parent>, link: impl Fn(usize) -> [u32; 2]) -> Result<()> {
         let GroupSlots { group, slots } = self.slots_of(child)?;
         if let Handle::Batch(batch) = child {
-            self.batches[batch.0.index].parent = node;
+            self.batches[batch.0.index].parent = whole;
         }
         let columns = &mut self.groups.touch(group).columns;
         let len = columns.len();

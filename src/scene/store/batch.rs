@@ -1,12 +1,16 @@
-//! Batches: consecutive sprites that are added and removed together, and edited through slices.
+//! Batches: consecutive sprites that have one handle, and are edited through slices.
 
+use super::column::Insertion;
+use super::edit::forward_to_sprites;
 use super::owner::Owner;
 use super::slab::SlabKey;
 use super::streams::Columns;
 use crate::scene::assets::clip_tables::Clips;
 use crate::scene::assets::images::Images;
 use crate::scene::assets::materials::Materials;
-use crate::scene::{Color, GroupId, ImageId, NodeId, Pose, Scene, Sprite, SpriteMut};
+use crate::scene::motion::now::SpriteAt;
+use crate::scene::{BatchSlices, Color, FlipbookId, GroupId, ImageId, Parent, Play, Pose, Scene};
+use crate::scene::{Sprite, SpriteMut, SpriteNow, Tween};
 use crate::{Error, Result, limits, profile};
 use glam::{Vec2, Vec4};
 use std::fmt;
@@ -20,14 +24,16 @@ pub struct BatchId(pub(in crate::scene) SlabKey);
 /// The slots that a batch occupies, and what else the scene knows of the batch.
 #[derive(Clone, Copy)]
 pub struct BatchRange {
-    /// The whole handle is kept, because an empty batch has no slot by which its group's removal could find it.
     pub group: GroupId,
     /// The batch's index in the emitter table, if it is an emitter.
     pub emitter: Option<u32>,
-    /// The node that the batch is attached to. Its slots' links say the same, but an empty batch has no slot.
-    pub parent: Option<NodeId>,
+    /// How the batch is attached to a node, which holds for the sprites that it gains too.
+    pub parent: Option<Parent>,
     pub start: usize,
     pub len: usize,
+    /// The slots after its sprites that are kept for it to grow into. An empty batch has one at least, which holds its
+    /// place in the order.
+    pub spare: usize,
     #[cfg(feature = "text")]
     pub text: Option<crate::scene::text::TextState>,
 }
@@ -40,6 +46,7 @@ impl Default for BatchRange {
             parent: None,
             start: 0,
             len: 0,
+            spare: 0,
             #[cfg(feature = "text")]
             text: None,
         }
@@ -50,11 +57,18 @@ impl BatchRange {
     pub fn slots(&self) -> Range<usize> {
         self.start..self.start + self.len
     }
+
+    pub fn spare_slots(&self) -> Range<usize> {
+        self.slots().end..self.slots().end + self.spare
+    }
 }
 
-/// A read-only view of a batch. Index `i` is always the `i`-th sprite that was given to [`Scene::add_batch`].
+/// A read-only view of a batch. Its indices follow those of a `Vec` that starts as the sprites which were given to
+/// [`Scene::add_batch`], through each [`Scene::push`] and [`Scene::swap_remove`].
 pub struct Batch<'a> {
     columns: &'a Columns,
+    clips: &'a Clips,
+    clock: Duration,
     slots: Range<usize>,
 }
 
@@ -78,6 +92,11 @@ impl<'a> Batch<'a> {
     /// A copy of the sprite at `index`, or `None` if the index is out of range.
     pub fn get(&self, index: usize) -> Option<Sprite> {
         (index < self.len()).then(|| self.columns.get(self.slots.start + index))
+    }
+
+    /// The sprite at `index` as [`Scene::now`] gives it, or `None` if the index is out of range.
+    pub fn now(&self, index: usize) -> Option<SpriteNow> {
+        (index < self.len()).then(|| SpriteAt::new(self.columns, self.slots.start + index, self.clock).now(self.clips))
     }
 
     /// Every sprite's position.
@@ -155,40 +174,92 @@ impl BatchMut<'_> {
         })
     }
 
+    /// Lends all of the batch's slices at once. Only those that are then edited are uploaded.
+    ///
+    /// ```
+    /// # use throng::{Color, Group, Scene};
+    /// # let mut scene = Scene::new();
+    /// # let (group, dot) = (scene.add_group(Group::new()), scene.shapes()?.disc(1.0));
+    /// # let units = scene.add_batch(group, [dot; 10])?;
+    /// let mut batch = scene.edit_batch(units)?;
+    /// let slices = batch.slices();
+    /// for (position, tint) in slices.positions.read().iter().zip(slices.tints.edit()) {
+    ///     *tint = if position.x < 0.0 { Color::BLACK } else { Color::WHITE };
+    /// }
+    /// # Ok::<(), throng::Error>(())
+    /// ```
+    pub fn slices(&mut self) -> BatchSlices<'_> {
+        BatchSlices::new(self.columns, self.slots.clone())
+    }
+
     /// Every sprite's position.
     pub fn positions(&mut self) -> &mut [Vec2] {
-        self.columns.positions.edit_range(self.slots.clone())
+        self.slices().positions.edit()
     }
 
     /// Every sprite's scale, rotation and height.
     pub fn poses(&mut self) -> &mut [Pose] {
-        self.columns.poses.edit_range(self.slots.clone())
+        self.slices().poses.edit()
     }
 
     /// Borrows [`Self::positions`] and [`Self::poses`] at the same time.
     pub fn positions_and_poses(&mut self) -> (&mut [Vec2], &mut [Pose]) {
-        (self.columns.positions.edit_range(self.slots.clone()), self.columns.poses.edit_range(self.slots.clone()))
+        let BatchSlices { positions, poses, .. } = self.slices();
+        (positions.edit(), poses.edit())
     }
 
     /// Every sprite's tint.
     pub fn tints(&mut self) -> &mut [Color] {
-        self.columns.tints.edit_range(self.slots.clone())
+        self.slices().tints.edit()
     }
 
     /// Every sprite's image. A sprite that is given an image which the scene lacks is skipped, and counted as invalid.
     pub fn images(&mut self) -> &mut [ImageId] {
-        self.columns.sampled.outdated = true;
-        self.columns.images.edit_range(self.slots.clone())
+        self.slices().images.edit()
     }
 
     /// Every sprite's data for its material.
     pub fn data(&mut self) -> &mut [Vec4] {
-        self.columns.data.require(self.columns.states.len()).edit_range(self.slots.clone())
+        let [first, ..] = self.slices().data;
+        first.edit()
     }
 
     /// Every sprite's depth.
     pub fn depths(&mut self) -> &mut [f32] {
-        self.columns.depths.require(self.columns.states.len()).edit_range(self.slots.clone())
+        self.slices().depths.edit()
+    }
+
+    forward_to_sprites! {
+        setters {
+            launch(velocity: impl Into<Vec2> => Vec2, gravity: impl Into<Vec2> => Vec2);
+            stop();
+            selected(selected: bool => bool);
+        }
+        tweens {
+            tween_position(impl Into<Vec2> => Vec2);
+            tween_scale(impl Into<Vec2> => Vec2);
+            tween_rotation(f32 => f32);
+            tween_tint(Color => Color);
+            tween_data(impl Into<Vec4> => Vec4);
+        }
+    }
+
+    /// Applies [`SpriteMut::tween_data_at`] to the whole batch.
+    pub fn tween_data_at(&mut self, place: usize, to: impl Into<Vec4>, tween: impl Into<Tween>) -> Result<&mut Self> {
+        let (to, tween) = (to.into(), tween.into());
+        self.try_each(|sprite| sprite.tween_data_at(place, to, tween).map(drop))
+    }
+
+    /// Applies [`SpriteMut::play`] to the whole batch, whose sprites then play in step.
+    pub fn play(&mut self, play: impl Into<Play<FlipbookId>>) -> Result<&mut Self> {
+        let play = play.into();
+        self.try_each(|sprite| sprite.play(play).map(drop))
+    }
+
+    /// Edits the sprites in order, until one edit fails.
+    fn try_each(&mut self, mut edit: impl FnMut(&mut SpriteMut<'_>) -> Result<()>) -> Result<&mut Self> {
+        (0..self.slots.len()).try_for_each(|index| edit(&mut self.sprite(index)?))?;
+        Ok(self)
     }
 }
 
@@ -223,11 +294,12 @@ impl Scene {
             partial.columns.push(&sprite, Owner::NONE);
             Result::<_>::Ok(())
         })?;
-        let start = if len == 0 { 0 } else { partial.start };
-        let key = self.batches.insert(BatchRange { group, start, len, ..BatchRange::default() });
-        if len > 0 {
-            partial.columns.owners[start] = Owner::batch(key.index);
+        let (start, spare) = (partial.start, usize::from(len == 0));
+        let key = self.batches.insert(BatchRange { group, start, len, spare, ..BatchRange::default() });
+        if len == 0 {
+            partial.columns.insert_spare(&[Insertion { at: start, count: spare }]);
         }
+        partial.columns.owners[start] = Owner::batch(key.index);
         // The batch is complete, so it must not be rolled back.
         std::mem::forget(partial);
         self.len += len;
@@ -235,17 +307,14 @@ impl Scene {
     }
 
     pub(in crate::scene) fn batch_range(&self, id: BatchId) -> Result<BatchRange> {
-        self.batches
-            .get(id.0)
-            .copied()
-            .filter(|range| self.groups.get(range.group).is_ok())
-            .ok_or(Error::Stale("batch"))
+        self.batches.get(id.0).copied().ok_or(Error::Stale("batch"))
     }
 
     /// Borrows a batch for reading.
     pub fn batch(&self, id: BatchId) -> Result<Batch<'_>> {
         let range = self.batch_range(id)?;
-        Ok(Batch { columns: &self.groups.get(range.group)?.columns, slots: range.slots() })
+        let columns = &self.groups.get(range.group)?.columns;
+        Ok(Batch { columns, clips: &self.clips, clock: self.clock, slots: range.slots() })
     }
 
     /// Borrows a batch for editing.
@@ -276,6 +345,7 @@ impl Scene {
         if range.text.is_some() {
             self.groups.touch(range.group.index()).columns.texts -= 1;
         }
+        self.groups.touch(range.group.index()).columns.release_spare(range.spare_slots());
         self.vacate(range.group.0.index, range.slots());
         Ok(())
     }

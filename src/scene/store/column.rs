@@ -80,6 +80,27 @@ impl<T: Pod> Column<T> {
     }
 }
 
+/// New slots that go before the one that now has the index `at`.
+#[derive(Clone, Copy)]
+pub struct Insertion {
+    pub at: usize,
+    pub count: usize,
+}
+
+/// Makes insertions, which are in order of their places, and fills them with `blank`. No value moves more than once.
+pub fn spread<T: Copy + Send>(values: &mut Vec<T>, insertions: &[Insertion], blank: T) {
+    let mut end = values.len();
+    let mut shift: usize = insertions.iter().map(|insertion| insertion.count).sum();
+    super::reserve::reserve(values, shift);
+    values.resize(end + shift, blank);
+    for &Insertion { at, count } in insertions.iter().rev() {
+        values.copy_within(at..end, at + shift);
+        shift -= count;
+        values[at + shift..][..count].fill(blank);
+        end = at;
+    }
+}
+
 /// The operations that are the same for columns of every element type.
 pub trait AnyColumn: Send {
     fn reserve(&mut self, more: usize);
@@ -87,6 +108,9 @@ pub trait AnyColumn: Send {
     /// Inserts copies of a slot directly after that slot.
     #[cfg(feature = "text")]
     fn repeat(&mut self, slot: usize, copies: usize);
+    /// Inserts slots of zeros. All slots from the first of those on are uploaded again.
+    fn spread(&mut self, insertions: &[Insertion]);
+    fn copy_slot(&mut self, from: usize, to: usize);
     fn truncate(&mut self, len: usize);
     /// Drops the slots that are not live. Memory is given back if the capacity is far over `room` slots.
     fn defragment(&mut self, live_mask: &LiveMask, room: usize);
@@ -106,6 +130,15 @@ impl<T: Pod + Send> AnyColumn for Column<T> {
     fn repeat(&mut self, slot: usize, copies: usize) {
         self.values.splice(slot..slot, std::iter::repeat_n(self.values[slot], copies));
         self.dirty.mark_range(slot..self.values.len());
+    }
+
+    fn spread(&mut self, insertions: &[Insertion]) {
+        self.dirty.truncate(insertions.first().map_or(self.values.len(), |first| first.at));
+        spread(&mut self.values, insertions, T::zeroed());
+    }
+
+    fn copy_slot(&mut self, from: usize, to: usize) {
+        *self.edit(to) = self.values[from];
     }
 
     fn truncate(&mut self, len: usize) {

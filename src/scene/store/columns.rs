@@ -3,10 +3,12 @@
 use super::column::AnyColumn;
 use super::feature_counts::{self, STATES_WITH_FEATURES};
 use super::live_mask::LiveMask;
+use super::optional::OptionalColumn;
 use super::owner::Owner;
 use super::streams::{Columns, Motions};
 use crate::scene::{Blend, Facing, Fill, MaterialId, Pose, Sprite};
 use crate::{abi, profile};
+use glam::Vec4;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -22,9 +24,9 @@ impl Columns {
         self.states.len()
     }
 
-    /// The number of sprites, which is that of the slots that are not holes.
+    /// The number of sprites, which is that of the slots that are neither holes nor spare.
     pub fn live(&self) -> usize {
-        self.len() - self.holes
+        self.len() - self.holes - self.spare
     }
 
     #[inline]
@@ -32,14 +34,32 @@ impl Columns {
         self.states[slot] & abi::STATE_ALIVE != 0
     }
 
-    /// The owners of the slots that are not holes.
+    #[inline]
+    pub fn is_hole(&self, slot: usize) -> bool {
+        self.states[slot] == 0
+    }
+
+    /// The owners of the slots that are not holes. A hole's owner is out of date.
     pub fn live_owners(&self) -> impl Iterator<Item = Owner> {
-        self.owners.iter().enumerate().filter(|&(slot, _)| self.is_alive(slot)).map(|(_, &owner)| owner)
+        self.owners.iter().enumerate().filter(|&(slot, _)| !self.is_hole(slot)).map(|(_, &owner)| owner)
     }
 
     /// The group's animation columns. From the first call on, the group counts as animated.
     pub fn motions(&mut self) -> &mut Motions {
         self.motions.get_or_insert_default()
+    }
+
+    /// The column of the data for a place of a stack.
+    #[inline]
+    pub fn data_at(&self, place: usize) -> &OptionalColumn<Vec4> {
+        [&self.data, &self.data_1, &self.data_2, &self.data_3][place]
+    }
+
+    /// Sets a slot's data for a place of a stack.
+    #[inline]
+    pub fn set_data(&mut self, slot: usize, place: usize, data: Vec4) {
+        let Self { states, data: data_0, data_1, data_2, data_3, .. } = self;
+        [data_0, data_1, data_2, data_3][place].write(states.len(), slot, (data != Vec4::ZERO).then_some(data));
     }
 
     /// Reserves memory for `more` further slots in every column.
@@ -115,6 +135,7 @@ impl Columns {
             corners: has(abi::STATE_CORNERS).then(|| self.corners.get(slot)),
             material: MaterialId::from_word(self.materials.get(slot)),
             data: self.data.get(slot),
+            stacked_data: std::array::from_fn(|index| self.data_at(index + 1).get(slot)),
             selected: has(abi::STATE_SELECTED),
             user: self.users.get(slot),
         }
@@ -149,7 +170,7 @@ impl Columns {
     }
 
     /// Closes the holes once they are a quarter of the slots, which makes removal amortised O(1) and bounds what
-    /// culling wastes on them. `on_mask` is first shown which slots hold sprites, and `on_move` is then told each
+    /// culling wastes on them. `on_mask` is first shown which slots stay, and `on_move` is then told each
     /// owner's new slot.
     #[inline]
     pub fn defragment_if_due(&mut self, on_move: impl FnMut(Owner, usize) + Send, on_mask: impl FnOnce(&LiveMask)) {
@@ -162,10 +183,10 @@ impl Columns {
     fn defragment(&mut self, mut on_move: impl FnMut(Owner, usize) + Send, on_mask: impl FnOnce(&LiveMask)) {
         let _zone = profile::zone("defragment");
         profile::message(format_args!("defragmenting {} slots with {} holes", self.len(), self.holes));
-        let mut live_mask = LiveMask::of(&self.states, |state| state & abi::STATE_ALIVE != 0);
+        let mut live_mask = LiveMask::of(&self.states, |&state| state != 0);
         on_mask(&live_mask);
         let synced = self.states.synced();
-        let room = self.live().max(self.reserved);
+        let room = (self.len() - self.holes).max(self.reserved);
         let is_large = self.len() >= MANY_SLOTS;
         let mut owners = std::mem::take(&mut self.owners);
         let mut defragment_owners = || {

@@ -3,6 +3,7 @@
 use super::streams::Columns;
 use crate::scene::assets::clip_tables::Clips;
 use crate::scene::assets::images::Images;
+use crate::scene::assets::material_stack::check_place;
 use crate::scene::assets::materials::Materials;
 use crate::scene::{Blend, Color, Facing, Fill, ImageId, MaterialId, Scene, Sprite};
 use crate::{Result, abi};
@@ -191,11 +192,17 @@ impl SpriteMut<'_> {
     /// Sets the four numbers that the sprite passes to its material.
     #[inline]
     pub fn data(&mut self, data: impl Into<Vec4>) -> &mut Self {
-        let data = data.into();
-        if data != Vec4::ZERO || self.columns.data.exists() {
-            *self.columns.data.require(self.columns.states.len()).edit(self.slot) = data;
-        }
+        self.columns.set_data(self.slot, 0, data.into());
         self
+    }
+
+    /// Sets the four numbers for the material at this place of the sprite's [stack](crate::Material::stack). Place 0
+    /// is [`Self::data`].
+    #[inline]
+    pub fn data_at(&mut self, place: usize, data: impl Into<Vec4>) -> Result<&mut Self> {
+        check_place(place)?;
+        self.columns.set_data(self.slot, place, data.into());
+        Ok(self)
     }
 
     /// Sets or clears one state bit.
@@ -225,7 +232,7 @@ macro_rules! forward_to_sprites {
         tweens { $($tween:ident($goal:ty => $converted_goal:ty);)* }
     ) => {
         $(
-            #[doc = concat!("Applies [`SpriteMut::", stringify!($name), "`] to the whole node or text.")]
+            #[doc = concat!("Applies [`SpriteMut::", stringify!($name), "`] to the whole node, text or batch.")]
             pub fn $name(&mut self $(, $argument: $given)*) -> &mut Self {
                 $(let $argument: $converted = $argument.into();)*
                 // A setter cannot fail.
@@ -237,7 +244,7 @@ macro_rules! forward_to_sprites {
             }
         )*
         $(
-            #[doc = concat!("Applies [`SpriteMut::", stringify!($tween), "`] to the whole node or text.")]
+            #[doc = concat!("Applies [`SpriteMut::", stringify!($tween), "`] to the whole node, text or batch.")]
             pub fn $tween(&mut self, to: $goal, tween: impl Into<Tween>) -> Result<&mut Self> {
                 let to: $converted_goal = to.into();
                 let tween: Tween = tween.into();

@@ -1,7 +1,8 @@
 //! A group's settings.
 
-use crate::scene::{Color, GroupId};
-use glam::{Affine2, DVec2, Vec2};
+use crate::abi;
+use crate::scene::{Color, GroupId, MaterialId};
+use glam::{Affine2, DVec2, Vec2, Vec4};
 
 /// How a group orders its sprites. The sprite with the greater key is in front, and where keys are equal, the one that
 /// was added later. Positions are the sprites' own, before the group's transform. Under a camera with y up, y is
@@ -44,6 +45,11 @@ pub struct Group {
     pub parallax: Vec2,
     /// Multiplies each sprite's tint.
     pub tint: Color,
+    /// A material or [stack](crate::Material::stack) that colours each of the group's sprites, after the sprite's own.
+    pub material: Option<MaterialId>,
+    /// The data for each place of `material`; a lone material has place 0. With `None`, that place reads each sprite's
+    /// [`data`](crate::Sprite::data).
+    pub data: [Option<Vec4>; 4],
     /// Whether the group is drawn. The GPU does no work for an invisible group.
     pub visible: bool,
     /// Fixes the group to the screen, for a HUD. Its units are then pixels with y down, whatever the camera does, and
@@ -74,6 +80,8 @@ impl Group {
             origin: DVec2::ZERO,
             parallax: Vec2::ONE,
             tint: Color::WHITE,
+            material: None,
+            data: [None; _],
             visible: true,
             screen: None,
             clip: None,
@@ -96,6 +104,10 @@ impl Group {
         parallax(parallax: impl Into<Vec2>) => parallax = parallax.into();
         /// Sets the colour that multiplies each sprite's tint.
         tint(tint: Color) => tint = tint;
+        /// Sets the material that colours each of the group's sprites, after the sprite's own.
+        material(material: MaterialId) => material = Some(material);
+        /// Sets the data that the group's material reads, at every place, instead of each sprite's.
+        data(data: impl Into<Vec4>) => data = [Some(data.into()); _];
         /// Shows or hides the group.
         visible(visible: bool) => visible = visible;
         /// Fixes the group to the screen, at this fraction of the viewport: `[0, 0]` is the top left, and `[1, 1]` the
@@ -114,6 +126,19 @@ impl Group {
     /// The opacity within 0 to 1. One that is not a number leaves nothing, as such a clip does.
     pub(crate) fn clamped_opacity(&self) -> f32 {
         if self.opacity > 0.0 { self.opacity.min(1.0) } else { 0.0 }
+    }
+}
+
+impl Group {
+    /// Each place for which the group passes data to a material, with that data.
+    pub(crate) fn material_data(&self) -> impl Iterator<Item = (usize, Vec4)> {
+        self.data.iter().enumerate().filter_map(|(place, data)| self.material.and(*data).map(|data| (place, data)))
+    }
+
+    /// The `material` field of the group's record.
+    pub(crate) fn material_word(&self) -> u32 {
+        let places = self.material_data().fold(0, |places, (place, _)| places | 1 << place);
+        self.material.map_or(0, MaterialId::to_word) | places << abi::GROUP_DATA_SHIFT
     }
 }
 

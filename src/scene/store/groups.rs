@@ -175,7 +175,6 @@ impl Scene {
         self.remove_once(id);
         let owners = self.groups.get(id)?.columns.live_owners();
         let sprites = owners.filter_map(|owner| owner.as_sprite()).map(|index| SpriteId(self.sprites.key(index)));
-        // An empty batch has no slot to find it by.
         let batches = self.batches.iter().filter(|(_, range)| range.group == id).map(|(key, _)| BatchId(key));
         let handles = Vec::from_iter(sprites.map(Handle::from).chain(batches.map(Handle::from)));
         handles.into_iter().try_for_each(|handle| self.remove_any(handle))

@@ -1,7 +1,7 @@
 //! A sprite as plain data.
 
-use crate::abi;
 use crate::scene::{Color, Fill, ImageId, MaterialId, Tiling};
+use crate::{abi, limits};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 
@@ -149,6 +149,9 @@ pub struct Sprite {
     pub material: Option<MaterialId>,
     /// Four numbers that the sprite passes to its material.
     pub data: Vec4,
+    /// The same for places 1 to 3 of a [stack](crate::Material::stack), whose place 0 reads `data`. If any of the four
+    /// numbers for such a place is not finite, its material reads zeros.
+    pub stacked_data: [Vec4; 3],
     /// A flag that materials can read. [`Material::selection`](crate::Material::selection) outlines the sprites that
     /// have it.
     pub selected: bool,
@@ -179,6 +182,7 @@ impl Sprite {
             corners: None,
             material: None,
             data: Vec4::ZERO,
+            stacked_data: [Vec4::ZERO; _],
             selected: false,
             user: 0,
         }
@@ -227,6 +231,17 @@ impl Sprite {
         selected(selected: bool) => selected = selected;
         /// Sets the caller's own value, which picks return.
         user(value: u64) => user = value;
+    }
+
+    /// Sets the data for the first places of a [stack](crate::Material::stack), from place 0 on.
+    #[inline]
+    #[must_use]
+    pub fn stack_data<const N: usize>(mut self, data: [impl Into<Vec4>; N]) -> Self {
+        const { assert!(N <= limits::STACK, "a stack has no more than four places") };
+        for (own, given) in std::iter::once(&mut self.data).chain(&mut self.stacked_data).zip(data) {
+            *own = given.into();
+        }
+        self
     }
 
     #[inline]

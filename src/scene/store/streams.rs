@@ -5,7 +5,9 @@ use super::feature_counts::FeatureCounts;
 use super::live_mask::LiveMask;
 use super::optional::OptionalColumn;
 use super::owner::Owner;
-use crate::abi::{self, Extent, FlightRecord, PlayRecord, Stream, TweenRecord, WorldRecord};
+use crate::abi::{
+    self, DataTweenRecord, Extent, FlightRecord, LiveDataRecord, PlayRecord, Stream, TweenRecord, WorldRecord,
+};
 use crate::named::named_set;
 use crate::scene::view::feedback::SampledSources;
 use crate::scene::{Color, ImageId, MaterialId, Pose, Sprite};
@@ -21,6 +23,8 @@ pub struct AnimatedGroup {
     pub has_links: bool,
     /// Whether it has any of the streams in [`abi::STREAMS_MIXING_TINTS`].
     pub mixes_tints: bool,
+    /// Whether it has any of the streams in [`abi::STREAMS_TWEENING_DATA`].
+    pub tweens_data: bool,
     /// Whether it is the hidden group whose slots are the scene's nodes.
     pub holds_nodes: bool,
 }
@@ -79,6 +83,8 @@ macro_rules! columns {
             pub owners: Vec<Owner>,
             /// How many slots removed sprites have left empty.
             pub holes: usize,
+            /// How many slots are kept for batches to grow into.
+            pub spare: usize,
             /// How many of the sprites last one frame.
             pub once: usize,
             /// How many of the group's batches are texts.

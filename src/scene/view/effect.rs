@@ -169,6 +169,9 @@ impl Scene {
             Effect::Material { material, .. } if self.materials.get(material)?.has_matching_map() => {
                 Err(Error::WrongKind("an effect has no image of an atlas, so its material cannot match one".into()))
             }
+            Effect::Material { material, .. } if !self.materials.get(material)?.members.is_empty() => {
+                Err(Error::WrongKind("a stack of materials is no effect: list each of its members as one".into()))
+            }
             Effect::Material { .. } => Ok(()),
         }
     }

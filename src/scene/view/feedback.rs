@@ -150,8 +150,10 @@ impl Scene {
             if lists.targets.contains(&texture) {
                 return Some(Sampling::AsImage);
             }
-            let through_material = || self.materials.sampling(texture, images).any(|id| lists.materials.contains(&id));
-            (!lists.materials.is_empty() && through_material()).then_some(Sampling::ByMaterial)
+            let is_used = |id: MaterialId| group.material == Some(id) || lists.materials.contains(&id);
+            let through_material = || self.materials.sampling(texture, images).any(is_used);
+            ((group.material.is_some() || !lists.materials.is_empty()) && through_material())
+                .then_some(Sampling::ByMaterial)
         };
         // The lists may hold too much, so they are also rebuilt before a match is believed.
         if columns.sampled.outdated

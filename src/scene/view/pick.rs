@@ -1,8 +1,8 @@
 //! Picking: asking the device which sprites are at a position on the screen.
 
-use crate::scene::store::groups::GroupEntry;
+use crate::scene::store::groups::{GroupEntry, Groups};
 use crate::scene::store::live_mask::LiveMask;
-use crate::scene::{BatchId, GroupId, Scene, SpriteId};
+use crate::scene::{BatchId, GroupId, Scene, Selection, SpriteId};
 use crate::{Error, Result};
 use glam::Vec2;
 use std::sync::{Arc, OnceLock};
@@ -37,6 +37,29 @@ impl Pick {
         /// Asks only the pass at this index. Positions are then in pixels of that pass's target, which may be a
         /// texture.
         pass(index: usize) => pass = Some(index);
+    }
+
+    /// Asks only about these groups. The pick looks through the sprites of all others.
+    pub fn only(self, groups: impl IntoIterator<Item = GroupId>) -> GroupPick {
+        GroupPick { pick: self, groups: Selection::Only(groups.into_iter().collect()) }
+    }
+
+    /// Looks through the sprites of these groups, such as fog or a cursor.
+    pub fn except(self, groups: impl IntoIterator<Item = GroupId>) -> GroupPick {
+        GroupPick { pick: self, groups: Selection::Except(groups.into_iter().collect()) }
+    }
+}
+
+/// A [`Pick`] that is limited to some groups, from [`Pick::only`] or [`Pick::except`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct GroupPick {
+    pick: Pick,
+    groups: Selection,
+}
+
+impl From<Pick> for GroupPick {
+    fn from(pick: Pick) -> Self {
+        Self { pick, groups: Selection::All }
     }
 }
 
@@ -73,6 +96,7 @@ pub type PickAnswer = Arc<OnceLock<Vec<[u32; 2]>>>;
 /// A pick whose hits have not been turned into handles yet.
 pub struct PendingPick {
     pub pick: Pick,
+    groups: Selection,
     picking: Picking,
     /// `None` until a frame has taken the pick.
     sent: Option<SentPick>,
@@ -98,6 +122,18 @@ impl PendingPick {
         self.sent.is_some()
     }
 
+    /// One bit for each group index, which is set if the pick asks about that group.
+    pub fn group_mask(&self, groups: &Groups) -> Vec<u32> {
+        let is_only = matches!(self.groups, Selection::Only(_));
+        let mut mask = vec![if is_only { 0 } else { u32::MAX }; groups.slab.extent() / 32 + 1];
+        // The index of a group that was removed since the pick was asked may be another's by now.
+        for index in self.groups.listed().iter().filter(|&&id| groups.get(id).is_ok()).map(|id| id.index()) {
+            let (word, bit) = (&mut mask[index as usize / 32], 1 << (index % 32));
+            *word = if is_only { *word | bit } else { *word & !bit };
+        }
+        mask
+    }
+
     /// Notes that a frame will fill `answer`. `last_serial` is the serial of the scene's latest group.
     pub fn mark_sent(&mut self, answer: PickAnswer, last_serial: u64) {
         self.sent = Some(SentPick { answer, last_serial });
@@ -111,10 +147,12 @@ impl PendingPick {
 
     /// Notes that slots have moved in the group at this index.
     pub fn note_shift(&mut self, group: u32, shift: SlotShift) {
-        self.shifts.push(GroupShift { group, shift });
+        if self.is_sent() {
+            self.shifts.push(GroupShift { group, shift });
+        }
     }
 
-    /// Where a slot of the answer is now, or `None` if a defragmentation has dropped it.
+    /// Where a slot of the answer is now, or `None` if its sprite has gone.
     fn current_slot(&self, group: u32, slot: usize) -> Option<usize> {
         let mut shifts = self.shifts.iter().filter(|moved| moved.group == group);
         shifts.try_fold(slot, |slot, moved| moved.shift.apply(slot))
@@ -124,9 +162,13 @@ impl PendingPick {
 /// A change that gives the slots of a group other indices.
 pub enum SlotShift {
     Defragment(LiveMask),
-    /// These slots were inserted, as a text grew.
-    #[cfg(feature = "text")]
+    /// These slots were inserted, as a text or batch grew.
     Insertion(std::ops::Range<usize>),
+    /// A batch's `last` sprite took the place of a `removed` one.
+    SwapRemove {
+        removed: usize,
+        last: usize,
+    },
 }
 
 impl SlotShift {
@@ -134,8 +176,10 @@ impl SlotShift {
     fn apply(&self, slot: usize) -> Option<usize> {
         match self {
             Self::Defragment(mask) => (slot < mask.slots && mask.contains(slot)).then(|| mask.before(slot)),
-            #[cfg(feature = "text")]
             Self::Insertion(new) => Some(if slot < new.start { slot } else { slot + new.len() }),
+            &Self::SwapRemove { removed, last } => {
+                (slot != removed).then_some(if slot == last { removed } else { slot })
+            }
         }
     }
 }
@@ -165,7 +209,9 @@ impl Scene {
     /// assert_eq!((hits[0].found, hits[0].user), (Found::Sprite(ball), 42));
     /// # Ok::<(), throng::Error>(())
     /// ```
-    pub fn pick(&mut self, pick: Pick) -> Result<Picking> {
+    pub fn pick(&mut self, pick: impl Into<GroupPick>) -> Result<Picking> {
+        let GroupPick { pick, groups } = pick.into();
+        groups.listed().iter().try_for_each(|&group| self.groups.get(group).map(drop))?;
         let is_finite = pick.corner.is_finite() && pick.opposite.is_none_or(Vec2::is_finite);
         if !is_finite || !(0.0..=1.0).contains(&pick.alpha) {
             return Err(Error::Value(format!("a pick needs finite places and an alpha from 0 to 1, not {pick:?}")));
@@ -174,7 +220,7 @@ impl Scene {
             return Err(Error::OutOfBounds(format!("a pick asks pass {index}, which the scene does not have")));
         }
         let picking = Picking::default();
-        self.picks.push(PendingPick { pick, picking: picking.clone(), sent: None, shifts: Vec::new() });
+        self.picks.push(PendingPick { pick, groups, picking: picking.clone(), sent: None, shifts: Vec::new() });
         Ok(picking)
     }
 
@@ -190,11 +236,14 @@ impl Scene {
     /// Turns the slots that a frame found into handles, if that frame has finished.
     fn resolve(&self, pending: &PendingPick) {
         let Some(sent) = &pending.sent else { return };
-        let Some(slots) = sent.answer.get() else { return };
+        let Some(slots) = sent.answer.get().filter(|_| pending.picking.0.get().is_none()) else { return };
+        let current = |&[group, slot]: &[u32; 2]| Some((group, pending.current_slot(group, slot as usize)?));
+        let mut slots = Vec::from_iter(slots.iter().filter_map(current));
+        // Removing a sprite from a batch can change the order of the others.
+        slots.sort_unstable();
         let mut previous = PreviousHit { group: u32::MAX, slot: 0, owned_slot: 0 };
-        let hit = |&[group, slot]: &[u32; 2]| {
+        let hit = |(group, slot): (u32, usize)| {
             let GroupEntry { serial, columns, .. } = &self.groups.slab[group];
-            let slot = pending.current_slot(group, slot as usize)?;
             if *serial > sent.last_serial || slot >= columns.len() || !columns.is_alive(slot) {
                 return None;
             }
@@ -209,7 +258,7 @@ impl Scene {
             };
             Some(Hit { found, group: GroupId(self.groups.slab.key(group)), user: columns.get(slot).user })
         };
-        pending.picking.0.get_or_init(|| slots.iter().filter_map(hit).collect());
+        pending.picking.0.get_or_init(|| slots.into_iter().filter_map(hit).collect());
     }
 
     /// Forgets the picks that are answered, or that nobody waits for.

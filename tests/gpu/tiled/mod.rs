@@ -40,6 +40,8 @@ mod precision;
 mod reference;
 #[path = "../rings.rs"]
 mod rings;
+#[path = "../stacks.rs"]
+mod stacks;
 #[path = "../textures.rs"]
 mod textures;
 #[path = "../trims.rs"]

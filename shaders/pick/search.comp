@@ -1,0 +1,22 @@
+#version 460
+// Lists those of a pass's visible sprites whose bounds lie near a pick, so that the programs which shade run for those
+// only. A rectangle in a pass without layers needs no such program, and is answered here.
+#define ARGS PickArgs
+// A sprite's bounds do not depend on how its image was packed.
+#define WHOLE_IMAGES
+#include "common/workgroup.glsl"
+#include "pick/quads.glsl"
+
+// Pixels that allow for rounding, and for the mask grid, which reaches out to whole pixels.
+const float SLACK = 2.0;
+
+void main() {
+    uint index = thread_index();
+    if (index >= args.visible.at[0].len) return;
+    Quad quad;
+    project(args.draw_indices.at[index], quad);
+    vec4 box = bounds_of(quad);
+    if (any(lessThan(vec4(args.rect.zw, box.zw), vec4(box.xy, args.rect.xy) - SLACK))) return;
+    if ((args.flags & PICK_BY_QUADS) == 0) args.found.at[append(args.found_length, 1)] = index;
+    else if (touches(quad, args.rect) && !is_passed_over(quad)) add_hit(quad);
+}
