@@ -11,6 +11,7 @@ struct Body {
     vec4 x, y;   // its corners, from its pivot
     vec2 texels; // the texels that a material sees in each texel of the image
     uint facing; // one of the FACING_ values
+    bool in_pixels;
     bool finite;
 };
 
@@ -61,6 +62,8 @@ Body body_of(GroupRecord group, uint slot, uint state, vec4 pose, ImageRecord im
         flip.y *= pass.view.y_sign;
         body.facing = (state & STATE_FACING) != 0 ? state & STATE_FACING : pass.facing;
     }
+    body.in_pixels = RICH && (state & STATE_IN_PIXELS) != 0;
+    if (body.in_pixels) body.facing = FACING_CAMERA;
     precise vec2 before = pivot * size;
     precise vec4 edges = vec4(-before, size - before);
     if (PACKED && (state & STATE_TIGHT) != 0) {

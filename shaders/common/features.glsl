@@ -45,6 +45,8 @@ const bool MIPS = (FEATURES & FEATURE_MIPS) != 0;
 const bool ODD_TEXTURES = (FEATURES & FEATURE_ODD_TEXTURES) != 0;
 // Some images are distance fields. They count as odd textures too.
 const bool DISTANCES = (FEATURES & FEATURE_DISTANCES) != 0;
+// Some glyphs have masters, from which they are drawn at any size but their own.
+const bool MASTERS = (FEATURES & FEATURE_MASTERS) != 0;
 
 // Some images were trimmed or scaled as they were packed.
 const bool PACKED = (FEATURES & FEATURE_PACKED) != 0;

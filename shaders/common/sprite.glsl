@@ -3,6 +3,7 @@
 #define SPRITE_GLSL
 #include "common/body.glsl"
 #include "common/clip.glsl"
+#include "common/glyph.glsl"
 #include "common/group_ranges.glsl"
 
 const uint SPRITE_ABSENT = 0;  // a hole, hidden, or out of the camera's range
@@ -41,11 +42,13 @@ vec4 to_grid(vec4 pixels) {
 // Puts one axis of an upright quad on whole pixels. A whole number of pixels keeps its size and moves with its pivot,
 // by the rule that the camera moves by, so that a sprite which the camera follows stands still. Other sizes round each
 // edge, so that tiles still meet. `shift` is the group's translation, which moves by whole pixels itself.
-vec4 snapped(vec4 corners, float pivot, float shift) {
+// The glyphs of a text share their pivot and must keep their places around it, so of those only the pivot is rounded.
+vec4 snapped(vec4 corners, float pivot, float shift, bool is_glyph, bool in_pixels) {
     shift = ceil(to_grid(vec4(shift)).x - 0.5) - shift;
     vec4 offsets = to_grid(corners - pivot);
-    if (fract(offsets[3] - offsets[0]) != 0.0) return ceil(to_grid(corners + shift) - 0.5);
-    return ceil(to_grid(vec4(pivot + shift)) - 0.5) + floor(offsets + 0.5);
+    bool is_whole = fract(offsets[3] - offsets[0]) == 0.0;
+    if (!is_whole && !is_glyph && !in_pixels) return ceil(to_grid(corners + shift) - 0.5);
+    return ceil(to_grid(vec4(pivot + shift)) - 0.5) + (is_whole && !is_glyph ? floor(offsets + 0.5) : offsets);
 }
 
 // `widen` moves a corner along each edge by at most this many pixels, however sharp the corner is.
@@ -66,12 +69,15 @@ void widen(inout Quad quad) {
 }
 
 // Fills in the quad's corners. False if the camera's range leaves nothing of it.
-bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, inout Quad quad) {
+bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, bool is_glyph, inout Quad quad) {
     bool lies = body.facing == FACING_GROUND;
     precise vec4 x = body.position.x + (lies ? body.x : vec4(0.0));
     precise vec4 y = body.position.y + (lies ? body.y : vec4(0.0));
     precise Corners at = to_view(group, anchor, x, y, body.height);
-    if (!lies) {
+    if (body.in_pixels) {
+        at.x += body.x * at.w;
+        at.y += body.y * at.w * (on_screen(group) ? 1.0 : pass.view.y_sign);
+    } else if (!lies) {
         vec4 across = pass.view.across * billboard_scale(group);
         vec4 down = (body.facing == FACING_UPRIGHT ? pass.view.upright_down : pass.view.down) * billboard_scale(group);
         at.x += across.x * body.x + down.x * body.y;
@@ -96,12 +102,12 @@ bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, inou
     }
     quad.x = to_grid(at.x);
     quad.y = to_grid(at.y);
-    if (RICH && (pass.flags & PASS_SNAP) != 0 && is_upright(quad)) {
+    if (RICH && ((pass.flags & PASS_SNAP) != 0 || body.in_pixels) && is_upright(quad)) {
         Corners pivot = to_view(group, anchor, body.position.xxxx, body.position.yyyy, body.height);
         vec2 shift = group.translation;
         if (!on_screen(group)) shift = vec2(dot(pass.view.to_x.xy, shift), dot(pass.view.to_y.xy, shift));
-        quad.x = snapped(at.x, pivot.x[0], shift.x);
-        quad.y = snapped(at.y, pivot.y[0], shift.y);
+        quad.x = snapped(at.x, pivot.x[0] / pivot.w[0], shift.x, is_glyph, body.in_pixels);
+        quad.y = snapped(at.y, pivot.y[0] / pivot.w[0], shift.y, is_glyph, body.in_pixels);
     }
     if (widened) widen(quad);
     return true;
@@ -168,10 +174,20 @@ uint project(uint draw_index, out Quad quad) {
     Body body = body_of(group, slot, state, group.poses.at[slot], image, look.margin);
     vec4 anchor = anchor_of(group, range.group);
     bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && look.margin == 0.0;
-    bool in_range = place_corners(group, anchor, body, widened, quad);
+    bool is_glyph = RICH && has_master(image, state);
+    bool in_range = place_corners(group, anchor, body, widened, is_glyph, quad);
+    if (is_glyph && !is_life_size(quad, image.rect.zw)) {
+        quad.image |= QUAD_NO_FIELD;
+        if (look.margin == 0.0 && !has(quad, QUAD_PROJECTIVE)) {
+            add_border(quad, image.rect.zw);
+            quad.x = to_grid(quad.x);
+            quad.y = to_grid(quad.y);
+        }
+    }
     // These are filled in even for a sprite that is refused: a later stage may round differently from the cull,
     // and must then still find a whole quad.
-    quad.tint = packUnorm4x8(unpackUnorm4x8(group.tints.at[slot]) * unpackUnorm4x8(group.tint));
+    vec4 tint = unpackUnorm4x8(group.tints.at[slot]);
+    quad.tint = packUnorm4x8((RICH ? inked(group, slot, state, tint) : tint) * unpackUnorm4x8(group.tint));
     quad.state_group = state & STATES_IN_QUAD | range.group << 16;
     quad.slot = slot;
     if (!(look.valid && body.finite && all_finite(quad.x) && all_finite(quad.y) && all_finite(quad.w)))

@@ -47,6 +47,11 @@ bool find_sides(GroupRecord group, uint group_index, Block block, out Sides side
     sides.error_per_unit = per_world_unit * (ROUNDING * dot(abs(group.linear), vec4(1.0)));
     sides.margin = (max(lying, standing) * reach + terms_of(view[2]) * height) * 1.001 + sides.error_per_unit * reach
         + ROUNDING * (per_world_unit * dot(abs(vec4(group.translation, anchor.xy)), vec4(1.0)) + terms_of(view[3]));
+    if ((group.flags & GROUP_IN_PIXELS) != 0) {
+        // The reach may be in either unit. With perspective, a pixel is not the same part of a side everywhere.
+        if ((pass.flags & PASS_PERSPECTIVE) != 0 && !on_screen(group)) return false;
+        sides.margin += reach * 1.001;
+    }
 
     // Where depth varies or a clip applies, lying inside the sides is not enough.
     bool is_level = on_screen(group) || pass.view.to_w == vec4(0.0, 0.0, 0.0, 1.0) && pass.view.to_z.xyz == vec3(0.0)

@@ -31,12 +31,16 @@ super::reflect::shared_constants! {
     const STATE_SLICED: u32 = 1 << 11;
     /// State bit: the extent stream applies, and the image is tiled over it.
     const STATE_TILED: u32 = 1 << 12;
+    /// State bit: the sprite faces the camera, and its size is in pixels.
+    const STATE_IN_PIXELS: u32 = 1 << 13;
+    /// State bit: the ink stream applies.
+    const STATE_INK: u32 = 1 << 27;
     /// State bit, set only in quads: `w` holds the left, right, top and bottom of a rectangle to draw instead.
     const STATE_TRIMMED: u32 = 1 << 14;
     /// State bit, set only in quads: the quad leaves out its image's trimmed margins.
     const STATE_TIGHT: u32 = 1 << 15;
-    /// The state bits that a sprite's quad has too, of which bit 13 is free. Stages after the projection read any
-    /// higher bit from the state stream, by the quad's slot.
+    /// The state bits that a sprite's quad has too. Stages after the projection read any higher bit from the state
+    /// stream, by the quad's slot.
     const STATES_IN_QUAD: u32 = 0xffff;
     /// State bit: the slot holds a sprite. Removing the sprite clears it.
     const STATE_ALIVE: u32 = 1 << 16;
@@ -93,6 +97,15 @@ super::reflect::shared_constants! {
     /// Texels on a side of such a tile: few layers for the largest image, and little waste for its small mip levels.
     const SPLIT_SIDE: u32 = 1024;
 
+    /// Texels on a side of a cell of a glyph's master, which lists the curves that come near it.
+    const MASTER_CELL: f32 = 4.0;
+    /// Those curves' points are whole numbers of this part of a texel.
+    const MASTER_STEPS: f32 = 512.0;
+    /// Mip levels in the master of a colour glyph.
+    const MASTER_LEVELS: u32 = 7;
+    /// A surface that is drawn from a master has the index of its placement from this bit on, above its `WRAP_` bits.
+    const PLACEMENT_SHIFT: u32 = 4;
+
     /// How an axis of an image goes on past its edge; zero clamps. The y axis has the next two bits.
     const WRAP_REPEAT: u32 = 1;
     const WRAP_MIRROR: u32 = 2;
@@ -131,6 +144,8 @@ super::reflect::shared_constants! {
     const GROUP_ANCHORED: u32 = 1 << 5;
     /// Group flag: its units are the viewport's pixels.
     const GROUP_SCREEN: u32 = 1 << 6;
+    /// Group flag: some of its sprites are sized in pixels.
+    const GROUP_IN_PIXELS: u32 = 1 << 15;
     /// Group flag: its clip applies.
     const GROUP_CLIP: u32 = 1 << 7;
     /// Group flag: it has blocks, and its first draw index is a multiple of `BLOCK_SLOTS`.
@@ -238,6 +253,9 @@ super::reflect::shared_constants! {
     const FEATURE_HIGHLIGHT: u32 = 1 << 19;
     const FEATURE_DISTANCES: u32 = 1 << 20;
     const FEATURE_MIXED_TINTS: u32 = 1 << 21;
+    const FEATURE_MASTERS: u32 = 1 << 27;
+    /// Some sprites are sized in pixels. Only a group's own counts have this bit, and no pass does.
+    const FEATURE_IN_PIXELS: u32 = 1 << 28;
     /// Some tints or texels are faint. No shader reads this: it tells the host to blend in a working image.
     const FEATURE_FAINT: u32 = 1 << 22;
     const FEATURE_LAYERS: u32 = 1 << 23;
@@ -256,11 +274,13 @@ super::reflect::shared_constants! {
     const FEATURES_OUT_OF_RANGE: u32 = FEATURE_MATERIALS | FEATURE_ODD_TEXTURES;
     /// The features under which the fragment shader reads buffers, which later compute must then wait for.
     const FEATURES_READING_BUFFERS: u32 = FEATURE_CLIPS | FEATURE_MATERIALS | FEATURE_PACKED | FEATURE_DISTANCES
+        | FEATURE_MASTERS
         | FEATURE_LAYERS;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
         | FEATURE_CLIPS
         | FEATURE_FILLS
+        | FEATURE_MASTERS
         | FEATURE_CORNERS
         | FEATURE_MATERIALS
         | FEATURE_SHAPES

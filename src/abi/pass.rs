@@ -64,6 +64,9 @@ super::reflect::shared_structs! {
         images: Ref<ImageRecord>,
         /// Opacity fields, four signed bytes a word.
         fields: Ref<u32>,
+        /// The masters of glyphs, and their placements.
+        masters: Ref<u32>,
+        pad: [u32; 2],
         quads: Mut<Quad>,
         /// The occlusion grid, finest level first: the nearest rank that covers each cell whole.
         cells: Mut<u32>,

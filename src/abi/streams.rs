@@ -38,6 +38,8 @@ macro_rules! stream_table {
                 extents: Extent as Extent = |sprite| sprite.fill.extent();
                 /// A straight-alpha RGBA8 tint for each corner.
                 corners: [Color; 4] as [u32; 4] = |sprite| sprite.corners;
+                /// A straight-alpha RGBA8 colour that a glyph has in place of its text's, which then only fades it.
+                inks: Color as u32 = |_| None;
                 /// A material's id: its index in the low byte, and a tag in the next.
                 materials: u32 as u32 = |sprite| sprite.material.map(MaterialId::to_word);
                 /// What the sprite's material reads as `f.data`.

@@ -27,7 +27,8 @@ super::reflect::shared_structs! {
         trim: [u32; 2],
         /// With `TEXTURE_DISTANCES`, how many texels lie between the values 0 and 1.
         distance_range: f32,
-        pad: u32,
+        /// For a glyph that has a master, where its placement starts in `PassRecord::masters`. Otherwise zero.
+        master: u32,
     }
 
     /// An entry of the material table.

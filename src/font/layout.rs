@@ -1,13 +1,18 @@
 //! Breaks a text into lines, and places its glyphs.
 
+use super::fallback::Shaper;
 use super::{Face, Font, ShapedGlyph};
-use crate::{Error, Result};
+use crate::{Error, Filter, Result};
 use glam::Vec2;
 use std::ops::Range;
 use unicode_bidi::BidiInfo;
 
 /// A larger text is drawn at this size and scaled up, so that its glyphs fit a shared page.
 const LARGEST_EM: f32 = 256.0;
+/// A smooth text of fewer texels to the em can be read only when it is enlarged, and rounding to its texels would
+/// then show. It is laid out and drawn at `ENLARGED_EM` instead.
+const SMALLEST_EM: f32 = 6.0;
+const ENLARGED_EM: f32 = 32.0;
 /// A line may exceed the wrap width by this many texels, so that a text still fits when it is wrapped to its own
 /// measured width. That is just under the 1/64 to which Qt rounds advances.
 const SLACK: f32 = 0.99 / 64.0;
@@ -59,6 +64,10 @@ pub struct Style {
 /// A glyph with its place in a text.
 pub struct PlacedGlyph {
     pub id: u32,
+    /// Its font's index in [`TextLayout::fallbacks`], unless it is the text's own.
+    pub fallback: Option<u16>,
+    /// The offset in the text of the first character that it shows.
+    pub byte: usize,
     /// The offset of the glyph's origin on the baseline from the text's pivot, in texels.
     pub pen: Vec2,
 }
@@ -73,8 +82,17 @@ pub struct TextLayout {
     pub em: f32,
     /// World units to a texel.
     pub unit: f32,
-    /// The first character that the font lacks.
+    /// The other fonts that glyphs come from.
+    pub fallbacks: Vec<Font>,
+    /// The first character that every font lacks.
     pub missing: Option<char>,
+}
+
+impl TextLayout {
+    /// The size of the text's box, in world units.
+    pub fn box_size(&self) -> Vec2 {
+        self.size * self.unit
+    }
 }
 
 /// A font's measures for one text.
@@ -152,7 +170,12 @@ fn place_line(
         if is_space(glyph) {
             pen.x += glyph.advance + widening;
         } else {
-            placed.push(PlacedGlyph { id: glyph.id, pen: pen + glyph.offset });
+            placed.push(PlacedGlyph {
+                id: glyph.id,
+                fallback: glyph.fallback,
+                byte: glyph.cluster,
+                pen: pen + glyph.offset,
+            });
             pen.x += glyph.advance;
         }
     }
@@ -170,6 +193,7 @@ impl Font {
             Face::Outline(font) => {
                 let size = style.size.unwrap_or(16.0);
                 let em = (size * self.density).round().clamp(1.0, LARGEST_EM);
+                let em = if em < SMALLEST_EM && self.filter == Filter::Linear { ENLARGED_EM } else { em };
                 Metrics { size, em, ascent: font.ascent * em, line_height: font.line_height * em }
             }
         };
@@ -184,8 +208,9 @@ impl Font {
         Ok(metrics)
     }
 
-    /// Shapes a text, breaks it into lines, and aligns those around its pivot.
-    pub(crate) fn layout(&self, text: &str, style: &Style) -> Result<TextLayout> {
+    /// Shapes a text, breaks it into lines, and aligns those around its pivot. With `system_fonts`, those that are
+    /// installed are the last fallbacks.
+    pub(crate) fn layout(&self, text: &str, style: &Style, system_fonts: bool) -> Result<TextLayout> {
         let Metrics { size, em, ascent, line_height } = self.metrics(style)?;
         let unit = size / em;
         let line_pitch = (line_height * style.line_spacing).round();
@@ -195,12 +220,10 @@ impl Font {
         let mut shaped = Vec::with_capacity(text.len());
         let mut lines = Vec::new();
         let mut missing = None;
+        let mut shaper = Shaper::new(self, system_fonts);
         for paragraph in text.split("\r\n").flat_map(|part| part.split(BREAKS)) {
-            shaped.clear();
-            match &self.face {
-                Face::Bitmap(font) => font.shape(paragraph, style.kerning, &mut shaped),
-                Face::Outline(font) => font.shape(paragraph, em, style, &mut shaped)?,
-            }
+            shaper.shape(paragraph, em, style, &mut shaped)?;
+            let paragraph_start = paragraph.as_ptr().addr() - text.as_ptr().addr();
             let first_character = |glyph: &ShapedGlyph| paragraph[glyph.cluster..].chars().next().unwrap_or(' ');
             // A combining mark on a space shares its cluster, but has no advance and must be drawn.
             let is_space = |glyph: &ShapedGlyph| first_character(glyph).is_whitespace() && glyph.advance > 0.0;
@@ -224,6 +247,7 @@ impl Font {
                 let pen = Vec2::new(0.0, baseline + line_pitch * lines.len() as f32);
                 let start = glyphs.len();
                 let width = place_line(line, pen, widening, is_space, &mut glyphs);
+                glyphs[start..].iter_mut().for_each(|glyph| glyph.byte += paragraph_start);
                 lines.push(PlacedLine { glyphs: start..glyphs.len(), width });
             }
         }
@@ -235,6 +259,6 @@ impl Font {
             let shift = (Vec2::X * (size.x - line.width) * style.align.left_share() - size * style.pivot).round();
             glyphs[line.glyphs].iter_mut().for_each(|glyph| glyph.pen += shift);
         }
-        Ok(TextLayout { glyphs, size, em, unit, missing })
+        Ok(TextLayout { glyphs, size, em, unit, fallbacks: shaper.fallbacks, missing })
     }
 }

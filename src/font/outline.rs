@@ -1,22 +1,25 @@
 //! A TrueType or OpenType font: its metrics, and its shaping by HarfRust.
 
 use super::ShapedGlyph;
-use super::glyph::{self, DrawnGlyph, GlyphRequest, MOST_EMS};
+use super::glyph::MOST_EMS;
 use super::layout::Style;
+use super::runs::TextRun;
 use crate::mutex::lock;
 use crate::{Error, Result};
 use glam::Vec2;
 use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
-use unicode_bidi::{Level, ParagraphBidiInfo};
-use unicode_script::{Script, UnicodeScript};
+use unicode_script::Script;
 
 /// The bytes of a font file, owned or built in.
 type FontData = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// The tables that can hold glyphs.
 const GLYPH_TABLES: [&[u8; 4]; 7] = [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"EBDT", b"sbix", b"SVG "];
+/// The tables that give glyphs colours, and can be read.
+pub const COLOR_TABLES: [&[u8; 4]; 3] = [b"COLR", b"CBDT", b"sbix"];
 
 /// The OpenType features that are on by default, and that a style can turn off.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,6 +59,8 @@ struct ShapingCache {
 /// A parsed TrueType or OpenType font.
 pub struct Outline {
     data: FontData,
+    /// The font's place in its collection.
+    index: u32,
     /// The offset in `data` of the font's table directory, which is not zero in a collection.
     directory_offset: u32,
     swash_key: swash::CacheKey,
@@ -67,37 +72,11 @@ pub struct Outline {
     cache: Mutex<ShapingCache>,
 }
 
-/// A part of a paragraph that has one script and one direction. It ends where the next one starts.
-struct ScriptRun {
-    /// The offset in bytes of the run's first character.
-    start: usize,
-    script: Script,
-    level: Level,
-}
-
-/// Splits a paragraph wherever the script or the direction changes.
-fn script_runs(paragraph: &str) -> Vec<ScriptRun> {
-    if paragraph.is_ascii() {
-        return vec![ScriptRun { start: 0, script: Script::Latin, level: Level::ltr() }];
-    }
-    // Spaces, digits and marks have no script of their own. They take the one before them, or else the first one.
-    let own_script = |character: char| {
-        Some(character.script()).filter(|script| ![Script::Common, Script::Inherited, Script::Unknown].contains(script))
-    };
-    let levels = ParagraphBidiInfo::new(paragraph, None).levels;
-    let mut script = paragraph.chars().find_map(own_script).unwrap_or(Script::Latin);
-    let mut runs = Vec::from_iter(paragraph.char_indices().map(|(start, character)| {
-        script = own_script(character).unwrap_or(script);
-        ScriptRun { start, script, level: levels[start] }
-    }));
-    runs.dedup_by_key(|run| (run.script, run.level));
-    runs
-}
-
 impl Outline {
-    pub fn new(data: FontData) -> Result<Self> {
+    pub fn new(data: FontData, index: u32) -> Result<Self> {
         let damaged = |cause: &str| Error::damaged(format!("it is not a whole TrueType or OpenType font: {cause}"));
-        let font = swash::FontRef::from_index((*data).as_ref(), 0).ok_or_else(|| damaged("it has no header"))?;
+        let font =
+            swash::FontRef::from_index((*data).as_ref(), index as usize).ok_or_else(|| damaged("it has no header"))?;
         let has = |tag: &[u8; 4]| font.table(swash::tag_from_bytes(tag)).is_some();
         if let Some(tag) = [b"head", b"hhea", b"hmtx", b"maxp", b"cmap"].into_iter().find(|tag| !has(tag)) {
             return Err(damaged(&format!("its `{}` table is missing or cut short", tag.escape_ascii())));
@@ -108,13 +87,13 @@ impl Outline {
         }
         let swash::FontRef { offset: directory_offset, key: swash_key, .. } = font;
         let metrics = metrics.scale(1.0);
-        let shaper = harfrust::Font::new(data.clone(), 0).ok_or_else(|| damaged("its tables cannot be read"))?;
+        let shaper = harfrust::Font::new(data.clone(), index).ok_or_else(|| damaged("its tables cannot be read"))?;
         let ascent = metrics.ascent + metrics.leading / 2.0;
         let line_height = metrics.ascent + metrics.descent + metrics.leading;
         if line_height > MOST_EMS {
             return Err(damaged(&format!("its lines are {line_height:.0} ems high")));
         }
-        Ok(Self { data, directory_offset, swash_key, shaper, ascent, line_height, cache: Mutex::default() })
+        Ok(Self { data, index, directory_offset, swash_key, shaper, ascent, line_height, cache: Mutex::default() })
     }
 
     pub fn tables(&self) -> swash::FontRef<'_> {
@@ -126,8 +105,15 @@ impl Outline {
         self.tables().localized_strings().find_by_id(swash::StringId::Full, None).map(|name| name.chars().collect())
     }
 
-    /// Appends a paragraph's glyphs in the order of its characters, at `size` texels to the em.
-    pub fn shape(&self, paragraph: &str, size: f32, style: &Style, glyphs: &mut Vec<ShapedGlyph>) -> Result<()> {
+    /// Appends the glyphs of some of a paragraph's runs in the order of their characters, at `size` texels to the em.
+    pub fn shape(
+        &self,
+        paragraph: &str,
+        runs: &[TextRun],
+        size: f32,
+        style: &Style,
+        glyphs: &mut Vec<ShapedGlyph>,
+    ) -> Result<()> {
         let ShapingCache { plans, buffer } = &mut *lock(&self.cache);
         let font = ShaperFont::new(&self.shaper);
         let scale = size / f32::from(self.shaper.units_per_em());
@@ -142,9 +128,7 @@ impl Outline {
             }
             _ => shaped,
         };
-        let runs = script_runs(paragraph);
-        for (index, &ScriptRun { start, script, level }) in runs.iter().enumerate() {
-            let end = runs.get(index + 1).map_or(paragraph.len(), |next| next.start);
+        for &TextRun { bytes: Range { start, end }, script, level, fallback } in runs {
             let direction = if level.is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
             let tag = harfrust::Script::from_iso15924_tag(Tag::from_u32(script.as_iso15924_tag()));
             let plan = || ShapePlan::new(&self.shaper, direction, tag, None, overrides);
@@ -166,15 +150,16 @@ impl Outline {
                 advance: advance(info.glyph_id, place.x_advance as f32 * scale),
                 offset: Vec2::new(place.x_offset as f32, -place.y_offset as f32) * scale,
                 level,
+                fallback,
                 missing: info.glyph_id == 0,
             }));
         }
         Ok(())
     }
 
-    /// Rasterises one glyph.
-    pub fn draw(&self, request: GlyphRequest) -> Result<DrawnGlyph> {
-        let font = skrifa::FontRef::from_index((*self.data).as_ref(), 0);
-        glyph::draw(&font.map_err(|error| Error::damaged(format!("its tables cannot be read: {error}")))?, request)
+    /// The tables as glyphs are drawn from them.
+    pub fn glyph_tables(&self) -> Result<skrifa::FontRef<'_>> {
+        skrifa::FontRef::from_index((*self.data).as_ref(), self.index)
+            .map_err(|error| Error::damaged(format!("its tables cannot be read: {error}")))
     }
 }

@@ -36,6 +36,8 @@ pub struct LoadContext {
     spent: Option<Arc<AtomicUsize>>,
     ignores_color_profiles: bool,
     pub atlases: AtlasCache,
+    /// Whether the texts of a scene file that does not say fall back on the installed fonts.
+    pub uses_system_fonts: bool,
 }
 
 impl LoadContext {

@@ -99,6 +99,15 @@ impl Loader {
         Self { context: self.context.color_profiles(convert) }
     }
 
+    /// A clone whose scene files [use the installed fonts](crate::Scene::use_system_fonts) unless they say otherwise;
+    /// or with `false`, one whose files use them only if they say so, as with a new loader.
+    #[must_use]
+    pub fn system_fonts(&self, by_default: bool) -> Self {
+        let mut context = self.context.clone();
+        context.uses_system_fonts = by_default;
+        Self { context }
+    }
+
     /// Runs a job in the background, on threads that frames never wait for.
     pub fn spawn<T: Send + 'static>(&self, job: impl FnOnce(&Self) -> Result<T> + Send + 'static) -> Loading<T> {
         static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> = LazyLock::new(|| {

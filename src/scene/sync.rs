@@ -111,7 +111,7 @@ pub struct TargetImage {
 
 named_set! {
     /// A value for each of the scene's tables that the device has a copy of.
-    pub struct SceneTables { images, fields, materials, params, maps, clips, frames, bones, keys, emitters, }
+    pub struct SceneTables { images, fields, masters, materials, params, maps, clips, frames, bones, keys, emitters, }
 }
 
 /// The scene's textures by descriptor index, and what the device lacks of them.
@@ -180,6 +180,10 @@ impl ChangedGroup<'_> {
         self.entry.columns.stream_bits()
     }
 
+    pub fn has_sizes_in_pixels(&self) -> bool {
+        self.entry.columns.feature_counts.features() & abi::FEATURE_IN_PIXELS != 0
+    }
+
     fn mixes_tints(&self) -> bool {
         self.stream_bits() & abi::STREAMS_MIXING_TINTS != 0
     }
@@ -195,7 +199,7 @@ impl ChangedGroup<'_> {
         let needs_views = self.stream_bits() & placing_streams != 0
             || group.screen.is_some()
             || matches!(group.order, Order::View | Order::Distance);
-        columns.feature_counts.features()
+        columns.feature_counts.features() & !abi::FEATURE_IN_PIXELS
             | abi::when(group.material.is_some(), abi::FEATURE_MATERIALS | abi::FEATURE_STACKS)
             | abi::when(needs_views, abi::FEATURE_VIEWS)
             | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS)
@@ -264,6 +268,7 @@ impl SceneSync<'_> {
             clock: time::words(scene.ticks()),
             features: scene.images.feature_counts.features()
                 | abi::when(scene.materials.has_stacks, abi::FEATURE_STACKS)
+                | abi::when(!scene.images.masters.is_empty(), abi::FEATURE_MASTERS)
                 | abi::when(scene.fades_from_outside(), abi::FEATURE_FAINT),
             target_count: scene.images.target_count,
             image_count: scene.images.records.len() as u32,
@@ -408,6 +413,7 @@ impl SceneSync<'_> {
         SceneTables {
             images: &mut images.records,
             fields: &mut images.fields,
+            masters: &mut images.masters,
             materials: &mut materials.records,
             params: &mut materials.params,
             maps: &mut materials.maps,

@@ -1,15 +1,15 @@
 //! Texts: batches with a sprite for each glyph.
 //!
-//! All of a text's sprites are at its position, and differ only in image and pivot. So whatever moves, turns, scales or
+//! All of a text's sprites are at its position, and differ only in image, pivot and ink. So whatever moves, turns, scales or
 //! sorts a sprite does the same to a text as a whole.
 
 use crate::font::layout::Style;
-use crate::scene::assets::fonts::GlyphSprite;
+use crate::scene::assets::typeset::{Decoration, GlyphSprite, SpanStart};
 use crate::scene::store::edit::forward_to_sprites;
 use crate::scene::store::handles::repoint_handle;
 use crate::scene::view::pick::SlotShift;
 use crate::scene::{BatchId, Color, FontId, GroupId, Scene, Sprite, SpriteMut, Tween};
-use crate::{Align, Error, Font, Result, limits};
+use crate::{Align, Error, Result, limits};
 use bytemuck::Zeroable;
 use glam::Vec2;
 use std::borrow::Cow;
@@ -34,7 +34,9 @@ const LEAST_ROOM: usize = 4;
 pub struct Text<'a> {
     font: FontId,
     string: Cow<'a, str>,
+    spans: Vec<SpanStart>,
     style: Style,
+    decoration: Decoration,
     look: Sprite,
 }
 
@@ -51,7 +53,37 @@ impl<'a> Text<'a> {
             kerning: true,
             qt_metrics: false,
         };
-        Self { font, string: string.into(), style, look: Sprite::new(Zeroable::zeroed()) }
+        let look = Sprite::new(Zeroable::zeroed());
+        Self { font, string: string.into(), spans: Vec::new(), style, decoration: Decoration::default(), look }
+    }
+
+    /// Appends a string in a colour of its own, or with `None` in the text's tint.
+    ///
+    /// ```
+    /// # use throng::{Color, Scene, Text};
+    /// # let font = Scene::new().default_font()?;
+    /// let loot = Text::new(font, "You found ").span("250 gold", Color::rgb(255, 200, 0)).span(".", None);
+    /// # Ok::<(), throng::Error>(())
+    /// ```
+    #[must_use]
+    pub fn span(mut self, string: &str, color: impl Into<Option<Color>>) -> Self {
+        self.spans.push(SpanStart { byte: self.string.len(), color: color.into() });
+        self.string.to_mut().push_str(string);
+        self
+    }
+
+    /// Draws a line around the glyphs, and behind all of them. Its width is in the units of the size, and may be up to
+    /// half of that.
+    #[must_use]
+    pub fn outline(self, color: Color, width: f32) -> Self {
+        Self { decoration: Decoration { outline_color: Some(color), outline_width: width, ..self.decoration }, ..self }
+    }
+
+    /// Draws the shape of the text and its outline behind both, moved right and down by `offset`.
+    #[must_use]
+    pub fn shadow(self, color: Color, offset: impl Into<Vec2>) -> Self {
+        let decoration = Decoration { shadow_color: Some(color), shadow_offset: offset.into(), ..self.decoration };
+        Self { decoration, ..self }
     }
 
     builders! {
@@ -72,9 +104,14 @@ impl<'a> Text<'a> {
         letter_spacing(units: f32) => style.letter_spacing = units;
         /// Turns kerning on or off.
         kerning(kerning: bool) => style.kerning = kerning;
+        /// Softens the shadow's edge over this distance on each side, which may be up to half the size.
+        shadow_blur(distance: f32) => decoration.shadow_blur = distance;
+        /// Makes the text a label, which stands in the world but has all its lengths
+        /// [in pixels](field@Sprite::in_pixels).
+        in_pixels(in_pixels: bool) => look.in_pixels = in_pixels;
         /// Sets the position.
         at(position: impl Into<Vec2>) => look.position = position.into();
-        /// Sets the colour.
+        /// Sets the colour. Spans, the outline and the shadow keep theirs, and only fade with its alpha.
         tint(tint: Color) => look.tint = tint;
     }
 
@@ -93,8 +130,9 @@ impl<'a> Text<'a> {
     }
 
     /// The size of the text's box in a font, in world units.
-    pub(crate) fn size_in(&self, font: &Font) -> Result<Vec2> {
-        font.layout(&self.string, &self.style).map(|layout| layout.size * layout.unit)
+    #[cfg(feature = "formats")]
+    pub(crate) fn size_in(&self, font: &crate::Font) -> Result<Vec2> {
+        font.layout(&self.string, &self.style, false).map(|layout| layout.box_size())
     }
 }
 
@@ -103,6 +141,7 @@ impl<'a> Text<'a> {
 pub struct TextState {
     font: FontId,
     style: Style,
+    decoration: Decoration,
     /// The scale that the glyphs' sprites have when the text's own scale is 1.
     unit: f32,
     /// How many of the batch's sprites show glyphs. The rest are hidden.
@@ -167,7 +206,17 @@ impl TextMut<'_> {
     /// Shows another string. The text keeps its place in the order, its animations and its parent. If it outgrows its
     /// sprites, their number is doubled, and the later sprites of its group are uploaded again.
     pub fn set(&mut self, string: &str) -> Result<&mut Self> {
-        let typeset = self.scene.typeset(self.state.font, string, &self.state.style)?;
+        self.show(string, &[])
+    }
+
+    /// Shows another string as [`Self::set`] does, made of [spans](Text::span) with their colours.
+    pub fn set_spans(&mut self, spans: &[(&str, Option<Color>)]) -> Result<&mut Self> {
+        let text = spans.iter().fold(Text::new(self.state.font, ""), |text, &(string, color)| text.span(string, color));
+        self.show(&text.string, &text.spans)
+    }
+
+    fn show(&mut self, string: &str, spans: &[SpanStart]) -> Result<&mut Self> {
+        let typeset = self.scene.typeset(self.state.font, string, spans, &self.state.style, self.state.decoration)?;
         let room = self.scene.batch_range(self.id)?.slots().len();
         let count = typeset.glyphs.len();
         if count > room {
@@ -177,8 +226,9 @@ impl TextMut<'_> {
         let hidden = self.state.hidden;
         let mut glyphs = typeset.glyphs.iter();
         self.hidden(hidden).try_each(|sprite| match glyphs.next() {
-            Some(&GlyphSprite { image, pivot }) => sprite.pivot(Some(pivot)).image(image).map(drop),
-            None => Ok(()),
+            Some(&GlyphSprite { image, pivot, ink }) => sprite.pivot(Some(pivot)).ink(ink).image(image).map(drop),
+            // A spare sprite keeps no glyph from being freed, and needs no shader feature.
+            None => sprite.ink(None).image(typeset.blank).map(drop),
         })
     }
 
@@ -201,18 +251,23 @@ impl TextMut<'_> {
 
 impl Scene {
     /// Adds a text, in front of the group's other sprites. It is a batch, and is removed, attached and picked as one.
-    pub fn add_text(&mut self, group: GroupId, Text { font, string, style, look }: &Text<'_>) -> Result<BatchId> {
-        let typeset = self.typeset(*font, string, style)?;
+    pub fn add_text(&mut self, group: GroupId, text: &Text<'_>) -> Result<BatchId> {
+        let &Text { font, ref string, ref spans, style, decoration, ref look } = text;
+        let typeset = self.typeset(font, string, spans, &style, decoration)?;
         let look = Sprite { scale: look.scale * typeset.unit, ..*look };
         let sprite = |index| match typeset.glyphs.get(index) {
-            Some(&GlyphSprite { image, pivot }) => Sprite { image, ..look }.pivot(pivot),
+            Some(&GlyphSprite { image, pivot, .. }) => Sprite { image, ..look }.pivot(pivot),
             None => Sprite { image: typeset.blank, hidden: true, ..look },
         };
         let glyphs = typeset.glyphs.len();
         let id = self.add_batch(group, (0..glyphs.max(LEAST_ROOM)).map(sprite))?;
         self.groups.touch(group.index()).columns.texts += 1;
         self.batches[id.0.index].text =
-            Some(TextState { font: *font, style: *style, unit: typeset.unit, glyphs, hidden: look.hidden });
+            Some(TextState { font, style, decoration, unit: typeset.unit, glyphs, hidden: look.hidden });
+        let slots = self.batches[id.0.index].slots();
+        for (slot, glyph) in slots.zip(&typeset.glyphs).filter(|(_, glyph)| glyph.ink.is_some()) {
+            self.edit_slot(group.index(), slot).ink(glyph.ink);
+        }
         Ok(id)
     }
 
@@ -223,9 +278,9 @@ impl Scene {
     }
 
     /// The size of a text's box in world units, before any scale. The box is as wide as the wrap width or the widest
-    /// line, and as high as all the lines.
+    /// line, and as high as all the lines. An outline or a shadow may reach past it.
     pub fn measure(&self, text: &Text<'_>) -> Result<Vec2> {
-        text.size_in(self.fonts.get(text.font)?)
+        self.fonts.layout(text.font, &text.string, &text.style).map(|layout| layout.box_size())
     }
 
     /// Adds copies of a batch's last sprite to its end, and moves the group's later sprites along.

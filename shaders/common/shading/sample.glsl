@@ -4,6 +4,7 @@
 #extension GL_EXT_nonuniform_qualifier : require
 #extension GL_EXT_control_flow_attributes : require
 #include "common/color.glsl"
+#include "common/shading/master.glsl"
 #include "common/shape.glsl"
 
 layout(set = 0, binding = 0) uniform sampler linear;
@@ -22,7 +23,7 @@ struct Source {
     uint texture;
     vec4 rect; // left, top, width and height, in texels of the finest level
     vec2 texture_size;
-    uint wrap;
+    uint wrap; // and a placement, as in `Surface::details`
     vec4 stored; // the first and last texel that may be read, if PACKED
     float distance_range; // as in the image's record, if DISTANCES
 };
@@ -116,6 +117,8 @@ vec4 decoded(Source source, vec4 value, mat2 texels_per_pixel) {
 // The premultiplied sRGB colour at `at`, in texels from the image's corner. Drivers copy this into every call of every
 // material, so its loops are kept as loops.
 vec4 sample_image(Source source, vec2 at, mat2 texels_per_pixel) {
+    uint placement = source.wrap >> PLACEMENT_SHIFT;
+    if (MASTERS && placement != 0) return sample_master(placement, at, texels_per_pixel);
     at = wrapped(source, at);
     bvec2 repeats = equal(wraps_of(source), uvec2(WRAP_REPEAT));
     uint top = top_level(source.texture);

@@ -4,6 +4,7 @@
 #include "common/body.glsl"
 #include "common/clip.glsl"
 #include "common/clock.glsl"
+#include "common/glyph.glsl"
 #include "common/shading/surface.glsl"
 #include "materials/stack.glsl"
 
@@ -128,6 +129,10 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
         surface.details.x |= texels > 0.0 ? SURFACE_MARGIN : 0;
         set_up_place(group, body, margin, size + 2.0 * margin, surface);
     }
+    if (MASTERS && has(quad, QUAD_NO_FIELD) && has_master(image, state) && !is_life_size(quad, size + 2.0 * margin)) {
+        surface.details.z = image.master << PLACEMENT_SHIFT;
+        if (margin.x == 0.0 && !has(quad, QUAD_PROJECTIVE)) remove_border(quad, size);
+    }
     set_up_mapping(quad, -margin, size + 2.0 * margin, surface);
 }
 
@@ -145,6 +150,7 @@ Surface surface_of(Quad quad, out vec4 uvs) {
         GroupRecord group = pass.groups.at[quad.state_group >> 16];
         bool is_fine = (group.streams & STREAMS_MIXING_TINTS) != 0;
         straight = is_fine ? unpack_fine(group.fine_tints.at[quad.slot]) : unpackUnorm4x8(group.tints.at[quad.slot]);
+        if ((group.streams & HAS_INKS) != 0) straight = inked(group, quad.slot, group.states.at[quad.slot], straight);
         straight *= unpackUnorm4x8(group.tint);
     }
     surface.tint = vec4(straight.rgb * straight.a, blend == BLEND_ADDITIVE && !BLENDS_LATE ? 0.0 : straight.a);

@@ -28,7 +28,7 @@ const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
     FIELD(5, vec4, per_pixel, TRIMMABLE || DETAILED)
 #define SURFACE_FIELDS(FIELD) \
     PLAIN_FIELDS(FIELD) \
-    /* Flags, the image's index, its WRAP_ bits, and the material's branch. */ \
+    /* Flags, the image's index, its WRAP_ bits and placement, and the material's branch. */ \
     FIELD(6, uvec4, details, BLENDS_LATE) \
     /* The point at that corner, and how the divisor of a foreshortened quad changes with each pixel. */ \
     FIELD(7, vec4, slant, PROJECTIVE || MATERIALS) \

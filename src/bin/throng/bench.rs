@@ -90,7 +90,7 @@ impl BenchCommand {
             return Ok(ExitCode::SUCCESS);
         }
         let mut claims = self.claim_results()?;
-        let loader = Loader::new();
+        let loader = Loader::new().system_fonts(true);
         let baseline = self.compare.as_ref().map(Baseline::load).transpose()?;
         let comparison = baseline.map(|baseline| Comparison { baseline, fail_over: self.fail_over });
         let options = self.options.load(&loader)?;

@@ -34,7 +34,7 @@ impl Measurer {
         let options = self.options(sprites);
         self.bar.set_position(0);
         self.runner.run(|| {
-            let workload = source.build(&Loader::new(), &options, SceneUse::Benchmark)?;
+            let workload = source.build(&Loader::new().system_fonts(true), &options, SceneUse::Benchmark)?;
             self.bar.set_message(format!("{}, {} sprites", escape::line(&workload.name), workload.scene.len()));
             Ok(workload)
         })

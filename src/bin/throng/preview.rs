@@ -51,6 +51,7 @@ pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<Preview> {
     }
 
     scene.background = PAGE;
+    scene.use_system_fonts(true);
     let font = scene.default_font()?;
     let shapes = scene.shapes()?;
     let width = size.map_or(WIDTH, |[width, _]| width);

@@ -51,7 +51,7 @@ impl RenderCommand {
         let mut claims = Claims::default();
         claims.read(self.options.art.iter().chain([&self.scene]))?;
         let product = self.product(&mut claims)?;
-        let loader = Loader::new();
+        let loader = Loader::new().system_fonts(true);
         let options = self.options.load(&loader)?;
         let source = Source::find(self.scene.clone(), &options, self.options.level.as_deref())?;
         let mut workload = source.build(&loader, &options, SceneUse::Picture)?;

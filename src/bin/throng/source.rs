@@ -51,6 +51,7 @@ impl Opened {
 /// A scene that shows a map, with a camera that suits the purpose.
 fn map_scene(file: MapFile, size: Option<[u32; 2]>, purpose: SceneUse) -> Result<Preview> {
     let mut scene = Scene::new();
+    scene.use_system_fonts(true);
     let map = file.parallax(size.is_some() || purpose != SceneUse::Picture).add_to(&mut scene)?;
     scene.background = map.background.unwrap_or(scene.background);
     let mut camera = map.camera(size.or((purpose == SceneUse::Benchmark).then_some(BENCHMARK_SIZE)));

@@ -45,7 +45,7 @@ pub struct ViewCommand {
 
 impl ViewCommand {
     pub fn run(self) -> Result<ExitCode> {
-        let loader = Loader::new();
+        let loader = Loader::new().system_fonts(true);
         let options = self.options.load(&loader)?;
         let source = Source::find(self.scene, &options, self.options.level.as_deref())?;
         let opened = source.open(&loader, &options, SceneUse::Window)?;

@@ -1,12 +1,19 @@
 //! Draws one glyph of a TrueType or OpenType font, from whichever table holds it.
 
 mod colr;
+mod curve;
+mod dilate;
 mod gradient;
+mod master;
 mod overlap;
 mod path;
+mod silhouette;
 mod strike;
 
-use crate::{Error, Result};
+pub use master::{Master, MasterFrame};
+pub use silhouette::Silhouette;
+
+use crate::{Error, Filter, Result};
 use glam::{Affine2, Vec2};
 use image::RgbaImage;
 use path::Path;
@@ -17,6 +24,8 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 /// Only a damaged font has a line or a glyph of more ems than this.
 pub const MOST_EMS: f32 = 16.0;
+/// How far a grown outline may stray from the true curves, in ems.
+const SPREAD_TOLERANCE: f32 = 1.0 / 4096.0;
 
 /// Which picture of a glyph is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +35,8 @@ pub struct GlyphRequest {
     pub em: u32,
     /// The fraction of the pen's x, in quarters of a texel.
     pub quarters: u8,
+    /// The shape that is wanted in place of the glyph itself, for an outline or a shadow.
+    pub silhouette: Option<Silhouette>,
 }
 
 impl GlyphRequest {
@@ -38,7 +49,7 @@ impl GlyphRequest {
     }
 
     /// The translation by the fraction of the pen's x.
-    fn shift(self) -> Affine2 {
+    pub fn shift(self) -> Affine2 {
         Affine2::from_translation(Vec2::X * f32::from(self.quarters) / 4.0)
     }
 
@@ -66,10 +77,24 @@ impl GlyphPicture {
     }
 }
 
+/// What a glyph is drawn from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GlyphKind {
+    Outline,
+    /// The box that is drawn for a glyph which cannot be read.
+    StandIn,
+    Color,
+    /// A plain bitmap, or a BMFont's image. It is pixel art, and gets no master.
+    Bitmap,
+    /// A BMFont's distance field.
+    Distances,
+}
+
 /// The result of drawing a glyph.
 pub struct DrawnGlyph {
     /// A blank glyph has no picture.
     pub picture: Option<GlyphPicture>,
+    pub kind: GlyphKind,
     /// Why the picture only stands in for the one that the font has.
     pub flaw: Option<String>,
 }
@@ -77,9 +102,42 @@ pub struct DrawnGlyph {
 /// The result of drawing a glyph from one table: `None` if the table lacks it, or an error that says what is wrong.
 type Attempt = std::result::Result<Option<GlyphPicture>, String>;
 
+/// Draws a glyph or its silhouette, to be sampled with this filter.
+pub fn draw(font: &FontRef<'_>, request: GlyphRequest, filter: Filter) -> Result<DrawnGlyph> {
+    let drawn = draw_itself(font, request)?;
+    let Some(silhouette) = request.silhouette else { return Ok(drawn) };
+    let em = request.em as f32;
+    let picture = match path_of(font, request, drawn.kind).filter(|_| filter == Filter::Linear) {
+        Some(path) => path.picture().and_then(GlyphPicture::bordered).map(|picture| silhouette.soften(picture, em)),
+        None => drawn.picture.map(|picture| silhouette.of_picture(&picture, em, filter)),
+    };
+    Ok(DrawnGlyph { picture, ..drawn })
+}
+
+/// Makes the master of a glyph of this kind, from its picture or path at the request's size.
+pub fn master(font: &FontRef<'_>, request: GlyphRequest, kind: GlyphKind) -> Option<Master> {
+    if kind == GlyphKind::Color {
+        let drawn = draw(font, request, Filter::Linear).ok().filter(|drawn| drawn.kind == kind)?;
+        return Master::of_picture(drawn.picture?, request.em as f32);
+    }
+    Master::of_path(&path_of(font, request, kind)?, request.em as f32)
+}
+
+/// The path of a glyph that is drawn from one, grown as the request's silhouette says.
+fn path_of(font: &FontRef<'_>, request: GlyphRequest, kind: GlyphKind) -> Option<Path> {
+    let path = match kind {
+        GlyphKind::Outline => Path::of_glyph(font, request.glyph(), request.size(), request.shift()).ok()?,
+        GlyphKind::StandIn => stand_in(font, request),
+        GlyphKind::Color | GlyphKind::Bitmap | GlyphKind::Distances => return None,
+    };
+    let em = request.em as f32;
+    let spread = request.silhouette.unwrap_or_default().spread(em);
+    Some(if spread > 0.0 { path.dilated(spread, em * SPREAD_TOLERANCE) } else { path })
+}
+
 /// Draws a glyph from the first table that shows it. If the font has a picture that cannot be drawn, and no other, a
 /// box stands in.
-pub fn draw(font: &FontRef<'_>, request: GlyphRequest) -> Result<DrawnGlyph> {
+fn draw_itself(font: &FontRef<'_>, request: GlyphRequest) -> Result<DrawnGlyph> {
     let outline = Path::of_glyph(font, request.glyph(), request.size(), request.shift());
     if let Some(area) = outline.as_ref().ok().and_then(Path::area) {
         let texels = area.width().max(area.height()) as f32;
@@ -88,23 +146,23 @@ pub fn draw(font: &FontRef<'_>, request: GlyphRequest) -> Result<DrawnGlyph> {
             return Err(Error::damaged(format!("glyph {} is damaged: it is {ems:.0} ems across", request.id)));
         }
     }
-    let sources: [&dyn Fn() -> Attempt; 5] = [
-        &|| colr::draw(font, request),
-        &|| strike::draw(font, BitmapFormat::Sbix, request),
-        &|| strike::draw(font, BitmapFormat::Cbdt, request),
-        &|| outline.as_ref().map(Path::picture).map_err(String::clone),
-        &|| strike::draw(font, BitmapFormat::Ebdt, request),
+    let sources: [(GlyphKind, &dyn Fn() -> Attempt); 5] = [
+        (GlyphKind::Color, &|| colr::draw(font, request)),
+        (GlyphKind::Color, &|| strike::draw(font, BitmapFormat::Sbix, request)),
+        (GlyphKind::Color, &|| strike::draw(font, BitmapFormat::Cbdt, request)),
+        (GlyphKind::Outline, &|| outline.as_ref().map(Path::picture).map_err(String::clone)),
+        (GlyphKind::Bitmap, &|| strike::draw(font, BitmapFormat::Ebdt, request)),
     ];
     let mut flaw = has_svg(font, request.glyph()).then(|| "SVG pictures are not read".to_owned());
-    for source in sources {
+    for (kind, source) in sources {
         match source().map(|picture| picture.and_then(GlyphPicture::bordered)) {
             Ok(None) => {}
-            Ok(picture) => return Ok(DrawnGlyph { picture, flaw }),
+            Ok(picture) => return Ok(DrawnGlyph { picture, kind, flaw }),
             Err(cause) => flaw = Some(cause),
         }
     }
     let picture = flaw.as_ref().and_then(|_| stand_in(font, request).picture()?.bordered());
-    Ok(DrawnGlyph { picture, flaw })
+    Ok(DrawnGlyph { picture, kind: GlyphKind::StandIn, flaw })
 }
 
 /// Whether an SVG document is the only colour picture of a glyph.

@@ -1,5 +1,6 @@
 //! Outlines, and how much of each texel they cover.
 
+use super::curve::{self, Curve};
 use super::{GlyphPicture, overlap};
 use glam::{Affine2, Vec2};
 use image::RgbaImage;
@@ -42,6 +43,26 @@ impl Path {
         self.line_to(to.x, to.y);
         self.line_to(to.x, from.y);
         self.close();
+    }
+
+    /// Draws a line to a point, or starts a contour there if none is open.
+    pub fn line_or_move_to(&mut self, Vec2 { x, y }: Vec2) {
+        if matches!(self.commands.last(), None | Some(Command::Close)) {
+            self.move_to(x, y)
+        } else {
+            self.line_to(x, y)
+        }
+    }
+
+    pub fn scaled(&self, factor: f32) -> Self {
+        let scale = zeno::Transform::scale(factor, factor);
+        let commands = self.commands.iter().map(|command| command.transform(&scale)).collect();
+        Self { commands, transform: Affine2::IDENTITY }
+    }
+
+    /// The closed contours, with cubic curves replaced to within `tolerance`.
+    pub fn contours(&self, tolerance: f32) -> Vec<Vec<Curve>> {
+        curve::contours(&self.commands, tolerance)
     }
 
     /// The rectangle of texels that the path may touch, unless that is empty.
@@ -101,6 +122,7 @@ impl OutlinePen for Path {
 
 #[cfg(test)]
 mod tests {
+    use super::super::dilate::winding;
     use super::*;
     use swash::scale::{Render, ScaleContext, Source};
 
@@ -112,13 +134,6 @@ mod tests {
             path.close();
         }
         path
-    }
-
-    fn winding(polygons: &[Vec<Vec2>], at: Vec2) -> i32 {
-        let edges = polygons.iter().flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)));
-        let crossed = edges.filter(|(a, b)| (a.y <= at.y) != (b.y <= at.y));
-        let on_the_left = crossed.filter(|(a, b)| a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x) < at.x);
-        on_the_left.map(|(a, b)| if a.y < b.y { 1 } else { -1 }).sum()
     }
 
     #[test]

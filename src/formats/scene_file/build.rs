@@ -65,6 +65,7 @@ impl SceneFile {
             let added = atlas.and_then(|atlas| entry.add(atlas, &mut file.scene));
             file.atlases.insert(name.clone(), added.map_err(|error| at(&format!("atlases.{name}"), error))?);
         }
+        file.scene.use_system_fonts(root.system_fonts.unwrap_or(source.context.uses_system_fonts));
         for (name, entry) in root.fonts {
             let added = entry.load(source).and_then(|font| file.scene.add_font(font));
             let id = added.map_err(|error| at(&format!("fonts.{name}"), error))?;

@@ -31,6 +31,7 @@ pub struct Root<'a> {
     pub camera: CameraEntry,
     pub atlases: BTreeMap<String, AtlasEntry>,
     pub fonts: BTreeMap<String, FontEntry>,
+    pub system_fonts: Option<bool>,
     #[serde(borrow)]
     pub maps: Vec<MapEntry<'a>>,
     pub materials: BTreeMap<String, MaterialEntry>,
@@ -60,6 +61,7 @@ impl Default for Root<'_> {
             camera: CameraEntry::default(),
             atlases: BTreeMap::new(),
             fonts: BTreeMap::new(),
+            system_fonts: None,
             maps: Vec::new(),
             materials: BTreeMap::new(),
             flipbooks: BTreeMap::new(),

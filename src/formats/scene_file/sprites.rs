@@ -71,6 +71,8 @@ struct SpriteKeys<'a> {
     #[serde(default)]
     hidden: bool,
     facing: Option<Facing>,
+    #[serde(default)]
+    in_pixels: bool,
     nine_slice: Option<Vec2>,
     tile: Option<Box<Tiling>>,
     corners: Option<[Color; 4]>,
@@ -213,6 +215,7 @@ impl SpriteKeys<'_> {
             depth: self.depth,
             hidden: self.hidden,
             facing: self.facing.unwrap_or(base.facing),
+            in_pixels: self.in_pixels,
             fill,
             corners: self.corners,
             material: self.material.resolve(resolver)?,

@@ -203,6 +203,7 @@ impl SpriteBuffer {
             groups: self.address(mirror_tables.groups),
             images: self.address(scene_tables.images),
             fields: self.address(scene_tables.fields),
+            masters: self.address(scene_tables.masters),
             materials: self.address(scene_tables.materials),
             params: self.address(scene_tables.params),
             maps: self.address(scene_tables.maps),

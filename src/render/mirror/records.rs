@@ -73,6 +73,7 @@ pub fn group(
         tint: bytemuck::cast(settings.tint),
         flags: key
             | abi::when(is_anchored(settings), abi::GROUP_ANCHORED)
+            | abi::when(group.has_sizes_in_pixels(), abi::GROUP_IN_PIXELS)
             | abi::when(settings.screen.is_some(), abi::GROUP_SCREEN)
             | abi::when(settings.clip.is_some(), abi::GROUP_CLIP)
             | abi::when(animated.is_some(), abi::GROUP_ANIMATED)

@@ -1,16 +1,16 @@
 //! A scene's fonts, and the images of their glyphs.
 
+use super::masters::Masters;
+use super::typeset::{Decoration, SpanStart, Typeset};
 use crate::font::Face;
-use crate::font::glyph::{DrawnGlyph, GlyphPicture, GlyphRequest};
-use crate::font::layout::{PlacedGlyph, Style, TextLayout};
+use crate::font::glyph::{DrawnGlyph, GlyphKind, GlyphPicture, GlyphRequest, MasterFrame, Silhouette};
+use crate::font::layout::{Style, TextLayout};
 use crate::scene::store::slab::{Slab, SlabKey};
 use crate::scene::{AtlasId, ImageId, Scene};
 use crate::{Atlas, Error, Filter, Font, Result};
 use glam::Vec2;
 use std::collections::HashMap;
 
-/// Up to this many texels to the em, a glyph is drawn for each quarter of a texel, so that spacing is even.
-const SUBPIXEL_EM: u32 = 32;
 /// Whenever this many bytes of glyphs have been drawn, the glyphs that no sprite shows are freed. Drawing that many
 /// takes longer than looking through millions of sprites.
 const BYTES_BETWEEN_SWEEPS: usize = 8 << 20;
@@ -29,21 +29,30 @@ impl FontId {
 
 /// The image that a glyph was drawn into.
 #[derive(Clone, Copy)]
-struct GlyphImage {
-    image: ImageId,
+pub struct GlyphImage {
+    pub image: ImageId,
     /// The offset of the image's top left from the pen, in the image's texels.
-    corner: Vec2,
+    pub corner: Vec2,
+    pub kind: GlyphKind,
+}
+
+/// Names one picture of a glyph of a font or of its fallbacks.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct GlyphKey {
+    /// The key of the face that has the glyph.
+    pub face: usize,
+    pub request: GlyphRequest,
 }
 
 /// A font with the images of its glyphs.
 pub struct FontEntry {
-    font: Font,
+    pub font: Font,
     /// The atlas that holds the glyphs, if the font is a BMFont.
     atlas: Option<AtlasId>,
-    /// The glyphs that have been drawn of an outline font, each in an atlas of its own. A blank one is `None`.
-    glyphs: HashMap<GlyphRequest, Option<GlyphImage>>,
+    /// The glyphs that have been drawn, each in an atlas of its own. A blank one is `None`.
+    glyphs: HashMap<GlyphKey, Option<GlyphImage>>,
     /// A clear image, for a text's spare sprites.
-    blank: ImageId,
+    pub blank: ImageId,
     warned_of_missing: bool,
     warned_of_flaw: bool,
 }
@@ -53,115 +62,104 @@ pub struct Fonts {
     /// An entry is `None` while it is vacant, or taken out to typeset a text.
     slab: Slab<Option<FontEntry>>,
     default: Option<FontId>,
+    masters: Masters,
+    /// Whether the installed fonts are every font's last fallbacks.
+    uses_system: bool,
     /// The memory taken by the glyphs that were drawn since the last sweep.
     fresh_bytes: usize,
 }
 
-/// The fields in which the sprites of one text differ.
-#[derive(Clone, Copy)]
-pub struct GlyphSprite {
-    pub image: ImageId,
-    /// The pivot that puts the glyph in its place, relative to the text's position.
-    pub pivot: Vec2,
-}
-
-/// A text that has been laid out, in the form that its sprites need.
-pub struct Typeset {
-    pub glyphs: Vec<GlyphSprite>,
-    /// The size of one texel of the glyphs, in world units.
-    pub unit: f32,
-    /// A clear image, for the text's spare sprites.
-    pub blank: ImageId,
-}
-
-/// The size at which glyphs are drawn for a text of `em` texels to the em. A glyph's memory grows with the square of
-/// its size, so large texts share twelve sizes, and are scaled down from the next of those.
-fn shared_size(em: u32) -> u32 {
-    match em {
-        ..=64 => em,
-        65..=128 => em.next_multiple_of(8),
-        _ => em.next_multiple_of(32),
-    }
-}
-
 impl Fonts {
     pub fn new(salt: u32) -> Self {
-        Self { slab: Slab::new(salt), default: None, fresh_bytes: 0 }
+        Self { slab: Slab::new(salt), default: None, masters: Masters::default(), uses_system: false, fresh_bytes: 0 }
     }
 
-    pub fn get(&self, id: FontId) -> Result<&Font> {
-        Ok(&self.slab.get(id.0).and_then(Option::as_ref).ok_or(Error::Stale("font"))?.font)
+    pub fn layout(&self, id: FontId, text: &str, style: &Style) -> Result<TextLayout> {
+        let entry = self.slab.get(id.0).and_then(Option::as_ref).ok_or(Error::Stale("font"))?;
+        entry.font.layout(text, style, self.uses_system)
     }
 }
 
 impl FontEntry {
-    /// Finds a glyph's image, and draws the glyph first if it is new. A blank glyph has no image.
-    fn glyph(&mut self, scene: &mut Scene, request: GlyphRequest) -> Result<Option<GlyphImage>> {
-        let font = match &self.font.face {
-            Face::Outline(font) => font,
-            Face::Bitmap(font) => {
-                let images = scene.images(self.atlas.ok_or(Error::Stale("atlas"))?)?;
-                let found = font.glyphs.get(&request.id).and_then(|glyph| glyph.image);
-                return Ok(found.map(|stored| GlyphImage { image: images[stored.index], corner: stored.corner }));
+    /// Finds the image of a glyph of this font or of a fallback, and draws it first if it is new. A blank glyph has none.
+    pub fn glyph(
+        &mut self,
+        scene: &mut Scene,
+        fallback: Option<&Font>,
+        request: GlyphRequest,
+    ) -> Result<Option<GlyphImage>> {
+        if request.silhouette == Some(Silhouette::default()) {
+            // A glyph without colours is its own silhouette.
+            let itself = self.glyph(scene, fallback, GlyphRequest { silhouette: None, ..request })?;
+            if itself.is_none_or(|glyph| !matches!(glyph.kind, GlyphKind::Color | GlyphKind::Bitmap)) {
+                return Ok(itself);
             }
-        };
-        if let Some(&glyph) = self.glyphs.get(&request) {
+        }
+        let Font { face, name, .. } = fallback.unwrap_or(&self.font);
+        if let (Face::Bitmap(font), None) = (face, request.silhouette) {
+            let images = scene.images(self.atlas.ok_or(Error::Stale("atlas"))?)?;
+            let found = font.glyphs.get(&request.id).and_then(|glyph| glyph.image);
+            return Ok(found.map(|found| GlyphImage {
+                image: images[found.index],
+                corner: found.corner,
+                kind: font.kind(),
+            }));
+        }
+        let key = GlyphKey { face: face.key(), request };
+        if let Some(&glyph) = self.glyphs.get(&key) {
             return Ok(glyph);
         }
-        let name = &self.font.name;
-        let DrawnGlyph { picture, flaw } =
-            font.draw(request).map_err(|error| Error::damaged(error.at(name.to_string())))?;
+        let DrawnGlyph { picture, kind, flaw } =
+            face.draw(request, self.font.filter).map_err(|error| Error::damaged(error.at(name.to_string())))?;
         if let Some(flaw) = flaw
-            && !self.warned_of_flaw
+            && !std::mem::replace(&mut self.warned_of_flaw, true)
         {
-            self.warned_of_flaw = true;
             log::warn!("{name}: a stand-in is drawn for glyph {}: {flaw}; others like it are not reported", request.id);
         }
-        scene.fonts.fresh_bytes += GLYPH_OVERHEAD + picture.as_ref().map_or(0, |picture| picture.texels.len());
-        let add = |GlyphPicture { texels, corner }| {
-            let image = scene.pack_image(Atlas::from_picture(texels)?.filter(self.font.filter).cached())?;
-            Result::<_>::Ok(GlyphImage { image, corner })
-        };
-        let glyph = picture.map(add).transpose()?;
-        self.glyphs.insert(request, glyph);
+        scene.fonts.fresh_bytes += GLYPH_OVERHEAD;
+        let glyph = picture.map(|picture| self.add_glyph(scene, face, request, picture, kind)).transpose()?;
+        self.glyphs.insert(key, glyph);
         Ok(glyph)
     }
 
-    fn typeset(&mut self, scene: &mut Scene, layout: TextLayout) -> Result<Typeset> {
-        if let Some(character) = layout.missing
-            && !self.warned_of_missing
-        {
-            self.warned_of_missing = true;
-            log::warn!("{} has no glyph for {character:?}; others that it lacks are not reported", self.font.name);
+    /// Adds the picture that a face has drawn to the scene, with its master.
+    fn add_glyph(
+        &self,
+        scene: &mut Scene,
+        face: &Face,
+        request: GlyphRequest,
+        GlyphPicture { texels, corner }: GlyphPicture,
+        kind: GlyphKind,
+    ) -> Result<GlyphImage> {
+        Masters::check_room(&scene.images)?;
+        scene.fonts.fresh_bytes += texels.len();
+        let image = scene.pack_image(Atlas::from_picture(texels)?.filter(self.font.filter).cached())?;
+        if let Some(shared) = request.for_master(kind, self.font.filter) {
+            let Scene { fonts, images, .. } = scene;
+            let words_before = images.masters.len();
+            let own = MasterFrame { em: face.em_of(request), corner: corner - request.shift().translation };
+            let key = GlyphKey { face: face.key(), request: shared };
+            fonts.masters.attach(images, image, own, key, || face.master(shared, kind));
+            fonts.fresh_bytes += 4 * (images.masters.len() - words_before);
         }
-        let smooth = matches!(self.font.face, Face::Outline(_)) && self.font.filter == Filter::Linear;
-        let em = if smooth { shared_size(layout.em as u32) } else { layout.em as u32 };
-        // This many texels of a glyph's picture span one texel of the layout.
-        let oversampling = if smooth { em as f32 / layout.em } else { 1.0 };
-        let mut glyphs = Vec::with_capacity(layout.glyphs.len());
-        for PlacedGlyph { id, pen } in layout.glyphs {
-            // The pen's x is rounded to quarter texels for small smooth glyphs, and otherwise to whole texels.
-            let quarters =
-                if smooth && em <= SUBPIXEL_EM { (pen.x * 4.0).round() as i32 } else { pen.x.round() as i32 * 4 };
-            if let Some(glyph) = self.glyph(scene, GlyphRequest { id, em, quarters: (quarters & 3) as u8 })? {
-                let corner = glyph.corner + Vec2::new((quarters >> 2) as f32, pen.y.round()) * oversampling;
-                glyphs.push(GlyphSprite { image: glyph.image, pivot: -corner / scene.image_size(glyph.image)? });
-            }
-        }
-        Ok(Typeset { glyphs, unit: layout.unit / oversampling, blank: self.blank })
+        Ok(GlyphImage { image, corner, kind })
     }
 }
 
 impl Scene {
     /// Adds a font, for [`Text`](crate::Text).
-    pub fn add_font(&mut self, font: Font) -> Result<FontId> {
-        let atlas = match &font.face {
-            Face::Bitmap(bitmap) => {
-                let filter = if bitmap.has_distances { Filter::Linear } else { font.filter };
-                Some(self.add_atlas(bitmap.atlas.clone().filter(filter))?)
-            }
-            Face::Outline(_) => None,
-        };
+    pub fn add_font(&mut self, mut font: Font) -> Result<FontId> {
+        if let Some(bitmap) = font.fallbacks.iter().find(|fallback| matches!(fallback.face, Face::Bitmap(_))) {
+            let name = &bitmap.name;
+            return Err(Error::WrongKind(format!(
+                "{name} is a BMFont, and only a TrueType or OpenType font can be a fallback"
+            )));
+        }
+        let mut atlas = None;
+        if let Face::Bitmap(bitmap) = &font.face {
+            font.filter = if bitmap.has_distances { Filter::Linear } else { font.filter };
+            atlas = Some(self.add_atlas(bitmap.atlas.clone().filter(font.filter))?);
+        }
         let blank = self.add_image(Atlas::from_rgba([1, 1], [0; 4])?)?;
         let entry =
             FontEntry { font, atlas, glyphs: HashMap::new(), blank, warned_of_missing: false, warned_of_flaw: false };
@@ -180,6 +178,13 @@ impl Scene {
         Ok(id)
     }
 
+    /// Sets whether later texts fall back on the fonts that are installed on this computer, for characters that their
+    /// own font and its [fallbacks](Font::fallback) lack. It is off at first, because it makes the picture depend on the
+    /// computer. No font is looked for until a text needs one.
+    pub fn use_system_fonts(&mut self, uses_system: bool) {
+        self.fonts.uses_system = uses_system;
+    }
+
     /// Removes a font and its glyphs. Texts that still show them are skipped, and counted as invalid.
     pub fn remove_font(&mut self, id: FontId) -> Result<()> {
         let entry = self.fonts.slab.remove(id.0).flatten().ok_or(Error::Stale("font"))?;
@@ -189,12 +194,14 @@ impl Scene {
         self.remove_glyphs(entry.glyphs.values().flatten().map(|glyph| glyph.image).chain([entry.blank]).collect())
     }
 
-    /// Removes the atlas of each glyph image, unless the user has removed it already.
+    /// Removes the atlas of each glyph image, unless the user has removed it already, and the masters that only those used.
     fn remove_glyphs(&mut self, mut images: Vec<ImageId>) -> Result<()> {
         images.retain(|&image| self.images.record(image).is_ok());
         // The order decides which room is free afterwards, and must not be a hash table's.
         images.sort_unstable_by_key(|image| image.index());
-        images.into_iter().try_for_each(|image| self.remove_atlas(self.atlas_of(image)?).map(drop))
+        images.into_iter().try_for_each(|image| self.remove_atlas(self.atlas_of(image)?).map(drop))?;
+        self.fonts.masters.sweep(&mut self.images);
+        Ok(())
     }
 
     /// Frees the drawn glyphs whose images no sprite has. Hidden sprites count, and so do sprites outside any text.
@@ -219,13 +226,25 @@ impl Scene {
     }
 
     /// Lays a text out, and draws any of its glyphs that are new.
-    pub(in crate::scene) fn typeset(&mut self, id: FontId, text: &str, style: &Style) -> Result<Typeset> {
-        let layout = self.fonts.get(id)?.layout(text, style)?;
+    pub(in crate::scene) fn typeset(
+        &mut self,
+        id: FontId,
+        text: &str,
+        spans: &[SpanStart],
+        style: &Style,
+        decoration: Decoration,
+    ) -> Result<Typeset> {
+        let layout = self.fonts.layout(id, text, style)?;
         if self.fonts.fresh_bytes >= BYTES_BETWEEN_SWEEPS {
             self.sweep_glyphs()?;
         }
         let mut entry = self.fonts.slab[id.0.index].take().ok_or(Error::Stale("font"))?;
-        let typeset = entry.typeset(self, layout);
+        if let Some(character) = layout.missing
+            && !std::mem::replace(&mut entry.warned_of_missing, true)
+        {
+            log::warn!("{} has no glyph for {character:?}; others that it lacks are not reported", entry.font.name);
+        }
+        let typeset = entry.typeset(self, &layout, spans, decoration);
         self.fonts.slab[id.0.index] = Some(entry);
         typeset
     }

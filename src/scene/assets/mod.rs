@@ -6,6 +6,8 @@ pub mod clips;
 #[cfg(feature = "text")]
 pub mod fonts;
 pub mod images;
+#[cfg(feature = "text")]
+pub mod masters;
 pub mod material;
 pub mod material_stack;
 pub mod materials;
@@ -13,3 +15,5 @@ pub mod shapes;
 #[cfg(feature = "formats")]
 pub mod shared_atlases;
 pub mod textures;
+#[cfg(feature = "text")]
+pub mod typeset;

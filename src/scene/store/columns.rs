@@ -131,6 +131,7 @@ impl Columns {
             depth: self.depths.get(slot),
             hidden: has(abi::STATE_HIDDEN),
             facing: Facing::from_state(state),
+            in_pixels: has(abi::STATE_IN_PIXELS),
             fill: Fill::from_state(state, self.extents.get(slot)),
             corners: has(abi::STATE_CORNERS).then(|| self.corners.get(slot)),
             material: MaterialId::from_word(self.materials.get(slot)),

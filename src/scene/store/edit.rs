@@ -165,6 +165,18 @@ impl SpriteMut<'_> {
         self.state(abi::STATE_FACING, facing.bits())
     }
 
+    /// Sets whether the sprite's size is [in pixels](field@Sprite::in_pixels).
+    pub fn in_pixels(&mut self, in_pixels: bool) -> &mut Self {
+        self.flag(abi::STATE_IN_PIXELS, in_pixels)
+    }
+
+    /// Gives a glyph a colour in place of its tint, of which only the alpha then counts.
+    #[cfg(feature = "text")]
+    pub(in crate::scene) fn ink(&mut self, ink: Option<Color>) -> &mut Self {
+        self.columns.inks.write(self.columns.states.len(), self.slot, ink);
+        self.flag(abi::STATE_INK, ink.is_some())
+    }
+
     /// Sets how the image covers the sprite.
     pub fn fill(&mut self, fill: Fill) -> &mut Self {
         if let Some(extent) = fill.extent() {

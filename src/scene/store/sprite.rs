@@ -141,6 +141,9 @@ pub struct Sprite {
     pub hidden: bool,
     /// Which way the sprite faces.
     pub facing: Facing,
+    /// Whether the sprite's size is in pixels, as a label's is. It then keeps its place in the world and faces the
+    /// camera, and neither zoom, distance nor its group's scale changes its size.
+    pub in_pixels: bool,
     /// How the image covers the sprite.
     pub fill: Fill,
     /// Further tints for the image's top left, top right, bottom left and bottom right, blended across it.
@@ -178,6 +181,7 @@ impl Sprite {
             depth: 0.0,
             hidden: false,
             facing: Facing::Auto,
+            in_pixels: false,
             fill: Fill::Image,
             corners: None,
             material: None,
@@ -217,6 +221,8 @@ impl Sprite {
         hidden(hidden: bool) => hidden = hidden;
         /// Sets which way the sprite faces.
         facing(facing: Facing) => facing = facing;
+        /// Sets whether the sprite's size is [in pixels](field@Self::in_pixels).
+        in_pixels(in_pixels: bool) => in_pixels = in_pixels;
         /// Gives the sprite this size by stretching the middle of its image. See [`Fill::NineSlice`].
         nine_slice(size: impl Into<Vec2>) => fill = Fill::NineSlice(size.into());
         /// Repeats the image, over a size or as a [`Tiling`] says.
@@ -260,6 +266,7 @@ impl Sprite {
             | abi::when(self.crop.is_some(), abi::STATE_CROP)
             | abi::when(self.corners.is_some(), abi::STATE_CORNERS)
             | abi::when(self.selected, abi::STATE_SELECTED)
+            | abi::when(self.in_pixels, abi::STATE_IN_PIXELS)
             | self.blend.bits()
             | self.facing.bits()
             | self.fill.bits()

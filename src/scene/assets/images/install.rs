@@ -77,7 +77,7 @@ impl Images {
                 unit: region.unit,
                 trim: bytemuck::cast(region.trim),
                 distance_range: region.distance_range,
-                pad: 0,
+                master: 0,
             };
             features |= record.features();
             self.records.put(image.index(), record);

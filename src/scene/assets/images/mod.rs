@@ -74,6 +74,8 @@ pub struct Images {
     /// Every image's opacity field. The words of removed images lie in between until the table is defragmented.
     pub fields: Column<u32>,
     dead_field_words: usize,
+    /// The words of glyphs' masters and placements, which the fonts keep.
+    pub masters: Column<u32>,
     pub textures: Textures,
     pub feature_counts: FeatureCounts,
     /// How many of the atlases are targets.
@@ -108,6 +110,7 @@ impl Images {
             first_tag: salt,
             fields: Column::default(),
             dead_field_words: 0,
+            masters: Column::default(),
             textures: Textures::default(),
             feature_counts: FeatureCounts::default(),
             target_count: 0,
