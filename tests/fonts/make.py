@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the fonts of tests/gpu/glyphs.rs beside this file. Needs fontTools and Pillow.
+"""Writes the fonts of the tests in tests/gpu beside this file. Needs fontTools and Pillow.
 
 Each has 1,600 units to the em, all above the baseline, so that at size 16 a glyph is a square of 16 pixels.
 """
@@ -33,10 +33,10 @@ def outline(name):
     return pen.glyph()
 
 
-def save(name, tables, outlines=True):
+def save(name, tables, outlines=True, characters=None):
     builder = FontBuilder(EM)
     builder.setupGlyphOrder(ORDER)
-    builder.setupCharacterMap({ord(letter): letter for letter in LETTERS} | {32: "space"})
+    builder.setupCharacterMap((characters or {ord(letter): letter for letter in LETTERS}) | {32: "space"})
     builder.setupGlyf({glyph: outline(glyph) for glyph in ORDER})
     builder.setupHorizontalMetrics({glyph: (EM, 0) for glyph in ORDER})
     builder.setupHorizontalHeader(ascent=EM, descent=0)
@@ -143,3 +143,4 @@ save("sbix.ttf", sbix())
 save("cbdt.ttf", strike(["CBLC", "CBDT"], 3, 32, 17, struct.pack(">I", len(png(32))) + png(32)), outlines=False)
 save("ebdt.ttf", strike(["EBLC", "EBDT"], 2, 1, 1, b"\xff" * 64 + bytes(64)), outlines=False)
 save("svg.ttf", svg())
+save("fallback.ttf", colr(), characters={ord("日"): "left", ord("a"): "top", 0x3099: "top", ord("😀"): "A"})

@@ -35,6 +35,7 @@ mod hitches;
 mod inspecting;
 mod kinds;
 mod ktx;
+mod lettering;
 mod maps;
 mod masks;
 mod materials;

@@ -3,6 +3,7 @@
 use crate::damage::{assert_survives_damage, assert_warned, savings};
 use crate::errors::assert_refused;
 use crate::files::Folder;
+use crate::lettering::fallback_font;
 use crate::rig::{BLUE, RED, Rig, assert_pixels, assert_same, block, painted, stage};
 use std::time::Duration;
 use throng::formats::Loader;
@@ -282,6 +283,29 @@ fn outline_fonts_are_kerned_shaped_and_ordered_by_direction() {
             .iter()
             .all(|&[bold, italic]| picture("a אב b", &Font::sans(bold, italic)) != plain)
     );
+}
+
+#[test]
+fn each_grapheme_comes_from_the_first_font_that_has_it_and_emoji_from_one_with_colours() {
+    let mut scene = Scene::new();
+    let [alone, both] =
+        [Font::default(), Font::default().fallback(fallback_font())].map(|font| scene.add_font(font).unwrap());
+    let width = |font, string| scene.measure(&Text::new(font, string)).unwrap().x;
+    // Every glyph of the fallback is 16 wide, and it too has an `a`. Only it has the mark, which takes its letter along.
+    assert_eq!(width(both, "AVa 日😀 אב"), width(alone, "AVa ") + 32.0 + width(alone, " אב"));
+    assert_eq!([width(both, "😀"), width(both, "😀\u{fe0e}")], [16.0, width(alone, "😀")]);
+    assert_eq!([width(both, "a\u{3099}"), width(both, "語")], [16.0, width(alone, "語")]);
+    assert_refused(scene.add_font(Font::default().fallback(blocks())), &["is a BMFont, and only a TrueType"]);
+
+    // A BMFont can have fallbacks too. Their letters take the text's tint, and their emoji do not.
+    let font = blocks().fallback(fallback_font());
+    let picture = drawn(&mut Rig::new([16, 3]), &font, |font| Text::new(font, "A日😀V").tint(BLUE));
+    assert_pixels(&picture, |x, y| match (x, y) {
+        (0 | 1, 1..) | (4 | 5 | 12, _) => BLUE,
+        (8..12, 0) => Color::WHITE,
+        (8..12, _) => RED,
+        _ => Color::BLACK,
+    });
 }
 
 #[test]

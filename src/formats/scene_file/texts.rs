@@ -105,7 +105,8 @@ impl TextEntry {
         for span in self.spans.iter().flatten() {
             text = text.span(&span.string, span.color);
         }
-        let default_length = self.size.map_or(1.0, |size| size / 16.0);
+        // Whole units keep a text crisp, unless it is so small that it is meant to be seen enlarged.
+        let default_length = self.size.map_or(1.0, |size| if size < 8.0 { size / 16.0 } else { (size / 16.0).round() });
         if let Some(OutlineEntry { color, width }) = self.outline {
             text = text.outline(color.unwrap_or(Color::BLACK), width.unwrap_or(default_length));
         }

@@ -92,3 +92,24 @@ impl Masters {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Color, Group, Scene, Text};
+
+    #[test]
+    fn sizes_share_a_master_and_it_is_freed_with_the_last_of_them() {
+        let mut scene = Scene::new();
+        let group = scene.add_group(Group::new());
+        let [kept, dropped] = [(); 2].map(|()| scene.add_font(crate::Font::default()).unwrap());
+        scene.add_text(group, &Text::new(dropped, "dropped").outline(Color::BLACK, 1.0)).unwrap();
+        let before = scene.images.masters.len();
+        scene.add_text(group, &Text::new(kept, "g")).unwrap();
+        let one_size = scene.images.masters.len() - before;
+        scene.add_text(group, &Text::new(kept, "g").size(50.0)).unwrap();
+        scene.remove_font(dropped).unwrap();
+        assert_eq!(scene.images.masters.len(), one_size + 4);
+        scene.remove_font(kept).unwrap();
+        assert!(scene.images.masters.is_empty());
+    }
+}

@@ -19,6 +19,8 @@ mod fills;
 mod hierarchy;
 #[path = "../hitches.rs"]
 mod hitches;
+#[path = "../lettering.rs"]
+mod lettering;
 #[path = "../masks.rs"]
 mod masks;
 #[path = "../materials.rs"]
