@@ -29,37 +29,34 @@ fn zoomed(rig: &Rig, zoom: f32) -> Camera {
     camera
 }
 
-fn greatest_difference(a: &RgbaImage, b: &RgbaImage) -> u8 {
-    a.iter().zip(b.iter()).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
-}
-
 fn ink(picture: &RgbaImage) -> f32 {
     picture.pixels().map(|pixel| f32::from(pixel[0]) / 255.0).sum()
 }
 
 #[test]
-fn a_zoomed_glyph_looks_like_one_that_was_drawn_at_that_size() {
-    let mut rig = Rig::new([72, 80]);
-    // The baseline lies this far below a text's top: DejaVu Sans rises by 1,901 of 2,048 units, rounded to texels.
-    let baseline = |size: f32, em: f32| (em * 1901.0 / 2048.0).round() * size / em;
-    // Under 24 pixels to the em, coverage comes from a table, which is less exact than the curves.
-    for (size, em, pixels, tolerance) in
-        [(16.0, 16.0, 64.0, 12), (0.2, 32.0, 40.0, 12), (256.0, 256.0, 16.0, 32), (64.0, 64.0, 8.0, 20)]
-    {
-        for string in ["g", "@", "W", "Ж"] {
-            let mut draw = |size: f32, em: f32| {
-                let zoom = pixels / size;
-                let at = Vec2::new(2.0, 62.0) / zoom - Vec2::Y * baseline(size, em);
-                let camera = zoomed(&rig, zoom);
-                rig.picture_from(
-                    &mut scene_of(Font::default(), |font| Text::new(font, string).size(size).at(at)),
-                    &camera,
-                )
-            };
-            let (got, wanted) = (draw(size, em), draw(pixels, pixels));
-            let difference = greatest_difference(&got, &wanted);
-            assert!(difference <= tolerance, "{string} of size {size} at {pixels} pixels is off by {difference}");
-            assert!((ink(&got) / ink(&wanted) - 1.0).abs() < 0.02, "{string} of size {size} at {pixels} pixels");
+fn a_glyph_of_any_size_covers_each_pixel_as_its_outline_does_at_any_zoom() {
+    let mut rig = Rig::new([256, 256]);
+    for string in ["g", "@", "W"] {
+        // The text is laid out at `em` texels, to which DejaVu Sans's ascent of 1,901 in 2,048 units is rounded.
+        let mut draw = |size: f32, em: f32, pixels: f32| {
+            let top = size * (0.75 - (em * 1901.0 / 2048.0).round() / em);
+            let mut scene = scene_of(Font::default(), |font| Text::new(font, string).size(size).at([0.0, top]));
+            let camera = zoomed(&rig, pixels / size);
+            rig.picture_from(&mut scene, &camera)
+        };
+        let large = draw(256.0, 256.0, 256.0);
+        // Under 24 pixels to the em, coverage comes from a table, which is less exact than the curves.
+        for (size, em, pixels, tolerance) in
+            [(16.0, 16.0, 64, 8), (0.2, 32.0, 32, 8), (256.0, 256.0, 16, 24), (64.0, 64.0, 4, 8)]
+        {
+            let (got, factor) = (draw(size, em, pixels as f32), 256 / pixels);
+            for (x, y) in (0..pixels * pixels).map(|index| (index % pixels, index / pixels)) {
+                let block =
+                    (0..factor * factor).map(|index| large[(x * factor + index % factor, y * factor + index / factor)]);
+                let wanted = block.map(|pixel| u32::from(pixel[0])).sum::<u32>() / (factor * factor);
+                let error = wanted.abs_diff(got[(x, y)][0].into());
+                assert!(error <= tolerance, "{string} of size {size} at {pixels} pixels is off by {error} at {x}, {y}");
+            }
         }
     }
 }
@@ -161,7 +158,7 @@ fn a_blurred_shadow_keeps_its_ink_and_fades_over_its_edge() {
     let picture = Rig::new([24, 32]).picture(&mut scene_of(fallback_font(), text));
     assert!((ink(&picture) - 128.0).abs() < 2.0, "{}", ink(&picture));
     let row = [2, 7, 8, 12].map(|x| picture[(x, 16)][0]);
-    assert!(matches!(row, [0, 80..=110, 145..=175, 245..]), "{row:?}");
+    assert!(matches!(row, [0, 80..=110, 145..=175, 245..=255]), "{row:?}");
 }
 
 #[test]

@@ -28,7 +28,8 @@ vec2 crossings(float from, float control, float to) {
     vec2 rise = (vec2(0.0, 1.0) - from) * side;
     float slope = (control - from) * side, bend = (from - 2.0 * control + to) * side;
     vec2 t = rise / max(slope + sqrt(max(slope * slope + bend * rise, 0.0)), 1e-20);
-    return mix(mix(t, vec2(1.0), greaterThanEqual(rise, vec2(abs(to - from)))), vec2(0.0), lessThanEqual(rise, vec2(0.0)));
+    t = mix(t, vec2(1.0), greaterThanEqual(rise, vec2(abs(to - from))));
+    return mix(t, vec2(0.0), lessThanEqual(rise, vec2(0.0)));
 }
 
 // The area of the unit square that lies to the right of a curve, which is negative if the curve rises.
@@ -37,11 +38,14 @@ float area_right_of(vec2 from, vec2 control, vec2 to) {
     vec2 left = reversed ? to : from, right = reversed ? from : to;
     vec2 in_column = crossings(left.x, control.x, right.x), in_row = crossings(left.y, control.y, right.y);
     vec2 t = clamp(right.y < left.y ? in_row.yx : in_row, in_column.x, in_column.y);
-    // Within the square the curve counts as straight.
     vec2 weight_left = (1.0 - t) * (1.0 - t), weight_control = 2.0 * t * (1.0 - t), weight_right = t * t;
     vec2 x = clamp(weight_left * left.x + weight_control * control.x + weight_right * right.x, 0.0, 1.0);
     vec2 y = clamp(weight_left * left.y + weight_control * control.y + weight_right * right.y, 0.0, 1.0);
     float area = y[0] - clamp(left.y, 0.0, 1.0) + (y[1] - y[0]) * (1.0 - 0.5 * (x[0] + x[1]));
+    // That counts the part within the square as straight. It bulges by two thirds of its control triangle.
+    vec2 to_control = control - left, chord = right - left;
+    float span = t[1] - t[0];
+    area -= span * span * span * (to_control.x * chord.y - to_control.y * chord.x) / 3.0;
     return reversed ? -area : area;
 }
 
