@@ -144,8 +144,6 @@ super::reflect::shared_constants! {
     const GROUP_ANCHORED: u32 = 1 << 5;
     /// Group flag: its units are the viewport's pixels.
     const GROUP_SCREEN: u32 = 1 << 6;
-    /// Group flag: some of its sprites are sized in pixels.
-    const GROUP_IN_PIXELS: u32 = 1 << 15;
     /// Group flag: its clip applies.
     const GROUP_CLIP: u32 = 1 << 7;
     /// Group flag: it has blocks, and its first draw index is a multiple of `BLOCK_SLOTS`.
@@ -154,6 +152,8 @@ super::reflect::shared_constants! {
     const GROUP_MOVING: u32 = 1 << 9;
     /// Group flag: it is animated, so its record points to live streams.
     const GROUP_ANIMATED: u32 = 1 << 10;
+    /// Group flag: some of its sprites are sized in pixels.
+    const GROUP_IN_PIXELS: u32 = 1 << 13;
     /// Group flag: it is faded, is masked or is a mask, so its sprites hide nothing.
     const GROUP_LAYER: u32 = 1 << 15;
 
