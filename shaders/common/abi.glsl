@@ -20,6 +20,8 @@
 #define FACING_GROUND uint(1536)
 #define STATE_SLICED uint(2048)
 #define STATE_TILED uint(4096)
+#define STATE_IN_PIXELS uint(8192)
+#define STATE_INK uint(134217728)
 #define STATE_TRIMMED uint(16384)
 #define STATE_TIGHT uint(32768)
 #define STATES_IN_QUAD uint(65535)
@@ -49,6 +51,10 @@
 #define TEXTURE_SHAPE uint(536870912)
 #define TEXTURE_DISTANCES uint(1073741824)
 #define SPLIT_SIDE uint(1024)
+#define MASTER_CELL float(4.0)
+#define MASTER_STEPS float(512.0)
+#define MASTER_LEVELS uint(7)
+#define PLACEMENT_SHIFT uint(4)
 #define WRAP_REPEAT uint(1)
 #define WRAP_MIRROR uint(2)
 #define MAP_MATCHING uint(16)
@@ -76,6 +82,7 @@
 #define GROUP_BLOCKS uint(256)
 #define GROUP_MOVING uint(512)
 #define GROUP_ANIMATED uint(1024)
+#define GROUP_IN_PIXELS uint(8192)
 #define GROUP_LAYER uint(32768)
 #define LAYER_IS_MASK uint(1)
 #define LAYER_INVERTED uint(2)
@@ -84,8 +91,8 @@
 #define MASK_GRID_BANDS uint(8)
 #define BLOCK_SLOTS uint(32)
 #define CANDIDATE_ANIMATE uint(2147483648)
-#define STREAMS_MIXING_TINTS uint(3153920)
-#define STREAMS_TWEENING_DATA uint(245760)
+#define STREAMS_MIXING_TINTS uint(6307840)
+#define STREAMS_TWEENING_DATA uint(491520)
 #define TWEEN_YOYO uint(1)
 #define TWEEN_FROM_OWN uint(2)
 #define EASE_OVERSHOOT float(0.5)
@@ -133,16 +140,18 @@
 #define FEATURE_HIGHLIGHT uint(524288)
 #define FEATURE_DISTANCES uint(1048576)
 #define FEATURE_MIXED_TINTS uint(2097152)
+#define FEATURE_MASTERS uint(134217728)
+#define FEATURE_IN_PIXELS uint(268435456)
 #define FEATURE_FAINT uint(4194304)
 #define FEATURE_LAYERS uint(8388608)
 #define FEATURE_RUN uint(16777216)
 #define FEATURES_FAINT uint(4242448)
 #define FEATURES_OVERFLOWING uint(34816)
 #define FEATURES_OUT_OF_RANGE uint(18432)
-#define FEATURES_READING_BUFFERS uint(9570560)
-#define FEATURES_DETAILED uint(32640)
-#define FEATURES_BLENDING_LATE uint(556976)
-#define FEATURES_RICH uint(163776)
+#define FEATURES_READING_BUFFERS uint(143788288)
+#define FEATURES_DETAILED uint(134250368)
+#define FEATURES_BLENDING_LATE uint(134774704)
+#define FEATURES_RICH uint(134381504)
 #define HEAT_RED uint(32)
 #define HEAT_GREEN uint(4)
 #define HEAT_BLUE uint(1)
@@ -167,23 +176,24 @@
 #define HAS_CROPS 4u
 #define HAS_EXTENTS 8u
 #define HAS_CORNERS 16u
-#define HAS_MATERIALS 32u
-#define HAS_DATA 64u
-#define HAS_DATA_1 128u
-#define HAS_DATA_2 256u
-#define HAS_DATA_3 512u
-#define HAS_MOVES 1024u
-#define HAS_GROWS 2048u
-#define HAS_TURNS 4096u
-#define HAS_FADES 8192u
-#define HAS_DATA_TWEENS 16384u
-#define HAS_DATA_TWEENS_1 32768u
-#define HAS_DATA_TWEENS_2 65536u
-#define HAS_DATA_TWEENS_3 131072u
-#define HAS_FLIGHTS 262144u
-#define HAS_PLAYS 524288u
-#define HAS_PARTICLES 1048576u
-#define HAS_LINKS 2097152u
+#define HAS_INKS 32u
+#define HAS_MATERIALS 64u
+#define HAS_DATA 128u
+#define HAS_DATA_1 256u
+#define HAS_DATA_2 512u
+#define HAS_DATA_3 1024u
+#define HAS_MOVES 2048u
+#define HAS_GROWS 4096u
+#define HAS_TURNS 8192u
+#define HAS_FADES 16384u
+#define HAS_DATA_TWEENS 32768u
+#define HAS_DATA_TWEENS_1 65536u
+#define HAS_DATA_TWEENS_2 131072u
+#define HAS_DATA_TWEENS_3 262144u
+#define HAS_FLIGHTS 524288u
+#define HAS_PLAYS 1048576u
+#define HAS_PARTICLES 2097152u
+#define HAS_LINKS 4194304u
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_float { float at[]; };
@@ -209,7 +219,7 @@ struct ImageRecord {
     float unit;
     uvec2 trim;
     float distance_range;
-    uint pad;
+    uint master;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_ImageRecord { ImageRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_ImageRecord { ImageRecord at[]; };
@@ -484,6 +494,7 @@ struct GroupRecord {
     Ref_vec4 crops;
     Ref_Extent extents;
     Ref_uvec4 corners;
+    Ref_uint inks;
     Ref_uint materials;
     Ref_vec4 data;
     Ref_vec4 data_1;
@@ -495,7 +506,7 @@ struct GroupRecord {
     Ref_LiveDataRecord live_data;
     Ref_WorldRecord worlds;
     Mut_Block blocks;
-    uvec2 pad;
+    uvec4 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };
@@ -576,6 +587,8 @@ struct PassRecord {
     Ref_vec4 anchors;
     Ref_ImageRecord images;
     Ref_uint fields;
+    Ref_uint masters;
+    uvec2 pad;
     Mut_Quad quads;
     Mut_uint cells;
     Mut_Counts counts;

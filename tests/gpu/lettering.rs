@@ -47,7 +47,7 @@ fn a_glyph_of_any_size_covers_each_pixel_as_its_outline_does_at_any_zoom() {
         let large = draw(256.0, 256.0, 256.0);
         // Under 24 pixels to the em, coverage comes from a table, which is less exact than the curves.
         for (size, em, pixels, tolerance) in
-            [(16.0, 16.0, 64, 8), (0.2, 32.0, 32, 8), (256.0, 256.0, 16, 24), (64.0, 64.0, 4, 8)]
+            [(16.0, 16.0, 32, 8), (0.2, 32.0, 64, 8), (256.0, 256.0, 16, 24), (64.0, 64.0, 4, 8)]
         {
             let (got, factor) = (draw(size, em, pixels as f32), 256 / pixels);
             for (x, y) in (0..pixels * pixels).map(|index| (index % pixels, index / pixels)) {
