@@ -79,6 +79,8 @@ fn merging_moves_no_pixel_and_a_map_takes_its_tiles_along_when_it_goes() {
     let mut map = file.at([1.0, 2.0]).add_to(&mut scene).unwrap();
     map.set_tile(&mut scene, 1, [0, 1], None).unwrap();
     map.set_tile(&mut scene, 1, [1, 2], Some(Tile::new(0, 1))).unwrap();
+    scene.edit_group(map.layers[1].group).unwrap().clip = Some([1.0, 0.0, 8.0, 8.0]);
+    map.set_tile(&mut scene, 1, [-1, 0], Some(Tile::new(0, 2))).unwrap();
     let mut rig = Rig::new([8, 8]);
     let before = rig.picture(&mut scene);
 
@@ -88,7 +90,7 @@ fn merging_moves_no_pixel_and_a_map_takes_its_tiles_along_when_it_goes() {
     let actors = scene.add_group(Group::new().order(Order::Y).origin([40.0, -7.0]).transform(moved));
     map.merge(&mut scene, "all", actors).unwrap();
     assert_same(&rig.picture(&mut scene), &before);
-    assert_eq!((scene.len(), scene.sprites(actors).unwrap().count()), (5, 5));
+    assert_eq!((scene.len(), scene.sprites(actors).unwrap().count()), (6, 6));
     assert_refused(map.merge(&mut scene, "l", actors), &["merged already"]);
     map.remove(&mut scene);
     assert_eq!((scene.len(), scene.atlases().count()), (0, 0));

@@ -123,6 +123,7 @@ impl Cells {
         let sprite =
             sprite.at(sprite.position + nudge.offset).tint(Color::WHITE.with_alpha(nudge.alpha)).blend(style.blend);
         let Some(Merged { host, feet }) = &self.merged else { return sprite };
+        let sprite = sprite.hidden(host.was_clipped(sprite.position));
         // All tiles of a tree have its foot as their position, so every order and camera treats them as one sprite.
         let foot = feet.of(cell);
         host.adopt(look.pivot_at(sprite, foot - sprite.position).at(foot), 0.0)

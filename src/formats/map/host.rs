@@ -30,6 +30,12 @@ impl Host {
         Ok(Self { group, order: host.order, host_from_layer, layer })
     }
 
+    /// Whether the layer's clip cut a point of it off, as an LDtk level does the tiles that its rules put past its edge.
+    pub fn was_clipped(&self, point: Vec2) -> bool {
+        let Vec2 { x, y } = self.layer.transform.transform_point2(point);
+        self.layer.clip.is_some_and(|[left, top, right, bottom]| x < left || y < top || x > right || y > bottom)
+    }
+
     /// Converts a sprite of the layer, whose foot is this far below its position.
     pub fn adopt(&self, sprite: Sprite, foot_below: f32) -> Sprite {
         let across = self.host_from_layer.matrix2.x_axis;
