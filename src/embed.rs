@@ -17,7 +17,8 @@ pub struct Target {
     pub image: vk::Image,
     /// A view of all of it, in its own format.
     pub view: vk::ImageView,
-    /// `R8G8B8A8` or `B8G8R8A8`, `UNORM` or `SRGB`; or `R16G16B16A16_SFLOAT`. All but `UNORM` blend in linear light.
+    /// `R8G8B8A8` or `B8G8R8A8`, `UNORM` or `SRGB`; or `SFLOAT` of four channels of 16 or 32 bits. All but `UNORM`
+    /// blend in linear light.
     pub format: vk::Format,
     /// Its width and height.
     pub size: [u32; 2],

@@ -66,7 +66,7 @@ pub use scene::{
     Tween,
 };
 pub use scene::{BatchSlices, GroupPick, LentSlice, Playing, SpriteNow};
-pub use scene::{Bloom, Effect, Lut};
+pub use scene::{Bloom, Effect, Lut, PassId, TargetReading};
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};
 pub use submit::{Capture, Headless, Video, save_png};

@@ -16,7 +16,7 @@ vec4 clip_of(GroupRecord group, vec4 anchor) {
 // Where a pixel position lies among clips, as a homogeneous point.
 vec3 clip_point(vec2 pixel, bool screen) {
     vec3 p = vec3(pixel, 1.0);
-    return screen ? p
+    return screen ? vec3(pixel, pass.view.hud_zoom)
         : vec3(dot(pass.view.ground_x.xyz, p), dot(pass.view.ground_y.xyz, p), dot(pass.view.ground_w.xyz, p));
 }
 

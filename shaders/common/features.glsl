@@ -21,8 +21,10 @@ const bool OUTLINES = TRIMMABLE && PARTS;
 const bool MODULATES = (FEATURES & FEATURE_MODULATES) != 0;
 // The target blends in linear light.
 const bool LINEAR_TARGET = (FEATURES & FEATURE_LINEAR_TARGET) != 0;
-// The target holds half floats. Only the tiled rasteriser needs to know.
+// The target holds floats, of 16 bits or 32. Only the tiled rasteriser and trails need to know.
 const bool HALF_TARGET = (FEATURES & FEATURE_HALF_TARGET) != 0;
+// The target has eight bits a channel, and builds on earlier frames. Only the tiled rasteriser needs to know.
+const bool SETTLES = (FEATURES & FEATURE_SETTLES) != 0;
 // Some colours may add up to more than white. Only the tiled rasteriser needs to know.
 const bool OVERFLOWS = (FEATURES & FEATURES_OVERFLOWING) != 0;
 // The camera has perspective.

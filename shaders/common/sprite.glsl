@@ -29,7 +29,9 @@ vec4 along(vec4 row, vec4 x, vec4 y, float height) {
 Corners to_view(GroupRecord group, vec4 anchor, vec4 x, vec4 y, float height) {
     precise vec4 world_x = (group.linear.x * x + group.linear.z * y + group.translation.x + anchor.x) + anchor.z;
     precise vec4 world_y = (group.linear.y * x + group.linear.w * y + group.translation.y + anchor.y) + anchor.w;
-    if (on_screen(group)) return Corners(world_x, world_y - height, vec4(0.5), vec4(1.0));
+    if (on_screen(group)) {
+        return Corners(world_x * pass.view.hud_zoom, (world_y - height) * pass.view.hud_zoom, vec4(0.5), vec4(1.0));
+    }
     return Corners(along(pass.view.to_x, world_x, world_y, height), along(pass.view.to_y, world_x, world_y, height),
                    along(pass.view.to_z, world_x, world_y, height), along(pass.view.to_w, world_x, world_y, height));
 }
@@ -105,7 +107,8 @@ bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, bool
     if (RICH && ((pass.flags & PASS_SNAP) != 0 || body.in_pixels) && is_upright(quad)) {
         Corners pivot = to_view(group, anchor, body.position.xxxx, body.position.yyyy, body.height);
         vec2 shift = group.translation;
-        if (!on_screen(group)) shift = vec2(dot(pass.view.to_x.xy, shift), dot(pass.view.to_y.xy, shift));
+        if (on_screen(group)) shift *= pass.view.hud_zoom;
+        else shift = vec2(dot(pass.view.to_x.xy, shift), dot(pass.view.to_y.xy, shift));
         quad.x = snapped(at.x, pivot.x[0] / pivot.w[0], shift.x, is_glyph, body.in_pixels);
         quad.y = snapped(at.y, pivot.y[0] / pivot.w[0], shift.y, is_glyph, body.in_pixels);
     }

@@ -30,7 +30,8 @@ vec4 terms_of(vec3 step) {
 // False if the numbers are too large to trust.
 bool find_sides(GroupRecord group, uint group_index, Block block, out Sides sides) {
     // The columns are the steps along x, y and height, and the camera's centre.
-    mat4x3 view = on_screen(group) ? mat4x3(1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1)
+    float hud_zoom = pass.view.hud_zoom;
+    mat4x3 view = on_screen(group) ? mat4x3(hud_zoom, 0, 0, 0, hud_zoom, 0, 0, -hud_zoom, 0, 0, 0, 1)
         : transpose(mat3x4(pass.view.to_x, pass.view.to_y, pass.view.to_w));
     vec4 anchor = anchor_of(group, group_index), world_x = sides_of(view[0]), world_y = sides_of(view[1]);
     vec2 offset = group.translation + anchor.xy + anchor.zw;

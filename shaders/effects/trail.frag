@@ -1,6 +1,7 @@
 #version 460
 // Fades what a target has kept. It subtracts, because multiplying never reaches zero in a format that rounds.
 #define ARGS TrailArgs
+#include "common/settle.glsl"
 #include "effects/picture.glsl"
 
 layout(location = 0) out vec4 color;
@@ -15,7 +16,5 @@ void main() {
 
     // Eight-bit channels that change by under half a level would stall. They are rounded up in some frames and down in
     // others instead.
-    if (LINEAR_TARGET) color.rgb = to_srgb(vec4(color.rgb, 1.0)).rgb;
-    color = floor(color * 255.0 + args.dither) / 255.0;
-    if (LINEAR_TARGET) color.rgb = to_linear(vec4(color.rgb, 1.0)).rgb;
+    color = from_levels(floor(to_levels(color) + args.dither));
 }

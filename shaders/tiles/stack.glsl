@@ -4,6 +4,7 @@
 #define TILES_STACK_GLSL
 #include "materials/first.glsl"
 #include "common/color.glsl"
+#include "common/settle.glsl"
 #include "common/shading/shade.glsl"
 
 struct Stack {
@@ -56,6 +57,7 @@ Stack restore(uint pixel) {
 
 // An sRGB target encodes each channel as it is, whatever the alpha.
 vec4 load_pixel(uint at) {
+    if (HALF_TARGET && (args.flags & TILE_FLOAT32) != 0) return Mut_vec4(args.pixels).at[at];
     if (HALF_TARGET) return vec4(unpackHalf2x16(args.pixels.at[at * 2]), unpackHalf2x16(args.pixels.at[at * 2 + 1]));
     vec4 color = unpackUnorm4x8(args.pixels.at[at]);
     if (LINEAR_TARGET) color.rgb = to_linear(vec4(color.rgb, 1.0)).rgb;
@@ -63,6 +65,10 @@ vec4 load_pixel(uint at) {
 }
 
 void store_pixel(uint at, vec4 color) {
+    if (HALF_TARGET && (args.flags & TILE_FLOAT32) != 0) {
+        Mut_vec4(args.pixels).at[at] = color;
+        return;
+    }
     if (HALF_TARGET) {
         args.pixels.at[at * 2] = packHalf2x16(color.rg);
         args.pixels.at[at * 2 + 1] = packHalf2x16(color.ba);
@@ -77,6 +83,7 @@ void finish(uint at, Stack stack) {
     vec4 behind = (args.flags & TILE_LOAD) != 0 ? load_pixel(at) : args.clear;
     vec4 color = stack.add + behind * keep_of(stack);
     if (CEILINGS) color.rgb = min(color.rgb, stack.ceiling);
+    if (SETTLES) color = settled(behind, color);
     store_pixel(at, mix(behind, color, notEqual(args.flags & uvec4(1, 2, 4, 8), uvec4(0))));
 }
 

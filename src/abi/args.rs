@@ -313,6 +313,12 @@ super::reflect::shared_structs! {
         pad: [u32; 2],
     }
 
+    struct SettleArgs {
+        /// The textures that hold the pass's area before and after it drew.
+        before: u32,
+        after: u32,
+    }
+
     struct TrailArgs {
         source: u32,
         /// How much an opaque pixel's alpha falls.

@@ -248,6 +248,7 @@ super::reflect::shared_constants! {
     const FEATURE_ODD_TEXTURES: u32 = 1 << 14;
     const FEATURE_ADDS_LIGHT: u32 = 1 << 15;
     const FEATURE_HALF_TARGET: u32 = 1 << 16;
+    const FEATURE_SETTLES: u32 = 1 << 25;
     const FEATURE_PACKED: u32 = 1 << 17;
     const FEATURE_OVERDRAW: u32 = 1 << 18;
     const FEATURE_HIGHLIGHT: u32 = 1 << 19;
@@ -322,6 +323,8 @@ super::reflect::shared_constants! {
     const TILE_BGRA: u32 = 1 << 5;
     /// It is the region's first dispatch, and nothing is saved yet.
     const TILE_FRESH: u32 = 1 << 6;
+    /// With `FEATURE_HALF_TARGET`: the floats of a pixel have 32 bits.
+    const TILE_FLOAT32: u32 = 1 << 15;
 
     /// An opacity field has at most this many blocks a side, matching the cells that one sprite walks.
     const FIELD_SIDE: u32 = 32;

@@ -34,6 +34,10 @@ super::reflect::shared_structs! {
         y_sign: f32,
         /// The least `w` that is drawn.
         near: f32,
+        /// Pixels for each unit of a group on the screen.
+        hud_zoom: f32,
+        pad0: u32,
+        pad1: [u32; 2],
     }
 
     /// What every stage of a pass knows.

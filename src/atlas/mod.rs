@@ -133,6 +133,17 @@ impl Atlas {
         Self::lone(Page::without_texels([1, 1], Content::Target { format, follows: true }))
     }
 
+    /// A [screen target](Self::screen_target) with `scale` times as many pixels along each axis, from 1/64 to 4. Passes
+    /// draw the same view into it as onto the screen, and a sprite that shows it has the screen's size.
+    pub fn scaled_screen_target(scale: f32, format: Format) -> Result<Self> {
+        if !(1.0 / 64.0..=4.0).contains(&scale) {
+            return Err(Error::Value(format!("a target's scale must be from 1/64 to 4, not {scale}")));
+        }
+        let mut atlas = Self::screen_target(format);
+        atlas.regions[0].unit = scale.recip();
+        Ok(atlas)
+    }
+
     /// The atlas of the built-in shapes: one white texel, as a solid, a disc and a line.
     pub(crate) fn shapes() -> Self {
         let mut atlas = Self::of_pages([Page::straight(RgbaImage::from_pixel(1, 1, [255; 4].into()))]);

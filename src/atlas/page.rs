@@ -14,12 +14,22 @@ pub enum Format {
     Srgb8,
     /// Half floats, blended in linear light, which may add up to more than white.
     Half,
+    /// 32-bit floats, blended as `Half` is. They keep small terms that are added over many frames.
+    Float,
 }
 
 impl Format {
     /// Whether its values may pass 1.
     pub(crate) fn holds_floats(self) -> bool {
-        matches!(self, Self::Half)
+        matches!(self, Self::Half | Self::Float)
+    }
+
+    pub(crate) fn pixel_bytes(self) -> u64 {
+        match self {
+            Self::Rgba8 | Self::Srgb8 => 4,
+            Self::Half => 8,
+            Self::Float => 16,
+        }
     }
 }
 

@@ -75,9 +75,6 @@ impl<'a> Patch<'a> {
         if matches!(page.content, Content::Compressed { .. }) {
             return refuse("a compressed texture cannot be updated in part: replace its atlas".into());
         }
-        if page.is_target() {
-            return refuse("a target cannot be updated from the CPU: draw into it".into());
-        }
         let top_level = page.top_level(area);
         if level > top_level {
             return refuse(format!("the image has no mip level {level}: its coarsest is {top_level}"));
@@ -97,6 +94,11 @@ impl<'a> Patch<'a> {
             return refuse(format!("a {width}x{height} patch takes {needed} bytes, not {}", bytes.len()));
         }
         Ok([left + x, top + y, width, height])
+    }
+
+    /// The bytes of each row. The patch must have passed [`Self::destination`].
+    pub(crate) fn rows(self) -> impl Iterator<Item = &'a [u8]> {
+        self.bytes.chunks(self.pitch).take(self.size[1] as usize).map(move |row| &row[..self.size[0] as usize * 4])
     }
 
     /// The rectangle of the finest level that lies within `margin` texels of the patch, if that is written into the
@@ -120,9 +122,9 @@ impl<'a> Patch<'a> {
         let level = &mut page.levels[self.level as usize];
         let stride = level.width() as usize * 4;
         let row = rect[2] as usize * 4;
-        for (y, from) in (rect[1]..rect[1] + rect[3]).zip(self.bytes.chunks(self.pitch)) {
+        for (y, from) in (rect[1]..rect[1] + rect[3]).zip(self.rows()) {
             let to = &mut level.as_mut()[y as usize * stride + rect[0] as usize * 4..][..row];
-            to.copy_from_slice(&from[..row]);
+            to.copy_from_slice(from);
             if page.premultiplied { picture::premultiply(to) } else { picture::zero_clear_texels(to) }
         }
         if self.level > 0 {

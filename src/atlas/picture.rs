@@ -116,6 +116,12 @@ pub fn content(picture: &RgbaImage) -> [u32; 4] {
     [left, top, right + 1 - left, bottom + 1 - top]
 }
 
+/// The size that covers a picture of this size when each of its pixels spans `scale` of the new ones.
+pub fn scaled_size(size: [u32; 2], scale: f32) -> [u32; 2] {
+    // The allowance keeps a product that is whole but for rounding from gaining a pixel.
+    size.map(|side| ((f64::from(side) * f64::from(scale) - 0.01).ceil() as u32).max(1))
+}
+
 /// Multiplies a texel's colour by its alpha, in sRGB, to the nearest level.
 #[inline]
 pub fn premultiplied_texel(texel: [u8; 4]) -> [u8; 4] {

@@ -27,13 +27,15 @@ pub struct Workload {
     pub step: Step,
     /// How many updates have been made.
     updates: u64,
+    /// How far [`Self::advance_to`] has put the clock past the last update.
+    past_update: Duration,
 }
 
 impl Workload {
     /// A workload in which only the clock moves.
     pub fn new(name: impl Into<String>, scene: Scene, camera: Camera) -> Self {
         let Updater { step, updates } = Updater::default();
-        Self { name: name.into(), scene, camera, seed: 0, art: None, step, updates }
+        Self { name: name.into(), scene, camera, seed: 0, art: None, step, updates, past_update: Duration::ZERO }
     }
 
     /// Sets what happens between frames.
@@ -44,7 +46,19 @@ impl Workload {
 
     /// Advances the scene's clock, and updates the scene and camera once.
     pub fn advance(&mut self) -> Result<()> {
+        self.scene.clock = self.scene.clock.saturating_sub(std::mem::take(&mut self.past_update));
         advance(&mut self.step, &mut self.updates, &mut self.scene, &mut self.camera)
+    }
+
+    /// Advances to this time after the workload's start, for frames at any rate. It makes the updates that are due by
+    /// then, and puts the clock at that very time. It never takes an update back.
+    pub fn advance_to(&mut self, time: Duration) -> Result<()> {
+        while time_after(self.updates + 1) <= time {
+            self.advance()?;
+        }
+        let before = std::mem::replace(&mut self.past_update, time.saturating_sub(time_after(self.updates)));
+        self.scene.clock = self.scene.clock.saturating_sub(before).saturating_add(self.past_update);
+        Ok(())
     }
 
     /// Gives the scene up to another owner, such as an `App`, with the [`Updater`] that goes on moving it there.
@@ -85,10 +99,13 @@ impl fmt::Debug for Updater {
     }
 }
 
+fn time_after(updates: u64) -> Duration {
+    Duration::from_secs(updates) / STEPS_PER_SECOND as u32
+}
+
 fn advance(step: &mut Step, updates: &mut u64, scene: &mut Scene, camera: &mut Camera) -> Result<()> {
     let _zone = profile::zone("update");
     // An update lasts no whole number of nanoseconds. Taking the difference of two totals keeps rounding from adding up.
-    let time_after = |updates: u64| Duration::from_secs(updates) / STEPS_PER_SECOND as u32;
     scene.clock = scene.clock.saturating_add(time_after(*updates + 1) - time_after(*updates));
     *updates += 1;
     step(scene, camera)

@@ -115,6 +115,7 @@ impl Resources {
             self.record_pass(frame, &mut timer, index, screen, &facts);
         }
         self.stages.outputs.ready_screen(commands, screen, facts.background, None);
+        self.mirror.target_readings.record(frame, &self.mirror.textures);
         timer.finish(self.scratch.control(), &self.plans, &self.work[..drawn]);
         Ok(())
     }
@@ -177,10 +178,10 @@ impl Resources {
                     }
                 };
                 stages.effects.fade_trail(painter);
-                if effects.is_empty() {
-                    stages.working_images.around(frame, plan, programs, textures, painter.target, draw);
-                } else {
+                if plan.draws_picture() {
                     stages.effects.around(painter, draw);
+                } else {
+                    stages.working_images.around(frame, plan, programs, textures, painter.target, draw);
                 }
             }
             if effects.is_empty() {

@@ -112,6 +112,11 @@ pub struct PassPlan {
     pub effects: Range<usize>,
     /// The seconds in which what its target keeps fades out.
     pub trail: Option<f32>,
+    /// Whether it draws over what earlier frames left in a texture of eight bits a channel, and has no trail.
+    pub builds_on_history: bool,
+    /// Whether it does so with layers that may be faint, and therefore rounds by the rule of `common/settle.glsl`. That is
+    /// chosen with its working image.
+    pub settles: bool,
     /// While culling is frozen, the index of the plan that culls for this pass with the frozen camera.
     pub frozen: Option<usize>,
     /// The `FEATURE_` bits that the settings ask for.
@@ -160,9 +165,14 @@ impl PassPlan {
         self.working.map_or(self.format, |working| working.format.vulkan())
     }
 
-    /// How it uses the working image that it is resolved from. A plan with effects blends in their picture instead.
+    /// How it uses the working image that it is resolved from.
     pub fn resolved(&self) -> Option<WorkingUse> {
-        self.working.filter(|_| self.effects.is_empty())
+        self.working.filter(|_| !self.draws_picture())
+    }
+
+    /// Whether its sprites go to a picture of the effects' stage, and not to its target or a working image.
+    pub fn draws_picture(&self) -> bool {
+        !self.effects.is_empty() || self.settles && !self.tiled
     }
 
     /// How far right and down it draws, in the image that takes its sprites.

@@ -3,7 +3,7 @@
 use super::store::slab::SlabKey;
 #[cfg(feature = "text")]
 use crate::scene::FontId;
-use crate::scene::{AtlasId, BatchId, FlipbookId, GroupId, ImageId, MaterialId, NodeId, RigId, SpriteId};
+use crate::scene::{AtlasId, BatchId, FlipbookId, GroupId, ImageId, MaterialId, NodeId, PassId, RigId, SpriteId};
 
 /// Gives each handle its two methods, from closures that turn it into an integer and back.
 macro_rules! bits {
@@ -40,6 +40,7 @@ bits! {
     RigId: |id| id.0.to_bits(), |bits| SlabKey::from_bits(bits).filter(|_| bits & FLIPBOOK == 0).map(Self);
     #[cfg(feature = "text")]
     FontId: |id| id.0.to_bits(), |bits| SlabKey::from_bits(bits).map(Self);
+    PassId: |id| id.0.get(), |bits| bits.try_into().ok().map(Self);
     ImageId: |id| id.0.into(), |bits| u32::try_from(bits).ok().filter(|&bits| bits != 0).map(Self);
     MaterialId: |id| id.to_word().into(), |bits| Self::from_word(u16::try_from(bits).ok()?.into());
 }

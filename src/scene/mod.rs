@@ -36,6 +36,8 @@ pub use assets::images::{AtlasId, ImageId};
 pub use assets::material::{Light, Material, MaterialMap};
 pub use assets::materials::MaterialId;
 pub use assets::shapes::Shapes;
+pub(crate) use assets::target_bytes;
+pub use assets::targets::TargetReading;
 pub use color::Color;
 pub use motion::now::{Playing, SpriteNow};
 pub use motion::{
@@ -60,6 +62,7 @@ pub(crate) use view::lut::Lattice;
 pub use view::lut::Lut;
 pub(crate) use view::matrices::CameraMatrices;
 pub use view::pass::{Area, Clear, Pass, Raster, Selection};
+pub use view::pass_handles::PassId;
 pub use view::pick::{Found, GroupPick, Hit, Pick, Picking};
 
 use crate::Result;
@@ -114,6 +117,7 @@ pub struct Scene {
     lifetimes: motion::Lifetimes,
     computes: Vec<RunningCompute>,
     picks: Vec<PendingPick>,
+    target_readings: Vec<assets::targets::PendingTargetReading>,
     /// The groups that have sprites from [`Self::add_once`].
     groups_with_once: Vec<GroupId>,
     groups: Groups,
@@ -169,6 +173,7 @@ impl Scene {
             lifetimes: Default::default(),
             computes: Vec::new(),
             picks: Vec::new(),
+            target_readings: Vec::new(),
             groups_with_once: Vec::new(),
             groups: Groups::new(salt),
             images: Images::new(salt),

@@ -11,16 +11,19 @@ use super::store::groups::GroupEntry;
 use super::store::streams::AnimatedGroup;
 use super::view::pick::PendingPick;
 use crate::abi::{self, AgentRecord, Stream};
-use crate::atlas::page::{Content, Page};
+use crate::atlas::page::Page;
 use crate::named::named_set;
-use crate::scene::{BatchId, Camera, Color, Group, GroupId, MaterialId, Order, Pass, Pick, Reading, Scene};
-use crate::{Error, Format, Result, Shader, StepShader};
+use crate::scene::{
+    BatchId, Camera, Color, Group, GroupId, MaterialId, Order, Pass, Pick, Reading, Scene, TargetReading,
+};
+use crate::{Error, Result, Shader, StepShader};
 use glam::Vec4;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use super::assets::materials::Branch;
+pub use super::assets::targets::{TargetImage, TargetWrite};
 pub use super::assets::textures::StaleRect;
 pub use super::motion::ease::table as easing_table;
 pub use super::store::column::{AnyColumn, Column, Words};
@@ -59,6 +62,7 @@ impl Scene {
         self.check_effects(&self.effects)?;
         self.groups.link_masks()?;
         self.tidy_picks();
+        self.tidy_target_readings();
         self.expire();
         self.tidy_computes()?;
         self.size_screen_targets(camera, screen)?;
@@ -100,15 +104,6 @@ pub struct NodeGroup {
     pub slots: u32,
 }
 
-/// The part of a texture that a pass draws into.
-#[derive(Clone, Copy)]
-pub struct TargetImage {
-    pub texture: usize,
-    /// Left, top, width and height.
-    pub area: [u32; 4],
-    pub format: Format,
-}
-
 named_set! {
     /// A value for each of the scene's tables that the device has a copy of.
     pub struct SceneTables { images, fields, masters, materials, params, maps, clips, frames, bones, keys, emitters, }
@@ -123,6 +118,8 @@ pub struct TextureChanges<'a> {
     pub replaced: &'a [usize],
     /// The changed rectangles of the other textures, in order of their indices.
     pub stale: &'a [StaleRect],
+    /// What is to be written into targets, in order.
+    pub target_writes: &'a [TargetWrite],
 }
 
 /// A group that was added, edited or removed since the last frame. A removed one has no slots.
@@ -299,6 +296,7 @@ impl SceneSync<'_> {
             scene.groups.each_changed(|_, entry| entry.columns.unsync());
             // The frames that were to answer these may never finish.
             scene.picks.iter_mut().for_each(PendingPick::mark_unsent);
+            scene.target_readings.iter_mut().for_each(|pending| pending.is_sent = false);
             for pending in scene.computes.iter_mut().flat_map(|running| &mut running.readings) {
                 pending.is_sent = false;
             }
@@ -309,6 +307,7 @@ impl SceneSync<'_> {
     /// Declares that the frame is recorded whole, and returns its token.
     pub fn finish_upload(&mut self) -> SyncToken {
         static FRAMES: AtomicU64 = AtomicU64::new(0);
+        self.scene.images.textures.target_writes.clear();
         *self.scene.token.insert(SyncToken(FRAMES.fetch_add(1, Ordering::Relaxed)))
     }
 
@@ -329,13 +328,7 @@ impl SceneSync<'_> {
         let checked = listed.get(index).map_or(Ok(()), |pass| self.scene.check_pass(pass));
         self.scene.passes = listed;
         checked?;
-        let Some(image) = self.passes()[index].target else { return Ok(None) };
-        let record = self.scene.images.record(image)?;
-        let texture = record.texture_index();
-        Ok(self.scene.images.textures.get(texture).and_then(|page| match page.content {
-            Content::Target { format, .. } => Some(TargetImage { texture, area: record.area(), format }),
-            _ => None,
-        }))
+        self.passes()[index].target.map(|image| self.scene.target(image)).transpose()
     }
 
     /// The effects of the pass at this index, neutral ones included.
@@ -396,13 +389,13 @@ impl SceneSync<'_> {
 
     /// Has `upload` send the changes of the textures, which then count as sent.
     pub fn drain_textures(&mut self, upload: impl FnOnce(TextureChanges<'_>) -> Result<()>) -> Result<()> {
-        let Textures { pages, fine, replaced, stale, .. } = &mut self.scene.images.textures;
+        let Textures { pages, fine, replaced, stale, target_writes, .. } = &mut self.scene.images.textures;
         replaced.sort_unstable();
         replaced.dedup();
         stale.retain(|stale| replaced.binary_search(&stale.texture).is_err());
         stale.sort_unstable();
         stale.dedup();
-        upload(TextureChanges { pages, fine, replaced, stale })?;
+        upload(TextureChanges { pages, fine, replaced, stale, target_writes })?;
         replaced.clear();
         stale.clear();
         Ok(())
@@ -474,6 +467,21 @@ impl SceneSync<'_> {
         for pending in self.scene.computes[index].readings.iter_mut().filter(|pending| !pending.is_sent) {
             take(pending.reading.clone())?;
             pending.is_sent = true;
+        }
+        Ok(())
+    }
+
+    /// Offers each new reading of a target. If `take` succeeds, the frame must answer it.
+    pub fn take_target_readings(
+        &mut self,
+        mut take: impl FnMut(TargetImage, TargetReading) -> Result<()>,
+    ) -> Result<()> {
+        for index in 0..self.scene.target_readings.len() {
+            let pending = &self.scene.target_readings[index];
+            if let Some(target) = self.scene.target(pending.image).ok().filter(|_| !pending.is_sent) {
+                take(target, pending.reading.clone())?;
+                self.scene.target_readings[index].is_sent = true;
+            }
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! Pictures on their way from the device, and the pool of buffers that carry them.
 
-use super::readback;
 use crate::atlas::picture;
 use crate::gpu::{Buffer, Commands, FrameEnd, Gpu, Location};
 use crate::mutex::lock;
 use crate::render::{PixelLayout, Screen, format_of};
+use crate::scene::target_bytes;
 use crate::{Error, Format, Result, profile};
 use image::{ImageBuffer, Pixel, Rgba32FImage, RgbaImage};
 use std::sync::{Arc, Mutex};
@@ -23,8 +23,7 @@ impl CapturePool {
     pub fn take(&self, gpu: &Gpu, screen: Screen) -> Result<PictureCopy> {
         let layout = format_of(screen.format).filter(|_| screen.copyable);
         let layout = layout.ok_or(Error::Unsupported("this window cannot be copied from".into()))?;
-        let bytes =
-            u64::from(screen.size[0]) * u64::from(screen.size[1]) * if layout.format == Format::Half { 8 } else { 4 };
+        let bytes = u64::from(screen.size[0]) * u64::from(screen.size[1]) * layout.format.pixel_bytes();
         let idle = std::iter::from_fn(|| lock(&self.0).pop()).find(|buffer| buffer.size() == bytes.max(16));
         let buffer = idle.map_or_else(|| Buffer::new(gpu, "the picture", bytes, Location::GpuToCpu), Ok)?;
         Ok(PictureCopy { buffer, bytes: bytes as usize, screen, layout, pool: self.clone() })
@@ -86,13 +85,13 @@ impl Capture {
 
     /// Waits for it, and returns it in premultiplied sRGB, as a [`Format::Rgba8`] target holds it.
     pub fn premultiplied(&self) -> Result<RgbaImage> {
-        self.read(readback::srgb_bytes)
+        self.read(target_bytes::srgb_bytes)
     }
 
     /// Waits for it, and returns the premultiplied values that blending worked on. They are linear light unless the
-    /// format is [`Format::Rgba8`], and with [`Format::Half`] they may pass 1.
+    /// format is [`Format::Rgba8`], and in a float format they may pass 1.
     pub fn floats(&self) -> Result<Rgba32FImage> {
-        self.read(readback::floats)
+        self.read(target_bytes::floats)
     }
 
     fn read<P: Pixel>(

@@ -2,7 +2,6 @@
 
 pub(crate) mod capture;
 mod headless;
-mod readback;
 mod video;
 
 pub use capture::Capture;

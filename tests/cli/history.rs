@@ -56,3 +56,16 @@ fn a_swarm_that_starts_late_is_as_if_it_had_run_and_vastly_many_steps_are_refuse
     shell.write("vast.json", include_str!("../faults/compute/vast-rate.json"));
     shell.refuses("render vast.json -o vast.png", 1, "vast.json: too many compute steps due");
 }
+
+#[test]
+fn a_frame_at_another_rate_shows_the_scene_at_that_frames_time() {
+    let shell = Shell::new();
+    let open = |name: &str| image::open(shell.path(name)).unwrap().into_rgba8();
+    shell.write("s.json", TRAIL.split(r#", "passes""#).next().unwrap().to_owned() + "}");
+    // The disc moves 240 pixels a second.
+    shell.run("render s.json --fps 24 --frames 2..4 -o film_%d.png", 0);
+    shell.run("render s.json --fps 480/2 --frame 30 -o fast.png", 0);
+    assert_eq!(lit(&open("film_2.png")), Vec::from_iter(25..35));
+    assert!(open("film_3.png") == open("fast.png"));
+    shell.refuses("render s.json --fps 0 -o none.png", 2, "frames a second");
+}

@@ -4,7 +4,9 @@ use crate::rig::{RED, Rig, block, stage};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering};
-use throng::{Atlas, Camera, Compute, Field, Format, Group, Material, Order, Pass, Scene, Sprite, StepShader, Vec2};
+use throng::{
+    Atlas, Camera, Compute, Effect, Field, Format, Group, Lut, Material, Order, Pass, Scene, Sprite, StepShader, Vec2,
+};
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
@@ -132,6 +134,8 @@ fn a_steady_frame_allocates_nothing() {
     let mask = scene.add_group(Group::new());
     let faded = scene.add_group(Group::new().mask(mask));
     [mask, faded].into_iter().for_each(|group| _ = scene.add(group, block(white, [0, 0, 9, 9], RED)).unwrap());
+    let grade = Effect::grade(Lut::from_fn(2, |color| 1.0 - color).unwrap());
+    scene.effects = vec![Effect::bloom(), Effect::blur(3.0), grade];
     let mut camera = rig.camera();
     let [_, steady] = [(); 2].map(|()| {
         let before = ALLOCATIONS.get();

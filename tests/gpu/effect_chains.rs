@@ -2,7 +2,7 @@
 
 use super::Rig;
 use crate::errors::assert_refused;
-use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, custom, stage};
+use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, custom, painted, stage};
 use std::time::Duration;
 use throng::{
     Area, Atlas, Bloom, Camera, Clear, Color, Effect, Format, Group, GroupId, ImageId, Lut, Material, Pass, Pick,
@@ -202,6 +202,26 @@ fn a_trail_keeps_its_hue_and_is_gone_on_time_at_any_frame_rate() {
             }
         }
         assert_pixels(&rig.read_premultiplied().unwrap(), |_, _| Color::TRANSPARENT);
+    }
+}
+
+#[test]
+fn a_translucent_veil_leaves_no_ghost_and_spares_what_it_does_not_cover() {
+    let mut rig = Rig::new([256, 2]);
+    let (paper, camera) = (Color::rgb(0, 255, 90), rig.camera());
+    for format in [Format::Rgba8, Format::Srgb8] {
+        let (mut scene, group, white) = stage();
+        let target = scene.add_image(Atlas::target([256, 2], format).unwrap()).unwrap();
+        let ramp = |x: u32| Color::rgb(x as u8, x as u8, x as u8);
+        scene.update_image(target, &painted(256, 2, |x, _| ramp(x))).unwrap();
+        scene.add(group, block(white, [0, 0, 256, 1], paper.with_alpha(40))).unwrap();
+        scene.passes = vec![Pass::new().target(target).clear(Clear::Keep)];
+        for _ in 0..60 {
+            rig.draw(&mut scene, &camera).unwrap();
+        }
+        let reading = scene.read_target(target).unwrap();
+        rig.render(&mut scene, &camera).unwrap();
+        assert_pixels(&reading.picture().unwrap().unwrap(), |x, y| if y == 0 { paper } else { ramp(x) });
     }
 }
 

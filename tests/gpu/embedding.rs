@@ -255,3 +255,20 @@ fn a_prepared_engine_makes_no_pipeline_for_a_fade_a_pick_or_a_feed() {
         assert_eq!((host.renderer.totals().counters.pipelines_made, scene.picked(&picking).unwrap().len()), (0, 1));
     });
 }
+
+#[test]
+fn effects_reach_an_image_that_cannot_be_copied_unless_they_need_its_picture() {
+    hosted(vk::Format::B8G8R8A8_UNORM, |host, _| {
+        let (mut scene, group, white) = stage();
+        let hud = scene.add_group(throng::Group::new().screen([0.0, 0.0]));
+        scene.add(group, block(white, [4, 4, 9, 9], GREEN)).unwrap();
+        scene.add_batch(hud, [block(white, [8, 8, 20, 9], GREEN.with_alpha(90)); 2]).unwrap();
+        scene.effects = vec![throng::Effect::blur(2.0)];
+        host.target.usage = Usage::COLOR_ATTACHMENT;
+        host.draw(&mut scene, |_, _| {}).unwrap();
+        assert_same(&host.picture(), &Rig::new(SIZE).picture(&mut scene));
+
+        host.target.before = Layout::TRANSFER_SRC_OPTIMAL;
+        assert_refused(host.draw(&mut scene, |_, _| {}), &["cannot be copied from, which effects need"]);
+    });
+}

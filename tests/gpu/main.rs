@@ -59,6 +59,7 @@ mod scene_files;
 mod soak;
 mod sorting;
 mod stacks;
+mod targets;
 mod text;
 mod textures;
 mod tiled;

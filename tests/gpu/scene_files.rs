@@ -321,3 +321,29 @@ fn a_group_names_its_mask_and_mistakes_in_that_have_their_place() {
         assert_refused(Loader::new().open(folder.write("scene.json", &file(keys, mask_keys)), None, None), &[cause]);
     }
 }
+
+#[test]
+fn effects_targets_and_passes_mean_what_they_do_in_a_program() {
+    let (mut rig, folder) = (Rig::new([2, 1]), Folder::new());
+    let utf16 = "\u{feff}TITLE \"né\"\r\nLUT_1D_SIZE 2\r\n1 1 1\r\n0 0 0\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    folder.write("invert.cube", Vec::from_iter(utf16));
+    let text = r##"{"size": [2, 1], "materials": {"hit": "flash"},
+        "atlases": {"fog": {"target": {"from": "art/héro.png"}}, "small": {"target": {"scale": 0.5, "format": "half"}}},
+        "effects": [{"bloom": {"threshold": 1}}, {"blur": {"radius": 0}}, {"grade": {"lut": "invert.cube"}}, {"material": "hit"}],
+        "groups": [{"sprites": [{"image": "fog", "position": [1, 0.5]}]}],
+        "passes": [{"target": "small", "trail": 2}, {},
+            {"name": "right", "scissor": {"pixels": [1, 0, 1, 1]}, "effects": [{"material": {"name": "hit", "data": "#0000ff"}}]}]}"##;
+    let mut file = load(&folder, text, &[]);
+    assert_pixels(&rig.picture(&mut file.scene), |x, _| [Color::rgb(0, 255, 255), BLUE][x as usize]);
+    assert_eq!(file.scene.pass_index(file.passes["right"]).unwrap(), 2);
+
+    folder.write("short.cube", "LUT_3D_SIZE 2\n0 0\n");
+    for (effect, words) in [
+        (r#"{"grade": {"lut": "short.cube"}}"#, ["effects[0]", "short.cube: line 2"]),
+        (r#"{"material": "hit"}"#, ["effects[0]", "names no material"]),
+        (r#"{"blur": {"radius": -1}}"#, ["effects[0]", "from 0 to 4096"]),
+        (r#"{"bloom": {"treshold": 1}}"#, ["effects[0]", "treshold"]),
+    ] {
+        assert_refused(folder.scene(format!(r#"{{"effects": [{effect}]}}"#)), &words);
+    }
+}

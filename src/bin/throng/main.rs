@@ -5,6 +5,7 @@ mod bench;
 mod claims;
 mod compare;
 mod devices;
+mod frame_rate;
 mod interrupt;
 mod measurer;
 mod output;

@@ -1,6 +1,7 @@
 //! `throng render`.
 
 use crate::claims::{Claims, OutputKind};
+use crate::frame_rate::FrameRate;
 use crate::output;
 use crate::picture_format::PictureFormat;
 use crate::renderer_options::RendererOptions;
@@ -25,12 +26,15 @@ pub struct RenderCommand {
     /// f_%05d.png, or - for raw frames on standard output
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
-    /// Draw the scene as it is after this many steps of 1/60 s
+    /// Draw the scene as it is after this many frames
     #[arg(long, value_name = "N", default_value_t = 0)]
     frame: u64,
     /// Draw each frame from A until before B
     #[arg(long, value_name = "A..B", value_parser = sequence::range, conflicts_with_all = ["frame", "stats"])]
     frames: Option<Range<u64>>,
+    /// Frames for each second of the scene's clock, such as 30, 29.97 or 30000/1001
+    #[arg(long, value_name = "RATE", default_value = "60")]
+    fps: FrameRate,
     /// Print the frame's counters as JSON
     #[arg(long)]
     stats: bool,
@@ -67,7 +71,7 @@ impl RenderCommand {
                     draw(&mut headless, &mut workload)?;
                     save::write(&self.output, &format.encode(&headless.read()?, &self.output)?)?;
                 }
-                Product::Sequence(sequence) => match record(&mut headless, &mut workload, sequence) {
+                Product::Sequence(sequence) => match record(&mut headless, &mut workload, sequence, self.fps) {
                     // The program that reads the frames has closed the pipe, which is no error.
                     Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {}
                     result => result?,
@@ -109,14 +113,14 @@ impl RenderCommand {
         let first = self.frames.as_ref().map_or(self.frame, |frames| frames.start);
         let has_history = workload.scene.has_history();
         let bar = if has_history { progress_bar(first, "earlier frames".into())? } else { ProgressBar::hidden() };
-        for frames_left in (1..=first).rev() {
+        for frame in 0..first {
             // The counters should tell what this frame costs, not what loading the scene does.
-            let for_counters = frames_left == 1 && self.stats;
+            let for_counters = frame + 1 == first && self.stats;
             if has_history || for_counters {
                 draw(headless, workload)?;
                 bar.inc(1);
             }
-            workload.advance()?;
+            workload.advance_to(self.fps.time_of(frame + 1))?;
         }
         Ok(())
     }
@@ -161,15 +165,13 @@ fn draw(headless: &mut Headless, workload: &mut Workload) -> Result<()> {
 }
 
 /// Draws and writes a sequence's frames, and advances the scene between them.
-fn record(headless: &mut Headless, workload: &mut Workload, sequence: Sequence) -> Result<()> {
+fn record(headless: &mut Headless, workload: &mut Workload, sequence: Sequence, rate: FrameRate) -> Result<()> {
     let frames = sequence.frames.clone();
     let [width, height] = headless.size();
     let bar = progress_bar(frames.end - frames.start, format!("{width}x{height}"))?;
     let mut recorder = sequence.open();
     for frame in frames.clone().progress_with(bar) {
-        if frame > frames.start {
-            workload.advance()?;
-        }
+        workload.advance_to(rate.time_of(frame))?;
         draw(headless, workload)?;
         recorder.push(headless.capture()?)?;
     }

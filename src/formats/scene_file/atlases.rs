@@ -3,7 +3,7 @@
 use super::values::{OneOr, Pair, Pixels};
 use crate::formats::file::File;
 use crate::formats::{pictures, read};
-use crate::{Atlas, AtlasId, Error, Filter, Format, Grid, Result, Scene};
+use crate::{Atlas, AtlasId, Error, Filter, Format, Grid, Result, RgbaImage, Scene};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -23,11 +23,32 @@ pub struct AtlasEntry {
     slices: BTreeMap<String, OneOr<[Pixels; 4]>>,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a target")]
 struct TargetEntry {
     size: Option<[Pixels; 2]>,
+    scale: Option<f32>,
+    from: Option<String>,
     format: Format,
+}
+
+impl TargetEntry {
+    /// `first_picture` is the one that `from` names.
+    fn build(&self, first_picture: Option<&RgbaImage>) -> Result<Atlas> {
+        match (self.size, self.scale, first_picture) {
+            (Some(size), None, None) => Atlas::target(size.map(|side| side.0), self.format),
+            (None, scale, None) => Atlas::scaled_screen_target(scale.unwrap_or(1.0), self.format),
+            (None, None, Some(picture)) => Atlas::target(picture.dimensions().into(), self.format),
+            _ => Err(Error::Keys("a target has at most one of `size`, `scale` and `from`".into())),
+        }
+    }
+}
+
+/// An atlas that has yet to join the scene.
+pub struct LoadedAtlas {
+    atlas: Atlas,
+    /// What it holds before the first frame, if it is a target.
+    first_picture: Option<RgbaImage>,
 }
 
 #[derive(Deserialize)]
@@ -42,19 +63,21 @@ struct GridEntry {
 
 impl AtlasEntry {
     /// Loads the atlas. `is_data` tells that a material reads it, so that its pixels are numbers and not colours.
-    pub fn load(&self, file: &File<'_>, is_data: bool) -> Result<Atlas> {
+    pub fn load(&self, file: &File<'_>, is_data: bool) -> Result<LoadedAtlas> {
         let context =
             file.context.color_profiles(self.color_profile.unwrap_or(file.context.converts_colors() && !is_data));
         let invalid = |cause: &str| Err(Error::Keys(cause.into()));
-        let mut atlas = match (&self.path, &self.levels, self.target) {
+        let mut first_picture = None;
+        let mut atlas = match (&self.path, &self.levels, &self.target) {
             (Some(path), None, None) => read::atlas(&context, &file.resolve(path))?,
             (None, Some(paths), None) => {
                 Atlas::from_levels(context.read_each(paths, |path| pictures::load(&context, &file.resolve(path)))?)?
             }
-            (None, None, Some(TargetEntry { size: Some(size), format })) => {
-                Atlas::target(size.map(|side| side.0), format)?
+            (None, None, Some(target)) => {
+                first_picture =
+                    target.from.as_ref().map(|path| pictures::load(&context, &file.resolve(path))).transpose()?;
+                target.build(first_picture.as_ref())?
             }
-            (None, None, Some(TargetEntry { size: None, format })) => Atlas::screen_target(format),
             _ => return invalid("an atlas needs exactly one of `path`, `levels` and `target`"),
         };
         if self.mipmaps {
@@ -78,10 +101,15 @@ impl AtlasEntry {
         for (name, borders) in &self.slices {
             atlas = atlas.slices(name, borders.0.map(|border| border.0.try_into().unwrap_or(u16::MAX)))?;
         }
-        Ok(atlas)
+        Ok(LoadedAtlas { atlas, first_picture })
     }
 
-    pub fn add(&self, atlas: Atlas, scene: &mut Scene) -> Result<AtlasId> {
-        if self.pack { scene.pack_image(atlas).and_then(|image| scene.atlas_of(image)) } else { scene.add_atlas(atlas) }
+    pub fn add(&self, LoadedAtlas { atlas, first_picture }: LoadedAtlas, scene: &mut Scene) -> Result<AtlasId> {
+        let id = if self.pack {
+            scene.pack_image(atlas).and_then(|image| scene.atlas_of(image))
+        } else {
+            scene.add_atlas(atlas)
+        }?;
+        first_picture.map_or(Ok(()), |picture| scene.update_atlas(id, &picture)).map(|()| id)
     }
 }

@@ -49,6 +49,7 @@ impl SceneFile {
             flipbooks: HashMap::new(),
             rigs: HashMap::new(),
             nodes: HashMap::new(),
+            passes: HashMap::new(),
             groups: HashMap::new(),
             entries: Vec::new(),
             names: GroupNames::default(),
@@ -125,8 +126,9 @@ impl SceneFile {
         file.scene.effects = effects::build(&root.effects, &file, source).map_err(|error| Error::file(path, error))?;
         Error::check_limit("passes", root.passes.len(), crate::limits::PASSES).map_err(|error| at("passes", error))?;
         for (index, entry) in root.passes.iter().enumerate() {
-            let pass = entry.build(&file, source).and_then(|pass| file.scene.check_pass(&pass).map(|()| pass));
-            file.scene.passes.push(pass.map_err(|error| at(&format!("passes[{index}]"), error))?);
+            let added = entry.build(&file, source).and_then(|pass| file.scene.add_pass(pass));
+            let id = added.map_err(|error| at(&format!("passes[{index}]"), error))?;
+            file.passes.extend(entry.name.clone().map(|name| (name, id)));
         }
         file.warn_of_lost_passes(&mut warnings);
         file.warn_of_undrawn_groups(&mut warnings);

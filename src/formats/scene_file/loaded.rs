@@ -2,7 +2,9 @@
 
 use super::document::Document;
 use crate::formats::map::TileMap;
-use crate::{AtlasId, Camera, Error, FlipbookId, FontId, GroupId, Handle, MaterialId, NodeId, Result, RigId, Scene};
+use crate::{
+    AtlasId, Camera, Error, FlipbookId, FontId, GroupId, Handle, MaterialId, NodeId, PassId, Result, RigId, Scene,
+};
 use std::collections::HashMap;
 
 /// What a scene file holds.
@@ -26,6 +28,8 @@ pub struct SceneFile {
     pub rigs: HashMap<String, RigId>,
     /// The file's nodes by name.
     pub nodes: HashMap<String, NodeId>,
+    /// The file's passes that have a name: the last, where several share it.
+    pub passes: HashMap<String, PassId>,
     /// One group for each name, a map's layers among them: the last, where several share it.
     /// [`Self::groups_named`] gives them all.
     pub groups: HashMap<String, GroupId>,

@@ -39,6 +39,7 @@ impl CameraEntry {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a pass")]
 pub struct PassEntry {
+    pub name: Option<String>,
     camera: Option<CameraEntry>,
     only: Option<OneOr<Vec<String>>>,
     except: Option<OneOr<Vec<String>>>,

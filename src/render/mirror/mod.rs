@@ -14,6 +14,7 @@ pub mod picks;
 pub mod plans;
 mod records;
 pub mod simulations;
+mod target_readings;
 pub mod textures;
 mod upload;
 
@@ -70,6 +71,7 @@ pub struct Mirror {
     pub simulations: simulations::Simulations,
     pub feeds: feeds::Feeds,
     pub picks: picks::Picks,
+    pub target_readings: target_readings::TargetReadings,
     materials: materials::DrawnMaterials,
     /// Equal to the scene's own while this is a copy of that scene.
     token: Option<SyncToken>,
@@ -84,6 +86,7 @@ impl Mirror {
             simulations: simulations::Simulations::new(gpu),
             feeds: Default::default(),
             picks: Default::default(),
+            target_readings: Default::default(),
             materials: Default::default(),
             token: None,
         })
@@ -116,6 +119,7 @@ impl Mirror {
         self.textures.forget(frame);
         self.simulations.forget(frame);
         self.picks.forget(frame.number);
+        self.target_readings.forget(frame.number);
     }
 
     /// Fails if a compute step has more due than one frame may catch up with.
@@ -152,6 +156,7 @@ impl Mirror {
         plans: &[PassPlan],
     ) -> Result<()> {
         self.textures.upload(frame, scene)?;
+        self.target_readings.prepare(frame, scene)?;
         self.blocks.update(frame, scene, &self.feeds)?;
         self.buffer.upload(frame, scene, &self.blocks, plans)?;
         for args in self.blocks.widenings.iter_mut().chain(&mut self.blocks.rebuilds) {
@@ -213,6 +218,7 @@ impl Mirror {
     pub fn finished(&mut self, number: u64) {
         self.simulations.finished(number);
         self.picks.finished(number);
+        self.target_readings.finished(number);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::SceneLink;
 use crate::gpu::{Gpu, PixelRect};
-use crate::render::formats::vulkan_format;
+use crate::render::formats::{check_format, vulkan_format};
 use crate::render::plan::{PassPart, PassPlan, Screen};
 use crate::render::settings::Settings;
 use crate::scene::sync::{SceneSync, WorldEnd};
@@ -36,7 +36,13 @@ pub fn make(
     let in_pass =
         |index| move |error: Error| if lists_passes { Error::Pass { index, source: error.into() } } else { error };
     for index in 0..count {
-        let whole = plan(scene, index, request.camera, request).map_err(in_pass(index))?;
+        let mut whole = plan(scene, index, request.camera, request).map_err(in_pass(index))?;
+        let clears_it = |earlier: &PassPlan| {
+            earlier.texture == whole.texture
+                && earlier.clear.is_some()
+                && earlier.area.intersection(whole.area) == whole.area
+        };
+        whole.builds_on_history = whole.builds_on_history && !plans.iter().any(clears_it);
         push_with_effects(plans, effects, scene, whole).map_err(in_pass(index))?;
     }
     for index in 0..plans.len() {
@@ -97,6 +103,8 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
     // An empty viewport has no matrices, and needs none.
     let camera = Camera { size: camera.size.map(|side| side.max(1)), ..camera };
     camera.check()?;
+    let camera = target.map_or(camera, |target| camera.for_scaled_target(target.scale));
+    check_format(gpu, format)?;
     gpu.info().check_size("a viewport", camera.size)?;
     camera.resolution.map_or(Ok(()), |resolution| gpu.info().check_size("a camera's resolution", resolution))?;
     let overdraw = settings.overdraw && texture.is_none();
@@ -122,6 +130,10 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
         is_drawn: true,
         effects: 0..0,
         trail: pass.trail,
+        builds_on_history: pass.trail.is_none()
+            && clear.is_none()
+            && target.is_some_and(|it| !it.format.holds_floats()),
+        settles: false,
         frozen: None,
         features: abi::when(overdraw, abi::FEATURE_OVERDRAW) | abi::when(settings.highlight, abi::FEATURE_HIGHLIGHT),
         camera,

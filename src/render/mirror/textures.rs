@@ -5,8 +5,8 @@ use crate::atlas::page::{Codec, Content, Page};
 use crate::atlas::picture;
 use crate::gpu::{Access, FRAMES_IN_FLIGHT, Gpu, Image, ImageRegion, ImageShape, PixelRect, TextureTable};
 use crate::render::context::FrameContext;
-use crate::render::formats::vulkan_format;
-use crate::scene::sync::{SceneSync, StaleRect, TextureChanges};
+use crate::render::formats::{check_format, vulkan_format};
+use crate::scene::sync::{SceneSync, StaleRect, TargetWrite, TextureChanges};
 use crate::{Error, Format, Result, limits, profile};
 use ash::vk;
 use half::f16;
@@ -92,7 +92,7 @@ impl DeviceTextures {
     }
 
     fn apply(&mut self, frame: &mut FrameContext<'_>, changes: TextureChanges<'_>) -> Result<()> {
-        let TextureChanges { pages, fine, replaced, stale } = changes;
+        let TextureChanges { pages, fine, replaced, stale, target_writes } = changes;
         self.images.resize_with(pages.len(), || None);
         for &index in replaced {
             if let Some(old) = self.images[index].take() {
@@ -133,6 +133,14 @@ impl DeviceTextures {
             frame.commands.transition(image.raw(), before, Access::SAMPLE);
         }
 
+        for TargetWrite { texture, rect, bytes } in target_writes {
+            let Some(image) = &self.images[*texture] else { continue };
+            let staged = frame.belt.write(frame.commands.gpu(), bytes)?;
+            frame.commands.transition(image.raw(), Access::SAMPLE, Access::COPY_TO_IMAGE);
+            frame.commands.write_image(staged.buffer, staged.offset, image, ImageRegion::flat((*rect).into()));
+            frame.commands.transition(image.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
+        }
+
         for index in self.unwritten[frame.slot()].drain(..) {
             if let Some(image) = &self.images[index] {
                 // SAFETY: the index was checked against the capacity, and this slot's last frame is done.
@@ -167,7 +175,10 @@ fn first_layer(page: &Page, level: u32) -> u32 {
 /// Makes the image for a page. A `fine` texture holds half floats.
 fn create(gpu: &Gpu, page: &Page, fine: bool) -> Result<Image> {
     let format = match page.content {
-        Content::Target { format, .. } => return Image::target(gpu, page.size, vulkan_format(format)),
+        Content::Target { format, .. } => {
+            check_format(gpu, vulkan_format(format))?;
+            return Image::target(gpu, page.size, vulkan_format(format));
+        }
         Content::Compressed { .. } if !gpu.info().bc_textures => {
             return Err(Error::Unsupported(format!("{} cannot sample BC-compressed textures", gpu.info().name)));
         }

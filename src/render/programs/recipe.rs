@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex};
 named_set! {
     /// A value for each shader that reads textures, or goes with one that does.
     pub struct ProgramShaders {
-        bright, shrink, enlarge, gather, gauss, glow, grade, material, trail,
+        bright, shrink, enlarge, gather, gauss, glow, grade, material, trail, settle,
         plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick,
         pick_masks, run_vertex, run_fragment, run_dual_fragment,
     }
@@ -29,6 +29,7 @@ pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
     grade: spirv!("effects/grade.frag"),
     material: spirv!("effects/material.frag"),
     trail: spirv!("effects/trail.frag"),
+    settle: spirv!("effects/settle.frag"),
     plain_vertex: spirv!("draw/plain.vert"),
     plain_fragment: spirv!("draw/plain.frag"),
     vertex: spirv!("draw/full.vert"),
@@ -56,6 +57,7 @@ impl EffectShader {
             Self::Grade => SHADERS.grade,
             Self::Material => SHADERS.material,
             Self::Trail => SHADERS.trail,
+            Self::Settle => SHADERS.settle,
         }
     }
 }

@@ -33,6 +33,7 @@ pub enum EffectShader {
     Grade,
     Material,
     Trail,
+    Settle,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -29,7 +29,10 @@ impl WorkingFormat {
 /// tiled rasteriser where no working format serves. Only the scene's state counts, so equal states give equal bytes.
 pub fn choose(plan: &mut PassPlan, gpu: &Gpu, precision: Precision, features: u32, sprites: u32) {
     let may_be_faint = features & abi::FEATURES_FAINT != 0 && features & abi::FEATURE_OVERDRAW == 0;
-    if plan.tiled || plan.is_empty() || precision == Precision::Target || sprites <= FEW_SPRITES || !may_be_faint {
+    let needs_precision = may_be_faint && precision != Precision::Target && !plan.is_empty();
+    // However few the sprites, their roundings pile up over the frames.
+    plan.settles = needs_precision && plan.builds_on_history && plan.effects.is_empty() && !plan.part.is_hud();
+    if plan.tiled || !needs_precision || sprites <= FEW_SPRITES && !plan.settles {
         return;
     }
     let overflows = features & abi::FEATURES_OVERFLOWING != 0;
@@ -37,6 +40,7 @@ pub fn choose(plan: &mut PassPlan, gpu: &Gpu, precision: Precision, features: u3
         Format::Rgba8 => (Some(WorkingFormat::Unorm16), None),
         Format::Srgb8 => ((!overflows).then_some(WorkingFormat::Float32), Some(WorkingFormat::Unorm16)),
         Format::Half => (Some(WorkingFormat::Float32), None),
+        Format::Float => return,
     };
     let [exact, next_best] = [exact, next_best].map(|format| format.filter(|format| format.is_offered_by(gpu)));
     if exact.is_none() && plan.copyable {

@@ -7,7 +7,7 @@ use super::output::Attachment;
 use crate::gpu::{Access, Buffer, Gpu, InBuffer, Pipeline, PixelRect, TargetRect};
 use crate::named::named_set;
 use crate::render::context::{DispatchSize, FrameContext};
-use crate::render::formats::{format_of, vulkan_format};
+use crate::render::formats::{format_of, holds_floats, vulkan_format};
 use crate::render::growable::GrowableBuffer;
 use crate::render::kernels::Kernel;
 use crate::render::mirror::textures::DeviceTextures;
@@ -39,10 +39,13 @@ const SOFTWARE_LAPS: LapLimits = LapLimits { plain: 16_384, detailed: 1024, mate
 
 /// The program that composites a tiled pass.
 pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
-    let half = abi::when(plan.format == vulkan_format(Format::Half), abi::FEATURE_HALF_TARGET);
+    let half = abi::when(holds_floats(plan.format), abi::FEATURE_HALF_TARGET);
     Variant {
         purpose: ProgramKind::Composite,
-        features: work.features & !abi::FEATURE_VIEWS | abi::FEATURE_TRIMMABLE | half,
+        features: work.features & !abi::FEATURE_VIEWS
+            | abi::FEATURE_TRIMMABLE
+            | half
+            | abi::when(plan.settles && plan.tiled, abi::FEATURE_SETTLES),
     }
 }
 
@@ -195,6 +198,7 @@ impl Tiles {
             subset: None,
             flags: plan.channel_bits()
                 | abi::when(to.clear.is_none(), abi::TILE_LOAD)
+                | abi::when(plan.format == vulkan_format(Format::Float), abi::TILE_FLOAT32)
                 | abi::when(format_of(plan.format).is_some_and(|layout| layout.blue_first), abi::TILE_BGRA),
             clear: to.clear.unwrap_or_default(),
         };
@@ -281,7 +285,7 @@ fn buffer_needs(schedule: TileSchedule, plan: &PassPlan, work: &PassWork) -> Til
     let saved_planes = if has(abi::FEATURE_LAYERS) { 2 * stack_planes + 1 } else { stack_planes };
     // These are the planes of `layers/planes.glsl`.
     let run_planes = if has(abi::FEATURE_MODULATES) { 3 } else { 1 + u64::from(has(abi::FEATURES_OVERFLOWING)) };
-    let target_bytes = if plan.format == vulkan_format(Format::Half) { 8 } else { 4 };
+    let target_bytes = format_of(plan.format).map_or(4, |layout| layout.format.pixel_bytes());
     TileBuffers {
         masks: (across + down) * u64::from(schedule.chunk_quads / 8),
         cursors: across * down * 4,

@@ -42,7 +42,7 @@ impl Scene {
     }
 
     /// Writes new texels into an image, from the next frame on. Generated mip levels follow, and only what changes is
-    /// uploaded.
+    /// uploaded. A target takes them before the frame's passes draw into it.
     pub fn update_image<'a>(&mut self, image: ImageId, patch: impl Into<Patch<'a>>) -> Result<()> {
         let record = *self.images.record(image)?;
         if record.trim != [0; 2] {

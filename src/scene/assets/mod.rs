@@ -14,6 +14,8 @@ pub mod materials;
 pub mod shapes;
 #[cfg(feature = "formats")]
 pub mod shared_atlases;
+pub mod target_bytes;
+pub mod targets;
 pub mod textures;
 #[cfg(feature = "text")]
 pub mod typeset;

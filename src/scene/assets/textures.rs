@@ -1,6 +1,7 @@
 //! The scene's textures by descriptor index, and which parts of them have yet to be uploaded.
 
-use crate::atlas::page::Page;
+use super::targets::TargetWrite;
+use crate::atlas::page::{Content, Page};
 use crate::{Error, Patch, Result};
 use etagere::{AllocId, AtlasAllocator, size2};
 use image::RgbaImage;
@@ -54,6 +55,8 @@ pub struct Textures {
     /// The indices of the textures that were added, replaced or removed since the last frame.
     pub replaced: Vec<usize>,
     pub stale: Vec<StaleRect>,
+    /// What the next frame writes into targets, in order. They are kept until a frame has been recorded whole.
+    pub target_writes: Vec<TargetWrite>,
     shared: Vec<SharedPage>,
 }
 
@@ -84,6 +87,7 @@ impl Textures {
 
     pub fn set(&mut self, index: usize, page: Option<Arc<Page>>) -> Option<Arc<Page>> {
         self.replaced.push(index);
+        self.target_writes.retain(|write| write.texture != index);
         self.shorten();
         std::mem::replace(&mut self.pages[index], page)
     }
@@ -103,10 +107,21 @@ impl Textures {
     pub fn write(&mut self, texture: usize, area: [u32; 4], patch: Patch<'_>) -> Result<[u32; 4]> {
         let page = self.pages[texture].as_mut().ok_or(Error::Stale("atlas"))?;
         let rect = patch.destination(page, area)?;
+        if let Content::Target { format, .. } = page.content {
+            self.write_target(TargetWrite::of_patch(texture, rect, format, patch));
+            return Ok(rect);
+        }
         let mark_stale = |level, rect| self.stale.push(StaleRect { texture, level, rect });
         patch.write(Arc::make_mut(page), area, rect, mark_stale);
         self.shorten();
         Ok(rect)
+    }
+
+    /// Has the next frame make a write into a target.
+    pub fn write_target(&mut self, write: TargetWrite) {
+        // A target that is filled again and again before any frame keeps only the last write.
+        while self.target_writes.pop_if(|earlier| write.covers(earlier)).is_some() {}
+        self.target_writes.push(write);
     }
 
     /// Copies a plain page into a shared page that is stored in the same way. `None` if the page is too large to share.

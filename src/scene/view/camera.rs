@@ -85,6 +85,8 @@ pub struct Camera {
     /// A fixed size to draw at. The picture is then enlarged by the greatest whole factor that fits the target, between
     /// black bars.
     pub resolution: Option<[u32; 2]>,
+    /// How many pixels a unit of a HUD group takes. It differs from 1 only in a pass into a scaled target.
+    pub(crate) hud_zoom: f32,
 }
 
 impl Camera {
@@ -100,6 +102,7 @@ impl Camera {
             projection: Projection::Flat,
             y_up: false,
             resolution: None,
+            hud_zoom: 1.0,
         }
     }
 
@@ -137,6 +140,12 @@ impl Camera {
         if follows_size { self } else { self.zoom(self.zoom * factor) }
     }
 
+    /// The same view, HUD and resolution included, in a target that has `scale` times as many pixels as the screen.
+    pub(crate) fn for_scaled_target(self, scale: f32) -> Self {
+        let resolution = self.resolution.map(|size| crate::atlas::picture::scaled_size(size, scale));
+        Self { resolution, hud_zoom: scale, ..Self { resolution: None, ..self }.denser(scale) }
+    }
+
     /// The x, y and height of a [`Projection::Perspective`] camera's eye. For other cameras, this is the centre.
     pub fn eye(&self) -> DVec3 {
         let Projection::Perspective(eye) = self.projection else { return self.center.extend(0.0) };
@@ -171,7 +180,7 @@ impl Camera {
         let matrices = self.matrices();
         let pixel = pixel.into();
         let point = if group.screen.is_some() {
-            matrices.to_canvas(pixel)
+            matrices.to_canvas(pixel) / f64::from(self.hud_zoom)
         } else {
             matrices.ground(pixel, 0.0).unwrap_or(DVec2::NAN)
         };
@@ -183,7 +192,7 @@ impl Camera {
         let matrices = self.matrices();
         let point = group.transform.as_daffine2().transform_point2(position.into().as_dvec2()) + matrices.anchor(group);
         if group.screen.is_some() {
-            matrices.to_target(point)
+            matrices.to_target(point * f64::from(self.hud_zoom))
         } else {
             matrices.pixel(point.extend(0.0)).unwrap_or(Vec2::NAN)
         }

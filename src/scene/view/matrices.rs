@@ -163,12 +163,13 @@ impl CameraMatrices {
         Some(point.truncate() / point.z).filter(|ground| point.z > 0.0 && ground.is_finite())
     }
 
-    /// Where a group's origin is: relative to the camera's centre, or for a group on the screen, in canvas pixels.
+    /// Where a group's origin is: relative to the camera's centre, or for a group on the screen, in HUD units.
     /// Parallax and snapping are applied.
     pub fn anchor(&self, group: &Group) -> DVec2 {
         if let Some(fraction) = group.screen {
-            let anchor = fraction.as_dvec2() * UVec2::from(self.canvas.size).as_dvec2() + group.origin;
-            return if self.camera.snap { snapped(anchor) } else { anchor };
+            let zoom = f64::from(self.camera.hud_zoom);
+            let pixel = fraction.as_dvec2() * UVec2::from(self.canvas.size).as_dvec2() + group.origin * zoom;
+            return if self.camera.snap { snapped(pixel) } else { pixel } / zoom;
         }
         let center = (self.camera.center - group.origin) * group.parallax.as_dvec2();
         if !self.camera.snap || self.perspective {
@@ -245,6 +246,8 @@ impl CameraMatrices {
             toward: toward.normalize_or_zero().as_vec2().into(),
             y_sign: y_sign as f32,
             near: if let Projection::Perspective(eye) = projection { eye.near } else { 1e-3 },
+            hud_zoom: self.camera.hud_zoom,
+            ..Default::default()
         }
     }
 }

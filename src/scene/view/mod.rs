@@ -7,5 +7,6 @@ pub mod feedback;
 pub mod lut;
 pub mod matrices;
 pub mod pass;
+pub mod pass_handles;
 pub mod pick;
 pub mod screen_targets;

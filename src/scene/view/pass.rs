@@ -1,5 +1,6 @@
 //! A pass as plain data, and whether a scene's passes carry a picture from frame to frame.
 
+use super::pass_handles::CarriedId;
 use crate::scene::{Camera, Color, Effect, GroupId, ImageId, Scene};
 use crate::{Error, Result};
 use glam::Vec2;
@@ -156,6 +157,7 @@ pub struct Pass {
     /// For a pass that [keeps](Clear::Keep) a texture: the seconds of the scene's clock in which an opaque pixel of the
     /// earlier frames fades to nothing.
     pub trail: Option<f32>,
+    pub(super) id: CarriedId,
 }
 
 impl Pass {
@@ -172,6 +174,7 @@ impl Pass {
             raster: None,
             effects: None,
             trail: None,
+            id: CarriedId(None),
         }
     }
 

@@ -68,7 +68,8 @@ impl Scene {
             shown.extend(slots.filter_map(|slot| {
                 let record = self.images.record(entry.columns.images[slot]).ok()?;
                 let texture = Some(record.texture_index()).filter(|texture| textures.contains(texture))?;
-                let sprite = entry.columns.get(slot);
+                let mut sprite = entry.columns.get(slot);
+                sprite.scale *= record.unit;
                 let covers = matches!(sprite.blend, Blend::Alpha | Blend::Opaque) && sprite.fill == Fill::Image;
                 let size = Vec2::from_slice(&record.rect[2..]);
                 let texels_from_pixels =
@@ -100,7 +101,9 @@ fn pixels_from_texels(sprite: &Sprite, size: Vec2, pivot: Vec2, group: &Group, c
     let upside_down = camera.y_up && group.screen.is_none();
     let flip = Vec2::select([sprite.flip_x, sprite.flip_y != upside_down].into(), Vec2::NEG_ONE, Vec2::ONE);
     let placed = Affine2::from_scale_angle_translation(sprite.scale * flip, sprite.rotation, sprite.position);
-    let lift = sprite.height * if group.screen.is_some() { 1.0 } else { camera.zoom } * camera.canvas().scale as f32;
+    let lift = sprite.height
+        * if group.screen.is_some() { camera.hud_zoom } else { camera.zoom }
+        * camera.canvas().scale as f32;
     let pixel = |texel: Vec2| camera.group_to_screen(group, placed.transform_point2(texel - pivot)) - Vec2::Y * lift;
     let corner = pixel(Vec2::ZERO);
     let [across, down] = Vec2::AXES.map(|axis| (pixel(size * axis) - corner) / size.dot(axis));

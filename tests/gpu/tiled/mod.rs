@@ -40,6 +40,8 @@ mod pictures;
 mod precision;
 #[path = "../reference.rs"]
 mod reference;
+#[path = "../targets.rs"]
+mod targets;
 #[path = "../rings.rs"]
 mod rings;
 #[path = "../stacks.rs"]

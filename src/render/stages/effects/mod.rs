@@ -36,8 +36,10 @@ fn variants(effect: &Effect, plan: &PassPlan, format: vk::Format) -> impl Iterat
     painter::level_variants(in_levels, plan).chain(last)
 }
 
+/// The program that lets what a pass's target has kept fade out, if the pass needs one.
 fn trail_variant(plan: &PassPlan) -> Option<Variant> {
-    plan.trail.map(|_| painter::variant(EffectShader::Trail, plan, plan.format))
+    let settle = (plan.settles && !plan.tiled).then_some(EffectShader::Settle);
+    plan.trail.map(|_| EffectShader::Trail).or(settle).map(|shader| painter::variant(shader, plan, plan.format))
 }
 
 /// The programs that a pass may come to need for its trail and these effects, whichever of those are neutral at the
@@ -79,6 +81,9 @@ impl Effects {
                 self.images.want(ImageKey::Picture { format: plan.format, copy: 0 }, plan.reach());
             }
             let (chain, format) = (&effects[plan.effects.clone()], plan.sprite_format());
+            if plan.draws_picture() {
+                self.images.want(ImageKey::Picture { format, copy: 0 }, plan.reach());
+            }
             let area = UVec2::from(plan.camera.resolution.unwrap_or(plan.area.size()));
             for (index, effect) in chain.iter().enumerate() {
                 let is_handed_on = index + 1 < chain.len() || matches!(plan.part, PassPart::World(_));
@@ -110,13 +115,17 @@ impl Effects {
         }
     }
 
-    /// Has `draw` render the world of a pass that has effects, into the picture that the first of them reads.
+    /// Has `draw` render a plan that [draws a picture](PassPlan::draws_picture). Unless that is for its effects, it
+    /// is then resolved.
     pub fn around(&self, painter: &Painter<'_>, draw: impl FnOnce(Attachment)) {
         let (commands, plan) = (painter.frame.commands, painter.plan);
         let image = &painter.picture(plan.sprite_format(), 0).image.image;
         commands.transition(image.raw(), Access::SAMPLE, Access::TARGET);
         draw(resolve::substitute(commands, plan, painter.target, image));
         commands.transition(image.raw(), Access::TARGET, Access::SAMPLE);
+        if plan.settles {
+            trail::settle(painter);
+        }
     }
 
     /// Applies a pass's effects to its picture. The last one writes to the HUD's working image if there is one, so that

@@ -4,7 +4,7 @@ use super::images::{EffectImage, EffectImages, ImageKey, LEVEL_FORMAT, level_siz
 use crate::abi;
 use crate::gpu::{Access, Blending, Output, PixelRect};
 use crate::render::context::FrameContext;
-use crate::render::formats::{format_of, is_linear};
+use crate::render::formats::{holds_floats, is_linear};
 use crate::render::mirror::textures::DeviceTextures;
 use crate::render::plan::PassPlan;
 use crate::render::programs::{EffectShader, ProgramKind, Programs, Variant};
@@ -28,12 +28,11 @@ const MATERIAL_FEATURES: u32 = abi::FEATURE_MATERIALS
 /// The program that runs a shader for a pass, into an image of this format.
 pub fn variant(shader: EffectShader, plan: &PassPlan, format: vk::Format) -> Variant {
     let linear = abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
-    let holds_floats = format_of(format).is_some_and(|layout| layout.format.holds_floats());
     let features = match shader {
         EffectShader::Shrink | EffectShader::Enlarge | EffectShader::Gather | EffectShader::Gauss => 0,
-        EffectShader::Bright | EffectShader::Glow | EffectShader::Grade => linear,
+        EffectShader::Bright | EffectShader::Glow | EffectShader::Grade | EffectShader::Settle => linear,
         EffectShader::Material => linear | MATERIAL_FEATURES,
-        EffectShader::Trail => linear | abi::when(holds_floats, abi::FEATURE_HALF_TARGET),
+        EffectShader::Trail => linear | abi::when(holds_floats(format), abi::FEATURE_HALF_TARGET),
     };
     let output = Output { format, channels: vk::ColorComponentFlags::RGBA, blending: Blending::Replace };
     Variant { purpose: ProgramKind::Effect(shader, output), features }

@@ -1,4 +1,4 @@
-//! Fades what a target has kept from earlier frames, by the scene's clock.
+//! Lets what a target has kept from earlier frames fade out fully: by the scene's clock, or under faint sprites.
 
 use super::painter::{Destination, Painter};
 use crate::abi;
@@ -12,6 +12,23 @@ pub struct ClockStep {
     pub now: u64,
 }
 
+/// Copies the painter's target to a picture, since no draw can read what it writes. Returns the picture's texture.
+fn copy_target(painter: &Painter<'_>) -> u32 {
+    let (commands, picture) = (painter.frame.commands, painter.picture(painter.plan.format, 0));
+    let copy = TargetRect { image: picture.image.image.raw(), rect: picture.rect };
+    commands.transition(copy.image, Access::SAMPLE, Access::TARGET);
+    commands.stretch(TargetRect { image: painter.target.image, ..copy }, copy);
+    commands.transition(copy.image, Access::TARGET, Access::SAMPLE);
+    picture.image.texture
+}
+
+/// Resolves the picture that a pass has drawn into its target, so that no change to a pixel is rounded away.
+pub fn settle(painter: &Painter<'_>) {
+    let after = painter.picture(painter.plan.sprite_format(), 0).image.texture;
+    let args = abi::SettleArgs { before: copy_target(painter), after };
+    painter.draw(EffectShader::Settle, &args, Destination::Attachment(painter.target, painter.plan.format));
+}
+
 /// Fades the painter's target, in which an opaque pixel lasts this many seconds.
 pub fn fade(painter: &Painter<'_>, seconds: f32, clock: ClockStep) {
     // The clock is counted in whole eight-bit levels, so the frames' amounts add up to the same at any frame rate.
@@ -20,16 +37,10 @@ pub fn fade(painter: &Painter<'_>, seconds: f32, clock: ClockStep) {
     if before == now {
         return;
     }
-    let (commands, target, format) = (painter.frame.commands, painter.target, painter.plan.format);
-    let kept = painter.picture(format, 0);
-    let copy = TargetRect { image: kept.image.image.raw(), rect: target.area };
-    commands.transition(copy.image, Access::SAMPLE, Access::TARGET);
-    commands.stretch(TargetRect { image: target.image, ..copy }, copy);
-    commands.transition(copy.image, Access::TARGET, Access::SAMPLE);
 
     // Multiples of the golden ratio spread evenly from 0 to 1, whatever the step between them.
     let spread = (now as u32).wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32;
     let amount = now.abs_diff(before).min(255) as f32 / 255.0;
-    let args = abi::TrailArgs { source: kept.image.texture, amount, dither: 0.01 + 0.98 * spread };
-    painter.draw(EffectShader::Trail, &args, Destination::Attachment(target, format));
+    let args = abi::TrailArgs { source: copy_target(painter), amount, dither: 0.01 + 0.98 * spread };
+    painter.draw(EffectShader::Trail, &args, Destination::Attachment(painter.target, painter.plan.format));
 }

@@ -148,7 +148,9 @@ impl Images {
     pub fn texels(&self, id: ImageId) -> Result<RgbaImage> {
         let record = self.record(id)?;
         let page = self.textures.get(record.texture_index()).filter(|page| !page.levels.is_empty());
-        let page = page.ok_or_else(|| Error::WrongKind("a target's texels are on the device alone".into()))?;
+        let page = page.ok_or_else(|| {
+            Error::WrongKind("a target's texels are on the device alone: ask `read_target` for them".into())
+        })?;
         let mut whole = RgbaImage::new(record.rect[2] as u32, record.rect[3] as u32);
         let [left, top, ..] = record.margins().map(u32::from);
         picture::copy(&page.levels[0], record.area(), &mut whole, [left, top]);
@@ -213,9 +215,10 @@ impl Images {
             .filter_map(|&atlas| Some(ScreenTarget { atlas, texture: self.entry(atlas).ok()?.textures[0] }))
     }
 
-    /// Gives a screen target this size, unless it has that size already.
-    pub fn resize_target(&mut self, id: AtlasId, size: [u32; 2]) -> Result<()> {
+    /// Gives a screen target the size that it has on a screen of this size, unless it has that already.
+    pub fn resize_target(&mut self, id: AtlasId, screen: [u32; 2]) -> Result<()> {
         let entry = self.entry(id)?;
+        let size = picture::scaled_size(screen, entry.atlas.regions[0].unit.recip());
         let Some(page) = self.textures.get(entry.textures[0]).filter(|page| page.size != size) else { return Ok(()) };
         let mut atlas = entry.atlas.clone();
         atlas.pages = vec![Arc::new(Page { size, ..page.clone() })];

@@ -48,6 +48,9 @@ impl Images {
         patch: Patch<'_>,
     ) -> Result<()> {
         let _zone = profile::zone("update image");
+        if self.textures.get(texture).is_some_and(Page::is_target) {
+            return self.textures.write(texture, area, patch).map(drop);
+        }
         let has_opacity = |images: &Self| images.textures.get(texture).and_then(Page::opacity).is_some();
         let had_opacity = has_opacity(self);
         // A texel's faintness depends on its neighbours, so the patch's surroundings count too.
