@@ -18,10 +18,10 @@ vec4 from_levels(vec4 levels) {
 // The value to store for a pixel that a pass has changed from `before` to `after`.
 vec4 settled(vec4 before, vec4 after) {
     vec4 old = to_levels(before), change = to_levels(after) - old;
-    // Less than this is noise: from blending in 16 bits, or from the device's own decoding of sRGB.
-    vec4 noise = 1.5 / 257.0 + (LINEAR_TARGET ? vec4(old.rgb * 0.001, 0.0) : vec4(0.0));
+    // Less than this is noise from blending in 16 bits.
+    const float NOISE = 1.5 / 257.0;
     vec4 stepped = from_levels(clamp(round(old) + sign(change), 0.0, 255.0));
-    return mix(after, stepped, equal(step(noise, abs(change)) * step(abs(change), vec4(1.0)), vec4(1.0)));
+    return mix(after, stepped, equal(step(NOISE, abs(change)) * step(abs(change), vec4(1.0)), vec4(1.0)));
 }
 
 #endif

@@ -2,7 +2,9 @@
 
 use super::Rig;
 use crate::errors::assert_refused;
-use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, custom, painted, stage};
+use crate::rig::{
+    BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, bytes, custom, painted, stage,
+};
 use std::time::Duration;
 use throng::{
     Area, Atlas, Bloom, Camera, Clear, Color, Effect, Format, Group, GroupId, ImageId, Lut, Material, Pass, Pick,
@@ -10,7 +12,6 @@ use throng::{
 };
 
 const SIZE: [u32; 2] = [45, 27];
-const CYAN: Color = Color::rgb(0, 255, 255);
 
 fn invert() -> Effect {
     Effect::grade(Lut::from_fn(2, |color| 1.0 - color).unwrap())
@@ -91,7 +92,7 @@ fn a_pass_overrides_the_effects_and_a_hud_behind_the_world_is_covered() {
     scene.passes.clear();
     scene.edit_group(hud).unwrap().layer = -1;
     let picture = rig.picture(&mut scene);
-    assert_eq!([picture[(9, 0)].0, picture[(7, 3)].0], [[255, 0, 255, 255], crate::rig::bytes(CYAN)]);
+    assert_eq!([picture[(9, 0)].0, picture[(7, 3)].0], [[255, 0, 255, 255], [0, 255, 255, 255]]);
 }
 
 #[test]
@@ -221,7 +222,12 @@ fn a_translucent_veil_leaves_no_ghost_and_spares_what_it_does_not_cover() {
         }
         let reading = scene.read_target(target).unwrap();
         rig.render(&mut scene, &camera).unwrap();
-        assert_pixels(&reading.picture().unwrap().unwrap(), |x, y| if y == 0 { paper } else { ramp(x) });
+        // A device may decode sRGB so roughly that a pixel goes back and forth between the two nearest levels.
+        let slack = u8::from(format == Format::Srgb8);
+        for (x, y, pixel) in reading.picture().unwrap().unwrap().enumerate_pixels() {
+            let (wanted, slack) = if y == 0 { (bytes(paper), slack) } else { (bytes(ramp(x)), 0) };
+            assert!((0..4).all(|at| pixel[at].abs_diff(wanted[at]) <= slack), "{format:?} has {pixel:?} at {x}, {y}");
+        }
     }
 }
 

@@ -40,12 +40,12 @@ mod pictures;
 mod precision;
 #[path = "../reference.rs"]
 mod reference;
-#[path = "../targets.rs"]
-mod targets;
 #[path = "../rings.rs"]
 mod rings;
 #[path = "../stacks.rs"]
 mod stacks;
+#[path = "../targets.rs"]
+mod targets;
 #[path = "../textures.rs"]
 mod textures;
 #[path = "../trims.rs"]

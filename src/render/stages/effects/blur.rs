@@ -11,6 +11,9 @@ pub const LEVEL_SHADERS: &[EffectShader] = &[EffectShader::Shrink, EffectShader:
 /// The shaders that may draw the result. Both are made, so that a radius can grow without a hitch.
 pub const LAST_SHADERS: &[EffectShader] = &[EffectShader::Gauss, EffectShader::Enlarge];
 
+/// Texels that weigh less than this, beside the middle one, change an eight-bit pixel too little to be worth a sample.
+const FAINTEST_WEIGHT: f32 = 1.0 / 512.0;
+
 /// The level at which a blur is made. What is left of the radius there is under two texels, which 13 texels cover.
 fn level_for(radius: f32) -> u32 {
     (radius as u32).max(1).ilog2()
@@ -32,7 +35,8 @@ impl Taps {
         // Each halving and each doubling has already spread a point, by a variance of three quarters of the finer texel.
         let texel_area = 4.0_f32.powi(level_for(radius) as i32);
         let variance = ((radius * radius - (texel_area - 1.0) / 2.0) / texel_area).max(1e-6);
-        let bell: [f32; 7] = std::array::from_fn(|at| (-0.5 * (at * at) as f32 / variance).exp());
+        let mut bell: [f32; 7] = std::array::from_fn(|at| (-0.5 * (at * at) as f32 / variance).exp());
+        bell.iter_mut().filter(|weight| **weight < FAINTEST_WEIGHT).for_each(|weight| *weight = 0.0);
         let total = 2.0 * bell.iter().sum::<f32>() - bell[0];
         let mut taps = Self { weights: [0.0; 4], offsets: [0.0; 4] };
         for (pair, &[near, far]) in bell[1..].as_chunks().0.iter().enumerate() {

@@ -76,13 +76,11 @@ impl Effects {
         textures: &mut DeviceTextures,
     ) -> Result<()> {
         for plan in plans.iter().filter(|plan| !plan.is_empty()) {
+            let (chain, format) = (&effects[plan.effects.clone()], plan.sprite_format());
             if let Some(variant) = trail_variant(plan) {
                 programs.prepare(frame, variant)?;
-                self.images.want(ImageKey::Picture { format: plan.format, copy: 0 }, plan.reach());
-            }
-            let (chain, format) = (&effects[plan.effects.clone()], plan.sprite_format());
-            if plan.draws_picture() {
-                self.images.want(ImageKey::Picture { format, copy: 0 }, plan.reach());
+                let (format, copies) = if plan.settles { (format, 0..2) } else { (plan.format, 0..1) };
+                copies.for_each(|copy| self.images.want(ImageKey::Picture { format, copy }, plan.reach()));
             }
             let area = UVec2::from(plan.camera.resolution.unwrap_or(plan.area.size()));
             for (index, effect) in chain.iter().enumerate() {
