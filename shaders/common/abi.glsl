@@ -135,6 +135,7 @@
 #define FEATURE_ODD_TEXTURES uint(16384)
 #define FEATURE_ADDS_LIGHT uint(32768)
 #define FEATURE_HALF_TARGET uint(65536)
+#define FEATURE_SETTLES uint(33554432)
 #define FEATURE_PACKED uint(131072)
 #define FEATURE_OVERDRAW uint(262144)
 #define FEATURE_HIGHLIGHT uint(524288)
@@ -167,6 +168,7 @@
 #define TILE_LOAD uint(16)
 #define TILE_BGRA uint(32)
 #define TILE_FRESH uint(64)
+#define TILE_FLOAT32 uint(32768)
 #define FIELD_SIDE uint(32)
 #define FIELD_STEPS float(4.0)
 #define FIELD_FAR uint(127)
@@ -566,6 +568,9 @@ struct View {
     vec2 toward;
     float y_sign;
     float near;
+    float hud_zoom;
+    uint pad0;
+    uvec2 pad1;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_View { View at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_View { View at[]; };
@@ -804,6 +809,10 @@ struct MaterialEffectArgs {
     uint source;
     uint material;
     uvec2 pad;
+};
+struct SettleArgs {
+    uint before;
+    uint after;
 };
 struct TrailArgs {
     uint source;

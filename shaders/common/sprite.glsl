@@ -77,8 +77,8 @@ bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, bool
     precise vec4 y = body.position.y + (lies ? body.y : vec4(0.0));
     precise Corners at = to_view(group, anchor, x, y, body.height);
     if (body.in_pixels) {
-        at.x += body.x * at.w;
-        at.y += body.y * at.w * (on_screen(group) ? 1.0 : pass.view.y_sign);
+        at.x += body.x * pass.view.hud_zoom * at.w;
+        at.y += body.y * pass.view.hud_zoom * at.w * (on_screen(group) ? 1.0 : pass.view.y_sign);
     } else if (!lies) {
         vec4 across = pass.view.across * billboard_scale(group);
         vec4 down = (body.facing == FACING_UPRIGHT ? pass.view.upright_down : pass.view.down) * billboard_scale(group);

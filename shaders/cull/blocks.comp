@@ -51,7 +51,7 @@ bool find_sides(GroupRecord group, uint group_index, Block block, out Sides side
     if ((group.flags & GROUP_IN_PIXELS) != 0) {
         // The reach may be in either unit. With perspective, a pixel is not the same part of a side everywhere.
         if ((pass.flags & PASS_PERSPECTIVE) != 0 && !on_screen(group)) return false;
-        sides.margin += reach * 1.001;
+        sides.margin += reach * hud_zoom * 1.001;
     }
 
     // Where depth varies or a clip applies, lying inside the sides is not enough.

@@ -34,7 +34,7 @@ super::reflect::shared_structs! {
         y_sign: f32,
         /// The least `w` that is drawn.
         near: f32,
-        /// Pixels for each unit of a group on the screen.
+        /// Pixels for each unit of a group on the screen, and of a sprite that is sized in pixels.
         hud_zoom: f32,
         pad0: u32,
         pad1: [u32; 2],

@@ -329,7 +329,7 @@ fn effects_targets_and_passes_mean_what_they_do_in_a_program() {
     folder.write("invert.cube", Vec::from_iter(utf16));
     let text = r##"{"size": [2, 1], "materials": {"hit": "flash"},
         "atlases": {"fog": {"target": {"from": "art/héro.png"}}, "small": {"target": {"scale": 0.5, "format": "half"}}},
-        "effects": [{"bloom": {"threshold": 1}}, {"blur": {"radius": 0}}, {"grade": {"lut": "invert.cube"}}, {"material": "hit"}],
+        "effects": [{"bloom": {"threshold": 1}}, {"blur": {"radius": 0}}, {"grade": {"lut": "invert.cube"}}, {"material": ["hit", "hit"]}],
         "groups": [{"sprites": [{"image": "fog", "position": [1, 0.5]}]}],
         "passes": [{"target": "small", "trail": 2}, {},
             {"name": "right", "scissor": {"pixels": [1, 0, 1, 1]}, "effects": [{"material": {"name": "hit", "data": "#0000ff"}}]}]}"##;

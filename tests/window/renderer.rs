@@ -158,3 +158,30 @@ fn the_renderer_survives_resizing_and_failed_frames() {
     drop(renderer);
     assert_clean(gpu);
 }
+
+#[test]
+fn a_window_of_any_size_shows_the_effects_that_a_headless_picture_has() {
+    let screen = Screen::start();
+    let (window, gpu) =
+        (Window::open(&screen), Gpu::new(&GpuOptions { validate: true, ..Default::default() }).unwrap());
+    let mut renderer = WindowRenderer::new(&gpu, window.clone(), [90, 60]).unwrap();
+    let mut scene = Scene::new();
+    let dot = Sprite::new(scene.add_image(Atlas::from_rgba([1, 1], [255, 200, 0, 255]).unwrap()).unwrap()).scale(9.0);
+    for (group, x) in [(Group::new(), 20.5), (Group::new().screen([0.0, 0.0]), 34.5)] {
+        let group = scene.add_group(group);
+        scene.add(group, dot.at([x, 20.5])).unwrap();
+    }
+    (scene.background, scene.effects) = (Color::BLACK, vec![throng::Effect::bloom()]);
+    for size in [[90, 60], [133, 71]] {
+        let camera = Camera::new(size);
+        window.resize(size);
+        renderer.resize(size);
+        renderer.capture_next();
+        wait_until("a frame is drawn", || renderer.draw(&mut scene, &camera).unwrap().is_some());
+        let picture = renderer.take_capture().unwrap().picture().unwrap();
+        assert!(picture[(27, 20)][0] > 0);
+        assert!(picture == throng::Headless::on(&gpu, size).unwrap().render(&mut scene, &camera).unwrap());
+    }
+    drop(renderer);
+    assert_clean(gpu);
+}

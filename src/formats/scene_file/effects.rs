@@ -1,9 +1,9 @@
 //! A scene file's post effects.
 
-use super::loaded::{SceneFile, find};
-use super::values::Numbers;
+use super::loaded::SceneFile;
+use super::material_list::MemberEntry;
 use crate::formats::file::File;
-use crate::{Bloom, Effect, Error, Lut, Result};
+use crate::{Bloom, Effect, Error, Lut, Result, limits};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -12,7 +12,7 @@ pub enum EffectEntry {
     Bloom(Bloom),
     Blur(BlurEntry),
     Grade(GradeEntry),
-    Material(MaterialUse),
+    Material(#[serde(deserialize_with = "MemberEntry::list")] Vec<MemberEntry>),
 }
 
 #[derive(Deserialize)]
@@ -28,40 +28,29 @@ pub struct GradeEntry {
     strength: Option<f32>,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "expected a material's name, or {\"name\": …, \"data\": …}")]
-pub enum MaterialUse {
-    Name(String),
-    WithData {
-        name: String,
-        #[serde(default)]
-        data: Numbers,
-    },
-}
-
 impl EffectEntry {
-    fn build(&self, file: &SceneFile, source: &File<'_>) -> Result<Effect> {
-        let material = |name| find(&file.materials, "material", name);
-        Ok(match self {
-            Self::Bloom(bloom) => Effect::Bloom(*bloom),
-            Self::Blur(BlurEntry { radius }) => Effect::blur(*radius),
+    /// The entry's effects, checked. Only a list of materials has more than one.
+    fn build(&self, file: &SceneFile, source: &File<'_>) -> Result<Vec<Effect>> {
+        let effects = match self {
+            Self::Bloom(bloom) => vec![Effect::Bloom(*bloom)],
+            Self::Blur(BlurEntry { radius }) => vec![Effect::blur(*radius)],
             Self::Grade(GradeEntry { lut, strength }) => {
-                Effect::Grade { lut: Lut::load(source.resolve_and_record(lut))?, strength: strength.unwrap_or(1.0) }
+                let lut = Lut::load(source.resolve_and_record(lut))?;
+                vec![Effect::Grade { lut, strength: strength.unwrap_or(1.0) }]
             }
-            Self::Material(MaterialUse::Name(name)) => Effect::material(material(name)?),
-            Self::Material(MaterialUse::WithData { name, data }) => {
-                Effect::Material { material: material(name)?, data: data.0 }
-            }
-        })
+            Self::Material(list) => list.iter().map(|entry| entry.effect(&file.materials)).collect::<Result<_>>()?,
+        };
+        effects.iter().try_for_each(|effect| file.scene.check_effect(effect)).map(|()| effects)
     }
 }
 
 /// Builds and checks the list of a key `effects`. An error's place starts with that key.
 pub fn build(entries: &[EffectEntry], file: &SceneFile, source: &File<'_>) -> Result<Vec<Effect>> {
-    Error::check_limit("effects in a list", entries.len(), crate::limits::EFFECTS)?;
-    let build = |(index, entry): (usize, &EffectEntry)| {
-        entry.build(file, source).map_err(|error| error.at(format!("effects[{index}]")))
-    };
-    let effects = entries.iter().enumerate().map(build).collect::<Result<Vec<_>>>()?;
-    file.scene.check_effects(&effects).map(|()| effects)
+    let mut effects = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let at = |error: Error| error.at(format!("effects[{index}]"));
+        effects.extend(entry.build(file, source).map_err(at)?);
+        Error::check_limit("effects in a list", effects.len(), limits::EFFECTS).map_err(at)?;
+    }
+    Ok(effects)
 }

@@ -1,15 +1,16 @@
-//! The `material` key of sprites, groups and maps: one material, or several that are applied in order.
+//! The `material` key of sprites, groups, maps and effects: one material, or several that are applied in order.
 
 use super::animate::TweenEntry;
 use super::loaded::find;
 use super::resolver::Resolver;
 use super::values::Numbers;
 use super::warnings::ObjectReview;
-use crate::{BatchMut, Error, Group, Material, MaterialId, Result, SpriteMut, Tween, Vec4, limits};
+use crate::{BatchMut, Effect, Error, Group, Material, MaterialId, Result, SpriteMut, Tween, Vec4, limits};
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt;
 
 /// The value of the key. Most are one name, which is borrowed from the text.
@@ -90,6 +91,32 @@ impl<'de: 'a, 'a> Deserialize<'de> for MaterialList<'a> {
     }
 }
 
+impl MemberEntry {
+    /// Reads the key as a list, however it is written.
+    pub fn list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Self>, D::Error> {
+        Ok(match MaterialList::deserialize(deserializer)? {
+            MaterialList::None => Vec::new(),
+            MaterialList::Name(name) => vec![Self { name: name.into(), ..Default::default() }],
+            MaterialList::Entries(entries) => entries,
+        })
+    }
+
+    /// The effect that runs the material on a pass's picture.
+    pub fn effect(&self, materials: &HashMap<String, MaterialId>) -> Result<Effect> {
+        if self.tween.is_some() {
+            return Err(misplaced_tween());
+        }
+        Ok(Effect::Material {
+            material: find(materials, "material", &self.name)?,
+            data: self.data.unwrap_or_default().0,
+        })
+    }
+}
+
+fn misplaced_tween() -> Error {
+    Error::Keys("only a sprite's `material` can have a `tween`".into())
+}
+
 /// The tween of the data for one place of a stack.
 pub struct DataTween {
     place: usize,
@@ -154,7 +181,7 @@ impl MaterialList<'_> {
     /// Gives a group this material. `shared` is the data of the entries that have none of their own.
     pub fn apply_to(&self, group: Group, shared: Option<Numbers>, resolver: &mut Resolver<'_>) -> Result<Group> {
         if self.has_tweens() {
-            return Err(Error::Keys("only a sprite's `material` can have a `tween`".into()));
+            return Err(misplaced_tween());
         }
         Ok(Group { material: self.resolve(resolver)?, data: self.data(shared), ..group })
     }

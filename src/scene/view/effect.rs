@@ -147,13 +147,13 @@ pub struct WorldEnd {
 
 impl Scene {
     /// Fails if a list of effects is too long, or one of them has a wrong value or material.
-    pub(crate) fn check_effects(&self, effects: &[Effect]) -> Result<()> {
+    pub(in crate::scene) fn check_effects(&self, effects: &[Effect]) -> Result<()> {
         Error::check_limit("effects in a list", effects.len(), limits::EFFECTS)?;
         let check = |(index, effect)| self.check_effect(effect).map_err(|error| error.at(format!("effects[{index}]")));
         effects.iter().enumerate().try_for_each(check)
     }
 
-    fn check_effect(&self, effect: &Effect) -> Result<()> {
+    pub(crate) fn check_effect(&self, effect: &Effect) -> Result<()> {
         match *effect {
             Effect::Bloom(Bloom { threshold, knee, intensity, radius }) => {
                 check_range("a bloom's threshold", threshold, STRONGEST)?;
