@@ -11,7 +11,8 @@ void main() {
     bool solid = blend == BLEND_OPAQUE;
     if (!solid && (blend != BLEND_ALPHA || quad.tint >> 24 != 255)) return;
     if (has(quad, solid ? QUAD_CLIPPED : QUAD_CLIPPED | QUAD_NO_FIELD)) return;
-    if ((pass.groups.at[quad.state_group >> 16].flags & GROUP_LAYER) != 0) return;
+    // What lies behind a layer may show through it, and a mask is not drawn at all.
+    if (pass.layer_count != 0 && (pass.groups.at[quad.state_group >> 16].flags & GROUP_LAYER) != 0) return;
     Walk walk;
     if (!start_walk(quad, walk) || !walk.shaped) return;
 

@@ -272,7 +272,7 @@ impl Resources {
             let mut prepare = |variant: Variant| {
                 let program = self.programs.prepare(frame, variant)?;
                 work.has_stand_in |= self.programs.is_stand_in(program, variant);
-                // Barriers, laps and buffers must suit the program that runs, which may have more features than the pass.
+                // Barriers, laps and buffers must suit the program that runs, which may have more features.
                 work.features |= self.programs.features(program) & !variant.features;
                 Ok::<_, crate::Error>(program)
             };

@@ -112,8 +112,8 @@ counters! {
     drawn by saturating_add,
     /// Sprites skipped for a non-finite value or an image or material that the scene lacks.
     invalid by saturating_add,
-    /// Draw calls: one for each pass that has any area, one more for a HUD over effects, and none for a tiled pass. Masks
-    /// and group opacity add a few.
+    /// Draw calls: one for each pass that has any area, one more for a HUD over effects, and none for a tiled pass.
+    /// Masks and group opacity add a few.
     draw_calls by saturating_add,
     /// Indirect draw commands that the GPU wrote, each for up to 16,383 sprites of any groups.
     indirect_commands by saturating_add,

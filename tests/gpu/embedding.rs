@@ -208,6 +208,24 @@ fn faint_layers_add_up_in_an_image_that_cannot_be_copied() {
 }
 
 #[test]
+fn a_masked_and_faded_group_goes_over_the_picture_of_an_image_that_cannot_be_copied() {
+    hosted(vk::Format::B8G8R8A8_UNORM, |host, _| {
+        let (mut scene, mask, white) = stage();
+        let faded = scene.add_group(throng::Group::new().mask(mask).opacity(0.2));
+        scene.add(mask, block(white, [0, 0, 35, 24], GREEN)).unwrap();
+        scene.add_batch(faded, [GREEN, RED].map(|color| block(white, [0, 0, 40, 24], color))).unwrap();
+        host.target.usage = Usage::COLOR_ATTACHMENT;
+        host.target.before = Layout::TRANSFER_DST_OPTIMAL;
+        let image = host.target.image;
+        // SAFETY: the buffer is recording, and the image is the engine's own.
+        host.draw(&mut scene, |engine, commands| unsafe { engine.paint(commands, image, [0.0, 0.0, 1.0, 1.0]) })
+            .unwrap();
+        // Blue comes first in this image's bytes.
+        assert_pixels(&host.picture(), |x, _| if x < 35 { Color::rgb(204, 0, 51) } else { Color::rgb(255, 0, 0) });
+    });
+}
+
+#[test]
 fn a_long_catch_up_is_spread_over_frames_and_skips_no_step() {
     hosted(vk::Format::R8G8B8A8_UNORM, |host, _| {
         let (mut scene, group, white) = stage();

@@ -3,7 +3,7 @@
 use super::Rig;
 use crate::errors::assert_refused;
 use crate::random::pick;
-use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, bytes, stage};
+use crate::rig::{BLUE, GREEN, RED, assert_near, assert_pixels, assert_same, atlas, block, bytes, custom, stage};
 use fastrand::Rng;
 use throng::{
     Affine2, Area, Atlas, Blend, Camera, Clear, Color, Format, Group, GroupId, ImageId, Order, Pass, Pick, RgbaImage,
@@ -171,6 +171,8 @@ fn hundreds_of_layers_that_fill_the_view_all_show_in_a_few_draws_and_no_more_mem
 #[test]
 fn a_layer_and_a_mask_deeper_than_one_lap_lose_nothing() {
     let (mut rig, (mut scene, ground, white)) = (Rig::new([4, 1]), stage());
+    // The ground's last sprite is in the draw's second command.
+    scene.add_batch(ground, vec![block(white, [0, 0, 4, 1], GREEN); 17_000]).unwrap();
     scene.add(ground, block(white, [0, 0, 4, 1], BLUE)).unwrap();
     let half = Color::rgba(255, 0, 0, 128);
     let mask = add_blocks(&mut scene, white, Group::new(), &[([0, 0, 1, 1], half)]);
@@ -184,6 +186,25 @@ fn a_layer_and_a_mask_deeper_than_one_lap_lose_nothing() {
     for _ in 0..2 {
         assert_near(&rig.picture(&mut scene), |x, _| Vec3::from(wanted[x as usize]));
     }
+}
+
+#[test]
+fn a_mask_may_show_a_target_through_a_material_and_layers_fade_in_linear_light() {
+    let (mut rig, (mut scene, mask, white)) = (Rig::new([3, 1]), stage());
+    let target = scene.add_image(Atlas::target([3, 1], Format::Rgba8).unwrap()).unwrap();
+    let seen = add_blocks(&mut scene, white, Group::new(), &[([1, 0, 2, 1], RED)]);
+    let by_red = scene.add_material(custom("return f.color.rrrr;")).unwrap();
+    scene.add(mask, Sprite::new(target).pivot([0.0; 2]).material(by_red)).unwrap();
+    let lights = scene.add_group(Group::new().mask(mask).opacity(0.5));
+    for rect in [[0, 0, 3, 1], [2, 0, 1, 1], [2, 0, 1, 1]] {
+        scene.add(lights, block(white, rect, RED).blend(Blend::Additive)).unwrap();
+    }
+    scene.passes = vec![Pass::new().only([seen]).target(target), Pass::new().except([seen])];
+    rig.set_format(Format::Half).unwrap();
+    let pickings = [0.0, 1.0].map(|x| scene.pick(Pick::at([x, 0.0])).unwrap());
+    rig.picture(&mut scene);
+    assert_eq!(Vec::from_iter(rig.read_floats().unwrap().pixels().map(|pixel| pixel[0])), [0.0, 0.5, 1.5]);
+    assert_eq!(pickings.map(|picking| scene.picked(&picking).unwrap().len()), [0, 1]);
 }
 
 #[test]

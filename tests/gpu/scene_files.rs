@@ -318,7 +318,7 @@ fn a_group_names_its_mask_and_mistakes_in_that_have_their_place() {
         (r#""mask": "spell""#, r#""mask": "sparks","#, "groups[0].mask: the masks form a cycle"),
         (r#""opacity": 50"#, "", "groups[0]: the opacity 50 is not from 0 to 1"),
     ] {
-        assert_refused(Loader::new().open(folder.write("scene.json", &file(keys, mask_keys)), None, None), &[cause]);
+        assert_refused(Loader::new().open(folder.write("scene.json", file(keys, mask_keys)), None, None), &[cause]);
     }
 }
 

@@ -29,7 +29,8 @@ impl SceneFile {
             }
         }
         let check = |entry: &MaskEntry| self.scene.check_mask(self.entries[entry.group].0);
-        masks.iter().try_for_each(|entry| check(entry).map_err(|error| at_key(entry, error)))
+        masks.iter().try_for_each(|entry| check(entry).map_err(|error| at_key(entry, error)))?;
+        self.scene.link_masks()
     }
 
     fn only_group_named(&self, name: &str) -> Result<GroupId> {

@@ -128,7 +128,7 @@ impl Refresher<'_> {
             Part::Group(index) => {
                 let entry: GroupEntry<'_> = serde_json::from_str(&text).map_err(wrong)?;
                 let Some(&(id, _)) = self.entries.get(*index) else { return Ok(false) };
-                // Merged tiles were placed for the group as it was, and only the whole file tells what a mask's name means.
+                // Merged tiles were placed for the group as it was, and a mask's name needs the whole file.
                 if self.hosts.contains(&id) || entry.mask.is_some() {
                     return Ok(false);
                 }

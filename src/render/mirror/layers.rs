@@ -95,7 +95,7 @@ fn widest_gaps(back_to_front: &[u32], summaries: &[GroupSummary]) -> [Gap; abi::
 }
 
 impl Layers {
-    /// Inserts the masks among the indices of the groups that a pass draws. Call [`Self::place`] once those are numbered.
+    /// Inserts the masks among the indices of the groups that a pass draws. [`Self::place`] must follow.
     pub fn arrange(&mut self, back_to_front: &mut Vec<u32>, summaries: &[GroupSummary]) -> Result<()> {
         self.clear();
         let gaps = widest_gaps(back_to_front, summaries);

@@ -62,4 +62,9 @@ impl crate::Scene {
     pub(crate) fn check_mask(&self, id: GroupId) -> Result<()> {
         self.groups.check_mask(id)
     }
+
+    /// Follows the masks now, as each frame does first, so that passes can be checked before one.
+    pub(crate) fn link_masks(&mut self) -> Result<()> {
+        self.groups.link_masks()
+    }
 }

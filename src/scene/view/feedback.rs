@@ -98,7 +98,6 @@ impl Columns {
 impl Scene {
     /// Fails if a pass has invalid areas or effects, stale groups, or a target that it cannot draw into or that it samples.
     pub(crate) fn check_pass(&mut self, pass: &Pass) -> Result<()> {
-        self.groups.link_masks()?;
         pass.viewport.check()?;
         pass.scissor.check()?;
         pass.check_trail()?;
