@@ -20,7 +20,7 @@ mod plain;
 use clap::Parser;
 use plain::Plain;
 use throng::bench::{Bench, Record, Subject, Workload, table};
-use throng::{Error, Headless, Precision, Raster, Result, demos};
+use throng::{Error, Headless, Precision, Raster, Result, demos, limits};
 
 /// The pictures may differ by this many levels on average, because of different sines and rounding.
 const SAME_PICTURE: f64 = 0.5;

@@ -31,7 +31,7 @@ pub struct Plain {
     buffer: Buffer,
     target: Image,
     table: TextureTable,
-    layout: PipelineLayout,
+    layout: std::sync::Arc<PipelineLayout>,
     pipeline: Pipeline,
     slots: [FrameSlot; FRAMES_IN_FLIGHT],
 }
@@ -77,10 +77,10 @@ impl Plain {
     pub fn new(gpu: &Gpu, scene: &Scene, size: [u32; 2], moving: bool) -> Result<Self> {
         let (instances, sheet) = Instances::new(scene)?;
         let texture = Image::texture(gpu, ImageShape::flat(sheet.dimensions().into(), FORMAT))?;
-        let mut table = TextureTable::new(gpu, 1)?;
+        let mut table = TextureTable::new(gpu)?;
         // SAFETY: the table has this entry, and no frame has been drawn.
         (0..FRAMES_IN_FLIGHT).for_each(|slot| unsafe { table.write(slot, 0, texture.view()) });
-        let layout = PipelineLayout::new(gpu, &table)?;
+        let layout = table.layout().clone();
         let new_slot =
             || Timestamps::new(gpu, 2).map(|timestamps| FrameSlot { belt: StagingBelt::default(), timestamps });
         Ok(Self {

@@ -1,15 +1,15 @@
 //! An open device: its queue, allocator and optional abilities.
 
-use super::During;
 use super::adapter::{Adapter, DeviceInfo, Features};
 use super::instance::{Instance, ValidationLog};
 use super::testing::Overrides;
+use super::{During, PipelineLayout};
 use crate::mutex::lock;
 use crate::{Error, Result, profile};
 use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use std::ffi::CStr;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 /// How to open a device. The default picks the best one and checks nothing.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +48,8 @@ struct Shared {
     labels: Option<ext::debug_utils::Device>,
     clock: Option<ext::calibrated_timestamps::Device>,
     extensions: Vec<&'static CStr>,
+    /// Weak, because the layout holds the device.
+    pipeline_layout: Mutex<Weak<PipelineLayout>>,
 }
 
 impl Shared {
@@ -72,11 +74,13 @@ impl Shared {
             labels: None,
             clock: None,
             extensions: Vec::new(),
+            pipeline_layout: Mutex::default(),
         })
     }
 }
 
-/// An open Vulkan device. Clones share it, and any number of renderers may use it from any threads.
+/// An open Vulkan device. Clones share it, and any number of renderers may use it from any threads. Renderers that
+/// are alive together share their pipelines, so a second one starts at once.
 #[derive(Clone)]
 pub struct Gpu(Arc<Shared>);
 
@@ -177,6 +181,10 @@ impl Gpu {
 
     pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {
         lock(&self.0.allocator)
+    }
+
+    pub(super) fn pipeline_layout(&self) -> MutexGuard<'_, Weak<PipelineLayout>> {
+        lock(&self.0.pipeline_layout)
     }
 
     pub(super) fn labels(&self) -> Option<&ext::debug_utils::Device> {

@@ -17,6 +17,7 @@ mod queue;
 mod rect;
 #[doc(hidden)]
 pub mod testing;
+mod texture_layout;
 
 pub use adapter::{DeviceInfo, DeviceKind, Features};
 pub use belt::StagingBelt;
@@ -29,7 +30,7 @@ pub use image::{Image, ImageShape};
 pub use instance::{ValidationLog, load_vulkan};
 pub use memory::{Buffer, Location};
 pub use needs::Needs;
-pub use pipeline::{Blending, Output, Pipeline, PipelineLayout, Spirv, VertexInput};
+pub use pipeline::{Blending, Output, Pipeline, PipelineKey, PipelineLayout, Spirv, VertexInput};
 pub use queries::{InvocationQuery, Invocations, Timestamps};
 pub use queue::{FRAMES_IN_FLIGHT, FrameEnd, Queue, SwapchainSemaphores};
 pub use rect::PixelRect;

@@ -1,12 +1,16 @@
 //! Compute and graphics pipelines over one layout: the texture table and push constants.
 
-use super::{Gpu, Owned, TextureTable};
+use super::texture_layout::TextureLayout;
+use super::{Gpu, Owned};
+use crate::mutex::lock;
 use crate::{Error, Result, profile};
 use ash::vk;
+use std::sync::{Arc, Mutex};
 
-/// A pipeline of either kind.
+/// A pipeline of either kind. Clones share it.
+#[derive(Clone)]
 pub struct Pipeline {
-    handle: Owned<vk::Pipeline>,
+    handle: Arc<Owned<vk::Pipeline>>,
     /// The name of its compute or fragment shader.
     pub name: &'static str,
 }
@@ -50,8 +54,22 @@ pub struct VertexInput<'a> {
     pub attributes: &'a [vk::VertexInputAttributeDescription],
 }
 
-/// The layout that all pipelines share.
-pub struct PipelineLayout(Owned<vk::PipelineLayout>);
+/// What tells apart the pipelines of shaders that never change.
+#[derive(Clone, Copy, PartialEq)]
+pub struct PipelineKey {
+    /// The name of its compute or fragment shader.
+    pub shader: &'static str,
+    pub constants: [u32; 2],
+    /// `None` for a compute pipeline.
+    pub output: Option<Output>,
+}
+
+/// The layout that all of a device's pipelines have, and the pipelines that its renderers share.
+pub struct PipelineLayout {
+    shared: Mutex<Vec<(PipelineKey, Pipeline)>>,
+    handle: Owned<vk::PipelineLayout>,
+    pub(super) textures: TextureLayout,
+}
 
 impl PipelineLayout {
     /// The bytes of push constants that every device has.
@@ -62,28 +80,48 @@ impl PipelineLayout {
             | vk::ShaderStageFlags::FRAGMENT.as_raw(),
     );
 
-    pub fn new(gpu: &Gpu, textures: &TextureTable) -> Result<Self> {
-        let sets = [textures.layout()];
+    /// The device's layout. It lasts as long as anything holds it.
+    pub fn of(gpu: &Gpu) -> Result<Arc<Self>> {
+        let mut known = gpu.pipeline_layout();
+        let layout = known.upgrade().map_or_else(|| Self::new(gpu).map(Arc::new), Ok)?;
+        *known = Arc::downgrade(&layout);
+        Ok(layout)
+    }
+
+    fn new(gpu: &Gpu) -> Result<Self> {
+        let textures = TextureLayout::new(gpu)?;
+        let sets = [textures.raw()];
         let ranges =
             [vk::PushConstantRange { stage_flags: Self::PUSH_STAGES, offset: 0, size: Self::PUSH_BYTES as u32 }];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
         // SAFETY: the set layout is live, and the range is within the guaranteed limit.
-        Owned::new(gpu, unsafe { gpu.raw().create_pipeline_layout(&info, None) }, "create a pipeline layout").map(Self)
+        let handle =
+            Owned::new(gpu, unsafe { gpu.raw().create_pipeline_layout(&info, None) }, "create a pipeline layout")?;
+        Ok(Self { shared: Mutex::default(), handle, textures })
+    }
+
+    /// The pipeline with this key, which is made unless a renderer of this device has made it before.
+    pub fn shared(&self, key: PipelineKey, make: impl FnOnce() -> Result<Pipeline>) -> Result<Pipeline> {
+        if let Some((_, pipeline)) = lock(&self.shared).iter().find(|(other, _)| *other == key) {
+            return Ok(pipeline.clone());
+        }
+        // The lock is free meanwhile, so that other threads can make other pipelines.
+        make().inspect(|pipeline| lock(&self.shared).push((key, pipeline.clone())))
     }
 
     pub fn raw(&self) -> vk::PipelineLayout {
-        self.0.raw()
+        self.handle.raw()
     }
 
     pub fn gpu(&self) -> &Gpu {
-        self.0.gpu()
+        self.handle.gpu()
     }
 
     fn module(&self, shader: Spirv<'_>) -> Result<Owned<vk::ShaderModule>> {
         profile::message(format_args!("compiling shader {}", shader.name));
         let words =
             ash::util::read_spv(&mut std::io::Cursor::new(shader.bytes)).map_err(|e| Error::file(shader.name, e))?;
-        let gpu = self.0.gpu();
+        let gpu = self.handle.gpu();
         // SAFETY: the words are shaderc's output.
         let module =
             unsafe { gpu.raw().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
@@ -96,7 +134,7 @@ impl PipelineLayout {
         created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
     ) -> Result<Pipeline> {
         let created = created.map(|pipelines| pipelines[0]).map_err(|(_, code)| code);
-        Ok(Pipeline { handle: Owned::new(self.0.gpu(), created, "create a pipeline")?, name })
+        Ok(Pipeline { handle: Owned::new(self.handle.gpu(), created, "create a pipeline")?.into(), name })
     }
 
     /// A compute pipeline. `constants` are the shader's specialisation constants, from id 0.
@@ -109,7 +147,7 @@ impl PipelineLayout {
             .layout(self.raw());
         // SAFETY: the module is a compute shader that uses only this layout's push constants.
         self.own(shader.name, unsafe {
-            self.0.gpu().raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+            self.handle.gpu().raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
         })
     }
 
@@ -166,7 +204,7 @@ impl PipelineLayout {
             .push_next(&mut rendering);
         // SAFETY: the modules use only this layout, and `info` borrows only live locals.
         self.own(name, unsafe {
-            self.0.gpu().raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+            self.handle.gpu().raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
         })
     }
 }

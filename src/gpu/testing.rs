@@ -3,7 +3,7 @@
 //! This is for throng's own tests. It has no stability promise, and may change or go in any release.
 
 use super::adapter::Adapter;
-use super::{Gpu, GpuOptions};
+use super::{Gpu, GpuOptions, PipelineLayout};
 use crate::Result;
 
 /// How a device departs from what it really is. The default changes nothing.
@@ -43,4 +43,9 @@ impl Overrides {
 /// Opens a device as [`Gpu::new`] does, with these overrides.
 pub fn open(options: &GpuOptions, overrides: Overrides) -> Result<Gpu> {
     Gpu::with_overrides(options, overrides)
+}
+
+/// Keeps the pipelines that a device's renderers share, even while it has no renderer, until the result is dropped.
+pub fn keep_pipelines(gpu: &Gpu) -> Result<Box<dyn Send>> {
+    Ok(Box::new(PipelineLayout::of(gpu)?))
 }

@@ -1,6 +1,6 @@
 //! The compute pipelines, one for each shader.
 
-use crate::gpu::{Gpu, Pipeline, PipelineLayout, Spirv, TextureTable};
+use crate::gpu::{Pipeline, PipelineKey, PipelineLayout, Spirv};
 use crate::{Result, abi};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -114,9 +114,9 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    pub fn new(gpu: &Gpu, textures: &TextureTable) -> Result<Self> {
+    pub fn new(layout: Arc<PipelineLayout>) -> Result<Self> {
         let variants = std::array::from_fn(|_| Variants::default());
-        let kernels = Self { variants, layout: PipelineLayout::new(gpu, textures)?.into(), made: AtomicU64::new(0) };
+        let kernels = Self { variants, layout, made: AtomicU64::new(0) };
         kernels.make(|set| set == KernelSet::Plain).map(|_| kernels)
     }
 
@@ -142,8 +142,10 @@ impl Kernels {
             return Ok(0);
         }
         missing.par_iter().with_max_len(1).try_for_each(|&(kernel, set)| {
-            let features = abi::when(!matches!(set, KernelSet::Plain | KernelSet::Picks), abi::FEATURES_RICH);
-            self.layout.compute(kernel.shader(), &[features]).map(|pipeline| _ = cell(kernel, set).set(pipeline))
+            let features = abi::when(set != KernelSet::Plain, abi::FEATURES_RICH);
+            let key = PipelineKey { shader: kernel.shader().name, constants: [features, 0], output: None };
+            let pipeline = self.layout.shared(key, || self.layout.compute(kernel.shader(), &key.constants));
+            pipeline.map(|pipeline| _ = cell(kernel, set).set(pipeline))
         })?;
         Ok(missing.len() as u64)
     }

@@ -72,7 +72,7 @@ impl Renderer {
             when_missing: WhenMissing::Wait,
             meter: meter::Meter::new(gpu)?,
             gpu: gpu.clone(),
-            kernels: kernels::Kernels::new(gpu, resources.mirror.textures.table())?,
+            kernels: kernels::Kernels::new(resources.mirror.textures.table().layout().clone())?,
             belts: Default::default(),
             retired: Retired::default(),
             frozen_camera: None,

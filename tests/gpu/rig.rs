@@ -2,9 +2,10 @@
 
 use proptest::test_runner::{Config, RngSeed};
 use std::ops::{Deref, DerefMut};
+use std::sync::Mutex;
 use throng::testing::{self, Overrides};
 use throng::{
-    Atlas, Camera, Color, Counters, Culling, GpuOptions, Group, GroupId, Headless, ImageId, Material, Raster,
+    Atlas, Camera, Color, Counters, Culling, Gpu, GpuOptions, Group, GroupId, Headless, ImageId, Material, Raster,
     RgbaImage, Scene, Shader, Sprite, Vec3,
 };
 
@@ -17,28 +18,18 @@ pub fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
 }
 
-/// A renderer on a device of its own. Dropping it fails the test on any validation message or leak.
-pub struct RigOn<const TILED: bool>(Option<Headless>);
+/// A validated device that one test has to itself.
+struct Device {
+    gpu: Gpu,
+    _pipelines: Box<dyn Send>,
+}
 
-pub type Rig = RigOn<false>;
+/// Devices with default options whose last test left them clean. Making pipelines is most of what a test costs, so the
+/// next test takes one of these.
+static IDLE_DEVICES: Mutex<Vec<Device>> = Mutex::new(Vec::new());
 
-impl<const TILED: bool> RigOn<TILED> {
-    pub const TILED: bool = TILED;
-
-    pub fn new(size: [u32; 2]) -> Self {
-        Self::with(GpuOptions::default(), size)
-    }
-
-    pub fn with(options: GpuOptions, size: [u32; 2]) -> Self {
-        Self::open(options, Overrides::default(), size)
-    }
-
-    /// On a device that behaves like another.
-    pub fn overridden(overrides: Overrides, size: [u32; 2]) -> Self {
-        Self::open(GpuOptions::default(), overrides, size)
-    }
-
-    fn open(options: GpuOptions, mut overrides: Overrides, size: [u32; 2]) -> Self {
+impl Device {
+    fn open(options: GpuOptions, mut overrides: Overrides) -> Self {
         let device = std::env::var("THRONG_TEST_DEVICE").ok();
         overrides.force_count_fallback |= std::env::var_os("THRONG_TEST_COUNT_FALLBACK").is_some();
         overrides.force_blocks = overrides.force_blocks.or(std::env::var_os("THRONG_TEST_BLOCKS").map(|_| true));
@@ -50,9 +41,42 @@ impl<const TILED: bool> RigOn<TILED> {
                 "the subgroup width that this run is meant to test"
             );
         }
-        let mut headless = Headless::on(&gpu, size).unwrap();
+        Self { _pipelines: testing::keep_pipelines(&gpu).unwrap(), gpu }
+    }
+}
+
+/// A renderer that is alone on its device. Dropping it fails the test on any validation message or leak.
+pub struct RigOn<const TILED: bool> {
+    parts: Option<(Headless, Device)>,
+    /// Whether the device has default options, and so can serve another test.
+    is_usual: bool,
+}
+
+pub type Rig = RigOn<false>;
+
+impl<const TILED: bool> RigOn<TILED> {
+    pub const TILED: bool = TILED;
+
+    pub fn new(size: [u32; 2]) -> Self {
+        let idle = IDLE_DEVICES.lock().unwrap().pop();
+        let mut rig = Self::on(idle.unwrap_or_else(|| Device::open(Default::default(), Default::default())), size);
+        rig.is_usual = true;
+        rig
+    }
+
+    pub fn with(options: GpuOptions, size: [u32; 2]) -> Self {
+        Self::on(Device::open(options, Overrides::default()), size)
+    }
+
+    /// On a device that behaves like another.
+    pub fn overridden(overrides: Overrides, size: [u32; 2]) -> Self {
+        Self::on(Device::open(GpuOptions::default(), overrides), size)
+    }
+
+    fn on(device: Device, size: [u32; 2]) -> Self {
+        let mut headless = Headless::on(&device.gpu, size).unwrap();
         headless.settings().raster = if TILED { Raster::Tiled } else { Raster::Indirect };
-        Self(Some(headless))
+        Self { parts: Some((headless, device)), is_usual: false }
     }
 
     pub fn camera(&self) -> Camera {
@@ -95,25 +119,28 @@ impl<const TILED: bool> Deref for RigOn<TILED> {
     type Target = Headless;
 
     fn deref(&self) -> &Headless {
-        self.0.as_ref().unwrap()
+        &self.parts.as_ref().unwrap().0
     }
 }
 
 impl<const TILED: bool> DerefMut for RigOn<TILED> {
     fn deref_mut(&mut self) -> &mut Headless {
-        self.0.as_mut().unwrap()
+        &mut self.parts.as_mut().unwrap().0
     }
 }
 
 impl<const TILED: bool> Drop for RigOn<TILED> {
     fn drop(&mut self) {
-        let gpu = self.gpu().clone();
-        self.0 = None;
-        let (log, leaked) = (gpu.validation(), gpu.allocated_bytes());
-        drop(gpu);
-        if !std::thread::panicking() {
-            assert_eq!((log.messages(), leaked), (vec![], 0), "validation messages and leaked bytes");
+        let (headless, device) = self.parts.take().unwrap();
+        drop(headless);
+        if std::thread::panicking() {
+            return;
         }
+        let (log, leaked) = (device.gpu.validation(), device.gpu.allocated_bytes());
+        // Any other device is destroyed here, which the validation layer checks too.
+        let reusable = self.is_usual.then_some(device);
+        assert_eq!((log.messages(), leaked), (vec![], 0), "validation messages and leaked bytes");
+        IDLE_DEVICES.lock().unwrap().extend(reusable);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::gpu::{Access, FRAMES_IN_FLIGHT, Gpu, Image, ImageRegion, ImageShape, 
 use crate::render::context::FrameContext;
 use crate::render::formats::{check_format, vulkan_format};
 use crate::scene::sync::{SceneSync, StaleRect, TargetWrite, TextureChanges};
-use crate::{Error, Format, Result, limits, profile};
+use crate::{Error, Format, Result, profile};
 use ash::vk;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
@@ -31,7 +31,7 @@ pub struct DeviceTextures {
 
 impl DeviceTextures {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let table = TextureTable::new(gpu, limits::TEXTURES as u32)?;
+        let table = TextureTable::new(gpu)?;
         Ok(Self { table, images: Vec::new(), unwritten: Default::default(), bytes: 0, split: 0 })
     }
 

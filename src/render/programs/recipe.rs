@@ -1,7 +1,7 @@
 //! Makes one program, on any thread.
 
 use super::{EffectShader, ProgramKind, Variant};
-use crate::gpu::{Blending, Output, Pipeline, PipelineLayout, Spirv, VertexInput};
+use crate::gpu::{Blending, Output, Pipeline, PipelineKey, PipelineLayout, Spirv, VertexInput};
 use crate::mutex::lock;
 use crate::named::named_set;
 use crate::render::kernels::spirv;
@@ -141,9 +141,12 @@ impl Recipe {
         let linked = materials.filter(|code| !code.users().is_empty()).map(|code| code.link(built.name)).transpose()?;
         let shading = Spirv { name: built.name, bytes: linked.as_deref().unwrap_or(built.bytes) };
         let input = VertexInput { topology: vk::PrimitiveTopology::TRIANGLE_LIST, bindings: &[], attributes: &[] };
-        match purpose.output() {
+        let output = purpose.output();
+        let make = || match output {
             Some(output) => layout.graphics([vertex, shading], &constants, &input, output),
             None => layout.compute(shading, &constants),
-        }
+        };
+        // Users' code can change without end, so its pipelines go when their renderer is done with them.
+        if linked.is_some() { make() } else { layout.shared(PipelineKey { shader: built.name, constants, output }, make) }
     }
 }
