@@ -23,6 +23,12 @@ float from_ordered(uint word) {
     return uintBitsToFloat(word >> 31 != 0 ? word & 0x7fffffffu : ~word);
 }
 
+// As `int(value)`, for a whole number within 2^22 of zero. lavapipe converts each lane by itself, and this it does not.
+int whole_number(float value) {
+    const float SHIFT = 12582912.0; // from here on, the last bits of a float count in ones
+    return floatBitsToInt(value + SHIFT) - floatBitsToInt(SHIFT);
+}
+
 // Vulkan allows its own sine an error of 2^-11, which is pixels on a large sprite. This one is good to 1e-7, and
 // exact at quarter turns, so that turned tiles still abut.
 vec2 cos_sin(float angle) {

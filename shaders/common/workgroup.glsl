@@ -24,10 +24,11 @@ DispatchCommand dispatch_of(uint workgroups) {
     return DispatchCommand(div_ceil(workgroups, rows), rows, 1);
 }
 
-// Makes room for `count` more items in a list of no particular order, and returns the index of the first.
-uint append(Mut_Length list, uint count) {
-    uint first = atomicAdd(list.at[0].len, count), workgroups = div_ceil(first + count, WORKGROUP);
-    if (workgroups != div_ceil(first, WORKGROUP)) {
+// Makes room for `count` more items in a list of no particular order, and returns the index of the first. The list's
+// dispatch gets this many threads for each item.
+uint append(Mut_Length list, uint count, uint threads) {
+    uint first = atomicAdd(list.at[0].len, count), workgroups = div_ceil(first + count, WORKGROUP / threads);
+    if (workgroups != div_ceil(first, WORKGROUP / threads)) {
         DispatchCommand dispatch = dispatch_of(workgroups);
         atomicMax(list.at[0].each.x, dispatch.x);
         atomicMax(list.at[0].each.y, dispatch.y);

@@ -132,7 +132,7 @@ void main() {
     }
     args.mask.at[word] = args.frozen != 0 ? visible & args.frozen_mask.at[word] : visible;
     if (doubtful == 0) return;
-    for (uint to = append(args.candidate_length, bitCount(doubtful)); doubtful != 0; doubtful &= doubtful - 1) {
+    for (uint to = append(args.candidate_length, bitCount(doubtful), 1); doubtful != 0; doubtful &= doubtful - 1) {
         uint bit = findLSB(doubtful);
         args.candidates.at[to++] = first + bit | (to_animate >> bit & 1) * CANDIDATE_ANIMATE;
     }

@@ -7,6 +7,9 @@
 // How far, in pixels, the rasteriser's idea of a quad and its texels may stray from ours.
 const float SLACK = 0.125;
 
+// How many threads walk the cells of one quad.
+layout(constant_id = 1) const uint LANES = 1;
+
 // The rank of the quad at an index of the visible list. A greater rank is nearer, and zero means an empty cell.
 uint rank_of(uint index) {
     return index + 1;
@@ -30,13 +33,8 @@ bool pixels_of(Quad quad, out uvec4 pixels) {
     return all(lessThanEqual(first, last));
 }
 
-// Whether a few coarse cells already show that nearer sprites hide the quad.
-bool plainly_hidden(Quad quad, uint rank) {
-    uvec4 pixels;
-    if (!pixels_of(quad, pixels)) return true;
-    uvec2 reach = (pixels.zw - pixels.xy) >> pass.cell_shift;
-    uint level = max(findMSB(max(reach.x, reach.y)) - 1, 0); // five cells a side at most
-    if (level >= CELL_LEVELS) return false;
+// Whether the cells of one level show that nearer sprites hide all of these pixels.
+bool hidden_at(uint level, uvec4 pixels, uint rank) {
     uvec4 cells = pixels >> (pass.cell_shift + level);
     uint stride = pass.grid.x >> level;
     for (uint y = cells.y, row = cell_index(level, uvec2(0, y)); y <= cells.w; y++, row += stride) {
@@ -45,6 +43,17 @@ bool plainly_hidden(Quad quad, uint rank) {
         }
     }
     return true;
+}
+
+// Whether a few coarse cells already show that nearer sprites hide the quad.
+bool plainly_hidden(Quad quad, uint rank) {
+    uvec4 pixels;
+    if (!pixels_of(quad, pixels)) return true;
+    uvec2 reach = (pixels.zw - pixels.xy) >> pass.cell_shift;
+    uint level = max(findMSB(max(reach.x, reach.y)) - 1, 0); // five cells a side at most
+    // Deep in a crowd, two cells a side are enough to tell.
+    return level < CELL_LEVELS
+        && (hidden_at(min(level + 2, CELL_LEVELS - 1), pixels, rank) || hidden_at(level, pixels, rank));
 }
 
 #endif

@@ -17,12 +17,13 @@ void main() {
     if (!start_walk(quad, walk) || !walk.shaped) return;
 
     uint rank = rank_of(index);
+    if (args.skip != 0 && !narrow(walk, rank)) return;
     for (uint y = walk.cells.y; y <= walk.cells.w; y++) {
         ivec2 columns = columns_of(walk, y);
-        for (int x = columns.x; x <= columns.y; x++) {
+        for (int x = columns.x + walk_lane(); x <= columns.y; x += int(LANES)) {
             uint cell = walk.first_row + y * walk.stride + x;
             if (pass.cells.at[cell] >= rank) continue;
-            Footprint footprint = footprint_of(walk, uvec2(x, y));
+            Footprint footprint = footprint_of(walk, ivec2(x, y));
             bool inside = all(greaterThan(min(footprint.center, walk.shown.zw - footprint.center), footprint.reach));
             if (inside && (solid || field_says(walk, footprint, 1))) atomicMax(pass.cells.at[cell], rank);
         }

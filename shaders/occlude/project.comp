@@ -19,7 +19,7 @@ void main() {
     if (args.occlude != 0) {
         if (args.skip != 0 && plainly_hidden(quad, rank_of(index))) return;
         // Appending loses the order, which the work list does not need: it only ever sets bits and takes maxima.
-        args.work.at[args.skip + append(args.work_length, 1)] = index;
+        args.work.at[args.skip + append(args.work_length, 1, LANES)] = index;
     }
     pass.quads.at[index] = quad;
 }

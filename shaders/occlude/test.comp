@@ -22,14 +22,33 @@ bool may_trim(Quad quad, Walk walk) {
         && (quad.state_group & STATE_BLEND) != BLEND_OPAQUE && all(lessThan(texels_per_pixel, vec2(16.0)));
 }
 
-// The first and last column and row in which the quad may show: all of them, or else just the first cell found.
+const ivec4 NO_CELLS = ivec4(1 << 30, 1 << 30, -1, -1);
+
+shared ivec4 lanes_found[LANES > 1 ? WORKGROUP : 1];
+
+// The bounds of the cells that the lanes of one walk have found. Every thread of the workgroup must call it.
+ivec4 join_lanes(ivec4 found) {
+    if (LANES == 1) return found;
+    lanes_found[gl_LocalInvocationIndex] = found;
+    // This also puts the other lanes' reading of the quad before its trimming.
+    memoryBarrierBuffer();
+    barrier();
+    for (uint lane = 0; lane < LANES; lane++) {
+        ivec4 other = lanes_found[gl_LocalInvocationIndex ^ lane];
+        found = ivec4(min(found.xy, other.xy), max(found.zw, other.zw));
+    }
+    return found;
+}
+
+// The first and last column and row in which this lane finds that the quad may show: all of them, or else just the
+// first cell found.
 ivec4 showing(Walk walk, uint rank, bool solid, bool all_of_them) {
-    ivec4 found = ivec4(walk.cells.zw + 1, -1, -1);
+    ivec4 found = NO_CELLS;
     for (uint y = walk.cells.y; y <= walk.cells.w; y++) {
         ivec2 columns = columns_of(walk, y);
-        for (int x = columns.x; x <= columns.y; x++) {
+        for (int x = columns.x + walk_lane(); x <= columns.y; x += int(LANES)) {
             if (pass.cells.at[walk.first_row + y * walk.stride + x] > rank) continue;
-            if (walk.shaped && !solid && field_says(walk, footprint_of(walk, uvec2(x, y)), -1)) continue;
+            if (walk.shaped && !solid && field_says(walk, footprint_of(walk, ivec2(x, y)), -1)) continue;
             found = ivec4(min(found.xy, ivec2(x, y)), max(found.zw, ivec2(x, y)));
             if (!all_of_them) return found;
         }
@@ -39,13 +58,19 @@ ivec4 showing(Walk walk, uint rank, bool solid, bool all_of_them) {
 
 void main() {
     uint index;
-    if (!take_work(index)) return;
-    Quad quad = pass.quads.at[index];
+    Quad quad;
     Walk walk;
-    if (!start_walk(quad, walk)) return;
-    bool trim = may_trim(quad, walk);
-    ivec4 cells = showing(walk, rank_of(index), (quad.state_group & STATE_BLEND) == BLEND_OPAQUE, trim);
-    if (cells.z < 0) return;
+    bool trim = false;
+    ivec4 cells = NO_CELLS;
+    if (take_work(index)) {
+        quad = pass.quads.at[index];
+        if (start_walk(quad, walk) && narrow(walk, rank_of(index))) {
+            trim = may_trim(quad, walk);
+            cells = showing(walk, rank_of(index), (quad.state_group & STATE_BLEND) == BLEND_OPAQUE, trim);
+        }
+    }
+    cells = join_lanes(cells);
+    if (cells.z < 0 || walk_lane() != 0) return;
     atomicOr(args.mask.at[index / 32], 1u << (index % 32));
 
     float area = area_of(quad);

@@ -1,13 +1,24 @@
-// What a thread needs to walk the cells under one quad of a work list, and to ask what the quad shows in each.
+// What LANES threads need to walk the cells under one quad of a work list, and to ask what the quad shows in each. They
+// go down the rows together, and take turns along each.
 #ifndef OCCLUDE_WALK_GLSL
 #define OCCLUDE_WALK_GLSL
+#extension GL_EXT_control_flow_attributes : require
+#include "common/numbers.glsl"
 #include "common/workgroup.glsl"
 #include "occlude/cells.glsl"
 
 // A quad walks the finest level at which it has at most about this many cells.
 const uint WALK_CELLS = 1024;
 
+// What a cell's pixels sample, in texels after `shown.xy`.
+struct Footprint {
+    vec2 center;
+    vec2 reach;
+    float radius;
+};
+
 struct Walk {
+    uint level;
     uint first_row;   // the index in `pass.cells` of the level's first cell
     uint stride;
     uvec4 cells;      // first and last column and row
@@ -22,19 +33,25 @@ struct Walk {
     uint field;
     vec2 block;
     vec2 blocks;
-};
-
-// What a cell's pixels sample, in texels after `shown.xy`.
-struct Footprint {
-    vec2 center;
-    vec2 reach;
-    float radius;
+    Footprint whole;  // that of a cell which lies wholly on the target, but for its centre
 };
 
 bool take_work(out uint index) {
-    if (thread_index() >= args.work_length.at[0].len) return false;
-    index = args.work.at[args.skip + thread_index()];
+    if (thread_index() / LANES >= args.work_length.at[0].len) return false;
+    index = args.work.at[args.skip + thread_index() / LANES];
     return true;
+}
+
+int walk_lane() {
+    return int(gl_LocalInvocationIndex % LANES);
+}
+
+// The footprint of pixel centres that lie this far each way from their middle. Its own centre is left at zero.
+Footprint footprint_around(Walk walk, vec2 half_size) {
+    vec2 right = walk.to_texels[0] * (half_size.x + SLACK);
+    vec2 down = walk.to_texels[1] * (half_size.y + SLACK);
+    float radius = sqrt(dot(right, right) + dot(down, down) + 2.0 * abs(dot(right, down)));
+    return Footprint(vec2(0.0), abs(right) + abs(down), radius);
 }
 
 float blur_of(ImageRecord image, mat2 texels_per_pixel) {
@@ -52,6 +69,7 @@ bool start_walk(Quad quad, out Walk walk) {
     if (!pixels_of(quad, pixels)) return false;
     uvec2 finest = ((pixels.zw - pixels.xy) >> pass.cell_shift) + 1;
     uint level = min((findMSB((finest.x * finest.y - 1) / WALK_CELLS) + 2) / 2, CELL_LEVELS - 1);
+    walk.level = level;
     walk.first_row = level_start(level);
     walk.stride = pass.grid.x >> level;
     walk.cells = pixels >> (pass.cell_shift + level);
@@ -73,18 +91,36 @@ bool start_walk(Quad quad, out Walk walk) {
     walk.origin = vec2(quad.x[0], quad.y[0]);
     walk.to_texels = from_pixels(quad, walk.shown.zw);
     walk.blur = blur_of(image, walk.to_texels);
+    walk.whole = footprint_around(walk, vec2(walk.cell_size - 1.0) * 0.5);
     return true;
 }
 
-Footprint footprint_of(Walk walk, uvec2 cell) {
+// Leaves out the outer rows and columns that a coarser level shows to be hidden, and returns whether any cell is left.
+// The levels must have been made to agree.
+bool narrow(inout Walk walk, uint rank) {
+    const uint UP = 2;
+    if (walk.level + UP >= CELL_LEVELS) return true;
+    uvec4 coarse = walk.cells >> UP, open = uvec4(~0u, ~0u, 0, 0);
+    uint row = cell_index(walk.level + UP, uvec2(0, coarse.y));
+    for (uint y = coarse.y; y <= coarse.w; y++, row += walk.stride >> UP) {
+        for (uint x = coarse.x; x <= coarse.z; x++) {
+            if (pass.cells.at[row + x] <= rank) open = uvec4(min(open.xy, uvec2(x, y)), max(open.zw, uvec2(x, y)));
+        }
+    }
+    walk.cells = uvec4(max(walk.cells.xy, open.xy << UP), min(walk.cells.zw, (open.zw + 1 << UP) - 1));
+    return open.x <= open.z;
+}
+
+Footprint footprint_of(Walk walk, ivec2 cell) {
     // Only pixel centres matter, and only those on the target.
     vec2 first = vec2(cell) * walk.cell_size + 0.5;
     vec2 last = min(first + walk.cell_size, pass.size + 0.5) - 1.0;
-    vec2 half_size = (last - first) * 0.5 + SLACK;
-    vec2 right = walk.to_texels[0] * half_size.x;
-    vec2 down = walk.to_texels[1] * half_size.y;
-    float radius = sqrt(dot(right, right) + dot(down, down) + 2.0 * abs(dot(right, down)));
-    return Footprint(walk.to_texels * ((first + last) * 0.5 - walk.origin), abs(right) + abs(down), radius);
+    Footprint footprint = walk.whole;
+    [[dont_flatten]] if (any(lessThan(last - first, vec2(walk.cell_size - 1.0)))) {
+        footprint = footprint_around(walk, (last - first) * 0.5);
+    }
+    footprint.center = walk.to_texels * ((first + last) * 0.5 - walk.origin);
+    return footprint;
 }
 
 // The first and last column of row `y` that may touch the quad. The first is the greater if none does.
@@ -92,17 +128,17 @@ ivec2 columns_of(Walk walk, uint y) {
     if (!walk.shaped) return ivec2(walk.cells.xz);
     // Along the row each texel coordinate is a line, which must come within reach of the range that is shown.
     vec2 slope = walk.to_texels[0] * walk.cell_size;
-    vec2 start = walk.to_texels * ((vec2(walk.cells.x, y) + 0.5) * walk.cell_size - walk.origin);
+    vec2 start = walk.to_texels * ((vec2(ivec2(walk.cells.x, y)) + 0.5) * walk.cell_size - walk.origin);
     vec2 reach = (abs(walk.to_texels[0]) + abs(walk.to_texels[1])) * (walk.cell_size * 0.5 - 0.25);
     bvec2 level = lessThan(abs(slope), vec2(1e-9));
     slope = mix(slope, vec2(1.0), level);
     vec2 one_end = (-reach - start) / slope, other_end = (walk.shown.zw + reach - start) / slope;
-    float width = float(walk.cells.z - walk.cells.x);
+    float width = float(int(walk.cells.z - walk.cells.x));
     vec2 first = mix(min(one_end, other_end), vec2(0.0), level), last =
         mix(max(one_end, other_end), vec2(width), level);
     vec2 range =
         vec2(ceil(clamp(max(first.x, first.y), 0.0, width + 1.0)), floor(clamp(min(last.x, last.y), -1.0, width)));
-    return int(walk.cells.x) + ivec2(range);
+    return int(walk.cells.x) + ivec2(whole_number(range.x), whole_number(range.y));
 }
 
 // Whether every sample in the footprint is wholly opaque (side 1) or wholly clear (side -1).
@@ -110,7 +146,7 @@ bool field_says(Walk walk, Footprint footprint, int side) {
     if (!walk.has_field) return false;
     vec2 at = walk.shown.xy + footprint.center;
     vec2 block = clamp(floor(at / walk.block), vec2(0.0), walk.blocks - 1.0);
-    uint entry = uint(block.y * walk.blocks.x + block.x);
+    uint entry = whole_number(block.y * walk.blocks.x + block.x);
     int steps = side * bitfieldExtract(int(pass.fields.at[walk.field + entry / 4]), int(entry % 4) * 8, 8);
     float room = float(steps) * max(walk.block.x, walk.block.y) / FIELD_STEPS - footprint.radius - walk.blur;
     vec2 offset = at - (block + 0.5) * walk.block;

@@ -1,18 +1,19 @@
 // Readies a batch of a tile's quads in shared memory.
 #ifndef TILES_BATCH_GLSL
 #define TILES_BATCH_GLSL
+#extension GL_EXT_control_flow_attributes : require
 #include "common/edges.glsl"
 #include "common/layers.glsl"
 #include "common/shading/setup.glsl"
 #include "tiles/region.glsl"
 
-// A batch is as many quads as fit the 16 KiB of shared memory that every device has.
+// A batch is as many quads as fit the 16 KiB of shared memory that every device has, and 128 at most.
 const uint BATCH_BYTES = 13600; // the rest is for the reader and the patches
 // A quad has 48 bytes of edges, its rank, perhaps its reach and its layer, and its surface. Of that, only `texture` is
 // under 16 bytes.
 #define PLUS_FIELD_BYTES(number, type, name, used) + (used ? 16 : 0)
 const uint QUAD_BYTES = 48 + 4 + (PROJECTIVE ? 4 : 0) + (LAYERS ? 4 : 0) + (4 - 16 SURFACE_FIELDS(PLUS_FIELD_BYTES));
-const uint BATCH = BATCH_BYTES / QUAD_BYTES / 32 * 32;
+const uint BATCH = BATCH_BYTES / QUAD_BYTES >= 128 ? 128 : BATCH_BYTES / QUAD_BYTES / 32 * 32;
 const uint BATCH_WORDS = BATCH / 32;
 
 // A patch is the pixels of a few threads, which skip the quads that miss it. Patches have columns and rows of bits too.
@@ -27,11 +28,16 @@ shared uint batch_layers[LAYERS ? BATCH : 1];
 #define SHARED(number, type, name, used) shared type batch_##name[used ? BATCH : 1];
 SURFACE_FIELDS(SHARED)
 
-// Each of the first `count` threads readies one quad, for the tile with this corner.
+// This thread's number in the workgroup. Each PATCH_THREADS in a row have one patch. The shader defines it.
+uint tile_thread();
+
+void clear_patches() {
+    if (tile_thread() < patch_lines.length()) patch_lines[tile_thread()] = 0;
+}
+
+// Each of the first `count` threads readies one quad, for the tile with this corner. The patches must be clear.
 void stage_batch(uint count, vec2 corner) {
-    uint t = gl_LocalInvocationIndex;
-    if (t < patch_lines.length()) patch_lines[t] = 0;
-    barrier();
+    uint t = tile_thread();
     if (t < count) {
         Quad quad = quad_from_front(batch_ranks[t]);
         if (LAYERS) batch_layers[t] = layer_at(front_index - batch_ranks[t]);
@@ -54,10 +60,19 @@ void stage_batch(uint count, vec2 corner) {
     barrier();
 }
 
-// Which of 32 staged quads may cover a pixel of the tile.
-uint staged_at(uvec2 pixel, uint word) {
+// A bit for each staged quad that may cover a pixel of the tile.
+uvec4 staged_at(uvec2 pixel) {
     uvec2 own = pixel / PATCH;
-    return patch_lines[own.x * BATCH_WORDS + word] & patch_lines[(PATCHES.x + own.y) * BATCH_WORDS + word];
+    uvec4 bits = uvec4(0);
+    [[unroll]] for (uint word = 0; word < 4; word++) {
+        if (word >= BATCH_WORDS) continue;
+        bits[word] = patch_lines[own.x * BATCH_WORDS + word] & patch_lines[(PATCHES.x + own.y) * BATCH_WORDS + word];
+    }
+    return bits;
+}
+
+float staged_reach(uint index) {
+    return PROJECTIVE ? batch_reach[index] : 0.0;
 }
 
 Surface staged_surface(uint index) {

@@ -1,10 +1,12 @@
-// Takes a tile's quads from its masks, in order from the front. Every thread of the workgroup takes part.
+// Takes a tile's quads from its masks, in order from the front. The shader that includes this defines READERS, which is
+// how many threads take part, and `number_finds`.
 #ifndef TILES_READER_GLSL
 #define TILES_READER_GLSL
 #include "tiles/batch.glsl"
 
-// In one round, each thread reads a run of mask words, of 128 quads each. A round ends with a barrier, which costs far
-// more than a word, so the runs grow to this length. They start short, because a tile may close after a few quads.
+// In one round, each thread reads a run of mask words, of 128 quads each. A round ends with a sum, which costs far
+// more than a word, so the runs grow to this length. Those of a whole workgroup start short, because a tile may close
+// after a few quads.
 const uint LONGEST_RUN = 16;
 
 struct Reader {
@@ -19,38 +21,13 @@ struct Reader {
     uint next_round, found, taken, rounds;
 };
 
-// Few threads find anything in a round, and only those take part in its prefix sum. For each 32 threads there is a
-// mask of those, and a sum; then comes the total. Rounds take turns among the copies, so one barrier is all they need.
-const uint TEAMS = WORKGROUP / 32;
-shared uint round_sums[3][2 * TEAMS + 1];
-shared uint round_counts[2][WORKGROUP];
-
-// The caller must put a barrier between this and the first `read_batch`.
-Reader start_reading(uint from) {
-    if (gl_LocalInvocationIndex <= 2 * TEAMS) round_sums[0][gl_LocalInvocationIndex] = 0;
-    return Reader(uvec4(0), 0, 0, 0, 0, from, from & ~127u, 0, 0, 0);
+// A reader that goes on from a rank, after this many rounds.
+Reader reader_at(uint from, uint rounds) {
+    return Reader(uvec4(0), 0, 0, 0, 0, from, from & ~(PRESENCE_QUADS - 1), 0, 0, rounds);
 }
 
-// Sums the threads' counts of quads, to give each thread its position.
-void number_finds(inout Reader reader, uint count) {
-    uint t = gl_LocalInvocationIndex, team = t / 32;
-    uint sums = reader.rounds % 3, copy = reader.rounds++ % 2;
-    if (t <= 2 * TEAMS) round_sums[(sums + 1) % 3][t] = 0;
-    if (count != 0) {
-        round_counts[copy][t] = count;
-        atomicOr(round_sums[sums][team], 1u << t % 32);
-        atomicAdd(round_sums[sums][TEAMS + team], count);
-        atomicAdd(round_sums[sums][2 * TEAMS], count);
-    }
-    barrier();
-    reader.found = round_sums[sums][2 * TEAMS];
-    reader.position = reader.taken = 0;
-    if (count == 0) return;
-    for (uint earlier = 0; earlier < team; earlier++) reader.position += round_sums[sums][TEAMS + earlier];
-    for (uint mates = round_sums[sums][team] & ((1u << t % 32) - 1); mates != 0; mates &= mates - 1) {
-        reader.position += round_counts[copy][team * 32 + findLSB(mates)];
-    }
-}
+// Sums the readers' counts of quads into `found`, and gives each its `position`.
+void number_finds(inout Reader reader, uint count);
 
 // The tile's bits for the 128 quads from `rank` on.
 uvec4 mask_word(Reader reader, uvec2 tile, uint rank) {
@@ -60,21 +37,38 @@ uvec4 mask_word(Reader reader, uvec2 tile, uint rank) {
     return mix(bits >> passed << passed, uvec4(0), equal(passed, ivec4(32)));
 }
 
+// A bit for each word of a run that has any quad in the tile.
+uint present_words(uvec2 tile, uint run, uint words) {
+    uint line = presence_line(tile.y * PRESENCE_WORDS + tile.x / 32), present = 0;
+    words = min(words, div_ceil(max(chunk_end(), run) - run, 128));
+    [[unroll]] for (uint word = 0; word < LONGEST_RUN; word += 4) {
+        if (word >= words) continue;
+        uvec4 bits = (args.masks.at[line + (run - args.chunk) / PRESENCE_QUADS + word / 4] >> tile.x % 32 & 1);
+        present |= (bits.x | bits.y << 1 | bits.z << 2 | bits.w << 3) << word;
+    }
+    return present & (1u << words) - 1;
+}
+
 void read_round(inout Reader reader, uvec2 tile) {
-    uint words = reader.rounds < 2 ? 1 : reader.rounds == 2 ? LONGEST_RUN / 4 : LONGEST_RUN, count = 0, end = chunk_end();
-    reader.run = reader.next_round + gl_LocalInvocationIndex * words * 128;
-    reader.next_round += WORKGROUP * words * 128;
-    for (uint word = 0; word < words && reader.run + word * 128 < end; word++) {
-        ivec4 counts = bitCount(mask_word(reader, tile, reader.run + word * 128));
+    bool is_early = READERS == WORKGROUP && reader.rounds < 2;
+    uint words = is_early ? 1 : READERS == WORKGROUP && reader.rounds == 2 ? LONGEST_RUN / 4 : LONGEST_RUN;
+    reader.run = reader.next_round + tile_thread() * words * 128;
+    reader.next_round += READERS * words * 128;
+    reader.waiting = is_early ? uint(reader.run < chunk_end()) : present_words(tile, reader.run, words);
+    uint count = 0;
+    for (uint left = reader.waiting; left != 0; left &= left - 1) {
+        ivec4 counts = bitCount(mask_word(reader, tile, reader.run + findLSB(left) * 128));
         uint sum = counts.x + counts.y + counts.z + counts.w;
-        reader.waiting |= min(sum, 1) << word;
+        if (sum == 0) reader.waiting &= ~(left & -left);
         count += sum;
     }
     number_finds(reader, count);
+    reader.taken = 0;
+    reader.rounds++;
 }
 
 // Lists the next quads in `batch_ranks`, and returns how many. Only the chunk's last batch has fewer than BATCH.
-uint read_batch(inout Reader reader, uvec2 tile) {
+uint list_batch(inout Reader reader, uvec2 tile) {
     uint count = 0;
     while (count < BATCH && (reader.taken < reader.found || reader.next_round < chunk_end())) {
         if (reader.taken == reader.found) read_round(reader, tile);

@@ -15,6 +15,12 @@ uvec2 tile_counts() {
     return (args.size + TILE_SIDE - 1) / TILE_SIDE;
 }
 
+// After the masks come the *presence* bits, which tell whether a tile has any of 128 quads. A line of them is for 32
+// tiles of a row, and has a word for each 128 quads. This gives the index in `args.masks` at which a line starts.
+uint presence_line(uint line) {
+    return ((tile_counts().x + tile_counts().y) * 4 + line) * (args.chunk_quads / PRESENCE_QUADS);
+}
+
 // How many quads lie before the chunk's end.
 uint chunk_end() {
     return min(visible_count, args.chunk + args.chunk_quads);

@@ -227,7 +227,7 @@ super::reflect::shared_structs! {
         clear: [f32; 4],
         pass: Ref<PassRecord>,
         visible: Ref<Length>,
-        /// For each column of tiles and then each row, `chunk_quads` bits.
+        /// For each column of tiles and then each row, `chunk_quads` bits. The presence bits follow; see `region.glsl`.
         masks: Mut<[u32; 4]>,
         /// For each tile, the rank from the front of its next quad.
         cursors: Mut<u32>,

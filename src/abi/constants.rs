@@ -312,11 +312,17 @@ super::reflect::shared_constants! {
     /// Digits that one workgroup scans: a cache line of counts, and few workgroups for a small sort to pay for.
     const SCAN_DIGITS: u32 = 16;
 
-    /// Pixels on a side of a tile, of which each thread of a workgroup has 2x2.
+    /// Pixels on a side of a tile, of which each thread of a workgroup has four.
     const TILE_SIDE: u32 = 32;
+    /// Threads that have the pixels of one patch of a tile, and so paint the same quads.
+    const PATCH_THREADS: u32 = 8;
     /// Tiles across and down a region: one holds 1080p, and four 4K.
     const REGION_COLUMNS: u32 = 60;
     const REGION_ROWS: u32 = 34;
+    /// Words that hold a bit for each column of a region.
+    const PRESENCE_WORDS: u32 = REGION_COLUMNS.div_ceil(32);
+    /// Quads in one entry of the presence bits: four mask words.
+    const PRESENCE_QUADS: u32 = 4 * 128;
     /// Tile flags, after one for each channel that is written. The region's pixels hold what is behind.
     const TILE_LOAD: u32 = 1 << 4;
     /// Blue comes first in a pixel.

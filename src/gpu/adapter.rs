@@ -136,6 +136,8 @@ pub struct Adapter {
     pub limits_loops: bool,
     /// Whether the driver does most of its compiling when a pipeline is first used, on the queue, as lavapipe does.
     pub compiles_on_first_use: bool,
+    /// Whether the driver runs subgroups in turn, all of one width, and reads memory lane by lane, as lavapipe does.
+    pub runs_lanes_in_turn: bool,
     pub overrides: super::testing::Overrides,
 }
 
@@ -271,6 +273,7 @@ impl Adapter {
             overrides: Default::default(),
             limits_loops: properties.device_type == vk::PhysicalDeviceType::CPU,
             compiles_on_first_use: properties_12.driver_id == vk::DriverId::MESA_LLVMPIPE,
+            runs_lanes_in_turn: properties_12.driver_id == vk::DriverId::MESA_LLVMPIPE,
         }
     }
 }

@@ -16,6 +16,8 @@ pub struct Overrides {
     pub force_least_device: bool,
     /// Treat a software device as a GPU, so that the tiled rasteriser takes a GPU's long laps.
     pub force_hardware_laps: bool,
+    /// Treat lavapipe as a GPU, so that occlusion and the tiled rasteriser take a GPU's shaders.
+    pub force_hardware_shaders: bool,
     /// With `true`, small groups have blocks too, and keep them through every edit. With `false`, no group has any.
     pub force_blocks: Option<bool>,
     /// Behave as a device without timestamps.
@@ -29,6 +31,7 @@ impl Overrides {
         adapter.overrides = self;
         adapter.info.draw_indirect_count &= !self.force_count_fallback;
         adapter.limits_loops &= !self.force_hardware_laps;
+        adapter.runs_lanes_in_turn &= !self.force_hardware_shaders;
         adapter.info.timestamps &= !self.force_no_timestamps;
         adapter.compiles_on_first_use &= !self.force_early_compiling;
         if self.force_least_device {

@@ -49,6 +49,8 @@ pub struct FrameContext<'a> {
 pub enum DispatchSize<'a> {
     Threads(u32),
     Workgroups(u32),
+    /// Workgroups across and down.
+    Grid([u32; 2]),
     /// As many workgroups as the GPU wrote at this position.
     Indirect(InBuffer<'a>),
 }
@@ -86,6 +88,7 @@ impl FrameContext<'_> {
         let dispatch = || match size {
             DispatchSize::Threads(threads) => self.commands.dispatch(folded(threads.div_ceil(abi::WORKGROUP))),
             DispatchSize::Workgroups(workgroups) => self.commands.dispatch(folded(workgroups)),
+            DispatchSize::Grid(size) => self.commands.dispatch(size),
             DispatchSize::Indirect(arguments) => self.commands.dispatch_indirect(arguments),
         };
         match self.dispatch_timer {

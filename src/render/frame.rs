@@ -287,6 +287,12 @@ impl Resources {
         if work.record.layer_count > 0 {
             frame.kernels.prepare(KernelSet::Layers)?;
         }
+        if work.sorting.groups > 0 {
+            frame.kernels.prepare(KernelSet::Sorting)?;
+        }
+        if plan.tiled || work.record.layer_count > 0 {
+            frame.kernels.prepare(KernelSet::Tiles)?;
+        }
         if work.features & abi::FEATURES_RICH != 0 {
             frame.kernels.prepare(KernelSet::Rich)?;
         }

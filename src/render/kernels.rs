@@ -17,13 +17,19 @@ macro_rules! spirv {
 }
 pub(super) use spirv;
 
+/// How many threads walk the occlusion cells of one quad. Eight cells in a row are one read of a GPU's memory, and a few
+/// large quads then keep more of it busy. A software device gains nothing by that, and takes one.
+const WALK_LANES: u32 = 8;
+
 /// Pipelines that are made together.
 #[derive(Clone, Copy, PartialEq)]
 pub enum KernelSet {
-    /// Those that a plain scene needs. They are made with the renderer, so that no later frame of such a scene waits.
+    /// Those that a plain, unsorted scene needs. They are made with the renderer, so that no later frame of such a scene waits.
     Plain,
     /// Second pipelines of the kernels that read sprites, for passes with any of `FEATURES_RICH`.
     Rich,
+    Sorting,
+    Tiles,
     Animation,
     DataTweens,
     FrozenCulling,
@@ -78,18 +84,18 @@ kernels! {
     Freeze: "freeze/freeze.comp" in FrozenCulling;
     Tally: "cull/tally.comp" in Plain;
     Compact: "cull/compact.comp" in Plain;
-    SortSelect: "sort/select.comp" in Plain;
-    SortKeys: "sort/keys.comp" in Plain, Rich;
-    SortCount: "sort/count.comp" in Plain;
-    SortScan: "sort/scan.comp" in Plain;
-    SortScatter: "sort/scatter.comp" in Plain;
+    SortSelect: "sort/select.comp" in Sorting;
+    SortKeys: "sort/keys.comp" in Sorting, Rich;
+    SortCount: "sort/count.comp" in Sorting;
+    SortScan: "sort/scan.comp" in Sorting;
+    SortScatter: "sort/scatter.comp" in Sorting;
     PickSearch: "pick/search.comp" in Picks, RichPicks;
     Project: "occlude/project.comp" in Plain, Rich;
     OccludeMark: "occlude/mark.comp" in Plain, Rich;
     OccludeReduce: "occlude/reduce.comp" in Plain;
     OccludeTest: "occlude/test.comp" in Plain, Rich;
     Commands: "draw/commands.comp" in Plain;
-    Bin: "tiles/bin.comp" in Plain, Rich;
+    Bin: "tiles/bin.comp" in Tiles, Rich;
     LocateLayers: "layers/locate.comp" in Layers;
     MaskBounds: "layers/bounds.comp" in Layers;
     CoverRun: "layers/cover.comp" in Layers;
@@ -141,9 +147,10 @@ impl Kernels {
         if missing.is_empty() {
             return Ok(0);
         }
+        let lanes = if self.layout.gpu().adapter().runs_lanes_in_turn { 1 } else { WALK_LANES };
         missing.par_iter().with_max_len(1).try_for_each(|&(kernel, set)| {
-            let features = abi::when(set != KernelSet::Plain, abi::FEATURES_RICH);
-            let key = PipelineKey { shader: kernel.shader().name, constants: [features, 0], output: None };
+            let features = abi::when(set.is_second() || kernel.sets().len() == 1, abi::FEATURES_RICH);
+            let key = PipelineKey { shader: kernel.shader().name, constants: [features, lanes], output: None };
             let pipeline = self.layout.shared(key, || self.layout.compute(kernel.shader(), &key.constants));
             pipeline.map(|pipeline| _ = cell(kernel, set).set(pipeline))
         })?;

@@ -66,7 +66,7 @@ fn the_bindless_sample_is_marked_non_uniform_on_its_final_operand() {
 }
 
 #[test]
-fn shaders_need_no_subgroup_operation_or_wide_type() {
+fn only_lavapipes_own_shader_needs_subgroup_operations_and_none_a_wide_type() {
     use Capability::*;
     let allowed = [
         Shader,
@@ -75,9 +75,13 @@ fn shaders_need_no_subgroup_operation_or_wide_type() {
         RuntimeDescriptorArray,
         SampledImageArrayNonUniformIndexing,
     ];
-    for capability in modules().iter().flat_map(|module| &module.capabilities) {
-        assert!(allowed.contains(&capability.operands[0].unwrap_capability()), "{:?}", capability.operands);
-    }
+    let beyond = |module: &Module| {
+        let declared = module.capabilities.iter().map(|capability| capability.operands[0].unwrap_capability());
+        Vec::from_iter(declared.filter(|capability| !allowed.contains(capability)))
+    };
+    let shuffled = beyond(&rspirv::dr::load_bytes(super::programs::SHADERS.shuffled_composite.bytes).unwrap());
+    assert_eq!(shuffled, [GroupNonUniform, GroupNonUniformVote, GroupNonUniformShuffle]);
+    assert_eq!(Vec::from_iter(modules().iter().flat_map(beyond)), shuffled);
 }
 
 #[test]

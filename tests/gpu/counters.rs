@@ -78,7 +78,7 @@ fn dispatches_are_timed_on_request_by_stage_and_shader() {
         let times = rig.dispatch_times();
         assert_eq!(times.len() as u64, rig.stats().counters.dispatches);
         let stages_of =
-            |shader| Vec::from_iter(times.iter().filter(|time| time.shader == shader).map(|time| time.stage));
+            |shader| Vec::from_iter(times.iter().filter(|time| time.shader.starts_with(shader)).map(|time| time.stage));
         assert_eq!(stages_of("sort/scatter"), [Stage::Sort; 8]);
         assert_eq!(stages_of("draw/commands"), [Stage::Commands]);
         assert_eq!(stages_of("tiles/composite"), [Stage::Tiles]);

@@ -32,6 +32,7 @@ impl Device {
     fn open(options: GpuOptions, mut overrides: Overrides) -> Self {
         let device = std::env::var("THRONG_TEST_DEVICE").ok();
         overrides.force_count_fallback |= std::env::var_os("THRONG_TEST_COUNT_FALLBACK").is_some();
+        overrides.force_hardware_shaders |= std::env::var_os("THRONG_TEST_HARDWARE_SHADERS").is_some();
         overrides.force_blocks = overrides.force_blocks.or(std::env::var_os("THRONG_TEST_BLOCKS").map(|_| true));
         let gpu = testing::open(&GpuOptions { validate: true, device, ..options }, overrides).unwrap();
         if let Ok(width) = std::env::var("THRONG_TEST_SUBGROUP") {

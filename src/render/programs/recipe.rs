@@ -15,7 +15,7 @@ named_set! {
     pub struct ProgramShaders {
         bright, shrink, enlarge, gather, gauss, glow, grade, material, trail, settle,
         plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick,
-        pick_masks, run_vertex, run_fragment, run_dual_fragment,
+        shuffled_composite, pick_masks, run_vertex, run_fragment, run_dual_fragment,
     }
 }
 
@@ -38,6 +38,7 @@ pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
     resolve_vertex: spirv!("resolve/resolve.vert"),
     resolve_fragment: spirv!("resolve/resolve.frag"),
     composite: spirv!("tiles/composite.comp"),
+    shuffled_composite: spirv!("tiles/composite_shuffled.comp"),
     pick: spirv!("pick/pick.comp"),
     pick_masks: spirv!("pick/masks.comp"),
     run_vertex: spirv!("layers/run.vert"),
@@ -122,9 +123,12 @@ impl Recipe {
             let cause = "it lacks dual-source blending, which the tiled rasteriser does not need";
             return Err(Error::Unsupported(format!("{name} cannot multiply or screen: {cause}")));
         }
+        let adapter = layout.gpu().adapter();
+        let shuffles = adapter.runs_lanes_in_turn && adapter.info.subgroup_size == abi::PATCH_THREADS;
         let (vertex, built) = match purpose {
             ProgramKind::Resolve(_) => (SHADERS.resolve_vertex, SHADERS.resolve_fragment),
             ProgramKind::Effect(shader, _) => (SHADERS.resolve_vertex, shader.spirv()),
+            ProgramKind::Composite if shuffles => (SHADERS.vertex, SHADERS.shuffled_composite),
             ProgramKind::Composite => (SHADERS.vertex, SHADERS.composite),
             ProgramKind::Pick => (SHADERS.vertex, SHADERS.pick),
             ProgramKind::PickMasks => (SHADERS.vertex, SHADERS.pick_masks),

@@ -18,7 +18,7 @@ use crate::render::work::PassWork;
 use crate::{Format, Result, abi};
 use ash::vk;
 
-/// Quads in a chunk. The masks of a region then take 23.5 MiB.
+/// Quads in a chunk. The masks of a region then take 28 MiB.
 const CHUNK: u32 = 1 << 21;
 const REGION: [u32; 2] = [abi::REGION_COLUMNS * abi::TILE_SIDE, abi::REGION_ROWS * abi::TILE_SIDE];
 const DISPATCH_BYTES: u64 = size_of::<abi::DispatchCommand>() as u64;
@@ -111,8 +111,8 @@ impl TileSchedule {
         };
         // Rounded up, so that the masks of a growing scene seldom move.
         let chunk_quads = (crate::render::growable::size_class(most_quads.into()) as u32)
-            .next_multiple_of(abi::WORKGROUP)
-            .clamp(abi::WORKGROUP, CHUNK);
+            .next_multiple_of(abi::PRESENCE_QUADS)
+            .clamp(abi::PRESENCE_QUADS, CHUNK);
         let laps = most_quads.clamp(1, chunk_quads).div_ceil(lap_quads);
         Self { chunk_quads, chunks: most_quads.div_ceil(chunk_quads).max(1), lap_quads, laps }
     }
@@ -131,7 +131,7 @@ impl TileSchedule {
 named_set! {
     /// A value for each buffer of the tiled rasteriser.
     struct TileBuffers {
-        /// For each column and each row of tiles, one bit for each quad of a chunk.
+        /// For each column and each row of tiles, one bit for each quad of a chunk; then the presence bits.
         masks,
         /// For each tile, the next quad that it takes.
         cursors,
@@ -244,7 +244,7 @@ impl Tiles {
             tiles: job.subset.map(|subset| subset.list.at(0)).unwrap_or_default(),
             ..Default::default()
         };
-        let all_tiles = DispatchSize::Workgroups(args.size.map(|side| side.div_ceil(abi::TILE_SIDE)).iter().product());
+        let all_tiles = DispatchSize::Grid(args.size.map(|side| side.div_ceil(abi::TILE_SIDE)));
         let tiles = job.subset.map_or(all_tiles, |subset| DispatchSize::Indirect(subset.dispatch));
         commands.bind_textures(vk::PipelineBindPoint::COMPUTE, &frame.kernels.layout, textures.set(frame));
         if schedule.chunks * schedule.laps > 1 {
@@ -287,7 +287,7 @@ fn buffer_needs(schedule: TileSchedule, plan: &PassPlan, work: &PassWork) -> Til
     let run_planes = if has(abi::FEATURE_MODULATES) { 3 } else { 1 + u64::from(has(abi::FEATURES_OVERFLOWING)) };
     let target_bytes = format_of(plan.format).map_or(4, |layout| layout.format.pixel_bytes());
     TileBuffers {
-        masks: (across + down) * u64::from(schedule.chunk_quads / 8),
+        masks: ((across + down) * 16 + down * u64::from(abi::PRESENCE_WORDS) * 4) * u64::from(schedule.chunk_quads / 128),
         cursors: across * down * 4,
         stacks: if schedule.chunks * schedule.laps > 1 { pixels * saved_planes * 16 } else { 0 },
         pixels: pixels * if plan.tiled { target_bytes } else { run_planes * 8 },

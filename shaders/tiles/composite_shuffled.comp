@@ -1,0 +1,78 @@
+#version 460
+// Composites a tile to the bytes of `composite.comp`, on a software device whose subgroups are as large as patches.
+// Such a device runs subgroups in turn, and reads shared memory lane by lane, so only shuffles are cheap there.
+#define ARGS TileArgs
+#define READERS PATCH_THREADS
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_vote : require
+#include "materials/first.glsl"
+#include "tiles/composite.glsl"
+
+uint tile_thread() {
+    return gl_SubgroupID * PATCH_THREADS + gl_SubgroupInvocationID;
+}
+
+void number_finds(inout Reader reader, uint count) {
+    uint lane = gl_SubgroupInvocationID, sum = count;
+    [[unroll]] for (uint back = 1; back < READERS; back *= 2) {
+        uint earlier = subgroupShuffle(sum, (lane - back) % READERS);
+        sum += lane >= back ? earlier : 0;
+    }
+    reader.found = subgroupShuffle(sum, READERS - 1);
+    reader.position = sum - count;
+}
+
+shared uint batch_count;
+
+uint read_batch(inout Reader reader, uvec2 tile) {
+    if (gl_SubgroupID == 0) {
+        uint count = list_batch(reader, tile);
+        if (subgroupElect()) batch_count = count;
+    }
+    barrier();
+    return batch_count;
+}
+
+// The index of the set bit that has `n` others below it. `counts` are those of the words' set bits.
+uint nth_bit(uvec4 bits, uvec4 counts, uint n) {
+    uint word = bits.x, index = 0;
+    [[unroll]] for (uint next = 1; next < 4; next++) {
+        if (index != (next - 1) * 32 || n < counts[next - 1]) continue;
+        n -= counts[next - 1];
+        word = bits[next];
+        index += 32;
+    }
+    [[unroll]] for (uint width = 16; width > 0; width /= 2) {
+        uint below = bitCount(word & (1u << width) - 1), passed = n >= below ? width : 0;
+        n -= n >= below ? below : 0;
+        word >>= passed;
+        index += passed;
+    }
+    return index;
+}
+
+// Each thread loads another quad, and lends it to the rest in turn.
+void paint_staged(uvec4 bits, ivec2 own, vec2 pixel) {
+    uvec4 counts = bitCount(bits);
+    uint count = counts.x + counts.y + counts.z + counts.w;
+    for (uint first = 0; first < count && subgroupAny(wants_more()); first += PATCH_THREADS) {
+        uint index = nth_bit(bits, counts, min(first + gl_SubgroupInvocationID, count - 1));
+        Edges held_edges = batch_edges[index];
+        Surface held = staged_surface(index);
+        float held_reach = staged_reach(index);
+
+        for (uint lane = 0; lane < min(count - first, PATCH_THREADS); lane++) {
+            if (LAYERS) enter_layer(stacks, batch_layers[subgroupShuffle(index, lane)]);
+            Edges edges = Edges(subgroupShuffle(held_edges.per_x, lane), subgroupShuffle(held_edges.per_y, lane),
+                                subgroupShuffle(held_edges.start, lane));
+            Surface surface = blank_surface();
+#define BORROW(number, type, name, used) if (used) surface.name = subgroupShuffle(held.name, lane);
+            SURFACE_FIELDS(BORROW)
+            paint(surface, subgroupShuffle(held_reach, lane), wanted_pixels(edges, own), pixel);
+        }
+    }
+}
+
+void main() {
+    composite();
+}
