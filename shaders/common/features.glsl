@@ -12,11 +12,8 @@ const bool MANY_TEXTURES = (FEATURES & FEATURE_MANY_TEXTURES) != 0;
 const bool PARTS = (FEATURES & FEATURE_PARTS) != 0;
 // Some sprites are filtered by nearest texel.
 const bool NEAREST = (FEATURES & FEATURE_NEAREST) != 0;
-// Occlusion may cut quads down. A fragment's texel then comes from its pixel position rather than by interpolation,
-// so that it is the same to the bit whatever triangle it is drawn with.
-const bool TRIMMABLE = (FEATURES & FEATURE_TRIMMABLE) != 0;
 // Turned quads may be cut down even if their images have no clear border, as those of sheets seldom have.
-const bool OUTLINES = TRIMMABLE && PARTS;
+const bool OUTLINES = PARTS;
 // Some sprites multiply or screen.
 const bool MODULATES = (FEATURES & FEATURE_MODULATES) != 0;
 // The target blends in linear light.

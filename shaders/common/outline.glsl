@@ -1,5 +1,5 @@
 // The outline of a turned quad, for the fragment shader to test once occlusion has trimmed the quad to an upright
-// rectangle. The rule is the rasteriser's own, as in `edges.glsl`, so the same pixels are drawn either way.
+// rectangle, or one triangle stands for it. The rule is the rasteriser's own, as in `edges.glsl`, so the same pixels are drawn either way.
 #ifndef OUTLINE_GLSL
 #define OUTLINE_GLSL
 #include "common/shape.glsl"

@@ -7,7 +7,6 @@
 #include "common/outline.glsl"
 #include "common/shading/shade.glsl"
 
-layout(location = 0) in vec2 corner_uv;
 layout(location = 15) flat in uvec4 outline;
 #define VARYING(number, type, name, used) layout(location = number) flat in type flat_##name;
 FIELDS(VARYING)
@@ -21,7 +20,7 @@ void main() {
     Surface surface = blank_surface();
 #define RECEIVE(number, type, name, used) if (used) surface.name = flat_##name;
     FIELDS(RECEIVE)
-    Paint paint = shade(surface, gl_FragCoord.xy - args.origin, TRIMMABLE ? vec2(0.0) : corner_uv);
+    Paint paint = shade(surface, gl_FragCoord.xy - args.origin);
     if (OUTLINES && outline.x != outline.y && !in_outline(outline, gl_FragCoord.xy - args.origin)) {
         paint = Paint(vec4(0.0), vec4(1.0));
     }

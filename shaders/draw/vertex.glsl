@@ -4,8 +4,7 @@
 #include "common/outline.glsl"
 #include "common/shading/setup.glsl"
 
-layout(location = 0) out vec2 corner_uv;
-// Zero, unless the quad is turned and has been trimmed.
+// Zero, unless the triangles reach past the quad.
 layout(location = 15) flat out uvec4 outline;
 #define VARYING(number, type, name, used) layout(location = number) flat out type flat_##name;
 FIELDS(VARYING)
@@ -16,15 +15,35 @@ float at_corner(vec4 values, uint corner) {
     return (corner & 1) != 0 ? row.y : row.x;
 }
 
+// Whether a plain sprite's image leaves the pixels around it as they are. Nearest filtering nudges samples, which in a
+// speck can carry them past the border.
+bool ends_in_nothing(Surface surface) {
+    return (surface.texture & (TEXTURE_CLEAR_BORDER | TEXTURE_NEAREST | SURFACE_OPAQUE)) == TEXTURE_CLEAR_BORDER;
+}
+
 // Whether a quad is so small that its second triangle costs more than the pixels which one larger triangle adds, and
-// its image is sure to leave those pixels as they are.
+// its image or its outline is sure to leave those pixels as they are.
 bool is_speck(Quad quad, Surface surface) {
-    const float MOST_PIXELS = 16.0;
-    // Nearest filtering nudges samples, which at this size can carry them past the border.
-    uint flags = surface.texture & (TEXTURE_CLEAR_BORDER | TEXTURE_NEAREST | SURFACE_OPAQUE);
-    bool ends_in_nothing = flags == TEXTURE_CLEAR_BORDER;
-    return ends_in_nothing && !TRIMMABLE && !OVERDRAW && !is_detailed(quad, surface.texture)
-        && abs(determinant(edges_of(quad))) < MOST_PIXELS;
+    const float MOST_PIXELS = 16.0, LONGEST_EDGE = 16.0;
+    mat2 edges = edges_of(quad);
+    float area = abs(determinant(edges));
+    bool is_short = all(lessThan(abs(vec4(edges)), vec4(LONGEST_EDGE)));
+    return area > 0.0 && area < MOST_PIXELS && is_short && (OUTLINES || ends_in_nothing(surface)) && !OVERDRAW
+        && !is_detailed(quad, surface.texture);
+}
+
+// A corner of the one triangle that covers a speck: two of the quad's edges, doubled. The last corner joins the second,
+// which empties the other triangle.
+vec2 speck_corner(Quad quad, uint corner) {
+    mat2 edges = edges_of(quad);
+    vec2 first = vec2(quad.x[0], quad.y[0]), last = vec2(quad.x[3], quad.y[3]);
+    // Rounding may have bent the last corner out past the triangle's long side. Then the first is bent in by as much.
+    vec2 bend = last - (first + edges[0] + edges[1]);
+    if (determinant(mat2(bend, edges[1] - edges[0])) * determinant(edges) > 0.0) {
+        first = last;
+        edges = mat2(-edges[0] - bend, -edges[1] - bend);
+    }
+    return first + edges * (vec2(corner & 1, corner == 2) * 2.0);
 }
 
 void main() {
@@ -34,22 +53,18 @@ void main() {
     uint corner = uint(gl_VertexIndex) % 4;
     if (args.listed != 0) index = args.list.at[index];
     Quad quad = pass.quads.at[index];
-    vec4 uvs;
-    Surface surface = surface_of(quad, uvs);
+    Surface surface = surface_of(quad);
 #define SEND(number, type, name, used) if (used) flat_##name = surface.name;
     FIELDS(SEND)
-    if (!TRIMMABLE) corner_uv = mix(uvs.xy, uvs.zw, bvec2(corner & 1, corner & 2));
 
     vec3 position;
-    bool is_trimmed = TRIMMABLE && (quad.state_group & STATE_TRIMMED) != 0;
-    if (OUTLINES) outline = is_trimmed && !is_upright(quad) && fits_outline(quad) ? outline_of(quad) : uvec4(0);
-    if (is_trimmed) {
+    bool is_trimmed = (quad.state_group & STATE_TRIMMED) != 0, as_speck = is_speck(quad, surface);
+    bool is_outlined = as_speck ? !ends_in_nothing(surface) : is_trimmed && !is_upright(quad) && fits_outline(quad);
+    if (OUTLINES) outline = is_outlined ? outline_of(quad) : uvec4(0);
+    if (as_speck) {
+        position = vec3(speck_corner(quad, corner), 1.0);
+    } else if (is_trimmed) {
         position = vec3(mix(quad.w.xz, quad.w.yw, bvec2(corner & 1, corner & 2)), 1.0);
-    } else if (is_speck(quad, surface)) {
-        // The first triangle is doubled to cover the quad. The last corner joins the second, which empties the other.
-        vec2 along = vec2(corner & 1, corner == 2) * 2.0;
-        position = vec3(vec2(quad.x[0], quad.y[0]) + edges_of(quad) * along, 1.0);
-        corner_uv = uvs.xy + (uvs.zw - uvs.xy) * along;
     } else {
         position = vec3(at_corner(quad.x, corner), at_corner(quad.y, corner), 1.0);
     }

@@ -1,6 +1,6 @@
 #version 460
 // Sets the bit of each quad that may change a pixel in a cell that nothing nearer covers. In a y-sorted crowd that is
-// nearly every quad, each with a sliver, so in a pass that sorts, a quad is also cut down to the cells that show.
+// nearly every quad, each with a sliver, so a quad is also cut down to the cells that show.
 #define ARGS RoundArgs
 #include "common/outline.glsl"
 #include "occlude/cost.glsl"
@@ -8,7 +8,7 @@
 
 // Whether an upright rectangle, drawn in the quad's stead, gives the same pixels where it is not hidden.
 bool may_trim(Quad quad, Walk walk) {
-    if ((pass.flags & PASS_TRIM) == 0 || !walk.shaped) return false;
+    if (!walk.shaped) return false;
     if (is_upright(quad)) return true;
     // A rasteriser may cut a quad at the viewport and round its new corners, which moves its edges off the outline.
     vec4 box = bounds_of(quad);

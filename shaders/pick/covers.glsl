@@ -11,8 +11,7 @@ bool covers(Quad quad, vec2 pixel, out Surface surface) {
     if (any(lessThan(vec4(pixel, box.zw), vec4(box.xy, pixel) - 1.0)) || !edges_in_tile(quad, pixel, edges))
         return false;
     if (any(lessThan(edges.start, ivec4(0)))) return false;
-    vec4 uvs;
-    surface = surface_of(quad, uvs);
+    surface = surface_of(quad);
     return !(PROJECTIVE && dot(surface.slant.zw, pixel - surface.start.xy) > reach_of(quad));
 }
 

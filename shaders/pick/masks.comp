@@ -23,7 +23,7 @@ void main() {
             Surface surface;
             // Passing over what is opaque already also keeps the sum from overflowing.
             if (args.mask_depths.at[at] >= OPAQUE_DEPTH || !covers(quad, point, surface)) continue;
-            float depth = -log2(clamp(shade(surface, point, vec2(0.0)).keep.a, 1e-6, 1.0)) * DEPTH_UNIT;
+            float depth = -log2(clamp(shade(surface, point).keep.a, 1e-6, 1.0)) * DEPTH_UNIT;
             atomicAdd(args.mask_depths.at[at], min(uint(depth + 0.5), OPAQUE_DEPTH));
         }
     }

@@ -17,7 +17,7 @@ bool shows_at(Quad quad, vec2 pixel, float alpha) {
     Surface surface;
     if (!covers(quad, pixel, surface)) return false;
     if (alpha == 0.0) return !is_clipped(surface, pixel);
-    Paint paint = shade(surface, pixel, vec2(0.0));
+    Paint paint = shade(surface, pixel);
     vec4 effect = max(paint.add, 1.0 - paint.keep);
     return max(max(effect.r, effect.g), max(effect.b, effect.a)) >= alpha;
 }

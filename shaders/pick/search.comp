@@ -17,6 +17,6 @@ void main() {
     project(args.draw_indices.at[index], quad);
     vec4 box = bounds_of(quad);
     if (any(lessThan(vec4(args.rect.zw, box.zw), vec4(box.xy, args.rect.xy) - SLACK))) return;
-    if ((args.flags & PICK_BY_QUADS) == 0) args.found.at[append(args.found_length, 1)] = index;
+    if ((args.flags & PICK_BY_QUADS) == 0) args.found.at[append(args.found_length, 1, 1)] = index;
     else if (touches(quad, args.rect) && !is_passed_over(quad)) add_hit(quad);
 }

@@ -44,8 +44,7 @@ void stage_batch(uint count, vec2 corner) {
         uvec4 pixels;
         Edges edges;
         if (covers_any(quad, corner, vec2(TILE_SIDE), pixels) && edges_in_tile(quad, corner + 0.5, edges)) {
-            vec4 uvs;
-            Surface surface = surface_of(quad, uvs);
+            Surface surface = surface_of(quad);
 #define STORE(number, type, name, used) if (used) batch_##name[t] = surface.name;
             SURFACE_FIELDS(STORE)
             batch_edges[t] = edges;

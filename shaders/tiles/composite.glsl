@@ -52,7 +52,7 @@ uint wanted_pixels(Edges edges, ivec2 own) {
 void paint(Surface surface, float reach, uint wanted, vec2 pixel) {
     if (!DETAILED) {
         [[unroll]] for (uint i = 0; i < 4; i++) {
-            if ((wanted >> i & 1) != 0) put_behind(stacks[i], shade(surface, pixel + vec2(quarter(i)), vec2(0.0)));
+            if ((wanted >> i & 1) != 0) put_behind(stacks[i], shade(surface, pixel + vec2(quarter(i))));
         }
         return;
     }
@@ -61,7 +61,7 @@ void paint(Surface surface, float reach, uint wanted, vec2 pixel) {
         uint next = findLSB(wanted);
         vec2 at = pixel + vec2(quarter(next));
         if (PROJECTIVE && dot(surface.slant.zw, at - surface.start.xy) > reach) continue;
-        Paint color = shade(surface, at, vec2(0.0));
+        Paint color = shade(surface, at);
         [[unroll]] for (uint i = 0; i < 4; i++) {
             if (i == next) put_behind(stacks[i], color);
         }

@@ -221,10 +221,8 @@ super::reflect::shared_constants! {
     const PASS_CULL: u32 = 1;
     /// Pass flag: put the corners of upright sprites on whole pixels.
     const PASS_SNAP: u32 = 1 << 1;
-    /// Pass flag: the draw can take trimmed quads.
-    const PASS_TRIM: u32 = 1 << 2;
     /// Pass flag: the draw tests the outlines of trimmed quads that are turned.
-    const PASS_OUTLINES: u32 = 1 << 4;
+    const PASS_OUTLINES: u32 = 1 << 2;
     /// Pass flag: `w` varies.
     const PASS_PERSPECTIVE: u32 = 1 << 3;
 
@@ -232,7 +230,6 @@ super::reflect::shared_constants! {
     const FEATURE_MANY_TEXTURES: u32 = 1;
     const FEATURE_PARTS: u32 = 1 << 1;
     const FEATURE_NEAREST: u32 = 1 << 2;
-    const FEATURE_TRIMMABLE: u32 = 1 << 3;
     const FEATURE_MODULATES: u32 = 1 << 4;
     const FEATURE_LINEAR_TARGET: u32 = 1 << 5;
     const FEATURE_VIEWS: u32 = 1 << 6;

@@ -43,7 +43,10 @@ impl TextureLayout {
             .stage_flags(vk::ShaderStageFlags::FRAGMENT | vk::ShaderStageFlags::COMPUTE);
         let bindings = [
             shading.binding(SAMPLER_BINDING).descriptor_type(Type::SAMPLER).immutable_samplers(&samplers),
-            shading.binding(TEXTURES_BINDING).descriptor_type(Type::SAMPLED_IMAGE).descriptor_count(capacity + EFFECT_IMAGES),
+            shading
+                .binding(TEXTURES_BINDING)
+                .descriptor_type(Type::SAMPLED_IMAGE)
+                .descriptor_count(capacity + EFFECT_IMAGES),
             shading
                 .binding(WORKING_IMAGES_BINDING)
                 .descriptor_type(Type::SAMPLED_IMAGE)

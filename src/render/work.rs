@@ -69,8 +69,6 @@ pub struct PassContent {
     pub sprites: u32,
     /// The `FEATURE_` bits that its sprites, the scene's textures, its camera and the settings need.
     pub features: u32,
-    /// Whether it is one [part](super::plan::PassPart) of a pass, and the other has a sorted group.
-    pub other_part_sorts: bool,
 }
 
 /// What one pass does in this frame.
@@ -102,7 +100,6 @@ impl PassWork {
         let PassContent { sorting, blocks, layers, list_capacity, .. } = content;
         let size = plan.matrices.canvas.size;
         let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
-        let trim = (sorting.groups > 0 || content.other_part_sorts) && !plan.tiled;
         let grid = size.map(|side| side.div_ceil(1 << cell_shift).next_multiple_of(1 << (abi::CELL_LEVELS - 1)));
         let may_occlude = matches!(culling, Culling::Auto | Culling::Occlusion) && !plan.tiled;
         let record = abi::PassRecord {
@@ -111,16 +108,14 @@ impl PassWork {
             facing: plan.matrices.facing(),
             flags: abi::when(culling != Culling::Off, abi::PASS_CULL)
                 | abi::when(plan.camera.snap, abi::PASS_SNAP)
-                | abi::when(trim, abi::PASS_TRIM)
-                | abi::when(trim && content.features & abi::FEATURE_PARTS != 0, abi::PASS_OUTLINES)
+                | abi::when(content.features & abi::FEATURE_PARTS != 0, abi::PASS_OUTLINES)
                 | abi::when(plan.matrices.perspective, abi::PASS_PERSPECTIVE),
             grid: if may_occlude { grid } else { [0; 2] },
             cell_shift,
             ..content.record
         };
-        let features = content.features & !abi::FEATURE_FAINT
-            | abi::when(trim, abi::FEATURE_TRIMMABLE)
-            | abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
+        let features =
+            content.features & !abi::FEATURE_FAINT | abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET);
         Self {
             index,
             record,

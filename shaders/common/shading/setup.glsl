@@ -12,17 +12,12 @@
 // whichever way rounding fell.
 const vec2 NUDGE = vec2(1.0 / 64.0);
 
-// `uvs` are the left, top, right and bottom of what is shown.
-void set_up_plain(Quad quad, ImageRecord image, vec4 shown, inout Surface surface, out vec4 uvs) {
-    vec4 texels = image.rect.xyxy + shown.xyxy + vec4(0.0, 0.0, shown.zw);
-    uvs = texels / image.texture_size.xyxy;
-    bool nearest = NEAREST && (image.texture & TEXTURE_NEAREST) != 0;
-    if (TRIMMABLE || nearest) {
-        mat2 per_pixel = from_pixels(quad, uvs.zw - uvs.xy);
-        if (nearest) uvs += (per_pixel * NUDGE).xyxy;
-        surface.per_pixel = vec4(per_pixel);
-        surface.start.xy = uvs.xy - per_pixel * vec2(quad.x[0], quad.y[0]);
-    }
+void set_up_plain(Quad quad, ImageRecord image, vec4 shown, inout Surface surface) {
+    vec4 texels = image.rect.xyxy + shown.xyxy + vec4(0.0, 0.0, shown.zw), uvs = texels / image.texture_size.xyxy;
+    mat2 per_pixel = from_pixels(quad, uvs.zw - uvs.xy);
+    if (NEAREST && (image.texture & TEXTURE_NEAREST) != 0) uvs.xy += per_pixel * NUDGE;
+    surface.per_pixel = vec4(per_pixel);
+    surface.start.xy = uvs.xy - per_pixel * vec2(quad.x[0], quad.y[0]);
     if (PARTS) {
         // At the texture's own edge the sampler clamps, and does it exactly.
         vec4 edges = vec4(floor(texels.xy), ceil(texels.zw));
@@ -136,8 +131,7 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
     set_up_mapping(quad, -margin, size + 2.0 * margin, surface);
 }
 
-// `uvs` are the left, top, right and bottom of a plain sprite, for a rasteriser to interpolate.
-Surface surface_of(Quad quad, out vec4 uvs) {
+Surface surface_of(Quad quad) {
     ImageRecord image = pass.images.at[quad.image & IMAGE_INDEX];
     vec4 shown = vec4(0.0, 0.0, image.rect.zw);
     if (PARTS) shown = shown_rect(pass.groups, quad.state_group, quad.slot, image);
@@ -159,9 +153,8 @@ Surface surface_of(Quad quad, out vec4 uvs) {
     surface.start.zw = image.texture_size;
     surface.details.x = quad.state_group & STATES_IN_QUAD;
 
-    uvs = vec4(0.0);
     if (is_detailed(quad, surface.texture)) set_up_detailed(quad, image, shown, surface);
-    else set_up_plain(quad, image, shown, surface, uvs);
+    else set_up_plain(quad, image, shown, surface);
     return surface;
 }
 

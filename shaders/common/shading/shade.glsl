@@ -13,16 +13,17 @@ struct Paint {
     vec4 keep;
 };
 
-// `uv` is the one that the rasteriser interpolated, which is used unless TRIMMABLE.
-vec4 plain_color(Surface surface, vec2 pixel, vec2 uv) {
-    if (TRIMMABLE) uv = surface.per_pixel.xy * pixel.x + surface.per_pixel.zw * pixel.y + surface.start.xy;
+// The texel follows from the pixel's position and not by interpolation, so that it is the same to the bit whatever
+// triangle the quad is drawn with.
+vec4 plain_color(Surface surface, vec2 pixel) {
+    vec2 uv = surface.per_pixel.xy * pixel.x + surface.per_pixel.zw * pixel.y + surface.start.xy;
     // Nearest filtering is linear filtering at a texel's centre, so one sampler serves both.
     vec2 texture_size = surface.start.zw;
     if (NEAREST && (surface.texture & TEXTURE_NEAREST) != 0) uv = (floor(uv * texture_size) + 0.5) / texture_size;
     vec2 inside = PARTS ? min(max(uv, surface.rect.xy), surface.rect.zw) : uv;
     vec4 color = bilinear(surface.texture, inside, 0.0) * surface.tint;
     // A trimmed quad may reach past its image, where it must draw exactly nothing.
-    return TRIMMABLE && PARTS && (surface.texture & TEXTURE_CLEAR_BORDER) != 0 && inside != uv ? vec4(0.0) : color;
+    return PARTS && (surface.texture & TEXTURE_CLEAR_BORDER) != 0 && inside != uv ? vec4(0.0) : color;
 }
 
 bool is_clipped(Surface surface, vec2 pixel) {
@@ -37,13 +38,13 @@ vec4 hatched(vec4 color, vec2 pixel) {
     return vec4(mix(color.rgb, ink.rgb * color.a, ink.a), color.a);
 }
 
-Paint shade(Surface surface, vec2 pixel, vec2 uv) {
+Paint shade(Surface surface, vec2 pixel) {
     if (OVERDRAW) return Paint(vec4(HEAT_RED, HEAT_GREEN, HEAT_BLUE, 0.0) / 255.0, vec4(1.0));
     uint details = surface.details.x;
     if (is_clipped(surface, pixel)) return Paint(vec4(0.0), vec4(1.0));
     vec4 color;
     if (DETAILED && (details & SURFACE_DETAILED) != 0) color = detailed_color(surface, pixel);
-    else color = plain_color(surface, pixel, uv);
+    else color = plain_color(surface, pixel);
     if (HIGHLIGHT && (details & STATE_SELECTED) != 0) color = hatched(color, pixel);
     if (LINEAR_TARGET) color = to_linear(color);
 

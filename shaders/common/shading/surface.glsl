@@ -13,7 +13,7 @@ const uint SURFACE_MARGIN = 1u << 18;
 // Whether the blend is applied to the finished colour. Otherwise the tint and SURFACE_OPAQUE carry it.
 const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
 
-// Each field's location as a varying (the draw has 0 and 15), its type of at most 16 bytes, its name, and when it is used. Some mean one thing for
+// Each field's location as a varying (the draw has 15), its type of at most 16 bytes, its name, and when it is used. Some mean one thing for
 // a plain sprite and another for a detailed one, whose "points" are texels from the corner of what it covers.
 #define PLAIN_FIELDS(FIELD) \
     /* Premultiplied. */ \
@@ -23,9 +23,9 @@ const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
     /* Plain: the outermost texel centres that may be read. Detailed: the part of the texture that is shown. */ \
     FIELD(3, vec4, rect, PARTS || DETAILED) \
     /* xy, plain: the uv at pixel (0, 0). xy, detailed: the pixel position of a corner. zw: the texture's size. */ \
-    FIELD(4, vec4, start, TRIMMABLE || NEAREST || DETAILED) \
+    FIELD(4, vec4, start, true) \
     /* The columns of the matrix from pixels to uv if plain, or to points if detailed. */ \
-    FIELD(5, vec4, per_pixel, TRIMMABLE || DETAILED)
+    FIELD(5, vec4, per_pixel, true)
 #define SURFACE_FIELDS(FIELD) \
     PLAIN_FIELDS(FIELD) \
     /* Flags, the image's index, its WRAP_ bits and placement, and the material's branch. */ \

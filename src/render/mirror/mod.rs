@@ -185,7 +185,6 @@ impl Mirror {
         // The two parts of a pass are shaded and blended as the whole would be, so effects change nothing else.
         let other = plan.part.other(index).map(|other| self.buffer.draw_order(other));
         PassContent {
-            other_part_sorts: other.is_some_and(|other| other.sorting.groups > 0),
             record: self.buffer.pass_record(index, facts),
             sorting: order.sorting,
             blocks: order.blocks,

@@ -151,6 +151,10 @@ impl Recipe {
             None => layout.compute(shading, &constants),
         };
         // Users' code can change without end, so its pipelines go when their renderer is done with them.
-        if linked.is_some() { make() } else { layout.shared(PipelineKey { shader: built.name, constants, output }, make) }
+        if linked.is_some() {
+            make()
+        } else {
+            layout.shared(PipelineKey { shader: built.name, constants, output }, make)
+        }
     }
 }

@@ -43,7 +43,6 @@ pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
     Variant {
         purpose: ProgramKind::Composite,
         features: work.features & !abi::FEATURE_VIEWS
-            | abi::FEATURE_TRIMMABLE
             | half
             | abi::when(plan.settles && plan.tiled, abi::FEATURE_SETTLES),
     }
@@ -287,7 +286,8 @@ fn buffer_needs(schedule: TileSchedule, plan: &PassPlan, work: &PassWork) -> Til
     let run_planes = if has(abi::FEATURE_MODULATES) { 3 } else { 1 + u64::from(has(abi::FEATURES_OVERFLOWING)) };
     let target_bytes = format_of(plan.format).map_or(4, |layout| layout.format.pixel_bytes());
     TileBuffers {
-        masks: ((across + down) * 16 + down * u64::from(abi::PRESENCE_WORDS) * 4) * u64::from(schedule.chunk_quads / 128),
+        masks: ((across + down) * 16 + down * u64::from(abi::PRESENCE_WORDS) * 4)
+            * u64::from(schedule.chunk_quads / 128),
         cursors: across * down * 4,
         stacks: if schedule.chunks * schedule.laps > 1 { pixels * saved_planes * 16 } else { 0 },
         pixels: pixels * if plan.tiled { target_bytes } else { run_planes * 8 },

@@ -169,8 +169,10 @@ fn culling_changes_no_byte_of_a_crowd_with_every_feature() {
 fn a_gpus_shader_and_long_laps_give_the_bytes_of_lavapipes() {
     let size = [320, 180];
     let mut short = Rig::new(size);
-    let mut long =
-        Rig::overridden(throng::testing::Overrides { force_hardware_laps: true, force_hardware_shaders: true, ..Default::default() }, size);
+    let mut long = Rig::overridden(
+        throng::testing::Overrides { force_hardware_laps: true, force_hardware_shaders: true, ..Default::default() },
+        size,
+    );
     // lavapipe's limit on loops is reached by how deep a tile is, so these are as deep as it allows in one lap.
     for (name, sprites) in
         [("crowd", 500_000), ("dust", 500_000), ("army", 200_000), ("smoke", 20_000), ("materials", 3000)]
