@@ -33,8 +33,8 @@ void resize(inout Quad quad, vec2 lengths) {
     quad.y += RIGHT * (edges[0].y * growth.x) + BOTTOM * (edges[1].y * growth.y);
 }
 
-// A glyph's clear border is one texel. Where that is under half a pixel, the quad grows until it is half a pixel, so that
-// it has the centre of every pixel that the glyph touches.
+// A glyph's clear border is one texel. Where that is under half a pixel, the quad grows until it is half a pixel, so
+// that it has the centre of every pixel that the glyph touches.
 void add_border(inout Quad quad, vec2 texels) {
     vec2 lengths = edge_lengths(quad);
     resize(quad, lengths + max(1.0 - 2.0 * lengths / texels, 0.0));

@@ -75,7 +75,8 @@ impl<'a> Shaper<'a> {
         Ok(())
     }
 
-    /// The fallback for each byte of a paragraph. A grapheme, such as a letter with its marks or a joined emoji, has one.
+    /// The fallback for each byte of a paragraph. It is the same within a grapheme, such as a letter with its marks or
+    /// a joined emoji.
     fn choose_all(&mut self, paragraph: &str) -> Vec<Option<u16>> {
         let is_letter = |character: &char| own_script(*character).is_some();
         let mut letter = paragraph.chars().find(is_letter);

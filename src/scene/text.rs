@@ -1,7 +1,7 @@
 //! Texts: batches with a sprite for each glyph.
 //!
-//! All of a text's sprites are at its position, and differ only in image, pivot and ink. So whatever moves, turns, scales or
-//! sorts a sprite does the same to a text as a whole.
+//! All of a text's sprites are at its position, and differ only in image, pivot and ink. So whatever moves, turns,
+//! scales or sorts a sprite does the same to a text as a whole.
 
 use crate::font::layout::Style;
 use crate::scene::assets::typeset::{Decoration, GlyphSprite, SpanStart};

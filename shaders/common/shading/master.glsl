@@ -2,7 +2,7 @@
 //
 // A placement has the scale and offset from a glyph's image to its master's texels, and where the master starts.
 // A master starts with its width and height in 12 bits each, and the value `full` in 8. What follows depends on that:
-// - An outline has a summed-area table, with two neighbouring sums in each word, in which a covered texel counts `full`.
+// - An outline has a summed-area table, with two neighbouring sums a word, in which a covered texel counts `full`.
 //   Then each cell has a word, with its first curve in 16 bits, its number of curves in 8, and its backdrop. Last come
 //   the curves, which are quadratic and monotonic, with a word for each point.
 // - A picture has `full` zero, then where each of its mip levels starts, and then their premultiplied texels.

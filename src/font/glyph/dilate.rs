@@ -1,7 +1,7 @@
 //! Grows an outline by the same distance on all sides, with round corners.
 //!
-//! Each edge moves outwards, and sweeps a strip that is wound as the inside is. The result may cross itself, but nothing
-//! in it is wound the other way, so by the non-zero rule it leaves no hole where a counter closes up.
+//! Each edge moves outwards, and sweeps a strip that is wound as the inside is. The result may cross itself, but
+//! nothing in it is wound the other way, so by the non-zero rule it leaves no hole where a counter closes up.
 
 use super::curve::Curve;
 use super::path::Path;

@@ -81,7 +81,8 @@ impl Fonts {
 }
 
 impl FontEntry {
-    /// Finds the image of a glyph of this font or of a fallback, and draws it first if it is new. A blank glyph has none.
+    /// Finds the image of a glyph of this font or of a fallback, and draws it first if it is new. A blank glyph
+    /// has none.
     pub fn glyph(
         &mut self,
         scene: &mut Scene,
@@ -179,8 +180,8 @@ impl Scene {
     }
 
     /// Sets whether later texts fall back on the fonts that are installed on this computer, for characters that their
-    /// own font and its [fallbacks](Font::fallback) lack. It is off at first, because it makes the picture depend on the
-    /// computer. No font is looked for until a text needs one.
+    /// own font and its [fallbacks](Font::fallback) lack. It is off at first, because it makes the picture depend on
+    /// the computer. No font is looked for until a text needs one.
     pub fn use_system_fonts(&mut self, uses_system: bool) {
         self.fonts.uses_system = uses_system;
     }
@@ -194,7 +195,8 @@ impl Scene {
         self.remove_glyphs(entry.glyphs.values().flatten().map(|glyph| glyph.image).chain([entry.blank]).collect())
     }
 
-    /// Removes the atlas of each glyph image, unless the user has removed it already, and the masters that only those used.
+    /// Removes the atlas of each glyph image, unless the user has removed it already, and the masters that only those
+    /// images used.
     fn remove_glyphs(&mut self, mut images: Vec<ImageId>) -> Result<()> {
         images.retain(|&image| self.images.record(image).is_ok());
         // The order decides which room is free afterwards, and must not be a hash table's.
