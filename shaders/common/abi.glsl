@@ -112,6 +112,7 @@
 #define PICK_THROUGH_HUD uint(4)
 #define PICK_THROUGH_WORLD uint(8)
 #define PICK_BY_QUADS uint(16)
+#define PICK_AFTER_BLOCKS uint(32)
 #define PASS_CULL uint(1)
 #define PASS_SNAP uint(2)
 #define PASS_OUTLINES uint(4)
@@ -664,6 +665,7 @@ struct PickArgs {
     Ref_uint draw_indices;
     Ref_Length visible;
     Ref_uint groups;
+    Ref_uint possible;
     Mut_uint found;
     Mut_Length found_length;
     Mut_uint counter;
@@ -674,6 +676,7 @@ struct PickArgs {
     uvec2 mask_grid;
     uint mask_band;
     uint mask_pad0;
+    uvec2 mask_pad1;
 };
 struct BoundsArgs {
     Ref_PassRecord pass;
@@ -688,6 +691,7 @@ struct BoundsArgs {
     uint group;
 };
 struct CullArgs {
+    vec4 rect;
     Ref_PassRecord pass;
     Mut_uint mask;
     Ref_uint frozen_mask;
@@ -697,7 +701,7 @@ struct CullArgs {
     uint frozen;
     uint listed;
     uint frame;
-    uint pad;
+    uint for_pick;
 };
 struct FreezeArgs {
     Ref_uint draw_indices;

@@ -1,6 +1,7 @@
 #version 460
 // Decides on a whole word of the culling mask from its block's bounds, or failing that from its sprites' positions
 // alone. The sprites that remain in doubt, and those of groups without blocks, are listed for `cull.comp`.
+// A pick runs it again for its own rectangle, and takes only a mask of the sprites that may reach into that.
 #define ARGS CullArgs
 #include "common/sprite.glsl"
 #include "common/workgroup.glsl"
@@ -9,7 +10,7 @@
 const float ROUNDING = 4e-6;
 
 // How far a position of one group lies inside the view's left, right, top and bottom, in pixels times `w`. The view is
-// enlarged by CORNER_SLACK.
+// `args.rect`, enlarged by CORNER_SLACK.
 struct Sides {
     vec4 per_x, per_y, at_origin;
     vec4 margin;         // the most that a sprite's corner can differ from its position
@@ -19,7 +20,8 @@ struct Sides {
 
 // What a step of (x, y, w) adds to the four sides.
 vec4 sides_of(vec3 step) {
-    return vec4(step.x, -step.x, step.y, -step.y) + (vec4(0.0, pass.size.x, 0.0, pass.size.y) + CORNER_SLACK) * step.z;
+    const vec4 INWARD = vec4(1.0, -1.0, 1.0, -1.0);
+    return step.xxyy * INWARD + (CORNER_SLACK - args.rect.xzyw * INWARD) * step.z;
 }
 
 // The same with no cancelling, which bounds the size of the terms.
@@ -122,13 +124,17 @@ void main() {
         Block block = group.blocks.at[at];
         if (block.bounded != 0) sift(group, range.group, first_slot, block, visible, doubtful);
         doubtful |= block.unbounded;
-        if ((group.flags & GROUP_ANIMATED) != 0 && doubtful != 0) {
+        if ((group.flags & GROUP_ANIMATED) != 0 && doubtful != 0 && args.for_pick == 0) {
             // An earlier pass of this frame may have animated some of them.
             uint animated = block.animated_in == args.frame ? block.animated : 0;
             to_animate = doubtful & ~animated;
             group.blocks.at[at].animated = animated | doubtful;
             group.blocks.at[at].animated_in = args.frame;
         }
+    }
+    if (args.for_pick != 0) {
+        args.mask.at[word] = visible | doubtful;
+        return;
     }
     args.mask.at[word] = args.frozen != 0 ? visible & args.frozen_mask.at[word] : visible;
     if (doubtful == 0) return;

@@ -14,19 +14,27 @@ struct MaterialStack {
     float margin;  // the greatest of theirs
 };
 
-// A stack travels in the two fields of a surface that otherwise hold a lone material's branch and data.
+// A stack travels in the two fields of a surface that otherwise hold a lone material's branch and data. This bit,
+// which no branch has, tells the two apart.
+const uint PACKED_STACK = 1u << 15;
+
 void pack_stack(MaterialStack stack, out uint branch, out uvec4 data) {
-    branch = stack.places | stack.group << 16;
+    branch = stack.places | PACKED_STACK | stack.group << 16;
     data = uvec4(stack.members, stack.slot, floatBitsToUint(stack.margin));
 }
 
 MaterialStack unpack_stack(uint branch, uvec4 data) {
-    return MaterialStack(branch & 0xffff, branch >> 16, data.xy, data.z, uintBitsToFloat(data.w));
+    return MaterialStack(branch & PACKED_STACK - 1, branch >> 16, data.xy, data.z, uintBitsToFloat(data.w));
 }
 
 // The index in the material table of the material at a place.
 uint member_at(MaterialStack stack, uint place) {
     return (place < STACK_PLACES ? stack.members.x : stack.members.y) >> place % STACK_PLACES * 8 & 255;
+}
+
+// A surface's flags, with this index in the material table in place of the one that they have.
+uint with_material(uint details, uint index) {
+    return bitfieldInsert(details, index, int(QUAD_MATERIAL_SHIFT), 8);
 }
 
 // A material of the group reads the group's data for its place if there is any, and otherwise the sprite's first.

@@ -13,8 +13,10 @@ const float SLACK = 2.0;
 void main() {
     uint index = thread_index();
     if (index >= args.visible.at[0].len) return;
+    uint draw_index = args.draw_indices.at[index];
+    if ((args.flags & PICK_AFTER_BLOCKS) != 0 && (args.possible.at[draw_index / 32] >> draw_index % 32 & 1) == 0) return;
     Quad quad;
-    project(args.draw_indices.at[index], quad);
+    project(draw_index, quad);
     vec4 box = bounds_of(quad);
     if (any(lessThan(vec4(args.rect.zw, box.zw), vec4(box.xy, args.rect.xy) - SLACK))) return;
     if ((args.flags & PICK_BY_QUADS) == 0) args.found.at[append(args.found_length, 1, 1)] = index;

@@ -83,6 +83,8 @@ super::reflect::shared_structs! {
         visible: Ref<Length>,
         /// One bit for each group index: whether the pick asks about that group.
         groups: Ref<u32>,
+        /// With `PICK_AFTER_BLOCKS`, one bit for each draw index: whether its sprite may reach into `rect`.
+        possible: Ref<u32>,
         /// The indices in `draw_indices` of the sprites that lie near `rect`, in any order.
         found: Mut<u32>,
         found_length: Mut<Length>,
@@ -101,6 +103,7 @@ super::reflect::shared_structs! {
         /// `pick/masks.comp` takes every `MASK_GRID_BANDS`th row from this one on.
         mask_band: u32,
         mask_pad0: u32,
+        mask_pad1: [u32; 2],
     }
 
     /// For `cull/bounds.comp`, which works on one group.
@@ -122,6 +125,8 @@ super::reflect::shared_structs! {
 
     /// For `cull/blocks.comp` and `cull/cull.comp`.
     struct CullArgs {
+        /// The left, top, right and bottom of the part of the viewport that blocks are tested against.
+        rect: [f32; 4],
         pass: Ref<PassRecord>,
         /// One bit for each draw index.
         mask: Mut<u32>,
@@ -137,7 +142,8 @@ super::reflect::shared_structs! {
         listed: u32,
         /// The low word of the frame's number.
         frame: u32,
-        pad: u32,
+        /// Whether `blocks.comp` only writes the mask, with a bit for each sprite that it cannot dismiss.
+        for_pick: u32,
     }
 
     struct FreezeArgs {

@@ -216,6 +216,8 @@ super::reflect::shared_constants! {
     const PICK_THROUGH_WORLD: u32 = 1 << 3;
     /// Pick flag: quads alone decide, so the search writes the hits itself.
     const PICK_BY_QUADS: u32 = 1 << 4;
+    /// Pick flag: blocks have dismissed the sprites that lie far away.
+    const PICK_AFTER_BLOCKS: u32 = 1 << 5;
 
     /// Pass flag: drop sprites outside the view.
     const PASS_CULL: u32 = 1;

@@ -147,7 +147,9 @@ impl Resources {
             timer.run(Stage::Layers, || layers::locate(frame, &pass));
         }
         if mirror.picks.searches(frame.number, index).next().is_some() {
-            timer.run(Stage::Pick, || stages.picker.pick(frame, &pass, mirror, programs));
+            timer.run(Stage::Pick, || {
+                stages.picker.pick(frame, &pass, mirror, programs, mirror.animation(facts).as_ref())
+            });
         }
         match pass.rounds {
             Some(rounds) => timer.run(Stage::Occlude, || occlude::project_and_occlude(frame, &pass, rounds)),

@@ -171,6 +171,36 @@ fn a_pick_looks_through_the_groups_that_it_leaves_out() {
 }
 
 #[test]
+fn blocks_change_no_answer() {
+    let mut rigs = [false, true].map(|blocks| {
+        Rig::overridden(throng::testing::Overrides { force_blocks: Some(blocks), ..Default::default() }, [400, 300])
+    });
+    let mut hits = 0;
+    for seed in 0..6 {
+        let [without, with] = rigs.each_mut().map(|rig| {
+            let (rng, (mut scene, group, white)) = (&mut fastrand::Rng::with_seed(seed), stage());
+            *scene.edit_group(group).unwrap() = random::rich_group(rng, [400, 300]).tint(Color::WHITE).visible(true);
+            let mut point = || Vec2::new(between(rng, 0.0, 400.0), between(rng, 0.0, 300.0));
+            for user in 0..200 {
+                let id = scene.add(group, Sprite::new(white).at(point()).scale_xy(point() / 4.0).user(user)).unwrap();
+                if user == 150 && seed % 2 == 0 {
+                    scene.edit(id).unwrap().tween_position(point(), 2.0).unwrap();
+                }
+            }
+            scene.clock = Duration::from_secs(1);
+            let corners = Vec::from_iter((0..10).map(|_| point()));
+            let camera = random::rich_camera(rng, [400, 300]);
+            rig.draw(&mut scene, &camera).unwrap();
+            let picks = corners.iter().flat_map(|&at| [Pick::at(at), Pick::within(at, at + 30.0)]);
+            Vec::from_iter(ask(rig, &mut scene, &camera, picks).iter().map(|found| users(found)))
+        });
+        assert_eq!(with, without, "seed {seed}");
+        hits += with.concat().len();
+    }
+    assert!(hits > 100, "{hits}");
+}
+
+#[test]
 fn the_selected_flag_reaches_materials() {
     let (mut rig, (mut scene, group, white)) = (Rig::new([8, 1]), stage());
     let material = scene.add_material(Material::selection(RED, 1.0)).unwrap();

@@ -44,13 +44,14 @@ mat3 frame_of(Surface surface) {
 // `run_material` for both lone materials and stacks, because each call holds the code of all materials.
 vec4 run_materials(Surface surface, Fragment fragment, float beyond) {
     MaterialStack stack = unpack_stack(surface.details.w, surface.data);
-    while (!STACKS || stack.places != 0) {
+    bool is_stack = STACKS && (surface.details.w & PACKED_STACK) != 0;
+    while (!is_stack || stack.places != 0) {
         uint branch = surface.details.w;
         bool applies = true;
-        if (STACKS) {
+        if (is_stack) {
             uint place = findLSB(stack.places);
             stack.places &= stack.places - 1;
-            shading.details = bitfieldInsert(shading.details, member_at(stack, place), int(QUAD_MATERIAL_SHIFT), 8);
+            shading.details = with_material(shading.details, member_at(stack, place));
             branch = MATERIAL.branch;
             fragment.data = data_at(stack, place);
             // The quad has the widest margin of all. Past its own, a material colours only what others have drawn.
@@ -58,7 +59,7 @@ vec4 run_materials(Surface surface, Fragment fragment, float beyond) {
             applies = margin >= stack.margin || beyond <= margin || fragment.color != vec4(0.0);
         }
         if (applies) fragment.color = drawable(run_material(branch, fragment));
-        if (!STACKS) break;
+        if (!is_stack) break;
     }
     return fragment.color;
 }

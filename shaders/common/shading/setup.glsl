@@ -87,6 +87,13 @@ float set_up_materials(GroupRecord group, Quad quad, inout Surface surface) {
     if (STACKS) {
         MaterialStack stack = stack_of(quad);
         pack_stack(stack, surface.details.w, surface.data);
+        if (bitCount(stack.places) != 1) return stack.margin;
+        // Most of a crowd have one material with anything to do. As a lone one, it spares each pixel the look-ups.
+        uint place = findLSB(stack.places), index = member_at(stack, place);
+        if (pass.materials.at[index].margins.y < stack.margin) return stack.margin;
+        surface.details.x = with_material(surface.details.x, index);
+        surface.details.w = pass.materials.at[index].branch;
+        surface.data = floatBitsToUint(data_at(stack, place));
         return stack.margin;
     }
     MaterialRecord material = pass.materials.at[quad.image >> QUAD_MATERIAL_SHIFT & 255];

@@ -36,7 +36,7 @@ const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
     FIELD(8, uvec4, extent, FILLS) \
     FIELD(9, uvec4, corners, CORNERS) \
     FIELD(10, vec4, clip, CLIPS) \
-    /* The bits of the material's data. With STACKS, this and the branch hold a `MaterialStack` instead. */ \
+    /* The bits of the material's data. With STACKS, this and the branch may hold a `MaterialStack` instead. */ \
     FIELD(11, uvec4, data, MATERIALS) \
     /* Where point (0, 0) is around the group's origin, and the clock. */ \
     FIELD(12, vec4, place, MATERIALS) \

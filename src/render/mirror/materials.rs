@@ -1,10 +1,10 @@
 //! Keeps the material table in step with a window's programs, while those still hold the shaders from before a change.
 
 use crate::scene::sync::{Branch, SceneSync};
-use crate::{MaterialId, Shader};
+use crate::{MaterialId, Shader, abi};
 
 /// A branch that `run_material` never has, and for which it returns the sprite's own colour.
-const NO_BRANCH: u32 = u32::MAX;
+const NO_BRANCH: u32 = abi::BRANCH_STACK;
 
 /// The shader that each material had when the programs last matched the scene.
 #[derive(Default)]

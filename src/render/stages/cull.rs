@@ -23,22 +23,10 @@ pub fn update_blocks(frame: &FrameContext<'_>, pass: &PassContext<'_>, blocks: &
 /// Lists the draw indices whose sprites are in view, back to front. If `frozen`, it lists only those that the frozen
 /// mask has too.
 pub fn cull(frame: &FrameContext<'_>, pass: &PassContext<'_>, animation: Option<&AnimationWork>, frozen: bool) {
-    let args = abi::CullArgs {
-        pass: pass.address(),
-        mask: pass.scratch.mask.at(0),
-        frozen_mask: pass.scratch.frozen_mask.at(0),
-        sources: animation.map(|animation| animation.args.sources).unwrap_or_default(),
-        candidates: pass.scratch.side_list.at(0),
-        candidate_length: pass.length(DeviceList::Candidates),
-        frozen: frozen.into(),
-        listed: pass.blocks.any.into(),
-        frame: frame.number as u32,
-        pad: 0,
-    };
+    let args = abi::CullArgs { frozen: frozen.into(), ..cull_args(frame, pass, animation) };
     let draw_indices = pass.record.draw_index_count;
     if pass.blocks.any {
-        let blocks = DispatchSize::Threads(draw_indices.div_ceil(abi::BLOCK_SLOTS));
-        frame.dispatch_and_barrier(Kernel::CullBlocks, &args, blocks);
+        cull_blocks(frame, pass, &args);
         if let Some(animation) = animation.filter(|_| pass.blocks.any_animated) {
             animate::animate_candidates(frame, pass, animation);
         }
@@ -48,6 +36,35 @@ pub fn cull(frame: &FrameContext<'_>, pass: &PassContext<'_>, animation: Option<
     }
     let bits = MaskLength { actual: pass.draw_index_count(), most: draw_indices };
     compact(frame, pass, bits, DeviceList::Visible, pass.scratch.list);
+}
+
+/// Sets the mask's bit for each draw index that blocks cannot rule out of a rectangle of the viewport. The pass must have
+/// blocks.
+pub fn mask_near(frame: &FrameContext<'_>, pass: &PassContext<'_>, animation: Option<&AnimationWork>, rect: [f32; 4]) {
+    cull_blocks(frame, pass, &abi::CullArgs { rect, for_pick: 1, ..cull_args(frame, pass, animation) });
+}
+
+fn cull_blocks(frame: &FrameContext<'_>, pass: &PassContext<'_>, args: &abi::CullArgs) {
+    let blocks = pass.record.draw_index_count.div_ceil(abi::BLOCK_SLOTS);
+    frame.dispatch_and_barrier(Kernel::CullBlocks, args, DispatchSize::Threads(blocks));
+}
+
+/// The arguments that cull to the whole view, with the live camera alone.
+fn cull_args(frame: &FrameContext<'_>, pass: &PassContext<'_>, animation: Option<&AnimationWork>) -> abi::CullArgs {
+    let [width, height] = pass.record.size;
+    abi::CullArgs {
+        rect: [0.0, 0.0, width, height],
+        pass: pass.address(),
+        mask: pass.scratch.mask.at(0),
+        frozen_mask: pass.scratch.frozen_mask.at(0),
+        sources: animation.map(|animation| animation.args.sources).unwrap_or_default(),
+        candidates: pass.scratch.side_list.at(0),
+        candidate_length: pass.length(DeviceList::Candidates),
+        frozen: 0,
+        listed: pass.blocks.any.into(),
+        frame: frame.number as u32,
+        for_pick: 0,
+    }
 }
 
 /// How many bits of the mask are in use.

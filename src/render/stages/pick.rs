@@ -1,10 +1,11 @@
 //! Searches a pass's visible sprites for those that picks ask about.
 
+use super::cull;
 use crate::gpu::{Access, Buffer, Gpu, InBuffer, Location};
 use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
-use crate::render::mirror::Mirror;
 use crate::render::mirror::picks::MaskGrid;
+use crate::render::mirror::{AnimationWork, Mirror};
 use crate::render::programs::Programs;
 use crate::render::scratch::{DeviceList, PassContext};
 use crate::{Result, abi};
@@ -30,7 +31,14 @@ impl Picker {
     }
 
     /// Runs the pass's searches. It must follow the sort, while the list holds the visible draw indices.
-    pub fn pick(&self, frame: &FrameContext<'_>, pass: &PassContext<'_>, mirror: &Mirror, programs: &Programs) {
+    pub fn pick(
+        &self,
+        frame: &FrameContext<'_>,
+        pass: &PassContext<'_>,
+        mirror: &Mirror,
+        programs: &Programs,
+        animation: Option<&AnimationWork>,
+    ) {
         let (commands, counters) = (frame.commands, &self.counters);
         let found =
             DispatchSize::Indirect(InBuffer { buffer: counters, offset: offset_of!(Counters, found.each) as u64 });
@@ -42,14 +50,18 @@ impl Picker {
                 draw_indices: pass.scratch.list.at(0),
                 visible: pass.length(DeviceList::Visible),
                 groups: search.groups.into(),
+                possible: pass.scratch.mask.at(0),
                 found: pass.scratch.side_list.at(0),
                 found_length: counters.at(offset_of!(Counters, found) as u64),
                 counter: counters.at(offset_of!(Counters, hits) as u64),
                 results: search.results.at(0),
                 alpha: search.alpha,
-                flags: search.flags,
+                flags: search.flags | abi::when(pass.blocks.any, abi::PICK_AFTER_BLOCKS),
                 ..Default::default()
             };
+            if pass.blocks.any {
+                cull::mask_near(frame, pass, animation, search.rect);
+            }
             commands.zero(counters, 0, size_of::<Counters>() as u64);
             commands.barrier(Access::TRANSFER, Access::COMPUTE);
             frame.dispatch(Kernel::PickSearch, &args, pass.thread_per_item(DeviceList::Visible));

@@ -70,7 +70,10 @@ impl SpriteMut<'_> {
             Tweened::Scale => self.scale_xy([value.x, value.y]),
             Tweened::Rotation => self.rotation(value.x),
             Tweened::Tint => self.tint(Color::nearest(value)),
-            Tweened::Data(place) => return self.columns.set_data(self.slot, place, value),
+            Tweened::Data(place) => {
+                self.columns.set_data(self.slot, place, value);
+                self
+            }
         };
     }
 
