@@ -737,6 +737,8 @@ struct SortArgs {
     uint by_group;
     uint shift;
     uint last;
+    uint scanned;
+    uint pad;
 };
 struct RoundArgs {
     Ref_PassRecord pass;

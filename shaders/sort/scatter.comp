@@ -23,13 +23,29 @@ uint holders_of(uint digit, uint word) {
     return holders[word][digit & 15] & holders[word][16 + (digit >> 4)];
 }
 
+// How many keys have a digit: in all tiles, and in those before this workgroup's.
+void sum_counts(uint digit, out uint total, out uint before) {
+    total = before = 0;
+    if (args.scanned != 0) {
+        total = args.histogram.at[digit];
+        before = args.histogram.at[histogram_index(digit, workgroup_index())];
+        return;
+    }
+    for (uint tile = 0, tiles = div_ceil(KEY_COUNT, SORT_TILE); tile < tiles; tile++) {
+        if (tile == workgroup_index()) before = total;
+        total += args.histogram.at[histogram_index(digit, tile)];
+    }
+}
+
 void main() {
     uint first = workgroup_index() * SORT_TILE;
     if (first >= KEY_COUNT) return;
     uint count = min(SORT_TILE, KEY_COUNT - first), t = gl_LocalInvocationIndex;
     for (uint i = t; i < WORDS * 32; i += WORKGROUP) holders[i / 32][i % 32] = 0;
+    uint total, before;
+    sum_counts(t, total, before);
     // The barriers in this also finish the clearing.
-    starts[t] = sum_before(args.histogram.at[t]) + args.histogram.at[histogram_index(t, workgroup_index())];
+    starts[t] = sum_before(total) + before;
 
     for (uint i = t; i < count; i += WORKGROUP) {
         uint digit = digit_of(args.source.at[first + i].x);

@@ -199,6 +199,9 @@ super::reflect::shared_structs! {
         shift: u32,
         /// This scatter is the final one, and writes `draw_indices`.
         last: u32,
+        /// The histogram has been through `scan`. Otherwise it has only each tile's own counts.
+        scanned: u32,
+        pad: u32,
     }
 
     /// For `project` and the `occlude_` shaders.

@@ -76,5 +76,7 @@ fn many_groups_and_large_groups_sort_as_on_the_cpu() {
     }
     let mixed: Vec<_> = (0..2000).map(|_| (pick(rng, &ORDERS), rng.u32(..20))).collect();
     check(rig, rng, &mixed);
+    // Several tiles of keys, but too few for a scan.
+    check(rig, rng, &[(Order::Y, 9000), (Order::Depth, 11_000)]);
     check(rig, rng, &[(Order::Iso, 150_000), (Order::Creation, 9000), (Order::Depth, 100_000)]);
 }

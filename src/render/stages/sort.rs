@@ -6,6 +6,9 @@ use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
 use crate::render::scratch::{DeviceList, PassContext};
 
+/// Up to this many keys, each workgroup of the scatter sums the few tiles' counts in less time than a dispatch takes.
+const MOST_UNSCANNED_KEYS: u32 = 16 * abi::SORT_TILE;
+
 /// All sorted groups go through one radix sort together: by key, and then, if there are several, by group. The
 /// result goes back into the entries of the visible list that they came from, so other groups are left alone.
 pub fn sort(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
@@ -18,6 +21,7 @@ pub fn sort(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
         members: pass.scratch.side_list.at(0),
         histogram: pass.scratch.histogram.at(0),
         subset: pass.sorting.subset.into(),
+        scanned: (pass.sorting.draw_indices > MOST_UNSCANNED_KEYS).into(),
         ..Default::default()
     };
     let keys = if pass.sorting.subset { DeviceList::Sorted } else { DeviceList::Visible };
@@ -37,7 +41,9 @@ pub fn sort(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
             frame.dispatch_and_barrier(Kernel::SortKeys, &args, pass.thread_per_item(keys));
         }
         frame.dispatch_and_barrier(Kernel::SortCount, &args, pass.workgroup_per_sort_tile(keys));
-        frame.dispatch_and_barrier(Kernel::SortScan, &args, DispatchSize::Workgroups(256 / abi::SCAN_DIGITS));
+        if args.scanned != 0 {
+            frame.dispatch_and_barrier(Kernel::SortScan, &args, DispatchSize::Workgroups(256 / abi::SCAN_DIGITS));
+        }
         frame.dispatch_and_barrier(Kernel::SortScatter, &args, pass.workgroup_per_sort_tile(keys));
         halves.reverse();
     }
