@@ -152,3 +152,32 @@ fn a_scene_files_wrong_merge_is_told_with_its_place() {
     loader.scene(folder.write("s.json", text(r#""l": "a""#)), None).unwrap();
     crate::damage::assert_warned(&loader, &["maps[0].merge: \"a\" is not sorted"]);
 }
+
+#[test]
+fn tiles_with_one_foot_line_cover_each_other_as_in_a_fresh_map() {
+    // The first layer's tiles are wider than their cells, and the second layer is merged in front of it.
+    let wide = r#"<tileset firstgid="7" name="w" tilewidth="4" tileheight="2"><image source="t.png"/></tileset>"#;
+    let fresh = |gids: &[u32]| {
+        let first = csv([5, 3], &Vec::from_iter(gids.iter().map(u32::to_string)).join(","));
+        let second = csv([5, 3], "0,0,0,0,0, 0,0,5,0,0, 0,0,0,0,0");
+        let mut scene = Scene::new();
+        let mut map = scene.load_map(folder([5, 3], &format!("{wide}{first}{second}")).path("m.tmx")).unwrap();
+        let actors = scene.add_group(Group::new().order(Order::Y));
+        map.merge(&mut scene, "l", actors).unwrap();
+        Town { scene, map, actors }
+    };
+    let from_the_back = |town: &Town| {
+        let mut shown = Vec::from_iter(town.scene.sprites(town.actors).unwrap().filter(|sprite| !sprite.hidden));
+        shown.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
+        Vec::from_iter(shown.iter().map(|it| (it.position, it.pivot, town.scene.image_texels(it.image).unwrap())))
+    };
+    let (rng, mut gids) = (&mut fastrand::Rng::with_seed(2), [0, 7, 0, 0, 8, 0, 0, 0, 9, 0, 0, 2, 0, 0, 0]);
+    let mut town = fresh(&gids);
+    for _ in 0..80 {
+        let index = rng.usize(..gids.len());
+        gids[index] = [0, 1, 1, 2, 7, 8, 9][rng.usize(..7)];
+        let tile = gids[index].checked_sub(1).map(|id| Tile::new((id / 6) as u16, id % 6));
+        town.map.set_tile(&mut town.scene, 0, [index as i32 % 5, index as i32 / 5], tile).unwrap();
+        assert_eq!(from_the_back(&town), from_the_back(&fresh(&gids)));
+    }
+}

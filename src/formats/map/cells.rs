@@ -1,8 +1,10 @@
-//! The tiles of one layer: a batch for those of the file, and a sprite for each that is put in an empty cell.
+//! The tiles of one layer: a batch for those of the file, and a sprite for each that is put in an empty cell. A merged
+//! layer pushes those to its batch instead, so that they keep the layer's place among its host's sprites.
 
 use super::feet::Feet;
 use super::host::Host;
 use super::lattice::Lattice;
+use super::ties::{TiedTile, Ties};
 use super::tile::Tile;
 use super::tileset::{self, TileImage, TileSource, Tileset};
 use crate::{BatchId, Blend, Color, GroupId, Order, Result, Scene, Sprite, SpriteId, SpriteMut};
@@ -40,15 +42,19 @@ impl Nudge {
 struct Merged {
     host: Host,
     feet: Feet,
+    /// The index in `placed` of each tile that was pushed since the merge. Those come last, and are not sorted.
+    pushed: HashMap<[i32; 2], usize>,
+    /// `None` if no tile can overlap another.
+    ties: Option<Ties>,
 }
 
 /// The tiles of one layer.
 pub struct Cells {
     pub lattice: Lattice,
-    /// The file's tiles, back to front, as they are in the batch.
+    /// The tiles of the batch. Those of the file are in order from back to front.
     placed: Vec<Placed>,
     free: Option<FreeOrder>,
-    /// The tiles that were put in cells which the file left empty.
+    /// The tiles that were put in cells which the file left empty, unless the layer is merged.
     added: HashMap<[i32; 2], (SpriteId, Tile)>,
     batch: Option<BatchId>,
     merged: Option<Merged>,
@@ -91,12 +97,17 @@ impl Cells {
         self.placed.iter().map(|placed| placed.cell)
     }
 
-    /// The batch's indices of a cell's tiles, back to front.
+    /// The indices in `placed` of a cell's tiles, back to front.
     fn stack(&self, cell: [i32; 2]) -> Vec<usize> {
+        let pushed = self.merged.as_ref().map(|merged| &merged.pushed);
+        if let Some(&index) = pushed.and_then(|pushed| pushed.get(&cell)) {
+            return vec![index];
+        }
+        let sorted = &self.placed[..self.placed.len() - pushed.map_or(0, HashMap::len)];
         let before = |placed: &Placed| self.lattice.rank(placed.cell) < self.lattice.rank(cell);
         let here = |&index: &usize| self.placed[index].cell == cell;
         match &self.free {
-            None => (self.placed.partition_point(before)..self.placed.len()).take_while(here).collect(),
+            None => (sorted.partition_point(before)..sorted.len()).take_while(here).collect(),
             Some(FreeOrder { by_cell, .. }) => {
                 let first = by_cell.partition_point(|&index| before(&self.placed[index as usize]));
                 by_cell[first..].iter().map(|&index| index as usize).take_while(here).collect()
@@ -122,7 +133,7 @@ impl Cells {
         let sprite = tileset.sprite(tile, look, corner.as_vec2(), size.as_vec2(), self.lattice.is_hexagonal());
         let sprite =
             sprite.at(sprite.position + nudge.offset).tint(Color::WHITE.with_alpha(nudge.alpha)).blend(style.blend);
-        let Some(Merged { host, feet }) = &self.merged else { return sprite };
+        let Some(Merged { host, feet, .. }) = &self.merged else { return sprite };
         let sprite = sprite.hidden(host.was_clipped(sprite.position));
         // All tiles of a tree have its foot as their position, so every order and camera treats them as one sprite.
         let foot = feet.of(cell);
@@ -131,7 +142,7 @@ impl Cells {
 
     #[inline]
     fn nudge(&self, index: usize) -> Nudge {
-        self.free.as_ref().map_or(Nudge::NONE, |free| free.nudges[index])
+        self.free.as_ref().and_then(|free| free.nudges.get(index)).copied().unwrap_or(Nudge::NONE)
     }
 
     /// Adds the file's tiles, all of which the tilesets have.
@@ -180,35 +191,45 @@ impl Cells {
     pub fn merge(&mut self, scene: &mut Scene, style: CellStyle<'_>, host: Host) -> Result<()> {
         let mut cells = self.as_edited();
         let tiles = cells.placed.iter().filter_map(|placed| Some((placed.cell, placed.tile?)));
-        cells.merged = Some(Merged { host, feet: Feet::new(scene, style.tilesets, self.lattice, tiles)? });
+        let feet = Feet::new(scene, style.tilesets, self.lattice, tiles)?;
+        let standing = cells.cells().enumerate().map(|(index, cell)| (cells.tied_tile(index), feet.of(cell).y));
+        let ties = cells.can_overlap(style).then(|| Ties::new(standing));
+        cells.merged = Some(Merged { host, feet, pushed: HashMap::new(), ties });
         cells.add_to(scene, style)?;
         std::mem::replace(self, cells).remove(scene);
         Ok(())
     }
 
-    /// Tells the feet of a merged layer what a cell now holds, and moves the sprites of other cells to their new feet.
-    fn update_feet(
-        &mut self,
-        scene: &mut Scene,
-        style: CellStyle<'_>,
-        cell: [i32; 2],
-        tile: Option<Tile>,
-    ) -> Result<()> {
-        let Some(merged) = &mut self.merged else { return Ok(()) };
-        for cell in merged.feet.set(scene, style.tilesets, cell, tile)? {
-            let sprite = |tile, nudge| {
-                tileset::find(style.tilesets, tile).map(|found| self.sprite(style, cell, tile, found, nudge))
-            };
-            for index in self.stack(cell) {
-                if let Some(tile) = self.placed[index].tile {
-                    in_batch(scene, self.batch, index)?.set(sprite(tile, self.nudge(index))?)?;
-                }
-            }
-            if let Some(&(id, tile)) = self.added.get(&cell) {
-                scene.edit(id)?.set(sprite(tile, Nudge::NONE)?)?;
-            }
+    /// Makes the batch's sprite for the tile at `index` show that tile, or hides it if its cell is empty.
+    fn show(&self, scene: &mut Scene, style: CellStyle<'_>, index: usize) -> Result<()> {
+        let ties = self.merged.as_ref().and_then(|merged| merged.ties.as_ref());
+        let place = ties.map_or(index, |ties| ties.place_of(index));
+        let mut edit = in_batch(scene, self.batch, place)?;
+        edit.stop().hidden(true);
+        let Placed { cell, tile: Some(tile) } = self.placed[index] else { return Ok(()) };
+        let found = tileset::find(style.tilesets, tile)?;
+        let sprite = self.sprite(style, cell, tile, found, self.nudge(index));
+        edit.set(if self.merged.is_some() { sprite } else { sprite.depth(edit.get().depth) })?;
+        tileset::animate(scene, found.look, |scene| in_batch(scene, self.batch, place))
+    }
+
+    fn tied_tile(&self, index: usize) -> TiedTile {
+        TiedTile { rank: self.lattice.rank(self.placed[index].cell), index }
+    }
+
+    /// Tells the feet of a merged layer what a cell now holds, and returns the indices of that cell's tiles and of
+    /// those that have another foot or place in the batch now.
+    fn update_feet(&mut self, scene: &Scene, style: CellStyle<'_>, cell: [i32; 2]) -> Result<Vec<usize>> {
+        let tile = self.get(cell);
+        let Some(merged) = &mut self.merged else { return Ok(Vec::new()) };
+        let cells = merged.feet.set(scene, style.tilesets, cell, tile)?.into_iter().chain([cell]);
+        let tiles = Vec::from_iter(cells.flat_map(|cell| self.stack(cell)).map(|index| self.tied_tile(index)));
+        let mut changed = Vec::from_iter(tiles.iter().map(|tile| tile.index));
+        if let Some(Merged { feet, ties: Some(ties), .. }) = &mut self.merged {
+            tiles.into_iter().for_each(|tile| ties.put(tile, feet.of(self.placed[tile.index].cell).y));
+            changed.extend(ties.reorder());
         }
-        Ok(())
+        Ok(changed)
     }
 
     /// A depth that sorts cells in drawing order, for those within 16,384 cells of the origin.
@@ -218,15 +239,20 @@ impl Cells {
         f32::from_bits(rank as u32)
     }
 
-    /// Has the group sorted by depth, unless no tile can overlap another. Returns whether a new tile needs a depth.
-    fn sort_if_needed(&self, scene: &mut Scene, style: CellStyle<'_>) -> Result<bool> {
+    /// Whether the order of the cells decides the picture, because a tile can reach into another cell.
+    fn can_overlap(&self, style: CellStyle<'_>) -> bool {
         let fits = |tileset: &Tileset| {
             let cell = self.lattice.cell.as_vec2();
             // A turned tile must fit too.
             let fits = |look: &TileImage| look.size.max_element() <= cell.min_element();
             tileset.offset == Vec2::ZERO && tileset.looks.iter().all(fits)
         };
-        if self.free.is_some() || self.lattice.orientation == Lattice::PLAIN && style.tilesets.iter().all(fits) {
+        self.free.is_none() && !(self.lattice.orientation == Lattice::PLAIN && style.tilesets.iter().all(fits))
+    }
+
+    /// Has the group sorted by depth, unless no tile can overlap another. Returns whether a new tile needs a depth.
+    fn sort_if_needed(&self, scene: &mut Scene, style: CellStyle<'_>) -> Result<bool> {
+        if !self.can_overlap(style) {
             return Ok(false);
         }
         if let (Order::Creation, Some(batch)) = (scene.group(style.group)?.order, self.batch) {
@@ -240,27 +266,28 @@ impl Cells {
 
     pub fn set(&mut self, scene: &mut Scene, style: CellStyle<'_>, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
         let found = tile.map(|tile| tileset::find(style.tilesets, tile).map(|found| (tile, found))).transpose()?;
-        let stack = self.stack(cell);
-        let batch = self.batch;
-        for &index in &stack {
-            in_batch(scene, batch, index)?.stop().hidden(true);
-            self.placed[index].tile = None;
+        let sprite = found.map(|(tile, found)| self.sprite(style, cell, tile, found, Nudge::NONE));
+        let mut stack = self.stack(cell);
+        if let (Some(merged), Some(sprite), Some(batch), []) = (&mut self.merged, sprite, self.batch, &stack[..]) {
+            let index = scene.push(batch, sprite)?;
+            merged.pushed.insert(cell, index);
+            self.placed.push(Placed { cell, tile });
+            stack.push(index);
+        }
+        if let Some(&top) = stack.last() {
+            // The scene may have lost the batch, and the cell must then stay as it is.
+            in_batch(scene, self.batch, top)?;
+            stack.iter().for_each(|&index| self.placed[index].tile = None);
+            self.placed[top].tile = tile;
+            if let Some(nudge) = self.free.as_mut().and_then(|free| free.nudges.get_mut(top)) {
+                *nudge = Nudge::NONE;
+            }
+            let changed = if self.merged.is_some() { self.update_feet(scene, style, cell)? } else { stack };
+            return changed.into_iter().try_for_each(|index| self.show(scene, style, index));
         }
         self.added.remove(&cell).map_or(Ok(()), |(id, _)| scene.remove(id))?;
-        self.update_feet(scene, style, cell, tile)?;
-        let Some((tile, found)) = found else { return Ok(()) };
-        let sprite = self.sprite(style, cell, tile, found, Nudge::NONE);
-        if let Some(&index) = stack.last() {
-            let mut edit = in_batch(scene, batch, index)?;
-            edit.set(if self.merged.is_some() { sprite } else { sprite.depth(edit.get().depth) })?;
-            if let Some(free) = &mut self.free {
-                free.nudges[index] = Nudge::NONE;
-            }
-            self.placed[index].tile = Some(tile);
-            return tileset::animate(scene, found.look, |scene| in_batch(scene, batch, index));
-        }
-        let needs_depth = self.merged.is_none() && self.sort_if_needed(scene, style)?;
-        let depth = if needs_depth { self.depth(cell) } else { sprite.depth };
+        let Some(((tile, found), sprite)) = found.zip(sprite) else { return Ok(()) };
+        let depth = if self.sort_if_needed(scene, style)? { self.depth(cell) } else { 0.0 };
         let id = scene.add(style.group, sprite.depth(depth))?;
         self.added.insert(cell, (id, tile));
         tileset::animate(scene, found.look, |scene| scene.edit(id))

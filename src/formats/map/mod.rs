@@ -11,6 +11,7 @@ mod map_atlas;
 mod map_file;
 mod merge;
 mod object;
+mod ties;
 mod tile;
 mod tile_map;
 mod tiled;

@@ -76,7 +76,8 @@ impl TileMap {
     ///
     /// Only that cell is uploaded, with one exception. Where tiles can overlap, the first to be put in a cell that the file
     /// left empty gives each tile of the layer a depth, and from then on its group is sorted. In a
-    /// [merged](Self::merge) layer, the tiles that get another foot are uploaded too.
+    /// [merged](Self::merge) layer, the tiles that get another foot are uploaded too, and where tiles can overlap,
+    /// others on the same foot lines.
     pub fn set_tile(&mut self, scene: &mut Scene, layer: usize, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
         let Some(Layer { cells: Some(cells), group, merged_into, blend, .. }) = self.layers.get_mut(layer) else {
             return Err(Error::WrongKind(format!("layer {layer} of the map is no tile layer")));
