@@ -15,16 +15,26 @@ impl Digest {
     }
 }
 
+/// What a reader must know of a picture in order to work out the digest of the atlas that it cuts from it.
+#[derive(Clone, Copy)]
+pub struct PictureSize {
+    /// The digest of the picture's file.
+    pub digest: Digest,
+    pub size: [u32; 2],
+}
+
 /// A decoded atlas, with the digest by which loaders and scenes know that they have it already.
 #[derive(Clone)]
 pub struct SharedAtlas {
     pub digest: Digest,
     pub atlas: Arc<Atlas>,
+    /// The picture that it was cut from, if `digest` depends on that one's size.
+    pub cut_from: Option<PictureSize>,
 }
 
 impl SharedAtlas {
     /// Analyses the atlas's images, so that this too is done only once.
     pub fn new(digest: Digest, atlas: Atlas) -> Self {
-        Self { digest, atlas: Arc::new(atlas.ready()) }
+        Self { digest, atlas: Arc::new(atlas.ready()), cut_from: None }
     }
 }

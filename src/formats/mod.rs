@@ -50,7 +50,7 @@ impl Scene {
         self.add_atlas(load_atlas(path)?)
     }
 
-    /// Adds a Tiled map or world, or the first world of an LDtk project. A tileset that the scene has from another Tiled
+    /// Adds a Tiled map or world, or the first world of an LDtk project. A tileset that the scene has from another
     /// map is shared, and is not decoded again.
     pub fn load_map(&mut self, path: impl AsRef<Path>) -> Result<TileMap> {
         let loader = Loader::new();

@@ -417,7 +417,7 @@ fn a_wrong_record_costs_an_ldtk_project_only_itself() {
     }
 }
 
-fn ldtk_level(name: &str, layers: &[serde_json::Value]) -> serde_json::Value {
+pub fn ldtk_level(name: &str, layers: &[serde_json::Value]) -> serde_json::Value {
     let complete = |layer: &serde_json::Value| {
         let mut all = json!({ "__identifier": "l", "__type": "Tiles", "__cWid": 2, "__gridSize": 2, "__opacity": 1, "__pxTotalOffsetX": 0,
             "__pxTotalOffsetY": 0, "layerDefUid": 1, "autoLayerTiles": [], "gridTiles": [], "entityInstances": [] });
@@ -428,7 +428,7 @@ fn ldtk_level(name: &str, layers: &[serde_json::Value]) -> serde_json::Value {
         "fieldInstances": [{ "__identifier": "music", "__value": name }], "layerInstances": Vec::from_iter(layers.iter().map(complete)) })
 }
 
-fn ldtk(mode: &str, worlds: serde_json::Value) -> String {
+pub fn ldtk(mode: &str, worlds: serde_json::Value) -> String {
     let tileset = json!({ "uid": 5, "identifier": "t", "relPath": "art\\tïles.PNG", "pxWid": 8, "pxHei": 2, "tileGridSize": 2, "spacing": 0, "padding": 0,
         "enumTags": [{ "enumValueId": "Solid", "tileIds": [1] }] });
     let entity = json!({ "uid": 2, "tileRenderMode": mode, "nineSliceBorders": [1, 0, 0, 1] });

@@ -3,8 +3,9 @@
 use crate::damage::{assert_survives_damage, assert_warned, savings};
 use crate::errors::assert_refused;
 use crate::files::Folder;
-use crate::maps::{csv, letters, picture, tmx};
+use crate::maps::{csv, ldtk, ldtk_level, letters, picture, tmx};
 use crate::rig::{Rig, assert_pixels};
+use serde_json::json;
 use throng::formats::{Loader, Tile};
 use throng::{Camera, Color, Filter, Scene, Vec2};
 
@@ -82,4 +83,20 @@ fn a_map_with_mip_levels_is_even_when_drawn_small() {
     let mut file = folder.scene(r#"{"maps": [{"path": "m.tmx", "mipmaps": true}]}"#).unwrap();
     let camera = Camera::new([3, 3]).center([4.0, 4.0]).zoom(0.4);
     assert_pixels(&Rig::new([3, 3]).picture_from(&mut file.scene, &camera), |_, _| Color::rgb(128, 128, 128));
+}
+
+#[test]
+fn ldtk_levels_decode_their_tileset_once_while_any_has_it() {
+    let (folder, loader, mut scene) = (Folder::new(), Loader::new(), Scene::new());
+    // Each decoding of this picture shows as a warning.
+    folder.write("art/tïles.PNG", crate::aseprite::dot_with_profile([255; 4], b"no profile"));
+    let layer = [json!({ "__tilesetDefUid": 5, "gridTiles": [{ "px": [0, 0], "t": 0, "f": 0 }] })];
+    let levels = ["A", "B"].map(|name| ldtk_level(name, &layer));
+    let path = folder.write("p.ldtk", ldtk("Stretch", json!([{ "identifier": "W", "levels": levels }])));
+    let decodings = || loader.take_warnings().iter().filter(|warning| warning.contains("colour profile")).count();
+    for _ in 0..2 {
+        let maps = ["A", "B"].map(|level| loader.map(&path, Some(level)).unwrap().add_to(&mut scene).unwrap());
+        assert_eq!((decodings(), maps[0].tilesets[0].atlas), (1, maps[1].tilesets[0].atlas));
+        maps.into_iter().for_each(|map| map.remove(&mut scene));
+    }
 }

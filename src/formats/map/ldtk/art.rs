@@ -3,7 +3,8 @@
 use super::schema::{self, Definitions, LdtkLevel};
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
-use crate::atlas::shared::Digest;
+use crate::atlas::shared::{Digest, PictureSize, SharedAtlas};
+use crate::formats::atlas_cache::AtlasCache;
 use crate::formats::file::File;
 use crate::formats::map::layer::ImageIndex;
 use crate::formats::map::map_atlas::MapAtlas;
@@ -14,26 +15,68 @@ use glam::UVec2;
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
+/// A picture's texels, or the file that has them.
+enum Texels<'a> {
+    Decoded(RgbaImage),
+    /// An earlier level has told the picture's size, so it is decoded only if its atlas is not known too.
+    InFile(File<'a>),
+}
+
 /// A picture and the parts that are cut from it, which become one atlas.
-struct SourcePicture {
-    page: Page,
+struct SourcePicture<'a> {
+    texels: Texels<'a>,
+    whole: PictureSize,
     /// The digest of the picture and of all cuts so far.
     digest: Digest,
     cuts: Vec<Cut>,
     parts: HashMap<[u32; 4], usize>,
 }
 
-impl SourcePicture {
-    fn new(picture: RgbaImage, digest: Digest) -> Self {
-        Self { page: Page::straight(picture), digest, cuts: Vec::new(), parts: HashMap::new() }
+impl<'a> SourcePicture<'a> {
+    fn new(texels: Texels<'a>, whole: PictureSize) -> Self {
+        Self { texels, whole, digest: whole.digest, cuts: Vec::new(), parts: HashMap::new() }
+    }
+
+    fn decoded(picture: RgbaImage, digest: Digest) -> Self {
+        let size = picture.dimensions().into();
+        Self::new(Texels::Decoded(picture), PictureSize { digest, size })
+    }
+
+    fn of_file(file: File<'a>) -> Result<Self> {
+        let digest = pictures::digest(&file, None);
+        Ok(match file.context.atlases.picture_size(digest) {
+            Some(size) => Self::new(Texels::InFile(file), PictureSize { digest, size }),
+            None => Self::decoded(pictures::as_in_map_editors(&file, None)?, digest),
+        })
+    }
+
+    fn rect(&self) -> [u32; 4] {
+        let [width, height] = self.whole.size;
+        [0, 0, width, height]
     }
 
     fn cut(&mut self, name: String, rect @ [x, y, width, height]: [u32; 4]) -> usize {
         self.digest = Digest::of((self.digest, &name, rect));
         self.parts.insert(rect, self.cuts.len());
-        let whole = Cut::new("", Stored::upright(0, self.page.rect(0)));
+        let whole = Cut::new("", Stored::upright(0, self.rect()));
         self.cuts.push(whole.part(name, UVec2::new(x, y).into(), UVec2::new(width, height).max(UVec2::ONE)));
         self.cuts.len() - 1
+    }
+
+    fn into_atlas(mut self, cache: &AtlasCache) -> Result<SharedAtlas> {
+        if self.cuts.is_empty() {
+            self.cut("whole".into(), self.rect());
+        }
+        let cut = || {
+            let picture = match self.texels {
+                Texels::Decoded(picture) => picture,
+                Texels::InFile(file) => pictures::as_in_map_editors(&file, None)?,
+            };
+            Atlas::from_cuts(vec![Page::straight(picture)], &self.cuts)
+        };
+        let shared = SharedAtlas { cut_from: Some(self.whole), ..cache.get_or_make(self.digest, cut)? };
+        cache.insert(&shared);
+        Ok(shared)
     }
 }
 
@@ -47,9 +90,9 @@ pub struct LoadedTileset {
     pub tiles: u32,
 }
 
-pub struct Art {
+pub struct Art<'a> {
     /// The pictures. The first is one white texel, for plain colours.
-    sheets: Vec<SourcePicture>,
+    sheets: Vec<SourcePicture<'a>>,
     tilesets: Vec<Tileset>,
     pub by_uid: HashMap<i64, LoadedTileset>,
     /// The sheets of levels' backgrounds, by path.
@@ -70,11 +113,11 @@ fn tileset(definition: &schema::TilesetDefinition) -> Tileset {
     tileset
 }
 
-impl Art {
-    pub fn load<'a>(
-        file: &File<'_>,
+impl<'a> Art<'a> {
+    pub fn load<'b>(
+        file: &File<'a>,
         definitions: &Definitions,
-        levels: impl Iterator<Item = &'a LdtkLevel> + Clone,
+        levels: impl Iterator<Item = &'b LdtkLevel> + Clone,
     ) -> Result<Self> {
         let tilesets_in_use = |hidden_too: bool| {
             let layers = levels.clone().flat_map(|level| level.layer_instances.iter().flatten());
@@ -104,17 +147,15 @@ impl Art {
             named.chain(backgrounds.iter().map(|path| ("a level's background".into(), file.resolve(path)))).collect();
         let sheet = |(what, path): &(String, PathBuf)| {
             File::binary(file.context, path)
-                .and_then(|file| {
-                    Ok(SourcePicture::new(pictures::as_in_map_editors(&file, None)?, pictures::digest(&file, None)))
-                })
+                .and_then(SourcePicture::of_file)
                 .map_err(|error| file.error(error.at(what)))
         };
-        let mut sheets: Vec<SourcePicture> = file.context.read_each(&named, sheet)?;
-        sheets.insert(0, SourcePicture::new(RgbaImage::from_pixel(1, 1, [255; 4].into()), Digest::of("white")));
+        let mut sheets = file.context.read_each(&named, sheet)?;
+        sheets.insert(0, SourcePicture::decoded(RgbaImage::from_pixel(1, 1, [255; 4].into()), Digest::of("white")));
 
         let mut by_uid = HashMap::new();
         for (&(index, tileset, ref path), sheet) in tilesets.iter().zip(1..) {
-            let [width, height] = sheets[sheet].page.size;
+            let [width, height] = sheets[sheet].whole.size;
             let schema::TilesetDefinition { ref identifier, px_wid, px_hei, .. } = *tileset;
             if width < px_wid || height < px_hei {
                 let sizes = format!("{} is {width}x{height}, not {px_wid}x{px_hei}", path.display());
@@ -140,24 +181,20 @@ impl Art {
     /// Cuts a rectangle from a picture, unless it was cut before, and returns its image. `None` is the whole picture.
     pub fn part(&mut self, index: usize, rect: Option<[u32; 4]>) -> ImageIndex {
         let sheet = &mut self.sheets[index];
-        let rect @ [x, y, width, height] = rect.unwrap_or(sheet.page.rect(0));
+        let rect @ [x, y, width, height] = rect.unwrap_or(sheet.rect());
         let image =
             sheet.parts.get(&rect).copied().unwrap_or_else(|| sheet.cut(format!("{width}x{height}+{x}+{y}"), rect));
         ImageIndex { atlas: index, image }
     }
 
     pub fn size(&self, sheet: usize) -> glam::Vec2 {
-        UVec2::from(self.sheets[sheet].page.size).as_vec2()
+        UVec2::from(self.sheets[sheet].whole.size).as_vec2()
     }
 
     pub fn finish(mut self, file: &File<'_>) -> Result<(Vec<Tileset>, Vec<MapAtlas>)> {
         let mut atlases = Vec::new();
-        for (index, mut sheet) in self.sheets.into_iter().enumerate() {
-            if sheet.cuts.is_empty() {
-                sheet.cut("whole".into(), sheet.page.rect(0));
-            }
-            let cut = || Atlas::from_cuts(vec![sheet.page], &sheet.cuts).map_err(|error| file.error(error));
-            let atlas = MapAtlas::new(file.context.atlases.get_or_make(sheet.digest, cut)?);
+        for (index, sheet) in self.sheets.into_iter().enumerate() {
+            let atlas = MapAtlas::new(sheet.into_atlas(&file.context.atlases).map_err(|error| file.error(error))?);
             match self.by_uid.values().find(|loaded| loaded.sheet == index) {
                 Some(loaded) => self.tilesets[usize::from(loaded.index)].use_atlas(atlas, &mut atlases),
                 None => atlases.push(atlas),

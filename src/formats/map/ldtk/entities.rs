@@ -11,7 +11,7 @@ pub fn alpha(opacity: f32) -> u8 {
 }
 
 /// The sprites for an entity. Returns `None` unless it has a tile from a tileset that has a picture.
-pub fn piece(entity: &Entity, definition: &EntityDefinition, art: &mut Art) -> Option<Piece> {
+pub fn piece(entity: &Entity, definition: &EntityDefinition, art: &mut Art<'_>) -> Option<Piece> {
     let tile = entity.tile?;
     let sheet = art.by_uid.get(&tile.tileset_uid)?.sheet;
     let rect = [tile.x, tile.y, tile.w.max(1), tile.h.max(1)].map(u32::from);

@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Builder<'a> {
     file: &'a File<'a>,
     definitions: &'a Definitions,
-    art: Art,
+    art: Art<'a>,
     levels: Vec<Level>,
     layers: Vec<Layer>,
     /// For each reason, the names of what is not drawn.
@@ -48,7 +48,7 @@ fn groups(layer: &schema::LayerInstance, definition: &LayerDefinition, level: &L
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(file: &'a File<'a>, definitions: &'a Definitions, art: Art) -> Self {
+    pub fn new(file: &'a File<'a>, definitions: &'a Definitions, art: Art<'a>) -> Self {
         Self { file, definitions, art, levels: Vec::new(), layers: Vec::new(), left_out: BTreeMap::new() }
     }
 
@@ -56,7 +56,7 @@ impl<'a> Builder<'a> {
         self.left_out.entry(reason).or_default().insert(name.into());
     }
 
-    pub fn finish(self) -> (Vec<Level>, Vec<Layer>, Art) {
+    pub fn finish(self) -> (Vec<Level>, Vec<Layer>, Art<'a>) {
         for (reason, names) in &self.left_out {
             self.file.warn(format!("{reason}: {:?}", Vec::from_iter(names)));
         }
