@@ -60,8 +60,9 @@ fn basis_files_are_transcoded_and_damaged_ones_are_refused() {
             assert!(Atlas::decode(&file[..index]).is_err(), "{name} is read when cut to {index} bytes");
             let mut damaged = file.clone();
             damaged[index] ^= 0xff;
-            if let Ok(atlas) = Atlas::decode(&damaged) {
-                assert_eq!(atlas.images().next().unwrap().size, [11, 7]);
+            match Atlas::decode(&damaged) {
+                Ok(atlas) => assert_eq!(atlas.images().next().unwrap().size, [11, 7]),
+                Err(error) => assert!(!error.to_string().contains("panicked"), "{name}, byte {index}"),
             }
         }
     }

@@ -15,6 +15,7 @@ use image::RgbaImage;
 use ktx2::{Format, SupercompressionScheme};
 use plain::TexelLayout;
 use std::io::Read;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 type Result<T> = std::result::Result<T, crate::Cause>;
@@ -28,14 +29,17 @@ pub fn recognises(bytes: &[u8]) -> bool {
 /// Returns a file's page, and whether the file asks for mip levels to be generated. `admit` is told the decoded size of
 /// the first level in bytes, and may refuse it.
 pub fn decode(bytes: &[u8], admit: impl FnOnce(usize) -> crate::Result<()>) -> Result<(Page, bool)> {
-    // The crates that parse and transcode may trip over damaged data: `ktx2` 0.5 overflows on a descriptor in debug
-    // builds. That is the file's fault, and must not end the program.
-    catch_unwind(AssertUnwindSafe(|| read(bytes, admit))).unwrap_or_else(|_| Err("damaged KTX2 file".into()))
+    // A panic of the transcoder over damaged data would be the file's fault, and must not end the program.
+    catch_unwind(AssertUnwindSafe(|| read(bytes, admit)))
+        .unwrap_or_else(|_| Err("damaged KTX2 file: its decoder panicked".into()))
 }
 
 fn read(bytes: &[u8], admit: impl FnOnce(usize) -> crate::Result<()>) -> Result<(Page, bool)> {
     if bytes.starts_with(b"\xABKTX 11") {
         return Err("it is KTX 1, and only KTX2 can be read".into());
+    }
+    if has_impossible_block(bytes) {
+        return Err("damaged KTX2 file: its descriptor has blocks of 256 texels a side".into());
     }
     let reader = ktx2::Reader::new(bytes).map_err(|error| format!("damaged KTX2 file: {error}"))?;
     let header = reader.header();
@@ -72,6 +76,21 @@ fn read(bytes: &[u8], admit: impl FnOnce(usize) -> crate::Result<()>) -> Result<
         arrangement.apply(level);
     }
     Ok((Page::with_levels(levels, premultiplied), wants_mips))
+}
+
+/// Whether a basic block of the data format descriptor stores 255 for a side of its texel blocks, which is one less than
+/// that side. `ktx2` 0.5 panics over that, and this can go once it does not.
+fn has_impossible_block(bytes: &[u8]) -> bool {
+    /// A basic block starts with a vendor and a type of zero, and version 2.
+    const BASIC: [u8; 6] = [0, 0, 0, 0, 2, 0];
+    const BLOCK_SIDES: Range<usize> = 12..16;
+    let Some(Ok(ktx2::Header { index, .. })) = bytes.first_chunk().map(ktx2::Header::from_bytes) else { return false };
+    let descriptor =
+        bytes.get(index.dfd_byte_offset as usize..).and_then(|rest| rest.get(4..index.dfd_byte_length as usize));
+    let size_of_block =
+        |block: &&[u8]| Some(u16::from_le_bytes(*block.get(6..)?.first_chunk()?)).filter(|&size| size > 0);
+    let mut blocks = std::iter::successors(descriptor, |block| block.get(usize::from(size_of_block(block)?)..));
+    blocks.any(|block| block.starts_with(&BASIC) && block.get(BLOCK_SIDES).is_some_and(|sides| sides.contains(&255)))
 }
 
 /// Whether a format is ASTC of low dynamic range.
