@@ -147,7 +147,11 @@ fn a_scene_files_wrong_merge_is_told_with_its_place() {
     };
     assert_refused(folder.scene(text(r#""x": "a""#)), &["maps[0].merge.x: ", "names no layer"]);
     assert_refused(folder.scene(text(r#""l": "x""#)), &["maps[0].merge.l: ", "names no group"]);
-    assert_refused(folder.scene(text(r#""l": "twice""#)), &["means 2 groups"]);
+    assert_refused(folder.scene(text(r#""l": "twice""#)), &["one group, and \"twice\" names 2"]);
+    let as_mask = text(r#""l": "a""#)
+        .replace(r#""path""#, r#""name": "m", "path""#)
+        .replace(r#""name": "twice""#, r#""mask": "m/l""#);
+    assert_refused(folder.scene(as_mask), &["groups[1].mask: ", "is merged into another group"]);
     let loader = Loader::new();
     loader.scene(folder.write("s.json", text(r#""l": "a""#)), None).unwrap();
     crate::damage::assert_warned(&loader, &["maps[0].merge: \"a\" is not sorted"]);

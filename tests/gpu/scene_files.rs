@@ -312,6 +312,9 @@ fn a_group_names_its_mask_and_mistakes_in_that_have_their_place() {
 
     load(&folder, &file(r#""mask": "spell""#, r#""visible": false,"#), &["its mask is not visible"]);
     load(&folder, &file(r#""mask_inverted": true"#, r#""visible": false,"#), &["does nothing without a `mask`"]);
+    load(&folder, &file(r#""data": 1"#, r#""visible": false,"#), &["groups[0].data: it is ignored"]);
+    let thin = r#"{"groups": [{"sprites": [{"shape": {"ring": {"radius": 4, "width": 0}}}]}]}"#;
+    load(&folder, thin, &["a width of 0 shows nothing"]);
     for (keys, mask_keys, cause) in [
         (r#""mask": "spel""#, "", "groups[0].mask"),
         (r#""mask": "twin""#, "", "a mask is one group, and \"twin\" names 2"),
@@ -343,6 +346,8 @@ fn effects_targets_and_passes_mean_what_they_do_in_a_program() {
         (r#"{"material": "hit"}"#, ["effects[0]", "names no material"]),
         (r#"{"blur": {"radius": -1}}"#, ["effects[0]", "from 0 to 4096"]),
         (r#"{"bloom": {"treshold": 1}}"#, ["effects[0]", "treshold"]),
+        (r#"{"bloom": {}, "blur": {"radius": 1}}"#, ["effects[0]", "its own braces"]),
+        (r#""bloom""#, ["effects[0]", "expected an effect, such as"]),
     ] {
         assert_refused(folder.scene(format!(r#"{{"effects": [{effect}]}}"#)), &words);
     }

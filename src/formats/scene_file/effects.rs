@@ -6,24 +6,26 @@ use crate::formats::file::File;
 use crate::{Bloom, Effect, Error, Lut, Result, limits};
 use serde::Deserialize;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub enum EffectEntry {
-    Bloom(Bloom),
-    Blur(BlurEntry),
-    Grade(GradeEntry),
-    Material(#[serde(deserialize_with = "MemberEntry::list")] Vec<MemberEntry>),
+/// An element of `effects`, which must have one of these keys.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an effect, such as {\"bloom\": {}}")]
+pub struct EffectEntry {
+    bloom: Option<Bloom>,
+    blur: Option<BlurEntry>,
+    grade: Option<GradeEntry>,
+    #[serde(deserialize_with = "MemberEntry::list")]
+    material: Vec<MemberEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a blur, such as {\"radius\": 2}")]
-pub struct BlurEntry {
+struct BlurEntry {
     radius: f32,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a grade, such as {\"lut\": \"dusk.cube\"}")]
-pub struct GradeEntry {
+struct GradeEntry {
     lut: String,
     strength: Option<f32>,
 }
@@ -31,14 +33,20 @@ pub struct GradeEntry {
 impl EffectEntry {
     /// The entry's effects, checked. Only a list of materials has more than one.
     fn build(&self, file: &SceneFile, source: &File<'_>) -> Result<Vec<Effect>> {
-        let effects = match self {
-            Self::Bloom(bloom) => vec![Effect::Bloom(*bloom)],
-            Self::Blur(BlurEntry { radius }) => vec![Effect::blur(*radius)],
-            Self::Grade(GradeEntry { lut, strength }) => {
+        let effects = match (self.bloom, &self.blur, &self.grade, &self.material[..]) {
+            (Some(bloom), None, None, []) => vec![Effect::Bloom(bloom)],
+            (None, Some(BlurEntry { radius }), None, []) => vec![Effect::blur(*radius)],
+            (None, None, Some(GradeEntry { lut, strength }), []) => {
                 let lut = Lut::load(source.resolve_and_record(lut))?;
                 vec![Effect::Grade { lut, strength: strength.unwrap_or(1.0) }]
             }
-            Self::Material(list) => list.iter().map(|entry| entry.effect(&file.materials)).collect::<Result<_>>()?,
+            (None, None, None, list @ [_, ..]) => {
+                list.iter().map(|entry| entry.effect(&file.materials)).collect::<Result<_>>()?
+            }
+            _ => {
+                let cause = "an effect needs exactly one of `bloom`, `blur`, `grade` and `material`";
+                return Err(Error::Keys(format!("{cause}: give each its own braces in the list")));
+            }
         };
         effects.iter().try_for_each(|effect| file.scene.check_effect(effect)).map(|()| effects)
     }

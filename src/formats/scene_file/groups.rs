@@ -70,6 +70,9 @@ impl GroupEntry<'_> {
         if let Some(edges) = self.clip {
             review_edges(group, "clip", edges);
         }
+        if self.data.is_some() && matches!(self.material, MaterialList::None) {
+            group.warn_of("data", "it is ignored, because only the group's own `material` would read it");
+        }
         if self.mask_inverted && self.mask.is_none() {
             group.warn("`mask_inverted` does nothing without a `mask`");
         }

@@ -67,13 +67,7 @@ impl MapEntry<'_> {
     pub fn merge(&self, file: &mut SceneFile, index: usize, review: &mut ObjectReview<'_>) -> Result<()> {
         for (layer, name) in &self.merge {
             let at = |error: Error| error.at(format!("maps[{index}].merge.{layer}"));
-            let group = match *file.groups_named(name).map_err(at)? {
-                [group] => group,
-                ref several => {
-                    let cause = format!("{name:?} means {} groups, and a layer is merged into one", several.len());
-                    return Err(at(Error::Keys(cause)));
-                }
-            };
+            let group = file.only_group_named(name, "a layer is merged into one group").map_err(at)?;
             file.maps[index].merge(&mut file.scene, layer, group).map_err(at)?;
             if file.scene.group(group)?.order == Order::Creation {
                 let advice = "give it \"order\": \"y\"";

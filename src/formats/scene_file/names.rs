@@ -27,6 +27,14 @@ impl SceneFile {
         self.groups.insert(name, group);
     }
 
+    /// The group that a name means. If it means several, the error starts with `rule`.
+    pub(super) fn only_group_named(&self, name: &str, rule: &str) -> Result<GroupId> {
+        match self.groups_named(name)? {
+            &[group] => Ok(group),
+            groups => Err(crate::Error::Keys(format!("{rule}, and {name:?} names {}", groups.len()))),
+        }
+    }
+
     pub(super) fn name_map(&mut self, name: &str, map: &TileMap) {
         self.names.maps.entry(name.into()).or_default().extend(map.layers.iter().map(|layer| layer.group));
         for (tileset, atlas) in map.tilesets.iter().filter_map(|tileset| Some((&tileset.name, tileset.atlas?))) {

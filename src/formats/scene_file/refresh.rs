@@ -50,8 +50,7 @@ impl SceneFile {
 
     /// Applies the edits of one entry to the scene, which is quick. It returns false for what only [`Self::rebuilt`] can
     /// show: texts, animated sprites, another shader, a group with a mask or merged tiles, and entries that were added.
-    /// Once any entry has been removed, only
-    /// `rebuilt` gives the right scene.
+    /// Once any entry has been removed, only `rebuilt` gives the right scene.
     pub fn refresh(&mut self, part: &Part) -> Result<bool> {
         let hosts = &self.hosts();
         let resolver = Resolver { scene: &mut self.scene, atlases: &self.atlases, materials: &self.materials };
@@ -59,6 +58,7 @@ impl SceneFile {
             .apply(part)
     }
 
+    /// The groups that maps have merged layers into.
     fn hosts(&self) -> Vec<GroupId> {
         self.maps.iter().flat_map(|map| &map.layers).filter_map(|layer| layer.merged_into).collect()
     }

@@ -33,7 +33,7 @@ impl<'a> TryFrom<SpriteKeys<'a>> for SpriteEntry<'a> {
                 Err("a sprite has `nine_slice` or `tile`, not both")
             }
             SpriteKeys { shape: Some(ref shape), .. }
-                if matches!(**shape, ShapeEntry::Ring { .. } | ShapeEntry::Frame { .. })
+                if matches!(**shape, ShapeEntry::Ring(_) | ShapeEntry::Frame(_))
                     && (keys.nine_slice.is_some() || keys.tile.is_some()) =>
             {
                 Err("a `ring` or `frame` cannot have `nine_slice` or `tile`")
@@ -98,8 +98,22 @@ enum ShapeEntry {
     Rect(Pair),
     Disc(f32),
     Line { to: Vec2, width: f32 },
-    Ring { radius: f32, width: f32 },
-    Frame { size: Pair, width: f32 },
+    Ring(RingEntry),
+    Frame(FrameEntry),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a ring, such as {\"radius\": 9, \"width\": 2}")]
+struct RingEntry {
+    radius: f32,
+    width: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a frame, such as {\"size\": [40, 20], \"width\": 2}")]
+struct FrameEntry {
+    size: Pair,
+    width: f32,
 }
 
 /// Warns of a rectangle that holds nothing, which is most often one that was written with a width and a height.
@@ -117,7 +131,7 @@ pub fn review_edges(object: &mut ObjectReview<'_>, key: &'static str, edges @ [l
 impl SpriteEntry<'_> {
     /// Warns of what the entry says that is ambiguous, or that will not show.
     pub fn review(&self, sprite: &mut ObjectReview<'_>) {
-        let SpriteKeys { crop, nine_slice, tile, animate, .. } = &self.0;
+        let SpriteKeys { shape, crop, nine_slice, tile, animate, .. } = &self.0;
         if let Some(Crop(edges)) = *crop {
             review_edges(sprite, "crop", edges);
         }
@@ -125,6 +139,12 @@ impl SpriteEntry<'_> {
             if let Some(size) = size.filter(|size| size.min_element() <= 0.0) {
                 sprite.warn_of(key, format_args!("a size of {size} shows nothing"));
             }
+        }
+        if let Some(ShapeEntry::Ring(RingEntry { width, .. }) | ShapeEntry::Frame(FrameEntry { width, .. })) =
+            shape.as_deref()
+            && *width <= 0.0
+        {
+            sprite.warn_of("shape", format_args!("a width of {width} shows nothing"));
         }
         self.0.material.review(sprite);
         if let Some(animate) = animate {
@@ -141,7 +161,8 @@ impl SpriteEntry<'_> {
     /// one. `flipbook` is what they will play.
     pub fn build_still(&self, resolver: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         if !self.is_still() {
-            let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`, or a `tween` in its `material`";
+            let cause = "only a sprite in a group's `sprites` can have `animate`, `parent` or `text`, \
+                or a `tween` in its `material`";
             return Err(Error::Keys(cause.into()));
         }
         let base = self.0.base(resolver, flipbook)?;
@@ -187,8 +208,12 @@ impl SpriteKeys<'_> {
             Some(ShapeEntry::Rect(size)) => resolver.scene.shapes()?.rect(*size).at(position),
             Some(ShapeEntry::Disc(radius)) => resolver.scene.shapes()?.disc(*radius).at(position),
             Some(ShapeEntry::Line { to, width }) => resolver.scene.shapes()?.line(position, *to, *width),
-            Some(ShapeEntry::Ring { radius, width }) => resolver.scene.shapes()?.ring(*radius, *width).at(position),
-            Some(ShapeEntry::Frame { size, width }) => resolver.scene.shapes()?.frame(*size, *width).at(position),
+            Some(ShapeEntry::Ring(RingEntry { radius, width })) => {
+                resolver.scene.shapes()?.ring(*radius, *width).at(position)
+            }
+            Some(ShapeEntry::Frame(FrameEntry { size, width })) => {
+                resolver.scene.shapes()?.frame(*size, *width).at(position)
+            }
         };
         let Some(flipbook) = flipbook else { return Ok(shape) };
         // A shape's scale is its size, which must not multiply that of the frames: they are fitted to it instead.

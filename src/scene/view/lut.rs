@@ -155,6 +155,9 @@ impl CubeFile {
             if self.wanted() == 0 {
                 return Err(format!("expected LUT_3D_SIZE or LUT_1D_SIZE of a .cube file, not {:?}", start_of(line)));
             }
+            if self.points.len() == self.wanted() {
+                return Err(format!("its size calls for {} lines of three numbers, and it has more", self.wanted()));
+            }
             self.points.push(Vec3::from(numbers(line)?).extend(0.0));
         }
         Ok(())
@@ -226,6 +229,7 @@ mod tests {
             (SWAP.replace("1 0 0", "1,0 0 0"), "line 4: expected 3 numbers"),
             (SWAP.replace("1 0 0", "nan 0 0"), "line 4: expected 3 numbers"),
             (SWAP.replace("1 1 1\n", ""), "calls for 8 lines of three numbers, and it has 7"),
+            (format!("{SWAP}1 1 1"), "line 10: its size calls for 8 lines"),
             (format!("DOMAIN_MAX 1 0 1\n{SWAP}"), "is empty"),
         ] {
             let message = Lut::from_cube(&text).unwrap_err().to_string();
