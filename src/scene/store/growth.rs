@@ -125,7 +125,7 @@ impl Scene {
         let columns = &mut self.groups.touch(group.index()).columns;
         columns.swap_remove(removed, last);
         for pending in &mut self.picks {
-            pending.note_shift(group.index(), SlotShift::SwapRemove { removed, last });
+            pending.note_swap_remove(group.index(), removed, last);
         }
         self.len -= 1;
         let range = &mut self.batches[batch.0.index];

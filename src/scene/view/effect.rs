@@ -189,16 +189,14 @@ impl Scene {
 
     pub(in crate::scene) fn world_end(&self, selection: &Selection) -> WorldEnd {
         let nodes = self.nodes.group.map(|group| group.index());
-        let is_selected = |index: u32| {
-            let is_listed = selection.listed().iter().any(|group| group.index() == index);
-            Some(index) != nodes && is_listed == matches!(selection, Selection::Only(_))
-        };
         let (mut last_group, mut last_hud) = (None, None);
-        for (key, entry @ GroupEntry { group, columns, mask_links, .. }) in self.groups.slab.iter() {
-            let last = if group.screen.is_none() { &mut last_group } else { &mut last_hud };
-            let counts = group.visible && !mask_links.is_mask && (group.screen.is_none() || columns.live() > 0);
-            if counts && Some(entry.draw_order()) > *last && is_selected(key.index) {
-                *last = Some(entry.draw_order());
+        for index in selection.indices(self.groups.slab.extent() as u32).filter(|&index| Some(index) != nodes) {
+            let entry @ GroupEntry { group, serial, columns, mask_links } = &self.groups.slab[index];
+            // The entry of a removed group has a serial of zero.
+            let is_drawn = *serial != 0 && group.visible && !mask_links.is_mask;
+            if is_drawn && (group.screen.is_none() || columns.live() > 0) {
+                let last = if group.screen.is_none() { &mut last_group } else { &mut last_hud };
+                *last = Some(entry.draw_order()).max(*last);
             }
         }
         WorldEnd { last_group, has_hud: last_hud > last_group }

@@ -5,6 +5,7 @@ use crate::scene::store::live_mask::LiveMask;
 use crate::scene::{BatchId, GroupId, Scene, Selection, SpriteId};
 use crate::{Error, Result};
 use glam::Vec2;
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 /// A question about which sprites the next frame draws at a position, for [`Scene::pick`]. Positions are in
@@ -152,6 +153,19 @@ impl PendingPick {
         }
     }
 
+    /// Notes that the sprite in the slot `last` of the group at this index has taken the place of the one in `removed`.
+    pub fn note_swap_remove(&mut self, group: u32, removed: usize, last: usize) {
+        // Removals in a row make one shift, so that a hit costs the same however many there were.
+        match self.shifts.iter_mut().rfind(|moved| moved.group == group) {
+            Some(GroupShift { shift: SlotShift::SwapRemovals(removals), .. }) => removals.add(removed, last),
+            _ => {
+                let mut removals = SwapRemovals::default();
+                removals.add(removed, last);
+                self.note_shift(group, SlotShift::SwapRemovals(removals));
+            }
+        }
+    }
+
     /// Where a slot of the answer is now, or `None` if its sprite has gone.
     fn current_slot(&self, group: u32, slot: usize) -> Option<usize> {
         let mut shifts = self.shifts.iter().filter(|moved| moved.group == group);
@@ -164,11 +178,26 @@ pub enum SlotShift {
     Defragment(LiveMask),
     /// These slots were inserted, as a text or batch grew.
     Insertion(std::ops::Range<usize>),
-    /// A batch's `last` sprite took the place of a `removed` one.
-    SwapRemove {
-        removed: usize,
-        last: usize,
-    },
+    SwapRemovals(SwapRemovals),
+}
+
+/// What removals from batches have done to a group's slots. A slot that neither table has is as it was.
+#[derive(Default)]
+pub struct SwapRemovals {
+    /// Where the sprite that was in a slot is now, or `None` if it has gone.
+    destinations: HashMap<usize, Option<usize>>,
+    /// Where the sprite that is in a slot was, or `None` if it is new or there is none.
+    origins: HashMap<usize, Option<usize>>,
+}
+
+impl SwapRemovals {
+    fn add(&mut self, removed: usize, last: usize) {
+        let [gone, moved] = [removed, last].map(|slot| self.origins.get(&slot).copied().unwrap_or(Some(slot)));
+        // If the last sprite is the removed one, the later of each two entries counts.
+        self.destinations.extend(moved.map(|origin| (origin, Some(removed))));
+        self.destinations.extend(gone.map(|origin| (origin, None)));
+        self.origins.extend([(removed, moved), (last, None)]);
+    }
 }
 
 impl SlotShift {
@@ -177,9 +206,7 @@ impl SlotShift {
         match self {
             Self::Defragment(mask) => (slot < mask.slots && mask.contains(slot)).then(|| mask.before(slot)),
             Self::Insertion(new) => Some(if slot < new.start { slot } else { slot + new.len() }),
-            &Self::SwapRemove { removed, last } => {
-                (slot != removed).then_some(if slot == last { removed } else { slot })
-            }
+            Self::SwapRemovals(removals) => removals.destinations.get(&slot).copied().unwrap_or(Some(slot)),
         }
     }
 }
@@ -268,5 +295,28 @@ impl Scene {
             self.resolve(pending);
         }
         self.picks.retain(|pending| pending.picking.0.get().is_none());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_number_of_removals_is_one_shift_that_follows_each_sprite() {
+        let (pick, groups) = (Pick::at([0.0; 2]), Selection::All);
+        let mut pending = PendingPick { pick, groups, picking: Picking::default(), sent: None, shifts: Vec::new() };
+        pending.mark_sent(PickAnswer::default(), 1);
+        let (mut random, mut origins) = (fastrand::Rng::with_seed(1), Vec::from_iter((0..40).map(Some)));
+        for _ in 0..60 {
+            let removed = random.usize(..origins.len());
+            pending.note_swap_remove(0, removed, origins.len() - 1);
+            origins.swap_remove(removed);
+            origins.extend(random.bool().then_some(None));
+            for slot in 0..40 {
+                assert_eq!(pending.current_slot(0, slot), origins.iter().position(|&origin| origin == Some(slot)));
+            }
+        }
+        assert_eq!(pending.shifts.len(), 1);
     }
 }
