@@ -3,7 +3,7 @@
 use super::bitmap::Bitmap;
 use super::glyph::{self, DrawnGlyph, GlyphKind, GlyphRequest, Master, Silhouette};
 use super::outline::{COLOR_TABLES, Outline};
-use crate::{Filter, Result};
+use crate::{Error, Filter, Result};
 use std::sync::Arc;
 
 /// The masters of pictures have this many texels to the em, or twice as many for a larger text. Emoji fonts store about
@@ -13,6 +13,9 @@ const PICTURE_MASTER_EM: u32 = 128;
 const PATH_MASTER_EM: u32 = 512;
 /// A distance field is enlarged at most this much for a master.
 const MOST_ENLARGED: u32 = 8;
+/// How many texels a BMFont's silhouette may reach past its glyph. Time and memory grow with the square of that, and
+/// the file may state any size.
+const MOST_REACH: f32 = 256.0;
 
 /// The source of a font's metrics and glyphs.
 #[derive(Clone)]
@@ -42,6 +45,12 @@ impl Face {
         match self {
             Self::Outline(font) => glyph::draw(&font.glyph_tables()?, request, filter),
             Self::Bitmap(font) => {
+                let reach = request.silhouette.unwrap_or_default().reach(font.size);
+                if reach > MOST_REACH {
+                    let limit =
+                        format!("an outline and a shadow's blur may span {MOST_REACH} of its texels, not {reach:.0}");
+                    return Err(Error::Size(format!("its size is {}, and {limit}", font.size)));
+                }
                 Ok(DrawnGlyph { picture: font.silhouette(request, 1, filter), kind: font.kind(), flaw: None })
             }
         }

@@ -31,6 +31,11 @@ impl Silhouette {
         self.spread as f32 * em / STEPS_PER_EM
     }
 
+    /// How far the shape grows and fades in all, at `em` texels to the em.
+    pub fn reach(self, em: f32) -> f32 {
+        (self.spread + self.blur) as f32 * em / STEPS_PER_EM
+    }
+
     /// The silhouette of a picture. With `Nearest` it grows by whole texels and has square corners, as pixel art does.
     pub fn of_picture(self, picture: &GlyphPicture, em: f32, filter: Filter) -> GlyphPicture {
         let spread = self.spread(em);
