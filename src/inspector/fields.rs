@@ -154,6 +154,8 @@ fn number_widget(ui: &mut Ui, key: &str, value: f64) -> Option<f64> {
     let drag = drag
         .custom_formatter(|value, _| format_number(value))
         .custom_parser(|typed| parse(typed).filter(|_| typed != text));
+    // A scene file refuses any other opacity, which a drag would otherwise run into.
+    let drag = if key == "opacity" { drag.range(0.0..=1.0).clamp_existing_to_range(false) } else { drag };
     let changed = ui.add(drag.update_while_editing(false)).changed();
     changed.then(|| match key {
         "rotation" => (shown / unit * 1e7).round() / 1e7,

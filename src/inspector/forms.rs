@@ -12,6 +12,10 @@ use serde_json::Value;
 /// The keys that say what a sprite is, which are hidden when several sprites are selected.
 const INDIVIDUAL_KEYS: [&str; 7] = ["image", "shape", "text", "animate", "parent", "tile", "nine_slice"];
 
+fn material_names(scene: &Scene, editor: &mut Editor) -> Vec<String> {
+    editor.store().materials(scene).into_iter().map(|material| material.name).collect()
+}
+
 pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
     let count = editor.selection().len();
     let first = editor.selection().first().copied();
@@ -46,7 +50,7 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
         });
     });
     fields.retain(|key, _| count == 1 || !INDIVIDUAL_KEYS.contains(&&**key));
-    let materials = Vec::from_iter(editor.store().materials(scene).into_iter().map(|material| material.name));
+    let materials = material_names(scene, editor);
     if let Some(ChangedField { key, value }) = ui.push_id(first.found, |ui| form(ui, fields.clone(), &materials)).inner
     {
         let old = &fields[&key];
@@ -92,12 +96,13 @@ fn chooser<T: Copy>(
     look::heading(ui, &named[index].name);
     let owner = owner(named[index].id);
     let id = (index, editor.entries_version);
+    let materials = material_names(scene, editor);
     match editor.store().fields(scene, owner) {
         Ok(fields) if fields.values().all(|value| value.as_array().is_some_and(Vec::is_empty)) => {
             ui.weak("It has no parameters.");
         }
         Ok(fields) => {
-            if let Some(ChangedField { key, value }) = ui.push_id(id, |ui| form(ui, fields, &[])).inner {
+            if let Some(ChangedField { key, value }) = ui.push_id(id, |ui| form(ui, fields, &materials)).inner {
                 editor.set(scene, owner, &key, &value);
             }
         }

@@ -76,7 +76,8 @@ macro_rules! plain_fields {
     };
 }
 
-plain_fields!(plain_sprite_fields, set_plain_sprite_field, Sprite: position height scale rotation depth tint blend facing in_pixels flip_x flip_y hidden data);
+plain_fields!(plain_sprite_fields, set_plain_sprite_field, Sprite:
+    position height scale rotation depth tint blend facing in_pixels flip_x flip_y hidden data);
 plain_fields!(plain_group_fields, set_plain_group_field, Group: order layer origin parallax tint opacity visible);
 
 /// A sprite's fields. The image is left out and the material is null, because only a store knows their names.
@@ -84,16 +85,29 @@ pub fn sprite_fields(sprite: &Sprite) -> FieldMap {
     plain_sprite_fields(sprite).into_iter().chain([("material".into(), Value::Null)]).collect()
 }
 
+/// A group's fields, of which the material is null as a sprite's is.
 pub fn group_fields(group: &Group) -> FieldMap {
     let (scale, rotation, position) = group.transform.to_scale_angle_translation();
     let placing = [("position", json!(position)), ("rotation", json!(rotation)), ("scale", json!(scale))];
-    plain_group_fields(group).into_iter().chain(placing.map(|(key, value)| (key.into(), value))).collect()
+    let others = placing.into_iter().chain([("material", Value::Null)]).map(|(key, value)| (key.into(), value));
+    plain_group_fields(group).into_iter().chain(others).collect()
 }
 
 impl LiveStore {
     /// The undo entry for the edits since the last commit.
     fn pending(&mut self) -> &mut SavedStates {
         self.history.pending_or(SavedStates::default)
+    }
+
+    /// Gives the `material` field the name of this material, if the scene has it.
+    fn with_material(&self, scene: &Scene, mut fields: FieldMap, material: Option<MaterialId>) -> FieldMap {
+        let named = self.materials(scene).into_iter().find(|named| Some(named.id) == material);
+        fields.extend(named.map(|named| ("material".into(), named.name.into())));
+        fields
+    }
+
+    fn material_named(&self, scene: &Scene, name: &Value) -> Option<MaterialId> {
+        self.materials(scene).into_iter().find(|named| *name == named.name).map(|named| named.id)
     }
 
     /// Returns a sprite's current state, and saves it for undo unless an earlier state is saved already.
@@ -154,15 +168,12 @@ impl Store for LiveStore {
         Ok(match owner {
             FieldOwner::Sprite(found) => {
                 let sprite = get_sprite(scene, found)?;
-                let mut fields = sprite_fields(&sprite);
-                if let Some(material) =
-                    self.materials(scene).into_iter().find(|named| Some(named.id) == sprite.material)
-                {
-                    fields.insert("material".into(), material.name.into());
-                }
-                fields
+                self.with_material(scene, sprite_fields(&sprite), sprite.material)
             }
-            FieldOwner::Group(id) => group_fields(scene.group(id)?),
+            FieldOwner::Group(id) => {
+                let group = scene.group(id)?;
+                self.with_material(scene, group_fields(group), group.material)
+            }
             FieldOwner::Material(id) => FieldMap::from_iter([("params".into(), json!(scene.material(id)?.params))]),
         })
     }
@@ -173,19 +184,18 @@ impl Store for LiveStore {
                 let mut sprite = self.remember(scene, found)?;
                 match key {
                     "image" => sprite.image = bytemuck::cast(from_json::<u32>(value)?),
-                    "material" => {
-                        sprite.material =
-                            self.materials(scene).into_iter().find(|named| *value == named.name).map(|named| named.id);
-                    }
+                    "material" => sprite.material = self.material_named(scene, value),
                     _ => set_plain_sprite_field(&mut sprite, key, value)?,
                 }
                 edit_sprite(scene, found)?.set(sprite)?;
             }
             FieldOwner::Group(id) => {
+                let material = self.material_named(scene, value);
                 let group = scene.edit_group(id)?;
                 self.pending().groups.entry(id).or_insert(*group);
                 let (scale, angle, position) = group.transform.to_scale_angle_translation();
                 match key {
+                    "material" => group.material = material,
                     "position" => group.transform.translation = from_json(value)?,
                     "rotation" => {
                         group.transform = Affine2::from_scale_angle_translation(scale, from_json(value)?, position)
@@ -259,5 +269,22 @@ impl Store for LiveStore {
 
     fn can_redo(&self) -> bool {
         self.history.can_redo()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_groups_material_is_shown_and_set_by_its_name() {
+        let (mut scene, mut store) = (Scene::new(), LiveStore::default());
+        let flash = scene.add_material(crate::Material::flash()).unwrap();
+        let group = scene.add_group(Group::new());
+        for (name, material) in [(json!("material 0"), Some(flash)), (Value::Null, None)] {
+            store.set(&mut scene, FieldOwner::Group(group), "material", &name).unwrap();
+            assert_eq!(scene.group(group).unwrap().material, material);
+            assert_eq!(store.fields(&scene, FieldOwner::Group(group)).unwrap()["material"], name);
+        }
     }
 }
