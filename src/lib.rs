@@ -57,16 +57,13 @@ pub use inspector::{Inspector, Tool};
 pub use render::{
     Budgets, Counters, Culling, DispatchTime, OverBudget, Precision, Settings, Stage, Stats, StepProgress, Totals,
 };
-pub use scene::Ramp;
 pub use scene::{
-    Agent, Area, AtlasId, Batch, BatchId, BatchMut, Blend, Bone, Camera, Clear, Color, Compute, ComputeMut, Curve,
-    Ease, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId, Handle, Hit, ImageId, Key, Light,
-    Material, MaterialId, MaterialMap, NodeId, NodeMut, Order, Parent, Pass, Perspective, Pick, Picking, Play, Pose,
-    Projection, Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, Tiling,
-    Tween,
+    Agent, Area, AtlasId, Batch, BatchId, BatchMut, BatchSlices, Blend, Bloom, Bone, Camera, Clear, Color, Compute,
+    ComputeMut, Curve, Ease, Effect, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId,
+    GroupPick, Handle, Hit, ImageId, Key, LentSlice, Light, Lut, Material, MaterialId, MaterialMap, NodeId, NodeMut,
+    Order, Parent, Pass, PassId, Perspective, Pick, Picking, Play, Playing, Pose, Projection, Ramp, Raster, Reading,
+    Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, SpriteNow, TargetReading, Tiling, Tween,
 };
-pub use scene::{BatchSlices, GroupPick, LentSlice, Playing, SpriteNow};
-pub use scene::{Bloom, Effect, Lut, PassId, TargetReading};
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};
 pub use submit::{Capture, Headless, Video, save_png};

@@ -6,6 +6,7 @@ use image::RgbaImage;
 /// The pixel format of a [target](crate::Atlas::target), which also decides how sprites blend into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Format {
     /// Eight bits a channel, blended without any conversion, as art tools do: 50% white over black is 128.
     #[default]

@@ -127,9 +127,7 @@ impl Group {
     pub(crate) fn clamped_opacity(&self) -> f32 {
         if self.opacity > 0.0 { self.opacity.min(1.0) } else { 0.0 }
     }
-}
 
-impl Group {
     /// Each place for which the group passes data to a material, with that data.
     pub(crate) fn material_data(&self) -> impl Iterator<Item = (usize, Vec4)> {
         self.data.iter().enumerate().filter_map(|(place, data)| self.material.and(*data).map(|data| (place, data)))
