@@ -96,6 +96,7 @@ fn a_stack_applies_its_members_in_order_and_is_invalid_without_one() {
 
     assert_refused(scene.add_material(Material::stack([hit, teams])), &["stale material"]);
     assert_refused(scene.add_material(Material::stack([hit, look])), &["cannot hold another stack"]);
+    assert_refused(scene.add_material(Material::stack([])), &["at least one"]);
     assert_refused(scene.add_material(Material::stack([hit; 5])), &["materials in a stack", "4"]);
     scene.passes = vec![Pass::new().effects([throng::Effect::material(army.look)])];
     assert_refused(rig.draw(&mut scene, &throng::Camera::new([12, 1])), &["list each of its members"]);

@@ -350,6 +350,9 @@ fn a_scene_file_holds_fonts_and_texts() {
         folder.scene(text.replace("\"font\": \"f\"", "\"font\": \"g\"")),
         &["groups[0].sprites[0]: \"g\" names no font"],
     );
+    folder.write("vast.fnt", TEXT.replace("size=-4", "size=1000000"));
+    let outlined = text.replace("f.fnt", "vast.fnt").replace(r#""wrap": 12"#, r#""size": 16, "outline": {}"#);
+    assert_refused(folder.scene(outlined), &["vast.fnt", "may span 256 of its texels"]);
     file.scene.remove_font(file.fonts["f"]).unwrap();
     rig.picture_from(&mut file.scene, &file.camera);
     assert_eq!(rig.counters().invalid, 3);

@@ -7,7 +7,7 @@ use crate::{Error, MaterialId, Result, Shader, limits};
 const _: () = assert!(limits::STACK == abi::STACK_PLACES as usize);
 
 impl Material {
-    /// Applies up to four other materials in order, still in the one draw call. Each gets the result of the one before
+    /// Applies one to four other materials in order, still in the one draw call. Each gets the result of the one before
     /// as its colour, and has data of its own: that of its *place* in the stack, counted from 0. Editing a member edits
     /// it in all its stacks.
     ///

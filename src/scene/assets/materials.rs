@@ -86,6 +86,9 @@ impl Material {
     pub(crate) fn check(&self) -> Result<()> {
         Error::check_limit("parameters in a material", self.params.len(), limits::PARAMS)?;
         Error::check_limit("materials in a stack", self.members.len(), limits::STACK)?;
+        if self.members.is_empty() && self.shader == Shader::built_in(abi::BRANCH_STACK) {
+            return Err(Error::Value("a stack of materials needs at least one".into()));
+        }
         match self.params.iter().position(|param| !param.is_finite()) {
             Some(index) => Err(Error::Value(format!("parameter {index} of a material is not finite"))),
             None if (0.0..=65_536.0).contains(&self.margin) => Ok(()),
