@@ -18,6 +18,8 @@ type FontData = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// The tables that can hold glyphs.
 const GLYPH_TABLES: [&[u8; 4]; 7] = [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"EBDT", b"sbix", b"SVG "];
+/// The tables that have a descender, each with its offset in bytes.
+const DESCENDERS: [(&[u8; 4], usize); 3] = [(b"hhea", 6), (b"vhea", 6), (b"OS/2", 70)];
 /// The tables that give glyphs colours, and can be read.
 pub const COLOR_TABLES: [&[u8; 4]; 3] = [b"COLR", b"CBDT", b"sbix"];
 
@@ -80,6 +82,12 @@ impl Outline {
         let has = |tag: &[u8; 4]| font.table(swash::tag_from_bytes(tag)).is_some();
         if let Some(tag) = [b"head", b"hhea", b"hmtx", b"maxp", b"cmap"].into_iter().find(|tag| !has(tag)) {
             return Err(damaged(&format!("its `{}` table is missing or cut short", tag.escape_ascii())));
+        }
+        let descender =
+            |&(tag, at): &(&[u8; 4], usize)| font.table(swash::tag_from_bytes(tag))?.get(at..)?.first_chunk();
+        // swash 0.2 negates these, which overflows for the least value.
+        if DESCENDERS.iter().filter_map(descender).any(|&bytes| i16::from_be_bytes(bytes) == i16::MIN) {
+            return Err(damaged("its descender is out of range"));
         }
         let metrics = font.metrics(&[]);
         if metrics.units_per_em == 0 || !GLYPH_TABLES.into_iter().any(has) {
@@ -161,5 +169,19 @@ impl Outline {
     pub fn glyph_tables(&self) -> Result<skrifa::FontRef<'_>> {
         skrifa::FontRef::from_index((*self.data).as_ref(), self.index)
             .map_err(|error| Error::damaged(format!("its tables cannot be read: {error}")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_descender_is_refused_without_a_panic() {
+        let whole = dejavu::sans::regular();
+        let table = swash::FontRef::from_index(whole, 0).unwrap().table(swash::tag_from_bytes(b"hhea")).unwrap();
+        let mut bytes = whole.to_vec();
+        bytes[table.as_ptr().addr() - whole.as_ptr().addr() + 6..][..2].copy_from_slice(&i16::MIN.to_be_bytes());
+        assert!(Outline::new(Arc::new(bytes), 0).is_err_and(|error| error.to_string().contains("descender")));
     }
 }

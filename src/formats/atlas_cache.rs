@@ -13,7 +13,8 @@ struct Entries {
     picture_sizes: HashMap<Digest, [u32; 2]>,
 }
 
-/// Finds an atlas for as long as a map file or a scene holds it, and keeps none alive itself. Clones share their entries.
+/// Finds an atlas for as long as a map file or a scene holds it, and keeps none alive itself. Clones share their
+/// entries.
 #[derive(Clone, Debug, Default)]
 pub struct AtlasCache(Arc<Mutex<Entries>>);
 

@@ -8,8 +8,8 @@ struct Stop {
     color: Color,
 }
 
-/// A colour for each value of some data, such as a heat map's or a health bar's. Between its stops, colours are mixed by
-/// [`Color::lerp`].
+/// A colour for each value of some data, such as a heat map's or a health bar's. Between its stops, colours are mixed
+/// by [`Color::lerp`].
 ///
 /// ```
 /// use throng::{Color, Ramp};

@@ -78,8 +78,8 @@ fn read(bytes: &[u8], admit: impl FnOnce(usize) -> crate::Result<()>) -> Result<
     Ok((Page::with_levels(levels, premultiplied), wants_mips))
 }
 
-/// Whether a basic block of the data format descriptor stores 255 for a side of its texel blocks, which is one less than
-/// that side. `ktx2` 0.5 panics over that, and this can go once it does not.
+/// Whether the data format descriptor says that texel blocks are 256 a side, which it stores as 255. `ktx2` 0.5 panics
+/// over that, and this check can go once it does not.
 fn has_impossible_block(bytes: &[u8]) -> bool {
     /// A basic block starts with a vendor and a type of zero, and version 2.
     const BASIC: [u8; 6] = [0, 0, 0, 0, 2, 0];

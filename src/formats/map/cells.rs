@@ -6,7 +6,7 @@ use super::host::Host;
 use super::lattice::Lattice;
 use super::ties::{TiedTile, Ties};
 use super::tile::Tile;
-use super::tileset::{self, TileImage, TileSource, Tileset};
+use super::tileset::{self, TileSource, Tileset};
 use crate::{BatchId, Blend, Color, GroupId, Order, Result, Scene, Sprite, SpriteId, SpriteMut};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -241,12 +241,9 @@ impl Cells {
 
     /// Whether the order of the cells decides the picture, because a tile can reach into another cell.
     fn can_overlap(&self, style: CellStyle<'_>) -> bool {
-        let fits = |tileset: &Tileset| {
-            let cell = self.lattice.cell.as_vec2();
-            // A turned tile must fit too.
-            let fits = |look: &TileImage| look.size.max_element() <= cell.min_element();
-            tileset.offset == Vec2::ZERO && tileset.looks.iter().all(fits)
-        };
+        // A turned tile must fit too.
+        let room = self.lattice.cell.as_vec2().min_element();
+        let fits = |tileset: &Tileset| tileset.offset == Vec2::ZERO && tileset.longest_side <= room;
         self.free.is_none() && !(self.lattice.orientation == Lattice::PLAIN && style.tilesets.iter().all(fits))
     }
 

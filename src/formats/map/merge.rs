@@ -11,8 +11,8 @@ impl TileMap {
     /// Moves the tiles and tile objects of all layers with this name into a group, to sort among its sprites. The name
     /// of a Tiled group layer means the layers in it.
     ///
-    /// Tiles whose pictures join, as those of a tree do, sort as one by their foot: its lowest pixel. They
-    /// stay where they are in the world, keep their layer's tint and material, and follow the group from then on.
+    /// Tiles whose pictures join, as those of a tree do, sort as one by their foot, which is their lowest pixel.
+    /// They stay where they are in the world, keep their layer's tint and material, and follow the group from then on.
     /// [`Self::set_tile`] goes on working.
     ///
     /// ```no_run

@@ -48,6 +48,8 @@ pub struct Tileset {
     pub(super) source: Option<usize>,
     /// The tiles' images, in order of tile number. The atlas starts with the same images in the same order.
     pub(super) looks: Vec<TileImage>,
+    /// The greatest width or height among `looks`.
+    pub(super) longest_side: f32,
     pub(super) offset: Vec2,
     /// In a cell, a tile takes the cell's size.
     pub(super) fills_cell: bool,
@@ -66,6 +68,7 @@ impl Tileset {
             Some(TileImage { id: image.name.parse().ok()?, size, image: Zeroable::zeroed(), flipbook: None })
         };
         self.looks = atlas.images.atlas.images().map_while(look).collect();
+        self.longest_side = self.looks.iter().fold(0.0, |side, look| look.size.max_element().max(side));
         self.source = Some(atlases.len());
         atlases.push(atlas);
     }

@@ -10,8 +10,8 @@ use crate::{Error, Filter, ImageId, Result, Shader, Wrap, limits};
 use glam::Vec4;
 use std::num::NonZeroU16;
 
-/// A material in a scene. A sprite whose material has gone, or a texture or member of whose material has, is skipped and counted
-/// as invalid.
+/// A material in a scene. A sprite is skipped and counted as invalid if its material has been removed, or one of that
+/// material's textures or members has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MaterialId(NonZeroU16);
 

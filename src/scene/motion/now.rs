@@ -1,5 +1,5 @@
-//! What a sprite's animations make of it at the scene's clock, as the CPU works that out. The device's side of this is in
-//! `shaders/animate`.
+//! What a sprite's animations make of it at the scene's clock, as the CPU works that out. The device's side of this is
+//! in `shaders/animate`.
 
 use super::time;
 use crate::abi::{self, DataTweenRecord, TweenRecord};

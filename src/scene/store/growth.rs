@@ -1,8 +1,8 @@
 //! Batches that grow and shrink.
 //!
 //! A batch's sprites must stay consecutive, and keep their place among the group's others. So a batch keeps *spare*
-//! slots after its sprites, which shaders take for holes and defragmenting keeps. Only when those run out do the group's
-//! later slots move, and then by enough to pay for that.
+//! slots after its sprites, which shaders take for holes and defragmenting keeps. Only when those run out do the
+//! group's later slots move, and then by enough to pay for that.
 
 use super::batch::BatchRange;
 use super::column::{self, Insertion};
@@ -82,6 +82,7 @@ impl Scene {
     /// start, so it stays behind what was added to the group after the batch. It has the batch's parent.
     ///
     /// As for a `Vec`, the cost is amortised O(1): now and then the group's later sprites move, and are uploaded again.
+    /// That happens more often the more batches share the group, so add thousands of small ones with their sprites.
     ///
     /// # Errors
     /// [`Error::Unchangeable`] for a text, an emitter, or a batch that has a compute step.

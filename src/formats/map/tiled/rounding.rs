@@ -17,8 +17,7 @@ pub fn as_exported(lattice: Lattice, placed: &[Placed], tilesets: &[Tileset]) ->
     }
     let used = BTreeSet::from_iter(placed.iter().filter_map(|placed| Some(usize::from(placed.tile?.tileset))));
     let used = used.iter().map(|&index| &tilesets[index]);
-    let longest_side =
-        used.clone().flat_map(|tileset| &tileset.looks).fold(0.0, |side, look| look.size.max_element().max(side));
+    let longest_side = used.clone().fold(0.0, |side, tileset| tileset.longest_side.max(side));
     let overhang = used.fold(DVec2::ZERO, |overhang, tileset| overhang.max(tileset.offset.into()));
     // Tiled holds cells in chunks of 16x16. The first of them is topmost, and the first of their last row leftmost.
     let cells = placed.iter().map(|placed| IVec2::from(placed.cell));
