@@ -5,6 +5,7 @@
 //! composite glyphs overlap all the time, and not all of them say so.
 
 use glam::Vec2;
+use std::ops::ControlFlow;
 use swash::zeno::{Command, Point};
 
 /// How far a curve may lie from the straight pieces that replace it, in texels.
@@ -28,19 +29,15 @@ struct Edge {
 struct Crossing {
     low_x: f32,
     high_x: f32,
-    winding: i32,
+    middle_x: f32,
+    edge: Edge,
 }
 
 impl Edge {
     fn across(&self, low: f32, high: f32) -> Crossing {
         let x = |y: f32| self.low.x + (y - self.low.y) / (self.high.y - self.low.y) * (self.high.x - self.low.x);
-        Crossing { low_x: x(low), high_x: x(high), winding: self.winding }
-    }
-}
-
-impl Crossing {
-    fn middle(&self) -> f32 {
-        (self.low_x + self.high_x) / 2.0
+        let (low_x, high_x) = (x(low), x(high));
+        Crossing { low_x, high_x, middle_x: (low_x + high_x) / 2.0, edge: *self }
     }
 }
 
@@ -93,33 +90,36 @@ fn flatten(commands: &[Command]) -> Vec<Edge> {
 }
 
 /// Cuts an outline into horizontal bands within which no edges end or cross, and calls `visit` with each band's bottom,
-/// top and crossings from the left. `edges` must be sorted by their low ends. It returns false if it gave up.
-fn sweep(edges: &[Edge], mut visit: impl FnMut(f32, f32, &[Crossing])) -> bool {
+/// top and crossings from the left. `edges` must be sorted by their low ends. It returns false if it gave up, or
+/// `visit` broke off.
+fn sweep(edges: &[Edge], mut visit: impl FnMut(f32, f32, &[Crossing]) -> ControlFlow<()>) -> bool {
     let mut waiting = edges.iter().peekable();
-    let mut active = Vec::new();
-    let mut crossings = Vec::new();
+    // The order of one band is nearly that of the next, so keeping it leaves a stable sort little to do.
+    let mut crossings = Vec::<Crossing>::new();
     let mut low = f32::MIN;
     let mut visits = 0;
     loop {
-        active.retain(|edge: &&Edge| edge.high.y > low);
-        active.extend(std::iter::from_fn(|| waiting.next_if(|edge| edge.low.y <= low)));
-        let ends = active.iter().map(|edge| edge.high.y).chain(waiting.peek().map(|edge| edge.low.y));
+        crossings.retain(|crossing| crossing.edge.high.y > low);
+        let starting = std::iter::from_fn(|| waiting.next_if(|edge| edge.low.y <= low));
+        crossings.extend(starting.map(|edge| edge.across(low, low)));
+        let ends = crossings.iter().map(|crossing| crossing.edge.high.y).chain(waiting.peek().map(|edge| edge.low.y));
         let Some(mut high) = ends.reduce(f32::min) else { return true };
         loop {
-            visits += active.len();
+            visits += crossings.len();
             if visits > MOST_VISITS {
                 return false;
             }
-            crossings.clear();
-            crossings.extend(active.iter().map(|edge| edge.across(low, high)));
-            crossings.sort_unstable_by(|a, b| a.middle().total_cmp(&b.middle()));
+            crossings.iter_mut().for_each(|crossing| *crossing = crossing.edge.across(low, high));
+            crossings.sort_by(|a, b| a.middle_x.total_cmp(&b.middle_x));
             let crossed = |[a, b]: &[Crossing; 2]| a.low_x > b.low_x + SLIVER || a.high_x > b.high_x + SLIVER;
             if high - low <= SLIVER || !crossings.array_windows().any(crossed) {
                 break;
             }
             high = (low + high) / 2.0;
         }
-        visit(low, high, &crossings);
+        if visit(low, high, &crossings).is_break() {
+            return false;
+        }
         low = high;
     }
 }
@@ -130,32 +130,34 @@ pub fn union(commands: &[Command]) -> Option<Vec<Command>> {
     edges.sort_unstable_by(|a, b| a.low.y.total_cmp(&b.low.y));
 
     let (mut least, mut greatest) = (0, 0);
-    let finished = sweep(&edges, |_, _, crossings| {
+    sweep(&edges, |_, _, crossings| {
         let mut winding = 0;
         for [left, right] in crossings.array_windows() {
-            winding += left.winding;
-            if right.middle() - left.middle() > SLIVER {
+            winding += left.edge.winding;
+            if right.middle_x - left.middle_x > SLIVER {
                 (least, greatest) = (winding.min(least), winding.max(greatest));
             }
         }
+        if greatest - least > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    if !finished || greatest - least <= 1 {
+    if greatest - least <= 1 {
         return None;
     }
 
     let mut trapezoids = Vec::new();
-    sweep(&edges, |low, high, crossings| {
+    let finished = sweep(&edges, |low, high, crossings| {
         let mut winding = 0;
         for crossing in crossings {
             let (below, above) = (Point::new(crossing.low_x, low), Point::new(crossing.high_x, high));
             if winding == 0 {
                 trapezoids.extend([Command::MoveTo(below), Command::LineTo(above)]);
             }
-            winding += crossing.winding;
+            winding += crossing.edge.winding;
             if winding == 0 {
                 trapezoids.extend([Command::LineTo(above), Command::LineTo(below), Command::Close]);
             }
         }
+        ControlFlow::Continue(())
     });
-    Some(trapezoids)
+    finished.then_some(trapezoids)
 }
