@@ -3,6 +3,7 @@
 use super::Atlas;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A hash of all that something is made from. It follows the content of files, and not their paths or times, so a file
 /// that has changed is never taken for the old one.
@@ -36,5 +37,11 @@ impl SharedAtlas {
     /// Analyses the atlas's images, so that this too is done only once.
     pub fn new(digest: Digest, atlas: Atlas) -> Self {
         Self { digest, atlas: Arc::new(atlas.ready()), cut_from: None }
+    }
+
+    /// An atlas that came from no file, and is never taken for another.
+    pub fn unique(atlas: Atlas) -> Self {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        Self::new(Digest::of(("unique", SERIAL.fetch_add(1, Ordering::Relaxed))), atlas)
     }
 }

@@ -5,8 +5,8 @@ use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::maps::{csv, letters, picture, tmx};
 use crate::rig::assert_same;
-use throng::formats::{Loader, Tile, TileMap};
-use throng::{Affine2, Group, GroupId, Order, Scene, Sprite, Vec2};
+use throng::formats::{Loader, MapBuilder, Tile, TileMap};
+use throng::{Affine2, Atlas, Grid, Group, GroupId, Order, Scene, Sprite, Vec2};
 
 /// Tiles of 2x2, by their numbers in a map: 1 leaves, 2 a trunk, 3 a small tree, 4 a rug, 5 four colours, 6 roots.
 const SHEET: &str = "ggrrggbbrgrr ggrrr.bbbw..";
@@ -94,6 +94,30 @@ fn merging_moves_no_pixel_and_a_map_takes_its_tiles_along_when_it_goes() {
     assert_refused(map.merge(&mut scene, "l", actors), &["merged already"]);
     map.remove(&mut scene);
     assert_eq!((scene.len(), scene.atlases().count()), (0, 0));
+}
+
+#[test]
+fn a_map_that_is_built_in_code_is_that_of_the_same_file() {
+    let sheet = |prefix| Atlas::from_picture(picture(SHEET)).unwrap().grid(prefix, Grid::new([2, 2])).unwrap();
+    let builder = || MapBuilder::new([3, 2], [2, 2]).unwrap().tileset(sheet("").pivots([0.5, 1.0])).unwrap();
+    let tile_at = |[x, y]: [i32; 2]| (y == 0 || x == 1).then(|| Tile::new(0, y as u32));
+    let mut scene = Scene::new();
+    let mut map = builder().layer("l", tile_at).unwrap().build().add_to(&mut scene).unwrap();
+    let actors = scene.add_group(Group::new().order(Order::Y));
+    map.merge(&mut scene, "l", actors).unwrap();
+    let (mut built, mut read) = (Town { scene, map, actors }, Town::new([3, 2], "1,1,1, 0,2,0"));
+    assert_eq!((built.feet(), built.map.bounds()), (read.feet(), read.map.bounds()));
+    let mut rig = Rig::new([6, 4]);
+    assert_same(&rig.picture(&mut built.scene), &rig.picture(&mut read.scene));
+
+    // Nothing tells that another built map has the same pictures.
+    let other = builder().build().add_to(&mut built.scene).unwrap();
+    assert_ne!(other.tilesets[0].atlas, built.map.tilesets[0].atlas);
+
+    assert_refused(builder().layer("far", |_| Some(Tile::new(0, 6))), &["far", "[0, 0]", "no tile 6"]);
+    assert_refused(builder().tileset(sheet("tile")), &["rising numbers", "tile0"]);
+    assert_refused(MapBuilder::new([3, 0], [2, 2]), &["empty"]);
+    assert_refused(MapBuilder::new([u32::MAX; 2], [2, 2]), &["cells"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tiled maps and worlds, and LDtk projects. Each is read into one [`MapFile`], which becomes a [`TileMap`] in a scene.
 
+mod builder;
 mod cells;
 mod edges;
 mod feet;
@@ -17,6 +18,7 @@ mod tile_map;
 mod tiled;
 mod tileset;
 
+pub use builder::MapBuilder;
 pub use layer::{Layer, Level};
 pub use map_file::MapFile;
 pub use object::{Object, Properties, Shape};
