@@ -68,7 +68,7 @@ pub use scene::{
 pub use scene::{FontId, Text, TextMut};
 pub use submit::{Capture, Headless, Video, save_png};
 #[cfg(feature = "window")]
-pub use window::{App, Closer, Frame, Input};
+pub use window::{App, Closer, Drag, Frame, Input};
 #[cfg(feature = "window")]
 pub use winit::{self, event::MouseButton, keyboard::KeyCode};
 #[cfg(feature = "surface")]

@@ -210,8 +210,12 @@ impl TextMut<'_> {
     }
 
     /// Shows another string as [`Self::set`] does, made of [spans](Text::span) with their colours.
-    pub fn set_spans(&mut self, spans: &[(&str, Option<Color>)]) -> Result<&mut Self> {
-        let text = spans.iter().fold(Text::new(self.state.font, ""), |text, &(string, color)| text.span(string, color));
+    pub fn set_spans(
+        &mut self,
+        spans: impl IntoIterator<Item = (impl AsRef<str>, impl Into<Option<Color>>)>,
+    ) -> Result<&mut Self> {
+        let empty = Text::new(self.state.font, "");
+        let text = spans.into_iter().fold(empty, |text, (string, color)| text.span(string.as_ref(), color));
         self.show(&text.string, &text.spans)
     }
 

@@ -1,7 +1,7 @@
 //! The keyboard and mouse, as they stand at the start of a frame.
 
 use glam::Vec2;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
@@ -15,6 +15,18 @@ enum Control {
     Button(MouseButton),
 }
 
+/// A movement of the cursor with a button held, from [`Input::drag`]. Positions are pixels from the window's top left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Drag {
+    /// Where the button went down.
+    pub start: Vec2,
+    /// Where the cursor is, or where the button was released.
+    pub end: Vec2,
+    /// Whether the button has been released, which makes this the drag's last frame.
+    pub is_released: bool,
+}
+
 /// The keys and buttons that are held now, and what the keyboard and mouse did since the last frame.
 #[derive(Debug, Default)]
 pub struct Input {
@@ -23,6 +35,7 @@ pub struct Input {
     wheel: f32,
     down: HashSet<Control>,
     pressed: HashSet<Control>,
+    drags: HashMap<MouseButton, Drag>,
 }
 
 impl Input {
@@ -76,24 +89,41 @@ impl Input {
         self.pressed.contains(&Control::Button(button))
     }
 
+    /// The drag of a mouse button, while it is held and in the frame after its release. A click is a drag that ends
+    /// where it started. One that is under way when the window loses the focus ends without a release.
+    pub fn drag(&self, button: MouseButton) -> Option<Drag> {
+        self.drags.get(&button).copied()
+    }
+
     pub(super) fn handle(&mut self, event: &WindowEvent) {
         match *event {
             WindowEvent::CursorMoved { position, .. } => {
                 let position = Vec2::new(position.x as f32, position.y as f32);
                 self.moved += position - self.cursor.replace(position).unwrap_or(position);
+                self.drags.values_mut().filter(|drag| !drag.is_released).for_each(|drag| drag.end = position);
             }
             WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => self.wheel += notches,
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
                 self.wheel += pixels.y as f32 / NOTCH_PIXELS;
             }
-            WindowEvent::MouseInput { button, state, .. } => self.set_state(Control::Button(button), state),
+            WindowEvent::MouseInput { button, state, .. } => {
+                self.set_state(Control::Button(button), state);
+                if state.is_pressed() {
+                    self.drags.insert(button, Drag { start: self.cursor(), end: self.cursor(), is_released: false });
+                } else if let Some(drag) = self.drags.get_mut(&button) {
+                    drag.is_released = true;
+                }
+            }
             WindowEvent::KeyboardInput { ref event, .. } => {
                 if let PhysicalKey::Code(key) = event.physical_key {
                     self.set_state(Control::Key(key), event.state);
                 }
             }
             // The releases of held keys will go to another window, so they count as released now.
-            WindowEvent::Focused(false) => self.down.clear(),
+            WindowEvent::Focused(false) => {
+                self.down.clear();
+                self.drags.retain(|_, drag| drag.is_released);
+            }
             _ => {}
         }
     }
@@ -110,6 +140,7 @@ impl Input {
         self.moved = Vec2::ZERO;
         self.wheel = 0.0;
         self.pressed.clear();
+        self.drags.retain(|_, drag| !drag.is_released);
     }
 }
 
@@ -139,5 +170,27 @@ mod tests {
         assert_eq!(input.direction(), Vec2::NEG_Y);
         input.end_frame();
         assert_eq!(input.direction(), Vec2::ZERO);
+    }
+
+    #[test]
+    fn a_drag_between_two_frames_keeps_its_ends_and_lasts_a_frame() {
+        let (device_id, button) = (winit::event::DeviceId::dummy(), MouseButton::Left);
+        let to = |x: f64| WindowEvent::CursorMoved { device_id, position: (x, 0.0).into() };
+        let [down, up] = [ElementState::Pressed, ElementState::Released].map(|state| WindowEvent::MouseInput {
+            device_id,
+            state,
+            button,
+        });
+        let mut input = Input::default();
+        let mut frame = |events: &[&WindowEvent]| {
+            input.end_frame();
+            events.iter().for_each(|event| input.handle(event));
+            input.drag(button).map(|drag| (drag.start.x, drag.end.x, drag.is_released))
+        };
+        assert_eq!(frame(&[&to(1.0), &down, &to(5.0), &up, &to(9.0)]), Some((1.0, 5.0, true)));
+        assert_eq!(frame(&[]), None);
+        assert_eq!(frame(&[&down]), Some((9.0, 9.0, false)));
+        assert_eq!(frame(&[&to(3.0)]), Some((9.0, 3.0, false)));
+        assert_eq!(frame(&[&WindowEvent::Focused(false), &up]), None);
     }
 }

@@ -17,7 +17,12 @@ mod swapchain;
 
 pub use swapchain::PresentMode;
 #[cfg(feature = "window")]
-pub use {app::App, closer::Closer, frame::Frame, input::Input};
+pub use {
+    app::App,
+    closer::Closer,
+    frame::Frame,
+    input::{Drag, Input},
+};
 
 use crate::gpu::{Access, Commands, Gpu};
 use crate::render::{Screen, WhenMissing};

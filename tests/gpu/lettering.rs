@@ -140,13 +140,7 @@ fn an_outline_and_a_shadow_lie_behind_all_spans_and_fade_with_them() {
     };
     let (mut edited, id) = fading(&|font| bars(font).tint(RED));
     rig.picture(&mut edited);
-    edited
-        .edit_text(id)
-        .unwrap()
-        .set("😀😀😀")
-        .unwrap()
-        .set_spans(&[("日", None), ("日", Some(Color::WHITE))])
-        .unwrap();
+    edited.edit_text(id).unwrap().set("😀😀😀").unwrap().set_spans([("日", None), ("日", Some(Color::WHITE))]).unwrap();
     let picture = rig.picture(&mut edited);
     assert_same(&picture, &rig.picture(&mut fading(&text).0));
     assert!(matches!(picture[(8, 22)].0, [0, 127..=128, 0, 255]), "{:?}", picture[(8, 22)]);

@@ -86,7 +86,7 @@ pub struct Hit {
 }
 
 /// A [`Pick`] that has been asked, and whose answer arrives from the device after the next frame. [`Scene::picked`]
-/// reads the answer.
+/// reads the answer. The default one never has an answer.
 #[derive(Clone, Debug, Default)]
 pub struct Picking(Arc<OnceLock<Vec<Hit>>>);
 
