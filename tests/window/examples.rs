@@ -1,6 +1,7 @@
 //! The manual's examples, which `cargo test` builds beside the command.
 
-use crate::screen::{ORANGE, Process, Screen};
+use crate::screen::{ORANGE, Process, Screen, wait_until};
+use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 
@@ -67,4 +68,33 @@ fn survivors_is_played_with_the_keys() {
     screen.wait_for(dot, gold);
     screen.xdotool("key Escape");
     game.assert_succeeds();
+}
+
+#[test]
+fn colony_selects_by_a_drag_and_no_frame_waits_for_a_pipeline() {
+    let screen = Screen::start();
+    let gold = [255, 214, 96];
+    let mut command = example(&screen, "colony", "");
+    command.stdout(File::create(screen.path("printed")).unwrap());
+    // The panel has a gold frame, and so has the dragged rectangle.
+    let game = screen.open(command, [12, 100], gold);
+    screen.xdotool("mousemove 230 150 mousedown 1 mousemove 600 460");
+    screen.wait_for([400, 150], gold);
+
+    // Only the outlines of selected units are mint green.
+    let is_mint = |[red, green, blue]: [u8; 3]| green > 235 && red < 200 && (190..235).contains(&blue);
+    let outlined =
+        || (220..420).step_by(7).flat_map(|y| (250..550).map(move |x| [x, y])).filter(|&at| is_mint(screen.pixel(at)));
+    assert_eq!(outlined().count(), 0);
+    screen.xdotool("mouseup 1");
+    wait_until("units are outlined", || outlined().nth(20).is_some());
+
+    // An order, the storm and a zoom. The minimap's white frame shows the view, and so grows away from this pixel.
+    let (edge, white) = ([114, 108], [255; 3]);
+    screen.wait_for(edge, white);
+    screen.xdotool("click 3; key space; click 5");
+    screen.wait_out(edge, white);
+    screen.xdotool("key Escape");
+    game.assert_succeeds();
+    assert!(screen.read("printed").ends_with("and waited for 0 pipelines\n"), "{}", screen.read("printed"));
 }

@@ -34,7 +34,8 @@ impl Drop for Process {
 
 #[track_caller]
 pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
-    for _ in 0..1500 {
+    // With a cold shader cache, the first frame of `colony` takes most of a minute on a busy machine.
+    for _ in 0..6000 {
         if done() {
             return;
         }
