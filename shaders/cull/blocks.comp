@@ -125,8 +125,9 @@ void main() {
         if (block.bounded != 0) sift(group, range.group, first_slot, block, visible, doubtful);
         doubtful |= block.unbounded;
         if ((group.flags & GROUP_ANIMATED) != 0 && doubtful != 0 && args.for_pick == 0) {
-            // An earlier pass of this frame may have animated some of them.
-            uint animated = block.animated_in == args.frame ? block.animated : 0;
+            // An earlier pass of this frame may have animated some of them. A mask can be listed twice in one pass, and
+            // its other thread may then be halfway through writing these two words, so a layer's are not trusted.
+            uint animated = block.animated_in == args.frame && (group.flags & GROUP_LAYER) == 0 ? block.animated : 0;
             to_animate = doubtful & ~animated;
             group.blocks.at[at].animated = animated | doubtful;
             group.blocks.at[at].animated_in = args.frame;
