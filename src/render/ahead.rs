@@ -31,12 +31,7 @@ impl Renderer {
         let (layout, simulations) = (&*kernels.layout, &mut mirror.simulations);
         let (programs, (steps, kernels)) = rayon::join(
             || programs.make_ahead(layout, &outlook.materials, &variants),
-            || {
-                rayon::join(
-                    || simulations.make_ahead(layout, &outlook.steps),
-                    || kernels.make_ahead(outlook.has_layers),
-                )
-            },
+            || rayon::join(|| simulations.make_ahead(layout, &outlook.steps), || kernels.make_ahead()),
         );
         programs.map(|()| mirror.remember_materials(scene)).and(steps).and(kernels)
     }
@@ -88,11 +83,12 @@ fn foresee(
     let mut variants = Vec::new();
     for (plan, pass) in plans.iter().zip(&outlook.passes) {
         let rasterisers = if plan.is_auto { &[false, true][..] } else { &[plan.tiled] };
-        for (&tiled, content) in
-            rasterisers.iter().flat_map(|tiled| contents(pass, materials).map(move |it| (tiled, it)))
-        {
-            // The effects may all turn neutral, and the pass is then resolved as one without them is.
-            let mut plan = PassPlan { tiled, effects: 0..0, ..plan.clone() };
+        // A pass blends in one way while all its effects are neutral, and in another while any one is not.
+        let chains = [Some(0..0), (!pass.effects.is_empty()).then_some(0..1)].into_iter().flatten();
+        let ways = chains.flat_map(|effects| {
+            rasterisers.iter().map(move |&tiled| PassPlan { tiled, effects: effects.clone(), ..plan.clone() })
+        });
+        for (mut plan, content) in ways.flat_map(|plan| contents(pass, materials).map(move |it| (plan.clone(), it))) {
             plan.restrict_auto(gpu, settings.precision, content.features);
             resolve::choose(&mut plan, gpu, settings.precision, content.features, content.sprites);
             let work = PassWork::new(plan.pass, &plan, content, settings.culling);
@@ -101,6 +97,10 @@ fn foresee(
             variants.extend(resolve::resolve_variant(&plan));
             variants.extend(effects::foresee(&plan, &pass.effects));
         }
+    }
+    if outlook.materials.is_empty() {
+        // Programs with both materials and layers are the slowest to compile, and a general one can stand in for them.
+        variants.retain(|variant| !variant.has_materials() || variant.features & abi::FEATURE_LAYERS == 0);
     }
     // Where compiling happens on the queue, the exact program would stall frames even though a general one stood in.
     if stands_in && !gpu.adapter().compiles_on_first_use {
@@ -113,13 +113,13 @@ fn foresee(
     variants
 }
 
-/// What a pass draws now, and what it draws once groups have appeared, it has grown, and any of [`PASSING_FEATURES`]
-/// has come or gone. `materials` is the feature of that name, or zero if it cannot come.
+/// What a pass draws now, and what it draws once groups have appeared or faded, it has grown, and any of
+/// [`PASSING_FEATURES`] has come or gone. `materials` is the feature of that name, or zero if it cannot come.
 fn contents(pass: &PassOutlook, materials: u32) -> impl Iterator<Item = PassContent> {
     let shown = [pass.now].into_iter().chain(pass.with_more_groups.iter().copied());
-    // A group that fades in ends up as no layer.
+    // Any group may fade out, and one that fades in ends up as no layer.
     let shown = shown
-        .flat_map(|content| [content, PassContent { features: content.features & !abi::FEATURE_LAYERS, ..content }]);
+        .flat_map(|content| [content, PassContent { features: content.features ^ abi::FEATURE_LAYERS, ..content }]);
     let grown = shown.flat_map(|content| [content, PassContent { sprites: FEW_SPRITES + 1, ..content }]);
     let edited = grown.flat_map(move |content| {
         // A program with mixed tints also serves a pass that has none.

@@ -131,9 +131,9 @@ impl Kernels {
         self.make(|other| other == set).map(|count| self.count_made(count))
     }
 
-    /// Makes the pipelines of all sets, ahead of the frames that need them. Those of layers are made only on request.
-    pub fn make_ahead(&self, with_layers: bool) -> Result<()> {
-        self.make(|set| with_layers || set != KernelSet::Layers).map(drop)
+    /// Makes the pipelines of all sets, ahead of the frames that need them.
+    pub fn make_ahead(&self) -> Result<()> {
+        self.make(|_| true).map(drop)
     }
 
     /// Makes the missing pipelines of the wanted sets, on all cores, and returns how many those were.

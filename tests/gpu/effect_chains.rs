@@ -7,8 +7,8 @@ use crate::rig::{
 };
 use std::time::Duration;
 use throng::{
-    Area, Atlas, Bloom, Camera, Clear, Color, Effect, Format, Group, GroupId, ImageId, Lut, Material, Pass, Pick,
-    RgbaImage, Scene, Sprite, Vec3,
+    Area, Atlas, Blend, Bloom, Camera, Clear, Color, Effect, Format, Group, GroupId, ImageId, Lut, Material, Pass,
+    Pick, RgbaImage, Scene, Sprite, Vec3,
 };
 
 const SIZE: [u32; 2] = [45, 27];
@@ -185,6 +185,17 @@ fn prepared_effects_need_no_pipeline_as_they_and_the_hud_come_and_go() {
 }
 
 #[test]
+fn a_prepared_pass_may_apply_effects_to_what_its_target_has_kept() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new(SIZE), stage());
+    let (target, camera) = (scene.add_image(Atlas::target(SIZE, Format::Rgba8).unwrap()).unwrap(), rig.camera());
+    scene.add(group, block(white, [0, 0, 2, 2], RED).blend(Blend::Additive)).unwrap();
+    scene.passes = vec![Pass::new().target(target).clear(Clear::Keep).effects([Effect::blur(1.0)])];
+    rig.prepare(&mut scene, &camera).unwrap();
+    rig.draw(&mut scene, &camera).unwrap();
+    assert_eq!(rig.counters().pipelines_made, 0);
+}
+
+#[test]
 fn a_trail_keeps_its_hue_and_is_gone_on_time_at_any_frame_rate() {
     let mut rig = Rig::new([2, 2]);
     for (format, fps) in [(Format::Rgba8, 10), (Format::Rgba8, 150), (Format::Srgb8, 10), (Format::Half, 10)] {
@@ -210,12 +221,14 @@ fn a_trail_keeps_its_hue_and_is_gone_on_time_at_any_frame_rate() {
 fn a_translucent_veil_leaves_no_ghost_and_spares_what_it_does_not_cover() {
     let mut rig = Rig::new([256, 2]);
     let (paper, camera) = (Color::rgb(0, 255, 90), rig.camera());
-    for format in [Format::Rgba8, Format::Srgb8] {
+    // The last veil is opaque, and its group is faded instead.
+    for (format, alpha, opacity) in [(Format::Rgba8, 40, 1.0), (Format::Srgb8, 40, 1.0), (Format::Rgba8, 255, 0.16)] {
         let (mut scene, group, white) = stage();
+        scene.edit_group(group).unwrap().opacity = opacity;
         let target = scene.add_image(Atlas::target([256, 2], format).unwrap()).unwrap();
         let ramp = |x: u32| Color::rgb(x as u8, x as u8, x as u8);
         scene.update_image(target, &painted(256, 2, |x, _| ramp(x))).unwrap();
-        scene.add(group, block(white, [0, 0, 256, 1], paper.with_alpha(40))).unwrap();
+        scene.add(group, block(white, [0, 0, 256, 1], paper.with_alpha(alpha))).unwrap();
         scene.passes = vec![Pass::new().target(target).clear(Clear::Keep)];
         for _ in 0..60 {
             rig.draw(&mut scene, &camera).unwrap();
@@ -223,7 +236,8 @@ fn a_translucent_veil_leaves_no_ghost_and_spares_what_it_does_not_cover() {
         let reading = scene.read_target(target).unwrap();
         rig.render(&mut scene, &camera).unwrap();
         // A device may decode sRGB so roughly that a pixel goes back and forth between the two nearest levels.
-        let slack = u8::from(format == Format::Srgb8);
+        // The half floats in which a faded group is flattened do the same.
+        let slack = u8::from(format == Format::Srgb8 || opacity < 1.0);
         for (x, y, pixel) in reading.picture().unwrap().unwrap().enumerate_pixels() {
             let (wanted, slack) = if y == 0 { (bytes(paper), slack) } else { (bytes(ramp(x)), 0) };
             assert!((0..4).all(|at| pixel[at].abs_diff(wanted[at]) <= slack), "{format:?} has {pixel:?} at {x}, {y}");

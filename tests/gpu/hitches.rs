@@ -80,6 +80,18 @@ fn a_prepared_game_makes_no_pipeline_in_any_frame_and_draws_the_same_bytes() {
 }
 
 #[test]
+fn a_prepared_group_fades_out_for_the_first_time_without_a_wait() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new(SIZE), stage());
+    scene.add_batch(group, [block(white, [0, 0, 2, 2], RED); 3]).unwrap();
+    prepare(&mut rig, &mut scene);
+    scene.edit_group(group).unwrap().opacity = 0.5;
+    assert_eq!(made(&mut rig, &mut scene), 0);
+    scene.add(group, block(white, [1, 1, 2, 2], GREEN).blend(Blend::Additive)).unwrap();
+    let _drag = scene.pick(Pick::within([0.0; 2], [6.0; 2])).unwrap();
+    assert_eq!(made(&mut rig, &mut scene), 0);
+}
+
+#[test]
 fn each_pass_is_prepared_for_its_own_target_and_for_growing_from_nothing() {
     let (mut rig, (mut scene, group, white)) = (Rig::new(SIZE), stage());
     let target = scene.add_image(Atlas::screen_target(Format::Half)).unwrap();

@@ -12,6 +12,7 @@ mod causes;
 mod choosing;
 mod clips;
 mod color_profiles;
+mod combined;
 mod compute;
 mod cost;
 mod counters;

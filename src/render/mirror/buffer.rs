@@ -3,9 +3,10 @@
 use super::AnimationWork;
 use super::allocations::{Allocation, AllocationContent, AllocationSet};
 use super::blocks::Blocks;
-use super::draw_order::{DrawOrder, GroupSummaries};
+use super::draw_order::DrawOrder;
 use super::heap::Heap;
 use super::records::{self, AnimatedAddresses};
+use super::summaries::GroupSummaries;
 use super::upload::Upload;
 use crate::gpu::{Buffer, Location};
 use crate::named::named_set;

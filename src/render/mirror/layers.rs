@@ -3,7 +3,7 @@
 //! Compositing works from the front, and holds one mask at a time. A mask is therefore listed in front of the groups
 //! that use it, and listed again whenever another mask or a gap has come between.
 
-use super::draw_order::GroupSummary;
+use super::summaries::GroupSummary;
 use crate::render::work::{LayerUse, Run};
 use crate::scene::sync::{AnyColumn, ChangedGroup, Column, SceneSync};
 use crate::{Error, Result, abi, limits};
@@ -25,11 +25,29 @@ enum MaskGroup {
     Removed,
 }
 
+impl MaskGroup {
+    fn index(self) -> Option<u32> {
+        match self {
+            Self::At(index) => Some(index),
+            Self::Removed => None,
+        }
+    }
+}
+
 impl LayerRole {
     pub fn of(group: &ChangedGroup<'_>) -> Self {
         let mask = group.settings().mask.map(|_| group.mask().map_or(MaskGroup::Removed, MaskGroup::At));
         let inverted = mask.is_some() && group.settings().mask_inverted;
         Self { is_layer: group.is_layer(), is_mask: group.is_mask(), mask, inverted }
+    }
+
+    pub fn is_masked(self) -> bool {
+        self.mask.is_some()
+    }
+
+    /// The index of its mask, unless it has none or that has been removed.
+    pub fn mask_index(self) -> Option<u32> {
+        self.mask?.index()
     }
 }
 
@@ -120,7 +138,7 @@ impl Layers {
 
     /// Lists a layer behind those so far, after its mask unless that is held already.
     fn add_layer(&mut self, group: Option<u32>, is_mask: bool, summaries: &[GroupSummary]) -> Result<()> {
-        let group = group.filter(|&index| summaries[index as usize].draw_indices > 0);
+        let group = group.filter(|&index| summaries[index as usize].is_shown);
         let GroupSummary { layer: role, draw_indices, .. } = group.map(|at| summaries[at as usize]).unwrap_or_default();
         let mask = role.mask.map(|mask| self.hold_mask(mask, summaries)).transpose()?.unwrap_or(0);
         let flags = abi::when(is_mask, abi::LAYER_IS_MASK) | abi::when(role.inverted, abi::LAYER_INVERTED);
@@ -142,11 +160,7 @@ impl Layers {
         if let Some(held) = self.held_mask.filter(|held| held.group == group) {
             return Ok(held.number);
         }
-        let index = match group {
-            MaskGroup::At(index) => Some(index),
-            MaskGroup::Removed => None,
-        };
-        self.add_layer(index, true, summaries)?;
+        self.add_layer(group.index(), true, summaries)?;
         Ok(self.held_mask.insert(HeldMask { group, number: self.layers.len() as u32 }).number)
     }
 

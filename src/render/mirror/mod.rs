@@ -14,6 +14,7 @@ pub mod picks;
 pub mod plans;
 mod records;
 pub mod simulations;
+mod summaries;
 mod target_readings;
 pub mod textures;
 mod upload;
@@ -27,6 +28,7 @@ pub use crate::scene::sync::SceneFacts;
 use crate::scene::sync::{SceneSync, SyncToken};
 use crate::{Camera, Result, Scene, abi, limits};
 use std::sync::Arc;
+use summaries::Demand;
 
 /// A scene during one frame. Only this module can look inside.
 pub struct SceneLink<'a>(SceneSync<'a>);
@@ -183,19 +185,17 @@ impl Mirror {
     pub fn content(&self, index: usize, plan: &PassPlan, facts: &SceneFacts) -> PassContent {
         let order = self.buffer.draw_order(index);
         // The two parts of a pass are shaded and blended as the whole would be, so effects change nothing else.
-        let other = plan.part.other(index).map(|other| self.buffer.draw_order(other));
+        let other = plan.part.other(index).map(|other| self.buffer.draw_order(other).demand).unwrap_or_default();
+        // Shaders with layers need a table of them, which each part has for itself.
+        let demand = order.demand.and(Demand { features: other.features & !abi::FEATURE_LAYERS, ..other });
         PassContent {
             record: self.buffer.pass_record(index, facts),
             sorting: order.sorting,
             blocks: order.blocks,
             layers: order.layers.usage,
             list_capacity: order.draw_index_count.min(facts.sprites as u32 + order.layers.usage.mask_draw_indices),
-            sprites: order.sprites + other.map_or(0, |other| other.sprites),
-            features: pass_features(plan, facts)
-                | self.textures.features()
-                | order.features
-                // Shaders with layers need a table of them, which each part has for itself.
-                | other.map_or(0, |other| other.features & !abi::FEATURE_LAYERS),
+            sprites: demand.sprites,
+            features: pass_features(plan, facts) | self.textures.features() | demand.features,
         }
     }
 

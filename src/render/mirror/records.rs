@@ -1,7 +1,7 @@
 //! A group's entries in the device's tables.
 
 use super::blocks::GroupBlocks;
-use super::draw_order::is_anchored;
+use super::summaries::is_anchored;
 use crate::scene::sync::{ChangedGroup, DerivedStreams, LiveStreams, MotionStreams, OwnStreams};
 use crate::{Order, abi};
 

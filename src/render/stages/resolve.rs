@@ -28,10 +28,13 @@ impl WorkingFormat {
 /// Decides where a pass with these features and this many sprites blends: in its target, in a working image, or by the
 /// tiled rasteriser where no working format serves. Only the scene's state counts, so equal states give equal bytes.
 pub fn choose(plan: &mut PassPlan, gpu: &Gpu, precision: Precision, features: u32, sprites: u32) {
-    let may_be_faint = features & abi::FEATURES_FAINT != 0 && features & abi::FEATURE_OVERDRAW == 0;
+    let piles_up = plan.builds_on_history && plan.effects.is_empty() && !plan.part.is_hud();
+    // A pass has too few runs of layers for their roundings to matter within one frame.
+    let faint = abi::FEATURES_FAINT | abi::when(piles_up, abi::FEATURE_LAYERS);
+    let may_be_faint = features & faint != 0 && features & abi::FEATURE_OVERDRAW == 0;
     let needs_precision = may_be_faint && precision != Precision::Target && !plan.is_empty();
     // However few the sprites, their roundings pile up over the frames.
-    plan.settles = needs_precision && plan.builds_on_history && plan.effects.is_empty() && !plan.part.is_hud();
+    plan.settles = needs_precision && piles_up;
     if plan.tiled || !needs_precision || sprites <= FEW_SPRITES && !plan.settles {
         return;
     }
