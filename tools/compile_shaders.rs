@@ -149,8 +149,8 @@ fn an_edit_to_an_include_makes_just_its_shaders_stale() {
 fn every_include_brings_all_that_it_needs() {
     let mut sources = shader_sources::read().unwrap();
     for include in Vec::from_iter(sources.keys().filter(|path| path.ends_with(".glsl")).cloned()) {
-        // These two hold the `main` of the draw shaders, which are compiled whole.
-        if ["draw/vertex.glsl", "draw/fragment.glsl"].contains(&include.as_str()) {
+        // One that holds the `main` of several shaders is compiled whole with each of those.
+        if sources[&include].contains("void main()") {
             continue;
         }
         // It gets the push constants of a shader that includes it, or else of one in its folder. Shared folders get some that have a pass.

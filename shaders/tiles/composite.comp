@@ -1,7 +1,6 @@
 #version 460
 // Composites a tile. All threads read its masks, and each takes the quads of its patch from shared memory.
 #define ARGS TileArgs
-#define READERS WORKGROUP
 #include "materials/first.glsl"
 #include "tiles/composite.glsl"
 

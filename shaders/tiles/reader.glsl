@@ -1,8 +1,12 @@
-// Takes a tile's quads from its masks, in order from the front. The shader that includes this defines READERS, which is
-// how many threads take part, and `number_finds`.
+// Takes a tile's quads from its masks, in order from the front. The shader that includes this defines `number_finds`.
 #ifndef TILES_READER_GLSL
 #define TILES_READER_GLSL
 #include "tiles/batch.glsl"
+
+// How many threads take part.
+#ifndef READERS
+#define READERS WORKGROUP
+#endif
 
 // In one round, each thread reads a run of mask words, of 128 quads each. A round ends with a sum, which costs far
 // more than a word, so the runs grow to this length. Those of a whole workgroup start short, because a tile may close

@@ -109,11 +109,10 @@ fn each_pass_is_prepared_for_its_own_target_and_for_growing_from_nothing() {
 
 #[test]
 fn preparing_is_no_frame_and_loses_no_edit() {
-    // The kernels of blocks would be counted too.
-    let overrides = throng::testing::Overrides { force_blocks: Some(false), ..Default::default() };
-    let (mut rig, (mut scene, group, white)) = (Rig::overridden(overrides, SIZE), stage());
+    let (mut rig, (mut scene, group, white)) = (Rig::without_blocks(SIZE), stage());
     let left = scene.add(group, block(white, [0, 0, 8, 8], RED)).unwrap();
-    assert_eq!([made(&mut rig, &mut scene), made(&mut rig, &mut scene)], [1, 0]);
+    // The tiled rasteriser has a kernel besides its program.
+    assert_eq!([made(&mut rig, &mut scene), made(&mut rig, &mut scene)], [1 + u64::from(Rig::TILED), 0]);
     scene.edit(left).unwrap().tint(GREEN);
     scene.add_once(group, block(white, [8, 0, 8, 8], BLUE)).unwrap();
     let picking = scene.pick(Pick::at([1.0, 1.0])).unwrap();

@@ -147,7 +147,7 @@ fn a_soft_mask_stays_on_its_group_when_turned_scrolled_split_or_enlarged() {
 #[test]
 fn hundreds_of_layers_that_fill_the_view_all_show_in_a_few_draws_and_no_more_memory() {
     // The view is wider than one region of the tiled rasteriser.
-    let (mut rig, (mut scene, _, white)) = (Rig::new([2000, 3]), stage());
+    let (mut rig, (mut scene, _, white)) = (Rig::without_blocks([2000, 3]), stage());
     let mut memory = Vec::new();
     for count in [4, 200] {
         for index in scene.groups().len() as u32 / 3..count {

@@ -74,6 +74,11 @@ impl<const TILED: bool> RigOn<TILED> {
         Self::on(Device::open(GpuOptions::default(), overrides), size)
     }
 
+    /// Even in a run that forces blocks on small groups, which would add to their memory and pipelines.
+    pub fn without_blocks(size: [u32; 2]) -> Self {
+        Self::overridden(Overrides { force_blocks: Some(false), ..Default::default() }, size)
+    }
+
     fn on(device: Device, size: [u32; 2]) -> Self {
         let mut headless = Headless::on(&device.gpu, size).unwrap();
         headless.settings().raster = if TILED { Raster::Tiled } else { Raster::Indirect };

@@ -91,7 +91,7 @@ fn a_thousand_textures_take_one_draw_call_and_can_be_replaced_in_flight() {
 
 #[test]
 fn fifty_thousand_groups_cost_nothing_each_under_a_moving_camera() {
-    let (mut rig, (mut scene, _, white)) = (Rig::new([250, 200]), stage());
+    let (mut rig, (mut scene, _, white)) = (Rig::without_blocks([250, 200]), stage());
     for i in 0..50_000 {
         let group = scene.add_group(Group::new());
         scene.add(group, dot(white, 250, i)).unwrap();
