@@ -119,8 +119,9 @@ impl Cells {
         self.added.get(&cell).map(|&(_, tile)| tile).or_else(|| self.placed[*self.stack(cell).last()?].tile)
     }
 
-    #[inline]
-    fn sprite(
+    /// A tile's sprite in the layer's own group.
+    #[inline(always)]
+    fn unmerged_sprite(
         &self,
         style: CellStyle<'_>,
         cell: [i32; 2],
@@ -131,8 +132,12 @@ impl Cells {
         let size = if tileset.fills_cell { self.lattice.cell } else { look.size.as_dvec2() };
         let corner = self.lattice.tile_corner(cell, size);
         let sprite = tileset.sprite(tile, look, corner.as_vec2(), size.as_vec2(), self.lattice.is_hexagonal());
-        let sprite =
-            sprite.at(sprite.position + nudge.offset).tint(Color::WHITE.with_alpha(nudge.alpha)).blend(style.blend);
+        sprite.at(sprite.position + nudge.offset).tint(Color::WHITE.with_alpha(nudge.alpha)).blend(style.blend)
+    }
+
+    /// A tile's sprite in the group that the layer's tiles are in now.
+    fn sprite(&self, style: CellStyle<'_>, cell: [i32; 2], tile: Tile, source: TileSource<'_>, nudge: Nudge) -> Sprite {
+        let (look, sprite) = (source.look, self.unmerged_sprite(style, cell, tile, source, nudge));
         let Some(Merged { host, feet, .. }) = &self.merged else { return sprite };
         let sprite = sprite.hidden(host.was_clipped(sprite.position));
         // All tiles of a tree have its foot as their position, so every order and camera treats them as one sprite.
@@ -154,7 +159,7 @@ impl Cells {
                 return Sprite::new(bytemuck::Zeroable::zeroed());
             };
             animated.extend(found.look.flipbook.map(|_| (index as u32, tile)));
-            self.sprite(style, cell, tile, found, self.nudge(index))
+            self.unmerged_sprite(style, cell, tile, found, self.nudge(index))
         };
         let batch = Some(scene.add_batch(style.group, self.placed.iter().enumerate().map(sprite))?);
         self.batch = batch;

@@ -37,9 +37,17 @@ impl<T: Pod + Send> OptionalColumn<T> {
     /// Appends a value to a group of `len` slots. `None` appends zero, and does not create the column.
     #[inline]
     pub fn push(&mut self, len: usize, value: Option<T>) {
-        if value.is_some() || self.0.is_some() {
-            self.require(len).push(value.unwrap_or(T::zeroed()));
+        if let Some(column) = &mut self.0 {
+            column.push(value.unwrap_or(T::zeroed()));
+        } else if let Some(value) = value {
+            self.push_first(len, value);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_first(&mut self, len: usize, value: T) {
+        self.require(len).push(value);
     }
 
     /// Writes a slot of a group that has `len`. `None` writes zero, and does not create the column.
