@@ -61,7 +61,8 @@ const bool LAYERS = (FEATURES & FEATURE_LAYERS) != 0;
 // The tiled rasteriser composites one run of layers, for the indirect one to draw.
 const bool RUN = (FEATURES & FEATURE_RUN) != 0;
 
-// Some sprites need `shading/detail.glsl`.
+// Some sprites need `shading/detail.glsl`. A shader that is never used with them may define ONLY_PLAIN, which spares the
+// driver reading that code.
 const bool DETAILED = (FEATURES & FEATURES_DETAILED) != 0;
 // Some sprites are detailed or packed, or are placed otherwise than flat under a plain 2D camera. Kernels have two
 // pipelines, with all of these features on and with none.

@@ -160,8 +160,12 @@ Surface surface_of(Quad quad) {
     surface.start.zw = image.texture_size;
     surface.details.x = quad.state_group & STATES_IN_QUAD;
 
+#ifdef ONLY_PLAIN
+    set_up_plain(quad, image, shown, surface);
+#else
     if (is_detailed(quad, surface.texture)) set_up_detailed(quad, image, shown, surface);
     else set_up_plain(quad, image, shown, surface);
+#endif
     return surface;
 }
 

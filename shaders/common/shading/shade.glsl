@@ -43,8 +43,12 @@ Paint shade(Surface surface, vec2 pixel) {
     uint details = surface.details.x;
     if (is_clipped(surface, pixel)) return Paint(vec4(0.0), vec4(1.0));
     vec4 color;
+#ifdef ONLY_PLAIN
+    color = plain_color(surface, pixel);
+#else
     if (DETAILED && (details & SURFACE_DETAILED) != 0) color = detailed_color(surface, pixel);
     else color = plain_color(surface, pixel);
+#endif
     if (HIGHLIGHT && (details & STATE_SELECTED) != 0) color = hatched(color, pixel);
     if (LINEAR_TARGET) color = to_linear(color);
 
