@@ -24,12 +24,13 @@ bool ends_in_nothing(Surface surface) {
 // Whether a quad is so small that its second triangle costs more than the pixels which one larger triangle adds, and
 // its image or its outline is sure to leave those pixels as they are.
 bool is_speck(Quad quad, Surface surface) {
-    const float MOST_PIXELS = 16.0, LONGEST_EDGE = 16.0;
+    const float LONGEST_EDGE = 16.0;
     mat2 edges = edges_of(quad);
     float area = abs(determinant(edges));
     bool is_short = all(lessThan(abs(vec4(edges)), vec4(LONGEST_EDGE)));
-    return area > 0.0 && area < MOST_PIXELS && is_short && (OUTLINES || ends_in_nothing(surface)) && !OVERDRAW
-        && !is_detailed(quad, surface.texture);
+    // Testing an outline makes those pixels dearer, and with the full shaders too dear.
+    float most_pixels = ends_in_nothing(surface) ? 16.0 : OUTLINES && !BLENDS_LATE ? 6.0 : 0.0;
+    return area > 0.0 && area < most_pixels && is_short && !OVERDRAW && !is_detailed(quad, surface.texture);
 }
 
 // A corner of the one triangle that covers a speck: two of the quad's edges, doubled. The last corner joins the second,
