@@ -53,7 +53,7 @@ fn every_shared_struct_has_the_same_offsets_and_stride_in_spirv() {
 
 #[test]
 fn the_bindless_sample_is_marked_non_uniform_on_its_final_operand() {
-    let module = rspirv::dr::load_bytes(super::programs::SHADERS.plain_fragment.bytes).unwrap();
+    let module = rspirv::dr::load_bytes(super::programs::SHADERS.fragment.bytes).unwrap();
     let is_marked = |sample: &Instruction| {
         let mark = [sample.operands[0].clone(), Operand::Decoration(Decoration::NonUniform)];
         module.annotations.iter().any(|annotation| annotation.operands == mark)

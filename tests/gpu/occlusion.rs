@@ -243,3 +243,19 @@ fn turned_sprites_of_a_sheet_without_clear_borders_are_trimmed_and_no_pixel_chan
     assert_same(&trimmed, &whole);
     assert!(trimmed_cost * 3 < whole_cost * 2, "fragments for each quad: {trimmed_cost} of {whole_cost}");
 }
+
+#[test]
+fn specks_of_a_sheet_cover_each_pixel_once() {
+    let (mut rig, (mut scene, ..)) = (Rig::new([64, 64]), stage());
+    let sheet = atlas(4, 4, |_, _| Color::WHITE).region("tile", [1, 1, 2, 2]).unwrap();
+    let tile = Sprite::new(scene.add_image(sheet).unwrap()).tint(Color::rgb(100, 100, 100)).blend(Blend::Additive);
+    let group = scene.add_group(Group::new());
+    let at = |index: i32| [index % 80, index / 80].map(|cell| (cell - 40) as f32 * 2.0);
+    scene.add_batch(group, (0..80 * 80).map(|index| tile.at(at(index)).flip_x(index % 3 == 0))).unwrap();
+    // A tile has under 6 pixels at each of these zooms, and the first puts pixel centres on its corners.
+    for (zoom, rotation) in [(0.5, 0.0), (0.83, 0.0), (0.7, 0.4), (1.1, 2.3)] {
+        let camera = rig.camera().center([0.0; 2]).zoom(zoom).rotation(rotation);
+        let picture = rig.picture_from(&mut scene, &camera);
+        assert_pixels(&picture, |_, _| Color::rgb(100, 100, 100));
+    }
+}
