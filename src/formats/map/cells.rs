@@ -152,6 +152,17 @@ impl Cells {
 
     /// Adds the file's tiles, all of which the tilesets have.
     pub fn add_to(&mut self, scene: &mut Scene, style: CellStyle<'_>) -> Result<()> {
+        self.add_sprites(scene, style, Self::unmerged_sprite)
+    }
+
+    /// Adds a batch with a sprite from `make` for each tile. That is a parameter, so that the loop which loads a large map
+    /// holds no code for merging, and keeps its sprites in registers.
+    fn add_sprites(
+        &mut self,
+        scene: &mut Scene,
+        style: CellStyle<'_>,
+        make: impl Fn(&Self, CellStyle<'_>, [i32; 2], Tile, TileSource<'_>, Nudge) -> Sprite,
+    ) -> Result<()> {
         let mut animated = Vec::new();
         let sprite = |(index, &Placed { cell, tile }): (usize, &Placed)| {
             let tile = tile.unwrap_or_default();
@@ -159,7 +170,7 @@ impl Cells {
                 return Sprite::new(bytemuck::Zeroable::zeroed());
             };
             animated.extend(found.look.flipbook.map(|_| (index as u32, tile)));
-            self.unmerged_sprite(style, cell, tile, found, self.nudge(index))
+            make(self, style, cell, tile, found, self.nudge(index))
         };
         let batch = Some(scene.add_batch(style.group, self.placed.iter().enumerate().map(sprite))?);
         self.batch = batch;
@@ -200,7 +211,7 @@ impl Cells {
         let standing = cells.cells().enumerate().map(|(index, cell)| (cells.tied_tile(index), feet.of(cell).y));
         let ties = cells.can_overlap(style).then(|| Ties::new(standing));
         cells.merged = Some(Merged { host, feet, pushed: HashMap::new(), ties });
-        cells.add_to(scene, style)?;
+        cells.add_sprites(scene, style, Self::sprite)?;
         std::mem::replace(self, cells).remove(scene);
         Ok(())
     }
