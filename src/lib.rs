@@ -57,6 +57,7 @@ pub use inspector::{Inspector, Tool};
 pub use render::{
     Budgets, Counters, Culling, DispatchTime, OverBudget, Precision, Settings, Stage, Stats, StepProgress, Totals,
 };
+pub use scene::skeleton::{self, Skeleton};
 pub use scene::{
     Agent, Area, AtlasId, Batch, BatchId, BatchMut, BatchSlices, Blend, Bloom, Bone, Camera, Clear, Color, Compute,
     ComputeMut, Curve, Ease, Effect, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId,

@@ -20,6 +20,8 @@ pub const PARAMS: usize = 4096;
 pub const DEPTH: usize = 256;
 /// Frames in all flipbooks of a scene, and keys in all its rigs.
 pub const KEYS: usize = 16_000_000;
+/// Bones in a skeleton. Its slots have the same limit.
+pub const BONES: usize = 1024;
 /// Sums of a compute step.
 pub const SUMS: usize = 1 << 26;
 /// Steps that a compute step may have due in one frame of a [`Headless`](crate::Headless), which takes them all.

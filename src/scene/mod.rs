@@ -23,6 +23,7 @@ mod bits;
 pub(crate) mod color;
 mod motion;
 mod ramp;
+pub mod skeleton;
 mod store;
 pub(crate) mod sync;
 #[cfg(feature = "text")]
