@@ -61,9 +61,10 @@ pub use scene::skeleton::{self, Skeleton};
 pub use scene::{
     Agent, Area, AtlasId, Batch, BatchId, BatchMut, BatchSlices, Blend, Bloom, Bone, Camera, Clear, Color, Compute,
     ComputeMut, Curve, Ease, Effect, Emitter, Facing, Field, Fill, Flipbook, FlipbookId, Found, Group, GroupId,
-    GroupPick, Handle, Hit, ImageId, Key, LentSlice, Light, Lut, Material, MaterialId, MaterialMap, NodeId, NodeMut,
-    Order, Parent, Pass, PassId, Perspective, Pick, Picking, Play, Playing, Pose, Projection, Ramp, Raster, Reading,
-    Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, SpriteNow, TargetReading, Tiling, Tween,
+    GroupPick, Handle, Hit, ImageId, Key, LentSlice, Light, Lut, Material, MaterialId, MaterialMap, Mesh, MeshId,
+    MeshMut, NodeId, NodeMut, Order, Parent, Pass, PassId, Perspective, Pick, Picking, Play, Playing, Pose, Projection,
+    Ramp, Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, SpriteNow,
+    TargetReading, Tiling, Tween, Vertex,
 };
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};

@@ -10,6 +10,14 @@ pub const MASK_DEPTH: usize = 8;
 pub const TEXTURES: usize = 16_384;
 /// Images in a scene.
 pub const IMAGES: usize = 1_000_000;
+/// Meshes in a scene.
+pub const MESHES: usize = 1_000_000;
+/// Vertices in a mesh.
+pub const MESH_VERTICES: usize = 1 << 16;
+/// Triangles in a mesh.
+pub const MESH_TRIANGLES: usize = 1 << 17;
+/// Vertices in all meshes of a scene, and likewise triangles. Each mesh's count is rounded up to a power of two.
+pub const MESH_ROOM: usize = 16_000_000;
 /// Materials in a scene.
 pub const MATERIALS: usize = 256;
 /// Materials in a stack.

@@ -29,8 +29,11 @@
 #define STATE_HIDDEN uint(131072)
 #define STATE_ONCE uint(262144)
 #define STATE_MATERIAL uint(524288)
+#define STATE_MESH uint(1048576)
 #define STATE_SPARE uint(2147483648)
 #define IMAGE_INDEX uint(1048575)
+#define MESH_INDEX uint(1048575)
+#define MESH_COLORS uint(1)
 #define QUAD_MATERIAL_SHIFT uint(20)
 #define QUAD_MATERIAL uint(268435456)
 #define QUAD_PROJECTIVE uint(536870912)
@@ -91,8 +94,8 @@
 #define MASK_GRID_BANDS uint(8)
 #define BLOCK_SLOTS uint(32)
 #define CANDIDATE_ANIMATE uint(2147483648)
-#define STREAMS_MIXING_TINTS uint(6307840)
-#define STREAMS_TWEENING_DATA uint(491520)
+#define STREAMS_MIXING_TINTS uint(12615680)
+#define STREAMS_TWEENING_DATA uint(983040)
 #define TWEEN_YOYO uint(1)
 #define TWEEN_FROM_OWN uint(2)
 #define EASE_OVERSHOOT float(0.5)
@@ -120,6 +123,7 @@
 #define FEATURE_MANY_TEXTURES uint(1)
 #define FEATURE_PARTS uint(2)
 #define FEATURE_NEAREST uint(4)
+#define FEATURE_MESHES uint(8)
 #define FEATURE_MODULATES uint(16)
 #define FEATURE_LINEAR_TARGET uint(32)
 #define FEATURE_VIEWS uint(64)
@@ -151,7 +155,7 @@
 #define FEATURES_READING_BUFFERS uint(143788288)
 #define FEATURES_DETAILED uint(134250368)
 #define FEATURES_BLENDING_LATE uint(134774704)
-#define FEATURES_RICH uint(134381504)
+#define FEATURES_RICH uint(134381512)
 #define HEAT_RED uint(32)
 #define HEAT_GREEN uint(4)
 #define HEAT_BLUE uint(1)
@@ -182,22 +186,23 @@
 #define HAS_CORNERS 16u
 #define HAS_INKS 32u
 #define HAS_MATERIALS 64u
-#define HAS_DATA 128u
-#define HAS_DATA_1 256u
-#define HAS_DATA_2 512u
-#define HAS_DATA_3 1024u
-#define HAS_MOVES 2048u
-#define HAS_GROWS 4096u
-#define HAS_TURNS 8192u
-#define HAS_FADES 16384u
-#define HAS_DATA_TWEENS 32768u
-#define HAS_DATA_TWEENS_1 65536u
-#define HAS_DATA_TWEENS_2 131072u
-#define HAS_DATA_TWEENS_3 262144u
-#define HAS_FLIGHTS 524288u
-#define HAS_PLAYS 1048576u
-#define HAS_PARTICLES 2097152u
-#define HAS_LINKS 4194304u
+#define HAS_MESHES 128u
+#define HAS_DATA 256u
+#define HAS_DATA_1 512u
+#define HAS_DATA_2 1024u
+#define HAS_DATA_3 2048u
+#define HAS_MOVES 4096u
+#define HAS_GROWS 8192u
+#define HAS_TURNS 16384u
+#define HAS_FADES 32768u
+#define HAS_DATA_TWEENS 65536u
+#define HAS_DATA_TWEENS_1 131072u
+#define HAS_DATA_TWEENS_2 262144u
+#define HAS_DATA_TWEENS_3 524288u
+#define HAS_FLIGHTS 1048576u
+#define HAS_PLAYS 2097152u
+#define HAS_PARTICLES 4194304u
+#define HAS_LINKS 8388608u
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_float { float at[]; };
@@ -478,6 +483,34 @@ struct RunCommands {
 };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_RunCommands { RunCommands at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_RunCommands { RunCommands at[]; };
+struct MeshRecord {
+    vec4 bounds;
+    uint id;
+    uint flags;
+    uint first_vertex;
+    uint vertex_count;
+    uint first_triangle;
+    uint triangle_count;
+    uint skin;
+    float reach;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_MeshRecord { MeshRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_MeshRecord { MeshRecord at[]; };
+struct MeshVertex {
+    vec2 position;
+    vec2 uv;
+    uint color;
+    uint weights;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_MeshVertex { MeshVertex at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_MeshVertex { MeshVertex at[]; };
+struct MeshTriangle {
+    uint a;
+    uint b;
+    uint c;
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_MeshTriangle { MeshTriangle at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_MeshTriangle { MeshTriangle at[]; };
 struct GroupRecord {
     vec4 linear;
     vec4 clip;
@@ -500,6 +533,7 @@ struct GroupRecord {
     Ref_uvec4 corners;
     Ref_uint inks;
     Ref_uint materials;
+    Ref_uint meshes;
     Ref_vec4 data;
     Ref_vec4 data_1;
     Ref_vec4 data_2;
@@ -510,7 +544,7 @@ struct GroupRecord {
     Ref_LiveDataRecord live_data;
     Ref_WorldRecord worlds;
     Mut_Block blocks;
-    uvec4 pad;
+    uvec2 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };
@@ -595,7 +629,9 @@ struct PassRecord {
     Ref_ImageRecord images;
     Ref_uint fields;
     Ref_uint masters;
-    uvec2 pad;
+    Ref_MeshRecord meshes;
+    Ref_MeshVertex mesh_vertices;
+    Ref_MeshTriangle mesh_triangles;
     Mut_Quad quads;
     Mut_uint cells;
     Mut_Counts counts;
@@ -606,7 +642,7 @@ struct PassRecord {
     Ref_LayerRecord layers;
     Mut_LayerExtent layer_extents;
     uint layer_count;
-    uint pad0;
+    uint mesh_count;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_PassRecord { PassRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_PassRecord { PassRecord at[]; };

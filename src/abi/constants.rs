@@ -48,13 +48,19 @@ super::reflect::shared_constants! {
     const STATE_HIDDEN: u32 = 1 << 17;
     /// State bit: the sprite lasts one frame.
     const STATE_ONCE: u32 = 1 << 18;
-    /// State bit: the material stream applies. Bits 20 to 30 are free.
+    /// State bit: the material stream applies.
     const STATE_MATERIAL: u32 = 1 << 19;
+    /// State bit: the mesh stream applies.
+    const STATE_MESH: u32 = 1 << 20;
     /// State bit: the slot holds no sprite, and is kept for a batch to grow into. Shaders take it for a hole.
     const STATE_SPARE: u32 = 1 << 31;
 
     /// The bits of an image id that index the image table. The rest tell a stale or foreign id from a live one.
     const IMAGE_INDEX: u32 = (1 << 20) - 1;
+    /// The same for a mesh's id and the mesh table.
+    const MESH_INDEX: u32 = (1 << 20) - 1;
+    /// Mesh flag: some vertex is not white.
+    const MESH_COLORS: u32 = 1;
     /// Where in `Quad::image` the material's index starts.
     const QUAD_MATERIAL_SHIFT: u32 = 20;
     /// Quad flag: it has a material.
@@ -232,6 +238,7 @@ super::reflect::shared_constants! {
     const FEATURE_MANY_TEXTURES: u32 = 1;
     const FEATURE_PARTS: u32 = 1 << 1;
     const FEATURE_NEAREST: u32 = 1 << 2;
+    const FEATURE_MESHES: u32 = 1 << 3;
     const FEATURE_MODULATES: u32 = 1 << 4;
     const FEATURE_LINEAR_TARGET: u32 = 1 << 5;
     const FEATURE_VIEWS: u32 = 1 << 6;
@@ -290,7 +297,7 @@ super::reflect::shared_constants! {
     /// draw take its full shaders, which hand on the fields of a surface outside `PLAIN_FIELDS`.
     const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET | FEATURE_HIGHLIGHT;
     /// The features that the compute stages must know of.
-    const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS | FEATURE_PACKED;
+    const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS | FEATURE_PACKED | FEATURE_MESHES;
 
     /// The levels of red, green and blue that each fragment adds to a heat map of overdraw.
     const HEAT_RED: u32 = 32;

@@ -4,6 +4,7 @@ pub mod args;
 pub mod constants;
 pub mod layer_args;
 pub mod layers;
+pub mod meshes;
 pub mod motion;
 pub mod pass;
 pub mod reflect;
@@ -18,6 +19,7 @@ pub use args::*;
 pub use constants::*;
 pub use layer_args::*;
 pub use layers::*;
+pub use meshes::*;
 pub use motion::*;
 pub use pass::*;
 pub use streams::*;
@@ -26,7 +28,14 @@ pub use structs::*;
 /// All shared structs, each after those that it refers to.
 #[allow(dead_code, reason = "for the shader compiler and the layout test")]
 pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
-    let records = [structs::layouts(), motion::layouts(), layers::layouts(), streams::layouts(), pass::layouts()];
+    let records = [
+        structs::layouts(),
+        motion::layouts(),
+        layers::layouts(),
+        meshes::layouts(),
+        streams::layouts(),
+        pass::layouts(),
+    ];
     records.into_iter().chain([args::layouts(), layer_args::layouts()]).flatten()
 }
 

@@ -1,6 +1,7 @@
 //! What every stage of a pass knows: its camera, and the addresses of the scene's tables.
 
 use super::layers::{LayerExtent, LayerRecord};
+use super::meshes::{MeshRecord, MeshTriangle, MeshVertex};
 use super::streams::GroupRecord;
 use super::structs::*;
 use super::{Mut, Ref};
@@ -70,7 +71,9 @@ super::reflect::shared_structs! {
         fields: Ref<u32>,
         /// The masters of glyphs, and their placements.
         masters: Ref<u32>,
-        pad: [u32; 2],
+        meshes: Ref<MeshRecord>,
+        mesh_vertices: Ref<MeshVertex>,
+        mesh_triangles: Ref<MeshTriangle>,
         quads: Mut<Quad>,
         /// The occlusion grid, finest level first: the nearest rank that covers each cell whole.
         cells: Mut<u32>,
@@ -83,6 +86,6 @@ super::reflect::shared_structs! {
         layers: Ref<LayerRecord>,
         layer_extents: Mut<LayerExtent>,
         layer_count: u32,
-        pad0: u32,
+        mesh_count: u32,
     }
 }

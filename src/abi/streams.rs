@@ -42,6 +42,8 @@ macro_rules! stream_table {
                 inks: Color as u32 = |_| None;
                 /// A material's id: its index in the low byte, and a tag in the next.
                 materials: u32 as u32 = |sprite| sprite.material.map(MaterialId::to_word);
+                /// A mesh's id.
+                meshes: u32 as u32 = |sprite| sprite.mesh.map(MeshId::to_word);
                 /// What the sprite's material reads as `f.data`.
                 data: Vec4 as [f32; 4] = |sprite| (sprite.data != Vec4::ZERO).then_some(sprite.data);
                 /// The same for the later places of a stack.

@@ -65,6 +65,8 @@ pub struct PassContent {
     pub layers: LayerUse,
     /// No list of the pass is longer than this.
     pub list_capacity: u32,
+    /// The most pieces that its mesh sprites are drawn as. A mask's count as often as the mask is listed.
+    pub most_triangles: u64,
     /// How many sprites its groups have. It is exact only up to [`FEW_SPRITES`](super::plan::FEW_SPRITES).
     pub sprites: u32,
     /// The `FEATURE_` bits that its sprites, the scene's textures, its camera and the settings need.

@@ -36,6 +36,7 @@ pub use assets::fonts::FontId;
 pub use assets::images::{AtlasId, ImageId};
 pub use assets::material::{Light, Material, MaterialMap};
 pub use assets::materials::MaterialId;
+pub use assets::meshes::{Mesh, MeshId, MeshMut, Vertex};
 pub use assets::shapes::Shapes;
 pub(crate) use assets::target_bytes;
 pub use assets::targets::TargetReading;
@@ -70,6 +71,7 @@ use crate::Result;
 use assets::clip_tables::Clips;
 use assets::images::Images;
 use assets::materials::Materials;
+use assets::meshes::Meshes;
 use motion::compute::RunningCompute;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
@@ -107,6 +109,7 @@ pub struct Scene {
     /// `Workload` advance it.
     pub clock: Duration,
     materials: Materials,
+    meshes: Meshes,
     shapes: Option<Shapes>,
     #[cfg(feature = "formats")]
     shared_atlases: assets::shared_atlases::SharedAtlases,
@@ -163,6 +166,7 @@ impl Scene {
             effects: Vec::new(),
             clock: Duration::ZERO,
             materials: Materials::new(salt),
+            meshes: Meshes::new(salt),
             shapes: None,
             #[cfg(feature = "formats")]
             shared_atlases: Default::default(),
@@ -201,9 +205,12 @@ impl Scene {
         motion::time::ticks(self.clock)
     }
 
-    /// Checks a sprite's image and material, and tells whether either may sample a target.
+    /// Checks a sprite's image, mesh and material, and tells whether any may sample a target.
     #[inline]
-    fn check_sprite(images: &Images, materials: &Materials, sprite: &Sprite) -> Result<bool> {
+    fn check_sprite(images: &Images, materials: &Materials, meshes: &Meshes, sprite: &Sprite) -> Result<bool> {
+        if let Some(mesh) = sprite.mesh {
+            meshes.record(mesh)?;
+        }
         let shows_target = images.record(sprite.image)?.is_target();
         sprite.material.map_or(Ok(shows_target), |id| materials.get(id).map(|_| true))
     }

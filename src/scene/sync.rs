@@ -68,6 +68,7 @@ impl Scene {
         self.size_screen_targets(camera, screen)?;
         self.materials.refresh(&self.images)?;
         self.find_translucent();
+        self.count_meshes();
         Ok(SceneSync { scene: self })
     }
 
@@ -91,6 +92,7 @@ pub struct SceneFacts {
     pub target_count: usize,
     pub image_count: u32,
     pub material_count: u32,
+    pub mesh_count: u32,
     /// One more than the greatest index that a group has ever had.
     pub group_extent: usize,
     /// `None` until the scene has had a node.
@@ -106,7 +108,10 @@ pub struct NodeGroup {
 
 named_set! {
     /// A value for each of the scene's tables that the device has a copy of.
-    pub struct SceneTables { images, fields, masters, materials, params, maps, clips, frames, bones, keys, emitters, }
+    pub struct SceneTables {
+        images, fields, masters, materials, params, maps, clips, frames, bones, keys, emitters,
+        meshes, mesh_vertices, mesh_triangles,
+    }
 }
 
 /// The scene's textures by descriptor index, and what the device lacks of them.
@@ -189,6 +194,16 @@ impl ChangedGroup<'_> {
         self.stream_bits() & abi::STREAMS_TWEENING_DATA != 0
     }
 
+    /// The most pieces that its mesh sprites together are drawn as.
+    pub fn mesh_pieces(&self) -> u64 {
+        self.entry.columns.mesh_uses.as_ref().map_or(0, |uses| uses.pieces)
+    }
+
+    /// Whether a mesh of its sprites has grown past its reach or has been removed since the last frame.
+    pub fn has_reshaped_meshes(&self) -> bool {
+        self.entry.columns.mesh_uses.as_ref().is_some_and(|uses| uses.are_reshaped)
+    }
+
     /// The `FEATURE_` bits that a pass needs in order to draw it.
     pub fn features(&self) -> u32 {
         let GroupEntry { group, columns, .. } = &*self.entry;
@@ -197,6 +212,7 @@ impl ChangedGroup<'_> {
             || group.screen.is_some()
             || matches!(group.order, Order::View | Order::Distance);
         columns.feature_counts.features() & !abi::FEATURE_IN_PIXELS
+            | columns.mesh_uses.as_ref().map_or(0, |uses| uses.features())
             | abi::when(group.material.is_some(), abi::FEATURE_MATERIALS | abi::FEATURE_STACKS)
             | abi::when(needs_views, abi::FEATURE_VIEWS)
             | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS)
@@ -270,6 +286,7 @@ impl SceneSync<'_> {
             target_count: scene.images.target_count,
             image_count: scene.images.records.len() as u32,
             material_count: scene.materials.records.len() as u32,
+            mesh_count: scene.meshes.records.len() as u32,
             group_extent: scene.groups.slab.extent(),
             nodes: scene.nodes.group.map(node_group),
         }
@@ -402,7 +419,7 @@ impl SceneSync<'_> {
     }
 
     pub fn tables(&mut self) -> SceneTables<&mut dyn AnyColumn> {
-        let Scene { images, materials, clips, emitters, .. } = &mut *self.scene;
+        let Scene { images, materials, meshes, clips, emitters, .. } = &mut *self.scene;
         SceneTables {
             images: &mut images.records,
             fields: &mut images.fields,
@@ -415,6 +432,9 @@ impl SceneSync<'_> {
             bones: &mut clips.bones,
             keys: &mut clips.keys,
             emitters: &mut emitters.records,
+            meshes: &mut meshes.records,
+            mesh_vertices: &mut meshes.vertices.table,
+            mesh_triangles: &mut meshes.triangles.table,
         }
     }
 

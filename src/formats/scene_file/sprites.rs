@@ -226,6 +226,7 @@ impl SpriteKeys<'_> {
         let fill = self.nine_slice.map_or(tiled, Fill::NineSlice);
         let [data, stacked_data @ ..] = self.material.data(self.data).map(Option::unwrap_or_default);
         Ok(Sprite {
+            mesh: None,
             image: base.image,
             position: base.position,
             height: self.height,

@@ -85,6 +85,7 @@ impl LargeGroup {
         let (slots, streams, is_animated) = (group.slots(), Some(group.stream_bits()), group.is_animated());
         let material = group.settings().material;
         let has_new_material = std::mem::replace(&mut self.material, material) != material;
+        let has_reshaped_meshes = group.has_reshaped_meshes();
         self.capacity = slots.max(group.reserved());
         let DeviceColumns { mut own, mut motion, defragmented } = group.columns();
         if self.streams.is_none() {
@@ -94,6 +95,7 @@ impl LargeGroup {
             || streams != self.streams
             || is_animated != self.is_animated
             || has_new_material
+            || has_reshaped_meshes
         {
             self.reshape(frame);
         }

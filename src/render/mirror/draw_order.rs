@@ -18,6 +18,8 @@ pub struct DrawOrder {
     pub anchors: Column<[f32; 4]>,
     pub draw_index_count: u32,
     pub demand: Demand,
+    /// The most pieces that the groups' mesh sprites are drawn as.
+    pub mesh_pieces: u64,
     pub sorting: Sorting,
     pub blocks: BlockUse,
     pub layers: Layers,
@@ -70,6 +72,7 @@ impl DrawOrder {
         }
         self.draw_index_count = 0;
         self.demand = Demand::default();
+        self.mesh_pieces = 0;
         self.sorting = Sorting::default();
         self.blocks = BlockUse::default();
         self.anchored.clear();
@@ -81,7 +84,7 @@ impl DrawOrder {
         self.layers.arrange(&mut self.drawn, &groups.summaries)?;
 
         for (position, &index) in self.drawn.iter().enumerate() {
-            let GroupSummary { demand, draw_indices, sorted, anchored, animated, has_blocks, .. } =
+            let GroupSummary { demand, draw_indices, mesh_pieces, sorted, anchored, animated, has_blocks, .. } =
                 groups.summaries[index as usize];
             if has_blocks {
                 self.draw_index_count = self.draw_index_count.next_multiple_of(abi::BLOCK_SLOTS);
@@ -95,6 +98,7 @@ impl DrawOrder {
             self.ranges.put(position, abi::GroupRange { first, group: index, sorted_before, pad: 0 });
             self.draw_index_count += draw_indices;
             self.demand = self.demand.and(demand);
+            self.mesh_pieces += mesh_pieces;
             self.sorting.groups += u32::from(sorted);
             self.sorting.draw_indices += draw_indices * u32::from(sorted);
             self.sorting.subset |= !sorted;

@@ -194,6 +194,7 @@ impl Mirror {
             blocks: order.blocks,
             layers: order.layers.usage,
             list_capacity: order.draw_index_count.min(facts.sprites as u32 + order.layers.usage.mask_draw_indices),
+            most_triangles: order.mesh_pieces,
             sprites: demand.sprites,
             features: pass_features(plan, facts) | self.textures.features() | demand.features,
         }

@@ -44,6 +44,8 @@ pub struct GroupSummary {
     pub draw_indices: u32,
     /// How many sprites it has, rounded up to a power of two.
     pub magnitude: u32,
+    /// The most pieces that its mesh sprites are drawn as.
+    pub mesh_pieces: u64,
     pub layer: LayerRole,
     pub draw_order: (i32, u64),
     pub sorted: bool,
@@ -62,6 +64,7 @@ impl GroupSummary {
             demand: Demand::new(group.features(), group.sprites()),
             draw_indices: (size_class(group.slots() as u64) as u32).next_multiple_of(unit),
             magnitude: (group.sprites() as u32).next_power_of_two(),
+            mesh_pieces: group.mesh_pieces(),
             layer: LayerRole::of(group),
             draw_order: group.draw_order(),
             sorted: settings.order != Order::Creation,

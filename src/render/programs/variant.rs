@@ -7,6 +7,7 @@ use crate::gpu::{Blending, Gpu, Output};
 /// Every other feature changes what a program does, so it must match. Picks see no others.
 const OPTIONAL_FEATURES: u32 = abi::FEATURES_DETAILED
     | abi::FEATURE_STACKS
+    | abi::FEATURE_MESHES
     | abi::FEATURE_MANY_TEXTURES
     | abi::FEATURE_PARTS
     | abi::FEATURE_NEAREST

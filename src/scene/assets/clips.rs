@@ -201,7 +201,7 @@ impl Scene {
             }
         }
         for (index, (bone, sprite)) in parts.iter().enumerate() {
-            Self::check_sprite(&self.images, &self.materials, sprite)?;
+            Self::check_sprite(&self.images, &self.materials, &self.meshes, sprite)?;
             if usize::from(*bone) >= bones.len() {
                 return Err(Error::OutOfBounds(format!("part {index}: the rig has no bone {bone}")));
             }

@@ -1,4 +1,4 @@
-//! What sprites refer to: images and their textures, materials, fonts, flipbooks and rigs.
+//! What sprites refer to: images and their textures, materials, meshes, fonts, flipbooks and rigs.
 
 mod atlases;
 pub mod clip_tables;
@@ -11,6 +11,7 @@ pub mod masters;
 pub mod material;
 pub mod material_stack;
 pub mod materials;
+pub mod meshes;
 pub mod shapes;
 #[cfg(feature = "formats")]
 pub mod shared_atlases;

@@ -8,6 +8,7 @@ use super::streams::Columns;
 use crate::scene::assets::clip_tables::Clips;
 use crate::scene::assets::images::Images;
 use crate::scene::assets::materials::Materials;
+use crate::scene::assets::meshes::Meshes;
 use crate::scene::motion::now::SpriteAt;
 use crate::scene::{BatchSlices, Color, FlipbookId, GroupId, ImageId, Parent, Play, Pose, Scene};
 use crate::scene::{Sprite, SpriteMut, SpriteNow, Tween};
@@ -127,6 +128,7 @@ pub struct BatchMut<'a> {
     columns: &'a mut Columns,
     images: &'a Images,
     materials: &'a Materials,
+    meshes: &'a Meshes,
     clips: &'a Clips,
     clock: Duration,
     slots: Range<usize>,
@@ -155,6 +157,7 @@ impl BatchMut<'_> {
             columns: self.columns,
             images: self.images,
             materials: self.materials,
+            meshes: self.meshes,
             clips: self.clips,
             clock: self.clock,
         })
@@ -168,6 +171,7 @@ impl BatchMut<'_> {
             columns: self.columns,
             images: self.images,
             materials: self.materials,
+            meshes: self.meshes,
             clips: self.clips,
             clock: self.clock,
             slot,
@@ -290,7 +294,8 @@ impl Scene {
         sprites.try_for_each(|sprite| {
             len += 1;
             Error::check_limit("sprites", self.len + len, limits::SPRITES)?;
-            partial.columns.sampled.outdated |= Self::check_sprite(&self.images, &self.materials, &sprite)?;
+            partial.columns.sampled.outdated |=
+                Self::check_sprite(&self.images, &self.materials, &self.meshes, &sprite)?;
             partial.columns.push(&sprite, Owner::NONE);
             Result::<_>::Ok(())
         })?;
@@ -324,6 +329,7 @@ impl Scene {
             columns: &mut self.groups.edit(range.group)?.columns,
             images: &self.images,
             materials: &self.materials,
+            meshes: &self.meshes,
             clips: &self.clips,
             clock: self.clock,
             slots: range.slots(),

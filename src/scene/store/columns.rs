@@ -6,7 +6,7 @@ use super::live_mask::LiveMask;
 use super::optional::OptionalColumn;
 use super::owner::Owner;
 use super::streams::{Columns, Motions};
-use crate::scene::{Blend, Facing, Fill, MaterialId, Pose, Sprite};
+use crate::scene::{Blend, Facing, Fill, MaterialId, MeshId, Pose, Sprite};
 use crate::{abi, profile};
 use glam::Vec4;
 use rayon::prelude::*;
@@ -74,7 +74,7 @@ impl Columns {
         self.all().for_each(|column| column.repeat(slot, copies));
         self.owners.splice(slot + 1..slot + 1, std::iter::repeat_n(Owner::NONE, copies));
         for _ in 0..copies {
-            self.feature_counts.join(feature_counts::needs(self.states[slot]));
+            self.count(self.states[slot], self.mesh(slot));
         }
     }
 
@@ -96,7 +96,7 @@ impl Columns {
     pub fn push(&mut self, sprite: &Sprite, owner: Owner) {
         self.push_values(sprite);
         if sprite.state() & STATES_WITH_FEATURES != 0 {
-            self.feature_counts.join(feature_counts::needs(sprite.state()));
+            self.count(sprite.state(), sprite.mesh);
         }
         if let Some(motions) = &mut self.motions {
             motions.columns().values().flatten().for_each(AnyColumn::push_zero);
@@ -106,6 +106,7 @@ impl Columns {
 
     /// Replaces the sprite in a slot. Its handle and its animations stay.
     pub fn set(&mut self, slot: usize, sprite: &Sprite) {
+        self.recount_mesh(slot, sprite.mesh);
         self.set_state(slot, sprite.state());
         self.write_values(slot, sprite);
     }
@@ -134,6 +135,7 @@ impl Columns {
             in_pixels: has(abi::STATE_IN_PIXELS),
             fill: Fill::from_state(state, self.extents.get(slot)),
             corners: has(abi::STATE_CORNERS).then(|| self.corners.get(slot)),
+            mesh: self.mesh(slot),
             material: MaterialId::from_word(self.materials.get(slot)),
             data: self.data.get(slot),
             stacked_data: std::array::from_fn(|index| self.data_at(index + 1).get(slot)),
@@ -152,12 +154,22 @@ impl Columns {
         }
     }
 
-    /// Takes the sprites in these slots out of the feature counts.
+    /// Adds a sprite to the counts of features and meshes.
     #[inline]
-    fn uncount(&mut self, slots: Range<usize>) {
+    fn count(&mut self, state: u32, mesh: Option<MeshId>) {
+        self.feature_counts.join(feature_counts::needs(state));
+        if let Some(mesh) = mesh {
+            self.join_mesh(mesh);
+        }
+    }
+
+    /// Takes the sprites in these slots out of the counts of features and meshes.
+    #[inline]
+    pub(super) fn uncount(&mut self, slots: Range<usize>) {
         if self.feature_counts.features() != 0 {
-            for &state in &self.states[slots] {
-                self.feature_counts.leave(feature_counts::needs(state));
+            for slot in slots {
+                self.feature_counts.leave(feature_counts::needs(self.states[slot]));
+                self.recount_mesh(slot, None);
             }
         }
     }

@@ -5,7 +5,8 @@ use crate::scene::assets::clip_tables::Clips;
 use crate::scene::assets::images::Images;
 use crate::scene::assets::material_stack::check_place;
 use crate::scene::assets::materials::Materials;
-use crate::scene::{Blend, Color, Facing, Fill, ImageId, MaterialId, Scene, Sprite};
+use crate::scene::assets::meshes::Meshes;
+use crate::scene::{Blend, Color, Facing, Fill, ImageId, MaterialId, MeshId, Scene, Sprite};
 use crate::{Result, abi};
 use glam::{Vec2, Vec4};
 use std::fmt;
@@ -17,6 +18,7 @@ pub struct SpriteMut<'a> {
     pub(in crate::scene) columns: &'a mut Columns,
     pub(in crate::scene) images: &'a Images,
     pub(in crate::scene) materials: &'a Materials,
+    pub(in crate::scene) meshes: &'a Meshes,
     pub(in crate::scene) clips: &'a Clips,
     pub(in crate::scene) clock: Duration,
     pub(in crate::scene) slot: usize,
@@ -37,7 +39,7 @@ impl SpriteMut<'_> {
 
     /// Replaces every field. The sprite keeps its handle, its place in creation order, its animations and its parent.
     pub fn set(&mut self, sprite: Sprite) -> Result<&mut Self> {
-        self.columns.sampled.outdated |= Scene::check_sprite(self.images, self.materials, &sprite)?;
+        self.columns.sampled.outdated |= Scene::check_sprite(self.images, self.materials, self.meshes, &sprite)?;
         self.columns.set(self.slot, &sprite);
         Ok(self)
     }
@@ -199,6 +201,15 @@ impl SpriteMut<'_> {
         self.columns.sampled.outdated |= material.map(|id| self.materials.get(id)).transpose()?.is_some();
         self.columns.materials.write(self.columns.states.len(), self.slot, material.map(MaterialId::to_word));
         Ok(self.flag(abi::STATE_MATERIAL, material.is_some()))
+    }
+
+    /// Sets the mesh that the sprite shows. With `None` it is a rectangle again.
+    pub fn mesh(&mut self, mesh: impl Into<Option<MeshId>>) -> Result<&mut Self> {
+        let mesh = mesh.into();
+        mesh.map(|id| self.meshes.record(id)).transpose()?;
+        self.columns.recount_mesh(self.slot, mesh);
+        self.columns.meshes.write(self.columns.states.len(), self.slot, mesh.map(MeshId::to_word));
+        Ok(self.flag(abi::STATE_MESH, mesh.is_some()))
     }
 
     /// Sets the four numbers that the sprite passes to its material.

@@ -49,6 +49,7 @@ pub fn needs(state: u32) -> u32 {
         | any(STATE_SLICED | STATE_TILED, FEATURE_FILLS)
         | any(STATE_CORNERS, FEATURE_CORNERS)
         | any(STATE_MATERIAL, FEATURE_MATERIALS)
+        | any(STATE_MESH, FEATURE_MESHES)
 }
 
 /// The state bits that can make a sprite need a feature. A sprite with none of them is not counted.

@@ -120,7 +120,11 @@ impl Groups {
     pub fn clear_changes(&mut self) {
         for index in self.changed.drain(..) {
             self.is_changed[index as usize] = false;
-            self.slab[index].columns.defragmented = None;
+            let columns = &mut self.slab[index].columns;
+            columns.defragmented = None;
+            if let Some(uses) = &mut columns.mesh_uses {
+                uses.are_reshaped = false;
+            }
         }
     }
 

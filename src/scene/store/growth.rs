@@ -6,7 +6,6 @@
 
 use super::batch::BatchRange;
 use super::column::{self, Insertion};
-use super::feature_counts;
 use super::handles::repoint_handle;
 use super::owner::Owner;
 use super::streams::{Columns, Motion};
@@ -57,7 +56,7 @@ impl Columns {
 
     /// Moves the sprite in `last` over the one in `removed`, with its animations, and makes `last` spare.
     fn swap_remove(&mut self, removed: usize, last: usize) {
-        self.feature_counts.leave(feature_counts::needs(self.states[removed]));
+        self.uncount(removed..removed + 1);
         if removed != last {
             self.all().for_each(|column| column.copy_slot(last, removed));
         }

@@ -45,7 +45,7 @@ impl Scene {
     /// Checks and counts a new sprite, and returns the columns that the caller must push it to.
     #[inline]
     pub(in crate::scene) fn admit(&mut self, group: GroupId, sprite: &Sprite) -> Result<&mut Columns> {
-        let may_sample_target = Self::check_sprite(&self.images, &self.materials, sprite)?;
+        let may_sample_target = Self::check_sprite(&self.images, &self.materials, &self.meshes, sprite)?;
         Error::check_limit("sprites", self.len + 1, limits::SPRITES)?;
         let columns = &mut self.groups.edit(group)?.columns;
         columns.sampled.outdated |= may_sample_target;
@@ -81,8 +81,16 @@ impl Scene {
 
     #[inline]
     pub(in crate::scene) fn edit_slot(&mut self, group: u32, slot: usize) -> SpriteMut<'_> {
-        let Self { images, materials, clips, clock, .. } = self;
-        SpriteMut { columns: &mut self.groups.touch(group).columns, images, materials, clips, clock: *clock, slot }
+        let Self { images, materials, meshes, clips, clock, .. } = self;
+        SpriteMut {
+            columns: &mut self.groups.touch(group).columns,
+            images,
+            materials,
+            meshes,
+            clips,
+            clock: *clock,
+            slot,
+        }
     }
 
     /// Calls `apply` for many sprites, each with a value of the caller's. The pairs can come straight from an ECS
@@ -143,7 +151,8 @@ impl Scene {
         let columns = &mut self.groups.edit(group)?.columns;
         self.sprites[id.0.index] = SlotAddress { group: group.0.index, slot: columns.len() as u32 };
         columns.push(&sprite, Owner::sprite(id.0.index));
-        columns.sampled.outdated |= Self::check_sprite(&self.images, &self.materials, &sprite).unwrap_or(true);
+        columns.sampled.outdated |=
+            Self::check_sprite(&self.images, &self.materials, &self.meshes, &sprite).unwrap_or(true);
         if let Some(motion) = motion {
             let len = columns.len();
             columns.motions().set(len, len - 1, motion);

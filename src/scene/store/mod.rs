@@ -16,6 +16,7 @@ mod growth;
 pub mod handles;
 pub mod live_mask;
 pub mod masks;
+pub mod mesh_uses;
 mod once;
 pub mod optional;
 pub mod owner;

@@ -1,6 +1,6 @@
 //! A sprite as plain data.
 
-use crate::scene::{Color, Fill, ImageId, MaterialId, Tiling};
+use crate::scene::{Color, Fill, ImageId, MaterialId, MeshId, Tiling};
 use crate::{abi, limits};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
@@ -148,6 +148,9 @@ pub struct Sprite {
     pub fill: Fill,
     /// Further tints for the image's top left, top right, bottom left and bottom right, blended across it.
     pub corners: Option<[Color; 4]>,
+    /// The triangles that show the image, in place of a rectangle. They are scaled, turned and flipped about the
+    /// sprite's position, and its pivot does not apply.
+    pub mesh: Option<MeshId>,
     /// The material that colours the sprite. Without one, the colour is the image times the tint.
     pub material: Option<MaterialId>,
     /// Four numbers that the sprite passes to its material.
@@ -184,6 +187,7 @@ impl Sprite {
             in_pixels: false,
             fill: Fill::Image,
             corners: None,
+            mesh: None,
             material: None,
             data: Vec4::ZERO,
             stacked_data: [Vec4::ZERO; _],
@@ -229,6 +233,8 @@ impl Sprite {
         tiled(tiling: impl Into<Tiling>) => fill = Fill::Tiled(tiling.into());
         /// Tints the top left, top right, bottom left and bottom right corners.
         corners(tints: [Color; 4]) => corners = Some(tints);
+        /// Shows the image on a mesh.
+        mesh(mesh: MeshId) => mesh = Some(mesh);
         /// Sets the material that colours the sprite.
         material(material: MaterialId) => material = Some(material);
         /// Sets the four numbers that the sprite passes to its material.
@@ -271,5 +277,6 @@ impl Sprite {
             | self.facing.bits()
             | self.fill.bits()
             | abi::when(self.material.is_some(), abi::STATE_MATERIAL)
+            | abi::when(self.mesh.is_some(), abi::STATE_MESH)
     }
 }

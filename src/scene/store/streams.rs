@@ -3,6 +3,7 @@
 use super::column::{AnyColumn, Column};
 use super::feature_counts::FeatureCounts;
 use super::live_mask::LiveMask;
+use super::mesh_uses::MeshUses;
 use super::optional::OptionalColumn;
 use super::owner::Owner;
 use crate::abi::{
@@ -10,7 +11,7 @@ use crate::abi::{
 };
 use crate::named::named_set;
 use crate::scene::view::feedback::SampledSources;
-use crate::scene::{Color, ImageId, MaterialId, Pose, Sprite};
+use crate::scene::{Color, ImageId, MaterialId, MeshId, Pose, Sprite};
 use glam::{Vec2, Vec4};
 
 /// A column of any type, or `None` for a stream that the group lacks.
@@ -92,6 +93,8 @@ macro_rules! columns {
             /// How many slots the group keeps room for, here and on the device.
             pub reserved: usize,
             pub feature_counts: FeatureCounts,
+            /// It exists once any sprite of the group has had a mesh.
+            pub mesh_uses: Option<Box<MeshUses>>,
             /// The targets and materials that the sprites may sample.
             pub sampled: SampledSources,
             /// The slot of one sprite with a translucent tint, if there was any when the last frame began.
