@@ -1,7 +1,9 @@
-//! Makes an atlas from the output of a texture packer, whose images may be trimmed, turned, and spread over pages.
+//! Makes an atlas from the output of a texture packer, whose images may be trimmed, turned, packed as polygons, and
+//! spread over pages.
 
 use super::pack::{self, Packing, Placement};
 use super::page::Page;
+use super::polygon::Polygon;
 use super::region::Region;
 use super::{Atlas, picture};
 use crate::{Error, Result, limits};
@@ -61,6 +63,19 @@ impl Stored {
             }
         }
     }
+
+    /// Clears the texels that lie outside a polygon, in a copy that has its top left at `corner`.
+    fn clear_outside(&self, polygon: &Polygon, copy: &mut RgbaImage, corner: UVec2) {
+        let is_covered = polygon.covers(self.corner, self.room());
+        for y in 0..self.size.y {
+            for x in 0..self.size.x {
+                let within = self.page_texel([x, y].into()) - self.corner;
+                if !is_covered[within.y as usize * self.room().x as usize + within.x as usize] {
+                    copy[(corner.x + x, corner.y + y)].0 = [0; 4];
+                }
+            }
+        }
+    }
 }
 
 /// An image as an atlas file describes it: a stored rectangle, and that rectangle's place in the whole, untrimmed
@@ -69,6 +84,8 @@ impl Stored {
 pub struct Cut {
     pub name: String,
     pub stored: Stored,
+    /// If it was packed as a polygon, only the stored texels within that are its own.
+    pub polygon: Option<Polygon>,
     /// Where the stored part lies in the whole image.
     pub offset: I64Vec2,
     /// The whole image's size.
@@ -87,6 +104,7 @@ impl Cut {
         Self {
             name: name.into(),
             stored,
+            polygon: None,
             offset: I64Vec2::ZERO,
             size: stored.size,
             pivot: None,
@@ -97,7 +115,9 @@ impl Cut {
 
     /// Makes an image of its own from a rectangle of the whole image. The rectangle may reach past the image's edges.
     pub fn part(&self, name: String, corner: I64Vec2, size: UVec2) -> Self {
-        Self { offset: self.offset - corner, size, scale: self.scale, ..Self::new(name, self.stored) }.clipped()
+        let polygon = self.polygon.clone();
+        Self { offset: self.offset - corner, size, scale: self.scale, polygon, ..Self::new(name, self.stored) }
+            .clipped()
     }
 
     /// Drops the stored texels that lie outside the whole image.
@@ -145,26 +165,29 @@ impl Cut {
 
 /// Stored texels, with the clear lines that repacking adds around them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Bordered {
+struct Bordered<'a> {
     stored: Stored,
+    polygon: Option<&'a Polygon>,
     /// The width of the line at the left, top, right and bottom: 1 on a trimmed side, and otherwise 0.
     lines: [u32; 4],
 }
 
-impl Bordered {
+impl Bordered<'_> {
     fn size(&self) -> [u32; 2] {
         let [left, top, right, bottom] = self.lines;
         [left + self.stored.size.x + right, top + self.stored.size.y + bottom]
     }
 }
 
-/// Moves all images to new pages, upright, and with a clear line along each trimmed side.
-fn repack(old: &[Page], cuts: &[Cut], regions: &mut [Region]) -> Result<Vec<Page>> {
+/// Moves all images to new pages, upright, and with a clear line along each trimmed side. What lies outside an
+/// image's polygon is left clear.
+fn repack<'a>(old: &[Page], cuts: &'a [Cut], regions: &mut [Region]) -> Result<Vec<Page>> {
     // Packers store equal images once, and so does this.
     let mut index_of = HashMap::new();
     let mut unique = Vec::new();
-    let mut intern = |cut: &Cut| {
-        let bordered = Bordered { stored: cut.stored, lines: cut.margins().map(|margin| margin.min(1)) };
+    let mut intern = |cut: &'a Cut| {
+        let lines = cut.margins().map(|margin| margin.min(1));
+        let bordered = Bordered { stored: cut.stored, polygon: cut.polygon.as_ref(), lines };
         *index_of.entry(bordered).or_insert_with(|| {
             unique.push(bordered);
             unique.len() - 1
@@ -185,9 +208,12 @@ fn repack(old: &[Page], cuts: &[Cut], regions: &mut [Region]) -> Result<Vec<Page
     let fill = |(page, [width, height]): (usize, [u32; 2])| {
         let mut picture = RgbaImage::new(width, height);
         for (bordered, placement) in unique.iter().zip(&placements).filter(|(_, placement)| placement.page == page) {
-            let Bordered { stored, lines: [left, top, ..] } = *bordered;
+            let Bordered { stored, polygon, lines: [left, top, ..] } = *bordered;
             let corner = UVec2::from(placement.corner) + UVec2::new(left, top);
             stored.copy(&old[stored.page].levels[0], &mut picture, corner);
+            if let Some(polygon) = polygon {
+                stored.clear_outside(polygon, &mut picture, corner);
+            }
         }
         Page::new(picture, old[0].premultiplied)
     };
@@ -196,7 +222,7 @@ fn repack(old: &[Page], cuts: &[Cut], regions: &mut [Region]) -> Result<Vec<Page
 
 impl Atlas {
     /// Makes an atlas of cuts that were checked and clipped, and whose names differ. The pages stay as they are, unless
-    /// an image is trimmed or turned, or there are very many pages.
+    /// an image is trimmed, turned or a polygon, or there are very many pages.
     pub(crate) fn from_cuts(mut pages: Vec<Page>, cuts: &[Cut]) -> Result<Self> {
         if cuts.is_empty() {
             return Err(Error::damaged("it defines no image"));
@@ -217,8 +243,8 @@ impl Atlas {
             }
         };
         let mut regions: Vec<_> = cuts.iter().map(region).collect();
-        let moved =
-            cuts.iter().any(|cut| cut.stored.turns != 0 || cut.stored.size != cut.size) || pages.len() > FEW_PAGES;
+        let must_move = |cut: &Cut| cut.stored.turns != 0 || cut.stored.size != cut.size || cut.polygon.is_some();
+        let moved = cuts.iter().any(must_move) || pages.len() > FEW_PAGES;
         if moved {
             pages = repack(&pages, cuts, &mut regions)?;
         }

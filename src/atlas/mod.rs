@@ -16,6 +16,8 @@ pub(crate) mod pack;
 pub(crate) mod page;
 mod patch;
 pub(crate) mod picture;
+#[cfg(feature = "formats")]
+pub(crate) mod polygon;
 pub(crate) mod region;
 mod sampling;
 #[cfg(feature = "formats")]

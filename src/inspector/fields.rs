@@ -20,6 +20,9 @@ const CHOICES: [(&str, &[&str]); 4] = [
     ("align", &["left", "center", "right", "justify"]),
 ];
 
+/// A longer list of a mesh is only counted, since a row for each entry would bury the other fields.
+const MOST_ROWS: usize = 32;
+
 /// A field with the value that the user has just given it.
 pub struct ChangedField {
     pub key: String,
@@ -48,9 +51,9 @@ impl NumberStyle {
         let plain = Self { unit: 1.0, drag_speed: 0.01, decimals: 3, suffix: "" };
         match key {
             "rotation" => Self { unit: 1_f64.to_degrees(), drag_speed: 0.5, decimals: 2, suffix: "°" },
-            "layer" | "user" | "repeat" | "bone" => Self { drag_speed: 0.1, decimals: 0, ..plain },
+            "layer" | "user" | "repeat" | "bone" | "triangles" => Self { drag_speed: 0.1, decimals: 0, ..plain },
             "position" | "origin" | "height" | "depth" | "size" | "wrap" | "rect" | "disc" | "nine_slice" | "clip"
-            | "velocity" | "gravity" | "to" => Self { drag_speed: 0.5, ..plain },
+            | "velocity" | "gravity" | "to" | "vertices" => Self { drag_speed: 0.5, ..plain },
             _ => plain,
         }
     }
@@ -77,6 +80,12 @@ fn row(ui: &mut Ui, label: &str, key: &str, value: &mut Value, materials: &[Stri
     let children: Vec<Child<'_>> = match value {
         Value::Object(object) => {
             object.iter_mut().map(|(key, value)| Child { label: key.clone(), key: Some(key.clone()), value }).collect()
+        }
+        Value::Array(list) if list.len() > MOST_ROWS && matches!(key, "vertices" | "uvs" | "colors" | "triangles") => {
+            ui.label(format!("{}{label}", "   ".repeat(depth)));
+            ui.weak(format!("{} entries", list.len()));
+            ui.end_row();
+            return false;
         }
         Value::Array(list) if list.len() > 4 || !list.iter().all(Value::is_number) => list
             .iter_mut()
@@ -134,6 +143,9 @@ fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bo
             if let Some(new) = number_widget(ui, key, own.as_f64().unwrap_or_default()) {
                 *value = json_number(new);
             }
+        }
+        (_, Value::String(summary)) if key == "mesh" => {
+            ui.weak(&*summary);
         }
         (_, Value::String(text)) => text_widget(ui, id, key, text),
         (_, Value::Null | Value::Object(_)) => {

@@ -168,7 +168,12 @@ impl Store for LiveStore {
         Ok(match owner {
             FieldOwner::Sprite(found) => {
                 let sprite = get_sprite(scene, found)?;
-                self.with_material(scene, sprite_fields(&sprite), sprite.material)
+                let mut fields = sprite_fields(&sprite);
+                if let Some(mesh) = sprite.mesh.and_then(|id| scene.mesh(id).ok()) {
+                    let summary = format!("{} vertices, {} triangles", mesh.vertices.len(), mesh.triangles.len());
+                    fields.insert("mesh".into(), summary.into());
+                }
+                self.with_material(scene, fields, sprite.material)
             }
             FieldOwner::Group(id) => {
                 let group = scene.group(id)?;

@@ -258,7 +258,7 @@ impl Scene {
     pub fn add_text(&mut self, group: GroupId, text: &Text<'_>) -> Result<BatchId> {
         let &Text { font, ref string, ref spans, style, decoration, ref look } = text;
         let typeset = self.typeset(font, string, spans, &style, decoration)?;
-        let look = Sprite { scale: look.scale * typeset.unit, ..*look };
+        let look = Sprite { scale: look.scale * typeset.unit, mesh: None, ..*look };
         let sprite = |index| match typeset.glyphs.get(index) {
             Some(&GlyphSprite { image, pivot, .. }) => Sprite { image, ..look }.pivot(pivot),
             None => Sprite { image: typeset.blank, hidden: true, ..look },

@@ -82,6 +82,34 @@ fn every_format_gives_the_same_images_however_it_was_saved_or_named() {
     }
 }
 
+/// Two wedges share nearly all of one rectangle of the page. The second is trimmed and stored turned.
+#[test]
+fn an_image_that_is_packed_as_a_polygon_holds_nothing_of_its_neighbour() {
+    let shaded = |keep: bool, x: u32, y: u32, blue| {
+        if keep { Color::rgb(x as u8 * 20, y as u8 * 20, blue) } else { Color::TRANSPARENT }
+    };
+    let upper = painted(12, 8, |x, y| shaded(2 * x + 3 * y < 22, x, y, 0));
+    let lower = painted(11, 14, |x, y| shaded(x < 10 && y >= 1 && 2 * y + 5 <= 3 * x, x, y, 255));
+    let mut page = painted(14, 10, |_, _| Color::TRANSPARENT);
+    imageops::replace(&mut page, &upper, 0, 0);
+    imageops::overlay(&mut page, &imageops::rotate90(&*imageops::crop_imm(&lower, 2, 1, 8, 12)), 1, 1);
+    let text = r#"{"meta": {"image": "page.png"}, "frames": {
+        "upper": {"frame": {"x": 0, "y": 0, "w": 12, "h": 8}, "vertices": [[0, 0], [12, 0], [0, 8], [6, 4]],
+            "verticesUV": [[0, 0], [12, 0], [0, 8], [6, 4]], "triangles": [[0, 1, 3], [0, 2, 3]]},
+        "lower": {"frame": {"x": 1, "y": 1, "w": 8, "h": 12}, "rotated": true, "trimmed": true,
+            "spriteSourceSize": {"x": 2, "y": 1, "w": 8, "h": 12}, "sourceSize": {"w": 11, "h": 14},
+            "vertices": [[2, 1], [10, 1], [10, 13]], "verticesUV": [[13, 1], [13, 9], [1, 9]], "triangles": [[0, 1, 2]]}}}"#;
+    let (folder, loader) = (Folder::new(), Loader::new());
+    page.save(folder.path("page.png")).unwrap();
+    let atlas = loader.atlas(folder.write("sheet", text)).unwrap();
+    assert!(loader.take_warnings().is_empty());
+    for (name, wanted) in [("upper", upper), ("lower", lower)] {
+        assert_same(&texels(atlas.clone(), name), &wanted);
+        assert_same(&texels(atlas.clone().mipmaps(), name), &wanted);
+    }
+    assert_survives_damage(&folder.path("sheet"));
+}
+
 #[test]
 fn pivots_slices_scales_and_animations_are_read() {
     let folder = folder();
@@ -159,7 +187,6 @@ fn a_missing_page_is_stood_in_for_by_the_descriptors_own_with_a_warning() {
 fn damaged_atlases_give_the_file_the_place_and_the_cause() {
     let (folder, all) = (folder(), descriptors());
     for (index, from, to, wanted) in [
-        (1, "\"rotated\"", "\"triangles\": [], \"rotated\"", "line 3: \"a_1\" is packed as a polygon"),
         (2, "]}]}", "]}", "EOF while parsing a list at line 3"),
         (4, "</TextureAtlas>", "", "line 4: the file ends too soon"),
         (4, "SubTexture", "sprite", "line 2: it is TexturePacker's generic XML"),
@@ -188,6 +215,15 @@ fn a_wrong_record_costs_only_itself() {
         (0, "\"x\": 1,", "\"x\": \"one\",", second, "line 2: `x` is \"one\", not a number from 0"),
         (0, "\"a_1\":", "\"b\": null, \"a_1\":", both, "line 3: an entry of `frames` is not an object"),
         (0, "\"rotated\"", "\"pivot\": 3, \"rotated\"", both, "line 3: `pivot` is not an object; that is ignored"),
+        (0, "\"rotated\"", "\"triangles\": [[0, 1, 2]], \"rotated\"", first, "line 3: `verticesUV` is missing"),
+        (0, "\"rotated\"", "\"triangles\": [0, 1, 2], \"rotated\"", first, "three indices"),
+        (
+            0,
+            "\"rotated\"",
+            "\"verticesUV\": [[7, 1], [9, 1]], \"triangles\": [[0, 1, 2]], \"rotated\"",
+            first,
+            "line 3: `triangles` names vertex 2, and `verticesUV` has 2",
+        ),
         (0, "\"meta\":", "\"animations\": {\"go\": 3}, \"meta\":", both, "line 4: \"go\" is not a list"),
         (1, "\"scale\": \"1\"", "\"scale\": 0", both, "line 3, column 232: `scale` is \"0\", not a number above 0"),
         (1, "\"scale\"", "\"app\": \"\x01\", \"scale\"", both, "line 3, column 231: control characters"),

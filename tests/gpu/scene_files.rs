@@ -5,8 +5,8 @@ use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::rig::{BLUE, GREEN, RED, Rig, assert_pixels, assert_same, painted};
 use image::ImageEncoder;
-use throng::formats::{Asset, Loader, SceneFile};
-use throng::{Color, RgbaImage};
+use throng::formats::{Asset, Loader, Part, SceneFile};
+use throng::{Color, RgbaImage, Vertex};
 
 /// Red and green in layers of their own, the second inside a group layer, on blue.
 const MAP: &str = r##"<map orientation="orthogonal" width="2" height="1" tilewidth="1" tileheight="1" backgroundcolor="#0000ff">
@@ -258,6 +258,44 @@ fn a_wrong_value_is_refused_with_its_key_its_line_and_what_was_expected() {
     ] {
         let text = format!("{{/*\n*/ \"groups\": [{{}}, {{\n{keys},\n\"name\": \"a\"}}]}}");
         assert_refused(folder.scene(text), &[parts, &["at line 3"]].concat());
+    }
+}
+
+#[test]
+fn equal_meshes_are_shared_edits_leave_none_behind_and_mistakes_have_their_place() {
+    let folder = Folder::new();
+    let keys = r#""vertices": [[0, 0], [8, 0], [0, 4]], "triangles": [[0, 1, 2]]"#;
+    let text = |last: &str| {
+        format!("{{\"groups\": [{{\"sprites\": [{{\"mesh\": {{{keys}}}}}, {{\"mesh\": {{{keys}}}}},\n{{{last}}}]}}]}}")
+    };
+    let own = format!(
+        r##""mesh": {{{keys}, "uvs": [[0, 1], [1, 1], [0, 0]], "colors": ["#ff0000", "#00ff00", "#0000ff"]}}"##
+    );
+    let mut file = load(&folder, &text(&own), &[]);
+    let meshes =
+        |file: &SceneFile| Vec::from_iter(file.scene.sprites(file.entries[0].0).unwrap().filter_map(|it| it.mesh));
+    let [shared, second, third] = meshes(&file)[..] else { panic!() };
+    assert!(shared == second && shared != third);
+    assert_eq!(file.scene.mesh(shared).unwrap().vertices[1], Vertex::new([8.0, 0.0], [1.0, 0.0]));
+    assert_eq!(file.scene.mesh(third).unwrap().vertices[1], Vertex::new([8.0, 0.0], [1.0, 1.0]).color(GREEN));
+
+    let moved = serde_json::json!({"vertices": [[0, 0], [9, 0], [0, 4]], "triangles": [[0, 1, 2]]});
+    for (index, is_shared_left) in [(0, true), (1, false)] {
+        file.document.set(&Part::Sprite([0, index]), "mesh", &moved).unwrap();
+        assert!(file.refresh(&Part::Sprite([0, index])).unwrap());
+        assert_eq!(file.scene.mesh(meshes(&file)[index]).unwrap().vertices[1].position.x, 9.0);
+        assert_eq!(file.scene.mesh(shared).is_ok(), is_shared_left);
+    }
+
+    load(&folder, &text(&own.replace("[[0, 1, 2]]", "[]")), &["groups[0].sprites[2].mesh.triangles: a mesh without"]);
+    for (from, to, cause) in [
+        ("[0, 1, 2]", "[0, 1, 3]", "groups[0].sprites[2]: mesh: triangle 0 names vertex 3, and the mesh has 3"),
+        ("[0, 1, 2]", "[0, 1, -1]", "groups[0].sprites[2].mesh.triangles[0][2]: -1 is out of range"),
+        (", [0, 0]]", "]", "groups[0].sprites[2]: mesh: `uvs` has 2 entries, and `vertices` has 3"),
+        (r##", "#0000ff""##, "", "`colors` has 2 entries"),
+        ("\"mesh\"", "\"shape\": {\"disc\": 2}, \"mesh\"", "a sprite with a `mesh` cannot have `shape`"),
+    ] {
+        assert_refused(folder.scene(text(&own.replace(from, to))), &[cause]);
     }
 }
 

@@ -4,13 +4,28 @@ use super::numbers::FrameNumbers;
 use super::sheet::{self, FRAME_SECONDS, PageFile, Sheet};
 use super::timeline::{self, SliceKey, Tag};
 use crate::atlas::cut::{Cut, Stored};
+use crate::atlas::polygon::Polygon;
 use crate::formats::causes::Reworded;
 use crate::formats::file::File;
 use crate::formats::tree::{ListEntry, Node};
-use crate::{Atlas, Filter, Result};
+use crate::{Atlas, Error, Filter, Result, limits};
 use glam::{DVec2, UVec2};
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, HashSet};
+
+/// The frame's triangles in its page, if it was packed as a polygon.
+fn polygon(node: &Node<'_>) -> Result<Option<Polygon>> {
+    let triangles: Vec<[usize; 3]> = node.json("triangles", "a list of three indices each")?.unwrap_or_default();
+    if triangles.is_empty() {
+        return Ok(None);
+    }
+    Error::check_limit("triangles", triangles.len(), limits::MESH_TRIANGLES).map_err(|error| node.error(error))?;
+    let corners: Vec<[f64; 2]> = node.required("verticesUV", "a list of points")?;
+    if let Some(index) = triangles.as_flattened().iter().find(|&&index| index >= corners.len()) {
+        return Err(node.error(format!("`triangles` names vertex {index}, and `verticesUV` has {}", corners.len())));
+    }
+    Ok(Some(Polygon::new(triangles.iter().map(|triangle| triangle.map(|index| corners[index].into())))))
+}
 
 fn cut(name: String, node: &Node<'_>, page: usize) -> Result<Cut> {
     let rect = node.required_child("frame")?.counts(["x", "y", "w", "h"])?;
@@ -24,7 +39,7 @@ fn cut(name: String, node: &Node<'_>, page: usize) -> Result<Cut> {
     {
         (stored.corner, stored.size) = (stored.corner + x / 2, stored.size - x);
     }
-    let mut cut = Cut::new(name, stored);
+    let mut cut = Cut { polygon: polygon(node)?, ..Cut::new(name, stored) };
     if let (Some(size), true) = (node.child("sourceSize")?, node.flag("trimmed")? != Some(false)) {
         cut.size = size.counts(["w", "h"])?.into();
         cut.offset = part.map_or(Ok(DVec2::ZERO), |part| part.pair(["x", "y"], 0.0))?.as_i64vec2();
@@ -65,12 +80,6 @@ fn texture<'a>(
             timed.push((sheet.add_lost(name, place), FRAME_SECONDS));
             continue;
         };
-        // This is how the whole sheet was exported, and not a fault of one frame.
-        if node.raw("triangles").is_some() {
-            return Err(node.error(format!(
-                "{name:?} is packed as a polygon, whose rectangle may hold its neighbours: export rectangles"
-            )));
-        }
         let image = match file.or_leave_out("the frame", cut(name.clone(), &node, page)) {
             Some(cut) => sheet.add(Cut { scale, ..cut }, file.place(node.place.offset)),
             None => sheet.add_lost(name, file.place(node.place.offset)),

@@ -157,7 +157,7 @@ impl<'a> Sheet<'a> {
         let compressed = pages.iter().any(|page| !matches!(page.content, crate::atlas::page::Content::Plain));
         let mut atlas = Atlas::from_cuts(pages, &kept).map_err(|error| file.error(error))?.filter(self.filter);
         if compressed && atlas.moved {
-            let advice = "export it with no trimming or rotation";
+            let advice = "export it as rectangles, with no trimming or rotation";
             file.warn(format!(
                 "its images are repacked, without the compression and mip levels of its pages: {advice}"
             ));

@@ -53,6 +53,7 @@ impl SceneFile {
             groups: HashMap::new(),
             entries: Vec::new(),
             names: GroupNames::default(),
+            meshes: Default::default(),
             shaders: HashMap::new(),
             document: Document::new(path, source.text()),
             size,

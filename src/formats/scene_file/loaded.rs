@@ -1,6 +1,7 @@
 //! A scene file that has been loaded, and the look-up of what it names.
 
 use super::document::Document;
+use super::meshes::SharedMeshes;
 use crate::formats::map::TileMap;
 use crate::{
     AtlasId, Camera, Error, FlipbookId, FontId, GroupId, Handle, MaterialId, NodeId, PassId, Result, RigId, Scene,
@@ -38,6 +39,7 @@ pub struct SceneFile {
     /// The file's text, to edit and save.
     pub document: Document,
     pub(super) names: GroupNames,
+    pub(super) meshes: SharedMeshes,
     /// The paths of the custom materials' shaders, by material name.
     pub(super) shaders: HashMap<String, String>,
     /// The size that the caller gave in place of the file's own, which a reload needs again.

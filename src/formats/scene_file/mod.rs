@@ -13,6 +13,7 @@ mod maps;
 mod masks;
 mod material_list;
 mod materials;
+mod meshes;
 mod motion;
 mod names;
 mod passes;

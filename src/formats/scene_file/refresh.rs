@@ -2,6 +2,7 @@
 
 use super::groups::GroupEntry;
 use super::materials::MaterialEntry;
+use super::meshes::SharedMeshes;
 use super::resolver::Resolver;
 use super::sprites::SpriteEntry;
 use super::{Document, Part, SceneFile};
@@ -28,6 +29,7 @@ pub struct DetachedSceneFile {
     pub document: Document,
     /// The paths of the custom materials' shaders, by material name.
     shaders: HashMap<String, String>,
+    meshes: SharedMeshes,
     /// The groups that maps have merged layers into.
     hosts: Vec<GroupId>,
     /// The size that overrides the file's own.
@@ -39,8 +41,22 @@ impl SceneFile {
     pub fn detach(self) -> (Scene, DetachedSceneFile) {
         let group_names = self.entries.iter().filter_map(|&(id, _)| Some((id, self.group_name(id)?.into()))).collect();
         let hosts = self.hosts();
-        let Self { scene, camera, atlases, materials, entries, document, shaders, size, .. } = self;
-        (scene, DetachedSceneFile { camera, atlases, materials, entries, group_names, document, shaders, hosts, size })
+        let Self { scene, camera, atlases, materials, entries, document, shaders, meshes, size, .. } = self;
+        (
+            scene,
+            DetachedSceneFile {
+                camera,
+                atlases,
+                materials,
+                entries,
+                group_names,
+                document,
+                shaders,
+                meshes,
+                hosts,
+                size,
+            },
+        )
     }
 
     /// Loads the document's text as it is now, with all files that it names. The result's own document has no history.
@@ -53,7 +69,12 @@ impl SceneFile {
     /// Once any entry has been removed, only `rebuilt` gives the right scene.
     pub fn refresh(&mut self, part: &Part) -> Result<bool> {
         let hosts = &self.hosts();
-        let resolver = Resolver { scene: &mut self.scene, atlases: &self.atlases, materials: &self.materials };
+        let resolver = Resolver {
+            scene: &mut self.scene,
+            atlases: &self.atlases,
+            materials: &self.materials,
+            meshes: &mut self.meshes,
+        };
         Refresher { resolver, document: &mut self.document, entries: &self.entries, shaders: &self.shaders, hosts }
             .apply(part)
     }
@@ -73,7 +94,7 @@ impl DetachedSceneFile {
     /// Applies the edits of one entry, as [`SceneFile::refresh`] does. `scene` must be the one that this was
     /// detached from.
     pub fn refresh(&mut self, scene: &mut Scene, part: &Part) -> Result<bool> {
-        let resolver = Resolver { scene, atlases: &self.atlases, materials: &self.materials };
+        let resolver = Resolver { scene, atlases: &self.atlases, materials: &self.materials, meshes: &mut self.meshes };
         Refresher {
             resolver,
             document: &mut self.document,
@@ -123,7 +144,12 @@ impl Refresher<'_> {
                 let handle = self.entries.get(*group).and_then(|(_, sprites)| sprites.get(*index).copied());
                 let Some(Handle::Sprite(id)) = handle.filter(|_| entry.is_still()) else { return Ok(false) };
                 let sprite = entry.build_still(&mut self.resolver, None)?;
-                self.resolver.scene.edit(id)?.set(sprite)?;
+                let Resolver { scene, meshes, .. } = self.resolver;
+                let old = scene.get(id)?.mesh;
+                scene.edit(id)?.set(sprite)?;
+                if let Some(old) = old {
+                    meshes.release(old, scene);
+                }
             }
             Part::Group(index) => {
                 let entry: GroupEntry<'_> = serde_json::from_str(&text).map_err(wrong)?;

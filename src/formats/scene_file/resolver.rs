@@ -1,6 +1,7 @@
 //! Turning the names that a scene file's entries use into handles of its scene.
 
 use super::loaded::{SceneFile, find, unknown};
+use super::meshes::SharedMeshes;
 use crate::{AtlasId, Error, FlipbookId, ImageId, MaterialId, Result, Scene};
 use std::collections::HashMap;
 
@@ -9,6 +10,7 @@ pub struct Resolver<'a> {
     pub scene: &'a mut Scene,
     pub atlases: &'a HashMap<String, AtlasId>,
     pub materials: &'a HashMap<String, MaterialId>,
+    pub meshes: &'a mut SharedMeshes,
 }
 
 impl Resolver<'_> {
@@ -19,7 +21,12 @@ impl Resolver<'_> {
 
 impl SceneFile {
     pub(super) fn resolver(&mut self) -> Resolver<'_> {
-        Resolver { scene: &mut self.scene, atlases: &self.atlases, materials: &self.materials }
+        Resolver {
+            scene: &mut self.scene,
+            atlases: &self.atlases,
+            materials: &self.materials,
+            meshes: &mut self.meshes,
+        }
     }
 
     /// An image by the name that sprites use in the file: `ATLAS` or `ATLAS/NAME`.

@@ -3,6 +3,7 @@
 use super::animate::{AnimateEntry, ParentEntry, ShapePose};
 use super::loaded::SceneFile;
 use super::material_list::MaterialList;
+use super::meshes::MeshEntry;
 use super::resolver::Resolver;
 use super::texts::TextEntry;
 use super::values::{Crop, Numbers, Pair, Whole};
@@ -21,7 +22,12 @@ impl<'a> TryFrom<SpriteKeys<'a>> for SpriteEntry<'a> {
 
     fn try_from(keys: SpriteKeys<'a>) -> Result<Self, &'static str> {
         match keys {
-            SpriteKeys { image: None, shape: None, text: None, .. } => Err("missing field `image`"),
+            SpriteKeys { image: None, shape: None, text: None, mesh: None, .. } => Err("missing field `image`"),
+            SpriteKeys { mesh: Some(_), .. }
+                if keys.shape.is_some() || keys.text.is_some() || keys.nine_slice.is_some() =>
+            {
+                Err("a sprite with a `mesh` cannot have `shape`, `text` or `nine_slice`")
+            }
             SpriteKeys { image: Some(_), shape: Some(_), .. } => Err("a sprite has an `image` or a `shape`, not both"),
             SpriteKeys {
                 text: Some(_), image: None, shape: None, crop: None, nine_slice: None, tile: None, ..
@@ -50,6 +56,7 @@ struct SpriteKeys<'a> {
     image: Option<Name<'a>>,
     shape: Option<Box<ShapeEntry>>,
     text: Option<Box<TextEntry>>,
+    mesh: Option<Box<MeshEntry>>,
     #[serde(default)]
     position: [f32; 2],
     #[serde(default)]
@@ -146,6 +153,9 @@ impl SpriteEntry<'_> {
         {
             sprite.warn_of("shape", format_args!("a width of {width} shows nothing"));
         }
+        if let Some(mesh) = &self.0.mesh {
+            sprite.within(".mesh", |object| mesh.review(object));
+        }
         self.0.material.review(sprite);
         if let Some(animate) = animate {
             sprite.within(".animate", |object| animate.review(object));
@@ -202,6 +212,10 @@ impl SpriteKeys<'_> {
         let position = Vec2::from(self.position);
         let shape = match self.shape.as_deref() {
             None if self.text.is_some() => return Ok(Sprite::new(bytemuck::Zeroable::zeroed()).at(position)),
+            // A mesh without an image is filled with its colours.
+            None if self.mesh.is_some() && self.image.is_none() => {
+                return Ok(Sprite::new(resolver.scene.shapes()?.solid).at(position));
+            }
             None => {
                 return Ok(Sprite::new(resolver.image(self.image.as_ref().map_or("", |name| &name.0))?).at(position));
             }
@@ -225,8 +239,9 @@ impl SpriteKeys<'_> {
         let tiled = self.tile.as_deref().map_or(base.fill, |&tiling| Fill::Tiled(tiling));
         let fill = self.nine_slice.map_or(tiled, Fill::NineSlice);
         let [data, stacked_data @ ..] = self.material.data(self.data).map(Option::unwrap_or_default);
+        let material = self.material.resolve(resolver)?;
+        let mesh = self.mesh.as_ref().map(|mesh| resolver.meshes.resolve(mesh, resolver.scene));
         Ok(Sprite {
-            mesh: None,
             image: base.image,
             position: base.position,
             height: self.height,
@@ -244,7 +259,8 @@ impl SpriteKeys<'_> {
             in_pixels: self.in_pixels,
             fill,
             corners: self.corners,
-            material: self.material.resolve(resolver)?,
+            mesh: mesh.transpose().map_err(|error| error.at("mesh"))?,
+            material,
             data,
             stacked_data,
             selected: self.selected,

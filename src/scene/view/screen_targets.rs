@@ -70,7 +70,9 @@ impl Scene {
                 let texture = Some(record.texture_index()).filter(|texture| textures.contains(texture))?;
                 let mut sprite = entry.columns.get(slot);
                 sprite.scale *= record.unit;
-                let covers = matches!(sprite.blend, Blend::Alpha | Blend::Opaque) && sprite.fill == Fill::Image;
+                let covers = matches!(sprite.blend, Blend::Alpha | Blend::Opaque)
+                    && sprite.fill == Fill::Image
+                    && sprite.mesh.is_none();
                 let size = Vec2::from_slice(&record.rect[2..]);
                 let texels_from_pixels =
                     pixels_from_texels(&sprite, size, record.pivot.into(), &entry.group, camera).inverse();

@@ -74,12 +74,16 @@ impl Mesh {
         )
     }
 
-    /// The whole image as a convex polygon with these corners, in order. The image spans the polygon's bounds.
+    /// A mesh of these points and triangles, over whose bounds the whole image is stretched.
+    pub fn covering(points: &[Vec2], triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
+        let least = points.iter().copied().fold(Vec2::MAX, Vec2::min);
+        let size = (points.iter().copied().fold(Vec2::MIN, Vec2::max) - least).max(Vec2::splat(f32::MIN_POSITIVE));
+        Self::new(points.iter().map(|&point| Vertex::new(point, (point - least) / size)), triangles)
+    }
+
+    /// A convex polygon with these corners, in order, over whose bounds the whole image is stretched.
     pub fn convex(corners: &[Vec2]) -> Self {
-        let least = corners.iter().copied().fold(Vec2::MAX, Vec2::min);
-        let size = (corners.iter().copied().fold(Vec2::MIN, Vec2::max) - least).max(Vec2::splat(f32::MIN_POSITIVE));
-        let vertices = corners.iter().map(|&corner| Vertex::new(corner, (corner - least) / size));
-        Self::new(vertices, (2..corners.len() as u32).map(|index| [0, index - 1, index]))
+        Self::covering(corners, (2..corners.len() as u32).map(|index| [0, index - 1, index]))
     }
 
     /// A band of this width along points, for a rope or a trail. See [`Self::set_strip`].

@@ -3,6 +3,8 @@
 mod edit;
 mod geometry;
 mod rooms;
+#[cfg(test)]
+mod tests;
 
 pub use edit::MeshMut;
 pub use geometry::{Mesh, Vertex};
@@ -319,13 +321,10 @@ impl Meshes {
 /// Refuses a vertex that has a value which is not finite.
 #[inline]
 fn check_vertex(index: usize, &MeshVertex { position, uv, .. }: &MeshVertex) -> Result<()> {
-    #[cold]
-    fn refusal(index: usize, field: &str, value: [f32; 2]) -> Error {
-        Error::Value(format!("the {field} of vertex {index} is {value:?}, which is not finite"))
+    match [("position", position), ("uv", uv)].into_iter().find(|&(_, value)| !Vec2::from(value).is_finite()) {
+        Some((field, value)) => {
+            Err(Error::Value(format!("the {field} of vertex {index} is {value:?}, which is not finite")))
+        }
+        None => Ok(()),
     }
-    let check = |field, value: [f32; 2]| match Vec2::from(value).is_finite() {
-        true => Ok(()),
-        false => Err(refusal(index, field, value)),
-    };
-    check("position", position).and_then(|()| check("uv", uv))
 }
