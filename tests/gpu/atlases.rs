@@ -216,7 +216,13 @@ fn a_wrong_record_costs_only_itself() {
         (0, "\"a_1\":", "\"b\": null, \"a_1\":", both, "line 3: an entry of `frames` is not an object"),
         (0, "\"rotated\"", "\"pivot\": 3, \"rotated\"", both, "line 3: `pivot` is not an object; that is ignored"),
         (0, "\"rotated\"", "\"triangles\": [[0, 1, 2]], \"rotated\"", first, "line 3: `verticesUV` is missing"),
-        (0, "\"rotated\"", "\"triangles\": [0, 1, 2], \"rotated\"", first, "three indices"),
+        (
+            0,
+            "\"rotated\"",
+            "\"triangles\": [0, 1, 2], \"rotated\"",
+            first,
+            "line 3: `triangles` is not a list of three indices",
+        ),
         (
             0,
             "\"rotated\"",

@@ -5,7 +5,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering};
 use throng::{
-    Atlas, Camera, Compute, Effect, Field, Format, Group, Lut, Material, Order, Pass, Scene, Sprite, StepShader, Vec2,
+    Atlas, Camera, Compute, Effect, Field, Format, Group, Lut, Material, Mesh, Order, Pass, Scene, Sprite, StepShader,
+    Vec2,
 };
 
 thread_local! {
@@ -148,6 +149,40 @@ fn a_steady_frame_allocates_nothing() {
             scene.edit_node(node).unwrap().tween_rotation(1.0, 0.5).unwrap();
             scene.edit_material(lit).unwrap().set_lights([camera.center.x as f32; 3], &[]);
             scene.add_once(hud, Sprite::new(target).material(lit)).unwrap();
+            rig.draw(&mut scene, &camera).unwrap();
+        }
+        ALLOCATIONS.get() - before
+    });
+    assert_eq!(steady, 0);
+}
+
+#[test]
+fn edited_meshes_upload_only_what_changes_and_allocate_nothing() {
+    let (mut rig, (mut scene, group, white)) = (Rig::without_blocks([32, 32]), stage());
+    let points = Vec::from_iter((0..30).map(|index| Vec2::new(index as f32, 0.0)));
+    let mut strip = Mesh::strip(&points, 2.0);
+    let trails = Vec::from_iter((0..200).map(|_| scene.add_mesh(&strip).unwrap()));
+    scene.add_batch(group, trails.iter().map(|&trail| Sprite::new(white).mesh(trail))).unwrap();
+    upload(&mut rig, &mut scene);
+    let still = upload(&mut rig, &mut scene);
+    trails.iter().for_each(|&trail| _ = scene.edit_mesh(trail).unwrap().set(&strip).unwrap());
+    assert_eq!(upload(&mut rig, &mut scene), still);
+    // A vertex has six words, and each goes with its address.
+    scene.edit_mesh(trails[7]).unwrap().positions(20, &[Vec2::new(10.5, 0.0)]).unwrap();
+    assert_eq!(upload(&mut rig, &mut scene), still + 6 * 8);
+
+    // Trails grow and shrink, and one is replaced in each frame.
+    let (camera, mut passing) = (rig.camera(), scene.add_mesh(&strip).unwrap());
+    let [_, _, steady] = [(); 3].map(|()| {
+        let before = ALLOCATIONS.get();
+        for frame in 0..6 {
+            for (index, &trail) in trails.iter().enumerate() {
+                strip.set_strip(&points[..(index + frame * 5) % 30], |along| along);
+                scene.edit_mesh(trail).unwrap().set(&strip).unwrap();
+            }
+            scene.remove_mesh(passing).unwrap();
+            passing = scene.add_mesh(&strip).unwrap();
+            scene.add_once(group, Sprite::new(white).mesh(passing)).unwrap();
             rig.draw(&mut scene, &camera).unwrap();
         }
         ALLOCATIONS.get() - before

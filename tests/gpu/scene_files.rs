@@ -290,7 +290,7 @@ fn equal_meshes_are_shared_edits_leave_none_behind_and_mistakes_have_their_place
     load(&folder, &text(&own.replace("[[0, 1, 2]]", "[]")), &["groups[0].sprites[2].mesh.triangles: a mesh without"]);
     for (from, to, cause) in [
         ("[0, 1, 2]", "[0, 1, 3]", "groups[0].sprites[2]: mesh: triangle 0 names vertex 3, and the mesh has 3"),
-        ("[0, 1, 2]", "[0, 1, -1]", "groups[0].sprites[2].mesh.triangles[0][2]: -1 is out of range"),
+        ("[0, 1, 2]", "[0, 1, -1]", "groups[0].sprites[2].mesh.triangles[0]: -1 is out of range"),
         (", [0, 0]]", "]", "groups[0].sprites[2]: mesh: `uvs` has 2 entries, and `vertices` has 3"),
         (r##", "#0000ff""##, "", "`colors` has 2 entries"),
         ("\"mesh\"", "\"shape\": {\"disc\": 2}, \"mesh\"", "a sprite with a `mesh` cannot have `shape`"),

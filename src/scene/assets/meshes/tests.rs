@@ -138,7 +138,7 @@ fn a_wrong_mesh_or_edit_is_refused_with_its_cause_and_changes_nothing() {
     let (mut scene, grid) = (Scene::new(), Mesh::grid([4.0; 2], [1; 2]));
     let id = scene.add_mesh(&grid).unwrap();
     let mut mesh = scene.edit_mesh(id).unwrap();
-    let vast = Mesh::new([grid.vertices[0]; 65_537], []);
+    let vast = Mesh::new(vec![grid.vertices[0]; 65_537], []);
     for (result, cause) in [
         (mesh.positions(1, &[Vec2::ONE, Vec2::NAN]).map(drop), "the position of vertex 2 is [NaN, NaN]"),
         (mesh.uvs(0, &[Vec2::INFINITY]).map(drop), "the uv of vertex 0 is [inf, inf]"),
