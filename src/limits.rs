@@ -34,6 +34,8 @@ pub const BONES: usize = 1024;
 pub const SUMS: usize = 1 << 26;
 /// Steps that a compute step may have due in one frame of a [`Headless`](crate::Headless), which takes them all.
 pub const DUE_STEPS: usize = 1_000_000;
+/// Triangles of all the mesh sprites that a pass lists, in view or not.
+pub const PASS_TRIANGLES: usize = 2_000_000_000;
 /// Passes in a frame.
 pub const PASSES: usize = 256;
 /// Effects in one list.

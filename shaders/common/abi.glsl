@@ -116,14 +116,17 @@
 #define PICK_THROUGH_WORLD uint(8)
 #define PICK_BY_QUADS uint(16)
 #define PICK_AFTER_BLOCKS uint(32)
+#define PICK_TRIANGLES uint(64)
 #define PASS_CULL uint(1)
 #define PASS_SNAP uint(2)
 #define PASS_OUTLINES uint(4)
 #define PASS_PERSPECTIVE uint(8)
+#define PASS_MESHES uint(16)
 #define FEATURE_MANY_TEXTURES uint(1)
 #define FEATURE_PARTS uint(2)
 #define FEATURE_NEAREST uint(4)
 #define FEATURE_MESHES uint(8)
+#define FEATURE_MESH_CLIPS uint(536870912)
 #define FEATURE_MODULATES uint(16)
 #define FEATURE_LINEAR_TARGET uint(32)
 #define FEATURE_VIEWS uint(64)
@@ -152,10 +155,10 @@
 #define FEATURES_FAINT uint(4242448)
 #define FEATURES_OVERFLOWING uint(34816)
 #define FEATURES_OUT_OF_RANGE uint(18432)
-#define FEATURES_READING_BUFFERS uint(143788288)
-#define FEATURES_DETAILED uint(134250368)
-#define FEATURES_BLENDING_LATE uint(134774704)
-#define FEATURES_RICH uint(134381512)
+#define FEATURES_READING_BUFFERS uint(680659200)
+#define FEATURES_DETAILED uint(671121280)
+#define FEATURES_BLENDING_LATE uint(671645616)
+#define FEATURES_RICH uint(671252424)
 #define HEAT_RED uint(32)
 #define HEAT_GREEN uint(4)
 #define HEAT_BLUE uint(1)
@@ -179,6 +182,23 @@
 #define FIELD_STEPS float(4.0)
 #define FIELD_FAR uint(127)
 #define CELL_LEVELS uint(6)
+#define SLOT_TRIANGLE uint(2147483648)
+#define SPAN uint(8)
+#define PIECES_PER_PART uint(2)
+#define POINTS_PER_PIECE uint(4)
+#define MOST_SPRITE_PIECES uint(131072)
+#define PLACEMENT_POINTS uint(5)
+#define BONE_POINTS uint(3)
+#define POLYGON_STRIDE uint(4)
+#define MOST_POLYGON_CORNERS uint(256)
+#define MOST_LAP_TRIANGLES uint(8192)
+#define EXPAND_CHOSEN uint(1)
+#define EXPAND_FOR_PICK uint(2)
+#define EXPAND_FROM_FRONT uint(4)
+#define EXPAND_IF_ASKED uint(8)
+#define STRETCH_ALL uint(0)
+#define STRETCH_RUN uint(1)
+#define STRETCH_GAP uint(2)
 #define HAS_DEPTHS 1u
 #define HAS_PIVOTS 2u
 #define HAS_CROPS 4u
@@ -319,6 +339,9 @@ struct Counts {
     uint visible;
     uint drawn;
     uint commands;
+    uint triangles;
+    uint last_lap;
+    uvec2 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Counts { Counts at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Counts { Counts at[]; };
@@ -460,13 +483,15 @@ layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_LayerRec
 struct LayerExtent {
     uint first;
     uint end;
+    uint first_piece;
+    uint end_piece;
     uint left;
     uint top;
     uint right;
     uint bottom;
 };
-layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_LayerExtent { LayerExtent at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_LayerExtent { LayerExtent at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_LayerExtent { LayerExtent at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_LayerExtent { LayerExtent at[]; };
 struct RunTile {
     uint index;
     uint painted;
@@ -511,6 +536,38 @@ struct MeshTriangle {
 };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_MeshTriangle { MeshTriangle at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_MeshTriangle { MeshTriangle at[]; };
+struct Part {
+    uint first_vertex;
+    uint vertex_count;
+    uint first_triangle;
+    uint triangle_count;
+    uint first_piece;
+    uint first_point;
+    uint placement;
+    uint polygon;
+    uint image;
+    uint tint;
+    uint state_group;
+    uint slot;
+    uint color;
+    uint dark;
+    uint sprite;
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_Part { Part at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_Part { Part at[]; };
+struct Window {
+    uint first;
+    uint end;
+    Length sprites;
+    Length spans;
+    uint room;
+    Length stretch;
+    Length pieces;
+    Length showing;
+    uint commands;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Window { Window at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Window { Window at[]; };
 struct GroupRecord {
     vec4 linear;
     vec4 clip;
@@ -633,6 +690,10 @@ struct PassRecord {
     Ref_MeshVertex mesh_vertices;
     Ref_MeshTriangle mesh_triangles;
     Mut_Quad quads;
+    Mut_Quad pieces;
+    Mut_uint piece_mask;
+    Mut_Part parts;
+    Mut_vec2 points;
     Mut_uint cells;
     Mut_Counts counts;
     Ref_MaterialRecord materials;
@@ -712,7 +773,7 @@ struct PickArgs {
     uvec2 mask_grid;
     uint mask_band;
     uint mask_pad0;
-    uvec2 mask_pad1;
+    Mut_uint near_meshes;
 };
 struct BoundsArgs {
     Ref_PassRecord pass;
@@ -813,7 +874,7 @@ struct TileArgs {
     uint lap_quads;
     uint plane;
     uint flags;
-    uint pad;
+    uint lap;
     Mut_RunTile tiles;
 };
 struct ResolveArgs {
@@ -911,6 +972,28 @@ struct RunDrawArgs {
     uvec2 corner;
     uvec2 size;
     uint plane;
+    uint pad;
+};
+struct ExpandArgs {
+    Ref_PassRecord pass;
+    Ref_Length visible;
+    Ref_Length drawn;
+    Ref_uint chosen;
+    Mut_uint offsets;
+    Mut_uint bases;
+    Mut_Window window;
+    Mut_uvec2 spans;
+    Mut_Length span_length;
+    Ref_Length runs;
+    Ref_DispatchCommand asked;
+    Mut_DrawCommand commands;
+    uint command_capacity;
+    uint stretch;
+    uint run;
+    uint run_count;
+    uint skip;
+    uint take;
+    uint flags;
     uint pad;
 };
 #endif

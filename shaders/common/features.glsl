@@ -34,6 +34,8 @@ const bool FILLS = (FEATURES & FEATURE_FILLS) != 0;
 const bool CORNERS = (FEATURES & FEATURE_CORNERS) != 0;
 // Some sprites are meshes.
 const bool MESHES = (FEATURES & FEATURE_MESHES) != 0;
+// Some meshes are clipped by polygons.
+const bool MESH_CLIPS = (FEATURES & FEATURE_MESH_CLIPS) != 0;
 // Some sprites have a material.
 const bool MATERIALS = (FEATURES & FEATURE_MATERIALS) != 0;
 // Some sprites may have several materials, or their group's.

@@ -5,15 +5,25 @@
 
 const uint NO_LAYER = 0;
 
-// The number of the layer that holds this index of the visible list. The pass must have layers.
-uint layer_at(uint index) {
+// The first and the end of a layer's range of the pieces, or else of the visible list.
+uvec2 layer_range(uint layer, bool of_pieces) {
+    LayerExtent extent = pass.layer_extents.at[layer];
+    return of_pieces ? uvec2(extent.first_piece, extent.end_piece) : uvec2(extent.first, extent.end);
+}
+
+// The number of the layer that holds this piece, or else this index of the visible list. The pass must have layers.
+uint find_layer(uint index, bool of_pieces) {
     // A binary search for the front layer that starts at or before the index.
     uint low = 0;
     for (uint left = pass.layer_count; left > 1; left -= left / 2) {
-        if (pass.layer_extents.at[low + left / 2 - 1].first > index) low += left / 2;
+        if (layer_range(low + left / 2 - 1, of_pieces).x > index) low += left / 2;
     }
-    bool holds = pass.layer_extents.at[low].first <= index && index < pass.layer_extents.at[low].end;
-    return holds ? low + 1 : NO_LAYER;
+    uvec2 range = layer_range(low, of_pieces);
+    return range.x <= index && index < range.y ? low + 1 : NO_LAYER;
+}
+
+uint layer_at(uint index) {
+    return find_layer(index, false);
 }
 
 LayerRecord layer_of(uint number) {

@@ -39,6 +39,11 @@ bool has(Quad quad, uint flags) {
     return RICH && (quad.image & flags) != 0;
 }
 
+// Whether a piece is a mesh's triangle. Its `tint` is then its index in the triangle table.
+bool is_triangle(Quad piece) {
+    return MESHES && (piece.slot & SLOT_TRIANGLE) != 0;
+}
+
 // Left, top, right and bottom, in pixels.
 vec4 bounds_of(Quad quad) {
     if (has(quad, QUAD_PROJECTIVE)) {

@@ -78,6 +78,14 @@ float reach_of(GroupRecord group, uint slot) {
         Look look;
         if (!find_look(group, slot, state, id, look) || !look.valid) return UNBOUNDED;
         Body body = body_of(group, slot, state, vec4(range.scale, pose.zw), look.image, look.margin);
+        if ((state & STATE_MESH) != 0) {
+            MeshRecord mesh;
+            if (!find_mesh(group, slot, mesh)) return UNBOUNDED;
+            // A mesh reaches as far as its longer axis takes it, and a parent, which could shear it, has no bound.
+            float reach = mesh.reach * greatest(range.scale);
+            body.x = vec4(0.0, reach, 0.0, 0.0);
+            body.y = vec4(0.0, 0.0, reach * sign(range.scale.x * range.scale.y), 0.0);
+        }
         vec4 squares = body.x * body.x + body.y * body.y;
         vec2 across = vec2(body.x[1] - body.x[0], body.y[1] - body.y[0]);
         vec2 down = vec2(body.x[2] - body.x[0], body.y[2] - body.y[0]);

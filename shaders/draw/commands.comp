@@ -3,14 +3,13 @@
 #define ARGS CommandsArgs
 #include "common/pass.glsl"
 #include "common/workgroup.glsl"
+#include "draw/command.glsl"
 
 void main() {
     uint i = thread_index();
     if (i >= args.capacity) return;
     uint drawn = args.drawn.at[0].len;
-    uint first = min(i * COMMAND_QUADS, drawn);
-    uint quads = min(drawn - first, COMMAND_QUADS);
-    args.commands.at[i] = DrawCommand(quads * 6, min(quads, 1), 0, first * 4, 0);
+    args.commands.at[i] = draw_command(i, 0, drawn);
     if (i == 0) {
         pass.counts.at[0].visible = args.visible.at[0].len;
         pass.counts.at[0].drawn = drawn;

@@ -59,7 +59,7 @@ void main() {
     FIELDS(SEND)
 
     vec3 position;
-    bool is_trimmed = (quad.state_group & STATE_TRIMMED) != 0, as_speck = is_speck(quad, surface);
+    bool is_trimmed = (quad.state_group & STATE_TRIMMED) != 0, as_speck = !is_triangle(quad) && is_speck(quad, surface);
     bool is_outlined = as_speck ? !ends_in_nothing(surface) : is_trimmed && !is_upright(quad) && fits_outline(quad);
     if (OUTLINES) outline = is_outlined ? outline_of(quad) : uvec4(0);
     if (as_speck) {

@@ -3,6 +3,7 @@
 #define ARGS GapArgs
 #include "common/args.glsl"
 #include "common/workgroup.glsl"
+#include "draw/command.glsl"
 #include "layers/search.glsl"
 
 uint drawn_before(uint index) {
@@ -15,6 +16,5 @@ void main() {
     if (i >= args.capacity) return;
     uint from = args.gap == 0 ? 0 : drawn_before(args.runs.at[args.gap - 1].first + args.runs.at[args.gap - 1].len);
     uint to = drawn_before(args.gap == args.run_count ? ~0u : args.runs.at[args.gap].first);
-    uint first = min(from + i * COMMAND_QUADS, to), quads = min(to - first, COMMAND_QUADS);
-    args.commands.at[i] = DrawCommand(quads * 6, min(quads, 1), 0, first * 4, 0);
+    args.commands.at[i] = draw_command(i, from, to);
 }

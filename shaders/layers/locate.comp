@@ -13,7 +13,8 @@ void main() {
     uint i = thread_index();
     if (i < pass.layer_count) {
         LayerRecord layer = pass.layers.at[i];
-        pass.layer_extents.at[i] = LayerExtent(visible_before(layer.first), visible_before(layer.end), ~0u, ~0u, 0, 0);
+        uint first = visible_before(layer.first), end = visible_before(layer.end);
+        pass.layer_extents.at[i] = LayerExtent(first, end, first, end, ~0u, ~0u, 0, 0);
     }
     if (i < MOST_RUNS) {
         uint first = visible_before(args.run_firsts[i]), len = visible_before(args.run_ends[i]) - first;

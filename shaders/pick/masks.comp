@@ -7,14 +7,15 @@
 #include "common/workgroup.glsl"
 #include "pick/covers.glsl"
 #include "pick/mask_grid.glsl"
+#include "pick/quads.glsl"
 
 void main() {
-    if (thread_index() >= args.found_length.at[0].len) return;
-    uint index = args.found.at[thread_index()], number = layer_at(index);
+    uint index;
+    Quad quad;
+    if (!take_found(index, quad)) return;
+    uint number = layer_at(index);
     if (!is_mask(number)) return;
     LayerRecord mask = layer_of(number);
-    Quad quad;
-    project(args.draw_indices.at[index], quad);
     ivec4 cells = cells_of(quad);
     for (int y = cells.y + int(args.mask_band); y <= cells.w; y += int(MASK_GRID_BANDS)) {
         for (int x = cells.x; x <= cells.z; x++) {

@@ -35,17 +35,25 @@ bool is_unmasked(uint index, Quad quad, out float alpha) {
     return share > 0.0 && share >= args.alpha;
 }
 
+// Writes the answer for a pixel.
+void finish() {
+    args.results.at[0] = uvec2(min(args.counter.at[0], 1), 0);
+    if (args.counter.at[0] == 0) return;
+    uint draw_index = args.draw_indices.at[args.counter.at[0] - 1];
+    GroupRange range = range_of(draw_index);
+    args.results.at[1] = uvec2(range.group, draw_index - range.first);
+}
+
 void main() {
-    bool last = (args.flags & PICK_LAST) != 0, all_of_them = (args.flags & PICK_ALL) != 0;
-    if (thread_index() >= (last ? 1 : args.found_length.at[0].len)) return;
-    if (last) args.results.at[0] = uvec2(min(args.counter.at[0], 1), 0);
-    if (last && args.counter.at[0] == 0) return;
-    uint index = last ? args.counter.at[0] - 1 : args.found.at[thread_index()];
+    bool all_of_them = (args.flags & PICK_ALL) != 0;
+    if ((args.flags & PICK_LAST) != 0) {
+        if (thread_index() == 0) finish();
+        return;
+    }
+    uint index;
     Quad quad;
-    project(args.draw_indices.at[index], quad);
     float alpha;
-    if (last) args.results.at[1] = uvec2(quad.state_group >> 16, quad.slot);
-    else if (is_passed_over(quad) || !is_unmasked(index, quad, alpha)) return;
-    else if (all_of_them && touches(quad, args.rect)) add_hit(quad);
+    if (!take_found(index, quad) || is_passed_over(quad) || !is_unmasked(index, quad, alpha)) return;
+    if (all_of_them && touches(quad, args.rect)) add_hit(index, quad);
     else if (!all_of_them && shows_at(quad, args.rect.xy + 0.5, alpha)) atomicMax(args.counter.at[0], index + 1);
 }

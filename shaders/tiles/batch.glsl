@@ -40,7 +40,7 @@ void stage_batch(uint count, vec2 corner) {
     uint t = tile_thread();
     if (t < count) {
         Quad quad = quad_from_front(batch_ranks[t]);
-        if (LAYERS) batch_layers[t] = layer_at(front_index - batch_ranks[t]);
+        if (LAYERS) batch_layers[t] = find_layer(front_index - batch_ranks[t], true);
         uvec4 pixels;
         Edges edges;
         if (covers_any(quad, corner, vec2(TILE_SIDE), pixels) && edges_in_tile(quad, corner + 0.5, edges)) {

@@ -20,7 +20,8 @@ void main() {
 
     uvec4 pixels;
     uint rank = args.chunk + thread_index();
-    if (rank < chunk_end() && covers_any(quad_from_front(rank), vec2(args.corner), vec2(args.size), pixels)) {
+    bool exists = rank < chunk_end() && is_written(rank);
+    if (exists && covers_any(quad_from_front(rank), vec2(args.corner), vec2(args.size), pixels)) {
         uvec4 tiles = pixels / TILE_SIDE;
         for (uint x = tiles.x; x <= tiles.z; x++) atomicOr(lines[x * WORDS + t / 32], 1u << t % 32);
         for (uint y = tiles.y; y <= tiles.w; y++) {

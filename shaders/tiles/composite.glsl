@@ -21,6 +21,8 @@ const uint FINISHED = ~0u;
 shared uint open_after;
 // The same, not counting the pixels that are open only behind the layer in which the batch ended.
 shared uint layer_open_after;
+// The number of the first batch after which a patch has had all the quads that one lap allows it.
+shared uint tired_after;
 
 Stack stacks[4];
 
@@ -68,6 +70,13 @@ void paint(Surface surface, float reach, uint wanted, vec2 pixel) {
     }
 }
 
+// Whether another batch could take a thread past its lap's limit. That limit is for quads which cover the whole tile, and
+// most triangles miss most patches, whose threads then only help to read them.
+bool is_tired(uint patch_quads, uint tile_quads) {
+    // A subgroup may hold two patches, whose turns add up.
+    return 2 * patch_quads + BATCH + tile_quads / 16 > args.lap_quads || tile_quads >= MOST_LAP_TRIANGLES;
+}
+
 void composite() {
     uint t = tile_thread(), tile_index = RUN ? args.tiles.at[workgroup_index()].index : workgroup_index();
     uvec2 tile = RUN ? uvec2(tile_index % tile_counts().x, tile_index / tile_counts().x) : gl_WorkGroupID.xy;
@@ -75,7 +84,7 @@ void composite() {
     uvec2 own = uvec2(t & 3 | t & 8 | t >> 1 & 16, t >> 2 & 1 | t >> 2 & 4 | t >> 3 & 24);
     uvec2 in_region = tile * TILE_SIDE + own;
     vec2 corner = vec2(args.corner + tile * TILE_SIDE);
-    if (!RUN && tile_index == 0 && t == 0) {
+    if (!RUN && !has_pieces && tile_index == 0 && t == 0) {
         pass.counts.at[0].visible = visible_count;
         pass.counts.at[0].drawn = visible_count;
     }
@@ -89,6 +98,8 @@ void composite() {
         if (LAYERS && !fresh) restore_layer((tile_index * 4 + i) * WORKGROUP + t, i);
     }
     if (t == 0) open_after = 0;
+    if (MESHES && t == 0) tired_after = ~0u;
+    uint patch_quads = 0;
     if (LAYERS && t == 0) layer_open_after = 0;
     Reader reader = reader_at(cursor, 0);
     for (uint batch = 1; cursor < chunk_end(); batch++) {
@@ -100,21 +111,27 @@ void composite() {
         }
         stage_batch(count, corner);
         cursor = count < BATCH ? chunk_end() : batch_ranks[BATCH - 1] + 1;
-        paint_staged(staged_at(own), ivec2(own), corner + vec2(own) + 0.5);
+        uvec4 staged = staged_at(own);
+        paint_staged(staged, ivec2(own), corner + vec2(own) + 0.5);
         if (cursor >= visible_count) break;
         // A thread has met only the quads near it. From here on all are in the same layer.
         if (LAYERS) enter_layer(stacks, batch_layers[count - 1]);
         if (any_open() || is_open_behind_layer()) open_after = batch;
         if (LAYERS && any_open()) layer_open_after = batch;
+        if (MESHES) {
+            ivec4 counts = bitCount(staged);
+            patch_quads += counts.x + counts.y + counts.z + counts.w;
+            if (is_tired(patch_quads, batch * BATCH)) atomicMin(tired_after, batch);
+        }
         barrier();
         if (open_after != batch) {
             cursor = FINISHED;
         } else if (LAYERS && layer_open_after != batch) {
             // The rest of the layer is hidden or masked, so the tile goes on behind it.
-            cursor = clamp(front_index + 1 - pass.layer_extents.at[open_layer - 1].first, cursor, chunk_end());
+            cursor = clamp(front_index + 1 - pass.layer_extents.at[open_layer - 1].first_piece, cursor, chunk_end());
             reader = reader_at(cursor, reader.rounds);
         }
-        if (batch * BATCH >= args.lap_quads) break;
+        if (batch * BATCH >= args.lap_quads && (!MESHES || tired_after <= batch)) break;
     }
 
     if (cursor >= visible_count) cursor = FINISHED;
@@ -133,6 +150,7 @@ void composite() {
     args.cursors.at[tile_index] = cursor;
     // A later dispatch runs only if a tile asks for it.
     DispatchCommand all_tiles = DispatchCommand(gl_NumWorkGroups.x, gl_NumWorkGroups.y, 1);
+    if (MESHES && args.lap != 0) atomicMax(pass.counts.at[0].last_lap, args.lap);
     if (cursor < chunk_end()) {
         args.next_lap.at[0] = all_tiles;
     } else if (cursor != FINISHED) {

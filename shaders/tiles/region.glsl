@@ -26,8 +26,17 @@ uint chunk_end() {
     return min(visible_count, args.chunk + args.chunk_quads);
 }
 
+// In a pass with meshes the quads are pieces, and each chunk is one window of those.
+bool has_pieces = MESHES && (pass.flags & PASS_MESHES) != 0;
+uint last_quad = has_pieces ? chunk_end() - 1 : front_index;
+
 Quad quad_from_front(uint rank) {
-    return pass.quads.at[front_index - rank];
+    return has_pieces ? pass.pieces.at[last_quad - rank] : pass.quads.at[last_quad - rank];
+}
+
+// False for a piece that covers nothing, and so was never written.
+bool is_written(uint rank) {
+    return !has_pieces || (pass.piece_mask.at[(last_quad - rank) / 32] >> (last_quad - rank) % 32 & 1) != 0;
 }
 
 // The first and last column and row of pixel centres that the quad may cover, in a rectangle of this corner and size.

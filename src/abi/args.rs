@@ -103,7 +103,8 @@ super::reflect::shared_structs! {
         /// `pick/masks.comp` takes every `MASK_GRID_BANDS`th row from this one on.
         mask_band: u32,
         mask_pad0: u32,
-        mask_pad1: [u32; 2],
+        /// One bit for each index of the visible list: whether it is a mesh sprite near `rect`.
+        near_meshes: Mut<u32>,
     }
 
     /// For `cull/bounds.comp`, which works on one group.
@@ -258,7 +259,8 @@ super::reflect::shared_structs! {
         plane: u32,
         /// `TILE_` flags.
         flags: u32,
-        pad: u32,
+        /// How many dispatches on this chunk came before.
+        lap: u32,
         /// With `FEATURE_RUN`, the tile of each workgroup.
         tiles: Mut<RunTile>,
     }

@@ -224,6 +224,8 @@ super::reflect::shared_constants! {
     const PICK_BY_QUADS: u32 = 1 << 4;
     /// Pick flag: blocks have dismissed the sprites that lie far away.
     const PICK_AFTER_BLOCKS: u32 = 1 << 5;
+    /// Pick flag: what was found are the pieces of a window, which are all triangles.
+    const PICK_TRIANGLES: u32 = 1 << 6;
 
     /// Pass flag: drop sprites outside the view.
     const PASS_CULL: u32 = 1;
@@ -233,12 +235,15 @@ super::reflect::shared_constants! {
     const PASS_OUTLINES: u32 = 1 << 2;
     /// Pass flag: `w` varies.
     const PASS_PERSPECTIVE: u32 = 1 << 3;
+    /// Pass flag: it has meshes, so its rasteriser draws pieces.
+    const PASS_MESHES: u32 = 1 << 4;
 
     /// What a pass needs of its shaders, which are specialised to leave the rest out. `features.glsl` describes each.
     const FEATURE_MANY_TEXTURES: u32 = 1;
     const FEATURE_PARTS: u32 = 1 << 1;
     const FEATURE_NEAREST: u32 = 1 << 2;
     const FEATURE_MESHES: u32 = 1 << 3;
+    const FEATURE_MESH_CLIPS: u32 = 1 << 29;
     const FEATURE_MODULATES: u32 = 1 << 4;
     const FEATURE_LINEAR_TARGET: u32 = 1 << 5;
     const FEATURE_VIEWS: u32 = 1 << 6;
@@ -282,10 +287,12 @@ super::reflect::shared_constants! {
     /// The features under which the fragment shader reads buffers, which later compute must then wait for.
     const FEATURES_READING_BUFFERS: u32 = FEATURE_CLIPS | FEATURE_MATERIALS | FEATURE_PACKED | FEATURE_DISTANCES
         | FEATURE_MASTERS
+        | FEATURE_MESH_CLIPS
         | FEATURE_LAYERS;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
         | FEATURE_CLIPS
+        | FEATURE_MESH_CLIPS
         | FEATURE_FILLS
         | FEATURE_MASTERS
         | FEATURE_CORNERS

@@ -26,6 +26,9 @@ super::reflect::shared_structs! {
         /// Its range of the visible list.
         first: u32,
         end: u32,
+        /// Its range of the pieces, which is the same in a pass without meshes.
+        first_piece: u32,
+        end_piece: u32,
         /// The first and last column and row of pixels that a mask may cover. Atomics find them, so they are no vector.
         left: u32,
         top: u32,

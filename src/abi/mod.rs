@@ -2,6 +2,8 @@
 
 pub mod args;
 pub mod constants;
+pub mod expand;
+pub mod expand_args;
 pub mod layer_args;
 pub mod layers;
 pub mod meshes;
@@ -17,6 +19,8 @@ use std::marker::PhantomData;
 
 pub use args::*;
 pub use constants::*;
+pub use expand::*;
+pub use expand_args::*;
 pub use layer_args::*;
 pub use layers::*;
 pub use meshes::*;
@@ -33,16 +37,21 @@ pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
         motion::layouts(),
         layers::layouts(),
         meshes::layouts(),
+        expand::layouts(),
         streams::layouts(),
         pass::layouts(),
     ];
-    records.into_iter().chain([args::layouts(), layer_args::layouts()]).flatten()
+    records.into_iter().chain([args::layouts(), layer_args::layouts(), expand_args::layouts()]).flatten()
 }
 
 /// The name and GLSL value of every shared constant.
 #[allow(dead_code, reason = "for the shader compiler")]
 pub fn defines() -> impl Iterator<Item = (String, String)> {
-    constants::defines().into_iter().map(|(name, value)| (name.into(), value)).chain(streams::defines())
+    constants::defines()
+        .into_iter()
+        .chain(expand::defines())
+        .map(|(name, value)| (name.into(), value))
+        .chain(streams::defines())
 }
 
 /// `bits` if `set`, and otherwise none.

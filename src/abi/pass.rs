@@ -1,5 +1,6 @@
 //! What every stage of a pass knows: its camera, and the addresses of the scene's tables.
 
+use super::expand::Part;
 use super::layers::{LayerExtent, LayerRecord};
 use super::meshes::{MeshRecord, MeshTriangle, MeshVertex};
 use super::streams::GroupRecord;
@@ -75,6 +76,11 @@ super::reflect::shared_structs! {
         mesh_vertices: Ref<MeshVertex>,
         mesh_triangles: Ref<MeshTriangle>,
         quads: Mut<Quad>,
+        /// With `PASS_MESHES`: a window's pieces, a bit for each that may show, and their parts and points.
+        pieces: Mut<Quad>,
+        piece_mask: Mut<u32>,
+        parts: Mut<Part>,
+        points: Mut<[f32; 2]>,
         /// The occlusion grid, finest level first: the nearest rank that covers each cell whole.
         cells: Mut<u32>,
         counts: Mut<Counts>,

@@ -149,6 +149,10 @@ super::reflect::shared_structs! {
         visible: u32,
         drawn: u32,
         commands: u32,
+        triangles: u32,
+        /// In a pass with meshes, the highest number of a lap that a tile has needed.
+        last_lap: u32,
+        pad: [u32; 2],
     }
 
     /// `VkDrawIndexedIndirectCommand`.

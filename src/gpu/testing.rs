@@ -20,6 +20,8 @@ pub struct Overrides {
     pub force_hardware_shaders: bool,
     /// With `true`, small groups have blocks too, and keep them through every edit. With `false`, no group has any.
     pub force_blocks: Option<bool>,
+    /// Expand meshes in windows of this many pieces, which is a multiple of 512.
+    pub force_window_pieces: Option<u32>,
     /// Behave as a device without timestamps.
     pub force_no_timestamps: bool,
     /// Treat lavapipe as a driver that finishes a pipeline when it is made, so that a window readies general programs.

@@ -28,10 +28,12 @@ impl Renderer {
         let outlook = Outlook::of(gpu, scene, &plans)?;
         let variants = foresee(gpu, settings, &plans, &outlook, self.when_missing);
 
+        let for_meshes = scene.facts().mesh_count > 0;
+
         let (layout, simulations) = (&*kernels.layout, &mut mirror.simulations);
         let (programs, (steps, kernels)) = rayon::join(
             || programs.make_ahead(layout, &outlook.materials, &variants),
-            || rayon::join(|| simulations.make_ahead(layout, &outlook.steps), || kernels.make_ahead()),
+            || rayon::join(|| simulations.make_ahead(layout, &outlook.steps), || kernels.make_ahead(for_meshes)),
         );
         programs.map(|()| mirror.remember_materials(scene)).and(steps).and(kernels)
     }

@@ -3,6 +3,7 @@
 use super::context::FrameContext;
 use super::heuristic::OcclusionHeuristic;
 use super::kernels::KernelSet;
+use super::laps::LapHistory;
 use super::meter::StageTimer;
 use super::mirror::{Mirror, SceneFacts, SceneLink};
 use super::plan::{self, PassPlan, Screen};
@@ -13,11 +14,11 @@ use super::stages::effects::Painter;
 use super::stages::layers::RunContext;
 use super::stages::output::OutputImage;
 use super::stages::steps::CatchUp;
-use super::stages::{Stages, animate, cull, draw, freeze, layers, occlude, resolve, sort, steps, tiles};
+use super::stages::{Stages, animate, cull, draw, expand, freeze, layers, occlude, resolve, sort, steps, tiles};
 use super::stats::{Counters, Stage};
 use super::work::PassWork;
 use crate::gpu::{Access, Gpu};
-use crate::{Effect, Result, abi};
+use crate::{Effect, Error, Result, abi, limits};
 
 /// What one frame is recorded from.
 pub struct Inputs<'a, 's, 'c> {
@@ -42,6 +43,8 @@ pub struct Resources {
     work: Vec<PassWork>,
     /// The occlusion heuristic of each plan.
     pub heuristics: Vec<OcclusionHeuristic>,
+    /// How many laps the tiles of each plan have needed.
+    pub laps: Vec<LapHistory>,
     /// What the last draw may still be reading from buffers.
     drawing: Access,
 }
@@ -67,6 +70,7 @@ impl Resources {
             effects: Vec::new(),
             work: Vec::new(),
             heuristics: Vec::new(),
+            laps: Vec::new(),
             drawing: Access::GEOMETRY,
         })
     }
@@ -155,7 +159,9 @@ impl Resources {
             Some(rounds) => timer.run(Stage::Occlude, || occlude::project_and_occlude(frame, &pass, rounds)),
             None => timer.run(Stage::Project, || occlude::project(frame, &pass)),
         }
-        if !plan.tiled {
+        if pass.has_meshes() {
+            timer.run(Stage::Expand, || expand::number(frame, &pass));
+        } else if !plan.tiled {
             timer.run(Stage::Commands, || draw::write_commands(frame, &pass));
             commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::TRANSFER);
         }
@@ -175,7 +181,7 @@ impl Resources {
                         stages.tiles.draw(frame, plan, &pass, pipeline, textures, attachment);
                     } else {
                         let context = RunContext { frame, pass: &pass, programs, textures, tiles: &stages.tiles };
-                        let draw_gap = |to| stages.draw.draw(frame, &pass, pipeline, textures, to);
+                        let draw_gap = |gap, to| stages.draw.draw(frame, &pass, pipeline, textures, gap, to);
                         stages.runs.around(context, attachment, draw_gap);
                     }
                 };
@@ -226,6 +232,7 @@ impl Resources {
             frame.kernels.prepare(KernelSet::Feeds)?;
         }
         self.heuristics.resize_with(self.plans.len(), Default::default);
+        self.laps.resize_with(self.plans.len(), Default::default);
         self.work.clear();
         for index in 0..self.plans.len() {
             let work = self.prepare_pass(frame, index, &facts, settings)?;
@@ -258,7 +265,11 @@ impl Resources {
         let content = self.mirror.content(index, plan, facts);
         plan.restrict_auto(frame.commands.gpu(), settings.precision, content.features);
         resolve::choose(plan, frame.commands.gpu(), settings.precision, content.features, content.sprites);
+        Error::check_limit("triangles in a pass", content.mesh_pieces as usize, limits::PASS_TRIANGLES)?;
         let mut work = PassWork::new(index, plan, content, settings.culling);
+        work.window_pieces = frame.commands.gpu().adapter().overrides.force_window_pieces.unwrap_or(work.window_pieces);
+        work.recent_laps =
+            self.laps[index].plan(frame.number, work.has_meshes() && (plan.tiled || work.layers.run_count > 0));
 
         // The plans after the passes' own only cull, with a frozen camera. They are there to show what occlusion can
         // drop, so they never back off.
@@ -276,7 +287,7 @@ impl Resources {
                 work.has_stand_in |= self.programs.is_stand_in(program, variant);
                 // Barriers, laps and buffers must suit the program that runs, which may have more features.
                 work.features |= self.programs.features(program) & !variant.features;
-                Ok::<_, crate::Error>(program)
+                Ok::<_, Error>(program)
             };
             work.program = prepare(own)?;
             work.run_programs = of_runs.map(|variants| variants.try_map(prepare)).transpose()?;
@@ -288,6 +299,9 @@ impl Resources {
         }
         if work.record.layer_count > 0 {
             frame.kernels.prepare(KernelSet::Layers)?;
+        }
+        if work.has_meshes() {
+            frame.kernels.prepare(KernelSet::Meshes)?;
         }
         if work.sorting.groups > 0 {
             frame.kernels.prepare(KernelSet::Sorting)?;
@@ -307,6 +321,7 @@ impl Resources {
         self.stages.draw.forget();
         frame.retire(std::mem::take(&mut self.stages.effects));
         self.heuristics.clear();
+        self.laps.clear();
         self.drawing = Access::GEOMETRY | Access::SHADING;
     }
 

@@ -38,6 +38,8 @@ pub struct PassOutcome {
     pub visible_cost: u64,
     pub drawn_cost: u64,
     pub pixels: u64,
+    /// As `abi::Counts::last_lap`.
+    pub last_lap: u32,
 }
 
 /// What has been learnt about one pass.
@@ -117,6 +119,7 @@ mod tests {
                 visible_cost,
                 drawn_cost,
                 pixels: 100,
+                last_lap: 0,
             });
             occluded
         };

@@ -38,6 +38,8 @@ pub enum KernelSet {
     Blocks,
     /// Those of masks and group opacity.
     Layers,
+    /// Those that expand meshes.
+    Meshes,
     Picks,
     /// The second pipeline of the kernel for picks, as in `Rich`.
     RichPicks,
@@ -94,6 +96,13 @@ kernels! {
     OccludeMark: "occlude/mark.comp" in Plain, Rich;
     OccludeReduce: "occlude/reduce.comp" in Plain;
     OccludeTest: "occlude/test.comp" in Plain, Rich;
+    CountPieces: "expand/count.comp" in Meshes;
+    SumPieces: "expand/sum.comp" in Meshes;
+    FindWindow: "expand/window.comp" in Meshes;
+    Pose: "expand/pose.comp" in Meshes;
+    Vertices: "expand/vertices.comp" in Meshes;
+    Triangles: "expand/triangles.comp" in Meshes;
+    PieceCommands: "expand/commands.comp" in Meshes;
     Commands: "draw/commands.comp" in Plain;
     Bin: "tiles/bin.comp" in Tiles, Rich;
     LocateLayers: "layers/locate.comp" in Layers;
@@ -131,9 +140,10 @@ impl Kernels {
         self.make(|other| other == set).map(|count| self.count_made(count))
     }
 
-    /// Makes the pipelines of all sets, ahead of the frames that need them.
-    pub fn make_ahead(&self) -> Result<()> {
-        self.make(|_| true).map(drop)
+    /// Makes the pipelines of all sets, ahead of the frames that need them. Those for meshes are left out unless they are
+    /// wanted.
+    pub fn make_ahead(&self, for_meshes: bool) -> Result<()> {
+        self.make(|set| for_meshes || set != KernelSet::Meshes).map(drop)
     }
 
     /// Makes the missing pipelines of the wanted sets, on all cores, and returns how many those were.

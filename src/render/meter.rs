@@ -239,14 +239,16 @@ impl Meter {
         for (index, (&RecordedPass { pixels, occluded, is_auto }, bytes)) in
             slot.passes.iter().zip(slot.counts.mapped().chunks(COUNTS_BYTES)).enumerate()
         {
-            let abi::Counts { visible_cost, drawn_cost, invalid, visible, drawn, commands } =
-                bytemuck::pod_read_unaligned(bytes);
+            let abi::Counts {
+                visible_cost, drawn_cost, invalid, visible, drawn, commands, triangles, last_lap, ..
+            } = bytemuck::pod_read_unaligned(bytes);
             counters.visible += u64::from(visible);
             counters.drawn += u64::from(drawn);
+            counters.triangles += u64::from(triangles);
             counters.invalid += u64::from(invalid);
             counters.indirect_commands += u64::from(commands);
             let [visible_cost, drawn_cost] = [visible_cost, drawn_cost].map(bytemuck::cast);
-            report(index, PassOutcome { frame, occluded, visible, drawn, visible_cost, drawn_cost, pixels });
+            report(index, PassOutcome { frame, occluded, visible, drawn, visible_cost, drawn_cost, pixels, last_lap });
             if is_auto {
                 auto_load.sprites += f64::from(visible);
                 auto_load.pixels += pixels as f64 + visible_cost as f64;

@@ -13,9 +13,11 @@ mod frame;
 mod growable;
 mod heuristic;
 mod kernels;
+mod laps;
 mod meter;
 mod mirror;
 mod pace;
+mod piece_scratch;
 mod plan;
 mod programs;
 mod scratch;
@@ -145,13 +147,16 @@ impl Renderer {
     /// # Safety
     /// The device has finished those frames.
     pub unsafe fn finished(&mut self, number: u64) {
-        let frame::Resources { mirror, heuristics, .. } = &mut self.resources;
+        let frame::Resources { mirror, heuristics, laps, .. } = &mut self.resources;
         self.retired.free(number);
         mirror.finished(number);
         while self.meter.stats.frame < number {
             let steps_took = self.meter.read_next(number, &self.settings.budgets, |pass, outcome| {
                 if let Some(heuristic) = heuristics.get_mut(pass) {
                     heuristic.learn(outcome);
+                }
+                if let Some(laps) = laps.get_mut(pass) {
+                    laps.learn(outcome.frame, outcome.last_lap);
                 }
             });
             if let Some(took) = steps_took {

@@ -3,6 +3,7 @@
 use super::context::{DispatchSize, FrameContext};
 use super::growable::GrowableBuffer;
 use super::heuristic::MAX_ROUNDS;
+use super::piece_scratch::{PieceBuffers, Pieces};
 use super::work::PassWork;
 use crate::gpu::{Buffer, Gpu, InBuffer};
 use crate::named::named_set;
@@ -46,6 +47,14 @@ pub enum DeviceList {
     Work(usize),
     /// The visible sprites of this run of layers.
     Run(usize),
+    /// The pieces of the stretch that a window is a part of.
+    Stretch,
+    /// The sprites of a window, and the spans of their parts.
+    WindowSprites,
+    Spans,
+    /// The pieces of a window, and those of them that may show.
+    Pieces,
+    ShowingPieces,
 }
 
 named_set! {
@@ -82,6 +91,7 @@ named_set! {
 pub struct PassContext<'a> {
     work: &'a PassWork,
     pub scratch: ScratchBuffers<&'a Buffer>,
+    pieces: Option<&'a Pieces>,
 }
 
 impl std::ops::Deref for PassContext<'_> {
@@ -100,7 +110,13 @@ impl<'a> PassContext<'a> {
 
     /// Where the field at this offset of a list's `Length` lies.
     fn field(&self, list: DeviceList, field: usize) -> InBuffer<'a> {
+        let in_window = |list: usize| InBuffer { buffer: self.pieces().window, offset: (list + field) as u64 };
         let in_control = match list {
+            DeviceList::Stretch => return in_window(offset_of!(abi::Window, stretch)),
+            DeviceList::WindowSprites => return in_window(offset_of!(abi::Window, sprites)),
+            DeviceList::Spans => return in_window(offset_of!(abi::Window, spans)),
+            DeviceList::Pieces => return in_window(offset_of!(abi::Window, pieces)),
+            DeviceList::ShowingPieces => return in_window(offset_of!(abi::Window, showing)),
             DeviceList::Candidates => offset_of!(PassControl, candidates),
             DeviceList::Visible => offset_of!(PassControl, visible),
             DeviceList::Sorted => offset_of!(PassControl, sorted),
@@ -112,6 +128,14 @@ impl<'a> PassContext<'a> {
             }
         };
         InBuffer { buffer: self.scratch.control, offset: self.at(in_control + field) }
+    }
+
+    /// The buffers of the expand stage.
+    ///
+    /// # Panics
+    /// If no pass of the frame has meshes.
+    pub fn pieces(&self) -> PieceBuffers<&'a Buffer> {
+        self.pieces.expect("a frame with meshes has memory for pieces").buffers()
     }
 
     /// The address of the pass's record.
@@ -153,7 +177,10 @@ impl<'a> PassContext<'a> {
 }
 
 /// The scratch memory. Passes run one after another, and share it.
-pub struct Scratch(ScratchBuffers<GrowableBuffer>);
+pub struct Scratch {
+    buffers: ScratchBuffers<GrowableBuffer>,
+    pieces: Option<Pieces>,
+}
 
 impl Scratch {
     pub fn new(gpu: &Gpu) -> Result<Self> {
@@ -171,19 +198,20 @@ impl Scratch {
             frozen_mask: "the frozen mask",
             layers: "the layers' extents",
         };
-        names.try_map(|name| GrowableBuffer::new(gpu, name)).map(Self)
+        names.try_map(|name| GrowableBuffer::new(gpu, name)).map(|buffers| Self { buffers, pieces: None })
     }
 
     fn buffers(&self) -> ScratchBuffers<&Buffer> {
-        self.0.each_ref().map(|growable| &growable.buffer)
+        self.buffers.each_ref().map(|growable| &growable.buffer)
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffers().values().map(Buffer::size).sum()
+        let pieces = self.pieces.iter().flat_map(|pieces| pieces.buffers().values());
+        self.buffers().values().chain(pieces).map(Buffer::size).sum()
     }
 
     pub fn control(&self) -> &Buffer {
-        &self.0.control.buffer
+        &self.buffers.control.buffer
     }
 
     /// Sizes the buffers for this frame, and records the writing of each pass's record. `frozen` tells whether
@@ -215,8 +243,14 @@ impl Scratch {
             frozen_mask: if frozen { mask_words * 4 } else { 0 },
             layers: LAYER_EXTENTS + most(|work| work.record.layer_count.into()) * size_of::<abi::LayerExtent>() as u64,
         };
-        self.0.each_mut().zip(needs).values().try_for_each(|(growable, bytes)| growable.fit(frame, bytes))?;
+        self.buffers.each_mut().zip(needs).values().try_for_each(|(growable, bytes)| growable.fit(frame, bytes))?;
+        if self.pieces.is_none() && passes.iter().any(PassWork::has_meshes) {
+            self.pieces = Some(Pieces::new(frame.commands.gpu())?);
+        }
+        self.pieces.as_mut().map(|pieces| pieces.prepare(frame, passes)).transpose()?;
 
+        let pieces =
+            self.pieces.as_ref().map(|pieces| pieces.buffers().map(|buffer| buffer.at::<u64>(0))).unwrap_or_default();
         let ScratchBuffers { control, quads, cells, layers, .. } = self.buffers();
         let max_side = frame.commands.gpu().info().max_image as f32;
         for work in passes {
@@ -224,6 +258,10 @@ impl Scratch {
             let pass = abi::PassRecord {
                 quads: quads.at(0),
                 cells: cells.at(0),
+                pieces: pieces.pieces.into(),
+                piece_mask: pieces.mask.into(),
+                parts: pieces.parts.into(),
+                points: pieces.points.into(),
                 counts,
                 max_side,
                 layer_extents: layers.at(LAYER_EXTENTS),
@@ -236,6 +274,6 @@ impl Scratch {
     }
 
     pub fn pass<'a>(&'a self, work: &'a PassWork) -> PassContext<'a> {
-        PassContext { work, scratch: self.buffers() }
+        PassContext { work, scratch: self.buffers(), pieces: self.pieces.as_ref() }
     }
 }

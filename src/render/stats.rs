@@ -24,6 +24,8 @@ pub enum Stage {
     Project,
     /// Listed sprites become quads, and hidden ones are dropped.
     Occlude,
+    /// The triangles of meshes are numbered. Posing and making them counts towards `Draw` or `Tiles`.
+    Expand,
     /// The indirect commands are written.
     Commands,
     /// The target is cleared and the quads are drawn.
@@ -36,7 +38,7 @@ pub enum Stage {
 
 impl Stage {
     /// All stages, in the order in which they run.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Upload,
         Self::Animate,
         Self::Cull,
@@ -45,6 +47,7 @@ impl Stage {
         Self::Pick,
         Self::Project,
         Self::Occlude,
+        Self::Expand,
         Self::Commands,
         Self::Draw,
         Self::Tiles,
@@ -61,6 +64,7 @@ impl Stage {
             Self::Pick => c"pick",
             Self::Project => c"project",
             Self::Occlude => c"occlude",
+            Self::Expand => c"expand",
             Self::Commands => c"commands",
             Self::Draw => c"draw",
             Self::Tiles => c"tiles",
@@ -110,10 +114,12 @@ counters! {
     visible by saturating_add,
     /// Sprites left after occlusion culling, and so drawn.
     drawn by saturating_add,
-    /// Sprites skipped for a non-finite value or an image or material that the scene lacks.
+    /// Triangles of the meshes and figures among those.
+    triangles by saturating_add,
+    /// Sprites skipped for a non-finite value or an image, material or mesh that the scene lacks.
     invalid by saturating_add,
     /// Draw calls: one for each pass that has any area, one more for a HUD over effects, and none for a tiled pass.
-    /// Masks and group opacity add a few.
+    /// Masks and group opacity add a few, and so does each further two million triangles that a pass's meshes have.
     draw_calls by saturating_add,
     /// Indirect draw commands that the GPU wrote, each for up to 16,383 sprites of any groups.
     indirect_commands by saturating_add,

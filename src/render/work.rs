@@ -11,6 +11,9 @@ use crate::named::named_set;
 /// the grid's memory and the walk over a sprite that fills it.
 const GRID_SIDE: u32 = 2048;
 
+/// The most pieces that are expanded at a time. With their parts and points they take under 300 MB.
+const WINDOW_PIECES: u32 = 1 << 21;
+
 /// What the sort needs to know of a pass's groups.
 #[derive(Clone, Copy, Default)]
 pub struct Sorting {
@@ -50,6 +53,16 @@ pub struct LayerUse {
     pub mask_draw_indices: u32,
 }
 
+/// A part of the draw order that is drawn as one.
+#[derive(Clone, Copy)]
+pub enum Stretch {
+    All,
+    /// The run of layers of this index.
+    Run(usize),
+    /// What lies behind the run of this index, or in front of all runs.
+    Gap(usize),
+}
+
 named_set! {
     /// A value for each program that an indirect pass draws its runs with.
     pub struct RunPrograms { composite, draw, }
@@ -66,7 +79,7 @@ pub struct PassContent {
     /// No list of the pass is longer than this.
     pub list_capacity: u32,
     /// The most pieces that its mesh sprites are drawn as. A mask's count as often as the mask is listed.
-    pub most_triangles: u64,
+    pub mesh_pieces: u64,
     /// How many sprites its groups have. It is exact only up to [`FEW_SPRITES`](super::plan::FEW_SPRITES).
     pub sprites: u32,
     /// The `FEATURE_` bits that its sprites, the scene's textures, its camera and the settings need.
@@ -84,6 +97,12 @@ pub struct PassWork {
     pub layers: LayerUse,
     /// No list of the pass is longer than this.
     pub list_capacity: u32,
+    /// The most pieces that its mesh sprites are drawn as.
+    pub mesh_pieces: u32,
+    /// How many pieces are expanded at a time.
+    pub window_pieces: u32,
+    /// How many laps its tiles needed in a recent frame, if that is known.
+    pub recent_laps: Option<u32>,
     /// The rounds of occlusion, if that runs.
     pub rounds: Option<Rounds>,
     /// The `FEATURE_` bits that its shaders are specialised to.
@@ -109,6 +128,7 @@ impl PassWork {
             size: size.map(|side| side as f32),
             facing: plan.matrices.facing(),
             flags: abi::when(culling != Culling::Off, abi::PASS_CULL)
+                | abi::when(content.mesh_pieces > 0, abi::PASS_MESHES)
                 | abi::when(plan.camera.snap, abi::PASS_SNAP)
                 | abi::when(content.features & abi::FEATURE_PARTS != 0, abi::PASS_OUTLINES)
                 | abi::when(plan.matrices.perspective, abi::PASS_PERSPECTIVE),
@@ -125,6 +145,9 @@ impl PassWork {
             blocks,
             layers,
             list_capacity,
+            mesh_pieces: content.mesh_pieces as u32,
+            window_pieces: WINDOW_PIECES,
+            recent_laps: None,
             rounds: None,
             features,
             program: 0,
@@ -137,10 +160,27 @@ impl PassWork {
         self.rounds.is_some()
     }
 
-    /// The most quads that the run at this index has.
-    pub fn run_capacity(&self, run: usize) -> u32 {
-        let Run { first, end } = self.layers.runs[run];
-        self.list_capacity.min(end - first)
+    pub fn has_meshes(&self) -> bool {
+        self.mesh_pieces > 0
+    }
+
+    /// The most quads or pieces that a stretch of the draw order has.
+    pub fn most_pieces(&self, stretch: Stretch) -> u32 {
+        let sprites = match stretch {
+            Stretch::Run(run) => self.list_capacity.min(self.layers.runs[run].end - self.layers.runs[run].first),
+            Stretch::All | Stretch::Gap(_) => self.list_capacity,
+        };
+        sprites + self.mesh_pieces
+    }
+
+    /// The most pieces that any of its windows has.
+    pub fn window_capacity(&self) -> u32 {
+        self.window_pieces.min(self.most_pieces(Stretch::All))
+    }
+
+    /// The most indirect commands that a window needs.
+    pub fn window_commands(&self) -> u32 {
+        self.window_capacity().div_ceil(abi::COMMAND_QUADS)
     }
 
     /// The bytes of all levels of its occlusion grid.

@@ -50,6 +50,7 @@ mod passes;
 mod paths;
 mod picking;
 mod pictures;
+mod pieces;
 mod precision;
 mod random;
 mod reference;

@@ -31,6 +31,14 @@ vec4 corner_tint(uvec4 corners, vec2 at) {
     return between(top, bottom, at.y);
 }
 
+// The colour between a triangle's corners, from the weights of its second and third.
+vec4 triangle_tint(uvec4 corners, vec2 weights) {
+    weights = max(weights, 0.0) / max(weights.x + weights.y, 1.0);
+    vec4 first = premultiplied(unpackUnorm4x8(corners.x));
+    return first + (premultiplied(unpackUnorm4x8(corners.y)) - first) * weights.x
+        + (premultiplied(unpackUnorm4x8(corners.z)) - first) * weights.y;
+}
+
 // The directions of the image's right, its top, and its front, which is the side that the camera sees.
 mat3 frame_of(Surface surface) {
     vec3 right = normalize(surface.across.xyz), up = -normalize(surface.down.xyz), front = normalize(cross(up, right));
@@ -69,8 +77,8 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     vec2 from_corner = pixel - surface.start.xy;
     mat2 per_pixel = mat2(surface.per_pixel);
     vec2 point = per_pixel * from_corner;
+    float shrink = PROJECTIVE ? 1.0 / (1.0 + dot(surface.slant.zw, from_corner)) : 1.0;
     if (PROJECTIVE) {
-        float shrink = 1.0 / (1.0 + dot(surface.slant.zw, from_corner));
         point *= shrink;
         per_pixel = (per_pixel - outerProduct(point, surface.slant.zw)) * shrink;
     }
@@ -78,6 +86,8 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     vec2 size = FILLS ? uintBitsToFloat(surface.extent.xy) : surface.rect.zw;
 
     Source source = Source(surface.texture, surface.rect, surface.start.zw, surface.details.z, vec4(0.0), 0.0);
+    bool of_mesh = MESHES && (details & SURFACE_TRIANGLE) != 0;
+    if (of_mesh) source.wrap &= (1u << PLACEMENT_SHIFT) - 1;
     if (PACKED) source.stored = stored_texels(pass.images.at[surface.details.y]);
     if (DISTANCES) source.distance_range = pass.images.at[surface.details.y].distance_range;
     bool nearest = (surface.texture & TEXTURE_NEAREST) != 0;
@@ -92,8 +102,14 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     }
 
     vec4 tint = surface.tint;
-    if (CORNERS && (details & STATE_CORNERS) != 0) tint *= corner_tint(surface.corners, clamp(point / size, 0.0, 1.0));
-    vec4 color = sample_image(source, at, texels_per_pixel) * tint;
+    bool has_colors = CORNERS && (details & STATE_CORNERS) != 0;
+    if (has_colors) {
+        tint *= of_mesh ? triangle_tint(surface.corners, mat2(surface.weights) * from_corner * shrink)
+            : corner_tint(surface.corners, clamp(point / size, 0.0, 1.0));
+    }
+    vec4 sampled = sample_image(source, at, texels_per_pixel), color = sampled * tint;
+    // The dark colour fills in as far as the image falls short of white.
+    if (has_colors && of_mesh) color.rgb += (sampled.a - sampled.rgb) * unpackUnorm4x8(surface.corners.w).rgb * tint.a;
     color *= coverage(surface.texture, details, border, point / size, mat2(per_pixel[0] / size, per_pixel[1] / size));
     if (!MATERIALS || (details & QUAD_MATERIAL) == 0) return color;
 

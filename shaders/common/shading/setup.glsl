@@ -1,20 +1,29 @@
 // From a quad to its surface.
 #ifndef SHADING_SETUP_GLSL
 #define SHADING_SETUP_GLSL
-#include "common/body.glsl"
 #include "common/clip.glsl"
 #include "common/clock.glsl"
 #include "common/glyph.glsl"
 #include "common/shading/surface.glsl"
+#include "common/shading/triangle.glsl"
 #include "materials/stack.glsl"
 
 // A pixel centre on a texel's edge takes the texel right of and below it, as the fill rule does at the sprite's edge,
 // whichever way rounding fell.
 const vec2 NUDGE = vec2(1.0 / 64.0);
 
+// These are what `surface_of` has found out about the piece that it is working on.
+bool in_mesh = false;
+Triangle triangle;
+
 void set_up_plain(Quad quad, ImageRecord image, vec4 shown, inout Surface surface) {
     vec4 texels = image.rect.xyxy + shown.xyxy + vec4(0.0, 0.0, shown.zw), uvs = texels / image.texture_size.xyxy;
     mat2 per_pixel = from_pixels(quad, uvs.zw - uvs.xy);
+    if (in_mesh) {
+        vec2 size = uvs.zw - uvs.xy;
+        per_pixel = mat2(triangle.uv_edges[0] * size, triangle.uv_edges[1] * size) * from_pixels(quad, vec2(1.0));
+        uvs.xy += triangle.first_uv * size;
+    }
     if (NEAREST && (image.texture & TEXTURE_NEAREST) != 0) uvs.xy += per_pixel * NUDGE;
     surface.per_pixel = vec4(per_pixel);
     surface.start.xy = uvs.xy - per_pixel * vec2(quad.x[0], quad.y[0]);
@@ -102,6 +111,23 @@ float set_up_materials(GroupRecord group, Quad quad, inout Surface surface) {
     return (quad.state_group & STATE_SELECTED) != 0 ? material.margins.y : material.margins.x;
 }
 
+// Ends `set_up_detailed` for a triangle, whose points are the texels of an image of this size.
+void set_up_triangle(GroupRecord group, Quad quad, vec2 size, inout Surface surface) {
+    Part part = pass.parts.at[triangle.part];
+    vec2 first = triangle.first_uv * size;
+    mat2 edges = texel_edges(triangle, size);
+    surface.details.x |= SURFACE_TRIANGLE;
+    if (MESH_CLIPS) surface.details.z |= part.polygon << PLACEMENT_SHIFT;
+    if (FILLS) surface.extent.xy = floatBitsToUint(size);
+    if (CORNERS) surface.corners = uvec4(triangle.colors, part.dark);
+    if (MATERIALS && has(quad, QUAD_MATERIAL))
+        set_up_place(group, triangle_body(group, quad, first, edges, size), vec2(0.0), size, surface);
+    set_up_mapping(quad, vec2(0.0), vec2(1.0), surface);
+    surface.weights = surface.per_pixel;
+    surface.per_pixel = vec4(edges * mat2(surface.weights));
+    surface.slant.xy = first;
+}
+
 void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface surface) {
     GroupRecord group = pass.groups.at[quad.state_group >> 16];
     uint state = quad.state_group & STATES_IN_QUAD;
@@ -120,12 +146,16 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
         }
         surface.extent = uvec4(floatBitsToUint(size), more);
     }
-    if (CORNERS && (state & STATE_CORNERS) != 0) surface.corners = group.corners.at[quad.slot];
+    if (CORNERS && (state & STATE_CORNERS) != 0 && !in_mesh) surface.corners = group.corners.at[quad.slot];
     if (CLIPS && has(quad, QUAD_CLIPPED)) surface.clip = clip_of(group, anchor_of(group, quad.state_group >> 16));
 
+    float texels = MATERIALS && has(quad, QUAD_MATERIAL) ? set_up_materials(group, quad, surface) : 0.0;
+    if (in_mesh) {
+        set_up_triangle(group, quad, shown.zw, surface);
+        return;
+    }
     vec2 margin = vec2(0.0);
     if (MATERIALS && has(quad, QUAD_MATERIAL)) {
-        float texels = set_up_materials(group, quad, surface);
         Body body = body_of(group, quad.slot, state, group.poses.at[quad.slot], image, texels);
         margin = texels / body.texels;
         surface.details.x |= texels > 0.0 ? SURFACE_MARGIN : 0;
@@ -139,6 +169,8 @@ void set_up_detailed(Quad quad, ImageRecord image, vec4 shown, inout Surface sur
 }
 
 Surface surface_of(Quad quad) {
+    in_mesh = is_triangle(quad);
+    if (in_mesh) triangle = unpack_triangle(quad);
     ImageRecord image = pass.images.at[quad.image & IMAGE_INDEX];
     vec4 shown = vec4(0.0, 0.0, image.rect.zw);
     if (PARTS) shown = shown_rect(pass.groups, quad.state_group, quad.slot, image);
@@ -153,6 +185,7 @@ Surface surface_of(Quad quad) {
         straight = is_fine ? unpack_fine(group.fine_tints.at[quad.slot]) : unpackUnorm4x8(group.tints.at[quad.slot]);
         if ((group.streams & HAS_INKS) != 0) straight = inked(group, quad.slot, group.states.at[quad.slot], straight);
         straight *= unpackUnorm4x8(group.tint);
+        if (in_mesh) straight *= unpackUnorm4x8(pass.parts.at[triangle.part].color);
     }
     surface.tint = vec4(straight.rgb * straight.a, blend == BLEND_ADDITIVE && !BLENDS_LATE ? 0.0 : straight.a);
     surface.texture = texture_of(image, pass.max_side) | (blend == BLEND_OPAQUE ? SURFACE_OPAQUE : 0);

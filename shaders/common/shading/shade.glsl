@@ -26,8 +26,25 @@ vec4 plain_color(Surface surface, vec2 pixel) {
     return PARTS && (surface.texture & TEXTURE_CLEAR_BORDER) != 0 && inside != uv ? vec4(0.0) : color;
 }
 
+// Whether a pixel's centre is inside the polygon that starts at this point, by the even-odd rule.
+bool in_polygon(uint polygon, vec2 pixel) {
+    uint corners = uint(pass.points.at[polygon].x);
+    vec2 from = pass.points.at[polygon + corners] - pixel;
+    bool inside = false;
+    // Each turn takes several edges, because lavapipe limits a thread's turns. Spare ones have no length.
+    [[dont_unroll]] for (uint first = 1; first <= corners; first += POLYGON_STRIDE) {
+        [[unroll]] for (uint i = 0; i < POLYGON_STRIDE; i++) {
+            vec2 to = pass.points.at[polygon + min(first + i, corners)] - pixel;
+            inside = inside != (from.y > 0.0 != to.y > 0.0 && from.x * to.y > from.y * to.x == to.y > 0.0);
+            from = to;
+        }
+    }
+    return inside;
+}
+
 bool is_clipped(Surface surface, vec2 pixel) {
-    uint details = surface.details.x;
+    uint details = surface.details.x, polygon = surface.details.z >> PLACEMENT_SHIFT;
+    if (MESH_CLIPS && (details & SURFACE_TRIANGLE) != 0 && polygon != 0 && !in_polygon(polygon, pixel)) return true;
     return CLIPS && (details & QUAD_CLIPPED) != 0 && !in_clip(pixel, surface.clip, (details & SURFACE_SCREEN) != 0);
 }
 

@@ -9,9 +9,14 @@ const uint SURFACE_OPAQUE = 1u << 31;
 const uint SURFACE_DETAILED = 1u << 16;
 const uint SURFACE_SCREEN = 1u << 17;
 const uint SURFACE_MARGIN = 1u << 18;
+const uint SURFACE_TRIANGLE = 1u << 19;
 
 // Whether the blend is applied to the finished colour. Otherwise the tint and SURFACE_OPAQUE carry it.
 const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
+
+// These two are named, because glslang writes invalid SPIR-V for such conditions in the size of an array.
+const bool HAS_SLANT = (FEATURES & (FEATURE_PROJECTIVE | FEATURE_MATERIALS | FEATURE_MESHES)) != 0 && DETAILED;
+const bool VERTEX_COLORS = MESHES && CORNERS;
 
 // Each field's location as a varying (the draw has 15), its type of at most 16 bytes, its name, and when it is used. Some mean one thing for
 // a plain sprite and another for a detailed one, whose "points" are texels from the corner of what it covers.
@@ -28,13 +33,16 @@ const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
     FIELD(5, vec4, per_pixel, true)
 #define SURFACE_FIELDS(FIELD) \
     PLAIN_FIELDS(FIELD) \
-    /* Flags, the image's index, its WRAP_ bits and placement, and the material's branch. */ \
+    /* Flags, the image's index, its WRAP_ bits and its placement or clipping polygon, and the material's branch. */ \
     FIELD(6, uvec4, details, BLENDS_LATE) \
     /* The point at that corner, and how the divisor of a foreshortened quad changes with each pixel. */ \
-    FIELD(7, vec4, slant, PROJECTIVE || MATERIALS) \
+    FIELD(7, vec4, slant, HAS_SLANT) \
     /* The size that it covers, and the offset of its tiles or the bits of its nine-slice borders. */ \
     FIELD(8, uvec4, extent, FILLS) \
+    /* The corners' colours. A triangle has its dark colour last. */ \
     FIELD(9, uvec4, corners, CORNERS) \
+    /* The columns of the matrix from pixels to the weights of a triangle's second and third corners. */ \
+    FIELD(0, vec4, weights, VERTEX_COLORS) \
     FIELD(10, vec4, clip, CLIPS) \
     /* The bits of the material's data. With STACKS, this and the branch may hold a `MaterialStack` instead. */ \
     FIELD(11, uvec4, data, MATERIALS) \

@@ -178,7 +178,7 @@ fn searches(
         let through = abi::PICK_THROUGH_HUD | abi::when(is_flat, abi::PICK_THROUGH_WORLD);
         let is_rich = work.features & abi::FEATURES_RICH != 0;
         frame.kernels.prepare(if is_rich { KernelSet::RichPicks } else { KernelSet::Picks })?;
-        let by_quads = pick.opposite.is_some() && work.record.layer_count == 0;
+        let by_quads = pick.opposite.is_some() && work.record.layer_count == 0 && !work.has_meshes();
         let variant = (!by_quads).then(|| Variant::pixel_pick(work.features));
         // The first entry holds the number of hits, and each further one a group and a slot.
         let entries = 1 + pick.opposite.map_or(1, |_| u64::from(work.list_capacity));

@@ -7,7 +7,7 @@ use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
 use crate::render::mirror::AnimationWork;
 use crate::render::mirror::blocks::Blocks;
-use crate::render::scratch::{DeviceList, PassContext};
+use crate::render::scratch::{DeviceList, PassContext, ScratchBuffers};
 
 /// Brings the blocks up to date with this frame's upload. `pass` may be any: it only lends the scene's tables.
 pub fn update_blocks(frame: &FrameContext<'_>, pass: &PassContext<'_>, blocks: &Blocks) {
@@ -85,12 +85,27 @@ impl MaskLength {
 
 /// Writes the indices of the mask's set bits to `into`, in order, and makes their number the length of `list`.
 pub fn compact(frame: &FrameContext<'_>, pass: &PassContext<'_>, bits: MaskLength, list: DeviceList, into: &Buffer) {
+    let ScratchBuffers { mask, tallies, .. } = pass.scratch;
+    compact_mask(frame, Compaction { mask, bits, tallies, list: into, length: pass.length(list) });
+}
+
+/// A mask whose set bits are to be listed, and the memory in which that is done.
+pub struct Compaction<'a> {
+    pub mask: &'a Buffer,
+    pub bits: MaskLength,
+    pub tallies: &'a Buffer,
+    pub list: &'a Buffer,
+    pub length: abi::Mut<abi::Length>,
+}
+
+/// As [`compact`], for any mask.
+pub fn compact_mask(frame: &FrameContext<'_>, Compaction { mask, bits, tallies, list, length }: Compaction<'_>) {
     let args = abi::CompactArgs {
-        mask: pass.scratch.mask.at(0),
+        mask: mask.at(0),
         bits: bits.actual,
-        tallies: pass.scratch.tallies.at(0),
-        list: into.at(0),
-        list_length: pass.length(list),
+        tallies: tallies.at(0),
+        list: list.at(0),
+        list_length: length,
     };
     let words = bits.most.div_ceil(32);
     // A workgroup reads the tallies of those before it, so a lone one needs none.

@@ -1,5 +1,6 @@
 //! The indirect commands, and the one draw call that consumes them.
 
+use super::expand;
 use super::output::Attachment;
 use crate::gpu::{Access, Blending, Buffer, Gpu, InBuffer, Location, Pipeline};
 use crate::render::context::{DispatchSize, FrameContext};
@@ -8,7 +9,7 @@ use crate::render::mirror::textures::DeviceTextures;
 use crate::render::plan::PassPlan;
 use crate::render::programs::{ProgramKind, Variant};
 use crate::render::scratch::{DeviceList, PassContext, counts_of};
-use crate::render::work::PassWork;
+use crate::render::work::{PassWork, Stretch};
 use crate::{Result, abi};
 use ash::vk;
 
@@ -83,13 +84,15 @@ impl Draw {
         Ok(())
     }
 
+    /// Draws a stretch of a pass. Without meshes, the pass's commands must be those of that stretch.
     pub fn draw(
         &self,
         frame: &FrameContext<'_>,
         pass: &PassContext<'_>,
         pipeline: &Pipeline,
         textures: &DeviceTextures,
-        attachment: Attachment,
+        stretch: Stretch,
+        mut attachment: Attachment,
     ) {
         let size = glam::Vec2::from(pass.record.size);
         let guarded = size + 2.0 * glam::UVec2::from(attachment.guard_band).as_vec2();
@@ -104,12 +107,28 @@ impl Draw {
             listed: pass.occluded().into(),
             pad: 0,
         };
-        let offset = counts_of(pass.index) + std::mem::offset_of!(abi::Counts, commands) as u64;
-        let count = InBuffer { buffer: pass.scratch.control, offset };
+        let render = |attachment: Attachment, args: &abi::DrawArgs, commands, capacity, count| {
+            attachment.render(frame.commands, || {
+                frame.commands.bind_graphics(&frame.kernels.layout, pipeline, textures.set(frame), args);
+                frame.commands.draw_indirect_count(&self.indices, commands, capacity, count);
+            });
+        };
+        if !pass.has_meshes() {
+            let offset = counts_of(pass.index) + std::mem::offset_of!(abi::Counts, commands) as u64;
+            let count = InBuffer { buffer: pass.scratch.control, offset };
+            return render(attachment, &args, pass.scratch.commands, pass.command_capacity(), count);
+        }
 
-        attachment.render(frame.commands, || {
-            frame.commands.bind_graphics(&frame.kernels.layout, pipeline, textures.set(frame), &args);
-            frame.commands.draw_indirect_count(&self.indices, pass.scratch.commands, pass.command_capacity(), count);
-        });
+        let buffers = pass.pieces();
+        let args = abi::DrawArgs { quads: buffers.pieces.at(0), list: buffers.list.at(0), listed: 1, ..args };
+        for window in expand::windows(pass, stretch, 0) {
+            expand::expand(frame, pass, window);
+            expand::write_commands(frame, pass);
+            if window.skip > 0 {
+                frame.commands.transition(attachment.image, Access::TARGET, Access::TARGET);
+                attachment.clear = None;
+            }
+            render(attachment, &args, buffers.commands, pass.window_commands(), expand::command_count(pass));
+        }
     }
 }

@@ -16,7 +16,7 @@ use crate::render::mirror::textures::DeviceTextures;
 use crate::render::plan::PassPlan;
 use crate::render::programs::{ProgramKind, Programs, Variant};
 use crate::render::scratch::{DeviceList, PassContext};
-use crate::render::work::{PassWork, RunPrograms};
+use crate::render::work::{PassWork, RunPrograms, Stretch};
 use crate::{Result, abi};
 use std::mem::offset_of;
 
@@ -132,17 +132,19 @@ impl Runs {
         self.0.each_mut().zip(needs).values().try_for_each(|(growable, bytes)| growable.fit(frame, bytes))
     }
 
-    /// Draws a pass's runs, and has `draw` render the indirect commands for each gap. A pass without runs is one gap.
-    pub fn around(&self, context: RunContext<'_>, mut to: Attachment, draw: impl Fn(Attachment)) {
+    /// Draws a pass's runs, and has `draw` render each gap. A pass without runs is one gap.
+    pub fn around(&self, context: RunContext<'_>, mut to: Attachment, draw: impl Fn(Stretch, Attachment)) {
         let RunContext { frame, pass, .. } = context;
-        let Some(programs) = pass.run_programs else { return draw(to) };
+        let Some(programs) = pass.run_programs else { return draw(Stretch::All, to) };
         let runs = &pass.layers.runs[..pass.layers.run_count];
         for gap in 0..=runs.len() {
             let first = gap.checked_sub(1).map_or(0, |behind| runs[behind].end);
             let end = runs.get(gap).map_or(pass.record.draw_index_count, |run| run.first);
             if first < end || to.clear.is_some() {
-                select_gap(frame, pass, gap);
-                draw(to);
+                if !pass.has_meshes() {
+                    select_gap(frame, pass, gap);
+                }
+                draw(Stretch::Gap(gap), to);
                 frame.commands.transition(to.image, Access::TARGET, Access::TARGET);
                 to.clear = None;
             }
@@ -179,8 +181,7 @@ impl Runs {
             frame.dispatch_and_barrier(Kernel::ListTiles, &list_args, DispatchSize::Workgroups(1));
             let job = TileJob {
                 pipeline: context.programs.get(programs.composite),
-                quads: DeviceList::Run(run),
-                most_quads: pass.run_capacity(run),
+                stretch: Stretch::Run(run),
                 subset: Some(TileSubset { list: tiles, dispatch: composite }),
                 flags: 0,
                 clear: [0.0; 4],

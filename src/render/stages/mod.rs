@@ -4,6 +4,7 @@ pub mod animate;
 pub mod cull;
 pub mod draw;
 pub mod effects;
+pub mod expand;
 pub mod freeze;
 pub mod layers;
 pub mod occlude;

@@ -1,13 +1,14 @@
 //! Searches a pass's visible sprites for those that picks ask about.
 
-use super::cull;
-use crate::gpu::{Access, Buffer, Gpu, InBuffer, Location};
+use super::{cull, expand};
+use crate::gpu::{Access, Buffer, Gpu, InBuffer, Location, Pipeline};
 use crate::render::context::{DispatchSize, FrameContext};
 use crate::render::kernels::Kernel;
 use crate::render::mirror::picks::MaskGrid;
 use crate::render::mirror::{AnimationWork, Mirror};
 use crate::render::programs::Programs;
 use crate::render::scratch::{DeviceList, PassContext};
+use crate::render::work::Stretch;
 use crate::{Result, abi};
 use ash::vk;
 use std::mem::offset_of;
@@ -40,8 +41,9 @@ impl Picker {
         animation: Option<&AnimationWork>,
     ) {
         let (commands, counters) = (frame.commands, &self.counters);
-        let found =
+        let sprites =
             DispatchSize::Indirect(InBuffer { buffer: counters, offset: offset_of!(Counters, found.each) as u64 });
+        let found = Found { frame, pass, sprites };
         commands.bind_textures(vk::PipelineBindPoint::COMPUTE, &frame.kernels.layout, mirror.textures.set(frame));
         for search in mirror.picks.searches(frame.number, pass.index) {
             let args = abi::PickArgs {
@@ -57,19 +59,27 @@ impl Picker {
                 results: search.results.at(0),
                 alpha: search.alpha,
                 flags: search.flags | abi::when(pass.blocks.any, abi::PICK_AFTER_BLOCKS),
+                near_meshes: pass.has_meshes().then(|| pass.pieces().near_pick.at(0)).unwrap_or_default(),
                 ..Default::default()
             };
             if pass.blocks.any {
                 cull::mask_near(frame, pass, animation, search.rect);
             }
+            if pass.has_meshes() {
+                commands.barrier(Access::COMPUTE, Access::TRANSFER);
+                commands.zero(pass.pieces().near_pick, 0, vk::WHOLE_SIZE);
+            }
             commands.zero(counters, 0, size_of::<Counters>() as u64);
             commands.barrier(Access::TRANSFER, Access::COMPUTE);
             frame.dispatch(Kernel::PickSearch, &args, pass.thread_per_item(DeviceList::Visible));
             commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::TRANSFER);
-            let args = search.masks.as_ref().map_or(args, |grid| sample_masks(frame, found, programs, grid, args));
+            if pass.has_meshes() {
+                expand::number_for_pick(frame, pass);
+            }
+            let args = search.masks.as_ref().map_or(args, |grid| sample_masks(found, programs, grid, args));
             let pipeline = search.program.map(|index| programs.get(index));
             if let Some(pipeline) = pipeline {
-                frame.dispatch_pipeline(pipeline, &args, found);
+                found.test(pipeline, args, 1);
                 commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::TRANSFER);
             }
             if let Some(pipeline) = pipeline.filter(|_| args.flags & abi::PICK_ALL == 0) {
@@ -84,20 +94,49 @@ impl Picker {
     }
 }
 
+/// What a search has found near its pick.
+#[derive(Clone, Copy)]
+struct Found<'a> {
+    frame: &'a FrameContext<'a>,
+    pass: &'a PassContext<'a>,
+    /// A thread for each plain sprite.
+    sprites: DispatchSize<'a>,
+}
+
+impl Found<'_> {
+    /// Runs a program on each plain sprite and on each triangle of the meshes, once for each of this many bands. The
+    /// caller records the barrier that must follow.
+    fn test(self, pipeline: &Pipeline, args: abi::PickArgs, bands: u32) {
+        let Self { frame, pass, sprites } = self;
+        let dispatch = |args, size| {
+            (0..bands)
+                .for_each(|mask_band| frame.dispatch_pipeline(pipeline, &abi::PickArgs { mask_band, ..args }, size));
+        };
+        dispatch(args, sprites);
+        if !pass.has_meshes() {
+            return;
+        }
+        let args = abi::PickArgs {
+            found: pass.pieces().list.at(0),
+            found_length: pass.length(DeviceList::ShowingPieces),
+            flags: args.flags | abi::PICK_TRIANGLES,
+            ..args
+        };
+        for window in expand::windows(pass, Stretch::All, abi::EXPAND_FOR_PICK) {
+            expand::expand(frame, pass, window);
+            expand::list_showing(frame, pass);
+            dispatch(args, pass.thread_per_item(DeviceList::ShowingPieces));
+        }
+    }
+}
+
 /// Fills a search's mask grid, and returns the search's arguments with that grid.
-fn sample_masks(
-    frame: &FrameContext<'_>,
-    sprites: DispatchSize<'_>,
-    programs: &Programs,
-    grid: &MaskGrid,
-    args: abi::PickArgs,
-) -> abi::PickArgs {
+fn sample_masks(found: Found<'_>, programs: &Programs, grid: &MaskGrid, args: abi::PickArgs) -> abi::PickArgs {
+    let frame = found.frame;
     let args = abi::PickArgs { mask_depths: grid.depths.at(0), mask_grid: grid.size, ..args };
     frame.commands.zero(&grid.depths, 0, vk::WHOLE_SIZE);
     frame.commands.barrier(Access::TRANSFER, Access::COMPUTE);
-    for mask_band in 0..grid.size[1].min(abi::MASK_GRID_BANDS) {
-        frame.dispatch_pipeline(programs.get(grid.program), &abi::PickArgs { mask_band, ..args }, sprites);
-    }
+    found.test(programs.get(grid.program), args, grid.size[1].min(abi::MASK_GRID_BANDS));
     frame.commands.barrier(Access::COMPUTE, Access::COMPUTE);
     args
 }

@@ -3,6 +3,7 @@
 //! Its memory is bounded by working on one *region* of the target and one *chunk* of the quads at a time. A tile that
 //! is still open at the end of a chunk saves its pixels, and asks for the next.
 
+use super::expand;
 use super::output::Attachment;
 use crate::gpu::{Access, Buffer, Gpu, InBuffer, Pipeline, PixelRect, TargetRect};
 use crate::named::named_set;
@@ -14,7 +15,7 @@ use crate::render::mirror::textures::DeviceTextures;
 use crate::render::plan::PassPlan;
 use crate::render::programs::{ProgramKind, Variant};
 use crate::render::scratch::{DeviceList, PassContext};
-use crate::render::work::PassWork;
+use crate::render::work::{PassWork, Stretch};
 use crate::{Format, Result, abi};
 use ash::vk;
 
@@ -36,6 +37,9 @@ struct LapLimits {
 const HARDWARE_LAPS: LapLimits = LapLimits { plain: 32_768, detailed: 16_384, materials: 4096, stacks: 2048 };
 /// lavapipe silently ends a thread's loops after 65,535 turns in all. These limits can go when it no longer does.
 const SOFTWARE_LAPS: LapLimits = LapLimits { plain: 16_384, detailed: 1024, materials: 128, stacks: 64 };
+
+/// A pass with meshes is given this many times the laps that it has lately needed.
+const LAP_RESERVE: u32 = 8;
 
 /// The program that composites a tiled pass.
 pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
@@ -68,8 +72,7 @@ pub fn plane_pixels(work: &PassWork) -> u32 {
 /// What is composited: a tiled pass, or one run of an indirect pass's layers.
 pub struct TileJob<'a> {
     pub pipeline: &'a Pipeline,
-    pub quads: DeviceList,
-    pub most_quads: u32,
+    pub stretch: Stretch,
     /// `None` for all tiles.
     pub subset: Option<TileSubset<'a>>,
     /// `TILE_` flags.
@@ -99,20 +102,23 @@ struct TileSchedule {
 }
 
 impl TileSchedule {
-    fn new(gpu: &Gpu, work: &PassWork, most_quads: u32) -> Self {
+    fn new(gpu: &Gpu, work: &PassWork, stretch: Stretch) -> Self {
+        let most_quads = work.most_pieces(stretch);
         let limits = if gpu.adapter().limits_loops { SOFTWARE_LAPS } else { HARDWARE_LAPS };
         let stacks = abi::FEATURE_MATERIALS | abi::FEATURE_STACKS;
+        let clipped = abi::FEATURE_MATERIALS | abi::FEATURE_MESH_CLIPS;
         let lap_quads = match work.features {
-            features if features & stacks == stacks => limits.stacks,
-            features if features & abi::FEATURE_MATERIALS != 0 => limits.materials,
+            features if features & stacks == stacks || features & clipped == clipped => limits.stacks,
+            features if features & (abi::FEATURE_MATERIALS | abi::FEATURE_MESH_CLIPS) != 0 => limits.materials,
             features if features & abi::FEATURES_DETAILED != 0 => limits.detailed,
             _ => limits.plain,
         };
         // Rounded up, so that the masks of a growing scene seldom move.
         let chunk_quads = (crate::render::growable::size_class(most_quads.into()) as u32)
             .next_multiple_of(abi::PRESENCE_QUADS)
-            .clamp(abi::PRESENCE_QUADS, CHUNK);
-        let laps = most_quads.clamp(1, chunk_quads).div_ceil(lap_quads);
+            .clamp(abi::PRESENCE_QUADS, if work.has_meshes() { work.window_pieces.min(CHUNK) } else { CHUNK });
+        let most_laps = most_quads.clamp(1, chunk_quads).div_ceil(lap_quads);
+        let laps = work.recent_laps.map_or(most_laps, |recent| most_laps.min(recent * LAP_RESERVE));
         Self { chunk_quads, chunks: most_quads.div_ceil(chunk_quads).max(1), lap_quads, laps }
     }
 
@@ -166,9 +172,9 @@ impl Tiles {
     pub fn prepare(&mut self, frame: &mut FrameContext<'_>, plans: &[PassPlan], work: &[PassWork]) -> Result<()> {
         let mut needs = TileBuffers::<u64>::default();
         for (plan, work) in plans.iter().zip(work) {
-            let runs = (0..work.run_programs.map_or(0, |_| work.layers.run_count)).map(|run| work.run_capacity(run));
-            for most_quads in runs.chain(plan.tiled.then_some(work.list_capacity)) {
-                let own = buffer_needs(TileSchedule::new(frame.commands.gpu(), work, most_quads), plan, work);
+            let runs = (0..work.run_programs.map_or(0, |_| work.layers.run_count)).map(Stretch::Run);
+            for stretch in runs.chain(plan.tiled.then_some(Stretch::All)) {
+                let own = buffer_needs(TileSchedule::new(frame.commands.gpu(), work, stretch), plan, work);
                 needs = needs.zip(own).map(|(earlier, own)| earlier.max(own));
             }
         }
@@ -192,8 +198,7 @@ impl Tiles {
     ) {
         let job = TileJob {
             pipeline,
-            quads: DeviceList::Visible,
-            most_quads: pass.list_capacity,
+            stretch: Stretch::All,
             subset: None,
             flags: plan.channel_bits()
                 | abi::when(to.clear.is_none(), abi::TILE_LOAD)
@@ -224,13 +229,18 @@ impl Tiles {
         job: &TileJob<'_>,
         region: PixelRect,
     ) {
-        let (commands, schedule) = (frame.commands, TileSchedule::new(frame.commands.gpu(), pass, job.most_quads));
+        let (commands, schedule) = (frame.commands, TileSchedule::new(frame.commands.gpu(), pass, job.stretch));
+        let quads = match job.stretch {
+            _ if pass.has_meshes() => DeviceList::Stretch,
+            Stretch::Run(run) => DeviceList::Run(run),
+            Stretch::All | Stretch::Gap(_) => DeviceList::Visible,
+        };
         let TileBuffers { masks, cursors, stacks, pixels, dispatches } =
             self.0.each_ref().map(|growable| &growable.buffer);
         let mut args = abi::TileArgs {
             clear: job.clear,
             pass: pass.address(),
-            visible: pass.length(job.quads),
+            visible: pass.length(quads),
             masks: masks.at(0),
             cursors: cursors.at(0),
             stacks: stacks.at(0),
@@ -255,15 +265,23 @@ impl Tiles {
             let indirect = |offset| DispatchSize::Indirect(InBuffer { buffer: dispatches, offset });
             args.chunk = chunk * schedule.chunk_quads;
             args.next_chunk = dispatches.at(schedule.chunk_offset(chunk + 1));
-            let quads = match chunk {
-                _ if schedule.chunks == 1 => pass.thread_per_item(job.quads),
+            if pass.has_meshes() {
+                let flags = abi::EXPAND_FROM_FRONT | abi::when(chunk > 0, abi::EXPAND_IF_ASKED);
+                let asked = dispatches.at(schedule.chunk_offset(chunk));
+                let (stretch, skip, take) = (job.stretch, args.chunk, schedule.chunk_quads);
+                expand::expand(frame, pass, expand::Window { stretch, skip, take, flags, asked });
+            }
+            let threads = match chunk {
+                _ if pass.has_meshes() => pass.thread_per_item(DeviceList::Pieces),
+                _ if schedule.chunks == 1 => pass.thread_per_item(quads),
                 0 => DispatchSize::Threads(schedule.chunk_quads),
                 _ => indirect(schedule.chunk_offset(chunk)),
             };
-            frame.dispatch_and_barrier(Kernel::Bin, &args, quads);
+            frame.dispatch_and_barrier(Kernel::Bin, &args, threads);
             for lap in 0..schedule.laps {
                 let fresh = chunk + lap == 0;
                 args.flags = job.flags | abi::when(fresh, abi::TILE_FRESH);
+                args.lap = lap;
                 args.next_lap = dispatches.at(schedule.lap_offset(chunk, lap + 1));
                 // The last lap has room for all that is left.
                 args.lap_quads = if lap + 1 == schedule.laps { u32::MAX } else { schedule.lap_quads };

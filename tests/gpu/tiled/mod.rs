@@ -36,6 +36,8 @@ mod passes;
 mod picking;
 #[path = "../pictures.rs"]
 mod pictures;
+#[path = "../pieces.rs"]
+mod pieces;
 #[path = "../precision.rs"]
 mod precision;
 #[path = "../reference.rs"]

@@ -253,7 +253,7 @@ impl Meshes {
         }
         let has_colors = common_bits != u32::MAX;
         let (bounds, flags) = ([least.x, least.y, most.x, most.y], abi::when(has_colors, abi::MESH_COLORS));
-        let pieces = record.triangle_count.max(record.vertex_count);
+        let pieces = abi::pieces_for(record.triangle_count, record.vertex_count, 1, 0);
         self.describe(
             index,
             MeshRecord { bounds, flags, ..record },

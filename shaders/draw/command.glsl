@@ -1,0 +1,12 @@
+// The indirect commands that draw a range of a list of quads.
+#ifndef DRAW_COMMAND_GLSL
+#define DRAW_COMMAND_GLSL
+#include "common/abi.glsl"
+
+// The command of this index, among those that draw the quads from `from` up to `to`. It is empty if it is not needed.
+DrawCommand draw_command(uint index, uint from, uint to) {
+    uint first = min(from + index * COMMAND_QUADS, to), quads = min(to - first, COMMAND_QUADS);
+    return DrawCommand(quads * 6, min(quads, 1), 0, first * 4, 0);
+}
+
+#endif

@@ -1,0 +1,51 @@
+#version 460
+// Takes each sprite of a window. A plain one's quad is copied to its piece. A mesh sprite's parts are listed, and then
+// their spans.
+#define ARGS ExpandArgs
+#include "expand/offsets.glsl"
+#include "expand/parts.glsl"
+
+Window window = args.window.at[0];
+
+// Gives a mesh sprite its scratch memory, and stores its placement there.
+Assembly start_assembly(GroupRecord group, Quad box, uint state, uint index, uint first_piece, uint pieces) {
+    uint room = atomicAdd(args.window.at[0].room, pieces);
+    // A mesh has colours and a shape of its own.
+    box.state_group = box.state_group & ~STATES_IN_QUAD | state & STATES_IN_QUAD & ~(STATE_CORNERS | STATE_SLICED);
+    Assembly assembly = Assembly(box, index, 0, room / PIECES_PER_PART, room * POINTS_PER_PIECE, first_piece, 0);
+    assembly.placement = take_points(assembly, PLACEMENT_POINTS);
+    store_placement(assembly.placement, placement_of(group, box.state_group >> 16, box.slot, state).to_pixels);
+    return assembly;
+}
+
+void list_spans(Assembly assembly, uint first_part) {
+    uint to = append(args.span_length, assembly.spans, 1);
+    for (uint part = first_part; part < assembly.next_part; part++) {
+        uint spans = spans_of(pass.parts.at[part].vertex_count, pass.parts.at[part].triangle_count);
+        for (uint span = 0; span < spans; span++) args.spans.at[to++] = uvec2(part, span);
+    }
+}
+
+void main() {
+    if (thread_index() >= window.sprites.len) return;
+    uint index = window.sprites.first + thread_index();
+    uint first_piece = pieces_before(index), pieces = pieces_before(index + 1) - first_piece;
+    if (pieces == 0) return;
+    Quad box = pass.quads.at[index];
+    // `layers/cover.comp` has moved a masked sprite out of view.
+    if (box.x == vec4(-1.0) && box.image == 0) return;
+    if (pieces == 1) {
+        uint piece = first_piece - window.first;
+        pass.pieces.at[piece] = box;
+        atomicOr(pass.piece_mask.at[piece / 32], 1u << piece % 32);
+        return;
+    }
+
+    GroupRecord group = pass.groups.at[box.state_group >> 16];
+    MeshRecord mesh;
+    find_mesh(group, box.slot, mesh);
+    Assembly assembly = start_assembly(group, box, group.states.at[box.slot], index, first_piece, pieces);
+    uint first_part = assembly.next_part;
+    add_part(assembly, mesh, PartLook(box.image & IMAGE_INDEX, BLEND_ALPHA, ~0u, 0, 0));
+    list_spans(assembly, first_part);
+}
