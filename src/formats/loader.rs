@@ -5,6 +5,7 @@ use super::file::File;
 use super::kind::{self, FileKind};
 use super::map::{self, MapFile};
 use super::scene_file::SceneFile;
+use super::spine::{self, SkeletonFile};
 use super::{atlas, paths, read};
 use crate::{Atlas, Error, Font, Result};
 use std::fmt;
@@ -22,6 +23,8 @@ pub enum Asset {
     Map(Box<MapFile>),
     /// A font.
     Font(Font),
+    /// A Spine skeleton.
+    Skeleton(Box<SkeletonFile>),
     /// A scene file.
     Scene(Box<SceneFile>),
 }
@@ -32,6 +35,7 @@ impl fmt::Debug for Asset {
             Self::Atlas(_) => "Atlas",
             Self::Map(_) => "Map",
             Self::Font(_) => "Font",
+            Self::Skeleton(_) => "Skeleton",
             Self::Scene(_) => "Scene",
         };
         f.debug_tuple(variant).finish_non_exhaustive()
@@ -155,6 +159,7 @@ impl Loader {
             }
             _ if level.is_some() => Err(map::no_levels(file)),
             FileKind::OutlineFont | FileKind::BitmapFont => read::font_of(file, kind).map(Asset::Font),
+            FileKind::Spine => spine::read(file, kind, None).map(Box::new).map(Asset::Skeleton),
             FileKind::Scene => scene(file, size).map(Box::new).map(Asset::Scene),
             FileKind::Json => scene(file, size).map(Box::new).map(Asset::Scene).map_err(kind::unknown),
             _ => atlas::read(file, kind).map(Asset::Atlas),
@@ -176,6 +181,12 @@ impl Loader {
     /// Reads a TrueType, OpenType or BMFont file. Of a collection, it reads the first font.
     pub fn font(&self, path: impl AsRef<Path>) -> Result<Font> {
         read::font(&self.context, path.as_ref())
+    }
+
+    /// Reads a skeleton that Spine 3.8 to 4.2 exported as JSON, with its images, and bakes it. Without `atlas`, it takes
+    /// the atlas beside the file that has its name, or the only one there, or else loose images.
+    pub fn skeleton(&self, path: impl AsRef<Path>, atlas: Option<&Path>) -> Result<SkeletonFile> {
+        spine::open(&self.context, path.as_ref(), atlas)
     }
 
     /// Reads a scene file and all that it names. `size` overrides the file's own.

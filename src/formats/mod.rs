@@ -1,4 +1,4 @@
-//! Scene, atlas, map and font files. Each kind is told by its content.
+//! Scene, atlas, map, skeleton and font files. Each kind is told by its content.
 //!
 //! [`Scene::load_atlas`], [`Scene::load_map`] and [`Scene::load_font`] open one in a call. A [`Loader`] also gives
 //! progress and warnings, and reads in the background.
@@ -24,6 +24,7 @@ mod map;
 mod pictures;
 mod read;
 mod scene_file;
+mod spine;
 
 // The public entry points.
 mod loader;
@@ -35,6 +36,7 @@ pub use map::{Layer, Level, MapBuilder, MapFile, Object, Properties, Shape, Tile
 pub use packer::{Packed, Packer};
 pub use scene_file::{DetachedSceneFile, Document, Part, SceneFile};
 pub use serde_json;
+pub use spine::{ExactPart, ExactPose, SkeletonFile};
 
 use crate::{Atlas, AtlasId, FontId, Result, Scene};
 use std::path::Path;

@@ -132,6 +132,16 @@ impl<'a> Node<'a> {
         members.0.iter().find(|member| member.key == key && member.value.get() != "null").map(|member| member.value)
     }
 
+    /// Each member of a JSON object: its key, and an object that has only that member.
+    pub fn members(&self) -> impl Iterator<Item = (String, Self)> + use<'a> {
+        let members = if let Syntax::Json(members) = &self.syntax { &members.0[..] } else { &[] };
+        let alone = |RawMember { key, value }: &RawMember<'a>| {
+            let syntax = Syntax::Json(RawMembers(vec![RawMember { key: key.clone(), value }]));
+            (key.to_string(), Self { place: self.place.file.place_of(value.get()), syntax })
+        };
+        Vec::from_iter(members.iter().map(alone)).into_iter()
+    }
+
     /// Parses a JSON object's member. Here and below, `what` describes a right value for errors, as "a number" does.
     pub fn json<T: Deserialize<'a>>(&self, key: &str, what: &str) -> Result<Option<T>> {
         self.raw(key).map(|value| self.parse(key, value, what)).transpose()

@@ -1,12 +1,15 @@
-//! Real asset files, from the folder that `THRONG_CORPUS` names.
+//! Real asset files, from the folders that `THRONG_CORPUS` and `THRONG_SKELETONS` name.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod atlases;
+#[path = "../gpu/spine/baked.rs"]
+mod baked;
 mod images;
 mod maps;
 #[path = "../gpu/rig.rs"]
 #[allow(dead_code, reason = "only part of it is needed here")]
 mod rig;
+mod skeletons;
 
 use std::path::PathBuf;
 use throng::formats::{Asset, Loader};

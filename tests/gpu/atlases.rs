@@ -415,7 +415,7 @@ fn a_ktx2_page_that_loses_its_levels_and_json_of_other_kinds_are_told() {
     }
     for (text, wanted) in [
         (r#"{"chars": [], "common": {}}"#, "a: it is a bitmap font as JSON"),
-        (r#"{"skeleton": {}}"#, "a: it is a Spine skeleton"),
+        (r#"{"skeleton": {}}"#, "a: line 1: the skeleton has no bones"),
         (r#"{"images": [], "frames": []}"#, "a: it is a CreateJS sheet"),
         (r#"{"name": "x"}"#, "a: it is JSON of no known atlas, map or font format, and no scene file: unknown field"),
     ] {

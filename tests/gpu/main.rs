@@ -60,6 +60,7 @@ mod scale;
 mod scene_files;
 mod soak;
 mod sorting;
+mod spine;
 mod stacks;
 mod targets;
 mod text;

@@ -39,6 +39,7 @@ pub enum FileKind {
     Ldtk,
     OutlineFont,
     BitmapFont,
+    Spine,
     Scene,
     /// JSON that has no key of any known format. It may still be a scene file that holds nothing.
     Json,
@@ -48,6 +49,12 @@ pub enum FileKind {
 pub fn unknown(error: Error) -> Error {
     let Error::File { path, cause } = error else { return error };
     Error::file(path, into_error(cause).at("it is JSON of no known atlas, map or font format, and no scene file"))
+}
+
+/// Spine's binary files start with a hash, of 8 bytes or as a string of 27 letters, and then have their version.
+fn is_binary_skeleton(file: &File<'_>) -> bool {
+    let has_version_at = |at| matches!(file.bytes().get(at..), Some([b'2'..=b'9', b'.', b'0'..=b'9', b'.' | b'-', ..]));
+    has_extension(&file.path, &["skel"]) || has_version_at(9) || has_version_at(29)
 }
 
 impl FileKind {
@@ -70,6 +77,9 @@ impl FileKind {
             [b'w', b'O', b'F', ..] => Err(file.error("it is a web font: convert it to TrueType or OpenType")),
             _ if bmfont::is_binary(bytes) => Ok(Self::BitmapFont),
             _ if image::guess_format(bytes).is_ok() => Ok(Self::Picture),
+            _ if is_binary_skeleton(file) => {
+                Err(file.error("it is a binary Spine skeleton: export it from Spine as JSON, of version 3.8 to 4.2"))
+            }
             // Some tools write the zero that ends the face's name.
             _ if bmfont::is_xml(&head) || bmfont::is_text(&head) => Ok(Self::BitmapFont),
             _ => Ok(Self::Picture),
@@ -131,7 +141,7 @@ impl FileKind {
             _ if has("chars") || has("glyphs") => {
                 refuse("it is a bitmap font as JSON: export it as a text or XML BMFont")
             }
-            _ if has("skeleton") || has("bones") => refuse("it is a Spine skeleton: only its .atlas file can be read"),
+            _ if has("skeleton") || has("bones") => Ok(Self::Spine),
             _ if has("patterns") || lists_map_files() => Ok(Self::TiledWorld),
             _ if SCENE_KEYS.into_iter().any(has) => Ok(Self::Scene),
             _ => Ok(Self::Json),
@@ -145,6 +155,7 @@ impl FileKind {
             Self::Aseprite | Self::JsonAtlas | Self::Starling | Self::Gdx | Self::Tileset => "an atlas",
             Self::Tiled | Self::TiledWorld | Self::Ldtk => "a map",
             Self::OutlineFont | Self::BitmapFont => "a font",
+            Self::Spine => "a Spine skeleton",
             Self::Scene => "a scene file",
             Self::Json => "JSON of no known format",
         };

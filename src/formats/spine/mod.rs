@@ -1,0 +1,63 @@
+//! Spine's skeletons, exported as JSON. `read` makes a model of a file, `pose` poses that exactly, and `bake` samples
+//! those poses into a [`Skeleton`].
+
+mod art;
+mod bake;
+mod exact;
+mod model;
+mod pose;
+mod read;
+mod track;
+mod transform;
+
+pub use exact::{ExactPart, ExactPose};
+
+use super::context::LoadContext;
+use super::file::File;
+use super::kind::FileKind;
+use crate::{Atlas, Filter, Result, Skeleton};
+use std::fmt;
+use std::path::Path;
+
+/// A Spine skeleton that has been read and baked, with its images, and is in no scene yet.
+pub struct SkeletonFile {
+    /// The baked skeleton, which may be changed before it is added. Its images are those of [`Self::atlas`].
+    pub skeleton: Skeleton,
+    /// The images, with mip levels. A skeleton that shows no image has no atlas.
+    pub atlas: Option<Atlas>,
+    model: model::Model,
+}
+
+impl SkeletonFile {
+    /// Sets the filter of its images, in place of the one that its atlas names.
+    #[must_use]
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { atlas: self.atlas.map(|atlas| atlas.filter(filter)), ..self }
+    }
+}
+
+impl fmt::Debug for SkeletonFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SkeletonFile")
+            .field("bones", &self.skeleton.bones.len())
+            .field("clips", &self.skeleton.clips.len())
+            .field("atlas", &self.atlas)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Opens a path as a skeleton.
+pub fn open(context: &LoadContext, path: &Path, atlas: Option<&Path>) -> Result<SkeletonFile> {
+    super::read::with_kind(context, path, |file, kind| read(file, kind, atlas))
+}
+
+/// Reads a skeleton and its images. Without `atlas`, those are looked for beside the file.
+pub fn read(file: &File<'_>, kind: FileKind, atlas: Option<&Path>) -> Result<SkeletonFile> {
+    if kind != FileKind::Spine {
+        return Err(kind.unwanted(file, "a Spine skeleton"));
+    }
+    let model = file.with_root(read::read)?;
+    let art::Art { atlas, image_of } = art::read(file, &model, atlas)?;
+    let skeleton = bake::bake(&model, &image_of).map_err(|error| file.error(error))?;
+    Ok(SkeletonFile { skeleton, atlas, model })
+}
