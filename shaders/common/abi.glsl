@@ -556,14 +556,14 @@ struct Part {
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_Part { Part at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_Part { Part at[]; };
 struct Window {
-    uint first;
-    uint end;
     Length sprites;
     Length spans;
-    uint room;
     Length stretch;
     Length pieces;
     Length showing;
+    uint first;
+    uint end;
+    uint room;
     uint commands;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Window { Window at[]; };

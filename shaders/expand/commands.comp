@@ -10,6 +10,7 @@ void main() {
     if (i >= args.command_capacity) return;
     args.commands.at[i] = draw_command(i, 0, showing);
     if (i != 0) return;
-    args.window.at[0].commands = div_ceil(showing, COMMAND_QUADS);
+    // lavapipe (Mesa 25.0) applies this count to a later draw that has none too, so it is never zero.
+    args.window.at[0].commands = max(div_ceil(showing, COMMAND_QUADS), 1);
     pass.counts.at[0].commands += div_ceil(showing, COMMAND_QUADS);
 }

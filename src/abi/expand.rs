@@ -81,21 +81,22 @@ super::reflect::shared_structs! {
 
     /// The pieces that the scratch memory holds.
     struct Window {
-        /// Their range.
-        first: u32,
-        end: u32,
         /// The range of the visible list whose pieces are still to be made. It is empty if the last window was the same.
         sprites: Length,
         /// The spans of those sprites' parts.
         spans: Length,
-        /// How many pieces' worth of parts and points those sprites have taken.
-        room: u32,
         /// The stretch of pieces that the window is a part of.
         stretch: Length,
-        /// How many pieces the window has. This is zero for a window past the stretch's end, which leaves all else as it is.
+        /// How many pieces the window has. A window past the stretch's end has none, and leaves the memory as it is.
         pieces: Length,
-        /// Those of them that show, and the indirect commands that draw these.
+        /// Those of them that may show.
         showing: Length,
+        /// The range of the pieces that the memory holds.
+        first: u32,
+        end: u32,
+        /// How many pieces' worth of parts and points the sprites have taken.
+        room: u32,
+        /// How many indirect commands draw the pieces.
         commands: u32,
     }
 }
