@@ -66,6 +66,9 @@ pub use scene::{
     Ramp, Raster, Reading, Rig, RigId, Scene, Selection, Shapes, Spawn, Sprite, SpriteId, SpriteMut, SpriteNow,
     TargetReading, Tiling, Tween, Vertex,
 };
+pub use scene::{
+    BoneOverride, ClipId, ClipInfo, ClipNow, Figure, PosedFigure, PosedPart, SkeletonId, SkeletonInfo, SkinId, SkinInfo,
+};
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};
 pub use submit::{Capture, Headless, Video, save_png};

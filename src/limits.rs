@@ -30,6 +30,14 @@ pub const DEPTH: usize = 256;
 pub const KEYS: usize = 16_000_000;
 /// Bones in a skeleton. Its slots have the same limit.
 pub const BONES: usize = 1024;
+/// Morphs in a skeleton.
+pub const MORPHS: usize = 65_536;
+/// Vertices in a skeleton's clipping polygon.
+pub const CLIPPING_VERTICES: usize = 256;
+/// Bones and morphs that are overridden in one figure.
+pub const OVERRIDES: usize = 256;
+/// Bytes in the tables of all skeletons of a scene.
+pub const SKELETON_BYTES: usize = 1 << 30;
 /// Sums of a compute step.
 pub const SUMS: usize = 1 << 26;
 /// Steps that a compute step may have due in one frame of a [`Headless`](crate::Headless), which takes them all.

@@ -35,7 +35,7 @@ void attach(SourceRecord source, uint slot, inout Live live) {
         }
         live.position = linear * live.position + socket.position;
         live.pose.w += world.height;
-        live.state |= world.state;
+        live.state |= world.state & ((link.y & LINK_SORTED) != 0 ? ~0u : ~STATE_ON_FIGURE);
         sorted_at = vec3(live.position, live.pose.w);
         if ((link.y & LINK_SORTED) != 0)
             sorted_at = vec3(nodes.worlds.at[world.sorts_as].position, nodes.worlds.at[world.sorts_as].height);
@@ -74,7 +74,10 @@ void main() {
     }
     if ((source.streams & HAS_PLAYS) != 0 && !is_node) {
         PlayRecord play = source.plays.at[slot];
-        if (is_playing(play)) live.image = frame_at(args.clips.at[play.clip], clip_tick(play, args.clips.at[play.clip]));
+        if (is_playing(play)) {
+            ClipRecord clip = args.clips.at[play.clip];
+            live.image = frame_at(clip, clip_tick(play.timing, clip.period, args.clock));
+        }
     }
     if ((source.streams & HAS_PARTICLES) != 0) {
         uvec2 particle = source.particles.at[slot];

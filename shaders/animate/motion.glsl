@@ -3,8 +3,7 @@
 #define ANIMATE_MOTION_GLSL
 #include "animate/clips.glsl"
 #include "common/args.glsl"
-#include "common/numbers.glsl"
-#include "common/ticks.glsl"
+#include "common/bones.glsl"
 
 float eased(uint ease, float t) {
     if (ease == 0) return t;
@@ -39,31 +38,6 @@ uint frame_at(ClipRecord clip, uint tick) {
     return args.frames.at[clip.first + frame].x;
 }
 
-// The clip's own tick that is playing, which is its period once it has ended.
-uint clip_tick(PlayRecord play, ClipRecord clip) {
-    Phase phase = phase_of(play.timing, args.clock);
-    if (phase.ended || play.timing.period == clip.period) return phase.ended ? clip.period : phase.within;
-    uvec2 scaled;
-    uint tick;
-    umulExtended(phase.within, clip.period, scaled.y, scaled.x);
-    ticks_into(scaled, play.timing.period, tick);
-    return tick;
-}
-
-struct Transform {
-    mat2 linear;
-    vec2 position;
-};
-
-Transform transform_of(vec2 position, vec2 scale, float rotation) {
-    vec2 turn = cos_sin(rotation);
-    return Transform(mat2(turn * scale.x, vec2(-turn.y, turn.x) * scale.y), position);
-}
-
-Transform inside(Transform outer, Transform inner) {
-    return Transform(outer.linear * inner.linear, outer.linear * inner.position + outer.position);
-}
-
 // A looping clip runs from its last key on to its first.
 Transform bone_at(BoneRecord bone, ClipRecord clip, uint tick) {
     uint passed = 0;
@@ -89,7 +63,7 @@ Transform socket_of(SourceRecord nodes, uvec2 link) {
     PlayRecord play = nodes.plays.at[link.x - 1];
     if (!is_playing(play)) return socket;
     ClipRecord clip = args.clips.at[play.clip];
-    uint tick = clip_tick(play, clip);
+    uint tick = clip_tick(play.timing, clip.period, args.clock);
     while (bone != 0 && bone <= clip.count) {
         BoneRecord record = args.bones.at[clip.first + bone - 1];
         socket = inside(bone_at(record, clip, tick), socket);

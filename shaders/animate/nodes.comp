@@ -19,7 +19,10 @@ void main() {
         vec4 pose = nodes.live.poses.at[at];
         uint state = nodes.live.states.at[at];
         vec2 flip = vec2((state & STATE_FLIP_X) != 0 ? -1.0 : 1.0, (state & STATE_FLIP_Y) != 0 ? -1.0 : 1.0);
-        moving = inside(transform_of(nodes.live.positions.at[at], pose.xy * flip, pose.z), moving);
+        Transform own = transform_of(nodes.live.positions.at[at], pose.xy * flip, pose.z);
+        if ((state & STATE_SOCKET) != 0) own.linear = mat2(nodes.linears.at[at]);
+        moving = inside(own, moving);
+        if (sorts_higher) world.state = world.state & ~STATE_ON_FIGURE | state & STATE_PROXY;
         world.height += pose.w;
         world.state |= state & STATE_HIDDEN;
         bool is_fine = (nodes.streams & STREAMS_MIXING_TINTS) != 0;

@@ -94,8 +94,8 @@
 #define MASK_GRID_BANDS uint(8)
 #define BLOCK_SLOTS uint(32)
 #define CANDIDATE_ANIMATE uint(2147483648)
-#define STREAMS_MIXING_TINTS uint(12615680)
-#define STREAMS_TWEENING_DATA uint(983040)
+#define STREAMS_MIXING_TINTS uint(100925440)
+#define STREAMS_TWEENING_DATA uint(7864320)
 #define TWEEN_YOYO uint(1)
 #define TWEEN_FROM_OWN uint(2)
 #define EASE_OVERSHOOT float(0.5)
@@ -183,6 +183,7 @@
 #define FIELD_FAR uint(127)
 #define CELL_LEVELS uint(6)
 #define SLOT_TRIANGLE uint(2147483648)
+#define PART_WEIGHTED uint(2147483648)
 #define SPAN uint(8)
 #define PIECES_PER_PART uint(2)
 #define POINTS_PER_PIECE uint(4)
@@ -199,6 +200,30 @@
 #define STRETCH_ALL uint(0)
 #define STRETCH_RUN uint(1)
 #define STRETCH_GAP uint(2)
+#define STATE_SOCKET uint(2097152)
+#define STATE_PROXY uint(4194304)
+#define STATE_Y_UP uint(8388608)
+#define STATE_ON_FIGURE uint(4194304)
+#define TRACK_PARENT uint(65535)
+#define TRACK_MOVES uint(65536)
+#define TRACK_TURNS uint(131072)
+#define TRACK_SHAPED uint(262144)
+#define TRACK_RESHAPES uint(524288)
+#define TRACK_UNUSED uint(1048576)
+#define SHOWN_TINTED uint(1)
+#define SHOWN_POLYGON uint(2)
+#define SHOWN_CLIPPED uint(4)
+#define SHOWN_MORPHED uint(8)
+#define SHOWN_SLOT_SHIFT uint(16)
+#define NO_BONE uint(65535)
+#define WEIGHT_LAST uint(2147483648)
+#define OVERRIDE_POSITION uint(1)
+#define OVERRIDE_ROTATION uint(2)
+#define OVERRIDE_SCALE uint(4)
+#define OVERRIDE_SHEAR uint(8)
+#define OVERRIDE_ADDS uint(16)
+#define OVERRIDE_SHIFT uint(8)
+#define FIRST_MORPH uint(65536)
 #define HAS_DEPTHS 1u
 #define HAS_PIVOTS 2u
 #define HAS_CROPS 4u
@@ -207,22 +232,25 @@
 #define HAS_INKS 32u
 #define HAS_MATERIALS 64u
 #define HAS_MESHES 128u
-#define HAS_DATA 256u
-#define HAS_DATA_1 512u
-#define HAS_DATA_2 1024u
-#define HAS_DATA_3 2048u
-#define HAS_MOVES 4096u
-#define HAS_GROWS 8192u
-#define HAS_TURNS 16384u
-#define HAS_FADES 32768u
-#define HAS_DATA_TWEENS 65536u
-#define HAS_DATA_TWEENS_1 131072u
-#define HAS_DATA_TWEENS_2 262144u
-#define HAS_DATA_TWEENS_3 524288u
-#define HAS_FLIGHTS 1048576u
-#define HAS_PLAYS 2097152u
-#define HAS_PARTICLES 4194304u
-#define HAS_LINKS 8388608u
+#define HAS_FIGURE_PLAYS 256u
+#define HAS_FIGURE_FADES 512u
+#define HAS_FIGURE_OVERRIDES 1024u
+#define HAS_DATA 2048u
+#define HAS_DATA_1 4096u
+#define HAS_DATA_2 8192u
+#define HAS_DATA_3 16384u
+#define HAS_MOVES 32768u
+#define HAS_GROWS 65536u
+#define HAS_TURNS 131072u
+#define HAS_FADES 262144u
+#define HAS_DATA_TWEENS 524288u
+#define HAS_DATA_TWEENS_1 1048576u
+#define HAS_DATA_TWEENS_2 2097152u
+#define HAS_DATA_TWEENS_3 4194304u
+#define HAS_FLIGHTS 8388608u
+#define HAS_PLAYS 16777216u
+#define HAS_PARTICLES 33554432u
+#define HAS_LINKS 67108864u
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_float { float at[]; };
@@ -552,9 +580,10 @@ struct Part {
     uint color;
     uint dark;
     uint sprite;
+    uint skinning;
 };
-layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_Part { Part at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_Part { Part at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Part { Part at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Part { Part at[]; };
 struct Window {
     Length sprites;
     Length spans;
@@ -568,6 +597,106 @@ struct Window {
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Window { Window at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Window { Window at[]; };
+struct SkinClip {
+    vec4 bounds;
+    uint skeleton;
+    uint period;
+    uint first_sample;
+    uint sample_count;
+    uint first_track;
+    uint bone_count;
+    uint first_color;
+    uint first_row;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_SkinClip { SkinClip at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_SkinClip { SkinClip at[]; };
+struct SampleRecord {
+    uint tick;
+    uint row;
+    uint first_span;
+    uint span_count;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_SampleRecord { SampleRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_SampleRecord { SampleRecord at[]; };
+struct MorphSpan {
+    uint morph;
+    float start;
+    float end;
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_MorphSpan { MorphSpan at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_MorphSpan { MorphSpan at[]; };
+struct BoneTrack {
+    uint flags;
+    uint values;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_BoneTrack { BoneTrack at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_BoneTrack { BoneTrack at[]; };
+struct SlotColors {
+    uint color;
+    uint dark;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_SlotColors { SlotColors at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_SlotColors { SlotColors at[]; };
+struct RowRecord {
+    uint first_part;
+    uint part_count;
+    uint triangles;
+    uint pieces;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_RowRecord { RowRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_RowRecord { RowRecord at[]; };
+struct ShownPart {
+    uint attachment;
+    uint flags;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_ShownPart { ShownPart at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_ShownPart { ShownPart at[]; };
+struct AttachmentRecord {
+    uint mesh;
+    uint image;
+    uint color;
+    uint bone;
+    uint first_weight;
+    uint first_morph;
+    uint morph_count;
+    uint targets;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_AttachmentRecord { AttachmentRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_AttachmentRecord { AttachmentRecord at[]; };
+struct WeightRecord {
+    vec2 position;
+    float weight;
+    uint bone;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_WeightRecord { WeightRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_WeightRecord { WeightRecord at[]; };
+struct FadeRecord {
+    Timing timing;
+    PlayRecord from;
+    PlayRecord earlier;
+    float earlier_share;
+    float reach;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_FadeRecord { FadeRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_FadeRecord { FadeRecord at[]; };
+struct OverrideList {
+    uint skeleton;
+    uint first;
+    uint count;
+    float reach;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_OverrideList { OverrideList at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_OverrideList { OverrideList at[]; };
+struct OverrideRecord {
+    vec2 position;
+    vec2 scale;
+    float rotation;
+    float shear;
+    float weight;
+    uint flags;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_OverrideRecord { OverrideRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_OverrideRecord { OverrideRecord at[]; };
 struct GroupRecord {
     vec4 linear;
     vec4 clip;
@@ -591,6 +720,9 @@ struct GroupRecord {
     Ref_uint inks;
     Ref_uint materials;
     Ref_uint meshes;
+    Ref_PlayRecord figure_plays;
+    Ref_FadeRecord figure_fades;
+    Ref_OverrideList figure_overrides;
     Ref_vec4 data;
     Ref_vec4 data_1;
     Ref_vec4 data_2;
@@ -601,7 +733,7 @@ struct GroupRecord {
     Ref_LiveDataRecord live_data;
     Ref_WorldRecord worlds;
     Mut_Block blocks;
-    uvec2 pad;
+    uvec4 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };
@@ -689,6 +821,8 @@ struct PassRecord {
     Ref_MeshRecord meshes;
     Ref_MeshVertex mesh_vertices;
     Ref_MeshTriangle mesh_triangles;
+    Ref_uint skeletons;
+    uvec2 skeletons_pad;
     Mut_Quad quads;
     Mut_Quad pieces;
     Mut_uint piece_mask;
@@ -730,6 +864,8 @@ struct AnimateArgs {
     Ref_KeyRecord keys;
     Ref_EmitterRecord emitters;
     Ref_float curves;
+    Ref_MeshRecord meshes;
+    Ref_uint skeletons;
     Ref_uint candidates;
     Ref_uint candidate_count;
     uint listed;

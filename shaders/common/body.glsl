@@ -83,6 +83,13 @@ Body body_of(GroupRecord group, uint slot, uint state, vec4 pose, ImageRecord im
         precise vec4 shaped_x = parent.x * x + parent.z * y, shaped_y = parent.y * x + parent.w * y;
         body.x = shaped_x;
         body.y = shaped_y;
+        if ((state & STATE_ON_FIGURE) != 0 && body.facing != FACING_GROUND && !body.in_pixels) {
+            // A billboard on a figure's bone lies in the figure's plane, and not on the ground beside it.
+            vec2 figure = group.sort_positions.at[slot].xy;
+            body.x += body.position.x - figure.x;
+            body.y += body.position.y - figure.y;
+            body.position = figure;
+        }
     }
     return body;
 }

@@ -23,7 +23,7 @@ Body unit_body(GroupRecord group, uint slot, uint state, vec4 pose) {
 }
 
 mat2 axes_of(Body unit) {
-    return mat2(unit.x[1], unit.y[1], unit.x[2], unit.y[2]);
+    return mat2(unit.x[1] - unit.x[0], unit.y[1] - unit.y[0], unit.x[2] - unit.x[0], unit.y[2] - unit.y[0]);
 }
 
 // The columns of each matrix are a step along the mesh's x, a step along its y, and its origin.
@@ -48,7 +48,10 @@ mat2x4 plane_of(GroupRecord group, Body body, float w) {
 Placement placement_of(GroupRecord group, uint group_index, uint slot, uint state) {
     Body unit = unit_body(group, slot, state, group.poses.at[slot]);
     Corners origin = to_view(group, anchor_of(group, group_index), unit.position.xxxx, unit.position.yyyy, unit.height);
-    mat2x4 steps = plane_of(group, unit, origin.w[0]) * axes_of(unit);
+    mat2x4 plane = plane_of(group, unit, origin.w[0]), steps = plane * axes_of(unit);
+    // Only a billboard on a figure's bone has its origin away from its position.
+    vec4 offset = plane * vec2(unit.x[0], unit.y[0]);
+    origin = Corners(origin.x + offset.x, origin.y + offset.y, origin.z + offset.z, origin.w + offset.w);
     Placement placement = Placement(mat3(steps[0].xyw, steps[1].xyw, vec3(origin.x[0], origin.y[0], origin.w[0])),
                                     vec3(steps[0].z, steps[1].z, origin.z[0]), false, unit);
     if ((pass.flags & PASS_PERSPECTIVE) != 0 && !on_screen(group)) {

@@ -5,6 +5,7 @@
 #include "common/glyph.glsl"
 #include "common/group_ranges.glsl"
 #include "common/placement.glsl"
+#include "skeletons/state.glsl"
 
 const uint SPRITE_ABSENT = 0;  // a hole, hidden, or out of the camera's range
 const uint SPRITE_INVALID = 1; // a non-finite value, or an unknown image, material or mesh
@@ -132,6 +133,7 @@ uint project(uint draw_index, out Quad quad) {
         MeshRecord mesh;
         look.valid = find_mesh(group, slot, mesh) && look.valid;
         quad.image = look.bits | QUAD_NO_FIELD;
+        if (look.valid && mesh.skin != 0) mesh.bounds = figure_bounds(group, slot, mesh.skin);
         in_range = look.valid && place_box(group, placement_of(group, range.group, slot, state), mesh.bounds, quad);
         // The quad only bounds the mesh, so it must hide nothing.
         state &= ~(STATE_BLEND | STATE_CROP | STATE_TIGHT);

@@ -82,7 +82,7 @@ float reach_of(GroupRecord group, uint slot) {
             MeshRecord mesh;
             if (!find_mesh(group, slot, mesh)) return UNBOUNDED;
             // A mesh reaches as far as its longer axis takes it, and a parent, which could shear it, has no bound.
-            float reach = mesh.reach * greatest(range.scale);
+            float reach = max(mesh.reach, figure_reach(group, slot)) * greatest(range.scale);
             body.x = vec4(0.0, reach, 0.0, 0.0);
             body.y = vec4(0.0, 0.0, reach * sign(range.scale.x * range.scale.y), 0.0);
         }

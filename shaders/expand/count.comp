@@ -3,6 +3,7 @@
 #define ARGS ExpandArgs
 #include "common/scan.glsl"
 #include "expand/parts.glsl"
+#include "skeletons/posing.glsl"
 
 uint pieces_of(uint index) {
     if ((args.flags & EXPAND_CHOSEN) != 0 && (args.chosen.at[index / 32] >> index % 32 & 1) == 0) return 0;
@@ -11,8 +12,14 @@ uint pieces_of(uint index) {
     if ((group.states.at[box.slot] & STATE_MESH) == 0) return 1;
     MeshRecord mesh;
     if (!find_mesh(group, box.slot, mesh)) return 0;
-    if ((args.flags & EXPAND_FOR_PICK) == 0) atomicAdd(pass.counts.at[0].triangles, mesh.triangle_count);
-    return pieces_for(mesh.triangle_count, mesh.vertex_count, 1, 0);
+    uint triangles = mesh.triangle_count, pieces = pieces_for(triangles, mesh.vertex_count, 1, 0);
+    if (mesh.skin != 0) {
+        RowRecord row = row_of(posing_of(group, box.slot, mesh.skin));
+        triangles = row.triangles;
+        pieces = row.pieces;
+    }
+    if ((args.flags & EXPAND_FOR_PICK) == 0) atomicAdd(pass.counts.at[0].triangles, triangles);
+    return pieces;
 }
 
 void main() {

@@ -23,9 +23,10 @@ struct Assembly {
 struct PartLook {
     uint image;   // an index into the image table
     uint blend;   // one of the BLEND_ values; BLEND_ALPHA leaves the sprite's
-    uint color;   // these three are as in a `Part`
+    uint color;   // these four are as in a `Part`
     uint dark;
     uint polygon;
+    uint skinning;
 };
 
 // Takes this many of the sprite's points, and returns the index of the first.
@@ -49,7 +50,7 @@ uint add_part(inout Assembly assembly, MeshRecord mesh, PartLook look) {
     uint tint = packUnorm4x8(unpackUnorm4x8(box.tint) * unpackUnorm4x8(look.color));
     pass.parts.at[assembly.next_part] = Part(mesh.first_vertex, mesh.vertex_count, mesh.first_triangle,
         mesh.triangle_count, assembly.next_piece, take_points(assembly, mesh.vertex_count), assembly.placement,
-        look.polygon, image, tint, state_group, box.slot, look.color, look.dark, assembly.sprite);
+        look.polygon, image, tint, state_group, box.slot, look.color, look.dark, assembly.sprite, look.skinning);
     assembly.next_piece += mesh.triangle_count;
     assembly.spans += spans_of(mesh.vertex_count, mesh.triangle_count);
     return assembly.next_part++;

@@ -4,17 +4,18 @@
 #define ARGS ExpandArgs
 #include "expand/offsets.glsl"
 #include "expand/parts.glsl"
+#include "skeletons/assemble.glsl"
 
 Window window = args.window.at[0];
 
 // Gives a mesh sprite its scratch memory, and stores its placement there.
-Assembly start_assembly(GroupRecord group, Quad box, uint state, uint index, uint first_piece, uint pieces) {
+Assembly start_assembly(mat3 placement, Quad box, uint state, uint index, uint first_piece, uint pieces) {
     uint room = atomicAdd(args.window.at[0].room, pieces);
     // A mesh has colours and a shape of its own.
     box.state_group = box.state_group & ~STATES_IN_QUAD | state & STATES_IN_QUAD & ~(STATE_CORNERS | STATE_SLICED);
     Assembly assembly = Assembly(box, index, 0, room / PIECES_PER_PART, room * POINTS_PER_PIECE, first_piece, 0);
     assembly.placement = take_points(assembly, PLACEMENT_POINTS);
-    store_placement(assembly.placement, placement_of(group, box.state_group >> 16, box.slot, state).to_pixels);
+    store_placement(assembly.placement, placement);
     return assembly;
 }
 
@@ -44,8 +45,14 @@ void main() {
     GroupRecord group = pass.groups.at[box.state_group >> 16];
     MeshRecord mesh;
     find_mesh(group, box.slot, mesh);
-    Assembly assembly = start_assembly(group, box, group.states.at[box.slot], index, first_piece, pieces);
+    uint state = group.states.at[box.slot];
+    mat3 placement = placement_of(group, box.state_group >> 16, box.slot, state).to_pixels;
+    Assembly assembly = start_assembly(placement, box, state, index, first_piece, pieces);
     uint first_part = assembly.next_part;
-    add_part(assembly, mesh, PartLook(box.image & IMAGE_INDEX, BLEND_ALPHA, ~0u, 0, 0));
+    if (mesh.skin == 0) {
+        add_part(assembly, mesh, PartLook(box.image & IMAGE_INDEX, BLEND_ALPHA, ~0u, 0, 0, 0));
+    } else if (!assemble_figure(assembly, group, mesh.skin, placement)) {
+        if ((args.flags & EXPAND_FOR_PICK) == 0 && first_piece >= window.first) atomicAdd(pass.counts.at[0].invalid, 1);
+    }
     list_spans(assembly, first_part);
 }

@@ -1,6 +1,7 @@
 //! The push constants of each shader, named after it.
 
 use super::layers::RunTile;
+use super::meshes::MeshRecord;
 use super::motion::*;
 use super::pass::PassRecord;
 use super::streams::{GroupRecord, SourceRecord};
@@ -40,6 +41,8 @@ super::reflect::shared_structs! {
         keys: Ref<KeyRecord>,
         emitters: Ref<EmitterRecord>,
         curves: Ref<f32>,
+        meshes: Ref<MeshRecord>,
+        skeletons: Ref<u32>,
         /// If `listed`, `ranges` are a pass's, and only these of its draw indices are animated.
         candidates: Ref<u32>,
         candidate_count: Ref<u32>,

@@ -8,6 +8,8 @@ use super::structs::Length;
 super::reflect::shared_constants! {
     /// Set in `Quad::slot` if the quad is a triangle. The other bits are then the index of its [`Part`].
     const SLOT_TRIANGLE: u32 = 1 << 31;
+    /// Set in `Part::skinning` if the part's vertices have weights.
+    const PART_WEIGHTED: u32 = 1 << 31;
     /// Vertices and triangles of a part that one thread takes, so that it reads the part once for all of them.
     const SPAN: u32 = 8;
     /// A mesh sprite may use one part for this many of its pieces, and this many points for each piece.
@@ -77,6 +79,9 @@ super::reflect::shared_structs! {
         dark: u32,
         /// Its sprite's index in the visible list.
         sprite: u32,
+        /// Zero for a plain mesh. For a figure, its one bone's index plus one, or `PART_WEIGHTED` and how many morph
+        /// targets follow its vertices.
+        skinning: u32,
     }
 
     /// The pieces that the scratch memory holds.

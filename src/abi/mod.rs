@@ -10,6 +10,7 @@ pub mod meshes;
 pub mod motion;
 pub mod pass;
 pub mod reflect;
+pub mod skeletons;
 pub mod streams;
 pub mod structs;
 
@@ -26,6 +27,7 @@ pub use layers::*;
 pub use meshes::*;
 pub use motion::*;
 pub use pass::*;
+pub use skeletons::*;
 pub use streams::*;
 pub use structs::*;
 
@@ -38,6 +40,7 @@ pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
         layers::layouts(),
         meshes::layouts(),
         expand::layouts(),
+        skeletons::layouts(),
         streams::layouts(),
         pass::layouts(),
     ];
@@ -50,6 +53,7 @@ pub fn defines() -> impl Iterator<Item = (String, String)> {
     constants::defines()
         .into_iter()
         .chain(expand::defines())
+        .chain(skeletons::defines())
         .map(|(name, value)| (name.into(), value))
         .chain(streams::defines())
 }

@@ -120,7 +120,7 @@ super::reflect::shared_structs! {
         height: f32,
         /// The node by whose place it sorts.
         sorts_as: u32,
-        /// `STATE_HIDDEN` or nothing.
+        /// `STATE_HIDDEN`, and `STATE_ON_FIGURE` if `sorts_as` is a figure's proxy.
         state: u32,
         pad: u32,
     }

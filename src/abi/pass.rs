@@ -75,6 +75,9 @@ super::reflect::shared_structs! {
         meshes: Ref<MeshRecord>,
         mesh_vertices: Ref<MeshVertex>,
         mesh_triangles: Ref<MeshTriangle>,
+        /// The words that hold all skeletons.
+        skeletons: Ref<u32>,
+        skeletons_pad: [u32; 2],
         quads: Mut<Quad>,
         /// With `PASS_MESHES`: a window's pieces, a bit for each that may show, and their parts and points.
         pieces: Mut<Quad>,

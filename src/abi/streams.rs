@@ -5,6 +5,7 @@
 //! `scene/store/streams.rs` for the CPU's columns, and `render/mirror/records.rs` to fill the records in.
 
 use super::motion::*;
+use super::skeletons::{FadeRecord, OverrideList};
 use super::structs::{Block, Extent};
 use super::{Mut, Ref};
 
@@ -29,7 +30,8 @@ macro_rules! stream_table {
             }
             // A group gets one of these with its first sprite whose value is `Some`; its other slots then hold zero.
             // Shaders must not read it unless `GroupRecord::streams` has the bit `HAS_<NAME>`,
-            // or the sprite has a state bit that is set only together with the stream.
+            // or the sprite has a state bit that is set only together with the stream. A row without a value is no
+            // field of a sprite, and stays when the sprite is replaced.
             optional {
                 depths: f32 as f32 = |sprite| (sprite.depth != 0.0).then_some(sprite.depth);
                 pivots: Vec2 as [f32; 2] = |sprite| sprite.pivot;
@@ -44,6 +46,10 @@ macro_rules! stream_table {
                 materials: u32 as u32 = |sprite| sprite.material.map(MaterialId::to_word);
                 /// A mesh's id.
                 meshes: u32 as u32 = |sprite| sprite.mesh.map(MeshId::to_word);
+                /// The clip that a figure plays. Its `clip` counts from the skin's first `SkinClip`.
+                figure_plays: PlayRecord as PlayRecord;
+                figure_fades: FadeRecord as FadeRecord;
+                figure_overrides: OverrideList as OverrideList;
                 /// What the sprite's material reads as `f.data`.
                 data: Vec4 as [f32; 4] = |sprite| (sprite.data != Vec4::ZERO).then_some(sprite.data);
                 /// The same for the later places of a stack.
@@ -81,8 +87,8 @@ macro_rules! stream_table {
             // The animation shaders write these in every frame, and the CPU has no copy. The closure tells whether an
             // animated group needs the stream.
             derived {
-                /// The columns of the matrix that a sprite inherits from its parent.
-                linears: [f32; 4] = |group| group.has_links && !group.holds_nodes;
+                /// The columns of the matrix that a sprite inherits from its parent, or that a socket has from its bone.
+                linears: [f32; 4] = |group| group.has_links && (!group.holds_nodes || group.has_meshes);
                 /// The x, y and height by which a sprite with a parent sorts.
                 sort_positions: [f32; 4] = |group| group.has_links && !group.holds_nodes;
                 /// The live tint again, with 16 bits a channel, since the product of two faint tints needs more than 8.
@@ -101,7 +107,7 @@ pub(crate) use stream_table;
 macro_rules! records {
     (
         required { $($(#[$required_doc:meta])* $required:ident: $_a:ty as $required_type:ty = $_b:expr;)* }
-        optional { $($(#[$optional_doc:meta])* $optional:ident: $_c:ty as $optional_type:ty = $_d:expr;)* }
+        optional { $($(#[$optional_doc:meta])* $optional:ident: $_c:ty as $optional_type:ty $(= $_d:expr)?;)* }
         cpu_only { $($_e:tt)* }
         motion { $($(#[$motion_doc:meta])* $motion:ident: $motion_type:ty;)* }
         derived { $($(#[$derived_doc:meta])* $derived:ident: $derived_type:ty = $_f:expr;)* }

@@ -224,6 +224,9 @@ impl Resources {
             if animation.tweens_data {
                 frame.kernels.prepare(KernelSet::DataTweens)?;
             }
+            if animation.has_sockets {
+                frame.kernels.prepare(KernelSet::Sockets)?;
+            }
         }
         if !self.mirror.blocks.rebuilds.is_empty() {
             frame.kernels.prepare(KernelSet::Blocks)?;

@@ -32,6 +32,8 @@ pub enum KernelSet {
     Tiles,
     Animation,
     DataTweens,
+    /// That of nodes on figures' bones.
+    Sockets,
     FrozenCulling,
     Feeds,
     /// Those that cull large groups by blocks.
@@ -80,6 +82,7 @@ kernels! {
     Animate: "animate/animate.comp" in Animation;
     AnimateData: "animate/data.comp" in DataTweens;
     Nodes: "animate/nodes.comp" in Animation;
+    Sockets: "animate/sockets.comp" in Sockets;
     Bounds: "cull/bounds.comp" in Blocks;
     CullBlocks: "cull/blocks.comp" in Blocks;
     Cull: "cull/cull.comp" in Plain, Rich;

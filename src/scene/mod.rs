@@ -21,6 +21,7 @@ macro_rules! builders {
 mod assets;
 mod bits;
 pub(crate) mod color;
+mod figures;
 mod motion;
 mod ramp;
 pub mod skeleton;
@@ -41,6 +42,9 @@ pub use assets::shapes::Shapes;
 pub(crate) use assets::target_bytes;
 pub use assets::targets::TargetReading;
 pub use color::Color;
+pub use figures::{
+    BoneOverride, ClipId, ClipInfo, ClipNow, Figure, PosedFigure, PosedPart, SkeletonId, SkeletonInfo, SkinId, SkinInfo,
+};
 pub use motion::now::{Playing, SpriteNow};
 pub use motion::{
     Agent, Compute, ComputeMut, Curve, Ease, Emitter, Field, Handle, NodeId, NodeMut, Parent, Reading, Spawn, Tween,
@@ -110,6 +114,8 @@ pub struct Scene {
     pub clock: Duration,
     materials: Materials,
     meshes: Meshes,
+    skeletons: figures::Skeletons,
+    sockets: figures::sockets::Sockets,
     shapes: Option<Shapes>,
     #[cfg(feature = "formats")]
     shared_atlases: assets::shared_atlases::SharedAtlases,
@@ -167,6 +173,8 @@ impl Scene {
             clock: Duration::ZERO,
             materials: Materials::new(salt),
             meshes: Meshes::new(salt),
+            skeletons: figures::Skeletons::new(salt),
+            sockets: Default::default(),
             shapes: None,
             #[cfg(feature = "formats")]
             shared_atlases: Default::default(),

@@ -65,6 +65,8 @@ impl Scene {
         self.tidy_target_readings();
         self.expire();
         self.tidy_computes()?;
+        self.update_proxies(camera);
+        self.tidy_overrides();
         self.size_screen_targets(camera, screen)?;
         self.materials.refresh(&self.images)?;
         self.find_translucent();
@@ -97,6 +99,8 @@ pub struct SceneFacts {
     pub group_extent: usize,
     /// `None` until the scene has had a node.
     pub nodes: Option<NodeGroup>,
+    /// Whether any node is at a bone of a figure.
+    pub has_sockets: bool,
 }
 
 /// The hidden group whose slots are the scene's nodes.
@@ -110,7 +114,7 @@ named_set! {
     /// A value for each of the scene's tables that the device has a copy of.
     pub struct SceneTables {
         images, fields, masters, materials, params, maps, clips, frames, bones, keys, emitters,
-        meshes, mesh_vertices, mesh_triangles,
+        meshes, mesh_vertices, mesh_triangles, skeletons,
     }
 }
 
@@ -234,6 +238,7 @@ impl ChangedGroup<'_> {
             LiveStreams::WIDTHS,
             DerivedStreams::widths(AnimatedGroup {
                 has_links,
+                has_meshes: self.stream_bits() & Stream::meshes.bit() != 0,
                 mixes_tints: self.mixes_tints(),
                 tweens_data: self.tweens_data(),
                 holds_nodes: self.holds_nodes,
@@ -289,6 +294,7 @@ impl SceneSync<'_> {
             mesh_count: scene.meshes.records.len() as u32,
             group_extent: scene.groups.slab.extent(),
             nodes: scene.nodes.group.map(node_group),
+            has_sockets: !scene.sockets.is_empty(),
         }
     }
 
@@ -419,7 +425,7 @@ impl SceneSync<'_> {
     }
 
     pub fn tables(&mut self) -> SceneTables<&mut dyn AnyColumn> {
-        let Scene { images, materials, meshes, clips, emitters, .. } = &mut *self.scene;
+        let Scene { skeletons, images, materials, meshes, clips, emitters, .. } = &mut *self.scene;
         SceneTables {
             images: &mut images.records,
             fields: &mut images.fields,
@@ -432,6 +438,7 @@ impl SceneSync<'_> {
             bones: &mut clips.bones,
             keys: &mut clips.keys,
             emitters: &mut emitters.records,
+            skeletons: skeletons.table(),
             meshes: &mut meshes.records,
             mesh_vertices: &mut meshes.vertices.table,
             mesh_triangles: &mut meshes.triangles.table,

@@ -105,6 +105,8 @@ impl LargeGroup {
         (motion.data_tweens, motion.data_tweens_1, motion.data_tweens_2, motion.data_tweens_3) =
             (None, None, None, None);
         (own.tints, own.corners, motion.fades) = (None, None, None);
+        // A skin's reach holds for all its clips.
+        own.figure_plays = None;
         let positions = own.positions.take().map(|column| (column, true));
         let others = own.values().chain(motion.values()).flatten().map(|column| (column, false));
         let (first_edit, mut held) = (edited.len(), self.slots.min(slots));

@@ -208,6 +208,7 @@ impl SpriteBuffer {
             meshes: self.address(scene_tables.meshes),
             mesh_vertices: self.address(scene_tables.mesh_vertices),
             mesh_triangles: self.address(scene_tables.mesh_triangles),
+            skeletons: self.address(scene_tables.skeletons),
             mesh_count: facts.mesh_count,
             materials: self.address(scene_tables.materials),
             params: self.address(scene_tables.params),
@@ -237,6 +238,8 @@ impl SpriteBuffer {
             groups: self.address(mirror_tables.groups),
             ranges: self.address(mirror_tables.animated_ranges),
             curves: self.address(mirror_tables.curves),
+            meshes: self.address(scene_tables.meshes),
+            skeletons: self.address(scene_tables.skeletons),
             clips: self.address(scene_tables.clips),
             frames: self.address(scene_tables.frames),
             bones: self.address(scene_tables.bones),
@@ -249,7 +252,13 @@ impl SpriteBuffer {
         };
         let node_slots = facts.nodes.map(|nodes| nodes.slots);
         let (sprite_slots, tweens_data) = (summaries.animated_slots, summaries.any_tweens_data);
-        summaries.any_animated.then_some(AnimationWork { args, node_slots, sprite_slots, tweens_data })
+        summaries.any_animated.then_some(AnimationWork {
+            args,
+            node_slots,
+            sprite_slots,
+            tweens_data,
+            has_sockets: facts.has_sockets,
+        })
     }
 
     /// Records the uploads that make the buffer equal to the scene.

@@ -63,6 +63,8 @@ pub struct AnimationWork {
     pub sprite_slots: u32,
     /// Whether any visible group has tweens of its sprites' data.
     pub tweens_data: bool,
+    /// Whether any node is at a bone of a figure.
+    pub has_sockets: bool,
 }
 
 /// The device's copy of one scene.

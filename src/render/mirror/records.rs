@@ -17,7 +17,7 @@ pub struct AnimatedAddresses {
 macro_rules! addresses {
     (
         required { $($(#[$_required_doc:meta])* $required:ident: $_a:ty as $_b:ty = $_c:expr;)* }
-        optional { $($(#[$_optional_doc:meta])* $optional:ident: $_d:ty as $_e:ty = $_f:expr;)* }
+        optional { $($(#[$_optional_doc:meta])* $optional:ident: $_d:ty as $_e:ty $(= $_f:expr)?;)* }
         cpu_only { $($_g:tt)* }
         motion { $($(#[$_motion_doc:meta])* $motion:ident: $_h:ty;)* }
         derived { $($(#[$_derived_doc:meta])* $derived:ident: $_i:ty = $_j:expr;)* }

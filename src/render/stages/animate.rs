@@ -19,6 +19,9 @@ pub fn animate(frame: &FrameContext<'_>, animation: &AnimationWork) {
     let AnimationWork { args, node_slots, sprite_slots, .. } = animation;
     if let Some(nodes) = node_slots.map(DispatchSize::Threads) {
         frame.dispatch_and_barrier(Kernel::Animate, &abi::AnimateArgs { range_count: 0, ..*args }, nodes);
+        if animation.has_sockets {
+            frame.dispatch_and_barrier(Kernel::Sockets, args, nodes);
+        }
         frame.dispatch_and_barrier(Kernel::Nodes, args, nodes);
     }
     if *sprite_slots > 0 {

@@ -101,12 +101,14 @@ pub struct Rig {
     pub parts: Vec<(u16, Sprite)>,
 }
 
-/// How a flipbook or rig is played. A [`FlipbookId`] or [`RigId`] converts to [`Play::new`].
+/// How a flipbook, a rig or a skeleton's clip is played. A [`FlipbookId`], [`RigId`] or [`ClipId`](crate::ClipId) converts
+/// to [`Play::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Play<T> {
     clip: T,
     speed: f32,
     phase: f32,
+    once: Option<bool>,
 }
 
 impl<T> From<T> for Play<T> {
@@ -116,9 +118,9 @@ impl<T> From<T> for Play<T> {
 }
 
 impl<T> Play<T> {
-    /// Plays a flipbook or rig from its start, at its own speed, beginning now.
+    /// Plays a clip from its start, at its own speed, beginning now.
     pub fn new(clip: T) -> Self {
-        Self { clip, speed: 1.0, phase: 0.0 }
+        Self { clip, speed: 1.0, phase: 0.0, once: None }
     }
 
     builders! {
@@ -127,6 +129,20 @@ impl<T> Play<T> {
         /// Starts this far into the animation, where 1 is its whole length. With a negative phase, the animation first
         /// waits at its start.
         phase(phase: f32) => phase = phase;
+        /// Sets whether it stays at its end instead of looping, whatever the clip itself says.
+        once(once: bool) => once = Some(once);
+    }
+
+    pub(in crate::scene) fn clip(&self) -> &T {
+        &self.clip
+    }
+
+    /// The timing that plays a clip of this length from the tick `now`.
+    pub(in crate::scene) fn timing(&self, length: ClipLength, now: u64) -> Result<Timing> {
+        let seconds = f64::from(length.period) / f64::from(TICKS_PER_SECOND) / f64::from(self.speed);
+        let period = time::period("a clip's length at its speed", seconds)?;
+        let start = time::words(time::after(now, "a phase", -seconds * f64::from(self.phase))?);
+        Ok(Timing { start, period, legs: self.once.unwrap_or(length.once).into() })
     }
 }
 
@@ -143,14 +159,8 @@ impl Clips {
     /// stale one.
     fn start<T>(&self, play: &Play<T>, key: SlabKey, what: &'static str, now: u64) -> Result<PlayRecord> {
         let clip = self.record(key, what)?;
-        let seconds = f64::from(clip.period) / f64::from(TICKS_PER_SECOND) / f64::from(play.speed);
-        let period = time::period("a clip's length at its speed", seconds)?;
-        let start = time::words(time::after(now, "a phase", -seconds * f64::from(play.phase))?);
-        Ok(PlayRecord {
-            timing: Timing { start, period, legs: clip.legs },
-            clip: key.index,
-            generation: clip.generation,
-        })
+        let timing = play.timing(ClipLength { period: clip.period, once: clip.legs != 0 }, now)?;
+        Ok(PlayRecord { timing, clip: key.index, generation: clip.generation })
     }
 }
 

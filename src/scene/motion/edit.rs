@@ -183,8 +183,10 @@ impl SpriteMut<'_> {
         Ok(self)
     }
 
-    /// Ends the sprite's tweens and flight where they have got to, and shows its own image again.
+    /// Ends the sprite's tweens and flight where they have got to, and shows its own image again. A figure goes back to
+    /// its rest pose, and keeps its overrides.
     pub fn stop(&mut self) -> &mut Self {
+        self.stop_clip();
         let values = Tweened::ALL.map(|field| self.at_clock().tweened(field));
         let flown = self.at_clock().flown();
         let len = self.columns.len();

@@ -158,6 +158,19 @@ impl Scene {
         Ok(index.map(|index| NodeId(self.nodes.children.key(index))))
     }
 
+    /// How a sprite is attached, if it is.
+    pub(in crate::scene) fn parent_of_sprite(&self, child: SpriteId) -> Result<Option<Parent>> {
+        let GroupSlots { group, slots } = self.slots_of(child.into())?;
+        let motions = self.groups.slab[group].columns.motions.as_ref();
+        let [_, bits] = motions.map_or([0; 2], |motions| motions.links.get(slots.start));
+        Ok(self.parent(child)?.map(|node| Parent {
+            node,
+            bone: ((bits & abi::LINK_BONE) as u16).checked_sub(1),
+            position_only: bits & abi::LINK_POSITION_ONLY != 0,
+            sorted_with: bits & abi::LINK_SORTED != 0,
+        }))
+    }
+
     /// The present children of a node. A child that left and came back may come twice.
     fn children(&self, node: NodeId) -> impl Iterator<Item = Handle> {
         let listed = self.nodes.children[node.0.index].iter().copied();
@@ -187,6 +200,9 @@ impl Scene {
     pub fn attach(&mut self, child: impl Into<Handle>, parent: impl Into<Parent>) -> Result<()> {
         let (child, parent) = (child.into(), parent.into());
         self.slots_of(parent.node.into())?;
+        if let Some(proxy) = self.proxy_of(child) {
+            self.attach(proxy, parent)?;
+        }
         if let Handle::Node(child) = child {
             self.slots_of(child.into())?;
             let ancestors = || std::iter::successors(Some(parent.node), |&node| self.parent(node).ok().flatten());
@@ -238,7 +254,11 @@ impl Scene {
 
     /// Detaches a sprite, batch or node from its parent. Its position and other values are relative to its group again.
     pub fn detach(&mut self, child: impl Into<Handle>) -> Result<()> {
-        self.set_links(child.into(), None, |_| [0; 2])
+        let child = child.into();
+        if let Some(proxy) = self.proxy_of(child) {
+            self.detach(proxy)?;
+        }
+        self.set_links(child, None, |_| [0; 2])
     }
 
     /// Removes a node with everything that is attached to it, at any depth.

@@ -159,14 +159,10 @@ impl<'a> SpriteAt<'a> {
     fn playing(self, clips: &Clips) -> Option<Playing> {
         let play = Some(self.columns.motions.as_ref()?.plays.get(self.slot)).filter(|play| play.timing.period != 0)?;
         let frames = clips.frames_of(play.clip, play.generation);
-        let period = u64::from(clips.records[play.clip as usize].period);
         let phase = play.timing.phase(self.tick);
-        // The record's period has the playing speed in it, and the flipbook's own has not.
-        let tick = phase
-            .as_ref()
-            .map_or(period, |phase| u64::from(phase.ticks_into_leg) * period / u64::from(play.timing.period));
+        let tick = play.timing.clip_tick(clips.records[play.clip as usize].period, self.tick);
         // A flipbook that has been removed has no frames.
-        let frame = frames.partition_point(|frame| u64::from(frame.start) <= tick).checked_sub(1)?;
+        let frame = frames.partition_point(|frame| frame.start <= tick).checked_sub(1)?;
         Some(Playing {
             flipbook: FlipbookId(clips.key(play.clip)),
             image: frames[frame].image,

@@ -56,8 +56,15 @@ impl Timing {
         if self.legs == 0 { Some(u64::MAX) } else { u64::try_from(left).ok().map(|left| now.saturating_add(left)) }
     }
 
+    /// The tick that is playing at `now` of a clip with this period, which is that period once it has ended. The timing's
+    /// own period has the playing speed in it, and the clip's has not.
+    pub(in crate::scene) fn clip_tick(&self, period: u32, now: u64) -> u32 {
+        let scaled = |phase: Phase| u64::from(phase.ticks_into_leg) * u64::from(period) / u64::from(self.period);
+        self.phase(now).map_or(period, |phase| scaled(phase) as u32)
+    }
+
     /// How far the animation has got at `now`, as `ticks.glsl` computes it. `None` once it has ended.
-    pub(super) fn phase(&self, now: u64) -> Option<Phase> {
+    pub(in crate::scene) fn phase(&self, now: u64) -> Option<Phase> {
         let elapsed = since(self.start, now).max(0) as u64;
         let leg = elapsed.checked_div(self.period.into()).filter(|&leg| self.legs == 0 || leg < self.legs.into())?;
         Some(Phase { leg, ticks_into_leg: (elapsed % u64::from(self.period)) as u32 })

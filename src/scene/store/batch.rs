@@ -9,6 +9,7 @@ use crate::scene::assets::clip_tables::Clips;
 use crate::scene::assets::images::Images;
 use crate::scene::assets::materials::Materials;
 use crate::scene::assets::meshes::Meshes;
+use crate::scene::figures::Skeletons;
 use crate::scene::motion::now::SpriteAt;
 use crate::scene::{BatchSlices, Color, FlipbookId, GroupId, ImageId, Parent, Play, Pose, Scene};
 use crate::scene::{Sprite, SpriteMut, SpriteNow, Tween};
@@ -129,6 +130,7 @@ pub struct BatchMut<'a> {
     images: &'a Images,
     materials: &'a Materials,
     meshes: &'a Meshes,
+    skeletons: &'a mut Skeletons,
     clips: &'a Clips,
     clock: Duration,
     slots: Range<usize>,
@@ -158,6 +160,7 @@ impl BatchMut<'_> {
             images: self.images,
             materials: self.materials,
             meshes: self.meshes,
+            skeletons: self.skeletons,
             clips: self.clips,
             clock: self.clock,
         })
@@ -172,6 +175,7 @@ impl BatchMut<'_> {
             images: self.images,
             materials: self.materials,
             meshes: self.meshes,
+            skeletons: self.skeletons,
             clips: self.clips,
             clock: self.clock,
             slot,
@@ -261,7 +265,10 @@ impl BatchMut<'_> {
     }
 
     /// Edits the sprites in order, until one edit fails.
-    fn try_each(&mut self, mut edit: impl FnMut(&mut SpriteMut<'_>) -> Result<()>) -> Result<&mut Self> {
+    pub(in crate::scene) fn try_each(
+        &mut self,
+        mut edit: impl FnMut(&mut SpriteMut<'_>) -> Result<()>,
+    ) -> Result<&mut Self> {
         (0..self.slots.len()).try_for_each(|index| edit(&mut self.sprite(index)?))?;
         Ok(self)
     }
@@ -330,6 +337,7 @@ impl Scene {
             images: &self.images,
             materials: &self.materials,
             meshes: &self.meshes,
+            skeletons: &mut self.skeletons,
             clips: &self.clips,
             clock: self.clock,
             slots: range.slots(),

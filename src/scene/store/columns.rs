@@ -5,7 +5,7 @@ use super::feature_counts::{self, STATES_WITH_FEATURES};
 use super::live_mask::LiveMask;
 use super::optional::OptionalColumn;
 use super::owner::Owner;
-use super::streams::{Columns, Motions};
+use super::streams::{Columns, DeviceColumns, Motions};
 use crate::scene::{Blend, Facing, Fill, MaterialId, MeshId, Pose, Sprite};
 use crate::{abi, profile};
 use glam::Vec4;
@@ -83,6 +83,13 @@ impl Columns {
         self.uncount(len..self.len());
         self.all().for_each(|column| column.truncate(len));
         self.owners.truncate(len);
+    }
+
+    /// Ranges that cover every slot that was added or edited since the last upload, of one column after another.
+    pub fn pending(&mut self) -> impl Iterator<Item = Range<usize>> {
+        let len = self.len();
+        let DeviceColumns { own, motion, .. } = self.device_columns();
+        own.values().chain(motion.values()).flatten().flat_map(move |column| column.words().dirty.pending(len))
     }
 
     /// Declares that the device has none of the group, so that all of it is uploaded again.

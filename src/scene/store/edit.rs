@@ -6,6 +6,7 @@ use crate::scene::assets::images::Images;
 use crate::scene::assets::material_stack::check_place;
 use crate::scene::assets::materials::Materials;
 use crate::scene::assets::meshes::Meshes;
+use crate::scene::figures::Skeletons;
 use crate::scene::{Blend, Color, Facing, Fill, ImageId, MaterialId, MeshId, Scene, Sprite};
 use crate::{Result, abi};
 use glam::{Vec2, Vec4};
@@ -19,6 +20,7 @@ pub struct SpriteMut<'a> {
     pub(in crate::scene) images: &'a Images,
     pub(in crate::scene) materials: &'a Materials,
     pub(in crate::scene) meshes: &'a Meshes,
+    pub(in crate::scene) skeletons: &'a mut Skeletons,
     pub(in crate::scene) clips: &'a Clips,
     pub(in crate::scene) clock: Duration,
     pub(in crate::scene) slot: usize,

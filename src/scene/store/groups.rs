@@ -170,6 +170,7 @@ impl Scene {
                 self.emitters.free.extend(batch.and_then(|range| range.emitter));
             }
         }
+        self.remove_sockets_of_group(id.index());
         Ok(())
     }
 
@@ -181,7 +182,8 @@ impl Scene {
         let sprites = owners.filter_map(|owner| owner.as_sprite()).map(|index| SpriteId(self.sprites.key(index)));
         let batches = self.batches.iter().filter(|(_, range)| range.group == id).map(|(key, _)| BatchId(key));
         let handles = Vec::from_iter(sprites.map(Handle::from).chain(batches.map(Handle::from)));
-        handles.into_iter().try_for_each(|handle| self.remove_any(handle))
+        // Removing a figure removes what hangs on it.
+        handles.into_iter().try_for_each(|handle| if self.has(handle) { self.remove_any(handle) } else { Ok(()) })
     }
 
     /// All groups, back to front.

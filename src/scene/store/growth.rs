@@ -44,6 +44,7 @@ impl Columns {
     fn fill_spare(&mut self, slot: usize, sprite: &Sprite, links: [u32; 2]) {
         self.spare -= 1;
         self.set(slot, sprite);
+        self.set_figure_state(slot, Default::default());
         // These count as edited even if they stay the same: a feed may have overwritten the device's position, and
         // only edited tints are searched for a translucent one.
         self.positions.edit(slot);

@@ -81,12 +81,13 @@ impl Scene {
 
     #[inline]
     pub(in crate::scene) fn edit_slot(&mut self, group: u32, slot: usize) -> SpriteMut<'_> {
-        let Self { images, materials, meshes, clips, clock, .. } = self;
+        let Self { images, materials, meshes, skeletons, clips, clock, .. } = self;
         SpriteMut {
             columns: &mut self.groups.touch(group).columns,
             images,
             materials,
             meshes,
+            skeletons,
             clips,
             clock: *clock,
             slot,
@@ -148,9 +149,12 @@ impl Scene {
         let sprite = self.get(id)?;
         let motion =
             self.groups.slab[from.group].columns.motions.as_ref().map(|motions| motions.get(from.slot as usize));
+        let figure = self.groups.slab[from.group].columns.figure_state(from.slot as usize);
         let columns = &mut self.groups.edit(group)?.columns;
+        self.sockets.regroup(id, from.group, group.index());
         self.sprites[id.0.index] = SlotAddress { group: group.0.index, slot: columns.len() as u32 };
         columns.push(&sprite, Owner::sprite(id.0.index));
+        columns.set_figure_state(columns.len() - 1, figure);
         columns.sampled.outdated |=
             Self::check_sprite(&self.images, &self.materials, &self.meshes, &sprite).unwrap_or(true);
         if let Some(motion) = motion {
@@ -169,6 +173,9 @@ impl Scene {
     pub fn remove(&mut self, id: SpriteId) -> Result<()> {
         let SlotAddress { group, slot } = self.sprites.remove(id.0).ok_or_else(|| Error::Stale("sprite"))?;
         self.vacate(group, slot as usize..slot as usize + 1);
+        if !self.sockets.is_empty() {
+            self.remove_sockets(group, id);
+        }
         Ok(())
     }
 

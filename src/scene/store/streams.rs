@@ -7,7 +7,8 @@ use super::mesh_uses::MeshUses;
 use super::optional::OptionalColumn;
 use super::owner::Owner;
 use crate::abi::{
-    self, DataTweenRecord, Extent, FlightRecord, LiveDataRecord, PlayRecord, Stream, TweenRecord, WorldRecord,
+    self, DataTweenRecord, Extent, FadeRecord, FlightRecord, LiveDataRecord, OverrideList, PlayRecord, Stream,
+    TweenRecord, WorldRecord,
 };
 use crate::named::named_set;
 use crate::scene::view::feedback::SampledSources;
@@ -22,6 +23,8 @@ pub type MaybeColumn<'a> = Option<&'a mut dyn AnyColumn>;
 pub struct AnimatedGroup {
     /// Whether any of its slots has had a parent.
     pub has_links: bool,
+    /// Whether any of its slots has had a mesh. Among nodes, those are the proxies of figures.
+    pub has_meshes: bool,
     /// Whether it has any of the streams in [`abi::STREAMS_MIXING_TINTS`].
     pub mixes_tints: bool,
     /// Whether it has any of the streams in [`abi::STREAMS_TWEENING_DATA`].
@@ -45,7 +48,7 @@ const fn words_in<T>() -> u64 {
 macro_rules! columns {
     (
         required { $($(#[$required_doc:meta])* $required:ident: $required_type:ty as $required_twin:ty = $required_value:expr;)* }
-        optional { $($(#[$optional_doc:meta])* $optional:ident: $optional_type:ty as $optional_twin:ty = $optional_value:expr;)* }
+        optional { $($(#[$optional_doc:meta])* $optional:ident: $optional_type:ty as $optional_twin:ty $(= $optional_value:expr)?;)* }
         cpu_only { $($(#[$cpu_doc:meta])* $cpu:ident: $cpu_type:ty = $cpu_value:expr;)* }
         motion { $($(#[$motion_doc:meta])* $motion:ident: $motion_type:ty;)* }
         derived { $($(#[$derived_doc:meta])* $derived:ident: $derived_type:ty = $is_needed:expr;)* }
@@ -118,7 +121,7 @@ macro_rules! columns {
             pub(super) fn push_values(&mut self, sprite: &Sprite) {
                 let len = self.len();
                 $(self.$required.push(apply(sprite, $required_value));)*
-                $(self.$optional.push(len, apply(sprite, $optional_value));)*
+                $(self.$optional.push(len, None $(.or(apply(sprite, $optional_value)))?);)*
                 $(self.$cpu.push(len, apply(sprite, $cpu_value));)*
             }
 
@@ -126,7 +129,7 @@ macro_rules! columns {
             pub(super) fn write_values(&mut self, slot: usize, sprite: &Sprite) {
                 let len = self.len();
                 $(self.$required.put(slot, apply(sprite, $required_value));)*
-                $(self.$optional.write(len, slot, apply(sprite, $optional_value));)*
+                $($(self.$optional.write(len, slot, apply(sprite, $optional_value));)?)*
                 $(self.$cpu.write(len, slot, apply(sprite, $cpu_value));)*
             }
 

@@ -2,7 +2,7 @@
 
 mod edit;
 mod geometry;
-mod rooms;
+pub mod rooms;
 #[cfg(test)]
 mod tests;
 
@@ -112,11 +112,11 @@ pub struct Meshes {
 }
 
 impl MeshRecord {
-    fn vertices(&self) -> Range<usize> {
+    pub(in crate::scene) fn vertices(&self) -> Range<usize> {
         self.first_vertex as usize..(self.first_vertex + self.vertex_count) as usize
     }
 
-    fn triangles(&self) -> Range<usize> {
+    pub(in crate::scene) fn triangles(&self) -> Range<usize> {
         self.first_triangle as usize..(self.first_triangle + self.triangle_count) as usize
     }
 }
