@@ -369,7 +369,8 @@ struct Counts {
     uint commands;
     uint triangles;
     uint last_lap;
-    uvec2 pad;
+    uint draw_count;
+    uint pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Counts { Counts at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Counts { Counts at[]; };

@@ -9,4 +9,10 @@ DrawCommand draw_command(uint index, uint from, uint to) {
     return DrawCommand(quads * 6, min(quads, 1), 0, first * 4, 0);
 }
 
+// The count for a draw of this many quads. lavapipe (Mesa 25.0) applies it to a later indirect draw that has no count
+// too, so it is never zero.
+uint draw_count(uint quads) {
+    return max((quads + COMMAND_QUADS - 1) / COMMAND_QUADS, 1);
+}
+
 #endif

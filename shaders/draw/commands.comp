@@ -14,5 +14,6 @@ void main() {
         pass.counts.at[0].visible = args.visible.at[0].len;
         pass.counts.at[0].drawn = drawn;
         pass.counts.at[0].commands = div_ceil(drawn, COMMAND_QUADS);
+        pass.counts.at[0].draw_count = draw_count(drawn);
     }
 }

@@ -10,7 +10,6 @@ void main() {
     if (i >= args.command_capacity) return;
     args.commands.at[i] = draw_command(i, 0, showing);
     if (i != 0) return;
-    // lavapipe (Mesa 25.0) applies this count to a later draw that has none too, so it is never zero.
-    args.window.at[0].commands = max(div_ceil(showing, COMMAND_QUADS), 1);
+    args.window.at[0].commands = draw_count(showing);
     pass.counts.at[0].commands += div_ceil(showing, COMMAND_QUADS);
 }

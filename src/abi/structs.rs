@@ -152,7 +152,9 @@ super::reflect::shared_structs! {
         triangles: u32,
         /// In a pass with meshes, the highest number of a lap that a tile has needed.
         last_lap: u32,
-        pad: [u32; 2],
+        /// What the draw reads as its number of commands.
+        draw_count: u32,
+        pad: u32,
     }
 
     /// `VkDrawIndexedIndirectCommand`.

@@ -300,3 +300,11 @@ fn a_prepared_scene_makes_no_pipeline_when_a_masked_group_appears_or_a_fade_ends
     rig.finish().unwrap();
     assert_eq!(rig.totals().counters.pipelines_made, 0);
 }
+
+#[test]
+fn a_faded_group_shows_in_a_pass_after_one_that_draws_nothing() {
+    let (mut rig, (mut scene, empty, white)) = (Rig::new([8, 8]), stage());
+    let faded = add_blocks(&mut scene, white, Group::new().opacity(0.5), &[([0, 0, 8, 8], RED)]);
+    scene.passes = vec![Pass::new().only([empty]), Pass::new().only([faded]).clear(Clear::Keep)];
+    assert_near(&rig.picture(&mut scene), |_, _| Vec3::X * 127.5);
+}

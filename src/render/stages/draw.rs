@@ -114,7 +114,7 @@ impl Draw {
             });
         };
         if !pass.has_meshes() {
-            let offset = counts_of(pass.index) + std::mem::offset_of!(abi::Counts, commands) as u64;
+            let offset = counts_of(pass.index) + std::mem::offset_of!(abi::Counts, draw_count) as u64;
             let count = InBuffer { buffer: pass.scratch.control, offset };
             return render(attachment, &args, pass.scratch.commands, pass.command_capacity(), count);
         }
