@@ -7,7 +7,7 @@ use super::polygon::Polygon;
 use super::region::Region;
 use super::{Atlas, picture};
 use crate::{Error, Result, limits};
-use glam::{I64Vec2, UVec2, Vec2};
+use glam::{DVec2, I64Vec2, UVec2, Vec2};
 use image::RgbaImage;
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -35,7 +35,7 @@ impl Stored {
     }
 
     /// The size of the rectangle as it lies in the page.
-    fn room(&self) -> UVec2 {
+    pub fn room(&self) -> UVec2 {
         if self.turns % 2 == 1 { [self.size.y, self.size.x].into() } else { self.size }
     }
 
@@ -50,6 +50,13 @@ impl Stored {
             _ => UVec2::new(y, from_right),
         };
         self.corner + turned
+    }
+
+    /// Where a point of the upright image lies in the page. It need not be within the image.
+    pub fn page_point(&self, point: DVec2) -> DVec2 {
+        let turn = |offset: DVec2, _| offset.perp();
+        let from_centre = (0..self.turns).fold(point - self.size.as_dvec2() / 2.0, turn);
+        self.corner.as_dvec2() + self.room().as_dvec2() / 2.0 + from_centre
     }
 
     /// Copies the texels upright into another picture, with their top left at `corner`.

@@ -139,6 +139,11 @@ impl<'a> GdxSection<'a> {
 }
 
 pub fn read(file: &File<'_>) -> Result<Atlas> {
+    read_adjusted(file, |_| {})
+}
+
+/// Reads an atlas, and lets `adjust` change its cuts before they are taken from the pages.
+pub fn read_adjusted(file: &File<'_>, adjust: impl FnOnce(&mut [Cut])) -> Result<Atlas> {
     let blocks = GdxSection::all(file);
     let mut sheet = Sheet::default();
     let mut scale = 1.0;
@@ -176,5 +181,6 @@ pub fn read(file: &File<'_>) -> Result<Atlas> {
         frames.sort_unstable();
         sheet.add_loop(name, frames.into_iter().map(|(_, image)| image), file.place_of(name))?;
     }
+    adjust(&mut sheet.cuts);
     sheet.load(file)
 }

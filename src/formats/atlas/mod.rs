@@ -1,7 +1,7 @@
 //! Atlas files.
 
 pub mod folder;
-mod gdx;
+pub mod gdx;
 mod json;
 mod mend;
 mod numbers;

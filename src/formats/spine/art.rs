@@ -1,9 +1,12 @@
 //! Finds a skeleton's images, in an atlas or as loose files.
 
+use super::hulls;
 use super::model::{AttachmentKind, Model};
 use crate::atlas::page::Content;
-use crate::formats::atlas::folder;
+use crate::formats::atlas::{self, folder, gdx};
+use crate::formats::context::LoadContext;
 use crate::formats::file::{File, PICTURES};
+use crate::formats::kind::FileKind;
 use crate::formats::{paths, read};
 use crate::{Atlas, Result};
 use std::collections::{BTreeSet, HashMap};
@@ -32,7 +35,7 @@ pub fn read<'m>(file: &File<'_>, model: &'m Model, named_atlas: Option<&Path>) -
         return Ok(Art::default());
     }
     let (atlas, source) = match named_atlas.map(Path::to_owned).or_else(|| find_atlas(file)) {
-        Some(path) => (read::atlas(file.context, &path).map_err(|error| file.error(error))?, path),
+        Some(path) => (read_atlas(file.context, &path, model).map_err(|error| file.error(error))?, path),
         None => loose_images(file, model, &names)?,
     };
     let mut image_of = HashMap::new();
@@ -44,9 +47,18 @@ pub fn read<'m>(file: &File<'_>, model: &'m Model, named_atlas: Option<&Path>) -
     file.check_usable(!image_of.is_empty())?;
     // Figures are mostly drawn far smaller than their art, whatever filter the atlas names.
     let can_have_mips = atlas.pages.iter().all(|page| matches!(page.content, Content::Plain));
-    let atlas =
-        if can_have_mips { atlas.mipmaps().finished().map_err(|error| file.error(error))?.ready() } else { atlas };
-    Ok(Art { atlas: Some(atlas), image_of })
+    let atlas = if can_have_mips { atlas.mipmaps() } else { atlas };
+    Ok(Art { atlas: Some(atlas.finished().map_err(|error| file.error(error))?.ready()), image_of })
+}
+
+fn read_atlas(context: &LoadContext, path: &Path, model: &Model) -> Result<Atlas> {
+    if paths::as_stored(path).is_dir() {
+        return read::atlas(context, path);
+    }
+    read::with_kind(context, path, |file, kind| match kind {
+        FileKind::Gdx => gdx::read_adjusted(file, |cuts| hulls::cut_out(model, cuts)),
+        _ => atlas::read(file, kind),
+    })
 }
 
 /// Finds an image by its own name, by that of its file, or as the first of the regions that are numbered under it.

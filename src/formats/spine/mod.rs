@@ -4,6 +4,7 @@
 mod art;
 mod bake;
 mod exact;
+mod hulls;
 mod model;
 mod pose;
 mod read;

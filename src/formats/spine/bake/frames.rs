@@ -94,8 +94,8 @@ fn can_flatten(model: &Model) -> Vec<bool> {
 }
 
 impl Frame {
-    /// The baked pose of the bone that has this frame.
-    pub fn pose(&self, bone: usize, bones: &Bones) -> BonePose {
+    /// The baked pose of the bone that has this frame. `keyed` is its transform before constraints.
+    pub fn pose(&self, bone: usize, bones: &Bones, keyed: &Local) -> BonePose {
         let local = &bones.locals[bone];
         if self.source != Source::World {
             return BonePose {
@@ -109,7 +109,7 @@ impl Frame {
         let to_parent = inverse(parent.matrix2).unwrap_or(Mat2::ZERO);
         let world = bones.worlds[bone];
         let position = to_parent * (world.translation - parent.translation);
-        decompose(flip_transform(Affine2::from_mat2_translation(to_parent * world.matrix2, position)), local.scale.x)
+        decompose(flip_transform(Affine2::from_mat2_translation(to_parent * world.matrix2, position)), keyed.scale.x)
     }
 }
 

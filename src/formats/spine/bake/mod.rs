@@ -12,22 +12,19 @@ pub use frames::{flip, flip_transform};
 
 use super::model::{Animation, AttachmentKind, Model};
 use super::pose::{Moment, Rigging};
-use crate::skeleton::{Bone, BonePose, Clip, Event, Sample, Skeleton, Slot, SlotPose, Variant};
+use crate::skeleton::{Bone, Clip, Event, Sample, Skeleton, Slot, SlotPose, Variant};
 use crate::{Color, Error, Result, profile};
 use budget::Budget;
 use frames::Frame;
 use glam::Vec2;
 use morphs::Morphs;
-use probe::{Extent, Probe};
+use probe::{Extent, Probe, is_same};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use wardrobe::Wardrobe;
 
 /// The most different riggings in a skeleton, times its bones.
 const MAX_RIGGED_BONES: usize = 1 << 17;
-/// A bone that differs between two skins by less than this, in units, radians and scale, moves alike in both.
-const SAME_POSE: f32 = 1e-4;
-
 /// The height that is assumed for a skeleton that has none to measure.
 const USUAL_HEIGHT: f32 = 100.0;
 
@@ -136,7 +133,10 @@ impl<'m> Baker<'m> {
     /// The work that one probe of an animation takes.
     fn probe_cost(&self, animation: usize) -> usize {
         let Animation { bones, tints, controls, deforms, .. } = &self.model.animations[animation];
-        let channels = bones.len() + tints.len() + controls.len() + 8 * deforms.len();
+        let deformed_bones = |&attachment: &usize| {
+            8 + self.model.attachments[attachment].geometry.influences.len().min(self.model.bones.len())
+        };
+        let channels = bones.len() + tints.len() + controls.len() + deforms.keys().map(deformed_bones).sum::<usize>();
         // Even a probe of one bone allocates a few lists.
         32 + self.posing_cost + (self.model.slots.len() + self.model.constraints.len() + channels) / 4
     }
@@ -187,12 +187,6 @@ impl<'m> Baker<'m> {
         }
         Ok(variants)
     }
-}
-
-fn is_same(a: BonePose, b: BonePose) -> bool {
-    a.position.abs_diff_eq(b.position, SAME_POSE)
-        && a.scale.abs_diff_eq(b.scale, SAME_POSE)
-        && Vec2::new(a.rotation, a.shear).abs_diff_eq(Vec2::new(b.rotation, b.shear), SAME_POSE)
 }
 
 /// The range that covers two others, each from low to high.

@@ -41,7 +41,7 @@ impl<'m> Morphs<'m> {
                     continue;
                 }
                 let keys = deform.keys.0.iter().enumerate().map(|(number, key)| {
-                    let add = || morphs.add(model, index, &key.value, format!("{}/{number}", animation.name));
+                    let add = || morphs.add(model, index, &key.value, format!("{:.100}/{number}", animation.name));
                     (!key.value.is_empty())
                         .then(|| *known.entry((index, bytemuck::cast_slice(&key.value))).or_insert_with(add))
                 });
@@ -57,7 +57,7 @@ impl<'m> Morphs<'m> {
         let own_bone = model.slots[attachment.slot].bone;
         self.of_attachment.entry(index).or_default().push(self.all.len());
         self.all.push(Morph {
-            name: format!("{}/{key_name}", attachment.name),
+            name: format!("{:.100}/{key_name}", attachment.name),
             offsets,
             reach: offsets.iter().map(|offset| offset.length()).fold(0.0, f32::max),
             bones: attachment.geometry.influences.iter().map(|influence| influence.bone.unwrap_or(own_bone)).collect(),

@@ -14,6 +14,10 @@ use glam::{Affine2, Vec2, Vec4};
 const COLOR_TOLERANCE: f32 = 1.0 / 255.0;
 /// Floats resolve no more than this share of a distance from the origin, so nothing finer is asked of far bones.
 const RESOLUTION: f32 = 1e-5;
+/// Positions that differ by less than this many units are the same.
+const SAME_POSITION: f32 = 2e-4;
+/// So are scales, and angles in radians, that differ by less than this.
+const SAME_SHAPE: f32 = 1e-5;
 
 /// The bones in one rigging.
 pub struct Posed {
@@ -59,7 +63,12 @@ impl Baker<'_> {
                 return Err(Error::Value(format!("the bone {name:?} has no finite pose at {time} seconds")));
             }
             riggings.push(Posed {
-                poses: self.frames.iter().enumerate().map(|(bone, frame)| frame.pose(bone, &bones)).collect(),
+                poses: self
+                    .frames
+                    .iter()
+                    .enumerate()
+                    .map(|(bone, frame)| frame.pose(bone, &bones, &moment.keyed.locals[bone]))
+                    .collect(),
                 worlds: bones.worlds.into_iter().map(flip_transform).collect(),
             });
         }
@@ -91,7 +100,8 @@ impl Baker<'_> {
             let mixed = from.weight_of(morph) * (1.0 - share) + to.weight_of(morph) * share;
             let axes = self.morphs.all[morph].bones.iter().map(|&bone| probe.riggings[0].worlds[bone].matrix2);
             let scale = axes.map(|axes| axes.x_axis.length().max(axes.y_axis.length())).fold(0.0, f32::max);
-            (mixed - probe.weight_of(morph)).abs() * self.morphs.all[morph].reach * scale <= tolerance
+            // Two morphs of an attachment may be off at once.
+            (mixed - probe.weight_of(morph)).abs() * self.morphs.all[morph].reach * scale <= tolerance / 2.0
         };
         let bones_fit = |rigging: usize| {
             let [from, to, exact] = [from, to, probe].map(|probe| &probe.riggings[rigging]);
@@ -119,6 +129,23 @@ impl Baker<'_> {
             worlds.push(world);
         }
         true
+    }
+}
+
+/// Whether two poses differ only by rounding.
+pub fn is_same(a: BonePose, b: BonePose) -> bool {
+    a.position.abs_diff_eq(b.position, SAME_POSITION)
+        && a.scale.abs_diff_eq(b.scale, SAME_SHAPE)
+        && Vec2::new(a.rotation, a.shear).abs_diff_eq(Vec2::new(b.rotation, b.shear), SAME_SHAPE)
+}
+
+/// Gives each bone that only rounding moves the very same pose in all probes, so that it is stored once.
+pub fn steady(probes: &mut [Probe]) {
+    let Some((first, later)) = probes.split_first_mut() else { return };
+    for (bone, &pose) in first.riggings[0].poses.iter().enumerate() {
+        if later.iter().all(|probe| is_same(probe.riggings[0].poses[bone], pose)) {
+            later.iter_mut().for_each(|probe| probe.riggings[0].poses[bone] = pose);
+        }
     }
 }
 

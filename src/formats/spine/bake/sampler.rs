@@ -2,7 +2,7 @@
 //! dropped that the others make up for.
 
 use super::Baker;
-use super::probe::Probe;
+use super::probe::{self, Probe};
 use super::times::Stop;
 use crate::{Result, abi};
 
@@ -34,6 +34,7 @@ pub fn sample(baker: &Baker<'_>, animation: usize, stops: &[Stop]) -> Result<Vec
     }
     sampler.thin_out()?;
     sampler.samples.append(&mut sampler.pending);
+    probe::steady(&mut sampler.samples);
     Ok(sampler.samples)
 }
 

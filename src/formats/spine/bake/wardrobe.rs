@@ -5,7 +5,7 @@ use super::frames::flip;
 use crate::formats::spine::model::{Animation, AttachmentKind, Influence, Model, Placeholder};
 use crate::skeleton::{Attachment, Skeleton, Skin, SkinEntry, Vertex, Weight};
 use crate::{Color, Result};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// What one of a baked slot's keys stands for.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +36,7 @@ impl<'m> Wardrobe<'m> {
         }
         let mut wardrobe = Self { model, sequences, keys: vec![BTreeMap::new(); model.slots.len()] };
         let setup = Animation::default();
-        for &placeholder in model.skins.iter().flat_map(|skin| skin.attachments.keys()) {
+        for &placeholder in BTreeSet::from_iter(model.skins.iter().flat_map(|skin| skin.attachments.keys())) {
             wardrobe.key_of(placeholder, &setup, 0.0);
         }
         wardrobe
@@ -113,7 +113,9 @@ impl Baker<'_> {
             )
         });
         let morphs = self.morphs.of_attachment.get(&source.keyed_as).map_or(&[][..], Vec::as_slice);
-        self.budget.spend_room(geometry.influences.len() * (1 + morphs.len()) + geometry.triangles.len())?;
+        self.budget.spend_room(
+            geometry.influences.len() * (1 + morphs.len()) + geometry.triangles.len() + source.name.len(),
+        )?;
         let shown = match &source.kind {
             AttachmentKind::Picture(picture) => image_of.get(&*picture.images[frame]).map(|&image| {
                 Attachment::mesh(image, vertices, geometry.triangles.iter().copied())

@@ -8,7 +8,7 @@ mod rigging;
 pub use rigging::Rigging;
 
 use super::model::{
-    Animation, AttachmentKind, Channel, Constraint, ConstraintKind, Controls, Model, Placeholder, Tint,
+    Animation, AttachmentKind, Channel, Constraint, ConstraintKind, Controls, Influence, Model, Placeholder, Tint,
 };
 use super::transform::{Local, handedness};
 use glam::{Affine2, Vec2};
@@ -36,7 +36,7 @@ pub struct Moment<'m> {
     animation: &'m Animation,
     time: f32,
     /// The bones before any constraint.
-    keyed: Bones,
+    pub keyed: Bones,
     controls: Vec<Controls>,
     pub tints: Vec<Tint>,
 }
@@ -99,7 +99,7 @@ impl<'m> Moment<'m> {
         let vertex = |range| {
             let mut sum = Vec2::ZERO;
             for index in range {
-                let super::model::Influence { bone, position, weight } = influences[index];
+                let Influence { bone, position, weight } = influences[index];
                 sum += bones.worlds[bone.unwrap_or(own_bone)].transform_point2(position) * weight;
             }
             sum
