@@ -1,7 +1,7 @@
 //! Scene, atlas, map, skeleton and font files. Each kind is told by its content.
 //!
-//! [`Scene::load_atlas`], [`Scene::load_map`] and [`Scene::load_font`] open one in a call. A [`Loader`] also gives
-//! progress and warnings, and reads in the background.
+//! [`Scene::load_atlas`], [`Scene::load_map`], [`Scene::load_skeleton`] and [`Scene::load_font`] open one in a call.
+//! A [`Loader`] also gives progress and warnings, and reads in the background.
 
 // The modules are in layers, and each imports only from those before it.
 
@@ -38,7 +38,7 @@ pub use scene_file::{DetachedSceneFile, Document, Part, SceneFile};
 pub use serde_json;
 pub use spine::{ExactPart, ExactPose, SkeletonFile};
 
-use crate::{Atlas, AtlasId, FontId, Result, Scene};
+use crate::{Atlas, AtlasId, FontId, Result, Scene, SkeletonId};
 use std::path::Path;
 
 /// Reads an atlas, as [`Loader::atlas`] does.
@@ -60,6 +60,11 @@ impl Scene {
             loader.context.atlases.insert(known);
         }
         loader.map(path, None)?.add_to(self)
+    }
+
+    /// Adds a Spine skeleton with its images, which are found as [`Loader::skeleton`] says.
+    pub fn load_skeleton(&mut self, path: impl AsRef<Path>) -> Result<SkeletonId> {
+        Loader::new().skeleton(path, None)?.add_to(self)
     }
 
     /// Adds a TrueType, OpenType or BMFont file.

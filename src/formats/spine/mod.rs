@@ -16,9 +16,9 @@ pub use exact::{ExactPart, ExactPose};
 use super::context::LoadContext;
 use super::file::File;
 use super::kind::FileKind;
-use crate::{Atlas, Filter, Result, Skeleton};
+use crate::{Atlas, Error, Filter, Result, Scene, Skeleton, SkeletonId};
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A Spine skeleton that has been read and baked, with its images, and is in no scene yet.
 pub struct SkeletonFile {
@@ -27,6 +27,7 @@ pub struct SkeletonFile {
     /// The images, with mip levels. A skeleton that shows no image has no atlas.
     pub atlas: Option<Atlas>,
     model: model::Model,
+    path: PathBuf,
 }
 
 impl SkeletonFile {
@@ -34,6 +35,21 @@ impl SkeletonFile {
     #[must_use]
     pub fn filter(self, filter: Filter) -> Self {
         Self { atlas: self.atlas.map(|atlas| atlas.filter(filter)), ..self }
+    }
+
+    /// Adds the atlas and the skeleton, or on failure neither. The atlas stays when the skeleton is removed; a program that
+    /// wants to remove it too adds both itself, with [`Scene::add_atlas`] and [`Scene::add_skeleton`].
+    pub fn add_to(self, scene: &mut Scene) -> Result<SkeletonId> {
+        let Self { skeleton, atlas, path, .. } = self;
+        let added = match atlas {
+            Some(atlas) => scene.add_atlas(atlas).and_then(|atlas| {
+                let images = scene.images(atlas)?.to_vec();
+                scene.add_skeleton(&skeleton, &images).or_else(|error| scene.remove_atlas(atlas).and(Err(error)))
+            }),
+            // An attachment that draws nothing still needs the index of an image.
+            None => scene.shapes().and_then(|shapes| scene.add_skeleton(&skeleton, &[shapes.solid])),
+        };
+        added.map_err(|error| Error::file(path, error))
     }
 }
 
@@ -60,5 +76,5 @@ pub fn read(file: &File<'_>, kind: FileKind, atlas: Option<&Path>) -> Result<Ske
     let model = file.with_root(read::read)?;
     let art::Art { atlas, image_of } = art::read(file, &model, atlas)?;
     let skeleton = bake::bake(&model, &image_of).map_err(|error| file.error(error))?;
-    Ok(SkeletonFile { skeleton, atlas, model })
+    Ok(SkeletonFile { skeleton, atlas, model, path: file.path.clone() })
 }
