@@ -35,9 +35,10 @@ struct World {
 
 impl World {
     /// Each group starts with a batch of this many sprites, in runs that lie together as a map's tiles do.
-    fn new(seed: u64, batch_len: usize) -> Self {
+    fn new(seed: u64, batch_len: usize, meshes: usize) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let (art, mut scene) = random::rich_art(&mut rng);
+        let (mut art, mut scene) = random::rich_art(&mut rng);
+        art.add_meshes(&mut scene, (0..meshes).map(|_| random::mesh(&mut rng)));
         let frames = Vec::from_iter(art.art.iter().map(|(image, _)| *image));
         let mut world = Self {
             camera: Camera::new(SIZE),
@@ -158,9 +159,26 @@ impl World {
         }
     }
 
+    /// Stretches a mesh towards the view from afar, or replaces it and leaves its sprites invalid.
+    fn change_mesh(&mut self) {
+        let (point, fresh, which) = (self.point(), random::mesh(&mut self.rng), self.rng.usize(..self.art.meshes.len()));
+        let (id, _) = &mut self.art.meshes[which];
+        match self.rng.u8(..12) {
+            0 => {
+                self.scene.remove_mesh(*id).unwrap();
+                *id = self.scene.add_mesh(&fresh).unwrap();
+            }
+            1..=3 => _ = self.scene.edit_mesh(*id).unwrap().positions(0, &[point]).unwrap(),
+            _ => _ = self.scene.edit_mesh(*id).unwrap().set(&fresh).unwrap(),
+        }
+    }
+
     fn advance(&mut self, steps: &StepShader, frame: u32, frames_per_change: u32) {
         self.scene.clock += Duration::from_millis(70);
         (0..12).for_each(|_| self.change_sprite(frame > 3));
+        if !self.art.meshes.is_empty() {
+            self.change_mesh();
+        }
         if frame.is_multiple_of(frames_per_change) {
             self.change_world(steps);
         }
@@ -174,14 +192,14 @@ impl World {
 }
 
 /// Draws twin worlds, one with blocks and one without, and compares every frame.
-fn compare(force_blocks: Option<bool>, seeds: u64, batch_len: usize, frames: u32, frames_per_change: u32) {
+fn compare(force_blocks: Option<bool>, seeds: u64, batch_len: usize, frames: u32, frames_per_change: u32, meshes: usize) {
     let glsl = "void update(inout Agent a) { a.position = a.position * 0.99 + 3.0; a.height += 6.0; }";
     let steps = StepShader::new("drift", glsl).unwrap();
     let mut rigs = [force_blocks, Some(false)]
         .map(|force_blocks| Rig::overridden(Overrides { force_blocks, ..Default::default() }, SIZE));
     let (mut visible, mut invalid, mut frames_with_blocks) = (0, 0, 0);
     for seed in 0..seeds {
-        let mut worlds = [(); 2].map(|()| World::new(seed, batch_len));
+        let mut worlds = [(); 2].map(|()| World::new(seed, batch_len, meshes));
         for frame in 0..frames {
             let culling = if frame % 11 == 10 { Culling::Off } else { Culling::View };
             let [(picture, counters), (wanted_picture, wanted)] = [0, 1].map(|twin| {
@@ -202,10 +220,15 @@ fn compare(force_blocks: Option<bool>, seeds: u64, batch_len: usize, frames: u32
 
 #[test]
 fn blocks_that_follow_every_edit_never_go_stale() {
-    compare(Some(true), 12, 200, 50, 2);
+    compare(Some(true), 12, 200, 50, 2, 0);
+}
+
+#[test]
+fn blocks_follow_meshes_that_grow_and_go() {
+    compare(Some(true), 3, 200, 30, 9, 6);
 }
 
 #[test]
 fn large_groups_give_up_and_regain_their_blocks_without_losing_a_sprite() {
-    compare(None, 2, 4200, 110, 5);
+    compare(None, 2, 4200, 110, 5, 0);
 }

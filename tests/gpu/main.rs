@@ -41,6 +41,7 @@ mod maps;
 mod masks;
 mod materials;
 mod merged_layers;
+mod meshes;
 mod model;
 mod occlusion;
 mod optics;

@@ -1,6 +1,6 @@
 //! A scene as plain lists: what the renderer's results are checked against.
 
-use throng::{Atlas, Color, Filter, Group, ImageId, Material, MaterialId, Order, RgbaImage, Scene, Sprite};
+use throng::{Atlas, Color, Filter, Group, ImageId, Material, MaterialId, Mesh, MeshId, Order, RgbaImage, Scene, Sprite};
 
 /// An image with straight alpha.
 #[derive(Clone)]
@@ -49,6 +49,8 @@ pub struct Model {
     /// Whether random sprites and groups get the features that plain scenes lack.
     pub rich: bool,
     pub materials: Vec<(MaterialId, Material)>,
+    /// Random sprites get meshes only if there are some here.
+    pub meshes: Vec<(MeshId, Mesh)>,
     /// Groups and their sprites, both in creation order.
     pub groups: Vec<(Group, Vec<Sprite>)>,
 }
@@ -66,6 +68,15 @@ impl Model {
             .extend(materials.into_iter().map(|material| (scene.add_material(material.clone()).unwrap(), material)));
     }
 
+    pub fn add_meshes(&mut self, scene: &mut Scene, meshes: impl IntoIterator<Item = Mesh>) {
+        self.meshes.extend(meshes.into_iter().map(|mesh| (scene.add_mesh(&mesh).unwrap(), mesh)));
+    }
+
+    /// The index in `meshes` of a sprite's mesh.
+    pub fn mesh_index(&self, sprite: &Sprite) -> Option<usize> {
+        self.meshes.iter().position(|(id, _)| Some(*id) == sprite.mesh)
+    }
+
     pub fn index_of(&self, image: ImageId) -> usize {
         self.art.iter().position(|(id, _)| *id == image).unwrap()
     }
@@ -74,6 +85,7 @@ impl Model {
     pub fn build(&self) -> Scene {
         let (mut fresh, mut scene) = Self::new(self.art.iter().map(|(_, art)| art.clone()));
         fresh.add_materials(&mut scene, self.materials.iter().map(|(_, material)| material.clone()));
+        fresh.add_meshes(&mut scene, self.meshes.iter().map(|(_, mesh)| mesh.clone()));
         for (group, sprites) in &self.groups {
             let group = scene.add_group(*group);
             let copy = |&sprite: &Sprite| {
@@ -84,6 +96,7 @@ impl Model {
                     .iter()
                     .position(|(id, _)| Some(*id) == sprite.material)
                     .map(|index| fresh.materials[index].0);
+                copy.mesh = self.mesh_index(&sprite).map(|index| fresh.meshes[index].0);
                 copy
             };
             scene.add_batch(group, sprites.iter().map(copy)).unwrap();

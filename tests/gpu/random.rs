@@ -5,11 +5,13 @@ use crate::rig::painted;
 use fastrand::Rng;
 use std::f32::consts::FRAC_PI_2;
 use throng::{
-    Affine2, Blend, Camera, Color, Facing, Fill, Filter, Group, Material, Order, Perspective, Projection, Scene,
-    Sprite, Tiling, Vec2, Wrap, glam,
+    Affine2, Blend, Camera, Color, Facing, Fill, Filter, Group, Material, Mesh, Order, Perspective, Projection, Scene,
+    Sprite, Tiling, Vec2, Vertex, Wrap, glam,
 };
 
 pub const ORDERS: [Order; 4] = [Order::Creation, Order::Depth, Order::Y, Order::Iso];
+
+const MESH_SIDE: f32 = 16.0;
 
 pub fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
     low + rng.f32() * (high - low)
@@ -43,6 +45,17 @@ pub fn art(rng: &mut Rng) -> Art {
     Art::new(picture, pick(rng, &[Filter::Linear, Filter::Nearest]), rng.bool())
 }
 
+/// A bent grid about [`MESH_SIDE`] wide, which may fold over itself, have colours, and have uvs that leave its image.
+pub fn mesh(rng: &mut Rng) -> Mesh {
+    let (mut mesh, shift) = (Mesh::grid([MESH_SIDE; 2], [rng.u8(1..4), rng.u8(1..3)]), point(rng, -9.0, 9.0));
+    let (bend, has_colors, spread) = (pick(rng, &[1.0, 5.0]), rng.bool(), pick(rng, &[1.0, 1.0, 1.7]));
+    for vertex in &mut mesh.vertices {
+        *vertex = Vertex::new(vertex.position + shift + point(rng, -bend, bend), (vertex.uv - 0.5) * spread + 0.5)
+            .color(if has_colors { color(rng) } else { Color::WHITE });
+    }
+    mesh
+}
+
 /// A sprite in or near a view of this size, and about `pixels` wide.
 pub fn sprite(rng: &mut Rng, model: &Model, view: [u32; 2], pixels: f32) -> Sprite {
     let (image, art) = &model.art[rng.usize(..model.art.len())];
@@ -66,7 +79,12 @@ pub fn sprite(rng: &mut Rng, model: &Model, view: [u32; 2], pixels: f32) -> Spri
         4 => (sprite.position, sprite.scale) = ((sprite.position * 2.0).round() / 2.0, size.ceil() / texels),
         _ => {}
     }
-    if model.rich { enriched(rng, model, sprite, texels) } else { sprite }
+    let mut sprite = if model.rich { enriched(rng, model, sprite, texels) } else { sprite };
+    if !model.meshes.is_empty() && rng.bool() {
+        sprite.mesh = Some(model.meshes[rng.usize(..model.meshes.len())].0);
+        sprite.scale = size / MESH_SIDE * sprite.scale.signum();
+    }
+    sprite
 }
 
 fn enriched(rng: &mut Rng, model: &Model, mut sprite: Sprite, texels: Vec2) -> Sprite {
@@ -164,5 +182,6 @@ pub fn use_every_feature(model: &mut Model) {
     let mut sprite =
         Sprite::new(model.art[0].0).hidden(true).tiled([1.0, 1.0]).corners([Color::WHITE; 4]).blend(Blend::Screen);
     sprite.material = model.materials.first().map(|(id, _)| *id);
+    sprite.mesh = model.meshes.first().map(|(id, _)| *id);
     model.groups.push((Group::new().clip([0.0; 4]), vec![sprite]));
 }

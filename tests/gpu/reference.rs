@@ -8,7 +8,7 @@ use crate::rig::{bytes, cases};
 use proptest::prelude::*;
 use std::cell::{Cell, RefCell};
 use throng::glam::{DMat2, DMat3, DVec2, DVec3, DVec4, UVec2};
-use throng::{Blend, Camera, Color, Facing, Fill, Filter, Group, Sprite, Wrap};
+use throng::{Blend, Camera, Color, Facing, Fill, Filter, Group, Sprite, Vertex, Wrap};
 
 /// Nearer than this to an edge, in pixels, either side is right.
 const DOUBT: f64 = 0.05;
@@ -25,9 +25,12 @@ fn to_8_bits(color: DVec4) -> DVec4 {
     (color.clamp(DVec4::ZERO, DVec4::ONE) * 255.0).round() / 255.0
 }
 
+/// A sprite, or one triangle of its mesh.
+#[derive(Clone)]
 struct Placed<'a> {
     art: &'a Art,
     sprite: Sprite,
+    triangle: Option<[Vertex; 3]>,
     /// The texels shown: first corner and size.
     low: DVec2,
     size: DVec2,
@@ -41,7 +44,7 @@ struct Placed<'a> {
     tint: DVec4,
 }
 
-fn place<'a>(model: &'a Model, camera: &Camera, group: &Group, sprite: &Sprite) -> Placed<'a> {
+fn place<'a>(model: &'a Model, camera: &Camera, group: &Group, sprite: &Sprite) -> Vec<Placed<'a>> {
     let art = &model.art[model.index_of(sprite.image)].1;
     let whole = UVec2::from(art.picture.dimensions()).as_dvec2();
     let [left, top, right, bottom] = sprite.crop.unwrap_or([0.0, 0.0, 1.0, 1.0]).map(f64::from);
@@ -56,6 +59,7 @@ fn place<'a>(model: &'a Model, camera: &Camera, group: &Group, sprite: &Sprite) 
     let flip = DVec2::from([sprite.flip_x, sprite.flip_y != optics.y_up].map(|flip| if flip { -1.0 } else { 1.0 }));
     let (transform, pivot) =
         (group.transform.as_daffine2(), sprite.pivot.map_or(DVec2::splat(0.5), |pivot| pivot.as_dvec2()));
+    let pivot = if sprite.mesh.is_some() { DVec2::ZERO } else { pivot };
     let pixel_of = |point: DVec2| {
         let offset =
             DMat2::from_angle(sprite.rotation.into()) * ((point - pivot * extent) * sprite.scale.as_dvec2() * flip);
@@ -71,9 +75,10 @@ fn place<'a>(model: &'a Model, camera: &Camera, group: &Group, sprite: &Sprite) 
     };
     let clip = group.clip.map(|edges| (inverse(&|point| optics.project(point.extend(0.0))), edges));
     let tint = premultiply(to_8_bits(unit(bytes(sprite.tint)) * unit(bytes(group.tint))));
-    Placed {
+    let whole = Placed {
         art,
         sprite: *sprite,
+        triangle: None,
         low,
         size: high - low,
         extent,
@@ -81,7 +86,10 @@ fn place<'a>(model: &'a Model, camera: &Camera, group: &Group, sprite: &Sprite) 
         near: optics.near,
         clip,
         tint,
-    }
+    };
+    let Some((_, mesh)) = model.mesh_index(sprite).map(|index| &model.meshes[index]) else { return vec![whole] };
+    let triangles = mesh.triangles.iter().map(|corners| corners.map(|corner| mesh.vertices[corner as usize]));
+    triangles.map(|triangle| Placed { triangle: Some(triangle), ..whole.clone() }).collect()
 }
 
 impl Placed<'_> {
@@ -108,23 +116,40 @@ impl Placed<'_> {
         from.1 + (to.1 - from.1) * (point - from.0) / (to.0 - from.0)
     }
 
+    /// The texel position and the corners' colour at a point of the sprite's rectangle, if that has the point.
+    fn in_rectangle(&self, point: DVec2) -> Option<(DVec2, DVec4)> {
+        (point.min_element() >= 0.0 && point.cmplt(self.extent).all()).then_some(())?;
+        let at = match self.sprite.fill {
+            Fill::Image => self.low + point,
+            Fill::NineSlice(_) => DVec2::from([0, 1].map(|axis| self.sliced(point[axis], axis))),
+            Fill::Tiled(tiling) => point - tiling.offset.as_dvec2(),
+        };
+        let [a, b, c, d] = self.sprite.corners.unwrap_or([Color::WHITE; 4]).map(|tint| premultiply(unit(bytes(tint))));
+        let across = point / self.extent;
+        Some((at, a.lerp(b, across.x).lerp(c.lerp(d, across.x), across.y)))
+    }
+
+    /// The same for a triangle.
+    fn in_triangle(&self, vertices: [Vertex; 3], point: DVec2) -> Option<(DVec2, DVec4)> {
+        let [a, b, c] = vertices.map(|vertex| vertex.position.as_dvec2().extend(1.0));
+        let weights = DMat3::from_cols(a, b, c).inverse() * point.extend(1.0);
+        (weights.min_element() >= 0.0).then_some(())?;
+        let weighted = || vertices.into_iter().zip(weights.to_array());
+        let texel = weighted().map(|(vertex, weight)| vertex.uv.as_dvec2() * weight).sum::<DVec2>() * self.size;
+        let at = if let Fill::Tiled(tiling) = self.sprite.fill { texel - tiling.offset.as_dvec2() } else { self.low + texel };
+        Some((at, weighted().map(|(vertex, weight)| premultiply(unit(bytes(vertex.color))) * weight).sum()))
+    }
+
     /// The premultiplied colour at a point, if the sprite is there.
     fn color(&self, pixel: DVec2) -> Option<DVec4> {
         let hit = self.from_pixels * pixel.extend(1.0);
-        let inside = hit.truncate() / hit.z;
-        if !(1.0 / hit.z > self.near && inside.min_element() >= 0.0 && inside.cmplt(self.extent).all()) {
-            return None;
-        }
+        let point = (1.0 / hit.z > self.near).then(|| hit.truncate() / hit.z)?;
+        let (at, corners) = self.triangle.map_or_else(|| self.in_rectangle(point), |it| self.in_triangle(it, point))?;
         if let Some((from_pixels, edges)) = self.clip {
             let (hit, [left, top, right, bottom]) = (from_pixels * pixel.extend(1.0), edges.map(f64::from));
             (hit.z > 0.0 && (left..right).contains(&(hit.x / hit.z)) && (top..bottom).contains(&(hit.y / hit.z)))
                 .then_some(())?;
         }
-        let at = match self.sprite.fill {
-            Fill::Image => self.low + inside,
-            Fill::NineSlice(_) => DVec2::from([0, 1].map(|axis| self.sliced(inside[axis], axis))),
-            Fill::Tiled(tiling) => inside - tiling.offset.as_dvec2(),
-        };
         let texel = if self.art.filter == Filter::Nearest {
             self.texel(at.floor())
         } else {
@@ -132,11 +157,7 @@ impl Placed<'_> {
             let row = |first: DVec2| self.texel(first).lerp(self.texel(first + DVec2::X), weight.x);
             row(first).lerp(row(first + DVec2::Y), weight.y)
         };
-        let ([a, b, c, d], across) = (
-            self.sprite.corners.unwrap_or([Color::WHITE; 4]).map(|tint| premultiply(unit(bytes(tint)))),
-            inside / self.extent,
-        );
-        Some(texel * self.tint * a.lerp(b, across.x).lerp(c.lerp(d, across.x), across.y))
+        Some(texel * self.tint * corners)
     }
 }
 
@@ -172,7 +193,7 @@ fn pixel(sprites: &[Placed<'_>], center: DVec2) -> Option<[u8; 4]> {
 fn assert_matches(rig: &mut Rig, model: &Model, camera: &Camera) -> usize {
     let got = rig.picture_from(&mut model.build(), camera);
     let placed: Vec<_> =
-        model.painters_order(camera.y_up).iter().map(|(group, sprite)| place(model, camera, group, sprite)).collect();
+        model.painters_order(camera.y_up).iter().flat_map(|(group, sprite)| place(model, camera, group, sprite)).collect();
     let mut checked = 0;
     for (x, y, got) in got.enumerate_pixels() {
         let Some(wanted) = pixel(&placed, DVec2::new(x.into(), y.into()) + 0.5) else { continue };
@@ -215,4 +236,19 @@ fn every_camera_facing_fill_blend_and_clip_matches_the_reference_within_one_leve
         checked.set(checked.get() + assert_matches(rig, &model, &camera));
     });
     assert!(checked.get() > 40_000, "only {} pixels were checked", checked.get());
+}
+
+#[test]
+fn random_meshes_match_the_reference_within_one_level() {
+    let (rig, checked) = (RefCell::new(Rig::new([71, 53])), Cell::new(0));
+    proptest!(cases(50), |(seed: u64)| {
+        let (rng, rig) = (&mut fastrand::Rng::with_seed(seed), &mut rig.borrow_mut());
+        let (mut art, mut scene) = Model::new((0..3).map(|i| Art { packed: i == 0, ..random::art(rng) }));
+        art.add_meshes(&mut scene, [(); 3].map(|()| random::mesh(rng)));
+        let mut model = random::populated(Model { rich: true, ..art }, rng, rig.size(), 8, &[12.0, 25.0, 50.0]);
+        random::use_every_feature(&mut model);
+        let camera = random::rich_camera(rng, rig.size());
+        checked.set(checked.get() + assert_matches(rig, &model, &camera));
+    });
+    assert!(checked.get() > 15_000, "only {} pixels were checked", checked.get());
 }

@@ -27,6 +27,8 @@ mod masks;
 mod materials;
 #[path = "../merged_layers.rs"]
 mod merged_layers;
+#[path = "../meshes.rs"]
+mod meshes;
 #[path = "../order.rs"]
 mod order;
 mod own;
