@@ -3,7 +3,9 @@
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use std::time::{Duration, Instant};
-use throng::{Atlas, Camera, Culling, Group, GroupId, Headless, ImageId, Pick, Result, Scene, Sprite, SpriteId, Vec2};
+use throng::{
+    Atlas, Camera, Culling, Group, GroupId, Headless, ImageId, Mesh, Pick, Result, Scene, Sprite, SpriteId, Vec2,
+};
 
 const COUNT: usize = 500_000;
 
@@ -120,6 +122,24 @@ fn frames(criterion: &mut Criterion) {
     }
 }
 
+/// Times frames in which each of 10,000 trails of 16 points is made anew.
+fn trails(criterion: &mut Criterion) {
+    let (headless, mut fixture, mut strip) = (&mut must(Headless::new([64, 64])), Fixture::new(), Mesh::default());
+    let trails = Vec::from_iter((0..10_000).map(|_| must(fixture.scene.add_mesh(&strip))));
+    let sprites = fixture.sprites(trails.len()).zip(&trails).map(|(sprite, &trail)| sprite.mesh(trail));
+    must(fixture.scene.add_batch(fixture.group, sprites));
+    let mut points: [Vec2; 16] = std::array::from_fn(|index| Vec2::from_angle(index as f32 / 8.0) * 50.0);
+    let mut redraw = |scene: &mut Scene| {
+        points = points.map(|point| Vec2::from_angle(0.1).rotate(point));
+        for &trail in &trails {
+            must(must(scene.edit_mesh(trail)).set(strip.set_strip(&points, |along| 4.0 * along)));
+        }
+    };
+    fixture.frames(headless, 3, &mut redraw);
+    let mut group = criterion.benchmark_group("frame");
+    group.bench_function("10,000 trails", |b| b.iter_custom(|frames| fixture.frames(headless, frames, &mut redraw)));
+}
+
 /// Times whole frames with a pick, including the wait for the device. All sprites are in view.
 fn picks(criterion: &mut Criterion) {
     let headless = &mut must(Headless::new([1000, 500]));
@@ -147,6 +167,6 @@ fn picks(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = sprites, frames, picks
+    targets = sprites, frames, trails, picks
 }
 criterion_main!(benches);

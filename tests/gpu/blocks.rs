@@ -161,7 +161,8 @@ impl World {
 
     /// Stretches a mesh towards the view from afar, or replaces it and leaves its sprites invalid.
     fn change_mesh(&mut self) {
-        let (point, fresh, which) = (self.point(), random::mesh(&mut self.rng), self.rng.usize(..self.art.meshes.len()));
+        let (point, fresh, which) =
+            (self.point(), random::mesh(&mut self.rng), self.rng.usize(..self.art.meshes.len()));
         let (id, _) = &mut self.art.meshes[which];
         match self.rng.u8(..12) {
             0 => {
@@ -192,7 +193,14 @@ impl World {
 }
 
 /// Draws twin worlds, one with blocks and one without, and compares every frame.
-fn compare(force_blocks: Option<bool>, seeds: u64, batch_len: usize, frames: u32, frames_per_change: u32, meshes: usize) {
+fn compare(
+    force_blocks: Option<bool>,
+    seeds: u64,
+    batch_len: usize,
+    frames: u32,
+    frames_per_change: u32,
+    meshes: usize,
+) {
     let glsl = "void update(inout Agent a) { a.position = a.position * 0.99 + 3.0; a.height += 6.0; }";
     let steps = StepShader::new("drift", glsl).unwrap();
     let mut rigs = [force_blocks, Some(false)]

@@ -1,6 +1,8 @@
 //! A scene as plain lists: what the renderer's results are checked against.
 
-use throng::{Atlas, Color, Filter, Group, ImageId, Material, MaterialId, Mesh, MeshId, Order, RgbaImage, Scene, Sprite};
+use throng::{
+    Atlas, Color, Filter, Group, ImageId, Material, MaterialId, Mesh, MeshId, Order, RgbaImage, Scene, Sprite,
+};
 
 /// An image with straight alpha.
 #[derive(Clone)]

@@ -136,7 +136,11 @@ impl Placed<'_> {
         (weights.min_element() >= 0.0).then_some(())?;
         let weighted = || vertices.into_iter().zip(weights.to_array());
         let texel = weighted().map(|(vertex, weight)| vertex.uv.as_dvec2() * weight).sum::<DVec2>() * self.size;
-        let at = if let Fill::Tiled(tiling) = self.sprite.fill { texel - tiling.offset.as_dvec2() } else { self.low + texel };
+        let at = if let Fill::Tiled(tiling) = self.sprite.fill {
+            texel - tiling.offset.as_dvec2()
+        } else {
+            self.low + texel
+        };
         Some((at, weighted().map(|(vertex, weight)| premultiply(unit(bytes(vertex.color))) * weight).sum()))
     }
 
@@ -192,8 +196,11 @@ fn pixel(sprites: &[Placed<'_>], center: DVec2) -> Option<[u8; 4]> {
 #[track_caller]
 fn assert_matches(rig: &mut Rig, model: &Model, camera: &Camera) -> usize {
     let got = rig.picture_from(&mut model.build(), camera);
-    let placed: Vec<_> =
-        model.painters_order(camera.y_up).iter().flat_map(|(group, sprite)| place(model, camera, group, sprite)).collect();
+    let placed: Vec<_> = model
+        .painters_order(camera.y_up)
+        .iter()
+        .flat_map(|(group, sprite)| place(model, camera, group, sprite))
+        .collect();
     let mut checked = 0;
     for (x, y, got) in got.enumerate_pixels() {
         let Some(wanted) = pixel(&placed, DVec2::new(x.into(), y.into()) + 0.5) else { continue };

@@ -1,7 +1,7 @@
 //! A mesh as plain data, and the usual shapes.
 
 use crate::scene::Color;
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 /// At a sharp bend, the edge of a strip lies at most this many half widths from its point.
 const MITER_LIMIT: f32 = 2.0;
@@ -76,9 +76,12 @@ impl Mesh {
 
     /// A mesh of these points and triangles, over whose bounds the whole image is stretched.
     pub fn covering(points: &[Vec2], triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
-        let least = points.iter().copied().fold(Vec2::MAX, Vec2::min);
-        let size = (points.iter().copied().fold(Vec2::MIN, Vec2::max) - least).max(Vec2::splat(f32::MIN_POSITIVE));
-        Self::new(points.iter().map(|&point| Vertex::new(point, (point - least) / size)), triangles)
+        // The size of the bounds may be too large for an `f32`.
+        let least = points.iter().copied().fold(Vec2::MAX, Vec2::min).as_dvec2();
+        let most = points.iter().copied().fold(Vec2::MIN, Vec2::max).as_dvec2();
+        let uv =
+            |point: Vec2| ((point.as_dvec2() - least) / (most - least).max(DVec2::splat(f64::MIN_POSITIVE))).as_vec2();
+        Self::new(points.iter().map(|&point| Vertex::new(point, uv(point))), triangles)
     }
 
     /// A convex polygon with these corners, in order, over whose bounds the whole image is stretched.
