@@ -26,10 +26,23 @@ int difference_of_products(int a, int b, int c, int d, out bool whole) {
     return high >= 64 ? FAR : high < -64 ? -FAR : high << 24 | int(low >> 8);
 }
 
+// If only one end of an edge is far off, brings that end nearer. The edge then still passes exactly through the other,
+// so a pixel centre on a vertex where such edges meet belongs to one triangle.
+vec4 shortened(vec4 ends) {
+    vec2 sizes = max(abs(ends.xz), abs(ends.yw));
+    if (min(sizes.x, sizes.y) >= STEEPEST / 4.0 || max(sizes.x, sizes.y) < STEEPEST / 2.0) return ends;
+    bool from_is_near = sizes.x < sizes.y;
+    vec2 near = from_is_near ? ends.xy : ends.zw;
+    precise vec2 span = (from_is_near ? ends.zw : ends.xy) - near;
+    precise vec2 far = near + round(span / max(abs(span.x), abs(span.y)) * (STEEPEST / 4.0));
+    return from_is_near ? vec4(near, far) : vec4(far, near);
+}
+
 // One edge's three numbers. Corners are pixels times w, and `side` is the sign of the quad's area.
 ivec3 edge(vec3 from, vec3 to, int side, vec2 first_pixel, bool foreshortened) {
     precise vec4 ends = vec4(from.xy, to.xy) * 256.0;
     if (foreshortened) ends = round(ends / vec4(from.zz, to.zz));
+    if (MESHES) ends = shortened(ends);
     ivec3 numbers;
     bool whole = true;
     if (min(from.z, to.z) > 0.0 && all(lessThan(abs(ends), vec4(STEEPEST / 2.0)))) {

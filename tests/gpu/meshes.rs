@@ -39,6 +39,17 @@ fn a_half_transparent_mesh_covers_each_pixel_once_wherever_it_lies() {
             });
         }
     }
+
+    // The view lies on one inner vertex, whose neighbours are far outside it, and some of them behind the eye.
+    let inner = grid.vertices[24].position;
+    grid.vertices.iter_mut().for_each(|vertex| vertex.position -= inner);
+    scene.edit_mesh(mesh).unwrap().set(&grid).unwrap();
+    for (camera, scale) in [rig.camera(), tilted].into_iter().flat_map(|it| [(it, 100.0), (it, 1e4), (it, 1e6)]) {
+        for angle in [0.0, 0.3, FRAC_PI_2 / 2.0] {
+            scene.edit(id).unwrap().at([24.5; 2]).rotation(angle).scale(scale);
+            assert_pixels(&rig.picture_from(&mut scene, &camera), |_, _| Color::rgb(128, 128, 128));
+        }
+    }
 }
 
 /// Draws a scene, and then again with each of these sprites as a mesh of its own rectangle.
