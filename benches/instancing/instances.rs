@@ -1,9 +1,14 @@
-//! The CPU's side of plain instancing: one sheet of images, and one record a sprite, in drawing order.
+//! Plain instancing: one sheet of images, a resident buffer with one record a sprite in drawing order, and no culling.
 
+use crate::gpu::{Access, Buffer, Commands, Gpu, Location, StagingBelt};
+use crate::yardstick::renderer::{Program, Renderer, Technique};
+use crate::yardstick::sheet::Sheet;
+use crate::yardstick::sort::SortByY;
+use ash::vk::{self, Format};
 use bytemuck::{Pod, Zeroable};
 use std::collections::BTreeSet;
-use throng::glam::UVec2;
-use throng::{Color, GroupId, ImageId, Order, Result, RgbaImage, Scene, Vec2};
+use throng::bench::Workload;
+use throng::{Camera, Color, GroupId, ImageId, Order, Result, Scene, Vec2};
 
 /// One sprite, as the vertex shader reads it.
 #[repr(C)]
@@ -24,52 +29,60 @@ struct SheetImage {
     rect: [u16; 4],
 }
 
-/// Turns a scene into instances. It handles only what the standard scenes use: one group, and sprites with a centred
-/// pivot and alpha blending.
+/// Turns a scene into instances. It handles only what the standard scenes use: one group, a steady number of sprites,
+/// and sprites with a centred pivot and alpha blending.
 pub struct Instances {
     group: GroupId,
     /// The sheet's images, sorted by id.
     images: Vec<SheetImage>,
     unsorted: Vec<Instance>,
-    /// For each instance, its sort key in the high half and its index into `unsorted` in the low one.
-    keys: Vec<u64>,
-    /// The other buffer of the radix sort.
-    spare_keys: Vec<u64>,
+    sort: SortByY,
+    buffer: Buffer,
+    count: usize,
+    /// Whether sprites change between frames, so that all must be sorted and uploaded again.
+    moving: bool,
+    is_uploaded: bool,
 }
 
 impl Instances {
-    /// Packs the scene's images into a sheet, and returns that too. Each image's edge is repeated once, so that
-    /// filtering stays inside the image.
-    pub fn new(scene: &Scene) -> Result<(Self, RgbaImage)> {
-        const WIDTH: u32 = 4096;
+    pub fn renderer(gpu: &Gpu, Workload { scene, camera, .. }: &Workload, moving: bool) -> Result<Renderer<Self>> {
         let group = scene.groups()[0];
-        let ids: BTreeSet<_> = scene.sprites(group)?.map(|sprite| sprite.image).collect();
-        let mut placed = Vec::new();
-        let mut pen = UVec2::ZERO;
-        let mut extent = UVec2::ONE;
-        for id in ids {
-            let texels = scene.image_texels(id)?;
-            if pen.x + texels.width() + 2 > WIDTH {
-                pen = UVec2::new(0, extent.y);
-            }
-            let rect = [pen.x + 1, pen.y + 1, texels.width(), texels.height()];
-            pen.x += texels.width() + 2;
-            extent = extent.max(UVec2::new(pen.x, pen.y + texels.height() + 2));
-            placed.push((id, rect, texels));
-        }
-        let mut sheet = RgbaImage::new(extent.x, extent.y);
-        for (_, [left, top, width, height], texels) in &placed {
-            for (x, y) in (0..height + 2).flat_map(|y| (0..width + 2).map(move |x| (x, y))) {
-                sheet[(left + x - 1, top + y - 1)] = texels[(x.clamp(1, *width) - 1, y.clamp(1, *height) - 1)];
-            }
-        }
-        let images =
-            placed.iter().map(|&(id, rect, _)| SheetImage { id, rect: rect.map(|value| value as u16) }).collect();
-        Ok((Self { group, images, unsorted: Vec::new(), keys: Vec::new(), spare_keys: Vec::new() }, sheet))
+        let ids = Vec::from_iter(BTreeSet::from_iter(scene.sprites(group)?.map(|sprite| sprite.image)));
+        let sheet = Sheet::new(scene, &ids, 1)?;
+        let image = |(id, rect): (ImageId, &[u32; 4])| SheetImage { id, rect: rect.map(|value| value as u16) };
+        let instances = Self {
+            group,
+            images: ids.into_iter().zip(&sheet.rects).map(image).collect(),
+            unsorted: Vec::new(),
+            sort: SortByY::default(),
+            buffer: Buffer::new(gpu, "the instances", (scene.len() * size_of::<Instance>()) as u64, Location::GpuOnly)?,
+            count: scene.len(),
+            moving,
+            is_uploaded: false,
+        };
+        let stride = size_of::<Instance>() as u32;
+        let program = Program {
+            vertex: include_str!("sprite.vert"),
+            fragment: include_str!("sprite.frag"),
+            constants: &sheet.size().map(|side| (side as f32).to_bits()),
+            topology: vk::PrimitiveTopology::TRIANGLE_STRIP,
+            binding: vk::VertexInputBindingDescription {
+                binding: 0,
+                stride,
+                input_rate: vk::VertexInputRate::INSTANCE,
+            },
+            attributes: &[
+                (Format::R32G32B32A32_SFLOAT, 0),
+                (Format::R32_SFLOAT, 16),
+                (Format::R8G8B8A8_UNORM, 20),
+                (Format::R16G16B16A16_UINT, 24),
+            ],
+        };
+        Renderer::new(gpu, camera.size, &sheet, &program, instances)
     }
 
     /// Writes every sprite, back to front.
-    pub fn write(&mut self, scene: &Scene, out: &mut [Instance]) -> Result<()> {
+    fn write(&mut self, scene: &Scene, out: &mut [Instance]) -> Result<()> {
         let instances = scene.sprites(self.group)?.map(|sprite| {
             // In a small scene, an image that no sprite showed at first is not in the sheet, and its neighbour is drawn.
             let index = self.images.partition_point(|image| image.id < sprite.image).min(self.images.len() - 1);
@@ -83,30 +96,34 @@ impl Instances {
         }
         self.unsorted.clear();
         self.unsorted.extend(instances);
-        self.sort_by_y();
-        out.iter_mut().zip(&self.keys).for_each(|(out, &key)| *out = self.unsorted[key as u32 as usize]);
+        let order = self.sort.sort(self.unsorted.iter().map(|instance| instance.position.y).enumerate());
+        out.iter_mut().zip(order).for_each(|(out, index)| *out = self.unsorted[index]);
+        Ok(())
+    }
+}
+
+impl Technique for Instances {
+    fn update(&mut self, commands: &Commands, belt: &mut StagingBelt, scene: &Scene, _: &Camera) -> Result<()> {
+        if self.count == 0 || self.is_uploaded && !self.moving {
+            return Ok(());
+        }
+        let size = self.count * size_of::<Instance>();
+        let staged = belt.stage(commands.gpu(), size)?;
+        self.write(scene, bytemuck::cast_slice_mut(staged.bytes))?;
+        commands.barrier(Access::GEOMETRY | Access::TRANSFER, Access::TRANSFER);
+        let whole = vk::BufferCopy { src_offset: staged.offset, dst_offset: 0, size: size as u64 };
+        commands.copy(staged.buffer, &self.buffer, &[whole]);
+        commands.barrier(Access::TRANSFER, Access::GEOMETRY);
+        self.is_uploaded = true;
         Ok(())
     }
 
-    /// Fills `keys`, and sorts them with a stable radix sort in three passes of 11 bits.
-    fn sort_by_y(&mut self) {
-        let ordered = |y: f32| y.to_bits() ^ if y.is_sign_negative() { u32::MAX } else { 1 << 31 };
-        self.keys.clear();
-        self.keys.extend(
-            (0..).zip(&self.unsorted).map(|(index, sprite)| u64::from(ordered(sprite.position.y)) << 32 | index),
-        );
-        self.spare_keys.resize(self.unsorted.len(), 0);
-        for shift in [32, 43, 54] {
-            let Self { keys: from, spare_keys: to, .. } = self;
-            let digit = |key: u64| (key >> shift) as usize % 2048;
-            let mut next = [0; 2048];
-            from.iter().for_each(|&key| next[digit(key)] += 1);
-            next.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
-            for &key in from.iter() {
-                to[next[digit(key)]] = key;
-                next[digit(key)] += 1;
-            }
-            std::mem::swap(from, to);
+    unsafe fn draw(&self, commands: &Commands) {
+        let device = commands.gpu().raw();
+        // SAFETY: the caller's promise, and the buffer holds this many instances.
+        unsafe {
+            device.cmd_bind_vertex_buffers(commands.raw(), 0, &[self.buffer.raw()], &[0]);
+            device.cmd_draw(commands.raw(), 4, self.count as u32, 0, 0);
         }
     }
 }

@@ -22,6 +22,11 @@ impl Brush {
         self.color = self.color.lerp(color.extend(1.0), alpha);
     }
 
+    /// Multiplies the colours that have been painted so far.
+    pub fn darken(&mut self, factor: f32) {
+        self.color *= Vec3::splat(factor).extend(1.0);
+    }
+
     /// The pixel's signed distance from an ellipse, approximately.
     pub fn ellipse(&self, center: [f32; 2], radii: [f32; 2]) -> f32 {
         (((self.at - Vec2::from(center)) / Vec2::from(radii)).length() - 1.0) * Vec2::from(radii).min_element()

@@ -18,20 +18,25 @@ mod hierarchy;
 mod iso;
 mod land;
 mod materials;
+mod parade;
 mod particles;
 mod random;
 mod split;
 mod standard;
 mod tilemap;
 
+pub use parade::{Cast, Marcher};
 pub use tilemap::write_tilemap;
 
 use crate::bench::{Step, Workload};
+use crate::formats::SkeletonFile;
 use crate::{Atlas, Camera, Error, Order, Result, Scene, Vec2, limits};
 use behavior::Behavior;
+use parade::Sight;
 use random::HashRandom;
 use standard::{CROWD, Recipe};
 use std::fmt;
+use std::sync::Arc;
 
 /// What may be varied in a built-in scene.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +50,8 @@ pub struct Options {
     /// Images for a standard scene to draw instead of discs, with a name for records. Each image is scaled so that its
     /// longer side is the scene's sprite size.
     pub art: Option<(String, Atlas)>,
+    /// A skeleton for a [scene of figures](FIGURES) to show instead of its own, 48 px tall, with a name for records.
+    pub skeleton: Option<(String, Arc<SkeletonFile>)>,
 }
 
 /// A built-in scene.
@@ -72,6 +79,8 @@ enum Builder {
     Standard(Recipe),
     /// A function that fills a scene with art of its own, and returns the update for each frame.
     Showcase(fn(ShowcaseInput<'_>) -> Result<Step>),
+    /// One group of skinned figures.
+    Figures(Sight),
 }
 
 /// The empty scene and default camera that a showcase sets up, with its options.
@@ -190,9 +199,25 @@ pub const SHOWCASE: [Demo; 9] = [
     },
 ];
 
+/// The scenes of skinned figures, which other renderers can draw from their [`Cast`].
+pub const FIGURES: [Demo; 2] = [
+    Demo {
+        name: "parade",
+        about: "skinned figures in five clips and five skins, y-sorted, under a camera that sees a fifth of them",
+        sprites: parade::FIGURES,
+        builder: Builder::Figures(Sight::Fifth),
+    },
+    Demo {
+        name: "muster",
+        about: "the figures of parade, all in view",
+        sprites: 20_000,
+        builder: Builder::Figures(Sight::All),
+    },
+];
+
 /// Every built-in scene.
 pub fn all() -> impl Iterator<Item = Demo> {
-    STANDARD.into_iter().chain(SHOWCASE)
+    STANDARD.into_iter().chain(SHOWCASE).chain(FIGURES)
 }
 
 /// The built-in scene of this name.
@@ -203,23 +228,42 @@ pub fn find(name: &str) -> Option<Demo> {
 impl Demo {
     /// Builds the scene as it is before its first update.
     pub fn build(&self, options: &Options) -> Result<Workload> {
+        self.build_with_cast(options).map(|(workload, _)| workload)
+    }
+
+    /// As [`Self::build`]. For one of the [`FIGURES`], it also gives what the scene is made of.
+    pub fn build_with_cast(&self, options: &Options) -> Result<(Workload, Option<Cast>)> {
         let count = options.sprites.unwrap_or(self.sprites);
         Error::check_limit("sprites", count, limits::SPRITES)?;
+        self.check_art(options)?;
         let mut workload = Workload::new(self.name, Scene::new(), Camera::new(options.size.unwrap_or([1920, 1080])));
         workload.seed = options.seed;
-        workload.art = options.art.as_ref().map(|(name, _)| name.clone());
+        let skeleton_name = options.skeleton.as_ref().map(|(name, _)| name);
+        workload.art = options.art.as_ref().map(|(name, _)| name).or(skeleton_name).cloned();
         match self.builder {
-            Builder::Standard(recipe) => recipe.fill(workload, options, count),
-            Builder::Showcase(_) if options.art.is_some() => Err(Error::WrongKind(format!(
-                "{} has art of its own: only the standard scenes take other art",
-                self.name
-            ))),
+            Builder::Standard(recipe) => Ok((recipe.fill(workload, options, count)?, None)),
+            Builder::Figures(sight) => sight.fill(workload, options, count).map(|(built, cast)| (built, Some(cast))),
             Builder::Showcase(build) => {
                 let Workload { scene, camera, .. } = &mut workload;
                 workload.step =
                     build(ShowcaseInput { scene, camera, count: count as u32, random: HashRandom::new(options.seed) })?;
-                Ok(workload)
+                Ok((workload, None))
             }
         }
+    }
+
+    /// Refuses art of a kind that the scene cannot show.
+    fn check_art(&self, options: &Options) -> Result<()> {
+        let cause = match self.builder {
+            Builder::Standard(_) | Builder::Showcase(_) if options.skeleton.is_some() => {
+                "shows no skeleton: only parade and muster do"
+            }
+            Builder::Showcase(_) if options.art.is_some() => {
+                "has art of its own: only the standard scenes take other art"
+            }
+            Builder::Figures(_) if options.art.is_some() => "takes a skeleton as its art, and not images",
+            _ => return Ok(()),
+        };
+        Err(Error::WrongKind(format!("{} {cause}", self.name)))
     }
 }

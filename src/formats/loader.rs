@@ -42,6 +42,15 @@ impl fmt::Debug for Asset {
     }
 }
 
+/// The result of [`Loader::art`].
+#[derive(Debug)]
+pub enum Art {
+    /// An image, an atlas, a tileset or a folder of images.
+    Atlas(Atlas),
+    /// A Spine skeleton.
+    Skeleton(Box<SkeletonFile>),
+}
+
 /// Reads files, and decodes the images that they name on all cores. Its clones share its progress and warnings.
 ///
 /// ```no_run
@@ -187,6 +196,18 @@ impl Loader {
     /// the atlas beside the file that has its name, or the only one there, or else loose images.
     pub fn skeleton(&self, path: impl AsRef<Path>, atlas: Option<&Path>) -> Result<SkeletonFile> {
         spine::open(&self.context, path.as_ref(), atlas)
+    }
+
+    /// Reads what [`Self::atlas`] or [`Self::skeleton`] does, whichever the path holds.
+    pub fn art(&self, path: impl AsRef<Path>) -> Result<Art> {
+        let path = &paths::as_stored(path.as_ref());
+        if path.is_dir() {
+            return self.atlas(path).map(Art::Atlas);
+        }
+        read::with_kind(&self.context, path, |file, kind| match kind {
+            FileKind::Spine => spine::read(file, kind, None).map(Box::new).map(Art::Skeleton),
+            _ => atlas::read(file, kind).map(Art::Atlas),
+        })
     }
 
     /// Reads a scene file and all that it names. `size` overrides the file's own.

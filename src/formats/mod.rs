@@ -31,7 +31,7 @@ mod loader;
 mod packer;
 
 pub use context::Progress;
-pub use loader::{Asset, Loader, Loading};
+pub use loader::{Art, Asset, Loader, Loading};
 pub use map::{Layer, Level, MapBuilder, MapFile, Object, Properties, Shape, Tile, TileData, TileMap, Tileset};
 pub use packer::{Packed, Packer};
 pub use scene_file::{DetachedSceneFile, Document, Part, SceneFile};

@@ -80,6 +80,20 @@ fn the_animated_showcases_move_with_under_a_kilobyte_a_frame() {
 }
 
 #[test]
+fn the_parade_shows_a_fifth_of_its_figures_and_the_muster_all_and_neither_uploads_them_again() {
+    let mut rig = Rig::new([640, 360]);
+    for (name, count, in_view) in [("parade", 1000, 170..290), ("muster", 100, 100..101)] {
+        let options = demos::Options { sprites: Some(count), size: Some(rig.size()), ..Default::default() };
+        let mut workload = demos::find(name).unwrap().build(&options).unwrap();
+        let first = rig.picture_from(&mut workload.scene, &workload.camera);
+        workload.advance().unwrap();
+        assert!(rig.render(&mut workload.scene, &workload.camera).unwrap() != first, "{name}");
+        let counters = rig.counters();
+        assert!(in_view.contains(&counters.visible) && counters.upload_bytes < 4000, "{name}: {counters:?}");
+    }
+}
+
+#[test]
 fn a_users_workload_is_stepped_once_a_frame_and_its_name_stays_text() {
     let rig = Rig::new([1, 1]);
     let mut bench = Bench::new(rig.gpu());

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use std::path::PathBuf;
-use throng::formats::Loader;
+use throng::formats::{Art, Loader};
 use throng::{Result, demos};
 
 /// Reads `500000`, `500k`, `1.5M` or `2G`.
@@ -42,8 +42,8 @@ pub struct SceneOptions {
     /// Picks a built-in scene's random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
-    /// Draw a built-in scene with these images: an atlas, an image file, or a folder of images
-    #[arg(long, value_name = "ATLAS")]
+    /// Draw a standard scene with an atlas, an image file or a folder of images; or parade or muster with a skeleton
+    #[arg(long, value_name = "FILE")]
     pub art: Option<PathBuf>,
     /// Show only this level or world of an LDtk project, or this map of a Tiled world
     #[arg(long, value_name = "NAME")]
@@ -52,9 +52,16 @@ pub struct SceneOptions {
 
 impl SceneOptions {
     pub fn load(&self, loader: &Loader) -> Result<demos::Options> {
-        let art = |path: &PathBuf| Result::<_>::Ok((path.display().to_string(), loader.atlas(path)?));
-        let art = self.art.as_ref().map(art).transpose()?;
-        Ok(demos::Options { sprites: self.sprites, size: self.size, seed: self.seed, art })
+        let mut options =
+            demos::Options { sprites: self.sprites, size: self.size, seed: self.seed, ..Default::default() };
+        if let Some(path) = &self.art {
+            let name = path.display().to_string();
+            match loader.art(path)? {
+                Art::Atlas(atlas) => options.art = Some((name, atlas)),
+                Art::Skeleton(file) => options.skeleton = Some((name, file.into())),
+            }
+        }
+        Ok(options)
     }
 }
 

@@ -81,7 +81,7 @@ impl Source {
             let names = demos::all().map(|demo| demo.name).collect::<Vec<_>>().join(", ");
             return Err(Error::file(scene, format!("no such file, and no such built-in scene ({names})")));
         }
-        if options.sprites.is_some() || options.art.is_some() || options.seed != 0 {
+        if options.sprites.is_some() || options.art.is_some() || options.skeleton.is_some() || options.seed != 0 {
             tell(format_args!("warn: --sprites, --seed and --art do not apply to a file such as {}", scene.display()));
         }
         // `./a.json` and `a.json` are one scene in records.

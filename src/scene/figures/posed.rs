@@ -46,6 +46,17 @@ pub struct PosedPart {
     pub clipped_by: Option<usize>,
 }
 
+impl PosedFigure {
+    /// Left, top, right and bottom of the smallest box around the parts that are drawn, before any clipping. It is
+    /// `None` if there are none.
+    pub fn bounds(&self) -> Option<[f32; 4]> {
+        let drawn = self.parts.iter().filter(|part| part.image.is_some() && part.color.a > 0);
+        let points = drawn.flat_map(|part| &self.vertices[part.vertices.clone()]).map(|vertex| [vertex.position; 2]);
+        let [low, high] = points.reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])?;
+        Some([low.x, low.y, high.x, high.y])
+    }
+}
+
 impl Figure<'_> {
     /// Poses and skins the figure on the CPU, from the tables that the device reads, into memory that can be used again.
     /// [`Self::transform`] puts the result in its place.

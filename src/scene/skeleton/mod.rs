@@ -11,6 +11,7 @@ pub use clip::{Clip, Event, Sample, Variant};
 
 use crate::scene::{Blend, Color};
 use glam::{Affine2, Vec2};
+use std::collections::BTreeSet;
 
 /// Bones, the pictures that they move, and their animations.
 ///
@@ -80,6 +81,16 @@ impl Skeleton {
     /// A sample of the rest pose with every bone and slot listed, to be edited.
     pub fn rest_sample(&self, time: f32) -> Sample {
         Sample::new(time).bones(self.bones.iter().map(|bone| bone.rest)).slots(self.slots.iter().map(|slot| slot.rest))
+    }
+
+    /// The indices of the skins that dress a whole figure, as against those that hold a hat or only what all others
+    /// share: they fill at least four fifths as many slots as any skin does. There is always one.
+    pub fn whole_skins(&self) -> Vec<usize> {
+        let Some(default) = self.skins.first() else { return vec![0] };
+        let slots = |skin: &Skin| BTreeSet::from_iter(default.entries.iter().chain(&skin.entries).map(|own| own.slot));
+        let filled = Vec::from_iter(self.skins.iter().map(|skin| slots(skin).len()));
+        let most = filled.iter().copied().max().unwrap_or(0);
+        (0..filled.len()).filter(|&skin| filled[skin] * 5 >= most * 4).collect()
     }
 
     fn ensure_skin(&mut self, skin: usize) {

@@ -1,10 +1,10 @@
-//! The yardstick renderer: a resident instance buffer, one texture, one instanced draw, and no culling.
+//! A yardstick's renderer: one texture, one pipeline and one draw, into an eight-bit target.
 
+use super::sheet::Sheet;
 use crate::gpu::{
-    Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Image, ImageRegion, ImageShape, Location, Output, Pipeline,
-    PipelineLayout, PixelRect, Queue, Spirv, StagingBelt, TextureTable, Timestamps, VertexInput,
+    Access, Blending, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu, Image, ImageRegion, ImageShape, Location, Output,
+    Pipeline, PipelineLayout, PixelRect, Queue, Spirv, StagingBelt, TextureTable, Timestamps, VertexInput,
 };
-use crate::instances::{Instance, Instances};
 use ash::vk;
 use throng::bench::Subject;
 use throng::glam::{Mat2, Vec2};
@@ -18,17 +18,39 @@ struct FrameSlot {
     timestamps: Timestamps,
 }
 
-/// Draws a scene with plain instancing.
-pub struct Plain {
+/// A way to turn a scene into one draw.
+pub trait Technique {
+    /// Brings the geometry up to the scene, through the belt. It is called outside rendering.
+    fn update(&mut self, commands: &Commands, belt: &mut StagingBelt, scene: &Scene, camera: &Camera) -> Result<()>;
+
+    /// Binds the geometry and draws it.
+    ///
+    /// # Safety
+    /// Its pipeline is bound, rendering has begun, and [`Self::update`] was recorded for this frame.
+    unsafe fn draw(&self, commands: &Commands);
+}
+
+/// A technique's shaders, and how they read its geometry.
+pub struct Program<'a> {
+    pub vertex: &'a str,
+    pub fragment: &'a str,
+    /// The specialisation constants, from id 0.
+    pub constants: &'a [u32],
+    pub topology: vk::PrimitiveTopology,
+    /// The one vertex buffer.
+    pub binding: vk::VertexInputBindingDescription,
+    /// The format and offset of each attribute, from location 0.
+    pub attributes: &'a [(vk::Format, u32)],
+}
+
+/// Draws a scene by one technique.
+pub struct Renderer<T> {
     // The queue is dropped first, because that waits for the frames in flight.
     queue: Queue,
-    instances: Instances,
-    /// Whether sprites change between frames, so that all must be sorted and uploaded again.
-    moving: bool,
+    technique: T,
     /// The texels that the first frame uploads to `texture`.
-    sheet: RgbaImage,
+    levels: Vec<RgbaImage>,
     texture: Image,
-    buffer: Buffer,
     target: Image,
     table: TextureTable,
     layout: std::sync::Arc<PipelineLayout>,
@@ -42,41 +64,29 @@ fn compile(name: &'static str, source: &str, kind: shaderc::ShaderKind) -> Resul
     Ok(Spirv { name, bytes: spirv.map_err(|error| Error::file(name, error))?.as_binary_u8().to_vec().leak() })
 }
 
-fn pipeline(layout: &PipelineLayout, sheet: [u32; 2]) -> Result<Pipeline> {
-    use vk::Format;
-    let shaders = [
-        compile("sprite.vert", include_str!("sprite.vert"), shaderc::ShaderKind::Vertex)?,
-        compile("sprite.frag", include_str!("sprite.frag"), shaderc::ShaderKind::Fragment)?,
-    ];
-    let stride = size_of::<Instance>() as u32;
-    let attribute =
-        |location, format, offset| vk::VertexInputAttributeDescription { location, binding: 0, format, offset };
-    let input = VertexInput {
-        topology: vk::PrimitiveTopology::TRIANGLE_STRIP,
-        bindings: &[vk::VertexInputBindingDescription {
+impl Program<'_> {
+    fn pipeline(&self, layout: &PipelineLayout) -> Result<Pipeline> {
+        let shaders = [
+            compile("yardstick.vert", self.vertex, shaderc::ShaderKind::Vertex)?,
+            compile("yardstick.frag", self.fragment, shaderc::ShaderKind::Fragment)?,
+        ];
+        let attribute = |(location, &(format, offset))| vk::VertexInputAttributeDescription {
+            location,
             binding: 0,
-            stride,
-            input_rate: vk::VertexInputRate::INSTANCE,
-        }],
-        attributes: &[
-            attribute(0, Format::R32G32B32A32_SFLOAT, 0),
-            attribute(1, Format::R32_SFLOAT, 16),
-            attribute(2, Format::R8G8B8A8_UNORM, 20),
-            attribute(3, Format::R16G16B16A16_UINT, 24),
-        ],
-    };
-    layout.graphics(
-        shaders,
-        &sheet.map(|side| (side as f32).to_bits()),
-        &input,
-        Output { format: FORMAT, channels: vk::ColorComponentFlags::RGBA, blending: crate::gpu::Blending::Over },
-    )
+            format,
+            offset,
+        };
+        let attributes = Vec::from_iter((0..).zip(self.attributes).map(attribute));
+        let input = VertexInput { topology: self.topology, bindings: &[self.binding], attributes: &attributes };
+        let output = Output { format: FORMAT, channels: vk::ColorComponentFlags::RGBA, blending: Blending::Over };
+        layout.graphics(shaders, self.constants, &input, output)
+    }
 }
 
-impl Plain {
-    pub fn new(gpu: &Gpu, scene: &Scene, size: [u32; 2], moving: bool) -> Result<Self> {
-        let (instances, sheet) = Instances::new(scene)?;
-        let texture = Image::texture(gpu, ImageShape::flat(sheet.dimensions().into(), FORMAT))?;
+impl<T> Renderer<T> {
+    pub fn new(gpu: &Gpu, size: [u32; 2], sheet: &Sheet, program: &Program<'_>, technique: T) -> Result<Self> {
+        let shape = ImageShape { levels: sheet.levels.len() as u32, ..ImageShape::flat(sheet.size(), FORMAT) };
+        let texture = Image::texture(gpu, shape)?;
         let mut table = TextureTable::new(gpu)?;
         // SAFETY: the table has this entry, and no frame has been drawn.
         (0..FRAMES_IN_FLIGHT).for_each(|slot| unsafe { table.write(slot, 0, texture.view()) });
@@ -85,21 +95,19 @@ impl Plain {
             || Timestamps::new(gpu, 2).map(|timestamps| FrameSlot { belt: StagingBelt::default(), timestamps });
         Ok(Self {
             queue: Queue::new(gpu)?,
-            buffer: Buffer::new(gpu, "the instances", (scene.len() * size_of::<Instance>()) as u64, Location::GpuOnly)?,
             target: Image::target(gpu, size, FORMAT)?,
-            pipeline: pipeline(&layout, texture.size())?,
+            pipeline: program.pipeline(&layout)?,
             slots: [new_slot()?, new_slot()?],
-            sheet,
+            levels: sheet.levels.clone(),
             texture,
-            instances,
-            moving,
+            technique,
             table,
             layout,
         })
     }
 }
 
-impl Subject for Plain {
+impl<T: Technique> Subject for Renderer<T> {
     fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<u64> {
         let number = self.queue.submitted() + 1;
         let slot = number as usize % FRAMES_IN_FLIGHT;
@@ -113,24 +121,15 @@ impl Subject for Plain {
             belt.reset();
             timestamps.start(commands, 2);
             if number == 1 {
-                let staged = belt.write(gpu, &self.sheet)?;
                 commands.transition(self.texture.raw(), Access::NEW_IMAGE, Access::COPY_TO_IMAGE);
-                let whole = ImageRegion::flat(PixelRect::whole(self.texture.size()));
-                commands.write_image(staged.buffer, staged.offset, &self.texture, whole);
+                for (level, texels) in (0..).zip(&self.levels) {
+                    let staged = belt.write(gpu, texels)?;
+                    let whole = ImageRegion { level, layer: 0, rect: PixelRect::whole(texels.dimensions().into()) };
+                    commands.write_image(staged.buffer, staged.offset, &self.texture, whole);
+                }
                 commands.transition(self.texture.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
             }
-            if (number == 1 || self.moving) && !scene.is_empty() {
-                let size = scene.len() * size_of::<Instance>();
-                let staged = belt.stage(gpu, size)?;
-                self.instances.write(scene, bytemuck::cast_slice_mut(staged.bytes))?;
-                commands.barrier(Access::GEOMETRY | Access::TRANSFER, Access::TRANSFER);
-                commands.copy(
-                    staged.buffer,
-                    &self.buffer,
-                    &[vk::BufferCopy { src_offset: staged.offset, dst_offset: 0, size: size as u64 }],
-                );
-                commands.barrier(Access::TRANSFER, Access::GEOMETRY);
-            }
+            self.technique.update(commands, belt, scene, camera)?;
             commands.transition(self.target.raw(), Access::STALE_TARGET, Access::TARGET);
             let whole = PixelRect::whole(self.target.size());
             commands.render(
@@ -140,18 +139,15 @@ impl Subject for Plain {
                 Some(scene.background.premultiplied()),
                 || {
                     commands.bind_graphics(&self.layout, &self.pipeline, self.table.set(slot), &view);
-                    // SAFETY: the pipeline is bound, and the buffer holds this many instances.
-                    unsafe {
-                        gpu.raw().cmd_bind_vertex_buffers(commands.raw(), 0, &[self.buffer.raw()], &[0]);
-                        gpu.raw().cmd_draw(commands.raw(), 4, scene.len() as u32, 0, 0);
-                    }
+                    // SAFETY: the pipeline is bound, and the geometry was updated above.
+                    unsafe { self.technique.draw(commands) }
                 },
             );
             commands.transition(self.target.raw(), Access::TARGET, Access::COPY_FROM_IMAGE);
             timestamps.mark(commands);
             Ok(())
         };
-        // SAFETY: all that is recorded is dropped after the queue, and the built-in scenes keep their sprite count.
+        // SAFETY: all that is recorded is dropped after the queue.
         unsafe { self.queue.submit(None, record) }?;
         Ok(number)
     }
