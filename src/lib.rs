@@ -94,6 +94,7 @@ struct Guide;
 #[doc = include_str!("../docs/masks.md")]
 #[doc = include_str!("../docs/meshes.md")]
 #[doc = include_str!("../docs/animation.md")]
+#[doc = include_str!("../docs/skeletons.md")]
 #[doc = include_str!("../docs/textures.md")]
 #[doc = include_str!("../docs/video.md")]
 struct Topics;

@@ -46,6 +46,8 @@ mod precision;
 mod reference;
 #[path = "../rings.rs"]
 mod rings;
+#[path = "../skeletons.rs"]
+mod skeletons;
 #[path = "../stacks.rs"]
 mod stacks;
 #[path = "../targets.rs"]
