@@ -33,7 +33,9 @@ FigureState figure_state(GroupRecord group, uint slot, uint skin) {
         Timing timing = group.figure_fades.at[slot].timing;
         uvec2 ticks;
         ticks_since(FIGURE_CLOCK, timing.start, ticks);
-        if (ticks.y == 0 && ticks.x < timing.period) state.faded_share = 1.0 - float(ticks.x) / float(timing.period);
+        // The share decides which parts show, so all kernels must find the same.
+        precise float share = 1.0 - float(ticks.x) / float(max(timing.period, 1));
+        if (ticks.y == 0 && ticks.x < timing.period) state.faded_share = share;
     }
     return state;
 }

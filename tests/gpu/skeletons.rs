@@ -87,7 +87,7 @@ fn a_figure_is_posed_morphed_and_skinned_and_uploads_nothing_while_it_plays() {
     for seconds in [0.0, 0.07, 0.2, 0.33, 0.61, 864_000.07] {
         show.seek(seconds);
         show.check(&mut rig, &[], &show.sampled(WAVE, (0.1 + 2.0 * seconds).fract() as f32));
-        uploads.push(rig.counters().upload);
+        uploads.push(rig.counters().upload_bytes);
     }
     assert!(uploads.iter().all(|&bytes| bytes == uploads[0] && bytes < 2048), "{uploads:?}");
     let tenth_day = rig.picture(&mut show.scene);
@@ -324,8 +324,11 @@ fn what_hangs_on_a_bone_is_where_a_part_would_be_under_any_camera() {
         assert!(differing <= 2, "{differing} pixels differ in step {step}");
     }
     assert!(matches!(show.scene.attach_to_bone(show.figure, pet, 0), Err(throng::Error::Cycle)));
+    let socket = show.scene.bone_node(pet, 0).unwrap();
+    show.scene.detach(socket).unwrap();
+    assert_ne!(show.scene.bone_node(pet, 0).unwrap(), socket);
     show.scene.remove(show.figure).unwrap();
-    assert!(show.scene.is_empty());
+    assert!(show.scene.is_empty() && show.scene.has(socket));
 }
 
 /// Gives a creature's samples the slots that were added after them.

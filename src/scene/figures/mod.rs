@@ -32,6 +32,9 @@ use std::collections::BTreeMap;
 use tables::SkeletonEntry;
 use words::Words;
 
+/// Each skin has tables for each clip. More entries than this would take many seconds to make.
+const MOST_SKIN_ENTRIES: usize = 50_000_000;
+
 /// All skeletons of a scene.
 #[derive(Default)]
 pub struct Skeletons {
@@ -100,6 +103,10 @@ impl SkeletonEntry {
     }
 
     fn add_own_skins(&mut self, words: &mut Words, meshes: &mut Meshes, skeleton: &Skeleton) -> Result<()> {
+        let of_clips: usize = self.clips.iter().map(|clip| 1 + clip.tracks.len() + clip.variants.len()).sum();
+        let per_skin = of_clips + self.rows.len() * self.slots.len() + self.skin_entries[0].len();
+        let entries = self.skin_entries.len().saturating_mul(per_skin);
+        Error::check_limit("skins times the bones and slots of all clips", entries, MOST_SKIN_ENTRIES)?;
         for index in 0..self.skin_entries.len() {
             let name = skeleton.skins.get(index).map_or("default", |skin| &skin.name);
             let id = check::within("skin", index, name, self.combined(words, meshes, vec![index]))?;

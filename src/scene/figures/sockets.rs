@@ -69,7 +69,8 @@ impl Scene {
     }
 
     /// The node that is at a bone of a figure in every frame, for [`Self::attach`] with any [`Parent`]. It is made on first
-    /// use, and is removed with the figure. Its own position, rotation and scale are ignored.
+    /// use, and is removed with the figure. Its own position, rotation and scale are ignored, unless it is attached
+    /// elsewhere or detached, which makes it an ordinary node.
     pub fn bone_node(&mut self, figure: SpriteId, bone: usize) -> Result<NodeId> {
         check_index("bone", bone, self.figure(figure)?.entry.parents.len())?;
         let group = self.address(figure)?.group;
@@ -77,7 +78,7 @@ impl Scene {
             Some(nodes) => nodes,
             None => FigureNodes { proxy: self.add_proxy(figure)?, sockets: BTreeMap::new() },
         };
-        let known = nodes.sockets.get(&bone).copied().filter(|&socket| self.has(socket));
+        let known = nodes.sockets.get(&bone).copied().filter(|&socket| self.is_socket(socket));
         let socket = known.map_or_else(|| self.add_socket(nodes.proxy, bone), Ok);
         nodes.sockets.extend(socket.as_ref().map(|&socket| (bone, socket)));
         self.sockets.groups.entry(group).or_default().figures.insert(figure, nodes);
@@ -85,6 +86,12 @@ impl Scene {
             self.sockets.outdated.push(figure);
         }
         socket
+    }
+
+    /// False once a program has removed the node, or taken it off its bone.
+    fn is_socket(&self, node: NodeId) -> bool {
+        let state = |group: GroupId| self.groups.slab[group.index()].columns.states[node.0.index as usize];
+        self.has(node) && self.nodes.group.is_some_and(|group| state(group) & abi::STATE_SOCKET != 0)
     }
 
     fn add_proxy(&mut self, figure: SpriteId) -> Result<NodeId> {

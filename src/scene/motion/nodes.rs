@@ -248,6 +248,10 @@ impl Scene {
         let len = columns.len();
         for (index, slot) in slots.enumerate() {
             columns.motions().links.set(len, slot, link(index));
+            // A node that is taken off a figure's bone becomes an ordinary one.
+            if columns.states[slot] & abi::STATE_SOCKET != 0 {
+                *columns.states.edit(slot) &= !abi::STATE_SOCKET;
+            }
         }
         Ok(())
     }
