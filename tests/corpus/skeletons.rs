@@ -1,13 +1,15 @@
 //! Spine's example exports, against the poses and pictures that its own runtime gives.
 
 use crate::baked;
+use crate::rig::RigOn;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::LazyLock;
-use throng::Blend;
+use std::time::Duration;
 use throng::formats::serde_json::{self, Value};
 use throng::formats::{Loader, SkeletonFile};
 use throng::glam::{Affine2, Vec2};
+use throng::{Blend, Color, Group, RgbaImage, Scene, Sprite};
 
 /// The examples that have expected poses and pictures, and then the older versions of Spineboy.
 const EXAMPLES: [&str; 10] = [
@@ -172,4 +174,57 @@ fn a_binary_skeleton_is_refused_with_what_to_export() {
         error.contains("spineboy-pro.skel: it is a binary Spine skeleton: export it from Spine as JSON"),
         "{error}"
     );
+}
+
+/// The expected pictures have this many samples along each side of a pixel.
+const SAMPLES: u32 = 3;
+
+/// Draws an example as its expected picture shows it.
+fn picture<const TILED: bool>(name: &str, size: [u32; 2]) -> RgbaImage {
+    let expected = expected(name);
+    let wanted = &expected["picture"];
+    let is_pictured = |pose: &&Value| pose["animation"] == wanted["animation"] && pose["time"] == wanted["time"];
+    let skin = expected["poses"].as_array().unwrap().iter().find(is_pictured).unwrap()["skin"].as_str();
+
+    let mut scene = Scene::new();
+    scene.background = Color::rgb(128, 128, 128);
+    let atlas = scene.add_atlas(FILES[name].atlas.clone().unwrap()).unwrap();
+    let images = scene.images(atlas).unwrap().to_vec();
+    let skeleton = scene.add_skeleton(&FILES[name].skeleton, &images).unwrap();
+    let info = scene.skeleton(skeleton).unwrap();
+    let clip = info.clip(wanted["animation"].as_str().unwrap()).unwrap();
+    let figure = Sprite::figure(info.skin(skin.unwrap_or("default")).unwrap())
+        .at(Vec2::from_slice(&numbers(&wanted["position"])) * SAMPLES as f32)
+        .scale(wanted["scale"].as_f64().unwrap() as f32 * SAMPLES as f32);
+    let group = scene.add_group(Group::new());
+    let figure = scene.add(group, figure).unwrap();
+    scene.edit(figure).unwrap().play_clip(clip).unwrap();
+    scene.clock = Duration::from_secs_f64(wanted["time"].as_f64().unwrap());
+
+    let fine = RigOn::<TILED>::new(size.map(|side| side * SAMPLES)).picture(&mut scene);
+    let mut sums = vec![0_u32; (size[0] * size[1] * 4) as usize];
+    for (x, y, pixel) in fine.enumerate_pixels() {
+        let first = (y / SAMPLES * size[0] + x / SAMPLES) as usize * 4;
+        (0..4).for_each(|channel| sums[first + channel] += u32::from(pixel[channel]));
+    }
+    let means = sums.into_iter().map(|sum| (sum as f32 / SAMPLES.pow(2) as f32).round() as u8);
+    RgbaImage::from_vec(size[0], size[1], means.collect()).unwrap()
+}
+
+#[test]
+fn pictures_are_those_of_spines_runtime_on_both_rasterisers() {
+    for name in &EXAMPLES[..WITH_EXPECTATIONS] {
+        let wanted = image::open(expected_path(name, "png")).unwrap().into_rgba8();
+        let size = wanted.dimensions().into();
+        let drawn = wanted.pixels().filter(|pixel| pixel.0 != [128, 128, 128, 255]).count();
+        for got in [picture::<false>(name, size), picture::<true>(name, size)] {
+            let difference =
+                |(a, b): (&[u8], &[u8])| (0..3).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap();
+            let differences = Vec::from_iter(got.chunks(4).zip(wanted.chunks(4)).map(difference));
+            let mean = differences.iter().copied().map(f64::from).sum::<f64>() / drawn as f64;
+            let worst = differences.into_iter().max().unwrap();
+            // The bake moves edges by up to a third of a pixel, and the coin, seen edge on, takes a coarser mip level.
+            assert!(mean < 2.0 && worst < 56, "{name}: drawn pixels are {mean} levels off, and {worst} at worst");
+        }
+    }
 }

@@ -141,7 +141,7 @@ pub struct Influence {
 
 pub struct Constraint {
     pub name: String,
-    /// There is at least one.
+    /// An IK constraint has one bone, or a bone and its child.
     pub bones: Vec<usize>,
     pub kind: ConstraintKind,
     pub setup: Controls,

@@ -1,5 +1,6 @@
 //! Spine skeletons, written by hand: what Spine's own examples lack, and what is refused.
 
+mod atlases;
 mod baked;
 mod constraints;
 mod refusals;
@@ -9,7 +10,7 @@ use crate::files::Folder;
 use crate::rig::painted;
 use throng::formats::serde_json::{Value, json};
 use throng::formats::{Asset, ExactPose, Loader, SkeletonFile};
-use throng::{Affine2, Blend, Color, Result, Vec2, Vec4};
+use throng::{Affine2, Blend, Color, Result, Scene, Vec2, Vec4};
 
 /// A folder with the atlas `boy.atlas`, whose images are `a` and the sequence `s01` to `s03`.
 fn folder() -> Folder {
@@ -43,6 +44,7 @@ fn load(mut skeleton: Value) -> SkeletonFile {
         let error = baked::worst_error(&file, skin, 200.0);
         assert!(error <= 0.005 * height, "the bake is {error} off, of {height}");
     }
+    try_load(&skeleton).unwrap().add_to(&mut Scene::new()).unwrap();
     file
 }
 

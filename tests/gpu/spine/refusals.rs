@@ -2,6 +2,7 @@
 
 use super::{folder, try_load};
 use crate::errors::assert_refused;
+use throng::Scene;
 use throng::formats::Loader;
 use throng::formats::serde_json::{Value, json};
 
@@ -109,7 +110,7 @@ fn a_skeleton_with_any_values_changed_loads_or_is_refused_by_its_name() {
                 *value = random.choice(values.as_array().unwrap()).unwrap().clone();
             }
         }
-        match Loader::new().skeleton(folder.write("boy.json", skeleton.to_string()), None) {
+        match Scene::new().load_skeleton(folder.write("boy.json", skeleton.to_string())) {
             Ok(_) => loaded += 1,
             Err(error) => assert!(error.to_string().contains("boy.json: "), "{error}"),
         }

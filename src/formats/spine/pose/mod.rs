@@ -136,7 +136,7 @@ impl<'m> Moment<'m> {
                 }
                 if follower.is_local { Change::Local } else { Change::World }
             }
-            ConstraintKind::Path(follower) if moves_or_turns => {
+            ConstraintKind::Path(follower) if moves_or_turns && !constraint.bones.is_empty() => {
                 let shown = model.placeholder_at(self.animation, follower.slot, self.time);
                 let Some(&attachment) = shown.and_then(|shown| rigging.paths.get(&shown)) else { return Change::None };
                 let AttachmentKind::Path(path) = &model.attachments[attachment].kind else { return Change::None };

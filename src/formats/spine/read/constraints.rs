@@ -92,8 +92,7 @@ impl Reader {
         check_limit(node, "bones in a constraint", bones.len(), MAX_ITEMS)?;
         let refuse = |rule| Err(node.error(format!("the constraint {name:?} needs {rule}")));
         let kind = match (family, &bones[..]) {
-            (_, []) => return refuse("a bone"),
-            (Family::Ik, [_, _, _, ..]) => return refuse("one bone or two"),
+            (Family::Ik, [] | [_, _, _, ..]) => return refuse("one bone or two"),
             (Family::Ik, &[upper, lower]) if self.model.bones[lower].parent != Some(upper) => {
                 return refuse("its second bone to be a child of its first");
             }

@@ -187,6 +187,8 @@ impl Reader {
                     let cause = format!("a vertex is bound to bone {bone}, and the skeleton has {known}");
                     return Err(node.error(Error::OutOfBounds(cause)));
                 }
+                // Rounding in an editor can leave a weight just under zero.
+                let weight = weight.max(0.0);
                 geometry.influences.push(Influence { bone: Some(bone as usize), position: Vec2::new(x, y), weight });
             }
             geometry.vertex_ends.push(geometry.influences.len());
