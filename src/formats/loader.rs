@@ -182,7 +182,8 @@ impl Loader {
     }
 
     /// Reads a Tiled map or world, or an LDtk project. In a project, `level` names a level, a world, or `WORLD/LEVEL`;
-    /// without it, the first world is read. In a Tiled world, it names one map by its file, and without it all are read.
+    /// without it, the first world is read. In a Tiled world, it names one map by its file, and without it all are
+    /// read.
     pub fn map(&self, path: impl AsRef<Path>, level: Option<&str>) -> Result<MapFile> {
         read::map(&self.context, path.as_ref(), level)
     }
@@ -192,8 +193,8 @@ impl Loader {
         read::font(&self.context, path.as_ref())
     }
 
-    /// Reads a skeleton that Spine 3.8 to 4.2 exported as JSON, with its images, and bakes it. Without `atlas`, it takes
-    /// the atlas beside the file that has its name, or the only one there, or else loose images.
+    /// Reads a skeleton that Spine 3.8 to 4.2 exported as JSON, with its images, and bakes it. Without `atlas`, it
+    /// takes the atlas beside the file that has its name, or the only one there, or else loose images.
     pub fn skeleton(&self, path: impl AsRef<Path>, atlas: Option<&Path>) -> Result<SkeletonFile> {
         spine::open(&self.context, path.as_ref(), atlas)
     }

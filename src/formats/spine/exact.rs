@@ -40,8 +40,8 @@ fn index_of<'a>(kind: &str, name: &str, mut names: impl Iterator<Item = &'a Stri
 }
 
 impl SkeletonFile {
-    /// Poses the skeleton on the CPU without its bake. Without a skin it wears the default one, and without an animation
-    /// it is in its setup pose. The animation does not loop: after its last keys, those hold.
+    /// Poses the skeleton on the CPU without its bake. Without a skin it wears the default one, and without an
+    /// animation it is in its setup pose. The animation does not loop: after its last keys, those hold.
     ///
     /// # Errors
     /// [`Error::UnknownName`], if the file has no such skin or animation.

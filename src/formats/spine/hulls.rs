@@ -1,5 +1,5 @@
-//! Spine can pack images by the outlines of their meshes, and its atlas does not say so. A rectangle then holds parts of
-//! other images, which mip levels would blur into the mesh.
+//! Spine can pack images by the outlines of their meshes, and its atlas does not say so. A rectangle then holds parts
+//! of other images, which mip levels would blur into the mesh.
 
 use super::model::{AttachmentKind, Geometry, Model};
 use crate::atlas::cut::{Cut, Stored};

@@ -37,8 +37,8 @@ impl SkeletonFile {
         Self { atlas: self.atlas.map(|atlas| atlas.filter(filter)), ..self }
     }
 
-    /// Adds the atlas and the skeleton, or on failure neither. The atlas stays when the skeleton is removed; a program that
-    /// wants to remove it too adds both itself, with [`Scene::add_atlas`] and [`Scene::add_skeleton`].
+    /// Adds the atlas and the skeleton, or on failure neither. The atlas stays when the skeleton is removed; a program
+    /// that wants to remove it too adds both itself, with [`Scene::add_atlas`] and [`Scene::add_skeleton`].
     pub fn add_to(self, scene: &mut Scene) -> Result<SkeletonId> {
         let Self { skeleton, atlas, path, .. } = self;
         let added = match atlas {

@@ -290,8 +290,12 @@ impl SkeletonEntry {
                 }
             }
         }
+        // Skins that move a bone alike share its track.
+        let mut stored = vec![Vec::<(&[BonePose], BoneTrack)>::new(); skeleton.bones.len()];
         for variant in &clip.variants {
-            let track = add_track(variant.bone, &variant.poses)?;
+            let known = stored[variant.bone].iter().find(|(poses, _)| *poses == variant.poses).map(|&(_, track)| track);
+            let track = known.map_or_else(|| add_track(variant.bone, &variant.poses), Ok)?;
+            stored[variant.bone].extend(known.is_none().then_some((&variant.poses[..], track)));
             variants.push(VariantTrack { skin: variant.skin, bone: variant.bone, track });
         }
 

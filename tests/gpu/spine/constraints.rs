@@ -101,3 +101,18 @@ fn bones_lie_along_a_path_in_every_mode() {
     assert_eq!(next.translation.round(), Vec2::new(66.0, 8.0));
     assert_at(laid(json!({}), json!({"rotation": 90}))[0], [0.0, 1.0, -1.0, 0.0, 0.0, 0.0]);
 }
+
+#[test]
+fn a_constraint_that_flips_between_keys_is_sharp_to_the_tick() {
+    // Half of the short way round changes sides as the target passes behind the bone, at 0.43211 seconds.
+    let file = load(json!({
+        "bones": [{"name": "root"}, {"name": "b", "parent": "root"}, {"name": "goal", "parent": "root", "x": -90}],
+        "ik": [{"name": "k", "bones": ["b"], "target": "goal", "mix": 0.5}],
+        "animations": {"a": {"bones": {"goal": {"translatey": [{"value": -43.211}, {"time": 1, "value": 56.789}]}}}}}));
+    assert!(bone(&file, 1, 0.432).matrix2.x_axis.y < -0.99 && bone(&file, 1, 0.433).matrix2.x_axis.y > 0.99);
+    let clip = &file.skeleton.clips[0];
+    for tick in 15_540..15_570 {
+        assert!(super::baked::error_at(&file, 0, clip, tick as f32 / 36_000.0) < 0.5, "{tick}");
+    }
+    assert!(clip.samples.len() < 12, "{} samples", clip.samples.len());
+}

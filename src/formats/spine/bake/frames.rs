@@ -113,8 +113,8 @@ impl Frame {
     }
 }
 
-/// The pose that gives a transform. Its scale in x has the sign of `like`, so that a bone which is keyed through a scale
-/// of zero does not spin there.
+/// The pose that gives a transform. Its scale in x has the sign of `like`, so that a bone which is keyed through a
+/// scale of zero does not spin there.
 fn decompose(transform: Affine2, like: f32) -> BonePose {
     let axes = transform.matrix2;
     let signs = Vec2::new(1.0, handedness(axes)) * like.signum();

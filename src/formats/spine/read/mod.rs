@@ -72,7 +72,7 @@ fn is_old(header: &Node<'_>) -> Result<bool> {
         (Some("3"), Some("8")) => Ok(true),
         (Some("4"), Some("0" | "1" | "2")) => Ok(false),
         _ => Err(header.error(format!(
-            "it is from Spine {version:.20}, and only 3.8 to 4.2 can be read: export it as JSON of one of those versions"
+            "it is from Spine {version:.20}, and only 3.8 to 4.2 can be read: export it as JSON of one of those"
         ))),
     }
 }
