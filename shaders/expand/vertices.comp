@@ -15,12 +15,12 @@ void main() {
     if (part.skinning == 0 && !foreshortened) rigid.linear = mat2(flat_placement(part));
     if (part.skinning != 0 && !is_weighted) rigid = stored_bone(part.placement, part.skinning - 1);
     vec2 origin = flat_placement(part)[2];
+    uint next_weight = is_weighted ? pass.mesh_vertices.at[part.first_vertex + first].weights : 0;
 
     for (uint i = first; i < min(first + SPAN, part.vertex_count); i++) {
-        uint vertex = part.first_vertex + i;
         precise vec2 point;
-        if (is_weighted) point = skinned(part, pass.mesh_vertices.at[vertex].weights);
-        else point = moved_by(rigid, pass.mesh_vertices.at[vertex].position);
+        if (is_weighted) point = skinned(part, next_weight);
+        else point = moved_by(rigid, pass.mesh_vertices.at[part.first_vertex + i].position);
         if (!foreshortened) {
             point = to_grid((point + origin).xyxy).xy;
         } else if (part.triangle_count == 0) {

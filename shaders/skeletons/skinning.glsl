@@ -38,17 +38,18 @@ vec2 moved_by(Transform transform, vec2 point) {
     return moved;
 }
 
-// The vertex of a weighted part whose first weight has this index.
-vec2 skinned(Part part, uint index) {
+// The vertex of a weighted part whose first weight has this index. Moves that on to the next vertex's.
+vec2 skinned(Part part, inout uint index) {
     uint targets = part.first_point + part.vertex_count, target_count = part.skinning & ~PART_WEIGHTED;
     precise vec2 sum = vec2(0.0);
-    for (;; index++) {
+    for (;;) {
         WeightRecord weight = RECORD(WeightRecord, index);
         for (uint i = 0; i < target_count; i++) {
             Target target = stored_target(targets + i);
             weight.position += RECORD(vec2, target.offsets + index) * target.weight;
         }
         sum += moved_by(stored_bone(part.placement, weight.bone & ~WEIGHT_LAST), weight.position) * weight.weight;
+        index++;
         if ((weight.bone & WEIGHT_LAST) != 0) return sum;
     }
 }

@@ -141,6 +141,15 @@ pub struct Patch {
     clip: Option<Vec<Vec2>>,
 }
 
+impl Patch {
+    /// The patch as a camera shows it, if it lies on the ground.
+    pub fn seen_by(mut self, camera: &throng::Camera) -> Self {
+        let points = self.vertices.iter_mut().chain(self.clip.iter_mut().flatten());
+        points.for_each(|point| *point = camera.world_to_screen(*point));
+        self
+    }
+}
+
 /// What a figure shows, if its images have one grey each. `skins` are laid over each other in order.
 pub fn patches(skeleton: &Skeleton, greys: &[f32], skins: &[usize], pose: &Sample, place: Affine2) -> Vec<Patch> {
     let bones = bones_of(skeleton, pose);

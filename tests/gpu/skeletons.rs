@@ -8,7 +8,7 @@ use std::time::Duration;
 use throng::skeleton::{Attachment, BonePose, Clip, Sample, Slot, Vertex};
 use throng::testing::Overrides;
 use throng::{Affine2, Blend, BoneOverride, Camera, ClipId, Color, Group, GroupId, ImageId, Order, Play, PosedFigure};
-use throng::{Projection, Scene, Skeleton, SkeletonInfo, Sprite, SpriteId, Tween, Vec2};
+use throng::{Facing, Perspective, Pick, Projection, Scene, Skeleton, SkeletonInfo, Sprite, SpriteId, Tween, Vec2};
 
 const SIZE: [u32; 2] = [80, 72];
 const CENTRE: Vec2 = Vec2::new(40.3, 40.2);
@@ -231,6 +231,31 @@ fn slots_have_blends_dark_colours_and_concave_clipping_polygons() {
     show.cross_fade(0, 0.0);
     show.seek(0.4);
     show.check(&mut rig, &[], &show.sampled(0, 0.4));
+
+    let eye = Perspective { distance: 110.0, pitch: 0.9, ..Default::default() };
+    let camera = Camera::with(SIZE, Projection::Perspective(eye)).center(CENTRE.as_dvec2());
+    show.edit().facing(Facing::Ground);
+    let flat = show.patches(&[], &show.sampled(0, 0.4), Affine2::from_translation(CENTRE));
+    let foreshortened = Vec::from_iter(flat.into_iter().map(|patch| patch.seen_by(&camera)));
+    assert_shows(&rig.picture_from(&mut show.scene, &camera), &foreshortened);
+}
+
+#[test]
+fn a_figure_is_one_hit_where_it_shows_and_loses_only_the_parts_whose_image_is_removed() {
+    let (mut rig, mut show) = (Rig::new(SIZE), Show::new(creature()));
+    // These are the trunk, the hand, the empty corner of the figure's box, and all of it.
+    let points = [[0.0, 0.0], [21.0, -6.5], [20.0, 4.0]].map(|at| Pick::at(CENTRE + Vec2::from(at)));
+    let picks = points.into_iter().chain([Pick::within([0.0, 0.0], [80.0, 72.0])]);
+    let pickings = Vec::from_iter(picks.map(|pick| show.scene.pick(pick).unwrap()));
+    rig.picture(&mut show.scene);
+    assert_eq!(rig.counters().invalid, 0);
+    assert_eq!(Vec::from_iter(pickings.iter().map(|it| show.scene.picked(it).unwrap().len())), [1, 1, 0, 1]);
+
+    show.scene.remove_atlas(show.scene.atlas_of(show.images[1]).unwrap()).unwrap();
+    let mut hatless = show.skeleton.rest_sample(0.0);
+    hatless.slots[2].key = None;
+    assert_shows(&rig.picture(&mut show.scene), &show.patches(&[], &hatless, Affine2::from_translation(CENTRE)));
+    assert_eq!(rig.counters().invalid, 1);
 }
 
 #[test]

@@ -234,7 +234,7 @@ impl Scene {
     }
 
     /// Plays a rig on a node, and adds the rig's parts to a group, as a batch that is attached to the node's bones and
-    /// is sorted with the node.
+    /// is sorted with the node. For a figure that shows a [`Skeleton`](crate::Skeleton), see [`Sprite::figure`].
     pub fn add_figure(&mut self, group: GroupId, node: NodeId, play: impl Into<Play<RigId>>) -> Result<BatchId> {
         let play = play.into();
         self.edit_node(node)?.play(play)?;

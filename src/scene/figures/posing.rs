@@ -51,7 +51,7 @@ impl FigureState {
 }
 
 /// The turn from one angle to another, by the shorter way.
-pub fn shorter_turn(from: f32, to: f32) -> f32 {
+fn shorter_turn(from: f32, to: f32) -> f32 {
     to - from - TAU * ((to - from) / TAU + 0.5).floor()
 }
 
