@@ -43,7 +43,8 @@ mat2x4 slot_colors(Posing posing, uint slot) {
     mat2x4 colors = sampled_colors(posing.playing, slot);
     if (posing.faded_share == 0.0) return colors;
     vec3 shares = shares_of(posing);
-    return colors * shares.x + sampled_colors(posing.from, slot) * shares.y + sampled_colors(posing.earlier, slot) * shares.z;
+    colors = colors * shares.x + sampled_colors(posing.from, slot) * shares.y;
+    return colors + sampled_colors(posing.earlier, slot) * shares.z;
 }
 
 // The index of the first override whose target is not less than this one, or that after the last.
