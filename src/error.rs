@@ -205,6 +205,30 @@ impl fmt::Debug for Error {
     }
 }
 
+/// An ending for the message about an unknown name, which offers the known one that is most like it. It is empty if
+/// none is near.
+pub(crate) fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a String>) -> String {
+    // Longer names are cut, so that a vast one costs nothing.
+    let letters = |name: &str| Vec::from_iter(name.chars().take(64).flat_map(char::to_lowercase));
+    let wanted = letters(name);
+    let edits = |known: &str| {
+        let mut row = Vec::from_iter(0..=wanted.len());
+        for (index, letter) in letters(known).into_iter().enumerate() {
+            let mut diagonal = std::mem::replace(&mut row[0], index + 1);
+            for (at, &own) in wanted.iter().enumerate() {
+                let least = (diagonal + usize::from(own != letter)).min(row[at].min(row[at + 1]) + 1);
+                diagonal = std::mem::replace(&mut row[at + 1], least);
+            }
+        }
+        row[wanted.len()]
+    };
+    // A name's folder is easily forgotten.
+    let distance = |known: &str| known.rsplit_once('/').map_or(usize::MAX, |(_, last)| edits(last)).min(edits(known));
+    let nearest = known.map(|known| (distance(known), known)).min();
+    let near = nearest.filter(|&(distance, _)| distance <= wanted.len().div_ceil(3));
+    near.map_or_else(String::new, |(_, known)| format!("; did you mean {known:?}?"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::Error;

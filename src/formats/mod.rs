@@ -23,8 +23,10 @@ mod bmfont;
 mod map;
 mod pictures;
 mod read;
-mod scene_file;
 mod spine;
+
+// A scene file names files of all those kinds.
+mod scene_file;
 
 // The public entry points.
 mod loader;

@@ -2,11 +2,18 @@
 
 use super::file_store::FileStore;
 use super::live_store::LiveStore;
-use super::store::{FieldOwner, Selected, Store, StoreChange, edit_sprite};
+use super::store::{FieldOwner, Selected, Store, StoreChange, edit_sprite, get_figure};
 use crate::formats::Document;
-use crate::{Error, Found, GroupId, Hit, Result, Scene, Vec2};
+use crate::{Error, Found, GroupId, Hit, Result, Scene, SkeletonId, Vec2};
 use serde_json::Value;
 use std::collections::HashSet;
+
+/// What a figure is given, by name.
+pub enum FigureChange {
+    /// With `None` it is put at rest.
+    Clip(Option<String>),
+    Skin(String),
+}
 
 #[derive(Default)]
 pub struct Editor {
@@ -141,6 +148,27 @@ impl Editor {
         self.finish_edit(scene, result);
     }
 
+    /// Changes each selected figure of a skeleton.
+    pub fn change_figures(&mut self, scene: &mut Scene, skeleton: SkeletonId, change: &FigureChange) {
+        let set = |store: &mut dyn Store, scene: &mut Scene, selected: Selected| {
+            if !get_figure(scene, selected.found).is_ok_and(|figure| figure.skeleton().id == skeleton) {
+                return Ok(());
+            }
+            let owner = FieldOwner::Sprite(selected.found);
+            match change {
+                FigureChange::Skin(name) => store.set(scene, owner, "skin", &name.as_str().into()),
+                FigureChange::Clip(name) => {
+                    let animate = store.fields(scene, owner)?.remove("animate");
+                    let mut animate = animate.filter(Value::is_object).unwrap_or_default();
+                    animate["play"] = name.as_deref().into();
+                    store.set(scene, owner, "animate", &animate)
+                }
+            }
+        };
+        let result = self.with_marks_cleared(scene, |this, scene| this.for_each_selected(scene, set));
+        self.finish_edit(scene, result);
+    }
+
     /// Moves each selected sprite as far as `by` says for its group.
     pub fn move_selection(&mut self, scene: &mut Scene, by: impl Fn(GroupId) -> Vec2) {
         let result = self.for_each_selected(scene, |store, scene, selected| {
@@ -163,5 +191,53 @@ impl Editor {
             this.error = result.as_ref().err().map(ToString::to_string);
             this.selection = result.unwrap_or(selection);
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::Loader;
+
+    const SCENE: &str = r#"{"skeletons": {"bot": {"path": "bot.json"}}, "groups": [{"sprites": [
+        {"skeleton": "bot", "animate": {"play": "walk", "speed": 2}}, {"shape": {"disc": 2}}]}]}"#;
+    const SKELETON: &str = r#"{"skeleton": {"spine": "4.2"}, "bones": [{"name": "root"}],
+        "skins": [{"name": "default"}, {"name": "red"}], "animations": {"walk": {}, "wave": {}}}"#;
+
+    /// The names of the skin and the clip of the first selected sprite.
+    fn shown(scene: &Scene, editor: &Editor) -> [String; 2] {
+        let figure = get_figure(scene, editor.selection()[0].found).unwrap();
+        let (info, playing) = (figure.skeleton(), figure.playing().unwrap().clip);
+        let skin = info.skins.iter().find(|skin| skin.id == figure.skin()).unwrap();
+        [skin.name.clone(), info.clips.iter().find(|clip| clip.id == playing).unwrap().name.clone()]
+    }
+
+    #[test]
+    fn selected_figures_take_a_skin_and_a_clip_in_a_file_and_without_one() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("scene.json"), SCENE).unwrap();
+        std::fs::write(folder.path().join("bot.json"), SKELETON).unwrap();
+        for has_file in [false, true] {
+            let loader = Loader::new();
+            let (mut scene, file) = loader.scene(folder.path().join("scene.json"), None).unwrap().detach();
+            let (skeleton, (group, handles)) = (file.skeletons["bot"], file.entries[0].clone());
+            let mut editor = Editor::default();
+            editor.restart(has_file.then(|| FileStore::new(file, &loader)));
+            let selected = handles.iter().map(|&handle| {
+                let crate::Handle::Sprite(id) = handle else { panic!("{handle:?} is no sprite") };
+                Selected { found: Found::Sprite(id), group }
+            });
+            editor.select(&mut scene, selected.collect());
+            editor.change_figures(&mut scene, skeleton, &FigureChange::Skin("red".into()));
+            editor.change_figures(&mut scene, skeleton, &FigureChange::Clip(Some("wave".into())));
+            editor.change(&mut scene, StoreChange::Rebuild);
+            assert_eq!((shown(&scene, &editor), &editor.error), (["red", "wave"].map(String::from), &None));
+            if let Some(document) = editor.document() {
+                assert!(document.text().contains(r#"{"play": "wave", "speed": 2}"#), "{}", document.text());
+            } else {
+                editor.change(&mut scene, StoreChange::Undo);
+                assert_eq!(shown(&scene, &editor), ["default", "walk"]);
+            }
+        }
     }
 }

@@ -7,9 +7,10 @@ use egui::{ComboBox, DragValue, Id, TextEdit, Ui};
 use serde_json::Value;
 
 /// The keys that a form shows first, in this order. Any others follow alphabetically.
-const ORDER: [&str; 21] = [
-    "name", "image", "visible", "order", "layer", "position", "height", "scale", "rotation", "depth", "origin",
-    "parallax", "tint", "opacity", "blend", "facing", "flip_x", "flip_y", "hidden", "material", "data",
+const ORDER: [&str; 23] = [
+    "name", "image", "skeleton", "skin", "visible", "order", "layer", "position", "height", "scale", "rotation",
+    "depth", "origin", "parallax", "tint", "opacity", "blend", "facing", "flip_x", "flip_y", "hidden", "material",
+    "data",
 ];
 
 /// The keys that take one of a few names, each with those names.

@@ -4,7 +4,9 @@
 use super::live_store::{group_fields, sprite_fields};
 use super::store::{FieldMap, FieldOwner, Named, Selected, Store, StoreChange, edit_sprite, json_number};
 use crate::formats::{DetachedSceneFile, Document, Loader, Part};
-use crate::{AtlasId, Error, Found, Group, GroupId, Handle, ImageId, MaterialId, Result, Scene, Sprite, Vec2};
+use crate::{
+    AtlasId, Error, Found, Group, GroupId, Handle, ImageId, MaterialId, Result, Scene, SkeletonId, Sprite, Vec2,
+};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
@@ -209,6 +211,10 @@ impl Store for FileStore {
 
     fn atlas_names(&self) -> HashMap<AtlasId, &str> {
         self.file.atlases.iter().map(|(name, &id)| (id, name.as_str())).collect()
+    }
+
+    fn skeleton_name(&self, id: SkeletonId) -> Option<&str> {
+        self.file.skeletons.iter().find(|&(_, &skeleton)| skeleton == id).map(|(name, _)| name.as_str())
     }
 
     fn image_value(&self, atlas: AtlasId, name: &str, _: ImageId) -> Option<Value> {

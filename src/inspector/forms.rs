@@ -2,15 +2,16 @@
 
 use super::editor::Editor;
 use super::fields::{ChangedField, form};
-use super::look;
 use super::store::{FieldOwner, Named, StoreChange};
+use super::{look, skeletons};
 use crate::{Scene, Vec2};
 use egui::{ComboBox, ScrollArea, Ui};
 use serde::Deserialize;
 use serde_json::Value;
 
 /// The keys that say what a sprite is, which are hidden when several sprites are selected.
-const INDIVIDUAL_KEYS: [&str; 7] = ["image", "shape", "text", "animate", "parent", "tile", "nine_slice"];
+const INDIVIDUAL_KEYS: [&str; 9] =
+    ["image", "shape", "text", "skeleton", "skin", "animate", "parent", "tile", "nine_slice"];
 
 fn material_names(scene: &Scene, editor: &mut Editor) -> Vec<String> {
     editor.store().materials(scene).into_iter().map(|material| material.name).collect()
@@ -24,7 +25,7 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
         look::heading(ui, "Nothing selected");
         ui.label("Click a sprite, or drag a box with Shift held. To add one, choose its image under Atlases.");
         if editor.file_store.is_some() {
-            ui.weak("Tiles, particles and the parts of figures have no entries of their own, and cannot be selected.");
+            ui.weak("Tiles, particles and the parts of rigs have no entries of their own, and cannot be selected.");
         }
         return;
     };
@@ -49,6 +50,9 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
             }
         });
     });
+    skeletons::choosers(ui, scene, editor, first.found);
+    // The chooser stands for one skin, and a list of them is edited as any other is.
+    fields.retain(|key, value| key != "skin" || value.is_array());
     fields.retain(|key, _| count == 1 || !INDIVIDUAL_KEYS.contains(&&**key));
     let materials = material_names(scene, editor);
     if let Some(ChangedField { key, value }) = ui.push_id(first.found, |ui| form(ui, fields.clone(), &materials)).inner

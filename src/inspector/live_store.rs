@@ -1,9 +1,12 @@
 //! The store for a scene that has no file. Edits change the scene in place, and remove nothing, since the program that
 //! built it may hold handles: a deleted sprite is hidden.
 
-use super::store::{FieldMap, FieldOwner, Named, Selected, Store, StoreChange, edit_sprite, get_sprite};
+use super::store::{FieldMap, FieldOwner, Named, Selected, Store, StoreChange, edit_sprite, get_figure, get_sprite};
 use crate::undo::{History, UndoEntry};
-use crate::{Affine2, AtlasId, Error, Found, Group, GroupId, ImageId, MaterialId, Result, Scene, Sprite, Vec2, Vec4};
+use crate::{
+    Affine2, AtlasId, ClipId, Error, Found, Group, GroupId, ImageId, MaterialId, Result, Scene, SkeletonId, Sprite,
+    Vec2, Vec4,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -15,13 +18,15 @@ const MOST_SAVED_STATES: usize = 4_000_000;
 #[derive(Default)]
 struct SavedStates {
     sprites: HashMap<Found, Sprite>,
+    /// What figures played. Undoing starts that again.
+    clips: HashMap<Found, ClipId>,
     groups: HashMap<GroupId, Group>,
     params: HashMap<MaterialId, Vec<Vec4>>,
 }
 
 impl UndoEntry for SavedStates {
     fn cost(&self) -> usize {
-        self.sprites.len() + self.groups.len() + self.params.len()
+        self.sprites.len() + self.clips.len() + self.groups.len() + self.params.len()
     }
 }
 
@@ -36,6 +41,9 @@ impl SavedStates {
                 replaced.sprites.insert(found, current);
             }
         }
+        for (found, saved) in self.clips {
+            replaced.clips.extend(replace_clip(scene, found, saved).ok().map(|current| (found, current)));
+        }
         for (id, saved) in self.groups {
             if let Ok(group) = scene.edit_group(id) {
                 replaced.groups.insert(id, std::mem::replace(group, saved));
@@ -48,6 +56,12 @@ impl SavedStates {
         }
         replaced
     }
+}
+
+/// Has a figure play a clip, and returns the one that it played.
+fn replace_clip(scene: &mut Scene, found: Found, clip: ClipId) -> Result<ClipId> {
+    let old = get_figure(scene, found)?.playing().map_or(clip.skeleton().rest(), |now| now.clip);
+    edit_sprite(scene, found)?.play_clip(clip).map(|_| old)
 }
 
 #[derive(Default)]
@@ -160,6 +174,10 @@ impl Store for LiveStore {
         HashMap::new()
     }
 
+    fn skeleton_name(&self, _: SkeletonId) -> Option<&str> {
+        None
+    }
+
     fn image_value(&self, _: AtlasId, _: &str, image: ImageId) -> Option<Value> {
         Some(bytemuck::cast::<_, u32>(image).into())
     }
@@ -185,6 +203,17 @@ impl Store for LiveStore {
 
     fn set(&mut self, scene: &mut Scene, owner: FieldOwner, key: &str, value: &Value) -> Result<()> {
         match owner {
+            FieldOwner::Sprite(found) if key == "animate" => {
+                let info = get_figure(scene, found)?.skeleton();
+                let clip = value["play"].as_str().map_or(Ok(info.id.rest()), |name| info.clip(name))?;
+                let old = replace_clip(scene, found, clip)?;
+                self.pending().clips.entry(found).or_insert(old);
+            }
+            FieldOwner::Sprite(found) if key == "skin" => {
+                self.remember(scene, found)?;
+                let skin = get_figure(scene, found)?.skeleton().skin(from_json(value)?)?;
+                edit_sprite(scene, found)?.skin(skin)?;
+            }
             FieldOwner::Sprite(found) => {
                 let mut sprite = self.remember(scene, found)?;
                 match key {

@@ -12,6 +12,7 @@ mod meters;
 mod panels;
 mod pointer;
 mod saving;
+mod skeletons;
 mod store;
 
 use crate::formats::{Document, Loader, SceneFile};

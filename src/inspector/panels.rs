@@ -1,7 +1,7 @@
 //! The side panel, the status bar and the error banner.
 
 use super::commands::Command;
-use super::{Inspector, Tool, forms, look, pointer};
+use super::{Inspector, Tool, forms, look, pointer, skeletons};
 use crate::Frame;
 use egui::{Align, Align2, Area, Button, Id, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui, vec2};
 
@@ -77,7 +77,10 @@ impl Inspector {
                 Tab::Sprites => forms::sprites(ui, frame.scene, &mut self.editor),
                 Tab::Groups => forms::groups(ui, frame.scene, &mut self.editor),
                 Tab::Materials => forms::materials(ui, frame.scene, &mut self.editor, &mut self.material),
-                Tab::Atlases => self.browser.show(ui, frame, &mut self.editor),
+                Tab::Atlases => {
+                    self.browser.show(ui, frame, &mut self.editor);
+                    skeletons::list(ui, frame.scene, &mut self.editor);
+                }
             });
         });
     }

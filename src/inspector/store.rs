@@ -1,6 +1,8 @@
 //! The interface between the editor and whatever keeps its edits: a scene file's text, or the scene itself.
 
-use crate::{AtlasId, Error, Found, GroupId, ImageId, MaterialId, Result, Scene, Sprite, SpriteMut, Vec2};
+use crate::{
+    AtlasId, Error, Figure, Found, GroupId, ImageId, MaterialId, Result, Scene, SkeletonId, Sprite, SpriteMut, Vec2,
+};
 use serde_json::{Map, Value};
 use std::collections::HashMap;
 
@@ -62,6 +64,7 @@ pub trait Store {
     fn materials(&self, scene: &Scene) -> Vec<Named<MaterialId>>;
     /// The names of the atlases that have one.
     fn atlas_names(&self) -> HashMap<AtlasId, &str>;
+    fn skeleton_name(&self, id: SkeletonId) -> Option<&str>;
     /// The value that a sprite's `image` field needs to show this image, if the store can refer to it.
     fn image_value(&self, atlas: AtlasId, name: &str, image: ImageId) -> Option<Value>;
     fn fields(&mut self, scene: &Scene, owner: FieldOwner) -> Result<FieldMap>;
@@ -81,6 +84,13 @@ pub fn get_sprite(scene: &Scene, found: Found) -> Result<Sprite> {
     match found {
         Found::Sprite(id) => scene.get(id),
         Found::InBatch(batch, index) => scene.batch(batch)?.get(index).ok_or(Error::Stale("sprite")),
+    }
+}
+
+pub fn get_figure(scene: &Scene, found: Found) -> Result<Figure<'_>> {
+    match found {
+        Found::Sprite(id) => scene.figure(id),
+        Found::InBatch(batch, index) => scene.figure_in_batch(batch, index),
     }
 }
 

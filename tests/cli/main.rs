@@ -10,6 +10,7 @@ mod limits;
 mod outputs;
 mod render;
 mod shell;
+mod skeletons;
 mod terminal;
 mod tracy;
 #[cfg(unix)]

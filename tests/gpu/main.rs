@@ -61,6 +61,7 @@ mod rings;
 mod scale;
 mod scene_files;
 mod skeleton_data;
+mod skeleton_files;
 mod skeletons;
 mod soak;
 mod sorting;

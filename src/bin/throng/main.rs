@@ -16,6 +16,7 @@ mod render;
 mod renderer_options;
 mod scene_options;
 mod sequence;
+mod skeleton_preview;
 mod source;
 #[cfg(feature = "viewer")]
 mod view;
@@ -59,7 +60,7 @@ enum Command {
     Compare(compare::CompareCommand),
     /// List the devices, their limits, and what each unusable one lacks.
     Devices(devices::DevicesCommand),
-    /// List an atlas's images and animations.
+    /// List the images and animations of an atlas or a skeleton.
     Atlas(atlas::AtlasCommand),
     /// Pack images into a TexturePacker-style JSON atlas.
     Pack(pack::PackCommand),

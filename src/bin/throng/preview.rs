@@ -1,15 +1,17 @@
-//! Scenes that show what is in an atlas or a font.
+//! Scenes that show what is in an atlas or a font, and what a skeleton's preview shares with them.
 
-use throng::{Align, Animation, Atlas, Camera, Color, Flipbook, Font, Group, Result, Scene, Sprite, Text, Vec2};
+use throng::{
+    Align, Animation, Atlas, Camera, Color, Flipbook, Font, FontId, Group, Result, Scene, Sprite, Text, Vec2,
+};
 
 /// The picture's width, unless a size is given.
-const WIDTH: u32 = 1280;
+pub const WIDTH: u32 = 1280;
 /// The room for one image and the label under it.
 const CELL: Vec2 = Vec2::new(128.0, 150.0);
 /// The side of the square that each image is fitted into.
 const IMAGE_SIDE: f32 = 112.0;
-const PAGE: Color = Color::rgb(0x20, 0x23, 0x2b);
-const CARD: Color = Color::rgb(0x3a, 0x3f, 0x4c);
+pub const PAGE: Color = Color::rgb(0x20, 0x23, 0x2b);
+pub const CARD: Color = Color::rgb(0x3a, 0x3f, 0x4c);
 /// Without a size, a picture stops at this many rows.
 const MOST_ROWS: usize = 100;
 
@@ -26,6 +28,16 @@ struct CellContent {
     image: usize,
     /// The animation to play. It loops, however often its file plays it.
     animation: Option<Animation>,
+}
+
+/// A cell's name, which hangs from the middle of its top.
+pub fn label(font: FontId, name: &str, is_animation: bool) -> Text<'static> {
+    // A long name is cut to its end, which is the part that tells it from its neighbours.
+    let cut = name.char_indices().rev().nth(31).map(|(start, _)| format!("…{}", &name[start..]));
+    let marker = if is_animation { "▶ " } else { "" };
+    let tint = if is_animation { Color::rgb(0xff, 0xd1, 0x66) } else { Color::rgb(0xd0, 0xd4, 0xde) };
+    let text = Text::new(font, format!("{marker}{}", cut.as_deref().unwrap_or(name)));
+    text.align(Align::Center).pivot([0.5, 0.0]).tint(tint)
 }
 
 /// Shows a lone image as it is. Any other atlas becomes a labelled grid of its animations, playing, and then its
@@ -73,16 +85,8 @@ pub fn atlas(atlas: Atlas, size: Option<[u32; 2]>) -> Result<Preview> {
             let flipbook = scene.add_flipbook(Flipbook::new(frames).direction(animation.direction))?;
             scene.edit(sprite)?.play(flipbook)?;
         }
-        // A long name is cut to its end, which is the part that tells it from its neighbours.
-        let cut = name.char_indices().rev().nth(31).map(|(start, _)| format!("…{}", &name[start..]));
-        let marker = if animation.is_some() { "▶ " } else { "" };
-        let tint = if animation.is_some() { Color::rgb(0xff, 0xd1, 0x66) } else { Color::rgb(0xd0, 0xd4, 0xde) };
-        let label = Text::new(font, format!("{marker}{}", cut.as_ref().unwrap_or(name)))
-            .size(10.0)
-            .wrap(IMAGE_SIDE + 8.0)
-            .align(Align::Center);
-        scene
-            .add_text(pictures, &label.pivot([0.5, 0.0]).at(middle + Vec2::Y * (IMAGE_SIDE / 2.0 + 5.0)).tint(tint))?;
+        let label = label(font, name, animation.is_some()).size(10.0).wrap(IMAGE_SIDE + 8.0);
+        scene.add_text(pictures, &label.at(middle + Vec2::Y * (IMAGE_SIDE / 2.0 + 5.0)))?;
     }
     let rows = items.len().div_ceil(columns);
     if rows > MOST_ROWS && size.is_none() {

@@ -20,7 +20,7 @@ use throng::{Error, Headless, Result, StepProgress, save};
 
 #[derive(clap::Args)]
 pub struct RenderCommand {
-    /// A built-in scene (see `throng bench --list`), a scene file, a map, an atlas or a font
+    /// A built-in scene (see `throng bench --list`), a scene file, a map, an atlas, a skeleton or a font
     scene: PathBuf,
     /// Where to write the picture: a .png, .jpg, .webp, .gif, .bmp or .tga file. With --frames: a name such as
     /// f_%05d.png, or - for raw frames on standard output

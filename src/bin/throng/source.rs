@@ -2,6 +2,7 @@
 
 use crate::output::{self, tell};
 use crate::preview::{self, Preview};
+use crate::skeleton_preview;
 use std::path::PathBuf;
 use throng::bench::Workload;
 use throng::demos::{self, Demo, Options};
@@ -111,6 +112,7 @@ impl Source {
             Self::File { path, level } => (path.clone(), level.clone()),
         };
         let size = options.size;
+        let grid_size = size.or((purpose == SceneUse::Window).then_some(WINDOW_SIZE));
         // A workload cannot leave the thread that made it, so the loader's threads return what it is made of.
         enum Loaded {
             SceneFile(Box<SceneFile>),
@@ -120,9 +122,8 @@ impl Source {
             let preview = match loader.open(&path, level.as_deref(), size)? {
                 Asset::Scene(file) => return Ok(Loaded::SceneFile(file)),
                 Asset::Map(file) => map_scene(*file, size, purpose)?,
-                Asset::Atlas(atlas) => {
-                    preview::atlas(atlas, size.or((purpose == SceneUse::Window).then_some(WINDOW_SIZE)))?
-                }
+                Asset::Atlas(atlas) => preview::atlas(atlas, grid_size)?,
+                Asset::Skeleton(file) => skeleton_preview::skeleton(*file, grid_size)?,
                 Asset::Font(font) => preview::font(font, size)?,
                 _ => return Err(Error::file(&path, "this kind of file cannot be shown")),
             };

@@ -25,7 +25,7 @@ enum Present {
 
 #[derive(clap::Args)]
 pub struct ViewCommand {
-    /// A built-in scene (see `throng bench --list`), a scene file, a map, an atlas or a font
+    /// A built-in scene (see `throng bench --list`), a scene file, a map, an atlas, a skeleton or a font
     #[arg(default_value = "bunnymark")]
     scene: PathBuf,
     /// Close after this many frames

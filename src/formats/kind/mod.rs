@@ -10,7 +10,7 @@ use crate::{Error, Result};
 /// How far into a file with zero bytes a BMFont's first record is looked for.
 const HEAD_BYTES: usize = 4096;
 /// The keys that tell a scene file from other JSON.
-const SCENE_KEYS: [&str; 12] = [
+const SCENE_KEYS: [&str; 13] = [
     "groups",
     "maps",
     "atlases",
@@ -20,6 +20,7 @@ const SCENE_KEYS: [&str; 12] = [
     "materials",
     "flipbooks",
     "rigs",
+    "skeletons",
     "nodes",
     "camera",
     "background",

@@ -66,6 +66,7 @@ pub struct AnimateEntry {
     pub play: Option<String>,
     speed: Option<f32>,
     phase: f32,
+    once: Option<bool>,
     position: Option<TweenEntry<Vec2>>,
     scale: Option<TweenEntry<Pair>>,
     rotation: Option<TweenEntry<f32>>,
@@ -117,12 +118,15 @@ macro_rules! start {
 
 impl AnimateEntry {
     pub fn playing<T>(&self, clip: T) -> Play<T> {
-        Play::new(clip).speed(self.speed.unwrap_or(1.0)).phase(self.phase)
+        let play = Play::new(clip).speed(self.speed.unwrap_or(1.0)).phase(self.phase);
+        self.once.into_iter().fold(play, Play::once)
     }
 
     /// Warns of keys that have no effect.
     pub fn review(&self, animate: &mut ObjectReview<'_>) {
-        for (key, given) in [("speed", self.speed.is_some()), ("phase", self.phase != 0.0)] {
+        for (key, given) in
+            [("speed", self.speed.is_some()), ("phase", self.phase != 0.0), ("once", self.once.is_some())]
+        {
             if given && self.play.is_none() {
                 animate.warn_of(key, "it is ignored, because it applies only to what `play` names");
             }

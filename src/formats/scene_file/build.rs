@@ -5,7 +5,7 @@ use super::groups::GroupEntry;
 use super::loaded::{GroupNames, SceneFile};
 use super::masks::MaskEntry;
 use super::root::Root;
-use super::{effects, json, warnings};
+use super::{effects, json, skeletons, warnings};
 use crate::formats::file::File;
 use crate::formats::syntax;
 use crate::{Color, Error, Result, Scene};
@@ -43,6 +43,7 @@ impl SceneFile {
             scene: Scene::new(),
             camera,
             atlases: HashMap::new(),
+            skeletons: HashMap::new(),
             fonts: HashMap::new(),
             maps: Vec::new(),
             materials: HashMap::new(),
@@ -66,6 +67,14 @@ impl SceneFile {
         for (name, entry, atlas) in loaded {
             let added = atlas.and_then(|atlas| entry.add(atlas, &mut file.scene));
             file.atlases.insert(name.clone(), added.map_err(|error| at(&format!("atlases.{name}"), error))?);
+        }
+        let loaded: Vec<_> = root.skeletons.par_iter().map(|(name, entry)| (name, entry.load(source))).collect();
+        for (name, skeleton) in loaded {
+            if skeleton.as_ref().is_ok_and(skeletons::needs_skin) {
+                root.warn_of_missing_skins(name, &mut warnings);
+            }
+            let added = skeleton.and_then(|skeleton| skeleton.add_to(&mut file.scene));
+            file.skeletons.insert(name.clone(), added.map_err(|error| at(&format!("skeletons.{name}"), error))?);
         }
         file.scene.use_system_fonts(root.system_fonts.unwrap_or(source.context.uses_system_fonts));
         for (name, entry) in root.fonts {

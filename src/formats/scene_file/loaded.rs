@@ -2,9 +2,11 @@
 
 use super::document::Document;
 use super::meshes::SharedMeshes;
+use crate::error::suggest;
 use crate::formats::map::TileMap;
 use crate::{
     AtlasId, Camera, Error, FlipbookId, FontId, GroupId, Handle, MaterialId, NodeId, PassId, Result, RigId, Scene,
+    SkeletonId,
 };
 use std::collections::HashMap;
 
@@ -17,6 +19,8 @@ pub struct SceneFile {
     pub camera: Camera,
     /// The file's atlases by name, and the tilesets of its named maps by `MAP/TILESET`.
     pub atlases: HashMap<String, AtlasId>,
+    /// The file's skeletons by name.
+    pub skeletons: HashMap<String, SkeletonId>,
     /// The file's fonts by name.
     pub fonts: HashMap<String, FontId>,
     /// The file's maps, in order.
@@ -50,8 +54,9 @@ pub struct SceneFile {
 pub fn unknown<'a>(known: impl Iterator<Item = &'a String>, what: &str, name: &str) -> String {
     let mut names: Vec<_> = known.collect();
     names.sort();
+    let suggestion = suggest(name, names.iter().copied());
     names.truncate(8);
-    format!("{name:?} names no {what} of the file, which has {names:?}")
+    format!("{name:?} names no {what} of the file, which has {names:?}{suggestion}")
 }
 
 /// Looks a name up, or fails with the message of [`unknown`].

@@ -39,8 +39,8 @@ pub struct MapEntry<'a> {
 impl MapEntry<'_> {
     /// Gives their materials to the layers of the file's map at this index.
     pub fn apply_materials(&self, file: &mut SceneFile, index: usize) -> Result<()> {
-        let SceneFile { scene, atlases, materials, meshes, maps, .. } = file;
-        let (map, resolver) = (&maps[index], &mut Resolver { scene, atlases, materials, meshes });
+        let SceneFile { scene, atlases, materials, skeletons, meshes, maps, .. } = file;
+        let (map, resolver) = (&maps[index], &mut Resolver { scene, atlases, materials, skeletons, meshes });
         self.materials.keys().try_for_each(|name| map.find(name).map(drop))?;
         for layer in &map.layers {
             // The name of a group layer of Tiled stands for the layers in it too.

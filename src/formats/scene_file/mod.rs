@@ -20,6 +20,7 @@ mod passes;
 mod refresh;
 mod resolver;
 mod root;
+mod skeletons;
 mod sprites;
 mod texts;
 mod undrawn;

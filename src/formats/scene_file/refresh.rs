@@ -8,7 +8,7 @@ use super::sprites::SpriteEntry;
 use super::{Document, Part, SceneFile};
 use crate::formats::Loader;
 use crate::formats::file::{File, FileContent};
-use crate::{AtlasId, Camera, Error, GroupId, Handle, MaterialId, Result, Scene};
+use crate::{AtlasId, Camera, Error, GroupId, Handle, MaterialId, Result, Scene, SkeletonId};
 use std::collections::HashMap;
 use std::fmt;
 
@@ -21,6 +21,8 @@ pub struct DetachedSceneFile {
     pub atlases: HashMap<String, AtlasId>,
     /// The file's materials by name.
     pub materials: HashMap<String, MaterialId>,
+    /// The file's skeletons by name.
+    pub skeletons: HashMap<String, SkeletonId>,
     /// All groups in the file's order, each with its sprites and texts.
     pub entries: Vec<(GroupId, Vec<Handle>)>,
     /// The names of the groups in `entries` that have one.
@@ -41,13 +43,14 @@ impl SceneFile {
     pub fn detach(self) -> (Scene, DetachedSceneFile) {
         let group_names = self.entries.iter().filter_map(|&(id, _)| Some((id, self.group_name(id)?.into()))).collect();
         let hosts = self.hosts();
-        let Self { scene, camera, atlases, materials, entries, document, shaders, meshes, size, .. } = self;
+        let Self { scene, camera, atlases, materials, skeletons, entries, document, shaders, meshes, size, .. } = self;
         (
             scene,
             DetachedSceneFile {
                 camera,
                 atlases,
                 materials,
+                skeletons,
                 entries,
                 group_names,
                 document,
@@ -73,6 +76,7 @@ impl SceneFile {
             scene: &mut self.scene,
             atlases: &self.atlases,
             materials: &self.materials,
+            skeletons: &self.skeletons,
             meshes: &mut self.meshes,
         };
         Refresher { resolver, document: &mut self.document, entries: &self.entries, shaders: &self.shaders, hosts }
@@ -94,7 +98,13 @@ impl DetachedSceneFile {
     /// Applies the edits of one entry, as [`SceneFile::refresh`] does. `scene` must be the one that this was
     /// detached from.
     pub fn refresh(&mut self, scene: &mut Scene, part: &Part) -> Result<bool> {
-        let resolver = Resolver { scene, atlases: &self.atlases, materials: &self.materials, meshes: &mut self.meshes };
+        let resolver = Resolver {
+            scene,
+            atlases: &self.atlases,
+            materials: &self.materials,
+            skeletons: &self.skeletons,
+            meshes: &mut self.meshes,
+        };
         Refresher {
             resolver,
             document: &mut self.document,

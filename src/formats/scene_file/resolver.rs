@@ -2,14 +2,15 @@
 
 use super::loaded::{SceneFile, find, unknown};
 use super::meshes::SharedMeshes;
-use crate::{AtlasId, Error, FlipbookId, ImageId, MaterialId, Result, Scene};
+use crate::{AtlasId, Error, FlipbookId, ImageId, MaterialId, Result, Scene, SkeletonId};
 use std::collections::HashMap;
 
-/// A borrowed scene with the names of its atlases and materials: all that building a still sprite or a material needs.
+/// A borrowed scene with the names of its atlases, materials and skeletons: all that a still sprite or a material needs.
 pub struct Resolver<'a> {
     pub scene: &'a mut Scene,
     pub atlases: &'a HashMap<String, AtlasId>,
     pub materials: &'a HashMap<String, MaterialId>,
+    pub skeletons: &'a HashMap<String, SkeletonId>,
     pub meshes: &'a mut SharedMeshes,
 }
 
@@ -25,6 +26,7 @@ impl SceneFile {
             scene: &mut self.scene,
             atlases: &self.atlases,
             materials: &self.materials,
+            skeletons: &self.skeletons,
             meshes: &mut self.meshes,
         }
     }

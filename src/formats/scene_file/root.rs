@@ -8,6 +8,7 @@ use super::maps::MapEntry;
 use super::materials::MaterialEntry;
 use super::motion::{FlipbookEntry, NodeEntry, RigEntry};
 use super::passes::{CameraEntry, PassEntry};
+use super::skeletons::SkeletonEntry;
 use super::texts::FontEntry;
 use super::values::{Pixels, Whole};
 use super::warnings::Warnings;
@@ -30,6 +31,7 @@ pub struct Root<'a> {
     pub time: f64,
     pub camera: CameraEntry,
     pub atlases: BTreeMap<String, AtlasEntry>,
+    pub skeletons: BTreeMap<String, SkeletonEntry>,
     pub fonts: BTreeMap<String, FontEntry>,
     pub system_fonts: Option<bool>,
     #[serde(borrow)]
@@ -60,6 +62,7 @@ impl Default for Root<'_> {
             time: 0.0,
             camera: CameraEntry::default(),
             atlases: BTreeMap::new(),
+            skeletons: BTreeMap::new(),
             fonts: BTreeMap::new(),
             system_fonts: None,
             maps: Vec::new(),
@@ -100,5 +103,15 @@ impl<'a> Root<'a> {
             group.review(&mut warnings.about(format_args!("groups[{index}]")));
         }
         warnings
+    }
+
+    /// Warns of each figure that names no skin of a skeleton whose default skin is empty.
+    pub fn warn_of_missing_skins(&self, skeleton: &str, warnings: &mut Warnings) {
+        for (group, entry) in self.groups.iter().enumerate() {
+            for (index, _) in entry.sprites.iter().enumerate().filter(|(_, sprite)| sprite.is_bare_figure(skeleton)) {
+                let cause = "its default skin shows nothing: give the sprite a `skin`";
+                warnings.about(format_args!("groups[{group}].sprites[{index}]")).warn_of("skeleton", cause);
+            }
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A scene file's sprites, each of which shows an image, a shape or a text.
+//! A scene file's sprites, each of which shows an image, a shape, a text or a skeleton.
 
 use super::animate::{AnimateEntry, ParentEntry, ShapePose};
 use super::loaded::SceneFile;
@@ -6,7 +6,7 @@ use super::material_list::MaterialList;
 use super::meshes::MeshEntry;
 use super::resolver::Resolver;
 use super::texts::TextEntry;
-use super::values::{Crop, Numbers, Pair, Whole};
+use super::values::{Crop, Numbers, OneOr, Pair, Whole};
 use super::warnings::ObjectReview;
 use crate::{Blend, Color, Error, Facing, Fill, FlipbookId, GroupId, Handle, Result, Sprite, Tiling, Vec2};
 use serde::Deserialize;
@@ -22,6 +22,21 @@ impl<'a> TryFrom<SpriteKeys<'a>> for SpriteEntry<'a> {
 
     fn try_from(keys: SpriteKeys<'a>) -> Result<Self, &'static str> {
         match keys {
+            SpriteKeys {
+                skeleton: Some(_),
+                image: None,
+                shape: None,
+                text: None,
+                mesh: None,
+                crop: None,
+                nine_slice: None,
+                tile: None,
+                ..
+            } => Ok(Self(keys)),
+            SpriteKeys { skeleton: Some(_), .. } => Err(
+                "a sprite with a `skeleton` cannot have `image`, `shape`, `text`, `mesh`, `crop`, `nine_slice` or `tile`",
+            ),
+            SpriteKeys { skin: Some(_), .. } => Err("only a sprite with a `skeleton` can have a `skin`"),
             SpriteKeys { image: None, shape: None, text: None, mesh: None, .. } => Err("missing field `image`"),
             SpriteKeys { mesh: Some(_), .. }
                 if keys.shape.is_some() || keys.text.is_some() || keys.nine_slice.is_some() =>
@@ -57,6 +72,8 @@ struct SpriteKeys<'a> {
     shape: Option<Box<ShapeEntry>>,
     text: Option<Box<TextEntry>>,
     mesh: Option<Box<MeshEntry>>,
+    skeleton: Option<Box<str>>,
+    skin: Option<Box<OneOr<Vec<String>>>>,
     #[serde(default)]
     position: [f32; 2],
     #[serde(default)]
@@ -156,10 +173,18 @@ impl SpriteEntry<'_> {
         if let Some(mesh) = &self.0.mesh {
             sprite.within(".mesh", |object| mesh.review(object));
         }
+        if self.0.skeleton.is_some() && self.0.pivot.is_some() {
+            sprite.warn_of("pivot", "it is ignored, because a skeleton has its own origin at `position`");
+        }
         self.0.material.review(sprite);
         if let Some(animate) = animate {
             sprite.within(".animate", |object| animate.review(object));
         }
+    }
+
+    /// Whether the entry is a figure of this skeleton that names no skin.
+    pub fn is_bare_figure(&self, skeleton: &str) -> bool {
+        self.0.skeleton.as_deref() == Some(skeleton) && self.0.skins().is_empty()
     }
 
     /// Whether the entry is one plain sprite, with no animation, parent or text.
@@ -180,12 +205,14 @@ impl SpriteEntry<'_> {
     }
 
     pub fn add_to(&self, file: &mut SceneFile, group: GroupId) -> Result<Handle> {
-        let SpriteKeys { text, animate, parent, position, .. } = &self.0;
-        let flipbook = animate.as_ref().and_then(|animate| animate.play.as_ref());
-        if text.is_some() && flipbook.is_some() {
+        let SpriteKeys { text, skeleton, animate, parent, position, .. } = &self.0;
+        let play = animate.as_ref().and_then(|animate| animate.play.as_ref());
+        if text.is_some() && play.is_some() {
             return Err(Error::Keys("a text cannot `play` a flipbook".into()));
         }
-        let flipbook = flipbook.map(|name| file.flipbook(name)).transpose()?;
+        let flipbook = play.filter(|_| skeleton.is_none()).map(|name| file.flipbook(name)).transpose()?;
+        let clip =
+            skeleton.as_ref().zip(play).map(|(skeleton, name)| file.resolver().clip(skeleton, name)).transpose()?;
         let base = self.0.base(&mut file.resolver(), flipbook)?;
         let sprite = self.0.build(&mut file.resolver(), &base)?;
         let mut data_tweens = self.0.material.tweens(animate.as_ref().and_then(|animate| animate.data.as_ref()));
@@ -200,6 +227,9 @@ impl SpriteEntry<'_> {
             let own =
                 ShapePose { offset: base.position - Vec2::from(*position), scale: base.scale, rotation: base.rotation };
             animate.as_ref().map_or(Ok(()), |animate| animate.start_sprite(file, id, flipbook, own))?;
+            if let Some((animate, clip)) = animate.as_ref().zip(clip) {
+                file.scene.edit(id)?.play_clip(animate.playing(clip))?;
+            }
             id.into()
         };
         parent.as_ref().map_or(Ok(()), |parent| parent.attach(file, handle)).map(|()| handle)
@@ -207,9 +237,16 @@ impl SpriteEntry<'_> {
 }
 
 impl SpriteKeys<'_> {
-    /// Makes a sprite from the image or shape and the position alone. [`Self::build`] applies the other keys to that.
+    fn skins(&self) -> &[String] {
+        self.skin.as_ref().map_or(&[], |names| &names.0)
+    }
+
+    /// Makes a sprite from the image, shape or skin and the position alone. [`Self::build`] applies the other keys to that.
     fn base(&self, resolver: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         let position = Vec2::from(self.position);
+        if let Some(skeleton) = &self.skeleton {
+            return Ok(Sprite::figure(resolver.skin(skeleton, self.skins())?).at(position));
+        }
         let shape = match self.shape.as_deref() {
             None if self.text.is_some() => return Ok(Sprite::new(bytemuck::Zeroable::zeroed()).at(position)),
             // A mesh without an image is filled with its colours.
@@ -259,7 +296,7 @@ impl SpriteKeys<'_> {
             in_pixels: self.in_pixels,
             fill,
             corners: self.corners,
-            mesh: mesh.transpose().map_err(|error| error.at("mesh"))?,
+            mesh: mesh.transpose().map_err(|error| error.at("mesh"))?.or(base.mesh),
             material,
             data,
             stacked_data,

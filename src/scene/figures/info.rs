@@ -1,5 +1,6 @@
 //! The handles of skeletons, skins and clips, and finding them by name.
 
+use crate::error::suggest;
 use crate::scene::skeleton::{Event, Skeleton};
 use crate::scene::{ImageId, MeshId, Sprite};
 use crate::{Error, Result};
@@ -108,8 +109,9 @@ pub struct SkeletonInfo {
 /// The index of a name in a list. `kind` is what the list holds.
 fn find<'a>(kind: &str, names: impl Iterator<Item = &'a String> + Clone, name: &str) -> Result<usize> {
     names.clone().position(|known| known == name).ok_or_else(|| {
+        let suggestion = suggest(name, names.clone());
         let some = Vec::from_iter(names.take(20));
-        Error::UnknownName(format!("{name:?} names no {kind} of the skeleton, which has {some:?}"))
+        Error::UnknownName(format!("{name:?} names no {kind} of the skeleton, which has {some:?}{suggestion}"))
     })
 }
 
