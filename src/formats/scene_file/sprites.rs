@@ -241,7 +241,7 @@ impl SpriteKeys<'_> {
         self.skin.as_ref().map_or(&[], |names| &names.0)
     }
 
-    /// Makes a sprite from the image, shape or skin and the position alone. [`Self::build`] applies the other keys to that.
+    /// Makes a sprite from the image, shape or skin and the position alone. [`Self::build`] applies the other keys.
     fn base(&self, resolver: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         let position = Vec2::from(self.position);
         if let Some(skeleton) = &self.skeleton {

@@ -11,14 +11,13 @@ mod wardrobe;
 pub use frames::{flip, flip_transform};
 
 use super::model::{Animation, AttachmentKind, Model};
-use super::pose::{Moment, Rigging};
+use super::pose::Moment;
 use crate::skeleton::{Bone, Clip, Event, Sample, Skeleton, Slot, SlotPose, Variant};
 use crate::{Color, Error, Result, profile};
 use budget::Budget;
-use frames::Frame;
 use glam::Vec2;
 use morphs::Morphs;
-use probe::{Extent, Probe, is_same};
+use probe::{Baker, Extent, Probe, is_same};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use wardrobe::Wardrobe;
@@ -27,23 +26,6 @@ use wardrobe::Wardrobe;
 const MAX_RIGGED_BONES: usize = 1 << 17;
 /// The height that is assumed for a skeleton that has none to measure.
 const USUAL_HEIGHT: f32 = 100.0;
-
-/// What all of a bake shares.
-struct Baker<'m> {
-    model: &'m Model,
-    frames: Vec<Frame>,
-    /// The different riggings. The first is the default skin's.
-    riggings: Vec<Rigging>,
-    /// The index of each skin's rigging.
-    rigging_of: Vec<usize>,
-    morphs: Morphs<'m>,
-    extents: Vec<Extent>,
-    /// The height of the figure, of which tolerances are shares.
-    height: f32,
-    /// What posing the bones in all riggings costs.
-    posing_cost: usize,
-    budget: Budget,
-}
 
 /// Bakes a model. `image_of` has the index of each image that was found, by its name.
 pub fn bake(model: &Model, image_of: &HashMap<&str, usize>) -> Result<Skeleton> {

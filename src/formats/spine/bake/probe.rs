@@ -1,10 +1,10 @@
 //! A *probe* is the exact pose at one time, against which the mix of two others is judged.
 
-use super::Baker;
-use super::frames::{Source, flip_transform};
-use super::morphs::Weighted;
-use crate::formats::spine::model::{Animation, Tint};
-use crate::formats::spine::pose::Moment;
+use super::budget::Budget;
+use super::frames::{Frame, Source, flip_transform};
+use super::morphs::{Morphs, Weighted};
+use crate::formats::spine::model::{Animation, Model, Tint};
+use crate::formats::spine::pose::{Moment, Rigging};
 use crate::formats::spine::transform::wrap;
 use crate::skeleton::BonePose;
 use crate::{Error, Result};
@@ -49,6 +49,23 @@ fn mix(from: &BonePose, to: &BonePose, share: f32) -> BonePose {
         scale: from.scale.lerp(to.scale, share),
         shear: from.shear + (to.shear - from.shear) * share,
     }
+}
+
+/// What all of a bake shares.
+pub struct Baker<'m> {
+    pub model: &'m Model,
+    pub frames: Vec<Frame>,
+    /// The different riggings. The first is the default skin's.
+    pub riggings: Vec<Rigging>,
+    /// The index of each skin's rigging.
+    pub rigging_of: Vec<usize>,
+    pub morphs: Morphs<'m>,
+    pub extents: Vec<Extent>,
+    /// The height of the figure, of which tolerances are shares.
+    pub height: f32,
+    /// What posing the bones in all riggings costs.
+    pub posing_cost: usize,
+    pub budget: Budget,
 }
 
 impl Baker<'_> {

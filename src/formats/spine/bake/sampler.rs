@@ -1,8 +1,7 @@
 //! Chooses an animation's samples: probes are added until mixing neighbours is close enough, and then those are
 //! dropped that the others make up for.
 
-use super::Baker;
-use super::probe::{self, Probe};
+use super::probe::{self, Baker, Probe};
 use super::times::Stop;
 use crate::{Result, abi};
 

@@ -1,7 +1,7 @@
 //! Bakes attachments and skins, and numbers what each slot can show.
 
-use super::Baker;
 use super::frames::flip;
+use super::probe::Baker;
 use crate::formats::spine::model::{Animation, AttachmentKind, Influence, Model, Placeholder};
 use crate::skeleton::{Attachment, Skeleton, Skin, SkinEntry, Vertex, Weight};
 use crate::{Color, Result};
