@@ -59,7 +59,7 @@ impl Picker {
                 results: search.results.at(0),
                 alpha: search.alpha,
                 flags: search.flags | abi::when(pass.blocks.any, abi::PICK_AFTER_BLOCKS),
-                near_meshes: pass.has_meshes().then(|| pass.pieces().near_pick.at(0)).unwrap_or_default(),
+                near_meshes: if pass.has_meshes() { pass.pieces().near_pick.at(0) } else { Default::default() },
                 ..Default::default()
             };
             if pass.blocks.any {
