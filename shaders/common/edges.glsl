@@ -3,6 +3,7 @@
 // signs, so each pixel belongs to exactly one.
 #ifndef EDGES_GLSL
 #define EDGES_GLSL
+#include "common/numbers.glsl"
 #include "common/pass.glsl"
 #include "common/shape.glsl"
 
@@ -46,7 +47,8 @@ ivec3 edge(vec3 from, vec3 to, int side, vec2 first_pixel, bool foreshortened) {
     ivec3 numbers;
     bool whole = true;
     if (min(from.z, to.z) > 0.0 && all(lessThan(abs(ends), vec4(STEEPEST / 2.0)))) {
-        ivec2 along = (ivec2(ends.zw) - ivec2(ends.xy)) * side, away = ivec2(first_pixel * 256.0) - ivec2(ends.xy);
+        ivec2 start = whole_number(ends.xy), along = (whole_number(ends.zw) - start) * side;
+        ivec2 away = ivec2(first_pixel * 256.0) - start;
         numbers = ivec3(-along.y, along.x, difference_of_products(along.x, away.y, along.y, away.x, whole));
     } else {
         // An end is far off or behind the eye. Every step here only changes sign when the ends are swapped.
@@ -79,7 +81,8 @@ bool edges_in_tile(Quad quad, vec2 first_pixel, out Edges edges) {
 
     ivec3 top = edge(corners[0], corners[1], side, first_pixel, foreshortened);
     ivec3 right = edge(corners[1], corners[3], side, first_pixel, foreshortened);
-    ivec3 bottom = edge(corners[3], corners[2], side, first_pixel, foreshortened);
+    ivec3 bottom = ivec3(0);
+    if (!is_triangle(quad)) bottom = edge(corners[3], corners[2], side, first_pixel, foreshortened);
     ivec3 left = edge(corners[2], corners[0], side, first_pixel, foreshortened);
     edges = Edges(ivec4(top.x, right.x, bottom.x, left.x), ivec4(top.y, right.y, bottom.y, left.y),
                   ivec4(top.z, right.z, bottom.z, left.z));

@@ -29,6 +29,10 @@ int whole_number(float value) {
     return floatBitsToInt(value + SHIFT) - floatBitsToInt(SHIFT);
 }
 
+ivec2 whole_number(vec2 value) {
+    return ivec2(whole_number(value.x), whole_number(value.y));
+}
+
 // Vulkan allows its own sine an error of 2^-11, which is pixels on a large sprite. This one is good to 1e-7, and
 // exact at quarter turns, so that turned tiles still abut.
 vec2 cos_sin(float angle) {

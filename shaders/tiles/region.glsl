@@ -2,6 +2,7 @@
 // quads, which are counted from the front. Each column and each row of the region's tiles has one bit for each quad.
 #ifndef TILES_REGION_GLSL
 #define TILES_REGION_GLSL
+#include "common/numbers.glsl"
 #include "common/pass.glsl"
 #include "common/shape.glsl"
 #include "common/workgroup.glsl"
@@ -45,7 +46,7 @@ bool covers_any(Quad quad, vec2 corner, vec2 size, out uvec4 pixels) {
     // Foreshortened corners are not on the grid yet.
     float slack = has(quad, QUAD_PROJECTIVE) ? 1.0 / 64.0 : 0.0;
     vec2 first = max(ceil(box.xy - (0.5 + slack)), 0.0), last = min(floor(box.zw - (0.5 - slack)), size - 1.0);
-    pixels = uvec4(min(first, size), max(last, 0.0));
+    pixels = uvec4(whole_number(min(first, size)), whole_number(max(last, 0.0)));
     return all(lessThanEqual(first, last));
 }
 
