@@ -101,7 +101,8 @@ float level_of(mat2 texels_per_pixel) {
 const float LEVEL_SLACK = 1.0 / 64.0;
 
 vec2 level_size(vec2 size, uint level) {
-    return vec2(max(uvec2(size) >> level, 1));
+    // This multiplies by a power of two, since lavapipe is slow to convert between floats and unsigned integers.
+    return max(floor(size * uintBitsToFloat(127 - level << 23)), 1.0);
 }
 
 #endif

@@ -4,6 +4,7 @@
 #extension GL_EXT_nonuniform_qualifier : require
 #extension GL_EXT_control_flow_attributes : require
 #include "common/color.glsl"
+#include "common/numbers.glsl"
 #include "common/shading/master.glsl"
 #include "common/shape.glsl"
 
@@ -79,7 +80,7 @@ vec4 sample_level(Source source, vec2 at, uint level, bvec2 repeats) {
     vec2 inside = clamp(at, first, last);
     at = mix(inside, at, repeats);
     bool by_hand = at != inside || ODD_TEXTURES && (source.texture & (TEXTURE_SPLIT | TEXTURE_STRAIGHT)) != 0;
-    if (!by_hand) return bilinear(source.texture, (nearest_stored(source, inside) + 0.5) / size, float(level));
+    if (!by_hand) return bilinear(source.texture, (nearest_stored(source, inside) + 0.5) / size, float(int(level)));
 
     vec4 sum = vec4(0.0);
     [[dont_unroll]] for (uint i = 0; i < 4; i++) {
@@ -122,12 +123,12 @@ vec4 sample_image(Source source, vec2 at, mat2 texels_per_pixel) {
     at = wrapped(source, at);
     bvec2 repeats = equal(wraps_of(source), uvec2(WRAP_REPEAT));
     uint top = top_level(source.texture);
-    float level = top == 0 ? 0.0 : clamp(level_of(texels_per_pixel), 0.0, float(top));
+    float level = top == 0 ? 0.0 : clamp(level_of(texels_per_pixel), 0.0, float(int(top)));
     level = abs(level - round(level)) < LEVEL_SLACK ? round(level) : level;
     // Each level has its own limits, so the two are sampled apart.
     vec4 color = vec4(0.0);
     [[dont_unroll]] for (uint i = 0; i == 0 || MIPS && i == 1 && fract(level) > 0.0; i++) {
-        color = between(color, sample_level(source, at, uint(level) + i, repeats), i == 0 ? 1.0 : fract(level));
+        color = between(color, sample_level(source, at, uint(whole_number(floor(level))) + i, repeats), i == 0 ? 1.0 : fract(level));
     }
     return decoded(source, color, texels_per_pixel);
 }
