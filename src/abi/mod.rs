@@ -93,3 +93,19 @@ pointer! {
     /// The device address of an array that a shader may write.
     Mut
 }
+
+#[cfg(test)]
+mod tests {
+    /// The bits are declared in several files, each beside its feature.
+    #[test]
+    fn no_two_state_bits_or_features_are_the_same() {
+        for prefix in ["STATE_", "FEATURE_"] {
+            let mut taken = 0;
+            for (name, value) in super::defines().filter(|(name, _)| name.starts_with(prefix)) {
+                let bits: u32 = value.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap();
+                assert_eq!(taken & bits, 0, "{name} is taken");
+                taken |= bits;
+            }
+        }
+    }
+}

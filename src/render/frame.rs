@@ -271,8 +271,7 @@ impl Resources {
         Error::check_limit("triangles in a pass", content.mesh_pieces as usize, limits::PASS_TRIANGLES)?;
         let mut work = PassWork::new(index, plan, content, settings.culling);
         work.window_pieces = frame.commands.gpu().adapter().overrides.force_window_pieces.unwrap_or(work.window_pieces);
-        work.recent_laps =
-            self.laps[index].plan(frame.number, work.has_meshes() && (plan.tiled || work.layers.run_count > 0));
+        work.recent_laps = self.laps[index].plan(frame.number, tiles::crowding(frame.commands.gpu(), plan, &work));
 
         // The plans after the passes' own only cull, with a frozen camera. They are there to show what occlusion can
         // drop, so they never back off.

@@ -52,6 +52,13 @@ pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
     }
 }
 
+/// A measure of how many triangles a tile may have, if the pass composites any. It is constant on a GPU, where too few
+/// laps only make the last one longer.
+pub fn crowding(gpu: &Gpu, plan: &PassPlan, work: &PassWork) -> Option<f32> {
+    let crowding = if gpu.adapter().limits_loops { work.mesh_pieces as f32 / plan.camera.zoom.powi(2) } else { 1.0 };
+    (work.has_meshes() && (plan.tiled || work.layers.run_count > 0)).then_some(crowding)
+}
+
 /// The regions that an area is composited in.
 pub fn regions(area: PixelRect) -> impl Iterator<Item = PixelRect> {
     let starts = move |axis: usize| (0..area.size()[axis]).step_by(REGION[axis] as usize);
