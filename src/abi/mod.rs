@@ -101,7 +101,10 @@ mod tests {
     fn no_two_state_bits_or_features_are_the_same() {
         for prefix in ["STATE_", "FEATURE_"] {
             let mut taken = 0;
-            for (name, value) in super::defines().filter(|(name, _)| name.starts_with(prefix)) {
+            // `STATE_ON_FIGURE` is a second name, on purpose.
+            for (name, value) in
+                super::defines().filter(|(name, _)| name.starts_with(prefix) && name != "STATE_ON_FIGURE")
+            {
                 let bits: u32 = value.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap();
                 assert_eq!(taken & bits, 0, "{name} is taken");
                 taken |= bits;
