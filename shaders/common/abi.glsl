@@ -94,8 +94,8 @@
 #define MASK_GRID_BANDS uint(8)
 #define BLOCK_SLOTS uint(32)
 #define CANDIDATE_ANIMATE uint(2147483648)
-#define STREAMS_MIXING_TINTS uint(100925440)
-#define STREAMS_TWEENING_DATA uint(7864320)
+#define STREAMS_MIXING_TINTS uint(201850880)
+#define STREAMS_TWEENING_DATA uint(15728640)
 #define TWEEN_YOYO uint(1)
 #define TWEEN_FROM_OWN uint(2)
 #define EASE_OVERSHOOT float(0.5)
@@ -200,6 +200,18 @@
 #define STRETCH_ALL uint(0)
 #define STRETCH_RUN uint(1)
 #define STRETCH_GAP uint(2)
+#define STATE_LIGHT uint(268435456)
+#define STATE_LIGHT_SHADOWS uint(16777216)
+#define STATE_LIGHT_IMAGE uint(536870912)
+#define STATE_LIGHT_SPOT uint(1073741824)
+#define STATES_OF_LIGHT uint(1895825408)
+#define PASS_LIGHTS uint(256)
+#define SUM_IMAGES uint(268435456)
+#define SUM_SHADOWS uint(1073741824)
+#define SUM_DIRECTIONS uint(2147483648)
+#define PAGE_LIGHTS uint(1024)
+#define SUM_THREADS uint(128)
+#define COSTLY_LIGHT uint(64)
 #define STATE_SOCKET uint(2097152)
 #define STATE_PROXY uint(4194304)
 #define STATE_Y_UP uint(8388608)
@@ -232,25 +244,26 @@
 #define HAS_INKS 32u
 #define HAS_MATERIALS 64u
 #define HAS_MESHES 128u
-#define HAS_FIGURE_PLAYS 256u
-#define HAS_FIGURE_FADES 512u
-#define HAS_FIGURE_OVERRIDES 1024u
-#define HAS_DATA 2048u
-#define HAS_DATA_1 4096u
-#define HAS_DATA_2 8192u
-#define HAS_DATA_3 16384u
-#define HAS_MOVES 32768u
-#define HAS_GROWS 65536u
-#define HAS_TURNS 131072u
-#define HAS_FADES 262144u
-#define HAS_DATA_TWEENS 524288u
-#define HAS_DATA_TWEENS_1 1048576u
-#define HAS_DATA_TWEENS_2 2097152u
-#define HAS_DATA_TWEENS_3 4194304u
-#define HAS_FLIGHTS 8388608u
-#define HAS_PLAYS 16777216u
-#define HAS_PARTICLES 33554432u
-#define HAS_LINKS 67108864u
+#define HAS_LIGHTS 256u
+#define HAS_FIGURE_PLAYS 512u
+#define HAS_FIGURE_FADES 1024u
+#define HAS_FIGURE_OVERRIDES 2048u
+#define HAS_DATA 4096u
+#define HAS_DATA_1 8192u
+#define HAS_DATA_2 16384u
+#define HAS_DATA_3 32768u
+#define HAS_MOVES 65536u
+#define HAS_GROWS 131072u
+#define HAS_TURNS 262144u
+#define HAS_FADES 524288u
+#define HAS_DATA_TWEENS 1048576u
+#define HAS_DATA_TWEENS_1 2097152u
+#define HAS_DATA_TWEENS_2 4194304u
+#define HAS_DATA_TWEENS_3 8388608u
+#define HAS_FLIGHTS 16777216u
+#define HAS_PLAYS 33554432u
+#define HAS_PARTICLES 67108864u
+#define HAS_LINKS 134217728u
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_float { float at[]; };
@@ -323,11 +336,12 @@ struct Block {
     uint height;
     uint bounded;
     uint unbounded;
+    uint lights;
     uint animated;
     uint animated_in;
 };
-layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_Block { Block at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_Block { Block at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_Block { Block at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_Block { Block at[]; };
 struct Quad {
     vec4 x;
     vec4 y;
@@ -370,7 +384,7 @@ struct Counts {
     uint triangles;
     uint last_lap;
     uint draw_count;
-    uint pad;
+    uint lights;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Counts { Counts at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Counts { Counts at[]; };
@@ -537,6 +551,44 @@ struct RunCommands {
 };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_RunCommands { RunCommands at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_RunCommands { RunCommands at[]; };
+struct LightRecord {
+    float radius;
+    float strength;
+    float height;
+    float size;
+    float angle;
+    float softness;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_LightRecord { LightRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_LightRecord { LightRecord at[]; };
+struct PlacedLight {
+    vec4 color;
+    vec4 to_own;
+    vec4 bounds;
+    vec4 shown;
+    vec2 center;
+    vec2 shape;
+    float reach;
+    float height;
+    float size;
+    uint flags;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_PlacedLight { PlacedLight at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_PlacedLight { PlacedLight at[]; };
+struct LightingRecord {
+    vec4 ambient;
+    vec4 distant_color;
+    vec4 distant_direction;
+    vec4 sun_color;
+    vec4 sun_direction;
+    vec2 map_size;
+    vec2 map_texel;
+    uint map;
+    uint directions;
+    uvec2 pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_LightingRecord { LightingRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_LightingRecord { LightingRecord at[]; };
 struct MeshRecord {
     vec4 bounds;
     uint id;
@@ -707,7 +759,7 @@ struct GroupRecord {
     uint len;
     uint streams;
     uint material;
-    uint material_pad;
+    float opacity;
     Ref_vec2 positions;
     Ref_vec4 poses;
     Ref_uint images;
@@ -721,6 +773,7 @@ struct GroupRecord {
     Ref_uint inks;
     Ref_uint materials;
     Ref_uint meshes;
+    Ref_LightRecord lights;
     Ref_PlayRecord figure_plays;
     Ref_FadeRecord figure_fades;
     Ref_OverrideList figure_overrides;
@@ -734,7 +787,7 @@ struct GroupRecord {
     Ref_LiveDataRecord live_data;
     Ref_WorldRecord worlds;
     Mut_Block blocks;
-    uvec4 pad;
+    uvec2 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };
@@ -802,6 +855,7 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Re
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_View { View at[]; };
 struct PassRecord {
     View view;
+    LightingRecord lighting;
     vec2 size;
     uint facing;
     uint flags;
@@ -1132,5 +1186,20 @@ struct ExpandArgs {
     uint take;
     uint flags;
     uint pad;
+};
+struct LightArgs {
+    Ref_PassRecord pass;
+    Ref_uint draw_indices;
+    Ref_Length visible;
+    Mut_PlacedLight lights;
+    Mut_uint bins;
+    Mut_uvec2 pixels;
+    Mut_vec4 sums;
+    Mut_uint cursors;
+    Mut_DispatchCommand next_lap;
+    uvec2 size;
+    uvec2 tiles;
+    uint lap;
+    uint lap_lights;
 };
 #endif

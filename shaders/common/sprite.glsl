@@ -7,7 +7,7 @@
 #include "common/placement.glsl"
 #include "skeletons/state.glsl"
 
-const uint SPRITE_ABSENT = 0;  // a hole, hidden, or out of the camera's range
+const uint SPRITE_ABSENT = 0;  // a hole, hidden, a light, or out of the camera's range
 const uint SPRITE_INVALID = 1; // a non-finite value, or an unknown image, material or mesh
 const uint SPRITE_PRESENT = 2;
 
@@ -100,7 +100,7 @@ uint project(uint draw_index, out Quad quad) {
     uint slot = draw_index - range.first;
     if (slot >= group.len) return SPRITE_ABSENT;
     uint state = group.states.at[slot];
-    if ((state & (STATE_ALIVE | STATE_HIDDEN)) != STATE_ALIVE) return SPRITE_ABSENT;
+    if ((state & (STATE_ALIVE | STATE_HIDDEN | STATE_LIGHT)) != STATE_ALIVE) return SPRITE_ABSENT;
 
     Look look;
     if (!find_look(group, slot, state, group.images.at[slot], look)) return SPRITE_INVALID;

@@ -56,6 +56,10 @@ bool find_sides(GroupRecord group, uint group_index, Block block, out Sides side
         sides.margin += reach * hud_zoom * 1.001;
     }
 
+    // A light of a HUD is foreshortened with the ground under it.
+    const uint FORESHORTENED_LIGHTS = PASS_LIGHTS | PASS_PERSPECTIVE;
+    if ((pass.flags & FORESHORTENED_LIGHTS) == FORESHORTENED_LIGHTS && on_screen(group)) return false;
+
     // Where depth varies or a clip applies, lying inside the sides is not enough.
     bool is_level = on_screen(group) || pass.view.to_w == vec4(0.0, 0.0, 0.0, 1.0) && pass.view.to_z.xyz == vec3(0.0)
         && pass.view.to_z.w == clamp(pass.view.to_z.w, 0.0, 1.0);
@@ -122,6 +126,9 @@ void main() {
     } else if (first_slot < group.len) {
         uint at = first_slot / BLOCK_SLOTS;
         Block block = group.blocks.at[at];
+        uint taken = (pass.flags & PASS_LIGHTS) != 0 ? block.lights : ~block.lights;
+        block.bounded &= taken;
+        block.unbounded &= taken;
         if (block.bounded != 0) sift(group, range.group, first_slot, block, visible, doubtful);
         doubtful |= block.unbounded;
         if ((group.flags & GROUP_ANIMATED) != 0 && doubtful != 0 && args.for_pick == 0) {

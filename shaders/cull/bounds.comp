@@ -6,9 +6,10 @@
 #include "cull/reach.glsl"
 
 Block block_of(GroupRecord group, uint first_slot, uint end_slot) {
-    Block block = Block(~0u, ~0u, 0, 0, 0, 0, 0, 0, 0, 0);
+    Block block = Block(~0u, ~0u, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     for (uint slot = first_slot; slot < end_slot; slot++) {
         if ((group.states.at[slot] & (STATE_ALIVE | STATE_HIDDEN)) != STATE_ALIVE) continue;
+        if ((group.states.at[slot] & STATE_LIGHT) != 0) block.lights |= 1u << slot % BLOCK_SLOTS;
         float reach = reach_of(group, slot), height = abs(group.poses.at[slot].w);
         vec2 position = group.positions.at[slot];
         if (!is_moderate(vec4(position, reach, height))) {
@@ -37,7 +38,7 @@ void merge(Mut_Block blocks, uint slot, Block own) {
 #define COPY_BIT(field) \
     if ((own.field & ~old.field) != 0) atomicOr(blocks.at[at].field, bit); \
     if ((old.field & ~own.field & bit) != 0) atomicAnd(blocks.at[at].field, ~bit);
-    COPY_BIT(bounded) COPY_BIT(unbounded)
+    COPY_BIT(bounded) COPY_BIT(unbounded) COPY_BIT(lights)
 }
 
 void main() {

@@ -3,6 +3,7 @@
 #define CULL_REACH_GLSL
 #include "animate/clips.glsl"
 #include "common/sprite.glsl"
+#include "lights/extent.glsl"
 
 // The reach of a sprite that must always be tested by itself. `is_moderate` refuses it.
 const float UNBOUNDED = 1e10;
@@ -75,6 +76,14 @@ float reach_of(GroupRecord group, uint slot) {
     float farthest = 0.0;
     for (uint frame = 0; frame < max(range.clip.count, 1); frame++) {
         uint id = range.clip.count == 0 ? group.images.at[slot] : args.frames.at[range.clip.first + frame].x;
+        if ((state & STATE_LIGHT) != 0) {
+            LightExtent extent;
+            if (!find_light_extent(group, slot, state, id, extent) || !is_moderate(pose)) return UNBOUNDED;
+            // The cull goes by the corners of the rectangle around a light.
+            vec2 corner = max(-extent.edges.xy, extent.edges.zw) * range.scale * group.lights.at[slot].radius;
+            farthest = max(farthest, dot(corner, corner));
+            continue;
+        }
         Look look;
         if (!find_look(group, slot, state, id, look) || !look.valid) return UNBOUNDED;
         Body body = body_of(group, slot, state, vec4(range.scale, pose.zw), look.image, look.margin);

@@ -6,6 +6,8 @@ pub mod expand;
 pub mod expand_args;
 pub mod layer_args;
 pub mod layers;
+pub mod light_args;
+pub mod lights;
 pub mod meshes;
 pub mod motion;
 pub mod pass;
@@ -24,6 +26,8 @@ pub use expand::*;
 pub use expand_args::*;
 pub use layer_args::*;
 pub use layers::*;
+pub use light_args::*;
+pub use lights::*;
 pub use meshes::*;
 pub use motion::*;
 pub use pass::*;
@@ -38,13 +42,17 @@ pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
         structs::layouts(),
         motion::layouts(),
         layers::layouts(),
+        lights::layouts(),
         meshes::layouts(),
         expand::layouts(),
         skeletons::layouts(),
         streams::layouts(),
         pass::layouts(),
     ];
-    records.into_iter().chain([args::layouts(), layer_args::layouts(), expand_args::layouts()]).flatten()
+    records
+        .into_iter()
+        .chain([args::layouts(), layer_args::layouts(), expand_args::layouts(), light_args::layouts()])
+        .flatten()
 }
 
 /// The name and GLSL value of every shared constant.
@@ -53,6 +61,7 @@ pub fn defines() -> impl Iterator<Item = (String, String)> {
     constants::defines()
         .into_iter()
         .chain(expand::defines())
+        .chain(lights::defines())
         .chain(skeletons::defines())
         .map(|(name, value)| (name.into(), value))
         .chain(streams::defines())

@@ -2,6 +2,7 @@
 
 use super::expand::Part;
 use super::layers::{LayerExtent, LayerRecord};
+use super::lights::LightingRecord;
 use super::meshes::{MeshRecord, MeshTriangle, MeshVertex};
 use super::streams::GroupRecord;
 use super::structs::*;
@@ -45,6 +46,8 @@ super::reflect::shared_structs! {
     /// What every stage of a pass knows.
     struct PassRecord {
         view: View,
+        /// It is zero in a pass without lighting.
+        lighting: LightingRecord,
         /// The viewport's size in pixels.
         size: [f32; 2],
         /// The `FACING_` value of sprites that have none.

@@ -4,6 +4,7 @@
 //! The table is a macro that passes its rows to another macro. Three of those read it: `records!` below,
 //! `scene/store/streams.rs` for the CPU's columns, and `render/mirror/records.rs` to fill the records in.
 
+use super::lights::LightRecord;
 use super::motion::*;
 use super::skeletons::{FadeRecord, OverrideList};
 use super::structs::{Block, Extent};
@@ -46,6 +47,7 @@ macro_rules! stream_table {
                 materials: u32 as u32 = |sprite| sprite.material.map(MaterialId::to_word);
                 /// A mesh's id.
                 meshes: u32 as u32 = |sprite| sprite.mesh.map(MeshId::to_word);
+                lights: LightRecord as LightRecord = |sprite| sprite.light.map(LightSource::record);
                 /// The clip that a figure plays. Its `clip` counts from the skin's first `SkinClip`.
                 figure_plays: PlayRecord as PlayRecord;
                 figure_fades: FadeRecord as FadeRecord;
@@ -154,7 +156,8 @@ macro_rules! records {
                 streams: u32,
                 /// The id of its material or zero, and from `GROUP_DATA_SHIFT` on a bit for each place that has data.
                 material: u32,
-                material_pad: u32,
+                /// It dims the group's lights. Its other sprites are faded by its `LayerRecord`.
+                opacity: f32,
                 $($(#[$required_doc])* $required: Ref<$required_type>,)*
                 $($(#[$optional_doc])* $optional: Ref<$optional_type>,)*
                 $($(#[$derived_doc])* $derived: Ref<$derived_type>,)*

@@ -96,6 +96,8 @@ super::reflect::shared_structs! {
         bounded: u32,
         /// A bit for each slot whose sprite must always be tested by itself: it is invalid, or may go anywhere.
         unbounded: u32,
+        /// A bit for each of those slots whose sprite is a light.
+        lights: u32,
         /// A bit for each slot that has been animated in the frame `animated_in`.
         animated: u32,
         animated_in: u32,
@@ -154,7 +156,8 @@ super::reflect::shared_structs! {
         last_lap: u32,
         /// What the draw reads as its number of commands.
         draw_count: u32,
-        pad: u32,
+        /// In a plan of lights, those that reach into the light map.
+        lights: u32,
     }
 
     /// `VkDrawIndexedIndirectCommand`.

@@ -3,11 +3,12 @@
 //! There are too many mixes of features to make a program for each, so this foresees those that a scene comes to in
 //! play. The manual lists them, under "Hitches".
 
+use super::kernels::KernelSet;
 use super::mirror::outlook::{Outlook, PassOutlook};
 use super::mirror::{SceneLink, plans};
 use super::plan::{FEW_SPRITES, PassPlan, Screen};
 use super::programs::{Variant, WhenMissing};
-use super::stages::{effects, layers, resolve};
+use super::stages::{effects, layers, lights, resolve};
 use super::work::{PassContent, PassWork, RunPrograms};
 use super::{Renderer, Settings, frame};
 use crate::gpu::{Access, Commands, Gpu, Image, PipelineLayout};
@@ -23,17 +24,30 @@ impl Renderer {
         let _zone = profile::zone("prepare");
         let Self { gpu, settings, kernels, resources: frame::Resources { mirror, programs, .. }, .. } = self;
         let mut plans = Vec::new();
-        let request = plans::FrameRequest { gpu, camera, frozen: None, screen, settings, chosen: Raster::Indirect };
+        let request = plans::FrameRequest {
+            gpu,
+            camera,
+            frozen: None,
+            screen,
+            settings,
+            chosen: Raster::Indirect,
+            foresees: true,
+        };
         plans::make(&mut plans, &mut Vec::new(), scene, &request)?;
         let outlook = Outlook::of(gpu, scene, &plans)?;
         let variants = foresee(gpu, settings, &plans, &outlook, self.when_missing);
 
-        let for_meshes = scene.facts().mesh_count > 0;
+        let (has_meshes, is_lit) = (scene.facts().mesh_count > 0, plans.iter().any(PassPlan::culls_lights));
+        let is_wanted = |set| match set {
+            KernelSet::Meshes => has_meshes,
+            KernelSet::Lights => is_lit,
+            _ => true,
+        };
 
         let (layout, simulations) = (&*kernels.layout, &mut mirror.simulations);
         let (programs, (steps, kernels)) = rayon::join(
             || programs.make_ahead(layout, &outlook.materials, &variants),
-            || rayon::join(|| simulations.make_ahead(layout, &outlook.steps), || kernels.make_ahead(for_meshes)),
+            || rayon::join(|| simulations.make_ahead(layout, &outlook.steps), || kernels.make_ahead(is_wanted)),
         );
         programs.map(|()| mirror.remember_materials(scene)).and(steps).and(kernels)
     }
@@ -84,6 +98,10 @@ fn foresee(
     let materials = abi::when(stands_in || !outlook.materials.is_empty(), abi::FEATURE_MATERIALS);
     let mut variants = Vec::new();
     for (plan, pass) in plans.iter().zip(&outlook.passes) {
+        if plan.culls_lights() {
+            variants.extend(lights::foresee(plan, pass.now.features));
+            continue;
+        }
         let rasterisers = if plan.is_auto { &[false, true][..] } else { &[plan.tiled] };
         // A pass blends in one way while all its effects are neutral, and in another while any one is not.
         let chains = [Some(0..0), (!pass.effects.is_empty()).then_some(0..1)].into_iter().flatten();

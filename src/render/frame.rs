@@ -6,12 +6,13 @@ use super::kernels::KernelSet;
 use super::laps::LapHistory;
 use super::meter::StageTimer;
 use super::mirror::{Mirror, SceneFacts, SceneLink};
-use super::plan::{self, PassPlan, Screen};
+use super::plan::{self, Helper, PassPlan, Screen};
 use super::programs::{Programs, Variant};
 use super::scratch::{self, Scratch};
 use super::settings::{Culling, Settings};
 use super::stages::effects::Painter;
 use super::stages::layers::RunContext;
+use super::stages::lights::{self, SumResources};
 use super::stages::output::OutputImage;
 use super::stages::steps::CatchUp;
 use super::stages::{Stages, animate, cull, draw, expand, freeze, layers, occlude, resolve, sort, steps, tiles};
@@ -35,7 +36,7 @@ pub struct Resources {
     pub mirror: Mirror,
     stages: Stages,
     scratch: Scratch,
-    /// The plans that draw the passes, and then those of the passes whose culling is frozen.
+    /// The plans that draw the passes, then their helpers, and then those of the passes whose culling is frozen.
     pub plans: Vec<PassPlan>,
     /// The effects that the plans apply.
     pub effects: Vec<Effect>,
@@ -45,6 +46,8 @@ pub struct Resources {
     pub heuristics: Vec<OcclusionHeuristic>,
     /// How many laps the tiles of each plan have needed.
     pub laps: Vec<LapHistory>,
+    /// Whose those two are, if they are a helper plan's. Such plans move as others come and go.
+    learners: Vec<Option<(usize, Helper)>>,
     /// What the last draw may still be reading from buffers.
     drawing: Access,
 }
@@ -71,6 +74,7 @@ impl Resources {
             work: Vec::new(),
             heuristics: Vec::new(),
             laps: Vec::new(),
+            learners: Vec::new(),
             drawing: Access::GEOMETRY,
         })
     }
@@ -108,7 +112,7 @@ impl Resources {
         timer.count_invocations();
         let mut is_first = true;
         let drawn = plan::drawn_count(&self.plans);
-        for index in 0..drawn {
+        for index in 0..plan::own_count(&self.plans) {
             if self.plans[index].is_empty() {
                 continue;
             }
@@ -116,12 +120,44 @@ impl Resources {
                 // This pass reuses the scratch memory of the one before.
                 commands.barrier(writes() | self.drawing, writes());
             }
+            if self.plans[index].part.begins_pass() && !self.plans[index].helpers.is_empty() {
+                self.record_light_map(frame, &mut timer, index, screen, &facts);
+            }
             self.record_pass(frame, &mut timer, index, screen, &facts);
         }
         self.stages.outputs.ready_screen(commands, screen, facts.background, None);
         self.mirror.target_readings.record(frame, &self.mirror.textures);
         timer.finish(self.scratch.control(), &self.plans, &self.work[..drawn]);
         Ok(())
+    }
+
+    /// Records the helper plans of the plan at this index, and sums its light map.
+    fn record_light_map(
+        &mut self,
+        frame: &mut FrameContext<'_>,
+        timer: &mut StageTimer<'_>,
+        index: usize,
+        screen: Screen,
+        facts: &SceneFacts,
+    ) {
+        let helpers = self.plans[index].helpers.clone();
+        let of_lights = helpers.start;
+        timer.run(Stage::Lights, || {
+            let pass = self.scratch.pass(&self.work[of_lights]);
+            cull::cull(frame, &pass, self.mirror.animation(facts).as_ref(), false);
+            self.stages.lights.place(frame, &self.plans[of_lights], &pass);
+        });
+        for helper in helpers.skip(1) {
+            frame.commands.barrier(writes(), writes());
+            timer.merge(Stage::Lights, |timer| self.record_pass(frame, timer, helper, screen, facts));
+            frame.commands.barrier(writes() | self.drawing, writes());
+        }
+        timer.run(Stage::Lights, || {
+            let pass = self.scratch.pass(&self.work[of_lights]);
+            let (textures, images) = (&self.mirror.textures, &self.stages.effects.images);
+            let with = SumResources { pipeline: self.programs.get(pass.program), textures, images };
+            self.stages.lights.sum(frame, &self.plans[of_lights], &pass, with);
+        });
     }
 
     /// Records one pass, from its cull to its pixels.
@@ -165,10 +201,10 @@ impl Resources {
             timer.run(Stage::Commands, || draw::write_commands(frame, &pass));
             commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::TRANSFER);
         }
-        let (textures, output) = (&mirror.textures, OutputImage::of(plan, &mirror.textures, screen));
         let (images, effects) = (&stages.effects.images, &self.effects[plan.effects.clone()]);
+        let (textures, output) = (&mirror.textures, OutputImage::of(plan, &mirror.textures, images, screen));
         let painter = timer.run(if plan.tiled { Stage::Tiles } else { Stage::Draw }, || {
-            if plan.texture.is_none() {
+            if plan.draws_to_screen() {
                 stages.outputs.ready_screen(commands, screen, facts.background, Some(plan));
             }
             let target = stages.outputs.open(commands, plan, output);
@@ -236,6 +272,7 @@ impl Resources {
         }
         self.heuristics.resize_with(self.plans.len(), Default::default);
         self.laps.resize_with(self.plans.len(), Default::default);
+        self.learners.resize(self.plans.len(), None);
         self.work.clear();
         for index in 0..self.plans.len() {
             let work = self.prepare_pass(frame, index, &facts, settings)?;
@@ -244,16 +281,20 @@ impl Resources {
 
         let Self { mirror, stages, scratch, programs, .. } = self;
         let drawn = plan::drawn_count(&self.plans);
+        let (plans, own) = (&self.plans[..drawn], plan::own_count(&self.plans));
+        stages.effects.set_clock(facts.clock);
+        lights::want_images(plans, &self.work, &mut stages.effects.images);
+        stages.effects.prepare(frame, plans, &self.effects, programs, &mut mirror.textures)?;
+        lights::link_images(plans, &mut self.work, &stages.effects.images);
+        stages.lights.prepare(frame, plans, &self.work)?;
         scratch.prepare(frame, &self.work, mirror.sprite_capacity(&facts) as u64, self.plans.len() > drawn)?;
-        let (plans, work) = (&self.plans[..drawn], &self.work[..drawn]);
+        let work = &self.work[..drawn];
         stages.draw.prepare(frame)?;
         stages.tiles.prepare(frame, plans, work)?;
         stages.runs.prepare(frame, work)?;
         stages.outputs.prepare(frame, plans, screen)?;
         stages.working_images.prepare(frame, plans, &mut mirror.textures)?;
-        stages.effects.set_clock(facts.clock);
-        stages.effects.prepare(frame, plans, &self.effects, programs, &mut mirror.textures)?;
-        mirror.take_picks(frame, scene, programs, plans, work)
+        mirror.take_picks(frame, scene, programs, &plans[..own], &work[..own])
     }
 
     /// Decides how the plan at this index blends and whether it occludes, and makes its pipelines.
@@ -265,7 +306,17 @@ impl Resources {
         settings: &Settings,
     ) -> Result<PassWork> {
         let plan = &mut self.plans[index];
+        let learner = plan.part.helper().map(|helper| (plan.pass, helper));
+        if std::mem::replace(&mut self.learners[index], learner) != learner {
+            self.heuristics[index] = Default::default();
+            self.laps[index] = Default::default();
+        }
         let content = self.mirror.content(index, plan, facts);
+        if plan.culls_lights() {
+            frame.kernels.prepare(KernelSet::Lights)?;
+            let program = self.programs.prepare(frame, lights::variant(plan, content.features))?;
+            return Ok(PassWork { program, ..PassWork::new(index, plan, content, settings.culling) });
+        }
         plan.restrict_auto(frame.commands.gpu(), settings.precision, content.features);
         resolve::choose(plan, frame.commands.gpu(), settings.precision, content.features, content.sprites);
         Error::check_limit("triangles in a pass", content.mesh_pieces as usize, limits::PASS_TRIANGLES)?;
@@ -273,7 +324,7 @@ impl Resources {
         work.window_pieces = frame.commands.gpu().adapter().overrides.force_window_pieces.unwrap_or(work.window_pieces);
         work.recent_laps = self.laps[index].plan(frame.number, tiles::crowding(frame.commands.gpu(), plan, &work));
 
-        // The plans after the passes' own only cull, with a frozen camera. They are there to show what occlusion can
+        // The last plans only cull, with a frozen camera. They are there to show what occlusion can
         // drop, so they never back off.
         let is_drawn = plan.is_drawn;
         let culling =

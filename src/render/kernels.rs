@@ -42,6 +42,8 @@ pub enum KernelSet {
     Layers,
     /// Those that expand meshes.
     Meshes,
+    /// Those that cull, place and bin lights.
+    Lights,
     Picks,
     /// The second pipeline of the kernel for picks, as in `Rich`.
     RichPicks,
@@ -86,6 +88,9 @@ kernels! {
     Bounds: "cull/bounds.comp" in Blocks;
     CullBlocks: "cull/blocks.comp" in Blocks;
     Cull: "cull/cull.comp" in Plain, Rich;
+    CullLights: "lights/cull.comp" in Lights;
+    PlaceLights: "lights/place.comp" in Lights;
+    BinLights: "lights/bin.comp" in Lights;
     Freeze: "freeze/freeze.comp" in FrozenCulling;
     Tally: "cull/tally.comp" in Plain;
     Compact: "cull/compact.comp" in Plain;
@@ -143,10 +148,9 @@ impl Kernels {
         self.make(|other| other == set).map(|count| self.count_made(count))
     }
 
-    /// Makes the pipelines of all sets, ahead of the frames that need them. Those for meshes are left out unless they are
-    /// wanted.
-    pub fn make_ahead(&self, for_meshes: bool) -> Result<()> {
-        self.make(|set| for_meshes || set != KernelSet::Meshes).map(drop)
+    /// Makes the pipelines of the wanted sets, ahead of the frames that need them.
+    pub fn make_ahead(&self, is_wanted: impl Fn(KernelSet) -> bool) -> Result<()> {
+        self.make(is_wanted).map(drop)
     }
 
     /// Makes the missing pipelines of the wanted sets, on all cores, and returns how many those were.

@@ -5,7 +5,7 @@ use super::chooser::{Load, RasterChooser, Timing};
 use super::context::FrameContext;
 use super::dispatch_timer::{DispatchTime, DispatchTimer, TimedDispatch};
 use super::heuristic::PassOutcome;
-use super::plan::PassPlan;
+use super::plan::{Helper, PassPlan};
 use super::scratch::counts_of;
 use super::stats::{Counters, Stage, Stats, Totals};
 use super::work::PassWork;
@@ -16,13 +16,14 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-/// The most timestamps that a frame of this many passes writes. A pass runs each stage once at most.
+/// The most timestamps that a frame of this many passes writes. A pass and its helpers run fewer stages than there are.
 const fn most_timestamps(passes: usize) -> usize {
     4 + passes * Stage::ALL.len()
 }
 
 /// A pass with effects may have a second plan, for its HUD.
-const MOST_PLANS: usize = 2 * limits::PASSES;
+const MOST_OWN_PLANS: usize = 2 * limits::PASSES;
+const MOST_PLANS: usize = MOST_OWN_PLANS + Helper::MOST * limits::PASSES;
 
 const COUNTS_BYTES: usize = size_of::<abi::Counts>();
 
@@ -36,6 +37,7 @@ struct RecordedPass {
     occluded: bool,
     /// Whether it drew with the chooser's rasteriser.
     is_auto: bool,
+    helper: Option<Helper>,
 }
 
 /// A frame in which some pass drew with the chooser's rasteriser.
@@ -65,12 +67,24 @@ pub(super) struct StageTimer<'a> {
     commands: &'a Commands,
     /// The chooser's rasteriser for this frame.
     chosen: Raster,
+    /// Whether a stage is running that takes in all others.
+    is_merging: bool,
 }
 
 impl StageTimer<'_> {
     pub fn run<T>(&mut self, stage: Stage, work: impl FnOnce() -> T) -> T {
+        self.merge(stage, |_| work())
+    }
+
+    /// Runs a stage, and counts any stages that `work` runs as part of it.
+    pub fn merge<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
+        if std::mem::replace(&mut self.is_merging, true) {
+            return work(self);
+        }
         let _zone = profile::zone(stage.name());
-        let result = self.commands.labelled(stage.label(), work);
+        let commands = self.commands;
+        let result = commands.labelled(stage.label(), || work(self));
+        self.is_merging = false;
         self.measurements.timestamps.mark(self.commands);
         self.measurements.stages.push(stage);
         self.dispatch_timer.inspect(|timer| timer.borrow_mut().end_stage());
@@ -99,8 +113,9 @@ impl StageTimer<'_> {
                 pixels: (width * height) as u64,
                 occluded: work.occluded(),
                 is_auto: plan.is_auto && !plan.is_empty(),
+                helper: plan.part.helper(),
             });
-            tiled_passes += u64::from(plan.tiled && !plan.is_empty() && !plan.part.is_hud());
+            tiled_passes += u64::from(plan.tiled && !plan.is_empty() && plan.part.begins_pass());
         }
         // A stand-in's time says nothing about its rasteriser.
         let is_fair = !passes.iter().any(|work| work.has_stand_in);
@@ -110,7 +125,7 @@ impl StageTimer<'_> {
         let recorded = self.commands.recorded();
 
         self.measurements.counters = Counters {
-            passes: plans[..passes.len()].iter().filter(|plan| !plan.part.is_hud()).count() as u64,
+            passes: plans[..passes.len()].iter().filter(|plan| plan.part.begins_pass()).count() as u64,
             tiled_passes,
             draw_calls: recorded.draws,
             dispatches: recorded.dispatches,
@@ -168,7 +183,7 @@ impl Meter {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
         let slot = |_| {
             Ok(FrameMeasurements {
-                timestamps: Timestamps::new(gpu, most_timestamps(MOST_PLANS))?,
+                timestamps: Timestamps::new(gpu, most_timestamps(MOST_OWN_PLANS))?,
                 invocations: InvocationQuery::new(gpu)?,
                 counts: Buffer::new(gpu, "the counters", (MOST_PLANS * COUNTS_BYTES) as u64, Location::GpuToCpu)?,
                 stages: Vec::with_capacity(most_timestamps(1)),
@@ -216,6 +231,7 @@ impl Meter {
             dispatch_timer: frame.dispatch_timer,
             commands: frame.commands,
             chosen: self.chooser.raster(),
+            is_merging: false,
         })
     }
 
@@ -236,16 +252,31 @@ impl Meter {
         let slot = &mut self.slots[frame as usize % FRAMES_IN_FLIGHT];
         let mut counters = slot.counters;
         let mut auto_load = Load::default();
-        for (index, (&RecordedPass { pixels, occluded, is_auto }, bytes)) in
+        for (index, (&RecordedPass { pixels, occluded, is_auto, helper }, bytes)) in
             slot.passes.iter().zip(slot.counts.mapped().chunks(COUNTS_BYTES)).enumerate()
         {
             let abi::Counts {
-                visible_cost, drawn_cost, invalid, visible, drawn, commands, triangles, last_lap, ..
+                visible_cost,
+                drawn_cost,
+                invalid,
+                visible,
+                drawn,
+                commands,
+                triangles,
+                last_lap,
+                lights,
+                ..
             } = bytemuck::pod_read_unaligned(bytes);
-            counters.visible += u64::from(visible);
-            counters.drawn += u64::from(drawn);
-            counters.triangles += u64::from(triangles);
-            counters.invalid += u64::from(invalid);
+            if helper.is_none() {
+                counters.visible += u64::from(visible);
+                counters.drawn += u64::from(drawn);
+                counters.triangles += u64::from(triangles);
+            }
+            // The other helpers take sprites that the pass's own plan has counted.
+            if matches!(helper, None | Some(Helper::Lights)) {
+                counters.invalid += u64::from(invalid);
+            }
+            counters.lights += u64::from(lights);
             counters.indirect_commands += u64::from(commands);
             let [visible_cost, drawn_cost] = [visible_cost, drawn_cost].map(bytemuck::cast);
             report(index, PassOutcome { frame, occluded, visible, drawn, visible_cost, drawn_cost, pixels, last_lap });

@@ -1,7 +1,7 @@
 //! Where and how each pass of a frame draws.
 
 use crate::gpu::{Gpu, PixelRect};
-use crate::scene::CameraMatrices;
+use crate::scene::{CameraMatrices, LightCounts};
 use crate::{Camera, Color, Precision, abi};
 use ash::vk;
 use glam::UVec2;
@@ -48,6 +48,25 @@ impl WorkingFormat {
     }
 }
 
+/// What a *helper plan* is for. It takes some of a lit pass's groups through the usual stages, before the pass draws.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Helper {
+    /// It only culls the lights. Its extent is that of the light map.
+    Lights,
+}
+
+impl Helper {
+    /// The most helper plans that a pass has.
+    pub const MOST: usize = 3;
+
+    /// The `PASS_` flags of its plan.
+    pub fn flags(self) -> u32 {
+        match self {
+            Self::Lights => abi::PASS_LIGHTS,
+        }
+    }
+}
+
 /// Which of its pass's groups a plan draws. A pass with effects and a HUD has two plans, since the HUD must neither be
 /// changed by the effects nor hide anything from them. Both hold the place of the world's last group in the drawing
 /// order, if there is such a group.
@@ -59,13 +78,15 @@ pub enum PassPart {
     World(Option<(i32, u64)>),
     /// The groups in front of those.
     Hud(Option<(i32, u64)>),
+    /// The groups that a helper takes, from either side of the effects.
+    Helper(Helper),
 }
 
 impl PassPart {
     /// Whether it has the group at this place in the drawing order.
     pub fn includes(self, place: (i32, u64)) -> bool {
         match self {
-            Self::Whole => true,
+            Self::Whole | Self::Helper(_) => true,
             Self::World(last) => Some(place) <= last,
             Self::Hud(last) => Some(place) > last,
         }
@@ -76,17 +97,31 @@ impl PassPart {
         matches!(self, Self::Hud(_))
     }
 
+    pub fn helper(self) -> Option<Helper> {
+        if let Self::Helper(helper) = self { Some(helper) } else { None }
+    }
+
+    /// Whether it stands for its pass among the counters, as one plan of each pass does.
+    pub fn begins_pass(self) -> bool {
+        matches!(self, Self::Whole | Self::World(_))
+    }
+
     /// The index of the plan that draws the rest of the pass, from the index of this part's plan.
     pub fn other(self, index: usize) -> Option<usize> {
         match self {
-            Self::Whole => None,
+            Self::Whole | Self::Helper(_) => None,
             Self::World(_) => Some(index + 1),
             Self::Hud(_) => Some(index - 1),
         }
     }
 }
 
-/// How many of a frame's plans are drawn. They come before those that only cull.
+/// How many of a frame's plans are its passes' own. They come first, so that no helper plan which comes or goes moves them.
+pub fn own_count(plans: &[PassPlan]) -> usize {
+    plans.partition_point(|plan| plan.is_drawn && plan.part.helper().is_none())
+}
+
+/// How many of a frame's plans are its passes' own or their helpers. They come before those of the frozen camera.
 pub fn drawn_count(plans: &[PassPlan]) -> usize {
     plans.partition_point(|plan| plan.is_drawn)
 }
@@ -119,12 +154,20 @@ pub struct PassPlan {
     pub settles: bool,
     /// While culling is frozen, the index of the plan that culls for this pass with the frozen camera.
     pub frozen: Option<usize>,
+    /// The light of its pass, without a light map. A helper plan that draws has none.
+    pub lighting: Option<abi::LightingRecord>,
+    /// With `lighting`, how many lights the pass's visible groups have.
+    pub lights: LightCounts,
+    /// The indices of its pass's helper plans, in the order in which they run. That of the lights is the first.
+    pub helpers: Range<usize>,
     /// The `FEATURE_` bits that the settings ask for.
     pub features: u32,
     /// The camera that it draws through, with the viewport's size.
     pub camera: Camera,
     pub matrices: CameraMatrices,
-    /// The texture that it draws into, if not the screen.
+    /// The pixels that it culls to and draws in: its canvas's, unless it is a helper plan.
+    pub extent: [u32; 2],
+    /// The texture that its pass draws into, if not the screen. A helper plan draws into an image of its own.
     pub texture: Option<usize>,
     pub format: vk::Format,
     /// The top left corner of its target, which may be only part of the image.
@@ -144,6 +187,38 @@ pub struct PassPlan {
 }
 
 impl PassPlan {
+    /// A helper plan for this plan's pass, with the same view and rasteriser. If it draws, it does so into a clear image of
+    /// this extent and format.
+    pub fn for_helper(&self, helper: Helper, extent: [u32; 2], format: vk::Format) -> Self {
+        Self {
+            part: PassPart::Helper(helper),
+            effects: 0..0,
+            trail: None,
+            builds_on_history: false,
+            lighting: None,
+            helpers: 0..0,
+            features: 0,
+            camera: Camera { size: self.matrices.canvas.size, resolution: None, ..self.camera },
+            extent,
+            format,
+            corner: [0; 2],
+            viewport: PixelRect::whole(extent),
+            area: PixelRect::whole(extent),
+            clear: Some(Color::TRANSPARENT),
+            channels: [true; 4],
+            copyable: true,
+            ..self.clone()
+        }
+    }
+
+    pub fn culls_lights(&self) -> bool {
+        self.part == PassPart::Helper(Helper::Lights)
+    }
+
+    pub fn draws_to_screen(&self) -> bool {
+        self.texture.is_none() && self.part.helper().is_none()
+    }
+
     /// Takes a pass with these features out of the chooser's hands if the two rasterisers would not draw it alike.
     pub fn restrict_auto(&mut self, gpu: &Gpu, precision: Precision, features: u32) {
         let needs_tiled = features & abi::FEATURE_MODULATES != 0 && !gpu.info().dual_source_blending;

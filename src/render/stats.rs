@@ -12,6 +12,8 @@ pub enum Stage {
     Upload,
     /// Compute steps, flipbooks, tweens, emitters and the hierarchy move sprites.
     Animate,
+    /// The lights in view are found, and summed into a light map.
+    Lights,
     /// Sprites in view are found and listed.
     Cull,
     /// Groups that ask for it are sorted.
@@ -38,9 +40,10 @@ pub enum Stage {
 
 impl Stage {
     /// All stages, in the order in which they run.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Upload,
         Self::Animate,
+        Self::Lights,
         Self::Cull,
         Self::Sort,
         Self::Layers,
@@ -58,6 +61,7 @@ impl Stage {
         match self {
             Self::Upload => c"upload",
             Self::Animate => c"animate",
+            Self::Lights => c"lights",
             Self::Cull => c"cull",
             Self::Sort => c"sort",
             Self::Layers => c"layers",
@@ -116,6 +120,8 @@ counters! {
     drawn by saturating_add,
     /// Triangles of the meshes and figures among those.
     triangles by saturating_add,
+    /// Lights that reach into the view of a lit pass, summed over those passes. They do not count as `visible`.
+    lights by saturating_add,
     /// Sprites skipped for a non-finite value or an image, material or mesh that the scene lacks.
     invalid by saturating_add,
     /// Draw calls: one for each pass that has any area, one more for a HUD over effects, and none for a tiled pass.

@@ -2,7 +2,7 @@
 
 use super::formats::is_linear;
 use super::heuristic::Rounds;
-use super::plan::PassPlan;
+use super::plan::{Helper, PassPlan};
 use super::settings::Culling;
 use crate::abi;
 use crate::named::named_set;
@@ -119,19 +119,21 @@ impl PassWork {
     /// A pass without occlusion rounds or a program yet.
     pub fn new(index: usize, plan: &PassPlan, content: PassContent, culling: Culling) -> Self {
         let PassContent { sorting, blocks, layers, list_capacity, .. } = content;
-        let size = plan.matrices.canvas.size;
+        let size = plan.extent;
         let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
         let grid = size.map(|side| side.div_ceil(1 << cell_shift).next_multiple_of(1 << (abi::CELL_LEVELS - 1)));
-        let may_occlude = matches!(culling, Culling::Auto | Culling::Occlusion) && !plan.tiled;
+        let may_occlude = matches!(culling, Culling::Auto | Culling::Occlusion) && !plan.tiled && !plan.culls_lights();
         let record = abi::PassRecord {
             view: plan.matrices.view(),
+            lighting: plan.lighting.unwrap_or_default(),
             size: size.map(|side| side as f32),
             facing: plan.matrices.facing(),
             flags: abi::when(culling != Culling::Off, abi::PASS_CULL)
                 | abi::when(content.mesh_pieces > 0, abi::PASS_MESHES)
                 | abi::when(plan.camera.snap, abi::PASS_SNAP)
                 | abi::when(content.features & abi::FEATURE_PARTS != 0, abi::PASS_OUTLINES)
-                | abi::when(plan.matrices.perspective, abi::PASS_PERSPECTIVE),
+                | abi::when(plan.matrices.perspective, abi::PASS_PERSPECTIVE)
+                | plan.part.helper().map_or(0, Helper::flags),
             grid: if may_occlude { grid } else { [0; 2] },
             cell_shift,
             ..content.record

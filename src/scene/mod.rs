@@ -56,6 +56,8 @@ pub use store::fill::{Fill, Tiling};
 pub use store::group::{Group, Order};
 pub use store::groups::GroupId;
 pub use store::handles::SpriteId;
+pub(crate) use store::light_source::LightCounts;
+pub use store::light_source::{LightShape, LightSource};
 #[cfg(feature = "formats")]
 pub(crate) use store::reserve::reserve;
 pub use store::slices::{BatchSlices, LentSlice};
@@ -64,6 +66,7 @@ pub use store::sprite::{Blend, Facing, Pose, Sprite};
 pub use text::{Text, TextMut};
 pub use view::camera::{Camera, Perspective, Projection};
 pub use view::effect::{Bloom, Effect};
+pub use view::lighting::{DirectionalLight, Lighting, PassLighting};
 pub(crate) use view::lut::Lattice;
 pub use view::lut::Lut;
 pub(crate) use view::matrices::CameraMatrices;
@@ -109,6 +112,9 @@ pub struct Scene {
     pub passes: Vec<Pass>,
     /// The post effects of each pass that draws to the screen and has [none of its own](Pass::effects), in order.
     pub effects: Vec<Effect>,
+    /// The ambient and directional light of each pass that has [none of its own](Pass::lighting). While it is `None`,
+    /// sprites have their own colours, and lights do nothing.
+    pub lighting: Option<Lighting>,
     /// The time that animations and materials see, to 1/36,000 s. Set it to pause, advance or seek. `App` and
     /// `Workload` advance it.
     pub clock: Duration,
@@ -150,6 +156,7 @@ impl fmt::Debug for Scene {
             .field("background", &self.background)
             .field("passes", &self.passes)
             .field("effects", &self.effects)
+            .field("lighting", &self.lighting)
             .field("clock", &self.clock)
             .finish_non_exhaustive()
     }
@@ -170,6 +177,7 @@ impl Scene {
             background: Color::TRANSPARENT,
             passes: Vec::new(),
             effects: Vec::new(),
+            lighting: None,
             clock: Duration::ZERO,
             materials: Materials::new(salt),
             meshes: Meshes::new(salt),
@@ -219,7 +227,7 @@ impl Scene {
         if let Some(mesh) = sprite.mesh {
             meshes.record(mesh)?;
         }
-        let shows_target = images.record(sprite.image)?.is_target();
+        let shows_target = !sprite.is_bare_light() && images.record(sprite.image)?.is_target();
         sprite.material.map_or(Ok(shows_target), |id| materials.get(id).map(|_| true))
     }
 }

@@ -30,6 +30,7 @@ pub use super::store::column::{AnyColumn, Column, Words};
 pub use super::store::live_mask::LiveMask;
 pub use super::store::streams::{DerivedStreams, DeviceColumns, LiveStreams, MaybeColumn, MotionStreams, OwnStreams};
 pub use super::view::effect::WorldEnd;
+pub use super::view::lighting::PassLights;
 pub use super::view::pick::PickAnswer;
 pub use super::view::screen_targets::ShownTarget;
 
@@ -60,6 +61,7 @@ impl Scene {
     /// Does what falls due before a frame, and lends the scene without counting a frame as drawn.
     pub(crate) fn lend(&mut self, camera: &Camera, screen: [u32; 2]) -> Result<SceneSync<'_>> {
         self.check_effects(&self.effects)?;
+        self.lighting.as_ref().map_or(Ok(()), crate::Lighting::check)?;
         self.groups.link_masks()?;
         self.tidy_picks();
         self.tidy_target_readings();
@@ -188,6 +190,11 @@ impl ChangedGroup<'_> {
 
     pub fn has_sizes_in_pixels(&self) -> bool {
         self.entry.columns.feature_counts.features() & abi::FEATURE_IN_PIXELS != 0
+    }
+
+    /// How many of its sprites are lights.
+    pub fn lights(&self) -> usize {
+        self.entry.columns.feature_counts.lights().all as usize
     }
 
     fn mixes_tints(&self) -> bool {
@@ -357,6 +364,16 @@ impl SceneSync<'_> {
     /// The effects of the pass at this index, neutral ones included.
     pub fn effects(&self, pass: usize) -> &[crate::Effect] {
         self.scene.effects_of(&self.passes()[pass])
+    }
+
+    /// The lighting of the pass at this index.
+    pub fn lighting(&self, pass: usize) -> Option<&crate::Lighting> {
+        self.scene.lighting_of(&self.passes()[pass])
+    }
+
+    /// The lights of the pass at this index. Those of hidden groups count only if `with_hidden`.
+    pub fn lights(&self, pass: usize, with_hidden: bool) -> PassLights {
+        self.scene.lights_of(&self.passes()[pass], with_hidden)
     }
 
     /// Where the effects of the pass at this index come among its groups.

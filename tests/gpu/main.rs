@@ -38,6 +38,7 @@ mod inspecting;
 mod kinds;
 mod ktx;
 mod lettering;
+mod lights;
 mod maps;
 mod masks;
 mod materials;

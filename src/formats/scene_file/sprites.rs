@@ -279,6 +279,7 @@ impl SpriteKeys<'_> {
         let material = self.material.resolve(resolver)?;
         let mesh = self.mesh.as_ref().map(|mesh| resolver.meshes.resolve(mesh, resolver.scene));
         Ok(Sprite {
+            light: None,
             image: base.image,
             position: base.position,
             height: self.height,

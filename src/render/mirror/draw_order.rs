@@ -3,7 +3,7 @@
 
 use super::layers::Layers;
 use super::summaries::{Demand, GroupSummaries, GroupSummary, GroupTable};
-use crate::render::plan::{PassPart, PassPlan};
+use crate::render::plan::{Helper, PassPart, PassPlan};
 use crate::render::work::{BlockUse, Sorting};
 use crate::scene::sync::{AnyColumn, Column, SceneSync};
 use crate::{Camera, Group, Result, Selection, abi};
@@ -78,14 +78,20 @@ impl DrawOrder {
         self.anchored.clear();
         groups.select(selection, &mut self.drawn);
         self.drawn.retain(|&index| {
-            let GroupSummary { is_shown, draw_order, .. } = groups.summaries[index as usize];
-            is_shown && self.part.includes(draw_order)
+            let summary = &groups.summaries[index as usize];
+            summary.is_shown && self.part.includes(summary.draw_order) && summary.is_taken_by(self.part.helper())
         });
-        self.layers.arrange(&mut self.drawn, &groups.summaries)?;
+        let is_of_lights = self.part == PassPart::Helper(Helper::Lights);
+        if is_of_lights {
+            self.layers.clear();
+        } else {
+            self.layers.arrange(&mut self.drawn, &groups.summaries)?;
+        }
 
         for (position, &index) in self.drawn.iter().enumerate() {
+            let summary = groups.summaries[index as usize];
             let GroupSummary { demand, draw_indices, mesh_pieces, sorted, anchored, animated, has_blocks, .. } =
-                groups.summaries[index as usize];
+                if is_of_lights { summary.for_lights() } else { summary };
             if has_blocks {
                 self.draw_index_count = self.draw_index_count.next_multiple_of(abi::BLOCK_SLOTS);
                 self.blocks.any = true;

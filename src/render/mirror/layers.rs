@@ -188,7 +188,7 @@ impl Layers {
     }
 
     /// Forgets all but the records, which are compared with their successors.
-    fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.usage = LayerUse::default();
         self.layers.clear();
         self.front_to_back.clear();

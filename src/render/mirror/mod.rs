@@ -7,6 +7,7 @@ mod buffer;
 mod draw_order;
 pub mod feeds;
 mod heap;
+mod helpers;
 mod layers;
 mod materials;
 pub mod outlook;

@@ -56,7 +56,7 @@ fn pass_outlook(scene: &SceneSync<'_>, groups: &mut GroupTable, plan: &PassPlan,
     let summary = |index: u32| groups.summaries[index as usize];
     let mut now = Demand { features, sprites: 0 };
     let mut idle = Vec::new();
-    for group in selected.into_iter().map(summary) {
+    for group in selected.into_iter().map(summary).filter(|group| group.is_taken_by(plan.part.helper())) {
         // A mask is drawn only while all the groups that lead to it are.
         let mut chain = std::iter::successors(Some(group), |group| group.layer.mask_index().map(summary)).peekable();
         while let Some(shown) = chain.next_if(|group| group.is_shown) {
@@ -67,5 +67,6 @@ fn pass_outlook(scene: &SceneSync<'_>, groups: &mut GroupTable, plan: &PassPlan,
     let content = |Demand { features, sprites }| PassContent { features, sprites, ..Default::default() };
     let all = idle.iter().copied().reduce(Demand::and);
     let with_more_groups = idle.into_iter().chain(all).map(|more| content(now.and(more))).collect();
-    PassOutlook { now: content(now), with_more_groups, effects: scene.effects(plan.pass).to_vec() }
+    let effects = if plan.part.helper().is_none() { scene.effects(plan.pass).to_vec() } else { Vec::new() };
+    PassOutlook { now: content(now), with_more_groups, effects }
 }

@@ -1,12 +1,12 @@
 //! Checks a frame's passes, and works out where each draws. It touches no device.
 
-use super::SceneLink;
+use super::{SceneLink, helpers};
 use crate::gpu::{Gpu, PixelRect};
 use crate::render::formats::{check_format, vulkan_format};
 use crate::render::plan::{PassPart, PassPlan, Screen};
 use crate::render::settings::Settings;
 use crate::scene::sync::{SceneSync, WorldEnd};
-use crate::{Camera, Clear, Color, Effect, Error, Raster, Result, abi, limits};
+use crate::{Camera, Clear, Color, Effect, Error, Lighting, Raster, Result, abi, limits};
 
 /// What a frame is asked to draw with, besides its scene.
 pub struct FrameRequest<'a> {
@@ -18,10 +18,12 @@ pub struct FrameRequest<'a> {
     pub settings: &'a Settings,
     /// The rasteriser that [`Raster::Auto`] stands for in this frame.
     pub chosen: Raster,
+    /// Whether the plans only serve to foresee pipelines. A pass then has the helper plans that it may come to need.
+    pub foresees: bool,
 }
 
-/// Fills `plans` with those that draw each pass, and then with those of each pass whose culling is frozen. `effects`
-/// gets the effects that the plans apply.
+/// Fills `plans` with those that draw each pass, then with their helpers, and then with those of each pass whose
+/// culling is frozen. `effects` gets the effects that the plans apply.
 pub fn make(
     plans: &mut Vec<PassPlan>,
     effects: &mut Vec<Effect>,
@@ -45,7 +47,9 @@ pub fn make(
         whole.builds_on_history = whole.builds_on_history && !plans.iter().any(clears_it);
         push_with_effects(plans, effects, scene, whole).map_err(in_pass(index))?;
     }
-    for index in 0..plans.len() {
+    let own_count = plans.len();
+    helpers::add(plans, scene, request);
+    for index in 0..own_count {
         let PassPlan { pass, part, .. } = plans[index];
         if let Some(frozen) = request.frozen.filter(|_| scene.passes()[pass].camera.is_none()) {
             plans[index].frozen = Some(plans.len());
@@ -124,6 +128,7 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
         Clear::Color(color) => Some(color),
         Clear::Keep => None,
     };
+    let matrices = camera.matrices();
     Ok(PassPlan {
         pass: index,
         part: PassPart::Whole,
@@ -135,9 +140,13 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
             && target.is_some_and(|it| !it.format.holds_floats()),
         settles: false,
         frozen: None,
+        lighting: scene.lighting(index).filter(|_| !overdraw).map(Lighting::record),
+        lights: Default::default(),
+        helpers: 0..0,
         features: abi::when(overdraw, abi::FEATURE_OVERDRAW) | abi::when(settings.highlight, abi::FEATURE_HIGHLIGHT),
         camera,
-        matrices: camera.matrices(),
+        extent: matrices.canvas.size,
+        matrices,
         texture,
         format,
         corner: whole.corner(),

@@ -80,6 +80,7 @@ pub fn group(
             | abi::when(group.is_layer(), abi::GROUP_LAYER)
             | blocks.flags,
         material: settings.material_word(),
+        opacity: settings.clamped_opacity(),
         blocks: blocks.address.into(),
         len: group.slots() as u32,
         streams: group.stream_bits(),

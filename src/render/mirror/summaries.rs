@@ -4,7 +4,7 @@
 use super::blocks::Blocks;
 use super::layers::LayerRole;
 use crate::render::growable::size_class;
-use crate::render::plan::FEW_SPRITES;
+use crate::render::plan::{FEW_SPRITES, Helper};
 use crate::scene::sync::{AnyColumn, ChangedGroup, Column, SceneSync};
 use crate::{Group, GroupId, Order, Selection, abi};
 use glam::{DVec2, Vec2};
@@ -53,15 +53,19 @@ pub struct GroupSummary {
     pub animated: bool,
     pub has_blocks: bool,
     tweens_data: bool,
+    has_lights: bool,
+    /// Whether it has lights and no other sprites, and so draws nothing.
+    has_only_lights: bool,
 }
 
 impl GroupSummary {
     fn of(group: &ChangedGroup<'_>, has_blocks: bool) -> Self {
         let settings = group.settings();
         let unit = if has_blocks { abi::BLOCK_SLOTS } else { 1 };
+        let has_only_lights = group.lights() > 0 && group.lights() == group.sprites();
         Self {
             is_shown: settings.visible && group.sprites() > 0,
-            demand: Demand::new(group.features(), group.sprites()),
+            demand: Demand::new(abi::when(!has_only_lights, group.features()), group.sprites() - group.lights()),
             draw_indices: (size_class(group.slots() as u64) as u32).next_multiple_of(unit),
             magnitude: (group.sprites() as u32).next_power_of_two(),
             mesh_pieces: group.mesh_pieces(),
@@ -72,7 +76,22 @@ impl GroupSummary {
             animated: group.is_animated(),
             has_blocks,
             tweens_data: group.tweens_data(),
+            has_lights: group.lights() > 0,
+            has_only_lights,
         }
+    }
+
+    /// Whether a helper plan takes the group, or with `None` a pass's own plan, if the pass has the group.
+    pub fn is_taken_by(&self, helper: Option<Helper>) -> bool {
+        match helper {
+            None => !self.has_only_lights,
+            Some(Helper::Lights) => self.has_lights,
+        }
+    }
+
+    /// What is left of it where only its lights count. Those are neither sorted nor masked.
+    pub fn for_lights(self) -> Self {
+        Self { demand: Demand::default(), mesh_pieces: 0, sorted: false, ..self }
     }
 }
 

@@ -15,7 +15,7 @@ named_set! {
     pub struct ProgramShaders {
         bright, shrink, enlarge, gather, gauss, glow, grade, material, trail, settle,
         plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick,
-        shuffled_composite, pick_masks, run_vertex, run_fragment, run_dual_fragment,
+        shuffled_composite, pick_masks, run_vertex, run_fragment, run_dual_fragment, sum_lights,
     }
 }
 
@@ -44,6 +44,7 @@ pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
     run_vertex: spirv!("layers/run.vert"),
     run_fragment: spirv!("layers/run.frag"),
     run_dual_fragment: spirv!("layers/dual.frag"),
+    sum_lights: spirv!("lights/sum.comp"),
 };
 
 impl EffectShader {
@@ -130,6 +131,7 @@ impl Recipe {
             ProgramKind::Effect(shader, _) => (SHADERS.resolve_vertex, shader.spirv()),
             ProgramKind::Composite if shuffles => (SHADERS.vertex, SHADERS.shuffled_composite),
             ProgramKind::Composite => (SHADERS.vertex, SHADERS.composite),
+            ProgramKind::SumLights => (SHADERS.vertex, SHADERS.sum_lights),
             ProgramKind::Pick => (SHADERS.vertex, SHADERS.pick),
             ProgramKind::PickMasks => (SHADERS.vertex, SHADERS.pick_masks),
             ProgramKind::Run(Output { blending: Blending::DualSource, .. }) => {

@@ -47,6 +47,8 @@ pub enum ProgramKind {
     Pick,
     /// It samples a pass's masks for a pick.
     PickMasks,
+    /// It sums a light map. Its features are the `SUM_` bits, and those of images.
+    SumLights,
 }
 
 impl ProgramKind {
@@ -54,7 +56,7 @@ impl ProgramKind {
     pub fn output(self) -> Option<Output> {
         match self {
             Self::Draw(output) | Self::Resolve(output) | Self::Effect(_, output) | Self::Run(output) => Some(output),
-            Self::Composite | Self::Pick | Self::PickMasks => None,
+            Self::Composite | Self::Pick | Self::PickMasks | Self::SumLights => None,
         }
     }
 }
@@ -94,7 +96,7 @@ impl Variant {
     pub fn general(self, gpu: &Gpu) -> Self {
         let features = self.features | OPTIONAL_FEATURES;
         match self.purpose {
-            ProgramKind::Resolve(_) | ProgramKind::Effect(..) | ProgramKind::Run(_) => self,
+            ProgramKind::Resolve(_) | ProgramKind::Effect(..) | ProgramKind::Run(_) | ProgramKind::SumLights => self,
             ProgramKind::Draw(output) if gpu.info().dual_source_blending => {
                 Self { purpose: ProgramKind::Draw(Output { blending: Blending::DualSource, ..output }), features }
             }
@@ -120,6 +122,7 @@ impl Variant {
         let serves = match (self.purpose, wanted.purpose) {
             // The blending follows from `FEATURE_MODULATES`, which is compared with the other features.
             (ProgramKind::Draw(own), ProgramKind::Draw(other)) => own == Output { blending: own.blending, ..other },
+            (ProgramKind::SumLights, _) => false,
             (own, other) => own == other,
         };
         serves && self.exceeds_only_by(wanted, OPTIONAL_FEATURES)

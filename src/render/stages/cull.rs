@@ -25,14 +25,15 @@ pub fn update_blocks(frame: &FrameContext<'_>, pass: &PassContext<'_>, blocks: &
 pub fn cull(frame: &FrameContext<'_>, pass: &PassContext<'_>, animation: Option<&AnimationWork>, frozen: bool) {
     let args = abi::CullArgs { frozen: frozen.into(), ..cull_args(frame, pass, animation) };
     let draw_indices = pass.record.draw_index_count;
+    let kernel = if pass.record.flags & abi::PASS_LIGHTS != 0 { Kernel::CullLights } else { Kernel::Cull };
     if pass.blocks.any {
         cull_blocks(frame, pass, &args);
         if let Some(animation) = animation.filter(|_| pass.blocks.any_animated) {
             animate::animate_candidates(frame, pass, animation);
         }
-        frame.dispatch_and_barrier(Kernel::Cull, &args, pass.thread_per_item(DeviceList::Candidates));
+        frame.dispatch_and_barrier(kernel, &args, pass.thread_per_item(DeviceList::Candidates));
     } else {
-        frame.dispatch_and_barrier(Kernel::Cull, &args, DispatchSize::Threads(draw_indices));
+        frame.dispatch_and_barrier(kernel, &args, DispatchSize::Threads(draw_indices));
     }
     let bits = MaskLength { actual: pass.draw_index_count(), most: draw_indices };
     compact(frame, pass, bits, DeviceList::Visible, pass.scratch.list);

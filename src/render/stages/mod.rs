@@ -7,6 +7,7 @@ pub mod effects;
 pub mod expand;
 pub mod freeze;
 pub mod layers;
+pub mod lights;
 pub mod occlude;
 pub mod output;
 pub mod pick;
@@ -26,6 +27,7 @@ pub struct Stages {
     pub runs: layers::Runs,
     pub working_images: resolve::WorkingImages,
     pub effects: effects::Effects,
+    pub lights: lights::LightMaps,
     pub outputs: output::Outputs,
 }
 
@@ -38,12 +40,13 @@ impl Stages {
             runs: layers::Runs::new(gpu)?,
             working_images: Default::default(),
             effects: Default::default(),
+            lights: Default::default(),
             outputs: Default::default(),
         })
     }
 
     pub fn buffer_bytes(&self) -> u64 {
-        self.draw.bytes() + self.tiles.bytes() + self.runs.bytes() + self.effects.buffer_bytes()
+        self.draw.bytes() + self.tiles.bytes() + self.runs.bytes() + self.effects.buffer_bytes() + self.lights.bytes()
     }
 
     pub fn image_bytes(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! Gets a pass's image ready, and takes the pass through a canvas if its camera has a resolution.
 
+use super::effects::images::{EffectImages, ImageKey};
 use crate::gpu::{Access, Commands, Image, ImageShape, PixelRect, TargetRect};
 use crate::render::context::FrameContext;
 use crate::render::formats::is_linear;
@@ -94,7 +95,7 @@ impl Outputs {
         let OutputImage { image, view } = target;
         // A HUD's plan finds everything as the world's has left it.
         let is_first = !plan.part.is_hud();
-        if is_first && plan.texture.is_some() {
+        if is_first && !plan.draws_to_screen() {
             commands.transition(image, Access::SAMPLE, Access::TARGET);
         }
         let clear = plan.clear.map(|color| clear_value(color, plan.format));
@@ -130,7 +131,7 @@ impl Outputs {
                 commands.stretch(small, TargetRect { image, rect: in_target });
             }
         }
-        if plan.texture.is_some() {
+        if !plan.draws_to_screen() {
             commands.transition(image, Access::TARGET, Access::SAMPLE);
         }
     }
@@ -140,7 +141,7 @@ impl Outputs {
     }
 }
 
-/// The image that a pass ends up in: a texture, or the screen.
+/// The image that a pass ends up in: a texture, or the screen. For a helper plan it is its mask.
 #[derive(Clone, Copy)]
 pub struct OutputImage {
     image: vk::Image,
@@ -148,8 +149,9 @@ pub struct OutputImage {
 }
 
 impl OutputImage {
-    pub fn of(plan: &PassPlan, textures: &DeviceTextures, screen: Screen) -> Self {
-        match plan.texture.and_then(|index| textures.image(index)) {
+    pub fn of(plan: &PassPlan, textures: &DeviceTextures, images: &EffectImages, screen: Screen) -> Self {
+        let mask = plan.part.helper().map(|helper| &images.get(ImageKey::Mask { helper, format: plan.format }).image);
+        match mask.or_else(|| textures.image(plan.texture?)) {
             Some(texture) => Self { image: texture.raw(), view: texture.view() },
             None => Self { image: screen.image, view: screen.view },
         }

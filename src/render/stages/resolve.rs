@@ -32,7 +32,8 @@ pub fn choose(plan: &mut PassPlan, gpu: &Gpu, precision: Precision, features: u3
     // A pass has too few runs of layers for their roundings to matter within one frame.
     let faint = abi::FEATURES_FAINT | abi::when(piles_up, abi::FEATURE_LAYERS);
     let may_be_faint = features & faint != 0 && features & abi::FEATURE_OVERDRAW == 0;
-    let needs_precision = may_be_faint && precision != Precision::Target && !plan.is_empty();
+    let needs_precision =
+        may_be_faint && precision != Precision::Target && !plan.is_empty() && plan.part.helper().is_none();
     // However few the sprites, their roundings pile up over the frames.
     plan.settles = needs_precision && piles_up;
     if plan.tiled || !needs_precision || sprites <= FEW_SPRITES && !plan.settles {

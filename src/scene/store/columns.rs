@@ -6,7 +6,7 @@ use super::live_mask::LiveMask;
 use super::optional::OptionalColumn;
 use super::owner::Owner;
 use super::streams::{Columns, DeviceColumns, Motions};
-use crate::scene::{Blend, Facing, Fill, MaterialId, MeshId, Pose, Sprite};
+use crate::scene::{Blend, Facing, Fill, LightSource, MaterialId, MeshId, Pose, Sprite};
 use crate::{abi, profile};
 use glam::Vec4;
 use rayon::prelude::*;
@@ -143,6 +143,7 @@ impl Columns {
             fill: Fill::from_state(state, self.extents.get(slot)),
             corners: has(abi::STATE_CORNERS).then(|| self.corners.get(slot)),
             mesh: self.mesh(slot),
+            light: has(abi::STATE_LIGHT).then(|| LightSource::from_state(state, self.lights.get(slot))),
             material: MaterialId::from_word(self.materials.get(slot)),
             data: self.data.get(slot),
             stacked_data: std::array::from_fn(|index| self.data_at(index + 1).get(slot)),
@@ -173,7 +174,7 @@ impl Columns {
     /// Takes the sprites in these slots out of the counts of features and meshes.
     #[inline]
     pub(super) fn uncount(&mut self, slots: Range<usize>) {
-        if self.feature_counts.features() != 0 {
+        if !self.feature_counts.is_empty() {
             for slot in slots {
                 self.feature_counts.leave(feature_counts::needs(self.states[slot]));
                 self.recount_mesh(slot, None);

@@ -7,7 +7,7 @@ use crate::scene::assets::material_stack::check_place;
 use crate::scene::assets::materials::Materials;
 use crate::scene::assets::meshes::Meshes;
 use crate::scene::figures::Skeletons;
-use crate::scene::{Blend, Color, Facing, Fill, ImageId, MaterialId, MeshId, Scene, Sprite};
+use crate::scene::{Blend, Color, Facing, Fill, ImageId, LightSource, MaterialId, MeshId, Scene, Sprite};
 use crate::{Result, abi};
 use glam::{Vec2, Vec4};
 use std::fmt;
@@ -212,6 +212,14 @@ impl SpriteMut<'_> {
         self.columns.recount_mesh(self.slot, mesh);
         self.columns.meshes.write(self.columns.states.len(), self.slot, mesh.map(MeshId::to_word));
         Ok(self.flag(abi::STATE_MESH, mesh.is_some()))
+    }
+
+    /// Makes the sprite a light with these settings. With `None` it is drawn again, which needs an image.
+    pub fn light(&mut self, source: impl Into<Option<LightSource>>) -> Result<&mut Self> {
+        let light = source.into();
+        Scene::check_sprite(self.images, self.materials, self.meshes, &Sprite { light, ..self.get() })?;
+        self.columns.lights.write(self.columns.states.len(), self.slot, light.map(LightSource::record));
+        Ok(self.state(abi::STATES_OF_LIGHT, light.map_or(0, LightSource::bits)))
     }
 
     /// Sets the four numbers that the sprite passes to its material.

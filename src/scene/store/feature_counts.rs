@@ -1,8 +1,16 @@
 //! Counts the users of each shader feature, so that what a pass needs follows from the scene as it is, and not from
 //! what it once held.
 
+use super::light_source::LightCounts;
 use super::live_mask::set_bits;
 use crate::abi;
+
+// A group counts these kinds of sprites under the bits of features that no sprite needs.
+const LIGHTS: u32 = abi::FEATURE_RUN;
+const SHADOW_LIGHTS: u32 = abi::FEATURE_OVERDRAW;
+const IMAGE_LIGHTS: u32 = abi::FEATURE_HIGHLIGHT;
+/// The sprites that are told to face the camera or to stand upright.
+const STANDING: u32 = abi::FEATURE_SETTLES;
 
 /// How many sprites or atlases use each shader feature.
 #[derive(Default)]
@@ -15,7 +23,23 @@ pub struct FeatureCounts {
 impl FeatureCounts {
     /// The `FEATURE_` bits that have a user.
     pub fn features(&self) -> u32 {
-        self.features
+        self.features & !(LIGHTS | SHADOW_LIGHTS | IMAGE_LIGHTS | STANDING)
+    }
+
+    /// Whether nothing is counted.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.features == 0
+    }
+
+    pub fn lights(&self) -> LightCounts {
+        let users = |bit: u32| self.users[bit.ilog2() as usize];
+        LightCounts { all: users(LIGHTS), with_shadows: users(SHADOW_LIGHTS), with_images: users(IMAGE_LIGHTS) }
+    }
+
+    /// Whether any sprite stands, whatever the camera.
+    pub fn has_standing(&self) -> bool {
+        self.features & STANDING != 0
     }
 
     /// Counts one more user of each of these features.
@@ -40,7 +64,14 @@ impl FeatureCounts {
 pub fn needs(state: u32) -> u32 {
     use abi::*;
     let any = |bits: u32, feature: u32| when(state & bits != 0, feature);
+    if state & STATE_LIGHT != 0 {
+        return LIGHTS
+            | any(STATE_LIGHT_SHADOWS, SHADOW_LIGHTS)
+            | any(STATE_LIGHT_IMAGE, IMAGE_LIGHTS)
+            | any(STATE_MESH, FEATURE_MESHES);
+    }
     when(state & STATE_BLEND >= BLEND_MULTIPLY, FEATURE_MODULATES)
+        | when(matches!(state & STATE_FACING, FACING_CAMERA | FACING_UPRIGHT), STANDING)
         | when(state & STATE_BLEND == BLEND_ADDITIVE, FEATURE_ADDS_LIGHT)
         | any(STATE_CROP, FEATURE_PARTS)
         | any(STATE_FACING, FEATURE_VIEWS)

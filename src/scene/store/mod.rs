@@ -14,6 +14,7 @@ pub mod group;
 pub mod groups;
 mod growth;
 pub mod handles;
+pub mod light_source;
 pub mod live_mask;
 pub mod masks;
 pub mod mesh_uses;

@@ -1,6 +1,6 @@
 //! A sprite as plain data.
 
-use crate::scene::{Color, Fill, ImageId, MaterialId, MeshId, Tiling};
+use crate::scene::{Color, Fill, ImageId, LightSource, MaterialId, MeshId, Tiling};
 use crate::{abi, limits};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
@@ -151,6 +151,9 @@ pub struct Sprite {
     /// The triangles that show the image, in place of a rectangle. They are scaled, turned and flipped about the
     /// sprite's position, and its pivot does not apply.
     pub mesh: Option<MeshId>,
+    /// Makes the sprite a light, which is not drawn. Only its position, height, scale, rotation, flips and tint then count,
+    /// and for a light in the shape of its image, its image, pivot and crop.
+    pub light: Option<LightSource>,
     /// The material that colours the sprite. Without one, the colour is the image times the tint.
     pub material: Option<MaterialId>,
     /// Four numbers that the sprite passes to its material.
@@ -188,6 +191,7 @@ impl Sprite {
             fill: Fill::Image,
             corners: None,
             mesh: None,
+            light: None,
             material: None,
             data: Vec4::ZERO,
             stacked_data: [Vec4::ZERO; _],
@@ -235,6 +239,8 @@ impl Sprite {
         corners(tints: [Color; 4]) => corners = Some(tints);
         /// Shows the image on a mesh.
         mesh(mesh: MeshId) => mesh = Some(mesh);
+        /// Makes the sprite a light. With [`LightSource::image`], the light has the shape of the sprite's image.
+        shining(source: impl Into<LightSource>) => light = Some(source.into());
         /// Sets the material that colours the sprite.
         material(material: MaterialId) => material = Some(material);
         /// Sets the four numbers that the sprite passes to its material.
@@ -278,5 +284,6 @@ impl Sprite {
             | self.fill.bits()
             | abi::when(self.material.is_some(), abi::STATE_MATERIAL)
             | abi::when(self.mesh.is_some(), abi::STATE_MESH)
+            | self.light.map_or(0, LightSource::bits)
     }
 }

@@ -7,12 +7,12 @@ use super::mesh_uses::MeshUses;
 use super::optional::OptionalColumn;
 use super::owner::Owner;
 use crate::abi::{
-    self, DataTweenRecord, Extent, FadeRecord, FlightRecord, LiveDataRecord, OverrideList, PlayRecord, Stream,
-    TweenRecord, WorldRecord,
+    self, DataTweenRecord, Extent, FadeRecord, FlightRecord, LightRecord, LiveDataRecord, OverrideList, PlayRecord,
+    Stream, TweenRecord, WorldRecord,
 };
 use crate::named::named_set;
 use crate::scene::view::feedback::SampledSources;
-use crate::scene::{Color, ImageId, MaterialId, MeshId, Pose, Sprite};
+use crate::scene::{Color, ImageId, LightSource, MaterialId, MeshId, Pose, Sprite};
 use glam::{Vec2, Vec4};
 
 /// A column of any type, or `None` for a stream that the group lacks.

@@ -127,9 +127,9 @@ impl Effect {
 /// The greatest radius of a blur or bloom, in pixels.
 const WIDEST: f32 = 4096.0;
 /// The greatest of a bloom's other settings. Light that is multiplied by it stays far from overflowing a float.
-const STRONGEST: f32 = 1000.0;
+pub(super) const STRONGEST: f32 = 1000.0;
 
-fn check_range(what: &str, value: f32, most: f32) -> Result<()> {
+pub(super) fn check_range(what: &str, value: f32, most: f32) -> Result<()> {
     if (0.0..=most).contains(&value) {
         return Ok(());
     }

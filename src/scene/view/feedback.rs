@@ -6,7 +6,7 @@ use crate::scene::assets::images::Images;
 use crate::scene::motion::Emitters;
 use crate::scene::store::groups::GroupEntry;
 use crate::scene::store::streams::Columns;
-use crate::scene::{Effect, ImageId, MaterialId, Pass, Scene, Selection};
+use crate::scene::{Effect, ImageId, MaterialId, Pass, PassLighting, Scene, Selection};
 use crate::{Error, Result, abi};
 use std::collections::HashSet;
 
@@ -102,6 +102,9 @@ impl Scene {
         pass.scissor.check()?;
         pass.check_trail()?;
         self.check_effects(pass.effects.as_deref().unwrap_or_default())?;
+        if let PassLighting::Own(lighting) = &pass.lighting {
+            lighting.check()?;
+        }
         for &group in pass.groups.listed() {
             self.groups.get(group)?;
         }

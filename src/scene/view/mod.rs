@@ -4,6 +4,7 @@ pub mod camera;
 mod controls;
 pub mod effect;
 pub mod feedback;
+pub mod lighting;
 pub mod lut;
 pub mod matrices;
 pub mod pass;

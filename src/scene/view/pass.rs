@@ -1,7 +1,7 @@
 //! A pass as plain data, and whether a scene's passes carry a picture from frame to frame.
 
 use super::pass_handles::CarriedId;
-use crate::scene::{Camera, Color, Effect, GroupId, ImageId, Scene};
+use crate::scene::{Camera, Color, Effect, GroupId, ImageId, PassLighting, Scene};
 use crate::{Error, Result};
 use glam::Vec2;
 
@@ -157,6 +157,8 @@ pub struct Pass {
     /// For a pass that [keeps](Clear::Keep) a texture: the seconds of the scene's clock in which an opaque pixel of the
     /// earlier frames fades to nothing.
     pub trail: Option<f32>,
+    /// Whether the pass takes the scene's lighting, has its own, or has none. Its lights are those of its `groups`.
+    pub lighting: PassLighting,
     pub(super) id: CarriedId,
 }
 
@@ -174,6 +176,7 @@ impl Pass {
             raster: None,
             effects: None,
             trail: None,
+            lighting: PassLighting::Scene,
             id: CarriedId(None),
         }
     }
@@ -197,6 +200,8 @@ impl Pass {
         channels(channels: [bool; 4]) => channels = channels;
         /// Gives the pass a rasteriser of its own.
         raster(raster: Raster) => raster = Some(raster);
+        /// Gives the pass a [`Lighting`](crate::Lighting) of its own, or with [`PassLighting::Unlit`] none.
+        lighting(lighting: impl Into<PassLighting>) => lighting = lighting.into();
         /// Gives the pass post effects of its own. With an empty list it has none.
         effects(effects: impl IntoIterator<Item = Effect>) => effects = Some(effects.into_iter().collect());
     }

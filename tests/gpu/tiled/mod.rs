@@ -21,6 +21,8 @@ mod hierarchy;
 mod hitches;
 #[path = "../lettering.rs"]
 mod lettering;
+#[path = "../lights/mod.rs"]
+mod lights;
 #[path = "../masks.rs"]
 mod masks;
 #[path = "../materials.rs"]

@@ -1,14 +1,15 @@
-//! The images that effects work in. The passes of a frame take them in turn.
+//! The images that effects and lights work in. The passes of a frame take them in turn.
 
 use crate::gpu::{Access, Image, TextureTable};
 use crate::render::context::FrameContext;
 use crate::render::mirror::textures::DeviceTextures;
+use crate::render::plan::Helper;
 use crate::render::stages::resolve::IDLE_FRAMES;
 use crate::{Error, Result};
 use ash::vk;
 use glam::UVec2;
 
-/// The format of a pyramid's levels. Every device can draw into it and filter it.
+/// The format of a pyramid's levels, and of a light map. Every device can draw into it and filter it.
 pub const LEVEL_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 /// Sizes are rounded up to a multiple of this, so that a window that is dragged larger seldom needs new images.
 const SIZE_STEP: u32 = 64;
@@ -20,6 +21,10 @@ pub enum ImageKey {
     Picture { format: vk::Format, copy: usize },
     /// A pass's area, halved `level` times, at the image's top left.
     Level { level: u32, copy: usize },
+    /// A light map's colours, or its directions.
+    LightMap { plane: u32 },
+    /// What a helper plan draws into.
+    Mask { helper: Helper, format: vk::Format },
 }
 
 /// The size of an area at a level of its pyramid.
@@ -64,7 +69,8 @@ impl EffectImages {
         while let Some((key, reach)) = self.wanted.pop() {
             let size = reach.to_array().map(|side| side.next_multiple_of(SIZE_STEP).min(gpu.info().max_image));
             let (size, format) = match key {
-                ImageKey::Picture { format, .. } => (size, format),
+                ImageKey::Picture { format, .. } | ImageKey::Mask { format, .. } => (size, format),
+                ImageKey::LightMap { .. } => (size, LEVEL_FORMAT),
                 ImageKey::Level { level, .. } => (level_size(size, level), LEVEL_FORMAT),
             };
             let entry = self.entry_for(key)?;

@@ -4,7 +4,7 @@
 mod bloom;
 mod blur;
 mod grade;
-mod images;
+pub mod images;
 mod painter;
 mod trail;
 

@@ -1,0 +1,108 @@
+#version 460
+// Sums the lights of one tile of the light map, in the list's order. A tile with more lights than a lap has room for saves
+// its sums to the bit, and asks for another.
+#define ARGS LightArgs
+#include "lights/bins.glsl"
+#include "lights/shine.glsl"
+
+layout(local_size_x = SUM_THREADS) in;
+
+const bool DIRECTIONS = (FEATURES & SUM_DIRECTIONS) != 0;
+// A thread has a column of this many pixels, and eight threads have a square *patch* of the tile.
+const uint PIXELS = TILE_SIDE * TILE_SIDE / SUM_THREADS;
+const uint FINISHED = ~0u;
+// Well within a half float.
+const float MOST_LIGHT = 30000.0;
+// Where the pixels above the horizon are taken to lie. No light reaches that far.
+const vec2 NOWHERE = vec2(1e9);
+
+#define EACH_PIXEL [[unroll]] for (uint i = 0; i < PIXELS; i++)
+
+uvec2 tile = gl_WorkGroupID.xy;
+uvec2 patch_corner = tile * TILE_SIDE + uvec2(gl_LocalInvocationIndex / 8 % 4, gl_LocalInvocationIndex / 32) * 8;
+uvec2 top = patch_corner + uvec2(gl_LocalInvocationIndex % 8, 0);
+vec2 grounds[PIXELS];
+vec3 colors[PIXELS];
+vec4 directions[PIXELS];
+
+// The planes have whole tiles, so every thread may write all its pixels.
+uint index_of(uint i, uint plane) {
+    return ((plane * args.tiles.y) * TILE_SIDE + top.y + i) * args.tiles.x * TILE_SIDE + top.x;
+}
+
+void begin() {
+    mat3 to_ground = mat3(pass.view.ground_x.xyz, pass.view.ground_y.xyz, pass.view.ground_w.xyz);
+    EACH_PIXEL {
+        vec2 pixel = vec2(top + uvec2(0, i)) + 0.5;
+        vec3 at = vec3(pixel, 1.0) * to_ground;
+        grounds[i] = at.z > 0.0 ? at.xy / at.z : NOWHERE;
+        float sun = sun_at(pixel);
+        colors[i] = pass.lighting.sun_color.rgb * sun;
+        directions[i] = pass.lighting.sun_direction * sun;
+    }
+    if (args.lap == 0) return;
+    EACH_PIXEL {
+        colors[i] = args.sums.at[index_of(i, 0)].rgb;
+        if (DIRECTIONS) directions[i] = args.sums.at[index_of(i, 1)];
+    }
+}
+
+// Adds a light to this thread's pixels, and returns how many plain lights it counts as.
+uint add_light(uint index) {
+    PlacedLight light = args.lights.at[index];
+    vec2 corner = vec2(patch_corner);
+    if (all(lessThan(vec4(light.bounds.xy, corner), vec4(corner + 8.0, light.bounds.zw)))) {
+        EACH_PIXEL {
+            vec4 color = light_at(light, index, grounds[i]);
+            colors[i] += color.rgb;
+            vec3 toward = vec3(light.center - grounds[i], light.height);
+            if (DIRECTIONS) directions[i] += vec4(toward * inversesqrt(max(dot(toward, toward), 1e-20)), 1.0) * color.a;
+        }
+    }
+    return (light.flags & (STATE_LIGHT_IMAGE | STATE_LIGHT_SHADOWS)) != 0 ? COSTLY_LIGHT : 1;
+}
+
+// Adds the tile's lights from this one on, until the lap is full. Returns the next light, or FINISHED.
+uint add_lights(uint first) {
+    uint spent = 0;
+    for (uint page = first / PAGE_LIGHTS * PAGE_LIGHTS; page < light_count; page += PAGE_LIGHTS) {
+        uint summary = args.bins.at[summary_word(page, tile)];
+        if (page < first) summary &= ~0u << first / 32 % 32;
+        for (; summary != 0; summary &= summary - 1) {
+            uint base = page + findLSB(summary) * 32;
+            if (spent >= args.lap_lights) return base;
+            uint word = args.bins.at[column_word(base, tile.x)] & args.bins.at[row_word(base, tile.y)];
+            for (; word != 0; word &= word - 1) spent += add_light(base + findLSB(word));
+        }
+    }
+    return FINISHED;
+}
+
+uvec2 to_halves(vec4 sum) {
+    sum = clamp(sum, -MOST_LIGHT, MOST_LIGHT);
+    return uvec2(packHalf2x16(sum.xy), packHalf2x16(sum.zw));
+}
+
+void main() {
+    // A lap reads one of a tile's two cursors and writes the other, so its threads need not wait for each other.
+    uint cursors = (tile.y * args.tiles.x + tile.x) * 2;
+    uint next = args.lap == 0 ? 0 : args.cursors.at[cursors + args.lap % 2];
+    if (next != FINISHED) {
+        begin();
+        next = add_lights(next);
+        if (next == FINISHED) {
+            EACH_PIXEL {
+                args.pixels.at[index_of(i, 0)] = to_halves(vec4(colors[i], 0.0));
+                if (DIRECTIONS) args.pixels.at[index_of(i, 1)] = to_halves(directions[i]);
+            }
+        } else {
+            EACH_PIXEL {
+                args.sums.at[index_of(i, 0)] = vec4(colors[i], 0.0);
+                if (DIRECTIONS) args.sums.at[index_of(i, 1)] = directions[i];
+            }
+        }
+    }
+    if (gl_LocalInvocationIndex != 0) return;
+    args.cursors.at[cursors + (args.lap + 1) % 2] = next;
+    if (next != FINISHED) args.next_lap.at[0] = DispatchCommand(args.tiles.x, args.tiles.y, 1);
+}

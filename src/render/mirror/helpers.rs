@@ -1,0 +1,42 @@
+//! Gives each lit pass the helper plans that the scene's state needs.
+
+use super::plans::FrameRequest;
+use crate::abi;
+use crate::render::plan::{Helper, PassPlan};
+use crate::scene::sync::{PassLights, SceneSync};
+use ash::vk;
+
+/// A standing sprite takes its light from its foot, which may lie below the view. The light map therefore goes on there
+/// for this part of the view's height.
+const APRON_DIVISOR: u32 = 4;
+
+/// Appends the helper plans of the passes whose own plans these are.
+pub fn add(plans: &mut Vec<PassPlan>, scene: &SceneSync<'_>, request: &FrameRequest<'_>) {
+    for index in 0..plans.len() {
+        if !plans[index].part.begins_pass() || plans[index].lighting.is_none() || plans[index].is_empty() {
+            continue;
+        }
+        let lights = scene.lights(plans[index].pass, request.foresees);
+        let own = PassPlan { lights: lights.counts, ..plans[index].clone() };
+        let first = plans.len();
+        push_helpers(plans, &own, lights, request);
+        for part in [Some(index), own.part.other(index)].into_iter().flatten() {
+            plans[part].lights = lights.counts;
+            plans[part].helpers = first..plans.len();
+        }
+    }
+}
+
+/// Appends the helper plans of one pass: none, or that of its lights and then any that draw.
+fn push_helpers(plans: &mut Vec<PassPlan>, own: &PassPlan, lights: PassLights, request: &FrameRequest<'_>) {
+    let needs_map = lights.counts.all > 0 || request.foresees;
+    if !needs_map {
+        return;
+    }
+    let [width, height] = own.extent;
+    let stands = lights.has_standing || own.matrices.facing() != abi::FACING_GROUND;
+    let apron = abi::when(stands, height / APRON_DIVISOR);
+    let map_extent = [width, (height + apron).min(request.gpu.info().max_image)];
+    let of_lights = own.for_helper(Helper::Lights, map_extent, vk::Format::UNDEFINED);
+    plans.push(PassPlan { lighting: own.lighting, tiled: false, is_auto: false, ..of_lights });
+}

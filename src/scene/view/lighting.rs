@@ -1,0 +1,154 @@
+//! The light that falls on everything: ambient and directional.
+
+use super::effect::{STRONGEST, check_range};
+use crate::scene::{Color, LightCounts, Pass, Scene};
+use crate::{Error, Result, abi};
+use glam::{Vec2, Vec3, Vec4};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
+/// Turns lights on, as [`Scene::lighting`], and holds those that have no position.
+///
+/// ```
+/// # use throng::{Color, DirectionalLight, Lighting, Scene};
+/// # let mut scene = Scene::new();
+/// let moon = DirectionalLight::new([1.0, 0.5]).color(Color::rgb(40, 50, 80));
+/// scene.lighting = Some(Lighting::new(Color::rgb(32, 32, 48)).directional(moon));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lighting {
+    /// Multiplies the colours that no other light reaches, as a tint does. Its alpha dims it.
+    pub ambient: Color,
+    /// The lights that are infinitely far away.
+    pub directional: Vec<DirectionalLight>,
+}
+
+/// A light that is the same everywhere, as the sun's or the moon's is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DirectionalLight {
+    /// Its colour, whose alpha dims it. It is white at first.
+    pub color: Color,
+    /// Multiplies the colour. It is 1 at first, and may be up to 1,000.
+    pub strength: f32,
+    /// The way in which it travels along the ground, of any length. Zero is a light straight above.
+    pub direction: Vec2,
+    /// Its angle above the horizon, from 0 to π/2 radians. It is π/4 at first.
+    pub elevation: f32,
+}
+
+/// Which lighting a pass has.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum PassLighting {
+    /// That of the [scene](Scene::lighting).
+    #[default]
+    Scene,
+    /// None: its sprites have their own colours, and its lights do nothing.
+    Unlit,
+    /// Its own, whether or not the scene has any.
+    Own(Lighting),
+}
+
+impl From<Lighting> for PassLighting {
+    fn from(lighting: Lighting) -> Self {
+        Self::Own(lighting)
+    }
+}
+
+impl DirectionalLight {
+    /// A white light that travels this way along the ground.
+    pub fn new(direction: impl Into<Vec2>) -> Self {
+        Self { color: Color::WHITE, strength: 1.0, direction: direction.into(), elevation: FRAC_PI_4 }
+    }
+
+    builders! {
+        /// Sets the colour.
+        color(color: Color) => color = color;
+        /// Sets the factor of the colour.
+        strength(strength: f32) => strength = strength;
+        /// Sets the angle above the horizon, in radians.
+        elevation(radians: f32) => elevation = radians;
+    }
+
+    /// The unit vector towards it, as x, y and height.
+    fn toward(&self) -> Vec3 {
+        let (sin, cos) = self.elevation.sin_cos();
+        self.direction.try_normalize().map_or(Vec3::Z, |level| (-level * cos).extend(sin))
+    }
+
+    /// Adds it to a colour and a direction of an [`abi::LightingRecord`].
+    fn add_to(&self, color: &mut [f32; 4], direction: &mut [f32; 4]) {
+        let own = Vec4::from(self.color.premultiplied()).with_w(0.0) * self.strength;
+        *color = (Vec4::from(*color) + own).into();
+        *direction = (Vec4::from(*direction) + self.toward().extend(1.0) * (own.element_sum() / 3.0)).into();
+    }
+
+    fn check(&self) -> Result<()> {
+        if !self.direction.is_finite() {
+            return Err(Error::Value(format!("a light's direction must be finite, not {}", self.direction)));
+        }
+        check_range("a light's strength", self.strength, STRONGEST)?;
+        check_range("a light's elevation in radians", self.elevation, FRAC_PI_2)
+    }
+}
+
+impl Lighting {
+    /// Lighting with this ambient colour, and no directional light.
+    pub const fn new(ambient: Color) -> Self {
+        Self { ambient, directional: Vec::new() }
+    }
+
+    /// Adds a directional light.
+    #[must_use]
+    pub fn directional(mut self, light: DirectionalLight) -> Self {
+        self.directional.push(light);
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let mut lights = self.directional.iter().enumerate();
+        lights.try_for_each(|(index, light)| {
+            light.check().map_err(|error| error.at(format!("lighting.directional[{index}]")))
+        })
+    }
+
+    /// What shaders see of it, without a light map.
+    pub(crate) fn record(&self) -> abi::LightingRecord {
+        let mut record = abi::LightingRecord { ambient: self.ambient.premultiplied(), ..Default::default() };
+        for light in &self.directional {
+            light.add_to(&mut record.distant_color, &mut record.distant_direction);
+        }
+        record
+    }
+}
+
+/// What a pass's groups ask of its light map.
+#[derive(Clone, Copy, Default)]
+pub struct PassLights {
+    pub counts: LightCounts,
+    /// Whether any sprite is told to stand, whatever the camera.
+    pub has_standing: bool,
+}
+
+impl Scene {
+    /// Sums up the groups that a pass draws, and if `with_hidden`, those that it would draw if they were visible.
+    pub(in crate::scene) fn lights_of(&self, pass: &Pass, with_hidden: bool) -> PassLights {
+        let mut lights = PassLights::default();
+        for entry in pass.groups.indices(self.groups.slab.extent() as u32).map(|index| &self.groups.slab[index]) {
+            if (entry.group.visible || with_hidden) && !entry.mask_links.is_mask {
+                lights.counts = lights.counts.and(entry.columns.feature_counts.lights());
+                lights.has_standing |= entry.columns.feature_counts.has_standing();
+            }
+        }
+        lights
+    }
+
+    /// A pass's own lighting, or else the one that it takes from the scene.
+    pub(in crate::scene) fn lighting_of<'a>(&'a self, pass: &'a Pass) -> Option<&'a Lighting> {
+        match &pass.lighting {
+            PassLighting::Scene => self.lighting.as_ref(),
+            PassLighting::Unlit => None,
+            PassLighting::Own(lighting) => Some(lighting),
+        }
+    }
+}

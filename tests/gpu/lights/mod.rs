@@ -1,0 +1,5 @@
+//! Lights, what they light, and their shadows.
+
+mod sources;
+
+use super::Rig;
