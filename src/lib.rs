@@ -92,6 +92,7 @@ struct Guide;
 #[doc = include_str!("../docs/materials.md")]
 #[doc = include_str!("../docs/views.md")]
 #[doc = include_str!("../docs/effects.md")]
+#[doc = include_str!("../docs/lights.md")]
 #[doc = include_str!("../docs/masks.md")]
 #[doc = include_str!("../docs/meshes.md")]
 #[doc = include_str!("../docs/animation.md")]
