@@ -106,5 +106,6 @@ pub fn write_commands(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
     list_showing(frame, pass);
     let args = expand_args(pass, 0);
     frame.dispatch(Kernel::PieceCommands, &args, DispatchSize::Threads(args.command_capacity));
-    frame.commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::SHADING);
+    // The pass's counts may now be complete, and the frame ends by copying them.
+    frame.commands.barrier(Access::COMPUTE, Access::GEOMETRY | Access::SHADING | Access::TRANSFER);
 }
