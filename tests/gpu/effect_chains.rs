@@ -265,3 +265,21 @@ fn wrong_effects_and_trails_are_refused_with_their_place() {
         assert_refused(rig.draw(&mut scene, &camera), &["pass 0", cause]);
     }
 }
+
+/// One mesh is enough layers for a pass to need a working image, which its world and its HUD must agree on.
+#[test]
+fn a_lone_translucent_mesh_shows_through_effects_in_the_world_or_the_hud_and_is_foreseen() {
+    for mesh_is_in_hud in [false, true] {
+        let (mut rig, (mut scene, world, white)) = (Rig::new([4, 2]), stage());
+        let hud = scene.add_group(Group::new().screen([0.0, 0.0]));
+        let square = scene.add_mesh(&throng::Mesh::grid([1.0; 2], [1; 2])).unwrap();
+        let [left, right] = [0, 2].map(|x| block(white, [x, 0, 2, 2], Color::WHITE.with_alpha(51)));
+        scene.add(world, if mesh_is_in_hud { left } else { left.mesh(square) }).unwrap();
+        scene.add(hud, if mesh_is_in_hud { right.mesh(square) } else { right }).unwrap();
+        scene.effects = vec![invert()];
+        let camera = rig.camera();
+        rig.prepare(&mut scene, &camera).unwrap();
+        assert_near(&rig.picture(&mut scene), |x, _| Vec3::splat(if x < 2 { 204.0 } else { 255.0 }));
+        assert_eq!(rig.totals().counters.pipelines_made, 0);
+    }
+}

@@ -198,8 +198,7 @@ impl Mirror {
             layers: order.layers.usage,
             list_capacity: order.draw_index_count.min(facts.sprites as u32 + order.layers.usage.mask_draw_indices),
             mesh_pieces: order.mesh_pieces,
-            // A mesh's triangles may lie on each other, as sprites do.
-            sprites: demand.sprites + order.mesh_pieces.min(u16::MAX.into()) as u32,
+            sprites: demand.sprites,
             features: pass_features(plan, facts) | self.textures.features() | demand.features,
         }
     }

@@ -20,7 +20,8 @@ pub fn is_anchored(group: &Group) -> bool {
 pub struct Demand {
     /// `FEATURE_` bits.
     pub features: u32,
-    /// How many sprites there are, counted no further than one past [`FEW_SPRITES`].
+    /// How many sprites there are, counted no further than one past [`FEW_SPRITES`]. The pieces of meshes count too,
+    /// since triangles may lie on each other as sprites do.
     pub sprites: u32,
 }
 
@@ -44,7 +45,7 @@ pub struct GroupSummary {
     pub draw_indices: u32,
     /// How many sprites it has, rounded up to a power of two.
     pub magnitude: u32,
-    /// The most pieces that its mesh sprites are drawn as.
+    /// The most pieces that its mesh sprites are drawn as, rounded up so that adding one seldom renumbers the passes.
     pub mesh_pieces: u64,
     pub layer: LayerRole,
     pub draw_order: (i32, u64),
@@ -61,14 +62,15 @@ pub struct GroupSummary {
 impl GroupSummary {
     fn of(group: &ChangedGroup<'_>, has_blocks: bool) -> Self {
         let settings = group.settings();
+        let pieces = group.sprites() - group.lights() + group.mesh_pieces() as usize;
         let unit = if has_blocks { abi::BLOCK_SLOTS } else { 1 };
         let has_only_lights = group.lights() > 0 && group.lights() == group.sprites();
         Self {
             is_shown: settings.visible && group.sprites() > 0,
-            demand: Demand::new(abi::when(!has_only_lights, group.features()), group.sprites() - group.lights()),
+            demand: Demand::new(abi::when(!has_only_lights, group.features()), pieces),
             draw_indices: (size_class(group.slots() as u64) as u32).next_multiple_of(unit),
             magnitude: (group.sprites() as u32).next_power_of_two(),
-            mesh_pieces: group.mesh_pieces(),
+            mesh_pieces: size_class(group.mesh_pieces()),
             layer: LayerRole::of(group),
             draw_order: group.draw_order(),
             sorted: settings.order != Order::Creation,
