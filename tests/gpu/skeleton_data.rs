@@ -1,6 +1,6 @@
 //! What figures do without a device: events, bounds, and refusing bad skeletons.
 
-use crate::creature::{BOW, WAVE, creature};
+use crate::creature::{ARM, BOW, WAVE, creature};
 use crate::rig::stage;
 use std::time::Duration;
 use throng::skeleton::{BonePose, Skeleton, Slot};
@@ -105,4 +105,28 @@ fn misused_figures_are_refused() {
     assert!(matches!(scene.figure(figure), Err(Error::WrongKind(_))));
     scene.remove_skeleton(info.id).unwrap();
     assert!(matches!(scene.edit(figure).unwrap().skin(info.default_skin()), Err(Error::Stale("skeleton"))));
+}
+
+#[test]
+fn a_figure_that_returns_from_another_skeleton_is_at_rest() {
+    let (mut scene, info, figure) = staged();
+    let rest = scene.figure(figure).unwrap().local_pose(ARM).unwrap();
+    let other = scene.add_skeleton(&creature(), &[scene.get(figure).unwrap().image; 2]).unwrap();
+    let other = scene.skeleton(other).unwrap().default_skin();
+    let mut sprite = scene.edit(figure).unwrap();
+    sprite.play_clip(info.clips[BOW].id).unwrap().override_bone(ARM, BoneOverride::adding().rotation(1.0)).unwrap();
+    sprite.skin(other).unwrap().skin(info.default_skin()).unwrap();
+    let figure = scene.figure(figure).unwrap();
+    assert_eq!((figure.playing(), figure.local_pose(ARM).unwrap()), (None, rest));
+}
+
+#[test]
+fn putting_skins_on_again_and_again_makes_no_further_skins() {
+    let (mut scene, info, _) = staged();
+    let [giant, hatted] = ["giant", "hatted"].map(|name| info.skin(name).unwrap());
+    let both = scene.combine_skins(&[giant, hatted]).unwrap();
+    assert_eq!(scene.combine_skins(&[both, hatted]).unwrap(), both);
+    let reversed = scene.combine_skins(&[both, giant]).unwrap();
+    assert_ne!(reversed, both);
+    assert_eq!(scene.combine_skins(&[reversed, hatted]).unwrap(), both);
 }

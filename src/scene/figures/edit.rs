@@ -91,7 +91,12 @@ impl SpriteMut<'_> {
     /// overrides. In a skin of another skeleton it is at rest.
     pub fn skin(&mut self, skin: SkinId) -> Result<&mut Self> {
         self.skeletons.entry(skin.skeleton)?;
-        self.image(skin.image)?.mesh(skin.mesh)
+        let plays_on = self.figure_state().is_ok_and(|(skeleton, _)| skeleton == skin.skeleton);
+        self.image(skin.image)?.mesh(skin.mesh)?;
+        if !plays_on {
+            self.clear_overrides().stop_clip();
+        }
+        Ok(self)
     }
 
     /// Overrides one bone of a figure, after its clips have been mixed, until `None` is given for that bone. The bone's

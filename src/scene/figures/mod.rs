@@ -168,10 +168,13 @@ impl Scene {
         let skeleton = skins.first().ok_or_else(|| Error::Value("there are no skins to combine".into()))?.skeleton;
         let Skeletons { entries, words, .. } = &mut self.skeletons;
         let entry = entries.get_mut(&skeleton.0).ok_or(Error::Stale("skeleton"))?;
-        let mut own_skins = Vec::new();
+        let mut own_skins = Vec::<usize>::new();
         for skin in skins {
             let found = entry.skins.iter().find(|&(_, known)| known == skin).map(|(own, _)| own);
-            own_skins.extend(found.ok_or_else(|| Error::WrongKind("the skins are of different skeletons".into()))?);
+            let found = found.ok_or_else(|| Error::WrongKind("the skins are of different skeletons".into()))?;
+            // Only a skin's last place counts, so putting one on again and again makes no endless list of new skins.
+            own_skins.retain(|own| !found.contains(own));
+            own_skins.extend(found);
         }
         entry.combined(words, &mut self.meshes, own_skins)
     }
