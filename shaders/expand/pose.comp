@@ -35,6 +35,7 @@ void main() {
     Quad box = pass.quads.at[index];
     // `layers/cover.comp` has moved a masked sprite out of view.
     if (box.x == vec4(-1.0) && box.image == 0) return;
+    // Only a plain sprite has one piece, since a mesh needs two for its placement alone.
     if (pieces == 1) {
         uint piece = first_piece - window.first;
         pass.pieces.at[piece] = box;

@@ -39,7 +39,7 @@ impl Renderer {
 
         let (has_meshes, is_lit) = (scene.facts().mesh_count > 0, plans.iter().any(PassPlan::culls_lights));
         let is_wanted = |set| match set {
-            KernelSet::Meshes => has_meshes,
+            KernelSet::Meshes | KernelSet::Sockets => has_meshes,
             KernelSet::Lights => is_lit,
             _ => true,
         };

@@ -32,7 +32,7 @@ pub enum KernelSet {
     Tiles,
     Animation,
     DataTweens,
-    /// That of nodes on figures' bones.
+    /// The one that puts nodes at figures' bones.
     Sockets,
     FrozenCulling,
     Feeds,
