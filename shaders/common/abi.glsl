@@ -30,6 +30,7 @@
 #define STATE_ONCE uint(262144)
 #define STATE_MATERIAL uint(524288)
 #define STATE_MESH uint(1048576)
+#define STATE_UNLIT uint(33554432)
 #define STATE_SPARE uint(2147483648)
 #define IMAGE_INDEX uint(1048575)
 #define MESH_INDEX uint(1048575)
@@ -61,6 +62,9 @@
 #define WRAP_REPEAT uint(1)
 #define WRAP_MIRROR uint(2)
 #define MAP_MATCHING uint(16)
+#define NORMAL_MAP uint(0)
+#define EMISSION_MAP uint(1)
+#define MAPS_LIE_APART uint(4294967295)
 #define MATERIAL_KEEPS_ALPHA uint(1)
 #define MATERIAL_KEEPS_UNSELECTED_ALPHA uint(2)
 #define STACK_PLACES uint(4)
@@ -87,6 +91,7 @@
 #define GROUP_ANIMATED uint(1024)
 #define GROUP_IN_PIXELS uint(8192)
 #define GROUP_LAYER uint(32768)
+#define GROUP_LIT uint(1048576)
 #define LAYER_IS_MASK uint(1)
 #define LAYER_INVERTED uint(2)
 #define MOST_RUNS uint(4)
@@ -152,12 +157,14 @@
 #define FEATURE_FAINT uint(4194304)
 #define FEATURE_LAYERS uint(8388608)
 #define FEATURE_RUN uint(16777216)
+#define FEATURE_LIT uint(1073741824)
+#define FEATURE_IMAGE_MAPS uint(2147483648)
 #define FEATURES_FAINT uint(4242448)
 #define FEATURES_OVERFLOWING uint(34816)
 #define FEATURES_OUT_OF_RANGE uint(18432)
-#define FEATURES_READING_BUFFERS uint(680659200)
+#define FEATURES_READING_BUFFERS uint(1754401024)
 #define FEATURES_DETAILED uint(671121280)
-#define FEATURES_BLENDING_LATE uint(671645616)
+#define FEATURES_BLENDING_LATE uint(2819129264)
 #define FEATURES_RICH uint(671252424)
 #define HEAT_RED uint(32)
 #define HEAT_GREEN uint(4)
@@ -290,6 +297,9 @@ struct ImageRecord {
     uvec2 trim;
     float distance_range;
     uint master;
+    uvec2 maps;
+    uint map_textures;
+    uint pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_ImageRecord { ImageRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_ImageRecord { ImageRecord at[]; };

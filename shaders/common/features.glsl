@@ -18,7 +18,7 @@ const bool OUTLINES = PARTS;
 const bool MODULATES = (FEATURES & FEATURE_MODULATES) != 0;
 // The target blends in linear light.
 const bool LINEAR_TARGET = (FEATURES & FEATURE_LINEAR_TARGET) != 0;
-// The target holds floats, of 16 bits or 32. Only the tiled rasteriser and trails need to know.
+// The target holds floats, of 16 bits or 32. Only the tiled rasteriser, trails and lighting need to know.
 const bool HALF_TARGET = (FEATURES & FEATURE_HALF_TARGET) != 0;
 // The target has eight bits a channel, and builds on earlier frames. Only the tiled rasteriser needs to know.
 const bool SETTLES = (FEATURES & FEATURE_SETTLES) != 0;
@@ -59,6 +59,11 @@ const bool MIXED_TINTS = (FEATURES & FEATURE_MIXED_TINTS) != 0;
 const bool OVERDRAW = (FEATURES & FEATURE_OVERDRAW) != 0;
 // Selected sprites are hatched.
 const bool HIGHLIGHT = (FEATURES & FEATURE_HIGHLIGHT) != 0;
+
+// The pass has lighting.
+const bool LIT = (FEATURES & FEATURE_LIT) != 0;
+// It has, and some images have a normal map or an emission map.
+const bool IMAGE_MAPS = (~FEATURES & (FEATURE_LIT | FEATURE_IMAGE_MAPS)) == 0;
 
 // Some groups are faded as one picture, or masked. Only the tiled rasteriser needs to know.
 const bool LAYERS = (FEATURES & FEATURE_LAYERS) != 0;

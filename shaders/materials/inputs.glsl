@@ -3,6 +3,7 @@
 #define MATERIALS_INPUTS_GLSL
 #include "common/clock.glsl"
 #include "common/shading/coverage.glsl"
+#include "common/shading/maps.glsl"
 #include "common/shading/sample.glsl"
 #include "materials/api.glsl"
 
@@ -43,13 +44,10 @@ bool find_map(int slot, out Source source) {
     if ((how & MAP_MATCHING) != 0) {
         ImageRecord own = pass.images.at[shading.image];
         entry += min(own.ordinal, MATERIAL.map_counts[slot] - 1);
-        part = (shading.source.rect - vec4(own.rect.xy, 0.0, 0.0)) / own.rect.zwzw;
+        part = shown_part(shading.source, own);
         if ((shading.details & STATE_TILED) != 0) how = how & ~15u | shading.source.wrap;
     }
-    ImageRecord record = pass.images.at[pass.maps.at[entry]];
-    uint texture = texture_of(record, pass.max_side) & ~TEXTURE_NEAREST | how & TEXTURE_NEAREST;
-    vec4 rect = vec4(record.rect.xy, 0.0, 0.0) + round(part * record.rect.zwzw * 256.0) / 256.0;
-    source = Source(texture, rect, record.texture_size, how & 15, stored_texels(record), record.distance_range);
+    source = part_source(pass.images.at[pass.maps.at[entry]], part, how);
     return true;
 }
 

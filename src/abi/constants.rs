@@ -52,6 +52,8 @@ super::reflect::shared_constants! {
     const STATE_MATERIAL: u32 = 1 << 19;
     /// State bit: the mesh stream applies.
     const STATE_MESH: u32 = 1 << 20;
+    /// State bit: the scene's lighting leaves the sprite as it is.
+    const STATE_UNLIT: u32 = 1 << 25;
     /// State bit: the slot holds no sprite, and is kept for a batch to grow into. Shaders take it for a hole.
     const STATE_SPARE: u32 = 1 << 31;
 
@@ -88,7 +90,8 @@ super::reflect::shared_constants! {
     const TEXTURE_LINEAR: u32 = 1 << 20;
     /// Texture flag: texels have straight alpha.
     const TEXTURE_STRAIGHT: u32 = 1 << 21;
-    /// Texture flag: the image lies wherever there was room in a shared page, and must look the same anywhere.
+    /// Texture flag: the image lies wherever there was room in a shared page, and must look the same anywhere; or
+    /// it lies otherwise than its normal map or emission map. Either way, its texels are found in detail.
     const TEXTURE_SHARED: u32 = 1 << 22;
     /// Texture flag: passes can draw into it.
     const TEXTURE_TARGET: u32 = 1 << 23;
@@ -118,6 +121,12 @@ super::reflect::shared_constants! {
 
     /// Beside the `WRAP_` bits of a material's texture: it follows the sprite's image, crop and tiles.
     const MAP_MATCHING: u32 = 1 << 4;
+
+    /// The indices of an image's own maps in `ImageRecord::maps`.
+    const NORMAL_MAP: u32 = 0;
+    const EMISSION_MAP: u32 = 1;
+    /// In `ImageRecord::map_textures`: the maps' own records tell where they lie.
+    const MAPS_LIE_APART: u32 = u32::MAX;
 
     /// Material flag: it leaves alpha as it is, and adds no colour where alpha is zero.
     const MATERIAL_KEEPS_ALPHA: u32 = 1;
@@ -162,6 +171,8 @@ super::reflect::shared_constants! {
     const GROUP_IN_PIXELS: u32 = 1 << 13;
     /// Group flag: it is faded, is masked or is a mask, so its sprites hide nothing.
     const GROUP_LAYER: u32 = 1 << 15;
+    /// Group flag: its sprites take the light, in a pass that has any.
+    const GROUP_LIT: u32 = 1 << 20;
 
     /// Layer flag: it is not drawn, and its alpha masks the layers behind it.
     const LAYER_IS_MASK: u32 = 1;
@@ -272,6 +283,9 @@ super::reflect::shared_constants! {
     const FEATURE_FAINT: u32 = 1 << 22;
     const FEATURE_LAYERS: u32 = 1 << 23;
     const FEATURE_RUN: u32 = 1 << 24;
+    const FEATURE_LIT: u32 = 1 << 30;
+    /// It means nothing without `FEATURE_LIT`.
+    const FEATURE_IMAGE_MAPS: u32 = 1 << 31;
     /// The features under which a sprite may change a pixel by too little for a target's own format to hold.
     const FEATURES_FAINT: u32 = FEATURE_FAINT
         | FEATURE_ADDS_LIGHT
@@ -288,6 +302,7 @@ super::reflect::shared_constants! {
     const FEATURES_READING_BUFFERS: u32 = FEATURE_CLIPS | FEATURE_MATERIALS | FEATURE_PACKED | FEATURE_DISTANCES
         | FEATURE_MASTERS
         | FEATURE_MESH_CLIPS
+        | FEATURE_LIT
         | FEATURE_LAYERS;
     /// The features that take a sprite off the plain way of shading.
     const FEATURES_DETAILED: u32 = FEATURE_PROJECTIVE
@@ -302,7 +317,8 @@ super::reflect::shared_constants! {
         | FEATURE_ODD_TEXTURES;
     /// The features under which the blend is applied to the finished colour. Only with one of them does the indirect
     /// draw take its full shaders, which hand on the fields of a surface outside `PLAIN_FIELDS`.
-    const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET | FEATURE_HIGHLIGHT;
+    const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET | FEATURE_HIGHLIGHT
+        | FEATURE_IMAGE_MAPS;
     /// The features that the compute stages must know of.
     const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS | FEATURE_PACKED | FEATURE_MESHES;
 

@@ -29,6 +29,12 @@ super::reflect::shared_structs! {
         distance_range: f32,
         /// For a glyph that has a master, where its placement starts in `PassRecord::masters`. Otherwise zero.
         master: u32,
+        /// At `NORMAL_MAP` and `EMISSION_MAP`, one more than the index of that image, or zero if it has none.
+        maps: [u32; 2],
+        /// The same for their descriptor indices, in 16 bits each, if they lie in their textures just as the image does
+        /// in its own. Otherwise `MAPS_LIE_APART`.
+        map_textures: u32,
+        pad: u32,
     }
 
     /// An entry of the material table.

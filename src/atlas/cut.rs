@@ -5,6 +5,7 @@ use super::pack::{self, Packing, Placement};
 use super::page::Page;
 use super::polygon::Polygon;
 use super::region::Region;
+use super::sheet::{Parts, Sheet};
 use super::{Atlas, picture};
 use crate::{Error, Result, limits};
 use glam::{DVec2, I64Vec2, UVec2, Vec2};
@@ -252,11 +253,12 @@ impl Atlas {
         let mut regions: Vec<_> = cuts.iter().map(region).collect();
         let must_move = |cut: &Cut| cut.stored.turns != 0 || cut.stored.size != cut.size || cut.polygon.is_some();
         let moved = cuts.iter().any(must_move) || pages.len() > FEW_PAGES;
+        let first_sheet = moved.then(|| Sheet::new(pages.iter().map(|page| page.size), Parts::Cuts(cuts.to_vec())));
         if moved {
             pages = repack(&pages, cuts, &mut regions)?;
         }
         let names = cuts.iter().map(|cut| cut.name.clone()).zip(0..).collect();
-        Ok(Self { regions, names, moved, ..Self::of_pages(pages) })
+        Ok(Self { regions, names, moved, first_sheet, ..Self::of_pages(pages) })
     }
 
     /// Lets the empty name, which a lone image has, find the first image.

@@ -32,6 +32,7 @@ impl Atlas {
                 let bytes = self.regions.iter().map(texels).sum::<usize>() * 4;
                 Error::check_limit("decoded bytes", bytes, limits::DECODED_BYTES)?;
                 self.analyses.clear();
+                self.first_sheet = Some(self.sheet(self.pages.iter().map(|page| page.size)));
                 self.pages = mips::repack(&self.pages, &mut self.regions).into_iter().map(Arc::new).collect();
             }
             Content::Plain => {

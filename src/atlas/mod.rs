@@ -22,6 +22,7 @@ pub(crate) mod region;
 mod sampling;
 #[cfg(feature = "formats")]
 pub(crate) mod shared;
+mod sheet;
 
 pub use animation::{Animation, Direction};
 pub use names::Grid;
@@ -37,6 +38,7 @@ use image::RgbaImage;
 use pack::{Packing, Placement};
 use page::{Content, Page};
 use region::Region;
+use sheet::Sheet;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
@@ -66,6 +68,8 @@ pub struct Atlas {
     pub(crate) is_cached: bool,
     /// Whether the images were repacked, and no longer lie where the atlas's file had them.
     pub(crate) moved: bool,
+    /// Where the images lay before they were repacked, if they were.
+    first_sheet: Option<Arc<Sheet>>,
     pub(crate) animations: Vec<Animation>,
     /// The analysis of each image, if that was done ahead of joining a scene.
     analyses: Vec<ImageAnalysis>,
@@ -188,6 +192,7 @@ impl Atlas {
             premultiplied_elsewhere: false,
             is_cached: false,
             moved: false,
+            first_sheet: None,
             animations: Vec::new(),
             analyses: Vec::new(),
             wants_mips: false,

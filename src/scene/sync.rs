@@ -103,6 +103,8 @@ pub struct SceneFacts {
     pub nodes: Option<NodeGroup>,
     /// Whether any node is at a bone of a figure.
     pub has_sockets: bool,
+    /// Whether any image has a normal map, so that light maps need their directions.
+    pub has_normal_maps: bool,
 }
 
 /// The hidden group whose slots are the scene's nodes.
@@ -302,6 +304,7 @@ impl SceneSync<'_> {
             group_extent: scene.groups.slab.extent(),
             nodes: scene.nodes.group.map(node_group),
             has_sockets: !scene.sockets.is_empty(),
+            has_normal_maps: scene.images.maps.normal_count > 0,
         }
     }
 

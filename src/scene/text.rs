@@ -109,6 +109,8 @@ impl<'a> Text<'a> {
         /// Makes the text a label, which stands in the world but has all its lengths
         /// [in pixels](field@Sprite::in_pixels).
         in_pixels(in_pixels: bool) => look.in_pixels = in_pixels;
+        /// Sets whether the text is [lit](field@Sprite::lit).
+        lit(lit: bool) => look.lit = lit;
         /// Sets the position.
         at(position: impl Into<Vec2>) => look.position = position.into();
         /// Sets the colour. Spans, the outline and the shadow keep theirs, and only fade with its alpha.
@@ -172,6 +174,7 @@ impl TextMut<'_> {
             rotation(radians: f32 => f32);
             tint(tint: Color => Color);
             depth(depth: f32 => f32);
+            lit(lit: bool => bool);
             launch(velocity: impl Into<Vec2> => Vec2, gravity: impl Into<Vec2> => Vec2);
             stop();
         }

@@ -3,6 +3,8 @@
 #define SHADING_DETAIL_GLSL
 #include "materials/first.glsl"
 #include "common/shading/coverage.glsl"
+#include "common/shading/maps.glsl"
+#include "common/shading/normal.glsl"
 #include "common/shading/sample.glsl"
 #include "common/shading/surface.glsl"
 #include "materials/branches.glsl"
@@ -39,13 +41,11 @@ vec4 triangle_tint(uvec4 corners, vec2 weights) {
         + (premultiplied(unpackUnorm4x8(corners.z)) - first) * weights.y;
 }
 
-// The directions of the image's right, its top, and its front, which is the side that the camera sees.
 mat3 frame_of(Surface surface) {
-    vec3 right = normalize(surface.across.xyz), up = -normalize(surface.down.xyz), front = normalize(cross(up, right));
     // The quad is seen from behind when it is mirrored on screen, and the world is mirrored when y is up.
     float side = determinant(mat2(surface.per_pixel));
     side *= (surface.details.x & SURFACE_SCREEN) != 0 ? 1.0 : pass.view.y_sign;
-    return mat3(right, up, side < 0.0 ? -front : front);
+    return frame_from(surface.across.xyz, surface.down.xyz, side);
 }
 
 // Runs a surface's materials in turn, on a fragment that lies `beyond` texels outside the image. There is one call of
@@ -72,7 +72,7 @@ vec4 run_materials(Surface surface, Fragment fragment, float beyond) {
     return fragment.color;
 }
 
-vec4 detailed_color(Surface surface, vec2 pixel) {
+vec4 detailed_color(Surface surface, vec2 pixel, inout MapSamples maps) {
     uint details = surface.details.x;
     vec2 from_corner = pixel - surface.start.xy;
     mat2 per_pixel = mat2(surface.per_pixel);
@@ -111,10 +111,12 @@ vec4 detailed_color(Surface surface, vec2 pixel) {
     // The dark colour fills in as far as the image falls short of white.
     if (has_colors && of_mesh) color.rgb += (sampled.a - sampled.rgb) * unpackUnorm4x8(surface.corners.w).rgb * tint.a;
     color *= coverage(surface.texture, details, border, point / size, mat2(per_pixel[0] / size, per_pixel[1] / size));
-    if (!MATERIALS || (details & QUAD_MATERIAL) == 0) return color;
-
     // In the margin there is no image.
     bool in_margin = (details & SURFACE_MARGIN) != 0 && point != clamp(point, vec2(0.0), size);
+    if (map_textures_of(surface) != 0 && !in_margin)
+        maps = detailed_maps(surface, source, at, texels_per_pixel, sampled.a, tint);
+    if (!MATERIALS || (details & QUAD_MATERIAL) == 0) return color;
+
     if (in_margin && !is_smooth(surface.texture)) color = vec4(0.0);
     shading = Shading(source, texels_per_pixel, details, surface.details.y, border, color);
     vec3 position = surface.place.xyz + surface.across.xyz * point.x + surface.down.xyz * point.y;

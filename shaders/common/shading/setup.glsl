@@ -4,6 +4,7 @@
 #include "common/clip.glsl"
 #include "common/clock.glsl"
 #include "common/glyph.glsl"
+#include "common/shading/ground.glsl"
 #include "common/shading/surface.glsl"
 #include "common/shading/triangle.glsl"
 #include "materials/stack.glsl"
@@ -192,6 +193,7 @@ Surface surface_of(Quad quad) {
     if ((quad.state_group & STATE_CROP) != 0) surface.texture &= ~TEXTURE_CLEAR_BORDER;
     surface.start.zw = image.texture_size;
     surface.details.x = quad.state_group & STATES_IN_QUAD;
+    if (LIT) set_up_ground(quad, image, surface);
 
 #ifdef ONLY_PLAIN
     set_up_plain(quad, image, shown, surface);

@@ -4,6 +4,7 @@
 #include "materials/first.glsl"
 #include "common/clip.glsl"
 #include "common/shading/detail.glsl"
+#include "common/shading/light.glsl"
 #include "common/shading/sample.glsl"
 #include "common/shading/surface.glsl"
 
@@ -15,13 +16,14 @@ struct Paint {
 
 // The texel follows from the pixel's position and not by interpolation, so that it is the same to the bit whatever
 // triangle the quad is drawn with.
-vec4 plain_color(Surface surface, vec2 pixel) {
+vec4 plain_color(Surface surface, vec2 pixel, inout MapSamples maps) {
     vec2 uv = surface.per_pixel.xy * pixel.x + surface.per_pixel.zw * pixel.y + surface.start.xy;
     // Nearest filtering is linear filtering at a texel's centre, so one sampler serves both.
     vec2 texture_size = surface.start.zw;
     if (NEAREST && (surface.texture & TEXTURE_NEAREST) != 0) uv = (floor(uv * texture_size) + 0.5) / texture_size;
     vec2 inside = PARTS ? min(max(uv, surface.rect.xy), surface.rect.zw) : uv;
-    vec4 color = bilinear(surface.texture, inside, 0.0) * surface.tint;
+    vec4 sampled = bilinear(surface.texture, inside, 0.0), color = sampled * surface.tint;
+    if (IMAGE_MAPS) maps = plain_maps(surface, inside, sampled.a);
     // A trimmed quad may reach past its image, where it must draw exactly nothing.
     return PARTS && (surface.texture & TEXTURE_CLEAR_BORDER) != 0 && inside != uv ? vec4(0.0) : color;
 }
@@ -60,12 +62,14 @@ Paint shade(Surface surface, vec2 pixel) {
     uint details = surface.details.x;
     if (is_clipped(surface, pixel)) return Paint(vec4(0.0), vec4(1.0));
     vec4 color;
+    MapSamples maps = no_maps();
 #ifdef ONLY_PLAIN
-    color = plain_color(surface, pixel);
+    color = plain_color(surface, pixel, maps);
 #else
-    if (DETAILED && (details & SURFACE_DETAILED) != 0) color = detailed_color(surface, pixel);
-    else color = plain_color(surface, pixel);
+    if (DETAILED && (details & SURFACE_DETAILED) != 0) color = detailed_color(surface, pixel, maps);
+    else color = plain_color(surface, pixel, maps);
 #endif
+    if (LIT && (surface.texture & SURFACE_LIT) != 0) color.rgb = lit_color(surface, pixel, color, maps);
     if (HIGHLIGHT && (details & STATE_SELECTED) != 0) color = hatched(color, pixel);
     if (LINEAR_TARGET) color = to_linear(color);
 

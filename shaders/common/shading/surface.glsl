@@ -5,6 +5,8 @@
 
 // A flag in `Surface::texture`: the sprite has the opaque blend.
 const uint SURFACE_OPAQUE = 1u << 31;
+// Another, with LIT, in place of a flag that shading has no use for: the sprite takes the light.
+const uint SURFACE_LIT = TEXTURE_TARGET;
 // Flags in `Surface::details`, beside the quad's state bits and QUAD_ flags.
 const uint SURFACE_DETAILED = 1u << 16;
 const uint SURFACE_SCREEN = 1u << 17;
@@ -18,6 +20,9 @@ const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
 const bool HAS_SLANT = (FEATURES & (FEATURE_PROJECTIVE | FEATURE_MATERIALS | FEATURE_MESHES)) != 0 && DETAILED;
 const bool VERTEX_COLORS = MESHES && CORNERS;
 
+// A location of which the first component is taken.
+#define REST_OF(number) number, component = 1
+
 // Each field's location as a varying (the draw has 15), its type of at most 16 bytes, its name, and when it is used. Some mean one thing for
 // a plain sprite and another for a detailed one, whose "points" are texels from the corner of what it covers.
 #define PLAIN_FIELDS(FIELD) \
@@ -25,6 +30,8 @@ const bool VERTEX_COLORS = MESHES && CORNERS;
     FIELD(1, vec4, tint, true) \
     /* As in the image's record, with SURFACE_OPAQUE. */ \
     FIELD(2, uint, texture, true) \
+    /* Where its light comes from, as `ground.glsl` tells. */ \
+    FIELD(REST_OF(2), uvec3, ground, LIT) \
     /* Plain: the outermost texel centres that may be read. Detailed: the part of the texture that is shown. */ \
     FIELD(3, vec4, rect, PARTS || DETAILED) \
     /* xy, plain: the uv at pixel (0, 0). xy, detailed: the pixel position of a corner. zw: the texture's size. */ \

@@ -55,5 +55,6 @@ impl Host {
             .depth(depth)
             .tint(Color::nearest(Vec4::from(sprite.tint) * Vec4::from(self.layer.tint)))
             .hidden(sprite.hidden || !self.layer.visible)
+            .lit(sprite.lit && self.layer.lit)
     }
 }

@@ -1,5 +1,6 @@
 //! A scene file's atlases.
 
+use super::image_maps::{LoadedMaps, MapPaths};
 use super::values::{OneOr, Pair, Pixels};
 use crate::formats::file::File;
 use crate::formats::{pictures, read};
@@ -21,6 +22,8 @@ pub struct AtlasEntry {
     grid: Option<GridEntry>,
     regions: BTreeMap<String, [Pixels; 4]>,
     slices: BTreeMap<String, OneOr<[Pixels; 4]>>,
+    normal_map: Option<MapPaths>,
+    emission_map: Option<MapPaths>,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,6 +52,7 @@ pub struct LoadedAtlas {
     atlas: Atlas,
     /// What it holds before the first frame, if it is a target.
     first_picture: Option<RgbaImage>,
+    maps: LoadedMaps,
 }
 
 #[derive(Deserialize)]
@@ -101,15 +105,17 @@ impl AtlasEntry {
         for (name, borders) in &self.slices {
             atlas = atlas.slices(name, borders.0.map(|border| border.0.try_into().unwrap_or(u16::MAX)))?;
         }
-        Ok(LoadedAtlas { atlas, first_picture })
+        let maps = LoadedMaps::load(file, self.normal_map.as_ref(), self.emission_map.as_ref())?;
+        Ok(LoadedAtlas { atlas, first_picture, maps })
     }
 
-    pub fn add(&self, LoadedAtlas { atlas, first_picture }: LoadedAtlas, scene: &mut Scene) -> Result<AtlasId> {
+    pub fn add(&self, LoadedAtlas { atlas, first_picture, maps }: LoadedAtlas, scene: &mut Scene) -> Result<AtlasId> {
         let id = if self.pack {
             scene.pack_image(atlas).and_then(|image| scene.atlas_of(image))
         } else {
             scene.add_atlas(atlas)
         }?;
+        maps.add_to(scene, id)?;
         first_picture.map_or(Ok(()), |picture| scene.update_atlas(id, &picture)).map(|()| id)
     }
 }

@@ -84,6 +84,7 @@ impl SceneFile {
         }
         for (index, entry) in root.maps.iter().enumerate() {
             let added = entry.load(source).and_then(|map| map.add_to(&mut file.scene));
+            let added = added.and_then(|map| entry.apply_lighting(source, &map, &mut file.scene).map(|()| map));
             let map = added.map_err(|error| at(&format!("maps[{index}]"), error))?;
             if let Some(name) = &entry.name {
                 file.name_map(name, &map);

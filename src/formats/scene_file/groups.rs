@@ -30,6 +30,7 @@ pub struct GroupEntry<'a> {
     opacity: Option<f32>,
     pub mask: Option<String>,
     mask_inverted: bool,
+    lit: Option<bool>,
     #[serde(borrow)]
     pub sprites: Vec<SpriteEntry<'a>>,
     #[serde(borrow)]
@@ -61,6 +62,7 @@ impl GroupEntry<'_> {
             opacity,
             mask: None,
             mask_inverted: self.mask_inverted,
+            lit: self.lit.unwrap_or(true),
         };
         self.material.apply_to(group, self.data, resolver)
     }
@@ -72,6 +74,9 @@ impl GroupEntry<'_> {
         }
         if self.data.is_some() && matches!(self.material, MaterialList::None) {
             group.warn_of("data", "it is ignored, because only the group's own `material` would read it");
+        }
+        if self.lit == Some(true) && self.screen.is_some() {
+            group.warn_of("lit", "it is ignored, because a HUD is never lit");
         }
         if self.mask_inverted && self.mask.is_none() {
             group.warn("`mask_inverted` does nothing without a `mask`");

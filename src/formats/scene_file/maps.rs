@@ -1,16 +1,17 @@
 //! A scene file's maps.
 
+use super::image_maps::{LoadedMaps, MapPaths};
 use super::loaded::SceneFile;
 use super::material_list::MaterialList;
 use super::resolver::Resolver;
 use super::values::Whole;
 use super::warnings::ObjectReview;
 use crate::formats::file::File;
-use crate::formats::map::MapFile;
+use crate::formats::map::{MapFile, TileMap};
 use crate::formats::read;
-use crate::{Error, Filter, Order, Result};
+use crate::{Error, Filter, Order, Result, Scene};
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a map, such as {\"path\": \"cave.tmx\"}")]
@@ -34,6 +35,14 @@ pub struct MapEntry<'a> {
     /// By the name of a layer. These take the place of `material`.
     #[serde(borrow, default)]
     materials: BTreeMap<String, MaterialList<'a>>,
+    /// The names of the layers that the lighting leaves as they are.
+    #[serde(default)]
+    unlit: Vec<String>,
+    /// By the name of a tileset.
+    #[serde(default)]
+    normal_maps: BTreeMap<String, MapPaths>,
+    #[serde(default)]
+    emission_maps: BTreeMap<String, MapPaths>,
 }
 
 impl MapEntry<'_> {
@@ -48,6 +57,25 @@ impl MapEntry<'_> {
             let list = outward.find_map(|layer| self.materials.get(&layer.name)).unwrap_or(&self.material);
             let settings = list.apply_to(*resolver.scene.group(layer.group)?, None, resolver)?;
             *resolver.scene.edit_group(layer.group)? = settings;
+        }
+        Ok(())
+    }
+
+    /// Takes the map's unlit layers out of the light, and gives its tilesets their normal maps and emission maps.
+    pub fn apply_lighting(&self, file: &File<'_>, map: &TileMap, scene: &mut Scene) -> Result<()> {
+        self.unlit.iter().try_for_each(|name| map.find(name).map(drop)).map_err(|error| error.at("unlit"))?;
+        for layer in &map.layers {
+            let mut outward = std::iter::successors(Some(layer), |layer| layer.parent.map(|at| &map.layers[at]));
+            scene.edit_group(layer.group)?.lit = !outward.any(|layer| self.unlit.contains(&layer.name));
+        }
+        for name in BTreeSet::from_iter(self.normal_maps.keys().chain(self.emission_maps.keys())) {
+            let Some(tileset) = map.tilesets.iter().find(|tileset| tileset.name == *name) else {
+                let some = Vec::from_iter(map.tilesets.iter().take(12).map(|tileset| &tileset.name));
+                return Err(Error::UnknownName(format!("{name:?} names no tileset of the map, which has {some:?}")));
+            };
+            let Some(atlas) = tileset.atlas else { continue };
+            let maps = LoadedMaps::load(file, self.normal_maps.get(name), self.emission_maps.get(name));
+            maps.and_then(|maps| maps.add_to(scene, atlas)).map_err(|error| error.at(format!("tileset {name:?}")))?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ mod build;
 mod document;
 mod effects;
 mod groups;
+mod image_maps;
 mod json;
 mod json_tree;
 mod loaded;

@@ -1,5 +1,6 @@
 //! A scene file's skeletons, and the skins and clips that its figures name.
 
+use super::image_maps::{LoadedMaps, MapPaths};
 use super::loaded::find;
 use super::resolver::Resolver;
 use crate::formats::file::File;
@@ -13,12 +14,18 @@ pub struct SkeletonEntry {
     path: String,
     atlas: Option<String>,
     filter: Option<Filter>,
+    normal_map: Option<MapPaths>,
+    emission_map: Option<MapPaths>,
 }
 
 impl SkeletonEntry {
     pub fn load(&self, file: &File<'_>) -> Result<SkeletonFile> {
         let atlas = self.atlas.as_ref().map(|path| file.resolve(path));
         let skeleton = spine::open(file.context, &file.resolve(&self.path), atlas.as_deref())?;
+        let LoadedMaps { normal, emission } =
+            LoadedMaps::load(file, self.normal_map.as_ref(), self.emission_map.as_ref())?;
+        let skeleton = normal.into_iter().fold(skeleton, SkeletonFile::normal_map);
+        let skeleton = emission.into_iter().fold(skeleton, SkeletonFile::emission_map);
         Ok(self.filter.into_iter().fold(skeleton, SkeletonFile::filter))
     }
 }

@@ -94,6 +94,7 @@ struct SpriteKeys<'a> {
     depth: f32,
     #[serde(default)]
     hidden: bool,
+    lit: Option<bool>,
     facing: Option<Facing>,
     #[serde(default)]
     in_pixels: bool,
@@ -293,6 +294,7 @@ impl SpriteKeys<'_> {
             blend: self.blend,
             depth: self.depth,
             hidden: self.hidden,
+            lit: self.lit.unwrap_or(true),
             facing: self.facing.unwrap_or(base.facing),
             in_pixels: self.in_pixels,
             fill,

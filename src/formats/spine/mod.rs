@@ -26,6 +26,8 @@ pub struct SkeletonFile {
     pub skeleton: Skeleton,
     /// The images, with mip levels. A skeleton that shows no image has no atlas.
     pub atlas: Option<Atlas>,
+    normal_map: Option<Vec<Atlas>>,
+    emission_map: Option<Vec<Atlas>>,
     model: model::Model,
     path: PathBuf,
 }
@@ -37,14 +39,29 @@ impl SkeletonFile {
         Self { atlas: self.atlas.map(|atlas| atlas.filter(filter)), ..self }
     }
 
+    /// Gives its images a normal map, as [`Scene::set_normal_map`] does.
+    #[must_use]
+    pub fn normal_map(self, map: impl Into<Vec<Atlas>>) -> Self {
+        Self { normal_map: Some(map.into()), ..self }
+    }
+
+    /// Gives its images an emission map, as [`Scene::set_emission_map`] does.
+    #[must_use]
+    pub fn emission_map(self, map: impl Into<Vec<Atlas>>) -> Self {
+        Self { emission_map: Some(map.into()), ..self }
+    }
+
     /// Adds the atlas and the skeleton, or on failure neither. The atlas stays when the skeleton is removed; a program
     /// that wants to remove it too adds both itself, with [`Scene::add_atlas`] and [`Scene::add_skeleton`].
     pub fn add_to(self, scene: &mut Scene) -> Result<SkeletonId> {
-        let Self { skeleton, atlas, path, .. } = self;
+        let Self { skeleton, atlas, normal_map, emission_map, path, .. } = self;
         let added = match atlas {
             Some(atlas) => scene.add_atlas(atlas).and_then(|atlas| {
                 let images = scene.images(atlas)?.to_vec();
-                scene.add_skeleton(&skeleton, &images).or_else(|error| scene.remove_atlas(atlas).and(Err(error)))
+                let added = scene
+                    .set_maps(atlas, normal_map, emission_map)
+                    .and_then(|()| scene.add_skeleton(&skeleton, &images));
+                added.or_else(|error| scene.remove_atlas(atlas).and(Err(error)))
             }),
             // An attachment that draws nothing still needs the index of an image.
             None => scene.shapes().and_then(|shapes| scene.add_skeleton(&skeleton, &[shapes.solid])),
@@ -76,5 +93,5 @@ pub fn read(file: &File<'_>, kind: FileKind, atlas: Option<&Path>) -> Result<Ske
     let model = file.with_root(read::read)?;
     let art::Art { atlas, image_of } = art::read(file, &model, atlas)?;
     let skeleton = bake::bake(&model, &image_of).map_err(|error| file.error(error))?;
-    Ok(SkeletonFile { skeleton, atlas, model, path: file.path.clone() })
+    Ok(SkeletonFile { skeleton, atlas, normal_map: None, emission_map: None, model, path: file.path.clone() })
 }

@@ -229,5 +229,14 @@ impl Mirror {
 fn pass_features(plan: &PassPlan, facts: &SceneFacts) -> u32 {
     // A target may hold added light and faint layers. The pass may sample any but its own.
     let may_sample_target = facts.target_count > usize::from(plan.texture.is_some());
-    abi::when(may_sample_target, abi::FEATURE_ADDS_LIGHT) | facts.features | plan.matrices.features() | plan.features
+    let lighting = match plan.lighting {
+        Some(_) if plan.culls_lights() => abi::when(facts.has_normal_maps, abi::SUM_DIRECTIONS),
+        Some(_) => abi::FEATURE_LIT | facts.features & abi::FEATURE_IMAGE_MAPS,
+        None => 0,
+    };
+    abi::when(may_sample_target, abi::FEATURE_ADDS_LIGHT)
+        | facts.features & !abi::FEATURE_IMAGE_MAPS
+        | lighting
+        | plan.matrices.features()
+        | plan.features
 }

@@ -78,6 +78,7 @@ pub fn group(
             | abi::when(settings.clip.is_some(), abi::GROUP_CLIP)
             | abi::when(animated.is_some(), abi::GROUP_ANIMATED)
             | abi::when(group.is_layer(), abi::GROUP_LAYER)
+            | abi::when(settings.lit && settings.screen.is_none() && !group.is_mask(), abi::GROUP_LIT)
             | blocks.flags,
         material: settings.material_word(),
         opacity: settings.clamped_opacity(),

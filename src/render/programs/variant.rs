@@ -15,6 +15,7 @@ const OPTIONAL_FEATURES: u32 = abi::FEATURES_DETAILED
     | abi::FEATURE_ADDS_LIGHT
     | abi::FEATURE_PACKED
     | abi::FEATURE_DISTANCES
+    | abi::FEATURE_IMAGE_MAPS
     | abi::FEATURE_MIXED_TINTS;
 
 /// The features that change no byte of a pass that does not use them. Mixing multiplies such a pass's tints by exactly

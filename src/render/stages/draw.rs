@@ -4,6 +4,7 @@ use super::expand;
 use super::output::Attachment;
 use crate::gpu::{Access, Blending, Buffer, Gpu, InBuffer, Location, Pipeline};
 use crate::render::context::{DispatchSize, FrameContext};
+use crate::render::formats::holds_floats;
 use crate::render::kernels::Kernel;
 use crate::render::mirror::textures::DeviceTextures;
 use crate::render::plan::PassPlan;
@@ -43,9 +44,12 @@ pub fn blending(work: &PassWork) -> Blending {
 
 /// The program that draws a pass with the indirect rasteriser.
 pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
+    // Light may go past white only in a target that can hold that.
+    let is_unbounded = work.features & abi::FEATURE_LIT != 0 && holds_floats(plan.format);
     Variant {
         purpose: ProgramKind::Draw(super::resolve::sprite_output(plan, blending(work))),
-        features: work.features & !(abi::FEATURE_VIEWS | abi::FEATURE_ADDS_LIGHT | abi::FEATURE_LAYERS),
+        features: work.features & !(abi::FEATURE_VIEWS | abi::FEATURE_ADDS_LIGHT | abi::FEATURE_LAYERS)
+            | abi::when(is_unbounded, abi::FEATURE_HALF_TARGET),
     }
 }
 

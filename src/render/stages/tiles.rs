@@ -114,7 +114,11 @@ impl TileSchedule {
         let limits = if gpu.adapter().limits_loops { SOFTWARE_LAPS } else { HARDWARE_LAPS };
         let stacks = abi::FEATURE_MATERIALS | abi::FEATURE_STACKS;
         let clipped = abi::FEATURE_MATERIALS | abi::FEATURE_MESH_CLIPS;
+        // Sampling a detailed sprite's own maps takes as many turns of loops as a material may.
+        let maps = work.features & abi::FEATURE_IMAGE_MAPS != 0 && work.features & abi::FEATURES_DETAILED != 0;
         let lap_quads = match work.features {
+            features if maps && features & clipped != 0 => limits.stacks,
+            _ if maps => limits.materials,
             features if features & stacks == stacks || features & clipped == clipped => limits.stacks,
             features if features & (abi::FEATURE_MATERIALS | abi::FEATURE_MESH_CLIPS) != 0 => limits.materials,
             features if features & abi::FEATURES_DETAILED != 0 => limits.detailed,

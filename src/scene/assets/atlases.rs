@@ -58,10 +58,14 @@ impl Scene {
     }
 
     /// Removes an atlas and returns it. Sprites that still show its images are skipped, and counted as invalid.
-    /// Flipbooks that are left with no frame to show, such as those of its animations, are removed with it.
+    /// Flipbooks that are left with no frame to show, such as those of its animations, are removed with it, and so are
+    /// its normal map and emission map.
     pub fn remove_atlas(&mut self, atlas: AtlasId) -> Result<Atlas> {
         let removed = self.images.remove(atlas)?;
         self.clips.release_atlas(atlas);
+        for map in self.images.maps.of(atlas).into_iter().flatten() {
+            self.remove_atlas(map)?;
+        }
         #[cfg(feature = "formats")]
         self.shared_atlases.forget(atlas);
         Ok(removed)

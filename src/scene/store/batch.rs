@@ -242,6 +242,7 @@ impl BatchMut<'_> {
             launch(velocity: impl Into<Vec2> => Vec2, gravity: impl Into<Vec2> => Vec2);
             stop();
             selected(selected: bool => bool);
+            lit(lit: bool => bool);
         }
         tweens {
             tween_position(impl Into<Vec2> => Vec2);

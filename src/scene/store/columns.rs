@@ -138,6 +138,7 @@ impl Columns {
             blend: Blend::from_state(state),
             depth: self.depths.get(slot),
             hidden: has(abi::STATE_HIDDEN),
+            lit: !has(abi::STATE_UNLIT),
             facing: Facing::from_state(state),
             in_pixels: has(abi::STATE_IN_PIXELS),
             fill: Fill::from_state(state, self.extents.get(slot)),

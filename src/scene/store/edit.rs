@@ -145,6 +145,11 @@ impl SpriteMut<'_> {
         self.flag(abi::STATE_HIDDEN, hidden)
     }
 
+    /// Sets whether the sprite is [lit](field@Sprite::lit).
+    pub fn lit(&mut self, lit: bool) -> &mut Self {
+        self.flag(abi::STATE_UNLIT, !lit)
+    }
+
     /// Sets whether the sprite is [selected](Sprite::selected).
     #[inline]
     pub fn selected(&mut self, selected: bool) -> &mut Self {

@@ -90,4 +90,5 @@ pub const STATES_WITH_FEATURES: u32 = !(abi::STATE_ALIVE
     | abi::STATE_FLIP_Y
     | abi::STATE_PIVOT
     | abi::STATE_SELECTED
+    | abi::STATE_UNLIT
     | abi::STATE_ONCE);

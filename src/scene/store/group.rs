@@ -68,6 +68,8 @@ pub struct Group {
     pub mask: Option<GroupId>,
     /// Whether the group shows only as far as its mask is clear instead.
     pub mask_inverted: bool,
+    /// Whether the [lighting](crate::Scene::lighting) applies to the group. It never does to a HUD.
+    pub lit: bool,
 }
 
 impl Group {
@@ -88,6 +90,7 @@ impl Group {
             opacity: 1.0,
             mask: None,
             mask_inverted: false,
+            lit: true,
         }
     }
 
@@ -121,6 +124,8 @@ impl Group {
         mask(mask: GroupId) => mask = Some(mask);
         /// Sets whether the group shows only as far as its mask is clear instead.
         mask_inverted(inverted: bool) => mask_inverted = inverted;
+        /// Sets whether the lighting applies to the group. An unlit one is as bright at night as by day.
+        lit(lit: bool) => lit = lit;
     }
 
     /// The opacity within 0 to 1. One that is not a number leaves nothing, as such a clip does.

@@ -139,6 +139,9 @@ pub struct Sprite {
     pub depth: f32,
     /// A hidden sprite is not drawn, but keeps its place in the order.
     pub hidden: bool,
+    /// Whether the scene's lighting applies to the sprite, if it does to its group. An unlit sprite is as bright at
+    /// night as by day.
+    pub lit: bool,
     /// Which way the sprite faces.
     pub facing: Facing,
     /// Whether the sprite's size is in pixels, as a label's is. It then keeps its place in the world and faces the
@@ -186,6 +189,7 @@ impl Sprite {
             blend: Blend::Alpha,
             depth: 0.0,
             hidden: false,
+            lit: true,
             facing: Facing::Auto,
             in_pixels: false,
             fill: Fill::Image,
@@ -227,6 +231,8 @@ impl Sprite {
         depth(depth: f32) => depth = depth;
         /// Hides or shows the sprite.
         hidden(hidden: bool) => hidden = hidden;
+        /// Sets whether the sprite is [lit](field@Self::lit).
+        lit(lit: bool) => lit = lit;
         /// Sets which way the sprite faces.
         facing(facing: Facing) => facing = facing;
         /// Sets whether the sprite's size is [in pixels](field@Self::in_pixels).
@@ -272,6 +278,7 @@ impl Sprite {
     pub(in crate::scene) fn state(&self) -> u32 {
         abi::STATE_ALIVE
             | abi::when(self.hidden, abi::STATE_HIDDEN)
+            | abi::when(!self.lit, abi::STATE_UNLIT)
             | abi::when(self.flip_x, abi::STATE_FLIP_X)
             | abi::when(self.flip_y, abi::STATE_FLIP_Y)
             | abi::when(self.pivot.is_some(), abi::STATE_PIVOT)

@@ -77,7 +77,7 @@ impl Images {
                 unit: region.unit,
                 trim: bytemuck::cast(region.trim),
                 distance_range: region.distance_range,
-                master: 0,
+                ..Default::default()
             };
             features |= record.features();
             self.records.put(image.index(), record);
@@ -110,7 +110,9 @@ impl Images {
             field_words,
             faintness,
             features,
+            map_features: 0,
         });
+        self.link_maps_of(id);
     }
 
     /// An id for a new image, whose record must be written before the next call.
@@ -132,7 +134,7 @@ impl Images {
     /// Takes an atlas out of the tables. Its own id and those of its images stay taken.
     pub(super) fn uninstall(&mut self, id: AtlasId) -> Result<Uninstalled> {
         let entry = self.atlases.get_mut(id.0).and_then(Option::take).ok_or(Error::Stale("atlas"))?;
-        let AtlasEntry { mut atlas, images, textures, shared_room, field_words, features, .. } = entry;
+        let AtlasEntry { mut atlas, images, textures, shared_room, field_words, features, map_features, .. } = entry;
         if let Some(shared_room) = shared_room {
             let [x, y] = shared_room.corner;
             let [width, height] = atlas.pages[0].size;
@@ -145,6 +147,7 @@ impl Images {
             atlas.pages = textures.into_iter().filter_map(|index| self.textures.remove(index)).collect();
         }
         self.feature_counts.leave(features);
+        self.feature_counts.leave(map_features);
         self.target_count -= usize::from(atlas.pages.first().is_some_and(|page| page.is_target()));
         self.screen_targets.retain(|&target| target != id);
         self.revision += 1;

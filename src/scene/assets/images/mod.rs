@@ -1,6 +1,7 @@
 //! The scene's atlases, and the tables that the device reads them through.
 
 mod install;
+mod maps;
 mod record;
 mod update;
 
@@ -19,6 +20,7 @@ use crate::{Atlas, Error, Result, limits};
 use bytemuck::{Pod, Zeroable};
 use image::RgbaImage;
 use install::Uninstalled;
+use maps::ImageMaps;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -52,6 +54,8 @@ pub struct AtlasEntry {
     faintness: Vec<Faintness>,
     /// The `FEATURE_` bits that it was counted for.
     features: u32,
+    /// Those that it was counted for because it has normal maps or emission maps.
+    map_features: u32,
 }
 
 /// An atlas that passes draw into, and whose size follows the screen's.
@@ -77,6 +81,7 @@ pub struct Images {
     /// The words of glyphs' masters and placements, which the fonts keep.
     pub masters: Column<u32>,
     pub textures: Textures,
+    pub maps: ImageMaps,
     pub feature_counts: FeatureCounts,
     /// How many of the atlases are targets.
     pub target_count: usize,
@@ -112,6 +117,7 @@ impl Images {
             dead_field_words: 0,
             masters: Column::default(),
             textures: Textures::default(),
+            maps: ImageMaps::default(),
             feature_counts: FeatureCounts::default(),
             target_count: 0,
             screen_targets: Vec::new(),
@@ -199,6 +205,7 @@ impl Images {
         for image in images {
             self.free(image);
         }
+        self.unlink_map(id);
         Ok(atlas)
     }
 

@@ -1,0 +1,58 @@
+// What the pass's lighting does to a lit sprite's colour. It multiplies encoded values, as a tint does.
+#ifndef SHADING_LIGHT_GLSL
+#define SHADING_LIGHT_GLSL
+#include "common/shading/ground.glsl"
+#include "common/shading/maps.glsl"
+#include "common/shading/normal.glsl"
+
+// A texel of the light map or of its plane of directions, whose index is the same for the whole pass.
+vec4 light_texel(uint plane, ivec2 texel) {
+    return texelFetch(sampler2D(textures[plane], linear), texel, 0);
+}
+
+// How far a normal map turns the normal away from that of the sprite's plane, in the world. The image's axes are found
+// from how it lies on screen, which takes in every rotation, flip and bend.
+vec3 normal_shift(Surface surface, vec2 pixel, MapSamples maps) {
+    uint facing = surface.details.x & STATE_FACING;
+    mat2x3 steps = plane_steps(facing);
+    mat2 to_image = maps.per_pixel * mat2(steps[0].xy - pixel * steps[0].z, steps[1].xy - pixel * steps[1].z);
+    float turn = determinant(to_image);
+    // A triangle whose uvs lie on one line has no axes.
+    if (!(abs(turn) > 0.0)) return vec3(0.0);
+    mat2x3 axes = plane_axes(facing) * inverse(to_image);
+    mat3 frame = frame_from(axes[0], axes[1], determinant(maps.per_pixel) * pass.view.y_sign);
+    return normal_from(maps.bump, frame) - frame[2];
+}
+
+// What such a shift multiplies the light from a *direction* of `LightingRecord` by: one, plus how much more the normal
+// now faces the light. A flat map therefore changes nothing, and many lights give the sum of what each would.
+float relief(vec3 shift, vec4 direction) {
+    return max(1.0 + dot(shift, direction.xyz) / max(direction.w, 1e-4), 0.0);
+}
+
+// The light that falls on a pixel of a lit sprite.
+vec3 light_on(Surface surface, vec2 pixel, MapSamples maps) {
+    LightingRecord lighting = pass.lighting;
+    bool has_relief = IMAGE_MAPS && maps.bump.a > 0.0;
+    vec3 shift = has_relief ? normal_shift(surface, pixel, maps) : vec3(0.0);
+    vec3 light = lighting.ambient.rgb;
+    light += lighting.distant_color.rgb * (has_relief ? relief(shift, lighting.distant_direction) : 1.0);
+    if (lighting.map == 0) return light;
+
+    ivec2 texel = clamp(ivec2(ground_under(surface, pixel)), ivec2(0), ivec2(lighting.map_size) - 1);
+    vec3 near = light_texel(lighting.map, texel).rgb;
+    if (has_relief && lighting.directions != 0) near *= relief(shift, light_texel(lighting.directions, texel));
+    return light + near;
+}
+
+// The red, green and blue of a premultiplied colour in that light.
+vec3 lit_color(Surface surface, vec2 pixel, vec4 color, MapSamples maps) {
+    vec3 lit = color.rgb * light_on(surface, pixel, maps);
+    if (IMAGE_MAPS) lit = max(lit, maps.emission * color.a);
+    if (HALF_TARGET) return min(lit, BRIGHTEST);
+    // A soft edge stops at white just as the inside does, or it would show as a bright fringe.
+    bool is_additive = BLENDS_LATE ? (surface.details.x & STATE_BLEND) == BLEND_ADDITIVE : surface.tint.a == 0.0;
+    return min(lit, max(color.rgb, is_additive ? 1.0 : color.a));
+}
+
+#endif
