@@ -35,7 +35,7 @@ void begin() {
     EACH_PIXEL {
         vec2 pixel = vec2(top + uvec2(0, i)) + 0.5;
         vec3 at = vec3(pixel, 1.0) * to_ground;
-        grounds[i] = at.z > 0.0 ? at.xy / at.z : NOWHERE;
+        grounds[i] = at.z > 0.0 ? clamp(at.xy / at.z, -NOWHERE, NOWHERE) : NOWHERE;
         float sun = sun_at(pixel);
         colors[i] = pass.lighting.sun_color.rgb * sun;
         directions[i] = pass.lighting.sun_direction * sun;
@@ -47,19 +47,31 @@ void begin() {
     }
 }
 
+void shine(PlacedLight light, uint index) {
+    EACH_PIXEL {
+        vec4 color = light_at(light, index, grounds[i]);
+        colors[i] += color.rgb;
+        vec3 toward = vec3(light.center - grounds[i], light.height);
+        if (DIRECTIONS) directions[i] += vec4(toward * inversesqrt(max(dot(toward, toward), 1e-20)), 1.0) * color.a;
+    }
+}
+
 // Adds a light to this thread's pixels, and returns how many plain lights it counts as.
 uint add_light(uint index) {
-    PlacedLight light = args.lights.at[index];
+    vec4 bounds = args.lights.at[index].bounds;
+    uint flags = args.lights.at[index].flags;
     vec2 corner = vec2(patch_corner);
-    if (all(lessThan(vec4(light.bounds.xy, corner), vec4(corner + 8.0, light.bounds.zw)))) {
-        EACH_PIXEL {
-            vec4 color = light_at(light, index, grounds[i]);
-            colors[i] += color.rgb;
-            vec3 toward = vec3(light.center - grounds[i], light.height);
-            if (DIRECTIONS) directions[i] += vec4(toward * inversesqrt(max(dot(toward, toward), 1e-20)), 1.0) * color.a;
+    if (all(lessThan(vec4(bounds.xy, corner), vec4(corner + 8.0, bounds.zw)))) {
+        // Most lights are plain points. They get a copy of the code from which the compiler can drop all the rest.
+        if ((flags & STATES_OF_LIGHT) == STATE_LIGHT) {
+            PlacedLight point = args.lights.at[index];
+            point.flags = STATE_LIGHT;
+            shine(point, index);
+        } else {
+            shine(args.lights.at[index], index);
         }
     }
-    return (light.flags & (STATE_LIGHT_IMAGE | STATE_LIGHT_SHADOWS)) != 0 ? COSTLY_LIGHT : 1;
+    return (flags & (STATE_LIGHT_IMAGE | STATE_LIGHT_SHADOWS)) != 0 ? COSTLY_LIGHT : 1;
 }
 
 // Adds the tile's lights from this one on, until the lap is full. Returns the next light, or FINISHED.
