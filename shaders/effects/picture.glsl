@@ -1,13 +1,10 @@
 // What every effect's shader has: the images that effects read, and the colour that it writes.
 #ifndef EFFECTS_PICTURE_GLSL
 #define EFFECTS_PICTURE_GLSL
-#extension GL_EXT_nonuniform_qualifier : require
 #include "common/args.glsl"
 #include "common/color.glsl"
 #include "common/features.glsl"
-
-layout(set = 0, binding = 0) uniform sampler linear;
-layout(set = 0, binding = 1) uniform texture2D textures[];
+#include "common/textures.glsl"
 
 // An infinity would spread over all that a filter reaches, so values are kept to what half floats hold.
 vec4 bounded(vec4 value) {

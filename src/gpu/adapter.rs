@@ -94,14 +94,13 @@ impl Features {
     }
 
     /// The features that throng cannot do without.
-    pub(super) fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 10] {
+    pub(super) fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 9] {
         let Self { core, v12, v13 } = self;
         [
             ("multiDrawIndirect", &mut core.multi_draw_indirect),
             ("shaderSampledImageArrayDynamicIndexing", &mut core.shader_sampled_image_array_dynamic_indexing),
             ("bufferDeviceAddress", &mut v12.buffer_device_address),
             ("timelineSemaphore", &mut v12.timeline_semaphore),
-            ("runtimeDescriptorArray", &mut v12.runtime_descriptor_array),
             ("descriptorBindingPartiallyBound", &mut v12.descriptor_binding_partially_bound),
             (
                 "descriptorBindingSampledImageUpdateAfterBind",
@@ -365,10 +364,9 @@ mod tests {
 
     #[test]
     fn without_a_usable_device_each_lack_and_the_remedy_are_named() {
-        let all =
-            devices(&[("A", DeviceKind::Software, &["runtimeDescriptorArray"]), ("B", DeviceKind::Other, &["x"])]);
+        let all = devices(&[("A", DeviceKind::Software, &["bufferDeviceAddress"]), ("B", DeviceKind::Other, &["x"])]);
         let message = DeviceInfo::choose(&all, None).unwrap_err().to_string();
-        for part in ["A (driver) lacks runtimeDescriptorArray", "B (driver) lacks x", "mesa-vulkan-drivers"] {
+        for part in ["A (driver) lacks bufferDeviceAddress", "B (driver) lacks x", "mesa-vulkan-drivers"] {
             assert!(message.contains(part), "{message}");
         }
     }

@@ -137,11 +137,17 @@ impl PipelineLayout {
         Ok(Pipeline { handle: Owned::new(self.handle.gpu(), created, "create a pipeline")?.into(), name })
     }
 
+    /// The size of the texture table, and then a pipeline's own specialisation constants.
+    fn all_constants(&self, own: &[u32]) -> Vec<u32> {
+        [&[self.textures.entries()], own].concat()
+    }
+
     /// A compute pipeline. `constants` are the shader's specialisation constants, from id 0.
     pub fn compute(&self, shader: Spirv<'_>, constants: &[u32]) -> Result<Pipeline> {
         let _zone = profile::zone("create pipeline");
         let module = self.module(shader)?;
-        let constants = specialisation(constants);
+        let constants = self.all_constants(constants);
+        let constants = specialisation(&constants);
         let info = vk::ComputePipelineCreateInfo::default()
             .stage(stage(&module, vk::ShaderStageFlags::COMPUTE).specialization_info(&constants))
             .layout(self.raw());
@@ -161,7 +167,8 @@ impl PipelineLayout {
         output: Output,
     ) -> Result<Pipeline> {
         let _zone = profile::zone("create pipeline");
-        let constants = specialisation(constants);
+        let constants = self.all_constants(constants);
+        let constants = specialisation(&constants);
         let name = fragment.name;
         let (vertex, fragment) = (self.module(vertex)?, self.module(fragment)?);
         let stages = [stage(&vertex, vk::ShaderStageFlags::VERTEX), stage(&fragment, vk::ShaderStageFlags::FRAGMENT)]
@@ -209,10 +216,12 @@ impl PipelineLayout {
     }
 }
 
+/// Gives ids to the values from [`PipelineLayout::all_constants`].
 fn specialisation(constants: &[u32]) -> vk::SpecializationInfo<'_> {
-    static ENTRIES: [vk::SpecializationMapEntry; 2] = [
-        vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 },
-        vk::SpecializationMapEntry { constant_id: 1, offset: 4, size: 4 },
+    static ENTRIES: [vk::SpecializationMapEntry; 3] = [
+        vk::SpecializationMapEntry { constant_id: 2, offset: 0, size: 4 },
+        vk::SpecializationMapEntry { constant_id: 0, offset: 4, size: 4 },
+        vk::SpecializationMapEntry { constant_id: 1, offset: 8, size: 4 },
     ];
     vk::SpecializationInfo::default().map_entries(&ENTRIES[..constants.len()]).data(bytemuck::cast_slice(constants))
 }

@@ -68,6 +68,11 @@ impl TextureLayout {
         Ok(Self { layout, _sampler: sampler, capacity, sizes: sizes.into() })
     }
 
+    /// The length of the shaders' array of textures.
+    pub fn entries(&self) -> u32 {
+        self.capacity + EFFECT_IMAGES
+    }
+
     pub fn raw(&self) -> vk::DescriptorSetLayout {
         self.layout.raw()
     }

@@ -68,13 +68,7 @@ fn the_bindless_sample_is_marked_non_uniform_on_its_final_operand() {
 #[test]
 fn only_lavapipes_own_shader_needs_subgroup_operations_and_none_a_wide_type() {
     use Capability::*;
-    let allowed = [
-        Shader,
-        PhysicalStorageBufferAddresses,
-        ShaderNonUniform,
-        RuntimeDescriptorArray,
-        SampledImageArrayNonUniformIndexing,
-    ];
+    let allowed = [Shader, PhysicalStorageBufferAddresses, ShaderNonUniform, SampledImageArrayNonUniformIndexing];
     let beyond = |module: &Module| {
         let declared = module.capabilities.iter().map(|capability| capability.operands[0].unwrap_capability());
         Vec::from_iter(declared.filter(|capability| !allowed.contains(capability)))

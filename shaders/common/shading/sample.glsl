@@ -1,17 +1,12 @@
 // Sampling any image as if it were a texture of its own, with any filter and wrap, through one hardware sampler.
 #ifndef SHADING_SAMPLE_GLSL
 #define SHADING_SAMPLE_GLSL
-#extension GL_EXT_nonuniform_qualifier : require
 #extension GL_EXT_control_flow_attributes : require
 #include "common/color.glsl"
 #include "common/numbers.glsl"
 #include "common/shading/master.glsl"
 #include "common/shape.glsl"
-
-layout(set = 0, binding = 0) uniform sampler linear;
-layout(set = 0, binding = 1) uniform texture2D textures[];
-// The same descriptors, for those that are split.
-layout(set = 0, binding = 1) uniform texture2DArray split_textures[];
+#include "common/textures.glsl"
 
 vec4 bilinear(uint texture, vec2 uv, float level) {
     // The inner mark declares the capability, and the outer one is on the operand that drivers look at.
