@@ -29,12 +29,8 @@ impl TileMap {
     /// or scaled unevenly. Nothing has moved then.
     pub fn merge(&mut self, scene: &mut Scene, name: &str, group: GroupId) -> Result<()> {
         self.find(name)?;
-        let is_named = |index: usize| {
-            std::iter::successors(Some(index), |&inner| self.layers[inner].parent)
-                .any(|index| self.layers[index].name == name)
-        };
         let mut moves = Vec::new();
-        for (index, layer) in self.layers.iter().enumerate().filter(|&(index, _)| is_named(index)) {
+        for (index, layer) in self.layers.iter().enumerate().filter(|&(index, _)| self.is_named(index, name)) {
             if layer.merged_into.is_some() {
                 return Err(Error::Unchangeable(format!("the layer {:?} is merged already", layer.name)));
             }

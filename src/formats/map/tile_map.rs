@@ -59,6 +59,24 @@ impl TileMap {
         self.find(name).map(|index| &self.layers[index])
     }
 
+    /// Whether the layer at this index has the name, or lies in a Tiled group layer that has it.
+    pub(super) fn is_named(&self, index: usize, name: &str) -> bool {
+        std::iter::successors(Some(index), |&inner| self.layers[inner].parent).any(|at| self.layers[at].name == name)
+    }
+
+    /// Makes all layers with this name [cast shadows](crate::Group::blocks_light), in every level. The name of a Tiled
+    /// group layer means the layers in it. The tiles of a [merged](Self::merge) layer follow their new group instead.
+    ///
+    /// # Errors
+    /// If no layer has the name.
+    pub fn block_light(&self, scene: &mut Scene, name: &str) -> Result<()> {
+        self.find(name)?;
+        for (_, layer) in self.layers.iter().enumerate().filter(|&(index, _)| self.is_named(index, name)) {
+            scene.edit_group(layer.group)?.blocks_light = true;
+        }
+        Ok(())
+    }
+
     /// The top left and bottom right of all its levels: the part of the world that its editor exports.
     pub fn bounds(&self) -> [DVec2; 2] {
         let each = self.levels.iter().map(|level| [level.corner, level.corner + level.size]);

@@ -86,6 +86,8 @@ impl SceneFile {
             let added = entry.load(source).and_then(|map| map.add_to(&mut file.scene));
             let added = added.and_then(|map| entry.apply_lighting(source, &map, &mut file.scene).map(|()| map));
             let map = added.map_err(|error| at(&format!("maps[{index}]"), error))?;
+            let blocking = entry.set_blockers(&map, &mut file.scene);
+            blocking.map_err(|error| at(&format!("maps[{index}].blocks_light"), error))?;
             if let Some(name) = &entry.name {
                 file.name_map(name, &map);
             }
@@ -164,6 +166,9 @@ impl SceneFile {
             compute.add_to(self, group, source).map_err(|error| at(".compute", error))?;
         }
         if let Some(name) = entry.name {
+            if entry.blocks_light {
+                self.block_light_with_layers(&name)?;
+            }
             self.name_group(name, group);
         }
         Ok(())

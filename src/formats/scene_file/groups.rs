@@ -31,6 +31,7 @@ pub struct GroupEntry<'a> {
     pub mask: Option<String>,
     mask_inverted: bool,
     lit: Option<bool>,
+    pub blocks_light: bool,
     #[serde(borrow)]
     pub sprites: Vec<SpriteEntry<'a>>,
     #[serde(borrow)]
@@ -63,6 +64,7 @@ impl GroupEntry<'_> {
             mask: None,
             mask_inverted: self.mask_inverted,
             lit: self.lit.unwrap_or(true),
+            blocks_light: self.blocks_light,
         };
         self.material.apply_to(group, self.data, resolver)
     }

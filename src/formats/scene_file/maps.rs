@@ -43,9 +43,33 @@ pub struct MapEntry<'a> {
     normal_maps: BTreeMap<String, MapPaths>,
     #[serde(default)]
     emission_maps: BTreeMap<String, MapPaths>,
+    blocks_light: Option<Blockers>,
+}
+
+/// The layers of a map that cast shadows.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected true, false, or a list of the names of layers")]
+enum Blockers {
+    All(bool),
+    One(String),
+    Named(Vec<String>),
 }
 
 impl MapEntry<'_> {
+    /// Makes the layers block light that the entry names, as `LAYER` or as `MAP/LAYER`.
+    pub fn set_blockers(&self, map: &TileMap, scene: &mut Scene) -> Result<()> {
+        let names = match &self.blocks_light {
+            None | Some(Blockers::All(false)) => return Ok(()),
+            Some(Blockers::All(true)) => return map.layers.iter().try_for_each(|it| map.block_light(scene, &it.name)),
+            Some(Blockers::One(name)) => std::slice::from_ref(name),
+            Some(Blockers::Named(names)) => names,
+        };
+        names.iter().try_for_each(|name| {
+            let short = self.name.as_ref().and_then(|map| name.strip_prefix(map)?.strip_prefix('/'));
+            map.block_light(scene, short.filter(|_| map.find(name).is_err()).unwrap_or(name))
+        })
+    }
+
     /// Gives their materials to the layers of the file's map at this index.
     pub fn apply_materials(&self, file: &mut SceneFile, index: usize) -> Result<()> {
         let SceneFile { scene, atlases, materials, skeletons, meshes, maps, .. } = file;
@@ -97,6 +121,11 @@ impl MapEntry<'_> {
             let at = |error: Error| error.at(format!("maps[{index}].merge.{layer}"));
             let group = file.only_group_named(name, "a layer is merged into one group").map_err(at)?;
             file.maps[index].merge(&mut file.scene, layer, group).map_err(at)?;
+            let own = file.maps[index].layer(layer)?.group;
+            if file.scene.group(own)?.blocks_light && !file.scene.group(group)?.blocks_light {
+                let cause = format_args!("{layer:?} casts no shadows there unless {name:?} has `blocks_light`");
+                review.warn_of("merge", cause);
+            }
             if file.scene.group(group)?.order == Order::Creation {
                 let advice = "give it \"order\": \"y\"";
                 review.warn_of(

@@ -35,6 +35,15 @@ impl SceneFile {
         }
     }
 
+    /// Makes the layers that `MAP/LAYER` names block light. Any other name changes nothing.
+    pub(super) fn block_light_with_layers(&mut self, name: &str) -> Result<()> {
+        let named = self.names.groups.get(name).map_or(&[][..], Vec::as_slice);
+        for layer in self.maps.iter().flat_map(|map| &map.layers).filter(|layer| named.contains(&layer.group)) {
+            self.scene.edit_group(layer.group)?.blocks_light = true;
+        }
+        Ok(())
+    }
+
     pub(super) fn name_map(&mut self, name: &str, map: &TileMap) {
         self.names.maps.entry(name.into()).or_default().extend(map.layers.iter().map(|layer| layer.group));
         for (tileset, atlas) in map.tilesets.iter().filter_map(|tileset| Some((&tileset.name, tileset.atlas?))) {

@@ -70,6 +70,9 @@ pub struct Group {
     pub mask_inverted: bool,
     /// Whether the [lighting](crate::Scene::lighting) applies to the group. It never does to a HUD.
     pub lit: bool,
+    /// Whether its sprites cast shadows, by their alpha, from the lights that [have any](crate::LightSource::shadows).
+    /// A group on the screen casts none.
+    pub blocks_light: bool,
 }
 
 impl Group {
@@ -91,6 +94,7 @@ impl Group {
             mask: None,
             mask_inverted: false,
             lit: true,
+            blocks_light: false,
         }
     }
 
@@ -126,6 +130,8 @@ impl Group {
         mask_inverted(inverted: bool) => mask_inverted = inverted;
         /// Sets whether the lighting applies to the group. An unlit one is as bright at night as by day.
         lit(lit: bool) => lit = lit;
+        /// Sets whether its sprites cast shadows.
+        blocks_light(blocks: bool) => blocks_light = blocks;
     }
 
     /// The opacity within 0 to 1. One that is not a number leaves nothing, as such a clip does.
