@@ -137,6 +137,8 @@ fn a_steady_frame_allocates_nothing() {
     [mask, faded].into_iter().for_each(|group| _ = scene.add(group, block(white, [0, 0, 9, 9], RED)).unwrap());
     let grade = Effect::grade(Lut::from_fn(2, |color| 1.0 - color).unwrap());
     scene.effects = vec![Effect::bloom(), Effect::blur(3.0), grade];
+    scene.lighting = Some(throng::Lighting::new(RED));
+    scene.add(group, Sprite::light(9.0)).unwrap();
     let mut camera = rig.camera();
     let [_, steady] = [(); 2].map(|()| {
         let before = ALLOCATIONS.get();

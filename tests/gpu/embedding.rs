@@ -145,6 +145,26 @@ fn sprites_go_over_the_engines_picture_where_its_buffer_puts_them() {
 }
 
 #[test]
+fn lights_shine_where_the_engines_buffer_puts_them() {
+    hosted(vk::Format::R8G8B8A8_UNORM, |host, _| {
+        let (mut scene, group, white) = stage();
+        scene.lighting = Some(throng::Lighting::new(Color::BLACK));
+        scene.add(group, block(white, [0, 0, 40, 24], Color::WHITE)).unwrap();
+        let batch = scene.add_batch(group, [throng::Sprite::light(0.9).at([900.0, 0.0]).tint(RED)]).unwrap();
+        let HostBuffer { raw: buffer, address, .. } = host.engine.buffer(64).unwrap();
+        // SAFETY: the engine keeps the buffer until it is dropped.
+        unsafe { host.renderer.set_positions(&mut scene, batch, Some(Positions { address, stride: 8, count: 1 })) }
+            .unwrap();
+        // SAFETY: the command buffer is recording, and the fill lies within the buffer.
+        let place = |engine: &Engine, commands| unsafe {
+            engine.device.cmd_fill_buffer(commands, buffer, 0, 64, 7.5f32.to_bits());
+        };
+        host.draw(&mut scene, place).unwrap();
+        assert_pixels(&host.picture(), |x, y| if [x, y] == [7, 7] { RED } else { Color::BLACK });
+    });
+}
+
+#[test]
 fn wrong_use_is_refused_and_a_discarded_frame_loses_nothing() {
     hosted(vk::Format::R8G8B8A8_UNORM, |host, gpu| {
         let ((mut scene, group, white), right) = (stage(), host.target);

@@ -1,7 +1,7 @@
 //! A scene as plain lists: what the renderer's results are checked against.
 
 use throng::{
-    Atlas, Color, Filter, Group, ImageId, Material, MaterialId, Mesh, MeshId, Order, RgbaImage, Scene, Sprite,
+    Atlas, Color, Filter, Group, ImageId, Lighting, Material, MaterialId, Mesh, MeshId, Order, RgbaImage, Scene, Sprite,
 };
 
 /// An image with straight alpha.
@@ -53,6 +53,8 @@ pub struct Model {
     pub materials: Vec<(MaterialId, Material)>,
     /// Random sprites get meshes only if there are some here.
     pub meshes: Vec<(MeshId, Mesh)>,
+    /// Some random sprites are lights if there is any.
+    pub lighting: Option<Lighting>,
     /// Groups and their sprites, both in creation order.
     pub groups: Vec<(Group, Vec<Sprite>)>,
 }
@@ -88,6 +90,7 @@ impl Model {
         let (mut fresh, mut scene) = Self::new(self.art.iter().map(|(_, art)| art.clone()));
         fresh.add_materials(&mut scene, self.materials.iter().map(|(_, material)| material.clone()));
         fresh.add_meshes(&mut scene, self.meshes.iter().map(|(_, mesh)| mesh.clone()));
+        scene.lighting = self.lighting.clone();
         for (group, sprites) in &self.groups {
             let group = scene.add_group(*group);
             let copy = |&sprite: &Sprite| {

@@ -5,8 +5,8 @@ use crate::rig::painted;
 use fastrand::Rng;
 use std::f32::consts::FRAC_PI_2;
 use throng::{
-    Affine2, Blend, Camera, Color, Facing, Fill, Filter, Group, Material, Mesh, Order, Perspective, Projection, Scene,
-    Sprite, Tiling, Vec2, Vertex, Wrap, glam,
+    Affine2, Blend, Camera, Color, Facing, Fill, Filter, Group, LightSource, Material, Mesh, Order, Perspective,
+    Projection, Scene, Sprite, Tiling, Vec2, Vertex, Wrap, glam,
 };
 
 pub const ORDERS: [Order; 4] = [Order::Creation, Order::Depth, Order::Y, Order::Iso];
@@ -84,7 +84,17 @@ pub fn sprite(rng: &mut Rng, model: &Model, view: [u32; 2], pixels: f32) -> Spri
         sprite.mesh = Some(model.meshes[rng.usize(..model.meshes.len())].0);
         sprite.scale = size / MESH_SIDE * sprite.scale.signum();
     }
+    if model.lighting.is_some() && rng.u8(..3) == 0 {
+        sprite.light = Some(light(rng, pixels * 2.0 / sprite.scale.abs().max_element()));
+    }
     sprite
+}
+
+/// A light of any shape and about this radius.
+pub fn light(rng: &mut Rng, radius: f32) -> LightSource {
+    let (radius, angle) = (radius * pick(rng, &[0.5, 1.0, 1.0, 4.0]), between(rng, 0.1, 7.0));
+    let shapes = [LightSource::point(radius), LightSource::spot(radius, angle), LightSource::image(radius)];
+    pick(rng, &shapes).strength(between(rng, 0.0, 0.3))
 }
 
 fn enriched(rng: &mut Rng, model: &Model, mut sprite: Sprite, texels: Vec2) -> Sprite {

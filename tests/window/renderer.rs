@@ -84,6 +84,29 @@ fn a_window_that_is_not_send_is_drawn_into_from_another_thread() {
 }
 
 #[test]
+fn a_window_shows_lights_on_both_rasterisers() {
+    let screen = Screen::start();
+    let gpu = Gpu::new(&GpuOptions { validate: true, ..Default::default() }).unwrap();
+    let mut renderer = WindowRenderer::new(&gpu, Window::open(&screen), [90, 60]).unwrap();
+    let mut scene = Scene::new();
+    scene.lighting = Some(throng::Lighting::new(Color::rgb(0, 0, 40)));
+    let (group, white) = (scene.add_group(Group::new()), Atlas::from_rgba([1, 1], [255; 4]).unwrap());
+    let floor = Sprite::new(scene.add_image(white).unwrap()).scale(1000.0);
+    scene.add(group, floor).unwrap();
+    let light = scene.add(group, Sprite::light(20.0).at([60.5, 30.5])).unwrap();
+    for (raster, red) in [(Raster::Indirect, 100), (Raster::Tiled, 200)] {
+        renderer.settings().raster = raster;
+        scene.edit(light).unwrap().tint(Color::rgb(red, 0, 0));
+        wait_until("the light shows", || {
+            renderer.draw(&mut scene, &Camera::new([90, 60])).unwrap();
+            [screen.pixel([60, 30]), screen.pixel([5, 5])] == [[red, 0, 40], [0, 0, 40]]
+        });
+    }
+    drop(renderer);
+    assert_clean(gpu);
+}
+
+#[test]
 fn an_outdated_surface_is_renewed_and_a_lost_one_is_an_error_that_a_new_renderer_follows() {
     let screen = Screen::start();
     let mut scene = Scene::new();

@@ -4,6 +4,7 @@
 //! therefore follows the area that lights cover.
 
 use super::effects::images::{EffectImages, ImageKey};
+use super::resolve::IDLE_FRAMES;
 use crate::gpu::{Access, ImageRegion, InBuffer, Pipeline, PixelRect};
 use crate::named::named_set;
 use crate::render::context::{DispatchSize, FrameContext};
@@ -24,6 +25,8 @@ const LAP_LIGHTS: u32 = 8192;
 const DISPATCH_BYTES: u64 = size_of::<abi::DispatchCommand>() as u64;
 /// Four half floats.
 const PIXEL_BYTES: u64 = 8;
+/// Four floats.
+const SUM_BYTES: u64 = 16;
 
 /// With these, the sum can sample any kind of texture, so that adding an atlas never needs another program.
 const IMAGE_FEATURES: u32 =
@@ -84,7 +87,7 @@ impl MapLayout {
             placed: u64::from(lights) * size_of::<abi::PlacedLight>() as u64,
             bins: u64::from(lights.div_ceil(abi::PAGE_LIGHTS)) * page_words * 4,
             pixels: pixels * PIXEL_BYTES,
-            sums: if self.laps > 1 { pixels * 16 } else { 0 },
+            sums: if self.laps > 1 { pixels * SUM_BYTES } else { 0 },
             cursors: tiles.element_product() * 8,
             dispatches: u64::from(self.laps + 1) * DISPATCH_BYTES,
         }
@@ -96,9 +99,14 @@ named_set! {
     struct LightBuffers { placed, bins, pixels, sums, cursors, dispatches, }
 }
 
-/// The buffers in which the passes of a frame make their light maps in turn. A frame without lights has none.
+/// What the passes of a frame make their light maps in, in turn.
 #[derive(Default)]
-pub struct LightMaps(Option<LightBuffers<GrowableBuffer>>);
+pub struct LightMaps {
+    /// `None` while the scene has no lights.
+    buffers: Option<LightBuffers<GrowableBuffer>>,
+    /// The number of the last frame that had any.
+    last_use: u64,
+}
 
 /// Asks for the light maps and masks that these plans need.
 pub fn want_images(plans: &[PassPlan], work: &[PassWork], images: &mut EffectImages) {
@@ -132,17 +140,19 @@ pub fn link_images(plans: &[PassPlan], work: &mut [PassWork], images: &EffectIma
 
 impl LightMaps {
     pub fn bytes(&self) -> u64 {
-        self.0.iter().flat_map(|buffers| buffers.each_ref().values()).map(|growable| growable.buffer.size()).sum()
+        self.buffers.iter().flat_map(|buffers| buffers.each_ref().values()).map(|growable| growable.buffer.size()).sum()
     }
 
-    /// Sizes the buffers for this frame. They stay while any pass is lit, so that a light which blinks allocates nothing.
+    /// Sizes the buffers for this frame, or drops them if they are long unused.
     pub fn prepare(&mut self, frame: &mut FrameContext<'_>, plans: &[PassPlan], work: &[PassWork]) -> Result<()> {
-        if plans.iter().all(|plan| plan.lighting.is_none()) {
-            self.0.take().into_iter().for_each(|buffers| frame.retire(buffers));
-        }
         let of_lights = plans.iter().zip(work).filter(|(plan, _)| plan.culls_lights());
         let needs = of_lights.map(|(plan, work)| MapLayout::of(plan, work).buffer_needs(plan.lights.all));
-        let Some(needs) = needs.reduce(|a, b| a.zip(b).map(|(a, b)| a.max(b))) else { return Ok(()) };
+        let Some(mut needs) = needs.reduce(|a, b| a.zip(b).map(|(a, b)| a.max(b))) else {
+            let idle = self.buffers.take_if(|_| frame.number > self.last_use + IDLE_FRAMES);
+            idle.into_iter().for_each(|idle| frame.retire(idle));
+            return Ok(());
+        };
+        self.last_use = frame.number;
         let names = LightBuffers {
             placed: "the placed lights",
             bins: "the lights' bins",
@@ -151,15 +161,17 @@ impl LightMaps {
             cursors: "the light map's cursors",
             dispatches: "the light map's dispatches",
         };
-        let buffers = match &mut self.0 {
+        let buffers = match &mut self.buffers {
             Some(buffers) => buffers,
             none => none.insert(names.try_map(|name| GrowableBuffer::new(frame.commands.gpu(), name))?),
         };
+        // Room for further laps stays, since the number of lights may hover around what one lap takes.
+        needs.sums = needs.sums.max(buffers.sums.buffer.size().min(needs.pixels / PIXEL_BYTES * SUM_BYTES));
         buffers.each_mut().zip(needs).values().try_for_each(|(growable, bytes)| growable.fit(frame, bytes))
     }
 
     fn buffers(&self) -> &LightBuffers<GrowableBuffer> {
-        self.0.as_ref().expect("a frame with lights has memory for them")
+        self.buffers.as_ref().expect("a frame with lights has memory for them")
     }
 
     /// The arguments of the shaders in `shaders/lights`, for a plan of lights.

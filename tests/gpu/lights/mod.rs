@@ -1,7 +1,11 @@
 //! Lights, what they light, and their shadows.
 
+mod model;
+mod motion;
 mod normal_maps;
+mod random;
 mod shading;
 mod sources;
+mod views;
 
 use super::Rig;
