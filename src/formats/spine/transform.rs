@@ -5,6 +5,8 @@ use std::f32::consts::{PI, TAU};
 
 /// A length under this counts as none.
 pub const TINY: f32 = 1e-5;
+/// The share of a value that the rounding along a chain of bones may come to.
+const ROUNDING: f32 = 1e-6;
 
 /// What a bone takes from its parent. Its position always follows the parent in full.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -107,14 +109,20 @@ pub fn direction(degrees: f32) -> Vec2 {
     Vec2::from_angle(degrees.to_radians())
 }
 
+/// Whether axes have no area. Under a bone that is scaled to nothing one way, rounding leaves them a little, of either sign.
+fn is_flat(axes: Mat2) -> bool {
+    let size = axes.x_axis.length_squared() + axes.y_axis.length_squared();
+    axes.determinant().abs() <= (size * ROUNDING).max(TINY * TINY)
+}
+
 /// It is -1 for axes that reflect, and otherwise 1.
 pub fn handedness(axes: Mat2) -> f32 {
-    if axes.determinant() < 0.0 { -1.0 } else { 1.0 }
+    if axes.determinant() < 0.0 && !is_flat(axes) { -1.0 } else { 1.0 }
 }
 
 /// The inverse of axes that are not flattened.
 pub fn inverse(axes: Mat2) -> Option<Mat2> {
-    (axes.determinant().abs() > TINY * TINY).then(|| axes.inverse())
+    (!is_flat(axes)).then(|| axes.inverse())
 }
 
 /// The shortest turn that does what this one does, in radians.

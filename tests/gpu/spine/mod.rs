@@ -3,6 +3,7 @@
 mod atlases;
 mod baked;
 mod constraints;
+mod random;
 mod refusals;
 
 use crate::damage::assert_warned;
