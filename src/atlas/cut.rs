@@ -3,7 +3,7 @@
 
 use super::pack::{self, Packing, Placement};
 use super::page::Page;
-use super::polygon::Polygon;
+use super::polygon::{self, Polygon};
 use super::region::Region;
 use super::sheet::{Parts, Sheet};
 use super::{Atlas, picture};
@@ -205,6 +205,8 @@ fn repack<'a>(old: &[Page], cuts: &'a [Cut], regions: &mut [Region]) -> Result<V
     let sizes: Vec<_> = unique.iter().map(Bordered::size).collect();
     let bytes = sizes.iter().map(|&[width, height]| width as usize * height as usize * 4).sum();
     Error::check_limit("decoded bytes", bytes, limits::DECODED_BYTES)?;
+    let rows = unique.iter().filter_map(|image| Some(image.polygon?.rows(image.stored.room().y))).sum();
+    Error::check_limit("rows of texels in the triangles of its polygons", rows, polygon::MAX_ROWS)?;
 
     let Packing { page_sizes, placements } = pack::pack(&sizes, pack::PAGE);
     for (region, index) in regions.iter_mut().zip(indices) {

@@ -8,6 +8,9 @@ const STEPS: f64 = 256.0;
 /// A texel's centre this near an edge is on that edge, however the division has rounded.
 const SLACK: f64 = 1e-6;
 
+/// The most [rows](Polygon::rows) in all polygons of an atlas. More would take many seconds to cut out.
+pub const MAX_ROWS: usize = 1 << 28;
+
 /// Triangles in the texels of a page.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Polygon(Arc<[[IVec2; 3]]>);
@@ -15,6 +18,12 @@ pub struct Polygon(Arc<[[IVec2; 3]]>);
 impl Polygon {
     pub fn new(triangles: impl IntoIterator<Item = [DVec2; 3]>) -> Self {
         Self(triangles.into_iter().map(|corners| corners.map(|corner| (corner * STEPS).round().as_ivec2())).collect())
+    }
+
+    /// About how many rows of triangles [`Self::covers`] goes through in a rectangle of this height.
+    pub fn rows(&self, height: u32) -> usize {
+        let rows = |&[a, b, c]: &[IVec2; 3]| a.y.max(b.y).max(c.y).abs_diff(a.y.min(b.y).min(c.y)) / STEPS as u32;
+        self.0.iter().map(|triangle| rows(triangle).min(height) as usize).sum()
     }
 
     /// For each texel of a rectangle of the page, in rows, whether its centre lies in a triangle or on the edge of one.

@@ -18,15 +18,41 @@ pub fn load(context: &LoadContext, path: &Path) -> Result<RgbaImage> {
     upright(&File::binary(context, path)?)
 }
 
-/// Reads a page of an atlas, which is a KTX texture or a picture. `premultiplied` tells how a picture's alpha is
-/// stored.
-pub fn load_page(context: &LoadContext, path: &Path, premultiplied: bool) -> Result<Page> {
+/// What an atlas file says of how a picture's alpha is stored.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Alpha {
+    Straight,
+    Premultiplied,
+    /// Its packer writes both kinds and does not say which, so the texels must tell.
+    Unstated,
+}
+
+impl Alpha {
+    pub fn stated(is_premultiplied: bool) -> Self {
+        if is_premultiplied { Self::Premultiplied } else { Self::Straight }
+    }
+}
+
+/// Whether no texel is brighter than its alpha, though some are translucent and not black. Straight art has such
+/// brighter texels wherever an edge fades out.
+fn looks_premultiplied(picture: &RgbaImage) -> bool {
+    let texels = picture.as_raw().as_chunks::<4>().0;
+    texels.iter().all(|&[r, g, b, a]| r <= a && g <= a && b <= a)
+        && texels.iter().any(|&[r, g, b, a]| a < 255 && (r | g | b) != 0)
+}
+
+/// Reads a page of an atlas, which is a KTX texture or a picture.
+pub fn load_page(context: &LoadContext, path: &Path, alpha: Alpha) -> Result<Page> {
     let file = File::binary(context, path)?;
     if crate::atlas::ktx::recognises(file.bytes()) {
         let decoded = crate::atlas::ktx::decode(file.bytes(), |bytes| context.spend(bytes));
         return decoded.map(|(page, _)| page).map_err(|cause| file.error(cause));
     }
     let decoded = decode(&file)?.upright();
+    let premultiplied = match alpha {
+        Alpha::Unstated => decoded.pixels.as_rgba8().is_some_and(looks_premultiplied),
+        stated => stated == Alpha::Premultiplied,
+    };
     Ok(match conversion(&file, &decoded) {
         Some(conversion) if premultiplied => {
             Page::new(picture::convert_premultiplied(decoded.into_rgba(None), &conversion), true)

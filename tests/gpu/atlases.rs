@@ -108,6 +108,12 @@ fn an_image_that_is_packed_as_a_polygon_holds_nothing_of_its_neighbour() {
         assert_same(&texels(atlas.clone().mipmaps(), name), &wanted);
     }
     assert_survives_damage(&folder.path("sheet"));
+
+    painted(1, 16_000, |_, _| Color::WHITE).save(folder.path("tall.png")).unwrap();
+    let vast = throng::formats::serde_json::json!({"meta": {"image": "tall.png"}, "frames": {"a": {
+        "frame": {"x": 0, "y": 0, "w": 1, "h": 16_000},
+        "verticesUV": [[0, 0], [1, 0], [0, 16_000]], "triangles": vec![[0, 1, 2]; 20_000]}}});
+    assert_refused(loader.atlas(folder.write("vast", vast.to_string())), &["vast", "triangles of its polygons"]);
 }
 
 #[test]

@@ -70,6 +70,17 @@ fn mistakes_have_their_place_and_a_near_name() {
     }
     let unlike = folder.scene(scene_with(r#""skeleton": "dragon""#)).unwrap_err().to_string();
     assert!(unlike.ends_with("which has [\"bot\"]"), "{unlike}");
+    let slip = Loader::new().open(folder.write("slip.json", r#"{"skeleton": {}, "groups": []}"#), None, None);
+    assert_refused(slip, &["unknown field `skeleton`", "`skeletons`"]);
     let other_atlas = r#"{"skeletons": {"bot": {"path": "art/bot.json", "atlas": "lost.atlas"}}}"#;
     assert_refused(folder.scene(other_atlas), &["skeletons.bot", "lost.atlas"]);
+}
+
+#[test]
+fn keys_of_rectangles_on_a_mesh_are_warned_of() {
+    let (folder, loader) = (folder(), Loader::new());
+    let sprite = r##""mesh": {"vertices": [[0, 0], [9, 0], [0, 9]], "triangles": [[0, 1, 2]]}, "pivot": 0,
+        "corners": ["#ff0000", "#ff0000", "#ff0000", "#ff0000"]"##;
+    loader.scene(folder.write("scene.json", scene_with(sprite)), None).unwrap();
+    assert_warned(&loader, &["sprites[0].pivot: it is ignored", "sprites[0].corners: it is ignored"]);
 }

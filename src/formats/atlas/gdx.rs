@@ -3,6 +3,7 @@
 use super::sheet::{PageFile, Sheet, parse_scale};
 use crate::atlas::cut::{Cut, Stored};
 use crate::formats::file::{File, PICTURES, Place, has_extension};
+use crate::formats::pictures::Alpha;
 use crate::formats::tree::{number, wrong};
 use crate::{Atlas, Filter, Result};
 use glam::{I64Vec2, UVec2};
@@ -139,22 +140,26 @@ impl<'a> GdxSection<'a> {
 }
 
 pub fn read(file: &File<'_>) -> Result<Atlas> {
-    read_adjusted(file, |_| {})
+    read_adjusted(file, Alpha::Straight, |_| {})
 }
 
-/// Reads an atlas, and lets `adjust` change its cuts before they are taken from the pages.
-pub fn read_adjusted(file: &File<'_>, adjust: impl FnOnce(&mut [Cut])) -> Result<Atlas> {
+/// Reads an atlas, and lets `adjust` change its cuts before they are taken from the pages. `old_alpha` is for
+/// a file in the old format, which has no `pma`.
+pub fn read_adjusted(file: &File<'_>, old_alpha: Alpha, adjust: impl FnOnce(&mut [Cut])) -> Result<Atlas> {
     let blocks = GdxSection::all(file);
     let mut sheet = Sheet::default();
     let mut scale = 1.0;
     let one_page = blocks.iter().filter(|block| block.is_page).count() == 1;
+    let is_old = blocks.iter().any(|block| block.text("xy").is_some());
+    let usual_alpha = if is_old { old_alpha } else { Alpha::Straight };
     let mut sequences = BTreeMap::<_, Vec<_>>::new();
     for block @ GdxSection { place, name, .. } in &blocks {
         if block.is_page {
             let path = if one_page { place.only_page(name) } else { file.resolve(name) };
             let size =
                 file.or_ignore(block.numbers("size", 0.0)).map(|size| UVec2::from(size.map(|side| side as u32)).into());
-            sheet.pages.push(PageFile { path, place: *place, premultiplied: block.text("pma") == Some("true"), size });
+            let alpha = block.text("pma").map_or(usual_alpha, |pma| Alpha::stated(pma == "true"));
+            sheet.pages.push(PageFile { path, place: *place, alpha, size });
             let parse =
                 |text| parse_scale(text).ok_or_else(|| wrong(file.place_of(text), "scale", text, "a number above 0"));
             scale = file.or_ignore(block.text("scale").map(parse).transpose()).unwrap_or(1.0);

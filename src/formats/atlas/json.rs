@@ -7,6 +7,7 @@ use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::polygon::Polygon;
 use crate::formats::causes::Reworded;
 use crate::formats::file::File;
+use crate::formats::pictures::Alpha;
 use crate::formats::tree::{ListEntry, Node};
 use crate::{Atlas, Error, Filter, Result, limits};
 use glam::{DVec2, UVec2};
@@ -69,7 +70,7 @@ fn texture<'a>(
         ["premultipliedAlpha", "premultiplyAlpha"].into_iter().find_map(|key| about.or_ignore(about.flag(key)))
             == Some(true);
     let path = if is_only_page { place.only_page(&image) } else { file.resolve(&image) };
-    sheet.pages.push(PageFile { path, place, premultiplied, size });
+    sheet.pages.push(PageFile { path, place, alpha: Alpha::stated(premultiplied), size });
 
     let scale = sheet::scale(about);
     let mut timed = Vec::new();

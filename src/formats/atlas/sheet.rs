@@ -3,7 +3,7 @@
 use crate::atlas::cut::{Cut, Stored};
 use crate::atlas::page::Page;
 use crate::formats::file::{File, Place};
-use crate::formats::pictures;
+use crate::formats::pictures::{self, Alpha};
 use crate::formats::tree::{self, Node};
 use crate::{Animation, Atlas, Direction, Error, Filter, Result, limits};
 use glam::UVec2;
@@ -26,7 +26,7 @@ pub fn parse_scale(text: &str) -> Option<f32> {
 pub struct PageFile<'a> {
     pub path: PathBuf,
     pub place: Place<'a>,
-    pub premultiplied: bool,
+    pub alpha: Alpha,
     /// The size that the atlas file declares, which may differ from the picture's.
     pub size: Option<[u32; 2]>,
 }
@@ -123,8 +123,8 @@ impl<'a> Sheet<'a> {
         let bytes = sizes.map(|(width, height)| 4.0 * f64::from(width) * f64::from(height)).sum::<f64>();
         Error::check_limit("decoded bytes in its pages", bytes as usize, limits::DECODED_BYTES)
             .map_err(|error| file.error(error))?;
-        let pages = file.context.read_each(&self.pages, |PageFile { path, place, premultiplied, size }| {
-            let page = pictures::load_page(file.context, path, *premultiplied).map_err(|error| place.error(error))?;
+        let pages = file.context.read_each(&self.pages, |PageFile { path, place, alpha, size }| {
+            let page = pictures::load_page(file.context, path, *alpha).map_err(|error| place.error(error))?;
             if let (Some([width, height]), [across, down]) =
                 (size.filter(|size| *size != page.size && size[0] > 0), page.size)
             {
@@ -162,7 +162,7 @@ impl<'a> Sheet<'a> {
                 "its images are repacked, without the compression and mip levels of its pages: {advice}"
             ));
         }
-        atlas.premultiplied_elsewhere = compressed || self.pages.iter().any(|page| page.premultiplied);
+        atlas.premultiplied_elsewhere = compressed || self.pages.iter().any(|page| page.alpha == Alpha::Premultiplied);
         atlas.animations = self.animations;
         Ok(atlas)
     }

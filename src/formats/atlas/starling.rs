@@ -2,6 +2,7 @@
 
 use super::sheet::{self, PageFile, Sheet};
 use crate::atlas::cut::{Cut, Stored};
+use crate::formats::pictures::Alpha;
 use crate::formats::tree::Node;
 use crate::{Atlas, Result};
 use glam::UVec2;
@@ -29,7 +30,7 @@ pub fn read(root: &Node<'_>) -> Result<Atlas> {
     let mut sheet = Sheet::default();
     let path = root.place.only_page(&root.string("imagePath"));
     let size = root.or_ignore(root.count("width")).zip(root.or_ignore(root.count("height")));
-    sheet.pages.push(PageFile { path, place: root.place, premultiplied: false, size: size.map(Into::into) });
+    sheet.pages.push(PageFile { path, place: root.place, alpha: Alpha::Straight, size: size.map(Into::into) });
     let scale = sheet::scale(root);
     for node in root.elements(&["SubTexture"]) {
         if let Some(cut) = file.or_leave_out("the image", cut(&node)) {

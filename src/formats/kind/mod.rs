@@ -61,6 +61,10 @@ fn is_binary_skeleton(file: &File<'_>) -> bool {
 impl FileKind {
     /// Tells a file's kind. A damaged file still counts as its kind, so that its reader can say what is wrong.
     pub fn of(file: &File<'_>) -> Result<Self> {
+        // A project is compressed, and has no mark to tell it by.
+        if has_extension(&file.path, &["spine"]) && !file.text().trim_start().starts_with('{') {
+            return Err(file.error("it is a Spine project: export it from Spine as JSON, with a packed atlas"));
+        }
         match &file.content {
             FileContent::Text(text) => Self::of_text(file, text.trim_start()),
             FileContent::Binary(bytes) => Self::of_bytes(file, bytes),
@@ -108,7 +112,7 @@ impl FileKind {
         } else if bmfont::is_text(text) {
             Ok(Self::BitmapFont)
         } else {
-            Err(file.error("it is not a PNG or other image, an atlas, a map, a font or a scene file"))
+            Err(file.error("it is not a PNG or other image, an atlas, a map, a skeleton, a font or a scene file"))
         }
     }
 
@@ -142,9 +146,11 @@ impl FileKind {
             _ if has("chars") || has("glyphs") => {
                 refuse("it is a bitmap font as JSON: export it as a text or XML BMFont")
             }
-            _ if has("skeleton") || has("bones") => Ok(Self::Spine),
+            _ if has("bones") => Ok(Self::Spine),
             _ if has("patterns") || lists_map_files() => Ok(Self::TiledWorld),
             _ if SCENE_KEYS.into_iter().any(has) => Ok(Self::Scene),
+            // In a scene file, this key is a slip for `skeletons`.
+            _ if has("skeleton") => Ok(Self::Spine),
             _ => Ok(Self::Json),
         }
     }

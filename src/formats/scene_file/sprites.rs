@@ -174,8 +174,13 @@ impl SpriteEntry<'_> {
         if let Some(mesh) = &self.0.mesh {
             sprite.within(".mesh", |object| mesh.review(object));
         }
-        if self.0.skeleton.is_some() && self.0.pivot.is_some() {
-            sprite.warn_of("pivot", "it is ignored, because a skeleton has its own origin at `position`");
+        if self.0.skeleton.is_some() || self.0.mesh.is_some() {
+            if self.0.pivot.is_some() {
+                sprite.warn_of("pivot", "it is ignored, because a mesh or a skeleton has its origin at `position`");
+            }
+            if self.0.corners.is_some() {
+                sprite.warn_of("corners", "it is ignored, because a mesh or a skeleton is no rectangle");
+            }
         }
         self.0.material.review(sprite);
         if let Some(animate) = animate {

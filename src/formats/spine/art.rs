@@ -7,6 +7,7 @@ use crate::formats::atlas::{self, folder, gdx};
 use crate::formats::context::LoadContext;
 use crate::formats::file::{File, PICTURES};
 use crate::formats::kind::FileKind;
+use crate::formats::pictures::Alpha;
 use crate::formats::{paths, read};
 use crate::{Atlas, Result};
 use std::collections::{BTreeSet, HashMap};
@@ -56,7 +57,8 @@ fn read_atlas(context: &LoadContext, path: &Path, model: &Model) -> Result<Atlas
         return read::atlas(context, path);
     }
     read::with_kind(context, path, |file, kind| match kind {
-        FileKind::Gdx => gdx::read_adjusted(file, |cuts| hulls::cut_out(model, cuts)),
+        // Spine 3.8 premultiplies unless it is told not to, and its atlas does not say which it did.
+        FileKind::Gdx => gdx::read_adjusted(file, Alpha::Unstated, |cuts| hulls::cut_out(model, cuts)),
         _ => atlas::read(file, kind),
     })
 }
@@ -84,16 +86,23 @@ fn find_atlas(file: &File<'_>) -> Option<PathBuf> {
     names.map(|name| file.resolve(&name)).find(|path| path.is_file()).or_else(|| {
         // A viewer then notices when the atlas appears.
         file.resolve_and_record(&format!("{stem}.atlas"));
-        let folder = file.resolve(".");
-        let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
-        let is_atlas = |name: &String| {
-            !name.starts_with('.') && ATLAS_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
-        };
-        match &Vec::from_iter(names.filter(is_atlas))[..] {
+        match &atlases_beside(file)[..] {
             [only] => Some(file.resolve(only)),
             _ => None,
         }
     })
+}
+
+/// The names of the atlas files in a skeleton's folder, in order.
+fn atlases_beside(file: &File<'_>) -> Vec<String> {
+    let entries = file.resolve(".").read_dir().into_iter().flatten().flatten();
+    let is_atlas = |name: &String| {
+        !name.starts_with('.') && ATLAS_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
+    };
+    let mut names =
+        Vec::from_iter(entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).filter(is_atlas));
+    names.sort();
+    names
 }
 
 /// Packs the files that have these names in the folder of images, and returns that folder too.
@@ -113,6 +122,12 @@ fn loose_images(file: &File<'_>, model: &Model, names: &BTreeSet<&str>) -> Resul
             return Ok((atlas.map_err(|error| file.error(error))?, path));
         }
     }
-    let advice = format!("put {}.atlas or a folder `images` beside it, or name its atlas", stem(file));
+    let own = format!("{}.atlas", stem(file));
+    let advice = match &atlases_beside(file)[..] {
+        [first, second, ..] => {
+            format!("several atlases are beside it, such as {first} and {second}, so call its own {own} or name it")
+        }
+        _ => format!("put {own} or a folder `images` beside it, or name its atlas"),
+    };
     Err(file.error(format!("its images were not found: {advice}")))
 }

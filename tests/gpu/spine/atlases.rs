@@ -55,3 +55,19 @@ fn stripped_turned_premultiplied_and_polygon_packed_images_show_as_plain_ones() 
         }
     }
 }
+
+#[test]
+fn an_old_atlas_is_premultiplied_if_its_texels_are() {
+    let mut rig = Rig::new([40, 32]);
+    let page =
+        |faint: [u8; 4]| RgbaImage::from_fn(32, 32, |x, _| if x < 16 { faint } else { [20, 40, 60, 128] }.into());
+    let old = "\npage.png\nformat: RGBA8888\na\n  xy: 0, 0\n  size: 32, 32";
+    let new = |pma: bool| format!("page.png\n{}a\nbounds: 0,0,32,32", if pma { "pma: true\n" } else { "" });
+    // Colour in clear texels is what Spine's option to bleed leaves in a straight page.
+    for (faint, is_premultiplied) in [([9, 0, 9, 9], true), ([90, 0, 9, 9], false), ([9, 0, 9, 0], false)] {
+        let [same, other] =
+            [is_premultiplied, !is_premultiplied].map(|pma| drawn(&mut rig, &page(faint), &new(pma), "region"));
+        assert_ne!(same[(24, 8)], other[(24, 8)]);
+        assert_same(&drawn(&mut rig, &page(faint), old, "region"), &same);
+    }
+}

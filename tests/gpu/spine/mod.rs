@@ -188,7 +188,9 @@ fn images_are_found_where_users_put_them() {
     assert_eq!(images("only.json").unwrap(), 4);
     folder.write("girl.atlas.txt", "page.png\na\nbounds: 0,0,1,1");
     assert_eq!([images("boy-pro.json").unwrap(), images("girl.json.txt").unwrap()], [4, 1]);
-    crate::errors::assert_refused(images("loose.json"), &["its images were not found: put loose.atlas or"]);
+    crate::errors::assert_refused(images("loose.json"), &["not found", "boy.atlas and girl.atlas.txt", "loose.atlas"]);
+    std::fs::create_dir(folder.path("far")).unwrap();
+    crate::errors::assert_refused(images("far/lone.json"), &["its images were not found: put lone.atlas or"]);
     std::fs::create_dir(folder.path("images")).unwrap();
     std::fs::copy(folder.path("page.png"), folder.path("images/a.png")).unwrap();
     assert_eq!(images("loose.json").unwrap(), 1);

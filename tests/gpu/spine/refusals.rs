@@ -66,6 +66,7 @@ fn what_is_wrong_is_named_with_its_file_and_place() {
     }
     let folder = folder();
     assert_refused(Loader::new().open(folder.write("a.bytes", b"hash\0\0\0\0\x074.1.24"), None, None), &["as JSON"]);
+    assert_refused(Loader::new().open(folder.write("boy.spine", b"\xed\x7d\x07"), None, None), &["a Spine project"]);
     assert_refused(Loader::new().skeleton(folder.path("boy.atlas"), None), &["an atlas, not a Spine skeleton"]);
     assert_refused(Loader::new().atlas(folder.write("b.json", whole().to_string())), &["skeleton, not an atlas"]);
 }
@@ -81,6 +82,10 @@ fn a_bake_that_would_be_vast_or_not_finite_is_refused() {
     let long = json!({"bones": {"0": {"rotate": [{"time": 3600}]}}});
     let vast = json!({"bones": chain(1000, 1.0), "animations": {"a": long, "b": long}});
     assert_refused(try_load(&vast), &["boy.json: the animation \"b\": too many poses of bones"]);
+    let whirl = json!({"bones": [{"name": "hub"}, {"name": "goal", "parent": "hub", "x": 9}, {"name": "b", "length": 90}],
+        "ik": [{"name": "k", "bones": ["b"], "target": "goal", "mix": 0.5}],
+        "animations": {"a": {"bones": {"hub": {"rotate": [{}, {"time": 600, "value": 9e8}]}}}}});
+    assert_refused(try_load(&whirl), &["boy.json: the animation \"a\": it moves too fast to be baked, at 0."]);
     let mut flicker = whole();
     flicker["animations"]["a"]["attachments"]["default"]["s"]["s"]["sequence"][0]["delay"] = json!(1e-30);
     assert_refused(try_load(&flicker), &["boy.json: the animation \"a\": too many frames of sequences"]);

@@ -125,7 +125,8 @@ impl<'m> Baker<'m> {
 
     /// The room that one sample takes.
     fn sample_size(&self) -> usize {
-        8 + self.riggings.len() * self.model.bones.len() + self.model.slots.len()
+        // Its lists cost memory and time however short they are.
+        64 + self.riggings.len() * self.model.bones.len() + self.model.slots.len()
     }
 
     fn clip(&self, animation: &Animation, probes: &[Probe], wardrobe: &mut Wardrobe<'_>) -> Result<Clip> {

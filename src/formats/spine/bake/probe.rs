@@ -37,6 +37,12 @@ pub struct Probe {
 }
 
 impl Probe {
+    /// Frees what is only needed to judge mixes against this probe, which is half of its memory.
+    pub fn without_worlds(mut self) -> Self {
+        self.riggings.iter_mut().for_each(|posed| posed.worlds = Vec::new());
+        self
+    }
+
     fn weight_of(&self, morph: usize) -> f32 {
         self.morphs.binary_search_by_key(&morph, |weighted| weighted.morph).map_or(0.0, |at| self.morphs[at].weight)
     }

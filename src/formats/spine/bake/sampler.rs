@@ -3,7 +3,7 @@
 
 use super::probe::{self, Baker, Probe};
 use super::times::Stop;
-use crate::{Result, abi};
+use crate::{Error, Result, abi};
 
 /// A gap is split while mixing its ends puts a vertex farther off than this share of the figure's height.
 const SPLIT_ERROR: f32 = 0.001;
@@ -15,6 +15,10 @@ const SPLIT_AT: f32 = 0.4;
 const PENDING_POSES: usize = 1 << 19;
 /// They are also thinned out when there are this many, which bounds the time that a long, still stretch takes.
 const PENDING_PROBES: usize = 1024;
+/// An animation may split this many gaps, and [`SPLITS_PER_STOP`] more with each stop. One that needs more changes
+/// its course some thousand times a second, and would fill the memory long before its end.
+const SPARE_SPLITS: usize = 8192;
+const SPLITS_PER_STOP: usize = 24;
 
 struct Sampler<'b> {
     baker: &'b Baker<'b>,
@@ -22,11 +26,12 @@ struct Sampler<'b> {
     samples: Vec<Probe>,
     /// The probes that are still to be thinned out, in order. There is always one, and the first will be a sample.
     pending: Vec<Probe>,
+    splits_left: usize,
 }
 
 /// The samples of an animation with these stops, of which the first is at 0.
 pub fn sample(baker: &Baker<'_>, animation: usize, stops: &[Stop]) -> Result<Vec<Probe>> {
-    let mut sampler = Sampler { baker, animation, samples: Vec::new(), pending: Vec::new() };
+    let mut sampler = Sampler { baker, animation, samples: Vec::new(), pending: Vec::new(), splits_left: SPARE_SPLITS };
     sampler.pending.push(sampler.probe(0.0)?);
     for stop in &stops[1..] {
         sampler.advance(Probe { is_kept: stop.is_kept, ..sampler.probe(stop.time)? })?;
@@ -56,6 +61,7 @@ impl Sampler<'_> {
     fn advance(&mut self, goal: Probe) -> Result<()> {
         let baker = self.baker;
         let mut ahead = vec![goal];
+        self.splits_left += SPLITS_PER_STOP;
         while let Some(mut next) = ahead.pop() {
             let last = &self.pending[self.pending.len() - 1];
             baker.continue_angles(last, &mut next);
@@ -65,6 +71,8 @@ impl Sampler<'_> {
                 if !baker.is_mix_of([last, &next], &between, baker.height * SPLIT_ERROR) {
                     // Each half gets a probe of its own, which the plan did not foresee.
                     baker.budget.spend_work(2 * baker.probe_cost(self.animation))?;
+                    let too_fast = || Error::Value(format!("it moves too fast to be baked, at {time:.3} seconds"));
+                    self.splits_left = self.splits_left.checked_sub(1).ok_or_else(too_fast)?;
                     ahead.extend([next, between]);
                     continue;
                 }
@@ -88,8 +96,8 @@ impl Sampler<'_> {
             from = self.farthest_from(from);
         }
         let before = self.samples.len();
-        self.samples
-            .extend(self.pending.drain(..last).zip(is_needed).filter_map(|(probe, keep)| keep.then_some(probe)));
+        let needed = self.pending.drain(..last).zip(is_needed).filter_map(|(probe, keep)| keep.then_some(probe));
+        self.samples.extend(needed.map(Probe::without_worlds));
         self.baker.budget.spend_room((self.samples.len() - before) * self.baker.sample_size())
     }
 

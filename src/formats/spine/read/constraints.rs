@@ -81,7 +81,9 @@ impl Reader {
         let physics = objects(root, "physics")?;
         if let Some(first) = physics.first() {
             let count = physics.len();
-            first.place.warn(format!("physics is not simulated, so its physics constraints are left out: {count}"));
+            first
+                .place
+                .warn(format!("physics is not simulated, so each physics constraint is left out ({count} in all)"));
         }
         Ok(())
     }
