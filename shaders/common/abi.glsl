@@ -217,7 +217,6 @@
 #define SUM_SHADOWS uint(1073741824)
 #define SUM_DIRECTIONS uint(2147483648)
 #define PAGE_LIGHTS uint(1024)
-#define SUM_THREADS uint(128)
 #define COSTLY_LIGHT uint(64)
 #define STATE_SOCKET uint(2097152)
 #define STATE_PROXY uint(4194304)

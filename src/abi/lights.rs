@@ -24,8 +24,6 @@ super::reflect::shared_constants! {
 
     /// Lights whose bins lie together. A word has a bit for each of their words.
     const PAGE_LIGHTS: u32 = 32 * 32;
-    /// Threads that sum one tile of a light map.
-    const SUM_THREADS: u32 = 128;
     /// How many plain lights one with an image or with shadows counts as, in a tile's lap.
     const COSTLY_LIGHT: u32 = 64;
 }

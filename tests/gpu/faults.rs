@@ -136,6 +136,8 @@ fn story(gpu: &Gpu, attempt: impl Fn(&mut dyn FnMut() -> Result<()>)) -> (RgbaIm
     let agents = scene.add_batch(sorted, [block(white, [0, 20, 3, 3], BLUE); 3]).unwrap();
     let step = StepShader::new("step", "void update(inout Agent a) { a.position.x += float(agent_index()); }").unwrap();
     scene.start_compute(agents, Compute::new(step, [Field::Position]), |_| Default::default()).unwrap();
+    scene.lighting = Some(throng::Lighting::new(BLUE));
+    scene.add(group, Sprite::light(30.0)).unwrap();
     let inset = Pass::new().camera(Camera::pixel_art([8, 8])).viewport(Area::Pixels([32, 0, 16, 16]));
     scene.passes =
         vec![Pass::new().only([sorted]).target(target), Pass::new(), inset.raster(Raster::Tiled).clear(Clear::Keep)];

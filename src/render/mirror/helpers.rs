@@ -1,12 +1,11 @@
 //! Gives each lit pass the helper plans that the scene's state needs.
 
 use super::plans::FrameRequest;
-use crate::abi;
 use crate::render::plan::{Helper, PassPlan};
 use crate::scene::sync::{PassLights, SceneSync};
 use ash::vk;
 
-/// A standing sprite takes its light from its foot, which may lie below the view. The light map therefore goes on there
+/// A sprite that stands or is raised takes its light from the ground under it, which may lie below the view. The light map therefore goes on there
 /// for this part of the view's height.
 const APRON_DIVISOR: u32 = 4;
 
@@ -34,9 +33,7 @@ fn push_helpers(plans: &mut Vec<PassPlan>, own: &PassPlan, lights: PassLights, r
         return;
     }
     let [width, height] = own.extent;
-    let stands = lights.has_standing || own.matrices.facing() != abi::FACING_GROUND;
-    let apron = abi::when(stands, height / APRON_DIVISOR);
-    let map_extent = [width, (height + apron).min(request.gpu.info().max_image)];
+    let map_extent = [width, (height + height / APRON_DIVISOR).min(request.gpu.info().max_image)];
     let of_lights = own.for_helper(Helper::Lights, map_extent, vk::Format::UNDEFINED);
     plans.push(PassPlan { lighting: own.lighting, tiled: false, is_auto: false, ..of_lights });
 }

@@ -15,7 +15,7 @@ named_set! {
     pub struct ProgramShaders {
         bright, shrink, enlarge, gather, gauss, glow, grade, material, trail, settle,
         plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick,
-        shuffled_composite, pick_masks, run_vertex, run_fragment, run_dual_fragment, sum_lights,
+        shuffled_composite, pick_masks, run_vertex, run_fragment, run_dual_fragment, sum_lights, tall_sum_lights,
     }
 }
 
@@ -44,7 +44,8 @@ pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
     run_vertex: spirv!("layers/run.vert"),
     run_fragment: spirv!("layers/run.frag"),
     run_dual_fragment: spirv!("layers/dual.frag"),
-    sum_lights: spirv!("lights/sum.comp"),
+    sum_lights: spirv!("lights/sum_square.comp"),
+    tall_sum_lights: spirv!("lights/sum_tall.comp"),
 };
 
 impl EffectShader {
@@ -131,6 +132,7 @@ impl Recipe {
             ProgramKind::Effect(shader, _) => (SHADERS.resolve_vertex, shader.spirv()),
             ProgramKind::Composite if shuffles => (SHADERS.vertex, SHADERS.shuffled_composite),
             ProgramKind::Composite => (SHADERS.vertex, SHADERS.composite),
+            ProgramKind::SumLights if adapter.runs_lanes_in_turn => (SHADERS.vertex, SHADERS.tall_sum_lights),
             ProgramKind::SumLights => (SHADERS.vertex, SHADERS.sum_lights),
             ProgramKind::Pick => (SHADERS.vertex, SHADERS.pick),
             ProgramKind::PickMasks => (SHADERS.vertex, SHADERS.pick_masks),

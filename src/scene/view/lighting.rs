@@ -126,8 +126,6 @@ impl Lighting {
 #[derive(Clone, Copy, Default)]
 pub struct PassLights {
     pub counts: LightCounts,
-    /// Whether any sprite is told to stand, whatever the camera.
-    pub has_standing: bool,
 }
 
 impl Scene {
@@ -137,7 +135,6 @@ impl Scene {
         for entry in pass.groups.indices(self.groups.slab.extent() as u32).map(|index| &self.groups.slab[index]) {
             if (entry.group.visible || with_hidden) && !entry.mask_links.is_mask {
                 lights.counts = lights.counts.and(entry.columns.feature_counts.lights());
-                lights.has_standing |= entry.columns.feature_counts.has_standing();
             }
         }
         lights

@@ -2,7 +2,7 @@
 
 use super::Rig;
 use super::model::{AMBIENT, SIZE, center, floor, levels, lit_by};
-use crate::rig::{BLUE, GREEN, RED, assert_near, assert_same, block};
+use crate::rig::{BLUE, GREEN, RED, assert_near, assert_same, block, stage};
 use throng::{
     Area, Atlas, Camera, Clear, Color, Culling, DVec2, Effect, Facing, Format, Group, LightSource, Lighting, Lut, Pass,
     PassLighting, Perspective, Projection, Sprite, Vec2, Vec3,
@@ -117,6 +117,15 @@ fn a_standing_sprite_takes_light_from_a_foot_below_the_view() {
     scene.add(group, pole).unwrap();
     let ground = |x, y| if (46..50).contains(&x) { center(x, 72) } else { center(x, y) };
     assert_near(&rig.picture(&mut scene), |x, y| lit_by(&[light], ground(x, y)));
+}
+
+#[test]
+fn a_raised_sprite_takes_light_from_the_ground_below_the_view() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new(SIZE), stage());
+    scene.lighting = Some(Lighting::new(AMBIENT));
+    let light = Sprite::light(6.0).at([48.0, 72.0]).tint(RED);
+    scene.add_batch(group, [light, block(white, [0, 12, 96, 64], Color::WHITE).height(12.0)]).unwrap();
+    assert_near(&rig.picture(&mut scene), |x, y| lit_by(&[light], center(x, y + 12)));
 }
 
 #[test]

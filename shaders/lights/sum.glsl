@@ -1,15 +1,15 @@
-#version 460
 // Sums the lights of one tile of the light map, in the list's order. A tile with more lights than a lap has room for saves
-// its sums to the bit, and asks for another.
-#define ARGS LightArgs
+// its sums to the bit, and asks for another. The shader tells how many pixels a thread has by defining PIXELS.
+#ifndef LIGHTS_SUM_GLSL
+#define LIGHTS_SUM_GLSL
 #include "lights/bins.glsl"
 #include "lights/shine.glsl"
 
-layout(local_size_x = SUM_THREADS) in;
+// A thread has a column of pixels, and eight threads side by side have a *patch* of the tile.
+layout(local_size_x = TILE_SIDE * TILE_SIDE / PIXELS) in;
+const uvec2 PATCH = uvec2(8, PIXELS);
 
 const bool DIRECTIONS = (FEATURES & SUM_DIRECTIONS) != 0;
-// A thread has a column of this many pixels, and eight threads have a square *patch* of the tile.
-const uint PIXELS = TILE_SIDE * TILE_SIDE / SUM_THREADS;
 const uint FINISHED = ~0u;
 // Well within a half float.
 const float MOST_LIGHT = 30000.0;
@@ -19,7 +19,7 @@ const vec2 NOWHERE = vec2(1e9);
 #define EACH_PIXEL [[unroll]] for (uint i = 0; i < PIXELS; i++)
 
 uvec2 tile = gl_WorkGroupID.xy;
-uvec2 patch_corner = tile * TILE_SIDE + uvec2(gl_LocalInvocationIndex / 8 % 4, gl_LocalInvocationIndex / 32) * 8;
+uvec2 patch_corner = tile * TILE_SIDE + uvec2(gl_LocalInvocationIndex / 8 % 4, gl_LocalInvocationIndex / 32) * PATCH;
 uvec2 top = patch_corner + uvec2(gl_LocalInvocationIndex % 8, 0);
 vec2 grounds[PIXELS];
 vec3 colors[PIXELS];
@@ -61,7 +61,7 @@ uint add_light(uint index) {
     vec4 bounds = args.lights.at[index].bounds;
     uint flags = args.lights.at[index].flags;
     vec2 corner = vec2(patch_corner);
-    if (all(lessThan(vec4(bounds.xy, corner), vec4(corner + 8.0, bounds.zw)))) {
+    if (all(lessThan(vec4(bounds.xy, corner), vec4(corner + vec2(PATCH), bounds.zw)))) {
         // Most lights are plain points. They get a copy of the code from which the compiler can drop all the rest.
         if ((flags & STATES_OF_LIGHT) == STATE_LIGHT) {
             PlacedLight point = args.lights.at[index];
@@ -118,3 +118,5 @@ void main() {
     args.cursors.at[cursors + (args.lap + 1) % 2] = next;
     if (next != FINISHED) args.next_lap.at[0] = DispatchCommand(args.tiles.x, args.tiles.y, 1);
 }
+
+#endif
