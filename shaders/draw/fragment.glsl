@@ -16,7 +16,20 @@ layout(location = 0) out vec4 add;
 layout(location = 0, index = 1) out vec4 keep;
 #endif
 
+// Reads what each lit pixel needs of the pass's record from the push constants instead.
+void take_pushed_lighting() {
+    pass.lighting.map = args.light_planes & 0xffff;
+    pass.lighting.directions = args.light_planes >> 16;
+    pass.lighting.ambient = args.ambient;
+    pass.lighting.distant_color = args.distant_color;
+    pass.lighting.distant_direction = args.distant_direction;
+    pass.lighting.map_size = args.light_map_size;
+    pass.view.to_x.z = args.rise.x;
+    pass.view.to_y.z = args.rise.y;
+}
+
 void main() {
+    if (LIT) take_pushed_lighting();
     Surface surface = blank_surface();
 #define RECEIVE(number, type, name, used) if (used) surface.name = flat_##name;
     FIELDS(RECEIVE)

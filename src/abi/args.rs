@@ -354,6 +354,14 @@ super::reflect::shared_structs! {
         /// The viewport's corner in the target.
         origin: [f32; 2],
         listed: u32,
-        pad: u32,
+        /// From here on, all is as in the pass's record too. lavapipe's fragment shaders read a buffer once for each pixel,
+        /// and these once for eight. This holds `LightingRecord::map`, and from bit 16 on its `directions`.
+        light_planes: u32,
+        ambient: [f32; 4],
+        distant_color: [f32; 4],
+        distant_direction: [f32; 4],
+        light_map_size: [f32; 2],
+        /// What a step up in the world adds to a pixel's x and y.
+        rise: [f32; 2],
     }
 }

@@ -317,8 +317,7 @@ super::reflect::shared_constants! {
         | FEATURE_ODD_TEXTURES;
     /// The features under which the blend is applied to the finished colour. Only with one of them does the indirect
     /// draw take its full shaders, which hand on the fields of a surface outside `PLAIN_FIELDS`.
-    const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET | FEATURE_HIGHLIGHT
-        | FEATURE_IMAGE_MAPS;
+    const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET | FEATURE_HIGHLIGHT;
     /// The features that the compute stages must know of.
     const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS | FEATURE_PACKED | FEATURE_MESHES;
 

@@ -33,6 +33,12 @@ mat2x3 plane_axes(uint facing) {
     return mat2x3(pass.view.world_across.xyz, down.xyz);
 }
 
+// The `FACING_` value of a surface that is lit.
+uint lit_facing(Surface surface) {
+    uint bits = surface.texture & SURFACE_LIT;
+    return bits == LIT_GROUND ? FACING_GROUND : bits == LIT_CAMERA ? FACING_CAMERA : FACING_UPRIGHT;
+}
+
 // Marks the surface as lit if it is, and notes where its light comes from. The quad's `slot` must be its sprite's.
 void set_up_ground(Quad quad, ImageRecord image, inout Surface surface) {
     surface.texture &= ~SURFACE_LIT;
@@ -42,11 +48,10 @@ void set_up_ground(Quad quad, ImageRecord image, inout Surface surface) {
     uint state = group.states.at[quad.slot];
     // What multiplies has been lit with the pixel behind it.
     if ((state & STATE_UNLIT) != 0 || (quad.state_group & STATE_BLEND) == BLEND_MULTIPLY) return;
-    surface.texture |= SURFACE_LIT;
 
     uint facing = (state & STATE_FACING) != 0 ? state & STATE_FACING : pass.facing;
     if ((state & STATE_IN_PIXELS) != 0) facing = FACING_CAMERA;
-    surface.details.x = surface.details.x & ~STATE_FACING | facing;
+    surface.texture |= facing == FACING_GROUND ? LIT_GROUND : facing == FACING_CAMERA ? LIT_CAMERA : LIT_UPRIGHT;
     float own_height = group.poses.at[quad.slot].w, height = max(own_height, 0.0);
     surface.ground = uvec3(floatBitsToUint(vec2(height, NO_FOOT)), IMAGE_MAPS ? image.map_textures : 0);
     if (facing == FACING_GROUND && !PROJECTIVE) return;

@@ -13,9 +13,10 @@ vec4 light_texel(uint plane, ivec2 texel) {
 // How far a normal map turns the normal away from that of the sprite's plane, in the world. The image's axes are found
 // from how it lies on screen, which takes in every rotation, flip and bend.
 vec3 normal_shift(Surface surface, vec2 pixel, MapSamples maps) {
-    uint facing = surface.details.x & STATE_FACING;
+    uint facing = lit_facing(surface);
     mat2x3 steps = plane_steps(facing);
-    mat2 to_image = maps.per_pixel * mat2(steps[0].xy - pixel * steps[0].z, steps[1].xy - pixel * steps[1].z);
+    if (PROJECTIVE) steps -= outerProduct(vec3(pixel, 0.0), vec2(steps[0].z, steps[1].z));
+    mat2 to_image = maps.per_pixel * mat2(steps);
     float turn = determinant(to_image);
     // A triangle whose uvs lie on one line has no axes.
     if (!(abs(turn) > 0.0)) return vec3(0.0);
@@ -33,22 +34,25 @@ float relief(vec3 shift, vec4 direction) {
 // The light that falls on a pixel of a lit sprite.
 vec3 light_on(Surface surface, vec2 pixel, MapSamples maps) {
     LightingRecord lighting = pass.lighting;
-    bool has_relief = IMAGE_MAPS && maps.bump.a > 0.0;
-    vec3 shift = has_relief ? normal_shift(surface, pixel, maps) : vec3(0.0);
-    vec3 light = lighting.ambient.rgb;
-    light += lighting.distant_color.rgb * (has_relief ? relief(shift, lighting.distant_direction) : 1.0);
-    if (lighting.map == 0) return light;
-
-    ivec2 texel = clamp(ivec2(ground_under(surface, pixel)), ivec2(0), ivec2(lighting.map_size) - 1);
-    vec3 near = light_texel(lighting.map, texel).rgb;
-    if (has_relief && lighting.directions != 0) near *= relief(shift, light_texel(lighting.directions, texel));
-    return light + near;
+    vec3 distant = lighting.distant_color.rgb, near = vec3(0.0);
+    ivec2 texel = ivec2(0);
+    if (lighting.map != 0) {
+        texel = clamp(ivec2(ground_under(surface, pixel)), ivec2(0), ivec2(lighting.map_size) - 1);
+        near = light_texel(lighting.map, texel).rgb;
+    }
+    // Ambient light has no direction, so where there is no other, the normal does not matter.
+    if (IMAGE_MAPS && maps.bump.a > 0.0 && distant + near != vec3(0.0)) {
+        vec3 shift = normal_shift(surface, pixel, maps);
+        distant *= relief(shift, lighting.distant_direction);
+        if (lighting.directions != 0) near *= relief(shift, light_texel(lighting.directions, texel));
+    }
+    return lighting.ambient.rgb + distant + near;
 }
 
 // The red, green and blue of a premultiplied colour in that light.
 vec3 lit_color(Surface surface, vec2 pixel, vec4 color, MapSamples maps) {
     vec3 lit = color.rgb * light_on(surface, pixel, maps);
-    if (IMAGE_MAPS) lit = max(lit, maps.emission * color.a);
+    if (IMAGE_MAPS) lit = max(lit, maps.emission);
     if (HALF_TARGET) return min(lit, BRIGHTEST);
     // A soft edge stops at white just as the inside does, or it would show as a bright fringe.
     bool is_additive = BLENDS_LATE ? (surface.details.x & STATE_BLEND) == BLEND_ADDITIVE : surface.tint.a == 0.0;

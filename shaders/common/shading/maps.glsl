@@ -20,7 +20,7 @@ Source part_source(ImageRecord image, vec4 part, uint how) {
 // What an image's own maps hold at a pixel. Where it has none, all is zero.
 struct MapSamples {
     vec4 bump;
-    // Tinted, and not premultiplied.
+    // Tinted and premultiplied, as the colour is.
     vec3 emission;
     // From pixels to any coordinates that run along the image's axes.
     mat2 per_pixel;
@@ -41,9 +41,10 @@ uint map_texture(uint map_textures, uint kind) {
     return map_textures >> 16 * kind & 0xffff;
 }
 
-// `MapSamples::emission`, where the image has this alpha. A map may be opaque or have its image's outline.
-vec3 emitted(vec4 value, float alpha, vec4 tint) {
-    return value.rgb * tint.rgb / max(max(value.a, alpha) * tint.a, 1e-6);
+// The straight colour that a sample of an emission map stands for, where the image has this alpha. The map may be
+// opaque, have its image's outline, or be clear where nothing glows.
+vec3 emitted(vec4 value, float alpha) {
+    return value.rgb / max(max(value.a, alpha), 1e-6);
 }
 
 // The maps of a plain sprite lie as its image does, so its `uv` serves them too.
@@ -52,11 +53,12 @@ MapSamples plain_maps(Surface surface, vec2 uv, float alpha) {
     uint normal = map_texture(map_textures_of(surface), NORMAL_MAP);
     uint emission = map_texture(map_textures_of(surface), EMISSION_MAP);
     if (normal != 0) maps.bump = bilinear(normal - 1, uv, 0.0);
-    if (emission != 0) maps.emission = emitted(bilinear(emission - 1, uv, 0.0), alpha, surface.tint);
+    if (emission != 0) maps.emission = emitted(bilinear(emission - 1, uv, 0.0), alpha) * alpha * surface.tint.rgb;
     return maps;
 }
 
-// The maps of a detailed sprite, which shows the texel `at` of `own`.
+// The maps of a detailed sprite, which shows the texel `at` of `own`. Its materials may change its alpha, so the caller
+// premultiplies the emission.
 MapSamples detailed_maps(Surface surface, Source own, vec2 at, mat2 texels_per_pixel, float alpha, vec4 tint) {
     // Every second tile of a mirrored image runs backwards.
     bvec2 is_odd = greaterThan(mod(at, 2.0 * own.rect.zw), own.rect.zw);
@@ -80,7 +82,7 @@ MapSamples detailed_maps(Surface surface, Source own, vec2 at, mat2 texels_per_p
         vec2 scale = source.rect.zw / own.rect.zw;
         vec4 value = sample_image(source, at * scale, mat2(texels_per_pixel[0] * scale, texels_per_pixel[1] * scale));
         if (kind == NORMAL_MAP) maps.bump = value;
-        else maps.emission = emitted(value, alpha, tint);
+        else maps.emission = emitted(value, alpha) * tint.rgb / max(tint.a, 1e-6);
     }
     return maps;
 }

@@ -66,8 +66,12 @@ Paint shade(Surface surface, vec2 pixel) {
 #ifdef ONLY_PLAIN
     color = plain_color(surface, pixel, maps);
 #else
-    if (DETAILED && (details & SURFACE_DETAILED) != 0) color = detailed_color(surface, pixel, maps);
-    else color = plain_color(surface, pixel, maps);
+    if (DETAILED && (details & SURFACE_DETAILED) != 0) {
+        color = detailed_color(surface, pixel, maps);
+        maps.emission *= color.a;
+    } else {
+        color = plain_color(surface, pixel, maps);
+    }
 #endif
     if (LIT && (surface.texture & SURFACE_LIT) != 0) color.rgb = lit_color(surface, pixel, color, maps);
     if (HIGHLIGHT && (details & STATE_SELECTED) != 0) color = hatched(color, pixel);

@@ -5,8 +5,9 @@
 
 // A flag in `Surface::texture`: the sprite has the opaque blend.
 const uint SURFACE_OPAQUE = 1u << 31;
-// Another, with LIT, in place of a flag that shading has no use for: the sprite takes the light.
-const uint SURFACE_LIT = TEXTURE_TARGET;
+// With LIT, two flags there that shading has no use for tell whether the sprite takes the light, and which way it faces.
+const uint SURFACE_LIT = TEXTURE_TARGET | TEXTURE_SCREEN_TARGET;
+const uint LIT_GROUND = TEXTURE_TARGET, LIT_CAMERA = TEXTURE_SCREEN_TARGET, LIT_UPRIGHT = SURFACE_LIT;
 // Flags in `Surface::details`, beside the quad's state bits and QUAD_ flags.
 const uint SURFACE_DETAILED = 1u << 16;
 const uint SURFACE_SCREEN = 1u << 17;

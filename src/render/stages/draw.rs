@@ -100,6 +100,7 @@ impl Draw {
     ) {
         let size = glam::Vec2::from(pass.record.size);
         let guarded = size + 2.0 * glam::UVec2::from(attachment.guard_band).as_vec2();
+        let abi::PassRecord { lighting, view, .. } = &pass.record;
         let args = abi::DrawArgs {
             pass: pass.address(),
             quads: pass.scratch.quads.at(0),
@@ -109,7 +110,12 @@ impl Draw {
             clip_offset: (size / guarded).into(),
             origin: attachment.viewport.corner().map(|at| at as f32),
             listed: pass.occluded().into(),
-            pad: 0,
+            light_planes: lighting.map | lighting.directions << 16,
+            ambient: lighting.ambient,
+            distant_color: lighting.distant_color,
+            distant_direction: lighting.distant_direction,
+            light_map_size: lighting.map_size,
+            rise: [view.to_x[2], view.to_y[2]],
         };
         let render = |attachment: Attachment, args: &abi::DrawArgs, commands, capacity, count| {
             attachment.render(frame.commands, || {
