@@ -12,7 +12,7 @@ pub struct Host {
     pub group: GroupId,
     order: Order,
     host_from_layer: Affine2,
-    /// The settings of the layer's own group, whose tint, material and visibility its sprites take along.
+    /// The settings of the layer's own group, whose tint, material, visibility and `lit` its sprites take along.
     layer: Group,
 }
 

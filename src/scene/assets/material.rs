@@ -166,6 +166,9 @@ impl Material {
 
     /// Lights each sprite, right under any rotation, flip and camera. Its first [`Self::map`] is the normal map, with
     /// red to the image's right and green to its top. Without one, sprites are flat.
+    ///
+    /// Each pixel visits all of `lights`. For many lights, for maps and for shadows, use
+    /// [`Scene::lighting`](crate::Scene::lighting).
     pub fn lit(ambient: impl Into<Vec3>, lights: &[Light]) -> Self {
         let mut material = Self::built_in(abi::BRANCH_LIT).keeps_alpha(true);
         material.set_lights(ambient, lights);

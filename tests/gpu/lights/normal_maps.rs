@@ -7,7 +7,7 @@ use crate::rig::{assert_near, assert_pixels, assert_same, atlas, painted, stage}
 use throng::skeleton::{Attachment, BonePose, Skeleton, Slot};
 use throng::{
     Affine2, Atlas, Camera, Color, DirectionalLight, Facing, Format, Grid, LightSource, Lighting, Mesh, Perspective,
-    Projection, RgbaImage, Sprite, Vec2, Vec3, Vertex,
+    Projection, RgbaImage, Sprite, Tiling, Vec2, Vec3, Vertex, Wrap,
 };
 
 const FLAT: Color = Color::rgb(128, 128, 255);
@@ -93,6 +93,20 @@ fn normals_turn_and_mirror_with_sprites_meshes_and_figures_under_every_camera() 
             assert!(got.abs_diff_eq(wanted, 2.0), "sprite {index} is {got}, not {wanted}: {facing:?}, {camera:?}");
         }
     }
+}
+
+#[test]
+fn a_mirrored_tile_has_mirrored_normals() {
+    let (mut rig, (mut scene, group, _)) = (Rig::new([8, 4]), stage());
+    scene.lighting = Some(Lighting::new(Color::BLACK).directional(DirectionalLight::new([3.0, 4.0]).elevation(0.0)));
+    let grey = scene.add_image(atlas(4, 2, |_, _| Color::rgb(100, 100, 100))).unwrap();
+    scene.set_normal_map(scene.atlas_of(grey).unwrap(), atlas(4, 2, |_, _| TILTED)).unwrap();
+    let tiles = Tiling::new([8.0, 4.0]).wrap([Wrap::Mirror; 2]);
+    scene.add(group, Sprite::new(grey).tiled(tiles).at([4.0, 2.0])).unwrap();
+    assert_near(&rig.picture(&mut scene), |x, y| {
+        let (right, up) = (if x < 4 { Vec3::X } else { -Vec3::X }, if y < 2 { -Vec3::Y } else { Vec3::Y });
+        Vec3::splat(100.0 + 100.0 * shift(right, up, Vec3::Z).dot(Vec3::new(-0.6, -0.8, 0.0)))
+    });
 }
 
 /// Two pages, with an image that is trimmed and turned.

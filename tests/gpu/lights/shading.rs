@@ -169,7 +169,8 @@ fn emission_stays_bright_in_the_dark_and_feeds_the_bloom() {
     let map =
         scene.set_emission_map(house, atlas(16, 16, |x, y| if is_window(x, y) { lamp } else { Color::TRANSPARENT }));
     let image = scene.images(house).unwrap()[0];
-    scene.add_batch(group, [Sprite::new(image).at([8.0, 8.0]), Sprite::new(image).at([24.0, 8.0]).tint(RED)]).unwrap();
+    let added = Sprite::new(image).at([24.0, 8.0]).tint(RED).blend(Blend::Additive);
+    scene.add_batch(group, [Sprite::new(image).at([8.0, 8.0]), added]).unwrap();
     let night = rig.picture(&mut scene);
     assert_pixels(&night, |x, y| match x < 16 {
         true if is_window(x, y) => Color::rgb(255, 255, 51),
