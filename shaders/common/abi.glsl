@@ -164,7 +164,7 @@
 #define FEATURES_OUT_OF_RANGE uint(18432)
 #define FEATURES_READING_BUFFERS uint(1754401024)
 #define FEATURES_DETAILED uint(671121280)
-#define FEATURES_BLENDING_LATE uint(2819129264)
+#define FEATURES_BLENDING_LATE uint(671645616)
 #define FEATURES_RICH uint(671252424)
 #define HEAT_RED uint(32)
 #define HEAT_GREEN uint(4)
@@ -1132,7 +1132,12 @@ struct DrawArgs {
     vec2 clip_offset;
     vec2 origin;
     uint listed;
-    uint pad;
+    uint light_planes;
+    vec4 ambient;
+    vec4 distant_color;
+    vec4 distant_direction;
+    vec2 light_map_size;
+    vec2 rise;
 };
 struct LocateArgs {
     uvec4 run_firsts;

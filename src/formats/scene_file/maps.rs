@@ -4,10 +4,10 @@ use super::image_maps::{LoadedMaps, MapPaths};
 use super::loaded::SceneFile;
 use super::material_list::MaterialList;
 use super::resolver::Resolver;
-use super::values::Whole;
+use super::values::{OneOr, Whole};
 use super::warnings::ObjectReview;
 use crate::formats::file::File;
-use crate::formats::map::{MapFile, TileMap};
+use crate::formats::map::{Layer, MapFile, TileMap};
 use crate::formats::read;
 use crate::{Error, Filter, Order, Result, Scene};
 use serde::Deserialize;
@@ -37,7 +37,7 @@ pub struct MapEntry<'a> {
     materials: BTreeMap<String, MaterialList<'a>>,
     /// The names of the layers that the lighting leaves as they are.
     #[serde(default)]
-    unlit: Vec<String>,
+    unlit: OneOr<Vec<String>>,
     /// By the name of a tileset.
     #[serde(default)]
     normal_maps: BTreeMap<String, MapPaths>,
@@ -53,6 +53,11 @@ enum Blockers {
     All(bool),
     One(String),
     Named(Vec<String>),
+}
+
+/// The names that stand for a layer: its own, and then those of the group layers of Tiled that it is in.
+fn names_of<'a>(map: &'a TileMap, layer: &'a Layer) -> impl Iterator<Item = &'a String> {
+    std::iter::successors(Some(layer), |layer| layer.parent.map(|at| &map.layers[at])).map(|layer| &layer.name)
 }
 
 impl MapEntry<'_> {
@@ -76,9 +81,7 @@ impl MapEntry<'_> {
         let (map, resolver) = (&maps[index], &mut Resolver { scene, atlases, materials, skeletons, meshes });
         self.materials.keys().try_for_each(|name| map.find(name).map(drop))?;
         for layer in &map.layers {
-            // The name of a group layer of Tiled stands for the layers in it too.
-            let mut outward = std::iter::successors(Some(layer), |layer| layer.parent.map(|at| &map.layers[at]));
-            let list = outward.find_map(|layer| self.materials.get(&layer.name)).unwrap_or(&self.material);
+            let list = names_of(map, layer).find_map(|name| self.materials.get(name)).unwrap_or(&self.material);
             let settings = list.apply_to(*resolver.scene.group(layer.group)?, None, resolver)?;
             *resolver.scene.edit_group(layer.group)? = settings;
         }
@@ -87,10 +90,9 @@ impl MapEntry<'_> {
 
     /// Takes the map's unlit layers out of the light, and gives its tilesets their normal maps and emission maps.
     pub fn apply_lighting(&self, file: &File<'_>, map: &TileMap, scene: &mut Scene) -> Result<()> {
-        self.unlit.iter().try_for_each(|name| map.find(name).map(drop)).map_err(|error| error.at("unlit"))?;
+        self.unlit.0.iter().try_for_each(|name| map.find(name).map(drop)).map_err(|error| error.at("unlit"))?;
         for layer in &map.layers {
-            let mut outward = std::iter::successors(Some(layer), |layer| layer.parent.map(|at| &map.layers[at]));
-            scene.edit_group(layer.group)?.lit = !outward.any(|layer| self.unlit.contains(&layer.name));
+            scene.edit_group(layer.group)?.lit = !names_of(map, layer).any(|name| self.unlit.0.contains(name));
         }
         for name in BTreeSet::from_iter(self.normal_maps.keys().chain(self.emission_maps.keys())) {
             let Some(tileset) = map.tilesets.iter().find(|tileset| tileset.name == *name) else {
