@@ -5,7 +5,7 @@ use super::chooser::{Load, RasterChooser, Timing};
 use super::context::FrameContext;
 use super::dispatch_timer::{DispatchTime, DispatchTimer, TimedDispatch};
 use super::heuristic::PassOutcome;
-use super::plan::{Helper, PassPlan};
+use super::plan::{self, Helper, PassPlan};
 use super::scratch::counts_of;
 use super::stats::{Counters, Stage, Stats, Totals};
 use super::work::PassWork;
@@ -23,9 +23,13 @@ const fn most_timestamps(passes: usize) -> usize {
 
 /// A pass with effects may have a second plan, for its HUD.
 const MOST_OWN_PLANS: usize = 2 * limits::PASSES;
-const MOST_PLANS: usize = MOST_OWN_PLANS + Helper::MOST * limits::PASSES;
 
 const COUNTS_BYTES: usize = size_of::<abi::Counts>();
+
+/// A buffer for the counts of this many plans, or of a few more.
+fn counts_buffer(gpu: &Gpu, plans: usize) -> Result<Buffer> {
+    Buffer::new(gpu, "the counters", (plans.next_multiple_of(64) * COUNTS_BYTES) as u64, Location::GpuToCpu)
+}
 
 /// How often Tracy's idea of the device's clock is corrected for drift.
 const CALIBRATION_INTERVAL: Duration = Duration::from_secs(1);
@@ -185,7 +189,7 @@ impl Meter {
             Ok(FrameMeasurements {
                 timestamps: Timestamps::new(gpu, most_timestamps(MOST_OWN_PLANS))?,
                 invocations: InvocationQuery::new(gpu)?,
-                counts: Buffer::new(gpu, "the counters", (MOST_PLANS * COUNTS_BYTES) as u64, Location::GpuToCpu)?,
+                counts: counts_buffer(gpu, 1)?,
                 stages: Vec::with_capacity(most_timestamps(1)),
                 counters: Counters::default(),
                 passes: Vec::with_capacity(1),
@@ -207,11 +211,11 @@ impl Meter {
         })
     }
 
-    /// Begins to measure a frame of this many passes.
+    /// Begins to measure a frame with these plans.
     pub(super) fn start<'a>(
         &'a mut self,
         frame: &mut FrameContext<'a>,
-        passes: usize,
+        plans: &[PassPlan],
         time_dispatches: bool,
     ) -> Result<StageTimer<'a>> {
         let dispatch_timer = &mut self.dispatch_timers[frame.slot()];
@@ -224,8 +228,12 @@ impl Meter {
         frame.dispatch_timer = dispatch_timer.as_ref().inspect(|timer| timer.borrow_mut().start(frame.commands));
 
         let slot = &mut self.slots[frame.slot()];
+        if slot.counts.size() < (plans.len() * COUNTS_BYTES) as u64 {
+            // The slot's last frame has finished, and has been read.
+            slot.counts = counts_buffer(&self.gpu, plans.len())?;
+        }
         slot.stages.clear();
-        slot.timestamps.start(frame.commands, most_timestamps(passes));
+        slot.timestamps.start(frame.commands, most_timestamps(plan::own_count(plans)));
         Ok(StageTimer {
             measurements: slot,
             dispatch_timer: frame.dispatch_timer,

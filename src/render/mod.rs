@@ -192,7 +192,7 @@ impl PlannedFrame<'_> {
             frame.retired.free(meter.stats.frame);
         }
         let facts = self.scene.facts();
-        let timer = meter.start(frame, plan::own_count(&resources.plans), settings.time_dispatches)?;
+        let timer = meter.start(frame, &resources.plans, settings.time_dispatches)?;
         let inputs = frame::Inputs { scene: &mut self.scene, screen: self.screen, settings, catch_up };
         resources.record(frame, timer, inputs)?;
 

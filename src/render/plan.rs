@@ -56,9 +56,6 @@ pub enum Helper {
 }
 
 impl Helper {
-    /// The most helper plans that a pass has.
-    pub const MOST: usize = 3;
-
     /// The `PASS_` flags of its plan.
     pub fn flags(self) -> u32 {
         match self {
