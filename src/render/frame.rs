@@ -8,7 +8,7 @@ use super::meter::StageTimer;
 use super::mirror::{Mirror, SceneFacts, SceneLink};
 use super::plan::{self, Helper, PassPlan, Screen};
 use super::programs::{Programs, Variant};
-use super::scratch::{self, Scratch};
+use super::scratch::Scratch;
 use super::settings::{Culling, Settings};
 use super::stages::effects::Painter;
 use super::stages::layers::RunContext;
@@ -381,7 +381,7 @@ impl Resources {
     /// Adds to a frame's counters the memory that is held, the upload of the pass records, and the steps left behind.
     pub fn count(&self, counters: &mut Counters) {
         counters.steps_behind = self.mirror.simulations.behind();
-        counters.upload_bytes += (self.work.len() * size_of::<scratch::PassControl>()) as u64;
+        counters.upload_bytes += (self.work.len() * size_of::<abi::PassRecord>()) as u64;
         counters.buffer_bytes += self.mirror.buffer_bytes() + self.scratch.bytes() + self.stages.buffer_bytes();
         counters.texture_bytes += self.mirror.textures.bytes();
         counters.target_bytes += self.stages.image_bytes();

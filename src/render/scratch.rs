@@ -8,13 +8,11 @@ use super::work::PassWork;
 use crate::gpu::{Buffer, Gpu, InBuffer};
 use crate::named::named_set;
 use crate::{Result, abi};
-use bytemuck::{Pod, Zeroable};
 use std::mem::offset_of;
 
-/// A pass's record, counters and list lengths. Each frame starts by writing it whole.
+/// A pass's record, counters and list lengths. Each frame starts by writing the record, and zeroing the rest.
 #[repr(C)]
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct PassControl {
+struct PassControl {
     pass: abi::PassRecord,
     counts: abi::Counts,
     candidates: abi::Length,
@@ -268,7 +266,9 @@ impl Scratch {
                 ..work.record
             };
             let offset = (work.index * size_of::<PassControl>()) as u64;
-            frame.commands.update(control, offset, &PassControl { pass, ..PassControl::default() });
+            let counted = offset_of!(PassControl, counts);
+            frame.commands.update(control, offset, &pass);
+            frame.commands.zero(control, offset + counted as u64, (size_of::<PassControl>() - counted) as u64);
         }
         Ok(())
     }

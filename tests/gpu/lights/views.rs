@@ -75,7 +75,8 @@ fn each_of_the_most_passes_has_its_own_light_map() {
     let (mut rig, (mut scene, group, _)) = (Rig::new([256, 1]), floor());
     let light = Sprite::light(300.0).tint(RED);
     scene.add(group, light).unwrap();
-    let pixel = |x| Pass::new().viewport(Area::Pixels([x, 0, 1, 1])).camera(Camera::new([1, 1]).center([f64::from(x), 0.0]));
+    let pixel =
+        |x| Pass::new().viewport(Area::Pixels([x, 0, 1, 1])).camera(Camera::new([1, 1]).center([f64::from(x), 0.0]));
     scene.passes = (0..256).map(pixel).collect();
     assert_near(&rig.picture(&mut scene), |x, _| lit_by(&[light], Vec2::new(x as f32, 0.0)));
     assert_eq!(rig.counters().lights, 256);
