@@ -55,7 +55,8 @@ pub use image::{Rgba32FImage, RgbaImage};
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspector, Tool};
 pub use render::{
-    Budgets, Counters, Culling, DispatchTime, OverBudget, Precision, Settings, Stage, Stats, StepProgress, Totals,
+    Budgets, Counters, Culling, DispatchTime, LightView, OverBudget, Precision, Settings, Stage, Stats, StepProgress,
+    Totals,
 };
 pub use scene::skeleton::{self, Skeleton};
 pub use scene::{

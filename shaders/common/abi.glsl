@@ -218,6 +218,17 @@
 #define SUM_DIRECTIONS uint(2147483648)
 #define PAGE_LIGHTS uint(1024)
 #define COSTLY_LIGHT uint(64)
+#define PASS_BLOCKERS uint(512)
+#define BLOCKER_PIXELS float(16.0)
+#define MASK_LEVELS uint(5)
+#define MASK_RANGE float(4000000.0)
+#define BUNDLE_RAYS uint(8)
+#define MOST_FAN_RAYS uint(16384)
+#define SPARE_FAN_RAYS uint(24)
+#define RAY_CROSSINGS uint(4)
+#define RAY_MISSES uint(6)
+#define SHOW_LIGHT_MAP uint(0)
+#define SHOW_BLOCKERS uint(1)
 #define STATE_SOCKET uint(2097152)
 #define STATE_PROXY uint(4194304)
 #define STATE_Y_UP uint(8388608)
@@ -905,6 +916,104 @@ struct PassRecord {
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_PassRecord { PassRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_PassRecord { PassRecord at[]; };
+struct MaskLevel {
+    vec4 rect;
+    vec2 corner;
+    float scale;
+    uint pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_MaskLevel { MaskLevel at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_MaskLevel { MaskLevel at[]; };
+struct Fan {
+    vec4 rect;
+    vec2 center;
+    float reach;
+    float size;
+    float per_radian;
+    float grain;
+    uint around;
+    uint start;
+    uint count;
+    uint first;
+    uvec2 pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Fan { Fan at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Fan { Fan at[]; };
+struct Ray {
+    uint lit_until;
+    float dark_from;
+    uint crossings;
+    uint search;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Ray { Ray at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Ray { Ray at[]; };
+struct Crossing {
+    float enter;
+    uint span;
+    float behind;
+    uint opacities;
+    uint before;
+    uint after;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_Crossing { Crossing at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_Crossing { Crossing at[]; };
+struct ShadowRecord {
+    vec4 view;
+    vec2 origin;
+    float per_unit;
+    float per_w;
+    Ref_MaskLevel levels;
+    Mut_Fan fans;
+    Mut_uint owners;
+    Mut_Ray rays;
+    Mut_Crossing crossings;
+    Mut_uint misses;
+    uint mask;
+    uint budget;
+    uvec2 pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_ShadowRecord { ShadowRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_ShadowRecord { ShadowRecord at[]; };
+struct ShadowDemand {
+    uint left;
+    uint top;
+    uint right;
+    uint bottom;
+    uint bundles;
+    uint pad;
+    vec2 shift;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_ShadowDemand { ShadowDemand at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_ShadowDemand { ShadowDemand at[]; };
+struct ShadowArgs {
+    Ref_PassRecord pass;
+    Mut_PassRecord blockers;
+    Ref_ShadowRecord shadow_record;
+    Mut_ShadowDemand demand;
+    Ref_PlacedLight lights;
+    Ref_uint light_count;
+    Mut_Length bundles;
+    Ref_uint quad_count;
+    Mut_uvec4 commands;
+};
+struct BlockerArgs {
+    vec4 rect;
+    vec4 finer;
+    vec2 corner;
+    float scale;
+    uint listed;
+    Ref_PassRecord pass;
+    Ref_ShadowDemand demand;
+    Ref_Quad quads;
+    Ref_uint list;
+};
+struct LightViewArgs {
+    Ref_PassRecord pass;
+    Ref_ShadowRecord shadow_record;
+    vec2 origin;
+    uint shown;
+    uint has_shadows;
+};
 struct ScatterArgs {
     Ref_uvec2 edits;
     uvec2 heap;
@@ -1211,6 +1320,7 @@ struct LightArgs {
     Mut_vec4 sums;
     Mut_uint cursors;
     Mut_DispatchCommand next_lap;
+    Ref_ShadowRecord shadow_record;
     uvec2 size;
     uvec2 tiles;
     uint lap;

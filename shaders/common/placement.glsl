@@ -2,6 +2,7 @@
 #ifndef PLACEMENT_GLSL
 #define PLACEMENT_GLSL
 #include "common/view.glsl"
+#include "shadows/footprint.glsl"
 
 // False if the sprite's mesh is not in the table.
 bool find_mesh(GroupRecord group, uint slot, out MeshRecord mesh) {
@@ -47,6 +48,12 @@ mat2x4 plane_of(GroupRecord group, Body body, float w) {
 
 Placement placement_of(GroupRecord group, uint group_index, uint slot, uint state) {
     Body unit = unit_body(group, slot, state, group.poses.at[slot]);
+    MeshRecord mesh;
+    if (needs_footprint(unit) && find_mesh(group, slot, mesh)) {
+        mat2 axes = axes_of(unit);
+        vec4 x = mesh.bounds.xzxz, y = mesh.bounds.yyww;
+        make_footprint(unit, unit.x[0] + axes[0].x * x + axes[1].x * y, unit.y[0] + axes[0].y * x + axes[1].y * y);
+    }
     Corners origin = to_view(group, anchor_of(group, group_index), unit.position.xxxx, unit.position.yyyy, unit.height);
     mat2x4 plane = plane_of(group, unit, origin.w[0]), steps = plane * axes_of(unit);
     // Only a billboard on a figure's bone has its origin away from its position.

@@ -117,6 +117,7 @@ uint project(uint draw_index, out Quad quad) {
         state |= STATE_TIGHT;
 #endif
     Body body = body_of(group, slot, state, group.poses.at[slot], image, look.margin);
+    if (needs_footprint(body)) make_footprint(body, body.x, body.y);
     vec4 anchor = anchor_of(group, range.group);
     bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && look.margin == 0.0;
     bool is_glyph = RICH && has_master(image, state);

@@ -20,8 +20,10 @@ struct Sides {
 
 // What a step of (x, y, w) adds to the four sides.
 vec4 sides_of(vec3 step) {
+    // The device fits the view of the blockers' plan.
+    vec4 rect = in_blockers_plan() ? vec4(0.0, 0.0, pass.size) : args.rect;
     const vec4 INWARD = vec4(1.0, -1.0, 1.0, -1.0);
-    return step.xxyy * INWARD + (CORNER_SLACK - args.rect.xzyw * INWARD) * step.z;
+    return step.xxyy * INWARD + (CORNER_SLACK - rect.xzyw * INWARD) * step.z;
 }
 
 // The same with no cancelling, which bounds the size of the terms.
@@ -45,6 +47,8 @@ bool find_sides(GroupRecord group, uint group_index, Block block, out Sides side
     vec4 down = max(abs(sides_of(pass.view.down.xyw)), abs(sides_of(pass.view.upright_down.xyw)));
     vec4 lying = sqrt(sides.per_x * sides.per_x + sides.per_y * sides.per_y);
     vec4 standing = on_screen(group) ? vec4(0.0) : sqrt(across * across + down * down) * billboard_scale(group);
+    // A footprint is no farther from its position along either axis, but may be along both at once.
+    if (in_blockers_plan()) standing *= 1.5;
     float reach = uintBitsToFloat(block.reach), height = uintBitsToFloat(block.height);
     vec4 per_world_unit = terms_of(view[0]) + terms_of(view[1]);
     sides.error_per_unit = per_world_unit * (ROUNDING * dot(abs(group.linear), vec4(1.0)));

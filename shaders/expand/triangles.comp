@@ -32,7 +32,9 @@ void main() {
     if (!take_span(part_index, first)) return;
     Part part = pass.parts.at[part_index];
     Window window = args.window.at[0];
-    bool foreshortened = (part.image & QUAD_PROJECTIVE) != 0, culls = (pass.flags & PASS_CULL) != 0 && (args.flags & EXPAND_FOR_PICK) == 0;
+    bool foreshortened = (part.image & QUAD_PROJECTIVE) != 0;
+    // A blocker counts even if it covers no pixel's centre.
+    bool culls = (pass.flags & (PASS_CULL | PASS_BLOCKERS)) == PASS_CULL && (args.flags & EXPAND_FOR_PICK) == 0;
     // A span at the window's start may begin before it, so this number may have wrapped.
     uint first_piece = part.first_piece + first - window.first, showing = 0;
     for (uint i = 0; i < SPAN && first + i < part.triangle_count; i++) {

@@ -4,6 +4,7 @@
 #define LIGHTS_SUM_GLSL
 #include "lights/bins.glsl"
 #include "lights/shine.glsl"
+#include "shadows/shadow.glsl"
 
 // A thread has a column of pixels, and eight threads side by side have a *patch* of the tile.
 layout(local_size_x = TILE_SIDE * TILE_SIDE / PIXELS) in;
@@ -48,8 +49,11 @@ void begin() {
 }
 
 void shine(PlacedLight light, uint index) {
+    float shares[PIXELS];
+    EACH_PIXEL shares[i] = 1.0;
+    if (LIGHT_SHADOWS && (light.flags & STATE_LIGHT_SHADOWS) != 0) find_shadows(index, light.center, grounds, shares);
     EACH_PIXEL {
-        vec4 color = light_at(light, index, grounds[i]);
+        vec4 color = light_at(light, index, grounds[i]) * shares[i];
         colors[i] += color.rgb;
         vec3 toward = vec3(light.center - grounds[i], light.height);
         if (DIRECTIONS) directions[i] += vec4(toward * inversesqrt(max(dot(toward, toward), 1e-20)), 1.0) * color.a;

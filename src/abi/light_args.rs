@@ -2,6 +2,7 @@
 
 use super::lights::PlacedLight;
 use super::pass::PassRecord;
+use super::shadows::ShadowRecord;
 use super::structs::{DispatchCommand, Length};
 use super::{Mut, Ref};
 
@@ -22,6 +23,8 @@ super::reflect::shared_structs! {
         cursors: Mut<u32>,
         /// Where a tile asks for another lap.
         next_lap: Mut<DispatchCommand>,
+        /// With `SUM_SHADOWS`.
+        shadow_record: Ref<ShadowRecord>,
         /// The map's size, in pixels and in tiles.
         size: [u32; 2],
         tiles: [u32; 2],

@@ -12,6 +12,7 @@ pub mod meshes;
 pub mod motion;
 pub mod pass;
 pub mod reflect;
+pub mod shadows;
 pub mod skeletons;
 pub mod streams;
 pub mod structs;
@@ -31,6 +32,7 @@ pub use lights::*;
 pub use meshes::*;
 pub use motion::*;
 pub use pass::*;
+pub use shadows::*;
 pub use skeletons::*;
 pub use streams::*;
 pub use structs::*;
@@ -48,6 +50,7 @@ pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
         skeletons::layouts(),
         streams::layouts(),
         pass::layouts(),
+        shadows::layouts(),
     ];
     records
         .into_iter()
@@ -62,6 +65,7 @@ pub fn defines() -> impl Iterator<Item = (String, String)> {
         .into_iter()
         .chain(expand::defines())
         .chain(lights::defines())
+        .chain(shadows::defines())
         .chain(skeletons::defines())
         .map(|(name, value)| (name.into(), value))
         .chain(streams::defines())

@@ -45,6 +45,8 @@ pub enum Blending {
     DualSource,
     /// `source`, whatever the attachment holds.
     Replace,
+    /// The greater of `source` and `destination`.
+    Max,
 }
 
 /// Vertex buffers and how their vertices make triangles.
@@ -184,14 +186,17 @@ impl PipelineLayout {
             vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
         let [keep_color, keep_alpha] = match output.blending {
             Blending::DualSource => [vk::BlendFactor::SRC1_COLOR, vk::BlendFactor::SRC1_ALPHA],
-            Blending::Over | Blending::Replace => [vk::BlendFactor::ONE_MINUS_SRC_ALPHA; 2],
+            Blending::Over | Blending::Replace | Blending::Max => [vk::BlendFactor::ONE_MINUS_SRC_ALPHA; 2],
         };
+        let operation = if output.blending == Blending::Max { vk::BlendOp::MAX } else { vk::BlendOp::ADD };
         let attachments = [vk::PipelineColorBlendAttachmentState::default()
             .blend_enable(output.blending != Blending::Replace)
             .src_color_blend_factor(vk::BlendFactor::ONE)
             .dst_color_blend_factor(keep_color)
             .src_alpha_blend_factor(vk::BlendFactor::ONE)
             .dst_alpha_blend_factor(keep_alpha)
+            .color_blend_op(operation)
+            .alpha_blend_op(operation)
             .color_write_mask(output.channels)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()

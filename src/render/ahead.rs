@@ -8,7 +8,7 @@ use super::mirror::outlook::{Outlook, PassOutlook};
 use super::mirror::{SceneLink, plans};
 use super::plan::{FEW_SPRITES, PassPlan, Screen};
 use super::programs::{Variant, WhenMissing};
-use super::stages::{effects, layers, lights, resolve};
+use super::stages::{effects, layers, lights, resolve, shadows};
 use super::work::{PassContent, PassWork, RunPrograms};
 use super::{Renderer, Settings, frame};
 use crate::gpu::{Access, Commands, Gpu, Image, PipelineLayout};
@@ -41,6 +41,7 @@ impl Renderer {
         let is_wanted = |set| match set {
             KernelSet::Meshes | KernelSet::Sockets => has_meshes,
             KernelSet::Lights => is_lit,
+            KernelSet::Shadows => plans.iter().any(|plan| plan.grid.is_some()),
             _ => true,
         };
 
@@ -100,6 +101,12 @@ fn foresee(
     for (plan, pass) in plans.iter().zip(&outlook.passes) {
         if plan.culls_lights() {
             variants.extend(lights::foresee(plan, pass.now.features));
+            continue;
+        }
+        if plan.grid.is_some() {
+            let contents = [&pass.now].into_iter().chain(&pass.with_more_groups);
+            variants.extend(contents.map(|content| shadows::variant(plan, content.features)));
+            variants.push(shadows::CAST_VARIANT);
             continue;
         }
         let rasterisers = if plan.is_auto { &[false, true][..] } else { &[plan.tiled] };

@@ -7,13 +7,14 @@ use super::laps::LapHistory;
 use super::meter::StageTimer;
 use super::mirror::{Mirror, SceneFacts, SceneLink};
 use super::plan::{self, Helper, PassPlan, Screen};
-use super::programs::{Programs, Variant};
+use super::programs::{EffectShader, Programs, Variant};
 use super::scratch::Scratch;
-use super::settings::{Culling, Settings};
-use super::stages::effects::Painter;
+use super::settings::{Culling, LightView, Settings};
+use super::stages::effects::{Painter, painter};
 use super::stages::layers::RunContext;
 use super::stages::lights::{self, SumResources};
 use super::stages::output::OutputImage;
+use super::stages::shadows::{self, ShadowInputs};
 use super::stages::steps::CatchUp;
 use super::stages::{Stages, animate, cull, draw, expand, freeze, layers, occlude, resolve, sort, steps, tiles};
 use super::stats::{Counters, Stage};
@@ -59,6 +60,9 @@ fn writes() -> Access {
 
 /// The program that draws a pass.
 pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
+    if plan.grid.is_some() {
+        return shadows::variant(plan, work.features);
+    }
     if plan.tiled { tiles::variant(plan, work) } else { draw::variant(plan, work) }
 }
 
@@ -121,7 +125,7 @@ impl Resources {
                 commands.barrier(writes() | self.drawing, writes());
             }
             if self.plans[index].part.begins_pass() && !self.plans[index].helpers.is_empty() {
-                self.record_light_map(frame, &mut timer, index, screen, &facts);
+                self.record_light_map(frame, &mut timer, index, &facts);
             }
             self.record_pass(frame, &mut timer, index, screen, &facts);
         }
@@ -137,25 +141,36 @@ impl Resources {
         frame: &mut FrameContext<'_>,
         timer: &mut StageTimer<'_>,
         index: usize,
-        screen: Screen,
         facts: &SceneFacts,
     ) {
-        let helpers = self.plans[index].helpers.clone();
-        let of_lights = helpers.start;
+        let of_lights = self.plans[index].helpers.start;
         timer.run(Stage::Lights, || {
             let pass = self.scratch.pass(&self.work[of_lights]);
             cull::cull(frame, &pass, self.mirror.animation(facts).as_ref(), false);
             self.stages.lights.place(frame, &self.plans[of_lights], &pass);
         });
-        for helper in helpers.skip(1) {
-            frame.commands.barrier(writes(), writes());
-            timer.merge(Stage::Lights, |timer| self.record_pass(frame, timer, helper, screen, facts));
-            frame.commands.barrier(writes() | self.drawing, writes());
+        if let Some(of_blockers) = self.plans[index].blockers_plan()
+            && let Some(grid) = &self.plans[of_blockers].grid
+        {
+            let animation = self.mirror.animation(facts);
+            let inputs = ShadowInputs {
+                plan: &self.plans[of_blockers],
+                grid,
+                blockers: &self.scratch.pass(&self.work[of_blockers]),
+                lights: &self.scratch.pass(&self.work[of_lights]),
+                placed: self.stages.lights.placed(),
+                animation: animation.as_ref(),
+                programs: &self.programs,
+                textures: &self.mirror.textures,
+                images: &self.stages.effects.images,
+            };
+            timer.run(Stage::Shadows, || self.stages.shadows.cast(frame, &inputs));
         }
         timer.run(Stage::Lights, || {
             let pass = self.scratch.pass(&self.work[of_lights]);
             let (textures, images) = (&self.mirror.textures, &self.stages.effects.images);
-            let with = SumResources { pipeline: self.programs.get(pass.program), textures, images };
+            let shadow_record = self.stages.shadows.record();
+            let with = SumResources { pipeline: self.programs.get(pass.program), textures, images, shadow_record };
             self.stages.lights.sum(frame, &self.plans[of_lights], &pass, with);
         });
     }
@@ -227,6 +242,9 @@ impl Resources {
                 } else {
                     stages.working_images.around(frame, plan, programs, textures, painter.target, draw);
                 }
+                if plan.light_view != LightView::Off {
+                    stages.shadows.show(painter, &pass);
+                }
             }
             if effects.is_empty() {
                 stages.outputs.close(commands, plan, output);
@@ -234,6 +252,9 @@ impl Resources {
             painter
         });
         self.drawing = draw::reads(&pass);
+        if plan.light_view != LightView::Off {
+            self.drawing = self.drawing | Access::SHADING;
+        }
         if !effects.is_empty() {
             timer.run(Stage::Effects, || {
                 painter.inspect(|painter| stages.effects.apply(painter, &pass, effects, &stages.working_images));
@@ -287,6 +308,7 @@ impl Resources {
         stages.effects.prepare(frame, plans, &self.effects, programs, &mut mirror.textures)?;
         lights::link_images(plans, &mut self.work, &stages.effects.images);
         stages.lights.prepare(frame, plans, &self.work)?;
+        stages.shadows.prepare(frame, plans)?;
         scratch.prepare(frame, &self.work, mirror.sprite_capacity(&facts) as u64, self.plans.len() > drawn)?;
         let work = &self.work[..drawn];
         stages.draw.prepare(frame)?;
@@ -321,6 +343,13 @@ impl Resources {
         resolve::choose(plan, frame.commands.gpu(), settings.precision, content.features, content.sprites);
         Error::check_limit("triangles in a pass", content.mesh_pieces as usize, limits::PASS_TRIANGLES)?;
         let mut work = PassWork::new(index, plan, content, settings.culling);
+        if let Some(grid) = &plan.grid {
+            work = shadows::seen_from_above(work, grid);
+            frame.kernels.prepare(KernelSet::Shadows)?;
+            self.programs.prepare(frame, shadows::CAST_VARIANT)?;
+        } else if plan.light_view != LightView::Off {
+            self.programs.prepare(frame, painter::variant(EffectShader::LightView, plan, plan.format))?;
+        }
         work.window_pieces = frame.commands.gpu().adapter().overrides.force_window_pieces.unwrap_or(work.window_pieces);
         work.recent_laps = self.laps[index].plan(frame.number, tiles::crowding(frame.commands.gpu(), plan, &work));
 
@@ -331,7 +360,7 @@ impl Resources {
             if !is_drawn && settings.culling == Culling::Auto { Culling::Occlusion } else { settings.culling };
         work.rounds = self.heuristics[index]
             .plan(culling, frame.number, work.list_capacity)
-            .filter(|_| !plan.is_empty() && !plan.tiled);
+            .filter(|_| !plan.is_empty() && !plan.tiled && plan.grid.is_none());
 
         if is_drawn {
             let (own, of_runs) = (variant(plan, &work), layers::variants(plan, &work));

@@ -44,6 +44,8 @@ pub enum KernelSet {
     Meshes,
     /// Those that cull, place and bin lights.
     Lights,
+    /// Those that aim and soften lights' rays.
+    Shadows,
     Picks,
     /// The second pipeline of the kernel for picks, as in `Rich`.
     RichPicks,
@@ -91,6 +93,11 @@ kernels! {
     CullLights: "lights/cull.comp" in Lights;
     PlaceLights: "lights/place.comp" in Lights;
     BinLights: "lights/bin.comp" in Lights;
+    SurveyLights: "shadows/survey.comp" in Shadows;
+    AllotRays: "shadows/allot.comp" in Shadows;
+    MaskCommands: "shadows/commands.comp" in Shadows;
+    FindEdges: "shadows/edges.comp" in Shadows;
+    SoftenRays: "shadows/soften.comp" in Shadows;
     Freeze: "freeze/freeze.comp" in FrozenCulling;
     Tally: "cull/tally.comp" in Plain;
     Compact: "cull/compact.comp" in Plain;

@@ -4,6 +4,7 @@
 //! `stages`, which see only that copy.
 
 mod ahead;
+mod blocker_grid;
 mod budget;
 mod chooser;
 mod context;
@@ -34,7 +35,7 @@ pub(crate) use formats::{PixelLayout, format_of, vulkan_format};
 pub use mirror::feeds::Positions;
 pub use plan::Screen;
 pub use programs::WhenMissing;
-pub use settings::{Culling, Precision, Settings};
+pub use settings::{Culling, LightView, Precision, Settings};
 pub use stages::steps::{CatchUp, StepProgress};
 pub use stats::{Counters, Stage, Stats, Totals};
 

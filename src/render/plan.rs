@@ -1,5 +1,7 @@
 //! Where and how each pass of a frame draws.
 
+use super::blocker_grid::BlockerGrid;
+use super::settings::LightView;
 use crate::gpu::{Gpu, PixelRect};
 use crate::scene::{CameraMatrices, LightCounts};
 use crate::{Camera, Color, Precision, abi};
@@ -53,6 +55,8 @@ impl WorkingFormat {
 pub enum Helper {
     /// It only culls the lights. Its extent is that of the light map.
     Lights,
+    /// It draws the groups that block light, from above, into the levels of a mask.
+    Blockers,
 }
 
 impl Helper {
@@ -60,6 +64,7 @@ impl Helper {
     pub fn flags(self) -> u32 {
         match self {
             Self::Lights => abi::PASS_LIGHTS,
+            Self::Blockers => abi::PASS_BLOCKERS,
         }
     }
 }
@@ -157,6 +162,10 @@ pub struct PassPlan {
     pub lights: LightCounts,
     /// The indices of its pass's helper plans, in the order in which they run. That of the lights is the first.
     pub helpers: Range<usize>,
+    /// In a plan of blockers, where their mask lies.
+    pub grid: Option<BlockerGrid>,
+    /// What is shown in place of its pass's picture.
+    pub light_view: LightView,
     /// The `FEATURE_` bits that the settings ask for.
     pub features: u32,
     /// The camera that it draws through, with the viewport's size.
@@ -210,6 +219,11 @@ impl PassPlan {
 
     pub fn culls_lights(&self) -> bool {
         self.part == PassPart::Helper(Helper::Lights)
+    }
+
+    /// The index of the helper plan that draws its pass's blockers.
+    pub fn blockers_plan(&self) -> Option<usize> {
+        self.helpers.clone().nth(1)
     }
 
     pub fn draws_to_screen(&self) -> bool {

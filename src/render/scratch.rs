@@ -137,7 +137,7 @@ impl<'a> PassContext<'a> {
     }
 
     /// The address of the pass's record.
-    pub fn address(&self) -> abi::Ref<abi::PassRecord> {
+    pub fn address<P: From<u64>>(&self) -> P {
         self.scratch.control.at(self.at(offset_of!(PassControl, pass)))
     }
 

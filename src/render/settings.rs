@@ -32,6 +32,19 @@ pub enum Precision {
     Target,
 }
 
+/// What the lit passes show on the screen, for finding out why they look as they do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LightView {
+    /// Their pictures.
+    #[default]
+    Off,
+    /// The light that reaches the ground at each pixel, as a white floor would show it.
+    LightMap,
+    /// The alpha of the groups that [block light](crate::Group::blocks_light), as the shadows see it, in white on black.
+    Blockers,
+}
+
 /// A renderer's settings. They may change between any two frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,6 +60,8 @@ pub struct Settings {
     /// Shows how many fragments each pixel of the screen takes, in the colours of [`Settings::heat`]. The indirect draw
     /// does the counting, whichever rasteriser is chosen.
     pub overdraw: bool,
+    /// Shows the light map or the blockers in place of each lit pass's picture and effects. `overdraw` comes before it.
+    pub light_view: LightView,
     /// Hatches the sprites that are [selected](crate::Sprite::selected).
     pub highlight: bool,
     /// Draws only the sprites that would be drawn with the frame's camera where it was when this was set, so that you

@@ -14,6 +14,8 @@ pub enum Stage {
     Animate,
     /// The lights in view are found, and summed into a light map.
     Lights,
+    /// Blockers are drawn into their mask, and lights' rays are cast through it.
+    Shadows,
     /// Sprites in view are found and listed.
     Cull,
     /// Groups that ask for it are sorted.
@@ -40,10 +42,11 @@ pub enum Stage {
 
 impl Stage {
     /// All stages, in the order in which they run.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Upload,
         Self::Animate,
         Self::Lights,
+        Self::Shadows,
         Self::Cull,
         Self::Sort,
         Self::Layers,
@@ -62,6 +65,7 @@ impl Stage {
             Self::Upload => c"upload",
             Self::Animate => c"animate",
             Self::Lights => c"lights",
+            Self::Shadows => c"shadows",
             Self::Cull => c"cull",
             Self::Sort => c"sort",
             Self::Layers => c"layers",

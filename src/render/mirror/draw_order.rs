@@ -3,7 +3,7 @@
 
 use super::layers::Layers;
 use super::summaries::{Demand, GroupSummaries, GroupSummary, GroupTable};
-use crate::render::plan::{Helper, PassPart, PassPlan};
+use crate::render::plan::{PassPart, PassPlan};
 use crate::render::work::{BlockUse, Sorting};
 use crate::scene::sync::{AnyColumn, Column, SceneSync};
 use crate::{Camera, Group, Result, Selection, abi};
@@ -81,8 +81,7 @@ impl DrawOrder {
             let summary = &groups.summaries[index as usize];
             summary.is_shown && self.part.includes(summary.draw_order) && summary.is_taken_by(self.part.helper())
         });
-        let is_of_lights = self.part == PassPart::Helper(Helper::Lights);
-        if is_of_lights {
+        if self.part.helper().is_some() {
             self.layers.clear();
         } else {
             self.layers.arrange(&mut self.drawn, &groups.summaries)?;
@@ -91,7 +90,7 @@ impl DrawOrder {
         for (position, &index) in self.drawn.iter().enumerate() {
             let summary = groups.summaries[index as usize];
             let GroupSummary { demand, draw_indices, mesh_pieces, sorted, anchored, animated, has_blocks, .. } =
-                if is_of_lights { summary.for_lights() } else { summary };
+                self.part.helper().map_or(summary, |helper| summary.for_helper(helper));
             if has_blocks {
                 self.draw_index_count = self.draw_index_count.next_multiple_of(abi::BLOCK_SLOTS);
                 self.blocks.any = true;

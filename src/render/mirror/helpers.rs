@@ -1,7 +1,9 @@
 //! Gives each lit pass the helper plans that the scene's state needs.
 
 use super::plans::FrameRequest;
+use crate::render::blocker_grid::BlockerGrid;
 use crate::render::plan::{Helper, PassPlan};
+use crate::render::settings::LightView;
 use crate::scene::sync::{PassLights, SceneSync};
 use ash::vk;
 
@@ -28,7 +30,8 @@ pub fn add(plans: &mut Vec<PassPlan>, scene: &SceneSync<'_>, request: &FrameRequ
 
 /// Appends the helper plans of one pass: none, or that of its lights and then any that draw.
 fn push_helpers(plans: &mut Vec<PassPlan>, own: &PassPlan, lights: PassLights, request: &FrameRequest<'_>) {
-    let needs_map = lights.counts.all > 0 || request.foresees;
+    let needs_mask = lights.has_blockers && (lights.counts.with_shadows > 0 || own.light_view == LightView::Blockers);
+    let needs_map = lights.counts.all > 0 || needs_mask || request.foresees;
     if !needs_map {
         return;
     }
@@ -36,4 +39,9 @@ fn push_helpers(plans: &mut Vec<PassPlan>, own: &PassPlan, lights: PassLights, r
     let map_extent = [width, (height + height / APRON_DIVISOR).min(request.gpu.info().max_image)];
     let of_lights = own.for_helper(Helper::Lights, map_extent, vk::Format::UNDEFINED);
     plans.push(PassPlan { lighting: own.lighting, tiled: false, is_auto: false, ..of_lights });
+    if needs_mask {
+        let grid = BlockerGrid::of(&own.matrices, map_extent, request.gpu.info().max_image);
+        let of_blockers = own.for_helper(Helper::Blockers, grid.extent(), vk::Format::R8_UNORM);
+        plans.push(PassPlan { grid: Some(grid), tiled: false, is_auto: false, ..of_blockers });
+    }
 }

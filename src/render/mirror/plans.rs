@@ -4,7 +4,7 @@ use super::{SceneLink, helpers};
 use crate::gpu::{Gpu, PixelRect};
 use crate::render::formats::{check_format, vulkan_format};
 use crate::render::plan::{PassPart, PassPlan, Screen};
-use crate::render::settings::Settings;
+use crate::render::settings::{LightView, Settings};
 use crate::scene::sync::{SceneSync, WorldEnd};
 use crate::{Camera, Clear, Color, Effect, Error, Lighting, Raster, Result, abi, limits};
 
@@ -71,8 +71,8 @@ fn push_with_effects(
     whole: PassPlan,
 ) -> Result<()> {
     let first = effects.len();
-    // A heat map of overdraw is no picture of the world.
-    if whole.features & abi::FEATURE_OVERDRAW == 0 {
+    // A heat map of overdraw is no picture of the world, and nor is a view of the light.
+    if whole.features & abi::FEATURE_OVERDRAW == 0 && whole.light_view == LightView::Off {
         effects.extend(scene.effects(whole.pass).iter().filter(|effect| !effect.is_neutral()).cloned());
     }
     if effects.len() == first {
@@ -129,6 +129,7 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
         Clear::Keep => None,
     };
     let matrices = camera.matrices();
+    let is_lit = scene.lighting(index).is_some() && !overdraw;
     Ok(PassPlan {
         pass: index,
         part: PassPart::Whole,
@@ -143,6 +144,8 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
         lighting: scene.lighting(index).filter(|_| !overdraw).map(Lighting::record),
         lights: Default::default(),
         helpers: 0..0,
+        grid: None,
+        light_view: if is_lit && texture.is_none() { settings.light_view } else { LightView::Off },
         features: abi::when(overdraw, abi::FEATURE_OVERDRAW) | abi::when(settings.highlight, abi::FEATURE_HIGHLIGHT),
         camera,
         extent: matrices.canvas.size,

@@ -55,6 +55,7 @@ pub struct GroupSummary {
     pub has_blocks: bool,
     tweens_data: bool,
     has_lights: bool,
+    blocks_light: bool,
     /// Whether it has lights and no other sprites, and so draws nothing.
     has_only_lights: bool,
 }
@@ -79,6 +80,7 @@ impl GroupSummary {
             has_blocks,
             tweens_data: group.tweens_data(),
             has_lights: group.lights() > 0,
+            blocks_light: settings.casts_shadows(),
             has_only_lights,
         }
     }
@@ -88,12 +90,17 @@ impl GroupSummary {
         match helper {
             None => !self.has_only_lights,
             Some(Helper::Lights) => self.has_lights,
+            Some(Helper::Blockers) => self.blocks_light && !self.has_only_lights,
         }
     }
 
-    /// What is left of it where only its lights count. Those are neither sorted nor masked.
-    pub fn for_lights(self) -> Self {
-        Self { demand: Demand::default(), mesh_pieces: 0, sorted: false, ..self }
+    /// What is left of it in a helper plan, where nothing is sorted or masked.
+    pub fn for_helper(self, helper: Helper) -> Self {
+        let plain = Self { sorted: false, layer: LayerRole::default(), ..self };
+        match helper {
+            Helper::Lights => Self { demand: Demand::default(), mesh_pieces: 0, ..plain },
+            Helper::Blockers => plain,
+        }
     }
 }
 

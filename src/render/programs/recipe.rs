@@ -16,6 +16,7 @@ named_set! {
         bright, shrink, enlarge, gather, gauss, glow, grade, material, trail, settle,
         plain_vertex, plain_fragment, vertex, fragment, dual_fragment, resolve_vertex, resolve_fragment, composite, pick,
         shuffled_composite, pick_masks, run_vertex, run_fragment, run_dual_fragment, sum_lights, tall_sum_lights,
+        blocker_vertex, blocker_fragment, cast_rays, light_view,
     }
 }
 
@@ -46,6 +47,10 @@ pub const SHADERS: ProgramShaders<Spirv<'static>> = ProgramShaders {
     run_dual_fragment: spirv!("layers/dual.frag"),
     sum_lights: spirv!("lights/sum_square.comp"),
     tall_sum_lights: spirv!("lights/sum_tall.comp"),
+    blocker_vertex: spirv!("shadows/blocker.vert"),
+    blocker_fragment: spirv!("shadows/blocker.frag"),
+    cast_rays: spirv!("shadows/cast.comp"),
+    light_view: spirv!("shadows/view.frag"),
 };
 
 impl EffectShader {
@@ -61,6 +66,7 @@ impl EffectShader {
             Self::Material => SHADERS.material,
             Self::Trail => SHADERS.trail,
             Self::Settle => SHADERS.settle,
+            Self::LightView => SHADERS.light_view,
         }
     }
 }
@@ -134,6 +140,8 @@ impl Recipe {
             ProgramKind::Composite => (SHADERS.vertex, SHADERS.composite),
             ProgramKind::SumLights if adapter.runs_lanes_in_turn => (SHADERS.vertex, SHADERS.tall_sum_lights),
             ProgramKind::SumLights => (SHADERS.vertex, SHADERS.sum_lights),
+            ProgramKind::Blockers(_) => (SHADERS.blocker_vertex, SHADERS.blocker_fragment),
+            ProgramKind::CastRays => (SHADERS.vertex, SHADERS.cast_rays),
             ProgramKind::Pick => (SHADERS.vertex, SHADERS.pick),
             ProgramKind::PickMasks => (SHADERS.vertex, SHADERS.pick_masks),
             ProgramKind::Run(Output { blending: Blending::DualSource, .. }) => {

@@ -35,6 +35,8 @@ pub enum EffectShader {
     Material,
     Trail,
     Settle,
+    /// It is `shadows/view.frag`.
+    LightView,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +52,10 @@ pub enum ProgramKind {
     PickMasks,
     /// It sums a light map. Its features are the `SUM_` bits, and those of images.
     SumLights,
+    /// It draws blockers into a level of their mask.
+    Blockers(Output),
+    /// It walks lights' rays through that mask.
+    CastRays,
 }
 
 impl ProgramKind {
@@ -57,7 +63,8 @@ impl ProgramKind {
     pub fn output(self) -> Option<Output> {
         match self {
             Self::Draw(output) | Self::Resolve(output) | Self::Effect(_, output) | Self::Run(output) => Some(output),
-            Self::Composite | Self::Pick | Self::PickMasks | Self::SumLights => None,
+            Self::Blockers(output) => Some(output),
+            Self::Composite | Self::Pick | Self::PickMasks | Self::SumLights | Self::CastRays => None,
         }
     }
 }
@@ -98,6 +105,8 @@ impl Variant {
         let features = self.features | OPTIONAL_FEATURES;
         match self.purpose {
             ProgramKind::Resolve(_) | ProgramKind::Effect(..) | ProgramKind::Run(_) | ProgramKind::SumLights => self,
+            ProgramKind::CastRays => self,
+            ProgramKind::Blockers(_) => Self { features, ..self },
             ProgramKind::Draw(output) if gpu.info().dual_source_blending => {
                 Self { purpose: ProgramKind::Draw(Output { blending: Blending::DualSource, ..output }), features }
             }

@@ -174,6 +174,11 @@ impl LightMaps {
         self.buffers.as_ref().expect("a frame with lights has memory for them")
     }
 
+    /// The lights that the last plan of lights has placed.
+    pub fn placed(&self) -> abi::Ref<abi::PlacedLight> {
+        self.buffers().placed.buffer.at(0)
+    }
+
     /// The arguments of the shaders in `shaders/lights`, for a plan of lights.
     pub fn args(&self, plan: &PassPlan, pass: &PassContext<'_>) -> abi::LightArgs {
         let buffers = self.buffers().each_ref().map(|growable| &growable.buffer);
@@ -211,8 +216,8 @@ impl LightMaps {
         }
         for lap in 0..layout.laps {
             let offset = u64::from(lap) * DISPATCH_BYTES;
-            let args =
-                abi::LightArgs { lap, next_lap: dispatches.at(offset + DISPATCH_BYTES), ..self.args(plan, pass) };
+            let next_lap = dispatches.at(offset + DISPATCH_BYTES);
+            let args = abi::LightArgs { lap, next_lap, shadow_record: with.shadow_record, ..self.args(plan, pass) };
             let size = match lap {
                 0 => DispatchSize::Grid(layout.tiles.into()),
                 _ => DispatchSize::Indirect(InBuffer { buffer: dispatches, offset }),
@@ -241,4 +246,5 @@ pub struct SumResources<'a> {
     pub pipeline: &'a Pipeline,
     pub textures: &'a DeviceTextures,
     pub images: &'a EffectImages,
+    pub shadow_record: abi::Ref<abi::ShadowRecord>,
 }

@@ -12,6 +12,7 @@ pub mod occlude;
 pub mod output;
 pub mod pick;
 pub mod resolve;
+pub mod shadows;
 pub mod sort;
 pub mod steps;
 pub mod tiles;
@@ -28,6 +29,7 @@ pub struct Stages {
     pub working_images: resolve::WorkingImages,
     pub effects: effects::Effects,
     pub lights: lights::LightMaps,
+    pub shadows: shadows::Shadows,
     pub outputs: output::Outputs,
 }
 
@@ -41,12 +43,18 @@ impl Stages {
             working_images: Default::default(),
             effects: Default::default(),
             lights: Default::default(),
+            shadows: Default::default(),
             outputs: Default::default(),
         })
     }
 
     pub fn buffer_bytes(&self) -> u64 {
-        self.draw.bytes() + self.tiles.bytes() + self.runs.bytes() + self.effects.buffer_bytes() + self.lights.bytes()
+        self.draw.bytes()
+            + self.tiles.bytes()
+            + self.runs.bytes()
+            + self.effects.buffer_bytes()
+            + self.lights.bytes()
+            + self.shadows.bytes()
     }
 
     pub fn image_bytes(&self) -> u64 {

@@ -134,6 +134,11 @@ impl Group {
         blocks_light(blocks: bool) => blocks_light = blocks;
     }
 
+    /// Whether it blocks light, and lies in the world.
+    pub(crate) fn casts_shadows(&self) -> bool {
+        self.blocks_light && self.screen.is_none()
+    }
+
     /// The opacity within 0 to 1. One that is not a number leaves nothing, as such a clip does.
     pub(crate) fn clamped_opacity(&self) -> f32 {
         if self.opacity > 0.0 { self.opacity.min(1.0) } else { 0.0 }

@@ -126,6 +126,8 @@ impl Lighting {
 #[derive(Clone, Copy, Default)]
 pub struct PassLights {
     pub counts: LightCounts,
+    /// Whether any group blocks light. Otherwise no light is counted as casting shadows.
+    pub has_blockers: bool,
 }
 
 impl Scene {
@@ -135,7 +137,13 @@ impl Scene {
         for entry in pass.groups.indices(self.groups.slab.extent() as u32).map(|index| &self.groups.slab[index]) {
             if (entry.group.visible || with_hidden) && !entry.mask_links.is_mask {
                 lights.counts = lights.counts.and(entry.columns.feature_counts.lights());
+                let has_sprites =
+                    with_hidden || entry.columns.live() > entry.columns.feature_counts.lights().all as usize;
+                lights.has_blockers |= entry.group.casts_shadows() && has_sprites;
             }
+        }
+        if !lights.has_blockers {
+            lights.counts.with_shadows = 0;
         }
         lights
     }

@@ -5,7 +5,7 @@ mod bloom;
 mod blur;
 mod grade;
 pub mod images;
-mod painter;
+pub mod painter;
 mod trail;
 
 pub use painter::Painter;

@@ -31,6 +31,7 @@ pub fn variant(shader: EffectShader, plan: &PassPlan, format: vk::Format) -> Var
     let features = match shader {
         EffectShader::Shrink | EffectShader::Enlarge | EffectShader::Gather | EffectShader::Gauss => 0,
         EffectShader::Bright | EffectShader::Glow | EffectShader::Grade | EffectShader::Settle => linear,
+        EffectShader::LightView => linear,
         EffectShader::Material => linear | MATERIAL_FEATURES,
         EffectShader::Trail => linear | abi::when(holds_floats(format), abi::FEATURE_HALF_TARGET),
     };

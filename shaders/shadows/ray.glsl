@@ -1,0 +1,55 @@
+// A thread's ray, and how its crossings go on in the rays beside it.
+#ifndef SHADOWS_RAY_GLSL
+#define SHADOWS_RAY_GLSL
+#extension GL_EXT_control_flow_attributes : require
+#include "common/workgroup.glsl"
+#include "shadows/fan.glsl"
+
+// The ray's index among all, its fan, and its number within that.
+uint ray = thread_index();
+Fan fan;
+uint number;
+
+// False if the thread has no ray.
+bool take_ray() {
+    if (ray / BUNDLE_RAYS >= args.bundles.at[0].len) return false;
+    fan = shadows.fans.at[shadows.owners.at[ray / BUNDLE_RAYS]];
+    number = ray - fan.first;
+    return true;
+}
+
+// Where one ray is within a blocker.
+struct Chord {
+    float enter, leave, opacity;
+};
+
+Chord chord_of(uint ray, uint crossing) {
+    uint at = ray * RAY_CROSSINGS + crossing;
+    float enter = shadows.crossings.at[at].enter;
+    vec2 span = unpackHalf2x16(shadows.crossings.at[at].span);
+    return Chord(enter, enter + span.x, span.y);
+}
+
+float depth_of(Chord chord) {
+    return 0.5 * (chord.enter + chord.leave);
+}
+
+// The same blocker's chord in the ray `other`, which is the next. It has no opacity if the blocker ends before that ray.
+// Of several that meet it, such as a wall and the smoke before that, those with the most similar opacity count.
+Chord follow(Chord chord, uint other) {
+    // A thin wall that is seen at a slant moves on by several times the gap between two rays.
+    float slack = 2.5 + 5.0 * chord.leave / fan.per_radian, least = NEVER;
+    Chord found = Chord(0.0, 0.0, 0.0);
+    uint count = shadows.rays.at[other].crossings;
+    for (uint i = 0; i < count; i++) {
+        Chord next = chord_of(other, i);
+        float difference = abs(next.opacity - chord.opacity);
+        if (next.enter > chord.leave + slack || next.leave < chord.enter - slack || difference > least + 0.125) continue;
+        found = Chord(difference < least - 0.125 ? next.enter : found.enter, next.leave,
+                      difference < least ? next.opacity : found.opacity);
+        least = min(least, difference);
+    }
+    return found;
+}
+
+#endif
