@@ -7,6 +7,7 @@ use throng::{Atlas, BatchId, Camera, Error, Format, Group, GroupId, Headless, Sc
 
 pub const SIZE: [u32; 2] = [97, 61];
 
+#[expect(clippy::large_enum_variant, reason = "most entries are single sprites")]
 pub enum Entry {
     One(SpriteId, Sprite),
     Many(BatchId, Vec<Sprite>),

@@ -23,6 +23,7 @@ pub struct Level {
 }
 
 /// Something to draw that is not in a cell. Its images and font get their handles when the map joins a scene.
+#[expect(clippy::large_enum_variant, reason = "most pieces are tiles, and a box would cost each an allocation")]
 pub enum Piece {
     /// Sprites, each with the image that it will show.
     Images(Vec<(ImageIndex, Sprite)>),
