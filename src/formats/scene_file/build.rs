@@ -136,6 +136,7 @@ impl SceneFile {
         }
         // Animations start at zero, whatever time the picture is of.
         file.scene.clock = clock;
+        file.scene.lighting = root.lighting.and_then(|entry| entry.0);
         file.scene.effects = effects::build(&root.effects, &file, source).map_err(|error| Error::file(path, error))?;
         Error::check_limit("passes", root.passes.len(), crate::limits::PASSES).map_err(|error| at("passes", error))?;
         for (index, entry) in root.passes.iter().enumerate() {

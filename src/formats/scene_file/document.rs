@@ -24,6 +24,8 @@ pub enum Part {
     Group(usize),
     /// The material of this name.
     Material(String),
+    /// The top level, as far as its key `lighting` goes.
+    Lighting,
 }
 
 /// The text at one point of its history.
@@ -114,6 +116,7 @@ impl Document {
             }
             Part::Group(group) => existing(root, "groups").and_then(|groups| groups.index(*group)),
             Part::Material(name) => existing(root, "materials").and_then(|materials| existing(materials, name)),
+            Part::Lighting => Ok(root),
         };
         found.and_then(work).map_err(|error| Error::file(&self.path, Error::damaged(error).at(format!("{part:?}"))))
     }
@@ -126,7 +129,7 @@ impl Document {
             }
             let named = entry.container()?.items.iter().filter_map(|item| Some((item.key.as_deref()?, &item.value)));
             named
-                .filter(|(key, _)| !CONTENTS.contains(key))
+                .filter(|(key, _)| if *part == Part::Lighting { *key == "lighting" } else { !CONTENTS.contains(key) })
                 .map(|(key, value)| Ok((key.into(), value.read()?)))
                 .collect()
         })

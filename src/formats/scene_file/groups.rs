@@ -69,6 +69,16 @@ impl GroupEntry<'_> {
         self.material.apply_to(group, self.data, resolver)
     }
 
+    /// The path from the group to its first sprite that is a light.
+    pub fn first_light(&self) -> Option<String> {
+        let sprite = self.sprites.iter().position(SpriteEntry::is_light).map(|index| format!(".sprites[{index}]"));
+        let emitter = self.emitters.iter().position(|emitter| emitter.sprite.is_light());
+        let compute = self.compute.as_ref().filter(|compute| compute.sprite.is_light());
+        sprite
+            .or_else(|| emitter.map(|index| format!(".emitters[{index}].sprite")))
+            .or_else(|| compute.map(|_| ".compute.sprite".into()))
+    }
+
     /// Warns of what the group and its contents say that is ambiguous, or that will not show.
     pub fn review(&self, group: &mut ObjectReview<'_>) {
         if let Some(edges) = self.clip {
@@ -79,6 +89,13 @@ impl GroupEntry<'_> {
         }
         if self.lit == Some(true) && self.screen.is_some() {
             group.warn_of("lit", "it is ignored, because a HUD is never lit");
+        }
+        if self.screen.is_some() {
+            for (key, casts) in [("blocks_light", self.blocks_light)] {
+                if casts {
+                    group.warn_of(key, "it is ignored, because a HUD casts no shadows");
+                }
+            }
         }
         if self.mask_inverted && self.mask.is_none() {
             group.warn("`mask_inverted` does nothing without a `mask`");

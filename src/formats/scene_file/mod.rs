@@ -9,6 +9,7 @@ mod groups;
 mod image_maps;
 mod json;
 mod json_tree;
+mod lights;
 mod loaded;
 mod maps;
 mod masks;

@@ -86,6 +86,11 @@ struct PartEntry<'a> {
 }
 
 impl RigEntry<'_> {
+    /// The path from the rig to its first part that is a light.
+    pub fn first_light(&self) -> Option<String> {
+        self.parts.iter().position(|part| part.sprite.is_light()).map(|index| format!(".parts[{index}].sprite"))
+    }
+
     /// Warns of parts that will not show. `has_figure` tells whether any node makes a figure of the rig.
     pub fn review(&self, rig: &mut ObjectReview<'_>, has_figure: bool) {
         if !self.parts.is_empty() && !has_figure {
@@ -152,7 +157,7 @@ impl NodeEntry {
 #[serde(deny_unknown_fields, expecting = "an emitter")]
 pub struct EmitterEntry<'a> {
     #[serde(borrow)]
-    sprite: SpriteEntry<'a>,
+    pub sprite: SpriteEntry<'a>,
     rate: Option<f32>,
     burst: Option<Whole<u32>>,
     releases: Option<Whole<u32>>,

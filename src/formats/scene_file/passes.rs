@@ -1,10 +1,11 @@
 //! A scene file's cameras and passes.
 
 use super::effects::{self, EffectEntry};
+use super::lights::LightingEntry;
 use super::loaded::SceneFile;
 use super::values::{OneOr, Pixels, Whole};
 use crate::formats::file::File;
-use crate::{Area, Camera, Clear, DVec2, Error, ImageId, Pass, Projection, Raster, Result};
+use crate::{Area, Camera, Clear, DVec2, Error, ImageId, Pass, PassLighting, Projection, Raster, Result};
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -51,6 +52,7 @@ pub struct PassEntry {
     raster: Option<Raster>,
     effects: Option<Vec<EffectEntry>>,
     trail: Option<f32>,
+    pub lighting: Option<LightingEntry>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -94,6 +96,7 @@ impl PassEntry {
         pass.raster = self.raster;
         pass.effects = self.effects.as_ref().map(|entries| effects::build(entries, file, source)).transpose()?;
         pass.trail = self.trail;
+        pass.lighting = self.lighting.clone().map_or(PassLighting::Scene, PassLighting::from);
         pass.clear = match self.clear.as_deref() {
             None if self.trail.is_some() => Clear::Keep,
             None | Some("background") => Clear::Background,

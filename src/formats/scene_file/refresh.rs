@@ -1,6 +1,7 @@
 //! Bringing a loaded scene up to its edited document, whether the file owns that scene or borrows it.
 
 use super::groups::GroupEntry;
+use super::lights::LightingEntry;
 use super::materials::MaterialEntry;
 use super::meshes::SharedMeshes;
 use super::resolver::Resolver;
@@ -140,6 +141,7 @@ impl Refresher<'_> {
     fn apply(mut self, part: &Part) -> Result<bool> {
         let text = match part {
             Part::Group(_) => serde_json::Value::from(self.document.fields(part)?).to_string(),
+            Part::Lighting => self.document.fields(part)?.remove("lighting").unwrap_or_default().to_string(),
             _ => self.document.with_entry(part, |entry| Ok(super::json::strict(&entry.to_string())))?,
         };
         // The error's line and column are left out, because they count from the entry and not from the file.
@@ -170,6 +172,10 @@ impl Refresher<'_> {
                 }
                 let group = entry.build(&mut self.resolver)?;
                 *self.resolver.scene.edit_group(id)? = group;
+            }
+            Part::Lighting => {
+                let entry: Option<LightingEntry> = serde_json::from_str(&text).map_err(wrong)?;
+                self.resolver.scene.lighting = entry.and_then(|entry| entry.0);
             }
             Part::Material(name) => {
                 let entry: MaterialEntry = serde_json::from_str(&text).map_err(wrong)?;

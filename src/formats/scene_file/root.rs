@@ -4,6 +4,7 @@ use super::atlases::AtlasEntry;
 use super::effects::EffectEntry;
 use super::groups::GroupEntry;
 use super::json;
+use super::lights::LightingEntry;
 use super::maps::MapEntry;
 use super::materials::MaterialEntry;
 use super::motion::{FlipbookEntry, NodeEntry, RigEntry};
@@ -43,6 +44,7 @@ pub struct Root<'a> {
     pub nodes: BTreeMap<String, NodeEntry>,
     pub passes: Vec<PassEntry>,
     pub effects: Vec<EffectEntry>,
+    pub lighting: Option<LightingEntry>,
     #[serde(borrow)]
     pub groups: Vec<GroupEntry<'a>>,
 }
@@ -72,6 +74,7 @@ impl Default for Root<'_> {
             nodes: BTreeMap::new(),
             passes: Vec::new(),
             effects: Vec::new(),
+            lighting: None,
             groups: Vec::new(),
         }
     }
@@ -102,7 +105,23 @@ impl<'a> Root<'a> {
         for (index, group) in self.groups.iter().enumerate() {
             group.review(&mut warnings.about(format_args!("groups[{index}]")));
         }
+        // With `"lighting": false`, the lights are off on purpose.
+        if self.lighting.is_none()
+            && self.passes.iter().all(|pass| pass.lighting.is_none())
+            && let Some(path) = self.first_light()
+        {
+            let cause = "no light shines, because the file has no `lighting`, such as {\"ambient\": \"#202030\"}";
+            warnings.about(format_args!("{path}")).warn_of("light", cause);
+        }
         warnings
+    }
+
+    /// The path of the first sprite that is a light.
+    fn first_light(&self) -> Option<String> {
+        let in_group =
+            |(index, group): (usize, &GroupEntry<'_>)| Some(format!("groups[{index}]{}", group.first_light()?));
+        let in_rig = |(name, rig): (&String, &RigEntry<'_>)| Some(format!("rigs.{name}{}", rig.first_light()?));
+        self.groups.iter().enumerate().find_map(in_group).or_else(|| self.rigs.iter().find_map(in_rig))
     }
 
     /// Warns of each figure that names no skin of a skeleton whose default skin is empty.

@@ -1,4 +1,4 @@
-//! A scene file's sprites, each of which shows an image, a shape, a text or a skeleton.
+//! A scene file's sprites, each of which shows an image, a shape, a text or a skeleton, or is a light.
 
 use super::animate::{AnimateEntry, ParentEntry, ShapePose};
 use super::loaded::SceneFile;
@@ -8,7 +8,10 @@ use super::resolver::Resolver;
 use super::texts::TextEntry;
 use super::values::{Crop, Numbers, OneOr, Pair, Whole};
 use super::warnings::ObjectReview;
-use crate::{Blend, Color, Error, Facing, Fill, FlipbookId, GroupId, Handle, Result, Sprite, Tiling, Vec2};
+use crate::{
+    Blend, Color, Error, Facing, Fill, FlipbookId, GroupId, Handle, LightShape, LightSource, Result, Sprite, Tiling,
+    Vec2,
+};
 use serde::Deserialize;
 use std::borrow::Cow;
 
@@ -22,6 +25,7 @@ impl<'a> TryFrom<SpriteKeys<'a>> for SpriteEntry<'a> {
 
     fn try_from(keys: SpriteKeys<'a>) -> Result<Self, &'static str> {
         match keys {
+            SpriteKeys { light: Some(ref light), .. } => keys.check_light(light.shape).map(|()| Self(keys)),
             SpriteKeys {
                 skeleton: Some(_),
                 image: None,
@@ -72,6 +76,7 @@ struct SpriteKeys<'a> {
     shape: Option<Box<ShapeEntry>>,
     text: Option<Box<TextEntry>>,
     mesh: Option<Box<MeshEntry>>,
+    light: Option<Box<LightSource>>,
     skeleton: Option<Box<str>>,
     skin: Option<Box<OneOr<Vec<String>>>>,
     #[serde(default)]
@@ -182,6 +187,9 @@ impl SpriteEntry<'_> {
                 sprite.warn_of("corners", "it is ignored, because a mesh or a skeleton is no rectangle");
             }
         }
+        if let Some(light) = &self.0.light {
+            self.0.review_light(light, sprite);
+        }
         self.0.material.review(sprite);
         if let Some(animate) = animate {
             sprite.within(".animate", |object| animate.review(object));
@@ -191,6 +199,10 @@ impl SpriteEntry<'_> {
     /// Whether the entry is a figure of this skeleton that names no skin.
     pub fn is_bare_figure(&self, skeleton: &str) -> bool {
         self.0.skeleton.as_deref() == Some(skeleton) && self.0.skins().is_empty()
+    }
+
+    pub fn is_light(&self) -> bool {
+        self.0.light.is_some()
     }
 
     /// Whether the entry is one plain sprite, with no animation, parent or text.
@@ -243,15 +255,59 @@ impl SpriteEntry<'_> {
 }
 
 impl SpriteKeys<'_> {
+    /// Refuses the keys that a light of this shape cannot have.
+    fn check_light(&self, shape: LightShape) -> Result<(), &'static str> {
+        let Self {
+            shape: None, text: None, mesh: None, skeleton: None, skin: None, nine_slice: None, tile: None, ..
+        } = self
+        else {
+            return Err("a `light` cannot have `shape`, `text`, `mesh`, `skeleton`, `skin`, `nine_slice` or `tile` \
+                beside it: it draws nothing, so add a second sprite for what is to be seen");
+        };
+        if shape == LightShape::Image && self.image.is_none() {
+            return Err("a `light` whose `shape` is \"image\" needs an `image` beside it");
+        }
+        if shape != LightShape::Image && self.image.is_some() {
+            return Err("a sprite has an `image` or a `light`, not both: add a second sprite, or give the light \
+                \"shape\": \"image\" to have it shine in that form");
+        }
+        Ok(())
+    }
+
+    /// Warns of a light that does not shine, and of the keys that only a sprite which is drawn has a use for.
+    fn review_light(&self, light: &LightSource, sprite: &mut ObjectReview<'_>) {
+        if light.radius == 0.0 || matches!(light.shape, LightShape::Spot { angle: 0.0, .. }) {
+            sprite.warn_of("light", "with a radius or an angle of 0, it reaches nothing");
+        }
+        let is_bare = self.image.is_none();
+        let ignored = [
+            ("pivot", is_bare && self.pivot.is_some()),
+            ("crop", is_bare && self.crop.is_some()),
+            ("corners", self.corners.is_some()),
+            ("blend", self.blend != Blend::Alpha),
+            ("material", !matches!(self.material, MaterialList::None)),
+            ("in_pixels", self.in_pixels),
+        ];
+        for (key, _) in ignored.into_iter().filter(|&(_, is_given)| is_given) {
+            sprite.warn_of(key, "it is ignored, because a light is not drawn");
+        }
+    }
+
     fn skins(&self) -> &[String] {
         self.skin.as_ref().map_or(&[], |names| &names.0)
     }
 
-    /// Makes a sprite from the image, shape or skin and the position alone. [`Self::build`] applies the other keys.
+    /// Makes a sprite from the image, shape, skin or light and the position alone. [`Self::build`] applies the other keys.
     fn base(&self, resolver: &mut Resolver<'_>, flipbook: Option<FlipbookId>) -> Result<Sprite> {
         let position = Vec2::from(self.position);
         if let Some(skeleton) = &self.skeleton {
             return Ok(Sprite::figure(resolver.skin(skeleton, self.skins())?).at(position));
+        }
+        if let Some(light) = self.light.as_deref().filter(|_| self.image.is_none()) {
+            if flipbook.is_some() {
+                return Err(Error::Keys("only a light whose `shape` is \"image\" can play a flipbook".into()));
+            }
+            return Ok(Sprite::light(*light).at(position));
         }
         let shape = match self.shape.as_deref() {
             None if self.text.is_some() => return Ok(Sprite::new(bytemuck::Zeroable::zeroed()).at(position)),
@@ -285,7 +341,7 @@ impl SpriteKeys<'_> {
         let material = self.material.resolve(resolver)?;
         let mesh = self.mesh.as_ref().map(|mesh| resolver.meshes.resolve(mesh, resolver.scene));
         Ok(Sprite {
-            light: None,
+            light: self.light.as_deref().copied(),
             image: base.image,
             position: base.position,
             height: self.height,

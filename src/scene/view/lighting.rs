@@ -83,7 +83,7 @@ impl DirectionalLight {
         *direction = (Vec4::from(*direction) + self.toward().extend(1.0) * (own.element_sum() / 3.0)).into();
     }
 
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if !self.direction.is_finite() {
             return Err(Error::Value(format!("a light's direction must be finite, not {}", self.direction)));
         }
