@@ -35,8 +35,9 @@ pub struct Target {
 /// A renderer that records frames, and never submits or waits.
 pub struct Embedded {
     gpu: Gpu,
-    renderer: Renderer,
-    recorded: u64,
+    pub(crate) renderer: Renderer,
+    /// The number of the last frame recorded.
+    pub(crate) recorded: u64,
 }
 
 impl std::fmt::Debug for Embedded {
@@ -86,19 +87,35 @@ impl Embedded {
         camera: &Camera,
         target: Target,
     ) -> Result<u64> {
-        let (screen, number) = (self.check(target)?, self.recorded + 1);
+        self.check(target)?;
         let oldest = self.stats().frame + 1;
-        if number >= oldest + Self::FRAMES_IN_FLIGHT {
+        if self.recorded + 1 >= oldest + Self::FRAMES_IN_FLIGHT {
             let remedy = format!("wait for frame {oldest}, and pass it to `finished`");
             return Err(Error::Sequence(format!("too many frames are in flight: {remedy}")));
         }
+        // SAFETY: the caller's promises.
+        unsafe { self.record_unpaced(commands, scene, camera, target) }
+    }
+
+    /// As [`Self::record`], but with any number of frames in flight.
+    ///
+    /// # Safety
+    /// As for [`Self::record`].
+    pub(crate) unsafe fn record_unpaced(
+        &mut self,
+        commands: vk::CommandBuffer,
+        scene: &mut Scene,
+        camera: &Camera,
+        target: Target,
+    ) -> Result<u64> {
+        let (screen, number) = (self.check(target)?, self.recorded + 1);
         self.renderer.frame(scene, camera, screen, |frame| {
             // SAFETY: the caller's promises about the command buffer. What is recorded lives as long as the renderer.
             let commands = unsafe { Commands::new(&self.gpu, commands) };
             let (before, after) = (Access::anything(target.before), Access::anything(target.after));
             commands.barrier(before, after);
             commands.transition(target.image, before, Access::TARGET);
-            // SAFETY: the frame's slot was seen to be free, and the caller vouches for the rest.
+            // SAFETY: the numbers rise by one, and the caller vouches for the rest.
             unsafe { frame.record(&commands, number, None) }?;
             commands.transition(target.image, Access::TARGET, after);
             commands.barrier(before, after);
@@ -108,7 +125,10 @@ impl Embedded {
         Ok(number)
     }
 
-    fn check(&self, Target { image, view, format, size, usage, before, after }: Target) -> Result<render::Screen> {
+    pub(crate) fn check(
+        &self,
+        Target { image, view, format, size, usage, before, after }: Target,
+    ) -> Result<render::Screen> {
         use vk::{ImageLayout as Layout, ImageUsageFlags as Usage};
         self.gpu.info().check_size("a target", size)?;
         if render::format_of(format).is_none() {
@@ -145,7 +165,7 @@ impl Embedded {
     /// Takes the last recorded frame back. The next one gets its number, and uploads the whole scene.
     ///
     /// # Safety
-    /// That frame was not submitted and never will be, and all before it were.
+    /// That frame was not submitted and never will be. All before it were submitted, will be, or are discarded too.
     pub unsafe fn discard(&mut self) {
         self.recorded = self.recorded.saturating_sub(1).max(self.stats().frame);
         self.renderer.forget();

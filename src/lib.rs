@@ -24,6 +24,8 @@ mod glsl;
 mod gpu;
 #[cfg(feature = "inspector")]
 mod inspector;
+#[cfg(feature = "wgpu")]
+mod interop;
 pub mod limits;
 mod mutex;
 mod named;
@@ -54,6 +56,8 @@ pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Invocations, ValidationLo
 pub use image::{Rgba32FImage, RgbaImage};
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspector, Tool};
+#[cfg(feature = "wgpu")]
+pub use interop::{WgpuDevice, WgpuFrame, WgpuRenderer, WgpuTarget};
 pub use render::{
     Budgets, Counters, Culling, DispatchTime, LightView, OverBudget, Precision, Settings, Stage, Stats, StepProgress,
     Totals,
@@ -74,6 +78,8 @@ pub use scene::{DirectionalLight, LightShape, LightSource, Lighting, PassLightin
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};
 pub use submit::{Capture, Headless, Video, save_png};
+#[cfg(feature = "wgpu")]
+pub use wgpu;
 #[cfg(feature = "window")]
 pub use window::{App, Closer, Drag, Frame, Input};
 #[cfg(feature = "window")]

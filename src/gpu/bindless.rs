@@ -9,7 +9,8 @@ use std::sync::Arc;
 /// One descriptor set for each frame in flight, so that an entry can change while earlier frames still read theirs.
 pub struct TextureTable {
     sets: Vec<vk::DescriptorSet>,
-    pool: Owned<vk::DescriptorPool>,
+    /// One for each set.
+    pools: Vec<Owned<vk::DescriptorPool>>,
     layout: Arc<PipelineLayout>,
 }
 
@@ -20,21 +21,31 @@ impl TextureTable {
     pub const EFFECT_IMAGES: u32 = texture_layout::EFFECT_IMAGES;
 
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (device, layout) = (gpu.raw(), PipelineLayout::of(gpu)?);
-        let frames = FRAMES_IN_FLIGHT as u32;
-        let sizes = layout.textures.sizes.iter().map(|size| size.descriptor_count(size.descriptor_count * frames));
-        let sizes = Vec::from_iter(sizes);
+        let mut table = Self { sets: Vec::new(), pools: Vec::new(), layout: PipelineLayout::of(gpu)? };
+        (0..FRAMES_IN_FLIGHT).try_for_each(|_| table.add_set())?;
+        Ok(table)
+    }
+
+    /// Adds an empty set, for one more frame slot.
+    pub fn add_set(&mut self) -> Result<()> {
+        let (gpu, textures) = (self.layout.gpu(), &self.layout.textures);
+        let device = gpu.raw();
         let info = vk::DescriptorPoolCreateInfo::default()
             .flags(vk::DescriptorPoolCreateFlags::UPDATE_AFTER_BIND)
-            .max_sets(frames)
-            .pool_sizes(&sizes);
-        // SAFETY: the pool is sized for exactly the sets that are taken from it.
+            .max_sets(1)
+            .pool_sizes(&textures.sizes);
+        // SAFETY: the pool is sized for exactly the set that is taken from it.
         let pool = Owned::new(gpu, unsafe { device.create_descriptor_pool(&info, None) }, "create a descriptor pool")?;
-        let layouts = [layout.textures.raw(); FRAMES_IN_FLIGHT];
+        let layouts = [textures.raw()];
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.raw()).set_layouts(&layouts);
-        // SAFETY: the pool is new, and has room for these sets.
-        let sets = unsafe { device.allocate_descriptor_sets(&info) }.during("allocate the texture table")?;
-        Ok(Self { sets, pool, layout })
+        // SAFETY: the pool is new, and has room for this set.
+        self.sets.extend(unsafe { device.allocate_descriptor_sets(&info) }.during("allocate the texture table")?);
+        self.pools.push(pool);
+        Ok(())
+    }
+
+    pub fn set_count(&self) -> usize {
+        self.sets.len()
     }
 
     pub fn capacity(&self) -> usize {
@@ -82,6 +93,6 @@ impl TextureTable {
             .descriptor_type(vk::DescriptorType::SAMPLED_IMAGE)
             .image_info(&image);
         // SAFETY: the caller's promise.
-        unsafe { self.pool.gpu().raw().update_descriptor_sets(&[write], &[]) }
+        unsafe { self.layout.gpu().raw().update_descriptor_sets(&[write], &[]) }
     }
 }

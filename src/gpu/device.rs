@@ -27,7 +27,12 @@ struct RawDevice {
     device: ash::Device,
     /// `None` if the device is borrowed.
     instance: Option<Instance>,
+    /// Keeps a borrowed device open, unless its engine promises to.
+    _owner: Option<DeviceOwner>,
 }
+
+/// Something that keeps a device and its instance open until it is dropped.
+pub type DeviceOwner = std::panic::AssertUnwindSafe<Box<dyn Send + Sync>>;
 
 impl Drop for RawDevice {
     fn drop(&mut self) {
@@ -126,7 +131,8 @@ impl Gpu {
             .then(|| ext::calibrated_timestamps::Device::new(&functions, &device));
         // SAFETY: `create_device` asked for this one queue.
         let queue = unsafe { device.get_device_queue(adapter.queue_family, 0) };
-        let shared = Shared::new(&functions, adapter, RawDevice { device, instance: Some(instance) }, queue)?;
+        let shared =
+            Shared::new(&functions, adapter, RawDevice { device, instance: Some(instance), _owner: None }, queue)?;
         Ok(Self(Arc::new(Shared { labels, clock, options: options.clone(), extensions, ..shared })))
     }
 
@@ -136,8 +142,9 @@ impl Gpu {
         adapter: Adapter,
         device: &ash::Device,
         queue: vk::Queue,
+        owner: Option<DeviceOwner>,
     ) -> Result<Self> {
-        let raw = RawDevice { device: device.clone(), instance: None };
+        let raw = RawDevice { device: device.clone(), instance: None, _owner: owner };
         Shared::new(instance, adapter, raw, queue).map(Arc::new).map(Self)
     }
 

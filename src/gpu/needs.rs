@@ -55,6 +55,25 @@ impl Needs {
     /// that was checked. The instance and device outlive the result, its clones, and all that is made with them. Only a
     /// [`Headless`](crate::Headless) submits to the queue, and no other thread may use the queue during its calls.
     pub unsafe fn lend(&self, device: &ash::Device, queue: vk::Queue) -> Result<Gpu> {
-        Gpu::borrowing(&self.instance, self.adapter.clone(), device, queue)
+        Gpu::borrowing(&self.instance, self.adapter.clone(), device, queue, None)
+    }
+
+    /// As [`Self::lend`], for a device that `owner` keeps open, and that has only the optional features in `enabled`.
+    ///
+    /// # Safety
+    /// As for [`Self::lend`], except that the device need have only the required features and those in `enabled`.
+    #[cfg(feature = "wgpu")]
+    pub(crate) unsafe fn share(
+        mut self,
+        device: &ash::Device,
+        queue: vk::Queue,
+        enabled: &Features,
+        owner: Box<dyn Send + Sync>,
+    ) -> Result<Gpu> {
+        let info = &mut self.adapter.info;
+        info.draw_indirect_count &= enabled.v12.draw_indirect_count == vk::TRUE;
+        info.dual_source_blending &= enabled.core.dual_src_blend == vk::TRUE;
+        info.bc_textures &= enabled.core.texture_compression_bc == vk::TRUE;
+        Gpu::borrowing(&self.instance, self.adapter, device, queue, Some(std::panic::AssertUnwindSafe(owner)))
     }
 }

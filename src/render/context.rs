@@ -3,7 +3,7 @@
 use super::dispatch_timer::DispatchTimer;
 use super::kernels::{Kernel, Kernels};
 use crate::abi;
-use crate::gpu::{Access, Commands, FRAMES_IN_FLIGHT, InBuffer, Pipeline, StagingBelt};
+use crate::gpu::{Access, Commands, InBuffer, Pipeline, StagingBelt};
 use bytemuck::Pod;
 use std::cell::RefCell;
 
@@ -33,6 +33,8 @@ impl Retired {
 /// The frame that is being recorded.
 pub struct FrameContext<'a> {
     pub number: u64,
+    /// Its [frame slot](super::slots).
+    pub slot: usize,
     pub commands: &'a Commands,
     pub kernels: &'a Kernels,
     /// Staging memory for this frame's uploads.
@@ -56,11 +58,6 @@ pub enum DispatchSize<'a> {
 }
 
 impl FrameContext<'_> {
-    /// Which of the frames in flight it is, and so which descriptor set and queries it has.
-    pub fn slot(&self) -> usize {
-        self.number as usize % FRAMES_IN_FLIGHT
-    }
-
     /// Drops a resource once this frame is done.
     pub fn retire(&mut self, resource: impl Send + 'static) {
         self.retired.0.push(RetiredResource { last_use: self.number, _resource: Box::new(resource) });

@@ -178,25 +178,28 @@ pub struct Meter {
     gpu: Gpu,
     slots: Vec<FrameMeasurements>,
     /// One for each frame in flight whose dispatches are timed.
-    dispatch_timers: [Option<RefCell<DispatchTimer>>; FRAMES_IN_FLIGHT],
+    dispatch_timers: Vec<Option<RefCell<DispatchTimer>>>,
     budget_warnings: BudgetWarnings,
     tracy_row: Option<TracyRow>,
 }
 
+impl FrameMeasurements {
+    fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self {
+            timestamps: Timestamps::new(gpu, most_timestamps(MOST_OWN_PLANS))?,
+            invocations: InvocationQuery::new(gpu)?,
+            counts: counts_buffer(gpu, 1)?,
+            stages: Vec::with_capacity(most_timestamps(1)),
+            counters: Counters::default(),
+            passes: Vec::with_capacity(1),
+            auto: None,
+        })
+    }
+}
+
 impl Meter {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
-        let slot = |_| {
-            Ok(FrameMeasurements {
-                timestamps: Timestamps::new(gpu, most_timestamps(MOST_OWN_PLANS))?,
-                invocations: InvocationQuery::new(gpu)?,
-                counts: counts_buffer(gpu, 1)?,
-                stages: Vec::with_capacity(most_timestamps(1)),
-                counters: Counters::default(),
-                passes: Vec::with_capacity(1),
-                auto: None,
-            })
-        };
-        let slots = (0..FRAMES_IN_FLIGHT).map(slot).collect::<Result<_>>()?;
+        let slots = (0..FRAMES_IN_FLIGHT).map(|_| FrameMeasurements::new(gpu)).collect::<Result<_>>()?;
         Ok(Self {
             stats: Stats::default(),
             dispatch_times: Vec::new(),
@@ -218,7 +221,11 @@ impl Meter {
         plans: &[PassPlan],
         time_dispatches: bool,
     ) -> Result<StageTimer<'a>> {
-        let dispatch_timer = &mut self.dispatch_timers[frame.slot()];
+        while self.slots.len() <= frame.slot {
+            self.slots.push(FrameMeasurements::new(&self.gpu)?);
+        }
+        self.dispatch_timers.resize_with(self.slots.len(), || None);
+        let dispatch_timer = &mut self.dispatch_timers[frame.slot];
         if !time_dispatches {
             *dispatch_timer = None;
         } else if dispatch_timer.is_none() {
@@ -227,7 +234,7 @@ impl Meter {
         }
         frame.dispatch_timer = dispatch_timer.as_ref().inspect(|timer| timer.borrow_mut().start(frame.commands));
 
-        let slot = &mut self.slots[frame.slot()];
+        let slot = &mut self.slots[frame.slot];
         if slot.counts.size() < (plans.len() * COUNTS_BYTES) as u64 {
             // The slot's last frame has finished, and has been read.
             slot.counts = counts_buffer(&self.gpu, plans.len())?;
@@ -243,21 +250,22 @@ impl Meter {
         })
     }
 
-    /// The counters of a frame in flight, for the CPU to add what it knows.
-    pub(super) fn counters(&mut self, frame: u64) -> &mut Counters {
-        &mut self.slots[frame as usize % FRAMES_IN_FLIGHT].counters
+    /// The counters of the frame in this frame slot, for the CPU to add what it knows.
+    pub(super) fn counters(&mut self, frame_slot: usize) -> &mut Counters {
+        &mut self.slots[frame_slot].counters
     }
 
-    /// Advances `stats` by one frame towards `finished`, the last that is finished. It gives each pass's outcome to
+    /// Advances `stats` by the frame in `frame_slot`, towards `finished`, the last that is finished. It gives each pass's outcome to
     /// `report`, and returns the time of the first animation stage, which holds the compute steps if there are any.
     pub(super) fn read_next(
         &mut self,
+        frame_slot: usize,
         finished: u64,
         budgets: &Budgets,
         mut report: impl FnMut(usize, PassOutcome),
     ) -> Option<Duration> {
         let frame = self.stats.frame + 1;
-        let slot = &mut self.slots[frame as usize % FRAMES_IN_FLIGHT];
+        let slot = &mut self.slots[frame_slot];
         let mut counters = slot.counters;
         let mut auto_load = Load::default();
         for (index, (&RecordedPass { pixels, occluded, is_auto, helper }, bytes)) in
@@ -318,7 +326,7 @@ impl Meter {
                 }
             }
             self.stats.gpu_ms = Some(ms(ticks[0], ticks[slot.stages.len()]));
-            let timer = self.dispatch_timers[frame as usize % FRAMES_IN_FLIGHT].as_mut();
+            let timer = self.dispatch_timers[frame_slot].as_mut();
             let dispatches = timer.map(|timer| timer.get_mut().read()).into_iter().flatten();
             self.dispatch_times.extend(dispatches.clone().map(|(TimedDispatch { stage_index, shader }, ticks)| {
                 DispatchTime { stage: slot.stages[stage_index], shader, ms: ms(ticks.start, ticks.end) }

@@ -22,7 +22,10 @@ mod piece_scratch;
 mod plan;
 mod programs;
 mod scratch;
+#[cfg(feature = "wgpu")]
+mod screen_use;
 mod settings;
+mod slots;
 mod stages;
 mod stats;
 #[cfg(test)]
@@ -35,11 +38,13 @@ pub(crate) use formats::{PixelLayout, format_of, vulkan_format};
 pub use mirror::feeds::Positions;
 pub use plan::Screen;
 pub use programs::WhenMissing;
+#[cfg(feature = "wgpu")]
+pub use screen_use::ScreenUse;
 pub use settings::{Culling, LightView, Precision, Settings};
 pub use stages::steps::{CatchUp, StepProgress};
 pub use stats::{Counters, Stage, Stats, Totals};
 
-use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Gpu, StagingBelt};
+use crate::gpu::{Commands, Gpu, StagingBelt};
 use crate::{BatchId, Camera, Result, Scene, profile};
 use context::{FrameContext, Retired};
 use mirror::SceneLink;
@@ -49,11 +54,15 @@ pub struct Renderer {
     pub settings: Settings,
     /// What a frame does when it lacks a program.
     pub when_missing: WhenMissing,
+    /// Whether a frame removes the sprites that last for one. It does not where a caller shows several frames as one.
+    pub removes_once: bool,
     pub meter: meter::Meter,
     gpu: Gpu,
     kernels: kernels::Kernels,
     resources: frame::Resources,
-    belts: [StagingBelt; FRAMES_IN_FLIGHT],
+    slots: slots::FrameSlots,
+    /// By frame slot.
+    belts: Vec<StagingBelt>,
     retired: Retired,
     /// The camera that culls, while culling is frozen.
     frozen_camera: Option<Camera>,
@@ -73,10 +82,12 @@ impl Renderer {
         Ok(Self {
             settings: Settings::default(),
             when_missing: WhenMissing::Wait,
+            removes_once: true,
             meter: meter::Meter::new(gpu)?,
             gpu: gpu.clone(),
             kernels: kernels::Kernels::new(resources.mirror.textures.table().layout().clone())?,
-            belts: Default::default(),
+            slots: Default::default(),
+            belts: Vec::new(),
             retired: Retired::default(),
             frozen_camera: None,
             resources,
@@ -86,6 +97,12 @@ impl Renderer {
     /// Readies the pipelines that a scene can need. Of `screen`, only the description counts, and not the image.
     pub fn prepare(&mut self, scene: &mut Scene, camera: &Camera, screen: Screen) -> Result<()> {
         self.make_ahead(&mut SceneLink::preview(scene, camera, screen)?, camera, screen)
+    }
+
+    /// What the next frame will do with `screen`, of which only the description counts.
+    #[cfg(feature = "wgpu")]
+    pub fn screen_use(&self, scene: &mut Scene, camera: &Camera, screen: Screen) -> Result<ScreenUse> {
+        self.foresee_screen_use(&mut SceneLink::preview(scene, camera, screen)?, camera, screen)
     }
 
     /// Takes a scene through one frame: checks its passes, and has `submit` [record](PlannedFrame::record) and submit
@@ -101,7 +118,8 @@ impl Renderer {
         screen: Screen,
         submit: impl FnOnce(&mut PlannedFrame<'_>) -> Result<T>,
     ) -> Result<T> {
-        SceneLink::open(scene, camera, screen, |mut scene| {
+        let removes_once = self.removes_once;
+        let draw = |mut scene: SceneLink<'_>| {
             let frozen = self.frozen_camera.or(Some(*camera)).filter(|_| self.settings.freeze_culling);
             let chosen = self.meter.chooser.raster();
             let request = mirror::plans::FrameRequest {
@@ -124,7 +142,12 @@ impl Renderer {
                 self.forget();
             }
             result
-        })
+        };
+        if removes_once {
+            SceneLink::open(scene, camera, screen, draw)
+        } else {
+            draw(SceneLink::preview(scene, camera, screen)?)
+        }
     }
 
     /// Whether the last frame was drawn with earlier material shaders, because the scene's own are still compiling.
@@ -153,7 +176,8 @@ impl Renderer {
         self.retired.free(number);
         mirror.finished(number);
         while self.meter.stats.frame < number {
-            let steps_took = self.meter.read_next(number, &self.settings.budgets, |pass, outcome| {
+            let slot = self.slots.of(self.meter.stats.frame + 1);
+            let steps_took = self.meter.read_next(slot, number, &self.settings.budgets, |pass, outcome| {
                 if let Some(heuristic) = heuristics.get_mut(pass) {
                     heuristic.learn(outcome);
                 }
@@ -162,7 +186,7 @@ impl Renderer {
                 }
             });
             if let Some(took) = steps_took {
-                mirror.simulations.learn(self.meter.stats.frame, took);
+                mirror.simulations.learn(slot, took);
             }
         }
     }
@@ -178,14 +202,16 @@ impl PlannedFrame<'_> {
     ///
     /// # Safety
     /// It is called once. Frames run on one queue, in order of their numbers, which rise by one from 1.
-    /// [`Renderer::finished`] has been told of all but the last `FRAMES_IN_FLIGHT - 1`. The renderer and the screen
-    /// outlive the frame's execution.
+    /// The renderer and the screen outlive the frame's execution.
     pub unsafe fn record(&mut self, commands: &Commands, number: u64, catch_up: Option<CatchUp<'_>>) -> Result<()> {
         let _zone = profile::zone("record");
-        let Renderer { settings, meter, kernels, resources, belts, retired, .. } = &mut *self.renderer;
-        let belt = &mut belts[number as usize % FRAMES_IN_FLIGHT];
+        let Renderer { settings, meter, kernels, resources, slots, belts, retired, .. } = &mut *self.renderer;
+        let slot = slots.take(number, meter.stats.frame);
+        belts.resize_with(belts.len().max(slot + 1), Default::default);
+        let belt = &mut belts[slot];
         belt.reset();
-        let frame = &mut FrameContext { number, commands, kernels, belt, retired, features: 0, dispatch_timer: None };
+        let frame =
+            &mut FrameContext { number, slot, commands, kernels, belt, retired, features: 0, dispatch_timer: None };
         if !resources.mirror.begin_upload(&mut self.scene) {
             resources.forget(frame);
             // This frame uses none of what was just retired. If it fails too, nothing must pile up waiting for it.
@@ -198,7 +224,7 @@ impl PlannedFrame<'_> {
         resources.record(frame, timer, inputs)?;
 
         let upload_bytes = frame.belt.staged();
-        let counters = meter.counters(number);
+        let counters = meter.counters(slot);
         counters.sprites = facts.sprites as u64;
         counters.pipelines_made = kernels.take_made();
         counters.upload_bytes = upload_bytes;

@@ -77,7 +77,7 @@ impl Scene {
     }
 
     /// Lets a frame go by undrawn, as a minimised window does. Only the sprites that last one frame are lost.
-    #[cfg(feature = "surface")]
+    #[cfg(any(feature = "surface", feature = "wgpu"))]
     pub(crate) fn skip_frame(&mut self) {
         self.remove_all_once();
     }

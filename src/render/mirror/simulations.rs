@@ -3,7 +3,7 @@
 
 use super::buffer::SpriteBuffer;
 use crate::abi::{self, AgentRecord};
-use crate::gpu::{Buffer, FRAMES_IN_FLIGHT, Gpu, Location, Pipeline, PipelineLayout, Spirv};
+use crate::gpu::{Buffer, Gpu, Location, Pipeline, PipelineLayout, Spirv};
 use crate::render::context::FrameContext;
 use crate::render::pace::Pace;
 use crate::scene::sync::{ComputeJob, SceneSync};
@@ -146,7 +146,7 @@ pub struct Simulations {
     pub readings: Vec<ReadingInFlight>,
     pub pace: Pace,
     /// For each frame slot, the work of its frame's steps, in sprites stepped.
-    pub recorded_work: [u64; FRAMES_IN_FLIGHT],
+    pub recorded_work: Vec<u64>,
 }
 
 impl Simulations {
@@ -156,7 +156,7 @@ impl Simulations {
             pipelines: Vec::new(),
             readings: Vec::new(),
             pace: Pace::new(gpu.info().timestamps),
-            recorded_work: [0; FRAMES_IN_FLIGHT],
+            recorded_work: Vec::new(),
         }
     }
 
@@ -198,7 +198,8 @@ impl Simulations {
         let is_used =
             |shader: &StepShader| (0..count).any(|index| scene.compute(index).is_ok_and(|job| job.shader == shader));
         self.pipelines.extract_if(.., |made| !is_used(&made.shader)).for_each(|made| frame.retire(made.pipeline));
-        self.recorded_work[frame.slot()] = 0;
+        self.recorded_work.resize(self.recorded_work.len().max(frame.slot + 1), 0);
+        self.recorded_work[frame.slot] = 0;
         for index in 0..count {
             let job = scene.compute(index)?;
             match self.list[index..].iter().position(|simulation| simulation.can_continue(&job)) {
@@ -252,12 +253,12 @@ impl Simulations {
 
     fn restart_pace(&mut self, gpu: &Gpu) {
         self.pace = Pace::new(gpu.info().timestamps);
-        self.recorded_work = [0; FRAMES_IN_FLIGHT];
+        self.recorded_work.fill(0);
     }
 
-    /// Takes in how long a finished frame's steps took.
-    pub fn learn(&mut self, frame: u64, took: Duration) {
-        let work = self.recorded_work[frame as usize % FRAMES_IN_FLIGHT];
+    /// Takes in how long the steps took of the finished frame that had this frame slot.
+    pub fn learn(&mut self, slot: usize, took: Duration) {
+        let work = self.recorded_work[slot];
         if work > 0 {
             self.pace.learn(work, took);
         }

@@ -3,7 +3,7 @@
 use crate::abi::{self, SPLIT_SIDE};
 use crate::atlas::page::{Codec, Content, Page};
 use crate::atlas::picture;
-use crate::gpu::{Access, FRAMES_IN_FLIGHT, Gpu, Image, ImageRegion, ImageShape, PixelRect, TextureTable};
+use crate::gpu::{Access, Gpu, Image, ImageRegion, ImageShape, PixelRect, TextureTable};
 use crate::render::context::FrameContext;
 use crate::render::formats::{check_format, vulkan_format};
 use crate::scene::sync::{SceneSync, StaleRect, TargetWrite, TextureChanges};
@@ -23,7 +23,7 @@ pub struct DeviceTextures {
     /// By descriptor index.
     images: Vec<Option<Image>>,
     /// For each frame slot, the entries that its descriptor set has yet to get.
-    unwritten: [Vec<usize>; FRAMES_IN_FLIGHT],
+    unwritten: Vec<Vec<usize>>,
     bytes: u64,
     /// How many textures are too large for the device, and so are split into the layers of an array.
     split: usize,
@@ -32,7 +32,8 @@ pub struct DeviceTextures {
 impl DeviceTextures {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let table = TextureTable::new(gpu)?;
-        Ok(Self { table, images: Vec::new(), unwritten: Default::default(), bytes: 0, split: 0 })
+        let unwritten = vec![Vec::new(); table.set_count()];
+        Ok(Self { table, images: Vec::new(), unwritten, bytes: 0, split: 0 })
     }
 
     pub fn table(&self) -> &TextureTable {
@@ -40,14 +41,14 @@ impl DeviceTextures {
     }
 
     pub fn set(&self, frame: &FrameContext<'_>) -> vk::DescriptorSet {
-        self.table.set(frame.slot())
+        self.table.set(frame.slot)
     }
 
     /// Lets this frame's shaders read a working image, which must outlive the frame.
     pub fn show_working_image(&mut self, frame: &FrameContext<'_>, index: u32, image: &Image) {
         assert!(index < TextureTable::WORKING_IMAGES);
         // SAFETY: the index was just checked, the image is live, and this slot's last frame is done.
-        unsafe { self.table.write_working(frame.slot(), index, image.view()) }
+        unsafe { self.table.write_working(frame.slot, index, image.view()) }
     }
 
     /// Lets this frame's shaders read an image of the effects, which must outlive the frame. Returns the index that
@@ -56,7 +57,7 @@ impl DeviceTextures {
         assert!(entry < TextureTable::EFFECT_IMAGES);
         let index = self.table.capacity() as u32 + entry;
         // SAFETY: the entry was just checked, the image is live, and this slot's last frame is done.
-        unsafe { self.table.write(frame.slot(), index, image.view()) }
+        unsafe { self.table.write(frame.slot, index, image.view()) }
         index
     }
 
@@ -88,6 +89,10 @@ impl DeviceTextures {
 
     /// Uploads the textures that are new and the parts that have changed, and drops those that have gone.
     pub(super) fn upload(&mut self, frame: &mut FrameContext<'_>, scene: &mut SceneSync<'_>) -> Result<()> {
+        while self.table.set_count() <= frame.slot {
+            self.table.add_set()?;
+            self.unwritten.push(Vec::from_iter(0..self.images.len()));
+        }
         scene.drain_textures(|changes| self.apply(frame, changes))
     }
 
@@ -141,10 +146,10 @@ impl DeviceTextures {
             frame.commands.transition(image.raw(), Access::COPY_TO_IMAGE, Access::SAMPLE);
         }
 
-        for index in self.unwritten[frame.slot()].drain(..) {
+        for index in self.unwritten[frame.slot].drain(..) {
             if let Some(image) = &self.images[index] {
                 // SAFETY: the index was checked against the capacity, and this slot's last frame is done.
-                unsafe { self.table.write(frame.slot(), index as u32, image.view()) }
+                unsafe { self.table.write(frame.slot, index as u32, image.view()) }
             }
         }
         Ok(())

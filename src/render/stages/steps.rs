@@ -56,7 +56,7 @@ pub fn take_steps(
         // The frame's timestamps span those waits, so nothing must be learnt from them.
         work = 0;
     }
-    simulations.recorded_work[frame.slot()] = work;
+    simulations.recorded_work[frame.slot] = work;
 
     // An upload, or a step that is only partly taken, may have left other values in the streams.
     for simulation in simulations.list.iter().filter(|simulation| !simulation.is_shown && simulation.args.count > 0) {
