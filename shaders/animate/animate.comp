@@ -25,6 +25,7 @@ void attach(SourceRecord source, uint slot, inout Live live) {
     uvec2 link = source.links.at[slot];
     mat2 linear = mat2(1.0);
     vec3 sorted_at = vec3(live.position, live.pose.w);
+    uint foot_node = 0;
     if (link.x != 0) {
         SourceRecord nodes = args.sources.at[args.nodes];
         WorldRecord world = nodes.worlds.at[link.x - 1];
@@ -39,9 +40,11 @@ void attach(SourceRecord source, uint slot, inout Live live) {
         sorted_at = vec3(live.position, live.pose.w);
         if ((link.y & LINK_SORTED) != 0)
             sorted_at = vec3(nodes.worlds.at[world.sorts_as].position, nodes.worlds.at[world.sorts_as].height);
+        // The parts of a rig or figure, and whatever else sorts as one thing, cast their sun shadows from one foot.
+        if ((link.y & (LINK_SORTED | LINK_BONE)) != 0 || (world.state & STATE_ON_FIGURE) != 0) foot_node = world.sorts_as + 1;
     }
     source.linears.at[slot] = vec4(linear);
-    source.sort_positions.at[slot] = vec4(sorted_at, 0.0);
+    source.sort_positions.at[slot] = vec4(sorted_at, foot_node);
 }
 
 void main() {

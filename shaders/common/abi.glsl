@@ -253,6 +253,12 @@
 #define OVERRIDE_ADDS uint(16)
 #define OVERRIDE_SHIFT uint(8)
 #define FIRST_MORPH uint(65536)
+#define STATE_NO_SUN_SHADOW uint(67108864)
+#define GROUP_SUN_STANDING uint(4194304)
+#define GROUP_SUN_ALL uint(8388608)
+#define FEATURE_SUN uint(268435456)
+#define PASS_SUN uint(1024)
+#define SUN_MASK_BORDER uint(1)
 #define HAS_DEPTHS 1u
 #define HAS_PIVOTS 2u
 #define HAS_CROPS 4u
@@ -807,7 +813,8 @@ struct GroupRecord {
     Ref_LiveDataRecord live_data;
     Ref_WorldRecord worlds;
     Mut_Block blocks;
-    uvec2 pad;
+    uvec2 draw_order;
+    uvec4 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };
@@ -849,6 +856,20 @@ struct SourceRecord {
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_SourceRecord { SourceRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_SourceRecord { SourceRecord at[]; };
+struct SunRecord {
+    vec2 across;
+    vec2 flat_across;
+    vec2 down;
+    vec2 sinking;
+    uvec2 last_casters;
+    vec2 mask_texel;
+    uint mask;
+    uint is_soft;
+    uint node_group;
+    uint pad;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_SunRecord { SunRecord at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_SunRecord { SunRecord at[]; };
 struct View {
     vec4 to_x;
     vec4 to_y;
@@ -874,6 +895,7 @@ struct View {
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_View { View at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_View { View at[]; };
 struct PassRecord {
+    SunRecord sun;
     View view;
     LightingRecord lighting;
     vec2 size;

@@ -11,6 +11,7 @@ struct Body {
     vec4 x, y;   // its corners, from its pivot
     vec2 texels; // the texels that a material sees in each texel of the image
     uint facing; // one of the FACING_ values
+    float below_pivot; // how far its bottom is below its image's own pivot, if that is too high to be a foot
     bool in_pixels;
     bool finite;
 };
@@ -64,6 +65,9 @@ Body body_of(GroupRecord group, uint slot, uint state, vec4 pose, ImageRecord im
     }
     body.in_pixels = RICH && (state & STATE_IN_PIXELS) != 0;
     if (body.in_pixels) body.facing = FACING_CAMERA;
+    float lower_part = (pose.y < 0.0) == ((state & STATE_FLIP_Y) != 0) ? 1.0 - pivot.y : pivot.y;
+    bool hangs = lower_part >= 0.5 && (state & (STATE_PIVOT | STATE_MESH)) == 0;
+    body.below_pivot = hangs ? lower_part * size.y * abs(pose.y) * (PACKED ? image.unit : 1.0) : 0.0;
     precise vec2 before = pivot * size;
     precise vec4 edges = vec4(-before, size - before);
     if (PACKED && (state & STATE_TIGHT) != 0) {

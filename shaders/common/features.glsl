@@ -64,6 +64,10 @@ const bool HIGHLIGHT = (FEATURES & FEATURE_HIGHLIGHT) != 0;
 const bool LIT = (FEATURES & FEATURE_LIT) != 0;
 // It has, and some images have a normal map or an emission map.
 const bool IMAGE_MAPS = (~FEATURES & (FEATURE_LIT | FEATURE_IMAGE_MAPS)) == 0;
+// It has, and a directional light casts shadows.
+const bool SUN_SHADOWS = (~FEATURES & (FEATURE_LIT | FEATURE_SUN)) == 0;
+// The plan draws those shadows into a mask.
+const bool SUN_MASK = (FEATURES & (FEATURE_LIT | FEATURE_SUN)) == FEATURE_SUN;
 
 // Some groups are faded as one picture, or masked. Only the tiled rasteriser needs to know.
 const bool LAYERS = (FEATURES & FEATURE_LAYERS) != 0;

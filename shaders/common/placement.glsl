@@ -3,6 +3,7 @@
 #define PLACEMENT_GLSL
 #include "common/view.glsl"
 #include "shadows/footprint.glsl"
+#include "sun/caster.glsl"
 
 // False if the sprite's mesh is not in the table.
 bool find_mesh(GroupRecord group, uint slot, out MeshRecord mesh) {
@@ -54,9 +55,10 @@ Placement placement_of(GroupRecord group, uint group_index, uint slot, uint stat
         vec4 x = mesh.bounds.xzxz, y = mesh.bounds.yyww;
         make_footprint(unit, unit.x[0] + axes[0].x * x + axes[1].x * y, unit.y[0] + axes[0].y * x + axes[1].y * y);
     }
+    if (in_sun_plan()) lay_down(group, slot, state, unit);
     Corners origin = to_view(group, anchor_of(group, group_index), unit.position.xxxx, unit.position.yyyy, unit.height);
     mat2x4 plane = plane_of(group, unit, origin.w[0]), steps = plane * axes_of(unit);
-    // Only a billboard on a figure's bone has its origin away from its position.
+    // Only a shadow, or a billboard on a figure's bone, has its origin away from its position.
     vec4 offset = plane * vec2(unit.x[0], unit.y[0]);
     origin = Corners(origin.x + offset.x, origin.y + offset.y, origin.z + offset.z, origin.w + offset.w);
     Placement placement = Placement(mat3(steps[0].xyw, steps[1].xyw, vec3(origin.x[0], origin.y[0], origin.w[0])),

@@ -48,11 +48,13 @@ bool place_corners(GroupRecord group, vec4 anchor, Body body, bool widened, bool
     }
     quad.x = to_grid(at.x);
     quad.y = to_grid(at.y);
-    if (RICH && ((pass.flags & PASS_SNAP) != 0 || body.in_pixels) && is_upright(quad)) {
+    if (RICH && ((pass.flags & PASS_SNAP) != 0 || body.in_pixels) && (is_upright(quad) || in_sun_plan())) {
         Corners pivot = to_view(group, anchor, body.position.xxxx, body.position.yyyy, body.height);
         vec2 shift = shift_of(group);
-        quad.x = snapped(at.x, pivot.x[0] / pivot.w[0], shift.x, is_glyph, body.in_pixels);
-        quad.y = snapped(at.y, pivot.y[0] / pivot.w[0], shift.y, is_glyph, body.in_pixels);
+        // A shadow moves with its foot, by whole pixels, and so keeps its outline.
+        bool only_pivot = is_glyph || in_sun_plan();
+        quad.x = snapped(at.x, pivot.x[0] / pivot.w[0], shift.x, only_pivot, body.in_pixels);
+        quad.y = snapped(at.y, pivot.y[0] / pivot.w[0], shift.y, only_pivot, body.in_pixels);
     }
     if (widened) widen(quad);
     return true;
@@ -118,6 +120,13 @@ uint project(uint draw_index, out Quad quad) {
 #endif
     Body body = body_of(group, slot, state, group.poses.at[slot], image, look.margin);
     if (needs_footprint(body)) make_footprint(body, body.x, body.y);
+    bool is_wanted = true;
+    if (in_sun_plan()) {
+        is_wanted = casts_sun_shadow(group, state, body.height);
+        // Shadows go by alpha alone, and one that is cut off at its foot hides nothing.
+        state &= ~STATE_BLEND;
+        if (lay_down(group, slot, state, body)) quad.image |= QUAD_NO_FIELD;
+    }
     vec4 anchor = anchor_of(group, range.group);
     bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && look.margin == 0.0;
     bool is_glyph = RICH && has_master(image, state);
@@ -147,7 +156,7 @@ uint project(uint draw_index, out Quad quad) {
     quad.slot = slot;
     if (!(look.valid && body.finite && all_finite(quad.x) && all_finite(quad.y) && all_finite(quad.w)))
         return SPRITE_INVALID;
-    if (!in_range) return SPRITE_ABSENT;
+    if (!in_range || !is_wanted) return SPRITE_ABSENT;
 
     if (RICH && (group.flags & GROUP_CLIP) != 0) {
         uint side = side_of_clip(bounds_of(quad), clip_of(group, anchor), on_screen(group));

@@ -49,6 +49,13 @@ bool find_sides(GroupRecord group, uint group_index, Block block, out Sides side
     vec4 standing = on_screen(group) ? vec4(0.0) : sqrt(across * across + down * down) * billboard_scale(group);
     // A footprint is no farther from its position along either axis, but may be along both at once.
     if (in_blockers_plan()) standing *= 1.5;
+    if (in_sun_plan()) {
+        // `lay_down` may move a foot by as much as the reach, which then adds to the body's height above that foot.
+        SunRecord sun = pass.sun;
+        float stretch = max(length(sun.across), length(sun.flat_across)) + 2.0 * length(sun.down)
+            + max(length(sun.sinking), 1.0);
+        standing = sqrt(world_x * world_x + world_y * world_y) * stretch * length(group.linear);
+    }
     float reach = uintBitsToFloat(block.reach), height = uintBitsToFloat(block.height);
     vec4 per_world_unit = terms_of(view[0]) + terms_of(view[1]);
     sides.error_per_unit = per_world_unit * (ROUNDING * dot(abs(group.linear), vec4(1.0)));
@@ -64,10 +71,10 @@ bool find_sides(GroupRecord group, uint group_index, Block block, out Sides side
     const uint FORESHORTENED_LIGHTS = PASS_LIGHTS | PASS_PERSPECTIVE;
     if ((pass.flags & FORESHORTENED_LIGHTS) == FORESHORTENED_LIGHTS && on_screen(group)) return false;
 
-    // Where depth varies or a clip applies, lying inside the sides is not enough.
+    // Where depth varies, a clip applies, or some sprites cast no shadow, lying inside the sides is not enough.
     bool is_level = on_screen(group) || pass.view.to_w == vec4(0.0, 0.0, 0.0, 1.0) && pass.view.to_z.xyz == vec3(0.0)
         && pass.view.to_z.w == clamp(pass.view.to_z.w, 0.0, 1.0);
-    sides.may_accept = is_level && (group.flags & (GROUP_CLIP | GROUP_ANIMATED)) == 0
+    sides.may_accept = is_level && !in_sun_plan() && (group.flags & (GROUP_CLIP | GROUP_ANIMATED)) == 0
         && determinant(mat2(sides.per_x.xz, sides.per_y.xz)) != 0.0;
     return is_moderate(group.linear) && is_moderate(per_world_unit) && all_finite(sides.at_origin)
         && all_finite(sides.margin);

@@ -41,9 +41,4 @@ vec4 light_at(PlacedLight light, uint index, vec2 ground) {
     return color;
 }
 
-// How much of the directional lights that cast shadows reaches the ground at a pixel of the light map.
-float sun_at(vec2 pixel) {
-    return 1.0;
-}
-
 #endif

@@ -37,9 +37,8 @@ void begin() {
         vec2 pixel = vec2(top + uvec2(0, i)) + 0.5;
         vec3 at = vec3(pixel, 1.0) * to_ground;
         grounds[i] = at.z > 0.0 ? clamp(at.xy / at.z, -NOWHERE, NOWHERE) : NOWHERE;
-        float sun = sun_at(pixel);
-        colors[i] = pass.lighting.sun_color.rgb * sun;
-        directions[i] = pass.lighting.sun_direction * sun;
+        colors[i] = vec3(0.0);
+        directions[i] = vec4(0.0);
     }
     if (args.lap == 0) return;
     EACH_PIXEL {

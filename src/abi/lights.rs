@@ -63,7 +63,8 @@ super::reflect::shared_structs! {
         flags: u32,
     }
 
-    /// The light that a pass's lit sprites take. At a point on the ground it is `ambient + distant_color + map`.
+    /// The light that a pass's lit sprites take. At a point on the ground it is `ambient + distant_color + map`, and
+    /// `sun_color` outside the sun's shadows.
     ///
     /// A *direction* is a sum of unit vectors towards lights, as x, y and height in the world, each times the mean of
     /// its light's red, green and blue at that point. Its fourth number is the sum of those means.
@@ -72,7 +73,7 @@ super::reflect::shared_structs! {
         /// The sum of the directional lights that cast no shadows, and their direction.
         distant_color: [f32; 4],
         distant_direction: [f32; 4],
-        /// The same for those that do, which are part of the light map.
+        /// The same for the one that does.
         sun_color: [f32; 4],
         sun_direction: [f32; 4],
         /// The pixels of the light map that are written. It starts at the canvas's corner, and may reach past its bottom.

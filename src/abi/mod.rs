@@ -16,6 +16,7 @@ pub mod shadows;
 pub mod skeletons;
 pub mod streams;
 pub mod structs;
+pub mod sun;
 
 use bytemuck::{Pod, Zeroable};
 use reflect::Glsl;
@@ -36,6 +37,7 @@ pub use shadows::*;
 pub use skeletons::*;
 pub use streams::*;
 pub use structs::*;
+pub use sun::*;
 
 /// All shared structs, each after those that it refers to.
 #[allow(dead_code, reason = "for the shader compiler and the layout test")]
@@ -49,6 +51,7 @@ pub fn layouts() -> impl Iterator<Item = reflect::Layout> {
         expand::layouts(),
         skeletons::layouts(),
         streams::layouts(),
+        sun::layouts(),
         pass::layouts(),
         shadows::layouts(),
     ];
@@ -67,6 +70,7 @@ pub fn defines() -> impl Iterator<Item = (String, String)> {
         .chain(lights::defines())
         .chain(shadows::defines())
         .chain(skeletons::defines())
+        .chain(sun::defines())
         .map(|(name, value)| (name.into(), value))
         .chain(streams::defines())
 }
@@ -114,10 +118,9 @@ mod tests {
     fn no_two_state_bits_or_features_are_the_same() {
         for prefix in ["STATE_", "FEATURE_"] {
             let mut taken = 0;
-            // `STATE_ON_FIGURE` is a second name, on purpose.
-            for (name, value) in
-                super::defines().filter(|(name, _)| name.starts_with(prefix) && name != "STATE_ON_FIGURE")
-            {
+            // These are second names, on purpose.
+            let is_second = |name: &str| ["STATE_ON_FIGURE", "FEATURE_SUN"].contains(&name);
+            for (name, value) in super::defines().filter(|(name, _)| name.starts_with(prefix) && !is_second(name)) {
                 let bits: u32 = value.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap();
                 assert_eq!(taken & bits, 0, "{name} is taken");
                 taken |= bits;

@@ -6,6 +6,7 @@ use super::lights::LightingRecord;
 use super::meshes::{MeshRecord, MeshTriangle, MeshVertex};
 use super::streams::GroupRecord;
 use super::structs::*;
+use super::sun::SunRecord;
 use super::{Mut, Ref};
 
 super::reflect::shared_structs! {
@@ -45,6 +46,8 @@ super::reflect::shared_structs! {
 
     /// What every stage of a pass knows.
     struct PassRecord {
+        /// It is zero in a pass without sun shadows.
+        sun: SunRecord,
         view: View,
         /// It is zero in a pass without lighting.
         lighting: LightingRecord,

@@ -91,7 +91,8 @@ macro_rules! stream_table {
             derived {
                 /// The columns of the matrix that a sprite inherits from its parent, or that a socket has from its bone.
                 linears: [f32; 4] = |group| group.has_links && (!group.holds_nodes || group.has_meshes);
-                /// The x, y and height by which a sprite with a parent sorts.
+                /// The x, y and height by which a sprite with a parent sorts, and the index plus one of the node that
+                /// is the foot of its sun shadow, or zero.
                 sort_positions: [f32; 4] = |group| group.has_links && !group.holds_nodes;
                 /// The live tint again, with 16 bits a channel, since the product of two faint tints needs more than 8.
                 fine_tints: [u32; 2] = |group| group.mixes_tints;
@@ -163,8 +164,10 @@ macro_rules! records {
                 $($(#[$derived_doc])* $derived: Ref<$derived_type>,)*
                 /// With `GROUP_BLOCKS`, one for each `BLOCK_SLOTS` slots.
                 blocks: Mut<Block>,
+                /// Two numbers that are greater in a group that is farther in front; the first counts first.
+                draw_order: [u32; 2],
                 /// Keeps the size a multiple of 16 bytes, as std430 needs, however many streams there are.
-                pad: [u32; 4 - GROUP_ADDRESSES % 2 * 2],
+                pad: [u32; 2 + GROUP_ADDRESSES % 2 * 2],
             }
 
             /// Where the animation shaders write what an animated group's sprites are in this frame.

@@ -16,7 +16,7 @@ use super::stages::lights::{self, SumResources};
 use super::stages::output::OutputImage;
 use super::stages::shadows::{self, ShadowInputs};
 use super::stages::steps::CatchUp;
-use super::stages::{Stages, animate, cull, draw, expand, freeze, layers, occlude, resolve, sort, steps, tiles};
+use super::stages::{Stages, animate, cull, draw, expand, freeze, layers, occlude, resolve, sort, steps, sun, tiles};
 use super::stats::{Counters, Stage};
 use super::work::PassWork;
 use crate::gpu::{Access, Gpu};
@@ -122,6 +122,10 @@ impl Resources {
             }
             if !std::mem::take(&mut is_first) {
                 // This pass reuses the scratch memory of the one before.
+                commands.barrier(writes() | self.drawing, writes());
+            }
+            if let Some(of_sun) = self.plans[index].sun_plan.filter(|_| self.plans[index].part.begins_pass()) {
+                timer.merge(Stage::Lights, |timer| self.record_pass(frame, timer, of_sun, screen, &facts));
                 commands.barrier(writes() | self.drawing, writes());
             }
             if self.plans[index].part.begins_pass() && !self.plans[index].helpers.is_empty() {
@@ -307,6 +311,7 @@ impl Resources {
         lights::want_images(plans, &self.work, &mut stages.effects.images);
         stages.effects.prepare(frame, plans, &self.effects, programs, &mut mirror.textures)?;
         lights::link_images(plans, &mut self.work, &stages.effects.images);
+        sun::link_masks(plans, &mut self.work, &stages.effects.images);
         stages.lights.prepare(frame, plans, &self.work)?;
         stages.shadows.prepare(frame, plans)?;
         scratch.prepare(frame, &self.work, mirror.sprite_capacity(&facts) as u64, self.plans.len() > drawn)?;

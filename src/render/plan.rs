@@ -3,7 +3,7 @@
 use super::blocker_grid::BlockerGrid;
 use super::settings::LightView;
 use crate::gpu::{Gpu, PixelRect};
-use crate::scene::{CameraMatrices, LightCounts};
+use crate::scene::{CameraMatrices, LightCounts, SunRays};
 use crate::{Camera, Color, Precision, abi};
 use ash::vk;
 use glam::UVec2;
@@ -57,6 +57,8 @@ pub enum Helper {
     Lights,
     /// It draws the groups that block light, from above, into the levels of a mask.
     Blockers,
+    /// It draws the shadows of the directional light that casts any. It has no part in the light map.
+    Sun,
 }
 
 impl Helper {
@@ -65,6 +67,7 @@ impl Helper {
         match self {
             Self::Lights => abi::PASS_LIGHTS,
             Self::Blockers => abi::PASS_BLOCKERS,
+            Self::Sun => abi::PASS_SUN,
         }
     }
 }
@@ -166,6 +169,12 @@ pub struct PassPlan {
     pub grid: Option<BlockerGrid>,
     /// What is shown in place of its pass's picture.
     pub light_view: LightView,
+    /// The index of the helper plan that draws its pass's sun shadows. It is not among `helpers`.
+    pub sun_plan: Option<usize>,
+    /// How those are drawn and read, without their mask.
+    pub sun: abi::SunRecord,
+    /// In that helper plan, the rays along which it sees the world.
+    pub sun_rays: Option<SunRays>,
     /// The `FEATURE_` bits that the settings ask for.
     pub features: u32,
     /// The camera that it draws through, with the viewport's size.

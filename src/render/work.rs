@@ -123,8 +123,10 @@ impl PassWork {
         let cell_shift = size[0].max(size[1]).div_ceil(GRID_SIDE).next_power_of_two().ilog2().max(1);
         let grid = size.map(|side| side.div_ceil(1 << cell_shift).next_multiple_of(1 << (abi::CELL_LEVELS - 1)));
         let may_occlude = matches!(culling, Culling::Auto | Culling::Occlusion) && !plan.tiled && !plan.culls_lights();
+        let view = plan.matrices.view();
         let record = abi::PassRecord {
-            view: plan.matrices.view(),
+            view: plan.sun_rays.map_or(view, |rays| rays.shadow_view(view)),
+            sun: plan.sun,
             lighting: plan.lighting.unwrap_or_default(),
             size: size.map(|side| side as f32),
             facing: plan.matrices.facing(),

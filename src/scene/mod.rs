@@ -73,6 +73,7 @@ pub(crate) use view::matrices::CameraMatrices;
 pub use view::pass::{Area, Clear, Pass, Raster, Selection};
 pub use view::pass_handles::PassId;
 pub use view::pick::{Found, GroupPick, Hit, Pick, Picking};
+pub(crate) use view::sun_rays::SunRays;
 
 use crate::Result;
 use assets::clip_tables::Clips;

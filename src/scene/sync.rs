@@ -199,6 +199,10 @@ impl ChangedGroup<'_> {
         self.entry.columns.feature_counts.lights().all as usize
     }
 
+    pub fn casts_sun_shadows(&self) -> bool {
+        self.entry.casts_sun_shadows()
+    }
+
     fn mixes_tints(&self) -> bool {
         self.stream_bits() & abi::STREAMS_MIXING_TINTS != 0
     }
@@ -377,6 +381,11 @@ impl SceneSync<'_> {
     /// The lights of the pass at this index. Those of hidden groups count only if `with_hidden`.
     pub fn lights(&self, pass: usize, with_hidden: bool) -> PassLights {
         self.scene.lights_of(&self.passes()[pass], with_hidden)
+    }
+
+    /// The place in the drawing order of the frontmost group that casts sun shadows in the pass at this index.
+    pub fn last_sun_casters(&self, pass: usize) -> Option<(i32, u64)> {
+        self.scene.last_sun_casters(&self.passes()[pass])
     }
 
     /// Where the effects of the pass at this index come among its groups.

@@ -111,6 +111,8 @@ impl<'a> Text<'a> {
         in_pixels(in_pixels: bool) => look.in_pixels = in_pixels;
         /// Sets whether the text is [lit](field@Sprite::lit).
         lit(lit: bool) => look.lit = lit;
+        /// Sets whether the text may cast a [sun shadow](field@Sprite::sun_shadow).
+        sun_shadow(casts: bool) => look.sun_shadow = casts;
         /// Sets the position.
         at(position: impl Into<Vec2>) => look.position = position.into();
         /// Sets the colour. Spans, the outline and the shadow keep theirs, and only fade with its alpha.

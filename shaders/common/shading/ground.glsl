@@ -8,6 +8,7 @@
 #define SHADING_GROUND_GLSL
 #include "common/shading/surface.glsl"
 #include "common/view.glsl"
+#include "sun/roles.glsl"
 
 // The foot of a sprite that lies flat, which no pixel is above.
 const float NO_FOOT = -1e30;
@@ -53,6 +54,8 @@ void set_up_ground(Quad quad, ImageRecord image, inout Surface surface) {
     if ((state & STATE_IN_PIXELS) != 0) facing = FACING_CAMERA;
     surface.texture |= facing == FACING_GROUND ? LIT_GROUND : facing == FACING_CAMERA ? LIT_CAMERA : LIT_UPRIGHT;
     float own_height = group.poses.at[quad.slot].w, height = max(own_height, 0.0);
+    if (SUN_SHADOWS) surface.texture &= ~SURFACE_SHADOWED;
+    if (SUN_SHADOWS && takes_sun_shadows(group, state, own_height)) surface.texture |= SURFACE_SHADOWED;
     surface.ground = uvec3(floatBitsToUint(vec2(height, NO_FOOT)), IMAGE_MAPS ? image.map_textures : 0);
     if (facing == FACING_GROUND && !PROJECTIVE) return;
 

@@ -4,6 +4,7 @@
 #include "common/shading/ground.glsl"
 #include "common/shading/maps.glsl"
 #include "common/shading/normal.glsl"
+#include "sun/shadow.glsl"
 
 // A texel of the light map or of its plane of directions, whose index is the same for the whole pass.
 vec4 light_texel(uint plane, ivec2 texel) {
@@ -40,13 +41,16 @@ vec3 light_on(Surface surface, vec2 pixel, MapSamples maps) {
         texel = clamp(ivec2(ground_under(surface, pixel)), ivec2(0), ivec2(lighting.map_size) - 1);
         near = light_texel(lighting.map, texel).rgb;
     }
+    vec3 sun = SUN_SHADOWS ? lighting.sun_color.rgb : vec3(0.0);
+    if (SUN_SHADOWS && (surface.texture & SURFACE_SHADOWED) != 0) sun *= 1.0 - sun_shadow_at(pixel);
     // Ambient light has no direction, so where there is no other, the normal does not matter.
-    if (IMAGE_MAPS && maps.bump.a > 0.0 && distant + near != vec3(0.0)) {
+    if (IMAGE_MAPS && maps.bump.a > 0.0 && distant + sun + near != vec3(0.0)) {
         vec3 shift = normal_shift(surface, pixel, maps);
         distant *= relief(shift, lighting.distant_direction);
+        if (SUN_SHADOWS) sun *= relief(shift, lighting.sun_direction);
         if (lighting.directions != 0) near *= relief(shift, light_texel(lighting.directions, texel));
     }
-    return lighting.ambient.rgb + distant + near;
+    return lighting.ambient.rgb + (SUN_SHADOWS ? distant + sun : distant) + near;
 }
 
 // The red, green and blue of a premultiplied colour in that light.

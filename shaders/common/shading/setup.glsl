@@ -8,6 +8,7 @@
 #include "common/shading/surface.glsl"
 #include "common/shading/triangle.glsl"
 #include "materials/stack.glsl"
+#include "sun/shadow.glsl"
 
 // A pixel centre on a texel's edge takes the texel right of and below it, as the fill rule does at the sprite's edge,
 // whichever way rounding fell.
@@ -194,6 +195,7 @@ Surface surface_of(Quad quad) {
     surface.start.zw = image.texture_size;
     surface.details.x = quad.state_group & STATES_IN_QUAD;
     if (LIT) set_up_ground(quad, image, surface);
+    if (SUN_MASK) set_up_caster(quad, image, surface);
 
 #ifdef ONLY_PLAIN
     set_up_plain(quad, image, shown, surface);

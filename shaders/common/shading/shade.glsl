@@ -60,7 +60,7 @@ vec4 hatched(vec4 color, vec2 pixel) {
 Paint shade(Surface surface, vec2 pixel) {
     if (OVERDRAW) return Paint(vec4(HEAT_RED, HEAT_GREEN, HEAT_BLUE, 0.0) / 255.0, vec4(1.0));
     uint details = surface.details.x;
-    if (is_clipped(surface, pixel)) return Paint(vec4(0.0), vec4(1.0));
+    if (is_clipped(surface, pixel) || SUN_MASK && is_below_foot(surface, pixel)) return Paint(vec4(0.0), vec4(1.0));
     vec4 color;
     MapSamples maps = no_maps();
 #ifdef ONLY_PLAIN

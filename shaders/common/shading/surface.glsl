@@ -8,6 +8,8 @@ const uint SURFACE_OPAQUE = 1u << 31;
 // With LIT, two flags there that shading has no use for tell whether the sprite takes the light, and which way it faces.
 const uint SURFACE_LIT = TEXTURE_TARGET | TEXTURE_SCREEN_TARGET;
 const uint LIT_GROUND = TEXTURE_TARGET, LIT_CAMERA = TEXTURE_SCREEN_TARGET, LIT_UPRIGHT = SURFACE_LIT;
+// With SUN_SHADOWS, a third tells that those fall on it.
+const uint SURFACE_SHADOWED = TEXTURE_SHAPE;
 // Flags in `Surface::details`, beside the quad's state bits and QUAD_ flags.
 const uint SURFACE_DETAILED = 1u << 16;
 const uint SURFACE_SCREEN = 1u << 17;
@@ -17,8 +19,9 @@ const uint SURFACE_TRIANGLE = 1u << 19;
 // Whether the blend is applied to the finished colour. Otherwise the tint and SURFACE_OPAQUE carry it.
 const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
 
-// These two are named, because glslang writes invalid SPIR-V for such conditions in the size of an array.
+// These are named, because glslang writes invalid SPIR-V for such conditions in the size of an array.
 const bool HAS_SLANT = (FEATURES & (FEATURE_PROJECTIVE | FEATURE_MATERIALS | FEATURE_MESHES)) != 0 && DETAILED;
+const bool HAS_GROUND = (FEATURES & (FEATURE_LIT | FEATURE_SUN)) != 0;
 const bool VERTEX_COLORS = MESHES && CORNERS;
 
 // A location of which the first component is taken.
@@ -31,8 +34,8 @@ const bool VERTEX_COLORS = MESHES && CORNERS;
     FIELD(1, vec4, tint, true) \
     /* As in the image's record, with SURFACE_OPAQUE. */ \
     FIELD(2, uint, texture, true) \
-    /* Where its light comes from, as `ground.glsl` tells. */ \
-    FIELD(REST_OF(2), uvec3, ground, LIT) \
+    /* Where its light comes from, as `ground.glsl` tells; or with SUN_MASK, where its shadow starts. */ \
+    FIELD(REST_OF(2), uvec3, ground, HAS_GROUND) \
     /* Plain: the outermost texel centres that may be read. Detailed: the part of the texture that is shown. */ \
     FIELD(3, vec4, rect, PARTS || DETAILED) \
     /* xy, plain: the uv at pixel (0, 0). xy, detailed: the pixel position of a corner. zw: the texture's size. */ \

@@ -32,6 +32,7 @@ pub struct GroupEntry<'a> {
     mask_inverted: bool,
     lit: Option<bool>,
     pub blocks_light: bool,
+    sun_shadows: Option<bool>,
     #[serde(borrow)]
     pub sprites: Vec<SpriteEntry<'a>>,
     #[serde(borrow)]
@@ -65,6 +66,7 @@ impl GroupEntry<'_> {
             mask_inverted: self.mask_inverted,
             lit: self.lit.unwrap_or(true),
             blocks_light: self.blocks_light,
+            sun_shadows: self.sun_shadows,
         };
         self.material.apply_to(group, self.data, resolver)
     }

@@ -104,11 +104,12 @@ struct DirectionalKeys {
     color: Color,
     strength: f32,
     elevation: f32,
+    shadows: bool,
 }
 
 impl From<DirectionalLight> for DirectionalKeys {
-    fn from(DirectionalLight { color, strength, direction, elevation }: DirectionalLight) -> Self {
-        Self { direction, color, strength, elevation }
+    fn from(DirectionalLight { color, strength, direction, elevation, shadows }: DirectionalLight) -> Self {
+        Self { direction, color, strength, elevation, shadows }
     }
 }
 
@@ -121,8 +122,9 @@ impl Default for DirectionalKeys {
 /// Reads an entry of a scene file's `lighting.directional`.
 impl<'de> Deserialize<'de> for DirectionalLight {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let DirectionalKeys { direction, color, strength, elevation } = DirectionalKeys::deserialize(deserializer)?;
-        let light = Self { color, strength, direction, elevation };
+        let DirectionalKeys { direction, color, strength, elevation, shadows } =
+            DirectionalKeys::deserialize(deserializer)?;
+        let light = Self { color, strength, direction, elevation, shadows };
         light.check().map(|()| light).map_err(de::Error::custom)
     }
 }

@@ -103,6 +103,7 @@ struct SpriteKeys<'a> {
     facing: Option<Facing>,
     #[serde(default)]
     in_pixels: bool,
+    sun_shadow: Option<bool>,
     nine_slice: Option<Vec2>,
     tile: Option<Box<Tiling>>,
     corners: Option<[Color; 4]>,
@@ -358,6 +359,7 @@ impl SpriteKeys<'_> {
             lit: self.lit.unwrap_or(true),
             facing: self.facing.unwrap_or(base.facing),
             in_pixels: self.in_pixels,
+            sun_shadow: self.sun_shadow.unwrap_or(true),
             fill,
             corners: self.corners,
             mesh: mesh.transpose().map_err(|error| error.at("mesh"))?.or(base.mesh),

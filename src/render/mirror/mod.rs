@@ -16,6 +16,7 @@ pub mod plans;
 mod records;
 pub mod simulations;
 mod summaries;
+mod sun_plans;
 mod target_readings;
 pub mod textures;
 mod upload;

@@ -57,6 +57,7 @@ fn pass_outlook(scene: &SceneSync<'_>, groups: &mut GroupTable, plan: &PassPlan,
     let mut now = Demand { features, sprites: 0 };
     let mut idle = Vec::new();
     for group in selected.into_iter().map(summary).filter(|group| group.is_taken_by(plan.part.helper())) {
+        let group = plan.part.helper().map_or(group, |helper| group.for_helper(helper));
         // A mask is drawn only while all the groups that lead to it are.
         let mut chain = std::iter::successors(Some(group), |group| group.layer.mask_index().map(summary)).peekable();
         while let Some(shown) = chain.next_if(|group| group.is_shown) {

@@ -1,6 +1,6 @@
 //! Checks a frame's passes, and works out where each draws. It touches no device.
 
-use super::{SceneLink, helpers};
+use super::{SceneLink, helpers, sun_plans};
 use crate::gpu::{Gpu, PixelRect};
 use crate::render::formats::{check_format, vulkan_format};
 use crate::render::plan::{PassPart, PassPlan, Screen};
@@ -49,6 +49,7 @@ pub fn make(
     }
     let own_count = plans.len();
     helpers::add(plans, scene, request);
+    sun_plans::add(plans, scene, request);
     for index in 0..own_count {
         let PassPlan { pass, part, .. } = plans[index];
         if let Some(frozen) = request.frozen.filter(|_| scene.passes()[pass].camera.is_none()) {
@@ -146,6 +147,9 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
         helpers: 0..0,
         grid: None,
         light_view: if is_lit && texture.is_none() { settings.light_view } else { LightView::Off },
+        sun_plan: None,
+        sun: Default::default(),
+        sun_rays: None,
         features: abi::when(overdraw, abi::FEATURE_OVERDRAW) | abi::when(settings.highlight, abi::FEATURE_HIGHLIGHT),
         camera,
         extent: matrices.canvas.size,

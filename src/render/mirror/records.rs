@@ -48,6 +48,11 @@ macro_rules! addresses {
 }
 abi::stream_table!(addresses);
 
+/// A group's place in the drawing order, as shaders compare it.
+pub fn draw_order_words((layer, serial): (i32, u64)) -> [u32; 2] {
+    [layer.abs_diff(i32::MIN), serial as u32]
+}
+
 /// A group's entry in the table that all stages read.
 pub fn group(
     group: &ChangedGroup<'_>,
@@ -79,7 +84,9 @@ pub fn group(
             | abi::when(animated.is_some(), abi::GROUP_ANIMATED)
             | abi::when(group.is_layer(), abi::GROUP_LAYER)
             | abi::when(settings.lit && settings.screen.is_none() && !group.is_mask(), abi::GROUP_LIT)
+            | settings.sun_flags()
             | blocks.flags,
+        draw_order: draw_order_words(group.draw_order()),
         material: settings.material_word(),
         opacity: settings.clamped_opacity(),
         blocks: blocks.address.into(),

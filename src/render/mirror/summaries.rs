@@ -54,6 +54,7 @@ pub struct GroupSummary {
     pub animated: bool,
     pub has_blocks: bool,
     tweens_data: bool,
+    casts_sun_shadows: bool,
     has_lights: bool,
     blocks_light: bool,
     /// Whether it has lights and no other sprites, and so draws nothing.
@@ -79,6 +80,7 @@ impl GroupSummary {
             animated: group.is_animated(),
             has_blocks,
             tweens_data: group.tweens_data(),
+            casts_sun_shadows: group.casts_sun_shadows(),
             has_lights: group.lights() > 0,
             blocks_light: settings.casts_shadows(),
             has_only_lights,
@@ -90,6 +92,7 @@ impl GroupSummary {
         match helper {
             None => !self.has_only_lights,
             Some(Helper::Lights) => self.has_lights,
+            Some(Helper::Sun) => self.casts_sun_shadows && !self.has_only_lights,
             Some(Helper::Blockers) => self.blocks_light && !self.has_only_lights,
         }
     }
@@ -100,6 +103,11 @@ impl GroupSummary {
         match helper {
             Helper::Lights => Self { demand: Demand::default(), mesh_pieces: 0, ..plain },
             Helper::Blockers => plain,
+            Helper::Sun => {
+                // Shadows only cover.
+                let features = self.demand.features & !(abi::FEATURE_LAYERS | abi::FEATURE_MODULATES);
+                Self { demand: Demand { features, ..self.demand }, ..plain }
+            }
         }
     }
 }

@@ -107,7 +107,7 @@ impl Variant {
             ProgramKind::Resolve(_) | ProgramKind::Effect(..) | ProgramKind::Run(_) | ProgramKind::SumLights => self,
             ProgramKind::CastRays => self,
             ProgramKind::Blockers(_) => Self { features, ..self },
-            ProgramKind::Draw(output) if gpu.info().dual_source_blending => {
+            ProgramKind::Draw(output) if gpu.info().dual_source_blending && output.blending != Blending::Max => {
                 Self { purpose: ProgramKind::Draw(Output { blending: Blending::DualSource, ..output }), features }
             }
             ProgramKind::Draw(_) => Self { features: features & !abi::FEATURE_MODULATES, ..self },

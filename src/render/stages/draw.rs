@@ -39,16 +39,22 @@ pub fn reads(work: &PassWork) -> Access {
 
 /// How a pass's sprites blend.
 pub fn blending(work: &PassWork) -> Blending {
+    if work.record.flags & abi::PASS_SUN != 0 {
+        return Blending::Max;
+    }
     if work.features & abi::FEATURE_MODULATES != 0 { Blending::DualSource } else { Blending::Over }
 }
 
 /// The program that draws a pass with the indirect rasteriser.
 pub fn variant(plan: &PassPlan, work: &PassWork) -> Variant {
+    // A sun plan finds its casters' feet with the code that placed them.
+    let views = abi::when(plan.sun_rays.is_some(), abi::FEATURE_VIEWS);
     // Light may go past white only in a target that can hold that.
     let is_unbounded = work.features & abi::FEATURE_LIT != 0 && holds_floats(plan.format);
     Variant {
         purpose: ProgramKind::Draw(super::resolve::sprite_output(plan, blending(work))),
         features: work.features & !(abi::FEATURE_VIEWS | abi::FEATURE_ADDS_LIGHT | abi::FEATURE_LAYERS)
+            | views
             | abi::when(is_unbounded, abi::FEATURE_HALF_TARGET),
     }
 }

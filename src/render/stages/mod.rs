@@ -15,6 +15,7 @@ pub mod resolve;
 pub mod shadows;
 pub mod sort;
 pub mod steps;
+pub mod sun;
 pub mod tiles;
 
 use crate::Result;

@@ -179,6 +179,11 @@ impl SpriteMut<'_> {
         self.flag(abi::STATE_IN_PIXELS, in_pixels)
     }
 
+    /// Sets whether the sprite may cast a [sun shadow](field@Sprite::sun_shadow).
+    pub fn sun_shadow(&mut self, casts: bool) -> &mut Self {
+        self.flag(abi::STATE_NO_SUN_SHADOW, !casts)
+    }
+
     /// Gives a glyph a colour in place of its tint, of which only the alpha then counts.
     #[cfg(feature = "text")]
     pub(in crate::scene) fn ink(&mut self, ink: Option<Color>) -> &mut Self {

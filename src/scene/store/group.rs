@@ -73,6 +73,10 @@ pub struct Group {
     /// Whether its sprites cast shadows, by their alpha, from the lights that [have any](crate::LightSource::shadows).
     /// A group on the screen casts none.
     pub blocks_light: bool,
+    /// Whether its sprites cast the [shadows of a directional light](crate::DirectionalLight::shadows). With `None`,
+    /// all do if it is ordered by position, and otherwise those whose [facing](crate::Facing) is `Camera` or `Upright`;
+    /// but none do if it has a mask. A group on the screen never casts any.
+    pub sun_shadows: Option<bool>,
 }
 
 impl Group {
@@ -95,6 +99,7 @@ impl Group {
             mask_inverted: false,
             lit: true,
             blocks_light: false,
+            sun_shadows: None,
         }
     }
 
@@ -132,6 +137,15 @@ impl Group {
         lit(lit: bool) => lit = lit;
         /// Sets whether its sprites cast shadows.
         blocks_light(blocks: bool) => blocks_light = blocks;
+        /// Sets whether the group's sprites cast [sun shadows](field@Self::sun_shadows), whatever its order.
+        sun_shadows(casts: bool) => sun_shadows = Some(casts);
+    }
+
+    /// The `GROUP_SUN_` flags, which tell which of its sprites cast sun shadows.
+    pub(crate) fn sun_flags(&self) -> u32 {
+        let by_position = !matches!(self.order, Order::Creation | Order::Depth);
+        let flags = abi::GROUP_SUN_STANDING | abi::when(self.sun_shadows.unwrap_or(by_position), abi::GROUP_SUN_ALL);
+        abi::when(self.screen.is_none() && self.sun_shadows.unwrap_or(self.mask.is_none()), flags)
     }
 
     /// Whether it blocks light, and lies in the world.

@@ -147,6 +147,9 @@ pub struct Sprite {
     /// Whether the sprite's size is in pixels, as a label's is. It then keeps its place in the world and faces the
     /// camera, and neither zoom, distance nor its group's scale changes its size.
     pub in_pixels: bool,
+    /// Whether the sprite casts a sun shadow, if [its group's sprites do](field@crate::Group::sun_shadows). One that
+    /// does not, such as a rug or a tuft of grass, counts as ground, and others' shadows fall on it.
+    pub sun_shadow: bool,
     /// How the image covers the sprite.
     pub fill: Fill,
     /// Further tints for the image's top left, top right, bottom left and bottom right, blended across it.
@@ -192,6 +195,7 @@ impl Sprite {
             lit: true,
             facing: Facing::Auto,
             in_pixels: false,
+            sun_shadow: true,
             fill: Fill::Image,
             corners: None,
             mesh: None,
@@ -237,6 +241,8 @@ impl Sprite {
         facing(facing: Facing) => facing = facing;
         /// Sets whether the sprite's size is [in pixels](field@Self::in_pixels).
         in_pixels(in_pixels: bool) => in_pixels = in_pixels;
+        /// Sets whether the sprite may cast a [sun shadow](field@Self::sun_shadow).
+        sun_shadow(casts: bool) => sun_shadow = casts;
         /// Gives the sprite this size by stretching the middle of its image. See [`Fill::NineSlice`].
         nine_slice(size: impl Into<Vec2>) => fill = Fill::NineSlice(size.into());
         /// Repeats the image, over a size or as a [`Tiling`] says.
@@ -286,6 +292,7 @@ impl Sprite {
             | abi::when(self.corners.is_some(), abi::STATE_CORNERS)
             | abi::when(self.selected, abi::STATE_SELECTED)
             | abi::when(self.in_pixels, abi::STATE_IN_PIXELS)
+            | abi::when(!self.sun_shadow, abi::STATE_NO_SUN_SHADOW)
             | self.blend.bits()
             | self.facing.bits()
             | self.fill.bits()

@@ -35,6 +35,9 @@ pub struct DirectionalLight {
     pub direction: Vec2,
     /// Its angle above the horizon, from 0 to π/2 radians. It is π/4 at first.
     pub elevation: f32,
+    /// Whether the sprites that [stand in it](field@crate::Group::sun_shadows) cast shadows on the ground. It is false at
+    /// first, and may be true for one of a [`Lighting`]'s lights only.
+    pub shadows: bool,
 }
 
 /// Which lighting a pass has.
@@ -58,7 +61,7 @@ impl From<Lighting> for PassLighting {
 impl DirectionalLight {
     /// A white light that travels this way along the ground.
     pub fn new(direction: impl Into<Vec2>) -> Self {
-        Self { color: Color::WHITE, strength: 1.0, direction: direction.into(), elevation: FRAC_PI_4 }
+        Self { color: Color::WHITE, strength: 1.0, direction: direction.into(), elevation: FRAC_PI_4, shadows: false }
     }
 
     builders! {
@@ -68,6 +71,13 @@ impl DirectionalLight {
         strength(strength: f32) => strength = strength;
         /// Sets the angle above the horizon, in radians.
         elevation(radians: f32) => elevation = radians;
+        /// Sets whether it casts [shadows](field@Self::shadows).
+        shadows(casts: bool) => shadows = casts;
+    }
+
+    /// Whether it adds any light.
+    pub(crate) fn shines(&self) -> bool {
+        self.strength > 0.0 && self.color.premultiplied()[..3] != [0.0; 3]
     }
 
     /// The unit vector towards it, as x, y and height.
@@ -105,7 +115,17 @@ impl Lighting {
         self
     }
 
+    /// The directional light that casts shadows.
+    pub(crate) fn sun(&self) -> Option<&DirectionalLight> {
+        self.directional.iter().find(|light| light.shadows)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
+        let mut casting = (0..self.directional.len()).filter(|&index| self.directional[index].shadows);
+        if let (Some(first), Some(second)) = (casting.next(), casting.next()) {
+            let cause = format!("only one directional light can cast shadows, and the one at index {first} does");
+            return Err(Error::Value(cause).at(format!("lighting.directional[{second}]")));
+        }
         let mut lights = self.directional.iter().enumerate();
         lights.try_for_each(|(index, light)| {
             light.check().map_err(|error| error.at(format!("lighting.directional[{index}]")))
@@ -116,7 +136,11 @@ impl Lighting {
     pub(crate) fn record(&self) -> abi::LightingRecord {
         let mut record = abi::LightingRecord { ambient: self.ambient.premultiplied(), ..Default::default() };
         for light in &self.directional {
-            light.add_to(&mut record.distant_color, &mut record.distant_direction);
+            if light.shadows {
+                light.add_to(&mut record.sun_color, &mut record.sun_direction);
+            } else {
+                light.add_to(&mut record.distant_color, &mut record.distant_direction);
+            }
         }
         record
     }

@@ -2,6 +2,7 @@
 
 pub mod camera;
 mod controls;
+mod daylight;
 pub mod effect;
 pub mod feedback;
 pub mod lighting;
@@ -11,3 +12,4 @@ pub mod pass;
 pub mod pass_handles;
 pub mod pick;
 pub mod screen_targets;
+pub mod sun_rays;

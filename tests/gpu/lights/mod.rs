@@ -6,6 +6,7 @@ mod normal_maps;
 mod random;
 mod shading;
 mod sources;
+mod sun;
 mod views;
 
 use super::Rig;
