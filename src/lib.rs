@@ -118,6 +118,10 @@ struct Assets;
 #[doc = include_str!("../docs/embedding.md")]
 struct Windows;
 
+#[cfg(all(doctest, feature = "wgpu"))]
+#[doc = include_str!("../docs/wgpu-and-bevy.md")]
+struct Wgpu;
+
 #[cfg(all(doctest, feature = "window"))]
 #[doc = include_str!("../README.md")]
 struct Readme;

@@ -100,6 +100,9 @@ fn the_core_pulls_in_no_window_importer_command_line_or_tracy_crate() {
     ] {
         assert!(core.contains("ash") && all.contains(name) && !core.contains(name), "{name}");
     }
+    // Not even the tests of a default build get it.
+    let with_tests = tree(&["--edges", "dev,build"]);
+    assert!(with_tests.contains("proptest") && !with_tests.contains("wgpu"));
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! the safe API around it, which submits those buffers itself. An engine that must submit them, as Bevy does, opens its
 //! device with [`enable`] and [`WgpuDevice::adopt`], and calls [`WgpuRenderer::record`] and [`WgpuRenderer::end_frame`].
 
+mod blitter;
 mod device;
 mod errors;
 mod proxy;

@@ -1,10 +1,10 @@
 //! Textures that take a frame in place of a target that throng cannot copy to and from, when the frame needs copies.
 
 use super::WgpuTarget;
+use super::blitter::Blitter;
 use crate::render::ScreenUse;
 use crate::{Error, Result};
 use wgpu::TextureUsages as Usages;
-use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
 /// A proxy is dropped once this many frames have not used it.
 const IDLE_FRAMES: u64 = 4;
@@ -42,12 +42,6 @@ impl Route {
 struct Proxy {
     texture: wgpu::Texture,
     idle_frames: u64,
-}
-
-struct Blitter {
-    format: wgpu::TextureFormat,
-    blend: Option<wgpu::BlendState>,
-    blitter: TextureBlitter,
 }
 
 /// One proxy for each size and format in use, and the pipelines that draw one texture into another.
@@ -95,15 +89,13 @@ impl Proxies {
             let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
             return encoder.copy_texture_to_texture(from.as_copy(), to.as_copy(), size);
         }
-        let known = self.blitters.iter().position(|known| known.format == to.format && known.blend == blend);
-        let index = known.unwrap_or_else(|| {
-            let builder =
-                blend.into_iter().fold(TextureBlitterBuilder::new(device, to.format), |it, to| it.blend_state(to));
-            self.blitters.push(Blitter { format: to.format, blend, blitter: builder.build() });
-            self.blitters.len() - 1
-        });
+        let output = wgpu::ColorTargetState { blend, ..to.format.into() };
+        let blitter = match self.blitters.iter().position(|known| known.output == output) {
+            Some(index) => &self.blitters[index],
+            None => self.blitters.push_mut(Blitter::new(device, output)),
+        };
         let (from, to) = (from.view(Usages::TEXTURE_BINDING), to.view(Usages::RENDER_ATTACHMENT));
-        self.blitters[index].blitter.copy(device, encoder, &from, &to);
+        blitter.draw(device, encoder, &from, &to);
     }
 
     /// Counts a frame, and drops the proxies that have long been idle. wgpu keeps those that are still in use.

@@ -129,6 +129,10 @@ impl Recorder {
         let drawn = proxy.as_ref().map_or(target, WgpuTarget::new);
 
         let (before, handed_over, after) = target.verified(device, || {
+            // A copy would not ask whether the texture can be viewed in the target's format.
+            if route == Route::Copy {
+                target.view(wgpu::TextureUsages::RENDER_ATTACHMENT);
+            }
             let mut before = new_encoder();
             // SAFETY: the caller's promise about the receipt.
             unsafe { receipt.issue(device, &mut before) };

@@ -1,5 +1,6 @@
 //! Checks a wgpu texture, and finds the Vulkan image behind it.
 
+use super::blitter::begin_pass;
 use super::errors::{catching, refusal};
 use crate::{Error, Result, embed};
 use ash::vk;
@@ -168,13 +169,7 @@ impl<'a> WgpuTarget<'a> {
         load: wgpu::LoadOp<wgpu::Color>,
     ) -> HandedOver<'a> {
         let view = self.view(Usages::RENDER_ATTACHMENT);
-        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let attachment = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("throng's target"),
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        });
+        begin_pass(encoder, &view, load);
         // wgpu leaves a surface's texture ready to present after every command buffer. Nothing tells those from other
         // external textures, so all are left so. The state is that of the whole texture, as throng's barriers are.
         let (state, layout) = if self.is_external().unwrap_or_default() {

@@ -98,3 +98,24 @@ fn colony_selects_by_a_drag_and_no_frame_waits_for_a_pipeline() {
     game.assert_succeeds();
     assert!(screen.read("printed").ends_with("and waited for 0 pipelines\n"), "{}", screen.read("printed"));
 }
+
+#[test]
+#[cfg(feature = "wgpu")]
+fn wgpu_draws_between_its_passes_on_a_surface_and_validation_is_silent() {
+    let screen = Screen::start();
+    let mut command = example(&screen, "wgpu", "");
+    // Without wgpu's own messenger, which drops some messages, the layer prints them all.
+    command.envs([
+        ("WGPU_VALIDATION", "0"),
+        ("WGPU_DEBUG", "0"),
+        ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
+    ]);
+    command.env("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true").stdout(File::create(screen.path("printed")).unwrap());
+    let _game = screen.open(command, [400, 10], [255; 3]);
+    // The galaxy's core is yellow.
+    let is_core = |[red, green, blue]: [u8; 3]| red > 230 && green > 170 && blue < 160;
+    wait_until("the core is in the middle", || is_core(screen.pixel([400, 300])));
+    screen.xdotool("search --onlyvisible --name . windowsize 400 300");
+    wait_until("the core is in the new middle", || (190..210).all(|x| is_core(screen.pixel([x, 150]))));
+    assert_eq!(screen.read("printed"), "");
+}
