@@ -215,7 +215,7 @@ fn view(target: WgpuTarget<'_>) -> wgpu::TextureView {
     })
 }
 
-/// Translucent sprites of two atlases, which never cover the same pixels in two frames.
+/// Translucent sprites of two atlases, which move from frame to frame.
 pub struct Crowd {
     pub scene: Scene,
     pub group: GroupId,
@@ -232,7 +232,9 @@ impl Crowd {
         let sprites = [40, 220].map(|blue| {
             let picture =
                 RgbaImage::from_fn(8, 8, |x, y| [x as u8 * 36, y as u8 * 36, blue, 255 - x as u8 * 24].into());
+            // A translucent tint makes the indirect rasteriser blend in a working image, which it copies the target into.
             Sprite::new(scene.add_image(Atlas::from_picture(picture).unwrap()).unwrap())
+                .tint(Color::rgba(255, 255, 255, 230))
         });
         let group = scene.add_group(Group::new());
         let batch = scene.add_batch(group, (0..40).map(|i| sprites[i % 2].rotation(i as f32).user(i as u64))).unwrap();
