@@ -28,6 +28,8 @@ pub struct Flags {
     /// Whether passes blended in their targets, and not [finely](crate::Precision).
     #[serde(default)]
     pub eight_bit: bool,
+    /// Whether the scene's lighting was [left out](crate::Settings::unlit).
+    pub unlit: bool,
     /// Whether it was an unoptimised build.
     pub debug_build: bool,
     /// Whether there was no warm-up, so that the first frame, which uploads everything, was timed.

@@ -66,6 +66,7 @@ impl Bench {
                 time_dispatches: self.settings.time_dispatches,
                 count_fallback: !info.draw_indirect_count,
                 eight_bit: self.settings.precision == crate::Precision::Target,
+                unlit: self.settings.unlit,
                 debug_build: cfg!(debug_assertions),
                 cold: self.plan.warmup == Some(0),
             },

@@ -62,6 +62,8 @@ pub struct Settings {
     pub overdraw: bool,
     /// Shows the light map or the blockers in place of each lit pass's picture and effects. `overdraw` comes before it.
     pub light_view: LightView,
+    /// Draws each pass as if it had no [lighting](crate::Scene::lighting), to see or to time a scene without it.
+    pub unlit: bool,
     /// Hatches the sprites that are [selected](crate::Sprite::selected).
     pub highlight: bool,
     /// Draws only the sprites that would be drawn with the frame's camera where it was when this was set, so that you

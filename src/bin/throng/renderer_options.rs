@@ -36,6 +36,9 @@ pub struct RendererOptions {
     /// Blend in the target's own eight bits, which is faster and loses faint layers
     #[arg(long)]
     eight_bit: bool,
+    /// Leave the scene's lighting out, with all its lights and shadows
+    #[arg(long)]
+    unlit: bool,
     /// Run under the validation layer, and fail if it reports anything
     #[arg(long)]
     validate: bool,
@@ -85,6 +88,7 @@ impl RendererOptions {
             settings.culling = Culling::Occlusion;
         }
         settings.precision = if self.eight_bit { Precision::Target } else { Precision::Fine };
+        settings.unlit = self.unlit;
         settings.time_dispatches = self.time_dispatches;
         let budget = |amount: Option<usize>| amount.map(|amount| amount as u64);
         settings.budgets = Budgets {

@@ -130,7 +130,7 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
         Clear::Keep => None,
     };
     let matrices = camera.matrices();
-    let is_lit = scene.lighting(index).is_some() && !overdraw;
+    let lighting = scene.lighting(index).filter(|_| !overdraw && !settings.unlit);
     Ok(PassPlan {
         pass: index,
         part: PassPart::Whole,
@@ -142,11 +142,11 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
             && target.is_some_and(|it| !it.format.holds_floats()),
         settles: false,
         frozen: None,
-        lighting: scene.lighting(index).filter(|_| !overdraw).map(Lighting::record),
+        lighting: lighting.map(Lighting::record),
         lights: Default::default(),
         helpers: 0..0,
         grid: None,
-        light_view: if is_lit && texture.is_none() { settings.light_view } else { LightView::Off },
+        light_view: if lighting.is_some() && texture.is_none() { settings.light_view } else { LightView::Off },
         sun_plan: None,
         sun: Default::default(),
         sun_rays: None,
