@@ -93,7 +93,7 @@ impl GroupEntry<'_> {
             group.warn_of("lit", "it is ignored, because a HUD is never lit");
         }
         if self.screen.is_some() {
-            for (key, casts) in [("blocks_light", self.blocks_light)] {
+            for (key, casts) in [("blocks_light", self.blocks_light), ("sun_shadows", self.sun_shadows == Some(true))] {
                 if casts {
                     group.warn_of(key, "it is ignored, because a HUD casts no shadows");
                 }

@@ -1,7 +1,7 @@
 //! How a scene file spells lights and lighting. The library's types read and write that spelling themselves, so that an
 //! editor can use it for a scene that has no file.
 
-use crate::{Color, DirectionalLight, LightShape, LightSource, Lighting, PassLighting, Result, Vec2};
+use crate::{Color, DirectionalLight, Error, LightShape, LightSource, Lighting, PassLighting, Result, Vec2};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -51,7 +51,7 @@ impl LightKeys {
     fn build(&self) -> Result<LightSource, String> {
         check("a light's `radius`", Some(self.radius), f32::MAX)?;
         check("a light's `strength`", self.strength, f32::MAX)?;
-        check("a light's `height`", self.height, f32::MAX)?;
+        check("a light's `height`", self.height.map(f32::abs), f32::MAX)?;
         check("a light's `size`", self.size, f32::MAX)?;
         check("a spot's `angle`, in radians,", self.angle, WIDEST_SPOT)?;
         check("a spot's `softness`", self.softness, 1.0)?;
@@ -139,13 +139,22 @@ impl Serialize for DirectionalLight {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "lighting, such as {\"ambient\": \"#202030\"}")]
 struct LightingKeys {
+    #[serde(skip_serializing)]
+    hour: Option<f32>,
     ambient: Option<Color>,
     directional: Vec<DirectionalLight>,
 }
 
 impl LightingKeys {
     fn build(self) -> Result<Lighting> {
-        let lighting = Lighting { ambient: self.ambient.unwrap_or(Color::BLACK), directional: self.directional };
+        check("the `hour`", self.hour, 24.0).map_err(Error::Value)?;
+        if self.hour.is_some() && self.directional.iter().any(|light| light.shadows) {
+            let cause = "only one directional light can cast shadows, and the sun or moon of the `hour` does";
+            return Err(Error::Keys(cause.into()));
+        }
+        let outdoors = self.hour.map_or(Lighting::new(Color::BLACK), Lighting::at_hour);
+        let directional = [self.directional, outdoors.directional].concat();
+        let lighting = Lighting { ambient: self.ambient.unwrap_or(outdoors.ambient), directional };
         lighting.check().map(|()| lighting)
     }
 }
@@ -161,12 +170,12 @@ impl<'de> Deserialize<'de> for Lighting {
 impl Serialize for Lighting {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let directional = self.directional.clone();
-        LightingKeys { ambient: Some(self.ambient), directional }.serialize(serializer)
+        LightingKeys { hour: None, ambient: Some(self.ambient), directional }.serialize(serializer)
     }
 }
 
 /// The `lighting` of a file or a pass, which is `false` for none.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct LightingEntry(pub Option<Lighting>);
 
 impl From<LightingEntry> for PassLighting {
