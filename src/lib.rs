@@ -74,7 +74,7 @@ pub use scene::{
 pub use scene::{
     BoneOverride, ClipId, ClipInfo, ClipNow, Figure, PosedFigure, PosedPart, SkeletonId, SkeletonInfo, SkinId, SkinInfo,
 };
-pub use scene::{DirectionalLight, LightShape, LightSource, Lighting, PassLighting};
+pub use scene::{DirectionalLight, FoundLight, LightShape, LightSource, Lighting, PassLighting};
 #[cfg(feature = "text")]
 pub use scene::{FontId, Text, TextMut};
 pub use submit::{Capture, Headless, Video, save_png};

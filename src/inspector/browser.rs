@@ -1,9 +1,9 @@
 //! The tab that shows each atlas's images.
 
 use super::editor::Editor;
-use super::store::{Named, StoreChange};
-use super::{forms, look, pointer};
-use crate::{AtlasId, Frame, Group, ImageId, RgbaImage, Scene, Vec2};
+use super::store::{Named, NewSprite};
+use super::{forms, look};
+use crate::{AtlasId, Frame, ImageId, RgbaImage, Scene};
 use egui::{
     Button, Color32, ColorImage, ComboBox, Pos2, Rect, Sense, StrokeKind, TextureHandle, TextureOptions, Ui, vec2,
 };
@@ -165,16 +165,8 @@ impl Browser {
 
 /// The buttons that put an image in the scene.
 fn use_image_buttons(ui: &mut Ui, frame: &mut Frame<'_>, editor: &mut Editor, image: serde_json::Value) {
-    let groups = editor.store().groups(frame.scene);
-    let group = editor.group.and_then(|index| groups.get(index)).or(groups.last());
-    let hint = format!("In the middle of the view, in {}", group.map_or("a new group", |group| &group.name));
-    if ui.button("Add a sprite").on_hover_text(hint).clicked() {
-        let group = group.map(|group| group.id);
-        let middle = Vec2::from(frame.camera.size.map(|side| side as f32)) / 2.0;
-        let settings = group.and_then(|id| frame.scene.group(id).ok()).copied().unwrap_or(Group::new());
-        let pointer::Viewport { camera, corner } = pointer::viewport_at(frame.scene, frame.camera, middle);
-        let position = Some(camera.screen_to_group(&settings, middle - corner).round()).filter(|at| at.is_finite());
-        editor.change(frame.scene, StoreChange::Add { group, image, position: position.unwrap_or_default() });
+    if let Some(change) = forms::add_button(ui, frame, editor, "Add a sprite", NewSprite::Image(image.clone())) {
+        editor.change(frame.scene, change);
     } else if ui.add_enabled(!editor.selection().is_empty(), Button::new("Give it to the selection")).clicked() {
         editor.set_all(frame.scene, "image", None, &image);
     }

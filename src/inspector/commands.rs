@@ -2,7 +2,7 @@
 
 use super::store::StoreChange;
 use super::{Inspector, Notice, Tool, pointer};
-use crate::{Camera, Frame, Result, Vec2, save_png};
+use crate::{Camera, Frame, LightView, Result, Vec2, save_png};
 use egui::{Key, Modifiers, Ui};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -22,6 +22,8 @@ pub enum Command {
     Use(Tool),
     Freeze,
     Overdraw,
+    /// Shows this view of the light, or the picture again if it is shown already.
+    Show(LightView),
     Panels,
     Escape,
     /// Moves the selection by one unit, with y pointing down the screen.
@@ -41,7 +43,7 @@ impl Command {
 }
 
 /// The keyboard shortcuts. The first match wins, so of two with the same key, the one with more modifiers comes first.
-const KEYS: [(Modifiers, Key, Command); 20] = [
+const KEYS: [(Modifiers, Key, Command); 22] = [
     (Modifiers::NONE, Key::Escape, Command::Escape),
     (Modifiers::NONE, Key::F1, Command::Panels),
     (Modifiers::NONE, Key::F12, Command::Screenshot),
@@ -58,6 +60,8 @@ const KEYS: [(Modifiers, Key, Command); 20] = [
     (Modifiers::NONE, Key::V, Command::Use(Tool::Select)),
     (Modifiers::NONE, Key::F, Command::Freeze),
     (Modifiers::NONE, Key::O, Command::Overdraw),
+    (Modifiers::NONE, Key::L, Command::Show(LightView::LightMap)),
+    (Modifiers::NONE, Key::B, Command::Show(LightView::Blockers)),
     (Modifiers::NONE, Key::ArrowLeft, Command::Nudge(Vec2::NEG_X)),
     (Modifiers::NONE, Key::ArrowRight, Command::Nudge(Vec2::X)),
     (Modifiers::NONE, Key::ArrowUp, Command::Nudge(Vec2::NEG_Y)),
@@ -86,7 +90,7 @@ impl Inspector {
                 self.run(frame, command);
             }
         }
-        while let Some(waiting) = self.pointer.advance(frame, &mut self.editor, self.tool)? {
+        while let Some(waiting) = self.pointer.advance(frame, &mut self.editor, &self.light_markers, self.tool)? {
             for command in waiting {
                 self.run(frame, command);
             }
@@ -128,6 +132,10 @@ impl Inspector {
             Command::Use(tool) => self.tool = tool,
             Command::Freeze => frame.settings.freeze_culling ^= true,
             Command::Overdraw => frame.settings.overdraw ^= true,
+            Command::Show(view) => {
+                frame.settings.light_view = if frame.settings.light_view == view { LightView::Off } else { view };
+                frame.settings.unlit = false;
+            }
             Command::Panels => self.hidden ^= true,
             Command::Escape if self.escape_closes && self.editor.selection().is_empty() => frame.exit(),
             Command::Escape => self.editor.select(frame.scene, Vec::new()),

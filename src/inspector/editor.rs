@@ -2,7 +2,7 @@
 
 use super::file_store::FileStore;
 use super::live_store::LiveStore;
-use super::store::{FieldOwner, Selected, Store, StoreChange, edit_sprite, get_figure};
+use super::store::{FieldMap, FieldOwner, Selected, Store, StoreChange, edit_sprite, get_figure, get_sprite};
 use crate::formats::Document;
 use crate::{Error, Found, GroupId, Hit, Result, Scene, SkeletonId, Vec2};
 use serde_json::Value;
@@ -126,7 +126,7 @@ impl Editor {
         Ok(())
     }
 
-    /// Sets a field of a group or material.
+    /// Sets a field of a group or material, or the lighting.
     pub fn set(&mut self, scene: &mut Scene, owner: FieldOwner, key: &str, value: &Value) {
         let result = self.store().set(scene, owner, key, value);
         self.finish_edit(scene, result);
@@ -143,6 +143,23 @@ impl Editor {
                 None => own.clone_from(value),
             }
             store.set(scene, owner, key, &own)
+        };
+        let result = self.with_marks_cleared(scene, |this, scene| this.for_each_selected(scene, set));
+        self.finish_edit(scene, result);
+    }
+
+    /// Whether the first selected sprite, which forms show, is a light.
+    pub fn has_light_selected(&self, scene: &Scene) -> bool {
+        self.selection.first().is_some_and(|first| get_sprite(scene, first.found).is_ok_and(|it| it.light.is_some()))
+    }
+
+    /// Changes the `light` of each selected sprite that has one.
+    pub fn edit_lights(&mut self, scene: &mut Scene, edit: impl Fn(&mut FieldMap)) {
+        let set = |store: &mut dyn Store, scene: &mut Scene, selected: Selected| {
+            let owner = FieldOwner::Sprite(selected.found);
+            let Some(Value::Object(mut light)) = store.fields(scene, owner)?.remove("light") else { return Ok(()) };
+            edit(&mut light);
+            store.set(scene, owner, "light", &light.into())
         };
         let result = self.with_marks_cleared(scene, |this, scene| this.for_each_selected(scene, set));
         self.finish_edit(scene, result);

@@ -5,16 +5,18 @@ use super::store::{FieldMap, json_number};
 use crate::Color;
 use egui::{ComboBox, DragValue, Id, TextEdit, Ui};
 use serde_json::Value;
+use std::ops::RangeInclusive;
 
 /// The keys that a form shows first, in this order. Any others follow alphabetically.
-const ORDER: [&str; 23] = [
-    "name", "image", "skeleton", "skin", "visible", "order", "layer", "position", "height", "scale", "rotation",
+const ORDER: [&str; 28] = [
+    "name", "image", "skeleton", "skin", "shape", "radius", "angle", "softness", "strength", "visible", "order", "layer", "position", "height", "scale", "rotation",
     "depth", "origin", "parallax", "tint", "opacity", "blend", "facing", "flip_x", "flip_y", "hidden", "material",
     "data",
 ];
 
 /// The keys that take one of a few names, each with those names.
-const CHOICES: [(&str, &[&str]); 4] = [
+const CHOICES: [(&str, &[&str]); 5] = [
+    ("shape", &["point", "spot", "image"]),
     ("blend", &["alpha", "additive", "multiply", "screen", "opaque"]),
     ("facing", &["auto", "camera", "upright", "ground"]),
     ("order", &["creation", "depth", "y", "iso", "view", "distance"]),
@@ -45,15 +47,23 @@ struct NumberStyle {
     drag_speed: f64,
     decimals: usize,
     suffix: &'static str,
+    /// What a scene file accepts, as it is displayed. A drag would otherwise run into an error.
+    range: RangeInclusive<f64>,
 }
 
 impl NumberStyle {
     fn of(key: &str) -> Self {
-        let plain = Self { unit: 1.0, drag_speed: 0.01, decimals: 3, suffix: "" };
+        let plain = Self { unit: 1.0, drag_speed: 0.01, decimals: 3, suffix: "", range: f64::MIN..=f64::MAX };
+        let degrees = |range| Self { unit: 1_f64.to_degrees(), drag_speed: 0.5, decimals: 2, suffix: "°", range };
         match key {
-            "rotation" => Self { unit: 1_f64.to_degrees(), drag_speed: 0.5, decimals: 2, suffix: "°" },
+            "rotation" => degrees(plain.range),
+            "angle" => degrees(0.0..=360.0),
+            "elevation" => degrees(0.0..=90.0),
+            "opacity" | "softness" => Self { range: 0.0..=1.0, ..plain },
+            "strength" => Self { range: 0.0..=1000.0, ..plain },
+            "radius" | "size" => Self { drag_speed: 0.5, range: 0.0..=f64::MAX, ..plain },
             "layer" | "user" | "repeat" | "bone" | "triangles" => Self { drag_speed: 0.1, decimals: 0, ..plain },
-            "position" | "origin" | "height" | "depth" | "size" | "wrap" | "rect" | "disc" | "nine_slice" | "clip"
+            "position" | "origin" | "height" | "depth" | "wrap" | "rect" | "disc" | "nine_slice" | "clip"
             | "velocity" | "gravity" | "to" | "vertices" => Self { drag_speed: 0.5, ..plain },
             _ => plain,
         }
@@ -114,6 +124,9 @@ fn choices(key: &str, materials: &[String]) -> Option<Vec<Value>> {
     if key == "material" {
         return Some([Value::Null].into_iter().chain(materials.iter().map(|name| name.as_str().into())).collect());
     }
+    if key == "sun_shadows" {
+        return Some(vec![Value::Null, true.into(), false.into()]);
+    }
     let (_, names) = CHOICES.iter().find(|&&(own_key, _)| own_key == key)?;
     Some(names.iter().map(|&name| name.into()).collect())
 }
@@ -124,7 +137,11 @@ fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bo
     let id = ui.next_auto_id();
     match (choices(key, materials), &mut *value) {
         (Some(choices), value) => {
-            let name = |value: &Value| value.as_str().unwrap_or("none").to_owned();
+            let name = |value: &Value| match value {
+                Value::String(name) => name.clone(),
+                Value::Bool(set) => if *set { "yes" } else { "no" }.into(),
+                _ => if key == "sun_shadows" { "by its order" } else { "none" }.into(),
+            };
             ComboBox::from_id_salt(id).selected_text(name(value)).show_ui(ui, |ui| {
                 for choice in choices {
                     let label = name(&choice);
@@ -158,7 +175,7 @@ fn widget(ui: &mut Ui, key: &str, value: &mut Value, materials: &[String]) -> bo
 
 /// Shows a number that can be dragged or typed, and returns its new value if it was changed.
 fn number_widget(ui: &mut Ui, key: &str, value: f64) -> Option<f64> {
-    let NumberStyle { unit, drag_speed, decimals, suffix } = NumberStyle::of(key);
+    let NumberStyle { unit, drag_speed, decimals, suffix, range } = NumberStyle::of(key);
     let mut shown = value * unit;
     let text = format_number(shown);
     // The displayed text is rounded, so leaving it unchanged must not count as typing a new value.
@@ -167,11 +184,10 @@ fn number_widget(ui: &mut Ui, key: &str, value: f64) -> Option<f64> {
     let drag = drag
         .custom_formatter(|value, _| format_number(value))
         .custom_parser(|typed| parse(typed).filter(|_| typed != text));
-    // A scene file refuses any other opacity, which a drag would otherwise run into.
-    let drag = if key == "opacity" { drag.range(0.0..=1.0).clamp_existing_to_range(false) } else { drag };
+    let drag = drag.range(range).clamp_existing_to_range(false);
     let changed = ui.add(drag.update_while_editing(false)).changed();
     changed.then(|| match key {
-        "rotation" => (shown / unit * 1e7).round() / 1e7,
+        _ if unit != 1.0 => (shown / unit * 1e7).round() / 1e7,
         _ if decimals == 0 => shown.round(),
         _ => shown,
     })

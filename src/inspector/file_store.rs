@@ -2,7 +2,7 @@
 //! otherwise by being loaded anew, so that what shows is what saving gives.
 
 use super::live_store::{group_fields, sprite_fields};
-use super::store::{FieldMap, FieldOwner, Named, Selected, Store, StoreChange, edit_sprite, json_number};
+use super::store::{FieldMap, FieldOwner, Named, NewSprite, Selected, Store, StoreChange, edit_sprite, json_number};
 use crate::formats::{DetachedSceneFile, Document, Loader, Part};
 use crate::{
     AtlasId, Error, Found, Group, GroupId, Handle, ImageId, MaterialId, Result, Scene, SkeletonId, Sprite, Vec2,
@@ -98,6 +98,7 @@ impl FileStore {
             FieldOwner::Sprite(found) => self.entry_of(found).map(Part::Sprite),
             FieldOwner::Group(id) => self.group_index(id).map(Part::Group),
             FieldOwner::Material(id) => self.material_name(id).map(Part::Material).ok_or(Error::Stale("material")),
+            FieldOwner::Lighting => Ok(Part::Lighting),
         }
     }
 
@@ -154,9 +155,15 @@ impl FileStore {
         };
         let document = &mut self.file.document;
         match change {
-            StoreChange::Add { image, position, .. } => {
+            StoreChange::Add { sprite, position, .. } => {
                 let position = position.as_dvec2().to_array().map(json_number);
-                *entries = vec![document.add_sprite(group, &json!({"image": image, "position": position}))?];
+                let entry = match sprite {
+                    NewSprite::Image(image) => json!({"image": image, "position": position}),
+                    NewSprite::Light { radius } => {
+                        json!({"light": {"radius": json_number(radius.into())}, "position": position})
+                    }
+                };
+                *entries = vec![document.add_sprite(group, &entry)?];
             }
             StoreChange::Duplicate => {
                 entries.sort_unstable();
@@ -226,7 +233,7 @@ impl Store for FileStore {
         let mut fields = match owner {
             FieldOwner::Sprite(_) => sprite_fields(&Sprite::new(bytemuck::Zeroable::zeroed())),
             FieldOwner::Group(_) => group_fields(&Group::new()),
-            FieldOwner::Material(_) => FieldMap::new(),
+            FieldOwner::Material(_) | FieldOwner::Lighting => FieldMap::new(),
         };
         let part = self.part(owner)?;
         fields.extend(self.file.document.fields(&part)?.into_iter().filter(|(_, value)| !value.is_null()));
@@ -237,8 +244,10 @@ impl Store for FileStore {
         let part = self.part(owner)?;
         self.file.document.set(&part, key, value)?;
         let shown = self.file.refresh(scene, &part)?;
-        // Other entries may refer to a group by its name, so a new name needs a rebuild.
-        self.needs_rebuild |= !shown || key == "name";
+        // Other entries may refer to a group by its name, and a map's layer of the same name blocks light with it.
+        let has_layer_name = |id| self.file.group_names.get(&id).is_some_and(|name| name.contains('/'));
+        let blocks_with_layer = key == "blocks_light" && matches!(owner, FieldOwner::Group(id) if has_layer_name(id));
+        self.needs_rebuild |= !shown || key == "name" || blocks_with_layer;
         Ok(())
     }
 

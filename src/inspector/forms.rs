@@ -2,9 +2,9 @@
 
 use super::editor::Editor;
 use super::fields::{ChangedField, form};
-use super::store::{FieldOwner, Named, StoreChange};
-use super::{look, skeletons};
-use crate::{Scene, Vec2};
+use super::store::{FieldOwner, Named, NewSprite, StoreChange};
+use super::{lights, look, pointer, skeletons};
+use crate::{Frame, Group, Scene, Vec2};
 use egui::{ComboBox, ScrollArea, Ui};
 use serde::Deserialize;
 use serde_json::Value;
@@ -24,6 +24,7 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
     let (Some(first), Some(mut fields)) = (first, fields) else {
         look::heading(ui, "Nothing selected");
         ui.label("Click a sprite, or drag a box with Shift held. To add one, choose its image under Atlases.");
+        ui.label("Lights draw nothing, and are found under Lights.");
         if editor.file_store.is_some() {
             ui.weak("Tiles, particles and the parts of rigs have no entries of their own, and cannot be selected.");
         }
@@ -51,6 +52,11 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
         });
     });
     skeletons::choosers(ui, scene, editor, first.found);
+    if let Some(light) = fields.remove("light") {
+        ui.push_id(first.found, |ui| lights::light_form(ui, scene, editor, &light));
+        ui.separator();
+        fields.retain(|key, _| lights::SPRITE_KEYS.contains(&&**key));
+    }
     // The chooser stands for one skin, and a list of them is edited as any other is.
     fields.retain(|key, value| key != "skin" || value.is_array());
     fields.retain(|key, _| count == 1 || !INDIVIDUAL_KEYS.contains(&&**key));
@@ -69,6 +75,22 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
     if let Some(change) = change {
         editor.change(scene, change);
     }
+}
+
+/// Shows a button that adds a sprite to the chosen group, in the middle of the view. If it is clicked, the result is
+/// that change.
+pub fn add_button(ui: &mut Ui, frame: &Frame<'_>, editor: &mut Editor, label: &str, sprite: NewSprite) -> Option<StoreChange> {
+    let groups = editor.store().groups(frame.scene);
+    let group = editor.group.and_then(|index| groups.get(index)).or(groups.last());
+    let hint = format!("In the middle of the view, in {}", group.map_or("a new group", |group| &group.name));
+    ui.button(label).on_hover_text(hint).clicked().then(|| {
+        let group = group.map(|group| group.id);
+        let middle = Vec2::from(frame.camera.size.map(|side| side as f32)) / 2.0;
+        let settings = group.and_then(|id| frame.scene.group(id).ok()).copied().unwrap_or(Group::new());
+        let pointer::Viewport { camera, corner } = pointer::viewport_at(frame.scene, frame.camera, middle);
+        let position = Some(camera.screen_to_group(&settings, middle - corner).round()).filter(|at| at.is_finite());
+        StoreChange::Add { group, sprite, position: position.unwrap_or_default() }
+    })
 }
 
 /// Shows a scrolling list of names, and returns the index that was clicked.

@@ -1,10 +1,10 @@
 //! The store for a scene that has no file. Edits change the scene in place, and remove nothing, since the program that
 //! built it may hold handles: a deleted sprite is hidden.
 
-use super::store::{FieldMap, FieldOwner, Named, Selected, Store, StoreChange, edit_sprite, get_figure, get_sprite};
+use super::store::{FieldMap, FieldOwner, Named, NewSprite, Selected, Store, StoreChange, edit_sprite, get_figure, get_sprite};
 use crate::undo::{History, UndoEntry};
 use crate::{
-    Affine2, AtlasId, ClipId, Error, Found, Group, GroupId, ImageId, MaterialId, Result, Scene, SkeletonId, Sprite,
+    Affine2, AtlasId, ClipId, Error, Found, Group, GroupId, ImageId, Lighting, MaterialId, Result, Scene, SkeletonId, Sprite,
     Vec2, Vec4,
 };
 use serde::Deserialize;
@@ -22,11 +22,13 @@ struct SavedStates {
     clips: HashMap<Found, ClipId>,
     groups: HashMap<GroupId, Group>,
     params: HashMap<MaterialId, Vec<Vec4>>,
+    /// The scene's `lighting`, if that was edited.
+    lighting: Option<Option<Lighting>>,
 }
 
 impl UndoEntry for SavedStates {
     fn cost(&self) -> usize {
-        self.sprites.len() + self.clips.len() + self.groups.len() + self.params.len()
+        self.sprites.len() + self.clips.len() + self.groups.len() + self.params.len() + self.lighting.iter().len()
     }
 }
 
@@ -54,6 +56,7 @@ impl SavedStates {
                 replaced.params.insert(id, std::mem::replace(&mut material.params, saved));
             }
         }
+        replaced.lighting = self.lighting.map(|saved| std::mem::replace(&mut scene.lighting, saved));
         replaced
     }
 }
@@ -92,7 +95,8 @@ macro_rules! plain_fields {
 
 plain_fields!(plain_sprite_fields, set_plain_sprite_field, Sprite:
     position height scale rotation depth tint blend facing in_pixels flip_x flip_y hidden lit sun_shadow data);
-plain_fields!(plain_group_fields, set_plain_group_field, Group: order layer origin parallax tint opacity visible lit);
+plain_fields!(plain_group_fields, set_plain_group_field, Group:
+    order layer origin parallax tint opacity visible lit blocks_light sun_shadows);
 
 /// A sprite's fields. The image is left out and the material is null, because only a store knows their names.
 pub fn sprite_fields(sprite: &Sprite) -> FieldMap {
@@ -191,6 +195,7 @@ impl Store for LiveStore {
                     let summary = format!("{} vertices, {} triangles", mesh.vertices.len(), mesh.triangles.len());
                     fields.insert("mesh".into(), summary.into());
                 }
+                fields.extend(sprite.light.map(|light| ("light".into(), json!(light))));
                 self.with_material(scene, fields, sprite.material)
             }
             FieldOwner::Group(id) => {
@@ -198,6 +203,7 @@ impl Store for LiveStore {
                 self.with_material(scene, group_fields(group), group.material)
             }
             FieldOwner::Material(id) => FieldMap::from_iter([("params".into(), json!(scene.material(id)?.params))]),
+            FieldOwner::Lighting => FieldMap::from_iter([("lighting".into(), json!(scene.lighting))]),
         })
     }
 
@@ -218,6 +224,7 @@ impl Store for LiveStore {
                 let mut sprite = self.remember(scene, found)?;
                 match key {
                     "image" => sprite.image = bytemuck::cast(from_json::<u32>(value)?),
+                    "light" => sprite.light = from_json(value)?,
                     "material" => sprite.material = self.material_named(scene, value),
                     _ => set_plain_sprite_field(&mut sprite, key, value)?,
                 }
@@ -244,6 +251,11 @@ impl Store for LiveStore {
                 let old = std::mem::replace(&mut scene.edit_material(id)?.params, from_json(value)?);
                 self.pending().params.entry(id).or_insert(old);
             }
+            FieldOwner::Lighting => {
+                let lighting = value.is_object().then(|| from_json(value)).transpose()?;
+                let old = std::mem::replace(&mut scene.lighting, lighting);
+                self.pending().lighting.get_or_insert(old);
+            }
         }
         Ok(())
     }
@@ -256,10 +268,13 @@ impl Store for LiveStore {
 
     fn change(&mut self, scene: &mut Scene, selection: &[Selected], change: StoreChange) -> Result<Vec<Selected>> {
         match change {
-            StoreChange::Add { group, image, position } => {
+            StoreChange::Add { group, sprite, position } => {
                 let group = group.unwrap_or_else(|| scene.add_group(Group::new()));
-                let sprite = Sprite::new(bytemuck::cast(from_json::<u32>(&image)?)).at(position);
-                return Ok(vec![self.add(scene, group, sprite)?]);
+                let sprite = match sprite {
+                    NewSprite::Image(image) => Sprite::new(bytemuck::cast(from_json::<u32>(&image)?)),
+                    NewSprite::Light { radius } => Sprite::light(radius),
+                };
+                return Ok(vec![self.add(scene, group, sprite.at(position))?]);
             }
             StoreChange::AddGroup => {
                 scene.add_group(Group::new());

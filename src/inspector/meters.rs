@@ -90,6 +90,7 @@ impl Meters {
                 ("sprites", counters.sprites),
                 ("in view", counters.visible),
                 ("drawn", counters.drawn),
+                ("lights", counters.lights),
                 ("invalid", counters.invalid),
                 ("passes", counters.passes),
                 ("tiled passes", counters.tiled_passes),

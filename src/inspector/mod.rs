@@ -6,6 +6,8 @@ mod editor;
 mod fields;
 mod file_store;
 mod forms;
+mod light_markers;
+mod lights;
 mod live_store;
 mod look;
 mod meters;
@@ -69,6 +71,8 @@ pub struct Inspector {
     pointer: pointer::Pointer,
     meters: meters::Meters,
     browser: browser::Browser,
+    lights: lights::LightsTab,
+    light_markers: light_markers::LightMarkers,
     notice: Option<Notice>,
     saving: saving::Saving,
     /// The view of the last frame that was drawn, unless a frame has failed since.
@@ -142,12 +146,18 @@ impl Inspector {
         self.saving.ends_typing = self.was_typing
             && self.editor.file_store.is_some()
             && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S));
+        if !self.hidden && (self.tab == panels::Tab::Lights || self.editor.has_light_selected(frame.scene)) {
+            self.light_markers.update(ui, frame, &mut self.editor);
+        } else {
+            self.light_markers.hide();
+        }
         if !self.hidden {
             self.status_bar(frame, ui);
             self.side_panel(frame, ui, more);
         }
         self.was_typing = ui.ctx().text_edit_focused();
         self.input(frame, ui, keyboard_is_free && !self.was_typing)?;
+        self.light_markers.annotate(ui, frame);
         self.pointer.annotate(ui);
         self.meters.annotate(ui, frame);
         self.error_banner(ui);

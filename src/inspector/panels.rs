@@ -13,14 +13,16 @@ pub enum Tab {
     Groups,
     Materials,
     Atlases,
+    Lights,
 }
 
-const TABS: [(Tab, &str); 5] = [
+const TABS: [(Tab, &str); 6] = [
     (Tab::Frame, "Frame"),
     (Tab::Sprites, "Sprites"),
     (Tab::Groups, "Groups"),
     (Tab::Materials, "Materials"),
     (Tab::Atlases, "Atlases"),
+    (Tab::Lights, "Lights"),
 ];
 
 /// How long a notice stays in the status bar.
@@ -65,6 +67,7 @@ impl Inspector {
             let tab = self.tab;
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 1.0;
+                ui.spacing_mut().button_padding.x = 3.5;
                 for (tab, name) in TABS {
                     ui.selectable_value(&mut self.tab, tab, name);
                 }
@@ -77,6 +80,7 @@ impl Inspector {
                 Tab::Sprites => forms::sprites(ui, frame.scene, &mut self.editor),
                 Tab::Groups => forms::groups(ui, frame.scene, &mut self.editor),
                 Tab::Materials => forms::materials(ui, frame.scene, &mut self.editor, &mut self.material),
+                Tab::Lights => self.lights.show(ui, frame, &mut self.editor, &self.light_markers),
                 Tab::Atlases => {
                     self.browser.show(ui, frame, &mut self.editor);
                     skeletons::list(ui, frame.scene, &mut self.editor);

@@ -5,6 +5,7 @@
 
 use super::commands::Command;
 use super::editor::Editor;
+use super::light_markers::LightMarkers;
 use super::store::Selected;
 use super::{Tool, look};
 use crate::{Camera, Frame, GroupId, KeyCode, Pick, Picking, Projection, Result, Scene, Vec2};
@@ -91,8 +92,8 @@ impl Pointer {
     }
 
     /// Works on the oldest gesture. If that gesture is then over, it returns the commands that waited for it.
-    pub fn advance(&mut self, frame: &mut Frame<'_>, editor: &mut Editor, tool: Tool) -> Result<Option<Vec<Command>>> {
-        let over = self.gestures.front_mut().map_or(Ok(false), |gesture| gesture.advance(frame, editor, tool))?;
+    pub fn advance(&mut self, frame: &mut Frame<'_>, editor: &mut Editor, markers: &LightMarkers, tool: Tool) -> Result<Option<Vec<Command>>> {
+        let over = self.gestures.front_mut().map_or(Ok(false), |gesture| gesture.advance(frame, editor, markers, tool))?;
         Ok(self.gestures.pop_front_if(|_| over).map(|gesture| gesture.deferred))
     }
 
@@ -156,13 +157,28 @@ impl Gesture {
         Ok(found)
     }
 
+    /// What lies at the pixel where the gesture began: a light's marker, or else as [`Self::poll_pick`] says.
+    fn poll_start(&mut self, scene: &mut Scene, editor: &mut Editor, markers: &LightMarkers) -> Result<Option<Vec<Selected>>> {
+        match markers.at(self.start) {
+            Some(light) => Ok(Some(vec![light])),
+            None => self.poll_pick(scene, editor, Pick::at(self.start)),
+        }
+    }
+
+    /// What lies in the box that was dragged. Lights are among other sprites everywhere, so a box that holds any of their
+    /// markers takes only those.
+    fn poll_box(&mut self, scene: &mut Scene, editor: &mut Editor, markers: &LightMarkers) -> Result<Option<Vec<Selected>>> {
+        let lights = markers.within(self.start, self.now);
+        if lights.is_empty() { self.poll_pick(scene, editor, Pick::within(self.start, self.now)) } else { Ok(Some(lights)) }
+    }
+
     /// Decides what the drag does. The result is `None` while that depends on a pick that has not been answered.
-    fn decide(&mut self, scene: &mut Scene, editor: &mut Editor, tool: Tool) -> Result<Option<Drag>> {
+    fn decide(&mut self, scene: &mut Scene, editor: &mut Editor, markers: &LightMarkers, tool: Tool) -> Result<Option<Drag>> {
         Ok(Some(match self.button {
             PointerButton::Secondary => Drag::Orbit,
             PointerButton::Primary if self.shift => Drag::SelectBox,
             PointerButton::Primary if tool == Tool::Select || !editor.selection().is_empty() => {
-                let Some(under) = self.poll_pick(scene, editor, Pick::at(self.start))? else { return Ok(None) };
+                let Some(under) = self.poll_start(scene, editor, markers)? else { return Ok(None) };
                 match under.first() {
                     Some(top) if editor.selection().contains(top) => Drag::Move,
                     _ if tool != Tool::Select => Drag::Pan,
@@ -178,9 +194,9 @@ impl Gesture {
     }
 
     /// Carries out as much of the gesture as is possible by now, and returns whether it is over.
-    fn advance(&mut self, frame: &mut Frame<'_>, editor: &mut Editor, tool: Tool) -> Result<bool> {
+    fn advance(&mut self, frame: &mut Frame<'_>, editor: &mut Editor, markers: &LightMarkers, tool: Tool) -> Result<bool> {
         if self.dragged && self.drag.is_none() {
-            self.drag = self.decide(frame.scene, editor, tool)?;
+            self.drag = self.decide(frame.scene, editor, markers, tool)?;
         }
         let before = if self.drag.is_some() { std::mem::replace(&mut self.applied, self.now) } else { self.now };
         match self.drag {
@@ -200,8 +216,8 @@ impl Gesture {
             Some(Drag::Move) => {}
             None if self.dragged => return Ok(false),
             None | Some(Drag::SelectBox) if self.released && self.button == PointerButton::Primary => {
-                let pick = if self.dragged { Pick::within(self.start, self.now) } else { Pick::at(self.start) };
-                let Some(found) = self.poll_pick(frame.scene, editor, pick)? else { return Ok(false) };
+                let poll = if self.dragged { Self::poll_box } else { Self::poll_start };
+                let Some(found) = poll(self, frame.scene, editor, markers)? else { return Ok(false) };
                 if self.shift {
                     editor.toggle(frame.scene, found);
                 } else {

@@ -22,20 +22,29 @@ pub struct Named<T> {
     pub name: String,
 }
 
-/// The sprite, group or material whose fields are read or set.
+/// What has the fields that are read or set.
 #[derive(Clone, Copy)]
 pub enum FieldOwner {
     Sprite(Found),
     Group(GroupId),
     Material(MaterialId),
+    /// The scene, whose one field is `lighting`.
+    Lighting,
+}
+
+/// What a sprite that is added shows.
+pub enum NewSprite {
+    /// An image, as a value from [`Store::image_value`].
+    Image(Value),
+    Light { radius: f32 },
 }
 
 /// An edit that may change the selection, or replace all of the scene's handles.
 pub enum StoreChange {
-    /// Adds a sprite whose image is a value from [`Store::image_value`]. Without a group, it goes in a new one.
+    /// Adds a sprite. Without a group, it goes in a new one.
     Add {
         group: Option<GroupId>,
-        image: Value,
+        sprite: NewSprite,
         position: Vec2,
     },
     AddGroup,
@@ -85,6 +94,15 @@ pub fn get_sprite(scene: &Scene, found: Found) -> Result<Sprite> {
         Found::Sprite(id) => scene.get(id),
         Found::InBatch(batch, index) => scene.batch(batch)?.get(index).ok_or(Error::Stale("sprite")),
     }
+}
+
+/// A sprite with its tweens and flight applied.
+pub fn get_sprite_now(scene: &Scene, found: Found) -> Result<Sprite> {
+    let now = match found {
+        Found::Sprite(id) => scene.now(id)?,
+        Found::InBatch(batch, index) => scene.batch(batch)?.now(index).ok_or(Error::Stale("sprite"))?,
+    };
+    Ok(now.sprite)
 }
 
 pub fn get_figure(scene: &Scene, found: Found) -> Result<Figure<'_>> {

@@ -66,6 +66,7 @@ pub use store::sprite::{Blend, Facing, Pose, Sprite};
 pub use text::{Text, TextMut};
 pub use view::camera::{Camera, Perspective, Projection};
 pub use view::effect::{Bloom, Effect};
+pub use view::light_search::FoundLight;
 pub use view::lighting::{DirectionalLight, Lighting, PassLighting};
 pub(crate) use view::lut::Lattice;
 pub use view::lut::Lut;

@@ -83,10 +83,32 @@ fn sprites_are_moved_copied_and_deleted_and_the_file_keeps_the_rest() {
 }
 
 #[test]
+fn a_light_is_dragged_by_its_marker_saved_undone_and_reloaded() {
+    const LIT: &str = r##"{"size": [640, 640], "lighting": {"ambient": "#000040"}, "groups": [{"sprites": [
+        {"shape": {"rect": 1280}}, {"light": {"radius": 60}, "position": [100, 100]}]}]}"##;
+    let screen = Screen::start();
+    screen.write("scene.json", LIT);
+    let _viewer = screen.open(screen.viewer("scene.json"), [400, 400], NAVY);
+    let lights_tab = [930, 108];
+    click(&screen, lights_tab);
+    click(&screen, [103, 100]);
+    screen.xdotool("mousedown 1 sleep 0.5 mousemove 303 100 sleep 0.5 mouseup 1");
+    screen.wait_out([300, 130], NAVY);
+    screen.xdotool("key ctrl+s");
+    wait_until("the file is saved", || screen.read("scene.json") == LIT.replace("[100, 100]", "[300, 100]"));
+    screen.xdotool("key b");
+    screen.wait_out([400, 400], NAVY);
+    screen.xdotool("key b; key ctrl+z");
+    screen.wait_for([300, 130], NAVY);
+    screen.write("scene.json", &LIT.replace("#000040", "#ff8000"));
+    screen.wait_for([400, 400], ORANGE);
+}
+
+#[test]
 fn the_panel_sets_fields_groups_and_materials_and_adds_sprites() {
     let screen = Screen::start();
     let _viewer = open(&screen, SCENE);
-    let [sprites, groups, materials, atlases] = [728, 784, 846, 908].map(|x| [x, 108]);
+    let [sprites, groups, materials, atlases] = [720, 770, 826, 882].map(|x| [x, 108]);
     click(&screen, [100, 100]);
     click(&screen, sprites);
     enter(&screen, [745, 228], "50");

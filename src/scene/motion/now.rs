@@ -152,7 +152,7 @@ impl<'a> SpriteAt<'a> {
     }
 
     /// The position, with its tween and its flight.
-    pub(super) fn position(self) -> Vec2 {
+    pub fn position(self) -> Vec2 {
         self.tweened(Tweened::Position).xy() + self.flown()
     }
 

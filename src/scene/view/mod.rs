@@ -5,6 +5,7 @@ mod controls;
 mod daylight;
 pub mod effect;
 pub mod feedback;
+pub mod light_search;
 pub mod lighting;
 pub mod lut;
 pub mod matrices;

@@ -1,5 +1,6 @@
 //! Lights, what they light, and their shadows.
 
+mod files;
 mod model;
 mod motion;
 mod normal_maps;
