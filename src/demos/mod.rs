@@ -24,6 +24,7 @@ mod random;
 mod split;
 mod standard;
 mod tilemap;
+mod torches;
 
 pub use parade::{Cast, Marcher};
 pub use tilemap::write_tilemap;
@@ -142,7 +143,7 @@ pub const STANDARD: [Demo; 8] = [
 ];
 
 /// The scenes that time and show throng's own features.
-pub const SHOWCASE: [Demo; 9] = [
+pub const SHOWCASE: [Demo; 10] = [
     Demo {
         name: "materials",
         about: "16 materials and 256 atlases, interleaved",
@@ -196,6 +197,12 @@ pub const SHOWCASE: [Demo; 9] = [
         about: "a Tiled map of 2048x2048 tiles, loaded from a file, under a panning camera",
         sprites: 2048 * 2048,
         builder: Builder::Showcase(tilemap::build),
+    },
+    Demo {
+        name: "torches",
+        about: "a town at night, with 100,000 small moving lights and 256 large ones that cast shadows",
+        sprites: torches::SPRITES,
+        builder: Builder::Showcase(torches::build),
     },
 ];
 

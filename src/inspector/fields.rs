@@ -9,9 +9,9 @@ use std::ops::RangeInclusive;
 
 /// The keys that a form shows first, in this order. Any others follow alphabetically.
 const ORDER: [&str; 28] = [
-    "name", "image", "skeleton", "skin", "shape", "radius", "angle", "softness", "strength", "visible", "order", "layer", "position", "height", "scale", "rotation",
-    "depth", "origin", "parallax", "tint", "opacity", "blend", "facing", "flip_x", "flip_y", "hidden", "material",
-    "data",
+    "name", "image", "skeleton", "skin", "shape", "radius", "angle", "softness", "strength", "visible", "order",
+    "layer", "position", "height", "scale", "rotation", "depth", "origin", "parallax", "tint", "opacity", "blend",
+    "facing", "flip_x", "flip_y", "hidden", "material", "data",
 ];
 
 /// The keys that take one of a few names, each with those names.

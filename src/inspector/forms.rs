@@ -79,7 +79,13 @@ pub fn sprites(ui: &mut Ui, scene: &mut Scene, editor: &mut Editor) {
 
 /// Shows a button that adds a sprite to the chosen group, in the middle of the view. If it is clicked, the result is
 /// that change.
-pub fn add_button(ui: &mut Ui, frame: &Frame<'_>, editor: &mut Editor, label: &str, sprite: NewSprite) -> Option<StoreChange> {
+pub fn add_button(
+    ui: &mut Ui,
+    frame: &Frame<'_>,
+    editor: &mut Editor,
+    label: &str,
+    sprite: NewSprite,
+) -> Option<StoreChange> {
     let groups = editor.store().groups(frame.scene);
     let group = editor.group.and_then(|index| groups.get(index)).or(groups.last());
     let hint = format!("In the middle of the view, in {}", group.map_or("a new group", |group| &group.name));

@@ -145,7 +145,8 @@ impl LightMarkers {
         self.count = lights.len();
         lights.truncate(MOST_LIGHTS);
         self.largest = lights;
-        self.expiry = Some(Expiry { time: start + start.elapsed() * SEARCH_PAUSE, scene_version: editor.scene_version });
+        self.expiry =
+            Some(Expiry { time: start + start.elapsed() * SEARCH_PAUSE, scene_version: editor.scene_version });
     }
 
     /// The light whose marker is nearest to a pixel, if a click there hits it.

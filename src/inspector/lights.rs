@@ -165,7 +165,8 @@ mod tests {
     use crate::formats::Loader;
     use crate::{Color, Vec2};
 
-    const SCENE: &str = r#"{"groups": [{"sprites": [{"light": {"radius": 80, "angle": 0.5}}, {"shape": {"disc": 2}}]}]}"#;
+    const SCENE: &str =
+        r#"{"groups": [{"sprites": [{"light": {"radius": 80, "angle": 0.5}}, {"shape": {"disc": 2}}]}]}"#;
 
     #[test]
     fn only_what_a_form_changes_is_written() {

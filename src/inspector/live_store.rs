@@ -1,11 +1,13 @@
 //! The store for a scene that has no file. Edits change the scene in place, and remove nothing, since the program that
 //! built it may hold handles: a deleted sprite is hidden.
 
-use super::store::{FieldMap, FieldOwner, Named, NewSprite, Selected, Store, StoreChange, edit_sprite, get_figure, get_sprite};
+use super::store::{
+    FieldMap, FieldOwner, Named, NewSprite, Selected, Store, StoreChange, edit_sprite, get_figure, get_sprite,
+};
 use crate::undo::{History, UndoEntry};
 use crate::{
-    Affine2, AtlasId, ClipId, Error, Found, Group, GroupId, ImageId, Lighting, MaterialId, Result, Scene, SkeletonId, Sprite,
-    Vec2, Vec4,
+    Affine2, AtlasId, ClipId, Error, Found, Group, GroupId, ImageId, Lighting, MaterialId, Result, Scene, SkeletonId,
+    Sprite, Vec2, Vec4,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};

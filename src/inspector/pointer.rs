@@ -92,8 +92,15 @@ impl Pointer {
     }
 
     /// Works on the oldest gesture. If that gesture is then over, it returns the commands that waited for it.
-    pub fn advance(&mut self, frame: &mut Frame<'_>, editor: &mut Editor, markers: &LightMarkers, tool: Tool) -> Result<Option<Vec<Command>>> {
-        let over = self.gestures.front_mut().map_or(Ok(false), |gesture| gesture.advance(frame, editor, markers, tool))?;
+    pub fn advance(
+        &mut self,
+        frame: &mut Frame<'_>,
+        editor: &mut Editor,
+        markers: &LightMarkers,
+        tool: Tool,
+    ) -> Result<Option<Vec<Command>>> {
+        let over =
+            self.gestures.front_mut().map_or(Ok(false), |gesture| gesture.advance(frame, editor, markers, tool))?;
         Ok(self.gestures.pop_front_if(|_| over).map(|gesture| gesture.deferred))
     }
 
@@ -158,7 +165,12 @@ impl Gesture {
     }
 
     /// What lies at the pixel where the gesture began: a light's marker, or else as [`Self::poll_pick`] says.
-    fn poll_start(&mut self, scene: &mut Scene, editor: &mut Editor, markers: &LightMarkers) -> Result<Option<Vec<Selected>>> {
+    fn poll_start(
+        &mut self,
+        scene: &mut Scene,
+        editor: &mut Editor,
+        markers: &LightMarkers,
+    ) -> Result<Option<Vec<Selected>>> {
         match markers.at(self.start) {
             Some(light) => Ok(Some(vec![light])),
             None => self.poll_pick(scene, editor, Pick::at(self.start)),
@@ -167,13 +179,28 @@ impl Gesture {
 
     /// What lies in the box that was dragged. Lights are among other sprites everywhere, so a box that holds any of their
     /// markers takes only those.
-    fn poll_box(&mut self, scene: &mut Scene, editor: &mut Editor, markers: &LightMarkers) -> Result<Option<Vec<Selected>>> {
+    fn poll_box(
+        &mut self,
+        scene: &mut Scene,
+        editor: &mut Editor,
+        markers: &LightMarkers,
+    ) -> Result<Option<Vec<Selected>>> {
         let lights = markers.within(self.start, self.now);
-        if lights.is_empty() { self.poll_pick(scene, editor, Pick::within(self.start, self.now)) } else { Ok(Some(lights)) }
+        if lights.is_empty() {
+            self.poll_pick(scene, editor, Pick::within(self.start, self.now))
+        } else {
+            Ok(Some(lights))
+        }
     }
 
     /// Decides what the drag does. The result is `None` while that depends on a pick that has not been answered.
-    fn decide(&mut self, scene: &mut Scene, editor: &mut Editor, markers: &LightMarkers, tool: Tool) -> Result<Option<Drag>> {
+    fn decide(
+        &mut self,
+        scene: &mut Scene,
+        editor: &mut Editor,
+        markers: &LightMarkers,
+        tool: Tool,
+    ) -> Result<Option<Drag>> {
         Ok(Some(match self.button {
             PointerButton::Secondary => Drag::Orbit,
             PointerButton::Primary if self.shift => Drag::SelectBox,
@@ -194,7 +221,13 @@ impl Gesture {
     }
 
     /// Carries out as much of the gesture as is possible by now, and returns whether it is over.
-    fn advance(&mut self, frame: &mut Frame<'_>, editor: &mut Editor, markers: &LightMarkers, tool: Tool) -> Result<bool> {
+    fn advance(
+        &mut self,
+        frame: &mut Frame<'_>,
+        editor: &mut Editor,
+        markers: &LightMarkers,
+        tool: Tool,
+    ) -> Result<bool> {
         if self.dragged && self.drag.is_none() {
             self.drag = self.decide(frame.scene, editor, markers, tool)?;
         }

@@ -36,7 +36,9 @@ pub enum FieldOwner {
 pub enum NewSprite {
     /// An image, as a value from [`Store::image_value`].
     Image(Value),
-    Light { radius: f32 },
+    Light {
+        radius: f32,
+    },
 }
 
 /// An edit that may change the selection, or replace all of the scene's handles.

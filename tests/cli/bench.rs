@@ -25,7 +25,7 @@ fn the_standard_set_gives_one_full_record_for_each_scene() {
     let printed = shell.run(&format!("bench {QUICK} --sprites 300 --json - --samples --validate --pictures shots"), 0);
     let records = printed.json();
     let listed = shell.run("bench --list", 0).out;
-    assert_eq!((records.as_array().unwrap().len(), listed.lines().count()), (8, 17));
+    assert_eq!((records.as_array().unwrap().len(), listed.lines().count()), (8, 20));
     for (record, line) in records.as_array().unwrap().iter().zip(listed.lines()) {
         let name = record["scene"].as_str().unwrap();
         assert!(

@@ -57,6 +57,10 @@ fn each_showcase_takes_one_draw_call_a_pass_and_is_unchanged_by_culling() {
         workload.advance().unwrap();
         let picture = rig.picture_from(&mut workload.scene, &workload.camera);
         let colors: std::collections::HashSet<_> = picture.pixels().collect();
+        // Shadows take draw calls of their own.
+        rig.settings().unlit = true;
+        rig.draw(&mut workload.scene, &workload.camera).unwrap();
+        rig.settings().unlit = false;
         let counters = rig.counters();
         assert!(colors.len() > 50, "{} has {} colours", demo.name, colors.len());
         assert_eq!((counters.passes, counters.draw_calls, counters.invalid), (passes, passes, 0), "{}", demo.name);
@@ -114,4 +118,18 @@ fn a_users_workload_is_stepped_once_a_frame_and_its_name_stays_text() {
 
     let page = report(&[Section { record, picture: measured.picture, scaling: Vec::new() }]).unwrap();
     assert!(page.contains("&lt;script&gt;&amp;") && !page.contains("<script") && !page.contains("NaN"));
+}
+
+#[test]
+fn the_torches_keep_their_proportions_at_any_count() {
+    for (count, small, large) in [(0, 0, 0), (7, 3, 2), (12_500, 6250, 16)] {
+        let options = demos::Options { sprites: Some(count), ..Default::default() };
+        let scene = demos::find("torches").unwrap().build(&options).unwrap().scene;
+        let groups = scene.groups();
+        let lights = Vec::from_iter(groups.iter().flat_map(|&group| scene.lights(group).unwrap()));
+        let like = |radius, shadows| {
+            lights.iter().filter(|light| (light.source.radius, light.source.shadows) == (radius, shadows)).count()
+        };
+        assert_eq!([like(16.0, false), like(200.0, true), scene.len()], [small, large, count + small + large]);
+    }
 }

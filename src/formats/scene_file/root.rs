@@ -118,7 +118,8 @@ impl<'a> Root<'a> {
 
     /// The path of the first sprite that is a light.
     fn first_light(&self) -> Option<String> {
-        let in_group = |(index, group): (usize, &GroupEntry<'_>)| Some(format!("groups[{index}]{}", group.first_light()?));
+        let in_group =
+            |(index, group): (usize, &GroupEntry<'_>)| Some(format!("groups[{index}]{}", group.first_light()?));
         let in_rig = |(name, rig): (&String, &RigEntry<'_>)| Some(format!("rigs.{name}{}", rig.first_light()?));
         self.groups.iter().enumerate().find_map(in_group).or_else(|| self.rigs.iter().find_map(in_rig))
     }

@@ -8,7 +8,10 @@ use super::resolver::Resolver;
 use super::texts::TextEntry;
 use super::values::{Crop, Numbers, OneOr, Pair, Whole};
 use super::warnings::ObjectReview;
-use crate::{Blend, Color, Error, Facing, Fill, FlipbookId, GroupId, Handle, LightShape, LightSource, Result, Sprite, Tiling, Vec2};
+use crate::{
+    Blend, Color, Error, Facing, Fill, FlipbookId, GroupId, Handle, LightShape, LightSource, Result, Sprite, Tiling,
+    Vec2,
+};
 use serde::Deserialize;
 use std::borrow::Cow;
 
@@ -255,8 +258,9 @@ impl SpriteEntry<'_> {
 impl SpriteKeys<'_> {
     /// Refuses the keys that a light of this shape cannot have.
     fn check_light(&self, shape: LightShape) -> Result<(), &'static str> {
-        let Self { shape: None, text: None, mesh: None, skeleton: None, skin: None, nine_slice: None, tile: None, .. } =
-            self
+        let Self {
+            shape: None, text: None, mesh: None, skeleton: None, skin: None, nine_slice: None, tile: None, ..
+        } = self
         else {
             return Err("a `light` cannot have `shape`, `text`, `mesh`, `skeleton`, `skin`, `nine_slice` or `tile` \
                 beside it: it draws nothing, so add a second sprite for what is to be seen");
