@@ -222,6 +222,7 @@
 #define BLOCKER_PIXELS float(16.0)
 #define MASK_LEVELS uint(5)
 #define MASK_RANGE float(4000000.0)
+#define SOLID_ALPHA float(0.95)
 #define BUNDLE_RAYS uint(8)
 #define MOST_FAN_RAYS uint(16384)
 #define SPARE_FAN_RAYS uint(24)
@@ -966,19 +967,21 @@ struct Ray {
     float dark_from;
     uint crossings;
     uint search;
+    float end;
 };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Ray { Ray at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Ray { Ray at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_Ray { Ray at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_Ray { Ray at[]; };
 struct Crossing {
     float enter;
     uint span;
     float behind;
+    uint evening;
     uint opacities;
     uint before;
     uint after;
 };
-layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Ref_Crossing { Crossing at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 8) buffer Mut_Crossing { Crossing at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_Crossing { Crossing at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_Crossing { Crossing at[]; };
 struct ShadowRecord {
     vec4 view;
     vec2 origin;

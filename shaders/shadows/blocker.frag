@@ -15,6 +15,8 @@ layout(location = 0) out vec4 mask;
 const float MOST_SAMPLES = 32.0;
 // What only reaches this share of a texel's side into it does not count, so that rounding thickens no wall.
 const float INSET = 1.0 / 16.0;
+// An image whose alpha rises by this much from one texel to the next has an edge there.
+const float STEEP = 0.125;
 
 bool of_triangle = MESHES && (flat_details.x & SURFACE_TRIANGLE) != 0;
 
@@ -72,16 +74,31 @@ void main() {
 
     // The centre comes first, as it is drawn. Then come the box's middle row and column, unfiltered: those of all texels
     // form a grid, which any wall must cross.
+    // Last come the four texels diagonally around the most opaque one, which tell whether that is only a smooth edge.
     bool is_outline = (surface.texture & TEXTURE_DISTANCES) != 0;
-    float most = 0.0, at_center = 0.0, count = samples.x + (samples.y > 1.0 ? samples.y : 0.0);
-    [[dont_unroll]] for (float i = has_center ? -1.0 : 0.0; i < count && most < 1.0; i++) {
+    bool has_texels = max(length(shares_to_image[0]), length(shares_to_image[1])) > 2.5;
+    float most = 0.0, at_center = 0.0, around = 0.0, count = samples.x + (samples.y > 1.0 ? samples.y : 0.0);
+    vec2 best = vec2(0.0);
+    [[dont_unroll]] for (float i = has_center ? -1.0 : 0.0; i < count + 4.0 && most < SOLID_ALPHA; i++) {
+        if (i >= count && (most == 0.0 || !has_texels)) break;
         vec2 steps = i < samples.x ? vec2(i, floor(0.5 * samples.y)) : vec2(floor(0.5 * samples.x), i - samples.x);
-        vec2 offset = clamp(first_texel + floor(steps * stride) + 0.5, first, last) - map[2];
+        vec2 offset = i < 0.0 ? vec2(0.0) : clamp(first_texel + floor(steps * stride) + 0.5, first, last) - map[2];
+        if (i >= count) offset = best + vec2(i - count >= 2.0, mod(i - count, 2.0)) * 2.0 - 1.0;
         if (i >= 0.0 && !is_outline) surface.texture |= TEXTURE_NEAREST;
         vec2 pixel = i < 0.0 ? center : flat_slant.zw + edges * kept_inside(shares + to_shares * offset);
-        most = max(most, 1.0 - shade(surface, pixel).keep.a);
-        if (i < 0.0) at_center = most;
+        float alpha = 1.0 - shade(surface, pixel).keep.a;
+        if (i < 0.0) at_center = alpha;
+        if (i >= count) {
+            around = max(around, alpha);
+        } else if (alpha > most) {
+            most = alpha;
+            best = offset;
+        }
     }
+    bool is_plain_shape = is_smooth(surface.texture) && (surface.details.x & (STATE_CORNERS | QUAD_MATERIAL)) == 0;
+    if (is_plain_shape) around = surface.tint.a;
+    // A smooth edge is rounded to the blocker or to nothing. Otherwise its texels would cast rays of their own.
+    if (around >= SOLID_ALPHA || around > most + STEEP || is_plain_shape) most = most >= 0.5 * around ? around : 0.0;
     float level = round(min(most, 1.0) * 127.0);
     mask = vec4(level > 0.0 ? (2.0 * level + float(at_center >= 0.5 * most)) / 255.0 : 0.0);
 }

@@ -24,8 +24,7 @@ void end_chord() {
     uint at = ray * RAY_CROSSINGS + min(count, RAY_CROSSINGS - 1);
     if (count < RAY_CROSSINGS) {
         uint span = packHalf2x16(vec2(min(chord.leave - chord.enter, 60000.0), chord.opacity));
-        shadows.crossings.at[at] = Crossing(chord.enter, span, behind, packUnorm4x8(vec4(chord.opacity)), 0, 0);
-        count++;
+        shadows.crossings.at[at] = Crossing(chord.enter, span, behind, 0, packUnorm4x8(vec4(chord.opacity)), 0, 0);
     } else if (chord.opacity == 1.0) {
         dark_from = min(dark_from, behind);
     } else {
@@ -36,15 +35,20 @@ void end_chord() {
         shadows.crossings.at[at].opacities = packUnorm4x8(span.yyyy);
     }
     chord.opacity = 0.0;
+    count++;
 }
 
 // Takes in a texel that is not empty. A blocker is as opaque as it is anywhere along the ray, whatever its thickness.
 void cross_texel(float texel, float from, float to, float scale) {
-    float alpha = alpha_in(texel) >= OPAQUE ? 1.0 : alpha_in(texel);
-    bool leaves_smoke = alpha == 1.0 && chord.opacity < 1.0 && from - chord.enter > max(0.5 * skin_of(fan), 4.0 * scale);
+    float alpha = alpha_in(texel) >= SOLID_ALPHA ? 1.0 : alpha_in(texel);
+    // A little that is translucent before or after a solid is its smooth edge. More is a blocker of its own.
+    float fringe = 6.0 * scale;
+    bool trails = chord.opacity == 1.0 && alpha < 1.0;
+    if (trails && to - chord.leave <= fringe) return;
+    bool leads = chord.opacity < 1.0 && alpha == 1.0 && from - chord.enter > fringe;
     // A ray that grazes a slanted face goes in and out of its steps.
     float gap = (behind < 0.0 ? 4.0 : 1.5) * scale;
-    if (from - chord.leave > gap || leaves_smoke) end_chord();
+    if (from - chord.leave > gap || leads || trails) end_chord();
     if (chord.opacity == 0.0) {
         chord.enter = from;
         behind = -1.0;
@@ -106,6 +110,6 @@ void main() {
     end_chord();
 
     float lit_until = count == 0 ? NEVER : max(shadows.crossings.at[ray * RAY_CROSSINGS].enter - 0.5, 0.0);
-    shadows.rays.at[ray] = Ray(floatBitsToUint(lit_until), dark_from, count, 0);
+    shadows.rays.at[ray] = Ray(floatBitsToUint(lit_until), dark_from, count, 0, end);
     [[unroll]] for (uint i = 0; i < RAY_MISSES; i++) shadows.misses.at[ray * RAY_MISSES + i] = NO_MISS;
 }

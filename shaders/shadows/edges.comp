@@ -33,12 +33,13 @@ void spread_change(uint crossing, Chord chord, int side, bool is_edge) {
 
 void main() {
     if (!take_ray()) return;
-    uint count = shadows.rays.at[ray].crossings;
+    uint count = kept_crossings(ray);
     [[dont_unroll]] for (uint i = 0; i < 2 * count; i++) {
         int side = int(i % 2) * 2 - 1;
         uint other = ray_beside(fan, number, side);
         if (other == NO_RAY) continue;
         Chord chord = chord_of(ray, i / 2), next = follow(chord, other);
+        if (may_be_lost(chord, other)) continue;
         if (next.opacity != chord.opacity) spread_change(i / 2, chord, side, next.opacity == 0.0);
     }
 }

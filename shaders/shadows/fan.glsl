@@ -5,8 +5,6 @@
 
 const float TURN = 6.28318531;
 const float NEVER = 1e30;
-// A blocker with this much alpha lets nothing through.
-const float OPAQUE = 0.95;
 // No penumbra reaches farther to either side than this many radians, or rays.
 const float WIDEST_ANGLE = 0.5;
 const float WIDEST_RAYS = 1024.0;
@@ -54,6 +52,10 @@ uint ray_beside(Fan fan, uint number, int offset) {
     int other = int(number) + offset, around = int(fan.around);
     other += other < 0 ? around : other >= around ? -around : 0;
     return uint(other) < fan.count ? fan.first + other : NO_RAY;
+}
+
+uint kept_crossings(uint ray) {
+    return min(shadows.rays.at[ray].crossings, RAY_CROSSINGS);
 }
 
 // A *miss* names a crossing of a ray nearby, whose penumbra reaches this one. Those that matter most order first.

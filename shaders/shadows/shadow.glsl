@@ -47,6 +47,16 @@ float solidity(float opacity) {
     return clamp(opacity * 5.0 - 4.0, 0.0, 1.0);
 }
 
+// How far a blocker has closed in front of a point that lies in it. Light fades as it goes in, and is gone by the far
+// side of a solid, unless that is small: a figure would be streaked by its own outline. Glass and smoke close evenly.
+float closed_within(Fan fan, Crossing crossing, float distance, float opacity) {
+    vec2 faces = vec2(crossing.enter, crossing.behind) + unpackHalf2x16(crossing.evening);
+    float depth = distance - faces.x, thickness = max(faces.y - faces.x, 0.5);
+    float in_solid = smoothstep(0.35, 1.0, depth / max(thickness + 2.0, 0.25 * skin_of(fan)));
+    float across = mix(smoothstep(0.0, 1.0, depth / thickness), in_solid, solidity(opacity));
+    return max(across, smoothstep(0.0, 1.0, depth / skin_of(fan)));
+}
+
 struct Strips {
     vec4 solid;       // the sum of the shares that solids hide
     vec4 first, last; // the bounds of those, within the strip
@@ -68,7 +78,7 @@ void hide(inout Strips strips, vec2 part, float opacity, float closed) {
 
 // The share of the light that any point sees.
 float soft_share(Fan fan, Polar point) {
-    uint number = whole_number(floor(point.rays)), ray = fan.first + number, count = shadows.rays.at[ray].crossings;
+    uint number = whole_number(floor(point.rays)), ray = fan.first + number, count = kept_crossings(ray);
     Strips strips = Strips(vec4(0.0), vec4(1.0), vec4(0.0), vec4(1.0));
     [[dont_unroll]] for (uint i = 0; i < count + RAY_MISSES; i++) {
         uint at = ray * RAY_CROSSINGS + i;
@@ -80,11 +90,9 @@ float soft_share(Fan fan, Polar point) {
             at = ray_beside(fan, number, offset) * RAY_CROSSINGS + crossing_of_miss(miss);
         }
         Crossing crossing = shadows.crossings.at[at];
-        // Light fades as it goes into a blocker, and none of it comes out behind.
+        float opacity = opacity_at(fan, point, crossing);
         float closed = clamp(2.0 * (point.distance - crossing.behind) + 0.7, 0.0, 1.0);
-        float opacity = opacity_at(fan, point, crossing), skin = skin_of(fan);
-        skin = mix(min(max(crossing.behind - crossing.enter, 0.5), skin), skin, solidity(opacity));
-        if (offset == 0) closed = max(closed, smoothstep(0.0, 1.0, (point.distance - crossing.enter) / skin));
+        if (offset == 0) closed = max(closed, closed_within(fan, crossing, point.distance, opacity));
 
         float start = float(offset) - fract(point.rays);
         vec2 part = vec2(

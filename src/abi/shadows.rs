@@ -17,6 +17,9 @@ super::reflect::shared_constants! {
     /// No point is taken to lie farther out than this, up to which a float still tells texels apart.
     const MASK_RANGE: f32 = 4_000_000.0;
 
+    /// A blocker with this much alpha lets nothing through.
+    const SOLID_ALPHA: f32 = 0.95;
+
     /// Rays are allotted in bundles of this many, which are all of one light.
     const BUNDLE_RAYS: u32 = 8;
     /// The most rays that one light casts. That is one for each pixel around a light in the middle of a 4K view.
@@ -69,9 +72,12 @@ super::reflect::shared_structs! {
         lit_until: u32,
         /// The distance from which it is wholly dark.
         dark_from: f32,
+        /// How many blockers it crosses. Only the first `RAY_CROSSINGS` are kept.
         crossings: u32,
         /// How many rays away the farthest edge lies that may soften its crossings. It is zero if nothing does.
         search: u32,
+        /// How far it was cast.
+        end: f32,
     }
 
     /// A ray's way through one blocker.
@@ -81,6 +87,8 @@ super::reflect::shared_structs! {
         span: u32,
         /// Where the ground behind the blocker begins. The mask is conservative, so this may be before its end.
         behind: f32,
+        /// Two half floats: what to add to `enter` and `behind`, to even out the mask's steps in the light within the blocker.
+        evening: u32,
         /// Four bytes: the opacity, and its means across a ninth, a third and the whole of the widest penumbra.
         opacities: u32,
         /// The blocker's edges at a lesser angle and at a greater, or zero for one that is too far off to matter. The

@@ -23,7 +23,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use std::mem::offset_of;
 
-/// The most rays that a pass's lights share, which take 71 MB. That is one for each pixel around 400 lights with a
+/// The most rays that a pass's lights share, which take 82 MB. That is one for each pixel around 400 lights with a
 /// radius of 200 pixels. It bounds the time that they take too.
 const RAY_BUDGET: u32 = 1 << 19;
 

@@ -6,8 +6,10 @@ mod motion;
 mod normal_maps;
 mod random;
 mod shading;
+mod shadows;
 mod sources;
 mod sun;
+mod tracer;
 mod views;
 
 use super::Rig;
