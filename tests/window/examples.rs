@@ -71,10 +71,10 @@ fn survivors_is_played_with_the_keys() {
 }
 
 #[test]
-fn colony_selects_by_a_drag_and_no_frame_waits_for_a_pipeline() {
+fn colony_selects_by_a_drag_has_a_night_and_no_frame_waits_for_a_pipeline() {
     let screen = Screen::start();
     let gold = [255, 214, 96];
-    let mut command = example(&screen, "colony", "");
+    let mut command = example(&screen, "colony", "17");
     command.stdout(File::create(screen.path("printed")).unwrap());
     // The panel has a gold frame, and so has the dragged rectangle.
     let game = screen.open(command, [12, 100], gold);
@@ -89,10 +89,16 @@ fn colony_selects_by_a_drag_and_no_frame_waits_for_a_pipeline() {
     screen.xdotool("mouseup 1");
     wait_until("units are outlined", || outlined().nth(20).is_some());
 
+    // The clock is paused, so only the skip of three hours can make the woods in the north dark.
+    let brightness = || (300..500).map(|x| u32::from(screen.pixel([x, 20])[1])).sum::<u32>();
+    let by_day = brightness();
+    screen.xdotool("key p; key n");
+    wait_until("it is night", || brightness() < by_day * 2 / 3);
+
     // An order, the storm and a zoom. The minimap's white frame shows the view, and so grows away from this pixel.
     let (edge, white) = ([114, 108], [255; 3]);
     screen.wait_for(edge, white);
-    screen.xdotool("click 3; key space; click 5");
+    screen.xdotool("key p; click 3; key space; click 5");
     screen.wait_out(edge, white);
     screen.xdotool("key Escape");
     game.assert_succeeds();

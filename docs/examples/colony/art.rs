@@ -1,5 +1,6 @@
-//! The pictures of the units, the storm and the fog, all made in code.
+//! The scene's images, and the pictures of the units, the storm and the fog. All are made in code.
 
+use crate::buildings::{self, Building};
 use std::f32::consts::TAU;
 use throng::{
     Atlas, Blend, Color, Filter, Flipbook, FlipbookId, ImageId, Ramp, Result, RgbaImage, Scene, Sprite, Tiling, Vec2,
@@ -10,9 +11,12 @@ pub const SIZE: f32 = 5632.0;
 pub const INK: Color = Color::rgb(20, 18, 34);
 pub const GOLD: Color = Color::rgb(255, 214, 96);
 pub const PAPER: Color = Color::rgb(244, 236, 214);
+/// The colours of what burns.
+pub const FLAME: Color = Color::rgb(255, 226, 140);
+pub const EMBER: Color = Color::rgb(255, 176, 72);
 pub const SPARK: Color = Color::rgba(255, 236, 190, 190);
 /// The light and dark colours of the soldiers' cloth as it is drawn, which a palette swaps for their team's.
-pub const CLOTH: [Color; 2] = [Color::rgb(255, 0, 255), Color::rgb(128, 0, 128)];
+pub const CLOTH: [Color; 2] = [Color::rgb(200, 0, 200), Color::rgb(100, 0, 100)];
 
 pub struct Team {
     pub name: &'static str,
@@ -20,49 +24,53 @@ pub struct Team {
 }
 
 pub const TEAMS: [Team; 4] = [
-    Team { name: "Westmarch", cloth: [Color::rgb(72, 148, 226), Color::rgb(40, 82, 168)] },
+    Team { name: "Westmarch", cloth: [Color::rgb(72, 156, 240), Color::rgb(44, 96, 200)] },
     Team { name: "Northreach", cloth: [Color::rgb(222, 170, 52), Color::rgb(160, 104, 36)] },
     Team { name: "Eastmere", cloth: [Color::rgb(220, 68, 64), Color::rgb(142, 36, 54)] },
     Team { name: "Southfold", cloth: [Color::rgb(172, 104, 220), Color::rgb(104, 58, 156)] },
 ];
 
-/// The bodies of a spearman, a swordsman and a standard-bearer, side by side. All face right.
+/// The bodies of a spearman, a swordsman, a standard-bearer and a torchbearer, side by side. All face right.
 const BODIES: [&str; 12] = [
-    "........w. .......... ...CCCCCb.",
-    "........w. .......... ....CCCCb.",
-    "...CC...b. .......... ...cccccb.",
-    "..swws..b. ..swws..w. ........b.",
-    "..ssss..b. .ssssss.w. ..CCCC..b.",
-    "..Sf#f..b. ..Sf#f..w. ..cf#f..b.",
-    "..Sfff..b. ..Sfff..s. ..cfff..b.",
-    ".cCCCCCCf. cCCcCCCfyy .cCCCCCCf.",
-    ".cCCCC..b. CyyCCC.... .cCCCC..b.",
-    ".fbbyb..b. CCCcby.... .fbbyb....",
-    "..cCCC..b. .cccCC.... ..cCCC....",
-    ".......... .......... ..........",
+    "........w. .......... ...CCCCCb. ........E.",
+    "........w. .......... ....CCCCb. .......EF.",
+    "...CC...b. .......... ...cccccb. ...CC..FFE",
+    "..swws..b. ..swws..w. ........b. ..swws..F.",
+    "..ssss..b. .ssssss.w. ..CCCC..b. ..ssss..b.",
+    "..Sf#f..b. ..Sf#f..w. ..cf#f..b. ..Sf#f..b.",
+    "..Sfff..b. ..Sfff..s. ..cfff..b. ..Sfff..b.",
+    ".cCCCCCCf. cCCcCCCfyy .cCCCCCCf. .cCCCCCCf.",
+    ".cCCCC..b. CyyCCC.... .cCCCC..b. .cCCCC....",
+    ".fbbyb..b. CCCcby.... .fbbyb.... .fbbyb....",
+    "..cCCC..b. .cccCC.... ..cCCC.... ..cCCC....",
+    ".......... .......... .......... ..........",
 ];
+pub const STANDARD_BEARER: usize = 2;
+pub const TORCHBEARER: usize = 3;
 /// The last two rows of a soldier, for each frame of a walk.
 const LEGS: [&str; 2] = ["..S..S.... ...SS..... ..S..S.... ...SS.....", ".SS..SS... ...SSS.... ..SS.S.... ..SSS....."];
 
 pub struct Art {
     pub soldier: ImageId,
     /// A walk for each kind of soldier.
-    pub walks: [FlipbookId; 3],
+    pub walks: [FlipbookId; 4],
     /// Drifting layers that cover the world.
     pub lightning: [Sprite; 3],
     pub clouds: [Sprite; 2],
+    buildings: Vec<ImageId>,
     soft_disc: ImageId,
+    halo: ImageId,
     runes: ImageId,
 }
 
 impl Art {
     pub fn new(scene: &mut Scene) -> Result<Self> {
-        let mut frames = Vec::new();
-        for index in 0..12 {
-            frames.push(scene.pack_image(soldier(index / 4, index % 4)?)?);
-        }
+        let soldiers = Vec::from_iter((0..16).map(|index| soldier(index / 4, index % 4)));
+        let frames = add_glowing(scene, &soldiers, Vec2::new(5.0 / 12.0, 14.0 / 16.0))?;
+        let foot = buildings::FOOT / Vec2::from(buildings::CANVAS.map(|side| side as f32));
+        let buildings = add_glowing(scene, &Building::ALL.map(Building::picture), foot)?;
         let mut walk = |kind: usize| scene.add_flipbook(Flipbook::at_rate(&frames[kind * 4..][..4], 7.0));
-        let walks = [walk(0)?, walk(1)?, walk(2)?];
+        let walks = [walk(0)?, walk(1)?, walk(2)?, walk(3)?];
 
         let mist = Ramp::new([Color::rgb(10, 12, 30), Color::rgb(24, 28, 60), Color::rgb(72, 82, 130)]);
         let cloud = scene.add_image(swirl(1, |value| mist.at(value * 1.6 - 0.3))?.mipmaps())?;
@@ -84,9 +92,20 @@ impl Art {
                 drifting(cloud, 7.0, [1.0, 0.3], Color::WHITE.with_alpha(200)).rotation(0.4),
                 drifting(cloud, 2.3, [-2.0, 1.5], Color::WHITE.with_alpha(110)).rotation(-0.6),
             ],
+            buildings,
+            halo: scene.add_image(disc(|point| (1.0 - point.length()).powi(3))?)?,
             soft_disc: scene.add_image(soft_disc)?,
             runes: scene.add_image(disc(runes)?)?,
         })
+    }
+
+    pub fn building(&self, building: Building) -> Sprite {
+        Sprite::new(self.buildings[building as usize])
+    }
+
+    /// The glow in the air around a light.
+    pub fn halo(&self, radius: f32) -> Sprite {
+        Sprite::new(self.halo).scale(radius / 128.0).blend(Blend::Additive)
     }
 
     /// A white disc that fades towards its rim.
@@ -98,6 +117,22 @@ impl Art {
     pub fn runes(&self, radius: f32) -> Sprite {
         Sprite::new(self.runes).scale(radius / 112.0).tint(Color::rgb(130, 226, 255))
     }
+}
+
+/// An atlas whose images are named 0, 1, 2 and so on.
+pub fn numbered(pictures: impl IntoIterator<Item = RgbaImage>) -> Result<Atlas> {
+    Atlas::pack(pictures.into_iter().enumerate().map(|(number, picture)| (number.to_string(), picture)))
+}
+
+/// Adds pictures with an emission map, so that their colours with a channel at 255 stay bright in the dark.
+fn add_glowing(scene: &mut Scene, pictures: &[RgbaImage], pivot: Vec2) -> Result<Vec<ImageId>> {
+    let atlas = scene.add_atlas(numbered(pictures.to_vec())?.filter(Filter::Nearest).pivots(pivot))?;
+    let emission = pictures.iter().cloned().map(|mut picture| {
+        picture.pixels_mut().filter(|pixel| !pixel.0[..3].contains(&255)).for_each(|pixel| pixel.0[..3].fill(0));
+        picture
+    });
+    scene.set_emission_map(atlas, numbered(emission)?)?;
+    Ok(scene.images(atlas)?.to_vec())
 }
 
 /// A number from 0 to 1 that looks random, and is always the same for the same arguments.
@@ -121,27 +156,27 @@ pub fn noise(point: Vec2, period: i32, seed: i32) -> f32 {
     (octave(1) * 4.0 + octave(2) * 2.0 + octave(4)) / 7.0
 }
 
-/// One frame of a soldier's walk, with an outline, a shadow, and a pivot at its feet.
-fn soldier(kind: usize, frame: usize) -> Result<Atlas> {
+/// One frame of a soldier's walk, with an outline.
+fn soldier(kind: usize, frame: usize) -> RgbaImage {
     let letter = |rows: &[&str], drawing: usize, x: i32, y: i32| {
         let row = rows.get(usize::try_from(y).ok()?)?.split(' ').nth(drawing)?;
         paint(*row.as_bytes().get(usize::try_from(x).ok()?)?)
     };
     let at = |x, y| letter(&BODIES, kind, x, y + frame as i32 % 2 - 1).or(letter(&LEGS, frame, x, y - 11));
-    let picture = RgbaImage::from_fn(12, 16, |x, y| {
+    RgbaImage::from_fn(12, 16, |x, y| {
         let (x, y) = (x as i32 - 1, y as i32 - 1);
         // The weapon is only a pixel wide, and reads better without a line.
         let outline = at(x - 1, y).or(at(x + 1, y)).or(at(x, y - 1)).or(at(x, y + 1)).filter(|_| x < 7).map(|_| INK);
-        let is_shadow = Vec2::new((x as f32 - 3.5) / 4.8, (y as f32 - 12.8) / 1.9).length() < 1.0;
-        at(x, y).or(outline).unwrap_or(INK.with_alpha(if is_shadow { 70 } else { 0 })).into()
-    });
-    Atlas::from_picture(picture)?.filter(Filter::Nearest).pivot("", [5.0 / 12.0, 14.0 / 16.0])
+        at(x, y).or(outline).unwrap_or(Color::TRANSPARENT).into()
+    })
 }
 
 /// The colour of a letter of the drawings. A dot has none.
 fn paint(letter: u8) -> Option<Color> {
     Some(match letter {
         b'#' => INK,
+        b'F' => FLAME,
+        b'E' => EMBER,
         b'C' => CLOTH[0],
         b'c' => CLOTH[1],
         b'w' => Color::rgb(208, 214, 222),

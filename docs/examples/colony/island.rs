@@ -1,7 +1,9 @@
-//! The level, generated: a map of three layers, its towns, and where the units start.
+//! The level, generated: a map of four layers, its towns, and where the units start.
 
-use crate::art::{SIZE, hash, noise};
-use crate::scenery;
+use crate::art::{SIZE, STANDARD_BEARER, TORCHBEARER, hash, noise, numbered};
+use crate::ground::{flowers, land, paving};
+use crate::town::CAMPFIRE;
+use crate::trees;
 use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 use throng::formats::{MapBuilder, MapFile, Tile};
@@ -13,21 +15,6 @@ const TILES: i32 = (SIZE / TILE) as i32;
 /// The side of a cell, which has room for one unit, and how many there are along a side of the map.
 const CELL: f32 = 8.0;
 const CELLS: usize = (SIZE / CELL) as usize;
-pub const SEA: Color = Color::rgb(22, 52, 92);
-/// The colour of the ground up to each height. Land starts at 1.
-const GROUND: [(f32, Color); 11] = [
-    (-6.5, SEA),
-    (-3.5, Color::rgb(26, 72, 116)),
-    (-1.5, Color::rgb(34, 102, 138)),
-    (0.3, Color::rgb(58, 142, 156)),
-    (0.55, Color::rgb(170, 208, 204)),
-    (0.8, Color::rgb(156, 138, 104)),
-    (2.4, Color::rgb(194, 174, 122)),
-    (2.65, Color::rgb(66, 104, 56)),
-    (6.5, Color::rgb(96, 138, 68)),
-    (8.5, Color::rgb(76, 120, 62)),
-    (f32::MAX, Color::rgb(54, 96, 58)),
-];
 const TOWNS: &str = "The Beacon,Ashford,Brackwater,Cinderby,Dunmoor,Elmstead,Foxhollow,Greywick,Harrow,Ivydale,Juniper";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,10 +33,15 @@ pub struct Post {
     pub goal: Vec2,
 }
 
+#[derive(Clone)]
+pub struct Town {
+    pub name: &'static str,
+    pub position: Vec2,
+}
+
 /// It is indexed by points of the world, for their cells.
 pub struct Island {
-    /// Each town's name, and the point above its tower.
-    pub towns: Vec<(&'static str, Vec2)>,
+    pub towns: Vec<Town>,
     /// A picture for the minimap, with a texel for each tile.
     pub overview: Atlas,
     cells: Vec<Cell>,
@@ -126,56 +118,23 @@ fn height(point: Vec2, towns: &[Vec2]) -> f32 {
     let near = |center: Vec2, radius: f32| (1.6 - point.distance(center) * ragged / radius).clamp(0.0, 1.0);
     let wild = 6.5 + (noise(point / 420.0, 99, 11) - 0.5) * 36.0 - (point.length() - 2350.0).max(0.0) * 0.08;
     let clearing = towns.iter().map(|&town| near(town, 150.0)).fold(0.0, f32::max);
-    let meadow = 5.8 + (noise(point / 90.0, 99, 12) - 0.5) * 7.0;
-    let land = wild + (meadow - wild) * clearing.max(near(Vec2::ZERO, 400.0));
-    let woods = near(Vec2::new(-110.0, -190.0), 90.0) + near(Vec2::new(270.0, 150.0), 110.0);
-    (land + woods * 6.0 - near(Vec2::new(-250.0, 200.0), 110.0) * 13.0).clamp(-8.0, 10.0)
+    let meadow = 5.4 + (noise(point / 90.0, 99, 12) - 0.5) * 7.0;
+    let land = wild + (meadow - wild) * clearing.max(near(Vec2::ZERO, 520.0));
+    let woods = [[-110.0, -240.0], [-250.0, -170.0], [180.0, -215.0], [330.0, 190.0], [-340.0, 240.0]];
+    let woods: f32 = woods.map(|middle| near(middle.into(), 75.0)).iter().sum();
+    let lake = ((point - Vec2::new(-30.0, 200.0)) / Vec2::new(135.0, 84.0)).length()
+        * (0.72 + noise(point / 70.0, 99, 15) * 0.56);
+    (land + woods * 6.0).min(lake * 15.0 - 14.0).clamp(-8.0, 10.0)
 }
 
 /// How much of a road a point is: winding ones lead from the first town to the others, and each has a square.
 fn road(point: Vec2, towns: &[Vec2]) -> f32 {
     let winding = point + Vec2::new((point.y / 70.0).sin(), (point.x / 90.0).sin()) * 22.0;
     let to_road = |&town: &Vec2| winding.distance(town * (winding.dot(town) / town.length_squared()).clamp(0.0, 1.0));
-    let squares = towns.iter().map(|town| ((point - *town) * Vec2::new(1.0, 1.3)).length() - 40.0);
-    let distance = towns[1..].iter().step_by(3).map(to_road).chain(squares).fold(f32::MAX, f32::min);
-    (8.0 - distance / 4.0).clamp(0.0, 8.0)
-}
-
-fn ground(height: f32, [x, y]: [i32; 2]) -> Color {
-    let dither = if height > 4.0 { hash(x, y / 2, 1) - 0.5 } else { 0.0 };
-    let color = GROUND.iter().find(|band| height + dither * 1.2 < band.0).map_or(SEA, |band| band.1);
-    let speck = if height < 0.3 { hash(x / 4, y, 2) } else { hash(x, y / 2, 3) };
-    match speck {
-        ..0.03 => color.lerp(Color::rgb(210, 230, 170), 0.16),
-        0.95.. => color.lerp(Color::rgb(16, 40, 50), 0.16),
-        _ => color,
-    }
-}
-
-fn dirt(amount: f32, [x, y]: [i32; 2]) -> Color {
-    let color = match amount + hash(x, y, 4) - 0.5 {
-        ..3.6 => return Color::TRANSPARENT,
-        ..4.3 => Color::rgb(112, 106, 66),
-        _ => Color::rgb(150, 124, 86),
-    };
-    color.lerp(Color::rgb(96, 76, 62), (hash(x / 2, y, 6) - 0.85).max(0.0) * 3.0)
-}
-
-/// A tile with a few flowers, or with pebbles.
-fn flowers(variant: i32) -> RgbaImage {
-    let petals = [[214, 208, 190], [216, 186, 76], [204, 120, 150], [132, 138, 146]][variant as usize % 4];
-    let mut picture = RgbaImage::new(16, 16);
-    for index in 0..3 {
-        let [x, y] = [0, 1].map(|axis| (hash(variant, index, axis) * 14.0) as u32);
-        picture[(x, y)] = Color::rgb(petals[0], petals[1], petals[2]).into();
-        picture[(x + 1, y)] = picture[(x, y)];
-        picture[(x, y + 1)] = Color::rgb(44, 84, 54).into();
-    }
-    picture
-}
-
-fn numbered(pictures: impl IntoIterator<Item = RgbaImage>) -> Result<Atlas> {
-    Atlas::pack(pictures.into_iter().enumerate().map(|(number, picture)| (number.to_string(), picture)))
+    let to_road = [1, 4, 8, 10].map(|town| to_road(&towns[town])).into_iter().fold(f32::MAX, f32::min);
+    let to_square = towns.iter().map(|&town| ((point - town) * Vec2::new(1.0, 1.3)).length()).fold(f32::MAX, f32::min);
+    let to_dirt = to_road.min(((point - CAMPFIRE) * Vec2::new(1.0, 1.2)).length() - 44.0).max(0.0);
+    (7.0 - to_dirt / 4.0).max(24.0 - to_square / 5.0).clamp(0.0, 12.0)
 }
 
 impl Island {
@@ -185,61 +144,59 @@ impl Island {
         // Heights are stored above the sea's floor, so that no cell is without a tile.
         let heights = Field::new(|at| height(corner(at), &towns) + 9.0);
         let lowest = |cell| heights.around(cell).into_iter().min().unwrap_or(0) - 9;
-        let roads = Field::new(|at| road(corner(at), &towns).min(f32::from(heights.at(at) - 9).max(0.0) * 2.5));
+        let roads = Field::new(|at| road(corner(at), &towns).min(f32::from(heights.at(at) - 9).max(0.0) * 4.0));
         let is_grass = |cell| lowest(cell) > 2 && roads.around(cell) == [0; 4];
         let standing = |cell @ [x, y]: [i32; 2]| {
-            let point = corner(cell);
-            let town = towns.iter().map(|&town| point - town).find(|offset| offset.length() < 110.0);
-            if let Some(offset) = town {
-                let is_cottage = [[-5, -3], [4, -4], [-2, -5], [-3, 5]].contains(&(offset / TILE).as_ivec2().into());
-                return if offset == Vec2::ZERO {
-                    Some(scenery::TOWER)
-                } else {
-                    is_cottage.then_some(scenery::COTTAGE)
-                };
-            }
-            let density = if lowest(cell) > 7 { 0.34 } else { 0.022 };
-            (is_grass(cell) && hash(x, y, 7) < density).then(|| {
-                let kind = match noise(point / 260.0, 99, 13) + hash(x, y, 8) * 0.3 {
-                    ..0.58 => scenery::PINES,
-                    ..0.8 => scenery::OAKS,
-                    _ => scenery::MAPLES,
-                };
-                kind + (hash(x, y, 9) * scenery::VARIANTS as f32) as u32
-            })
+            let point = corner(Some(cell).filter(|&cell| is_grass(cell))?);
+            let is_farmed = point.distance(Vec2::new(-250.0, 120.0)) < 95.0 || point.distance(CAMPFIRE) < 80.0;
+            let is_cleared = is_farmed || towns.iter().any(|town| town.distance(point) < 150.0);
+            let density = if lowest(cell) > 7 { 0.34 } else { 0.03 };
+            let kind = match noise(point / 260.0, 99, 13) + hash(x, y, 8) * 0.45 {
+                _ if is_cleared || hash(x, y, 7) > density => Some(trees::SHRUBS).filter(|_| hash(x, y, 11) < 0.035)?,
+                ..0.62 => trees::PINES,
+                ..0.84 => trees::OAKS,
+                _ => trees::MAPLES,
+            };
+            Some(kind + (hash(x, y, 9) * trees::VARIANTS as f32) as u32)
         };
 
-        let (land, land_tiles) = heights.tiles(|height, pixel| ground(height - 9.0, pixel))?;
-        let (paths, path_tiles) = roads.tiles(dirt)?;
+        let (ground, ground_tiles) = heights.tiles(|height, pixel| land(height - 9.0, pixel))?;
+        let (paths, path_tiles) = roads.tiles(paving)?;
         let index = |[x, y]: [i32; 2]| (y * TILES + x) as usize;
         let things = Vec::from_iter((0..TILES * TILES).map(|at| standing([at % TILES, at / TILES])));
         let blossom =
-            |cell @ [x, y]: [i32; 2]| Some((hash(x, y, 10) * 50.0) as u32).filter(|&n| n < 8 && is_grass(cell));
+            |cell @ [x, y]: [i32; 2]| Some((hash(x, y, 10) * 40.0) as u32).filter(|&n| n < 14 && is_grass(cell));
         let map = MapBuilder::new([TILES as u32; 2], [TILE as u32; 2])?
-            .tileset(land_tiles)?
+            .tileset(ground_tiles)?
             .tileset(path_tiles)?
-            .tileset(numbered((0..8).map(flowers))?)?
-            .tileset(numbered(scenery::pictures())?)?
-            .layer("Ground", |cell| Some(Tile::new(0, land[index(cell)]?)))?
+            .tileset(numbered((0..14).map(flowers))?)?
+            .tileset(numbered(trees::pictures())?)?
+            .layer("Ground", |cell| Some(Tile::new(0, ground[index(cell)]?)))?
             .layer("Roads", |cell| Some(Tile::new(1, paths[index(cell)]?)))?
             .layer("Flowers", |cell| Some(Tile::new(2, blossom(cell)?)))?
             // A picture starts one cell left of its foot.
-            .layer("Trees and towns", |cell| Some(Tile::new(3, (*things.get(index(cell) + 1)?)?)))?;
+            .layer("Trees", |cell| Some(Tile::new(3, (*things.get(index(cell) + 1)?)?)))?;
 
         let overview = Atlas::from_picture(RgbaImage::from_fn(TILES as u32, TILES as u32, |x, y| {
             let cell = [x as i32, y as i32];
-            if roads.at(cell) > 2 { dirt(8.0, cell) } else { ground(f32::from(lowest(cell)), cell) }.into()
+            if roads.at(cell) > 2 { paving(7.0, cell) } else { land(f32::from(lowest(cell)), cell) }.into()
         }))?;
         let cell = |at: usize| {
             let [column, row] = [at % CELLS, at / CELLS].map(|along| along as i32);
             let tile = [column / 2, row / 2];
-            let is_building = |step| things.get(index(tile).wrapping_add_signed(step)) >= Some(&Some(scenery::COTTAGE));
             let is_trunk = row % 2 == 1 && things[index(tile)].is_some();
-            if lowest(tile) < 1 || is_trunk || (-1..=1).any(is_building) { Cell::Blocked } else { Cell::Free }
+            if lowest(tile) < 1 || is_trunk { Cell::Blocked } else { Cell::Free }
         };
         let cells = (0..CELLS * CELLS).map(cell).collect();
-        let towns = TOWNS.split(',').zip(towns.iter().map(|&town| town + Vec2::new(8.0, -70.0))).collect();
+        let towns = TOWNS.split(',').zip(towns).map(|(name, position)| Town { name, position }).collect();
         Ok((Self { towns, overview, cells }, map.build().at([f64::from(-SIZE / 2.0); 2])))
+    }
+
+    /// Keeps units off a building, which reaches this many cells to each side of its foot, and as far back.
+    pub fn block(&mut self, foot: Vec2, cells: i32) {
+        for (x, y) in (-cells..=cells).flat_map(|x| (-cells..=0).map(move |y| (x, y))) {
+            self[foot + Vec2::new(x as f32, y as f32) * CELL] = Cell::Blocked;
+        }
     }
 
     /// Regiments in ranks, from the middle outwards. Each team has a quarter of the island, and marches on the middle.
@@ -247,15 +204,30 @@ impl Island {
         let place = |x: i32, y: i32| Vec2::new((x as f32 + y.rem_euclid(2) as f32 / 2.0) * 190.0, y as f32 * 140.0);
         let mut camps = Vec::from_iter((-18..=18).flat_map(|y| (-14..=14).map(move |x| place(x, y))));
         camps.sort_by_key(|camp| camp.length() as u32);
-        // The very middle is the first town's.
-        let regiments = camps.into_iter().skip(1).enumerate().flat_map(|(number, camp)| {
+        // The first town is left clear, but for the regiments on the two lines through its square.
+        camps.retain(|camp| camp.length() > 330.0 || (camp.x == 0.0) != (camp.y == 0.0));
+        let regiments = camps.into_iter().enumerate().flat_map(|(number, camp)| {
             let team = ((camp.to_angle() / std::f32::consts::FRAC_PI_2 + 2.5) % 4.0) as u8;
             let march = Vec2::from_angle(hash(number as i32, 0, 0) - 0.5).rotate(-camp.normalize()) * 240.0;
             (0..108).map(move |rank| {
-                let position = camp + Vec2::new((rank % 12) as f32 - 5.5, (rank / 12) as f32 - 4.0) * 12.0;
-                Post { team, kind: if rank % 37 == 17 { 2 } else { number % 2 }, position, goal: position + march }
+                let (file, row) = ((rank % 12) as f32, (rank / 12) as f32);
+                let position = camp + Vec2::new(file + row % 2.0 * 0.5 - 5.75, row - 4.0) * Vec2::new(14.0, 12.0);
+                let kind = match rank {
+                    17 | 54 | 91 => STANDARD_BEARER,
+                    11 | 26 | 52 | 56 | 71 | 101 => TORCHBEARER,
+                    _ => number % 2,
+                };
+                Post { team, kind, position, goal: position + march }
             })
         });
-        regiments.filter(|post| self[post.position] == Cell::Free).take(count).collect()
+        let ring = |team: u8, middle: Vec2, radii: Vec2| {
+            (0..7).map(move |seat| {
+                let position = middle + Vec2::from_angle(seat as f32 * 0.9 + 0.2) * radii;
+                Post { team, kind: seat % 2, position, goal: position }
+            })
+        };
+        let sentries = ring(0, Vec2::Y * 4.0, Vec2::new(32.0, 26.0));
+        let resting = ring(2, CAMPFIRE + Vec2::Y * 5.0, Vec2::new(36.0, 30.0));
+        sentries.chain(resting).chain(regiments).filter(|post| self[post.position] == Cell::Free).take(count).collect()
     }
 }
