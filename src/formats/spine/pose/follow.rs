@@ -5,9 +5,14 @@ use crate::formats::spine::transform::{Local, TINY, handedness, wrap, wrap_degre
 use glam::{Affine2, Mat2, Vec2};
 use std::f32::consts::FRAC_PI_2;
 
+/// An axis that is scaled to nothing counts as pointing along x. Its own angle would flicker with the signs of its zeros.
+fn angle_of(axis: Vec2) -> f32 {
+    if axis.length() > TINY { axis.to_angle() } else { 0.0 }
+}
+
 /// The angle from the x axis to the y axis.
 fn opening(axes: Mat2) -> f32 {
-    axes.y_axis.to_angle() - axes.x_axis.to_angle()
+    angle_of(axes.y_axis) - angle_of(axes.x_axis)
 }
 
 fn lengths(axes: Mat2) -> Vec2 {
@@ -20,7 +25,7 @@ impl TransformConstraint {
         // The offsets' angles are the target's own, so they turn the other way where it is mirrored.
         let in_world = |degrees: f32| degrees.to_radians() * handedness(target.matrix2);
         let anchor = target.transform_point2(self.offset.position);
-        let heading = target.matrix2.x_axis.to_angle() + in_world(self.offset.rotation);
+        let heading = angle_of(target.matrix2.x_axis) + in_world(self.offset.rotation);
         let size = lengths(target.matrix2) + self.offset.scale;
         let own = bone.matrix2;
         let (shift, turn, growth, shear) = if self.is_relative {
@@ -28,7 +33,7 @@ impl TransformConstraint {
         } else {
             let growth = Vec2::select(lengths(own).cmpgt(Vec2::splat(TINY)), size / lengths(own), Vec2::ONE);
             let shear = wrap(opening(target.matrix2) - opening(own));
-            (anchor - bone.translation, heading - own.x_axis.to_angle(), growth, shear)
+            (anchor - bone.translation, heading - angle_of(own.x_axis), growth, shear)
         };
         let growth = Vec2::ONE + (growth - 1.0) * mixes.mix_scale;
         let turn = wrap(turn) * mixes.mix_rotation;
