@@ -55,7 +55,7 @@ Placement placement_of(GroupRecord group, uint group_index, uint slot, uint stat
         vec4 x = mesh.bounds.xzxz, y = mesh.bounds.yyww;
         make_footprint(unit, unit.x[0] + axes[0].x * x + axes[1].x * y, unit.y[0] + axes[0].y * x + axes[1].y * y);
     }
-    if (in_sun_plan()) lay_down(group, slot, state, unit);
+    if (in_sun_plan()) lay_down(group, group_index, slot, state, unit);
     Corners origin = to_view(group, anchor_of(group, group_index), unit.position.xxxx, unit.position.yyyy, unit.height);
     mat2x4 plane = plane_of(group, unit, origin.w[0]), steps = plane * axes_of(unit);
     // Only a shadow, or a billboard on a figure's bone, has its origin away from its position.

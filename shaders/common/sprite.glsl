@@ -125,7 +125,7 @@ uint project(uint draw_index, out Quad quad) {
         is_wanted = casts_sun_shadow(group, state, body.height);
         // Shadows go by alpha alone, and one that is cut off at its foot hides nothing.
         state &= ~STATE_BLEND;
-        if (lay_down(group, slot, state, body)) quad.image |= QUAD_NO_FIELD;
+        if (lay_down(group, range.group, slot, state, body)) quad.image |= QUAD_NO_FIELD;
     }
     vec4 anchor = anchor_of(group, range.group);
     bool widened = RICH && (image.texture & (TEXTURE_DISC | TEXTURE_LINE)) != 0 && look.margin == 0.0;

@@ -1,15 +1,27 @@
 // Turns a sprite's body into its shadow, in a sun plan. That plan's view moves whatever is raised along the sun's rays.
 #ifndef SUN_CASTER_GLSL
 #define SUN_CASTER_GLSL
-#include "common/body.glsl"
+#include "common/view.glsl"
 #include "sun/roles.glsl"
 
 bool in_sun_plan() {
     return RICH && (pass.flags & PASS_SUN) != 0;
 }
 
+// Under perspective, the step from a billboard's position to the ground that shows `drop` units lower on it. It is no
+// longer than the record's own, by which blocks go.
+vec2 foreshortened_sinking(GroupRecord group, uint group_index, Body body, float drop) {
+    View view = pass.view;
+    Corners at = to_view(group, anchor_of(group, group_index), body.position.xxxx, body.position.yyyy, 0.0);
+    mat3 to_ground = mat3(view.ground_x.xyz, view.ground_y.xyz, view.ground_w.xyz);
+    vec3 pivot = vec3(at.x[0], at.y[0], at.w[0]), down = body.facing == FACING_UPRIGHT ? view.upright_down.xyw : view.down.xyw;
+    vec3 from = pivot * to_ground, to = (pivot + down * (drop * view.y_sign)) * to_ground;
+    vec2 step = to.xy / to.z - from.xy / from.z, longest = pass.sun.sinking * drop;
+    return length(step) < length(longest) ? step : longest;
+}
+
 // Moves a body's position to its foot, and returns where the old position lies from there in the body's upright plane.
-vec2 step_to_foot(GroupRecord group, uint slot, inout Body body) {
+vec2 step_to_foot(GroupRecord group, uint group_index, uint slot, inout Body body) {
     mat2 linear = mat2(group.linear);
     vec2 position = body.position;
     float drop = body.below_pivot * billboard_scale(group);
@@ -24,10 +36,13 @@ vec2 step_to_foot(GroupRecord group, uint slot, inout Body body) {
         if ((group.states.at[slot] & STATE_ON_FIGURE) != 0) return vec2(0.0);
         drop *= length(group.linears.at[slot].zw);
     }
-    // Perspective is true to heights, so there a raised sprite may hang down to the ground.
-    if ((pass.flags & PASS_PERSPECTIVE) != 0) drop = max(drop - body.height, 0.0);
-    vec2 down = vec2(0.0, pass.view.y_sign);
-    body.position += inverse(linear) * ((body.facing == FACING_GROUND ? down : pass.sun.sinking) * drop);
+    vec2 down = vec2(0.0, pass.view.y_sign), step = (body.facing == FACING_GROUND ? down : pass.sun.sinking) * drop;
+    if ((pass.flags & PASS_PERSPECTIVE) != 0 && body.facing != FACING_GROUND) {
+        // Perspective is true to heights, so there a raised sprite may hang down to the ground.
+        drop = max(drop - body.height, 0.0);
+        step = drop > 0.0 ? foreshortened_sinking(group, group_index, body, drop) : vec2(0.0);
+    }
+    body.position += inverse(linear) * step;
     return -down * drop;
 }
 
@@ -38,10 +53,10 @@ vec2 across_of(Body body) {
 
 // Lays a body on the ground as its shadow, which starts at its foot. Returns whether any of it lay below the ground.
 // A body that is told to face the ground is level already.
-bool lay_down(GroupRecord group, uint slot, uint state, inout Body body) {
+bool lay_down(GroupRecord group, uint group_index, uint slot, uint state, inout Body body) {
     float scale = billboard_scale(group);
     if ((state & STATE_FACING) == FACING_GROUND || !(scale > 0.0)) return false;
-    vec2 offset = step_to_foot(group, slot, body);
+    vec2 offset = step_to_foot(group, group_index, slot, body);
     // What is drawn flat takes its group's whole transform, and a billboard only the scale.
     mat2 linear = mat2(group.linear), shape = body.facing == FACING_GROUND ? linear : mat2(scale);
     precise vec4 x = shape[0].x * body.x + shape[1].x * body.y + offset.x;

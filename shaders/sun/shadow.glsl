@@ -16,7 +16,7 @@ void set_up_caster(Quad quad, ImageRecord image, inout Surface surface) {
     if ((state & STATE_FACING) == FACING_GROUND || !has(quad, QUAD_NO_FIELD) && (state & STATE_MESH) == 0) return;
 
     Body body = body_of(group, quad.slot, state, group.poses.at[quad.slot], image, 0.0);
-    step_to_foot(group, quad.slot, body);
+    step_to_foot(group, quad.state_group >> 16, quad.slot, body);
     Corners at = to_view(group, anchor_of(group, quad.state_group >> 16), body.position.xxxx, body.position.yyyy, body.height);
     mat2x3 to_pixels = transpose(mat3x2(pass.view.to_x.xy, pass.view.to_y.xy, pass.view.to_w.xy));
     vec3 up = to_pixels * pass.sun.down * -pass.view.y_sign;

@@ -25,7 +25,7 @@ super::reflect::shared_structs! {
         flat_across: [f32; 2],
         /// The same for a step along the y axis of either.
         down: [f32; 2],
-        /// The step that leads as far down the screen as one unit of a billboard does.
+        /// The step that leads as far down the screen as one unit of a billboard does. Under perspective, the longest such.
         sinking: [f32; 2],
         /// The `draw_order` of the frontmost group that casts.
         last_casters: [u32; 2],

@@ -59,7 +59,7 @@ impl SunRays {
             Vec2::new(pixels(view.ground_x), pixels(view.ground_y))
         };
         let (across, sinking) = if matrices.perspective {
-            (Vec4::from(view.world_across).xy(), toward / view.nearer[2].abs().max(MOST_SINKING.recip()))
+            (Vec4::from(view.world_across).xy(), toward * MOST_SINKING)
         } else {
             (on_ground(view.across), (on_ground(view.down) * view.y_sign).clamp_length_max(MOST_SINKING))
         };

@@ -167,6 +167,15 @@ fn a_shadow_starts_at_the_foot() {
         });
         assert_same(&centered, &with(&|caster| caster));
     }
+    // Under perspective, a stem's shadow starts at its bottom edge on screen.
+    let eye = Perspective { distance: 90.0, pitch: 0.8, ..Default::default() };
+    let perspective = Camera::with(SIZE, Projection::Perspective(eye)).center([0.0, 0.0]);
+    let mut meadow = Meadow::new(sun([0.0, 1.0], 1.0));
+    let stem = Sprite::new(meadow.white).scale_xy([4.0, 30.0]).tint(Color::rgb(255, 0, 0)).at([-25.0, -10.0]);
+    let picture = rig.picture_from(&mut meadow.add(stem).scene, &perspective);
+    let (x, y, _) = picture.enumerate_pixels().filter(|(.., pixel)| pixel[1] == 0).last().unwrap();
+    assert!(picture[(x - 1, y + 1)][1] < SUNNY - 40, "no shadow lies under ({x}, {y})");
+
     // What is drawn below the foot casts nothing back towards the sun.
     let mut meadow = Meadow::new(sun([0.0, -1.0], 4.0));
     let sunk = meadow.caster.pivot([0.5, 0.6]);
