@@ -315,6 +315,29 @@ fn pixel_art_is_crisp_and_split_views_join() {
 }
 
 #[test]
+fn culling_a_crowd_changes_no_shadow_and_a_day_makes_no_pipeline() {
+    let mut rig = Rig::overridden(Overrides { force_blocks: Some(true), ..Default::default() }, SIZE);
+    let mut meadow = Meadow::new(sun([0.6, 0.8], 1.0));
+    // Opaque boxes with every kind of foot, most of which stand outside the view.
+    let crowd = (0..400).map(|i| {
+        let position = Vec2::from_angle(i as f32 * 2.4) * (20.0 + i as f32 * 0.4);
+        let mut sprite = Sprite::new(meadow.white).scale_xy([9.0, 14.0]).tint(Color::rgb(255, 0, 0)).at(position);
+        sprite.pivot = [None, Some(Vec2::new(0.5, 0.6)), Some(Vec2::new(0.0, 1.0))][i % 3];
+        sprite.height((i % 5) as f32).rotation((i % 4) as f32 * 0.3)
+    });
+    meadow.scene.add_batch(meadow.actors, Vec::from_iter(crowd)).unwrap();
+    for camera in [camera(), Camera::with(SIZE, Projection::Isometric).center([0.0, 0.0])] {
+        rig.prepare(&mut meadow.scene, &camera).unwrap();
+        for hour in [5.0, 5.5, 12.0, 18.5] {
+            meadow.scene.lighting = Some(Lighting::at_hour(hour));
+            rig.draw(&mut meadow.scene, &camera).unwrap();
+            assert_eq!(rig.counters().pipelines_made, 0, "at {hour}");
+            rig.picture_from(&mut meadow.scene, &camera);
+        }
+    }
+}
+
+#[test]
 fn a_scene_file_chooses_its_casters() {
     let text = r#"{"lighting": {"directional": [{"direction": [1, 1], "shadows": true}]},
         "groups": [{"sun_shadows": true, "sprites": [{"shape": {"disc": 4}, "sun_shadow": false}]}]}"#;
