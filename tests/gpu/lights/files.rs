@@ -104,7 +104,7 @@ fn mistakes_are_refused_with_their_place_line_and_cause() {
     }
     for (lighting, parts) in [
         ("true", ["lighting: ", "or false"]),
-        (r#"{"ambient": "night"}"#, ["lighting.ambient: ", "night"]),
+        (r#"{"ambient": "night"}"#, ["lighting: ", "\"night\" is not a colour"]),
         (r#"{"hour": 25}"#, ["lighting", "from 0 to 24, not 25"]),
         (r#"{"directional": [{"elevation": 45}, {}]}"#, ["lighting.directional[0]", "in radians"]),
         (r#"{"directional": [{"shadows": true}, {"shadows": true}]}"#, ["directional[1]", "only one"]),
