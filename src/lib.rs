@@ -10,6 +10,8 @@ mod abi;
 mod atlas;
 #[cfg(feature = "bench")]
 pub mod bench;
+#[cfg(feature = "bevy")]
+pub mod bevy;
 #[cfg(feature = "bench")]
 pub mod demos;
 pub mod embed;

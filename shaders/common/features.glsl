@@ -46,6 +46,8 @@ const bool SHAPES = (FEATURES & FEATURE_SHAPES) != 0;
 const bool MIPS = (FEATURES & FEATURE_MIPS) != 0;
 // Some textures are split or shared, or hold straight alpha or linear light.
 const bool ODD_TEXTURES = (FEATURES & FEATURE_ODD_TEXTURES) != 0;
+// Some textures are filtered and tinted in linear light.
+const bool SRGB_TEXTURES = (FEATURES & SHADER_FEATURE_SRGB_TEXTURES) != 0;
 // Some images are distance fields. They count as odd textures too.
 const bool DISTANCES = (FEATURES & FEATURE_DISTANCES) != 0;
 // Some glyphs have masters, from which they are drawn at any size but their own.

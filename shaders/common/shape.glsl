@@ -79,11 +79,17 @@ uint texture_of(ImageRecord image, float max_side) {
     return image.texture | (split ? TEXTURE_SPLIT : 0);
 }
 
+// Whether a texture's samples are linear light with straight alpha. Without SRGB_TEXTURES, only their alpha is right.
+bool is_srgb(uint texture) {
+    return (texture & TEXTURE_SRGB) == TEXTURE_SRGB;
+}
+
 // Whether the quad needs more than one sample of its image, times a tint.
 bool is_detailed(Quad quad, uint texture) {
     const uint TEXTURES = TEXTURE_DISC | TEXTURE_LINE | TEXTURE_LINEAR | TEXTURE_STRAIGHT | TEXTURE_SHARED
         | TEXTURE_TOP_LEVEL | TEXTURE_SPLIT | TEXTURE_DISTANCES;
     uint details = quad.image & ~IMAGE_INDEX | quad.state_group & (STATE_SLICED | STATE_TILED | STATE_CORNERS);
+    if (is_srgb(texture)) texture &= ~TEXTURE_SRGB;
     return DETAILED && (details | texture & TEXTURES) != 0;
 }
 

@@ -90,6 +90,8 @@ super::reflect::shared_constants! {
     const TEXTURE_LINEAR: u32 = 1 << 20;
     /// Texture flag: texels have straight alpha.
     const TEXTURE_STRAIGHT: u32 = 1 << 21;
+    /// Both of those flags together: the device decodes the texels from sRGB, and filters them with straight alpha.
+    const TEXTURE_SRGB: u32 = TEXTURE_LINEAR | TEXTURE_STRAIGHT;
     /// Texture flag: the image lies wherever there was room in a shared page, and must look the same anywhere; or
     /// it lies otherwise than its normal map or emission map. Either way, its texels are found in detail.
     const TEXTURE_SHARED: u32 = 1 << 22;
@@ -281,6 +283,8 @@ super::reflect::shared_constants! {
     const FEATURE_IN_PIXELS: u32 = 1 << 28;
     /// Some tints or texels are faint. No shader reads this: it tells the host to blend in a working image.
     const FEATURE_FAINT: u32 = 1 << 22;
+    /// Some textures have `TEXTURE_SRGB`. Only shaders are given this, so it shares the bit that only the host reads.
+    const SHADER_FEATURE_SRGB_TEXTURES: u32 = FEATURE_FAINT;
     const FEATURE_LAYERS: u32 = 1 << 23;
     const FEATURE_RUN: u32 = 1 << 24;
     const FEATURE_LIT: u32 = 1 << 30;
@@ -297,7 +301,7 @@ super::reflect::shared_constants! {
     /// The features under which colours may add up to more than white.
     const FEATURES_OVERFLOWING: u32 = FEATURE_ADDS_LIGHT | FEATURE_MATERIALS;
     /// The features under which shading may give values outside 0 to 1, which a target's blending clamps.
-    const FEATURES_OUT_OF_RANGE: u32 = FEATURE_MATERIALS | FEATURE_ODD_TEXTURES;
+    const FEATURES_OUT_OF_RANGE: u32 = FEATURE_MATERIALS | FEATURE_ODD_TEXTURES | SHADER_FEATURE_SRGB_TEXTURES;
     /// The features under which the fragment shader reads buffers, which later compute must then wait for.
     const FEATURES_READING_BUFFERS: u32 = FEATURE_CLIPS | FEATURE_MATERIALS | FEATURE_PACKED | FEATURE_DISTANCES
         | FEATURE_MASTERS
@@ -317,7 +321,8 @@ super::reflect::shared_constants! {
         | FEATURE_ODD_TEXTURES;
     /// The features under which the blend is applied to the finished colour. Only with one of them does the indirect
     /// draw take its full shaders, which hand on the fields of a surface outside `PLAIN_FIELDS`.
-    const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET | FEATURE_HIGHLIGHT;
+    const FEATURES_BLENDING_LATE: u32 = FEATURES_DETAILED | FEATURE_MODULATES | FEATURE_LINEAR_TARGET | FEATURE_HIGHLIGHT
+        | SHADER_FEATURE_SRGB_TEXTURES;
     /// The features that the compute stages must know of.
     const FEATURES_RICH: u32 = FEATURES_DETAILED | FEATURE_VIEWS | FEATURE_PACKED | FEATURE_MESHES;
 

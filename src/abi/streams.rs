@@ -43,6 +43,9 @@ macro_rules! stream_table {
                 corners: [Color; 4] as [u32; 4] = |sprite| sprite.corners;
                 /// A straight-alpha RGBA8 colour that a glyph has in place of its text's, which then only fades it.
                 inks: Color as u32 = |_| None;
+                /// The fraction by which each channel of the tint is greater than its eight bits say. Only sprites of
+                /// sRGB textures read it.
+                tint_gains: Vec4 as [f32; 4];
                 /// A material's id: its index in the low byte, and a tag in the next.
                 materials: u32 as u32 = |sprite| sprite.material.map(MaterialId::to_word);
                 /// A mesh's id.

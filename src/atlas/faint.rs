@@ -59,7 +59,7 @@ impl Faintness {
         let count =
             |test: &dyn Fn(&[u8; 4]) -> bool| rows.clone().flat_map(texels_of).filter(|texel| test(texel)).count();
         let is_halo = is_small && count(&is_faint) > count(&|texel| texel[3] >= SOLID);
-        let most = if page.premultiplied { Self::FineBlending } else { Self::FineStorage };
+        let most = if page.premultiplied || page.is_srgb { Self::FineBlending } else { Self::FineStorage };
 
         let mut found = Self::None;
         for y in rows.clone() {

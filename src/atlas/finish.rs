@@ -5,7 +5,7 @@ use super::faint::Faintness;
 use super::field::{self, OpacityField};
 use super::page::Content;
 use super::region::Region;
-use super::{Atlas, mips};
+use super::{Atlas, mips, picture};
 use crate::{Error, Result, limits};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -50,9 +50,16 @@ impl Atlas {
         if self.analyses.len() == self.regions.len() {
             return std::mem::take(&mut self.analyses);
         }
+        // A field takes any colour for added light, which that of an sRGB page's clear texel is not.
+        let without_hidden_colors = self.pages[0].opacity().filter(|_| self.pages[0].is_srgb).map(|texels| {
+            let mut texels = texels.clone();
+            picture::zero_clear_texels(&mut texels);
+            texels
+        });
         let analyse = |region: &Region| {
             let page = &self.pages[region.page];
-            let texels = page.opacity().filter(|_| field::follows_texels(region.flags));
+            let texels = without_hidden_colors.as_ref().or(page.opacity());
+            let texels = texels.filter(|_| field::follows_texels(region.flags));
             ImageAnalysis {
                 field: OpacityField::new(texels, region.rect, region.trim),
                 faintness: Faintness::of_image(page, region.rect),

@@ -113,17 +113,30 @@ impl Atlas {
     /// before, rounded down.
     pub fn from_levels(levels: impl IntoIterator<Item = RgbaImage>) -> Result<Self> {
         let levels: Vec<_> = levels.into_iter().collect();
+        Self::check_levels(&levels)?;
+        Ok(Self::lone(Page::with_levels(levels, false)))
+    }
+
+    fn check_levels(levels: &[RgbaImage]) -> Result<()> {
         let size = levels.first().map_or([0, 0], |first| first.dimensions().into());
         picture::check_size(size)?;
         Error::check_limit("mip levels", levels.len(), mips::last_level(size) as usize + 1)?;
-        for (level, picture) in (0..).zip(&levels) {
+        for (level, picture) in (0..).zip(levels) {
             let [width, height] = mips::level_size(size, level);
             if picture.dimensions() != (width, height) {
                 let got = format!("{}x{}", picture.width(), picture.height());
                 return Err(Error::Size(format!("mip level {level} must be {width}x{height}, not {got}")));
             }
         }
-        Ok(Self::lone(Page::with_levels(levels, false)))
+        Ok(())
+    }
+
+    /// As [`Self::from_levels`], for an image that is [filtered and tinted in linear light](Page::is_srgb).
+    #[cfg(feature = "bevy")]
+    pub(crate) fn from_srgb_levels(levels: Vec<RgbaImage>) -> Result<Self> {
+        Self::check_levels(&levels)?;
+        // Calling the levels premultiplied at first leaves their clear texels alone.
+        Ok(Self::lone(Page { premultiplied: false, is_srgb: true, ..Page::with_levels(levels, true) }))
     }
 
     /// A texture that a [`Pass`](crate::Pass) can draw into. It starts transparent, and keeps its picture from frame

@@ -77,13 +77,16 @@ pub struct Page {
     /// Whether `levels` are premultiplied. Straight levels are premultiplied only as they are uploaded, so that faint
     /// texels keep their colour; their clear texels are all zero.
     pub premultiplied: bool,
+    /// Whether the device filters the straight texels as they are, in linear light, as Bevy does. Clear texels then
+    /// keep their colour, which shows along filtered edges.
+    pub is_srgb: bool,
     pub content: Content,
 }
 
 impl Page {
     /// A page of one level, whose texels are already as [`Self::premultiplied`] describes them.
     pub fn new(picture: RgbaImage, premultiplied: bool) -> Self {
-        Self { size: picture.dimensions().into(), levels: vec![picture], premultiplied, content: Content::Plain }
+        Self { size: picture.dimensions().into(), levels: vec![picture], premultiplied, is_srgb: false, content: Content::Plain }
     }
 
     /// Makes a page of one level from any straight-alpha picture.
@@ -100,12 +103,12 @@ impl Page {
             }
         }
         let content = if levels.len() > 1 { Content::SuppliedMips { padded: false } } else { Content::Plain };
-        Self { size: levels[0].dimensions().into(), levels, premultiplied, content }
+        Self { size: levels[0].dimensions().into(), levels, premultiplied, is_srgb: false, content }
     }
 
     /// A page whose texels are kept elsewhere: on the device, or in a shared page.
     pub fn without_texels(size: [u32; 2], content: Content) -> Self {
-        Self { size, levels: Vec::new(), premultiplied: true, content }
+        Self { size, levels: Vec::new(), premultiplied: true, is_srgb: false, content }
     }
 
     /// Premultiplies the levels, unless they are premultiplied already.

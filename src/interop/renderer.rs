@@ -85,6 +85,12 @@ impl WgpuRenderer {
         scene.skip_frame();
     }
 
+    /// Does the waiting that the next frame's first draw would do, so that it can be timed apart.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn pace(&mut self) -> Result<()> {
+        self.recorder.wait_until(crate::gpu::FRAMES_IN_FLIGHT - 1)
+    }
+
     /// Takes back the open frame, if there is one.
     fn abandon(&mut self) {
         self.open.clear();

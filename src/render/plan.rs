@@ -177,6 +177,8 @@ pub struct PassPlan {
     pub sun_rays: Option<SunRays>,
     /// The `FEATURE_` bits that the settings ask for.
     pub features: u32,
+    /// Whether the scene has textures that are filtered in linear light.
+    pub has_srgb_textures: bool,
     /// The camera that it draws through, with the viewport's size.
     pub camera: Camera,
     pub matrices: CameraMatrices,

@@ -94,6 +94,8 @@ pub struct SceneFacts {
     pub features: u32,
     /// How many textures are targets.
     pub target_count: usize,
+    /// Whether any texture is filtered in linear light.
+    pub has_srgb_textures: bool,
     pub image_count: u32,
     pub material_count: u32,
     pub mesh_count: u32,
@@ -234,6 +236,7 @@ impl ChangedGroup<'_> {
             | abi::when(needs_views, abi::FEATURE_VIEWS)
             | abi::when(group.clip.is_some(), abi::FEATURE_CLIPS)
             | abi::when(self.is_layer(), abi::FEATURE_LAYERS)
+            | abi::when(columns.tint_gains.exists(), abi::FEATURE_MIXED_TINTS)
             | abi::when(group.tint != Color::WHITE || self.mixes_tints(), abi::FEATURE_MIXED_TINTS)
             | abi::when(
                 group.tint.a != 255 || columns.translucent_slot.is_some() || columns.texts > 0,
@@ -302,6 +305,7 @@ impl SceneSync<'_> {
                 | abi::when(!scene.images.masters.is_empty(), abi::FEATURE_MASTERS)
                 | abi::when(scene.fades_from_outside(), abi::FEATURE_FAINT),
             target_count: scene.images.target_count,
+            has_srgb_textures: scene.images.srgb_count > 0,
             image_count: scene.images.records.len() as u32,
             material_count: scene.materials.records.len() as u32,
             mesh_count: scene.meshes.records.len() as u32,

@@ -108,6 +108,7 @@ vec4 detailed_color(Surface surface, vec2 pixel, inout MapSamples maps) {
             : corner_tint(surface.corners, clamp(point / size, 0.0, 1.0));
     }
     vec4 sampled = sample_image(source, at, texels_per_pixel), color = sampled * tint;
+    if (SRGB_TEXTURES && is_srgb(surface.texture)) color = to_srgb(to_linear(sampled) * to_linear(tint));
     // The dark colour fills in as far as the image falls short of white.
     if (has_colors && of_mesh) color.rgb += (sampled.a - sampled.rgb) * unpackUnorm4x8(surface.corners.w).rgb * tint.a;
     color *= coverage(surface.texture, details, border, point / size, mat2(per_pixel[0] / size, per_pixel[1] / size));

@@ -34,7 +34,7 @@ vec2 nearest_stored(Source source, vec2 texel) {
     return PACKED ? clamp(texel, source.stored.xy, source.stored.zw) : texel;
 }
 
-// One texel, premultiplied.
+// One texel, premultiplied unless `decoded` does that.
 vec4 fetch(Source source, vec2 texel, uint level) {
     vec2 size = level_size(source.texture_size, level);
     texel = nearest_stored(source, texel);
@@ -54,6 +54,7 @@ vec4 fetch(Source source, vec2 texel, uint level) {
     } else {
         color = bilinear(source.texture, (texel + 0.5) / size, float(level));
     }
+    if (SRGB_TEXTURES && is_srgb(source.texture)) return color;
     return ODD_TEXTURES && (source.texture & TEXTURE_STRAIGHT) != 0 ? premultiplied(color) : color;
 }
 
@@ -107,6 +108,7 @@ vec4 decoded(Source source, vec4 value, mat2 texels_per_pixel) {
         float texels = 0.5 * (length(texels_per_pixel[0]) + length(texels_per_pixel[1]));
         return vec4(clamp(inside * max(source.distance_range / max(texels, 1e-6), 1.0) + 0.5, 0.0, 1.0));
     }
+    if (SRGB_TEXTURES && is_srgb(source.texture)) return to_srgb(premultiplied(value));
     return ODD_TEXTURES && (source.texture & TEXTURE_LINEAR) != 0 ? to_srgb(value) : value;
 }
 

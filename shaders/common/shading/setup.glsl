@@ -3,6 +3,7 @@
 #define SHADING_SETUP_GLSL
 #include "common/clip.glsl"
 #include "common/clock.glsl"
+#include "common/color.glsl"
 #include "common/glyph.glsl"
 #include "common/shading/ground.glsl"
 #include "common/shading/surface.glsl"
@@ -186,6 +187,7 @@ Surface surface_of(Quad quad) {
         bool is_fine = (group.streams & STREAMS_MIXING_TINTS) != 0;
         straight = is_fine ? unpack_fine(group.fine_tints.at[quad.slot]) : unpackUnorm4x8(group.tints.at[quad.slot]);
         if ((group.streams & HAS_INKS) != 0) straight = inked(group, quad.slot, group.states.at[quad.slot], straight);
+        if (SRGB_TEXTURES && (group.streams & HAS_TINT_GAINS) != 0) straight *= 1.0 + group.tint_gains.at[quad.slot];
         straight *= unpackUnorm4x8(group.tint);
         if (in_mesh) straight *= unpackUnorm4x8(pass.parts.at[triangle.part].color);
     }
@@ -203,6 +205,8 @@ Surface surface_of(Quad quad) {
     if (is_detailed(quad, surface.texture)) set_up_detailed(quad, image, shown, surface);
     else set_up_plain(quad, image, shown, surface);
 #endif
+    if (SRGB_TEXTURES && is_srgb(surface.texture) && (surface.details.x & SURFACE_DETAILED) == 0)
+        surface.tint = to_linear(vec4(straight.rgb, 1.0)) * straight.a;
     return surface;
 }
 

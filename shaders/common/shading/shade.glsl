@@ -22,7 +22,9 @@ vec4 plain_color(Surface surface, vec2 pixel, inout MapSamples maps) {
     vec2 texture_size = surface.start.zw;
     if (NEAREST && (surface.texture & TEXTURE_NEAREST) != 0) uv = (floor(uv * texture_size) + 0.5) / texture_size;
     vec2 inside = PARTS ? min(max(uv, surface.rect.xy), surface.rect.zw) : uv;
-    vec4 sampled = bilinear(surface.texture, inside, 0.0), color = sampled * surface.tint;
+    vec4 sampled = bilinear(surface.texture, inside, 0.0);
+    if (SRGB_TEXTURES && is_srgb(surface.texture)) sampled = premultiplied(sampled);
+    vec4 color = sampled * surface.tint;
     if (IMAGE_MAPS) maps = plain_maps(surface, inside, sampled.a);
     // A trimmed quad may reach past its image, where it must draw exactly nothing.
     return PARTS && (surface.texture & TEXTURE_CLEAR_BORDER) != 0 && inside != uv ? vec4(0.0) : color;
@@ -73,9 +75,15 @@ Paint shade(Surface surface, vec2 pixel) {
         color = plain_color(surface, pixel, maps);
     }
 #endif
+    // A plain sprite of an sRGB texture is in linear light already, and stays so unless something needs it encoded.
+    bool is_linear = SRGB_TEXTURES && is_srgb(surface.texture) && (details & SURFACE_DETAILED) == 0;
+    if (is_linear && (!LINEAR_TARGET || LIT || HIGHLIGHT)) {
+        color = to_srgb(color);
+        is_linear = false;
+    }
     if (LIT && (surface.texture & SURFACE_LIT) != 0) color.rgb = lit_color(surface, pixel, color, maps);
     if (HIGHLIGHT && (details & STATE_SELECTED) != 0) color = hatched(color, pixel);
-    if (LINEAR_TARGET) color = to_linear(color);
+    if (LINEAR_TARGET && !is_linear) color = to_linear(color);
 
     uint blend = details & STATE_BLEND;
     if (MODULATES && blend == BLEND_MULTIPLY) return Paint(vec4(0.0), vec4(color.rgb + (1.0 - color.a), 1.0));

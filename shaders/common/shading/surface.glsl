@@ -30,7 +30,7 @@ const bool VERTEX_COLORS = MESHES && CORNERS;
 // Each field's location as a varying (the draw has 15), its type of at most 16 bytes, its name, and when it is used. Some mean one thing for
 // a plain sprite and another for a detailed one, whose "points" are texels from the corner of what it covers.
 #define PLAIN_FIELDS(FIELD) \
-    /* Premultiplied. */ \
+    /* Premultiplied. That of a plain sprite of an sRGB texture is in linear light. */ \
     FIELD(1, vec4, tint, true) \
     /* As in the image's record, with SURFACE_OPAQUE. */ \
     FIELD(2, uint, texture, true) \

@@ -151,6 +151,7 @@ fn plan(scene: &mut SceneSync<'_>, index: usize, camera: &Camera, request: &Fram
         sun: Default::default(),
         sun_rays: None,
         features: abi::when(overdraw, abi::FEATURE_OVERDRAW) | abi::when(settings.highlight, abi::FEATURE_HIGHLIGHT),
+        has_srgb_textures: scene.facts().has_srgb_textures,
         camera,
         extent: matrices.canvas.size,
         matrices,

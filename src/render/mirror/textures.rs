@@ -196,6 +196,7 @@ fn create(gpu: &Gpu, page: &Page, fine: bool) -> Result<Image> {
             Codec::Bc5 => vk::Format::BC5_UNORM_BLOCK,
             Codec::Bc7 => vk::Format::BC7_UNORM_BLOCK,
         },
+        _ if page.is_srgb => vulkan_format(Format::Srgb8),
         _ => vulkan_format(if fine { Format::Half } else { Format::Rgba8 }),
     };
     if !must_split(gpu, page) {
@@ -249,7 +250,7 @@ fn send(frame: &mut FrameContext<'_>, image: &Image, page: &Page, level: u32, re
         let rows = staged.bytes.par_chunks_mut(across * staged_block_bytes).zip(bytes[top * pitch..].par_chunks(pitch));
         rows.with_min_len(TEXELS_A_THREAD.div_ceil(across)).for_each(|(to, from)| {
             let from = &from[left * block_bytes..][..across * block_bytes];
-            if page.premultiplied {
+            if page.premultiplied || page.is_srgb {
                 to.copy_from_slice(from);
             } else if fine {
                 premultiply_to_halves(from, to);

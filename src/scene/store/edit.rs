@@ -95,6 +95,14 @@ impl SpriteMut<'_> {
         self
     }
 
+    /// Sets the scale, the rotation and the height.
+    #[cfg(feature = "bevy")]
+    #[inline]
+    pub(crate) fn pose(&mut self, pose: crate::Pose) -> &mut Self {
+        *self.columns.poses.edit(self.slot) = pose;
+        self
+    }
+
     /// Sets the colour that multiplies the image's colours.
     #[inline]
     pub fn tint(&mut self, tint: Color) -> &mut Self {
@@ -189,6 +197,14 @@ impl SpriteMut<'_> {
     pub(in crate::scene) fn ink(&mut self, ink: Option<Color>) -> &mut Self {
         self.columns.inks.write(self.columns.states.len(), self.slot, ink);
         self.flag(abi::STATE_INK, ink.is_some())
+    }
+
+    /// Sets the fraction by which each channel of the tint is greater than its eight bits say, for an image that is
+    /// filtered in linear light. That gives a finer alpha, and colours past white.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn tint_gain(&mut self, gain: Vec4) -> &mut Self {
+        self.columns.tint_gains.set(self.columns.states.len(), self.slot, gain);
+        self
     }
 
     /// Sets how the image covers the sprite.

@@ -25,8 +25,10 @@ impl GroupId {
 #[derive(Default)]
 pub struct GroupEntry {
     pub group: Group,
-    /// Rises with each group added, and breaks ties between layers.
+    /// Rises with each group added.
     pub serial: u64,
+    /// Orders the groups of one layer. It is the serial, unless the Bevy plugin has given the group a place.
+    pub rank: u64,
     pub columns: Columns,
     pub mask_links: MaskLinks,
 }
@@ -34,7 +36,7 @@ pub struct GroupEntry {
 impl GroupEntry {
     /// A key that orders groups from back to front.
     pub fn draw_order(&self) -> (i32, u64) {
-        (self.group.layer, self.serial)
+        (self.group.layer, self.rank)
     }
 }
 
@@ -62,7 +64,7 @@ impl Groups {
             return GroupId(SlabKey::NONE);
         }
         self.added += 1;
-        let key = self.slab.insert(GroupEntry { group, serial: self.added, ..GroupEntry::default() });
+        let key = self.slab.insert(GroupEntry { group, serial: self.added, rank: self.added, ..GroupEntry::default() });
         self.is_changed.resize(self.slab.extent(), false);
         self.touch(key.index);
         GroupId(key)

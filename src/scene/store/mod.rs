@@ -21,6 +21,8 @@ pub mod mesh_uses;
 mod once;
 pub mod optional;
 pub mod owner;
+#[cfg(feature = "bevy")]
+pub mod ranks;
 pub mod reserve;
 pub mod slab;
 pub mod slices;

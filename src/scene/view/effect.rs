@@ -191,7 +191,7 @@ impl Scene {
         let nodes = self.nodes.group.map(|group| group.index());
         let (mut last_group, mut last_hud) = (None, None);
         for index in selection.indices(self.groups.slab.extent() as u32).filter(|&index| Some(index) != nodes) {
-            let entry @ GroupEntry { group, serial, columns, mask_links } = &self.groups.slab[index];
+            let entry @ GroupEntry { group, serial, columns, mask_links, .. } = &self.groups.slab[index];
             // The entry of a removed group has a serial of zero.
             let is_drawn = *serial != 0 && group.visible && !mask_links.is_mask;
             if is_drawn && (group.screen.is_none() || columns.live() > 0) {

@@ -33,7 +33,7 @@ impl Images {
         }
         let is_fine = |page: usize| faintness[page] == Faintness::FineStorage;
         let shared_room = match &pages[..] {
-            [page] if share && matches!(page.content, Content::Plain) => self.textures.add_to_shared(page, is_fine(0)),
+            [page] if share && matches!(page.content, Content::Plain) && !page.is_srgb => self.textures.add_to_shared(page, is_fine(0)),
             _ => None,
         };
         let textures = match shared_room {
@@ -89,6 +89,7 @@ impl Images {
 
         self.feature_counts.join(features);
         self.target_count += usize::from(pages[0].is_target());
+        self.srgb_count += usize::from(pages[0].is_srgb);
         if matches!(pages[0].content, Content::Target { follows: true, .. }) {
             self.screen_targets.push(id);
         }
@@ -149,6 +150,7 @@ impl Images {
         self.feature_counts.leave(features);
         self.feature_counts.leave(map_features);
         self.target_count -= usize::from(atlas.pages.first().is_some_and(|page| page.is_target()));
+        self.srgb_count -= usize::from(atlas.pages.first().is_some_and(|page| page.is_srgb));
         self.screen_targets.retain(|&target| target != id);
         self.revision += 1;
         self.dead_field_words += field_words;

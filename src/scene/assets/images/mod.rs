@@ -85,6 +85,8 @@ pub struct Images {
     pub feature_counts: FeatureCounts,
     /// How many of the atlases are targets.
     pub target_count: usize,
+    /// How many of the atlases are filtered in linear light.
+    pub srgb_count: usize,
     /// The targets that have the screen's size.
     screen_targets: Vec<AtlasId>,
     /// Rises whenever an atlas is replaced or removed.
@@ -120,6 +122,7 @@ impl Images {
             maps: ImageMaps::default(),
             feature_counts: FeatureCounts::default(),
             target_count: 0,
+ srgb_count: 0,
             screen_targets: Vec::new(),
             revision: 0,
         }

@@ -31,6 +31,7 @@ impl ImageRecord {
     pub(super) fn features(&self) -> u32 {
         use abi::*;
         let any = |flags: u32, feature: u32| when(self.texture & flags != 0, feature);
+        let is_srgb = self.texture & TEXTURE_SRGB == TEXTURE_SRGB;
         when(self.rect[2..] != self.texture_size, FEATURE_PARTS)
             | when(self.trim != [0; 2], FEATURE_PARTS | FEATURE_PACKED)
             | when(self.unit != 1.0, FEATURE_PACKED)
@@ -38,7 +39,7 @@ impl ImageRecord {
             | any(TEXTURE_DISC | TEXTURE_LINE, FEATURE_SHAPES)
             | any(TEXTURE_DISTANCES, FEATURE_DISTANCES | FEATURE_ODD_TEXTURES)
             | any(TEXTURE_TOP_LEVEL, FEATURE_MIPS)
-            | any(TEXTURE_LINEAR | TEXTURE_STRAIGHT | TEXTURE_SHARED, FEATURE_ODD_TEXTURES)
+            | any(when(!is_srgb, TEXTURE_LINEAR | TEXTURE_STRAIGHT) | TEXTURE_SHARED, FEATURE_ODD_TEXTURES)
     }
 }
 
@@ -52,7 +53,7 @@ pub(super) fn page_flags(page: &Page, rect: [u32; 4]) -> u32 {
                 | abi::when(format != Format::Rgba8, abi::TEXTURE_LINEAR)
                 | abi::when(follows, abi::TEXTURE_SCREEN_TARGET)
         }
-        _ => 0,
+        _ => abi::when(page.is_srgb, abi::TEXTURE_SRGB),
     };
     top_level | content
 }

@@ -1,0 +1,32 @@
+//! Stands in for Bevy's `DefaultPlugins`, since this package depends on Bevy's parts and not on the `bevy` crate.
+
+use bevy_app::{PluginGroup, PluginGroupBuilder};
+
+pub struct DefaultPlugins;
+
+impl PluginGroup for DefaultPlugins {
+    fn build(self) -> PluginGroupBuilder {
+        PluginGroupBuilder::start::<Self>()
+            .add(bevy_log::LogPlugin::default())
+            .add(bevy_app::TaskPoolPlugin::default())
+            .add(bevy_diagnostic::FrameCountPlugin)
+            .add(bevy_time::TimePlugin)
+            .add(bevy_transform::TransformPlugin)
+            .add(bevy_input::InputPlugin)
+            .add(bevy_window::WindowPlugin::default())
+            .add(bevy_a11y::AccessibilityPlugin)
+            .add(bevy_asset::AssetPlugin::default())
+            .add(bevy_winit::WinitPlugin::default())
+            .add(bevy_render::RenderPlugin::default())
+            .add(bevy_image::ImagePlugin::default())
+            .add(bevy_mesh::MeshPlugin)
+            .add(bevy_camera::CameraPlugin)
+            .add(bevy_render::pipelined_rendering::PipelinedRenderingPlugin)
+            .add(bevy_core_pipeline::CorePipelinePlugin)
+            .add(bevy_sprite::SpritePlugin)
+            .add(bevy_sprite_render::SpriteRenderPlugin)
+            .add(bevy_text::TextPlugin)
+            .add(bevy_ui::UiPlugin)
+            .add(bevy_ui_render::UiRenderPlugin)
+    }
+}
