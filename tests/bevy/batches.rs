@@ -4,7 +4,6 @@ use crate::art::{self, BLOB, LAYOUT, SHEET};
 use crate::rig::{Rig, Tag, Twins, tagged};
 use bevy_camera::visibility::{RenderLayers, Visibility};
 use bevy_color::Color;
-use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2, Vec3};
 use bevy_sprite::{Anchor, Sprite};
 use bevy_transform::components::Transform;

@@ -84,11 +84,14 @@ pub struct Rig {
     seen: Arc<Mutex<Seen>>,
     pub expects_error: bool,
     // Dropped last, so that it hears of all that happens as the app ends.
-    _listener: Listener,
+    listener: Listener,
 }
 
 impl Drop for Rig {
     fn drop(&mut self) {
+        // wgpu 29 compiles some of Bevy's own WGSL into SPIR-V that breaks this rule, with or without the plugin.
+        // `tests/gpu` holds throng's shaders to it.
+        self.listener.messages.lock().unwrap().retain(|message| !message.contains("VUID-StandaloneSpirv-None-10684"));
         let error = self.app.world().get_resource::<ThrongStatus>().and_then(ThrongStatus::last_error);
         assert!(error.is_none() || self.expects_error || std::thread::panicking(), "{}", error.unwrap());
     }
@@ -129,7 +132,7 @@ impl Rig {
         art::add_to(app.world_mut());
         app.world_mut().resource_mut::<Assets<Image>>().insert(&SCREEN, target(SIZE)).unwrap();
         app.world_mut().spawn((camera(), CAMERA));
-        Self { app, seen, expects_error: false, _listener: listener }
+        Self { app, seen, expects_error: false, listener }
     }
 
     pub fn world(&mut self) -> &mut World {

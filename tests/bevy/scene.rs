@@ -71,7 +71,7 @@ fn systems_draw_for_one_frame_in_all_cameras_and_pick_entities() {
     assert_eq!(rig.scene().len(), 1);
 
     let (clock, corner) = (rig.scene().clock, rig.scene().view(second).unwrap().corner);
-    let picking = rig.scene().pick(Pick::at(corner + throng::Vec2::new(48.0, 34.0)));
+    let picking = rig.scene().pick(Pick::at(corner + throng::Vec2::new(48.0, 34.0))).unwrap();
     rig.run(3);
     assert_eq!(Entity::from_bits(rig.scene().picked(&picking).unwrap()[0].user), entity);
     assert_eq!(rig.scene().clock - clock, Duration::from_millis(30));

@@ -6,6 +6,7 @@
 mod blitter;
 mod devices;
 mod frames;
+mod listener;
 mod mishaps;
 mod rig;
 mod targets;

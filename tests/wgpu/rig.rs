@@ -1,14 +1,11 @@
 //! A wgpu instance that fails its test on any validation message, and the pictures to compare with.
 
-use std::ffi::c_void;
+pub use crate::listener::{Listener, now};
 use std::sync::{LazyLock, Mutex, PoisonError};
-use std::task::{Context, Poll, Waker};
-use throng::ash::{ext, vk};
 use throng::{
     Atlas, BatchId, Camera, Color, Format, Gpu, Group, GroupId, Headless, Raster, RgbaImage, Scene, Sprite, Vec2,
     WgpuDevice, WgpuRenderer, WgpuTarget,
 };
-use wgpu::hal::api::Vulkan;
 use wgpu::{TextureFormat, TextureUsages as Usages};
 
 /// A row of it is a multiple of 256 bytes, as wgpu's copies to buffers need.
@@ -18,58 +15,15 @@ pub const RED: Color = Color::rgb(255, 0, 0);
 pub const ALL_USAGES: Usages =
     Usages::RENDER_ATTACHMENT.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC).union(Usages::COPY_DST);
 
-/// The value of one of wgpu's futures, which only the web leaves pending.
-pub fn now<T>(future: impl Future<Output = T>) -> T {
-    let Poll::Ready(value) = std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop())) else { panic!() };
-    value
-}
-
-type Messages = Mutex<Vec<String>>;
-
-unsafe extern "system" fn hear(
-    _: vk::DebugUtilsMessageSeverityFlagsEXT,
-    _: vk::DebugUtilsMessageTypeFlagsEXT,
-    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
-    messages: *mut c_void,
-) -> vk::Bool32 {
-    // SAFETY: Vulkan passes valid data, and `Listener` keeps the messages for as long as the messenger.
-    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
-    messages.lock().unwrap().push(text.unwrap_or_default().to_string_lossy().into_owned());
-    vk::FALSE
-}
-
-/// Hears all that the validation layer says of an instance, which wgpu's own messenger does not. Dropping it fails the
-/// test on any message.
-pub struct Listener {
-    pub messages: Box<Messages>,
-    utils: ext::debug_utils::Instance,
-    messenger: vk::DebugUtilsMessengerEXT,
-    instance: wgpu::Instance,
-}
-
 impl Listener {
-    /// On a new instance. wgpu switches synchronisation validation on with the layer.
+    /// On a new instance.
     pub fn new() -> Self {
-        use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::VULKAN,
             flags: wgpu::InstanceFlags::VALIDATION | wgpu::InstanceFlags::DEBUG,
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
-        let messages = Box::<Messages>::default();
-        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-            .message_severity(Severity::WARNING | Severity::ERROR)
-            .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
-            .pfn_user_callback(Some(hear))
-            .user_data(std::ptr::from_ref(&*messages).cast_mut().cast());
-        // SAFETY: the flag `DEBUG` enables the extension, and the messenger is destroyed before the instance.
-        let (utils, messenger) = unsafe {
-            let raw = instance.as_hal::<Vulkan>().unwrap().shared_instance();
-            let utils = ext::debug_utils::Instance::new(raw.entry(), raw.raw_instance());
-            let messenger = utils.create_debug_utils_messenger(&info, None).unwrap();
-            (utils, messenger)
-        };
-        Self { messages, utils, messenger, instance }
+        Self::on(instance)
     }
 
     /// The adapter of the device that [`expected`] draws on.
@@ -77,16 +31,6 @@ impl Listener {
         let name = REFERENCE.lock().unwrap_or_else(PoisonError::into_inner).gpu().info().name.clone();
         let adapters = now(self.instance.enumerate_adapters(wgpu::Backends::VULKAN));
         adapters.into_iter().find(|adapter| adapter.get_info().name == name).unwrap()
-    }
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        // SAFETY: the messenger is this instance's.
-        unsafe { self.utils.destroy_debug_utils_messenger(self.messenger, None) };
-        let messages = self.messages.get_mut().unwrap();
-        messages.iter().take(5).for_each(|message| eprintln!("{message}\n"));
-        assert!(messages.is_empty() || std::thread::panicking(), "{} validation messages", messages.len());
     }
 }
 
