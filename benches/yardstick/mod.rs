@@ -9,36 +9,18 @@ pub mod mutex;
 #[path = "../../src/profile/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "only part of it is needed here")]
 pub mod profile;
-#[path = "../../src/bin/throng/scene_options.rs"]
-#[allow(unused_imports, reason = "its tests are not built here")]
-mod scene_options;
 
+mod method;
 pub mod renderer;
 pub mod sheet;
 pub mod sort;
 
-use throng::bench::{Bench, Record, Subject, Workload, table};
-use throng::demos::{self, Demo};
-use throng::{Error, Headless, Precision, Raster, Result};
+pub use method::Arguments;
 
-/// The arguments of any yardstick, apart from its scenes.
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// Time this many frames in each run
-    #[arg(long)]
-    frames: Option<usize>,
-    /// How many times to build each scene afresh and time it
-    #[arg(long)]
-    runs: Option<usize>,
-    /// A device's index, or part of its name
-    #[arg(long)]
-    device: Option<String>,
-    #[command(flatten)]
-    options: scene_options::SceneOptions,
-    /// `cargo bench` passes this flag, and it is ignored.
-    #[arg(long, hide = true)]
-    bench: bool,
-}
+use method::{Method, cells, check_pictures};
+use throng::bench::{Bench, Subject, Workload, table};
+use throng::demos::{self, Demo};
+use throng::{Headless, Precision, Raster, Result, RgbaImage};
 
 /// Times a yardstick and both of throng's rasterisers by one method, and keeps a row of the table for each scene.
 pub struct Contest {
@@ -50,32 +32,18 @@ pub struct Contest {
     rows: Vec<Vec<String>>,
 }
 
-/// The mean difference, in levels, between two renderers' pictures of the workload after one update.
-fn difference(mut workload: Workload, subjects: [&mut dyn Subject; 2]) -> Result<f64> {
+/// Two renderers' pictures of the workload after one update.
+fn pictures(mut workload: Workload, subjects: [&mut dyn Subject; 2]) -> Result<[RgbaImage; 2]> {
     workload.advance()?;
     let [a, b] =
         subjects.map(|subject| subject.draw(&mut workload.scene, &workload.camera).and_then(|_| subject.picture()));
-    let (a, b) = (a?, b?);
-    Ok(a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64)
-}
-
-/// A record's mean frame time, its spread and its CPU time, as cells of the table.
-fn cells(record: &Record) -> [String; 3] {
-    let spread = record.spread_percent.map_or("-".into(), |percent| format!("{percent:.1}%"));
-    [format!("{:.3}", record.frame_ms.mean), spread, format!("{:.3}", record.cpu_ms.mean)]
+    Ok([a?, b?])
 }
 
 impl Contest {
     pub fn new(arguments: Arguments) -> Result<Self> {
-        if let Some(folder) = std::env::var_os("THRONG_CALLED_FROM") {
-            std::env::set_current_dir(&folder).map_err(|error| Error::file(folder, error))?;
-        }
-        let options = arguments.options.load(&throng::formats::Loader::new())?;
-        let throng_gpu =
-            throng::Gpu::new(&throng::GpuOptions { device: arguments.device.clone(), ..Default::default() })?;
+        let Method { options, gpu: throng_gpu, bench } = Method::new(&arguments)?;
         let gpu = gpu::Gpu::new(&gpu::GpuOptions { device: arguments.device, ..Default::default() })?;
-        let mut bench = Bench::new(&throng_gpu);
-        (bench.plan.frames, bench.plan.runs) = (arguments.frames, arguments.runs);
         Ok(Self { options, gpu, throng_gpu, bench, rows: Vec::new() })
     }
 
@@ -94,10 +62,8 @@ impl Contest {
         let mut headless = Headless::on(&self.throng_gpu, workload.camera.size)?;
         // The yardstick blends in eight bits, so this picture must too. The timed runs keep throng's default.
         headless.settings().precision = Precision::Target;
-        let difference = difference(workload, [&mut yardstick, &mut headless])?;
-        if difference > tolerance {
-            return Err(Error::Invalid(format!("{}: the two pictures differ by {difference:.2} levels", demo.name)));
-        }
+        let [ours, theirs] = pictures(workload, [&mut headless, &mut yardstick])?;
+        let difference = check_pictures(demo.name, [&ours, &theirs], tolerance)?;
         drop((yardstick, headless));
 
         let yardstick = self.bench.run_with(build, |workload| open(&self.gpu, workload))?.record;
