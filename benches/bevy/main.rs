@@ -66,7 +66,15 @@ impl Contest {
         let build = || Ok(Workload::new(&script.name, Scene::new(), Camera::new(script.size)));
         let record = bench.run_with(build, |_| Player::open(&gpu.info().name, script, way, raster, &notes))?.record;
         let notes: Notes = notes.into_inner();
-        if let Some(folder) = std::env::var_os("PICS") { _ = notes.picture.save(format!("{}/{}-{}-{}.png", folder.display(), script.name, way.name().replace(' ', "_"), raster.name())); }
+        if let Some(folder) = std::env::var_os("PICS") {
+            _ = notes.picture.save(format!(
+                "{}/{}-{}-{}.png",
+                folder.display(),
+                script.name,
+                way.name().replace(' ', "_"),
+                raster.name()
+            ));
+        }
         Ok(Timing { way, record, notes })
     }
 
@@ -105,7 +113,11 @@ impl Contest {
 
     fn time_scene(&mut self, demo: &Demo) -> Result<()> {
         let script = Script::record(demo.build(&self.method.options)?)?;
-        let (reference, bevy_ms) = if std::env::var_os("NOBEVY").is_some() { (self.time(&script, Way::Batch, Raster::Tiled)?.notes.picture, 1.0) } else { self.time_bevy(&script)? };
+        let (reference, bevy_ms) = if std::env::var_os("NOBEVY").is_some() {
+            (self.time(&script, Way::Batch, Raster::Tiled)?.notes.picture, 1.0)
+        } else {
+            self.time_bevy(&script)?
+        };
         for raster in [Raster::Indirect, Raster::Tiled] {
             for way in [Way::Entities, Way::Batch] {
                 let timing = self.time(&script, way, raster)?;
@@ -138,7 +150,13 @@ impl Contest {
 
 /// How far a way's picture is from that of Bevy's `Sprite`s. It fails unless they are the same.
 fn check(script: &Script, timing: &Timing, reference: &RgbaImage) -> Result<f64> {
-    let tolerance = if std::env::var_os("PICS").is_some() { 255.0 } else if script.is_opaque() { SAME_PICTURE } else { SAME_TRANSLUCENT_PICTURE };
+    let tolerance = if std::env::var_os("PICS").is_some() {
+        255.0
+    } else if script.is_opaque() {
+        SAME_PICTURE
+    } else {
+        SAME_TRANSLUCENT_PICTURE
+    };
     let what = format!("{} as {} and as Bevy's Sprite", script.name, timing.way.name());
     check_pictures(&what, [reference, &timing.notes.picture], tolerance)
 }

@@ -48,6 +48,7 @@
 #define TEXTURE_LINE uint(524288)
 #define TEXTURE_LINEAR uint(1048576)
 #define TEXTURE_STRAIGHT uint(2097152)
+#define TEXTURE_SRGB uint(3145728)
 #define TEXTURE_SHARED uint(4194304)
 #define TEXTURE_TARGET uint(8388608)
 #define TEXTURE_TOP_LEVEL uint(251658240)
@@ -99,8 +100,8 @@
 #define MASK_GRID_BANDS uint(8)
 #define BLOCK_SLOTS uint(32)
 #define CANDIDATE_ANIMATE uint(2147483648)
-#define STREAMS_MIXING_TINTS uint(201850880)
-#define STREAMS_TWEENING_DATA uint(15728640)
+#define STREAMS_MIXING_TINTS uint(403701760)
+#define STREAMS_TWEENING_DATA uint(31457280)
 #define TWEEN_YOYO uint(1)
 #define TWEEN_FROM_OWN uint(2)
 #define EASE_OVERSHOOT float(0.5)
@@ -155,16 +156,17 @@
 #define FEATURE_MASTERS uint(134217728)
 #define FEATURE_IN_PIXELS uint(268435456)
 #define FEATURE_FAINT uint(4194304)
+#define SHADER_FEATURE_SRGB_TEXTURES uint(4194304)
 #define FEATURE_LAYERS uint(8388608)
 #define FEATURE_RUN uint(16777216)
 #define FEATURE_LIT uint(1073741824)
 #define FEATURE_IMAGE_MAPS uint(2147483648)
 #define FEATURES_FAINT uint(4242448)
 #define FEATURES_OVERFLOWING uint(34816)
-#define FEATURES_OUT_OF_RANGE uint(18432)
+#define FEATURES_OUT_OF_RANGE uint(4212736)
 #define FEATURES_READING_BUFFERS uint(1754401024)
 #define FEATURES_DETAILED uint(671121280)
-#define FEATURES_BLENDING_LATE uint(671645616)
+#define FEATURES_BLENDING_LATE uint(675839920)
 #define FEATURES_RICH uint(671252424)
 #define HEAT_RED uint(32)
 #define HEAT_GREEN uint(4)
@@ -266,28 +268,29 @@
 #define HAS_EXTENTS 8u
 #define HAS_CORNERS 16u
 #define HAS_INKS 32u
-#define HAS_MATERIALS 64u
-#define HAS_MESHES 128u
-#define HAS_LIGHTS 256u
-#define HAS_FIGURE_PLAYS 512u
-#define HAS_FIGURE_FADES 1024u
-#define HAS_FIGURE_OVERRIDES 2048u
-#define HAS_DATA 4096u
-#define HAS_DATA_1 8192u
-#define HAS_DATA_2 16384u
-#define HAS_DATA_3 32768u
-#define HAS_MOVES 65536u
-#define HAS_GROWS 131072u
-#define HAS_TURNS 262144u
-#define HAS_FADES 524288u
-#define HAS_DATA_TWEENS 1048576u
-#define HAS_DATA_TWEENS_1 2097152u
-#define HAS_DATA_TWEENS_2 4194304u
-#define HAS_DATA_TWEENS_3 8388608u
-#define HAS_FLIGHTS 16777216u
-#define HAS_PLAYS 33554432u
-#define HAS_PARTICLES 67108864u
-#define HAS_LINKS 134217728u
+#define HAS_TINT_GAINS 64u
+#define HAS_MATERIALS 128u
+#define HAS_MESHES 256u
+#define HAS_LIGHTS 512u
+#define HAS_FIGURE_PLAYS 1024u
+#define HAS_FIGURE_FADES 2048u
+#define HAS_FIGURE_OVERRIDES 4096u
+#define HAS_DATA 8192u
+#define HAS_DATA_1 16384u
+#define HAS_DATA_2 32768u
+#define HAS_DATA_3 65536u
+#define HAS_MOVES 131072u
+#define HAS_GROWS 262144u
+#define HAS_TURNS 524288u
+#define HAS_FADES 1048576u
+#define HAS_DATA_TWEENS 2097152u
+#define HAS_DATA_TWEENS_1 4194304u
+#define HAS_DATA_TWEENS_2 8388608u
+#define HAS_DATA_TWEENS_3 16777216u
+#define HAS_FLIGHTS 33554432u
+#define HAS_PLAYS 67108864u
+#define HAS_PARTICLES 134217728u
+#define HAS_LINKS 268435456u
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_uint { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_float { float at[]; };
@@ -798,6 +801,7 @@ struct GroupRecord {
     Ref_Extent extents;
     Ref_uvec4 corners;
     Ref_uint inks;
+    Ref_vec4 tint_gains;
     Ref_uint materials;
     Ref_uint meshes;
     Ref_LightRecord lights;
@@ -815,7 +819,7 @@ struct GroupRecord {
     Ref_WorldRecord worlds;
     Mut_Block blocks;
     uvec2 draw_order;
-    uvec4 pad;
+    uvec2 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };

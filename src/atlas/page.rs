@@ -86,7 +86,13 @@ pub struct Page {
 impl Page {
     /// A page of one level, whose texels are already as [`Self::premultiplied`] describes them.
     pub fn new(picture: RgbaImage, premultiplied: bool) -> Self {
-        Self { size: picture.dimensions().into(), levels: vec![picture], premultiplied, is_srgb: false, content: Content::Plain }
+        Self {
+            size: picture.dimensions().into(),
+            levels: vec![picture],
+            premultiplied,
+            is_srgb: false,
+            content: Content::Plain,
+        }
     }
 
     /// Makes a page of one level from any straight-alpha picture.

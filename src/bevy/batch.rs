@@ -107,7 +107,12 @@ impl ThrongBatch {
     /// The number of sprites.
     pub fn len(&self) -> usize {
         // The lengths differ only if a column has been swapped with that of another batch.
-        self.positions.len().min(self.rotations.len()).min(self.scales.len()).min(self.colors.len()).min(self.frames.len())
+        self.positions
+            .len()
+            .min(self.rotations.len())
+            .min(self.scales.len())
+            .min(self.colors.len())
+            .min(self.frames.len())
     }
 
     /// Whether the batch has no sprites.

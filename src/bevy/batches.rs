@@ -4,7 +4,9 @@ use super::images::Outdated;
 use super::place::{Attitude, Placer, position_of};
 use super::resources::at;
 use super::{BatchSprite, ThrongBatch, to_scene};
-use crate::{Affine2, BatchId, BatchSlices, Group, GroupId, ImageId, LentSlice, Order, Pose, Result, Scene, Sprite, Vec2};
+use crate::{
+    Affine2, BatchId, BatchSlices, Group, GroupId, ImageId, LentSlice, Order, Pose, Result, Scene, Sprite, Vec2,
+};
 use bevy_asset::AssetId;
 use bevy_camera::visibility::{InheritedVisibility, RenderLayers};
 use bevy_ecs::entity::EntityHashMap;
@@ -97,7 +99,8 @@ impl Batches {
                 layout: None,
                 template: Template::default(),
             });
-            let synced = drawn.set_group(placer.scene, &own, y_sort).and_then(|()| drawn.send(placer, &mut own, outdated));
+            let synced =
+                drawn.set_group(placer.scene, &own, y_sort).and_then(|()| drawn.send(placer, &mut own, outdated));
             placer.status.check(synced.map_err(|error| at(format_args!("the batch of entity {}", own.entity), error)));
         }
     }
@@ -155,7 +158,8 @@ impl DrawnBatch {
         let has_new_height = std::mem::replace(&mut self.template.height, height) != height;
 
         let (scene, template, len) = (&mut *placer.scene, &self.template, batch.len());
-        let sprites = |rows: Range<usize>| rows.filter_map(|row| batch.get(row)).map(|it| template.sprite(own.entity, it));
+        let sprites =
+            |rows: Range<usize>| rows.filter_map(|row| batch.get(row)).map(|it| template.sprite(own.entity, it));
         let is_obsolete = |id: &mut BatchId| has_new_pivot || template.images.is_empty() || scene.batch(*id).is_err();
         if let Some(id) = self.id.take_if(is_obsolete) {
             _ = scene.remove_batch(id);
@@ -174,7 +178,11 @@ impl DrawnBatch {
         let or_all = |edits: Range<usize>, all: bool| if all { 0..len } else { edits };
         let mut sender = Sender { scene, id, len };
         let ThrongBatch { positions, rotations, scales, colors, frames, .. } = batch;
-        sender.send(positions.take_edits(id), |it| it.positions, |rows| positions[rows].iter().map(|&at| to_scene(at)))?;
+        sender.send(
+            positions.take_edits(id),
+            |it| it.positions,
+            |rows| positions[rows].iter().map(|&at| to_scene(at)),
+        )?;
         sender.send(colors.take_edits(id), |it| it.tints, |rows| colors[rows].iter().copied())?;
         let edits = or_all(frames.take_edits(id), has_new_images);
         sender.send(edits, |it| it.images, |rows| frames[rows].iter().map(|&frame| template.image(frame)))?;

@@ -95,7 +95,8 @@ impl Lens {
     fn camera(&self, size: UVec2, has_heights: bool) -> Camera {
         let matrix = &self.clip_from_scene;
         let half = size.as_dvec2() / 2.0;
-        let [across, down, shift] = [matrix.x_axis, matrix.y_axis, matrix.w_axis].map(|it| DVec2::new(it.x, it.y) * half);
+        let [across, down, shift] =
+            [matrix.x_axis, matrix.y_axis, matrix.w_axis].map(|it| DVec2::new(it.x, it.y) * half);
         if !has_heights && down.abs_diff_eq(across.perp(), 1e-5 * across.length()) {
             let zoom = across.length();
             // Bevy's matrix has lost the last bits of a whole zoom, at which texels and glyphs meet pixels exactly.
@@ -161,10 +162,14 @@ impl Sights<'_> {
             groups.push(group);
             backmost = if shows { backmost.min(z) } else { backmost };
         };
-        for band in self.bands.iter().filter(|band| Some(band.audience) == audience && range.contains(&band.depths.lowest)) {
+        for band in
+            self.bands.iter().filter(|band| Some(band.audience) == audience && range.contains(&band.depths.lowest))
+        {
             take(band.group, band.depths.lowest_shown, true);
         }
-        for batch in self.batches.iter().filter(|batch| batch.layers.intersects(&lens.layers) && range.contains(&batch.z)) {
+        for batch in
+            self.batches.iter().filter(|batch| batch.layers.intersects(&lens.layers) && range.contains(&batch.z))
+        {
             take(batch.group, batch.z, scene.group(batch.group).is_ok_and(|group| group.visible));
         }
         for group in scene.group_listing().filter(|group| !group.is_placed) {

@@ -6,7 +6,9 @@ use bevy_app::App;
 use bevy_asset::{Assets, Handle};
 use bevy_camera::CompositingSpace;
 use bevy_core_pipeline::core_2d::{CORE_2D_DEPTH_FORMAT, Transparent2d};
-use bevy_core_pipeline::tonemapping::{Tonemapping, TonemappingLuts, get_lut_bind_group_layout_entries, get_lut_bindings};
+use bevy_core_pipeline::tonemapping::{
+    Tonemapping, TonemappingLuts, get_lut_bind_group_layout_entries, get_lut_bindings,
+};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -38,7 +40,11 @@ pub fn add_systems(app: &mut App) {
     let entries = (uniform_buffer::<ViewUniform>(true), lut, lut_sampler, sheet, uniform_buffer::<Vec4>(false));
     let entries = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries);
     render_app
-        .insert_resource(Composite { shader, draw_function, layout: BindGroupLayoutDescriptor::new("throng", &entries) })
+        .insert_resource(Composite {
+            shader,
+            draw_function,
+            layout: BindGroupLayoutDescriptor::new("throng", &entries),
+        })
         .init_gpu_resource::<SpecializedRenderPipelines<Composite>>()
         .init_gpu_resource::<ViewBindings>()
         .add_systems(Render, (queue.in_set(RenderSystems::Queue), bind.in_set(RenderSystems::PrepareBindGroups)));
@@ -196,7 +202,8 @@ fn bind(
         let tonemapping = tonemapping.unwrap_or(&Tonemapping::None);
         let (lut, lut_sampler) = get_lut_bindings(&luts.images, &luts.luts, tonemapping, &luts.fallback);
         let entries = BindGroupEntries::sequential((uniforms.clone(), lut, lut_sampler, texture, &binding.placement));
-        binding.group = Some(device.create_bind_group("throng", &cache.get_bind_group_layout(&composite.layout), &entries));
+        binding.group =
+            Some(device.create_bind_group("throng", &cache.get_bind_group_layout(&composite.layout), &entries));
     }
 }
 

@@ -91,7 +91,11 @@ impl Sheet {
     fn texture(&mut self, device: &WgpuDevice, plan: &SheetPlan) -> Result<&wgpu::Texture> {
         let size = wgpu::Extent3d { width: plan.size.x, height: plan.size.y, depth_or_array_layers: 1 };
         let limit = device.device().limits().max_texture_dimension_2d;
-        Error::check_limit("pixels along a side of all cameras' viewports", plan.size.max_element() as usize, limit as usize)?;
+        Error::check_limit(
+            "pixels along a side of all cameras' viewports",
+            plan.size.max_element() as usize,
+            limit as usize,
+        )?;
         // Eight bits of alpha would be up to six levels off, where a dark sprite's edge nearly hides a bright background.
         let format = if plan.is_encoded { TextureFormat::Rgba8Unorm } else { TextureFormat::Rgba16Float };
         self.view.take_if(|view| view.texture().size() != size || view.texture().format() != format);
@@ -223,7 +227,8 @@ impl Fetcher<'_> {
     fn fetch(&self, scene: &mut Scene, images: &mut Images, id: AssetId<Image>) -> Result<bool> {
         let Some(image) = self.assets.get(id).filter(|_| images.is_wanted(id)) else { return Ok(true) };
         let Some(texture) = self.textures.get(id) else { return Ok(false) };
-        let levels = fetch::levels(self.device.device(), self.device.queue(), texture).map_err(|error| at(id, error))?;
+        let levels =
+            fetch::levels(self.device.device(), self.device.queue(), texture).map_err(|error| at(id, error))?;
         images.set(scene, id, &image.sampler, levels).map(|()| true)
     }
 }

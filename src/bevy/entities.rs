@@ -4,10 +4,10 @@
 //! the *runs* of rows in which one is new. Threads sort those rows into the ones that have only moved or turned, which
 //! are cheap to send, and the rest, which are worked out anew.
 
+use super::ThrongSprite;
 use super::bands::Bands;
 use super::images::Outdated;
 use super::place::{Attitude, Drawn, Looks, Orphans, Part, Placer, position_of};
-use super::ThrongSprite;
 use crate::{Pose, SpriteId, Vec2};
 use bevy_camera::visibility::{InheritedVisibility, NoCpuCulling, RenderLayers};
 use bevy_ecs::change_detection::{ContiguousRef, Tick};
@@ -184,8 +184,11 @@ struct Table<'a> {
 impl Table<'_> {
     /// The change ticks of the components other than the transform.
     fn style_ticks(&self) -> impl Iterator<Item = &[Tick]> {
-        let required =
-            [self.sprites.changed_ticks_slice(), self.anchors.changed_ticks_slice(), self.visibilities.changed_ticks_slice()];
+        let required = [
+            self.sprites.changed_ticks_slice(),
+            self.anchors.changed_ticks_slice(),
+            self.visibilities.changed_ticks_slice(),
+        ];
         required.into_iter().chain(self.layers.as_ref().map(ContiguousRef::changed_ticks_slice))
     }
 
@@ -226,7 +229,14 @@ impl Table<'_> {
     }
 
     /// Sorts the changed rows of a run by what has to be sent of them.
-    fn sort_rows(&self, rows: Range<usize>, drawn: &mut [Drawn], bands: &Bands, has_heights: bool, run: &mut RunChanges) {
+    fn sort_rows(
+        &self,
+        rows: Range<usize>,
+        drawn: &mut [Drawn],
+        bands: &Bands,
+        has_heights: bool,
+        run: &mut RunChanges,
+    ) {
         if !run.has_moves && !run.has_restyles {
             return;
         }

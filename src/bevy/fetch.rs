@@ -15,7 +15,9 @@ pub fn levels(device: &wgpu::Device, queue: &wgpu::Queue, image: &GpuImage) -> R
     let holds_colors = matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
     if !holds_colors || !descriptor.usage.contains(TextureUsages::TEXTURE_BINDING) {
         let usage = descriptor.usage;
-        return Err(Error::WrongKind(format!("a sprite cannot sample an image of {format:?} with the usage {usage:?}")));
+        return Err(Error::WrongKind(format!(
+            "a sprite cannot sample an image of {format:?} with the usage {usage:?}"
+        )));
     }
     let blitter = TextureBlitter::new(device, FORMAT);
     let fetch = |level| {
@@ -62,7 +64,11 @@ fn read(
     let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
     blitter.copy(device, &mut encoder, source, &converted.create_view(&Default::default()));
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-    encoder.copy_texture_to_buffer(converted.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, size);
+    encoder.copy_texture_to_buffer(
+        converted.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        size,
+    );
     queue.submit([encoder.finish()]);
 
     let (sender, mapped) = std::sync::mpsc::channel();

@@ -110,7 +110,11 @@ impl Images {
     }
 
     /// A layout, unless it has yet to arrive. From now on its changes count.
-    pub fn layout<'a>(&mut self, sources: Sources<'a>, id: AssetId<TextureAtlasLayout>) -> Option<&'a TextureAtlasLayout> {
+    pub fn layout<'a>(
+        &mut self,
+        sources: Sources<'a>,
+        id: AssetId<TextureAtlasLayout>,
+    ) -> Option<&'a TextureAtlasLayout> {
         self.wanted_layouts.insert(id);
         sources.layouts?.get(id)
     }
@@ -209,7 +213,8 @@ fn check(image: &Image) -> Result<()> {
         return Err(Error::WrongKind("a sprite needs an image of two dimensions, with one sample".into()));
     }
     if descriptor.usage.intersects(TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING) {
-        let message = "a ThrongSprite cannot show an image that a camera or shader draws into: use Bevy's Sprite for it";
+        let message =
+            "a ThrongSprite cannot show an image that a camera or shader draws into: use Bevy's Sprite for it";
         return Err(Error::Unsupported(message.into()));
     }
     Ok(())

@@ -213,7 +213,8 @@ impl Placer<'_> {
                 .tint(tint)
                 .hidden(!looks.is_visible)
                 .user(looks.entity.to_bits());
-            let [size, texels, origin] = [piece.size, piece.texels.size(), piece.origin].map(|it| Vec2::new(it.x, it.y));
+            let [size, texels, origin] =
+                [piece.size, piece.texels.size(), piece.origin].map(|it| Vec2::new(it.x, it.y));
             // Bevy mirrors an image within its rectangle, and throng about its pivot.
             let flips = BVec2::new(own.flip_x, own.flip_y);
             let pivot = Vec2::select(flips, 1.0 - origin, origin);

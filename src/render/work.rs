@@ -140,9 +140,9 @@ impl PassWork {
             cell_shift,
             ..content.record
         };
-        let features =
-            content.features & !abi::FEATURE_FAINT | abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET)
- | abi::when(plan.has_srgb_textures, abi::SHADER_FEATURE_SRGB_TEXTURES);
+        let features = content.features & !abi::FEATURE_FAINT
+            | abi::when(is_linear(plan.format), abi::FEATURE_LINEAR_TARGET)
+            | abi::when(plan.has_srgb_textures, abi::SHADER_FEATURE_SRGB_TEXTURES);
         Self {
             index,
             record,

@@ -58,10 +58,10 @@ pub use store::groups::GroupId;
 pub use store::handles::SpriteId;
 pub(crate) use store::light_source::LightCounts;
 pub use store::light_source::{LightShape, LightSource};
-#[cfg(feature = "formats")]
-pub(crate) use store::reserve::reserve;
 #[cfg(feature = "bevy")]
 pub(crate) use store::ranks::Depths;
+#[cfg(feature = "formats")]
+pub(crate) use store::reserve::reserve;
 pub use store::slices::{BatchSlices, LentSlice};
 pub use store::sprite::{Blend, Facing, Pose, Sprite};
 #[cfg(feature = "text")]

@@ -17,7 +17,8 @@ pub const SHEET: Handle<Image> = uuid_handle!("00000000-0000-0000-0000-000000000
 pub const LAYOUT: Handle<TextureAtlasLayout> = uuid_handle!("00000000-0000-0000-0000-0000000000a4");
 
 pub fn add_to(world: &mut World) {
-    let mut tile = image(RgbaImage::from_fn(12, 8, |x, y| [x as u8 * 23, y as u8 * 36, (x + y) as u8 % 2 * 200, 255].into()));
+    let mut tile =
+        image(RgbaImage::from_fn(12, 8, |x, y| [x as u8 * 23, y as u8 * 36, (x + y) as u8 % 2 * 200, 255].into()));
     tile.sampler = ImageSampler::nearest();
     let sampler = tile.sampler.get_or_init_descriptor();
     (sampler.address_mode_u, sampler.address_mode_v) = (ImageAddressMode::Repeat, ImageAddressMode::MirrorRepeat);
@@ -47,5 +48,11 @@ pub fn blobs(count: u32) -> RgbaImage {
 
 pub fn image(picture: RgbaImage) -> Image {
     let size = Extent3d { width: picture.width(), height: picture.height(), depth_or_array_layers: 1 };
-    Image::new(size, TextureDimension::D2, picture.into_raw(), TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default())
+    Image::new(
+        size,
+        TextureDimension::D2,
+        picture.into_raw(),
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::default(),
+    )
 }

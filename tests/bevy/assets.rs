@@ -67,7 +67,8 @@ fn sprites_follow_edits_of_their_images_and_layouts() {
     });
     twins.compare("edited texels");
     twins.edit(|world| {
-        world.resource_mut::<Assets<TextureAtlasLayout>>().get_mut(&LAYOUT).unwrap().textures[1] = URect::new(32, 0, 64, 16);
+        world.resource_mut::<Assets<TextureAtlasLayout>>().get_mut(&LAYOUT).unwrap().textures[1] =
+            URect::new(32, 0, 64, 16);
     });
     twins.compare("edited layout");
     assert_eq!(twins.ours.scene().atlases().count(), 3);
@@ -82,7 +83,11 @@ fn images_of_other_formats_with_mip_levels_or_without_data_look_as_they_do_in_be
     };
     let dropped = Image { asset_usage: RenderAssetUsages::RENDER_WORLD, ..art::image(art::blobs(2)) };
     let mut with_levels = art::image(RgbaImage::from_pixel(64, 64, [255, 0, 0, 255].into()));
-    with_levels.data.as_mut().unwrap().extend([[0, 200, 0, 200].repeat(32 * 32), [0, 0, 255, 255].repeat(16 * 16)].concat());
+    with_levels
+        .data
+        .as_mut()
+        .unwrap()
+        .extend([[0, 200, 0, 200].repeat(32 * 32), [0, 0, 255, 255].repeat(16 * 16)].concat());
     with_levels.texture_descriptor.mip_level_count = 3;
     let fetched_levels = Image { asset_usage: RenderAssetUsages::RENDER_WORLD, ..with_levels.clone() };
     let images = [

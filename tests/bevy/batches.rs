@@ -30,9 +30,11 @@ fn check(twins: &mut Twins, name: &str, edit: impl FnOnce(&mut ThrongBatch)) {
     for (index, own) in (0..batch.len()).map(|index| (index, batch.get(index).unwrap())) {
         let throng::Color { r, g, b, a } = own.color;
         let texture_atlas = batch.layout.as_ref().map(|_| art::frame(own.frame as usize));
-        let sprite = Sprite { color: Color::srgba_u8(r, g, b, a), texture_atlas, ..Sprite::from_image(batch.image.clone()) };
+        let sprite =
+            Sprite { color: Color::srgba_u8(r, g, b, a), texture_atlas, ..Sprite::from_image(batch.image.clone()) };
         let translation = own.position.extend(if y_sort { -own.position.y } else { index as f32 } / 1000.0);
-        let transform = Transform { translation, rotation: Quat::from_rotation_z(own.rotation), scale: own.scale.extend(1.0) };
+        let transform =
+            Transform { translation, rotation: Quat::from_rotation_z(own.rotation), scale: own.scale.extend(1.0) };
         parent.with_child((sprite, transform, anchor, layers.clone()));
     }
     twins.compare(name);

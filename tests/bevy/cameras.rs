@@ -6,7 +6,8 @@ use crate::rig::{self, CAMERA, SCREEN, Tag, Twins, assert_alike, tagged};
 use bevy_asset::{Assets, Handle, uuid_handle};
 use bevy_camera::visibility::RenderLayers;
 use bevy_camera::{
-    Camera, CompositingSpace, Hdr, ImageRenderTarget, OrthographicProjection, Projection, RenderTarget, ScalingMode, Viewport,
+    Camera, CompositingSpace, Hdr, ImageRenderTarget, OrthographicProjection, Projection, RenderTarget, ScalingMode,
+    Viewport,
 };
 use bevy_color::Color;
 use bevy_core_pipeline::tonemapping::Tonemapping;
@@ -23,7 +24,8 @@ fn set(twins: &mut Twins, bundle: impl Bundle + Clone) -> &mut Twins {
 /// Blobs that face the camera, at different z.
 fn spawn_row(world: &mut World, color: impl Fn(f32) -> Color) {
     for i in (0..8).map(|i| i as f32) {
-        let transform = Transform::from_xyz(i * 22.0 - 77.0, (i * 2.0).sin() * 30.0, i * 10.0).with_scale(Vec3::splat(3.0));
+        let transform =
+            Transform::from_xyz(i * 22.0 - 77.0, (i * 2.0).sin() * 30.0, i * 10.0).with_scale(Vec3::splat(3.0));
         world.spawn((Sprite { color: color(i), ..Sprite::from_image(BLOB) }, transform));
     }
 }
@@ -41,7 +43,8 @@ fn projections_scale_factors_and_sizes_show_what_they_do_for_bevy() {
         ..flat.clone()
     };
     set(&mut twins, Projection::from(stretched)).compare("stretched");
-    let shallow = OrthographicProjection { near: -42.0, far: -12.0, viewport_origin: Vec2::new(0.6, 0.4), ..flat.clone() };
+    let shallow =
+        OrthographicProjection { near: -42.0, far: -12.0, viewport_origin: Vec2::new(0.6, 0.4), ..flat.clone() };
     set(&mut twins, Projection::from(shallow)).compare("near and far");
     let eye = Transform::from_xyz(30.0, -40.0, 200.0).looking_at(Vec3::ZERO, Vec3::Y);
     set(&mut twins, (eye, Projection::Perspective(Default::default()))).compare("perspective");
@@ -68,15 +71,26 @@ fn several_cameras_each_show_their_own_layers_in_their_own_place() {
             world.spawn((Sprite::from_image(BLOB), transform, RenderLayers::none().with(layer)));
         }
         let viewport = |position: [u32; 2], size: [u32; 2]| {
-            Some(Viewport { physical_position: position.into(), physical_size: UVec2::from(size), ..Default::default() })
+            Some(Viewport {
+                physical_position: position.into(),
+                physical_size: UVec2::from(size),
+                ..Default::default()
+            })
         };
         tagged(world, CAMERA).insert(Camera { viewport: viewport([0, 0], [97, 128]), ..Default::default() });
         let right = Camera { order: 1, viewport: viewport([97, 20], [95, 90]), ..Default::default() };
-        world.spawn((rig::camera(), right, RenderLayers::from_layers(&[0, 1]), Transform::from_xyz(-50.0, 0.0, 0.0), Tag(1)));
+        world.spawn((
+            rig::camera(),
+            right,
+            RenderLayers::from_layers(&[0, 1]),
+            Transform::from_xyz(-50.0, 0.0, 0.0),
+            Tag(1),
+        ));
         let overlay = Camera { order: 2, clear_color: bevy_camera::ClearColorConfig::None, ..Default::default() };
         world.spawn((rig::camera(), overlay, RenderLayers::none().with(70), Tag(2)));
         world.resource_mut::<Assets<Image>>().insert(&MAP, rig::target([4050, 40])).unwrap();
-        let map = (Camera { order: -1, ..Default::default() }, RenderTarget::from(MAP), RenderLayers::from_layers(&[0, 2]));
+        let map =
+            (Camera { order: -1, ..Default::default() }, RenderTarget::from(MAP), RenderLayers::from_layers(&[0, 2]));
         world.spawn(rig::camera()).insert(map);
     });
     twins.compare("four cameras");

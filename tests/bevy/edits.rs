@@ -16,7 +16,8 @@ use throng::bevy::{ThrongBatch, ThrongSprite};
 const TAGS: u32 = 24;
 
 fn random_sprite(rng: &mut Rng) -> Sprite {
-    let sprite = if rng.bool() { Sprite::from_image(BLOB) } else { Sprite::from_atlas_image(SHEET, art::frame(rng.usize(..4))) };
+    let sprite =
+        if rng.bool() { Sprite::from_image(BLOB) } else { Sprite::from_atlas_image(SHEET, art::frame(rng.usize(..4))) };
     let color = Color::srgba_u8(rng.u8(128..), rng.u8(128..), 255, if rng.bool() { 255 } else { rng.u8(100..) });
     Sprite { color, flip_x: rng.bool(), ..sprite }
 }
@@ -43,7 +44,11 @@ fn random_edit(world: &mut World, rng: &mut Rng) {
         4 => transform.translation.z = rng.f32() * 20.0 - 10.0,
         5 => _ = entity.insert(random_sprite(rng)),
         6 => _ = entity.insert(Anchor(Vec2::new(rng.f32(), rng.f32()) - 0.5)),
-        7 => _ = entity.insert([Visibility::Hidden, Visibility::Inherited, Visibility::Inherited, Visibility::Visible][rng.usize(..4)]),
+        7 => {
+            _ = entity.insert(
+                [Visibility::Hidden, Visibility::Inherited, Visibility::Inherited, Visibility::Visible][rng.usize(..4)],
+            )
+        }
         8 if entity.contains::<RenderLayers>() => _ = entity.remove::<RenderLayers>(),
         8 => _ = entity.insert(RenderLayers::layer(1)),
         9 if entity.contains::<ChildOf>() => _ = entity.remove::<ChildOf>(),
@@ -64,7 +69,11 @@ fn random_edits_show_in_their_frame_as_they_do_with_bevys_sprites() {
         let rng = &mut Rng::with_seed(1);
         (0..TAGS).for_each(|tag| _ = world.spawn((Tag(tag), random_sprite(rng), random_transform(rng))));
         let viewport = Some(Viewport { physical_size: UVec2::new(80, 60), ..Default::default() });
-        world.spawn((rig::camera(), Camera { order: 1, viewport, ..Default::default() }, RenderLayers::from_layers(&[0, 1])));
+        world.spawn((
+            rig::camera(),
+            Camera { order: 1, viewport, ..Default::default() },
+            RenderLayers::from_layers(&[0, 1]),
+        ));
     });
     // Empty batches cut the entities apart as they come, move and go.
     let mut cutters = Vec::new();
@@ -77,7 +86,10 @@ fn random_edits_show_in_their_frame_as_they_do_with_bevys_sprites() {
         match rng.u32(..4) {
             0 => cutters.push(world.spawn((ThrongBatch::default(), random_transform(&mut rng))).id()),
             1 => cutters.pop().into_iter().for_each(|cutter| _ = world.despawn(cutter)),
-            _ => cutters.first().into_iter().for_each(|&cutter| _ = world.entity_mut(cutter).insert(random_transform(&mut rng))),
+            _ => cutters
+                .first()
+                .into_iter()
+                .for_each(|&cutter| _ = world.entity_mut(cutter).insert(random_transform(&mut rng))),
         }
         twins.compare_again("random edits");
     }
@@ -112,7 +124,8 @@ fn of_many_entities_only_the_changes_are_sent() {
     const COUNT: usize = 70_000;
     let mut rig = Rig::new();
     let place = |i: usize| Transform::from_xyz((i % 300) as f32 * 20.0, (i / 300) as f32 * 20.0, 0.0);
-    let entities = Vec::from_iter(rig.world().spawn_batch((0..COUNT).map(|i| (ThrongSprite::from_image(BLOB), place(i)))));
+    let entities =
+        Vec::from_iter(rig.world().spawn_batch((0..COUNT).map(|i| (ThrongSprite::from_image(BLOB), place(i)))));
     rig.run(2);
     let still = rig.upload();
     assert!(still < 4096, "{still}");
@@ -131,9 +144,15 @@ fn of_many_entities_only_the_changes_are_sent() {
     assert!((COUNT * 8..COUNT * 9).contains(&all), "{all}");
     let scene = rig.world().resource::<throng::bevy::ThrongScene>();
     let sprites = scene.groups().into_iter().flat_map(|group| scene.sprites(group).unwrap());
-    let found = Vec::from_iter(sprites.map(|sprite| (Entity::from_bits(sprite.user), throng::bevy::from_scene(sprite.position))));
+    let found = Vec::from_iter(
+        sprites.map(|sprite| (Entity::from_bits(sprite.user), throng::bevy::from_scene(sprite.position))),
+    );
     assert_eq!(found.len(), COUNT);
-    assert!(found.iter().all(|&(entity, at)| rig.app.world().get::<Transform>(entity).unwrap().translation.truncate() == at));
+    assert!(
+        found
+            .iter()
+            .all(|&(entity, at)| rig.app.world().get::<Transform>(entity).unwrap().translation.truncate() == at)
+    );
     assert!(rig.status().cpu_time() > rig.status().sync_time);
 }
 
@@ -142,18 +161,21 @@ fn y_sorting_orders_by_the_whole_part_of_z_and_then_from_the_top() {
     let mut twins = Twins::new();
     let places = |seed| {
         let mut rng = Rng::with_seed(seed);
-        (0..TAGS).map(move |tag| (Tag(tag), (random_transform(&mut rng).translation * 0.6).with_z(rng.i32(-1..2) as f32)))
+        (0..TAGS)
+            .map(move |tag| (Tag(tag), (random_transform(&mut rng).translation * 0.6).with_z(rng.i32(-1..2) as f32)))
     };
     twins.edit(|world| {
         let rng = &mut Rng::with_seed(2);
-        (0..TAGS).for_each(|tag| _ = world.spawn((Tag(tag), random_sprite(rng), Transform::from_scale(Vec3::splat(2.0)))));
+        (0..TAGS)
+            .for_each(|tag| _ = world.spawn((Tag(tag), random_sprite(rng), Transform::from_scale(Vec3::splat(2.0)))));
     });
     twins.ours.run(1);
     twins.ours.settings().y_sort = true;
     for seed in 0..3 {
         for (tag, place) in places(seed) {
             tagged(twins.ours.world(), tag).get_mut::<Transform>().unwrap().translation = place;
-            tagged(twins.bevys.world(), tag).get_mut::<Transform>().unwrap().translation = place.with_z(place.z - place.y / 100.0);
+            tagged(twins.bevys.world(), tag).get_mut::<Transform>().unwrap().translation =
+                place.with_z(place.z - place.y / 100.0);
         }
         twins.compare("y-sorting");
     }

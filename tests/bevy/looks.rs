@@ -49,7 +49,11 @@ pub fn spawn_blobs(world: &mut World) {
         world.spawn((sprite, anchor, turned(cell(index + 12), index as f32 * 0.9 + 0.3, scale)));
     }
     // A turned child of a stretched parent is sheared, and so is a sprite that is tilted two ways.
-    let child = (Sprite { flip_x: true, ..blob() }, Anchor::TOP_CENTER, turned(Transform::from_xyz(3.0, 4.0, 1.0), 0.7, [1.0; 2]));
+    let child = (
+        Sprite { flip_x: true, ..blob() },
+        Anchor::TOP_CENTER,
+        turned(Transform::from_xyz(3.0, 4.0, 1.0), 0.7, [1.0; 2]),
+    );
     world.spawn((blob(), turned(Transform::from_xyz(-60.0, 0.0, 40.0), 0.2, [2.5, 1.2]), children![child]));
     let tilt = Quat::from_rotation_x(0.8) * Quat::from_rotation_y(2.5);
     world.spawn((blob(), Transform::from_xyz(30.0, 0.0, 80.0).with_rotation(tilt).with_scale(Vec3::splat(3.0))));
@@ -68,7 +72,8 @@ fn tinted_translucent_scaled_and_turned_sprites_look_as_bevys_do() {
 #[test]
 fn every_image_mode_looks_as_bevys_does() {
     use SpriteScalingMode::*;
-    let tile = |size: [f32; 2], image_mode| Sprite { custom_size: Some(size.into()), image_mode, ..Sprite::from_image(TILE) };
+    let tile =
+        |size: [f32; 2], image_mode| Sprite { custom_size: Some(size.into()), image_mode, ..Sprite::from_image(TILE) };
     let slicer = |mode| TextureSlicer {
         border: BorderRect { min_inset: Vec2::new(2.0, 1.0), max_inset: Vec2::new(4.0, 3.0) },
         center_scale_mode: mode,
@@ -111,7 +116,9 @@ fn a_default_camera_shows_sprites_between_bevys_own_and_under_its_ui() {
     twins.edit(|world| {
         spawn_blobs(world);
         let camera = tagged(world, CAMERA).insert(Msaa::default()).id();
-        let bar = |color, y: f32, z| (Sprite::from_color(color, Vec2::new(180.0, 10.0)), Transform::from_xyz(0.0, y, z), Native);
+        let bar = |color, y: f32, z| {
+            (Sprite::from_color(color, Vec2::new(180.0, 10.0)), Transform::from_xyz(0.0, y, z), Native)
+        };
         world.spawn(bar(Color::srgb(0.0, 0.3, 0.6), 44.0, -0.5));
         world.spawn(bar(Color::srgba(1.0, 1.0, 0.0, 0.7), 16.0, 200.0));
         let mesh = Mesh2d(world.resource_mut::<Assets<Mesh>>().add(Rectangle::new(10.0, 120.0)));

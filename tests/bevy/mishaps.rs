@@ -84,7 +84,9 @@ fn bad_sprites_and_cameras_are_left_out_and_the_rest_is_drawn() {
     rig.expects_error = true;
     rig.world().spawn(ThrongSprite::from_image(BLOB));
     let good = rig.picture();
-    for translation in [Vec3::NAN, Vec3::Z * f32::MAX, Vec3::new(0.0, 0.0, f32::INFINITY), Vec3::new(f32::INFINITY, 0.0, 0.0)] {
+    for translation in
+        [Vec3::NAN, Vec3::Z * f32::MAX, Vec3::new(0.0, 0.0, f32::INFINITY), Vec3::new(f32::INFINITY, 0.0, 0.0)]
+    {
         rig.world().spawn((ThrongSprite::from_image(TILE), Transform::from_translation(translation)));
     }
     rig.world().spawn((ThrongSprite::from_image(TILE), Transform::from_scale(Vec3::NAN)));

@@ -67,7 +67,11 @@ pub fn headless() -> PluginGroupBuilder {
         .disable::<bevy_log::LogPlugin>()
         .disable::<bevy_winit::WinitPlugin>()
         .disable::<PipelinedRenderingPlugin>()
-        .set(bevy_window::WindowPlugin { primary_window: None, exit_condition: bevy_window::ExitCondition::DontExit, ..Default::default() })
+        .set(bevy_window::WindowPlugin {
+            primary_window: None,
+            exit_condition: bevy_window::ExitCondition::DontExit,
+            ..Default::default()
+        })
         .set(RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..Default::default() })
 }
 
@@ -206,7 +210,11 @@ impl Rig {
         });
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
         let mut encoder = device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, texture.size());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            texture.size(),
+        );
         self.app.world().resource::<RenderQueue>().submit([encoder.finish()]);
         let (sender, mapped) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| sender.send(result).unwrap());

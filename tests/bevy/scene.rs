@@ -55,7 +55,8 @@ fn systems_draw_for_one_frame_in_all_cameras_and_pick_entities() {
     let mut rig = Rig::new();
     rig.world().insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(10)));
     let half = |order, x| {
-        let viewport = Viewport { physical_position: UVec2::new(x, 0), physical_size: UVec2::new(96, 128), ..Default::default() };
+        let viewport =
+            Viewport { physical_position: UVec2::new(x, 0), physical_size: UVec2::new(96, 128), ..Default::default() };
         Camera { order, viewport: Some(viewport), ..Default::default() }
     };
     tagged(rig.world(), CAMERA).insert(half(0, 96));

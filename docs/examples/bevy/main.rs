@@ -41,8 +41,10 @@ fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
     commands.spawn(ThrongBatch::from_image(dot.clone()).with(dust));
 
     for i in 0..24 {
-        let sprite = ThrongSprite { color: Color::hsl(i as f32 * 15.0, 0.9, 0.6), ..ThrongSprite::from_image(dot.clone()) };
-        commands.spawn((sprite, Transform::from_translation((Vec2::from_angle(i as f32 * 0.2618) * 200.0).extend(1.0))));
+        let sprite =
+            ThrongSprite { color: Color::hsl(i as f32 * 15.0, 0.9, 0.6), ..ThrongSprite::from_image(dot.clone()) };
+        commands
+            .spawn((sprite, Transform::from_translation((Vec2::from_angle(i as f32 * 0.2618) * 200.0).extend(1.0))));
     }
 }
 
@@ -63,7 +65,8 @@ fn show_status(status: Res<ThrongStatus>, mut text: Single<&mut Text>) {
 
 /// A white disc. A game would load its images with the `AssetServer`.
 fn dot() -> Image {
-    let alpha = |i: u32| (15.5 - Vec2::new((i % 32) as f32, (i / 32) as f32).distance(Vec2::splat(15.5))).clamp(0.0, 1.0);
+    let alpha =
+        |i: u32| (15.5 - Vec2::new((i % 32) as f32, (i / 32) as f32).distance(Vec2::splat(15.5))).clamp(0.0, 1.0);
     let texels = (0..32 * 32).flat_map(|i| [255, 255, 255, (alpha(i) * 255.0) as u8]).collect();
     let size = Extent3d { width: 32, height: 32, depth_or_array_layers: 1 };
     Image::new(size, TextureDimension::D2, texels, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default())

@@ -93,7 +93,8 @@ impl Scene {
             return Ok(None);
         }
         if !columns.depths.exists() {
-            let shows = columns.states.iter().any(|&state| state & (abi::STATE_ALIVE | abi::STATE_HIDDEN) == abi::STATE_ALIVE);
+            let shows =
+                columns.states.iter().any(|&state| state & (abi::STATE_ALIVE | abi::STATE_HIDDEN) == abi::STATE_ALIVE);
             let lowest_shown = if shows { 0.0 } else { f32::INFINITY };
             return Ok(Some(Depths { lowest: 0.0, highest: 0.0, lowest_shown, are_sorted: true }));
         }

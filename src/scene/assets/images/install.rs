@@ -33,7 +33,9 @@ impl Images {
         }
         let is_fine = |page: usize| faintness[page] == Faintness::FineStorage;
         let shared_room = match &pages[..] {
-            [page] if share && matches!(page.content, Content::Plain) && !page.is_srgb => self.textures.add_to_shared(page, is_fine(0)),
+            [page] if share && matches!(page.content, Content::Plain) && !page.is_srgb => {
+                self.textures.add_to_shared(page, is_fine(0))
+            }
             _ => None,
         };
         let textures = match shared_room {

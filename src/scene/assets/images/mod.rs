@@ -122,7 +122,7 @@ impl Images {
             maps: ImageMaps::default(),
             feature_counts: FeatureCounts::default(),
             target_count: 0,
- srgb_count: 0,
+            srgb_count: 0,
             screen_targets: Vec::new(),
             revision: 0,
         }
