@@ -8,7 +8,7 @@ use crate::{
     AtlasId, Error, Found, Group, GroupId, Handle, ImageId, MaterialId, Result, Scene, SkeletonId, Sprite, Vec2,
 };
 use serde_json::{Value, json};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// Where a sprite is in the file, as `[group, index]`.
 type SpriteIndex = [usize; 2];
@@ -173,7 +173,7 @@ impl FileStore {
                     .collect::<Result<_>>()?;
             }
             StoreChange::Regroup(_) => {
-                let moving = entries.extract_if(.., |&mut [own_group, _]| own_group != group).collect();
+                let moving: BTreeSet<_> = entries.extract_if(.., |&mut [own_group, _]| own_group != group).collect();
                 for &entry in &moving {
                     entries.push(document.copy_sprite(entry, group)?);
                 }
