@@ -105,7 +105,7 @@ fn window() -> RgbaImage {
 
 fn awning() -> RgbaImage {
     paint([36, 24], |brush| {
-        let stripe = if (brush.at.x / 4.0) as u32 % 2 == 0 { 1.0 } else { 0.6 };
+        let stripe = if ((brush.at.x / 4.0) as u32).is_multiple_of(2) { 1.0 } else { 0.6 };
         let scallop = 21.5 + 2.0 * (brush.at.x / 4.0 * std::f32::consts::PI).sin().abs();
         brush.fill(brush.at.y - scallop, Vec3::splat(stripe * if brush.at.y < 9.0 { 0.75 } else { 1.0 }));
     })
