@@ -11,6 +11,7 @@ mod outputs;
 mod render;
 mod shell;
 mod skeletons;
+mod stored;
 mod terminal;
 mod tracy;
 #[cfg(unix)]
