@@ -35,6 +35,7 @@
 #define IMAGE_INDEX uint(1048575)
 #define MESH_INDEX uint(1048575)
 #define MESH_COLORS uint(1)
+#define MESH_UPRIGHT uint(2)
 #define QUAD_MATERIAL_SHIFT uint(20)
 #define QUAD_MATERIAL uint(268435456)
 #define QUAD_PROJECTIVE uint(536870912)

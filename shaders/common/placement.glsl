@@ -13,6 +13,11 @@ bool find_mesh(GroupRecord group, uint slot, out MeshRecord mesh) {
     return mesh.id == id;
 }
 
+// Whether a group's y runs up the screen.
+bool has_y_up(GroupRecord group) {
+    return RICH && pass.view.y_sign < 0.0 && !on_screen(group);
+}
+
 // The body of the unit square at a mesh's origin, whose edges are therefore the mesh's axes.
 Body unit_body(GroupRecord group, uint slot, uint state, vec4 pose) {
     ImageRecord square;
@@ -48,8 +53,11 @@ mat2x4 plane_of(GroupRecord group, Body body, float w) {
 }
 
 Placement placement_of(GroupRecord group, uint group_index, uint slot, uint state) {
-    Body unit = unit_body(group, slot, state, group.poses.at[slot]);
     MeshRecord mesh;
+    // Where y runs up, a body is mirrored so that its image stays upright. A figure is too, but a plain mesh's vertices
+    // follow the world's axes.
+    if (has_y_up(group) && find_mesh(group, slot, mesh) && mesh.skin == 0) state ^= STATE_FLIP_Y;
+    Body unit = unit_body(group, slot, state, group.poses.at[slot]);
     if (needs_footprint(unit) && find_mesh(group, slot, mesh)) {
         mat2 axes = axes_of(unit);
         vec4 x = mesh.bounds.xzxz, y = mesh.bounds.yyww;

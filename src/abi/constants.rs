@@ -63,6 +63,8 @@ super::reflect::shared_constants! {
     const MESH_INDEX: u32 = (1 << 20) - 1;
     /// Mesh flag: some vertex is not white.
     const MESH_COLORS: u32 = 1;
+    /// Mesh flag: where y runs up, so does the y of its uvs.
+    const MESH_UPRIGHT: u32 = 2;
     /// Where in `Quad::image` the material's index starts.
     const QUAD_MATERIAL_SHIFT: u32 = 20;
     /// Quad flag: it has a material.

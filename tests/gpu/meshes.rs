@@ -128,6 +128,26 @@ fn a_rectangular_mesh_looks_like_the_plain_sprite_under_every_camera() {
 }
 
 #[test]
+fn where_y_runs_up_vertices_follow_the_world_and_only_given_uvs_can_turn_the_image_over() {
+    let (mut rig, (mut scene, group, _)) = (Rig::new([6, 8]), stage());
+    let hud = scene.add_group(Group::new().screen([0.0, 0.0]));
+    let flag = scene.add_image(atlas(1, 2, |_, y| [RED, GREEN][y as usize]).filter(Filter::Nearest)).unwrap();
+    let band = Mesh::strip(&[Vec2::new(0.0, 3.0), Vec2::new(2.0, 3.0)], 2.0);
+    let given = Mesh::new(band.vertices.clone(), band.triangles.clone());
+    for (group, mesh, x) in [(group, &band, 0.0), (group, &given, 2.0), (hud, &band, 4.0)] {
+        let id = scene.add_mesh(mesh).unwrap();
+        assert_eq!(scene.mesh(id).unwrap(), *mesh);
+        scene.add(group, Sprite::new(flag).mesh(id).at([x, 3.0])).unwrap();
+    }
+    let camera = rig.camera().y_up(true);
+    assert_pixels(&rig.picture_from(&mut scene, &camera), |x, y| match (x / 2, y) {
+        (0, 1) | (1, 2) | (2, 5) => RED,
+        (0, 2) | (1, 1) | (2, 6) => GREEN,
+        _ => Color::BLACK,
+    });
+}
+
+#[test]
 fn meshes_keep_their_exact_place_among_sorted_sprites_in_clipped_faded_and_masked_groups() {
     let (mut rig, (mut scene, first, white)) = (Rig::new([70, 40]), stage());
     let rng = &mut Rng::with_seed(2);

@@ -56,7 +56,9 @@ fn place<'a>(model: &'a Model, camera: &Camera, group: &Group, sprite: &Sprite) 
         Fill::Tiled(tiling) => tiling.size.as_dvec2(),
     };
     let optics = Optics::new(camera, group);
-    let flip = DVec2::from([sprite.flip_x, sprite.flip_y != optics.y_up].map(|flip| if flip { -1.0 } else { 1.0 }));
+    // An image stays upright where y runs up, and a mesh follows the world's axes.
+    let flip_y = sprite.flip_y != (optics.y_up && sprite.mesh.is_none());
+    let flip = DVec2::from([sprite.flip_x, flip_y].map(|flip| if flip { -1.0 } else { 1.0 }));
     let (transform, pivot) =
         (group.transform.as_daffine2(), sprite.pivot.map_or(DVec2::splat(0.5), |pivot| pivot.as_dvec2()));
     let pivot = if sprite.mesh.is_some() { DVec2::ZERO } else { pivot };
@@ -88,7 +90,11 @@ fn place<'a>(model: &'a Model, camera: &Camera, group: &Group, sprite: &Sprite) 
         tint,
     };
     let Some((_, mesh)) = model.mesh_index(sprite).map(|index| &model.meshes[index]) else { return vec![whole] };
-    let triangles = mesh.triangles.iter().map(|corners| corners.map(|corner| mesh.vertices[corner as usize]));
+    let mut vertices = mesh.vertices.clone();
+    if optics.y_up && mesh.upright {
+        vertices.iter_mut().for_each(|vertex| vertex.uv.y = 1.0 - vertex.uv.y);
+    }
+    let triangles = mesh.triangles.iter().map(|corners| corners.map(|corner| vertices[corner as usize]));
     triangles.map(|triangle| Placed { triangle: Some(triangle), ..whole.clone() }).collect()
 }
 

@@ -26,6 +26,15 @@ Triangle unpack_triangle(inout Quad quad) {
     uint part = quad.slot & ~SLOT_TRIANGLE;
     quad.tint = pass.parts.at[part].tint;
     quad.slot = pass.parts.at[part].slot;
+    if (pass.view.y_sign < 0.0) {
+        GroupRecord group = pass.groups.at[quad.state_group >> 16];
+        MeshRecord mesh;
+        if (has_y_up(group) && find_mesh(group, quad.slot, mesh) && (mesh.flags & MESH_UPRIGHT) != 0) {
+            a.uv.y = 1.0 - a.uv.y;
+            b.uv.y = 1.0 - b.uv.y;
+            c.uv.y = 1.0 - c.uv.y;
+        }
+    }
     return Triangle(a.uv, mat2(b.uv - a.uv, c.uv - a.uv), uvec3(a.color, b.color, c.color), part);
 }
 

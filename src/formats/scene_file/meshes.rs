@@ -33,7 +33,7 @@ impl MeshEntry {
             Mesh::covering(&self.vertices, self.triangles.iter().map(|corners| corners.map(|corner| corner.0)));
         mesh.vertices.iter_mut().zip(self.uvs.iter().flatten()).for_each(|(vertex, &uv)| vertex.uv = uv);
         mesh.vertices.iter_mut().zip(self.colors.iter().flatten()).for_each(|(vertex, &color)| vertex.color = color);
-        Ok(mesh)
+        Ok(mesh.upright(self.uvs.is_none()))
     }
 }
 
@@ -77,7 +77,7 @@ impl SharedMeshes {
         for Vertex { position, uv, color } in &mesh.vertices {
             ([position.x, position.y, uv.x, uv.y].map(f32::to_bits), bytemuck::bytes_of(color)).hash(&mut hasher);
         }
-        mesh.triangles.hash(&mut hasher);
+        (&mesh.triangles, mesh.upright).hash(&mut hasher);
         hasher.finish()
     }
 }

@@ -28,7 +28,7 @@ fn normals_turn_and_mirror_with_sprites_meshes_and_figures_under_every_camera() 
     // This mesh shows its image mirrored.
     let corners = [[-6.0, -5.0], [6.0, -5.0], [0.0, 7.0]].map(Vec2::from);
     let corners = corners.map(|at| Vertex::new(at, at * Vec2::new(-0.05, 0.05) + 0.5));
-    let mesh = scene.add_mesh(&Mesh::new(corners, [[0, 1, 2]])).unwrap();
+    let mesh = scene.add_mesh(&Mesh::new(corners, [[0, 1, 2]]).upright(true)).unwrap();
     let mut skeleton = Skeleton::default();
     let bone = skeleton.add_bone("root", None, BonePose::default().rotation(0.8));
     skeleton.add_part(Slot::new("plate"), Attachment::rectangle(0, bone, [-4.0, -4.0], [4.0, 4.0]));

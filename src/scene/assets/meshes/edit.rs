@@ -1,7 +1,7 @@
 //! What a program can do with a scene's meshes.
 
 use super::{Mesh, MeshId, Meshes, Vertex, check_vertex};
-use crate::abi::{MeshRecord, MeshVertex};
+use crate::abi::{self, MeshRecord, MeshVertex};
 use crate::scene::{Color, Scene};
 use crate::{Error, Result};
 use glam::Vec2;
@@ -27,6 +27,13 @@ impl Meshes {
             return Err(Error::WrongKind("the mesh belongs to a skeleton".into()));
         }
         Ok(record)
+    }
+
+    /// Stores [`Mesh::upright`](field@Mesh::upright).
+    fn set_upright(&mut self, index: usize, upright: bool) {
+        let record = self.records[index];
+        let flags = record.flags & !abi::MESH_UPRIGHT | abi::when(upright, abi::MESH_UPRIGHT);
+        self.records.put(index, MeshRecord { flags, ..record });
     }
 }
 
@@ -57,6 +64,7 @@ impl MeshMut<'_> {
         let vertices = mesh.vertices.iter().map(Vertex::record);
         self.meshes.check(&self.meshes.entries[self.index], vertices.clone(), &mesh.triangles)?;
         self.meshes.write(self.index, vertices, &mesh.triangles);
+        self.meshes.set_upright(self.index, mesh.upright);
         Ok(self)
     }
 
@@ -105,17 +113,20 @@ impl Scene {
     /// [`Error::Value`] for a position or uv that is not finite, [`Error::OutOfBounds`] for a triangle that names a
     /// vertex which the mesh lacks, and [`Error::Limit`].
     pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId> {
-        self.meshes.add(mesh.vertices.iter().map(Vertex::record), &mesh.triangles)
+        let id = self.meshes.add(mesh.vertices.iter().map(Vertex::record), &mesh.triangles)?;
+        self.meshes.set_upright(id.index(), mesh.upright);
+        Ok(id)
     }
 
     /// A copy of a mesh.
     pub fn mesh(&self, id: MeshId) -> Result<Mesh> {
         let record = self.meshes.plain(id)?;
         let triangles = self.meshes.triangles.table[record.triangles()].iter();
-        Ok(Mesh::new(
+        let mesh = Mesh::new(
             self.meshes.vertices.table[record.vertices()].iter().map(Vertex::of),
             triangles.map(|triangle| [triangle.a, triangle.b, triangle.c].map(|corner| corner - record.first_vertex)),
-        ))
+        );
+        Ok(mesh.upright(record.flags & abi::MESH_UPRIGHT != 0))
     }
 
     /// Borrows a mesh for editing.

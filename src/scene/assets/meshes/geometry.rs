@@ -10,7 +10,7 @@ const MITER_LIMIT: f32 = 2.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Vertex {
-    /// World units from the sprite's position, with x right and y down as in an image.
+    /// World units from the sprite's position. Its y runs as the world's does: down, or [up](crate::Camera::y_up).
     pub position: Vec2,
     /// The point of the image that lies there, as a fraction of the image's size from its top left.
     pub uv: Vec2,
@@ -49,16 +49,24 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// The indices of each triangle's vertices, in either winding. Later triangles are drawn over earlier ones.
     pub triangles: Vec<[u32; 3]>,
+    /// Whether the uvs count from the image's bottom under a camera with [`y_up`](crate::Camera::y_up), so that an
+    /// image which is laid out for y down stays upright. The makers that choose the uvs themselves set it.
+    pub upright: bool,
 }
 
 impl Mesh {
     /// A mesh of these vertices and triangles. A scene checks them when it takes the mesh.
     pub fn new(vertices: impl IntoIterator<Item = Vertex>, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
-        Self { vertices: Vec::from_iter(vertices), triangles: Vec::from_iter(triangles) }
+        Self { vertices: Vec::from_iter(vertices), triangles: Vec::from_iter(triangles), upright: false }
+    }
+
+    builders! {
+        /// Sets whether the image [stays upright](field@Self::upright) where y runs up.
+        upright(upright: bool) => upright = upright;
     }
 
     /// The whole image as a rectangle of this size around the origin, cut into so many cells across and down, and at
-    /// least one. The vertices run from left to right in rows, from the top.
+    /// least one. The vertices run from left to right in rows, from the least y.
     pub fn grid(size: impl Into<Vec2>, cells: [u8; 2]) -> Self {
         let (size, [across, down]) = (size.into(), cells.map(|count| u32::from(count.max(1))));
         let vertices = (0..=down).flat_map(|row| {
@@ -72,6 +80,7 @@ impl Mesh {
             vertices,
             top_lefts.flat_map(|first| quad([first, first + 1, first + across + 1, first + across + 2])),
         )
+        .upright(true)
     }
 
     /// A mesh of these points and triangles, over whose bounds the whole image is stretched.
@@ -81,7 +90,7 @@ impl Mesh {
         let most = points.iter().copied().fold(Vec2::MIN, Vec2::max).as_dvec2();
         let uv =
             |point: Vec2| ((point.as_dvec2() - least) / (most - least).max(DVec2::splat(f64::MIN_POSITIVE))).as_vec2();
-        Self::new(points.iter().map(|&point| Vertex::new(point, uv(point))), triangles)
+        Self::new(points.iter().map(|&point| Vertex::new(point, uv(point))), triangles).upright(true)
     }
 
     /// A convex polygon with these corners, in order, over whose bounds the whole image is stretched.
@@ -100,11 +109,12 @@ impl Mesh {
     /// band's length at which each point lies.
     ///
     /// The image's left edge lies at the first point and its right edge at the last, and it is spread evenly between
-    /// them. Point `i` has the vertices `2 * i`, on the image's top edge, and `2 * i + 1`. With fewer than two
+    /// them. Point `i` has the vertices `2 * i`, whose uv has a y of 0, and `2 * i + 1`. With fewer than two
     /// different points, nothing shows.
     pub fn set_strip(&mut self, points: &[Vec2], mut width: impl FnMut(f32) -> f32) -> &mut Self {
         self.vertices.clear();
         self.triangles.clear();
+        self.upright = true;
         let length: f32 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         let (mut travelled, mut incoming, mut rest) = (0.0, None, points);
         // A point that is repeated, as a resting trail's is, has the same vertices each time.

@@ -252,7 +252,8 @@ impl Meshes {
             common_bits &= vertex.color;
         }
         let has_colors = common_bits != u32::MAX;
-        let (bounds, flags) = ([least.x, least.y, most.x, most.y], abi::when(has_colors, abi::MESH_COLORS));
+        let bounds = [least.x, least.y, most.x, most.y];
+        let flags = record.flags & abi::MESH_UPRIGHT | abi::when(has_colors, abi::MESH_COLORS);
         let pieces = abi::pieces_for(record.triangle_count, record.vertex_count, 1, 0);
         self.describe(
             index,
