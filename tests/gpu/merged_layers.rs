@@ -56,7 +56,7 @@ fn a_unit_is_behind_all_of_a_tree_or_in_front_of_all() {
         // The unit is a bar across the crown, wherever its foot is.
         let text = format!(
             r#"{{"size": [6, 6], "maps": [{{"path": "m.tmx", "name": "town", "merge": {{"l": "actors"}}}}],
-            "groups": [{{"name": "actors", "order": "y", "sprites": [
+            "groups": [{{"name": "actors", "sprites": [
                 {{"image": "town/t/3", "scale": [3, 1], "position": [3, {foot}], "height": {}}}]}}]}}"#,
             foot - 2.0
         );
@@ -166,7 +166,7 @@ fn edits_give_the_feet_that_a_fresh_map_has() {
 fn a_scene_files_wrong_merge_is_told_with_its_place() {
     let folder = folder([1, 1], &csv([1, 1], "1"));
     let text = |merge: &str| {
-        let groups = r#"[{"name": "a"}, {"name": "twice"}, {"name": "twice"}]"#;
+        let groups = r#"[{"name": "a", "order": "creation"}, {"name": "twice"}, {"name": "twice"}]"#;
         format!(r#"{{"maps": [{{"path": "m.tmx", "merge": {{{merge}}}}}], "groups": {groups}}}"#)
     };
     assert_refused(folder.scene(text(r#""x": "a""#)), &["maps[0].merge.x: ", "names no layer"]);
@@ -179,6 +179,38 @@ fn a_scene_files_wrong_merge_is_told_with_its_place() {
     let loader = Loader::new();
     loader.scene(folder.write("s.json", text(r#""l": "a""#)), None).unwrap();
     crate::damage::assert_warned(&loader, &["maps[0].merge: \"a\" is not sorted"]);
+}
+
+#[test]
+fn a_scene_file_hides_shows_fades_and_masks_a_maps_layers() {
+    let hidden = csv([2, 1], "4,0").replace(r#"name="l""#, r#"name="rug" visible="0""#);
+    let folder = folder([2, 1], &format!(r#"<group name="all">{}</group>{hidden}"#, csv([2, 1], "1,1")));
+    let text = |keys: &str| {
+        let spot = r#"{"name": "spot", "sprites": [{"shape": {"rect": 2}, "position": [2, 1]}]}"#;
+        let groups = if keys.contains("spot") { spot } else { "" };
+        format!(r#"{{"size": [4, 1], "maps": [{{"path": "m.tmx", "name": "m", {keys}}}], "groups": [{groups}]}}"#)
+    };
+    let mut rig = Rig::new([4, 1]);
+    for (layers, alphas) in [
+        (r#""l": {"visible": false}"#, [0; 4]),
+        (r#""all": {"visible": false}, "rug": {"visible": true}"#, [255, 255, 0, 0]),
+        (r#""all": {"opacity": 0.2}"#, [51; 4]),
+        (r#""all": {"opacity": 0.2, "mask": "spot"}, "l": {"opacity": 0.6}"#, [0, 153, 153, 0]),
+        (r#""l": {"mask": "m/rug", "mask_inverted": true}, "rug": {"visible": true}"#, [0, 0, 255, 255]),
+    ] {
+        let mut file = folder.scene(text(&format!(r#""layers": {{{layers}}}"#))).unwrap();
+        let picture = rig.picture_from(&mut file.scene, &file.camera);
+        assert_eq!([0, 1, 2, 3].map(|x| picture[(x, 0)][3]), alphas, "{layers}");
+    }
+    for (keys, causes) in [
+        (r#""layers": {"x": {}}"#, ["maps[0].layers.x: ", "names no layer"]),
+        (r#""layers": {"l": {"opacity": 2}}"#, ["maps[0].layers.l: ", "not from 0 to 1"]),
+        (r#""layers": {"l": {"mask": "x"}}"#, ["maps[0].layers.l.mask: ", "names no group"]),
+        (r#""layers": {"l": {"mask": "m/l"}}"#, ["maps[0].layers.l.mask: ", "mask"]),
+        (r#""layers": {"all": {"opacity": 0}}, "merge": {"l": "spot"}"#, ["maps[0].layers.all: ", "\"l\" is merged"]),
+    ] {
+        assert_refused(folder.scene(text(keys)), &causes);
+    }
 }
 
 #[test]

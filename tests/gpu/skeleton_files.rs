@@ -41,11 +41,18 @@ fn a_figure_stands_at_its_position_in_its_skins_and_plays_as_its_keys_say() {
 }
 
 #[test]
+fn a_figure_without_a_skin_shows_the_first_whole_one_if_the_default_skin_is_empty() {
+    let mut file = folder().scene(scene_with(r#""skeleton": "bot", "position": [2, 10]"#)).unwrap();
+    let picture = Rig::new([4, 10]).picture(&mut file.scene);
+    assert_pixels(&picture, |_, y| if y < 2 { Color::TRANSPARENT } else { RED });
+}
+
+#[test]
 fn a_skin_is_edited_in_place_and_all_of_a_skeletons_files_are_watched() {
     let (folder, loader) = (folder(), Loader::new());
     let path = folder.write("scene.json", scene_with(r#""skeleton": "bot", "pivot": 0"#));
     let mut file = loader.scene(path, None).unwrap();
-    assert_warned(&loader, &["sprites[0].skeleton: its default skin shows nothing", "sprites[0].pivot: it is ignored"]);
+    assert_warned(&loader, &["sprites[0].pivot: it is ignored"]);
     for name in ["art/bot.json", "art/bot.atlas", "art/page.png"] {
         assert!(loader.files().contains(&folder.path(name)), "{name} is not among {:?}", loader.files());
     }

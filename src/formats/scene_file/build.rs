@@ -5,10 +5,10 @@ use super::groups::GroupEntry;
 use super::loaded::{GroupNames, SceneFile};
 use super::masks::MaskEntry;
 use super::root::Root;
-use super::{effects, json, skeletons, warnings};
+use super::{effects, json, warnings};
 use crate::formats::file::File;
 use crate::formats::syntax;
-use crate::{Color, Error, Result, Scene};
+use crate::{Color, Error, GroupId, Order, Result, Scene};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::time::Duration;
@@ -70,9 +70,6 @@ impl SceneFile {
         }
         let loaded: Vec<_> = root.skeletons.par_iter().map(|(name, entry)| (name, entry.load(source))).collect();
         for (name, skeleton) in loaded {
-            if skeleton.as_ref().is_ok_and(skeletons::needs_skin) {
-                root.warn_of_missing_skins(name, &mut warnings);
-            }
             let added = skeleton.and_then(|skeleton| skeleton.add_to(&mut file.scene));
             file.skeletons.insert(name.clone(), added.map_err(|error| at(&format!("skeletons.{name}"), error))?);
         }
@@ -121,9 +118,17 @@ impl SceneFile {
             file.nodes.insert(name.clone(), id);
         }
         let mut masks = Vec::new();
+        for (index, entry) in root.maps.iter().enumerate() {
+            masks.extend(entry.apply_layers(&mut file, index, &mut warnings).map_err(|error| Error::file(path, error))?);
+        }
         for (index, mut entry) in root.groups.into_iter().enumerate() {
-            masks.extend(entry.mask.take().map(|name| MaskEntry { group: index, name }));
-            file.add_group(entry, source, |part, error| at(&format!("groups[{index}]{part}"), error))?;
+            // Merged tiles would cover all sprites of a group that is not sorted.
+            if entry.name.as_ref().is_some_and(|name| root.maps.iter().any(|map| map.merges_into(name))) {
+                entry.order.get_or_insert(Order::Y);
+            }
+            let mask = entry.mask.take();
+            let group = file.add_group(entry, source, |part, error| at(&format!("groups[{index}]{part}"), error))?;
+            masks.extend(mask.map(|name| MaskEntry { group, place: format!("groups[{index}]"), name }));
         }
         for (index, entry) in root.maps.iter().enumerate() {
             let merged = entry.merge(&mut file, index, &mut warnings.about(format_args!("maps[{index}]")));
@@ -151,7 +156,7 @@ impl SceneFile {
     }
 
     /// Adds a group with all that is in it. `at` gives an error its place, from the part of the entry that is at fault.
-    fn add_group(&mut self, entry: GroupEntry<'_>, source: &File<'_>, at: impl Fn(&str, Error) -> Error) -> Result<()> {
+    fn add_group(&mut self, entry: GroupEntry<'_>, source: &File<'_>, at: impl Fn(&str, Error) -> Error) -> Result<GroupId> {
         let settings = entry.build(&mut self.resolver()).map_err(|error| at("", error))?;
         let group = self.scene.add_group(settings);
         self.scene.reserve(group, entry.sprites.len()).map_err(|error| at("", error))?;
@@ -172,6 +177,6 @@ impl SceneFile {
             }
             self.name_group(name, group);
         }
-        Ok(())
+        Ok(group)
     }
 }

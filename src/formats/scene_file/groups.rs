@@ -13,7 +13,7 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields, expecting = "a group")]
 pub struct GroupEntry<'a> {
     pub name: Option<String>,
-    order: Order,
+    pub order: Option<Order>,
     layer: Whole<i32>,
     position: [f32; 2],
     rotation: f32,
@@ -41,16 +41,22 @@ pub struct GroupEntry<'a> {
     pub compute: Option<ComputeEntry<'a>>,
 }
 
+/// The value of an `opacity` key.
+pub fn checked_opacity(opacity: Option<f32>) -> Result<f32> {
+    let opacity = opacity.unwrap_or(1.0);
+    if !(0.0..=1.0).contains(&opacity) {
+        return Err(Error::Value(format!("the opacity {opacity} is not from 0 to 1")));
+    }
+    Ok(opacity)
+}
+
 impl GroupEntry<'_> {
     /// The group's settings without its mask, which may come later in the file.
     pub fn build(&self, resolver: &mut Resolver<'_>) -> Result<Group> {
-        let opacity = self.opacity.unwrap_or(1.0);
-        if !(0.0..=1.0).contains(&opacity) {
-            return Err(Error::Value(format!("the opacity {opacity} is not from 0 to 1")));
-        }
+        let opacity = checked_opacity(self.opacity)?;
         let scale = self.scale.map_or(Vec2::ONE, Vec2::from);
         let group = Group {
-            order: self.order,
+            order: self.order.unwrap_or_default(),
             layer: self.layer.0,
             transform: Affine2::from_scale_angle_translation(scale, self.rotation, self.position.into()),
             origin: self.origin.into(),

@@ -1,11 +1,13 @@
 //! A scene file's maps.
 
+use super::groups::checked_opacity;
 use super::image_maps::{LoadedMaps, MapPaths};
 use super::loaded::SceneFile;
+use super::masks::MaskEntry;
 use super::material_list::MaterialList;
 use super::resolver::Resolver;
 use super::values::{OneOr, Whole};
-use super::warnings::ObjectReview;
+use super::warnings::{ObjectReview, Warnings};
 use crate::formats::file::File;
 use crate::formats::map::{Layer, MapFile, TileMap};
 use crate::formats::read;
@@ -44,6 +46,19 @@ pub struct MapEntry<'a> {
     #[serde(default)]
     emission_maps: BTreeMap<String, MapPaths>,
     blocks_light: Option<Blockers>,
+    /// By the name of a layer.
+    #[serde(default)]
+    layers: BTreeMap<String, LayerEntry>,
+}
+
+/// The settings of a layer that override its map's own.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a layer's settings, such as {\"opacity\": 0.5}")]
+struct LayerEntry {
+    visible: Option<bool>,
+    opacity: Option<f32>,
+    mask: Option<String>,
+    mask_inverted: bool,
 }
 
 /// The layers of a map that cast shadows.
@@ -104,6 +119,41 @@ impl MapEntry<'_> {
             maps.and_then(|maps| maps.add_to(scene, atlas)).map_err(|error| error.at(format!("tileset {name:?}")))?;
         }
         Ok(())
+    }
+
+    /// Whether the entry merges layers into the group of this name.
+    pub fn merges_into(&self, group: &str) -> bool {
+        self.merge.values().any(|name| name == group)
+    }
+
+    /// Hides, shows and fades the layers of the file's map at `index`, and returns their masks, which may come later in
+    /// the file. A layer's own entry counts over that of a group layer which it is in.
+    pub fn apply_layers(&self, file: &mut SceneFile, index: usize, warnings: &mut Warnings) -> Result<Vec<MaskEntry>> {
+        let (map, mut masks) = (&file.maps[index], Vec::new());
+        let place = |name: &str| format!("maps[{index}].layers.{name}");
+        for (name, entry) in &self.layers {
+            map.find(name).and(checked_opacity(entry.opacity)).map_err(|error| error.at(place(name)))?;
+            if entry.mask_inverted && entry.mask.is_none() {
+                warnings.about(format_args!("{}", place(name))).warn("`mask_inverted` does nothing without a `mask`");
+            }
+        }
+        for layer in &map.layers {
+            let entries = || names_of(map, layer).filter_map(|name| self.layers.get_key_value(name));
+            let is_merged = names_of(map, layer).any(|name| self.merge.contains_key(name));
+            let flattened = entries().find(|(_, entry)| entry.opacity.is_some() || entry.mask.is_some());
+            if let Some((name, _)) = flattened.filter(|_| is_merged) {
+                let cause = format!("{:?} is merged, and so has the opacity and mask of its new group", layer.name);
+                return Err(Error::Keys(cause).at(place(name)));
+            }
+            let group = file.scene.edit_group(layer.group)?;
+            group.visible = entries().find_map(|(_, entry)| entry.visible).unwrap_or(group.visible);
+            group.opacity = entries().find_map(|(_, entry)| entry.opacity).unwrap_or(group.opacity);
+            if let Some((name, entry, mask)) = entries().find_map(|(name, it)| Some((name, it, it.mask.clone()?))) {
+                group.mask_inverted = entry.mask_inverted;
+                masks.push(MaskEntry { group: layer.group, place: place(name), name: mask });
+            }
+        }
+        Ok(masks)
     }
 
     pub fn load(&self, file: &File<'_>) -> Result<MapFile> {

@@ -123,14 +123,4 @@ impl<'a> Root<'a> {
         let in_rig = |(name, rig): (&String, &RigEntry<'_>)| Some(format!("rigs.{name}{}", rig.first_light()?));
         self.groups.iter().enumerate().find_map(in_group).or_else(|| self.rigs.iter().find_map(in_rig))
     }
-
-    /// Warns of each figure that names no skin of a skeleton whose default skin is empty.
-    pub fn warn_of_missing_skins(&self, skeleton: &str, warnings: &mut Warnings) {
-        for (group, entry) in self.groups.iter().enumerate() {
-            for (index, _) in entry.sprites.iter().enumerate().filter(|(_, sprite)| sprite.is_bare_figure(skeleton)) {
-                let cause = "its default skin shows nothing: give the sprite a `skin`";
-                warnings.about(format_args!("groups[{group}].sprites[{index}]")).warn_of("skeleton", cause);
-            }
-        }
-    }
 }

@@ -30,11 +30,6 @@ impl SkeletonEntry {
     }
 }
 
-/// Whether a skeleton shows nothing unless a skin is chosen.
-pub fn needs_skin(file: &SkeletonFile) -> bool {
-    matches!(&file.skeleton.skins[..], [default, _, ..] if default.entries.is_empty())
-}
-
 impl Resolver<'_> {
     fn skeleton(&self, name: &str) -> Result<&SkeletonInfo> {
         self.scene.skeleton(find(self.skeletons, "skeleton", name)?)

@@ -197,11 +197,6 @@ impl SpriteEntry<'_> {
         }
     }
 
-    /// Whether the entry is a figure of this skeleton that names no skin.
-    pub fn is_bare_figure(&self, skeleton: &str) -> bool {
-        self.0.skeleton.as_deref() == Some(skeleton) && self.0.skins().is_empty()
-    }
-
     pub fn is_light(&self) -> bool {
         self.0.light.is_some()
     }

@@ -88,7 +88,7 @@ impl SceneFile {
         };
         for (index, map) in self.maps.iter().enumerate() {
             let lost = Vec::from_iter(map.layers.iter().filter(|layer| is_lost(layer.group)));
-            // A scene file cannot hide a layer, so listing it in `except` is the way to say that it is not wanted.
+            // Listing a layer in `except` says that it is not wanted, as hiding it does.
             let forgotten = lost.iter().filter(|layer| !excepted.contains(&layer.group));
             let forgotten = Vec::from_iter(forgotten.map(|layer| &layer.name).take(8));
             let cause = match lost.first() {

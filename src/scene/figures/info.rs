@@ -104,6 +104,8 @@ pub struct SkeletonInfo {
     pub slots: Vec<String>,
     /// The names of its morphs.
     pub morphs: Vec<String>,
+    /// The index of [`Self::default_skin`].
+    default_skin: usize,
 }
 
 /// The index of a name in a list. `kind` is what the list holds.
@@ -124,8 +126,10 @@ impl SkeletonInfo {
             seconds: clip.seconds(),
             events: clip.events.clone(),
         });
+        let is_bare = skeleton.skins.first().is_some_and(|skin| skin.entries.is_empty());
         Self {
             id,
+            default_skin: if is_bare { skeleton.whole_skins()[0] } else { 0 },
             skins: Vec::new(),
             clips: clips.collect(),
             bones: skeleton.bones.iter().map(|bone| bone.name.clone()).collect(),
@@ -134,9 +138,10 @@ impl SkeletonInfo {
         }
     }
 
-    /// The skin on which the others fall back.
+    /// The skin to show when none is chosen: the first, on which the others fall back, or if that is empty, the first
+    /// that [dresses a whole figure](Skeleton::whole_skins).
     pub fn default_skin(&self) -> SkinId {
-        self.skins[0].id
+        self.skins[self.default_skin].id
     }
 
     /// The skin of this name.
