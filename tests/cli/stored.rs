@@ -58,8 +58,10 @@ fn an_atlas_that_the_first_release_packed_has_its_images_and_can_be_packed_over(
         assert_eq!((images, &*listing.err), (json!([["block.png", [16, 16]], ["gem.png", [16, 16]]]), ""));
     }
     let drawn = |atlas: &str| {
-        let sprites = json!([{ "image": "a/block.png", "position": [8, 8] }, { "image": "a/gem.png", "position": [24, 8] }]);
-        let scene = json!({ "size": [32, 16], "atlases": { "a": { "path": atlas } }, "groups": [{ "sprites": sprites }] });
+        let sprites =
+            json!([{ "image": "a/block.png", "position": [8, 8] }, { "image": "a/gem.png", "position": [24, 8] }]);
+        let scene =
+            json!({ "size": [32, 16], "atlases": { "a": { "path": atlas } }, "groups": [{ "sprites": sprites }] });
         shell.write("pair.json", scene);
         shell.run("render pair.json -o pair.png", 0);
         picture(&shell, "pair.png")
@@ -68,7 +70,9 @@ fn an_atlas_that_the_first_release_packed_has_its_images_and_can_be_packed_over(
     assert!(drawn("sheet.json") == loose && loose[(0, 0)].0 == [255, 0, 0, 255] && loose[(23, 8)][3] == 255);
 
     shell.run("pack art -o sheet.json", 0);
-    assert!(drawn("sheet.json") == loose && !shell.path("sheet-1.json").exists() && !shell.path("sheet-1.png").exists());
+    assert!(
+        drawn("sheet.json") == loose && !shell.path("sheet-1.json").exists() && !shell.path("sheet-1.png").exists()
+    );
 }
 
 /// Fails unless all that `old` holds is in `new` too.

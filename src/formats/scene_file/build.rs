@@ -119,7 +119,8 @@ impl SceneFile {
         }
         let mut masks = Vec::new();
         for (index, entry) in root.maps.iter().enumerate() {
-            masks.extend(entry.apply_layers(&mut file, index, &mut warnings).map_err(|error| Error::file(path, error))?);
+            masks
+                .extend(entry.apply_layers(&mut file, index, &mut warnings).map_err(|error| Error::file(path, error))?);
         }
         for (index, mut entry) in root.groups.into_iter().enumerate() {
             // Merged tiles would cover all sprites of a group that is not sorted.
@@ -156,7 +157,12 @@ impl SceneFile {
     }
 
     /// Adds a group with all that is in it. `at` gives an error its place, from the part of the entry that is at fault.
-    fn add_group(&mut self, entry: GroupEntry<'_>, source: &File<'_>, at: impl Fn(&str, Error) -> Error) -> Result<GroupId> {
+    fn add_group(
+        &mut self,
+        entry: GroupEntry<'_>,
+        source: &File<'_>,
+        at: impl Fn(&str, Error) -> Error,
+    ) -> Result<GroupId> {
         let settings = entry.build(&mut self.resolver()).map_err(|error| at("", error))?;
         let group = self.scene.add_group(settings);
         self.scene.reserve(group, entry.sprites.len()).map_err(|error| at("", error))?;
