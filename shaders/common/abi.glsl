@@ -221,6 +221,7 @@
 #define SUM_DIRECTIONS uint(2147483648)
 #define PAGE_LIGHTS uint(1024)
 #define COSTLY_LIGHT uint(64)
+#define STATE_PASSES_LIGHT uint(2097152)
 #define PASS_BLOCKERS uint(512)
 #define BLOCKER_PIXELS float(16.0)
 #define MASK_LEVELS uint(5)

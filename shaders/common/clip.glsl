@@ -1,7 +1,7 @@
 // A group's clip: a rectangle on the ground, or on the screen for a group that lives there.
 #ifndef CLIP_GLSL
 #define CLIP_GLSL
-#include "common/pass.glsl"
+#include "common/pixel_to_ground.glsl"
 #include "common/shape.glsl"
 
 const uint CLIP_INSIDE = 0;
@@ -15,9 +15,7 @@ vec4 clip_of(GroupRecord group, vec4 anchor) {
 
 // Where a pixel position lies among clips, as a homogeneous point.
 vec3 clip_point(vec2 pixel, bool screen) {
-    vec3 p = vec3(pixel, 1.0);
-    return screen ? vec3(pixel, pass.view.hud_zoom)
-        : vec3(dot(pass.view.ground_x.xyz, p), dot(pass.view.ground_y.xyz, p), dot(pass.view.ground_w.xyz, p));
+    return screen ? vec3(pixel, pass.view.hud_zoom) : to_ground(vec3(pixel, 1.0));
 }
 
 // A pixel centre on the clip's edge counts as it does on a sprite's.

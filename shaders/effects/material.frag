@@ -2,15 +2,16 @@
 // Runs a material on each pixel of the picture, as on a sprite that fills the viewport and shows that picture.
 #define ARGS MaterialEffectArgs
 #include "materials/first.glsl"
+#include "common/pixel_to_ground.glsl"
 #include "materials/branches.glsl"
 
 layout(location = 0) out vec4 color;
 
 // The point of the ground that a pixel shows, in world units. Above the horizon it is the camera's centre.
 vec3 ground_at(vec2 pixel) {
-    vec3 point = vec3(pixel, 1.0) * mat3(pass.view.ground_x.xyz, pass.view.ground_y.xyz, pass.view.ground_w.xyz);
+    vec2 ground;
     vec4 world_origin = pass.anchors.at[0];
-    return vec3((point.z > 0.0 ? point.xy / point.z : vec2(0.0)) - world_origin.zw - world_origin.xy, 0.0);
+    return vec3((find_ground(pixel, ground) ? ground : vec2(0.0)) - world_origin.zw - world_origin.xy, 0.0);
 }
 
 void main() {
@@ -19,7 +20,8 @@ void main() {
     vec4 stored = min(texelFetch(sampler2D(textures[args.source], linear), ivec2(gl_FragCoord.xy), 0), 65000.0);
     vec4 before = LINEAR_TARGET ? to_srgb(stored) : stored;
     // Tiles without a wrap are clamped, so `image` goes on past the picture's edges.
-    shading = Shading(source, mat2(1.0), STATE_TILED | args.material << QUAD_MATERIAL_SHIFT, 0, vec2(0.0), before);
+    shading = Shading(source, mat2(1.0), STATE_TILED | args.material << QUAD_MATERIAL_SHIFT, 0, vec2(0.0), before,
+                      vec3(0.0));
     vec2 pixel = gl_FragCoord.xy - args.viewport.xy, size = args.viewport.zw;
     mat3 frame = mat3(1.0, 0.0, 0.0, 0.0, -pass.view.y_sign, 0.0, 0.0, 0.0, 1.0);
     Fragment fragment = Fragment(before, vec4(1.0), pixel / size, uv_per_pixel(), size, pixel, ground_at(pixel), frame,

@@ -1,15 +1,9 @@
 // From a draw index to its light.
 #ifndef LIGHTS_LIGHT_GLSL
 #define LIGHTS_LIGHT_GLSL
+#include "common/pixel_to_ground.glsl"
 #include "common/sprite.glsl"
 #include "lights/extent.glsl"
-
-// The point on the ground at a pixel position. False above the horizon.
-bool find_ground(vec2 pixel, out vec2 ground) {
-    vec3 at = vec3(pixel, 1.0) * mat3(pass.view.ground_x.xyz, pass.view.ground_y.xyz, pass.view.ground_w.xyz);
-    ground = at.xy / at.z;
-    return at.z > 0.0;
-}
 
 // Moves a light from its group's space to the ground. False if it has no place there.
 bool put_on_ground(GroupRecord group, vec4 anchor, inout vec2 center, inout mat2 axes) {
@@ -19,9 +13,7 @@ bool put_on_ground(GroupRecord group, vec4 anchor, inout vec2 center, inout mat2
     if (on_screen(group)) {
         // A light of a HUD lies under its pixel, and is as large as it appears there.
         if (!find_ground(pixel, center)) return false;
-        vec3 divisor = pass.view.ground_w.xyz;
-        mat2 per_pixel = transpose(mat2(pass.view.ground_x.xy, pass.view.ground_y.xy)) - outerProduct(center, divisor.xy);
-        axes = per_pixel * axes * (pass.view.hud_zoom / dot(divisor, vec3(pixel, 1.0)));
+        axes = ground_per_pixel(center) * axes * pass.view.hud_zoom;
         return true;
     }
     if ((pass.flags & (PASS_SNAP | PASS_PERSPECTIVE)) == PASS_SNAP) {

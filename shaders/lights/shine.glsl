@@ -1,7 +1,7 @@
 // What one light gives to one point on the ground.
 #ifndef LIGHTS_SHINE_GLSL
 #define LIGHTS_SHINE_GLSL
-#include "common/pass.glsl"
+#include "common/pixel_to_ground.glsl"
 #include "common/shading/sample.glsl"
 
 // Some lights have the shape of an image.
@@ -19,15 +19,12 @@ vec3 image_at(PlacedLight light, vec2 own) {
     Source source = Source(texture_of(image, pass.max_side), light.shown, image.texture_size, 0, stored_texels(image),
                            image.distance_range);
     // Under perspective, the mip level is that of the light's centre.
-    mat2 ground_per_pixel = transpose(mat2(pass.view.ground_x.xy, pass.view.ground_y.xy));
-    ground_per_pixel -= outerProduct(light.center, pass.view.ground_w.xy);
-    ground_per_pixel *= dot(pass.view.to_w.xyw, vec3(light.center, 1.0));
-    return sample_image(source, at, mat2(light.to_own) * ground_per_pixel * radius).rgb;
+    return sample_image(source, at, mat2(light.to_own) * ground_per_pixel(light.center) * radius).rgb;
 }
 
-// The red, green and blue that a light adds at a point on the ground, and their mean. `index` is its place among the
-// visible lights. All threads of a workgroup have the same light.
-vec4 light_at(PlacedLight light, uint index, vec2 ground) {
+// The red, green and blue that a light adds at a point on the ground, and their mean. All threads of a workgroup
+// have the same light.
+vec4 light_at(PlacedLight light, vec2 ground) {
     vec2 own = mat2(light.to_own) * (ground - light.center);
     float square = dot(own, own), left = max(1.0 - square, 0.0), share = left * left;
     if ((light.flags & STATE_LIGHT_SPOT) != 0) {

@@ -32,11 +32,9 @@ uint index_of(uint i, uint plane) {
 }
 
 void begin() {
-    mat3 to_ground = mat3(pass.view.ground_x.xyz, pass.view.ground_y.xyz, pass.view.ground_w.xyz);
     EACH_PIXEL {
-        vec2 pixel = vec2(top + uvec2(0, i)) + 0.5;
-        vec3 at = vec3(pixel, 1.0) * to_ground;
-        grounds[i] = at.z > 0.0 ? clamp(at.xy / at.z, -NOWHERE, NOWHERE) : NOWHERE;
+        vec2 ground;
+        grounds[i] = find_ground(vec2(top + uvec2(0, i)) + 0.5, ground) ? clamp(ground, -NOWHERE, NOWHERE) : NOWHERE;
         colors[i] = vec3(0.0);
         directions[i] = vec4(0.0);
     }
@@ -52,7 +50,7 @@ void shine(PlacedLight light, uint index) {
     EACH_PIXEL shares[i] = 1.0;
     if (LIGHT_SHADOWS && (light.flags & STATE_LIGHT_SHADOWS) != 0) find_shadows(index, light.center, grounds, shares);
     EACH_PIXEL {
-        vec4 color = light_at(light, index, grounds[i]) * shares[i];
+        vec4 color = light_at(light, grounds[i]) * shares[i];
         colors[i] += color.rgb;
         vec3 toward = vec3(light.center - grounds[i], light.height);
         if (DIRECTIONS) directions[i] += vec4(toward * inversesqrt(max(dot(toward, toward), 1e-20)), 1.0) * color.a;
@@ -74,7 +72,8 @@ uint add_light(uint index) {
             shine(args.lights.at[index], index);
         }
     }
-    return (flags & (STATE_LIGHT_IMAGE | STATE_LIGHT_SHADOWS)) != 0 ? COSTLY_LIGHT : 1;
+    // The host plans the laps by the same weights, and counts no shadows in a pass without blockers.
+    return (flags & (STATE_LIGHT_IMAGE | (LIGHT_SHADOWS ? STATE_LIGHT_SHADOWS : 0))) != 0 ? COSTLY_LIGHT : 1;
 }
 
 // Adds the tile's lights from this one on, until the lap is full. Returns the next light, or FINISHED.

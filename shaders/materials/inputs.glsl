@@ -14,6 +14,7 @@ struct Shading {
     uint image;
     vec2 border; // of a ring or frame
     vec4 color; // before any material
+    vec3 unlit; // what materials have added to the colour that lighting must not dim
 } shading;
 
 #define MATERIAL pass.materials.at[shading.details >> QUAD_MATERIAL_SHIFT & 255]

@@ -4,16 +4,17 @@
 #define ARGS BlockerArgs
 #include "common/shading/coverage.glsl"
 #include "common/shading/setup.glsl"
+#include "shadows/opaque.glsl"
 
 // The columns of the matrix from pixels to shares of the two edges at the first corner.
 layout(location = 15) flat out vec4 to_edges;
 #define VARYING(number, type, name, used) layout(location = number) flat out type flat_##name;
 SURFACE_FIELDS(VARYING)
 
-// Labels are no part of the world, and what adds light takes none away.
 bool blocks_light(Quad quad) {
-    uint blend = quad.state_group & STATE_BLEND;
-    return (blend == BLEND_ALPHA || blend == BLEND_OPAQUE) && (quad.state_group & STATE_IN_PIXELS) == 0;
+    if (is_triangle(quad)) unpack_triangle(quad);
+    GroupRecord group = pass.groups.at[quad.state_group >> 16];
+    return stops_light(quad.state_group) && (group.states.at[quad.slot] & STATE_PASSES_LIGHT) == 0;
 }
 
 // Keeps the built-in shapes from fading or breaking up where they are thinner than a texel of this many pixels.

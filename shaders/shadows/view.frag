@@ -3,22 +3,24 @@
 #define ARGS LightViewArgs
 #include "common/color.glsl"
 #include "common/features.glsl"
-#include "common/pass.glsl"
+#include "common/pixel_to_ground.glsl"
 #include "shadows/mask.glsl"
+#include "sun/shadow.glsl"
 
 layout(location = 0) out vec4 color;
 
 vec3 light_at(vec2 pixel) {
     LightingRecord lighting = pass.lighting;
-    vec3 everywhere = lighting.ambient.rgb + lighting.distant_color.rgb;
-    if (lighting.map == 0) return everywhere;
-    return everywhere + texelFetch(textures[lighting.map], ivec2(pixel), 0).rgb;
+    float sunny = pass.sun.mask != 0 ? 1.0 - sun_shadow_at(pixel) : 1.0;
+    vec3 from_sky = lighting.ambient.rgb + lighting.distant_color.rgb + lighting.sun_color.rgb * sunny;
+    if (lighting.map == 0) return from_sky;
+    return from_sky + texelFetch(textures[lighting.map], ivec2(pixel), 0).rgb;
 }
 
 float blocker_at(vec2 pixel) {
-    vec3 ground = vec3(pixel, 1.0) * mat3(pass.view.ground_x.xyz, pass.view.ground_y.xyz, pass.view.ground_w.xyz);
-    if (args.has_shadows == 0 || ground.z <= 0.0) return 0.0;
-    vec2 point = to_texels(ground.xy / ground.z);
+    vec2 ground;
+    if (args.has_shadows == 0 || !find_ground(pixel, ground)) return 0.0;
+    vec2 point = to_texels(ground);
     for (uint i = 0; i < MASK_LEVELS; i++) {
         MaskLevel level = shadows.levels.at[i];
         if (all(lessThan(vec4(level.rect.xy, point), vec4(point, level.rect.zw))))

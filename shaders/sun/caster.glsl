@@ -1,6 +1,7 @@
 // Turns a sprite's body into its shadow, in a sun plan. That plan's view moves whatever is raised along the sun's rays.
 #ifndef SUN_CASTER_GLSL
 #define SUN_CASTER_GLSL
+#include "common/pixel_to_ground.glsl"
 #include "common/view.glsl"
 #include "sun/roles.glsl"
 
@@ -13,9 +14,8 @@ bool in_sun_plan() {
 vec2 foreshortened_sinking(GroupRecord group, uint group_index, Body body, float drop) {
     View view = pass.view;
     Corners at = to_view(group, anchor_of(group, group_index), body.position.xxxx, body.position.yyyy, 0.0);
-    mat3 to_ground = mat3(view.ground_x.xyz, view.ground_y.xyz, view.ground_w.xyz);
     vec3 pivot = vec3(at.x[0], at.y[0], at.w[0]), down = body.facing == FACING_UPRIGHT ? view.upright_down.xyw : view.down.xyw;
-    vec3 from = pivot * to_ground, to = (pivot + down * (drop * view.y_sign)) * to_ground;
+    vec3 from = to_ground(pivot), to = to_ground(pivot + down * (drop * view.y_sign));
     vec2 step = to.xy / to.z - from.xy / from.z, longest = pass.sun.sinking * drop;
     return length(step) < length(longest) ? step : longest;
 }

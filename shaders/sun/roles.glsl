@@ -2,6 +2,7 @@
 #ifndef SUN_ROLES_GLSL
 #define SUN_ROLES_GLSL
 #include "common/pass.glsl"
+#include "shadows/opaque.glsl"
 
 // Whether a sprite rises from the ground into the sun, by its own settings and its group's.
 bool rises_into_sun(GroupRecord group, uint state, float height) {
@@ -11,11 +12,8 @@ bool rises_into_sun(GroupRecord group, uint state, float height) {
         && (facing != FACING_GROUND || height > 0.0);
 }
 
-// Labels have no shadow, and nor has what only changes the light behind it.
 bool casts_sun_shadow(GroupRecord group, uint state, float height) {
-    uint blend = state & STATE_BLEND;
-    return rises_into_sun(group, state, height) && (blend == BLEND_ALPHA || blend == BLEND_OPAQUE)
-        && (state & STATE_IN_PIXELS) == 0;
+    return rises_into_sun(group, state, height) && stops_light(state);
 }
 
 // The shadows lie on the ground, so they miss what rises from it or floats, and groups in front of all casters, such as

@@ -29,7 +29,7 @@ bool is_below_foot(Surface surface, vec2 pixel) {
     return dot(uintBitsToFloat(surface.ground), vec3(pixel, 1.0)) < 0.0;
 }
 
-float mask_at(vec2 uv) {
+float sun_mask_at(vec2 uv) {
     return textureLod(sampler2D(textures[pass.sun.mask], linear), uv, 0.0).a;
 }
 
@@ -37,10 +37,11 @@ float mask_at(vec2 uv) {
 float sun_shadow_at(vec2 pixel) {
     SunRecord sun = pass.sun;
     vec2 uv = (pixel + float(SUN_MASK_BORDER)) * sun.mask_texel;
-    if (sun.is_soft == 0) return mask_at(uv);
+    if (sun.is_soft == 0) return sun_mask_at(uv);
     // These four samples weigh the nine texels around the pixel equally.
     vec2 apart = sun.mask_texel * (2.0 / 3.0), crossed = vec2(apart.x, -apart.y);
-    return 0.25 * (mask_at(uv - apart) + mask_at(uv + apart) + mask_at(uv - crossed) + mask_at(uv + crossed));
+    return 0.25 * (sun_mask_at(uv - apart) + sun_mask_at(uv + apart)
+        + sun_mask_at(uv - crossed) + sun_mask_at(uv + crossed));
 }
 
 #endif

@@ -119,7 +119,7 @@ mod tests {
         for prefix in ["STATE_", "FEATURE_"] {
             let mut taken = 0;
             // These are second names, on purpose.
-            let is_second = |name: &str| ["STATE_ON_FIGURE", "FEATURE_SUN"].contains(&name);
+            let is_second = |name: &str| ["STATE_ON_FIGURE", "STATE_PASSES_LIGHT", "FEATURE_SUN"].contains(&name);
             for (name, value) in super::defines().filter(|(name, _)| name.starts_with(prefix) && !is_second(name)) {
                 let bits: u32 = value.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap();
                 assert_eq!(taken & bits, 0, "{name} is taken");

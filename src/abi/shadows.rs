@@ -8,6 +8,9 @@ use super::structs::{Length, Quad};
 use super::{Mut, Ref};
 
 super::reflect::shared_constants! {
+    /// State bit: the sprite blocks no light, whatever its group does. Only nodes are sockets, so they share a bit.
+    const STATE_PASSES_LIGHT: u32 = super::STATE_SOCKET;
+
     /// Pass flag: the plan sees its groups from straight above, and draws them into the blockers' mask.
     const PASS_BLOCKERS: u32 = 1 << 9;
 

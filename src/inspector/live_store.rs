@@ -96,7 +96,7 @@ macro_rules! plain_fields {
 }
 
 plain_fields!(plain_sprite_fields, set_plain_sprite_field, Sprite:
-    position height scale rotation depth tint blend facing in_pixels flip_x flip_y hidden lit sun_shadow data);
+    position height scale rotation depth tint blend facing in_pixels flip_x flip_y hidden lit blocks_light sun_shadow data);
 plain_fields!(plain_group_fields, set_plain_group_field, Group:
     order layer origin parallax tint opacity visible lit blocks_light sun_shadows);
 

@@ -45,9 +45,10 @@ impl BlockerGrid {
         let view = view.unwrap_or([DVec2::MIN, DVec2::MAX]);
 
         // With perspective the finest level lies in the foreground, and the coarser ones go on to the horizon.
-        let heights = if matrices.perspective { [0.6, 0.8, 1.0] } else { [0.5; 3] };
-        let focus = heights.into_iter().find_map(|height| {
-            let pixel = extent * DVec2::new(0.5, height);
+        let foreground = [0.75, 1.0, 1.25].map(|share| share * f64::from(matrices.canvas.size[1]));
+        let rows = if matrices.perspective { foreground } else { [extent.y / 2.0; 3] };
+        let focus = rows.into_iter().find_map(|row| {
+            let pixel = DVec2::new(extent.x / 2.0, row);
             let point = ground(pixel)?;
             let [across, down] = [ground(pixel + DVec2::X)? - point, ground(pixel + DVec2::Y)? - point];
             let mean_side = DMat2::from_cols(across, down).determinant().abs().sqrt();

@@ -111,6 +111,8 @@ impl<'a> Text<'a> {
         in_pixels(in_pixels: bool) => look.in_pixels = in_pixels;
         /// Sets whether the text is [lit](field@Sprite::lit).
         lit(lit: bool) => look.lit = lit;
+        /// Sets whether the text may [block lights](field@Sprite::blocks_light).
+        blocks_light(blocks: bool) => look.blocks_light = blocks;
         /// Sets whether the text may cast a [sun shadow](field@Sprite::sun_shadow).
         sun_shadow(casts: bool) => look.sun_shadow = casts;
         /// Sets the position.

@@ -119,7 +119,7 @@ vec4 detailed_color(Surface surface, vec2 pixel, inout MapSamples maps) {
     if (!MATERIALS || (details & QUAD_MATERIAL) == 0) return color;
 
     if (in_margin && !is_smooth(surface.texture)) color = vec4(0.0);
-    shading = Shading(source, texels_per_pixel, details, surface.details.y, border, color);
+    shading = Shading(source, texels_per_pixel, details, surface.details.y, border, color, vec3(0.0));
     vec3 position = surface.place.xyz + surface.across.xyz * point.x + surface.down.xyz * point.y;
     vec2 uv = at / source.rect.zw;
     // Rounding can put a pixel on the quad's edge just outside it.
@@ -127,7 +127,10 @@ vec4 detailed_color(Surface surface, vec2 pixel, inout MapSamples maps) {
     vec2 texels = vec2(surface.across.w, surface.down.w), beyond = max(-point, point - size) * texels / source.rect.zw;
     Fragment fragment = Fragment(color, tint, uv, uv_per_pixel(), texels, pixel, position, frame_of(surface),
                                  uintBitsToFloat(surface.data), surface.place.w, nearest, (details & STATE_SELECTED) != 0);
-    return run_materials(surface, fragment, max(beyond.x, beyond.y));
+    color = run_materials(surface, fragment, max(beyond.x, beyond.y));
+    // A later material of a stack may have taken some of it away.
+    maps.unlit = min(shading.unlit, color.rgb);
+    return color;
 }
 
 #endif

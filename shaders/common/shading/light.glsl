@@ -55,7 +55,8 @@ vec3 light_on(Surface surface, vec2 pixel, MapSamples maps) {
 
 // The red, green and blue of a premultiplied colour in that light.
 vec3 lit_color(Surface surface, vec2 pixel, vec4 color, MapSamples maps) {
-    vec3 lit = color.rgb * light_on(surface, pixel, maps);
+    vec3 light = light_on(surface, pixel, maps), lit = color.rgb * light;
+    if (MATERIALS) lit += maps.unlit * (1.0 - light);
     if (IMAGE_MAPS) lit = max(lit, maps.emission);
     if (HALF_TARGET) return min(lit, BRIGHTEST);
     // A soft edge stops at white just as the inside does, or it would show as a bright fringe.

@@ -22,12 +22,14 @@ struct MapSamples {
     vec4 bump;
     // Tinted and premultiplied, as the colour is.
     vec3 emission;
+    // The part of the colour that the materials keep from the light.
+    vec3 unlit;
     // From pixels to any coordinates that run along the image's axes.
     mat2 per_pixel;
 };
 
 MapSamples no_maps() {
-    return MapSamples(vec4(0.0), vec3(0.0), mat2(0.0));
+    return MapSamples(vec4(0.0), vec3(0.0), vec3(0.0), mat2(0.0));
 }
 
 // As `ImageRecord::map_textures`, and zero for a sprite that is not lit.
@@ -49,7 +51,7 @@ vec3 emitted(vec4 value, float alpha) {
 
 // The maps of a plain sprite lie as its image does, so its `uv` serves them too.
 MapSamples plain_maps(Surface surface, vec2 uv, float alpha) {
-    MapSamples maps = MapSamples(vec4(0.0), vec3(0.0), mat2(surface.per_pixel));
+    MapSamples maps = MapSamples(vec4(0.0), vec3(0.0), vec3(0.0), mat2(surface.per_pixel));
     uint normal = map_texture(map_textures_of(surface), NORMAL_MAP);
     uint emission = map_texture(map_textures_of(surface), EMISSION_MAP);
     if (normal != 0) maps.bump = bilinear(normal - 1, uv, 0.0);

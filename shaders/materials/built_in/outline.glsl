@@ -16,7 +16,10 @@ vec4 outline_material(Fragment f) {
         direction = f.nearest ? round(direction) : direction;
         near = max(near, image(f.uv + direction * (width - ring * width / rings) / f.size).a);
     }
-    return f.color + premultiplied(param(0)) * (near * (f.tint.a - covered));
+    vec4 line = premultiplied(param(0)) * (near * (f.tint.a - covered));
+    // A selection is a mark for the player, and must show at night too.
+    if (param(1).y != 0.0) shading.unlit += line.rgb;
+    return f.color + line;
 }
 
 #endif

@@ -103,6 +103,7 @@ struct SpriteKeys<'a> {
     facing: Option<Facing>,
     #[serde(default)]
     in_pixels: bool,
+    blocks_light: Option<bool>,
     sun_shadow: Option<bool>,
     nine_slice: Option<Vec2>,
     tile: Option<Box<Tiling>>,
@@ -354,6 +355,7 @@ impl SpriteKeys<'_> {
             lit: self.lit.unwrap_or(true),
             facing: self.facing.unwrap_or(base.facing),
             in_pixels: self.in_pixels,
+            blocks_light: self.blocks_light.unwrap_or(true),
             sun_shadow: self.sun_shadow.unwrap_or(true),
             fill,
             corners: self.corners,

@@ -1,15 +1,12 @@
 //! Gives each lit pass the helper plans that the scene's state needs.
 
 use super::plans::FrameRequest;
+use crate::abi;
 use crate::render::blocker_grid::BlockerGrid;
 use crate::render::plan::{Helper, PassPlan};
 use crate::render::settings::LightView;
 use crate::scene::sync::{PassLights, SceneSync};
 use ash::vk;
-
-/// A sprite that stands or is raised takes its light from the ground under it, which may lie below the view. The light map therefore goes on there
-/// for this part of the view's height.
-const APRON_DIVISOR: u32 = 4;
 
 /// Appends the helper plans of the passes whose own plans these are.
 pub fn add(plans: &mut Vec<PassPlan>, scene: &SceneSync<'_>, request: &FrameRequest<'_>) {
@@ -36,7 +33,7 @@ fn push_helpers(plans: &mut Vec<PassPlan>, own: &PassPlan, lights: PassLights, r
         return;
     }
     let [width, height] = own.extent;
-    let map_extent = [width, (height + height / APRON_DIVISOR).min(request.gpu.info().max_image)];
+    let map_extent = [width, (height + apron(own, lights)).min(request.gpu.info().max_image)];
     let of_lights = own.for_helper(Helper::Lights, map_extent, vk::Format::UNDEFINED);
     plans.push(PassPlan { lighting: own.lighting, tiled: false, is_auto: false, ..of_lights });
     if needs_mask {
@@ -44,4 +41,12 @@ fn push_helpers(plans: &mut Vec<PassPlan>, own: &PassPlan, lights: PassLights, r
         let of_blockers = own.for_helper(Helper::Blockers, grid.extent(), vk::Format::R8_UNORM);
         plans.push(PassPlan { grid: Some(grid), tiled: false, is_auto: false, ..of_blockers });
     }
+}
+
+/// The rows by which a light map goes on below the view, because a sprite takes its light from the ground under it.
+fn apron(own: &PassPlan, lights: PassLights) -> u32 {
+    let [_, height] = own.extent;
+    let any_stands = lights.has_standing || own.matrices.facing() != abi::FACING_GROUND;
+    // The first serves all that stands and fits the view. Otherwise sprites can only be raised, which few are by much.
+    if any_stands { height } else { height / 4 }
 }

@@ -141,6 +141,7 @@ impl Columns {
             lit: !has(abi::STATE_UNLIT),
             facing: Facing::from_state(state),
             in_pixels: has(abi::STATE_IN_PIXELS),
+            blocks_light: !has(abi::STATE_PASSES_LIGHT),
             sun_shadow: !has(abi::STATE_NO_SUN_SHADOW),
             fill: Fill::from_state(state, self.extents.get(slot)),
             corners: has(abi::STATE_CORNERS).then(|| self.corners.get(slot)),

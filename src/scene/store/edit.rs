@@ -187,6 +187,11 @@ impl SpriteMut<'_> {
         self.flag(abi::STATE_IN_PIXELS, in_pixels)
     }
 
+    /// Sets whether the sprite may [block lights](field@Sprite::blocks_light).
+    pub fn blocks_light(&mut self, blocks: bool) -> &mut Self {
+        self.flag(abi::STATE_PASSES_LIGHT, !blocks)
+    }
+
     /// Sets whether the sprite may cast a [sun shadow](field@Sprite::sun_shadow).
     pub fn sun_shadow(&mut self, casts: bool) -> &mut Self {
         self.flag(abi::STATE_NO_SUN_SHADOW, !casts)

@@ -89,6 +89,7 @@ pub const STATES_WITH_FEATURES: u32 = !(abi::STATE_ALIVE
     | abi::STATE_FLIP_X
     | abi::STATE_FLIP_Y
     | abi::STATE_NO_SUN_SHADOW
+    | abi::STATE_PASSES_LIGHT
     | abi::STATE_PIVOT
     | abi::STATE_SELECTED
     | abi::STATE_UNLIT

@@ -147,6 +147,9 @@ pub struct Sprite {
     /// Whether the sprite's size is in pixels, as a label's is. It then keeps its place in the world and faces the
     /// camera, and neither zoom, distance nor its group's scale changes its size.
     pub in_pixels: bool,
+    /// Whether the sprite blocks lights, if [its group does](field@crate::Group::blocks_light). Turn it off for one that
+    /// carries a light.
+    pub blocks_light: bool,
     /// Whether the sprite casts a sun shadow, if [its group's sprites do](field@crate::Group::sun_shadows). One that
     /// does not, such as a rug or a tuft of grass, counts as ground, and others' shadows fall on it.
     pub sun_shadow: bool,
@@ -195,6 +198,7 @@ impl Sprite {
             lit: true,
             facing: Facing::Auto,
             in_pixels: false,
+            blocks_light: true,
             sun_shadow: true,
             fill: Fill::Image,
             corners: None,
@@ -241,6 +245,8 @@ impl Sprite {
         facing(facing: Facing) => facing = facing;
         /// Sets whether the sprite's size is [in pixels](field@Self::in_pixels).
         in_pixels(in_pixels: bool) => in_pixels = in_pixels;
+        /// Sets whether the sprite may [block lights](field@Self::blocks_light).
+        blocks_light(blocks: bool) => blocks_light = blocks;
         /// Sets whether the sprite may cast a [sun shadow](field@Self::sun_shadow).
         sun_shadow(casts: bool) => sun_shadow = casts;
         /// Gives the sprite this size by stretching the middle of its image. See [`Fill::NineSlice`].
@@ -292,6 +298,7 @@ impl Sprite {
             | abi::when(self.corners.is_some(), abi::STATE_CORNERS)
             | abi::when(self.selected, abi::STATE_SELECTED)
             | abi::when(self.in_pixels, abi::STATE_IN_PIXELS)
+            | abi::when(!self.blocks_light, abi::STATE_PASSES_LIGHT)
             | abi::when(!self.sun_shadow, abi::STATE_NO_SUN_SHADOW)
             | self.blend.bits()
             | self.facing.bits()

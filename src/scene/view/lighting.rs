@@ -1,6 +1,7 @@
 //! The light that falls on everything: ambient and directional.
 
 use super::effect::{STRONGEST, check_range};
+use crate::scene::store::groups::GroupEntry;
 use crate::scene::{Color, LightCounts, Pass, Scene};
 use crate::{Error, Result, abi};
 use glam::{Vec2, Vec3, Vec4};
@@ -152,19 +153,36 @@ pub struct PassLights {
     pub counts: LightCounts,
     /// Whether any group blocks light. Otherwise no light is counted as casting shadows.
     pub has_blockers: bool,
+    /// Whether any lit group has sprites that stand, whatever the camera.
+    pub has_standing: bool,
+}
+
+impl GroupEntry {
+    /// Whether it has any sprite that is not a light.
+    pub(in crate::scene) fn has_drawn_sprites(&self) -> bool {
+        self.columns.live() > self.columns.feature_counts.lights().all as usize
+    }
 }
 
 impl Scene {
-    /// Sums up the groups that a pass draws, and if `with_hidden`, those that it would draw if they were visible.
+    /// The groups that a pass draws, and if `with_hidden`, those that it would draw if they were visible.
+    pub(in crate::scene) fn groups_drawn_by(
+        &self,
+        pass: &Pass,
+        with_hidden: bool,
+    ) -> impl Iterator<Item = &GroupEntry> {
+        let groups = pass.groups.indices(self.groups.slab.extent() as u32).map(|index| &self.groups.slab[index]);
+        groups.filter(move |entry| (entry.group.visible || with_hidden) && !entry.mask_links.is_mask)
+    }
+
+    /// Sums up those groups.
     pub(in crate::scene) fn lights_of(&self, pass: &Pass, with_hidden: bool) -> PassLights {
         let mut lights = PassLights::default();
-        for entry in pass.groups.indices(self.groups.slab.extent() as u32).map(|index| &self.groups.slab[index]) {
-            if (entry.group.visible || with_hidden) && !entry.mask_links.is_mask {
-                lights.counts = lights.counts.and(entry.columns.feature_counts.lights());
-                let has_sprites =
-                    with_hidden || entry.columns.live() > entry.columns.feature_counts.lights().all as usize;
-                lights.has_blockers |= entry.group.casts_shadows() && has_sprites;
-            }
+        for entry in self.groups_drawn_by(pass, with_hidden) {
+            let (group, counts) = (&entry.group, &entry.columns.feature_counts);
+            lights.counts = lights.counts.and(counts.lights());
+            lights.has_blockers |= group.casts_shadows() && (with_hidden || entry.has_drawn_sprites());
+            lights.has_standing |= group.lit && group.screen.is_none() && counts.has_standing();
         }
         if !lights.has_blockers {
             lights.counts.with_shadows = 0;

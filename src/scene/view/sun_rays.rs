@@ -92,11 +92,7 @@ impl GroupEntry {
 impl Scene {
     /// The place in the drawing order of the frontmost group that casts sun shadows in a pass.
     pub(in crate::scene) fn last_sun_casters(&self, pass: &Pass) -> Option<(i32, u64)> {
-        let groups = pass.groups.indices(self.groups.slab.extent() as u32).map(|index| &self.groups.slab[index]);
-        let draws = |entry: &&GroupEntry| {
-            let lights = entry.columns.feature_counts.lights().all as usize;
-            entry.group.visible && !entry.mask_links.is_mask && entry.columns.live() > lights
-        };
-        groups.filter(draws).filter(|entry| entry.casts_sun_shadows()).map(GroupEntry::draw_order).max()
+        let casts = |entry: &&GroupEntry| entry.has_drawn_sprites() && entry.casts_sun_shadows();
+        self.groups_drawn_by(pass, false).filter(casts).map(GroupEntry::draw_order).max()
     }
 }

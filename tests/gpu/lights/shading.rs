@@ -76,6 +76,18 @@ fn light_follows_materials_and_spares_unlit_sprites_and_what_multiplies() {
 }
 
 #[test]
+fn a_selections_line_stays_bright_and_an_outline_does_not() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new([6, 1]), stage());
+    scene.lighting = Some(Lighting::new(Color::rgb(51, 51, 51)));
+    for (x, material) in [(1, Material::selection(RED, 1.0)), (4, Material::outline(RED, 1.0))] {
+        let material = scene.add_material(material).unwrap();
+        scene.add(group, block(white, [x, 0, 1, 1], Color::WHITE).material(material).selected(true)).unwrap();
+    }
+    let (body, dim) = (Color::rgb(51, 51, 51), Color::rgb(51, 0, 0));
+    assert_pixels(&rig.picture(&mut scene), |x, _| [RED, body, RED, dim, body, dim][x as usize]);
+}
+
+#[test]
 fn strong_light_brightens_up_to_white_or_in_a_float_target_past_it() {
     let (mut rig, (mut scene, group, white)) = (Rig::new([4, 1]), stage());
     scene.lighting = Some(Lighting::new(Color::BLACK));

@@ -244,6 +244,18 @@ fn a_light_inside_a_blocker_stays_there_and_one_beside_it_does_not() {
 }
 
 #[test]
+fn one_sprite_of_a_blocking_group_can_let_its_own_lantern_out() {
+    let mut rig = Rig::new(SIZE);
+    let lights = [lamp([70.3, 58.6], 160.0, 3.0)];
+    let mut yard = Yard::new(&lights, &clutter()[..2]);
+    let without = rig.picture(&mut yard.scene);
+    let carrier = yard.scene.add(yard.walls, block(yard.white, [60, 50, 20, 20], Color::WHITE)).unwrap();
+    assert_eq!(red(&rig.picture(&mut yard.scene), 50, 60), 0);
+    yard.scene.edit(carrier).unwrap().blocks_light(false);
+    assert_same(&rig.picture(&mut yard.scene), &without);
+}
+
+#[test]
 fn a_wall_outside_the_view_casts_a_shadow_that_stands_still_as_the_camera_moves() {
     let mut rig = Rig::new(SIZE);
     // The farther walls lie in coarser levels of the mask, whose texels are this large.
@@ -373,8 +385,11 @@ fn only_what_shows_in_the_world_blocks_light() {
     let (camera, square) = (rig.camera(), block(yard.white, [20, 30, 40, 10], Color::WHITE));
     let cutoff = yard.scene.add_material(Material::cutoff(0.9)).unwrap();
     let pale = yard.scene.add_image(atlas(1, 1, |_, _| Color::WHITE.with_alpha(200))).unwrap();
+    let triangle = yard.scene.add_mesh(&Mesh::convex(&[Vec2::ZERO, Vec2::X, Vec2::Y])).unwrap();
     let others = [
         square.hidden(true),
+        square.blocks_light(false),
+        square.mesh(triangle).blocks_light(false),
         square.blend(Blend::Additive),
         square.in_pixels(true),
         block(pale, [0, 0, 9, 9], Color::WHITE).material(cutoff),

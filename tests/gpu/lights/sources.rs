@@ -5,8 +5,8 @@ use super::model::{AMBIENT, SIZE, center, floor, in_own_space, levels, lit_by, s
 use crate::errors::assert_refused;
 use crate::rig::{BLUE, GREEN, RED, assert_near, assert_same, atlas, block, stage};
 use throng::{
-    Affine2, Color, DirectionalLight, Error, Filter, Group, LightSource, Lighting, Pass, Pick, Scene, Sprite, Stage,
-    Vec2, Vec3,
+    Affine2, Color, DirectionalLight, Error, Filter, Group, LightSource, Lighting, Mesh, Pass, Pick, Scene, Sprite,
+    Stage, Vec2, Vec3,
 };
 
 #[test]
@@ -166,5 +166,27 @@ fn after_prepare_lights_come_and_go_without_a_new_pipeline() {
         edit(&mut scene);
         rig.draw(&mut scene, &camera).unwrap();
         assert_eq!([rig.counters().pipelines_made, rig.counters().lights], [0, lights]);
+    }
+}
+
+#[test]
+fn lights_with_shadows_pile_up_in_a_scene_without_blockers() {
+    let (mut rig, (mut scene, group, _)) = (Rig::new([40, 8]), floor());
+    let light = Sprite::light(LightSource::point(1e4).strength(0.002).shadows(true)).tint(RED);
+    scene.add_batch(group, vec![light; 300]).unwrap();
+    assert_near(&rig.picture(&mut scene), |_, _| levels(AMBIENT) + levels(RED) * 0.6);
+}
+
+#[test]
+fn a_light_that_has_a_mesh_shines_as_any_other_and_is_drawn_once_it_stops() {
+    let (mut rig, (mut scene, ground, white)) = (Rig::new(SIZE), floor());
+    let mesh = scene.add_mesh(&Mesh::convex(&[Vec2::ZERO, Vec2::X * 9.0, Vec2::Y * 9.0])).unwrap();
+    let (light, own) = (Sprite::new(white).at([40.0, 30.0]).tint(RED).shining(25.0), scene.add_group(Group::new()));
+    for group in [ground, own] {
+        let id = scene.add(group, light.mesh(mesh)).unwrap();
+        assert_near(&rig.picture(&mut scene), |x, y| lit_by(&[light], center(x, y)));
+        scene.edit(id).unwrap().light(None).unwrap();
+        assert_eq!(rig.picture(&mut scene)[(42, 32)].0, [AMBIENT.r, 0, 0, 255]);
+        scene.remove(id).unwrap();
     }
 }

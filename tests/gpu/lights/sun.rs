@@ -10,8 +10,8 @@ use std::f32::consts::FRAC_PI_2;
 use std::time::Duration;
 use throng::testing::Overrides;
 use throng::{
-    Affine2, Area, Blend, Camera, Color, DirectionalLight, Facing, Filter, Group, GroupId, ImageId, Lighting, Mesh,
-    Order, Parent, Pass, Perspective, Play, Projection, RgbaImage, Scene, Sprite, Vec2,
+    Affine2, Area, Blend, Camera, Color, DirectionalLight, Facing, Filter, Group, GroupId, ImageId, LightView,
+    Lighting, Mesh, Order, Parent, Pass, Perspective, Play, Projection, RgbaImage, Scene, Sprite, Vec2,
 };
 
 const SIZE: [u32; 2] = [96, 80];
@@ -229,6 +229,15 @@ fn shadows_take_only_the_suns_share_of_the_ground() {
 }
 
 #[test]
+fn the_view_of_the_light_map_has_the_sun_and_its_shadows() {
+    let (mut rig, mut meadow) = (Rig::new(SIZE), Meadow::new(sun([0.0, 1.0], 1.5)));
+    let post = Sprite::new(meadow.white).scale(20.0).pivot([0.5, 1.0]);
+    rig.settings().light_view = LightView::LightMap;
+    let picture = meadow.add(post).picture(&mut rig);
+    assert_eq!([20, 48].map(|x| picture[(x, 50)][1]), [SUNNY, SHADE]);
+}
+
+#[test]
 fn a_thing_of_many_parts_has_one_shadow() {
     let mut rig = Rig::new(SIZE);
     let light = sun([0.6, 0.8], 1.25);
@@ -340,10 +349,11 @@ fn culling_a_crowd_changes_no_shadow_and_a_day_makes_no_pipeline() {
 #[test]
 fn a_scene_file_chooses_its_casters() {
     let text = r#"{"lighting": {"directional": [{"direction": [1, 1], "shadows": true}]},
-        "groups": [{"sun_shadows": true, "sprites": [{"shape": {"disc": 4}, "sun_shadow": false}]}]}"#;
+        "groups": [{"sun_shadows": true, "sprites": [{"shape": {"disc": 4}, "sun_shadow": false, "blocks_light": false}]}]}"#;
     let file = Folder::new().scene(text).unwrap();
     assert!(file.scene.lighting.as_ref().unwrap().directional[0].shadows);
     let group = file.scene.groups()[0];
     assert_eq!(file.scene.group(group).unwrap().sun_shadows, Some(true));
-    assert!(!file.scene.sprites(group).unwrap().next().unwrap().sun_shadow);
+    let sprite = file.scene.sprites(group).unwrap().next().unwrap();
+    assert!(!sprite.sun_shadow && !sprite.blocks_light);
 }

@@ -123,11 +123,11 @@ fn far_from_the_origin_looks_like_the_origin() {
 #[test]
 fn a_standing_sprite_takes_light_from_a_foot_below_the_view() {
     let (mut rig, (mut scene, group, white)) = (Rig::new(SIZE), floor());
-    let light = Sprite::light(6.0).at([48.0, 72.5]).tint(RED);
+    let light = Sprite::light(6.0).at([48.0, 122.5]).tint(RED);
     scene.add(group, light).unwrap();
-    let pole = Sprite::new(white).at(light.position).pivot([0.5, 1.0]).scale_xy([4.0, 99.0]).facing(Facing::Upright);
+    let pole = Sprite::new(white).at(light.position).pivot([0.5, 1.0]).scale_xy([4.0, 149.0]).facing(Facing::Upright);
     scene.add(group, pole).unwrap();
-    let ground = |x, y| if (46..50).contains(&x) { center(x, 72) } else { center(x, y) };
+    let ground = |x, y| if (46..50).contains(&x) { center(x, 122) } else { center(x, y) };
     assert_near(&rig.picture(&mut scene), |x, y| lit_by(&[light], ground(x, y)));
 }
 
