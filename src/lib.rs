@@ -120,9 +120,9 @@ struct Assets;
 #[doc = include_str!("../docs/embedding.md")]
 struct Windows;
 
-#[cfg(all(doctest, feature = "wgpu"))]
+#[cfg(all(doctest, feature = "bevy-dev"))]
 #[doc = include_str!("../docs/wgpu-and-bevy.md")]
-struct Wgpu;
+struct WgpuAndBevy;
 
 #[cfg(all(doctest, feature = "window"))]
 #[doc = include_str!("../README.md")]

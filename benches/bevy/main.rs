@@ -65,17 +65,7 @@ impl Contest {
         // The player has its script, so the runner needs no scene.
         let build = || Ok(Workload::new(&script.name, Scene::new(), Camera::new(script.size)));
         let record = bench.run_with(build, |_| Player::open(&gpu.info().name, script, way, raster, &notes))?.record;
-        let notes: Notes = notes.into_inner();
-        if let Some(folder) = std::env::var_os("PICS") {
-            _ = notes.picture.save(format!(
-                "{}/{}-{}-{}.png",
-                folder.display(),
-                script.name,
-                way.name().replace(' ', "_"),
-                raster.name()
-            ));
-        }
-        Ok(Timing { way, record, notes })
+        Ok(Timing { way, record, notes: notes.into_inner() })
     }
 
     /// Times Bevy's ways. Returns the picture of its `Sprite`s, and the fastest way's time for a frame.
@@ -85,6 +75,7 @@ impl Contest {
             Some(Way::Sprite),
             (script.frames.len() == 1).then_some(Way::BlendedMesh),
             script.is_opaque().then_some(Way::MaskedMesh),
+            script.is_opaque().then_some(Way::MaskedMeshFrontFirst),
         ];
         let timings = ways.into_iter().flatten().map(|way| self.time(script, way, Raster::default()));
         let timings = timings.collect::<Result<Vec<_>>>()?;
@@ -94,7 +85,7 @@ impl Contest {
         let times = timings.iter().filter(|timing| competes(timing)).map(|timing| timing.record.frame_ms.mean);
         let fastest_ms = times.fold(f64::INFINITY, f64::min);
         for timing in &timings {
-            if timing.way != Way::MaskedMesh {
+            if !timing.way.is_masked() {
                 check(script, timing, &reference)?;
             }
             let verdict = if !competes(timing) {
@@ -113,11 +104,7 @@ impl Contest {
 
     fn time_scene(&mut self, demo: &Demo) -> Result<()> {
         let script = Script::record(demo.build(&self.method.options)?)?;
-        let (reference, bevy_ms) = if std::env::var_os("NOBEVY").is_some() {
-            (self.time(&script, Way::Batch, Raster::Tiled)?.notes.picture, 1.0)
-        } else {
-            self.time_bevy(&script)?
-        };
+        let (reference, bevy_ms) = self.time_bevy(&script)?;
         for raster in [Raster::Indirect, Raster::Tiled] {
             for way in [Way::Entities, Way::Batch] {
                 let timing = self.time(&script, way, raster)?;
@@ -150,9 +137,7 @@ impl Contest {
 
 /// How far a way's picture is from that of Bevy's `Sprite`s. It fails unless they are the same.
 fn check(script: &Script, timing: &Timing, reference: &RgbaImage) -> Result<f64> {
-    let tolerance = if std::env::var_os("PICS").is_some() {
-        255.0
-    } else if script.is_opaque() {
+    let tolerance = if script.is_opaque() {
         SAME_PICTURE
     } else {
         SAME_TRANSLUCENT_PICTURE

@@ -59,7 +59,7 @@ impl<'a> Player<'a> {
         let mut rehearsed = rehearse(&mut stage, way, script, &art)?;
         let first = script.moment(0);
         let troupe = Troupe::spawn(stage.world(), way, script, &art, &script.looks, &first.positions);
-        if matches!(way, Way::BlendedMesh | Way::MaskedMesh) {
+        if way == Way::BlendedMesh || way.is_masked() {
             // These get their meshes and materials in their first frame, which must not shorten the warm-up.
             rehearsed = stage.draw(first.camera)?;
             stage.wait(rehearsed)?;

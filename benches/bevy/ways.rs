@@ -24,6 +24,8 @@ pub enum Way {
     BlendedMesh,
     /// Bevy's `SpriteMesh`es with hard edges, which a depth buffer orders.
     MaskedMesh,
+    /// The same, spawned from the front to the back, so that the depth test can drop more.
+    MaskedMeshFrontFirst,
     /// A `ThrongSprite` for each sprite.
     Entities,
     /// One `ThrongBatch`.
@@ -86,9 +88,14 @@ impl Way {
             Self::Sprite => "Sprite",
             Self::BlendedMesh => "blended SpriteMesh",
             Self::MaskedMesh => "masked SpriteMesh",
+            Self::MaskedMeshFrontFirst => "masked SpriteMesh, front first",
             Self::Entities => "entities",
             Self::Batch => "batch",
         }
+    }
+
+    pub fn is_masked(self) -> bool {
+        matches!(self, Self::MaskedMesh | Self::MaskedMeshFrontFirst)
     }
 
     pub fn is_throng(self) -> bool {
@@ -105,7 +112,7 @@ impl Troupe {
         match way {
             Way::Sprite => troupe.spawn_bevys(world, script, looks, |look| art.sprite(look)),
             Way::BlendedMesh => troupe.spawn_bevys(world, script, looks, |look| art.mesh(look, SpriteAlphaMode::Blend)),
-            Way::MaskedMesh => {
+            Way::MaskedMesh | Way::MaskedMeshFrontFirst => {
                 troupe.spawn_bevys(world, script, looks, |look| art.mesh(look, SpriteAlphaMode::Mask(0.5)))
             }
             Way::Entities => troupe.spawn_entities(world, looks, |look| ThrongSprite::from(art.sprite(look))),
@@ -136,18 +143,22 @@ impl Troupe {
     where
         B: Bundle<Effect: NoBundleEffect>,
     {
-        let entity = |row: usize| {
-            let (look, position) = (&looks[row], self.positions[row]);
-            let z = self.z_per_y.map_or(row as f32 / looks.len() as f32 * DEEPEST, |slope| position.y * slope);
+        let z_of = |row: usize| {
+            self.z_per_y.map_or(row as f32 / looks.len() as f32 * DEEPEST, |slope| self.positions[row].y * slope)
+        };
+        let mut rows = Vec::from_iter(0..looks.len());
+        if self.way == Way::MaskedMeshFrontFirst {
+            rows.sort_by(|&a, &b| z_of(b).total_cmp(&z_of(a)));
+        }
+        world.spawn_batch(rows.into_iter().map(|row| {
+            let look = &looks[row];
             let transform = Transform {
-                translation: position.extend(z),
+                translation: self.positions[row].extend(z_of(row)),
                 rotation: Quat::from_rotation_z(look.rotation),
                 scale: look.scale.extend(1.0),
             };
             (bundle_of(look), transform, Row(row as u32))
-        };
-        let reversed = self.way == Way::MaskedMesh && std::env::var_os("REVERSED").is_some();
-        world.spawn_batch((0..looks.len()).map(|row| if reversed { looks.len() - 1 - row } else { row }).map(entity));
+        }));
     }
 
     /// Moves the sprites whose positions differ from these. The others are not marked as changed.

@@ -5,14 +5,12 @@
 
 use super::cameras::{SheetPlan, Shot};
 use super::fetch;
-use super::images::Images;
-use super::resources::at;
 use super::sync::Link;
 use super::{ThrongScene, ThrongSettings, ThrongStatus};
 use crate::interop::enable;
-use crate::{Error, Result, Scene, WgpuDevice, WgpuRenderer};
+use crate::{Error, Result, WgpuDevice, WgpuRenderer};
 use bevy_app::App;
-use bevy_asset::{AssetId, Assets};
+use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use bevy_image::{Image, ImagePlugin};
@@ -123,8 +121,6 @@ struct Painter {
     renderer: Option<WgpuRenderer>,
     /// Why there is no renderer, until that has been reported.
     error: Option<Error>,
-    /// The images whose texels are wanted, and of which Bevy has had a frame to make its textures.
-    to_fetch: Vec<AssetId<Image>>,
 }
 
 /// Bevy runs this for each device that it opens, so also after one was lost.
@@ -182,8 +178,10 @@ fn draw(
     sheet.shots.clear();
     let parts = parts.get_or_insert_with(|| SystemState::new(&mut main));
     let Ok((mut scene, mut link, mut status, settings, assets)) = parts.get_mut(&mut main) else { return };
-    let (Painter { renderer, error, to_fetch }, Link { images, plan, .. }) = (&mut *painter, &mut *link);
-    status.check(error.take().map_or(Ok(()), Err));
+    let (Painter { renderer, error }, Link { images, plan, .. }) = (&mut *painter, &mut *link);
+    if let Some(error) = error.take() {
+        status.report(error);
+    }
     status.wait_time = Duration::ZERO;
     if let Some(renderer) = renderer {
         *renderer.settings() = settings.renderer;
@@ -193,13 +191,9 @@ fn draw(
         status.check(drawn);
         status.stats = *renderer.stats();
 
-        let fetcher = Fetcher { device: renderer.device(), assets: &assets, textures: &textures };
-        to_fetch.retain(|&id| status.check(fetcher.fetch(&mut scene, images, id)) == Some(false));
-        for id in images.to_fetch.drain(..) {
-            if !to_fetch.contains(&id) {
-                to_fetch.push(id);
-            }
-        }
+        let (device, queue) = (renderer.device().device(), renderer.device().queue());
+        let levels_of = |id| textures.get(id).map(|texture| fetch::levels(device, queue, texture));
+        images.fetch(&mut scene, &assets, &mut status, levels_of);
     }
     scene.skip_frame();
     status.record_time = start.elapsed() - status.wait_time;
@@ -214,21 +208,4 @@ fn draw_sheet(renderer: &mut WgpuRenderer, scene: &mut ThrongScene, plan: &Sheet
     renderer.draw(scene, camera, texture)?;
     sheet.shots.clone_from(&plan.shots);
     Ok(())
-}
-
-struct Fetcher<'a> {
-    device: &'a WgpuDevice,
-    assets: &'a Assets<Image>,
-    textures: &'a RenderAssets<GpuImage>,
-}
-
-impl Fetcher<'_> {
-    /// Gives the scene an image's texels from Bevy's texture. Returns false if Bevy has yet to make that.
-    fn fetch(&self, scene: &mut Scene, images: &mut Images, id: AssetId<Image>) -> Result<bool> {
-        let Some(image) = self.assets.get(id).filter(|_| images.is_wanted(id)) else { return Ok(true) };
-        let Some(texture) = self.textures.get(id) else { return Ok(false) };
-        let levels =
-            fetch::levels(self.device.device(), self.device.queue(), texture).map_err(|error| at(id, error))?;
-        images.set(scene, id, &image.sampler, levels).map(|()| true)
-    }
 }

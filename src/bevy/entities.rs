@@ -14,9 +14,11 @@ use bevy_ecs::change_detection::{ContiguousRef, Tick};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{SystemChangeTick, SystemParam};
+use bevy_platform::collections::HashMap;
 use bevy_sprite::Anchor;
 use bevy_transform::components::GlobalTransform;
 use rayon::prelude::*;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 /// The rows of a run. Threads take whole runs.
@@ -83,21 +85,15 @@ impl SpriteEntities<'_, '_> {
             }
         }
         let window = TickWindow { last_run: self.ticks.last_run(), this_run: self.ticks.this_run() };
-        let is_rechecking = recheck.all || recheck.strays || !recheck.assets.is_empty();
+        if recheck.all || recheck.strays || !recheck.assets.is_empty() {
+            self.recheck(placer, recheck, window);
+        }
         // A query has no slices if the app disables entities by a component in a sparse set.
-        let has_slices = self.current.contiguous_iter_mut().is_ok();
-        if is_rechecking || !has_slices {
+        if self.current.contiguous_iter_mut().is_err() {
             for (components, mut drawn) in &mut self.current {
                 let (_, sprite, transform, anchor, visibility, layers) = &components;
-                let is_restyled = sprite.is_changed()
-                    || anchor.is_changed()
-                    || visibility.is_changed()
-                    || layers.as_ref().is_some_and(Ref::is_changed);
-                let is_concerned = recheck.concerns(sprite, &drawn, placer.bands);
-                let is_changed = is_restyled || transform.is_changed();
-                // Where there are slices, they take care of the entities that are restyled.
-                let is_due = if has_slices { is_concerned && !is_restyled } else { is_concerned || is_changed };
-                if is_due {
+                let changes = [sprite.is_changed(), transform.is_changed(), anchor.is_changed(), visibility.is_changed()];
+                if changes.contains(&true) || layers.as_ref().is_some_and(Ref::is_changed) {
                     placer.place(looks_of(&components), &mut drawn);
                 }
             }
@@ -112,11 +108,53 @@ impl SpriteEntities<'_, '_> {
         }
     }
 
+    /// Works out anew the entities that a recheck concerns, apart from those that were spawned in this frame.
+    ///
+    /// Sprites of one z are drawn in the order in which the scene got them. An entity whose image came late would thus cover
+    /// those that were spawned after it, so they are all added again, in the order of their spawning.
+    fn recheck(&mut self, placer: &mut Placer<'_>, recheck: &Recheck<'_>, window: TickWindow) {
+        let seniority = |sprite: &Ref<ThrongSprite>, row| Seniority { age: Reverse(window.age(sprite.added())), row };
+        let z_bits = |transform: &GlobalTransform| Attitude::of(transform).z.to_bits();
+        let mut first_late = HashMap::<u32, Seniority>::new();
+        for (row, (components, mut drawn)) in self.current.iter_mut().enumerate() {
+            let (_, sprite, transform, ..) = &components;
+            if sprite.is_added() || !recheck.concerns(sprite, &drawn, placer.bands) {
+                continue;
+            }
+            let last_id = |drawn: &Drawn| drawn.parts.as_slice().last().map(|part| part.id);
+            let before = last_id(&drawn);
+            if before.is_some() {
+                placer.place(looks_of(&components), &mut drawn);
+            }
+            if before.is_none() || before != last_id(&drawn) {
+                let own = seniority(sprite, row);
+                first_late.entry(z_bits(transform)).and_modify(|first| *first = own.min(*first)).or_insert(own);
+            }
+        }
+        if first_late.is_empty() {
+            return;
+        }
+        let mut again = Vec::new();
+        for (row, ((entity, sprite, transform, ..), _)) in self.current.iter().enumerate() {
+            let own = seniority(&sprite, row);
+            if !sprite.is_added() && first_late.get(&z_bits(&transform)).is_some_and(|first| *first <= own) {
+                again.push((own, entity));
+            }
+        }
+        again.sort_unstable();
+        for (_, entity) in again {
+            if let Ok((components, mut drawn)) = self.current.get_mut(entity) {
+                placer.remove_all(&mut drawn);
+                placer.place(looks_of(&components), &mut drawn);
+            }
+        }
+    }
+
     /// Takes the entities out of the scene that have been despawned or disabled, or have lost a component.
     fn remove_former(&mut self, placer: &mut Placer<'_>) {
         self.orphans.0.drain(..).for_each(|part| placer.remove(part));
         for (entity, is_sprite, mut drawn) in &mut self.idle {
-            std::mem::take(&mut drawn.parts).as_slice().iter().for_each(|&part| placer.remove(part));
+            placer.remove_all(&mut drawn);
             if !is_sprite {
                 // Bevy would not draw a sprite of its own on an entity that it does not cull.
                 self.commands.entity(entity).try_remove::<(Drawn, NoCpuCulling)>();
@@ -131,6 +169,13 @@ fn looks_of<'a>(components: &'a bevy_ecs::query::QueryItem<'_, '_, Components>) 
     Looks { entity: *entity, sprite, transform, anchor: anchor.as_vec(), is_visible: visibility.get(), layers }
 }
 
+/// Orders entities by when they got their sprite, and those that got it together by their row in the query.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Seniority {
+    age: Reverse<u32>,
+    row: usize,
+}
+
 /// The time since the system last ran.
 #[derive(Clone, Copy)]
 struct TickWindow {
@@ -139,11 +184,15 @@ struct TickWindow {
 }
 
 impl TickWindow {
+    #[inline]
+    fn age(self, tick: Tick) -> u32 {
+        self.this_run.get().wrapping_sub(tick.get())
+    }
+
     /// As `Tick::is_newer_than`, in a form that the compiler vectorises.
     #[inline]
     fn holds(self, tick: Tick) -> bool {
-        let age = |tick: Tick| self.this_run.get().wrapping_sub(tick.get());
-        age(tick) < age(self.last_run).min(Tick::MAX.get())
+        self.age(tick) < self.age(self.last_run).min(Tick::MAX.get())
     }
 
     fn holds_any(self, ticks: &[Tick]) -> bool {

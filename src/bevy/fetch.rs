@@ -1,6 +1,7 @@
 //! Fetching an image's texels from Bevy's texture of it. That serves every format that the device can sample, and the
 //! images whose data Bevy has dropped from the CPU.
 
+use crate::interop::{check_alive, poll};
 use crate::{Error, Result, RgbaImage};
 use bevy_render::texture::GpuImage;
 use wgpu::util::TextureBlitter;
@@ -19,6 +20,7 @@ pub fn levels(device: &wgpu::Device, queue: &wgpu::Queue, image: &GpuImage) -> R
             "a sprite cannot sample an image of {format:?} with the usage {usage:?}"
         )));
     }
+    check_alive(device)?;
     let blitter = TextureBlitter::new(device, FORMAT);
     let fetch = |level| {
         let view = image.texture.create_view(&wgpu::TextureViewDescriptor {
@@ -69,11 +71,10 @@ fn read(
         wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
         size,
     );
-    queue.submit([encoder.finish()]);
-
     let (sender, mapped) = std::sync::mpsc::channel();
-    buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-    device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| Error::Other(error.into()))?;
+    encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+    poll(device, Some(queue.submit([encoder.finish()])))?;
+    check_alive(device)?;
     mapped.recv().map_err(|_| Error::DeviceLost)?.map_err(|error| Error::Other(error.into()))?;
 
     let mut picture = RgbaImage::new(size.width, size.height);

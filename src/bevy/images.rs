@@ -85,8 +85,10 @@ pub struct Images {
     wanted: HashMap<AssetId<Image>, Option<SceneImage>>,
     wanted_layouts: HashSet<AssetId<TextureAtlasLayout>>,
     pub outdated: Outdated,
-    /// The images whose texels have to come from the device.
-    pub to_fetch: Vec<AssetId<Image>>,
+    /// The images whose texels have to come from the device, once Bevy has had a frame to make their textures.
+    to_fetch: Vec<AssetId<Image>>,
+    /// Those for which it has had that frame.
+    fetchable: HashSet<AssetId<Image>>,
     /// The sampler of the images that name none.
     pub default_sampler: ImageSamplerDescriptor,
 }
@@ -132,6 +134,7 @@ impl Images {
             }
             // Bevy too goes on showing an image that has been removed, until its last handle is dropped.
             AssetEvent::Unused { id } => {
+                self.cancel_fetch(id);
                 if let Some(Some(image)) = self.wanted.remove(&id) {
                     _ = scene.remove_atlas(image.atlas);
                 }
@@ -163,17 +166,41 @@ impl Images {
             return;
         }
         match plain_levels(image) {
-            Some(levels) => _ = status.check(self.set(scene, id, &image.sampler, levels)),
+            Some(levels) => {
+                // The texture still has the older texels.
+                self.cancel_fetch(id);
+                status.check(self.set(scene, id, &image.sampler, levels));
+            }
             None => self.to_fetch.push(id),
         }
     }
 
-    pub fn is_wanted(&self, id: AssetId<Image>) -> bool {
-        self.wanted.contains_key(&id)
+    fn cancel_fetch(&mut self, id: AssetId<Image>) {
+        self.to_fetch.retain(|&other| other != id);
+        self.fetchable.remove(&id);
+    }
+
+    /// Gives the scene the texels that `levels_of` fetches, which is `None` while Bevy has yet to make the texture.
+    pub fn fetch(
+        &mut self,
+        scene: &mut Scene,
+        assets: &Assets<Image>,
+        status: &mut ThrongStatus,
+        levels_of: impl Fn(AssetId<Image>) -> Option<Result<Vec<RgbaImage>>>,
+    ) {
+        for id in std::mem::take(&mut self.fetchable) {
+            let Some(image) = assets.get(id) else { continue };
+            match levels_of(id) {
+                None | Some(Err(Error::DeviceLost)) => self.to_fetch.push(id),
+                Some(Err(error)) => status.report(at(id, error)),
+                Some(Ok(levels)) => _ = status.check(self.set(scene, id, &image.sampler, levels)),
+            }
+        }
+        self.fetchable.extend(self.to_fetch.drain(..));
     }
 
     /// Gives an image new texels, as mip levels in sRGB with straight alpha.
-    pub fn set(
+    fn set(
         &mut self,
         scene: &mut Scene,
         id: AssetId<Image>,

@@ -185,6 +185,11 @@ impl Placer<'_> {
         self.bands.touch(part.band);
     }
 
+    /// Takes all of an entity's parts out of the scene.
+    pub fn remove_all(&mut self, drawn: &mut Drawn) {
+        std::mem::take(&mut drawn.parts).as_slice().iter().for_each(|&part| self.remove(part));
+    }
+
     /// Drafts an entity's pieces, and returns its [`Drawn::stretch`].
     fn draft(&mut self, looks: Looks<'_>, attitude: Attitude, tint: Color) -> Result<Vec2> {
         let own = looks.sprite;

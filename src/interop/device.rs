@@ -8,12 +8,12 @@ use wgpu::hal::api::Vulkan;
 use wgpu::hal::vulkan::{self, CreateDeviceCallbackArgs};
 
 /// The features that make wgpu switch on the descriptor indexing that throng's texture table needs.
-pub const REQUIRED_FEATURES: F = F::TEXTURE_BINDING_ARRAY
+const REQUIRED_FEATURES: F = F::TEXTURE_BINDING_ARRAY
     .union(F::PARTIALLY_BOUND_BINDING_ARRAY)
     .union(F::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
 
 /// The features that throng uses if the device has them.
-pub const OPTIONAL_FEATURES: F = F::MULTI_DRAW_INDIRECT_COUNT
+const OPTIONAL_FEATURES: F = F::MULTI_DRAW_INDIRECT_COUNT
     .union(F::DUAL_SOURCE_BLENDING)
     .union(F::TEXTURE_COMPRESSION_BC)
     .union(F::FLOAT32_BLENDABLE);
@@ -68,7 +68,7 @@ impl WgpuDevice {
     /// Takes a device that an engine has opened. It fails if that lacks any of [`REQUIRED_FEATURES`].
     ///
     /// # Safety
-    /// [`enable`] succeeded while the device was being opened, and `queue` is its queue.
+    /// `chain_features` ran while the device was being opened, and `queue` is its queue.
     pub(crate) unsafe fn adopt(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
         let (info, features) = (device.adapter_info(), device.features());
         // SAFETY: throng never destroys the device, and submits nothing to it but through wgpu.
@@ -82,7 +82,7 @@ impl WgpuDevice {
         enabled.core.dual_src_blend = features.contains(F::DUAL_SOURCE_BLENDING).into();
         enabled.core.texture_compression_bc = features.contains(F::TEXTURE_COMPRESSION_BC).into();
         let needs = needs(raw.shared_instance(), raw.raw_physical_device())?;
-        // SAFETY: `enable` and wgpu's features together switch on all that is required, and `enabled` tells the rest.
+        // SAFETY: `chain_features` and wgpu's features together switch on all that is required, and `enabled` tells the rest.
         // The clone keeps the device and its instance open, and no `Headless` can get the result.
         let gpu = unsafe { needs.share(raw.raw_device(), raw.raw_queue(), &enabled, Box::new(device.clone())) }?;
         drop(raw);
@@ -111,7 +111,7 @@ impl WgpuDevice {
 }
 
 /// Fails unless the adapter's backend is Vulkan.
-pub fn check_backend(info: &wgpu::AdapterInfo) -> Result<()> {
+fn check_backend(info: &wgpu::AdapterInfo) -> Result<()> {
     if info.backend == wgpu::Backend::Vulkan { Ok(()) } else { Err(other_backend(info)) }
 }
 
@@ -121,7 +121,7 @@ fn other_backend(wgpu::AdapterInfo { name, backend, .. }: &wgpu::AdapterInfo) ->
 }
 
 /// Adds what throng needs to a device that an engine is opening. If the adapter lacks any of it, it changes nothing.
-#[allow(dead_code, reason = "only an engine's plugin opens a device by itself")]
+#[cfg(feature = "bevy")]
 pub fn enable(args: &mut CreateDeviceCallbackArgs<'_, '_, '_>, adapter: &vulkan::Adapter) -> Result<()> {
     needs(adapter.shared_instance(), adapter.raw_physical_device()).map(|_| chain_features(args))
 }

@@ -62,29 +62,6 @@ impl WgpuRenderer {
         WgpuFrame { renderer: self, scene }
     }
 
-    /// Records a draw for an engine that submits, and returns its command buffers. The first of a frame paces the frames.
-    ///
-    /// # Safety
-    /// The command buffers of all draws since the last [`Self::end_frame`] go to the device's queue in one submit and
-    /// in order, with any others among the draws; or else none of them ever does. That happens before the next call
-    /// of `end_frame`, [`Self::frame`] or [`Self::finish`].
-    pub(crate) unsafe fn record(
-        &mut self,
-        scene: &mut Scene,
-        camera: &Camera,
-        target: WgpuTarget<'_>,
-    ) -> Result<Vec<wgpu::CommandBuffer>> {
-        // SAFETY: the caller's promise.
-        unsafe { self.recorder.record(scene, camera, target) }
-    }
-
-    /// Ends a frame whose command buffers have been submitted or dropped, and removes the sprites that last for one.
-    /// It finds out by itself whether wgpu took the submit. `index` is the submit's, if that is known.
-    pub(crate) fn end_frame(&mut self, scene: &mut Scene, index: Option<wgpu::SubmissionIndex>) {
-        self.recorder.end_submit(index);
-        scene.skip_frame();
-    }
-
     /// Does the waiting that the next frame's first draw would do, so that it can be timed apart.
     #[cfg(feature = "bevy")]
     pub(crate) fn pace(&mut self) -> Result<()> {
@@ -174,7 +151,7 @@ impl WgpuFrame<'_> {
     pub fn draw<'t>(&mut self, camera: &Camera, target: impl Into<WgpuTarget<'t>>) -> Result<()> {
         // SAFETY: the command buffers go into `open`, in order. That is only ever submitted whole, or cleared, and
         // either comes before each `end_submit`.
-        let buffers = unsafe { self.renderer.record(self.scene, camera, target.into()) }?;
+        let buffers = unsafe { self.renderer.recorder.record(self.scene, camera, target.into()) }?;
         self.renderer.open.extend(buffers);
         Ok(())
     }
@@ -195,7 +172,8 @@ impl WgpuFrame<'_> {
         let submitted = catching(device, || queue.submit(open.drain(..)));
         check_alive(device)?;
         let index = submitted.map_err(|error| refusal(Error::Sequence, "wgpu refused the frame", &error))?;
-        self.renderer.end_frame(self.scene, Some(index.clone()));
+        recorder.end_submit(Some(index.clone()));
+        self.scene.skip_frame();
         Ok(index)
     }
 }

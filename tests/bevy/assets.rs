@@ -4,8 +4,8 @@ use crate::art::{self, BLOB, LAYOUT, SHEET};
 use crate::rig::{Rig, Tag, Twins, headless, tagged};
 use bevy_asset::{AssetPlugin, AssetServer, Assets, Handle, RenderAssetUsages, uuid_handle};
 use bevy_image::{Image, ImagePlugin, TextureAtlasLayout};
-use bevy_math::{URect, Vec3};
-use bevy_sprite::Sprite;
+use bevy_math::{URect, Vec2, Vec3};
+use bevy_sprite::{Sprite, SpriteImageMode};
 use bevy_transform::components::Transform;
 use throng::RgbaImage;
 use throng::bevy::ThrongSprite;
@@ -129,4 +129,39 @@ fn many_equal_layouts_share_one_copy_of_their_image() {
     rig.run(1);
     let scene = rig.scene();
     assert_eq!(Vec::from_iter(scene.atlases().map(|atlas| scene.images(atlas).unwrap().len())), [5]);
+}
+
+#[test]
+fn sprites_of_one_z_are_in_the_order_of_their_spawning_whichever_image_comes_first() {
+    let handle = |index: usize| Handle::<Image>::from(bevy_asset::uuid::Uuid::from_u128(0xf0 + index as u128));
+    let mut twins = Twins::new();
+    let tiled = SpriteImageMode::Tiled { tile_x: true, tile_y: true, stretch_value: 1.0 };
+    let ground = Sprite { custom_size: Some(Vec2::new(160.0, 64.0)), image_mode: tiled, ..Sprite::from_image(handle(0)) };
+    twins.edit(|world| {
+        let blob = |x, image| (Sprite::from_image(image), at(x, 4.0).with_translation(Vec3::X * x));
+        world.spawn(ground.clone());
+        world.spawn_batch([blob(-30.0, BLOB), blob(0.0, handle(1)), blob(30.0, BLOB)]);
+    });
+    twins.compare("before late images");
+    for index in [1, 0] {
+        twins.edit(|world| {
+            world.resource_mut::<Assets<Image>>().insert(&handle(index), art::image(art::blobs(1))).unwrap();
+        });
+        twins.compare(&format!("late image {index}"));
+    }
+}
+
+#[test]
+fn new_texels_are_not_replaced_by_older_ones_that_were_being_fetched() {
+    let mut twins = Twins::new();
+    let mut older = art::image(art::blobs(1));
+    older.texture_descriptor.format = TextureFormat::Bgra8UnormSrgb;
+    twins.edit(|world| {
+        world.resource_mut::<Assets<Image>>().insert(&BLOB, older.clone()).unwrap();
+        world.spawn((Sprite::from_image(BLOB), at(0.0, 4.0)));
+    });
+    twins.ours.run(1);
+    twins.edit(|world| world.resource_mut::<Assets<Image>>().insert(&BLOB, art::image(art::blobs(1))).unwrap());
+    twins.ours.run(3);
+    twins.compare("replaced while fetched");
 }

@@ -16,9 +16,14 @@ use bevy_image::Image;
 use bevy_math::{Quat, UVec2, Vec2, Vec3};
 use bevy_sprite::Sprite;
 use bevy_transform::components::Transform;
+use bevy_window::{Window, WindowRef, WindowResolution};
 
 fn set(twins: &mut Twins, bundle: impl Bundle + Clone) -> &mut Twins {
     twins.edit(|world| _ = tagged(world, CAMERA).insert(bundle.clone()))
+}
+
+fn flat() -> OrthographicProjection {
+    OrthographicProjection::default_2d()
 }
 
 /// Blobs that face the camera, at different z.
@@ -34,22 +39,21 @@ fn spawn_row(world: &mut World, color: impl Fn(f32) -> Color) {
 fn projections_scale_factors_and_sizes_show_what_they_do_for_bevy() {
     let mut twins = Twins::new();
     twins.edit(|world| spawn_row(world, |_| Color::WHITE)).compare("row");
-    let flat = OrthographicProjection::default_2d();
     let moved = Transform::from_xyz(10.3, -7.1, 5.0).with_rotation(Quat::from_rotation_z(0.4));
-    set(&mut twins, (moved, Projection::from(OrthographicProjection { scale: 1.3, ..flat.clone() }))).compare("moved");
+    set(&mut twins, (moved, Projection::from(OrthographicProjection { scale: 1.3, ..flat() }))).compare("moved");
     let stretched = OrthographicProjection {
         scaling_mode: ScalingMode::Fixed { width: 150.0, height: 200.0 },
         viewport_origin: Vec2::new(0.3, 0.6),
-        ..flat.clone()
+        ..flat()
     };
     set(&mut twins, Projection::from(stretched)).compare("stretched");
     let shallow =
-        OrthographicProjection { near: -42.0, far: -12.0, viewport_origin: Vec2::new(0.6, 0.4), ..flat.clone() };
+        OrthographicProjection { near: -42.0, far: -12.0, viewport_origin: Vec2::new(0.6, 0.4), ..flat() };
     set(&mut twins, Projection::from(shallow)).compare("near and far");
     let eye = Transform::from_xyz(30.0, -40.0, 200.0).looking_at(Vec3::ZERO, Vec3::Y);
     set(&mut twins, (eye, Projection::Perspective(Default::default()))).compare("perspective");
     let dense = RenderTarget::Image(ImageRenderTarget { handle: SCREEN, scale_factor: 1.5 });
-    set(&mut twins, (Transform::IDENTITY, Projection::from(flat), dense)).compare("scale factor");
+    set(&mut twins, (Transform::IDENTITY, Projection::from(flat()), dense)).compare("scale factor");
     for size in [[301, 77], [64, 200]] {
         twins.edit(|world| world.resource_mut::<Assets<Image>>().insert(&SCREEN, rig::target(size)).unwrap());
         // Bevy's camera learns of the new size a frame after the texture has it.
@@ -119,4 +123,23 @@ fn hdr_tonemapping_and_compositing_spaces_give_bevys_colours() {
         tagged(world, CAMERA).remove::<CompositingSpace>().insert(Tonemapping::AcesFitted);
     });
     twins.compare("tonemapping without hdr");
+}
+
+#[test]
+fn a_minimised_window_is_left_out_and_its_camera_keeps_up_with_edits() {
+    let mut twins = Twins::new();
+    twins.edit(|world| spawn_row(world, |_| Color::WHITE)).compare("before minimising");
+    twins.edit(|world| {
+        let window = world.spawn(Window { resolution: WindowResolution::new(0, 0), ..Default::default() }).id();
+        tagged(world, CAMERA).insert((RenderTarget::Window(WindowRef::Entity(window)), Projection::from(flat())));
+    });
+    for _ in 0..3 {
+        twins.edit(|world| {
+            let mut sprites = world.query_filtered::<&mut Transform, Without<Camera>>();
+            sprites.iter_mut(world).for_each(|mut transform| transform.translation.y += 5.0);
+        });
+        twins.ours.run(1);
+        twins.bevys.run(1);
+    }
+    set(&mut twins, (RenderTarget::from(SCREEN), Projection::from(flat()))).compare("after minimising");
 }

@@ -4,13 +4,13 @@
 mod art;
 mod assets;
 mod batches;
+#[path = "../../docs/examples/bevy/bevy.rs"]
+mod bevy;
 mod cameras;
 mod edits;
 #[path = "../wgpu/listener.rs"]
 mod listener;
 mod looks;
 mod mishaps;
-#[path = "../../docs/examples/bevy/plugins.rs"]
-mod plugins;
 mod rig;
 mod scene;

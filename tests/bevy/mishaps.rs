@@ -1,8 +1,10 @@
 //! What cannot be drawn is explained, and nothing else is harmed.
 
-use crate::art::{BLOB, TILE};
+use crate::art::{self, BLOB, TILE};
 use crate::rig::{self, CAMERA, Rig, SCREEN, headless, start, tagged};
 use bevy_app::{App, AppExit};
+use bevy_asset::Assets;
+use bevy_image::Image;
 use bevy_math::{Vec2, Vec3};
 use bevy_render::RenderPlugin;
 use bevy_render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
@@ -131,10 +133,18 @@ fn after_a_lost_device_all_is_drawn_on_bevys_next_one() {
     let mut rig = Rig::new();
     rig.expects_error = true;
     rig.world().insert_resource(RenderErrorHandler(|_, _, _| RenderErrorPolicy::Recover(rig::wgpu_settings().into())));
-    rig.world().spawn(ThrongSprite::from_image(BLOB));
+    let entity = rig.world().spawn(ThrongSprite::from_image(BLOB)).id();
     let before = rig.picture();
+    // The device is lost while this image waits to be fetched from it.
+    let mut swapped = art::blobs(1);
+    swapped.pixels_mut().for_each(|texel| texel.0.swap(0, 2));
+    let mut image = art::image(swapped);
+    image.texture_descriptor.format = wgpu::TextureFormat::Bgra8UnormSrgb;
+    let image = rig.world().resource_mut::<Assets<Image>>().add(image);
+    rig.world().get_mut::<ThrongSprite>(entity).unwrap().image = image;
+    rig.run(1);
     rig.world().resource::<RenderDevice>().wgpu_device().destroy();
     rig.wait();
-    rig.run(4);
+    rig.run(6);
     assert!(rig.picture() == before);
 }

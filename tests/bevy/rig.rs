@@ -1,8 +1,8 @@
 //! An app that draws into an image, and a pair of them to compare.
 
 use crate::art;
+use crate::bevy::DefaultPlugins;
 use crate::listener::Listener;
-use crate::plugins::DefaultPlugins;
 use bevy_app::{App, PluginGroup, PluginGroupBuilder, PluginsState};
 use bevy_asset::{AssetId, Assets, Handle, uuid_handle};
 use bevy_camera::{Camera2d, RenderTarget};
@@ -82,6 +82,31 @@ struct Seen {
     waiting_pipelines: usize,
 }
 
+/// wgpu 29 compiles some of Bevy's own WGSL into SPIR-V that breaks this rule, with or without the plugin. `tests/gpu` holds
+/// throng's shaders to it.
+const EXEMPT: &str = "VUID-StandaloneSpirv-None-10684";
+
+/// The validation messages that wgpu logs, in any test. Bevy opens a device before a [`Listener`] can reach its instance, so
+/// only these tell of a mistake in the features that the plugin adds.
+struct Logged(Mutex<Vec<String>>);
+
+static LOGGED: Logged = Logged(Mutex::new(Vec::new()));
+
+impl log::Log for Logged {
+    fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
+        metadata.target().starts_with("wgpu_hal::vulkan")
+    }
+
+    fn log(&self, record: &log::Record<'_>) {
+        let message = record.args().to_string();
+        if self.enabled(record.metadata()) && message.starts_with("VALIDATION") {
+            self.0.lock().unwrap().push(message);
+        }
+    }
+
+    fn flush(&self) {}
+}
+
 /// Dropping it fails the test on any validation message, and on an error of the plugin's that was not taken.
 pub struct Rig {
     pub app: App,
@@ -93,9 +118,10 @@ pub struct Rig {
 
 impl Drop for Rig {
     fn drop(&mut self) {
-        // wgpu 29 compiles some of Bevy's own WGSL into SPIR-V that breaks this rule, with or without the plugin.
-        // `tests/gpu` holds throng's shaders to it.
-        self.listener.messages.lock().unwrap().retain(|message| !message.contains("VUID-StandaloneSpirv-None-10684"));
+        let mut messages = self.listener.messages.lock().unwrap();
+        messages.append(&mut LOGGED.0.lock().unwrap());
+        messages.retain(|message| !message.contains(EXEMPT));
+        drop(messages);
         let error = self.app.world().get_resource::<ThrongStatus>().and_then(ThrongStatus::last_error);
         assert!(error.is_none() || self.expects_error || std::thread::panicking(), "{}", error.unwrap());
     }
@@ -116,6 +142,9 @@ impl Rig {
     }
 
     pub fn with(add_plugins: impl FnOnce(&mut App) -> &mut App) -> Self {
+        // Only the first test's call succeeds.
+        _ = log::set_logger(&LOGGED);
+        log::set_max_level(log::LevelFilter::Warn);
         let mut app = App::new();
         add_plugins(&mut app);
         let seen = Arc::<Mutex<Seen>>::default();

@@ -1,22 +1,12 @@
 //! Entities that circle over a batch of 500,000 sprites, under Bevy's UI. A number as the argument sizes the batch.
 //!
-//! `cargo run --release --features bevy-dev --example bevy`. A game has `use bevy::prelude::*` for most of these imports.
+//! `cargo run --release --features bevy-dev --example bevy`.
 
-mod plugins;
+mod bevy;
 
-use bevy_app::prelude::*;
-use bevy_asset::{Assets, RenderAssetUsages};
-use bevy_camera::Camera2d;
-use bevy_color::Color;
-use bevy_ecs::prelude::*;
-use bevy_image::Image;
-use bevy_math::Vec2;
-use bevy_render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use bevy_time::Time;
-use bevy_transform::prelude::*;
-use bevy_ui::prelude::*;
-use plugins::DefaultPlugins;
+use bevy::prelude::*;
 use throng::bevy::{BatchSprite, ThrongBatch, ThrongPlugin, ThrongSprite, ThrongStatus};
+use throng::wgpu::{Extent3d, TextureDimension, TextureFormat};
 
 fn main() -> AppExit {
     App::new()
@@ -50,7 +40,7 @@ fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
 
 fn circle(time: Res<Time>, sprites: Query<&mut Transform, With<ThrongSprite>>) {
     for mut transform in sprites {
-        transform.translate_around(Default::default(), bevy_math::Quat::from_rotation_z(time.delta_secs() * -0.5));
+        transform.translate_around(Vec3::ZERO, Quat::from_rotation_z(time.delta_secs() * -0.5));
     }
 }
 
@@ -69,5 +59,5 @@ fn dot() -> Image {
         |i: u32| (15.5 - Vec2::new((i % 32) as f32, (i / 32) as f32).distance(Vec2::splat(15.5))).clamp(0.0, 1.0);
     let texels = (0..32 * 32).flat_map(|i| [255, 255, 255, (alpha(i) * 255.0) as u8]).collect();
     let size = Extent3d { width: 32, height: 32, depth_or_array_layers: 1 };
-    Image::new(size, TextureDimension::D2, texels, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default())
+    Image::new(size, TextureDimension::D2, texels, TextureFormat::Rgba8UnormSrgb, Default::default())
 }

@@ -1,6 +1,21 @@
-//! Stands in for Bevy's `DefaultPlugins`, since this package depends on Bevy's parts and not on the `bevy` crate.
+// Stands in for the `bevy` crate, since this package depends only on some of Bevy's parts. A game has no such file.
 
 use bevy_app::{PluginGroup, PluginGroupBuilder};
+
+#[allow(unused_imports, reason = "the example, the tests and the manual each use a part of it")]
+pub mod prelude {
+    pub use super::DefaultPlugins;
+    pub use bevy_app::prelude::*;
+    pub use bevy_asset::prelude::*;
+    pub use bevy_camera::prelude::*;
+    pub use bevy_color::prelude::*;
+    pub use bevy_ecs::prelude::*;
+    pub use bevy_image::prelude::*;
+    pub use bevy_math::prelude::*;
+    pub use bevy_time::prelude::*;
+    pub use bevy_transform::prelude::*;
+    pub use bevy_ui::prelude::*;
+}
 
 pub struct DefaultPlugins;
 
