@@ -100,9 +100,13 @@ fn the_core_pulls_in_no_window_importer_command_line_or_tracy_crate() {
     ] {
         assert!(core.contains("ash") && all.contains(name) && !core.contains(name), "{name}");
     }
-    // Not even the tests of a default build get it.
+    // Not even the tests of a default build get wgpu or Bevy.
     let with_tests = tree(&["--edges", "dev,build"]);
-    assert!(with_tests.contains("proptest") && !with_tests.contains("wgpu"));
+    assert!(with_tests.contains("proptest") && !with_tests.contains("wgpu") && !with_tests.contains("bevy_ecs"));
+    // The plugin needs none of the crates that only its tests and its example use.
+    let plugin = tree(&["--no-default-features", "--features", "bevy"]);
+    assert!(plugin.contains("bevy_render"));
+    assert!(["bevy_sprite_render", "bevy_ui", "bevy_winit", "winit"].iter().all(|name| !plugin.contains(*name)));
 }
 
 #[test]

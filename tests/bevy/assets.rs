@@ -142,6 +142,11 @@ fn sprites_of_one_z_are_in_the_order_of_their_spawning_whichever_image_comes_fir
         world.spawn(ground.clone());
         world.spawn_batch([blob(-30.0, BLOB), blob(0.0, handle(1)), blob(30.0, BLOB)]);
     });
+    // Bevy leaves the order within one z open, so its blobs each get their own.
+    let world = twins.bevys.world();
+    for mut transform in world.query::<&mut Transform>().iter_mut(world).filter(|transform| transform.scale.x > 1.0) {
+        transform.translation.z = 100.0 + transform.translation.x;
+    }
     twins.compare("before late images");
     for index in [1, 0] {
         twins.edit(|world| {

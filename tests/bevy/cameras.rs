@@ -6,7 +6,7 @@ use crate::rig::{self, CAMERA, SCREEN, Tag, Twins, assert_alike, tagged};
 use bevy_asset::{Assets, Handle, uuid_handle};
 use bevy_camera::visibility::RenderLayers;
 use bevy_camera::{
-    Camera, CompositingSpace, Hdr, ImageRenderTarget, OrthographicProjection, Projection, RenderTarget, ScalingMode,
+    Camera, ClearColorConfig, CompositingSpace, Hdr, ImageRenderTarget, OrthographicProjection, Projection, RenderTarget, ScalingMode,
     Viewport,
 };
 use bevy_color::Color;
@@ -82,7 +82,9 @@ fn several_cameras_each_show_their_own_layers_in_their_own_place() {
             })
         };
         tagged(world, CAMERA).insert(Camera { viewport: viewport([0, 0], [97, 128]), ..Default::default() });
-        let right = Camera { order: 1, viewport: viewport([97, 20], [95, 90]), ..Default::default() };
+        // Clearing would wipe the whole target, and not only the viewport.
+        let over = |order| Camera { order, clear_color: ClearColorConfig::None, ..Default::default() };
+        let right = Camera { viewport: viewport([97, 20], [95, 90]), ..over(1) };
         world.spawn((
             rig::camera(),
             right,
@@ -90,8 +92,7 @@ fn several_cameras_each_show_their_own_layers_in_their_own_place() {
             Transform::from_xyz(-50.0, 0.0, 0.0),
             Tag(1),
         ));
-        let overlay = Camera { order: 2, clear_color: bevy_camera::ClearColorConfig::None, ..Default::default() };
-        world.spawn((rig::camera(), overlay, RenderLayers::none().with(70), Tag(2)));
+        world.spawn((rig::camera(), over(2), RenderLayers::none().with(70), Tag(2)));
         world.resource_mut::<Assets<Image>>().insert(&MAP, rig::target([4050, 40])).unwrap();
         let map =
             (Camera { order: -1, ..Default::default() }, RenderTarget::from(MAP), RenderLayers::from_layers(&[0, 2]));

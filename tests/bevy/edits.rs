@@ -3,7 +3,7 @@
 use crate::art::{self, BLOB, SHEET};
 use crate::rig::{self, Rig, Tag, Twins, assert_alike, tagged};
 use bevy_camera::visibility::{RenderLayers, Visibility};
-use bevy_camera::{Camera, Viewport};
+use bevy_camera::{Camera, ClearColorConfig, Viewport};
 use bevy_color::Color;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -71,7 +71,7 @@ fn random_edits_show_in_their_frame_as_they_do_with_bevys_sprites() {
         let viewport = Some(Viewport { physical_size: UVec2::new(80, 60), ..Default::default() });
         world.spawn((
             rig::camera(),
-            Camera { order: 1, viewport, ..Default::default() },
+            Camera { order: 1, viewport, clear_color: ClearColorConfig::None, ..Default::default() },
             RenderLayers::from_layers(&[0, 1]),
         ));
     });
