@@ -137,11 +137,7 @@ impl Contest {
 
 /// How far a way's picture is from that of Bevy's `Sprite`s. It fails unless they are the same.
 fn check(script: &Script, timing: &Timing, reference: &RgbaImage) -> Result<f64> {
-    let tolerance = if script.is_opaque() {
-        SAME_PICTURE
-    } else {
-        SAME_TRANSLUCENT_PICTURE
-    };
+    let tolerance = if script.is_opaque() { SAME_PICTURE } else { SAME_TRANSLUCENT_PICTURE };
     let what = format!("{} as {} and as Bevy's Sprite", script.name, timing.way.name());
     check_pictures(&what, [reference, &timing.notes.picture], tolerance)
 }

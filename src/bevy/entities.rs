@@ -92,7 +92,8 @@ impl SpriteEntities<'_, '_> {
         if self.current.contiguous_iter_mut().is_err() {
             for (components, mut drawn) in &mut self.current {
                 let (_, sprite, transform, anchor, visibility, layers) = &components;
-                let changes = [sprite.is_changed(), transform.is_changed(), anchor.is_changed(), visibility.is_changed()];
+                let changes =
+                    [sprite.is_changed(), transform.is_changed(), anchor.is_changed(), visibility.is_changed()];
                 if changes.contains(&true) || layers.as_ref().is_some_and(Ref::is_changed) {
                     placer.place(looks_of(&components), &mut drawn);
                 }

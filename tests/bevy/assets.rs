@@ -136,7 +136,8 @@ fn sprites_of_one_z_are_in_the_order_of_their_spawning_whichever_image_comes_fir
     let handle = |index: usize| Handle::<Image>::from(bevy_asset::uuid::Uuid::from_u128(0xf0 + index as u128));
     let mut twins = Twins::new();
     let tiled = SpriteImageMode::Tiled { tile_x: true, tile_y: true, stretch_value: 1.0 };
-    let ground = Sprite { custom_size: Some(Vec2::new(160.0, 64.0)), image_mode: tiled, ..Sprite::from_image(handle(0)) };
+    let ground =
+        Sprite { custom_size: Some(Vec2::new(160.0, 64.0)), image_mode: tiled, ..Sprite::from_image(handle(0)) };
     twins.edit(|world| {
         let blob = |x, image| (Sprite::from_image(image), at(x, 4.0).with_translation(Vec3::X * x));
         world.spawn(ground.clone());
@@ -152,6 +153,8 @@ fn sprites_of_one_z_are_in_the_order_of_their_spawning_whichever_image_comes_fir
         twins.edit(|world| {
             world.resource_mut::<Assets<Image>>().insert(&handle(index), art::image(art::blobs(1))).unwrap();
         });
+        // Bevy tiles a sprite a frame after its image has come.
+        twins.bevys.run(1);
         twins.compare(&format!("late image {index}"));
     }
 }

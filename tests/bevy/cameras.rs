@@ -6,8 +6,8 @@ use crate::rig::{self, CAMERA, SCREEN, Tag, Twins, assert_alike, tagged};
 use bevy_asset::{Assets, Handle, uuid_handle};
 use bevy_camera::visibility::RenderLayers;
 use bevy_camera::{
-    Camera, ClearColorConfig, CompositingSpace, Hdr, ImageRenderTarget, OrthographicProjection, Projection, RenderTarget, ScalingMode,
-    Viewport,
+    Camera, ClearColorConfig, CompositingSpace, Hdr, ImageRenderTarget, OrthographicProjection, Projection,
+    RenderTarget, ScalingMode, Viewport,
 };
 use bevy_color::Color;
 use bevy_core_pipeline::tonemapping::Tonemapping;
@@ -47,8 +47,7 @@ fn projections_scale_factors_and_sizes_show_what_they_do_for_bevy() {
         ..flat()
     };
     set(&mut twins, Projection::from(stretched)).compare("stretched");
-    let shallow =
-        OrthographicProjection { near: -42.0, far: -12.0, viewport_origin: Vec2::new(0.6, 0.4), ..flat() };
+    let shallow = OrthographicProjection { near: -42.0, far: -12.0, viewport_origin: Vec2::new(0.6, 0.4), ..flat() };
     set(&mut twins, Projection::from(shallow)).compare("near and far");
     let eye = Transform::from_xyz(30.0, -40.0, 200.0).looking_at(Vec3::ZERO, Vec3::Y);
     set(&mut twins, (eye, Projection::Perspective(Default::default()))).compare("perspective");
