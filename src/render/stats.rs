@@ -128,9 +128,8 @@ counters! {
     lights by saturating_add,
     /// Sprites skipped for a non-finite value or an image, material or mesh that the scene lacks.
     invalid by saturating_add,
-    /// Draw calls: one for each pass that has any area, one more for a HUD over effects, and none for a tiled pass.
-    /// Masks and group opacity add a few, and so does each further two million triangles that a pass's meshes have.
-    /// A pass whose lights cast shadows takes five more, on either rasteriser.
+    /// Draw calls: one for each indirect pass that has any area, and none for a tiled one. A HUD over effects, masks,
+    /// group opacity, shadows and each further two million triangles add some; `docs/profiling.md` has how many.
     draw_calls by saturating_add,
     /// Indirect draw commands that the GPU wrote, each for up to 16,383 sprites of any groups.
     indirect_commands by saturating_add,

@@ -59,8 +59,8 @@ fn the_bindless_sample_is_marked_non_uniform_on_its_final_operand() {
         module.annotations.iter().any(|annotation| annotation.operands == mark)
     };
     let samples = module.all_inst_iter().filter(|instruction| instruction.class.opcode == Op::ImageSampleExplicitLod);
-    // The second is for scenes with a single texture, and the third for split ones.
-    assert_eq!(samples.map(is_marked).collect::<Vec<_>>(), [true, false, true]);
+    // The second is for scenes with a single texture, the third for split ones, and the last for a pass's one sun mask.
+    assert_eq!(samples.map(is_marked).collect::<Vec<_>>(), [true, false, true, false]);
     let declared = Operand::Capability(Capability::SampledImageArrayNonUniformIndexing);
     assert!(module.capabilities.iter().any(|capability| capability.operands[0] == declared));
 }

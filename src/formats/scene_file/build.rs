@@ -61,6 +61,7 @@ impl SceneFile {
         };
         let early = |_| at("time", Error::Value(format!("{} is not a number of seconds from 0", root.time)));
         let clock = Duration::try_from_secs_f64(root.time).map_err(early)?;
+        Error::check_limit("groups", root.groups.len(), crate::limits::GROUPS).map_err(|error| at("groups", error))?;
         let is_data = |atlas: &str| root.materials.values().any(|material| material.reads(atlas));
         let loaded: Vec<_> =
             root.atlases.par_iter().map(|(name, entry)| (name, entry, entry.load(source, is_data(name)))).collect();

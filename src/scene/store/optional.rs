@@ -3,8 +3,8 @@
 use super::column::{AnyColumn, Column};
 use bytemuck::Pod;
 
-/// A column that exists once a sprite of the group needs it.
-pub struct OptionalColumn<T>(Option<Column<T>>);
+/// A column that exists once a sprite of the group needs it. It is boxed because a group has dozens of these.
+pub struct OptionalColumn<T>(Option<Box<Column<T>>>);
 
 impl<T> Default for OptionalColumn<T> {
     fn default() -> Self {
@@ -16,7 +16,7 @@ impl<T: Pod + Send> OptionalColumn<T> {
     /// The column, made with `len` zeroed slots if it is new.
     #[inline]
     pub fn require(&mut self, len: usize) -> &mut Column<T> {
-        self.0.get_or_insert_with(|| Column::zeroed(len))
+        self.0.get_or_insert_with(|| Box::new(Column::zeroed(len)))
     }
 
     pub fn exists(&self) -> bool {
@@ -25,7 +25,7 @@ impl<T: Pod + Send> OptionalColumn<T> {
 
     /// Ranges that cover every slot that was added or edited since the last upload.
     pub fn pending(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
-        self.0.iter().flat_map(Column::pending)
+        self.0.iter().flat_map(|column| column.pending())
     }
 
     /// A slot's value, which is zero if the column does not exist.
@@ -66,6 +66,6 @@ impl<T: Pod + Send> OptionalColumn<T> {
 
     /// The column with its element type erased, if it exists.
     pub fn any(&mut self) -> Option<&mut dyn AnyColumn> {
-        self.0.as_mut().map(|column| column as _)
+        self.0.as_deref_mut().map(|column| column as _)
     }
 }
