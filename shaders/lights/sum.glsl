@@ -98,6 +98,7 @@ uvec2 to_halves(vec4 sum) {
 }
 
 void main() {
+    if (LIGHT_SHADOWS) load_shadows();
     // A lap reads one of a tile's two cursors and writes the other, so its threads need not wait for each other.
     uint cursors = (tile.y * args.tiles.x + tile.x) * 2;
     uint next = args.lap == 0 ? 0 : args.cursors.at[cursors + args.lap % 2];

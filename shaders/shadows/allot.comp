@@ -18,6 +18,7 @@ void fit_view() {
 }
 
 void main() {
+    load_shadows();
     uint index = thread_index();
     if (index == 0) fit_view();
     if (index >= args.light_count.at[0]) return;

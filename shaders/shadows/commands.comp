@@ -5,6 +5,7 @@
 #include "shadows/demand.glsl"
 
 void main() {
+    load_shadows();
     uint level = thread_index();
     if (level >= MASK_LEVELS) return;
     vec4 rect = needed_rect(), finer = shadows.levels.at[max(level, 1) - 1].rect;

@@ -12,6 +12,7 @@ uint number;
 
 // False if the thread has no ray.
 bool take_ray() {
+    load_shadows();
     if (ray / BUNDLE_RAYS >= args.bundles.at[0].len) return false;
     fan = shadows.fans.at[shadows.owners.at[ray / BUNDLE_RAYS]];
     number = ray - fan.first;

@@ -4,11 +4,13 @@
 #include "common/args.glsl"
 #include "common/numbers.glsl"
 
-// As with the pass's record, it is loaded whole. That happens where it is used, since a pass without shadows has none.
-ShadowRecord load_shadow_record() {
-    return args.shadow_record.at[0];
+ShadowRecord shadows;
+
+// A pass without shadows has no record, so each shader loads it itself. That is best done before any branch, where a
+// software driver can do it for all lanes together.
+void load_shadows() {
+    shadows = args.shadow_record.at[0];
 }
-#define shadows load_shadow_record()
 
 // From world units around the camera's centre to texels.
 vec2 to_texels(vec2 ground) {

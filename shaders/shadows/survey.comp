@@ -7,6 +7,7 @@
 const uint MOST_BUNDLES = 1u << 30;
 
 void main() {
+    load_shadows();
     if (thread_index() >= args.light_count.at[0]) return;
     Fan fan = fan_of(thread_index(), 1.0);
     if (fan.count == 0) return;

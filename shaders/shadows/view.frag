@@ -20,6 +20,7 @@ vec3 light_at(vec2 pixel) {
 float blocker_at(vec2 pixel) {
     vec2 ground;
     if (args.has_shadows == 0 || !find_ground(pixel, ground)) return 0.0;
+    load_shadows();
     vec2 point = to_texels(ground);
     for (uint i = 0; i < MASK_LEVELS; i++) {
         MaskLevel level = shadows.levels.at[i];
