@@ -1,5 +1,5 @@
 #version 460
-// Sets each light's bits in the columns, rows and summaries of the tiles that it may reach.
+// Sets each light's bits in the columns, rows and summaries that it may reach.
 #define ARGS LightArgs
 #extension GL_EXT_control_flow_attributes : require
 #include "common/workgroup.glsl"
@@ -12,10 +12,10 @@ void main() {
     vec2 first = max(floor(bounds.xy), 0.0), last = min(ceil(bounds.zw), vec2(args.size)) - 1.0;
     if (any(greaterThan(first, last))) return;
     atomicAdd(pass.counts.at[0].lights, 1);
-    uvec4 tiles = uvec4(first, last) / TILE_SIDE;
-    for (uint x = tiles.x; x <= tiles.z; x++) atomicOr(args.bins.at[column_word(light, x)], 1u << light % 32);
+    uvec4 cells = uvec4(first, last) / CELL.xyxy, tiles = uvec4(first, last) / TILE_SIDE;
+    for (uint x = cells.x; x <= cells.z; x++) atomicOr(args.bins.at[column_word(light, x)], 1u << light % 32);
+    for (uint y = cells.y; y <= cells.w; y++) atomicOr(args.bins.at[row_word(light, y)], 1u << light % 32);
     for (uint y = tiles.y; y <= tiles.w; y++) {
-        atomicOr(args.bins.at[row_word(light, y)], 1u << light % 32);
         // Each turn takes several tiles, because lavapipe limits a thread's turns.
         const uint STRIDE = 8;
         for (uint from = tiles.x; from <= tiles.z; from += STRIDE) {

@@ -22,8 +22,7 @@ vec3 image_at(PlacedLight light, vec2 own) {
     return sample_image(source, at, mat2(light.to_own) * ground_per_pixel(light.center) * radius).rgb;
 }
 
-// The red, green and blue that a light adds at a point on the ground, and their mean. All threads of a workgroup
-// have the same light.
+// The red, green and blue that a light adds at a point on the ground, and their mean.
 vec4 light_at(PlacedLight light, vec2 ground) {
     vec2 own = mat2(light.to_own) * (ground - light.center);
     float square = dot(own, own), left = max(1.0 - square, 0.0), share = left * left;

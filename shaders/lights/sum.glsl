@@ -1,4 +1,4 @@
-// Sums the lights of one tile of the light map, in the list's order. A tile with more lights than a lap has room for saves
+// Sums the lights of one tile of the light map, in the list's order. A patch with more lights than a lap has room for saves
 // its sums to the bit, and asks for another. The shader tells how many pixels a thread has by defining PIXELS.
 #ifndef LIGHTS_SUM_GLSL
 #define LIGHTS_SUM_GLSL
@@ -6,9 +6,9 @@
 #include "lights/shine.glsl"
 #include "shadows/shadow.glsl"
 
-// A thread has a column of pixels, and eight threads side by side have a *patch* of the tile.
+// A thread has a column of pixels, and eight threads side by side have a *patch* of the tile, which lies in one cell.
 layout(local_size_x = TILE_SIDE * TILE_SIDE / PIXELS) in;
-const uvec2 PATCH = uvec2(8, PIXELS);
+const uvec2 PATCH = uvec2(LIGHT_CELL_WIDTH, PIXELS);
 
 const bool DIRECTIONS = (FEATURES & SUM_DIRECTIONS) != 0;
 const uint FINISHED = ~0u;
@@ -20,8 +20,8 @@ const vec2 NOWHERE = vec2(1e9);
 #define EACH_PIXEL [[unroll]] for (uint i = 0; i < PIXELS; i++)
 
 uvec2 tile = gl_WorkGroupID.xy;
-uvec2 patch_corner = tile * TILE_SIDE + uvec2(gl_LocalInvocationIndex / 8 % 4, gl_LocalInvocationIndex / 32) * PATCH;
-uvec2 top = patch_corner + uvec2(gl_LocalInvocationIndex % 8, 0);
+uint patch_index = gl_LocalInvocationIndex / PATCH.x;
+uvec2 top = tile * TILE_SIDE + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE * PIXELS);
 vec2 grounds[PIXELS];
 vec3 colors[PIXELS];
 vec4 directions[PIXELS];
@@ -59,25 +59,22 @@ void shine(PlacedLight light, uint index) {
 
 // Adds a light to this thread's pixels, and returns how many plain lights it counts as.
 uint add_light(uint index) {
-    vec4 bounds = args.lights.at[index].bounds;
     uint flags = args.lights.at[index].flags;
-    vec2 corner = vec2(patch_corner);
-    if (all(lessThan(vec4(bounds.xy, corner), vec4(corner + vec2(PATCH), bounds.zw)))) {
-        // Most lights are plain points. They get a copy of the code from which the compiler can drop all the rest.
-        if ((flags & STATES_OF_LIGHT) == STATE_LIGHT) {
-            PlacedLight point = args.lights.at[index];
-            point.flags = STATE_LIGHT;
-            shine(point, index);
-        } else {
-            shine(args.lights.at[index], index);
-        }
+    // Most lights are plain points. They get a copy of the code from which the compiler can drop all the rest.
+    if ((flags & STATES_OF_LIGHT) == STATE_LIGHT) {
+        PlacedLight point = args.lights.at[index];
+        point.flags = STATE_LIGHT;
+        shine(point, index);
+    } else {
+        shine(args.lights.at[index], index);
     }
     // The host plans the laps by the same weights, and counts no shadows in a pass without blockers.
     return (flags & (STATE_LIGHT_IMAGE | (LIGHT_SHADOWS ? STATE_LIGHT_SHADOWS : 0))) != 0 ? COSTLY_LIGHT : 1;
 }
 
-// Adds the tile's lights from this one on, until the lap is full. Returns the next light, or FINISHED.
+// Adds the patch's lights from this one on, until the lap is full. Returns the next light, or FINISHED.
 uint add_lights(uint first) {
+    uvec2 cell = top / CELL;
     uint spent = 0;
     for (uint page = first / PAGE_LIGHTS * PAGE_LIGHTS; page < light_count; page += PAGE_LIGHTS) {
         uint summary = args.bins.at[summary_word(page, tile)];
@@ -85,7 +82,9 @@ uint add_lights(uint first) {
         for (; summary != 0; summary &= summary - 1) {
             uint base = page + findLSB(summary) * 32;
             if (spent >= args.lap_lights) return base;
-            uint word = args.bins.at[column_word(base, tile.x)] & args.bins.at[row_word(base, tile.y)];
+            uint word = args.bins.at[column_word(base, cell.x)] & args.bins.at[row_word(base, cell.y)];
+            // Passing over the lights of other patches takes a turn too.
+            spent += uint(word == 0);
             for (; word != 0; word &= word - 1) spent += add_light(base + findLSB(word));
         }
     }
@@ -99,8 +98,8 @@ uvec2 to_halves(vec4 sum) {
 
 void main() {
     if (LIGHT_SHADOWS) load_shadows();
-    // A lap reads one of a tile's two cursors and writes the other, so its threads need not wait for each other.
-    uint cursors = (tile.y * args.tiles.x + tile.x) * 2;
+    // A lap reads one of a patch's two cursors and writes the other, so its threads need not wait for each other.
+    uint cursors = ((tile.y * args.tiles.x + tile.x) * LIGHT_PATCHES + patch_index) * 2;
     uint next = args.lap == 0 ? 0 : args.cursors.at[cursors + args.lap % 2];
     if (next != FINISHED) {
         begin();
@@ -117,7 +116,7 @@ void main() {
             }
         }
     }
-    if (gl_LocalInvocationIndex != 0) return;
+    if (gl_LocalInvocationIndex % PATCH.x != 0) return;
     args.cursors.at[cursors + (args.lap + 1) % 2] = next;
     if (next != FINISHED) args.next_lap.at[0] = DispatchCommand(args.tiles.x, args.tiles.y, 1);
 }

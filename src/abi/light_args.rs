@@ -17,11 +17,11 @@ super::reflect::shared_structs! {
         bins: Mut<u32>,
         /// The light map's half floats, and then those of its directions.
         pixels: Mut<[u32; 2]>,
-        /// The sums of the tiles that wait for another lap, laid out as `pixels` is.
+        /// The sums of the patches that wait for another lap, laid out as `pixels` is.
         sums: Mut<[f32; 4]>,
-        /// For each tile, the next light that it takes.
+        /// For each patch, the next light that it takes.
         cursors: Mut<u32>,
-        /// Where a tile asks for another lap.
+        /// Where a patch asks for another lap.
         next_lap: Mut<DispatchCommand>,
         /// With `SUM_SHADOWS`.
         shadow_record: Ref<ShadowRecord>,
@@ -29,7 +29,7 @@ super::reflect::shared_structs! {
         size: [u32; 2],
         tiles: [u32; 2],
         lap: u32,
-        /// The most plain lights that a tile takes in this lap.
+        /// The most plain lights that a patch takes in this lap.
         lap_lights: u32,
     }
 }

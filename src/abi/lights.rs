@@ -24,7 +24,12 @@ super::reflect::shared_constants! {
 
     /// Lights whose bins lie together. A word has a bit for each of their words.
     const PAGE_LIGHTS: u32 = 32 * 32;
-    /// How many plain lights one with an image or with shadows counts as, in a tile's lap.
+    /// The pixels across and down a cell of the lights' bins.
+    const LIGHT_CELL_WIDTH: u32 = 8;
+    const LIGHT_CELL_HEIGHT: u32 = 16;
+    /// The most patches in a tile of the light map, each of which sums its own lights.
+    const LIGHT_PATCHES: u32 = 16;
+    /// How many plain lights one with an image or with shadows counts as, in a patch's lap.
     const COSTLY_LIGHT: u32 = 64;
 }
 

@@ -124,7 +124,7 @@ counters! {
     drawn by saturating_add,
     /// Triangles of the meshes and figures among those.
     triangles by saturating_add,
-    /// Lights that reach into the view of a lit pass or just below it, summed over those passes. They do not count as `visible`.
+    /// Lights that reach into the view of a lit pass or below it, summed over those passes. They do not count as `visible`.
     lights by saturating_add,
     /// Sprites skipped for a non-finite value or an image, material or mesh that the scene lacks.
     invalid by saturating_add,

@@ -47,6 +47,6 @@ fn push_helpers(plans: &mut Vec<PassPlan>, own: &PassPlan, lights: PassLights, r
 fn apron(own: &PassPlan, lights: PassLights) -> u32 {
     let [_, height] = own.extent;
     let any_stands = lights.has_standing || own.matrices.facing() != abi::FACING_GROUND;
-    // The first serves all that stands and fits the view. Otherwise sprites can only be raised, which few are by much.
+    // A whole view serves every standing sprite that fits the view. Flat ones can only be raised, and seldom far.
     if any_stands { height } else { height / 4 }
 }

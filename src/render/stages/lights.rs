@@ -1,6 +1,6 @@
 //! The light map: the sum of a pass's lights at each pixel of the ground.
 //!
-//! The lights in view are *placed* on the ground and binned to tiles, and each tile then sums its own in order. The cost
+//! The lights in view are *placed* on the ground and binned, and each patch of pixels then sums its own in order. The cost
 //! therefore follows the area that lights cover.
 
 use super::effects::images::{EffectImages, ImageKey};
@@ -19,7 +19,7 @@ use crate::{Result, abi};
 use ash::vk;
 use glam::UVec2;
 
-/// The most plain lights that a tile takes in one dispatch. That keeps a thread within lavapipe's limit on loops, and
+/// The most plain lights that a patch takes in one dispatch. That keeps a thread within lavapipe's limit on loops, and
 /// lets a driver interrupt the sum before its watchdog fires.
 const LAP_LIGHTS: u32 = 8192;
 const DISPATCH_BYTES: u64 = size_of::<abi::DispatchCommand>() as u64;
@@ -81,14 +81,15 @@ impl MapLayout {
     /// The bytes that it needs in each buffer.
     fn buffer_needs(self, lights: u32) -> LightBuffers<u64> {
         let tiles = self.tiles.as_u64vec2();
-        let page_words = tiles.element_sum() * u64::from(abi::PAGE_LIGHTS / 32) + tiles.element_product();
+        let cells = self.size() / UVec2::new(abi::LIGHT_CELL_WIDTH, abi::LIGHT_CELL_HEIGHT);
+        let page_words = u64::from(cells.element_sum()) * u64::from(abi::PAGE_LIGHTS / 32) + tiles.element_product();
         let pixels = self.plane_pixels() * u64::from(self.planes);
         LightBuffers {
             placed: u64::from(lights) * size_of::<abi::PlacedLight>() as u64,
             bins: u64::from(lights.div_ceil(abi::PAGE_LIGHTS)) * page_words * 4,
             pixels: pixels * PIXEL_BYTES,
             sums: if self.laps > 1 { pixels * SUM_BYTES } else { 0 },
-            cursors: tiles.element_product() * 8,
+            cursors: tiles.element_product() * u64::from(abi::LIGHT_PATCHES) * 8,
             dispatches: u64::from(self.laps + 1) * DISPATCH_BYTES,
         }
     }
@@ -157,7 +158,7 @@ impl LightMaps {
             placed: "the placed lights",
             bins: "the lights' bins",
             pixels: "the light map's pixels",
-            sums: "the light map's open tiles",
+            sums: "the light map's open patches",
             cursors: "the light map's cursors",
             dispatches: "the light map's dispatches",
         };
