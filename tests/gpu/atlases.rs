@@ -1,6 +1,6 @@
 //! Atlas files of every format.
 
-use crate::damage::{assert_survives_damage, assert_warned, savings};
+use crate::damage::{assert_survives_changed_values, assert_survives_damage, assert_warned, savings};
 use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::rig::{assert_same, painted};
@@ -108,6 +108,7 @@ fn an_image_that_is_packed_as_a_polygon_holds_nothing_of_its_neighbour() {
         assert_same(&texels(atlas.clone().mipmaps(), name), &wanted);
     }
     assert_survives_damage(&folder.path("sheet"));
+    assert_survives_changed_values(&folder.path("sheet"));
 
     painted(1, 16_000, |_, _| Color::WHITE).save(folder.path("tall.png")).unwrap();
     let vast = throng::formats::serde_json::json!({"meta": {"image": "tall.png"}, "frames": {"a": {

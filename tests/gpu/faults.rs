@@ -1,7 +1,8 @@
 //! Allocations that fail and devices that are lost, through a lent device whose functions are wrapped.
 
 use crate::engine::{COMPLAINTS, Engine};
-use crate::rig::{BLUE, GREEN, RED, assert_same, atlas, block, stage};
+use crate::game::{self, Game};
+use crate::rig::{BLUE, GREEN, RED, assert_same, atlas, block, seeds, stage};
 use std::collections::HashSet;
 use std::ffi::{CStr, c_void};
 use std::sync::atomic::Ordering;
@@ -20,6 +21,8 @@ struct Faults {
     real: Option<ash::Device>,
     /// While this is there, an allocation fails the first time that it is called from each place.
     places: Option<HashSet<CallSite>>,
+    /// While this is there, any other allocation fails too, by lot.
+    lot: Option<fastrand::Rng>,
     /// How many more submissions and waits succeed.
     lost_after: Option<u32>,
     injected: usize,
@@ -36,8 +39,10 @@ fn out_of_memory() -> Option<vk::Result> {
     let mut place = CallSite::default();
     let mut addresses = place.iter_mut();
     backtrace::trace(|frame| addresses.next().map(|address| *address = frame.ip().addr()).is_some());
-    faults(|faults| faults.places.as_mut().is_some_and(|places| places.insert(place)))
-        .then_some(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)
+    let is_first = faults(|faults| faults.places.as_mut().is_some_and(|places| places.insert(place)));
+    // The odds fall with each failure, so that even a frame with hundreds of allocations succeeds in the end.
+    let is_unlucky = faults(|faults| faults.lot.as_mut().is_some_and(|lot| lot.usize(..8 + faults.injected / 3) == 0));
+    (is_first || is_unlucky).then_some(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)
 }
 
 fn lost() -> Option<vk::Result> {
@@ -159,23 +164,26 @@ fn story(gpu: &Gpu, attempt: impl Fn(&mut dyn FnMut() -> Result<()>)) -> (RgbaIm
     (picture.unwrap(), scene.picked(&picking).unwrap().len())
 }
 
+/// Repeats a call, each of whose failures must be one that was injected, and must say that memory ran out.
+fn until_it_succeeds(call: &mut dyn FnMut() -> Result<()>) {
+    for _ in 0..2000 {
+        let before = faults(|faults| faults.injected);
+        let Err(error) = call() else { return };
+        let named = matches!(
+            error,
+            Error::OutOfMemory { .. } | Error::Vulkan { code: vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, .. }
+        );
+        assert!(named && faults(|faults| faults.injected) > before, "{error}");
+    }
+    panic!("it never succeeds");
+}
+
 #[test]
 fn each_allocation_can_fail_and_the_same_renderer_then_draws_the_same() {
     faulty(|gpu| {
         let (wanted, found) = story(gpu, |call| call().unwrap());
         faults(|faults| faults.places = Some(HashSet::new()));
-        let (picture, found_again) = story(gpu, |call| {
-            for _ in 0..2000 {
-                let before = faults(|faults| faults.injected);
-                let Err(error) = call() else { return };
-                let named = matches!(
-                    error,
-                    Error::OutOfMemory { .. } | Error::Vulkan { code: vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, .. }
-                );
-                assert!(named && faults(|faults| faults.injected) > before, "{error}");
-            }
-            panic!("it never succeeds");
-        });
+        let (picture, found_again) = story(gpu, until_it_succeeds);
         assert_same(&picture, &wanted);
         let injected = faults(|faults| faults.injected);
         println!("{injected} failures");
@@ -205,6 +213,61 @@ fn a_device_can_be_lost_at_any_call_and_a_new_renderer_picks_the_scene_up() {
                     break;
                 }
             }
+        }
+    });
+}
+
+/// Plays a round of a game on each rasteriser, and returns the pictures and what their picks found.
+fn play(gpu: &Gpu, seed: u64, attempt: impl Fn(&mut dyn FnMut() -> Result<()>)) -> [(RgbaImage, Vec<Vec<u64>>); 2] {
+    let (mut game, mut headless) = (Game::new(seed), None);
+    attempt(&mut || Headless::on(gpu, game::SIZE).map(|made| headless = Some(made)));
+    let mut headless = headless.unwrap();
+    [Raster::Indirect, Raster::Tiled].map(|raster| {
+        headless.settings().raster = raster;
+        game.play();
+        let (pickings, mut picture) = (game.pick(), None);
+        attempt(&mut || headless.draw(&mut game.scene, &game.camera).map(drop));
+        attempt(&mut || headless.read().map(|read| picture = Some(read)));
+        (picture.unwrap(), game.picked(&pickings))
+    })
+}
+
+#[test]
+fn a_game_with_every_feature_survives_failed_allocations_and_lost_devices() {
+    faulty(|gpu| {
+        let _pipelines = throng::testing::keep_pipelines(gpu).unwrap();
+        for seed in seeds(1).map(|seed| seed + game::SPLIT) {
+            // The failures come first, so that they meet the making of pipelines too.
+            faults(|faults| (faults.places, faults.lot) = (Some(HashSet::new()), Some(fastrand::Rng::with_seed(seed))));
+            let survived = play(gpu, seed, until_it_succeeds);
+            let injected = faults(|faults| std::mem::take(&mut faults.injected));
+            println!("injected {injected}"); //TMP
+            assert!(injected > 100, "{injected}");
+            faults(|faults| (faults.places, faults.lot) = (None, None));
+            let wanted = play(gpu, seed, |call| call().unwrap());
+            for ((picture, hits), (wanted_picture, wanted_hits)) in survived.iter().zip(&wanted) {
+                assert_same(picture, wanted_picture);
+                assert_eq!(hits, wanted_hits);
+            }
+
+            let mut game = Game::new(seed);
+            game.play();
+            let mut frames = || {
+                let mut headless = Headless::on(gpu, game::SIZE)?;
+                headless.settings().raster = Raster::Indirect;
+                let _pickings = game.pick();
+                headless.draw(&mut game.scene, &game.camera)?;
+                headless.draw(&mut game.scene, &game.camera)?;
+                headless.read()
+            };
+            for calls in 0.. {
+                faults(|faults| faults.lost_after = Some(calls));
+                match frames() {
+                    Err(error) => assert!(matches!(error, Error::DeviceLost) && gpu.allocated_bytes() == 0, "{error}"),
+                    Ok(picture) => { assert_same(&picture, &wanted[0].0); break; }
+                }
+            }
+            faults(|faults| faults.lost_after = None);
         }
     });
 }

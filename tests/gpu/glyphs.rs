@@ -1,6 +1,8 @@
 //! The glyphs of TrueType and OpenType fonts: their colours, their coverage and their memory.
 //! `tests/fonts/make.py` tells what its fonts hold.
 
+use crate::damage::damage;
+use crate::files::Folder;
 use crate::rig::{Rig, assert_same, stage};
 use std::path::{Path, PathBuf};
 use throng::formats::{Loader, SceneFile};
@@ -207,4 +209,14 @@ fn glyphs_that_no_sprite_has_are_freed_and_that_changes_no_pixel() {
     assert_same(&picture, &rig.picture(&mut fresh));
     scene.remove_font(font).unwrap();
     assert_eq!(scene.atlases().count(), 1);
+}
+
+#[test]
+fn a_damaged_font_of_any_kind_draws_its_glyphs_or_is_refused_by_its_name() {
+    let folder = Folder::new();
+    for name in ["colr", "cbdt", "ebdt", "sbix", "svg"] {
+        let whole = std::fs::read(input(&format!("fonts/{name}.ttf"))).unwrap();
+        let path = folder.write(&format!("{name}.ttf"), whole);
+        assert!(damage(&path, &path) > 5, "{name}");
+    }
 }

@@ -1,6 +1,8 @@
 //! KTX2 files that are converted as they are read.
 
+use crate::damage::assert_survives_damage;
 use crate::errors::assert_refused;
+use crate::files::Folder;
 use crate::textures::ktx2;
 use throng::{Atlas, RgbaImage, Scene};
 
@@ -65,5 +67,16 @@ fn basis_files_are_transcoded_and_damaged_ones_are_refused() {
                 Err(error) => assert!(!error.to_string().contains("panicked"), "{name}, byte {index}"),
             }
         }
+    }
+}
+
+#[test]
+fn a_damaged_file_of_any_format_loads_or_is_refused_by_its_name() {
+    let folder = Folder::new();
+    let plain = with_key(ktx2(16, [2, 2], 0, &[vec![9; 8], vec![9; 2]]), "KTXorientation", "ru");
+    let blocks = ktx2(146, [5, 3], 0, &[vec![0x41; 32], vec![0x42; 16]]);
+    let basis = ["etc1s", "uastc"].map(|name| std::fs::read(format!("tests/textures/{name}.ktx2")).unwrap());
+    for file in [plain, blocks].into_iter().chain(basis) {
+        assert_survives_damage(&folder.write("a.ktx2", file));
     }
 }

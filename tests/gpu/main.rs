@@ -31,6 +31,7 @@ mod fades;
 mod faults;
 mod files;
 mod fills;
+mod game;
 mod glyphs;
 mod hierarchy;
 mod hitches;

@@ -1,7 +1,7 @@
 //! A scene as plain lists: what the renderer's results are checked against.
 
 use throng::{
-    Atlas, Color, Filter, Group, ImageId, Lighting, Material, MaterialId, Mesh, MeshId, Order, RgbaImage, Scene, Sprite,
+    Atlas, Color, Filter, Group, ImageId, Lighting, Material, MaterialId, Mesh, MeshId, Order, RgbaImage, Scene, Sprite, GroupId, Skeleton, SkeletonInfo,
 };
 
 /// An image with straight alpha.
@@ -13,11 +13,13 @@ pub struct Art {
     pub framed: bool,
     pub mipmaps: bool,
     pub packed: bool,
+    /// Whether its picture is also its normal map, and its emission map.
+    pub has_maps: bool,
 }
 
 impl Art {
     pub fn new(picture: RgbaImage, filter: Filter, framed: bool) -> Self {
-        Self { picture, filter, framed, mipmaps: false, packed: false }
+        Self { picture, filter, framed, mipmaps: false, packed: false, has_maps: false }
     }
 
     /// Its nine-slice borders.
@@ -41,7 +43,13 @@ impl Art {
     }
 
     pub fn add_to(&self, scene: &mut Scene) -> ImageId {
-        if self.packed { scene.pack_image(self.atlas()) } else { scene.add_image(self.atlas()) }.unwrap()
+        let image = if self.packed { scene.pack_image(self.atlas()) } else { scene.add_image(self.atlas()) }.unwrap();
+        if self.has_maps {
+            let atlas = scene.atlas_of(image).unwrap();
+            scene.set_normal_map(atlas, self.atlas()).unwrap();
+            scene.set_emission_map(atlas, self.atlas()).unwrap();
+        }
+        image
     }
 }
 
@@ -50,13 +58,19 @@ pub struct Model {
     pub art: Vec<(ImageId, Art)>,
     /// Whether random sprites and groups get the features that plain scenes lack.
     pub rich: bool,
+    /// Whether they also get masks, fades and shadows, and batches grow and shrink.
+    pub full: bool,
     pub materials: Vec<(MaterialId, Material)>,
     /// Random sprites get meshes only if there are some here.
     pub meshes: Vec<(MeshId, Mesh)>,
+    /// Some random sprites are its figures. It shows the first two of `art`.
+    pub skeleton: Option<(SkeletonInfo, Skeleton)>,
     /// Some random sprites are lights if there is any.
     pub lighting: Option<Lighting>,
     /// Groups and their sprites, both in creation order.
     pub groups: Vec<(Group, Vec<Sprite>)>,
+    /// The handles by which `groups` name each other as masks, in the same order.
+    pub group_ids: Vec<GroupId>,
 }
 
 impl Model {
@@ -64,7 +78,20 @@ impl Model {
     pub fn new(art: impl IntoIterator<Item = Art>) -> (Self, Scene) {
         let mut scene = Scene::new();
         scene.background = Color::BLACK;
-        (Self { art: art.into_iter().map(|art| (art.add_to(&mut scene), art)).collect(), ..Self::default() }, scene)
+        (Self::on(&mut scene, art), scene)
+    }
+
+    /// A model with no groups, whose art is added to a scene.
+    pub fn on(scene: &mut Scene, art: impl IntoIterator<Item = Art>) -> Self {
+        Self { art: art.into_iter().map(|art| (art.add_to(scene), art)).collect(), ..Self::default() }
+    }
+
+    /// Takes its art, materials, meshes and skeleton out of a scene.
+    pub fn remove_from(&self, scene: &mut Scene) {
+        self.skeleton.iter().for_each(|(info, _)| scene.remove_skeleton(info.id).unwrap());
+        self.meshes.iter().for_each(|&(mesh, _)| scene.remove_mesh(mesh).unwrap());
+        self.materials.iter().for_each(|&(material, _)| _ = scene.remove_material(material).unwrap());
+        self.art.iter().for_each(|&(image, _)| _ = scene.remove_atlas(scene.atlas_of(image).unwrap()).unwrap());
     }
 
     pub fn add_materials(&mut self, scene: &mut Scene, materials: impl IntoIterator<Item = Material>) {
@@ -74,6 +101,16 @@ impl Model {
 
     pub fn add_meshes(&mut self, scene: &mut Scene, meshes: impl IntoIterator<Item = Mesh>) {
         self.meshes.extend(meshes.into_iter().map(|mesh| (scene.add_mesh(&mesh).unwrap(), mesh)));
+    }
+
+    pub fn add_skeleton(&mut self, scene: &mut Scene, skeleton: Skeleton) {
+        let id = scene.add_skeleton(&skeleton, &[self.art[0].0, self.art[1].0]).unwrap();
+        self.skeleton = Some((scene.skeleton(id).unwrap().clone(), skeleton));
+    }
+
+    /// A figure in each of the skeleton's skins.
+    pub fn figures(&self) -> Vec<Sprite> {
+        self.skeleton.iter().flat_map(|(info, _)| &info.skins).map(|skin| Sprite::figure(skin.id)).collect()
     }
 
     /// The index in `meshes` of a sprite's mesh.
@@ -87,12 +124,23 @@ impl Model {
 
     /// Builds the scene from nothing.
     pub fn build(&self) -> Scene {
+        self.build_with_art().1
+    }
+
+    /// Builds the scene from nothing, and gives a model with its handles and no groups.
+    pub fn build_with_art(&self) -> (Self, Scene) {
         let (mut fresh, mut scene) = Self::new(self.art.iter().map(|(_, art)| art.clone()));
         fresh.add_materials(&mut scene, self.materials.iter().map(|(_, material)| material.clone()));
         fresh.add_meshes(&mut scene, self.meshes.iter().map(|(_, mesh)| mesh.clone()));
         scene.lighting = self.lighting.clone();
-        for (group, sprites) in &self.groups {
-            let group = scene.add_group(*group);
+        if let Some((_, skeleton)) = &self.skeleton {
+            fresh.add_skeleton(&mut scene, skeleton.clone());
+        }
+        let (own_figures, fresh_figures) = (self.figures(), fresh.figures());
+        let groups = Vec::from_iter(self.groups.iter().map(|(group, _)| scene.add_group(*group)));
+        for (&group, (settings, sprites)) in groups.iter().zip(&self.groups) {
+            let mask = self.group_ids.iter().position(|&id| Some(id) == settings.mask);
+            scene.edit_group(group).unwrap().mask = mask.map(|index| groups[index]);
             let copy = |&sprite: &Sprite| {
                 let mut copy = sprite;
                 copy.image = fresh.art[self.index_of(sprite.image)].0;
@@ -101,12 +149,15 @@ impl Model {
                     .iter()
                     .position(|(id, _)| Some(*id) == sprite.material)
                     .map(|index| fresh.materials[index].0);
-                copy.mesh = self.mesh_index(&sprite).map(|index| fresh.meshes[index].0);
+                copy.mesh = match own_figures.iter().position(|figure| figure.mesh == sprite.mesh) {
+                    Some(skin) => fresh_figures[skin].mesh,
+                    None => self.mesh_index(&sprite).map(|index| fresh.meshes[index].0),
+                };
                 copy
             };
             scene.add_batch(group, sprites.iter().map(copy)).unwrap();
         }
-        scene
+        (fresh, scene)
     }
 
     /// What is drawn, back to front, under a camera whose y runs this way.

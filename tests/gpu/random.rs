@@ -1,10 +1,12 @@
 //! Random art, sprites, groups and cameras.
 
+use crate::creature::{BODY, creature};
 use crate::model::{Art, Model};
 use crate::rig::painted;
 use fastrand::Rng;
 use std::f32::consts::FRAC_PI_2;
-use throng::{
+use throng::skeleton::{self, Attachment};
+use throng::{GroupId, DirectionalLight, Lighting, Skeleton,
     Affine2, Blend, Camera, Color, Facing, Fill, Filter, Group, LightSource, Material, Mesh, Order, Perspective,
     Projection, Scene, Sprite, Tiling, Vec2, Vertex, Wrap, glam,
 };
@@ -12,6 +14,7 @@ use throng::{
 pub const ORDERS: [Order; 4] = [Order::Creation, Order::Depth, Order::Y, Order::Iso];
 
 const MESH_SIDE: f32 = 16.0;
+const FIGURE_SIDE: f32 = 30.0;
 
 pub fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
     low + rng.f32() * (high - low)
@@ -56,6 +59,22 @@ pub fn mesh(rng: &mut Rng) -> Mesh {
     mesh
 }
 
+/// The creature with any blends and dark colours, and a last skin in which a concave polygon clips its other slots.
+fn skeleton(rng: &mut Rng) -> Skeleton {
+    let mut skeleton = creature();
+    for slot in &mut skeleton.slots {
+        slot.blend = pick(rng, &[Blend::Alpha, Blend::Alpha, Blend::Additive, Blend::Multiply]);
+    }
+    for pose in skeleton.clips.iter_mut().flat_map(|clip| &mut clip.samples).flat_map(|sample| &mut sample.slots) {
+        pose.dark = color(rng);
+    }
+    let outline = [[-9.0, -24.0], [28.0, -20.0], [8.0, -9.0], [20.0, 9.0]];
+    let outline = outline.map(|at| skeleton::Vertex::on(BODY, Vec2::from(at) + point(rng, -3.0, 3.0), Vec2::ZERO));
+    let clipped = skeleton.add_skin("clipped");
+    skeleton.attach(clipped, 0, 0, Attachment::clipping(outline, 2));
+    skeleton
+}
+
 /// A sprite in or near a view of this size, and about `pixels` wide.
 pub fn sprite(rng: &mut Rng, model: &Model, view: [u32; 2], pixels: f32) -> Sprite {
     let (image, art) = &model.art[rng.usize(..model.art.len())];
@@ -84,8 +103,17 @@ pub fn sprite(rng: &mut Rng, model: &Model, view: [u32; 2], pixels: f32) -> Spri
         sprite.mesh = Some(model.meshes[rng.usize(..model.meshes.len())].0);
         sprite.scale = size / MESH_SIDE * sprite.scale.signum();
     }
-    if model.lighting.is_some() && rng.u8(..3) == 0 {
+    if model.skeleton.is_some() && rng.u8(..4) == 0 {
+        let figure = pick(rng, &model.figures());
+        (sprite.image, sprite.mesh) = (figure.image, figure.mesh);
+        sprite.scale = size / FIGURE_SIDE * sprite.scale.signum();
+    }
+    if model.lighting.is_some() && rng.u8(..if model.full { 9 } else { 3 }) == 0 {
         sprite.light = Some(light(rng, pixels * 2.0 / sprite.scale.abs().max_element()));
+    }
+    if model.full {
+        sprite = sprite.lit(rng.u8(..8) > 0).sun_shadow(rng.u8(..8) > 0);
+        sprite.light = sprite.light.map(|light| light.shadows(rng.bool()).size(light.radius * rng.f32() / 8.0));
     }
     sprite
 }
@@ -95,6 +123,12 @@ pub fn light(rng: &mut Rng, radius: f32) -> LightSource {
     let (radius, angle) = (radius * pick(rng, &[0.5, 1.0, 1.0, 4.0]), between(rng, 0.1, 7.0));
     let shapes = [LightSource::point(radius), LightSource::spot(radius, angle), LightSource::image(radius)];
     pick(rng, &shapes).strength(between(rng, 0.0, 0.3))
+}
+
+/// A dim sky, and a sun that casts shadows.
+pub fn lighting(rng: &mut Rng) -> Lighting {
+    let sun = DirectionalLight::new(point(rng, -1.0, 1.0)).elevation(between(rng, 0.1, 1.5)).strength(0.4);
+    Lighting::new(Color::rgb(rng.u8(..130), rng.u8(..130), rng.u8(..130))).directional(sun.shadows(true))
 }
 
 fn enriched(rng: &mut Rng, model: &Model, mut sprite: Sprite, texels: Vec2) -> Sprite {
@@ -118,9 +152,33 @@ fn enriched(rng: &mut Rng, model: &Model, mut sprite: Sprite, texels: Vec2) -> S
 
 /// Art of every kind, and materials that do and do not keep alpha.
 pub fn rich_art(rng: &mut Rng) -> (Model, Scene) {
-    let (mut model, mut scene) = Model::new((0..4).map(|i| Art { mipmaps: i < 2, packed: i == 2, ..art(rng) }));
-    model.add_materials(&mut scene, [Material::flash(), Material::cutoff(0.1).margin(2.0)]);
-    (Model { rich: true, ..model }, scene)
+    let (_, mut scene) = Model::new([]);
+    (add_rich_art(rng, &mut scene, false), scene)
+}
+
+fn add_rich_art(rng: &mut Rng, scene: &mut Scene, with_maps: bool) -> Model {
+    let art = (0..4).map(|i| Art { mipmaps: i < 2, packed: i == 2, has_maps: with_maps && i > 0, ..art(rng) });
+    let mut model = Model::on(scene, art);
+    model.add_materials(scene, [Material::flash(), Material::cutoff(0.1).margin(2.0)]);
+    Model { rich: true, ..model }
+}
+
+/// Gives a scene rich art with normal maps and emission maps, meshes, a skeleton and lighting.
+pub fn add_full_art(rng: &mut Rng, scene: &mut Scene) -> Model {
+    let mut model = add_rich_art(rng, scene, true);
+    model.add_meshes(scene, (0..3).map(|_| mesh(rng)));
+    model.add_skeleton(scene, skeleton(rng));
+    scene.lighting = Some(lighting(rng));
+    Model { full: true, lighting: scene.lighting.clone(), ..model }
+}
+
+/// A rich group that may be faded or unlit, may cast either kind of shadow, and may have one of these masks.
+pub fn full_group(rng: &mut Rng, view: [u32; 2], masks: &[GroupId]) -> Group {
+    let group = rich_group(rng, view).opacity(pick(rng, &[1.0, 1.0, 1.0, 0.6])).mask_inverted(rng.bool());
+    let mut group = group.lit(rng.u8(..6) > 0).blocks_light(rng.u8(..4) == 0);
+    group.sun_shadows = pick(rng, &[None, None, Some(true), Some(false)]);
+    group.mask = rng.choice(masks).copied().filter(|_| rng.u8(..5) < 2);
+    group
 }
 
 pub fn rich_group(rng: &mut Rng, view: [u32; 2]) -> Group {

@@ -1,7 +1,7 @@
 //! A validated renderer, and what most tests draw with it.
 
 use proptest::test_runner::{Config, RngSeed};
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::Mutex;
 use throng::testing::{self, Overrides};
 use throng::{
@@ -16,6 +16,13 @@ pub const BLUE: Color = Color::rgb(0, 0, 255);
 /// Seeded, and with nothing written to disk.
 pub fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
+}
+
+/// The seeds from 0 to `count`, unless `THRONG_TEST_SEEDS` names others, as `100..900` does.
+pub fn seeds(count: u64) -> Range<u64> {
+    let Ok(range) = std::env::var("THRONG_TEST_SEEDS") else { return 0..count };
+    let (start, end) = range.split_once("..").unwrap();
+    start.parse().unwrap()..end.parse().unwrap()
 }
 
 /// A validated device that one test has to itself.
@@ -212,3 +219,9 @@ pub fn block(image: ImageId, rect: [u32; 4], color: Color) -> Sprite {
 pub fn custom(body: &str) -> Material {
     Material::new(Shader::new("test", &format!("vec4 material(Fragment f) {{ {body} }}")).unwrap())
 }
+
+pub fn tmp_try(seed: u64, work: impl FnOnce()) { //TMP
+    let start = std::time::Instant::now(); //TMP
+    let failed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).is_err(); //TMP
+    if failed || start.elapsed().as_secs_f32() > 1.0 { println!("{} {seed} {:?}", if failed { "FAILED" } else { "slow" }, start.elapsed()); } //TMP
+} //TMP

@@ -1,6 +1,6 @@
 //! Skeletons in scene files.
 
-use crate::damage::assert_warned;
+use crate::damage::{assert_survives_changed_values, assert_survives_damage_to, assert_warned};
 use crate::errors::assert_refused;
 use crate::files::Folder;
 use crate::rig::{GREEN, RED, Rig, assert_pixels};
@@ -90,4 +90,14 @@ fn keys_of_rectangles_on_a_mesh_are_warned_of() {
         "corners": ["#ff0000", "#ff0000", "#ff0000", "#ff0000"]"##;
     loader.scene(folder.write("scene.json", scene_with(sprite)), None).unwrap();
     assert_warned(&loader, &["sprites[0].pivot: it is ignored", "sprites[0].corners: it is ignored"]);
+}
+
+#[test]
+fn a_damaged_scene_with_figures_meshes_lights_masks_and_effects_loads_or_is_refused_by_its_name() {
+    let folder = folder();
+    let table = "TITLE \"a\"\nLUT_1D_SIZE 2\nLUT_3D_SIZE 2\nDOMAIN_MAX 1 1 2\n".to_owned() + &"0 0.5 1\n".repeat(10);
+    let table = folder.write("a.cube", table);
+    let path = folder.write("scene.json", include_str!("../skeletons/everything.json"));
+    assert_survives_changed_values(&path);
+    assert_survives_damage_to(&table, &path);
 }

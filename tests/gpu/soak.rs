@@ -2,6 +2,7 @@
 
 use crate::cost::{HELD, WATCHED};
 use crate::files::Folder;
+use crate::game::{self, Game};
 use crate::random::{self, pick};
 use crate::rig::{Rig, assert_same};
 use crate::twin::{SIZE, Twin};
@@ -64,6 +65,31 @@ fn memory_stays_flat_and_each_round_ends_as_a_fresh_build_would() {
 #[test]
 fn a_hundred_level_changes_leave_memory_flat() {
     watched(change_levels);
+}
+
+#[test]
+fn so_do_a_hundred_games_with_every_feature() {
+    watched(change_games);
+}
+
+/// Five games follow each other in one scene, again and again. Each is drawn once, on the rasterisers in turn.
+fn change_games() {
+    let (mut rig, mut scene) = (Rig::new(game::SIZE), Game::new(0).leave());
+    let (mut device_bytes, mut host_bytes) = (Vec::with_capacity(100), Vec::with_capacity(100));
+    for level in 0..100 {
+        let mut game = Game::on(scene, level % 5 * game::VIEWS);
+        game.play();
+        rig.settings().raster = [Raster::Indirect, Raster::Tiled][level as usize % 2];
+        rig.draw(&mut game.scene, &game.camera).unwrap();
+        rig.finish().unwrap();
+        device_bytes.push(rig.gpu().allocated_bytes());
+        scene = game.leave();
+        host_bytes.push(HELD.load(Ordering::Relaxed));
+    }
+    println!("{device_bytes:?} {host_bytes:?}"); //TMP
+    assert!(device_bytes[50..].iter().max() <= device_bytes[..50].iter().max(), "{device_bytes:?}");
+    let most = |levels: &[isize]| *levels.iter().max().unwrap();
+    assert!(most(&host_bytes[50..]) < most(&host_bytes[..50]) + (8 << 10), "{host_bytes:?}");
 }
 
 /// Each level has a map with a tile of 2,000 frames, which take 16 KB, and a rig whose keys take 32 KB.

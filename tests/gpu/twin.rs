@@ -35,7 +35,8 @@ impl Twin {
             Entry::Many(_, sprites) => sprites.clone(),
         };
         let groups = self.groups.iter().map(|(_, group, entries)| (*group, entries.iter().flat_map(sprites).collect()));
-        Model { groups: groups.collect(), ..self.art.clone() }
+        let group_ids = self.groups.iter().map(|&(id, ..)| id).collect();
+        Model { groups: groups.collect(), group_ids, ..self.art.clone() }
     }
 
     pub fn edit_sprites(&mut self, rng: &mut Rng, kind: u8) {
@@ -60,21 +61,54 @@ impl Twin {
             }),
             _ => (0..count.min(entries.len())).for_each(|_| {
                 let (index, new) = (rng.usize(..entries.len()), fresh(rng));
-                self.touched += edit(scene, &mut entries[index], new, rng);
+                self.touched += edit(scene, &mut entries[index], new, self.art.full, rng);
             }),
         }
     }
 
+    /// Pushes sprites on some batches, and removes some from within them.
+    pub fn resize_batches(&mut self, rng: &mut Rng) {
+        for entry in self.groups.iter_mut().flat_map(|(.., entries)| entries) {
+            let Entry::Many(batch, sprites) = entry else { continue };
+            for _ in 0..pick(rng, &[0, 1, 40]) {
+                if sprites.is_empty() || rng.u8(..3) > 0 {
+                    sprites.push(random::sprite(rng, &self.art, SIZE, 5.0));
+                    self.scene.push(*batch, sprites[sprites.len() - 1]).unwrap();
+                } else {
+                    let index = rng.usize(..sprites.len());
+                    assert_eq!(self.scene.swap_remove(*batch, index).unwrap(), sprites.swap_remove(index));
+                }
+            }
+        }
+    }
+
+    /// Gives one of the meshes another shape, and the scene another lighting.
+    pub fn edit_art(&mut self, rng: &mut Rng) {
+        let (id, mesh) = rng.choice(&mut self.art.meshes).unwrap();
+        *mesh = random::mesh(rng);
+        self.scene.edit_mesh(*id).unwrap().set(mesh).unwrap();
+        self.art.lighting = Some(random::lighting(rng));
+        self.scene.lighting = self.art.lighting.clone();
+    }
+
     pub fn edit_groups(&mut self, rng: &mut Rng) {
-        let (which, group) = (
-            rng.usize(..self.groups.len()),
-            if self.art.rich { random::rich_group(rng, SIZE) } else { random::group(rng) },
-        );
+        let which = rng.usize(..self.groups.len());
+        let group = if self.art.full {
+            // A mask is an earlier group, so that there is no cycle.
+            random::full_group(rng, SIZE, &Vec::from_iter(self.groups[..which.min(3)].iter().map(|&(id, ..)| id)))
+        } else if self.art.rich {
+            random::rich_group(rng, SIZE)
+        } else {
+            random::group(rng)
+        };
         match rng.u8(..5) {
             0 => self.groups.push((self.scene.add_group(group), group, Vec::new())),
             1 if self.groups.len() > 1 => {
                 let (id, _, entries) = self.groups.remove(which);
                 self.scene.remove_group(id).unwrap();
+                for (user, settings, _) in self.groups.iter_mut().filter(|(_, settings, _)| settings.mask == Some(id)) {
+                    (self.scene.edit_group(*user).unwrap().mask, settings.mask) = (None, None);
+                }
                 self.dead.extend(
                     entries.iter().filter_map(|entry| if let Entry::One(id, _) = entry { Some(*id) } else { None }),
                 );
@@ -117,16 +151,28 @@ impl Twin {
 }
 
 /// Gives an entry some of `new`'s values, and returns how many sprites that touched.
-fn edit(scene: &mut Scene, entry: &mut Entry, new: Sprite, rng: &mut Rng) -> u64 {
+fn edit(scene: &mut Scene, entry: &mut Entry, new: Sprite, is_full: bool, rng: &mut Rng) -> u64 {
     match entry {
         Entry::One(id, old) => {
             assert_eq!(scene.get(*id).unwrap(), *old);
             let mut live = scene.edit(*id).unwrap();
-            *old = match rng.u8(..5) {
+            *old = match rng.u8(..if is_full { 7 } else { 5 }) {
                 0 => live.set(new).map(|_| new).unwrap(),
                 1 => (live.at(new.position), old.at(new.position)).1,
                 2 => (live.tint(new.tint).depth(new.depth), old.tint(new.tint).depth(new.depth)).1,
                 3 => (live.rotation(new.rotation).height(new.height), old.rotation(new.rotation).height(new.height)).1,
+                5 => {
+                    live.light(new.light).unwrap().lit(new.lit).sun_shadow(new.sun_shadow);
+                    let mut edited = old.lit(new.lit).sun_shadow(new.sun_shadow);
+                    edited.light = new.light;
+                    edited
+                }
+                6 => {
+                    live.mesh(new.mesh).unwrap();
+                    let mut edited = *old;
+                    edited.mesh = new.mesh;
+                    edited
+                }
                 _ => {
                     (
                         live.hidden(new.hidden).flip_x(new.flip_x).blend(new.blend),

@@ -46,7 +46,9 @@ impl Local {
     pub fn reaching(&self, parent: Affine2, world: Affine2) -> Self {
         let position = inverse(parent.matrix2).map(|inverse| inverse * (world.translation - parent.translation));
         let moved = Self { position: position.unwrap_or(self.position), ..*self };
-        let Some(to_frame) = inverse(self.frame(parent.matrix2)) else { return moved };
+        // A frame has the area of its parent, but may be so much smaller that rounding passes for an area there.
+        let has_area = position.is_some() || self.inherit == Inherit::OnlyTranslation;
+        let Some(to_frame) = inverse(self.frame(parent.matrix2)).filter(|_| has_area) else { return moved };
         let in_frame = moved.with_axes(to_frame * world.matrix2);
         if !self.ignores_scale() {
             return in_frame;

@@ -285,7 +285,10 @@ impl Scene {
             };
             Some(Hit { found, group: GroupId(self.groups.slab.key(group)), user: columns.get(slot).user })
         };
-        pending.picking.0.get_or_init(|| slots.into_iter().filter_map(hit).collect());
+        let mut hits = Vec::from_iter(slots.into_iter().filter_map(hit));
+        // A group may have the index of an earlier one that was removed.
+        hits.sort_by_key(|hit| self.groups.slab[hit.group.index()].serial);
+        pending.picking.0.get_or_init(|| hits);
     }
 
     /// Forgets the picks that are answered, or that nobody waits for.

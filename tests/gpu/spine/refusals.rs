@@ -1,8 +1,10 @@
 //! Skeletons that are damaged, circular or vast.
 
 use super::{folder, try_load};
+use crate::damage::{assert_survives_changed_values, assert_survives_damage, assert_survives_damage_to};
 use crate::errors::assert_refused;
-use throng::Scene;
+use crate::rig::painted;
+use throng::Color;
 use throng::formats::Loader;
 use throng::formats::serde_json::{Value, json};
 
@@ -80,8 +82,8 @@ fn a_bake_that_would_be_vast_or_not_finite_is_refused() {
     };
     assert_refused(try_load(&json!({"bones": chain(9, 1e9)})), &["boy.json", "the bone \"5\" has no finite pose"]);
     let long = json!({"bones": {"0": {"rotate": [{"time": 3600}]}}});
-    let vast = json!({"bones": chain(1000, 1.0), "animations": {"a": long, "b": long}});
-    assert_refused(try_load(&vast), &["boy.json: the animation \"b\": too many poses of bones"]);
+    let vast = json!({"bones": chain(1000, 1.0), "animations": {"a": long}});
+    assert_refused(try_load(&vast), &["boy.json: the animation \"a\": too many poses of bones"]);
     let whirl = json!({"bones": [{"name": "hub"}, {"name": "goal", "parent": "hub", "x": 9}, {"name": "b", "length": 90}],
         "ik": [{"name": "k", "bones": ["b"], "target": "goal", "mix": 0.5}],
         "animations": {"a": {"bones": {"hub": {"rotate": [{}, {"time": 600, "value": 9e8}]}}}}});
@@ -91,34 +93,15 @@ fn a_bake_that_would_be_vast_or_not_finite_is_refused() {
     assert_refused(try_load(&flicker), &["boy.json: the animation \"a\": too many frames of sequences"]);
 }
 
-fn pointers(value: &Value, own: String, all: &mut Vec<String>) {
-    match value {
-        Value::Object(members) => members.iter().for_each(|(key, value)| pointers(value, format!("{own}/{key}"), all)),
-        Value::Array(items) => {
-            (0..).zip(items).for_each(|(index, value)| pointers(value, format!("{own}/{index}"), all))
-        }
-        _ => {}
-    }
-    all.push(own);
-}
-
 #[test]
-fn a_skeleton_with_any_values_changed_loads_or_is_refused_by_its_name() {
-    let mut places = Vec::new();
-    pointers(&whole(), String::new(), &mut places);
-    let values = json!([null, 0, 0, -1, 1, 2, 0.5, 1e-30, 9e8, -9e8, "b", "s", "", true, [], {}, [0], [{}]]);
-    let (folder, mut random, mut loaded) = (folder(), fastrand::Rng::with_seed(1), 0);
-    for _ in 0..400 {
-        let mut skeleton = whole();
-        for _ in 0..random.usize(1..3) {
-            if let Some(value) = skeleton.pointer_mut(random.choice(&places).unwrap()) {
-                *value = random.choice(values.as_array().unwrap()).unwrap().clone();
-            }
-        }
-        match Scene::new().load_skeleton(folder.write("boy.json", skeleton.to_string())) {
-            Ok(_) => loaded += 1,
-            Err(error) => assert!(error.to_string().contains("boy.json: "), "{error}"),
-        }
-    }
-    assert!((40..360).contains(&loaded), "{loaded} loaded");
+fn a_damaged_skeleton_or_atlas_loads_or_is_refused_by_its_name() {
+    let folder = folder();
+    let path = folder.write("boy.json", whole().to_string());
+    assert_survives_changed_values(&path);
+    assert_survives_damage(&path);
+    // The mesh's image is turned and trimmed, and is cut to its triangles because another lies in its rectangle.
+    painted(8, 8, |_, _| Color::WHITE).save(folder.path("page.png")).unwrap();
+    let sequence = "s01\nbounds: 4,4,2,2\ns02\nbounds: 6,0,2,2\nindex: -1\ns03\nxy: 6, 6\nsize: 2, 2\norig: 3, 3\noffset: 1, 0";
+    let atlas = "page.png\nsize: 8,8\npma: true\nscale: 0.5\na\nbounds: 0,0,6,5\noffsets: 1,2,9,9\nrotate: 90";
+    assert_survives_damage_to(&folder.write("boy.atlas", format!("{atlas}\n{sequence}")), &path);
 }

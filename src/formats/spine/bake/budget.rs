@@ -3,15 +3,19 @@
 use crate::{Error, Result};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// The most work for one skeleton, in units of about one pose of one bone.
+/// The work that any skeleton may take, in units of about one pose of one bone.
+const FREE_WORK: usize = 1 << 24;
+/// Each key allows this much more, so that only a large file can take long.
+const WORK_PER_KEY: usize = 1 << 13;
+/// The most work for one skeleton, however many keys it has.
 const MAX_WORK: usize = 1 << 28;
 /// The most that is kept, in poses of bones and slots, weights, offsets and triangles.
 const MAX_ROOM: usize = 1 << 24;
 
 /// What all threads of a bake have spent.
-#[derive(Default)]
 pub struct Budget {
     work: AtomicUsize,
+    most_work: usize,
     room: AtomicUsize,
 }
 
@@ -20,9 +24,16 @@ fn spend(spent: &AtomicUsize, amount: usize, what: &'static str, limit: usize) -
     Error::check_limit(what, before.saturating_add(amount), limit)
 }
 
+impl Drop for Budget { fn drop(&mut self) { if std::env::var_os("BAKE").is_some() { eprintln!("work {:?} keys {}", self.work, (self.most_work - FREE_WORK) / WORK_PER_KEY); } } } //TMP
 impl Budget {
+    /// The budget of a skeleton whose animations have this many keys in all.
+    pub fn new(keys: usize) -> Self {
+        let most_work = keys.saturating_mul(WORK_PER_KEY).min(MAX_WORK - FREE_WORK) + FREE_WORK;
+        Self { work: AtomicUsize::new(0), most_work, room: AtomicUsize::new(0) }
+    }
+
     pub fn spend_work(&self, amount: usize) -> Result<()> {
-        spend(&self.work, amount, "poses of bones to bake", MAX_WORK)
+        spend(&self.work, amount, "poses of bones to bake", self.most_work)
     }
 
     pub fn spend_room(&self, amount: usize) -> Result<()> {

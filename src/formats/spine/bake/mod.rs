@@ -68,7 +68,7 @@ pub fn bake(model: &Model, image_of: &HashMap<&str, usize>) -> Result<Skeleton> 
 
 impl<'m> Baker<'m> {
     fn new(model: &'m Model) -> Result<Self> {
-        let budget = Budget::default();
+        let budget = Budget::new(model.animations.iter().map(times::key_count).sum());
         let mut riggings = Vec::new();
         let mut rigging_of = Vec::new();
         let mut known = HashMap::new();

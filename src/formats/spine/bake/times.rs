@@ -18,22 +18,31 @@ pub struct Stop {
     pub is_kept: bool,
 }
 
-/// The stops of an animation in order, from 0 to its end. Where a value may jump, there is one just before too.
-pub fn stops(animation: &Animation) -> Result<Vec<Stop>> {
+/// The tracks of all of an animation's values that change gradually.
+fn tracks(animation: &Animation) -> impl Iterator<Item = &Track> {
     let bones = animation.bones.iter().map(|channel| &channel.track);
     let tints = animation.tints.iter().map(|channel| &channel.track);
     let controls = animation.controls.iter().map(|channel| &channel.track);
     let deforms = animation.deforms.values().map(|deform| &deform.progress);
-    let tracks = bones.chain(tints).chain(controls).chain(deforms);
+    bones.chain(tints).chain(controls).chain(deforms)
+}
 
+/// How many keys an animation has for numbers and attachments.
+pub fn key_count(animation: &Animation) -> usize {
+    let shown = animation.shown.values().flat_map(|keys| keys.times());
+    tracks(animation).flat_map(Track::key_times).chain(shown).count()
+}
+
+/// The stops of an animation in order, from 0 to its end. Where a value may jump, there is one just before too.
+pub fn stops(animation: &Animation) -> Result<Vec<Stop>> {
     // A slot's attachment may be the path that bones follow.
     let shown = animation.shown.values().flat_map(|keys| keys.times());
     let inherits = animation.inherits.values().flat_map(|keys| keys.times());
     let switches = animation.switches.values().flat_map(|keys| keys.times());
-    let jumps = tracks.clone().flat_map(Track::jumps).chain(shown.clone()).chain(inherits).chain(switches);
+    let jumps = tracks(animation).flat_map(Track::jumps).chain(shown.clone()).chain(inherits).chain(switches);
     let around_jumps = jumps.flat_map(|time| [time.next_down().max(0.0), time]);
 
-    let optional = tracks.flat_map(Track::key_times).chain(around_jumps).map(|time| Stop { time, is_kept: false });
+    let optional = tracks(animation).flat_map(Track::key_times).chain(around_jumps).map(|time| Stop { time, is_kept: false });
     let kept =
         shown.chain(animation.draw_orders.times()).chain(frame_times(animation)?).chain([0.0, animation.seconds]);
     let mut stops = Vec::from_iter(optional.chain(kept.map(|time| Stop { time, is_kept: true })));
