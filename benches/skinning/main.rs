@@ -18,7 +18,7 @@ use yardstick::{Contest, gpu, mutex, profile};
 
 /// The pictures may differ by this many levels on average, because of rounding.
 const SAME_PICTURE: f64 = 0.5;
-/// The same with mip levels, of which the yardstick samples only the nearest, while throng mixes two.
+/// The same with mip levels, of which the yardstick may sample only the nearest, while throng mixes two.
 const SAME_PICTURE_WITH_MIPS: f64 = 3.0;
 /// Enough for art that is 32 times as large as it is drawn.
 const MIP_LEVELS: u32 = 6;
@@ -28,13 +28,21 @@ struct Command {
     /// Built-in scenes
     #[arg(value_parser = demos::FIGURES.map(|demo| demo.name), default_value = "parade")]
     scenes: Vec<String>,
+    /// Have the yardstick mix two mip levels as throng does, instead of sampling the nearest
+    #[arg(long)]
+    trilinear: bool,
     #[command(flatten)]
     arguments: yardstick::Arguments,
 }
 
 fn main() -> Result<()> {
-    let Command { scenes, arguments } = Command::parse();
+    let Command { scenes, trilinear, arguments } = Command::parse();
+    let options = gpu::GpuOptions { device: arguments.device.clone(), ..Default::default() };
     let mut contest = Contest::new(arguments)?;
+    if trilinear {
+        let overrides = gpu::testing::Overrides { force_trilinear_sampler: true, ..Default::default() };
+        contest.gpu = gpu::testing::open(&options, overrides)?;
+    }
     for demo in demos::FIGURES.iter().filter(|demo| scenes.iter().any(|name| name == demo.name)) {
         let (workload, cast) = demo.build_with_cast(&contest.options)?;
         let cast = cast.ok_or_else(|| Error::WrongKind(format!("{} has no figures", demo.name)))?;

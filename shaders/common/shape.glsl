@@ -106,6 +106,20 @@ float level_of(mat2 texels_per_pixel) {
 // Levels this near to a whole one count as that, so that rounding never blurs an image drawn at its own size.
 const float LEVEL_SLACK = 1.0 / 64.0;
 
+// The mip level that a texture is sampled at. Its fraction is the share of the next coarser one.
+float sampled_level(uint texture, mat2 texels_per_pixel) {
+    uint top = top_level(texture);
+    float level = top == 0 ? 0.0 : clamp(level_of(texels_per_pixel), 0.0, float(int(top)));
+    return abs(level - round(level)) < LEVEL_SLACK ? round(level) : level;
+}
+
+// The first and last column and row of texels that a rectangle touches, which is given as left, top, width and height.
+vec4 texels_within(vec4 rect) {
+    const float ROUNDING = 1.0 / 512.0;
+    vec2 first = floor(rect.xy + ROUNDING);
+    return vec4(first, max(ceil(rect.xy + rect.zw - ROUNDING), first + 1.0) - 1.0);
+}
+
 vec2 level_size(vec2 size, uint level) {
     // This multiplies by a power of two, since lavapipe is slow to convert between floats and unsigned integers.
     return max(floor(size * uintBitsToFloat(127 - level << 23)), 1.0);

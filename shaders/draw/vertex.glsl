@@ -2,6 +2,7 @@
 #ifndef DRAW_VERTEX_GLSL
 #define DRAW_VERTEX_GLSL
 #include "common/outline.glsl"
+#include "common/pieces.glsl"
 #include "common/shading/setup.glsl"
 
 // Zero, unless the triangles reach past the quad.
@@ -53,7 +54,7 @@ void main() {
     uint index = uint(gl_VertexIndex) / 4;
     uint corner = uint(gl_VertexIndex) % 4;
     if (args.listed != 0) index = args.list.at[index];
-    Quad quad = pass.quads.at[index];
+    Quad quad = drawn_quad(index);
     Surface surface = surface_of(quad);
 #define SEND(number, type, name, used) if (used) flat_##name = surface.name;
     FIELDS(SEND)

@@ -8,7 +8,8 @@
 void main() {
     uint i = thread_index(), showing = args.window.at[0].showing.len;
     if (i >= args.command_capacity) return;
-    args.commands.at[i] = draw_command(i, 0, showing);
+    DrawCommand command = draw_command(i, 0, showing);
+    args.commands.at[i] = args.window.at[0].has_quads != 0 ? command : first_triangles(command);
     if (i != 0) return;
     args.window.at[0].commands = draw_count(showing);
     pass.counts.at[0].commands += div_ceil(showing, COMMAND_QUADS);

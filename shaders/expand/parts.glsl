@@ -1,7 +1,7 @@
 // How a mesh sprite divides its scratch memory among its parts.
 #ifndef EXPAND_PARTS_GLSL
 #define EXPAND_PARTS_GLSL
-#include "common/placement.glsl"
+#include "common/pieces.glsl"
 #include "common/workgroup.glsl"
 
 // As the function of this name in `src/abi/expand.rs`.
@@ -61,17 +61,6 @@ void store_placement(uint at, mat3 placement) {
     for (uint column = 0; column < 3; column++) pass.points.at[at + column] = placement[column].xy;
     pass.points.at[at + 3] = vec2(placement[0].z, placement[1].z);
     pass.points.at[at + 4] = vec2(placement[2].z, 0.0);
-}
-
-// The placement of a part that is not foreshortened.
-mat3x2 flat_placement(Part part) {
-    return mat3x2(pass.points.at[part.placement], pass.points.at[part.placement + 1], pass.points.at[part.placement + 2]);
-}
-
-mat3 whole_placement(Part part) {
-    mat3x2 xy = flat_placement(part);
-    vec3 w = vec3(pass.points.at[part.placement + 3], pass.points.at[part.placement + 4].x);
-    return mat3(vec3(xy[0], w.x), vec3(xy[1], w.y), vec3(xy[2], w.z));
 }
 
 // This thread's part, and the first of the vertices or triangles of that which it takes. False if it has none.

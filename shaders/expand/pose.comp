@@ -1,5 +1,5 @@
 #version 460
-// Takes each sprite of a window. A plain one's quad is copied to its piece. A mesh sprite's parts are listed, and then
+// Takes each sprite of a window. A plain one gets its piece. A mesh sprite's parts are listed, and then
 // their spans.
 #define ARGS ExpandArgs
 #include "expand/offsets.glsl"
@@ -38,8 +38,11 @@ void main() {
     // Only a plain sprite has one piece, since a mesh needs two for its placement alone.
     if (pieces == 1) {
         uint piece = first_piece - window.first;
-        pass.pieces.at[piece] = box;
+        uvec4 pixels;
+        covers_any(box, vec2(0.0), pass.size, pixels);
+        pass.pieces.at[piece] = piece_at(pixels, index, 0);
         atomicOr(pass.piece_mask.at[piece / 32], 1u << piece % 32);
+        if (window.has_quads == 0) atomicOr(args.window.at[0].has_quads, 1);
         return;
     }
 

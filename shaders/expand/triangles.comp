@@ -1,6 +1,5 @@
 #version 460
-// Writes the piece and sets the bit of each triangle of a window that may cover a pixel. A triangle is a quad whose last
-// two corners are the same.
+// Writes the piece and sets the bit of each triangle of a window that may cover a pixel.
 #define ARGS ExpandArgs
 #extension GL_EXT_control_flow_attributes : require
 #include "expand/parts.glsl"
@@ -8,23 +7,34 @@
 // How far, in pixels, a rasteriser's idea of an edge may stray from ours.
 const float SLACK = 1.0 / 32.0;
 
-// False if the triangle is sure to cover no pixel centre in view. In a crowd of small figures, half of them cover none.
-bool may_show(vec2 a, vec2 b, vec2 c) {
-    vec2 first = max(ceil(min(min(a, b), c) - (0.5 + SLACK)), 0.0);
-    vec2 last = min(floor(max(max(a, b), c) - (0.5 - SLACK)), pass.size - 1.0);
-    if (any(greaterThan(first, last))) return false;
-    if (any(greaterThan(last - first, vec2(1.0)))) return true;
-    // Its bounds hold at most four centres, and each is tested against each edge.
-    vec4 x = vec2(first.x, last.x).xyxy + 0.5, y = vec2(first.y, last.y).xxyy + 0.5;
-    float side = determinant(mat2(b - a, c - a)) < 0.0 ? -1.0 : 1.0;
-    vec2 corners[4] = {a, b, c, a};
-    vec4 depth = vec4(1.0);
-    [[unroll]] for (uint i = 0; i < 3; i++) {
-        vec2 along = (corners[i + 1] - corners[i]) * side;
-        float slack = SLACK * (abs(along.x) + abs(along.y));
-        depth = min(depth, along.x * (y - corners[i].y) - along.y * (x - corners[i].x) + slack);
+// Narrows the first and last column and row of a triangle's pixels to the centres that it may cover, if it is a few rows
+// tall. False if it is sure to cover none in view, as half of those in a crowd of small figures are.
+bool narrow(Quad quad, out uvec4 pixels) {
+    const float ROWS = 8.0, LARGEST = 4096.0;
+    vec4 box = bounds_of(quad);
+    vec2 first = max(ceil(box.xy - (0.5 + SLACK)), 0.0), last = min(floor(box.zw - (0.5 - SLACK)), pass.size - 1.0);
+    if (last.y - first.y < ROWS && all(lessThan(box.zw - box.xy, vec2(LARGEST)))) {
+        vec4 x = quad.x.xyzx - (first.x + 0.5), y = quad.y.xyzx - (first.y + 0.5);
+        float side = determinant(edges_of(quad)) < 0.0 ? -1.0 : 1.0;
+        // In the row `row` after the first, an edge lies `start + slope * row` columns after the first.
+        vec3 across = (x.yzw - x.xyz) * side, down = (y.yzw - y.xyz) * side;
+        vec3 per_row = 1.0 / mix(down, vec3(1.0), equal(down, vec3(0.0))), slope = across * per_row;
+        vec3 start = x.xyz - slope * y.xyz + SLACK * (abs(across) + abs(down)) * per_row;
+        vec4 covered = vec4(LARGEST, LARGEST, -1.0, -1.0);
+        [[unroll]] for (int i = 0; i < int(ROWS); i++) {
+            float row = float(i);
+            vec3 lefts = mix(vec3(0.0), start + slope * row, lessThan(down, vec3(0.0)));
+            vec3 rights = mix(vec3(LARGEST), start + slope * row, greaterThan(down, vec3(0.0)));
+            float left = ceil(max(max(lefts.x, lefts.y), max(lefts.z, 0.0)));
+            float right = floor(min(min(rights.x, rights.y), min(rights.z, last.x - first.x)));
+            vec4 wider = vec4(min(covered.xy, vec2(left, row)), max(covered.zw, vec2(right, row)));
+            covered = left <= right && row <= last.y - first.y ? wider : covered;
+        }
+        last = first + covered.zw;
+        first += covered.xy;
     }
-    return any(greaterThanEqual(depth, vec4(0.0)));
+    pixels = uvec4(whole_number(first), whole_number(last));
+    return all(lessThanEqual(first, last));
 }
 
 void main() {
@@ -32,23 +42,20 @@ void main() {
     if (!take_span(part_index, first)) return;
     Part part = pass.parts.at[part_index];
     Window window = args.window.at[0];
-    bool foreshortened = (part.image & QUAD_PROJECTIVE) != 0;
     // A blocker counts even if it covers no pixel's centre.
-    bool culls = (pass.flags & (PASS_CULL | PASS_BLOCKERS)) == PASS_CULL && (args.flags & EXPAND_FOR_PICK) == 0;
+    bool culls = (pass.flags & (PASS_CULL | PASS_BLOCKERS)) == PASS_CULL && (args.flags & EXPAND_FOR_PICK) == 0
+        && (part.image & QUAD_PROJECTIVE) == 0;
     // A span at the window's start may begin before it, so this number may have wrapped.
     uint first_piece = part.first_piece + first - window.first, showing = 0;
     for (uint i = 0; i < SPAN && first + i < part.triangle_count; i++) {
         if (first_piece + i >= window.end - window.first) continue;
-        uint number = part.first_triangle + first + i, to_point = part.first_point - part.first_vertex;
-        MeshTriangle triangle = pass.mesh_triangles.at[number];
-        vec2 a = pass.points.at[triangle.a + to_point], b = pass.points.at[triangle.b + to_point];
-        vec2 c = pass.points.at[triangle.c + to_point];
-        Quad quad = Quad(vec4(a.x, b.x, c.xx), vec4(a.y, b.y, c.yy), vec4(1.0), part.image, number, part.state_group,
-                         SLOT_TRIANGLE | part_index);
-        if (foreshortened) place_points(whole_placement(part), quad);
-        else if (culls && !may_show(a, b, c)) continue;
+        uint source = SLOT_TRIANGLE | part_index, number = part.first_triangle + first + i;
+        Quad quad = triangle_quad(part, source, number);
+        uvec4 pixels;
         if (!all_finite(quad.x + quad.y + quad.w)) continue;
-        pass.pieces.at[first_piece + i] = quad;
+        if (!culls) covers_any(quad, vec2(0.0), pass.size, pixels);
+        else if (!narrow(quad, pixels)) continue;
+        pass.pieces.at[first_piece + i] = piece_at(pixels, source, number);
         showing |= 1u << i;
     }
     // The bits lie in one word or two.

@@ -39,6 +39,7 @@ void main() {
         if (is_new) {
             window.first = first;
             window.end = end;
+            window.has_quads = 0;
         }
         window.spans = length_of(0, 0);
         window.room = 0;

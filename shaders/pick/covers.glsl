@@ -12,7 +12,7 @@ bool covers(Quad quad, vec2 pixel, out Surface surface) {
         return false;
     if (any(lessThan(edges.start, ivec4(0)))) return false;
     surface = surface_of(quad);
-    return !(PROJECTIVE && dot(surface.slant.zw, pixel - surface.start.xy) > reach_of(quad));
+    return !is_too_near(surface, pixel, reach_of(quad));
 }
 
 #endif

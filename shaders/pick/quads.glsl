@@ -1,6 +1,7 @@
 // What a pick decides from a sprite's quad alone.
 #ifndef PICK_QUADS_GLSL
 #define PICK_QUADS_GLSL
+#include "common/pieces.glsl"
 #include "common/sprite.glsl"
 #include "common/workgroup.glsl"
 
@@ -33,7 +34,7 @@ bool take_found(out uint index, out Quad quad) {
     if (thread_index() >= args.found_length.at[0].len) return false;
     index = args.found.at[thread_index()];
     if (MESHES && (args.flags & PICK_TRIANGLES) != 0) {
-        quad = pass.pieces.at[index];
+        quad = quad_of(pass.pieces.at[index]);
         index = pass.parts.at[quad.slot & ~SLOT_TRIANGLE].sprite;
     } else {
         project(args.draw_indices.at[index], quad);

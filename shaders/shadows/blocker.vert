@@ -2,6 +2,8 @@
 // Gives a blocker's quad or triangle a rectangle that has the centre of every texel which it touches, in one level of
 // the mask.
 #define ARGS BlockerArgs
+#define FINEST_LEVEL_ONLY
+#include "common/pieces.glsl"
 #include "common/shading/coverage.glsl"
 #include "common/shading/setup.glsl"
 #include "shadows/opaque.glsl"
@@ -38,7 +40,8 @@ vec2 corner_around(Quad quad, uint corner, float beyond) {
 
 void main() {
     uint index = uint(gl_VertexIndex) / 6, corner = 0x312210 >> uint(gl_VertexIndex) % 6 * 4 & 3;
-    Quad quad = args.quads.at[args.listed != 0 ? args.list.at[index] : index];
+    pass.quads = Mut_Quad(args.quads);
+    Quad quad = drawn_quad(args.listed != 0 ? args.list.at[index] : index);
     vec2 shift = args.demand.at[0].shift;
     vec4 box = bounds_of(quad) / BLOCKER_PIXELS + shift.xyxy;
     bool is_in_finer = all(greaterThan(vec4(box.xy, args.finer.zw), vec4(args.finer.xy, box.zw)));

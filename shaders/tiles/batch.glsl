@@ -21,7 +21,9 @@ const uvec2 PATCH = uvec2(8, 4);
 const uvec2 PATCHES = TILE_SIDE / PATCH;
 
 shared uint batch_ranks[BATCH];
-shared uint patch_lines[(PATCHES.x + PATCHES.y) * BATCH_WORDS];
+// With MESHES, one more line has a bit for each quad that is detailed.
+const uint DETAILED_LINE = PATCHES.x + PATCHES.y;
+shared uint patch_lines[(DETAILED_LINE + (MESHES ? 1 : 0)) * BATCH_WORDS];
 shared Edges batch_edges[BATCH];
 shared float batch_reach[PROJECTIVE ? BATCH : 1];
 shared uint batch_layers[LAYERS ? BATCH : 1];
@@ -33,6 +35,24 @@ uint tile_thread();
 
 void clear_patches() {
     if (tile_thread() < patch_lines.length()) patch_lines[tile_thread()] = 0;
+}
+
+// Sets the bit of this thread's quad in a line.
+void mark_line(uint line) {
+    atomicOr(patch_lines[line * BATCH_WORDS + tile_thread() / 32], 1u << tile_thread() % 32);
+}
+
+uvec4 bits_of_line(uint line) {
+    uvec4 bits = uvec4(0);
+    [[unroll]] for (uint word = 0; word < 4; word++) {
+        if (word < BATCH_WORDS) bits[word] = patch_lines[line * BATCH_WORDS + word];
+    }
+    return bits;
+}
+
+uint count_bits(uvec4 bits) {
+    ivec4 counts = bitCount(bits);
+    return counts.x + counts.y + counts.z + counts.w;
 }
 
 // Each of the first `count` threads readies one quad, for the tile with this corner. The patches must be clear.
@@ -49,11 +69,10 @@ void stage_batch(uint count, vec2 corner) {
             SURFACE_FIELDS(STORE)
             batch_edges[t] = edges;
             if (PROJECTIVE) batch_reach[t] = reach_of(quad);
+            if (MESHES && (surface.details.x & SURFACE_DETAILED) != 0) mark_line(DETAILED_LINE);
             uvec4 patches = pixels / PATCH.xyxy;
-            for (uint x = patches.x; x <= patches.z; x++) atomicOr(patch_lines[x * BATCH_WORDS + t / 32], 1u << t % 32);
-            for (uint y = patches.y; y <= patches.w; y++) {
-                atomicOr(patch_lines[(PATCHES.x + y) * BATCH_WORDS + t / 32], 1u << t % 32);
-            }
+            for (uint x = patches.x; x <= patches.z; x++) mark_line(x);
+            for (uint y = patches.y; y <= patches.w; y++) mark_line(PATCHES.x + y);
         }
     }
     barrier();
@@ -62,12 +81,7 @@ void stage_batch(uint count, vec2 corner) {
 // A bit for each staged quad that may cover a pixel of the tile.
 uvec4 staged_at(uvec2 pixel) {
     uvec2 own = pixel / PATCH;
-    uvec4 bits = uvec4(0);
-    [[unroll]] for (uint word = 0; word < 4; word++) {
-        if (word >= BATCH_WORDS) continue;
-        bits[word] = patch_lines[own.x * BATCH_WORDS + word] & patch_lines[(PATCHES.x + own.y) * BATCH_WORDS + word];
-    }
-    return bits;
+    return bits_of_line(own.x) & bits_of_line(PATCHES.x + own.y);
 }
 
 float staged_reach(uint index) {

@@ -21,7 +21,7 @@ void main() {
     uvec4 pixels;
     uint rank = args.chunk + thread_index();
     bool exists = rank < chunk_end() && is_written(rank);
-    if (exists && covers_any(quad_from_front(rank), vec2(args.corner), vec2(args.size), pixels)) {
+    if (exists && may_cover(rank, args.corner, args.size, pixels)) {
         uvec4 tiles = pixels / TILE_SIDE;
         for (uint x = tiles.x; x <= tiles.z; x++) atomicOr(lines[x * WORDS + t / 32], 1u << t % 32);
         for (uint y = tiles.y; y <= tiles.w; y++) {
@@ -29,7 +29,9 @@ void main() {
             [[unroll]] for (uint word = 0; word < PRESENCE_WORDS; word++) {
                 ivec2 span = ivec2(tiles.xz) - int(word * 32);
                 if (span.x > 31 || span.y < 0) continue;
-                atomicOr(presence[y * PRESENCE_WORDS + word][t / 128], ~0u << max(span.x, 0) & ~0u >> 31 - min(span.y, 31));
+                uint bits = ~0u << max(span.x, 0) & ~0u >> 31 - min(span.y, 31), at = y * PRESENCE_WORDS + word;
+                // Neighbouring triangles mostly lie in the same tiles.
+                if (!has_pieces || (presence[at][t / 128] & bits) != bits) atomicOr(presence[at][t / 128], bits);
             }
         }
     }
@@ -37,7 +39,9 @@ void main() {
 
     for (uint i = t * 4; i < words; i += WORKGROUP * 4) {
         uint at = i / WORDS * args.chunk_quads + workgroup_index() * WORKGROUP + i % WORDS * 32;
-        args.masks.at[at / 128] = uvec4(lines[i], lines[i + 1], lines[i + 2], lines[i + 3]);
+        uvec4 bits = uvec4(lines[i], lines[i + 1], lines[i + 2], lines[i + 3]);
+        // A word of pieces is read only where it is present, and most lines have none of them.
+        if (!has_pieces || bits != uvec4(0)) args.masks.at[at / 128] = bits;
     }
     if (t < tile_counts().y * PRESENCE_WORDS) {
         Mut_uvec2(args.masks).at[presence_line(t) * 2 + workgroup_index()] = uvec2(presence[t][0], presence[t][1]);

@@ -26,6 +26,12 @@ shared uint tired_after;
 
 Stack stacks[4];
 
+// This thread's first pixel in the tile. A patch has eight threads in a row, and four patches in a row are a 16x8 block.
+uvec2 own_pixel() {
+    uint t = tile_thread();
+    return uvec2(t & 3 | t & 8 | t >> 1 & 16, t >> 2 & 1 | t >> 2 & 4 | t >> 3 & 24);
+}
+
 // A thread has one pixel in each quarter of its patch, so a quad that misses a quarter costs no thread a sample there.
 uvec2 quarter(uint i) {
     return uvec2(i & 1, i >> 1) * (PATCH / 2);
@@ -62,7 +68,7 @@ void paint(Surface surface, float reach, uint wanted, vec2 pixel) {
     [[dont_unroll]] for (; wanted != 0; wanted &= wanted - 1) {
         uint next = findLSB(wanted);
         vec2 at = pixel + vec2(quarter(next));
-        if (PROJECTIVE && dot(surface.slant.zw, at - surface.start.xy) > reach) continue;
+        if (is_too_near(surface, at, reach)) continue;
         Paint color = shade(surface, at);
         [[unroll]] for (uint i = 0; i < 4; i++) {
             if (i == next) put_behind(stacks[i], color);
@@ -70,19 +76,34 @@ void paint(Surface surface, float reach, uint wanted, vec2 pixel) {
     }
 }
 
-// Whether another batch could take a thread past its lap's limit. That limit is for quads which cover the whole tile, and
-// most triangles miss most patches, whose threads then only help to read them.
-bool is_tired(uint patch_quads, uint tile_quads) {
+// How many quads a thread has met in this lap: those of its tile, and those of them that reach its patch.
+struct Effort {
+    uint in_tile, plain, detailed;
+};
+
+// Whether another batch could take a thread past its lap's limit. That limit is for quads of the pass's costliest kind
+// which cover the whole tile. Most triangles are plain, and miss most patches, whose threads then only help to read them.
+bool is_tired(Effort effort) {
+    const uint PLAIN_IN_LAP = 2048, READ_FOR_PLAIN = 8;
+    uint light = (effort.plain + effort.in_tile / READ_FOR_PLAIN) * args.lap_quads / PLAIN_IN_LAP;
     // A subgroup may hold two patches, whose turns add up.
-    return 2 * patch_quads + BATCH + tile_quads / 16 > args.lap_quads || tile_quads >= MOST_LAP_TRIANGLES;
+    return 2 * (effort.detailed + light) + BATCH > args.lap_quads || effort.in_tile >= MOST_LAP_TRIANGLES;
+}
+
+// A software device gives each core one run of workgroups, and a window of a sorted crowd lies in a few rows of tiles.
+// So the rows are dealt out by a stride, which is a prime over REGION_ROWS.
+uint shuffled_row(uint row) {
+    const int STRIDE = 47;
+    int rows = int(tile_counts().y), far = int(row) * STRIDE;
+    // lavapipe would repeat an integer division after each barrier.
+    return far - rows * whole_number(floor((float(far) + 0.5) / float(rows)));
 }
 
 void composite() {
     uint t = tile_thread(), tile_index = RUN ? args.tiles.at[workgroup_index()].index : workgroup_index();
     uvec2 tile = RUN ? uvec2(tile_index % tile_counts().x, tile_index / tile_counts().x) : gl_WorkGroupID.xy;
-    // A patch has eight threads in a row, and four patches in a row are a 16x8 block.
-    uvec2 own = uvec2(t & 3 | t & 8 | t >> 1 & 16, t >> 2 & 1 | t >> 2 & 4 | t >> 3 & 24);
-    uvec2 in_region = tile * TILE_SIDE + own;
+    if (MESHES && !RUN) tile.y = shuffled_row(tile.y);
+    uvec2 own = own_pixel(), in_region = tile * TILE_SIDE + own;
     vec2 corner = vec2(args.corner + tile * TILE_SIDE);
     if (!RUN && !has_pieces && tile_index == 0 && t == 0) {
         pass.counts.at[0].visible = visible_count;
@@ -99,9 +120,9 @@ void composite() {
     }
     if (t == 0) open_after = 0;
     if (MESHES && t == 0) tired_after = ~0u;
-    uint patch_quads = 0;
+    Effort effort = Effort(0, 0, 0);
     if (LAYERS && t == 0) layer_open_after = 0;
-    Reader reader = reader_at(cursor, 0);
+    Reader reader = reader_at(cursor, 0, 0);
     for (uint batch = 1; cursor < chunk_end(); batch++) {
         clear_patches();
         uint count = read_batch(reader, tile);
@@ -118,10 +139,12 @@ void composite() {
         if (LAYERS) enter_layer(stacks, batch_layers[count - 1]);
         if (any_open() || is_open_behind_layer()) open_after = batch;
         if (LAYERS && any_open()) layer_open_after = batch;
+        effort.in_tile = batch * BATCH + reader.hidden;
         if (MESHES) {
-            ivec4 counts = bitCount(staged);
-            patch_quads += counts.x + counts.y + counts.z + counts.w;
-            if (is_tired(patch_quads, batch * BATCH)) atomicMin(tired_after, batch);
+            uvec4 detailed = DETAILED ? bits_of_line(DETAILED_LINE) : uvec4(0);
+            effort.plain += count_bits(staged & ~detailed);
+            effort.detailed += count_bits(staged & detailed);
+            if (is_tired(effort) && tired_after > batch) atomicMin(tired_after, batch);
         }
         barrier();
         if (open_after != batch) {
@@ -129,9 +152,9 @@ void composite() {
         } else if (LAYERS && layer_open_after != batch) {
             // The rest of the layer is hidden or masked, so the tile goes on behind it.
             cursor = clamp(front_index + 1 - pass.layer_extents.at[open_layer - 1].first_piece, cursor, chunk_end());
-            reader = reader_at(cursor, reader.rounds);
+            reader = reader_at(cursor, reader.rounds, reader.hidden);
         }
-        if (batch * BATCH >= args.lap_quads && (!MESHES || tired_after <= batch)) break;
+        if (effort.in_tile >= args.lap_quads && (!MESHES || tired_after <= batch)) break;
     }
 
     if (cursor >= visible_count) cursor = FINISHED;

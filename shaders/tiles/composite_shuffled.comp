@@ -7,6 +7,7 @@
 #extension GL_KHR_shader_subgroup_vote : require
 #include "materials/first.glsl"
 #include "tiles/composite.glsl"
+#include "tiles/sift.glsl"
 
 uint tile_thread() {
     return gl_SubgroupID * PATCH_THREADS + gl_SubgroupInvocationID;
@@ -22,39 +23,30 @@ void number_finds(inout Reader reader, uint count) {
     reader.position = sum - count;
 }
 
-shared uint batch_count;
+shared uint batch_count, batch_hidden;
+bool has_published = false;
 
 uint read_batch(inout Reader reader, uvec2 tile) {
+    if (MESHES && !has_published) {
+        publish_open_pixels();
+        has_published = true;
+        barrier();
+    }
     if (gl_SubgroupID == 0) {
-        uint count = list_batch(reader, tile);
+        uint count = MESHES ? sift_batch(reader, tile) : list_batch(reader, tile);
         if (subgroupElect()) batch_count = count;
+        if (MESHES && subgroupElect()) batch_hidden = reader.hidden;
     }
     barrier();
+    if (MESHES) reader.hidden = batch_hidden;
     return batch_count;
-}
-
-// The index of the set bit that has `n` others below it. `counts` are those of the words' set bits.
-uint nth_bit(uvec4 bits, uvec4 counts, uint n) {
-    uint word = bits.x, index = 0;
-    [[unroll]] for (uint next = 1; next < 4; next++) {
-        if (index != (next - 1) * 32 || n < counts[next - 1]) continue;
-        n -= counts[next - 1];
-        word = bits[next];
-        index += 32;
-    }
-    [[unroll]] for (uint width = 16; width > 0; width /= 2) {
-        uint below = bitCount(word & (1u << width) - 1), passed = n >= below ? width : 0;
-        n -= n >= below ? below : 0;
-        word >>= passed;
-        index += passed;
-    }
-    return index;
 }
 
 // Each thread loads another quad, and lends it to the rest in turn.
 void paint_staged(uvec4 bits, ivec2 own, vec2 pixel) {
+    if (MESHES && bits == uvec4(0)) return;
     uvec4 counts = bitCount(bits);
-    uint count = counts.x + counts.y + counts.z + counts.w;
+    uint count = count_bits(bits);
     for (uint first = 0; first < count && subgroupAny(wants_more()); first += PATCH_THREADS) {
         uint index = nth_bit(bits, counts, min(first + gl_SubgroupInvocationID, count - 1));
         Edges held_edges = batch_edges[index];
@@ -71,6 +63,7 @@ void paint_staged(uvec4 bits, ivec2 own, vec2 pixel) {
             paint(surface, subgroupShuffle(held_reach, lane), wanted_pixels(edges, own), pixel);
         }
     }
+    if (MESHES) publish_open_pixels();
 }
 
 void main() {

@@ -22,23 +22,29 @@ struct Reader {
     uint position; // how many of the round's quads lie before the next of `bits`
     // These are the same in all threads.
     uint from;     // earlier quads than this were taken by an earlier dispatch
+    uint hidden;   // how many quads were left out of the batches, because they cannot show
     uint next_round, found, taken, rounds;
 };
 
-// A reader that goes on from a rank, after this many rounds.
-Reader reader_at(uint from, uint rounds) {
-    return Reader(uvec4(0), 0, 0, 0, 0, from, from & ~(PRESENCE_QUADS - 1), 0, 0, rounds);
+// A reader that goes on from a rank, after this many rounds and hidden quads.
+Reader reader_at(uint from, uint rounds, uint hidden) {
+    return Reader(uvec4(0), 0, 0, 0, 0, from, hidden, from & ~(PRESENCE_QUADS - 1), 0, 0, rounds);
 }
 
 // Sums the readers' counts of quads into `found`, and gives each its `position`.
 void number_finds(inout Reader reader, uint count);
 
+// Clears as many of the lowest bits, if that number is positive.
+uvec4 without_first(uvec4 bits, int count) {
+    ivec4 passed = clamp(count - ivec4(0, 32, 64, 96), 0, 32);
+    return mix(bits >> passed << passed, uvec4(0), equal(passed, ivec4(32)));
+}
+
 // The tile's bits for the 128 quads from `rank` on.
 uvec4 mask_word(Reader reader, uvec2 tile, uint rank) {
     uint at = (rank - args.chunk) / 128, line = args.chunk_quads / 128;
     uvec4 bits = args.masks.at[tile.x * line + at] & args.masks.at[(tile_counts().x + tile.y) * line + at];
-    ivec4 passed = clamp(int(reader.from - rank) - ivec4(0, 32, 64, 96), 0, 32);
-    return mix(bits >> passed << passed, uvec4(0), equal(passed, ivec4(32)));
+    return without_first(bits, int(reader.from - rank));
 }
 
 // A bit for each word of a run that has any quad in the tile.
@@ -58,11 +64,10 @@ void read_round(inout Reader reader, uvec2 tile) {
     uint words = is_early ? 1 : READERS == WORKGROUP && reader.rounds == 2 ? LONGEST_RUN / 4 : LONGEST_RUN;
     reader.run = reader.next_round + tile_thread() * words * 128;
     reader.next_round += READERS * words * 128;
-    reader.waiting = is_early ? uint(reader.run < chunk_end()) : present_words(tile, reader.run, words);
+    reader.waiting = is_early && !has_pieces ? uint(reader.run < chunk_end()) : present_words(tile, reader.run, words);
     uint count = 0;
     for (uint left = reader.waiting; left != 0; left &= left - 1) {
-        ivec4 counts = bitCount(mask_word(reader, tile, reader.run + findLSB(left) * 128));
-        uint sum = counts.x + counts.y + counts.z + counts.w;
+        uint sum = count_bits(mask_word(reader, tile, reader.run + findLSB(left) * 128));
         if (sum == 0) reader.waiting &= ~(left & -left);
         count += sum;
     }

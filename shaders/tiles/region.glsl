@@ -2,9 +2,7 @@
 // quads, which are counted from the front. Each column and each row of the region's tiles has one bit for each quad.
 #ifndef TILES_REGION_GLSL
 #define TILES_REGION_GLSL
-#include "common/numbers.glsl"
-#include "common/pass.glsl"
-#include "common/shape.glsl"
+#include "common/pieces.glsl"
 #include "common/workgroup.glsl"
 
 // These are read once, before any branch, where a software driver can do that for all lanes together.
@@ -28,11 +26,10 @@ uint chunk_end() {
 }
 
 // In a pass with meshes the quads are pieces, and each chunk is one window of those.
-bool has_pieces = MESHES && (pass.flags & PASS_MESHES) != 0;
 uint last_quad = has_pieces ? chunk_end() - 1 : front_index;
 
 Quad quad_from_front(uint rank) {
-    return has_pieces ? pass.pieces.at[last_quad - rank] : pass.quads.at[last_quad - rank];
+    return drawn_quad(last_quad - rank);
 }
 
 // False for a piece that covers nothing, and so was never written.
@@ -40,14 +37,12 @@ bool is_written(uint rank) {
     return !has_pieces || (pass.piece_mask.at[(last_quad - rank) / 32] >> (last_quad - rank) % 32 & 1) != 0;
 }
 
-// The first and last column and row of pixel centres that the quad may cover, in a rectangle of this corner and size.
-bool covers_any(Quad quad, vec2 corner, vec2 size, out uvec4 pixels) {
-    vec4 box = bounds_of(quad) - corner.xyxy;
-    // Foreshortened corners are not on the grid yet.
-    float slack = has(quad, QUAD_PROJECTIVE) ? 1.0 / 64.0 : 0.0;
-    vec2 first = max(ceil(box.xy - (0.5 + slack)), 0.0), last = min(floor(box.zw - (0.5 - slack)), size - 1.0);
-    pixels = uvec4(whole_number(min(first, size)), whole_number(max(last, 0.0)));
-    return all(lessThanEqual(first, last));
+// As `covers_any`, for the quad of this rank. A piece's pixels are read without making its quad, and may be too many.
+bool may_cover(uint rank, uvec2 corner, uvec2 size, out uvec4 pixels) {
+    if (!has_pieces) return covers_any(quad_from_front(rank), vec2(corner), vec2(size), pixels);
+    ivec4 box = ivec4(pixels_of(pass.pieces.at[last_quad - rank]) - corner.xyxy);
+    pixels = uvec4(max(box.xy, 0), min(box.zw, ivec2(size) - 1));
+    return all(lessThanEqual(ivec2(pixels.xy), ivec2(pixels.zw)));
 }
 
 #endif

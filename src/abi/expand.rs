@@ -84,6 +84,17 @@ super::reflect::shared_structs! {
         skinning: u32,
     }
 
+    /// What is kept of a piece. Most triangles are never shaded, so `quad_of` makes its quad only when that is needed.
+    struct Piece {
+        /// The first and the last pixel that it may cover, each as x and, from bit 16 on, y.
+        first_pixel: u32,
+        last_pixel: u32,
+        /// A plain sprite's index in the visible list, or `SLOT_TRIANGLE` and the index of a triangle's [`Part`].
+        source: u32,
+        /// A triangle's index in the triangle table.
+        triangle: u32,
+    }
+
     /// The pieces that the scratch memory holds.
     struct Window {
         /// The range of the visible list whose pieces are still to be made. It is empty if the last window was the same.
@@ -103,5 +114,7 @@ super::reflect::shared_structs! {
         room: u32,
         /// How many indirect commands draw the pieces.
         commands: u32,
+        /// 1 if any piece is a plain sprite, and otherwise 0.
+        has_quads: u32,
     }
 }

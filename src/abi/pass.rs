@@ -1,6 +1,6 @@
 //! What every stage of a pass knows: its camera, and the addresses of the scene's tables.
 
-use super::expand::Part;
+use super::expand::{Part, Piece};
 use super::layers::{LayerExtent, LayerRecord};
 use super::lights::LightingRecord;
 use super::meshes::{MeshRecord, MeshTriangle, MeshVertex};
@@ -86,7 +86,7 @@ super::reflect::shared_structs! {
         skeletons_pad: [u32; 2],
         quads: Mut<Quad>,
         /// With `PASS_MESHES`: a window's pieces, a bit for each that may show, and their parts and points.
-        pieces: Mut<Quad>,
+        pieces: Mut<Piece>,
         piece_mask: Mut<u32>,
         parts: Mut<Part>,
         points: Mut<[f32; 2]>,

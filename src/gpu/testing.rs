@@ -26,6 +26,8 @@ pub struct Overrides {
     pub force_no_timestamps: bool,
     /// Treat lavapipe as a driver that finishes a pipeline when it is made, so that a window readies general programs.
     pub force_early_compiling: bool,
+    /// Have the sampler mix two mip levels. throng mixes them itself, so only a yardstick has a use for this.
+    pub force_trilinear_sampler: bool,
 }
 
 impl Overrides {

@@ -28,7 +28,9 @@ impl TextureLayout {
         use vk::{DescriptorBindingFlags as Flags, DescriptorType as Type, SamplerAddressMode as Address};
         let capacity = (limits::TEXTURES as u32).min(gpu.info().max_textures - WORKING_IMAGES - EFFECT_IMAGES);
         let device = gpu.raw();
+        let mixes_levels = gpu.adapter().overrides.force_trilinear_sampler;
         let info = vk::SamplerCreateInfo::default()
+            .mipmap_mode(if mixes_levels { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST })
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
             .max_lod(vk::LOD_CLAMP_NONE)

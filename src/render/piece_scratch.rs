@@ -21,7 +21,7 @@ named_set! {
         parts,
         spans,
         points,
-        /// The window's quads, and one bit for each that tells whether it may show.
+        /// The window's pieces, and one bit for each that tells whether it may show.
         pieces,
         mask,
         /// The indices of those that may show, and the compaction's counts.
@@ -79,7 +79,7 @@ fn buffer_needs(work: &PassWork) -> PieceBuffers<u64> {
         parts: parts * size_of::<abi::Part>() as u64,
         spans: (parts + (room + points) / u64::from(abi::SPAN)) * 8,
         points: points * 8,
-        pieces: pieces * size_of::<abi::Quad>() as u64,
+        pieces: pieces * size_of::<abi::Piece>() as u64,
         mask: pieces.div_ceil(32) * 4,
         list: pieces * 4,
         tallies: pieces.div_ceil(32 * u64::from(abi::WORKGROUP)) * 4,

@@ -11,7 +11,7 @@ use crate::named::named_set;
 /// the grid's memory and the walk over a sprite that fills it.
 const GRID_SIDE: u32 = 2048;
 
-/// The most pieces that are expanded at a time. With their parts and points they take under 300 MB.
+/// The most pieces that are expanded at a time. With their parts and points they take under 200 MB.
 const WINDOW_PIECES: u32 = 1 << 21;
 
 /// What the sort needs to know of a pass's groups.

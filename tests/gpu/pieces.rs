@@ -2,7 +2,7 @@
 
 use super::Rig;
 use crate::random::between;
-use crate::rig::{RED, assert_same, atlas, block, stage};
+use crate::rig::{BLUE, RED, assert_pixels, assert_same, atlas, block, stage};
 use throng::testing::Overrides;
 use throng::{Color, Filter, Group, GroupId, ImageId, Mesh, Order, Pick, Scene, Sprite, Vec2};
 
@@ -89,4 +89,14 @@ fn a_tile_takes_all_of_a_deep_pile_of_triangles() {
     for _ in 0..2 {
         assert!(rig.picture(&mut scene).pixels().all(|pixel| pixel.0 == [255, 0, 0, 255]));
     }
+}
+
+#[test]
+fn a_tile_finds_what_shows_behind_a_deep_pile_of_hidden_triangles() {
+    let (mut rig, (mut scene, group, white)) = (Rig::new([8, 8]), stage());
+    let [square, strip] = [[4.0, 4.0], [2.0, 8.0]].map(|size| scene.add_mesh(&Mesh::grid(size, [1, 1])).unwrap());
+    scene.add(group, Sprite::new(white).mesh(strip).at([7.0, 4.0]).tint(RED)).unwrap();
+    scene.add_batch(group, vec![Sprite::new(white).mesh(square).at([4.0, 4.0]); 20_000]).unwrap();
+    scene.add(group, block(white, [0, 0, 7, 8], BLUE)).unwrap();
+    assert_pixels(&rig.picture(&mut scene), |x, _| if x < 7 { BLUE } else { RED });
 }

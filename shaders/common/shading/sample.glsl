@@ -62,10 +62,8 @@ vec4 fetch(Source source, vec2 texel, uint level) {
 vec4 sample_level(Source source, vec2 at, uint level, bvec2 repeats) {
     vec2 size = level_size(source.texture_size, level);
     vec2 scale = level == 0 ? vec2(1.0) : size / source.texture_size;
-    vec2 corner = source.rect.xy * scale;
-    const float ROUNDING = 1.0 / 512.0;
-    vec2 first = floor(corner + ROUNDING);
-    vec2 last = max(ceil(corner + source.rect.zw * scale - ROUNDING), first + 1.0) - 1.0;
+    vec4 texels = texels_within(source.rect * scale.xyxy);
+    vec2 corner = source.rect.xy * scale, first = texels.xy, last = texels.zw;
     // Trimmed margins may reach past the texture.
     if (!PACKED || level > 0) last = min(last, size - 1.0);
 
@@ -119,9 +117,7 @@ vec4 sample_image(Source source, vec2 at, mat2 texels_per_pixel) {
     if (MASTERS && placement != 0) return sample_master(placement, at, texels_per_pixel);
     at = wrapped(source, at);
     bvec2 repeats = equal(wraps_of(source), uvec2(WRAP_REPEAT));
-    uint top = top_level(source.texture);
-    float level = top == 0 ? 0.0 : clamp(level_of(texels_per_pixel), 0.0, float(int(top)));
-    level = abs(level - round(level)) < LEVEL_SLACK ? round(level) : level;
+    float level = sampled_level(source.texture, texels_per_pixel);
     // Each level has its own limits, so the two are sampled apart.
     vec4 color = vec4(0.0);
     [[dont_unroll]] for (uint i = 0; i == 0 || MIPS && i == 1 && fract(level) > 0.0; i++) {

@@ -42,6 +42,32 @@ void set_up_plain(Quad quad, ImageRecord image, vec4 shown, inout Surface surfac
     }
 }
 
+// The uvs of the outermost texel centres that may be read of a rectangle, in one mip level.
+vec4 limits_in_level(vec4 rect, vec2 texture_size, uint level) {
+    vec2 size = level_size(texture_size, level);
+    return (texels_within(rect * (size / texture_size).xyxy) + 0.5) / size.xyxy;
+}
+
+// Whether a triangle's mip levels can be chosen once for all its pixels, so that they alone do not make it detailed.
+bool has_plain_mips(ImageRecord image) {
+#ifdef FINEST_LEVEL_ONLY
+    return false;
+#else
+    bool has_maps = IMAGE_MAPS && image.map_textures != 0;
+    return PLAIN_MIPS && in_mesh && top_level(image.texture) != 0 && (image.texture & TEXTURE_NEAREST) == 0 && !has_maps;
+#endif
+}
+
+// Follows `set_up_plain` for such a triangle.
+void set_up_plain_mips(ImageRecord image, vec4 shown, inout Surface surface) {
+    float level = sampled_level(image.texture, mat2(surface.per_pixel * image.texture_size.xyxy));
+    uint finer = uint(whole_number(floor(level)));
+    vec4 rect = vec4(image.rect.xy + shown.xy, shown.zw);
+    surface.rect = limits_in_level(rect, image.texture_size, finer);
+    surface.slant = limits_in_level(rect, image.texture_size, finer + 1);
+    surface.start.zw = vec2(floor(level), fract(level));
+}
+
 // The map from pixels to points, for a quad that spans `size` points from `first`.
 void set_up_mapping(Quad quad, vec2 first, vec2 size, inout Surface surface) {
     vec2 corner = vec2(quad.x[0], quad.y[0]);
@@ -202,8 +228,13 @@ Surface surface_of(Quad quad) {
 #ifdef ONLY_PLAIN
     set_up_plain(quad, image, shown, surface);
 #else
-    if (is_detailed(quad, surface.texture)) set_up_detailed(quad, image, shown, surface);
-    else set_up_plain(quad, image, shown, surface);
+    bool plain_mips = has_plain_mips(image);
+    if (is_detailed(quad, surface.texture & ~(plain_mips ? TEXTURE_TOP_LEVEL : 0))) {
+        set_up_detailed(quad, image, shown, surface);
+    } else {
+        set_up_plain(quad, image, shown, surface);
+        if (plain_mips) set_up_plain_mips(image, shown, surface);
+    }
 #endif
     if (SRGB_TEXTURES && is_srgb(surface.texture) && (surface.details.x & SURFACE_DETAILED) == 0)
         surface.tint = to_linear(vec4(straight.rgb, 1.0)) * straight.a;

@@ -14,10 +14,22 @@ struct Paint {
     vec4 keep;
 };
 
+// Each level has its own limits, so the two are sampled apart.
+vec4 mipped_color(Surface surface, vec2 uv) {
+    float finer = surface.start.z, share = surface.start.w;
+    vec4 sampled = bilinear(surface.texture, min(max(uv, surface.rect.xy), surface.rect.zw), finer);
+    if (share > 0.0) {
+        vec2 inside = min(max(uv, surface.slant.xy), surface.slant.zw);
+        sampled = between(sampled, bilinear(surface.texture, inside, finer + 1.0), share);
+    }
+    return (SRGB_TEXTURES && is_srgb(surface.texture) ? premultiplied(sampled) : sampled) * surface.tint;
+}
+
 // The texel follows from the pixel's position and not by interpolation, so that it is the same to the bit whatever
 // triangle the quad is drawn with.
 vec4 plain_color(Surface surface, vec2 pixel, inout MapSamples maps) {
     vec2 uv = surface.per_pixel.xy * pixel.x + surface.per_pixel.zw * pixel.y + surface.start.xy;
+    if (PLAIN_MIPS && top_level(surface.texture) != 0) return mipped_color(surface, uv);
     // Nearest filtering is linear filtering at a texel's centre, so one sampler serves both.
     vec2 texture_size = surface.start.zw;
     if (NEAREST && (surface.texture & TEXTURE_NEAREST) != 0) uv = (floor(uv * texture_size) + 0.5) / texture_size;

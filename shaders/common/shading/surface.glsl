@@ -22,6 +22,8 @@ const bool BLENDS_LATE = (FEATURES & FEATURES_BLENDING_LATE) != 0;
 // These are named, because glslang writes invalid SPIR-V for such conditions in the size of an array.
 const bool HAS_SLANT = (FEATURES & (FEATURE_PROJECTIVE | FEATURE_MATERIALS | FEATURE_MESHES)) != 0 && DETAILED;
 const bool HAS_GROUND = (FEATURES & (FEATURE_LIT | FEATURE_SUN)) != 0;
+// A triangle may have mip levels and still be plain.
+const bool PLAIN_MIPS = MESHES && MIPS;
 const bool VERTEX_COLORS = MESHES && CORNERS;
 
 // A location of which the first component is taken.
@@ -39,6 +41,7 @@ const bool VERTEX_COLORS = MESHES && CORNERS;
     /* Plain: the outermost texel centres that may be read. Detailed: the part of the texture that is shown. */ \
     FIELD(3, vec4, rect, PARTS || DETAILED) \
     /* xy, plain: the uv at pixel (0, 0). xy, detailed: the pixel position of a corner. zw: the texture's size. */ \
+    /* A plain triangle with mip levels has its finer level in z, and the share of the coarser one in w. */ \
     FIELD(4, vec4, start, true) \
     /* The columns of the matrix from pixels to uv if plain, or to points if detailed. */ \
     FIELD(5, vec4, per_pixel, true)
@@ -47,6 +50,7 @@ const bool VERTEX_COLORS = MESHES && CORNERS;
     /* Flags, the image's index, its WRAP_ bits and its placement or clipping polygon, and the material's branch. */ \
     FIELD(6, uvec4, details, BLENDS_LATE) \
     /* The point at that corner, and how the divisor of a foreshortened quad changes with each pixel. */ \
+    /* A plain triangle with mip levels has the `rect` of its coarser level here. */ \
     FIELD(7, vec4, slant, HAS_SLANT) \
     /* The size that it covers, and the offset of its tiles or the bits of its nine-slice borders. */ \
     FIELD(8, uvec4, extent, FILLS) \
@@ -67,6 +71,12 @@ const bool VERTEX_COLORS = MESHES && CORNERS;
 struct Surface {
     SURFACE_FIELDS(MEMBER)
 };
+
+// Whether the near plane cuts a pixel off a surface. `reach` is from `reach_of`.
+bool is_too_near(Surface surface, vec2 pixel, float reach) {
+    bool foreshortened = PROJECTIVE && (surface.details.x & QUAD_PROJECTIVE) != 0;
+    return foreshortened && dot(surface.slant.zw, pixel - surface.start.xy) > reach;
+}
 
 #define BLANK(number, type, name, used) surface.name = type(0);
 Surface blank_surface() {

@@ -16,7 +16,8 @@ use ash::vk;
 
 /// The two triangles of a quad.
 const CORNERS: [u16; 6] = [0, 1, 2, 2, 1, 3];
-const INDEX_BYTES: usize = abi::COMMAND_QUADS as usize * size_of_val(&CORNERS);
+/// The indices of a command's quads are followed by those of their first triangles alone.
+const INDEX_BYTES: usize = abi::COMMAND_QUADS as usize * size_of_val(&CORNERS) * 3 / 2;
 
 /// Writes the indirect commands that draw a pass's quads. The caller records the barrier that must follow.
 pub fn write_commands(frame: &FrameContext<'_>, pass: &PassContext<'_>) {
@@ -86,7 +87,9 @@ impl Draw {
     pub fn prepare(&mut self, frame: &mut FrameContext<'_>) -> Result<()> {
         if !self.has_indices {
             let quads = (0..abi::COMMAND_QUADS as u16).map(|quad| CORNERS.map(|corner| quad * 4 + corner));
-            let staged = frame.belt.write(frame.commands.gpu(), bytemuck::cast_slice(&quads.collect::<Vec<_>>()))?;
+            let triangles = quads.clone().flat_map(|corners| corners.into_iter().take(3));
+            let indices = Vec::from_iter(quads.flatten().chain(triangles));
+            let staged = frame.belt.write(frame.commands.gpu(), bytemuck::cast_slice(&indices))?;
             let region = vk::BufferCopy { src_offset: staged.offset, dst_offset: 0, size: INDEX_BYTES as u64 };
             frame.commands.copy(staged.buffer, &self.indices, &[region]);
             self.has_indices = true;
@@ -136,7 +139,7 @@ impl Draw {
         }
 
         let buffers = pass.pieces();
-        let args = abi::DrawArgs { quads: buffers.pieces.at(0), list: buffers.list.at(0), listed: 1, ..args };
+        let args = abi::DrawArgs { list: buffers.list.at(0), listed: 1, ..args };
         for window in expand::windows(pass, stretch, 0) {
             expand::expand(frame, pass, window);
             expand::write_commands(frame, pass);

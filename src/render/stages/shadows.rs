@@ -230,12 +230,7 @@ impl Shadows {
         };
         frame.commands.transition(image, Access::SAMPLE, Access::TARGET);
         if pass.has_meshes() {
-            let pieces = abi::BlockerArgs {
-                quads: pass.pieces().pieces.at(0),
-                list: pass.pieces().list.at(0),
-                listed: 1,
-                ..quads
-            };
+            let pieces = abi::BlockerArgs { list: pass.pieces().list.at(0), listed: 1, ..quads };
             let args = abi::ShadowArgs { quad_count: pass.item_count(DeviceList::ShowingPieces), ..args };
             expand::number(frame, pass);
             for window in expand::windows(pass, Stretch::All, 0) {
