@@ -75,6 +75,17 @@ fn sprites(criterion: &mut Criterion) {
             fresh,
         );
     });
+    for batches in [50, 5_000, 50_000] {
+        group.bench_function(format!("push to {batches} batches, one after the other"), |b| {
+            let fill = |fixture: &mut Fixture| {
+                let empty = Vec::from_iter((0..batches).map(|_| must(fixture.scene.add_batch(fixture.group, []))));
+                for (index, sprite) in fixture.sprites(COUNT).enumerate() {
+                    must(fixture.scene.push(empty[index / (COUNT / batches)], sprite));
+                }
+            };
+            b.iter_batched_ref(Fixture::new, fill, fresh);
+        });
+    }
     group.bench_function("remove in random order", |b| {
         let remove = |(fixture, ids): &mut (Fixture, Vec<_>)| ids.iter().for_each(|&id| must(fixture.scene.remove(id)));
         b.iter_batched_ref(|| Fixture::drawn(headless), remove, fresh);

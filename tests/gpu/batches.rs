@@ -101,6 +101,32 @@ fn pushing_before_many_sprites_seldom_uploads_those_again() {
 }
 
 #[test]
+fn filling_many_small_batches_in_turn_moves_only_their_neighbours() {
+    const BATCHES: usize = 2000;
+    const EACH: usize = 12;
+    let mut shuffled = Vec::from_iter(0..BATCHES);
+    fastrand::Rng::with_seed(1).shuffle(&mut shuffled);
+    for order in [Vec::from_iter(0..BATCHES), Vec::from_iter((0..BATCHES).rev()), shuffled] {
+        let (mut rig, (mut scene, group, white)) = (Rig::new([1, 1]), stage());
+        let batches = Vec::from_iter((0..BATCHES).map(|_| scene.add_batch(group, []).unwrap()));
+        let mut uploads = Vec::new();
+        for (turn, &batch) in order.iter().enumerate() {
+            for number in batch * EACH..(batch + 1) * EACH {
+                scene.push(batches[batch], Sprite::new(white).at([900.0; 2]).user(number as u64)).unwrap();
+            }
+            if (BATCHES / 2..BATCHES / 2 + 40).contains(&turn) {
+                rig.draw(&mut scene, &Camera::new([1, 1])).unwrap();
+                uploads.push(rig.counters().upload_bytes);
+            }
+        }
+        assert!(scene.sprites(group).unwrap().map(|sprite| sprite.user as usize).eq(0..BATCHES * EACH));
+        let whole_group = uploads[0];
+        uploads.sort_unstable();
+        assert!(uploads[uploads.len() / 2] < whole_group / 20, "{uploads:?}");
+    }
+}
+
+#[test]
 fn animations_parents_and_picks_follow_a_batchs_sprites() {
     let (mut rig, (mut scene, group, white)) = (Rig::new([5, 1]), stage());
     let unit = |x: u32, color: Color| block(white, [x, 0, 1, 1], color).user(x.into());

@@ -1,6 +1,5 @@
 //! Batches: consecutive sprites that have one handle, and are edited through slices.
 
-use super::column::Insertion;
 use super::edit::forward_to_sprites;
 use super::owner::Owner;
 use super::slab::SlabKey;
@@ -310,7 +309,7 @@ impl Scene {
         let (start, spare) = (partial.start, usize::from(len == 0));
         let key = self.batches.insert(BatchRange { group, start, len, spare, ..BatchRange::default() });
         if len == 0 {
-            partial.columns.insert_spare(&[Insertion { at: start, count: spare }]);
+            partial.columns.push_spare(spare);
         }
         partial.columns.owners[start] = Owner::batch(key.index);
         // The batch is complete, so it must not be rolled back.

@@ -80,24 +80,24 @@ impl<T: Pod> Column<T> {
     }
 }
 
-/// New slots that go before the one that now has the index `at`.
-#[derive(Clone, Copy)]
-pub struct Insertion {
-    pub at: usize,
-    pub count: usize,
+/// Consecutive slots that move within their group.
+#[derive(Clone)]
+pub struct Move {
+    pub from: Range<usize>,
+    /// Where the first of them goes.
+    pub to: usize,
 }
 
-/// Makes insertions, which are in order of their places, and fills them with `blank`. No value moves more than once.
-pub fn spread<T: Copy + Send>(values: &mut Vec<T>, insertions: &[Insertion], blank: T) {
-    let mut end = values.len();
-    let mut shift: usize = insertions.iter().map(|insertion| insertion.count).sum();
-    super::reserve::reserve(values, shift);
-    values.resize(end + shift, blank);
-    for &Insertion { at, count } in insertions.iter().rev() {
-        values.copy_within(at..end, at + shift);
-        shift -= count;
-        values[at + shift..][..count].fill(blank);
-        end = at;
+impl Move {
+    pub fn destination(&self) -> Range<usize> {
+        self.to..self.to + self.from.len()
+    }
+
+    /// Makes moves that are listed in the order of their slots, and keep that order.
+    pub fn apply_all<T: Copy>(moves: &[Self], values: &mut [T]) {
+        let backward = moves.iter().filter(|run| run.to < run.from.start);
+        let forward = moves.iter().rev().filter(|run| run.to > run.from.start);
+        backward.chain(forward).for_each(|run| values.copy_within(run.from.clone(), run.to));
     }
 }
 
@@ -108,8 +108,8 @@ pub trait AnyColumn: Send {
     /// Inserts copies of a slot directly after that slot.
     #[cfg(feature = "text")]
     fn repeat(&mut self, slot: usize, copies: usize);
-    /// Inserts slots of zeros. All slots from the first of those on are uploaded again.
-    fn spread(&mut self, insertions: &[Insertion]);
+    /// See [`Move::apply_all`].
+    fn apply_moves(&mut self, moves: &[Move]);
     fn copy_slot(&mut self, from: usize, to: usize);
     fn truncate(&mut self, len: usize);
     /// Drops the slots that are not live. Memory is given back if the capacity is far over `room` slots.
@@ -132,9 +132,9 @@ impl<T: Pod + Send> AnyColumn for Column<T> {
         self.dirty.mark_range(slot..self.values.len());
     }
 
-    fn spread(&mut self, insertions: &[Insertion]) {
-        self.dirty.truncate(insertions.first().map_or(self.values.len(), |first| first.at));
-        spread(&mut self.values, insertions, T::zeroed());
+    fn apply_moves(&mut self, moves: &[Move]) {
+        Move::apply_all(moves, &mut self.values);
+        moves.iter().for_each(|run| self.dirty.mark_range(run.destination()));
     }
 
     fn copy_slot(&mut self, from: usize, to: usize) {

@@ -1,37 +1,24 @@
 //! Batches that grow and shrink.
 //!
 //! A batch's sprites must stay consecutive, and keep their place among the group's others. So a batch keeps *spare*
-//! slots after its sprites, which shaders take for holes and defragmenting keeps. Only when those run out do the
-//! group's later slots move, and then by enough to pay for that.
+//! slots after its sprites, which shaders take for holes and defragmenting keeps. When those run out, `spare.rs` finds more.
 
 use super::batch::BatchRange;
-use super::column::{self, Insertion};
-use super::handles::repoint_handle;
 use super::owner::Owner;
+use super::spare::{LEAST_SPARE, SLOTS_PER_SPARE};
 use super::streams::{Columns, Motion};
-use crate::scene::view::pick::SlotShift;
 use crate::scene::{BatchId, Scene, Sprite};
-use crate::{Error, Result, abi, profile};
+use crate::{Error, Result, abi};
 use std::ops::Range;
 
-/// A batch that is full gets at least this many spare slots.
-const LEAST_SPARE: usize = 8;
-/// A full batch makes room for itself alone if that moves no more than this many slots for each one that it gains.
-const MOVES_PER_SPARE: usize = 8;
-/// Otherwise the group's batches together get one spare slot for this many of the group's sprites.
-const SPRITES_PER_SPARE: usize = 4;
-
 impl Columns {
-    /// Inserts spare slots. The caller repoints the handles of the slots that this moves.
-    pub(super) fn insert_spare(&mut self, insertions: &[Insertion]) {
-        self.all().for_each(|column| column.spread(insertions));
-        column::spread(&mut self.owners, insertions, Owner::NONE);
-        let mut inserted = 0;
-        for &Insertion { at, count } in insertions {
-            self.states.edit_range(at + inserted..at + inserted + count).fill(abi::STATE_SPARE);
-            inserted += count;
-        }
-        self.spare += inserted;
+    /// Appends spare slots.
+    pub(super) fn push_spare(&mut self, count: usize) {
+        let new = self.len()..self.len() + count;
+        self.all().for_each(|column| new.clone().for_each(|_| column.push_zero()));
+        self.owners.resize(new.end, Owner::NONE);
+        self.states.edit_range(new).fill(abi::STATE_SPARE);
+        self.spare += count;
     }
 
     /// Turns spare slots into holes.
@@ -68,7 +55,7 @@ impl Columns {
 
 impl BatchRange {
     /// What the batch is, if it is one whose number of sprites is not the caller's to change.
-    fn fixed_kind(&self) -> Option<&'static str> {
+    pub(super) fn fixed_kind(&self) -> Option<&'static str> {
         #[cfg(feature = "text")]
         if self.text.is_some() {
             return Some("a text");
@@ -81,8 +68,9 @@ impl Scene {
     /// Adds a sprite at the end of a batch, and returns its index. It is drawn as if the batch had had it from the
     /// start, so it stays behind what was added to the group after the batch. It has the batch's parent.
     ///
-    /// As for a `Vec`, the cost is amortised O(1): now and then the group's later sprites move, and are uploaded again.
-    /// That happens more often the more batches share the group, so add thousands of small ones with their sprites.
+    /// Now and then some of the group's later sprites move, and are uploaded again. The amortised cost is constant, as
+    /// for a `Vec`, while the group's batches grow alike. If they are filled one after the other, it grows with the
+    /// logarithm of the group's size.
     ///
     /// # Errors
     /// [`Error::Unchangeable`] for a text, an emitter, or a batch that has a compute step.
@@ -134,7 +122,7 @@ impl Scene {
         range.spare += 1;
 
         // A batch gives back room only when it has far more than growing would give it, so that the two never alternate.
-        let enough = range.len + LEAST_SPARE + columns.live() / SPRITES_PER_SPARE;
+        let enough = range.len + LEAST_SPARE + columns.live() / SLOTS_PER_SPARE;
         if range.spare > 2 * enough {
             let Range { start, end } = range.spare_slots();
             columns.release_spare(start + enough..end);
@@ -152,47 +140,6 @@ impl Scene {
         match range.fixed_kind().or(has_step.then_some("a batch that has a compute step")) {
             Some(kind) => Err(Error::Unchangeable(format!("sprites cannot be pushed to or removed from {kind}"))),
             None => Ok(range),
-        }
-    }
-
-    /// Gives a full batch spare slots, and moves the group's later slots along.
-    fn make_spare(&mut self, batch: BatchId) {
-        let range = self.batches[batch.0.index];
-        let (group, end) = (range.group.index(), range.slots().end);
-        let columns = &mut self.groups.touch(group).columns;
-        let (later_slots, doubling) = (columns.len() - end, range.len + LEAST_SPARE);
-        if later_slots == 0 {
-            // At the group's end nothing moves, so a batch takes only a little more than it needs.
-            columns.insert_spare(&[Insertion { at: end, count: LEAST_SPARE }]);
-            self.batches[batch.0.index].spare = LEAST_SPARE;
-            return;
-        }
-
-        let _zone = profile::zone("grow batch");
-        let mut insertions = Vec::new();
-        if later_slots <= MOVES_PER_SPARE * doubling {
-            insertions.push(Insertion { at: end, count: doubling });
-            self.batches[batch.0.index].spare = doubling;
-        } else {
-            // Moving so many slots must pay for more pushes, and spare the group's other batches from repeating it.
-            let batches = columns.live_owners().filter_map(Owner::as_batch);
-            let growable = Vec::from_iter(batches.filter(|&index| self.batches[index].fixed_kind().is_none()));
-            let share = columns.live().div_ceil(SPRITES_PER_SPARE * growable.len());
-            for index in growable {
-                let other = &mut self.batches[index];
-                let count = (share + if index == batch.0.index { doubling } else { 0 }).saturating_sub(other.spare);
-                insertions.extend((count > 0).then_some(Insertion { at: other.spare_slots().end, count }));
-                other.spare += count;
-            }
-        }
-        columns.insert_spare(&insertions);
-        for slot in (insertions[0].at..columns.len()).filter(|&slot| !columns.is_hole(slot)) {
-            repoint_handle(&mut self.sprites, &mut self.batches, columns.owners[slot], slot);
-        }
-        for pending in &mut self.picks {
-            for &Insertion { at, count } in insertions.iter().rev() {
-                pending.note_shift(group, SlotShift::Insertion(at..at + count));
-            }
         }
     }
 }

@@ -26,6 +26,7 @@ pub mod ranks;
 pub mod reserve;
 pub mod slab;
 pub mod slices;
+mod spare;
 pub mod sprite;
 pub mod streams;
 pub mod translucency;

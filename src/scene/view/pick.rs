@@ -1,5 +1,6 @@
 //! Picking: asking the device which sprites are at a position on the screen.
 
+use crate::scene::store::column::Move;
 use crate::scene::store::groups::{GroupEntry, Groups};
 use crate::scene::store::live_mask::LiveMask;
 use crate::scene::{BatchId, GroupId, Scene, Selection, SpriteId};
@@ -176,8 +177,10 @@ impl PendingPick {
 /// A change that gives the slots of a group other indices.
 pub enum SlotShift {
     Defragment(LiveMask),
-    /// These slots were inserted, as a text or batch grew.
+    /// These slots were inserted, as a text grew.
     Insertion(std::ops::Range<usize>),
+    /// These moves were made, as a batch grew.
+    Moves(Vec<Move>),
     SwapRemovals(SwapRemovals),
 }
 
@@ -206,6 +209,10 @@ impl SlotShift {
         match self {
             Self::Defragment(mask) => (slot < mask.slots && mask.contains(slot)).then(|| mask.before(slot)),
             Self::Insertion(new) => Some(if slot < new.start { slot } else { slot + new.len() }),
+            Self::Moves(moves) => {
+                let run = moves.get(moves.partition_point(|run| run.from.end <= slot));
+                Some(run.filter(|run| run.from.contains(&slot)).map_or(slot, |run| run.to + slot - run.from.start))
+            }
             Self::SwapRemovals(removals) => removals.destinations.get(&slot).copied().unwrap_or(Some(slot)),
         }
     }
