@@ -672,6 +672,14 @@ struct Part {
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Part { Part at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Part { Part at[]; };
+struct Piece {
+    uint first_pixel;
+    uint last_pixel;
+    uint source;
+    uint triangle;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Piece { Piece at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Piece { Piece at[]; };
 struct Window {
     Length sprites;
     Length spans;
@@ -682,9 +690,10 @@ struct Window {
     uint end;
     uint room;
     uint commands;
+    uint has_quads;
 };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_Window { Window at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_Window { Window at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Ref_Window { Window at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Mut_Window { Window at[]; };
 struct SkinClip {
     vec4 bounds;
     uint skeleton;
@@ -931,7 +940,7 @@ struct PassRecord {
     Ref_uint skeletons;
     uvec2 skeletons_pad;
     Mut_Quad quads;
-    Mut_Quad pieces;
+    Mut_Piece pieces;
     Mut_uint piece_mask;
     Mut_Part parts;
     Mut_vec2 points;

@@ -83,16 +83,14 @@ impl Window {
         self.room >= wanted + self.width * self.width.max(1).ilog2() as usize / SHARE_PARTS
     }
 
-    /// Gives the first member `wanted` slots of the room, and divides the rest by how many slots each member would
-    /// have to move to reach the next. Returns the moves that this takes.
+    /// Gives the first member `wanted` slots of the room, and divides the rest equally. Returns the moves that this takes.
     fn share_out(&mut self, wanted: usize) -> Vec<Move> {
-        let (surplus, all_weights) = (self.room - wanted, self.width + self.members.len());
+        let (surplus, count) = ((self.room - wanted) as u64, self.members.len() as u64);
         let mut moves = Vec::new();
-        let (mut weights, mut given, mut slot) = (0, 0, self.members[0].room_start);
-        for member in &mut self.members {
+        let (mut given, mut slot) = (0, self.members[0].room_start);
+        for (served, member) in (1..).zip(&mut self.members) {
             let followers = member.room_end()..member.room_end() + member.followers;
-            weights += member.followers + 1;
-            let given_with_this = wanted + (surplus as u64 * weights as u64 / all_weights as u64) as usize;
+            let given_with_this = wanted + (surplus * served / count) as usize;
             (member.room_start, member.room) = (slot, given_with_this - given);
             given = given_with_this;
             slot = member.room_end() + member.followers;
