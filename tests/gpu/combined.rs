@@ -30,7 +30,7 @@ fn with_blocks(size: [u32; 2]) -> Rig {
 fn culling_history_and_the_rasteriser_change_neither_pictures_nor_picks() {
     let mut rig = with_blocks(SIZE);
     let mut hits = 0;
-    for seed in seeds(VIEWS) { crate::rig::tmp_try(seed, || {
+    for seed in seeds(VIEWS) {
         let [indirect, tiled] = [Raster::Indirect, Raster::Tiled].map(|raster| {
             println!("seed {seed}, {raster:?}");
             rig.settings().raster = raster;
@@ -44,8 +44,6 @@ fn culling_history_and_the_rasteriser_change_neither_pictures_nor_picks() {
             }
             let edited = observe(&mut edited, &mut rig, Culling::Occlusion);
             let fresh = observe(&mut fresh, &mut rig, Culling::Off);
-            edited.picture.save(format!("/tmp/stress/{seed}-{raster:?}-e.png")).unwrap(); //TMP
-            fresh.picture.save(format!("/tmp/stress/{seed}-{raster:?}-f.png")).unwrap(); //TMP
             assert_same(&edited.picture, &fresh.picture);
             assert_eq!(edited.hits, fresh.hits);
             edited
@@ -55,16 +53,15 @@ fn culling_history_and_the_rasteriser_change_neither_pictures_nor_picks() {
         // The rasterisers round differently, and may disagree on a pixel at the edge of a quad that the view cuts.
         let channels = indirect.picture.iter().zip(tiled.picture.iter());
         let differing = channels.filter(|(one, other)| one.abs_diff(**other) > 2).count();
-        println!("differing {differing}"); //TMP
         assert!(differing < 100, "{differing} channels differ");
-    });}
+    }
     assert!(hits > 25, "{hits}");
 }
 
 #[test]
 fn a_scene_with_figures_lights_masks_and_growing_batches_equals_one_built_from_its_lists() {
     let mut rig = with_blocks(twin::SIZE);
-    for seed in seeds(2) { crate::rig::tmp_try(seed, || {
+    for seed in seeds(2) {
         println!("seed {seed}");
         let rng = &mut Rng::with_seed(seed);
         rig.settings().raster = [Raster::Indirect, Raster::Tiled][seed as usize % 2];
@@ -90,7 +87,6 @@ fn a_scene_with_figures_lights_masks_and_growing_batches_equals_one_built_from_i
         let (art, mut fresh) = model.build_with_art();
         game::use_every_feature(&mut fresh, &art);
         let edited = rig.shot(&mut twin.scene, &camera, Culling::Occlusion);
-        edited.save(format!("/tmp/stress/twin{seed}.png")).unwrap(); //TMP
         assert_same(&edited, &rig.shot(&mut fresh, &camera, Culling::Off));
-    });}
+    }
 }

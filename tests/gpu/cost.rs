@@ -31,7 +31,6 @@ unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         hold(layout.size() as isize);
-        LARGEST.fetch_max(layout.size() as isize, Ordering::Relaxed); //TMP
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
@@ -209,4 +208,3 @@ fn timing_dispatches_and_choosing_the_rasteriser_allocate_nothing() {
     });
     assert_eq!(steady, 0);
 }
-pub static LARGEST: AtomicIsize = AtomicIsize::new(0); //TMP

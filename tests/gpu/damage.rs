@@ -4,8 +4,8 @@ use crate::rig::seeds;
 use fastrand::Rng;
 use serde_json::{Value, json};
 use std::path::Path;
-use throng::{Color, Filter, Group, Scene, Sprite, Text};
 use throng::formats::{Asset, Loader};
+use throng::{Color, Filter, Group, Scene, Sprite, Text};
 
 /// A text in each way of saving that must not matter.
 pub fn savings(text: &str) -> [Vec<u8>; 3] {
@@ -78,7 +78,9 @@ pub fn assert_survives_changed_values(path: &Path) {
 /// Adds the JSON pointers of a value and of all within it.
 fn add_pointers(value: &Value, own: String, all: &mut Vec<String>) {
     match value {
-        Value::Object(members) => members.iter().for_each(|(key, value)| add_pointers(value, format!("{own}/{key}"), all)),
+        Value::Object(members) => {
+            members.iter().for_each(|(key, value)| add_pointers(value, format!("{own}/{key}"), all))
+        }
         Value::Array(items) => {
             (0..).zip(items).for_each(|(index, value)| add_pointers(value, format!("{own}/{index}"), all))
         }
@@ -91,20 +93,17 @@ fn add_pointers(value: &Value, own: String, all: &mut Vec<String>) {
 fn open_versions(part: &Path, opened: &Path, version: impl Fn(&mut Rng) -> Vec<u8>) -> usize {
     let (whole, mut noticed) = (std::fs::read(part).unwrap(), 0);
     put_to_use(&Loader::new(), opened, 0).unwrap();
-    for seed in seeds(300) { crate::rig::tmp_try(seed, || {
+    for seed in seeds(300) {
         std::fs::write(part, version(&mut Rng::with_seed(seed))).unwrap();
         let loader = Loader::new();
-        let before = crate::cost::LARGEST.swap(0, std::sync::atomic::Ordering::Relaxed); let _ = before; //TMP
         let used = put_to_use(&loader, opened, seed);
-        let most = crate::cost::LARGEST.load(std::sync::atomic::Ordering::Relaxed); if most > 50 << 20 { println!("VAST {seed} {part:?} {most} {used:?}"); } //TMP
         noticed += usize::from(used.is_err() || !loader.take_warnings().is_empty());
         if let Err(error) = used {
             let message = error.to_string();
             let is_named = message.starts_with(&format!("{}: ", opened.display()));
             assert!(is_named && !message.contains("panicked"), "seed {seed}: {message}");
         }
-    });}
-    println!("{part:?}: {noticed} noticed"); //TMP
+    }
     std::fs::write(part, whole).unwrap();
     noticed
 }

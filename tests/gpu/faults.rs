@@ -241,7 +241,6 @@ fn a_game_with_every_feature_survives_failed_allocations_and_lost_devices() {
             faults(|faults| (faults.places, faults.lot) = (Some(HashSet::new()), Some(fastrand::Rng::with_seed(seed))));
             let survived = play(gpu, seed, until_it_succeeds);
             let injected = faults(|faults| std::mem::take(&mut faults.injected));
-            println!("injected {injected}"); //TMP
             assert!(injected > 100, "{injected}");
             faults(|faults| (faults.places, faults.lot) = (None, None));
             let wanted = play(gpu, seed, |call| call().unwrap());
@@ -264,7 +263,10 @@ fn a_game_with_every_feature_survives_failed_allocations_and_lost_devices() {
                 faults(|faults| faults.lost_after = Some(calls));
                 match frames() {
                     Err(error) => assert!(matches!(error, Error::DeviceLost) && gpu.allocated_bytes() == 0, "{error}"),
-                    Ok(picture) => { assert_same(&picture, &wanted[0].0); break; }
+                    Ok(picture) => {
+                        assert_same(&picture, &wanted[0].0);
+                        break;
+                    }
                 }
             }
             faults(|faults| faults.lost_after = None);

@@ -9,8 +9,8 @@ use fastrand::Rng;
 use std::time::Duration;
 use throng::{
     Area, Atlas, BatchId, Blend, Bloom, BoneOverride, Camera, Color, Effect, Filter, Format, Group, GroupId, ImageId,
-    LightSource, Lut, Material, MaterialId, Pass, Perspective, Pick, Picking, Play, Projection, Scene, SkeletonInfo, Sprite,
-    SpriteId, SpriteMut, Text, Vec2,
+    LightSource, Lut, Material, MaterialId, Pass, Perspective, Pick, Picking, Play, Projection, Scene, SkeletonInfo,
+    Sprite, SpriteId, SpriteMut, Text, Vec2,
 };
 
 pub const SIZE: [u32; 2] = [96, 64];
@@ -52,7 +52,8 @@ impl Game {
         let groups = Vec::from_iter((0..GROUPS).map(|_| scene.add_group(Group::new())));
         let batches = Vec::from_iter(groups.iter().map(|&group| scene.add_batch(group, []).unwrap()));
         let camera = random::camera(&mut rng, SIZE);
-        let mut game = Self { scene, camera, rng, model, stack, images, groups, batches, heroes: Vec::new(), numbered: 0 };
+        let mut game =
+            Self { scene, camera, rng, model, stack, images, groups, batches, heroes: Vec::new(), numbered: 0 };
         game.choose_view(seed);
         for index in 0..GROUPS {
             game.regroup(index);
@@ -70,7 +71,9 @@ impl Game {
         (scene.passes, scene.effects, scene.clock) = (Scene::new().passes, Vec::new(), Duration::ZERO);
         scene.groups().into_iter().for_each(|group| scene.remove_group(group).unwrap());
         let is_own = |id: &MaterialId| model.materials.iter().all(|(other, _)| other != id);
-        Vec::from_iter(scene.materials().filter(is_own)).into_iter().for_each(|id| _ = scene.remove_material(id).unwrap());
+        Vec::from_iter(scene.materials().filter(is_own))
+            .into_iter()
+            .for_each(|id| _ = scene.remove_material(id).unwrap());
         images.into_iter().for_each(|image| _ = scene.remove_atlas(scene.atlas_of(image).unwrap()).unwrap());
         model.remove_from(&mut scene);
         scene

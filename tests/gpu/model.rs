@@ -1,7 +1,8 @@
 //! A scene as plain lists: what the renderer's results are checked against.
 
 use throng::{
-    Atlas, Color, Filter, Group, ImageId, Lighting, Material, MaterialId, Mesh, MeshId, Order, RgbaImage, Scene, Sprite, GroupId, Skeleton, SkeletonInfo,
+    Atlas, Color, Filter, Group, GroupId, ImageId, Lighting, Material, MaterialId, Mesh, MeshId, Order, RgbaImage,
+    Scene, Skeleton, SkeletonInfo, Sprite,
 };
 
 /// An image with straight alpha.

@@ -6,9 +6,9 @@ use crate::rig::painted;
 use fastrand::Rng;
 use std::f32::consts::FRAC_PI_2;
 use throng::skeleton::{self, Attachment};
-use throng::{GroupId, DirectionalLight, Lighting, Skeleton,
-    Affine2, Blend, Camera, Color, Facing, Fill, Filter, Group, LightSource, Material, Mesh, Order, Perspective,
-    Projection, Scene, Sprite, Tiling, Vec2, Vertex, Wrap, glam,
+use throng::{
+    Affine2, Blend, Camera, Color, DirectionalLight, Facing, Fill, Filter, Group, GroupId, LightSource, Lighting,
+    Material, Mesh, Order, Perspective, Projection, Scene, Skeleton, Sprite, Tiling, Vec2, Vertex, Wrap, glam,
 };
 
 pub const ORDERS: [Order; 4] = [Order::Creation, Order::Depth, Order::Y, Order::Iso];

@@ -219,9 +219,3 @@ pub fn block(image: ImageId, rect: [u32; 4], color: Color) -> Sprite {
 pub fn custom(body: &str) -> Material {
     Material::new(Shader::new("test", &format!("vec4 material(Fragment f) {{ {body} }}")).unwrap())
 }
-
-pub fn tmp_try(seed: u64, work: impl FnOnce()) { //TMP
-    let start = std::time::Instant::now(); //TMP
-    let failed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).is_err(); //TMP
-    if failed || start.elapsed().as_secs_f32() > 1.0 { println!("{} {seed} {:?}", if failed { "FAILED" } else { "slow" }, start.elapsed()); } //TMP
-} //TMP

@@ -86,7 +86,6 @@ fn change_games() {
         scene = game.leave();
         host_bytes.push(HELD.load(Ordering::Relaxed));
     }
-    println!("{device_bytes:?} {host_bytes:?}"); //TMP
     assert!(device_bytes[50..].iter().max() <= device_bytes[..50].iter().max(), "{device_bytes:?}");
     let most = |levels: &[isize]| *levels.iter().max().unwrap();
     assert!(most(&host_bytes[50..]) < most(&host_bytes[..50]) + (8 << 10), "{host_bytes:?}");

@@ -100,7 +100,6 @@ pub fn error_at(file: &SkeletonFile, skin: usize, clip: &Clip, time: f32) -> f32
         assert_eq!(attachment.vertices.len(), part.vertices.len(), "{place}");
         for (baked, exact) in playing.vertices(attachment).into_iter().zip(part.vertices) {
             assert!(baked.is_finite(), "{place}");
-            if baked.distance(exact) > 2.0 { println!("OFF {place}: {baked} {exact}; samples {} {}", playing.from.time, playing.to.time); } //TMP
             worst = worst.max(baked.distance(exact));
         }
     }

@@ -61,18 +61,6 @@ fn skeleton(random: &mut Rng) -> Value {
 #[test]
 fn the_bakes_of_random_skeletons_follow_their_exact_poses() {
     for seed in seeds(70) {
-        crate::rig::tmp_try(seed, || {
-        std::fs::write(format!("/tmp/stress/rig{seed}.json"), skeleton(&mut Rng::with_seed(seed)).to_string()).unwrap(); //TMP
         load(skeleton(&mut Rng::with_seed(seed)));
-        });
     }
 }
-
-#[test] //TMP
-fn tmp_dump() { //TMP
-    let var = |name| std::env::var(name).unwrap(); //TMP
-    let file = super::try_load(&serde_json::from_str(&std::fs::read_to_string(var("RIG")).unwrap()).unwrap()).unwrap(); //TMP
-    for time in var("TIMES").split(' ') { for bone in var("BONES").split(' ') { //TMP
-        println!("{time} {bone} {}", super::pose(&file, time.parse().unwrap()).bones[bone.parse::<usize>().unwrap()].unwrap()); //TMP
-    } } //TMP
-} //TMP

@@ -101,7 +101,8 @@ fn a_damaged_skeleton_or_atlas_loads_or_is_refused_by_its_name() {
     assert_survives_damage(&path);
     // The mesh's image is turned and trimmed, and is cut to its triangles because another lies in its rectangle.
     painted(8, 8, |_, _| Color::WHITE).save(folder.path("page.png")).unwrap();
-    let sequence = "s01\nbounds: 4,4,2,2\ns02\nbounds: 6,0,2,2\nindex: -1\ns03\nxy: 6, 6\nsize: 2, 2\norig: 3, 3\noffset: 1, 0";
+    let sequence =
+        "s01\nbounds: 4,4,2,2\ns02\nbounds: 6,0,2,2\nindex: -1\ns03\nxy: 6, 6\nsize: 2, 2\norig: 3, 3\noffset: 1, 0";
     let atlas = "page.png\nsize: 8,8\npma: true\nscale: 0.5\na\nbounds: 0,0,6,5\noffsets: 1,2,9,9\nrotate: 90";
     assert_survives_damage_to(&folder.write("boy.atlas", format!("{atlas}\n{sequence}")), &path);
 }

@@ -24,7 +24,6 @@ fn spend(spent: &AtomicUsize, amount: usize, what: &'static str, limit: usize) -
     Error::check_limit(what, before.saturating_add(amount), limit)
 }
 
-impl Drop for Budget { fn drop(&mut self) { if std::env::var_os("BAKE").is_some() { eprintln!("work {:?} keys {}", self.work, (self.most_work - FREE_WORK) / WORK_PER_KEY); } } } //TMP
 impl Budget {
     /// The budget of a skeleton whose animations have this many keys in all.
     pub fn new(keys: usize) -> Self {

@@ -42,7 +42,8 @@ pub fn stops(animation: &Animation) -> Result<Vec<Stop>> {
     let jumps = tracks(animation).flat_map(Track::jumps).chain(shown.clone()).chain(inherits).chain(switches);
     let around_jumps = jumps.flat_map(|time| [time.next_down().max(0.0), time]);
 
-    let optional = tracks(animation).flat_map(Track::key_times).chain(around_jumps).map(|time| Stop { time, is_kept: false });
+    let optional =
+        tracks(animation).flat_map(Track::key_times).chain(around_jumps).map(|time| Stop { time, is_kept: false });
     let kept =
         shown.chain(animation.draw_orders.times()).chain(frame_times(animation)?).chain([0.0, animation.seconds]);
     let mut stops = Vec::from_iter(optional.chain(kept.map(|time| Stop { time, is_kept: true })));
