@@ -832,8 +832,6 @@ struct GroupRecord {
     Ref_LiveDataRecord live_data;
     Ref_WorldRecord worlds;
     Mut_Block blocks;
-    uvec2 draw_order;
-    uvec2 pad;
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ref_GroupRecord { GroupRecord at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Mut_GroupRecord { GroupRecord at[]; };
@@ -938,7 +936,7 @@ struct PassRecord {
     Ref_MeshVertex mesh_vertices;
     Ref_MeshTriangle mesh_triangles;
     Ref_uint skeletons;
-    uvec2 skeletons_pad;
+    Ref_uvec2 group_orders;
     Mut_Quad quads;
     Mut_Piece pieces;
     Mut_uint piece_mask;

@@ -106,24 +106,4 @@ float soft_share(Fan fan, Polar point) {
     return dot(1.0 - min(strips.solid, max(strips.last - strips.first, 0.0)), strips.clear) / 4.0;
 }
 
-// The share of the visible light of this index that each of a thread's points sees. The shader defines PIXELS.
-void find_shadows(uint index, vec2 center, vec2 grounds[PIXELS], out float shares[PIXELS]) {
-    Fan fan = shadows.fans.at[index];
-    Polar points[PIXELS];
-    uint soft = 0;
-    [[unroll]] for (uint i = 0; i < PIXELS; i++) {
-        points[i] = polar_of(fan, (grounds[i] - center) * shadows.per_unit);
-        shares[i] = fan.count != 0 && points[i].distance < fan.reach ? plain_share(fan, points[i]) : 1.0;
-        soft |= uint(shares[i] < 0.0) << i;
-    }
-    // The arrays are indexed only by constants, which keeps them in registers.
-    [[dont_unroll]] for (; soft != 0; soft &= soft - 1) {
-        uint bit = soft & -soft;
-        Polar point = points[0];
-        [[unroll]] for (uint i = 1; i < PIXELS; i++) point = bit == 1u << i ? points[i] : point;
-        float share = soft_share(fan, point);
-        [[unroll]] for (uint i = 0; i < PIXELS; i++) shares[i] = bit == 1u << i ? share : shares[i];
-    }
-}
-
 #endif

@@ -18,8 +18,8 @@ bool casts_sun_shadow(GroupRecord group, uint state, float height) {
 
 // The shadows lie on the ground, so they miss what rises from it or floats, and groups in front of all casters, such as
 // roofs.
-bool takes_sun_shadows(GroupRecord group, uint state, float height) {
-    uvec2 own = group.draw_order, last = pass.sun.last_casters;
+bool takes_sun_shadows(GroupRecord group, uint group_index, uint state, float height) {
+    uvec2 own = pass.group_orders.at[group_index], last = pass.sun.last_casters;
     bool is_overhead = own.x > last.x || own.x == last.x && own.y > last.y;
     bool floats = height > 0.0 || (state & STATE_IN_PIXELS) != 0;
     return pass.sun.mask != 0 && !is_overhead && !floats && !rises_into_sun(group, state, height);

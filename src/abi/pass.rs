@@ -83,7 +83,8 @@ super::reflect::shared_structs! {
         mesh_triangles: Ref<MeshTriangle>,
         /// The words that hold all skeletons.
         skeletons: Ref<u32>,
-        skeletons_pad: [u32; 2],
+        /// For each group, two numbers that are greater if it is farther in front; the first counts first.
+        group_orders: Ref<[u32; 2]>,
         quads: Mut<Quad>,
         /// With `PASS_MESHES`: a window's pieces, a bit for each that may show, and their parts and points.
         pieces: Mut<Piece>,

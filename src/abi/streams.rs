@@ -138,9 +138,7 @@ macro_rules! records {
             vec![$(define(stringify!($optional), Stream::$optional),)* $(define(stringify!($motion), Stream::$motion),)*]
         }
 
-        /// How many addresses a `GroupRecord` holds.
-        const GROUP_ADDRESSES: usize =
-            [$(stringify!($required),)* $(stringify!($optional),)* $(stringify!($derived),)* "blocks"].len();
+        const _: () = assert!(size_of::<GroupRecord>().is_multiple_of(16), "std430 needs it padded to 16 bytes");
 
         super::reflect::shared_structs! {
             /// An entry of the group table.
@@ -167,10 +165,6 @@ macro_rules! records {
                 $($(#[$derived_doc])* $derived: Ref<$derived_type>,)*
                 /// With `GROUP_BLOCKS`, one for each `BLOCK_SLOTS` slots.
                 blocks: Mut<Block>,
-                /// Two numbers that are greater in a group that is farther in front; the first counts first.
-                draw_order: [u32; 2],
-                /// Keeps the size a multiple of 16 bytes, as std430 needs, however many streams there are.
-                pad: [u32; 2 + GROUP_ADDRESSES % 2 * 2],
             }
 
             /// Where the animation shaders write what an animated group's sprites are in this frame.

@@ -27,7 +27,7 @@ super::reflect::shared_structs! {
         down: [f32; 2],
         /// The step that leads as far down the screen as one unit of a billboard does. Under perspective, the longest such.
         sinking: [f32; 2],
-        /// The `draw_order` of the frontmost group that casts.
+        /// The entry in `group_orders` of the frontmost group that casts.
         last_casters: [u32; 2],
         /// One over the size of the mask's image.
         mask_texel: [f32; 2],

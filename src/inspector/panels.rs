@@ -67,7 +67,7 @@ impl Inspector {
             let tab = self.tab;
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 1.0;
-                ui.spacing_mut().button_padding.x = 3.5;
+                ui.spacing_mut().button_padding.x = 3.0;
                 for (tab, name) in TABS {
                     ui.selectable_value(&mut self.tab, tab, name);
                 }

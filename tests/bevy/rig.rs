@@ -118,10 +118,7 @@ pub struct Rig {
 
 impl Drop for Rig {
     fn drop(&mut self) {
-        let mut messages = self.listener.messages.lock().unwrap();
-        messages.append(&mut LOGGED.0.lock().unwrap());
-        messages.retain(|message| !message.contains(EXEMPT));
-        drop(messages);
+        self.listener.messages.lock().unwrap().append(&mut LOGGED.0.lock().unwrap());
         let error = self.app.world().get_resource::<ThrongStatus>().and_then(ThrongStatus::last_error);
         assert!(error.is_none() || self.expects_error || std::thread::panicking(), "{}", error.unwrap());
     }
@@ -159,7 +156,8 @@ impl Rig {
         render_app.add_systems(Render, watch.in_set(RenderSystems::Cleanup));
         app.finish();
         bevy_ecs::system::RunSystemOnce::run_system_once(app.sub_app_mut(RenderApp).world_mut(), tell).unwrap();
-        let listener = Listener::on(instance.recv().unwrap());
+        let mut listener = Listener::on(instance.recv().unwrap());
+        listener.exempt = Some(EXEMPT);
         app.cleanup();
 
         art::add_to(app.world_mut());

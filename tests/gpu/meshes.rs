@@ -96,8 +96,8 @@ fn a_rectangular_mesh_looks_like_the_plain_sprite_under_every_camera() {
         smooth.blend(Blend::Opaque),
         smooth.blend(Blend::Additive),
         smooth.rotation(0.4),
-        mipped.scale(0.35),
-        mipped.crop([0.25, 0.25, 0.75, 0.75]).scale(0.7),
+        mipped.scale_xy([1.0 / 3.0, 0.5]),
+        mipped.crop([0.25, 0.25, 0.75, 0.75]).scale_xy([2.0 / 3.0, 1.0]),
     ];
     let place = |index: usize| Vec2::new(12.0 + (index % 5 * 18) as f32, 12.0 + (index / 5 * 16) as f32);
     let mut ids = Vec::from_iter((0..).zip(sprites).map(|(index, it)| scene.add(group, it.at(place(index))).unwrap()));

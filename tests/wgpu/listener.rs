@@ -30,6 +30,8 @@ unsafe extern "system" fn hear(
 /// test on any message.
 pub struct Listener {
     pub messages: Box<Messages>,
+    /// The id of a rule whose messages do not count.
+    pub exempt: Option<&'static str>,
     utils: ext::debug_utils::Instance,
     messenger: vk::DebugUtilsMessengerEXT,
     #[allow(dead_code, reason = "it keeps the messenger's instance alive, also for tests that never read it")]
@@ -53,7 +55,7 @@ impl Listener {
             let messenger = utils.create_debug_utils_messenger(&info, None).unwrap();
             (utils, messenger)
         };
-        Self { messages, utils, messenger, instance }
+        Self { messages, exempt: None, utils, messenger, instance }
     }
 }
 
@@ -62,6 +64,7 @@ impl Drop for Listener {
         // SAFETY: the messenger is this instance's.
         unsafe { self.utils.destroy_debug_utils_messenger(self.messenger, None) };
         let messages = self.messages.get_mut().unwrap();
+        messages.retain(|message| self.exempt.is_none_or(|rule| !message.contains(rule)));
         messages.iter().take(5).for_each(|message| eprintln!("{message}\n"));
         assert!(messages.is_empty() || std::thread::panicking(), "{} validation messages", messages.len());
     }

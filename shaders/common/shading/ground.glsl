@@ -43,7 +43,8 @@ uint lit_facing(Surface surface) {
 // Marks the surface as lit if it is, and notes where its light comes from. The quad's `slot` must be its sprite's.
 void set_up_ground(Quad quad, ImageRecord image, inout Surface surface) {
     surface.texture &= ~SURFACE_LIT;
-    GroupRecord group = pass.groups.at[quad.state_group >> 16];
+    uint group_index = quad.state_group >> 16;
+    GroupRecord group = pass.groups.at[group_index];
     // A screen target holds a picture that has been lit already.
     if ((group.flags & GROUP_LIT) == 0 || (image.texture & TEXTURE_SCREEN_TARGET) != 0) return;
     uint state = group.states.at[quad.slot];
@@ -55,7 +56,7 @@ void set_up_ground(Quad quad, ImageRecord image, inout Surface surface) {
     surface.texture |= facing == FACING_GROUND ? LIT_GROUND : facing == FACING_CAMERA ? LIT_CAMERA : LIT_UPRIGHT;
     float own_height = group.poses.at[quad.slot].w, height = max(own_height, 0.0);
     if (SUN_SHADOWS) surface.texture &= ~SURFACE_SHADOWED;
-    if (SUN_SHADOWS && takes_sun_shadows(group, state, own_height)) surface.texture |= SURFACE_SHADOWED;
+    if (SUN_SHADOWS && takes_sun_shadows(group, group_index, state, own_height)) surface.texture |= SURFACE_SHADOWED;
     surface.ground = uvec3(floatBitsToUint(vec2(height, NO_FOOT)), IMAGE_MAPS ? image.map_textures : 0);
     if (facing == FACING_GROUND && !PROJECTIVE) return;
 

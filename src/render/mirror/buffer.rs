@@ -23,7 +23,7 @@ const SMALLEST_BUFFER: u64 = 64 << 10;
 
 named_set! {
     /// A value for each table that the mirror derives for the whole scene.
-    struct MirrorTables { groups, group_data, sources, curves, animated_ranges, }
+    struct MirrorTables { groups, group_orders, group_data, sources, curves, animated_ranges, }
 }
 
 named_set! {
@@ -64,6 +64,8 @@ struct Contents {
     /// By group index.
     groups: Vec<MirroredGroup>,
     group_records: Column<abi::GroupRecord>,
+    /// Each group's place in the drawing order.
+    group_orders: Column<[u32; 2]>,
     /// What groups pass to their materials, up to the last group that passes anything.
     group_data: Column<glam::Vec4>,
     source_records: Column<abi::SourceRecord>,
@@ -91,6 +93,7 @@ impl Contents {
         });
         let of_mirror = self.mirror_tables.each_mut().zip(MirrorTables::<&mut dyn AnyColumn> {
             groups: &mut self.group_records,
+            group_orders: &mut self.group_orders,
             group_data: &mut self.group_data,
             sources: &mut self.source_records,
             curves: &mut self.curves,
@@ -128,6 +131,7 @@ impl Contents {
         self.group_records.extend((self.group_records.len()..group_extent).map(|_| Default::default()));
         self.summaries.update(scene, blocks, group_extent);
         scene.each_changed_group(|group| {
+            self.group_orders.put(group.index, records::draw_order_words(group.draw_order()));
             for (place, data) in group.settings().material_data() {
                 self.group_data.put(group.index * limits::STACK + place, data);
             }
@@ -202,6 +206,7 @@ impl SpriteBuffer {
             layers: self.address(allocations.layers),
             layer_count: order.layers.records.len() as u32,
             groups: self.address(mirror_tables.groups),
+            group_orders: self.address(mirror_tables.group_orders),
             images: self.address(scene_tables.images),
             fields: self.address(scene_tables.fields),
             masters: self.address(scene_tables.masters),

@@ -86,7 +86,6 @@ pub fn group(
             | abi::when(settings.lit && settings.screen.is_none() && !group.is_mask(), abi::GROUP_LIT)
             | settings.sun_flags()
             | blocks.flags,
-        draw_order: draw_order_words(group.draw_order()),
         material: settings.material_word(),
         opacity: settings.clamped_opacity(),
         blocks: blocks.address.into(),
