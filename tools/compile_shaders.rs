@@ -153,14 +153,17 @@ fn every_include_brings_all_that_it_needs() {
         if sources[&include].contains("void main()") {
             continue;
         }
-        // It gets the push constants of a shader that includes it, or else of one in its folder. Shared folders get some that have a pass.
+        // It gets the definitions of a shader that includes it, or else of one in its folder. Shared folders get push
+        // constants that have a pass.
         let folder = include.split('/').next().unwrap();
         let includers = shaders(&sources).filter(|shader| sources[*shader].contains(&format!("\"{include}\"")));
-        let args = includers
+        let head = includers
             .chain(shaders(&sources).filter(|shader| shader.starts_with(folder)))
-            .find_map(|shader| sources[shader].lines().find(|line| line.starts_with("#define ARGS")))
+            .filter_map(|shader| sources[shader].split("#include").next())
+            .find(|head| head.contains("#define ARGS"))
             .unwrap_or("#define ARGS CullArgs");
-        let text = format!("#version 460\n{args}\n#include \"{include}\"\nvoid main() {{}}");
+        let defines = Vec::from_iter(head.lines().filter(|line| line.starts_with("#define"))).join("\n");
+        let text = format!("#version 460\n{defines}\n#include \"{include}\"\nvoid main() {{}}");
         sources.insert("alone.comp".into(), text);
         compile(&sources, "alone.comp").unwrap_or_else(|error| panic!("{include}: {error}"));
     }

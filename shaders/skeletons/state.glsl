@@ -1,6 +1,7 @@
 // What a figure's streams say, and the bounds that follow from that.
 #ifndef SKELETONS_STATE_GLSL
 #define SKELETONS_STATE_GLSL
+#include "common/args.glsl"
 #include "common/ticks.glsl"
 
 // A shader that has no pass defines SKELETONS, the table of words, and FIGURE_CLOCK itself.
