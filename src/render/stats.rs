@@ -129,7 +129,7 @@ counters! {
     /// Sprites skipped for a non-finite value or an image, material or mesh that the scene lacks.
     invalid by saturating_add,
     /// Draw calls: one for each indirect pass that has any area, and none for a tiled one. A HUD over effects, masks,
-    /// group opacity, shadows and each further two million triangles add some; `docs/profiling.md` has how many.
+    /// group opacity, shadows and each further two million triangles add some.
     draw_calls by saturating_add,
     /// Indirect draw commands that the GPU wrote, each for up to 16,383 sprites of any groups.
     indirect_commands by saturating_add,
