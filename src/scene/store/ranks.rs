@@ -71,7 +71,7 @@ impl Scene {
         let bits = (depth + 0.0).to_bits();
         let ordered = if bits >> 31 == 0 { bits | 1 << 31 } else { !bits };
         entry.group.layer = depth.floor() as i32;
-        entry.rank = PLACED | (u64::from(ordered) << 31) | (u64::from(in_front) << 30) | entry.serial % (1 << 30);
+        entry.rank = PLACED | (u64::from(ordered) << 31) | (u64::from(in_front) << 30) | (entry.serial % (1 << 30));
         Ok(())
     }
 
