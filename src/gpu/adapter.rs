@@ -131,6 +131,9 @@ pub struct Adapter {
     pub timestamp_period: f32,
     /// Whether the driver puts off a timestamp until the kind of command changes, as MoltenVK does on Apple's GPUs.
     pub defers_timestamps: bool,
+    /// Whether the driver queues a timestamp among its triangles once it has drawn any, as lavapipe does. Later
+    /// dispatches then run before it is taken, unless a barrier comes between.
+    pub queues_timestamps: bool,
     /// Whether the driver may end a shader's loops early, as lavapipe does. It is assumed of every software device.
     pub limits_loops: bool,
     /// Whether the driver does most of its compiling when a pipeline is first used, on the queue, as lavapipe does.
@@ -269,6 +272,7 @@ impl Adapter {
             timestamp_bits,
             timestamp_period: limits.timestamp_period,
             defers_timestamps: properties_12.driver_id == vk::DriverId::MOLTENVK,
+            queues_timestamps: properties_12.driver_id == vk::DriverId::MESA_LLVMPIPE,
             overrides: Default::default(),
             limits_loops: properties.device_type == vk::PhysicalDeviceType::CPU,
             compiles_on_first_use: properties_12.driver_id == vk::DriverId::MESA_LLVMPIPE,

@@ -152,6 +152,11 @@ impl Commands {
         record!(self.cmd_pipeline_barrier2(&vk::DependencyInfo::default().memory_barriers(&barriers)));
     }
 
+    /// A barrier that orders nothing. lavapipe finishes all that it has queued at any barrier.
+    pub fn empty_barrier(&self) {
+        record!(self.cmd_pipeline_barrier2(&vk::DependencyInfo::default()));
+    }
+
     /// A barrier for one image, which changes its layout.
     pub fn transition(&self, image: vk::Image, from: Access, to: Access) {
         let barriers = [vk::ImageMemoryBarrier2::default()

@@ -82,6 +82,9 @@ impl Timestamps {
             if let Some(breaks) = &self.encoder_breaks {
                 breaks.record(commands, self.written);
             }
+            if pool.gpu().adapter().queues_timestamps {
+                commands.empty_barrier();
+            }
             self.written += 1;
         }
     }
