@@ -5,6 +5,7 @@
 
 use crate::font::layout::Style;
 use crate::scene::assets::typeset::{Decoration, GlyphSprite, SpanStart};
+use crate::scene::store::column::Move;
 use crate::scene::store::edit::forward_to_sprites;
 use crate::scene::store::handles::repoint_handle;
 use crate::scene::view::pick::SlotShift;
@@ -303,6 +304,7 @@ impl Scene {
         let range = self.batch_range(id)?;
         let end = range.slots().end;
         let columns = &mut self.groups.edit(range.group)?.columns;
+        let later = Move { from: end..columns.owners.len(), to: end + more };
         columns.repeat(end - 1, more);
         for (slot, &owner) in
             columns.owners.iter().enumerate().skip(end + more).filter(|&(slot, _)| !columns.is_hole(slot))
@@ -310,7 +312,7 @@ impl Scene {
             repoint_handle(&mut self.sprites, &mut self.batches, owner, slot);
         }
         for pending in &mut self.picks {
-            pending.note_shift(range.group.index(), SlotShift::Insertion(end..end + more));
+            pending.note_shift(range.group.index(), SlotShift::Moves(vec![later.clone()]));
         }
         self.batches[id.0.index].len += more;
         self.len += more;

@@ -177,9 +177,7 @@ impl PendingPick {
 /// A change that gives the slots of a group other indices.
 pub enum SlotShift {
     Defragment(LiveMask),
-    /// These slots were inserted, as a text grew.
-    Insertion(std::ops::Range<usize>),
-    /// These moves were made, as a batch grew.
+    /// These moves were made, as a batch or a text grew.
     Moves(Vec<Move>),
     SwapRemovals(SwapRemovals),
 }
@@ -208,7 +206,6 @@ impl SlotShift {
     fn apply(&self, slot: usize) -> Option<usize> {
         match self {
             Self::Defragment(mask) => (slot < mask.slots && mask.contains(slot)).then(|| mask.before(slot)),
-            Self::Insertion(new) => Some(if slot < new.start { slot } else { slot + new.len() }),
             Self::Moves(moves) => {
                 let run = moves.get(moves.partition_point(|run| run.from.end <= slot));
                 Some(run.filter(|run| run.from.contains(&slot)).map_or(slot, |run| run.to + slot - run.from.start))
