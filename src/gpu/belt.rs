@@ -53,7 +53,7 @@ impl StagingBelt {
                 // An eighth is spare for uploads that vary. Blocks grow geometrically in a frame with very many
                 // uploads.
                 let wanted =
-                    (size + size / 8).max(self.staged / 4).min(gpu.info().max_buffer).max(size).max(SMALLEST_BLOCK);
+                    (size + size / 8).max(self.staged / 8).min(gpu.info().max_buffer).max(size).max(SMALLEST_BLOCK);
                 let buffer = Buffer::new(gpu, "an upload", wanted, Location::CpuToGpu)?;
                 let index = self.blocks.partition_point(|block| block.buffer.size() <= wanted);
                 self.blocks.insert(index, Block { buffer, used: 0, idle_frames: 0 });
