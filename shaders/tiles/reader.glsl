@@ -47,7 +47,7 @@ uvec4 mask_word(Reader reader, uvec2 tile, uint rank) {
     return without_first(bits, int(reader.from - rank));
 }
 
-// A bit for each word of a run that has any quad in the tile.
+// A bit for each word of a run that has any quad in the tile. Only a run of one word may start within PRESENCE_QUADS.
 uint present_words(uvec2 tile, uint run, uint words) {
     uint line = presence_line(tile.y * PRESENCE_WORDS + tile.x / 32), present = 0;
     words = min(words, div_ceil(max(chunk_end(), run) - run, 128));
@@ -56,7 +56,7 @@ uint present_words(uvec2 tile, uint run, uint words) {
         uvec4 bits = (args.masks.at[line + (run - args.chunk) / PRESENCE_QUADS + word / 4] >> tile.x % 32 & 1);
         present |= (bits.x | bits.y << 1 | bits.z << 2 | bits.w << 3) << word;
     }
-    return present & (1u << words) - 1;
+    return present >> run % PRESENCE_QUADS / 128 & (1u << words) - 1;
 }
 
 void read_round(inout Reader reader, uvec2 tile) {
