@@ -4,7 +4,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/throng
-throng=${CARGO_TARGET_DIR:-$root/target}/release/throng
+target_dir=${CARGO_TARGET_DIR:-$root/target}
+throng=$target_dir/release/throng
 
 say() { echo "throng set-up: $*" >&2; }
 
