@@ -24,7 +24,7 @@ use ways::Way;
 
 /// The pictures may differ by this many levels on average, because of filtering and rounding.
 const SAME_PICTURE: f64 = 0.5;
-/// The same for translucent sprites. Bevy rounds to eight bits after each of a pixel's hundreds, and throng does not.
+/// The same for translucent sprites, of which a pixel has hundreds, each rounded.
 const SAME_TRANSLUCENT_PICTURE: f64 = 2.0;
 /// Hard edges give another picture. They still compete, in Bevy's favour, if it is within this many levels on average.
 const LIKE_PICTURE: f64 = 3.0;
@@ -104,7 +104,11 @@ impl Contest {
 
     fn time_scene(&mut self, demo: &Demo) -> Result<()> {
         let script = Script::record(demo.build(&self.method.options)?)?;
-        let (reference, bevy_ms) = self.time_bevy(&script)?;
+        let (mut reference, bevy_ms) = self.time_bevy(&script)?;
+        if !script.is_opaque() {
+            // Without HDR, Bevy rounds to eight bits after each layer, and ends up several levels off.
+            reference = self.time(&script, Way::HdrSprite, Raster::default())?.notes.picture;
+        }
         for raster in [Raster::Indirect, Raster::Tiled] {
             for way in [Way::Entities, Way::Batch] {
                 let timing = self.time(&script, way, raster)?;
@@ -149,9 +153,9 @@ fn main() -> Result<()> {
         return Err(Error::Invalid("--sprites must be at least 1, or there is nothing to compare".into()));
     }
     let mut contest = Contest { method, bevy_rows: Vec::new(), throng_rows: Vec::new() };
-    for demo in scenes().filter(|demo| names.is_empty() || names.iter().any(|name| name == demo.name)) {
-        contest.time_scene(&demo)?;
-    }
+    let mut chosen = scenes().filter(|demo| names.is_empty() || names.iter().any(|name| name == demo.name));
+    let outcome = chosen.try_for_each(|demo| contest.time_scene(&demo));
+    // What was timed before a failure is still worth having.
     contest.print();
-    Ok(())
+    outcome
 }

@@ -55,6 +55,9 @@ impl<'a> Player<'a> {
         let mut settings = ThrongSettings::default();
         (settings.y_sort, settings.renderer.raster) = (script.is_y_sorted, raster);
         let mut stage = Stage::open(device, script.size, way.is_throng().then_some(settings));
+        if way == Way::HdrSprite {
+            stage.use_hdr();
+        }
         let art = Art::add(stage.world(), script);
         let mut rehearsed = rehearse(&mut stage, way, script, &art)?;
         let first = script.moment(0);

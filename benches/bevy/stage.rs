@@ -1,7 +1,7 @@
 //! A Bevy app without a window, whose frames can be waited for and read.
 
 use bevy_app::{App, TaskPoolPlugin};
-use bevy_camera::{Camera2d, ClearColor, ManualTextureViewHandle, RenderTarget};
+use bevy_camera::{Camera2d, ClearColor, Hdr, ManualTextureViewHandle, RenderTarget};
 use bevy_core_pipeline::tonemapping::Tonemapping;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -96,6 +96,11 @@ impl Stage {
         // Bevy's default of four samples a pixel would slow its own sprites far more than throng's.
         let camera = world.spawn((Camera2d, Msaa::Off, Tonemapping::None, RenderTarget::TextureView(TARGET))).id();
         Self { app, camera, target, device, queue, submits, started: 0, finished: 0 }
+    }
+
+    /// Has the camera blend in half floats.
+    pub fn use_hdr(&mut self) {
+        self.app.world_mut().entity_mut(self.camera).insert(Hdr);
     }
 
     pub fn world(&mut self) -> &mut World {

@@ -20,6 +20,8 @@ const DEEPEST: f32 = 500.0;
 pub enum Way {
     /// Bevy's `Sprite`s, which it sorts and blends.
     Sprite,
+    /// The same through an HDR camera, which blends in half floats.
+    HdrSprite,
     /// Bevy's `SpriteMesh`es, sorted and blended.
     BlendedMesh,
     /// Bevy's `SpriteMesh`es with hard edges, which a depth buffer orders.
@@ -86,6 +88,7 @@ impl Way {
     pub fn name(self) -> &'static str {
         match self {
             Self::Sprite => "Sprite",
+            Self::HdrSprite => "Sprite with HDR",
             Self::BlendedMesh => "blended SpriteMesh",
             Self::MaskedMesh => "masked SpriteMesh",
             Self::MaskedMeshFrontFirst => "masked SpriteMesh, front first",
@@ -110,7 +113,7 @@ impl Troupe {
         let z_per_y = script.is_y_sorted.then_some(slope);
         let troupe = Self { way, positions: at.clone(), z_per_y, entities: world.query(), batches: world.query() };
         match way {
-            Way::Sprite => troupe.spawn_bevys(world, script, looks, |look| art.sprite(look)),
+            Way::Sprite | Way::HdrSprite => troupe.spawn_bevys(world, script, looks, |look| art.sprite(look)),
             Way::BlendedMesh => troupe.spawn_bevys(world, script, looks, |look| art.mesh(look, SpriteAlphaMode::Blend)),
             Way::MaskedMesh | Way::MaskedMeshFrontFirst => {
                 troupe.spawn_bevys(world, script, looks, |look| art.mesh(look, SpriteAlphaMode::Mask(0.5)))
